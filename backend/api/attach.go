@@ -1,0 +1,38 @@
+package api
+
+// A view attaches to a terminal over a WebSocket of binary frames. A frame's
+// first byte is its kind, and numbers are big-endian.
+
+// Frames from the daemon, to be applied in order.
+const (
+	// FrameOutput carries terminal bytes.
+	FrameOutput = 0
+	// FrameSize carries the columns and rows (uint16 each) that the bytes after it assume.
+	FrameSize = 1
+	// FrameReset empties the view, history included. A replay follows.
+	FrameReset = 2
+	// FrameLive ends a replay. Until then the view sends nothing that output provoked.
+	FrameLive = 3
+)
+
+// Frames from the view.
+const (
+	// FrameInput carries keys, pastes, and mouse and focus reports.
+	FrameInput = 0
+	// FrameResize asks for columns and rows (uint16 each). The view resizes on FrameSize.
+	FrameResize = 1
+	// FrameAck carries how many more output bytes (uint32) the view has parsed.
+	FrameAck = 2
+	// FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back.
+	FrameVisible = 3
+	// FrameCursor carries the cursor's zero-based column and row (uint16 each).
+	// The view sends one right after applying each FrameSize that follows FrameLive.
+	FrameCursor = 4
+)
+
+// WebSocket subprotocols. A page offers both; the second, with its token
+// appended, stands in for the Authorization header.
+const (
+	Subprotocol      = "heed.v1"
+	TokenSubprotocol = "heed.token."
+)

@@ -1,0 +1,56 @@
+// Package api holds the wire types that the daemon, the window and the command
+// line share. It does no I/O, and the frontend's types are generated from it.
+package api
+
+// Version is the protocol's version. It rises only when a client needs
+// something that an older daemon lacks; fields and routes are never removed.
+const Version = 1
+
+// Limits past which the daemon refuses a request.
+const (
+	MaxTerminals      = 1000
+	MaxCols           = 1000
+	MaxRows           = 500
+	MaxScrollback     = 200000
+	MaxHookPayload    = 8388608  // 8 MiB
+	MaxInput          = 16777216 // 16 MiB, for a paste or a message
+	MaxParkedMessages = 1000
+)
+
+// Failure is the body of every response with a status of 400 or above.
+type Failure struct {
+	Error string `json:"error"`
+}
+
+// DaemonInfo describes the running daemon.
+type DaemonInfo struct {
+	APIVersion int    `json:"apiVersion"`
+	Version    string `json:"version"`
+	PID        int    `json:"pid"`
+	Socket     string `json:"socket"`
+	URL        string `json:"url"`
+	ConfigPath string `json:"configPath"`
+	// Home is the user's home folder, so that clients can shorten paths to ~.
+	Home      string `json:"home"`
+	Terminals int    `json:"terminals"`
+	Windows   int    `json:"windows"`
+}
+
+// PageAccessRequest asks for a token that a page can use on the loopback port.
+type PageAccessRequest struct {
+	// DesktopEnv holds the window's DISPLAY and the like, for the terminals that the page opens.
+	DesktopEnv map[string]string `json:"desktopEnv,omitempty"`
+}
+
+// PageAccess tells a page where the daemon listens.
+type PageAccess struct {
+	URL        string `json:"url"`
+	Token      string `json:"token"`
+	APIVersion int    `json:"apiVersion"`
+}
+
+// Problem is a fault that the user should hear of, such as a broken config.toml.
+type Problem struct {
+	ID      string `json:"id"`
+	Message string `json:"message"`
+}

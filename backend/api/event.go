@@ -1,0 +1,82 @@
+package api
+
+// EventType says which fields of an Event are set.
+type EventType string
+
+// The events. Clients ignore types that they do not know.
+const (
+	EventSnapshot   EventType = "snapshot"   // Snapshot; always first
+	EventTerminal   EventType = "terminal"   // Terminal, new or changed
+	EventClosed     EventType = "closed"     // TerminalID
+	EventActivity   EventType = "activity"   // TerminalID, Name, Cwd, Activity, Previous
+	EventLayout     EventType = "layout"     // Layout
+	EventWorkspaces EventType = "workspaces" // Workspaces; absent when there are none
+	EventSettings   EventType = "settings"   // Settings
+	EventHooks      EventType = "hooks"      // Hooks
+	EventProblems   EventType = "problems"   // Problems; absent when there are none
+	EventMessage    EventType = "message"    // Message, new or changed
+	EventSelect     EventType = "select"     // TerminalID to show, or none to only raise the window
+	EventNotify     EventType = "notify"     // Notification
+	EventBanner     EventType = "banner"     // Notification, for the window to show
+	EventWithdraw   EventType = "withdraw"   // TerminalID, whose banner goes
+)
+
+// Event is one message of the event stream.
+type Event struct {
+	Type         EventType     `json:"type"`
+	TerminalID   string        `json:"terminalId,omitempty"`
+	Name         string        `json:"name,omitempty"`
+	Cwd          string        `json:"cwd,omitempty"`
+	Activity     *Activity     `json:"activity,omitempty"`
+	Previous     *Activity     `json:"previous,omitempty"`
+	Snapshot     *Snapshot     `json:"snapshot,omitempty"`
+	Terminal     *Terminal     `json:"terminal,omitempty"`
+	Layout       *Layout       `json:"layout,omitempty"`
+	Workspaces   []Workspace   `json:"workspaces,omitempty"`
+	Settings     *Settings     `json:"settings,omitempty"`
+	Hooks        []HookStatus  `json:"hooks,omitempty"`
+	Problems     []Problem     `json:"problems,omitempty"`
+	Message      *Message      `json:"message,omitempty"`
+	Notification *Notification `json:"notification,omitempty"`
+}
+
+// Snapshot is the daemon's whole state.
+type Snapshot struct {
+	Daemon     DaemonInfo   `json:"daemon"`
+	Terminals  []Terminal   `json:"terminals"`
+	Layout     Layout       `json:"layout"`
+	Workspaces []Workspace  `json:"workspaces"`
+	Settings   Settings     `json:"settings"`
+	Hooks      []HookStatus `json:"hooks"`
+	Problems   []Problem    `json:"problems"`
+}
+
+// Presence is what a client sends on the event stream: whenever it changes,
+// and again on user input, at most every few seconds. Focus lapses two minutes
+// after the last one, and everything lapses on disconnect.
+type Presence struct {
+	// Focused is the terminal with the keyboard in a visible, focused window, or empty.
+	Focused string `json:"focused"`
+	// Visible lists the terminals on screen.
+	Visible []string `json:"visible,omitempty"`
+}
+
+// Notification is one call for the user. Its text is plain, never markup.
+type Notification struct {
+	TerminalID string    `json:"terminalId"`
+	Kind       Attention `json:"kind"`
+	Title      string    `json:"title"`
+	Body       string    `json:"body"`
+	Agent      string    `json:"agent"`
+	Cwd        string    `json:"cwd"`
+	// Reminder marks the one repeat for an agent that was left blocked.
+	Reminder bool `json:"reminder"`
+}
+
+// Check is the result of trying something out.
+type Check struct {
+	Name string `json:"name"`
+	OK   bool   `json:"ok"`
+	// Detail says what worked, or what is missing and how to get it.
+	Detail string `json:"detail"`
+}

@@ -1,0 +1,114 @@
+package api
+
+import "time"
+
+// Terminal is one pty with its status.
+type Terminal struct {
+	Activity
+
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Name is the user's own name for the terminal, or empty.
+	Name        string `json:"name"`
+	Cwd         string `json:"cwd"`
+	WorkspaceID string `json:"workspaceId"`
+	TabID       string `json:"tabId"`
+	PID         int    `json:"pid"`
+	Cols        int    `json:"cols"`
+	Rows        int    `json:"rows"`
+	Exited      bool   `json:"exited"`
+	// ExitCode counts once Exited is set; death by a signal gives 128 plus its number.
+	ExitCode int `json:"exitCode"`
+
+	// Agent is the id of the agent in front, such as "claude", or empty.
+	Agent     string `json:"agent"`
+	AgentName string `json:"agentName"`
+	// Program is the name of the foreground program.
+	Program string `json:"program"`
+	// Running is set when closing would end something other than a shell at its prompt.
+	Running bool `json:"running"`
+
+	// StateSince is when State last changed; ChangedAt also moves with the other fields.
+	StateSince time.Time `json:"stateSince"`
+	// Turn counts the turns begun in this terminal, and Outcome tells how the latest ended.
+	Turn           int     `json:"turn"`
+	Outcome        Outcome `json:"outcome"`
+	ConversationID string  `json:"conversationId"`
+
+	Muted   bool `json:"muted"`
+	Standby bool `json:"standby"`
+	// Parked counts the messages that wait for this terminal's agent.
+	Parked int `json:"parked"`
+	// Resume is set on a restored terminal whose agent has not been resumed.
+	Resume *ResumeOffer `json:"resume,omitempty"`
+}
+
+// ResumeOffer describes the conversation that a restored terminal held.
+type ResumeOffer struct {
+	Agent     string `json:"agent"`
+	AgentName string `json:"agentName"`
+	// Command is what resuming runs, as a shell would show it.
+	Command string `json:"command"`
+	// Exact is false when the conversation's id is unknown and the agent's picker opens.
+	Exact bool `json:"exact"`
+}
+
+// NewTerminal asks for a terminal. Every field is optional.
+type NewTerminal struct {
+	Cwd  string `json:"cwd,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Workspace is a workspace's id or name.
+	Workspace string            `json:"workspace,omitempty"`
+	Cols      int               `json:"cols,omitempty"`
+	Rows      int               `json:"rows,omitempty"`
+	Env       map[string]string `json:"env,omitempty"`
+	// Command runs in place of the shell.
+	Command []string `json:"command,omitempty"`
+	// Run is a command line that the shell runs at its first prompt.
+	Run string `json:"run,omitempty"`
+	// Beside is a terminal whose current folder and workspace are the defaults.
+	Beside string `json:"beside,omitempty"`
+	// Split puts the terminal in a new pane of Beside's tab.
+	Split Direction `json:"split,omitempty"`
+	// DesktopEnv holds the caller's DISPLAY and the like.
+	DesktopEnv map[string]string `json:"desktopEnv,omitempty"`
+}
+
+// TerminalChange changes the fields that it holds.
+type TerminalChange struct {
+	// Name renames the terminal; empty gives the title back to the program.
+	Name  *string `json:"name,omitempty"`
+	Muted *bool   `json:"muted,omitempty"`
+	// Unread marks the terminal as not yet seen, or clears the mark.
+	Unread *bool `json:"unread,omitempty"`
+}
+
+// Text is what a terminal shows, without colours.
+type Text struct {
+	Lines []string `json:"lines"`
+}
+
+// Appearance lets the daemon answer colour and size queries for the window.
+type Appearance struct {
+	// Colours are #rrggbb; Palette holds the first 16.
+	Foreground string   `json:"foreground"`
+	Background string   `json:"background"`
+	Cursor     string   `json:"cursor"`
+	Palette    []string `json:"palette"`
+	// CellWidth and CellHeight are in pixels.
+	CellWidth  int `json:"cellWidth"`
+	CellHeight int `json:"cellHeight"`
+}
+
+// FileList holds paths as a terminal printed them.
+type FileList struct {
+	Paths []string `json:"paths"`
+}
+
+// FileLocation is a place to open in the user's editor.
+type FileLocation struct {
+	// Path is absolute, starts with ~, or is relative to the terminal's folder.
+	Path   string `json:"path"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}

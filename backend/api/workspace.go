@@ -1,0 +1,91 @@
+package api
+
+import "time"
+
+// RollUp is the most urgent status among a workspace's terminals.
+type RollUp string
+
+// The roll-ups, most urgent first.
+const (
+	RollUpNeedsInput RollUp = "needs_input"
+	RollUpFailed     RollUp = "failed"
+	RollUpBlocked    RollUp = "blocked"
+	RollUpFinished   RollUp = "finished"
+	RollUpWorking    RollUp = "working"
+	RollUpDone       RollUp = "done"
+)
+
+// Workspace is a name and a folder.
+type Workspace struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Folder string `json:"folder"`
+	// Branch is empty outside a git repository.
+	Branch string `json:"branch"`
+	Status RollUp `json:"status"`
+	// ParentID is set on a worktree, and names its repository's workspace.
+	ParentID string `json:"parentId"`
+	// Setup is a command line that runs in each new worktree.
+	Setup string `json:"setup"`
+}
+
+// NewWorkspace asks for a workspace, by its Folder or FromTerminal.
+type NewWorkspace struct {
+	Name   string `json:"name,omitempty"`
+	Folder string `json:"folder,omitempty"`
+	// FromTerminal takes that terminal's git root, or else its folder, and moves its tab there.
+	FromTerminal string `json:"fromTerminal,omitempty"`
+}
+
+// WorkspaceChange changes the fields that it holds.
+type WorkspaceChange struct {
+	Name  *string `json:"name,omitempty"`
+	Setup *string `json:"setup,omitempty"`
+}
+
+// NewWorktree asks for a branch, a worktree with its own workspace, and a terminal in it.
+type NewWorktree struct {
+	Branch string `json:"branch"`
+	// Run is a command line that starts after the set-up command.
+	Run        string            `json:"run,omitempty"`
+	DesktopEnv map[string]string `json:"desktopEnv,omitempty"`
+}
+
+// Worktree is the answer to NewWorktree.
+type Worktree struct {
+	Workspace Workspace `json:"workspace"`
+	Terminal  Terminal  `json:"terminal"`
+}
+
+// UnsavedWork is what removing a worktree would put at risk.
+type UnsavedWork struct {
+	// Uncommitted lists changed and untracked files.
+	Uncommitted []string `json:"uncommitted"`
+	// Unmerged lists the subjects of commits that the repository's own branch lacks.
+	Unmerged []string `json:"unmerged"`
+}
+
+// Phase is how a terminal spent a stretch of time.
+type Phase string
+
+// The phases.
+const (
+	PhaseWorking Phase = "working"
+	PhaseWaiting Phase = "waiting"
+	PhaseIdle    Phase = "idle"
+)
+
+// Span is one stretch of a timeline. It lasts until the next one starts.
+type Span struct {
+	Phase Phase     `json:"phase"`
+	Start time.Time `json:"start"`
+}
+
+// Glance is what the dashboard shows of a terminal, beyond its Terminal.
+type Glance struct {
+	TerminalID string `json:"terminalId"`
+	Branch     string `json:"branch"`
+	// LastLines holds the last lines of the screen that have text.
+	LastLines []string `json:"lastLines"`
+	Timeline  []Span   `json:"timeline"`
+}
