@@ -1,0 +1,10 @@
+#!/bin/sh
+# Runs every fuzz target in turn, each for the given time. go test fuzzes only one at a time.
+set -eu
+
+for package in $(go list ./backend/...); do
+	for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
+		echo "$package $target"
+		go test -run '^$' -fuzz "^$target\$" -fuzztime "$1" "$package"
+	done
+done

@@ -1,0 +1,109 @@
+#!/bin/sh
+# Makes sure that the system has what a make target needs: setup.sh build|test|agents|screenshots
+# On Debian and Ubuntu it installs what is missing; elsewhere it prints the command.
+set -eu
+
+# One need a line: the target, how to detect it, then its package for apt, dnf, pacman and brew.
+# A dash means that this system does without it.
+needs='
+build        command:cc                    build-essential         gcc                          base-devel         -
+build        command:pkg-config            pkg-config              pkgconf-pkg-config           pkgconf            -
+build        library:gtk+-3.0              libgtk-3-dev            gtk3-devel                   gtk3               -
+build        library:webkit2gtk-4.1        libwebkit2gtk-4.1-dev   webkit2gtk4.1-devel          webkit2gtk-4.1     -
+test         command:Xvfb                  xvfb                    xorg-x11-server-Xvfb         xorg-server-xvfb   -
+test         command:setxkbmap             x11-xkb-utils           setxkbmap                    xorg-setxkbmap     -
+test         command:openbox               openbox                 openbox                      openbox            -
+test         command:xdotool               xdotool                 xdotool                      xdotool            -
+test         command:wmctrl                wmctrl                  wmctrl                       wmctrl             -
+test         command:xclip                 xclip                   xclip                        xclip              -
+test         command:dbus-daemon           dbus                    dbus-daemon                  dbus               -
+test         command:dunst                 dunst                   dunst                        dunst              -
+test         command:import                imagemagick             ImageMagick                  imagemagick        -
+test         command:chromium              chromium                chromium                     chromium           chromium
+test         command:ps                    procps                  procps-ng                    procps-ng          -
+test         command:curl                  curl                    curl                         curl               -
+test         command:zsh                   zsh                     zsh                          zsh                zsh
+test         command:fish                  fish                    fish                         fish               fish
+test         command:tmux                  tmux                    tmux                         tmux               tmux
+test         command:vim                   vim                     vim-enhanced                 vim                vim
+test         command:less                  less                    less                         less               less
+test         command:htop                  htop                    htop                         htop               htop
+agents       command:ip                    iproute2                iproute                      iproute2           -
+agents       command:unshare               util-linux              util-linux                   util-linux         -
+screenshots  command:pngquant              pngquant                pngquant                     pngquant           -
+'
+
+fail() {
+	printf '%s\n' "$@" >&2
+	exit 1
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+present() {
+	case $1 in
+	command:chromium) has chromium || has chromium-browser || has google-chrome ;;
+	command:*) has "${1#*:}" ;;
+	library:*) pkg-config --exists "${1#*:}" 2>/dev/null ;;
+	esac
+}
+
+check_toolchains() {
+	has go || fail "Heed needs Go: https://go.dev/dl/"
+	has npm || fail "Heed needs Node.js 20.19 or later, with npm: https://nodejs.org/"
+	if [ "$(uname)" = Darwin ] && ! xcode-select -p >/dev/null 2>&1; then
+		fail "Heed needs Apple's command line tools. Run:" "  xcode-select --install"
+	fi
+}
+
+package_manager() {
+	if [ "$(uname)" = Darwin ]; then
+		echo brew
+		return
+	fi
+	for manager in apt-get dnf pacman; do
+		if has $manager; then
+			echo $manager
+			return
+		fi
+	done
+	echo unknown
+}
+
+missing_packages() {
+	echo "$needs" | while read -r group probe apt dnf pacman brew; do
+		if [ "$group" != "$1" ] || present "$probe"; then continue; fi
+		case $2 in
+		dnf) package=$dnf ;;
+		pacman) package=$pacman ;;
+		brew) package=$brew ;;
+		*) package=$apt ;;
+		esac
+		[ "$package" = - ] || printf ' %s' "$package"
+	done
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_with_apt() {
+	[ "$(id -u)" = 0 ] || has sudo || fail "Packages are missing. Run as root:" "  apt-get install $*"
+	echo "Installing missing system packages with apt-get: $*"
+	as_root apt-get update -qq || echo "Some package lists could not be refreshed; trying those at hand." >&2
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
+}
+
+check_toolchains
+manager=$(package_manager)
+missing=$(missing_packages "$1" "$manager")
+[ -n "$missing" ] || exit 0
+
+# shellcheck disable=SC2086 # the list is meant to split
+case $manager in
+apt-get) install_with_apt $missing ;;
+dnf) fail "Packages are missing. Run:" "  sudo dnf install$missing" ;;
+pacman) fail "Packages are missing. Run:" "  sudo pacman -S --needed$missing" ;;
+brew) fail "Packages are missing. Run:" "  brew install$missing" ;;
+*) fail "Packages are missing. Install your system's equivalents of these Debian packages:" " $missing" ;;
+esac
