@@ -54,3 +54,5 @@ type Problem struct {
 	ID      string `json:"id"`
 	Message string `json:"message"`
 }
+
+//go:generate go run ./gentypes . ../../frontend/src/daemon/types.ts

@@ -1,0 +1,505 @@
+// Code generated from backend/api by `go generate ./backend/api`. DO NOT EDIT.
+
+/** FrameOutput carries terminal bytes. */
+export const FrameOutput = 0;
+/** FrameSize carries the columns and rows (uint16 each) that the bytes after it assume. */
+export const FrameSize = 1;
+/** FrameReset empties the view, history included. A replay follows. */
+export const FrameReset = 2;
+/** FrameLive ends a replay. Until then the view sends nothing that output provoked. */
+export const FrameLive = 3;
+/** FrameInput carries keys, pastes, and mouse and focus reports. */
+export const FrameInput = 0;
+/** FrameResize asks for columns and rows (uint16 each). The view resizes on FrameSize. */
+export const FrameResize = 1;
+/** FrameAck carries how many more output bytes (uint32) the view has parsed. */
+export const FrameAck = 2;
+/** FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back. */
+export const FrameVisible = 3;
+/** FrameCursor carries the cursor's zero-based column and row (uint16 each). The view sends one right after applying each FrameSize that follows FrameLive. */
+export const FrameCursor = 4;
+export const Subprotocol = "heed.v1";
+export const TokenSubprotocol = "heed.token.";
+export const Version = 1;
+export const MaxTerminals = 1000;
+export const MaxCols = 1000;
+export const MaxRows = 500;
+export const MaxScrollback = 200000;
+export const MaxHookPayload = 8388608;
+export const MaxInput = 16777216;
+export const MaxParkedMessages = 1000;
+
+/** State is what is true of a terminal's program now. */
+export type State = "unknown" | "working" | "blocked" | "idle";
+
+/** Attention is what the user has not yet seen. */
+export type Attention = "none" | "finished" | "needs_input" | "failed";
+
+/** Source is why Heed believes a state. */
+export type Source = "program" | "hook" | "title" | "process" | "guess" | "none";
+
+/** Outcome is how a turn ended. Unlike attention, focus does not clear it. */
+export type Outcome = "none" | "finished" | "failed" | "interrupted" | "ended";
+
+/** Activity is a terminal's resolved status. */
+export interface Activity {
+  state: State;
+  attention: Attention;
+  source: Source;
+  /** Detail is one line: what the agent is doing, asks or last said. */
+  detail: string;
+  changedAt: string;
+}
+
+/** PlainState is a state in the vocabulary of scripts and OSC 7770. */
+export type PlainState = "busy" | "idle" | "awaiting";
+
+/** Report is a script's word on its own state, sent over the socket. */
+export interface Report {
+  terminalId: string;
+  state: PlainState;
+}
+
+/** TokenReport is the body of POST /api/terminal-activity. */
+export interface TokenReport {
+  terminalId: string;
+  token: string;
+  /** State is running, idle or needs-input. */
+  state: string;
+}
+
+/** Explanation is a terminal's status with the evidence for it. */
+export interface Explanation {
+  terminal: Terminal;
+  /** Signals holds the most recent signals, oldest first. */
+  signals: SignalRecord[];
+}
+
+/** SignalRecord is one signal that the tracker used or dropped. */
+export interface SignalRecord {
+  at: string;
+  source: Source;
+  signal: string;
+  used: boolean;
+  /** Reason names the rule that applied, or why the signal was dropped. */
+  reason: string;
+}
+
+/** Failure is the body of every response with a status of 400 or above. */
+export interface Failure {
+  error: string;
+}
+
+/** DaemonInfo describes the running daemon. */
+export interface DaemonInfo {
+  apiVersion: number;
+  version: string;
+  pid: number;
+  socket: string;
+  url: string;
+  configPath: string;
+  /** Home is the user's home folder, so that clients can shorten paths to ~. */
+  home: string;
+  terminals: number;
+  windows: number;
+}
+
+/** PageAccessRequest asks for a token that a page can use on the loopback port. */
+export interface PageAccessRequest {
+  /** DesktopEnv holds the window's DISPLAY and the like, for the terminals that the page opens. */
+  desktopEnv?: Record<string, string>;
+}
+
+/** PageAccess tells a page where the daemon listens. */
+export interface PageAccess {
+  url: string;
+  token: string;
+  apiVersion: number;
+}
+
+/** Problem is a fault that the user should hear of, such as a broken config.toml. */
+export interface Problem {
+  id: string;
+  message: string;
+}
+
+/** EventType says which fields of an Event are set. */
+export type EventType = "snapshot" | "terminal" | "closed" | "activity" | "layout" | "workspaces" | "settings" | "hooks" | "problems" | "message" | "select" | "notify" | "banner" | "withdraw";
+
+/** Event is one message of the event stream. */
+export interface Event {
+  type: EventType;
+  terminalId?: string;
+  name?: string;
+  cwd?: string;
+  activity?: Activity;
+  previous?: Activity;
+  snapshot?: Snapshot;
+  terminal?: Terminal;
+  layout?: Layout;
+  workspaces?: Workspace[];
+  settings?: Settings;
+  hooks?: HookStatus[];
+  problems?: Problem[];
+  message?: Message;
+  notification?: Notification;
+}
+
+/** Snapshot is the daemon's whole state. */
+export interface Snapshot {
+  daemon: DaemonInfo;
+  terminals: Terminal[];
+  layout: Layout;
+  workspaces: Workspace[];
+  settings: Settings;
+  hooks: HookStatus[];
+  problems: Problem[];
+}
+
+/** Presence is what a client sends on the event stream: whenever it changes, and again on user input, at most every few seconds. Focus lapses two minutes after the last one, and everything lapses on disconnect. */
+export interface Presence {
+  /** Focused is the terminal with the keyboard in a visible, focused window, or empty. */
+  focused: string;
+  /** Visible lists the terminals on screen. */
+  visible?: string[];
+}
+
+/** Notification is one call for the user. Its text is plain, never markup. */
+export interface Notification {
+  terminalId: string;
+  kind: Attention;
+  title: string;
+  body: string;
+  agent: string;
+  cwd: string;
+  /** Reminder marks the one repeat for an agent that was left blocked. */
+  reminder: boolean;
+}
+
+/** Check is the result of trying something out. */
+export interface Check {
+  name: string;
+  ok: boolean;
+  /** Detail says what worked, or what is missing and how to get it. */
+  detail: string;
+}
+
+/** HookState is how an agent's hooks stand. */
+export type HookState = "not_installed" | "installed" | "outdated" | "needs_trust" | "error" | "agent_absent";
+
+/** HookStatus describes Heed's hooks for one agent. */
+export interface HookStatus {
+  agent: string;
+  name: string;
+  status: HookState;
+  path: string;
+  error: string;
+  /** Note is a cost or a step that the user should know of. */
+  note: string;
+  /** Change is the exact text that installing adds. */
+  change: string;
+}
+
+/** Launcher is an installed agent or a command that the user saved. */
+export interface Launcher {
+  name: string;
+  command: string;
+  /** Agent is empty for a saved command. */
+  agent: string;
+}
+
+/** Receipt is how far a message has come. */
+export type Receipt = "parked" | "delivered" | "accepted" | "failed";
+
+/** Message is text for a terminal's agent. */
+export interface Message {
+  id: string;
+  terminalId: string;
+  /** From is the id of the terminal that sent it, or empty. */
+  from: string;
+  text: string;
+  sentAt: string;
+  receipt: Receipt;
+  /** Reason says why the message is parked or failed. */
+  reason: string;
+}
+
+/** NewMessage sends a message, or replaces the text of a parked one. */
+export interface NewMessage {
+  text: string;
+  /** Raw allows text that starts with ! or /. */
+  raw?: boolean;
+}
+
+/** Settings mirrors config.toml, whose keys are the JSON names. */
+export interface Settings {
+  enableTerminalAgentHooks: boolean;
+  /** HooksExcept lists the agents that are left out. */
+  hooksExcept: string[];
+  banners: boolean;
+  sound: boolean;
+  doNotDisturb: boolean;
+  /** RemindAfterSeconds of 0 turns the reminder off. */
+  remindAfterSeconds: number;
+  /** LongCommandSeconds of 0 announces no ordinary command. */
+  longCommandSeconds: number;
+  /** NotifyCommand is a shell command that reads each Notification as JSON. */
+  notifyCommand: string;
+  /** Shell is a program, perhaps with arguments; empty means the login shell. */
+  shell: string;
+  editor: string;
+  scrollback: number;
+  saveScrollback: boolean;
+  autoResume: boolean;
+  /** StandbyAfterSeconds of 0 turns standby off. */
+  standbyAfterSeconds: number;
+  /** Theme is system, dark or light. */
+  theme: string;
+  darkPalette: string;
+  lightPalette: string;
+  fontFamily: string;
+  fontSize: number;
+  lineHeight: number;
+  /** CursorStyle is block, bar or underline. */
+  cursorStyle: string;
+  cursorBlink: boolean;
+  /** Renderer is auto, webgl or dom. */
+  renderer: string;
+  copyOnSelect: boolean;
+  sidebarCollapsed: boolean;
+  autoTitle: boolean;
+  /** TitleProvider is claude or openai. */
+  titleProvider: string;
+  titleModel: string;
+  titleUrl: string;
+  /** TitleKeyVariable names the environment variable that holds the key. */
+  titleKeyVariable: string;
+  /** DismissedHints lists the one-time offers that were answered. */
+  dismissedHints: string[];
+  /** Keys maps a command to its key, such as "Ctrl+Shift+T"; empty unbinds it. */
+  keys: Record<string, string>;
+  /** Commands maps a name to a command line for "New agent here". */
+  commands: Record<string, string>;
+}
+
+/** Direction is where a split puts its second pane. */
+export type Direction = "right" | "down";
+
+/** Pane is one terminal, or a split into two panes. */
+export interface Pane {
+  terminalId?: string;
+  split?: Direction;
+  /** Ratio is the share of the room that First takes. */
+  ratio?: number;
+  first?: Pane;
+  second?: Pane;
+}
+
+/** Tab is a tree of panes. It takes its title from its active terminal. */
+export interface Tab {
+  id: string;
+  workspaceId: string;
+  root: Pane;
+  activeTerminalId: string;
+  /** Zoomed shows the active pane alone. */
+  zoomed: boolean;
+}
+
+/** Layout is every tab, in order. */
+export interface Layout {
+  tabs: Tab[];
+  /** SelectedTabID is the tab that a window shows when it opens. */
+  selectedTabId: string;
+  /** Reopenable counts the closed tabs that can be opened again. */
+  reopenable: number;
+}
+
+/** TabChange changes the fields that it holds. */
+export interface TabChange {
+  /** Index is the tab's new place among all tabs. */
+  index?: number;
+  /** WorkspaceID moves the tab; empty takes it out of every workspace. */
+  workspaceId?: string;
+  /** Root rearranges or resizes the panes. It must hold the same terminals. */
+  root?: Pane;
+  activeTerminalId?: string;
+  zoomed?: boolean;
+  selected?: boolean;
+}
+
+/** Terminal is one pty with its status. */
+export interface Terminal extends Activity {
+  id: string;
+  title: string;
+  /** Name is the user's own name for the terminal, or empty. */
+  name: string;
+  cwd: string;
+  workspaceId: string;
+  tabId: string;
+  pid: number;
+  cols: number;
+  rows: number;
+  exited: boolean;
+  /** ExitCode counts once Exited is set; death by a signal gives 128 plus its number. */
+  exitCode: number;
+  /** Agent is the id of the agent in front, such as "claude", or empty. */
+  agent: string;
+  agentName: string;
+  /** Program is the name of the foreground program. */
+  program: string;
+  /** Running is set when closing would end something other than a shell at its prompt. */
+  running: boolean;
+  /** StateSince is when State last changed; ChangedAt also moves with the other fields. */
+  stateSince: string;
+  /** Turn counts the turns begun in this terminal, and Outcome tells how the latest ended. */
+  turn: number;
+  outcome: Outcome;
+  conversationId: string;
+  muted: boolean;
+  standby: boolean;
+  /** Parked counts the messages that wait for this terminal's agent. */
+  parked: number;
+  /** Resume is set on a restored terminal whose agent has not been resumed. */
+  resume?: ResumeOffer;
+}
+
+/** ResumeOffer describes the conversation that a restored terminal held. */
+export interface ResumeOffer {
+  agent: string;
+  agentName: string;
+  /** Command is what resuming runs, as a shell would show it. */
+  command: string;
+  /** Exact is false when the conversation's id is unknown and the agent's picker opens. */
+  exact: boolean;
+}
+
+/** NewTerminal asks for a terminal. Every field is optional. */
+export interface NewTerminal {
+  cwd?: string;
+  name?: string;
+  /** Workspace is a workspace's id or name. */
+  workspace?: string;
+  cols?: number;
+  rows?: number;
+  env?: Record<string, string>;
+  /** Command runs in place of the shell. */
+  command?: string[];
+  /** Run is a command line that the shell runs at its first prompt. */
+  run?: string;
+  /** Beside is a terminal whose current folder and workspace are the defaults. */
+  beside?: string;
+  /** Split puts the terminal in a new pane of Beside's tab. */
+  split?: Direction;
+  /** DesktopEnv holds the caller's DISPLAY and the like. */
+  desktopEnv?: Record<string, string>;
+}
+
+/** TerminalChange changes the fields that it holds. */
+export interface TerminalChange {
+  /** Name renames the terminal; empty gives the title back to the program. */
+  name?: string;
+  muted?: boolean;
+  /** Unread marks the terminal as not yet seen, or clears the mark. */
+  unread?: boolean;
+}
+
+/** Text is what a terminal shows, without colours. */
+export interface Text {
+  lines: string[];
+}
+
+/** Appearance lets the daemon answer colour and size queries for the window. */
+export interface Appearance {
+  /** Colours are #rrggbb; Palette holds the first 16. */
+  foreground: string;
+  background: string;
+  cursor: string;
+  palette: string[];
+  /** CellWidth and CellHeight are in pixels. */
+  cellWidth: number;
+  cellHeight: number;
+}
+
+/** FileList holds paths as a terminal printed them. */
+export interface FileList {
+  paths: string[];
+}
+
+/** FileLocation is a place to open in the user's editor. */
+export interface FileLocation {
+  /** Path is absolute, starts with ~, or is relative to the terminal's folder. */
+  path: string;
+  line?: number;
+  column?: number;
+}
+
+/** RollUp is the most urgent status among a workspace's terminals. */
+export type RollUp = "needs_input" | "failed" | "blocked" | "finished" | "working" | "done";
+
+/** Workspace is a name and a folder. */
+export interface Workspace {
+  id: string;
+  name: string;
+  folder: string;
+  /** Branch is empty outside a git repository. */
+  branch: string;
+  status: RollUp;
+  /** ParentID is set on a worktree, and names its repository's workspace. */
+  parentId: string;
+  /** Setup is a command line that runs in each new worktree. */
+  setup: string;
+}
+
+/** NewWorkspace asks for a workspace, by its Folder or FromTerminal. */
+export interface NewWorkspace {
+  name?: string;
+  folder?: string;
+  /** FromTerminal takes that terminal's git root, or else its folder, and moves its tab there. */
+  fromTerminal?: string;
+}
+
+/** WorkspaceChange changes the fields that it holds. */
+export interface WorkspaceChange {
+  name?: string;
+  setup?: string;
+}
+
+/** NewWorktree asks for a branch, a worktree with its own workspace, and a terminal in it. */
+export interface NewWorktree {
+  branch: string;
+  /** Run is a command line that starts after the set-up command. */
+  run?: string;
+  desktopEnv?: Record<string, string>;
+}
+
+/** Worktree is the answer to NewWorktree. */
+export interface Worktree {
+  workspace: Workspace;
+  terminal: Terminal;
+}
+
+/** UnsavedWork is what removing a worktree would put at risk. */
+export interface UnsavedWork {
+  /** Uncommitted lists changed and untracked files. */
+  uncommitted: string[];
+  /** Unmerged lists the subjects of commits that the repository's own branch lacks. */
+  unmerged: string[];
+}
+
+/** Phase is how a terminal spent a stretch of time. */
+export type Phase = "working" | "waiting" | "idle";
+
+/** Span is one stretch of a timeline. It lasts until the next one starts. */
+export interface Span {
+  phase: Phase;
+  start: string;
+}
+
+/** Glance is what the dashboard shows of a terminal, beyond its Terminal. */
+export interface Glance {
+  terminalId: string;
+  branch: string;
+  /** LastLines holds the last lines of the screen that have text. */
+  lastLines: string[];
+  timeline: Span[];
+}
