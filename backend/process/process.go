@@ -1,0 +1,108 @@
+// Package process asks the operating system about processes: /proc on Linux,
+// sysctl on macOS. It knows nothing of terminals' contents or of agents, and
+// every answer may be out of date by the time it is read.
+package process
+
+import (
+	"errors"
+	"net"
+	"strings"
+	"time"
+)
+
+// maxRelatives bounds a walk of the process tree, which can change under the
+// walk, and which a fork bomb can make endless.
+const maxRelatives = 4096
+
+// ErrGone reports a process that has exited, reaped or not.
+var ErrGone = errors.New("no such process")
+
+// Info describes a live process.
+type Info struct {
+	PID, Parent, Group, Session int
+	// Argv and Executable are empty where the system hides them, as for another user's process.
+	Argv       []string
+	Executable string
+	Stopped    bool
+	// Started is good to about 10 ms.
+	Started time.Time
+}
+
+// Ancestors returns a process's parent, then its parent's parent, and so on.
+func Ancestors(pid int) []Info {
+	if lineage := Lineage(pid); len(lineage) > 0 {
+		return lineage[1:]
+	}
+	return nil
+}
+
+// Lineage returns a process followed by its ancestors, or nothing if it is gone.
+func Lineage(pid int) []Info {
+	var lineage []Info
+	for pid > 0 && len(lineage) < maxRelatives {
+		info, err := Inspect(pid)
+		if err != nil {
+			break
+		}
+		lineage = append(lineage, info)
+		pid = info.Parent
+	}
+	return lineage
+}
+
+// Descendants returns every live process below pid, nearest first.
+func Descendants(pid int) []Info {
+	return descend(pid, func(Info) bool { return true })
+}
+
+// Job returns the members of a process group that are pid or lie below it,
+// nearest first. It looks inside no other group but pid's own.
+func Job(pid, group int) []Info {
+	root, err := Inspect(pid)
+	if err != nil {
+		return nil
+	}
+	var members []Info
+	family := descend(pid, func(info Info) bool { return info.Group == group || info.Group == root.Group })
+	for _, info := range append([]Info{root}, family...) {
+		if info.Group == group {
+			members = append(members, info)
+		}
+	}
+	return members
+}
+
+func descend(pid int, follow func(Info) bool) []Info {
+	children := childLister()
+	var found []Info
+	for next := 0; ; next++ {
+		for _, child := range children(pid) {
+			if info, err := Inspect(child); err == nil && follow(info) {
+				found = append(found, info)
+			}
+		}
+		if next >= len(found) || len(found) >= maxRelatives {
+			return found
+		}
+		pid = found[next].PID
+	}
+}
+
+// Peer returns the process and user at the other end of a socket, as of the connect.
+func Peer(conn *net.UnixConn) (pid, uid int, err error) {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return 0, 0, err
+	}
+	controlErr := raw.Control(func(fd uintptr) { pid, uid, err = peer(int(fd)) })
+	return pid, uid, errors.Join(controlErr, err)
+}
+
+// splitArgv splits NUL-terminated arguments. Programs that rename themselves
+// leave the rest of the space filled with NULs.
+func splitArgv(raw string) []string {
+	if raw = strings.TrimRight(raw, "\x00"); raw == "" {
+		return nil
+	}
+	return strings.Split(raw, "\x00")
+}
