@@ -1,0 +1,108 @@
+package loginenv
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	// capturingVariable lets an rc file skip work that only a real terminal needs.
+	capturingVariable = "HEED_READING_ENVIRONMENT"
+	// captureTimeout leaves room for slow rc files, such as those that load nvm and conda.
+	captureTimeout = 15 * time.Second
+	// maxCaptureOutput bounds an rc file that prints without end.
+	maxCaptureOutput = 16 << 20
+)
+
+// Capture runs shell (from Shell) as an interactive login with no terminal, and
+// returns the cleaned environment that the user's rc files leave. With an error
+// it returns Clean(environ), so that the caller can go on.
+func Capture(ctx context.Context, shell, environ []string) ([]string, error) {
+	environ = Clean(environ)
+	if len(shell) == 0 || !isShell(shell[0]) {
+		// Some other program is the terminals' shell; the rc files are still the account's.
+		shell = asLogin(defaultShell(environ))
+	}
+	ctx, cancel := context.WithTimeout(ctx, captureTimeout)
+	defer cancel()
+	captured, err := run(ctx, shell, environ)
+	if err == nil {
+		return Clean(captured), nil
+	}
+	if ctx.Err() != nil {
+		err = fmt.Errorf("its start-up files did not finish in time (%w)", ctx.Err())
+	}
+	return environ, fmt.Errorf("cannot read the login environment from %s: %w; they can test %s to skip slow or interactive steps",
+		shell[0], err, capturingVariable)
+}
+
+func run(ctx context.Context, shell, environ []string) ([]string, error) {
+	mark := rand.Text()
+	script := fmt.Sprintf(`/bin/sh -c 'printf "\0%%s\0" %[1]s; /usr/bin/env -0; printf "%%s\0" %[1]s'`, mark)
+	cmd := exec.Command(shell[0], scriptArguments(shell, script)...)
+	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color"})
+	if info, err := os.Stat(Get(environ, "HOME")); err == nil && info.IsDir() {
+		cmd.Dir = Get(environ, "HOME")
+	}
+	// An rc file that ends in "exec fish" never reaches -c, but that shell reads
+	// standard input. The first line is for an rc file that asks a question.
+	cmd.Stdin = strings.NewReader("#\n" + script + "\n")
+	// In its own session the shell cannot take over the terminal that Heed was started from.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	output, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	// A background job may hold the pipe open, so the second mark ends the read, not EOF.
+	stop := context.AfterFunc(ctx, func() { _ = output.Close() })
+	defer stop()
+	captured, err := readBetween(io.LimitReader(output, maxCaptureOutput), mark)
+	if err != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	}
+	// Killed even after success, so that no logout file runs. What it started stays.
+	_ = cmd.Process.Kill()
+	_ = cmd.Wait()
+	return captured, err
+}
+
+func scriptArguments(shell []string, script string) []string {
+	if name := filepath.Base(shell[0]); name == "csh" || name == "tcsh" {
+		return []string{"-l"} // They take -l only alone, and then read standard input.
+	}
+	return slices.Concat(shell[1:], []string{"-i", "-c", script})
+}
+
+// readBetween returns the NUL-ended records between two marks.
+func readBetween(output io.Reader, mark string) ([]string, error) {
+	reader := bufio.NewReader(output)
+	var records []string
+	for inside := false; ; {
+		record, err := reader.ReadString(0)
+		if err != nil {
+			return nil, errors.New("its start-up files ended the shell, or printed without end")
+		}
+		switch record = strings.TrimSuffix(record, "\x00"); {
+		case record == mark && inside:
+			return records, nil
+		case record == mark:
+			inside = true
+		case inside:
+			records = append(records, record)
+		}
+	}
+}

@@ -1,0 +1,3 @@
+package loginenv
+
+const fallbackShell = "/bin/zsh"

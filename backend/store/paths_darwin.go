@@ -1,0 +1,6 @@
+package store
+
+const (
+	defaultConfigFolder = "Library/Application Support/Heed"
+	defaultStateFolder  = "Library/Application Support/Heed/state"
+)

@@ -1,0 +1,6 @@
+package store
+
+const (
+	defaultConfigFolder = ".config/heed"
+	defaultStateFolder  = ".local/state/heed"
+)
