@@ -1,0 +1,174 @@
+// Package feed carries the daemon's events to its clients. It builds the snapshot
+// from the same events, so a client never misses a change or sees one twice.
+package feed
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/daemon/queue"
+	"heed/backend/layout"
+)
+
+const (
+	// maxWaiting drops a client that has stopped reading; merging keeps any other far below it.
+	maxWaiting = 20 * api.MaxTerminals
+	// floodPause spaces full batches, so that one terminal's flood of changes cannot swamp the page.
+	floodPause = 100 * time.Millisecond
+)
+
+// ErrStalled ends the stream of a client that does not read.
+var ErrStalled = errors.New("the client stopped reading events")
+
+// Feed is safe for concurrent use.
+type Feed struct {
+	mu        sync.Mutex
+	state     api.Snapshot
+	terminals map[string]api.Terminal
+	clients   []*client
+}
+
+type client struct {
+	events       *queue.Queue[api.Event]
+	showsBanners bool
+	drop         context.CancelCauseFunc
+}
+
+// New returns a feed with nothing in it.
+func New() *Feed {
+	return &Feed{terminals: map[string]api.Terminal{}, state: api.Snapshot{Layout: api.Layout{Tabs: []api.Tab{}}}}
+}
+
+// Publish sends an event to every client. It never blocks.
+func (f *Feed) Publish(event api.Event) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.apply(event)
+	for _, c := range f.clients {
+		c.push(event)
+	}
+}
+
+// ToWindow sends an event to the newest window alone, and reports whether there is one.
+func (f *Feed) ToWindow(event api.Event) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, c := range slices.Backward(f.clients) {
+		if c.showsBanners {
+			c.push(event)
+			return true
+		}
+	}
+	return false
+}
+
+// Counts tells how many terminals and windows are open.
+func (f *Feed) Counts() (terminals, windows int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, c := range f.clients {
+		if c.showsBanners {
+			windows++
+		}
+	}
+	return len(f.terminals), windows
+}
+
+// Stream sends a snapshot and then each event, until ctx ends or send fails.
+func (f *Feed) Stream(ctx context.Context, info api.DaemonInfo, showsBanners bool, send func(context.Context, api.Event) error) error {
+	ctx, drop := context.WithCancelCause(ctx)
+	defer drop(nil)
+	c := &client{events: queue.New(merge), showsBanners: showsBanners, drop: drop}
+	f.join(c, info)
+	defer f.leave(c)
+	for {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-c.events.Ready():
+		}
+		batch := c.events.Take()
+		for _, event := range batch {
+			if err := send(ctx, event); err != nil {
+				return err
+			}
+		}
+		if len(batch) >= queue.Backlog {
+			time.Sleep(floodPause)
+		}
+	}
+}
+
+func (f *Feed) join(c *client, info api.DaemonInfo) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	snapshot := f.state
+	snapshot.Daemon = info
+	snapshot.Workspaces, snapshot.Hooks, snapshot.Problems = orEmpty(snapshot.Workspaces), orEmpty(snapshot.Hooks), orEmpty(snapshot.Problems)
+	snapshot.Terminals = make([]api.Terminal, 0, len(f.terminals))
+	for _, tab := range snapshot.Layout.Tabs {
+		for _, id := range layout.Terminals(tab.Root) {
+			snapshot.Terminals = append(snapshot.Terminals, f.terminals[id])
+		}
+	}
+	c.push(api.Event{Type: api.EventSnapshot, Snapshot: &snapshot})
+	f.clients = append(f.clients, c)
+}
+
+func (f *Feed) leave(c *client) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.clients = slices.DeleteFunc(f.clients, func(other *client) bool { return other == c })
+}
+
+func (f *Feed) apply(event api.Event) {
+	switch event.Type {
+	case api.EventTerminal:
+		f.terminals[event.Terminal.ID] = *event.Terminal
+	case api.EventClosed:
+		delete(f.terminals, event.TerminalID)
+	case api.EventLayout:
+		f.state.Layout = *event.Layout
+	case api.EventWorkspaces:
+		f.state.Workspaces = event.Workspaces
+	case api.EventSettings:
+		f.state.Settings = *event.Settings
+	case api.EventHooks:
+		f.state.Hooks = event.Hooks
+	case api.EventProblems:
+		f.state.Problems = event.Problems
+	default:
+	}
+}
+
+func (c *client) push(event api.Event) {
+	subject := event.TerminalID
+	switch {
+	case event.Terminal != nil:
+		subject = event.Terminal.ID
+	case event.Message != nil:
+		subject = event.Message.ID
+	case event.Notification != nil:
+		subject = event.Notification.TerminalID
+	}
+	if c.events.Push(string(event.Type)+subject, event) > maxWaiting {
+		c.drop(ErrStalled)
+	}
+}
+
+// merge keeps a chain of transitions whole: each one starts where the one before it ended.
+func merge(older, newer api.Event) api.Event {
+	newer.Previous = older.Previous
+	return newer
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

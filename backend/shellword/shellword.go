@@ -1,0 +1,28 @@
+// Package shellword builds command lines that sh, bash, zsh and fish all read
+// the same way. The usual quoting libraries get fish's backslashes wrong.
+package shellword
+
+import "strings"
+
+// Join quotes each word and joins them into a command line.
+func Join(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+func quote(word string) string {
+	// zsh expands a leading = to a program's path.
+	if word != "" && word[0] != '=' && !strings.ContainsFunc(word, isSpecial) {
+		return word
+	}
+	// Outside the quotes, every shell agrees on \' and \\.
+	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(word) + "'"
+}
+
+func isSpecial(r rune) bool {
+	isAlphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return !isAlphanumeric && !strings.ContainsRune("_-./:=@+,", r)
+}
