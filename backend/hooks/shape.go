@@ -29,11 +29,15 @@ func (e Entry) group() group {
 
 // Document renders entries as a whole file in the shape of a SharedFile, for use as an OwnFile.
 func Document(entries []Entry) string {
-	events := map[string][]group{}
+	return JSON(map[string]any{"hooks": groupsByEvent(entries)})
+}
+
+func groupsByEvent(entries []Entry) map[string][]group {
+	groups := map[string][]group{}
 	for _, entry := range entries {
-		events[entry.Event] = append(events[entry.Event], entry.group())
+		groups[entry.Event] = append(groups[entry.Event], entry.group())
 	}
-	return JSON(map[string]any{"hooks": events})
+	return groups
 }
 
 // JSON renders the content of an OwnFile in any other shape.

@@ -1,0 +1,238 @@
+// Package config owns config.toml: its defaults, its validation, edits that
+// keep the user's comments, and reloading. It does not know what a setting does.
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"heed/backend/api"
+)
+
+// maxSeconds, a year, is beyond any use and far from overflowing a time.Duration.
+const maxSeconds = 365 * 24 * 60 * 60
+
+// Defaults returns the settings that an empty file gives.
+func Defaults() api.Settings {
+	return api.Settings{
+		HooksExcept:        []string{},
+		Banners:            true,
+		Sound:              true,
+		RemindAfterSeconds: 600,
+		LongCommandSeconds: 30,
+		Scrollback:         10000,
+		SaveScrollback:     true,
+		Theme:              "system",
+		DarkPalette:        "heed-dark",
+		LightPalette:       "heed-light",
+		FontFamily:         "JetBrains Mono",
+		FontSize:           13,
+		LineHeight:         1.2,
+		CursorStyle:        "block",
+		Renderer:           "auto",
+		TitleProvider:      "claude",
+		DismissedHints:     []string{},
+		Keys:               map[string]string{},
+		Commands:           map[string]string{},
+	}
+}
+
+func bounds(key string) (low, high float64) {
+	switch key {
+	case "scrollback":
+		return 0, api.MaxScrollback
+	case "fontSize":
+		return 6, 72
+	case "lineHeight":
+		return 1, 2
+	}
+	return 0, maxSeconds
+}
+
+// choices lists the values that a text, or each item of a list, may have. Nil allows any.
+func choices(key string) []string {
+	switch key {
+	case "theme":
+		return []string{"system", "dark", "light"}
+	case "cursorStyle":
+		return []string{"block", "bar", "underline"}
+	case "renderer":
+		return []string{"auto", "webgl", "dom"}
+	case "titleProvider":
+		return []string{"claude", "openai"}
+	}
+	return nil
+}
+
+// Names lists every setting, in the order of api.Settings.
+func Names() []string {
+	var names []string
+	for field := range reflect.TypeFor[api.Settings]().Fields() {
+		names = append(names, field.Tag.Get("json"))
+	}
+	return names
+}
+
+// setting is one field of an api.Settings.
+type setting struct {
+	key   string
+	field reflect.Value
+}
+
+func find(settings *api.Settings, key string) (setting, error) {
+	index := slices.Index(Names(), key)
+	if index < 0 {
+		return setting{}, fmt.Errorf("there is no setting %q; %s", key, suggest(key))
+	}
+	return setting{key, reflect.ValueOf(settings).Elem().Field(index)}, nil
+}
+
+// assign takes a value as TOML or JSON decodes it. Its error is the fix.
+func (s setting) assign(value any) error {
+	var result any
+	var err error
+	switch s.field.Kind() {
+	case reflect.Bool:
+		if _, ok := value.(bool); !ok {
+			return errors.New("use true or false, without quotes")
+		}
+		result = value
+	case reflect.Int, reflect.Float64:
+		result, err = s.number(value)
+	case reflect.String:
+		result, err = s.text(value)
+	case reflect.Slice:
+		result, err = s.list(value)
+	default:
+		table := map[string]string{}
+		result, err = table, flatten(table, "", value)
+	}
+	if err == nil {
+		s.field.Set(reflect.ValueOf(result).Convert(s.field.Type()))
+	}
+	return err
+}
+
+func (s setting) number(value any) (float64, error) {
+	number, ok := value.(float64)
+	if whole, isWhole := value.(int64); isWhole {
+		number, ok = float64(whole), true
+	}
+	kind := "a number"
+	if s.field.Kind() == reflect.Int {
+		kind, ok = "a whole number", ok && number == math.Trunc(number)
+	}
+	low, high := bounds(s.key)
+	if ok && number >= low && number <= high {
+		return number, nil
+	}
+	return 0, fmt.Errorf("use %s from %.0f to %.0f, without quotes or a unit", kind, low, high)
+}
+
+func (s setting) text(value any) (string, error) {
+	text, ok := value.(string)
+	if allowed := choices(s.key); allowed != nil && !slices.Contains(allowed, text) {
+		return "", fmt.Errorf(`use one of "%s"`, strings.Join(allowed, `", "`))
+	}
+	if !ok {
+		return "", errors.New("use text in quotes")
+	}
+	return text, nil
+}
+
+func (s setting) list(value any) ([]string, error) {
+	items, ok := value.([]any)
+	if !ok && value != nil {
+		return nil, errors.New(`use a list in brackets, such as ["one", "two"]`)
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		var err error
+		if texts[i], err = s.text(item); err != nil {
+			return nil, fmt.Errorf("for each item, %w", err)
+		}
+	}
+	return texts, nil
+}
+
+// entryError is a fault in one entry of a table.
+type entryError struct{ name string }
+
+func (e entryError) Error() string {
+	if slices.Contains(Names(), e.name) {
+		return fmt.Sprintf("move %s above the first [table] line", e.name)
+	}
+	return fmt.Sprintf("give %q a text in quotes", e.name)
+}
+
+// flatten joins nested names with dots, so that tab.new needs no quotes.
+func flatten(into map[string]string, prefix string, value any) error {
+	table, ok := value.(map[string]any)
+	if !ok && value != nil {
+		return errors.New(`use a table of texts, such as { name = "text" }`)
+	}
+	for _, name := range sortedKeys(table) {
+		switch entry := table[name].(type) {
+		case string:
+			into[prefix+name] = entry
+		case map[string]any:
+			if err := flatten(into, prefix+name+".", entry); err != nil {
+				return err
+			}
+		default:
+			return entryError{prefix + name}
+		}
+	}
+	return nil
+}
+
+// ParseValue turns a value as typed on a command line into the JSON that Update takes.
+func ParseValue(key, text string) (json.RawMessage, error) {
+	s, err := find(new(api.Settings), key)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.assign(typedValue(s.field.Kind(), text)); err != nil {
+		return nil, invalid(key, strconv.Quote(text), err)
+	}
+	return json.Marshal(s.field.Interface())
+}
+
+func typedValue(kind reflect.Kind, text string) any {
+	if kind == reflect.String {
+		return text
+	}
+	if kind == reflect.Bool {
+		switch strings.ToLower(text) {
+		case "true", "on", "yes", "1":
+			return true
+		case "false", "off", "no", "0":
+			return false
+		}
+	}
+	var value any
+	if json.Unmarshal([]byte(text), &value) == nil {
+		return value
+	}
+	if doc, err := parse("value = " + text); err == nil {
+		return doc.values["value"]
+	}
+	if kind != reflect.Slice || strings.HasPrefix(text, "[") {
+		return text
+	}
+	var items []any
+	for _, item := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		items = append(items, item)
+	}
+	return items
+}
+
+func invalid(key, value string, fix error) error {
+	return fmt.Errorf("%s cannot be %s: %w", key, excerpt(value), fix)
+}

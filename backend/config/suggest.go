@@ -1,0 +1,70 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	// maxTypos is the edit distance up to which a name counts as a misspelling.
+	maxTypos = 2
+	// minFragment keeps a letter or two from matching half of the names.
+	minFragment = 4
+	// maxExcerpt keeps a message to a line or two.
+	maxExcerpt = 80
+)
+
+// suggest names the setting that an unknown key was probably meant to be.
+func suggest(key string) string {
+	typed := strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(excerpt(key)))
+	best, bestDistance := "", maxTypos+2
+	for _, name := range Names() {
+		known := strings.ToLower(name)
+		distance := editDistance(typed, known)
+		if distance > maxTypos {
+			if len(typed) < minFragment || !strings.Contains(known, typed) && !strings.Contains(typed, known) {
+				continue
+			}
+			distance = maxTypos + 1
+		}
+		if distance < bestDistance {
+			best, bestDistance = name, distance
+		}
+	}
+	if best == "" {
+		return "`heed config get` lists them"
+	}
+	return fmt.Sprintf("did you mean %q?", best)
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
+
+// excerpt shortens text from the file to one printable line.
+func excerpt(text string) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		if r < ' ' || r == 0x7f {
+			return '?'
+		}
+		return r
+	}, strings.Join(strings.Fields(text), " ")))
+	if len(runes) > maxExcerpt {
+		return string(runes[:maxExcerpt]) + "…"
+	}
+	return string(runes)
+}
