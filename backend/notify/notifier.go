@@ -1,0 +1,227 @@
+// Package notify is the one policy for calling the user: which banners, chimes
+// and commands follow from a terminal's status, and when a banner goes again.
+// It does not decide what deserves attention, and nothing waits for a delivery.
+package notify
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"heed/backend/api"
+)
+
+// chimeGap makes one chime of a burst, such as ten agents that finish in the same second.
+const chimeGap = 1500 * time.Millisecond
+
+// Options connects a Notifier to the daemon. Its functions are called from the
+// Notifier's own goroutines, Window and OnNotify in order.
+type Options struct {
+	// Environ returns the login environment with the latest desktop session's variables.
+	Environ func() []string
+	// Window sends a banner or withdraw event, and is false when no window shows banners.
+	Window func(api.Event) bool
+	// OnNotify hears of each notification that is not muted, whatever the banner and sound settings.
+	OnNotify func(api.Notification)
+	// Courier is a command line that runs the function Courier.
+	Courier []string
+}
+
+// outlet is how notifications leave the daemon. Its calls block until done, or until ctx ends.
+type outlet interface {
+	// banner returns once the banner is up, with a wait for its end. The end of ctx withdraws it.
+	banner(ctx context.Context, title, body string) (wait func(), err error)
+	chime(ctx context.Context, kind api.Attention) error
+	command(ctx context.Context, line string, notification api.Notification) error
+}
+
+// Notifier applies the policy. It is safe for concurrent use, and only Test and Close block.
+type Notifier struct {
+	dispatch *dispatcher
+
+	mu        sync.Mutex
+	settings  api.Settings
+	terminals map[string]*tracked
+	lastChime map[api.Attention]time.Time
+	closed    bool
+}
+
+// tracked is what the policy remembers of one terminal.
+type tracked struct {
+	terminal api.Terminal
+	focused  bool
+	// banner is the notification on show, or nil.
+	banner *api.Notification
+
+	// leftAt is since when the terminal has been blocked and unwatched, or zero.
+	leftAt   time.Time
+	reminder *time.Timer
+	reminded bool
+}
+
+// New returns a Notifier that shows and plays nothing until Configure is called.
+func New(options Options) *Notifier {
+	return newNotifier(options, desktop{courier: options.Courier, environ: options.Environ})
+}
+
+func newNotifier(options Options, out outlet) *Notifier {
+	return &Notifier{
+		dispatch:  newDispatcher(options, out),
+		terminals: map[string]*tracked{},
+		lastChime: map[api.Attention]time.Time{},
+	}
+}
+
+// Configure applies settings at once, also to banners on show and reminders that are pending.
+func (n *Notifier) Configure(settings api.Settings) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.settings = settings
+	for _, t := range n.terminals {
+		if !settings.Banners || settings.DoNotDisturb {
+			n.withdraw(t)
+		}
+		n.schedule(t)
+	}
+}
+
+// Announce calls the user to a terminal whose turn ended, or that asks, while they were not watching.
+func (n *Notifier) Announce(terminal api.Terminal, kind api.Attention) {
+	if kind == "" || kind == api.AttentionNone {
+		return
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	t := n.observe(terminal)
+	n.send(t, compose(terminal, kind, false))
+}
+
+// Observe takes each change of a terminal, to withdraw its banner and to time its reminder.
+func (n *Notifier) Observe(terminal api.Terminal) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.observe(terminal)
+}
+
+// SetFocused says whether the user is watching a terminal, which needs no reminder then.
+func (n *Notifier) SetFocused(id string, focused bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.terminals[id] == nil && !focused {
+		return
+	}
+	t := n.track(id)
+	if t.focused = focused; focused {
+		n.withdraw(t)
+	}
+	n.schedule(t)
+}
+
+// Closed forgets a terminal, and withdraws its banner.
+func (n *Notifier) Closed(id string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if t := n.terminals[id]; t != nil {
+		n.withdraw(t)
+		t.stopReminder()
+		delete(n.terminals, id)
+	}
+}
+
+// Close ends every delivery, and returns when none is left.
+func (n *Notifier) Close() {
+	n.mu.Lock()
+	n.closed = true
+	for _, t := range n.terminals {
+		t.stopReminder()
+	}
+	n.mu.Unlock()
+	n.dispatch.close()
+}
+
+func (n *Notifier) track(id string) *tracked {
+	if n.terminals[id] == nil {
+		n.terminals[id] = &tracked{}
+	}
+	return n.terminals[id]
+}
+
+func (n *Notifier) observe(terminal api.Terminal) *tracked {
+	t := n.track(terminal.ID)
+	previous := t.terminal
+	t.terminal = terminal
+	if t.banner != nil && isStale(*t.banner, previous, terminal) {
+		n.withdraw(t)
+	}
+	n.schedule(t)
+	return t
+}
+
+func isStale(banner api.Notification, previous, now api.Terminal) bool {
+	if banner.Reminder {
+		// A reminder may be for a request that was seen long ago, and so has no attention to clear.
+		return now.Muted || now.State != api.StateBlocked || now.Attention != previous.Attention
+	}
+	return now.Muted || now.Attention != banner.Kind
+}
+
+// schedule brings a terminal's reminder in line with its status and the settings.
+func (n *Notifier) schedule(t *tracked) {
+	t.stopReminder()
+	blocked := t.terminal.State == api.StateBlocked && !t.terminal.Exited
+	t.reminded = t.reminded && blocked
+	if !blocked || t.focused {
+		t.leftAt = time.Time{}
+		return
+	}
+	if t.leftAt.IsZero() {
+		t.leftAt = time.Now()
+	}
+	if t.reminded || n.closed || n.settings.RemindAfterSeconds <= 0 {
+		return
+	}
+	due := t.leftAt.Add(time.Duration(n.settings.RemindAfterSeconds) * time.Second)
+	var timer *time.Timer
+	timer = time.AfterFunc(time.Until(due), func() {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		if t.reminder == timer {
+			t.reminded = true
+			n.send(t, compose(t.terminal, api.AttentionNeedsInput, true))
+		}
+	})
+	t.reminder = timer
+}
+
+func (t *tracked) stopReminder() {
+	if t.reminder != nil {
+		t.reminder.Stop()
+		t.reminder = nil
+	}
+}
+
+func (n *Notifier) send(t *tracked, notification api.Notification) {
+	if n.closed || t.terminal.Muted || n.settings.DoNotDisturb {
+		return
+	}
+	n.dispatch.publish(notification)
+	if n.settings.Banners {
+		n.withdraw(t)
+		t.banner = &notification
+		n.dispatch.show(notification)
+	}
+	if n.settings.Sound && time.Since(n.lastChime[notification.Kind]) >= chimeGap {
+		n.lastChime[notification.Kind] = time.Now()
+		n.dispatch.chime(notification.Kind)
+	}
+	if n.settings.NotifyCommand != "" {
+		n.dispatch.command(n.settings.NotifyCommand, notification)
+	}
+}
+
+func (n *Notifier) withdraw(t *tracked) {
+	if t.banner != nil {
+		n.dispatch.withdraw(t.banner.TerminalID)
+		t.banner = nil
+	}
+}
