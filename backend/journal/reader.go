@@ -1,0 +1,155 @@
+package journal
+
+import (
+	"bytes"
+
+	"heed/backend/stream"
+)
+
+// Chunk is output, and the size that it assumes. It may be empty, to carry a size alone.
+type Chunk struct {
+	Size stream.Size
+	Data []byte
+}
+
+// Reader follows a journal from its first restart point.
+type Reader struct {
+	journal *Journal
+	segment *segment
+	// read counts the segment's bytes that were returned, once entered is set.
+	read    int
+	entered bool
+	// bridge is output that stands in for what was trimmed; jumped says that a jump is owed its own.
+	bridge []byte
+	jumped bool
+	// mainOnly treats the alternate screen's output as trimmed.
+	mainOnly bool
+
+	// mainGap and alternateGap are set while a screen may lack text that was trimmed.
+	mainGap, alternateGap bool
+}
+
+// NewReader returns a reader at the oldest output.
+func (j *Journal) NewReader() *Reader {
+	r := &Reader{journal: j, segment: j.head}
+	if j.head.gapFrom != nil {
+		r.bridge = j.head.start.Restore(stream.State{})
+		r.mainGap, r.alternateGap = true, true
+	}
+	return r
+}
+
+// Lost reports whether the reader's place was trimmed. It is of no further use then.
+func (r *Reader) Lost() bool { return r.segment.dropped }
+
+// Position is where in the journal the reader stands.
+func (r *Reader) Position() uint64 { return r.segment.offset + uint64(r.read) }
+
+// Size is the size that the next chunk assumes.
+func (r *Reader) Size() stream.Size {
+	r.advance()
+	return r.segment.start.Size
+}
+
+// Reached reports whether the reader has returned everything up to a position.
+func (r *Reader) Reached(position uint64) bool {
+	at := r.Position()
+	return at > position || (at == position && r.entered)
+}
+
+// Backlog estimates the unread bytes that the reader cannot jump over.
+func (r *Reader) Backlog() int {
+	if r.Lost() || r.segment.next == nil {
+		return 0
+	}
+	return int(r.journal.rough - r.segment.next.roughBefore)
+}
+
+// Mend reports whether the current screen may lack text because of a trim. It
+// says so once, since the caller then has the program redraw.
+func (r *Reader) Mend() bool {
+	gap := &r.mainGap
+	if r.journal.state.Alternate {
+		gap = &r.alternateGap
+	}
+	incomplete := *gap
+	*gap = false
+	return incomplete
+}
+
+// advance steps off a segment that is read to its end.
+func (r *Reader) advance() {
+	done := r.segment
+	if !r.entered || r.read < len(done.data) || done.next == nil {
+		return
+	}
+	if done.plain && done.lines >= 2*done.start.Size.Rows {
+		r.mainGap = false
+	}
+	r.alternateGap = r.alternateGap && done.alternate
+	r.segment, r.read, r.entered = done.next, 0, false
+	from := done.next.gapFrom
+	if r.mainOnly && done.alternate {
+		from = &done.start
+	}
+	if from != nil {
+		r.bridge = done.next.start.Restore(*from)
+		r.alternateGap = true
+	}
+}
+
+// Jump skips the plain lines that a terminal with so many lines of scrollback would lose anyway.
+func (r *Reader) Jump(scrollback int) {
+	size := r.Size()
+	// The first screenful may land on old text, and the last is the screen itself.
+	keep := scrollback + 2*size.Rows
+	lines := 0
+	for s := r.segment; s != nil && s.plain && s.start.Size == size; s = s.next {
+		lines += s.lines
+	}
+	target := r.segment
+	for lines-target.lines >= keep {
+		lines -= target.lines
+		target = target.next
+	}
+	if target == r.segment {
+		return
+	}
+	r.segment, r.read, r.entered = target, 0, false
+	r.jumped, r.mainGap = true, false
+}
+
+// Next returns the next chunk, which is valid until the journal changes, or false at the end.
+func (r *Reader) Next() (Chunk, bool) {
+	r.advance()
+	s := r.segment
+	chunk := Chunk{Size: s.start.Size}
+	switch {
+	case len(r.bridge) > 0:
+		chunk.Data, r.bridge = r.bridge, nil
+	case r.jumped:
+		chunk.Data, r.jumped = append([]byte{'\r'}, s.start.Restore(s.start)...), false
+	case r.entered && r.read == len(s.data):
+		return Chunk{}, false
+	case r.mainOnly && s.alternate:
+		r.read, r.entered = len(s.data), true
+	default:
+		chunk.Data, r.read, r.entered = s.data[r.read:], len(s.data), true
+	}
+	return chunk, true
+}
+
+// History returns a copy of the main screen's output, enough for a scrollback of so many lines.
+func (j *Journal) History(scrollback int) []Chunk {
+	var chunks []Chunk
+	r := j.NewReader()
+	r.mainOnly = true
+	for {
+		r.Jump(scrollback)
+		chunk, ok := r.Next()
+		if !ok {
+			return chunks
+		}
+		chunks = append(chunks, Chunk{chunk.Size, bytes.Clone(chunk.Data)})
+	}
+}

@@ -1,0 +1,126 @@
+package screen
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hinshun/vt10x"
+
+	"heed/backend/stream"
+)
+
+// Bits that vt10x returns but does not export.
+const (
+	cellBlink      = 1 << 5
+	cellWrapped    = 1 << 6
+	cursorWrapNext = 1 << 1
+)
+
+// row is one row's cells, a rune for each, without trailing spaces unless it wraps.
+type row struct {
+	cells string
+	// wraps is set when the line goes on in the next row.
+	wraps bool
+}
+
+// grid is one screen's cells. It is the only code that writes to vt10x.
+type grid struct {
+	vt   vt10x.Terminal
+	size stream.Size
+	// dim and lineDrawing are what vt10x was last told.
+	dim, lineDrawing   bool
+	savedCol, savedRow int
+	scratch            []byte
+}
+
+func newGrid(size stream.Size) *grid {
+	return &grid{vt: vt10x.New(vt10x.WithSize(size.Cols, size.Rows)), size: size}
+}
+
+// write takes whole characters and sequences, on which vt10x cannot fail.
+func (g *grid) write(data []byte) { _, _ = g.vt.Write(data) }
+
+func (g *grid) writeString(text string) {
+	g.scratch = append(g.scratch[:0], text...)
+	g.write(g.scratch)
+}
+
+func (g *grid) writeRune(r rune) {
+	g.scratch = utf8.AppendRune(g.scratch[:0], r)
+	g.write(g.scratch)
+}
+
+// command sends a control sequence.
+func (g *grid) command(final byte, params ...int) {
+	g.scratch = append(g.scratch[:0], "\x1b["...)
+	for _, param := range params {
+		g.scratch = append(strconv.AppendInt(g.scratch, int64(param), 10), ';')
+	}
+	g.scratch[len(g.scratch)-1] = final
+	g.write(g.scratch)
+}
+
+func (g *grid) moveTo(col, row int) { g.command('H', max(row, 0)+1, max(col, 0)+1) }
+
+func (g *grid) cursor() (col, row int) {
+	c := g.vt.Cursor()
+	return c.X, c.Y
+}
+
+// nextCol is the cursor's column, or the width once the last column has been written.
+func (g *grid) nextCol() int {
+	c := g.vt.Cursor()
+	if c.State&cursorWrapNext != 0 {
+		return c.X + 1
+	}
+	return c.X
+}
+
+// setPen stores faint text as blinking, since vt10x has no such attribute.
+func (g *grid) setPen(dim, lineDrawing bool) {
+	if dim != g.dim {
+		g.writeString(pick(dim, "\x1b[5m", "\x1b[25m"))
+	}
+	if lineDrawing != g.lineDrawing {
+		g.writeString(pick(lineDrawing, "\x1b(0", "\x1b(B"))
+	}
+	g.dim, g.lineDrawing = dim, lineDrawing
+}
+
+func pick(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func (g *grid) cell(col, row int) rune { return g.vt.Cell(col, row).Char }
+
+func (g *grid) row(y int, hideDim bool) row {
+	g.scratch = g.scratch[:0]
+	var cell vt10x.Glyph
+	for x := range g.size.Cols {
+		if cell = g.vt.Cell(x, y); hideDim && cell.Mode&cellBlink != 0 {
+			cell.Char = ' '
+		}
+		g.scratch = utf8.AppendRune(g.scratch, cell.Char)
+	}
+	if cell.Mode&cellWrapped != 0 {
+		return row{string(g.scratch), true}
+	}
+	return row{cells: string(bytes.TrimRight(g.scratch, " "))}
+}
+
+// paint fills a new grid from its top.
+func (g *grid) paint(rows []row) {
+	for y, r := range rows {
+		g.moveTo(0, y)
+		g.writeString(r.cells)
+		if r.wraps && y+1 < g.size.Rows {
+			// Only writing past the edge makes vt10x mark the row.
+			g.writeString(strings.Repeat(" ", g.size.Cols-utf8.RuneCountInString(r.cells)+1))
+		}
+	}
+}

@@ -1,0 +1,222 @@
+package terminal
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+
+	"heed/backend/api"
+	"heed/backend/loginenv"
+	"heed/backend/stream"
+)
+
+const (
+	// hangUpGrace lets a shell write its history and an agent its conversation before they are killed.
+	hangUpGrace = 2 * time.Second
+	// gracePoll is how often a closing terminal looks for processes that are not its own children.
+	gracePoll = 10 * time.Millisecond
+	// signalledExit plus the signal's number is the exit code that shells report.
+	signalledExit = 128
+)
+
+// child is the program and the master side of its pty.
+type child struct {
+	pid    int
+	master *os.File
+	raw    syscall.RawConn
+	// reaped is closed once code is set.
+	reaped chan struct{}
+	code   int
+}
+
+func startChild(options Options) (*child, error) {
+	cmd, err := command(options)
+	if err != nil {
+		return nil, err
+	}
+	c, slave, err := openPty()
+	if err != nil {
+		return nil, fmt.Errorf("cannot open a pty: %w", err)
+	}
+	defer slave.Close()
+	c.setSize(options.Size, options.Appearance)
+	c.assumeUTF8()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = slave, slave, slave
+	if err := cmd.Start(); err != nil {
+		_ = c.master.Close()
+		return nil, fmt.Errorf("cannot start %s: %w", options.Argv[0], withoutPath(err))
+	}
+	c.pid = cmd.Process.Pid
+	go c.reap(cmd)
+	return c, nil
+}
+
+func command(options Options) (*exec.Cmd, error) {
+	if len(options.Argv) == 0 || options.Argv[0] == "" {
+		return nil, errors.New("no program to run")
+	}
+	if options.Dir != "" {
+		// The trailing dot also fails for a file, and for a folder that cannot be entered.
+		if _, err := os.Stat(options.Dir + "/."); err != nil {
+			return nil, fmt.Errorf("cannot open the folder %s: %w", options.Dir, withoutPath(err))
+		}
+	}
+	path := options.Argv[0]
+	if !strings.ContainsRune(path, filepath.Separator) {
+		var err error
+		if path, err = loginenv.LookPath(options.Env, path); err != nil {
+			return nil, err
+		}
+	}
+	return &exec.Cmd{
+		Path:        path,
+		Args:        options.Argv,
+		Dir:         options.Dir,
+		Env:         append([]string{}, options.Env...), // nil would mean the daemon's own
+		SysProcAttr: &syscall.SysProcAttr{Setsid: true, Setctty: true},
+	}, nil
+}
+
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+// openPty swaps creack/pty's blocking master for one that Go polls, so that a
+// read takes no thread and can be interrupted.
+func openPty() (*child, *os.File, error) {
+	blocking, slave, err := pty.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer blocking.Close()
+	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, errors.Join(err, slave.Close())
+	}
+	err = unix.SetNonblock(fd, true)
+	master := os.NewFile(uintptr(fd), "pty")
+	raw, rawErr := master.SyscallConn()
+	if err = errors.Join(err, rawErr); err != nil {
+		return nil, nil, errors.Join(err, master.Close(), slave.Close())
+	}
+	return &child{master: master, raw: raw, reaped: make(chan struct{})}, slave, nil
+}
+
+func (c *child) reap(cmd *exec.Cmd) {
+	_ = cmd.Wait() // the status says all
+	c.code = cmd.ProcessState.ExitCode()
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		c.code = signalledExit + int(status.Signal())
+	}
+	close(c.reaped)
+	// A background job may hold the pty open, so the reader has to be told.
+	_ = c.master.SetReadDeadline(time.Now())
+}
+
+// control runs f on the master, unless that is closed.
+func (c *child) control(f func(fd int)) {
+	_ = c.raw.Control(func(fd uintptr) { f(int(fd)) })
+}
+
+// readWaiting returns the output that is there now, up to limit bytes.
+func (c *child) readWaiting(limit int) (data []byte) {
+	c.control(func(fd int) {
+		for len(data) < limit {
+			data = slices.Grow(data, readBytes)
+			n, err := unix.Read(fd, data[len(data):cap(data)])
+			if n <= 0 && !errors.Is(err, unix.EINTR) {
+				return
+			}
+			data = data[:len(data)+max(n, 0)]
+		}
+	})
+	return data
+}
+
+// writeNow writes what the pty takes without waiting, and returns how much that was.
+func (c *child) writeNow(data []byte) (n int) {
+	c.control(func(fd int) { n, _ = unix.Write(fd, data) })
+	return max(n, 0)
+}
+
+func (c *child) setSize(size Size, look api.Appearance) {
+	width, height := stream.CellPixels(look)
+	c.control(func(fd int) {
+		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{
+			Col: uint16(size.Cols), Row: uint16(size.Rows),
+			Xpixel: uint16(size.Cols * width), Ypixel: uint16(size.Rows * height),
+		})
+	})
+}
+
+// assumeUTF8 makes Backspace erase a whole character when the pty edits the line.
+func (c *child) assumeUTF8() {
+	c.control(func(fd int) {
+		if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
+			settings.Iflag |= unix.IUTF8
+			_ = unix.IoctlSetTermios(fd, setTermios, settings)
+		}
+	})
+}
+
+func (c *child) lineMode() (canonical, echo bool) {
+	c.control(func(fd int) {
+		if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
+			canonical, echo = settings.Lflag&unix.ICANON != 0, settings.Lflag&unix.ECHO != 0
+		}
+	})
+	return canonical, echo
+}
+
+func (c *child) foregroundGroup() (group int) {
+	c.control(func(fd int) { group, _ = unix.IoctlGetInt(fd, unix.TIOCGPGRP) })
+	return max(group, 0)
+}
+
+// stop ends the program and the foreground job. Background jobs get what the
+// shell passes on, so that nohup works as in any terminal.
+func (c *child) stop() {
+	var groups []int
+	if !isClosed(c.reaped) { // after that, its id may be another process's
+		groups = []int{c.pid}
+		if front := c.foregroundGroup(); front != 0 && front != c.pid {
+			groups = append(groups, front)
+		}
+	}
+	signalGroups(groups, unix.SIGHUP)
+	signalGroups(groups, unix.SIGCONT)
+	_ = c.master.Close()
+
+	deadline := time.Now().Add(hangUpGrace)
+	for pause := time.Millisecond; len(groups) > 0 && time.Now().Before(deadline); pause = min(2*pause, gracePoll) {
+		time.Sleep(pause)
+		groups = slices.DeleteFunc(groups, func(group int) bool { return !exists(-group) })
+	}
+	signalGroups(groups, unix.SIGKILL)
+	select {
+	case <-c.reaped:
+	case <-time.After(hangUpGrace): // it belongs to root, or is stuck in the kernel
+	}
+}
+
+func signalGroups(groups []int, signal unix.Signal) {
+	for _, group := range groups {
+		_ = unix.Kill(-group, signal)
+	}
+}
+
+// exists reports whether there is such a process or, for a negated id, such a group.
+func exists(id int) bool { return !errors.Is(unix.Kill(id, 0), unix.ESRCH) }

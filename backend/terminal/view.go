@@ -1,0 +1,128 @@
+package terminal
+
+import (
+	"bytes"
+	"encoding/binary"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/journal"
+	"heed/backend/stream"
+)
+
+const (
+	// window is how much output a view may have unacknowledged: enough to keep
+	// xterm.js busy, and little enough to be parsed within two frames.
+	window = 256 << 10
+	// frameBytes is where a frame stops taking further chunks.
+	frameBytes = 32 << 10
+	// maxFlashes bounds the bells and clipboard writes that wait for a view.
+	maxFlashes = 2 * stream.MaxClipboard
+	// maxCursorsOwed bounds the memory spent on a view that never reports its cursor.
+	maxCursorsOwed = 1024
+)
+
+// view is one attached client's place in the journal. The terminal's lock guards it.
+type view struct {
+	wake   signal
+	reader *journal.Reader
+	// The replay is under way from begun until live, which comes at replayEnd.
+	begun, live bool
+	replayEnd   uint64
+	// leftovers is set while the view has state from before a reset.
+	leftovers bool
+	flashes   []byte
+
+	// size is what the view was last told, and wanted what it last asked for.
+	size, wanted Size
+	// cursorsOwed holds, for each size not yet answered, the reader's position when it was sent.
+	cursorsOwed []uint64
+
+	// paused is set while a hidden view sits out a flood.
+	paused bool
+	flood  floodMeter
+
+	visible, stalled bool
+	unacknowledged   int
+	owesAckSince     time.Time
+}
+
+// holds reports whether the program has to wait for this view.
+func (v *view) holds() bool { return v.visible && !v.stalled }
+
+func (v *view) trails() bool { return v.live && v.holds() && v.reader.Backlog() > maxBacklog }
+
+func (v *view) flash(data []byte) {
+	if len(v.flashes)+len(data) <= maxFlashes && !bytes.HasSuffix(v.flashes, data) {
+		v.flashes = append(v.flashes, data...)
+	}
+}
+
+func (t *Terminal) rewind(v *view) {
+	v.reader, v.replayEnd = t.journal.NewReader(), t.journal.End()
+	v.leftovers = v.leftovers || v.begun
+	v.begun, v.live, v.size = false, false, Size{}
+}
+
+// nextFrame builds in buffer the frame that a view should get now, or returns nothing.
+func (t *Terminal) nextFrame(v *view, buffer []byte) []byte {
+	if v.reader.Lost() {
+		t.rewind(v)
+	}
+	switch {
+	case !v.begun:
+		v.begun = true
+		return append(buffer, api.FrameReset)
+	case !v.live && v.reader.Reached(v.replayEnd):
+		v.live = true
+		return append(buffer, api.FrameLive)
+	case v.unacknowledged >= window:
+		return nil
+	}
+	v.reader.Jump(t.scrollback)
+	if size := v.reader.Size(); size != v.size {
+		return v.sizeFrame(buffer, size)
+	}
+	frame := t.outputFrame(v, buffer)
+	if v.live && v.reader.Reached(t.journal.End()) && v.reader.Mend() {
+		t.askForRedraw()
+	}
+	return frame
+}
+
+func (v *view) sizeFrame(buffer []byte, size Size) []byte {
+	v.size = size
+	if v.live && len(v.cursorsOwed) < maxCursorsOwed {
+		v.cursorsOwed = append(v.cursorsOwed, v.reader.Position())
+	}
+	frame := binary.BigEndian.AppendUint16(append(buffer, api.FrameSize), uint16(size.Cols))
+	return binary.BigEndian.AppendUint16(frame, uint16(size.Rows))
+}
+
+func (t *Terminal) outputFrame(v *view, buffer []byte) []byte {
+	frame := append(buffer, api.FrameOutput)
+	if v.leftovers {
+		frame, v.leftovers = append(frame, stream.Leftovers...), false
+	}
+	for len(frame) < frameBytes && v.reader.Size() == v.size {
+		chunk, ok := v.reader.Next()
+		if !ok {
+			break
+		}
+		frame = append(frame, chunk.Data...)
+	}
+	if v.live {
+		frame, v.flashes = append(frame, v.flashes...), nil
+	}
+	if len(frame) == 1 {
+		if v.reader.Size() != v.size || !v.live { // only empty chunks were read, and something else is due
+			return t.nextFrame(v, buffer)
+		}
+		return nil
+	}
+	if v.unacknowledged == 0 {
+		v.owesAckSince = time.Now()
+	}
+	v.unacknowledged += len(frame) - 1
+	return frame
+}
