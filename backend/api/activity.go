@@ -87,6 +87,8 @@ type TokenReport struct {
 // Explanation is a terminal's status with the evidence for it.
 type Explanation struct {
 	Terminal Terminal `json:"terminal"`
+	// Focused is set while the user counts as watching, which keeps the terminal silent.
+	Focused bool `json:"focused"`
 	// Signals holds the most recent signals, oldest first.
 	Signals []SignalRecord `json:"signals"`
 }

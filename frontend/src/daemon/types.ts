@@ -71,6 +71,8 @@ export interface TokenReport {
 /** Explanation is a terminal's status with the evidence for it. */
 export interface Explanation {
   terminal: Terminal;
+  /** Focused is set while the user counts as watching, which keeps the terminal silent. */
+  focused: boolean;
   /** Signals holds the most recent signals, oldest first. */
   signals: SignalRecord[];
 }

@@ -1,0 +1,102 @@
+// Package client is the typed client of the daemon's API, over its unix socket.
+// It knows routes and wire types, and nothing of how the daemon works.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+
+	"heed/backend/api"
+)
+
+// baseURL only fills the Host header: every request goes to the socket.
+const baseURL = "http://heed"
+
+// ErrNotRunning means that no daemon listens on the socket.
+var ErrNotRunning = errors.New("the Heed daemon is not running")
+
+// Error is the daemon's refusal of a request.
+type Error struct {
+	Status  int
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Client talks to one daemon. It is safe for concurrent use.
+type Client struct {
+	socket string
+	http   *http.Client
+}
+
+// New returns a client for the daemon at socket, without connecting.
+func New(socket string) *Client {
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", socket)
+	}
+	// A kept connection would outlive a daemon restart, and a local dial costs next to nothing.
+	transport := &http.Transport{DialContext: dial, DisableKeepAlives: true}
+	return &Client{socket: socket, http: &http.Client{Transport: transport}}
+}
+
+// Socket is the path that the client dials.
+func (c *Client) Socket() string { return c.socket }
+
+// call sends body (nil, raw bytes or a JSON value) and decodes the answer into result, if not nil.
+func (c *Client) call(ctx context.Context, method, path string, body, result any) error {
+	data, isRaw := body.([]byte)
+	if body != nil && !isRaw {
+		var err error
+		if data, err = json.Marshal(body); err != nil {
+			return err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, baseURL+path, bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return c.unreachable(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusBadRequest {
+		return refusal(response)
+	}
+	if result == nil {
+		return nil
+	}
+	return json.NewDecoder(response.Body).Decode(result)
+}
+
+func fetch[T any](ctx context.Context, c *Client, method, path string, body any) (T, error) {
+	var result T
+	err := c.call(ctx, method, path, body, &result)
+	return result, err
+}
+
+func (c *Client) unreachable(err error) error {
+	if nobodyListens(err) {
+		return ErrNotRunning
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	return fmt.Errorf("cannot reach the Heed daemon at %s: %w", c.socket, err)
+}
+
+func refusal(response *http.Response) error {
+	var failure api.Failure
+	data, _ := io.ReadAll(response.Body)
+	if json.Unmarshal(data, &failure) != nil || failure.Error == "" {
+		failure.Error = "the daemon answered " + response.Status
+	}
+	return &Error{Status: response.StatusCode, Message: failure.Error}
+}

@@ -1,0 +1,58 @@
+package client
+
+import (
+	"context"
+	"net/http"
+
+	"heed/backend/api"
+)
+
+// Daemon describes the running daemon.
+func (c *Client) Daemon(ctx context.Context) (api.DaemonInfo, error) {
+	return fetch[api.DaemonInfo](ctx, c, http.MethodGet, "/api/daemon", nil)
+}
+
+// Stop ends every terminal and the daemon. It returns once a new daemon can start.
+func (c *Client) Stop(ctx context.Context) error {
+	return c.call(ctx, http.MethodPost, "/api/daemon/stop", nil, nil)
+}
+
+// PageAccess returns the address and a token for a page.
+func (c *Client) PageAccess(ctx context.Context, request api.PageAccessRequest) (api.PageAccess, error) {
+	return fetch[api.PageAccess](ctx, c, http.MethodPost, "/api/page-access", request)
+}
+
+// Raise brings the open window to the front.
+func (c *Client) Raise(ctx context.Context) error {
+	return c.call(ctx, http.MethodPost, "/api/raise", nil, nil)
+}
+
+// Problems lists the faults that the user should hear of.
+func (c *Client) Problems(ctx context.Context) ([]api.Problem, error) {
+	return fetch[[]api.Problem](ctx, c, http.MethodGet, "/api/problems", nil)
+}
+
+// Settings returns the settings in force.
+func (c *Client) Settings(ctx context.Context) (api.Settings, error) {
+	return fetch[api.Settings](ctx, c, http.MethodGet, "/api/settings", nil)
+}
+
+// ChangeSettings sets the settings that patch names.
+func (c *Client) ChangeSettings(ctx context.Context, patch map[string]any) (api.Settings, error) {
+	return fetch[api.Settings](ctx, c, http.MethodPatch, "/api/settings", patch)
+}
+
+// Hooks tells how each agent's hooks stand.
+func (c *Client) Hooks(ctx context.Context) ([]api.HookStatus, error) {
+	return fetch[[]api.HookStatus](ctx, c, http.MethodGet, "/api/hooks", nil)
+}
+
+// SyncHooks installs or removes hooks as the settings say.
+func (c *Client) SyncHooks(ctx context.Context) ([]api.HookStatus, error) {
+	return fetch[[]api.HookStatus](ctx, c, http.MethodPost, "/api/hooks/sync", nil)
+}
+
+// TestNotifications tries a banner and a chime.
+func (c *Client) TestNotifications(ctx context.Context) ([]api.Check, error) {
+	return fetch[[]api.Check](ctx, c, http.MethodPost, "/api/notifications/test", nil)
+}

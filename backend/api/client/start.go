@@ -1,0 +1,87 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"heed/backend/store"
+)
+
+// startTimeout covers a daemon that restores a thousand terminals on a busy machine.
+const startTimeout = time.Minute
+
+// ReadyFlag makes `heed daemon run` close descriptor 3 once it listens, or write there why it cannot.
+const ReadyFlag = "ready-fd"
+
+// Default returns a client for the daemon that this process's environment names.
+func Default() (*Client, error) {
+	if socket := os.Getenv("HEED_SOCKET"); socket != "" && os.Getenv("HEED_HOME") == "" {
+		return New(socket), nil
+	}
+	paths, err := store.Locate(os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	return New(paths.Socket), nil
+}
+
+// Connect is Default, and first starts the daemon with the program at heedPath if none runs.
+func Connect(ctx context.Context, heedPath string) (*Client, error) {
+	c, err := Default()
+	if err != nil {
+		return nil, err
+	}
+	if _, err = c.Daemon(ctx); !errors.Is(err, ErrNotRunning) {
+		return c, err
+	}
+	if err := spawn(heedPath); err != nil {
+		return nil, fmt.Errorf("cannot start the Heed daemon: %w", err)
+	}
+	return c, c.awaitDaemon(ctx)
+}
+
+func spawn(heedPath string) error {
+	ready, readyInChild, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer ready.Close()
+	// The daemon outlives its starter, so no context ends it.
+	daemon := exec.CommandContext(context.Background(), heedPath, "daemon", "run", "--"+ReadyFlag)
+	daemon.ExtraFiles = []*os.File{readyInChild}
+	daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	err = daemon.Start()
+	readyInChild.Close()
+	if err != nil {
+		return err
+	}
+	go func() { _ = daemon.Wait() }()
+	_ = ready.SetReadDeadline(time.Now().Add(startTimeout))
+	complaint, err := io.ReadAll(ready)
+	if len(complaint) > 0 {
+		return errors.New(strings.TrimSpace(string(complaint)))
+	}
+	return err
+}
+
+// awaitDaemon covers the race in which another starter's daemon holds the lock but does not listen yet.
+func (c *Client) awaitDaemon(ctx context.Context) error {
+	const patience, pause = 10 * time.Second, 10 * time.Millisecond
+	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
+		if _, err := c.Daemon(ctx); !errors.Is(err, ErrNotRunning) || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+func nobodyListens(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
+}

@@ -1,0 +1,109 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"heed/backend/api"
+)
+
+// ErrDisconnected means that the daemon ended a stream, as it does when it stops.
+var ErrDisconnected = errors.New("lost the connection to the Heed daemon")
+
+func (c *Client) dial(ctx context.Context, path string) (*websocket.Conn, error) {
+	options := &websocket.DialOptions{HTTPClient: c.http, Subprotocols: []string{api.Subprotocol}}
+	conn, response, err := websocket.Dial(ctx, baseURL+path, options)
+	switch {
+	case err == nil:
+		conn.SetReadLimit(-1)
+		return conn, nil
+	case response != nil && response.StatusCode >= http.StatusBadRequest:
+		defer response.Body.Close()
+		return nil, refusal(response)
+	default:
+		return nil, c.unreachable(err)
+	}
+}
+
+// EventStream is an open event stream.
+type EventStream struct {
+	// Snapshot is the state that the stream's events change.
+	Snapshot api.Snapshot
+	conn     *websocket.Conn
+}
+
+// Events opens an event stream.
+func (c *Client) Events(ctx context.Context) (*EventStream, error) {
+	return c.events(ctx, "/api/events")
+}
+
+// WindowEvents opens an event stream for a window, which must show the banners that it receives.
+func (c *Client) WindowEvents(ctx context.Context) (*EventStream, error) {
+	return c.events(ctx, "/api/events?banners=1")
+}
+
+func (c *Client) events(ctx context.Context, path string) (*EventStream, error) {
+	conn, err := c.dial(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	stream := &EventStream{conn: conn}
+	first, err := stream.Next(ctx)
+	if err == nil && first.Snapshot == nil {
+		err = fmt.Errorf("the event stream began with %q, not with a snapshot", first.Type)
+	}
+	if err != nil {
+		stream.Close()
+		return nil, err
+	}
+	stream.Snapshot = *first.Snapshot
+	return stream, nil
+}
+
+// Next waits for the next event. The stream is closed once ctx ends.
+func (s *EventStream) Next(ctx context.Context) (api.Event, error) {
+	var event api.Event
+	err := wsjson.Read(ctx, s.conn, &event)
+	switch {
+	case err == nil:
+		return event, nil
+	case ctx.Err() != nil:
+		return event, ctx.Err()
+	default:
+		return event, ErrDisconnected
+	}
+}
+
+// Present tells the daemon what the user is looking at.
+func (s *EventStream) Present(ctx context.Context, presence api.Presence) error {
+	return wsjson.Write(ctx, s.conn, presence)
+}
+
+// Close ends the stream.
+func (s *EventStream) Close() { _ = s.conn.CloseNow() }
+
+// Frames carries the binary frames of an attached view.
+type Frames struct{ Conn *websocket.Conn }
+
+// Attach opens a view of a terminal.
+func (c *Client) Attach(ctx context.Context, id string) (Frames, error) {
+	conn, err := c.dial(ctx, terminalPath(id, "/attach"))
+	return Frames{conn}, err
+}
+
+func (f Frames) Read(ctx context.Context) ([]byte, error) {
+	_, frame, err := f.Conn.Read(ctx)
+	return frame, err
+}
+
+func (f Frames) Write(ctx context.Context, frame []byte) error {
+	return f.Conn.Write(ctx, websocket.MessageBinary, frame)
+}
+
+// Close ends the view.
+func (f Frames) Close() { _ = f.Conn.CloseNow() }

@@ -1,0 +1,99 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"heed/backend/api"
+)
+
+func terminalPath(id, rest string) string { return "/api/terminals/" + url.PathEscape(id) + rest }
+
+// Terminals lists the terminals in tab order.
+func (c *Client) Terminals(ctx context.Context) ([]api.Terminal, error) {
+	return fetch[[]api.Terminal](ctx, c, http.MethodGet, "/api/terminals", nil)
+}
+
+// Terminal finds a terminal by its id, a unique prefix of it, or its name.
+func (c *Client) Terminal(ctx context.Context, id string) (api.Terminal, error) {
+	return fetch[api.Terminal](ctx, c, http.MethodGet, terminalPath(id, ""), nil)
+}
+
+// NewTerminal opens a terminal.
+func (c *Client) NewTerminal(ctx context.Context, request api.NewTerminal) (api.Terminal, error) {
+	return fetch[api.Terminal](ctx, c, http.MethodPost, "/api/terminals", request)
+}
+
+// ChangeTerminal renames, mutes or marks a terminal.
+func (c *Client) ChangeTerminal(ctx context.Context, id string, change api.TerminalChange) (api.Terminal, error) {
+	return fetch[api.Terminal](ctx, c, http.MethodPatch, terminalPath(id, ""), change)
+}
+
+// CloseTerminal ends a terminal and its programs.
+func (c *Client) CloseTerminal(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodDelete, terminalPath(id, ""), nil, nil)
+}
+
+// Type sends raw keys.
+func (c *Client) Type(ctx context.Context, id, keys string) error {
+	return c.call(ctx, http.MethodPost, terminalPath(id, "/input"), []byte(keys), nil)
+}
+
+// Text returns the last lines of history and screen, or the screen alone when lines is 0.
+func (c *Client) Text(ctx context.Context, id string, lines int) ([]string, error) {
+	text, err := fetch[api.Text](ctx, c, http.MethodGet, terminalPath(id, "/text?lines="+strconv.Itoa(lines)), nil)
+	return text.Lines, err
+}
+
+// Explain returns a terminal's status with the signals behind it.
+func (c *Client) Explain(ctx context.Context, id string) (api.Explanation, error) {
+	return fetch[api.Explanation](ctx, c, http.MethodGet, terminalPath(id, "/explain"), nil)
+}
+
+// Focus shows a terminal in the window.
+func (c *Client) Focus(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodPost, terminalPath(id, "/focus"), nil, nil)
+}
+
+// Resume takes up the conversation that a restored terminal held.
+func (c *Client) Resume(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodPost, terminalPath(id, "/resume"), nil, nil)
+}
+
+// DeclineResume drops a terminal's offer to resume.
+func (c *Client) DeclineResume(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodDelete, terminalPath(id, "/resume"), nil, nil)
+}
+
+// Files returns those of paths that are files, as seen from a terminal's folder.
+func (c *Client) Files(ctx context.Context, id string, paths []string) ([]string, error) {
+	list, err := fetch[api.FileList](ctx, c, http.MethodPost, terminalPath(id, "/files"), api.FileList{Paths: paths})
+	return list.Paths, err
+}
+
+// Edit opens a file in the user's editor.
+func (c *Client) Edit(ctx context.Context, id string, location api.FileLocation) error {
+	return c.call(ctx, http.MethodPost, terminalPath(id, "/edit"), location, nil)
+}
+
+// Layout returns the tabs and their panes.
+func (c *Client) Layout(ctx context.Context) (api.Layout, error) {
+	return fetch[api.Layout](ctx, c, http.MethodGet, "/api/layout", nil)
+}
+
+// ChangeTab moves, selects or rearranges a tab.
+func (c *Client) ChangeTab(ctx context.Context, id string, change api.TabChange) error {
+	return c.call(ctx, http.MethodPatch, "/api/tabs/"+url.PathEscape(id), change, nil)
+}
+
+// CloseTab closes every pane of a tab.
+func (c *Client) CloseTab(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodDelete, "/api/tabs/"+url.PathEscape(id), nil, nil)
+}
+
+// ReopenTab brings back the tab that was closed last, and returns its active terminal.
+func (c *Client) ReopenTab(ctx context.Context) (api.Terminal, error) {
+	return fetch[api.Terminal](ctx, c, http.MethodPost, "/api/tabs/reopen", nil)
+}
