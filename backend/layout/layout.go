@@ -30,6 +30,16 @@ func (l *Layout) Tab(id string) (api.Tab, int, error) {
 	return l.tabs[index], index, nil
 }
 
+// TabOf returns the tab that holds a terminal, or the zero value.
+func (l *Layout) TabOf(terminalID string) api.Tab {
+	for _, tab := range slices.Backward(l.tabs) {
+		if slices.Contains(Terminals(tab.Root), terminalID) {
+			return tab
+		}
+	}
+	return api.Tab{}
+}
+
 // Insert puts a tab at index, or last if there are fewer.
 func (l *Layout) Insert(tab api.Tab, index int) {
 	if terminals := Terminals(tab.Root); !slices.Contains(terminals, tab.ActiveTerminalID) {
@@ -39,6 +49,21 @@ func (l *Layout) Insert(tab api.Tab, index int) {
 	if l.selected == "" {
 		l.selected = tab.ID
 	}
+}
+
+// InsertChecked is Insert for a tab from a file, which must hold exactly the given terminals, all of them new.
+func (l *Layout) InsertChecked(tab api.Tab, index int, terminals []string) error {
+	if err := checkPanes(tab.Root, terminals); err != nil {
+		return err
+	}
+	_, _, missing := l.Tab(tab.ID)
+	for i, id := range terminals {
+		if missing == nil || l.TabOf(id).ID != "" || slices.Index(terminals, id) != i {
+			return refusal.Conflict("the ids of tab %q are in use", tab.ID)
+		}
+	}
+	l.Insert(tab, index)
+	return nil
 }
 
 // Split halves a terminal's pane, and makes the added terminal the active one.
@@ -109,7 +134,7 @@ func (l *Layout) Change(tabID string, change api.TabChange) error {
 }
 
 func check(tab api.Tab, change api.TabChange) error {
-	terminals := slices.Sorted(slices.Values(Terminals(tab.Root)))
+	terminals := Terminals(tab.Root)
 	if change.Index != nil && *change.Index < 0 {
 		return refusal.Invalid("a tab's index cannot be %d", *change.Index)
 	}
@@ -119,13 +144,7 @@ func check(tab api.Tab, change api.TabChange) error {
 	if change.Root == nil {
 		return nil
 	}
-	if err := checkShape(*change.Root); err != nil {
-		return err
-	}
-	if !slices.Equal(terminals, slices.Sorted(slices.Values(Terminals(*change.Root)))) {
-		return refusal.Conflict("the panes must hold exactly this tab's terminals, %v", terminals)
-	}
-	return nil
+	return checkPanes(*change.Root, terminals)
 }
 
 func assign[T any](field, value *T) {

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"heed/backend/api"
 	"heed/backend/refusal"
 )
@@ -46,6 +48,16 @@ func replaceLeaf(pane api.Pane, terminalID string, with *api.Pane) *api.Pane {
 func CheckDirection(direction api.Direction) error {
 	if direction != api.DirectionRight && direction != api.DirectionDown {
 		return refusal.Invalid("a split goes right or down, not %q", direction)
+	}
+	return nil
+}
+
+func checkPanes(root api.Pane, terminals []string) error {
+	if err := checkShape(root); err != nil {
+		return err
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(terminals)), slices.Sorted(slices.Values(Terminals(root)))) {
+		return refusal.Conflict("the panes must hold exactly this tab's terminals, %v", terminals)
 	}
 	return nil
 }

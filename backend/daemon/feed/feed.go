@@ -43,13 +43,15 @@ func New() *Feed {
 	return &Feed{terminals: map[string]api.Terminal{}, state: api.Snapshot{Layout: api.Layout{Tabs: []api.Tab{}}}}
 }
 
-// Publish sends an event to every client. It never blocks.
-func (f *Feed) Publish(event api.Event) {
+// Publish sends events to every client, and no snapshot falls between them. It never blocks.
+func (f *Feed) Publish(events ...api.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.apply(event)
-	for _, c := range f.clients {
-		c.push(event)
+	for _, event := range events {
+		f.apply(event)
+		for _, c := range f.clients {
+			c.push(event)
+		}
 	}
 }
 
