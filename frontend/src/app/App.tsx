@@ -1,0 +1,56 @@
+import "./app.css";
+import { useSignalEffect } from "@preact/signals";
+import { CommandButton } from "../commands/CommandButton";
+import { TabPanes } from "../panes/TabPanes";
+import { Sidebar } from "../sidebar/Sidebar";
+import { Empty } from "../ui/Empty";
+import { OverlayHost } from "../ui/OverlayHost";
+import { Disconnected } from "./Disconnected";
+import { useHeed } from "./heed";
+import { Notices } from "./Notices";
+
+export function App() {
+  const { store, connection } = useHeed();
+  const status = connection.status.value;
+  const settings = store.loadedSettings.value;
+  // A stream that only dropped comes back at once, so the window stays as it is meanwhile.
+  const usable = settings && (status.kind === "connected" || status.kind === "connecting");
+  return (
+    <div id="app" data-collapsed={settings?.sidebarCollapsed}>
+      {usable && <Sidebar />}
+      <main>{usable ? <CurrentPage /> : <Disconnected status={status} />}</main>
+      <OverlayHost />
+    </div>
+  );
+}
+
+function CurrentPage() {
+  const page = useHeed().store.page.value;
+  return (
+    <>
+      {page === "terminals" && <Terminals />}
+      <Notices />
+    </>
+  );
+}
+
+function Terminals() {
+  const { store } = useHeed();
+  // The keyboard follows the selection when that moves by itself, as when a pane closes.
+  useSignalEffect(() => {
+    const id = store.activeId.value;
+    if (!store.keyboardWanted.peek() && store.findingIn.peek() !== id) store.keyboardWanted.value = id;
+  });
+  const tab = store.selectedTab.value;
+  if (tab) return <TabPanes tab={tab} />;
+  return (
+    <Empty
+      title="No terminal is open"
+      text="Start an agent in one, and its tab shows when it works, finishes or needs you."
+    >
+      <CommandButton id="tab.new" class="button primary" />
+      <CommandButton id="agent.new" class="button" />
+      {store.layout.value.reopenable > 0 && <CommandButton id="tab.reopen" class="button" />}
+    </Empty>
+  );
+}

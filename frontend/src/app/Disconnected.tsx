@@ -1,0 +1,50 @@
+import type { ConnectionStatus } from "../daemon/connection";
+import { Empty } from "../ui/Empty";
+import { useHeed } from "./heed";
+import { restartDaemon } from "./lifecycle";
+
+function takeKeyboard(button: HTMLButtonElement | null): void {
+  button?.focus();
+}
+
+export function Disconnected({ status }: { status: ConnectionStatus }) {
+  const heed = useHeed();
+  const connect = () => heed.connection.connect();
+  const offer = (title: string, text: string, action: string, run: () => unknown) => (
+    <Empty title={title} text={text}>
+      <button type="button" class="button primary" ref={takeKeyboard} onClick={run}>
+        {action}
+      </button>
+    </Empty>
+  );
+
+  switch (status.kind) {
+    case "stopped":
+      return offer(
+        "The daemon is not running",
+        "It was stopped, and its terminals with it. Start it to get your tabs back.",
+        "Start the daemon",
+        connect,
+      );
+    case "failed":
+      return offer(
+        "The daemon is not running",
+        `${status.reason} To see its messages, run “heed daemon run” in another terminal.`,
+        "Try again",
+        connect,
+      );
+    case "outdated":
+      return offer(
+        "The running daemon is too old for this window",
+        "Your terminals still run in it, and the heed command still reaches them. Restart it when your agents can be interrupted.",
+        "Restart the daemon…",
+        () => restartDaemon(heed),
+      );
+    default:
+      return (
+        <div class="after-a-moment">
+          <Empty title="Starting Heed…" text="Connecting to the daemon that runs your terminals." />
+        </div>
+      );
+  }
+}

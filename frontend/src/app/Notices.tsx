@@ -1,0 +1,69 @@
+import type { Store } from "../state/store";
+import { Notice } from "../ui/Notice";
+import { useHeed } from "./heed";
+import { dismissHint, type Hint, isDismissed } from "./hints";
+import { openSettings } from "./navigation";
+
+interface Offer {
+  hint: Hint;
+  text: string;
+  section: string;
+}
+
+/** The settings that would help the agent in the active terminal. */
+function offersFor(store: Store): Offer[] {
+  const terminal = store.active.value;
+  const { enableTerminalAgentHooks, autoTitle } = store.settings;
+  const hooks = store.hooks.value.find(({ agent }) => agent === terminal?.agent);
+  if (!terminal || !hooks || store.page.value !== "terminals") return [];
+  if (!enableTerminalAgentHooks) {
+    const text = `Hooks for ${hooks.name} add exact resume after a restart, and let tabs title themselves.`;
+    return [{ hint: "hooks", text, section: "Terminals" }];
+  }
+  if (autoTitle || terminal.turn === 0) return [];
+  return [
+    {
+      hint: "autoTitle",
+      text: "Heed can title each tab from your first message, with one small model request.",
+      section: "Agents",
+    },
+  ];
+}
+
+/** The lines along the bottom: the daemon's problems, and at most one offer. */
+export function Notices() {
+  const heed = useHeed();
+  const { store, client, connection, keymap } = heed;
+  const offer = offersFor(store).find(({ hint }) => !isDismissed(heed, hint));
+  const [keyFault] = keymap.value.faults.values();
+  const accept = ({ hint, section }: Offer) => {
+    openSettings(heed, section);
+    return dismissHint(heed, hint);
+  };
+  return (
+    <>
+      {connection.status.value.kind === "connecting" && (
+        <div class="after-a-moment">
+          <Notice text="Reconnecting to the daemon…" />
+        </div>
+      )}
+      {store.problems.value.map(({ id, message }) => (
+        <Notice key={id} tone="problem" text={message} onDismiss={() => client.dismissProblem(id)} />
+      ))}
+      {keyFault && store.page.value !== "settings" && (
+        <Notice tone="problem" text={`A key does not work. ${keyFault}`}>
+          <button type="button" class="button" onClick={() => openSettings(heed, "Keys")}>
+            Show keys
+          </button>
+        </Notice>
+      )}
+      {offer && (
+        <Notice text={offer.text} onDismiss={() => dismissHint(heed, offer.hint)}>
+          <button type="button" class="button" onClick={() => accept(offer)}>
+            Set up…
+          </button>
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import type { PageAccess } from "../daemon/types";
+
+/** The calls that app/ binds through Wails. Everything else goes straight to the daemon. */
+export interface Bridge {
+  Connect(): Promise<PageAccess>;
+  OpenURL(url: string): Promise<void>;
+  PickFolder(): Promise<string>;
+  ReadClipboard(): Promise<string>;
+  WriteClipboard(text: string): Promise<void>;
+  SetTitle(text: string): Promise<void>;
+  Close(): Promise<void>;
+  QuitAndStop(): Promise<void>;
+  Info(): Promise<WindowInfo>;
+}
+
+export interface WindowInfo {
+  version: string;
+  platform: string;
+}
+
+export interface WindowEvents {
+  command: [id: string];
+  "files-dropped": [x: number, y: number, paths: string[]];
+  "close-requested": [];
+}
+
+export interface NativeWindow {
+  bridge: Bridge;
+  on<Name extends keyof WindowEvents>(name: Name, listener: (...data: WindowEvents[Name]) => void): void;
+}
+
+declare global {
+  interface Window {
+    go: { app: { Bridge: Bridge } };
+    runtime: { EventsOn: NativeWindow["on"] };
+  }
+}
+
+export function nativeWindow(): NativeWindow {
+  return { bridge: window.go.app.Bridge, on: (name, listener) => window.runtime.EventsOn(name, listener) };
+}

@@ -1,0 +1,46 @@
+import { batch } from "@preact/signals";
+import type { Page } from "../state/store";
+import { nextInQueue } from "../status/mark";
+import type { Heed } from "./heed";
+
+/** Opens a page with the keyboard in it, or goes back to the terminals if it is open. */
+export function togglePage({ store }: Heed, page: Exclude<Page, "terminals">): void {
+  batch(() => {
+    const leaving = store.page.value === page;
+    store.page.value = leaving ? "terminals" : page;
+    store.peeking.value = false;
+    store.keyboardWanted.value = leaving ? store.activeId.value : page;
+  });
+}
+
+export function openSettings(heed: Heed, section: string): void {
+  heed.store.settingsSection.value = section;
+  if (heed.store.page.value !== "settings") togglePage(heed, "settings");
+}
+
+/** The way out of a terminal, which keeps Tab and Esc for its program. */
+export function focusList({ store }: Heed): void {
+  store.keyboardWanted.value = store.page.value === "dashboard" ? "dashboard" : "tabs";
+}
+
+export function goToMostUrgent({ store, overlays }: Heed): void {
+  const watching = store.page.value === "terminals" || store.peeking.value;
+  const next = nextInQueue(store.terminals.value.values(), watching ? store.activeId.value : "");
+  if (next) store.show(next.id);
+  else overlays.say("Nothing needs you.");
+}
+
+export function openFind({ store }: Heed): void {
+  batch(() => {
+    store.findingIn.value = store.activeId.value;
+    store.keyboardWanted.value = "find";
+  });
+}
+
+export function openMessages({ store }: Heed): void {
+  batch(() => {
+    store.page.value = "dashboard";
+    store.peeking.value = true;
+    store.keyboardWanted.value = "message";
+  });
+}

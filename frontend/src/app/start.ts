@@ -1,0 +1,89 @@
+import { computed, effect } from "@preact/signals";
+import { listenForKeys, runCommand } from "../commands/dispatch";
+import { Keymap } from "../commands/keymap";
+import { commands, isCommandId } from "../commands/table";
+import { Client } from "../daemon/client";
+import { Connection } from "../daemon/connection";
+import { Store } from "../state/store";
+import { newTab } from "../tabs/actions";
+import { followAppearance } from "../terminal/appearance";
+import { dropFiles } from "../terminal/clipboard";
+import { ViewPool } from "../terminal/pool";
+import { TerminalView } from "../terminal/view";
+import { applyTheme } from "../theme/apply";
+import { Overlays } from "../ui/overlays";
+import type { NativeWindow } from "./bridge";
+import type { Heed } from "./heed";
+import { closeWindow } from "./lifecycle";
+import { reportPresence } from "./presence";
+
+/** Builds the parts, wires them together for the life of the page, and starts connecting. */
+export async function start(native: NativeWindow): Promise<Heed> {
+  const { bridge } = native;
+  const { version, platform } = await bridge.Info();
+  const mac = platform === "darwin";
+  const store = new Store();
+  const client = new Client();
+  const heed: Heed = {
+    store,
+    client,
+    bridge,
+    version,
+    mac,
+    connection: new Connection(client, bridge.Connect, (event) => store.apply(event)),
+    views: new ViewPool((id) => new TerminalView(heed, id)),
+    overlays: new Overlays(),
+    keymap: computed(() => new Keymap(commands, store.loadedSettings.value?.keys ?? {}, mac)),
+  };
+
+  applyTheme(store);
+  followAppearance(heed);
+  reportPresence(heed);
+  listenForKeys(heed);
+  listenToWindow(heed, native);
+  showCountInTitle(heed);
+  rememberSelection(heed);
+  openShellWhenEmpty(heed);
+  effect(() => heed.views.keepOnly(store.terminals.value));
+  window.addEventListener("unhandledrejection", (event) => heed.overlays.fail(event.reason));
+  void heed.connection.connect();
+  return heed;
+}
+
+function listenToWindow(heed: Heed, native: NativeWindow): void {
+  native.on("command", (id) => isCommandId(id) && runCommand(heed, id));
+  native.on("files-dropped", (x, y, paths) => dropFiles(heed, document.elementFromPoint(x, y), paths));
+  native.on("close-requested", () => closeWindow(heed));
+  // Left alone, the web view would navigate to a dropped file and offer "Reload" in its own menu.
+  window.addEventListener("dragover", (event) => event.preventDefault());
+  window.addEventListener("drop", (event) => event.preventDefault());
+  window.addEventListener("contextmenu", (event) => {
+    if (!(event.target instanceof Element && event.target.matches("input, textarea"))) event.preventDefault();
+  });
+}
+
+function showCountInTitle({ store, bridge }: Heed): void {
+  effect(() => {
+    const count = store.needingCount.value;
+    document.title = count ? `(${count}) Heed` : "Heed";
+    void bridge.SetTitle(document.title);
+  });
+}
+
+/** Tells the daemon what is selected, so that the next window opens on it. */
+function rememberSelection({ store, client }: Heed): void {
+  effect(() => {
+    const activeTerminalId = store.activeId.value;
+    const tab = store.selectedTab.peek();
+    // The tab may close before this arrives, and the next selection then takes its place.
+    if (tab) client.changeTab(tab.id, { selected: true, activeTerminalId }).catch(() => {});
+  });
+}
+
+/** A daemon that the page has not met, with no terminal, gets a shell at once. */
+function openShellWhenEmpty(heed: Heed): void {
+  const daemonPid = computed(() => heed.store.daemon.value?.pid);
+  daemonPid.subscribe((pid) => {
+    if (pid && heed.store.terminals.value.size === 0) void newTab(heed);
+  });
+}

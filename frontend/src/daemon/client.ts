@@ -1,0 +1,93 @@
+import type * as api from "./types";
+import { Subprotocol, TokenSubprotocol } from "./types";
+
+/** The page's one way to the daemon: a method for each route that it uses. */
+export class Client {
+  private access: api.PageAccess | undefined;
+  private tabChanges: Promise<unknown> = Promise.resolve();
+
+  use(access: api.PageAccess): void {
+    this.access = access;
+  }
+
+  events = () => this.socket("events");
+  attach = (id: string) => this.socket(`terminals/${id}/attach`);
+
+  info = () => this.call<api.DaemonInfo>("GET", "daemon");
+  stopDaemon = () => this.call("POST", "daemon/stop");
+  setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
+  changeSettings = (body: Partial<api.Settings>) => this.call<api.Settings>("PATCH", "settings", body);
+  dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);
+  hooks = () => this.call<api.HookStatus[]>("GET", "hooks");
+  syncHooks = () => this.call<api.HookStatus[]>("POST", "hooks/sync");
+  testNotifications = () => this.call<api.Check[]>("POST", "notifications/test");
+  testTitle = () => this.call<api.Check>("POST", "titles/test");
+
+  terminals = () => this.call<api.Terminal[]>("GET", "terminals");
+  newTerminal = (body: api.NewTerminal) => this.call<api.Terminal>("POST", "terminals", body);
+  changeTerminal = (id: string, body: api.TerminalChange) => this.call("PATCH", `terminals/${id}`, body);
+  closeTerminal = (id: string) => this.call("DELETE", `terminals/${id}`);
+  resume = (id: string) => this.call("POST", `terminals/${id}/resume`);
+  declineResume = (id: string) => this.call("DELETE", `terminals/${id}/resume`);
+  findFiles = (id: string, body: api.FileList) => this.call<api.FileList>("POST", `terminals/${id}/files`, body);
+  edit = (id: string, body: api.FileLocation) => this.call("POST", `terminals/${id}/edit`, body);
+
+  closeTab = (id: string) => this.call("DELETE", `tabs/${id}`);
+  reopenTab = () => this.call<api.Terminal>("POST", "tabs/reopen");
+
+  newWorkspace = (body: api.NewWorkspace) => this.call<api.Workspace>("POST", "workspaces", body);
+  changeWorkspace = (id: string, body: api.WorkspaceChange) => this.call("PATCH", `workspaces/${id}`, body);
+  removeWorkspace = (id: string) => this.call("DELETE", `workspaces/${id}`);
+  newWorktree = (id: string, body: api.NewWorktree) =>
+    this.call<api.Worktree>("POST", `workspaces/${id}/worktrees`, body);
+  unsavedWork = (id: string) => this.call<api.UnsavedWork>("GET", `workspaces/${id}/unsaved`);
+  removeWorktree = (id: string, force: boolean) =>
+    this.call("DELETE", `workspaces/${id}/worktree${force ? "?force=1" : ""}`);
+  launchers = () => this.call<api.Launcher[]>("GET", "launchers");
+  glances = () => this.call<api.Glance[]>("GET", "glances");
+
+  messages = (id: string) => this.call<api.Message[]>("GET", `terminals/${id}/messages`);
+  sendMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("POST", `terminals/${id}/messages`, body);
+  editMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("PATCH", `messages/${id}`, body);
+  cancelMessage = (id: string) => this.call("DELETE", `messages/${id}`);
+
+  /** Changes go one at a time: a quick run of them must end on the last. */
+  changeTab(id: string, body: api.TabChange): Promise<void> {
+    const change = this.tabChanges.then(() => this.call("PATCH", `tabs/${id}`, body));
+    this.tabChanges = change.catch(() => {});
+    return change;
+  }
+
+  private granted(): api.PageAccess {
+    if (!this.access) throw new Error("The daemon is not running.");
+    return this.access;
+  }
+
+  private socket(route: string): WebSocket {
+    const { url, token } = this.granted();
+    const socket = new WebSocket(`${url.replace(/^http/, "ws")}/api/${route}`, [Subprotocol, TokenSubprotocol + token]);
+    socket.binaryType = "arraybuffer";
+    return socket;
+  }
+
+  private async call<Result = void>(method: string, route: string, body?: object): Promise<Result> {
+    const { url, token } = this.granted();
+    const response = await fetch(`${url}/api/${route}`, {
+      method,
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+      body: body && JSON.stringify(body),
+    }).catch(() => {
+      throw new Error("The daemon did not answer.");
+    });
+    const answer: unknown = await response.json().catch(() => undefined);
+    if (response.ok) return answer as Result;
+    throw new Error(
+      (answer as api.Failure | undefined)?.error ?? `The daemon answered with status ${response.status}.`,
+    );
+  }
+}
+
+/** Wails rejects with a string, everything else with an Error. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,18 @@
+import "@xterm/xterm/css/xterm.css";
+import "./theme/theme.css";
+import "./ui/ui.css";
+import { render } from "preact";
+import { App } from "./app/App";
+import { nativeWindow } from "./app/bridge";
+import { HeedContext } from "./app/heed";
+import { start } from "./app/start";
+import { loadFonts } from "./theme/fonts";
+
+const heed = await start(nativeWindow());
+await loadFonts();
+render(
+  <HeedContext.Provider value={heed}>
+    <App />
+  </HeedContext.Provider>,
+  document.body,
+);

@@ -1,0 +1,51 @@
+import { Columns2, Ellipsis, Minimize2, Rows2, X } from "lucide-preact";
+import { useHeed } from "../app/heed";
+import { CommandButton } from "../commands/CommandButton";
+import type { Terminal } from "../daemon/types";
+import { Badges } from "../status/Badges";
+import { TerminalDot } from "../status/Dot";
+import { joinDotted, shortPath } from "../status/describe";
+import { isUnseen, markOf } from "../status/mark";
+import { closeTerminal } from "../tabs/actions";
+import { paneMenu } from "../tabs/menus";
+import { Surface } from "../terminal/Surface";
+import { IconButton } from "../ui/IconButton";
+import { PaneNotice } from "./PaneNotice";
+
+/** One terminal with its header, in a tab or beside the dashboard. */
+export function Pane({ terminal }: { terminal: Terminal }) {
+  const heed = useHeed();
+  const { store, overlays } = heed;
+  const { id } = terminal;
+  const inDashboard = store.page.value === "dashboard";
+  return (
+    <section class="pane" aria-label={terminal.title} data-terminal={id} data-active={store.activeId.value === id}>
+      <header class="pane-header" onPointerUp={() => store.show(id)}>
+        {(terminal.agent || markOf(terminal) !== "done") && <TerminalDot terminal={terminal} />}
+        <h2 class="clip" data-unseen={isUnseen(terminal)}>
+          {terminal.title}
+        </h2>
+        <span class="clip dim pane-place-name" title={terminal.cwd}>
+          {joinDotted(
+            terminal.agentName !== terminal.title && terminal.agentName,
+            shortPath(terminal.cwd, store.daemon.value?.home),
+          )}
+        </span>
+        <Badges terminals={[terminal]} />
+        {!inDashboard && store.tabOf(id)?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
+        <span class="pane-tools">
+          {!inDashboard && <CommandButton id="pane.splitRight" icon={Columns2} />}
+          {!inDashboard && <CommandButton id="pane.splitDown" icon={Rows2} />}
+          <IconButton icon={Ellipsis} name="Terminal menu" onClick={(event) => overlays.menu(event, paneMenu(heed))} />
+          {inDashboard ? (
+            <IconButton icon={X} name="Hide terminal" onClick={() => (store.peeking.value = false)} />
+          ) : (
+            <IconButton icon={X} name="Close pane" onClick={() => closeTerminal(heed, terminal)} />
+          )}
+        </span>
+      </header>
+      <Surface id={id} />
+      <PaneNotice terminal={terminal} />
+    </section>
+  );
+}

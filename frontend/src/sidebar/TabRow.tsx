@@ -1,0 +1,71 @@
+import { Columns2, X } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useHeed } from "../app/heed";
+import type { Tab } from "../daemon/types";
+import { Badge, Badges } from "../status/Badges";
+import { TerminalDot } from "../status/Dot";
+import { count, describeActivity, joinDotted } from "../status/describe";
+import { Elapsed } from "../status/Elapsed";
+import { byUrgency, isUnseen, markOf, needsUser } from "../status/mark";
+import { closeTab, rename, showTab } from "../tabs/actions";
+import { tabMenu } from "../tabs/menus";
+import { IconButton, keepKeyboard } from "../ui/IconButton";
+import { dragTab } from "./drag";
+
+/** The title is the active pane's; the dot, the time and the line below are the most urgent pane's. */
+export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
+  const heed = useHeed();
+  const { store } = heed;
+  const row = useRef<HTMLLIElement>(null);
+  useLayoutEffect(() => {
+    if (selected) row.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected]);
+
+  const terminals = store.terminalsOf(tab);
+  const active = store.terminals.value.get(store.activeIn(tab));
+  if (!active) return null;
+  const urgent =
+    terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "done") ?? active;
+  const line = joinDotted(urgent.agentName !== active.title && urgent.agentName, describeActivity(urgent));
+
+  return (
+    <li
+      ref={row}
+      class="tab"
+      data-tab={tab.id}
+      onPointerDown={(event) => dragTab(heed, tab, event)}
+      onContextMenu={(event) => heed.overlays.menu(event, tabMenu(heed, tab, active))}
+    >
+      <button
+        type="button"
+        class="tab-button"
+        title={line ? `${active.title}\n${line}` : active.title}
+        aria-current={selected && store.page.value === "terminals"}
+        tabIndex={selected ? 0 : -1}
+        onMouseDown={keepKeyboard}
+        onClick={() => (needsUser(urgent) ? store.open(urgent.id) : showTab(heed, tab))}
+        onDblClick={() => rename(heed, active)}
+        onAuxClick={({ button }) => button === 1 && closeTab(heed, tab)}
+        onKeyDown={({ key }) => (key === "Delete" && closeTab(heed, tab)) || (key === "F2" && rename(heed, active))}
+      >
+        <TerminalDot terminal={urgent} />
+        <span class="tab-title clip" data-unseen={terminals.some(isUnseen)}>
+          {active.title}
+        </span>
+        <span class="tab-facts">
+          {terminals.length > 1 && <Badge icon={Columns2} name={count(terminals.length, "pane")} />}
+          <Badges terminals={terminals} />
+          <Elapsed terminal={urgent} />
+        </span>
+        {line && <span class="tab-line clip dim">{line}</span>}
+      </button>
+      <IconButton
+        icon={X}
+        name={`Close ${active.title}`}
+        tooltip="Close tab"
+        tabIndex={-1}
+        onClick={() => closeTab(heed, tab)}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,37 @@
+import { GitBranch, Plus } from "lucide-preact";
+import { useHeed } from "../app/heed";
+import type { Workspace } from "../daemon/types";
+import { Dot } from "../status/Dot";
+import { newTab } from "../tabs/actions";
+import { IconButton, keepKeyboard } from "../ui/IconButton";
+import { workspaceMenu } from "../workspaces/actions";
+
+export function WorkspaceHeader({ workspace }: { workspace: Workspace }) {
+  const heed = useHeed();
+  const { id, name, branch, status, folder, parentId } = workspace;
+  const openMenu = (event: MouseEvent) => heed.overlays.menu(event, workspaceMenu(heed, workspace));
+  return (
+    <h2 class="workspace" data-workspace={id}>
+      <button
+        type="button"
+        class="workspace-button"
+        title={folder}
+        aria-haspopup="menu"
+        onMouseDown={keepKeyboard}
+        onClick={openMenu}
+        onContextMenu={openMenu}
+      >
+        {parentId && <GitBranch size={12} class="dim" />}
+        <span class="clip workspace-name">{name}</span>
+        <span class="clip dim workspace-branch">{branch !== name && branch}</span>
+        {status !== "done" && <Dot mark={status} />}
+      </button>
+      <IconButton
+        icon={Plus}
+        name={`New terminal in ${name}`}
+        tabIndex={-1}
+        onClick={() => newTab(heed, { workspace: id })}
+      />
+    </h2>
+  );
+}

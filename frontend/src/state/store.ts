@@ -1,0 +1,149 @@
+import { batch, computed, signal } from "@preact/signals";
+import type * as api from "../daemon/types";
+import { terminalIds } from "../panes/tree";
+import { groupTabs } from "../sidebar/groups";
+import { needsUser } from "../status/mark";
+
+export type Page = "terminals" | "dashboard" | "settings";
+
+/** The daemon's state as its events tell it, and the little that only this window knows. */
+export class Store {
+  readonly daemon = signal<api.DaemonInfo | undefined>(undefined);
+  readonly terminals = signal<ReadonlyMap<string, api.Terminal>>(new Map());
+  readonly layout = signal<api.Layout>({ tabs: [], selectedTabId: "", reopenable: 0 });
+  readonly workspaces = signal<api.Workspace[]>([]);
+  readonly loadedSettings = signal<api.Settings | undefined>(undefined);
+  readonly hooks = signal<api.HookStatus[]>([]);
+  readonly problems = signal<api.Problem[]>([]);
+  /** The message that changed last, which tells an open list to load again. */
+  readonly changedMessage = signal<api.Message | undefined>(undefined);
+
+  readonly page = signal<Page>("terminals");
+  readonly settingsSection = signal("Terminals");
+  /** Whether the dashboard shows the active terminal beside its list. */
+  readonly peeking = signal(false);
+  readonly windowVisible = signal(true);
+  readonly systemDark = signal(true);
+  /** The terminal that has the keyboard. */
+  readonly keyboardIn = signal("");
+  /** A terminal that the user marked unread while in it: focus leaves it marked until they type or leave. */
+  readonly keptUnread = signal("");
+  /** What takes the keyboard as soon as it is on screen: a terminal's id, or the name of a control. */
+  readonly keyboardWanted = signal("");
+  /** The terminal whose find bar is open. */
+  readonly findingIn = signal("");
+  /** Terminals, most recently selected first. One may be ahead of its layout event. */
+  private readonly recent = signal<string[]>([]);
+
+  private readonly tabByTerminal = computed(
+    () => new Map(this.layout.value.tabs.flatMap((tab) => terminalIds(tab.root).map((id) => [id, tab] as const))),
+  );
+  readonly groups = computed(() => groupTabs(this.layout.value.tabs, this.workspaces.value));
+  /** Tabs in the order that the sidebar shows them. */
+  readonly tabs = computed(() => this.groups.value.flatMap((group) => group.tabs));
+  readonly activeId = computed(
+    () => this.recent.value.find((id) => this.tabOf(id)) ?? this.tabs.value[0]?.activeTerminalId ?? "",
+  );
+  readonly active = computed(() => this.terminals.value.get(this.activeId.value));
+  readonly selectedTab = computed(() => this.tabOf(this.activeId.value));
+  readonly needingCount = computed(() => this.tabs.value.filter((tab) => this.terminalsOf(tab).some(needsUser)).length);
+  readonly resumable = computed(() => [...this.terminals.value.values()].filter((terminal) => terminal.resume));
+
+  /** For everything that runs only after the first snapshot. */
+  get settings(): api.Settings {
+    const settings = this.loadedSettings.value;
+    if (!settings) throw new Error("The daemon is not running.");
+    return settings;
+  }
+
+  tabOf(terminalId: string): api.Tab | undefined {
+    return this.tabByTerminal.value.get(terminalId);
+  }
+
+  terminalsOf(tab: api.Tab): api.Terminal[] {
+    return terminalIds(tab.root).flatMap((id) => this.terminals.value.get(id) ?? []);
+  }
+
+  activeIn(tab: api.Tab): string {
+    return tab.id === this.selectedTab.value?.id ? this.activeId.value : tab.activeTerminalId;
+  }
+
+  workspace(id: string | undefined): api.Workspace | undefined {
+    return this.workspaces.value.find((workspace) => workspace.id === id);
+  }
+
+  lastUsedElsewhere(): string | undefined {
+    return this.recent.value.find((id) => this.tabOf(id) && this.tabOf(id) !== this.selectedTab.value);
+  }
+
+  /** Makes a terminal the active one, and leaves the keyboard where it is. */
+  select(id: string): void {
+    this.recent.value = [id, ...this.recent.value.filter((other) => other !== id)];
+  }
+
+  /** Brings a terminal on screen with the keyboard in it. The dashboard stays, and shows it beside the list. */
+  show(id: string): void {
+    batch(() => {
+      this.select(id);
+      if (this.page.value === "dashboard") this.peeking.value = true;
+      else this.page.value = "terminals";
+      this.keyboardWanted.value = id;
+    });
+  }
+
+  /** Like show, but always among the tabs. */
+  open(id: string): void {
+    batch(() => {
+      this.page.value = "terminals";
+      this.show(id);
+    });
+  }
+
+  apply(event: api.Event): void {
+    batch(() => {
+      if (event.snapshot) this.load(event.snapshot);
+      if (event.terminal) this.terminals.value = new Map(this.terminals.value).set(event.terminal.id, event.terminal);
+      if (event.layout) this.setLayout(event.layout);
+      if (event.settings) this.loadedSettings.value = event.settings;
+      if (event.hooks) this.hooks.value = event.hooks;
+      if (event.message) this.changedMessage.value = event.message;
+      if (event.type === "workspaces") this.workspaces.value = event.workspaces ?? [];
+      if (event.type === "problems") this.problems.value = event.problems ?? [];
+      if (event.type === "closed" && event.terminalId) this.forget(event.terminalId);
+      if (event.type === "select" && event.terminalId) this.show(event.terminalId);
+    });
+  }
+
+  private load({ daemon, terminals, layout, workspaces, settings, hooks, problems }: api.Snapshot): void {
+    this.daemon.value = daemon;
+    this.terminals.value = new Map(terminals.map((terminal) => [terminal.id, terminal]));
+    this.layout.value = layout;
+    this.workspaces.value = workspaces;
+    this.loadedSettings.value = settings;
+    this.hooks.value = hooks;
+    this.problems.value = problems;
+    const selected = layout.tabs.find((tab) => tab.id === layout.selectedTabId);
+    if (selected && !this.recent.value.some((id) => this.tabOf(id))) this.select(selected.activeTerminalId);
+  }
+
+  /** The selection stays put when tabs arrive or move, and stays within its tab when its pane closes. */
+  private setLayout(layout: api.Layout): void {
+    const activeId = this.activeId.value;
+    const tab = layout.tabs.find(({ id }) => id === this.selectedTab.value?.id);
+    const kept = this.recent.value.filter((id) => !this.tabOf(id) || layout.tabs.some((each) => holds(each, id)));
+    this.layout.value = layout;
+    this.recent.value = kept;
+    if (tab && !holds(tab, activeId)) this.select(kept.find((id) => holds(tab, id)) ?? tab.activeTerminalId);
+    else if (tab && !kept.includes(activeId)) this.recent.value = [...kept, activeId];
+  }
+
+  private forget(id: string): void {
+    const terminals = new Map(this.terminals.value);
+    terminals.delete(id);
+    this.terminals.value = terminals;
+  }
+}
+
+function holds(tab: api.Tab, terminalId: string): boolean {
+  return terminalIds(tab.root).includes(terminalId);
+}

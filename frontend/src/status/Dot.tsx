@@ -1,0 +1,35 @@
+import "./status.css";
+import type { Terminal } from "../daemon/types";
+import { MARK_NAMES, type Mark, markOf } from "./mark";
+
+const DIAMOND = "M7 1.6 12.4 7 7 12.4 1.6 7Z";
+
+const SHAPES: Record<Mark, preact.JSX.Element> = {
+  needs_input: <path d={DIAMOND} />,
+  blocked: <path d={DIAMOND} class="hollow" />,
+  failed: <path d="M7 2.4 12 11.4H2Z" />,
+  finished: <circle cx="7" cy="7" r="4.5" />,
+  working: (
+    <>
+      <circle cx="7" cy="7" r="5.2" class="hollow" />
+      <circle cx="7" cy="7" r="2.2" class="point" />
+    </>
+  ),
+  done: <circle cx="7" cy="7" r="2.6" class="point" />,
+};
+
+export function Dot({ mark, guess = false }: { mark: Mark; guess?: boolean }) {
+  const name = guess ? `${MARK_NAMES[mark]} (a guess)` : MARK_NAMES[mark];
+  return (
+    <span class="dot" role="img" aria-label={name} title={name} data-mark={mark} data-guess={guess}>
+      <svg viewBox="0 0 14 14" aria-hidden="true">
+        {SHAPES[mark]}
+      </svg>
+    </span>
+  );
+}
+
+export function TerminalDot({ terminal }: { terminal: Terminal }) {
+  const mark = markOf(terminal);
+  return <Dot mark={mark} guess={terminal.source === "guess" && mark !== "done"} />;
+}

@@ -1,0 +1,21 @@
+/** Pasted text must not hold keys: an ESC in it could end the bracketed paste and run the rest. */
+export function withoutControls(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n\r]/gu, "");
+}
+
+/** Quotes in a way that sh, bash, zsh and fish read alike. */
+export function shellQuote(path: string): string {
+  if (/^[\w@%+:,./-]+$/.test(path)) return path;
+  return `'${path.replace(/['\\]/g, (char) => `'\\${char}'`)}'`;
+}
+
+/** The text of an OSC 52 write. A read ("?") and anything malformed give none. */
+export function clipboardWrite(body: string): string | undefined {
+  const data = /^[a-z0-9]*;([A-Za-z0-9+/=]+)$/.exec(body)?.[1];
+  if (!data) return undefined;
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(data), (char) => char.charCodeAt(0)));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,161 @@
+import { effect, signal, untracked } from "@preact/signals";
+import { FitAddon } from "@xterm/addon-fit";
+import { SearchAddon } from "@xterm/addon-search";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { Terminal } from "@xterm/xterm";
+import type { Heed } from "../app/heed";
+import { MaxCols, MaxRows } from "../daemon/types";
+import { terminalOptions } from "./appearance";
+import { Attachment } from "./attachment";
+import { connectClipboard } from "./clipboard";
+import { connectLinks } from "./links";
+import type { PooledView } from "./pool";
+import { Renderer } from "./renderer";
+import { keepScrollPosition } from "./scroll";
+
+/** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
+const BYTES_PER_CELL = 18;
+/** Its DOM, parser tables and socket, before any text. */
+const BYTES_PER_VIEW = 3 << 20;
+/** While a divider or the window is dragged, programs redraw no more often than this. */
+const RESIZE_INTERVAL_MS = 50;
+
+/** One live xterm.js, which outlasts the pane that shows it. */
+export class TerminalView implements PooledView {
+  readonly xterm: Terminal;
+  readonly search = new SearchAddon();
+  readonly element = document.createElement("div");
+  /** Where the link under the pointer leads. */
+  readonly linkTarget = signal("");
+  private readonly attachment: Attachment;
+  private readonly renderer: Renderer;
+  private readonly fitter = new FitAddon();
+  private readonly resizes = new ResizeObserver(() => this.fitSoon());
+  private readonly stopEffects: (() => void)[];
+  private fitTimer: ReturnType<typeof setTimeout> | undefined;
+  private requestedSize = "";
+
+  constructor(
+    private readonly heed: Heed,
+    readonly id: string,
+  ) {
+    this.element.className = "terminal-view";
+    this.xterm = new Terminal({ allowProposedApi: true, ...untracked(() => terminalOptions(heed.store)) });
+    for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
+    this.xterm.unicode.activeVersion = "11";
+    this.renderer = new Renderer(this.xterm, () => this.fit());
+    this.attachment = new Attachment(this.xterm, () => heed.client.attach(id), {
+      opened: () => this.announce(),
+      live: () => this.element.classList.add("live"),
+      parsed: (bytes) => this.replaying || heed.views.grew(id, bytes),
+    });
+    this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
+    this.followFocus();
+    connectClipboard(heed, this);
+    connectLinks(heed, this);
+    keepScrollPosition(this.xterm);
+    this.stopEffects = [
+      effect(() => this.followConnection()),
+      effect(() => this.applySettings()),
+      heed.store.windowVisible.subscribe(() => this.announce()),
+    ];
+  }
+
+  get replaying(): boolean {
+    return this.attachment.replaying;
+  }
+
+  get memory(): number {
+    return BYTES_PER_VIEW + this.xterm.buffer.normal.length * this.xterm.cols * BYTES_PER_CELL;
+  }
+
+  mount(host: HTMLElement): void {
+    host.append(this.element);
+    if (!this.xterm.element) this.xterm.open(this.element);
+    this.renderer.use(this.heed.store.settings.renderer);
+    this.resizes.observe(host);
+    this.announce();
+  }
+
+  unmount(): void {
+    this.xterm.blur();
+    this.resizes.disconnect();
+    this.element.remove();
+    this.renderer.release();
+    this.linkTarget.value = "";
+    this.announce();
+  }
+
+  dispose(): void {
+    this.unmount();
+    clearTimeout(this.fitTimer);
+    for (const stop of this.stopEffects) stop();
+    this.attachment.disconnect();
+    this.xterm.dispose();
+  }
+
+  private followConnection(): (() => void) | undefined {
+    if (this.heed.connection.status.value.kind !== "connected") return undefined;
+    this.attachment.connect();
+    return () => this.attachment.disconnect();
+  }
+
+  private applySettings(): void {
+    this.xterm.options = terminalOptions(this.heed.store);
+    if (this.element.isConnected) this.renderer.use(this.heed.store.settings.renderer);
+    this.fit();
+  }
+
+  private announce(): void {
+    this.attachment.setVisible(this.element.isConnected && this.heed.store.windowVisible.peek());
+    this.requestedSize = "";
+    this.fit();
+  }
+
+  private fitSoon(): void {
+    this.fitTimer ??= setTimeout(() => {
+      this.fitTimer = undefined;
+      this.fit();
+    }, RESIZE_INTERVAL_MS);
+  }
+
+  private fit(): void {
+    const room = this.element.isConnected ? this.fitter.proposeDimensions() : undefined;
+    if (!room || Number.isNaN(room.cols + room.rows)) return;
+    const size = { cols: Math.min(room.cols, MaxCols), rows: Math.min(room.rows, MaxRows) };
+    const request = `${size.cols}x${size.rows}`;
+    if (request === this.requestedSize) return;
+    this.requestedSize = request;
+    this.attachment.requestSize(size);
+  }
+
+  /** Another client, such as `heed attach`, may have resized the terminal. Whoever uses it decides. */
+  private reclaimSize(): void {
+    if (this.requestedSize !== `${this.xterm.cols}x${this.xterm.rows}`) this.announce();
+  }
+
+  private followFocus(): void {
+    const { store } = this.heed;
+    this.element.addEventListener("focusin", () => {
+      store.keyboardIn.value = this.id;
+      this.reclaimSize();
+    });
+    this.element.addEventListener("focusout", () => {
+      store.keyboardIn.value = "";
+      if (!this.heed.overlays.current.peek()) store.keptUnread.value = "";
+    });
+    this.xterm.onKey(() => {
+      store.keptUnread.value = "";
+      this.reclaimSize();
+    });
+  }
+
+  /** LF is a new line in every agent's prompt, and plain Enter to a shell. */
+  private filterKey(event: KeyboardEvent): boolean {
+    const onlyShift = event.shiftKey && !event.ctrlKey && !event.altKey && !event.metaKey;
+    if (event.key !== "Enter" || !onlyShift || event.isComposing) return true;
+    event.preventDefault();
+    if (event.type === "keydown") this.xterm.input("\n");
+    return false;
+  }
+}

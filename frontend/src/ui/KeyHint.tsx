@@ -1,0 +1,28 @@
+import { useHeed } from "../app/heed";
+import type { CommandId } from "../commands/table";
+
+const SHORT_NAMES: Record<string, string> = {
+  Left: "←",
+  Right: "→",
+  Up: "↑",
+  Down: "↓",
+  PageUp: "PgUp",
+  PageDown: "PgDn",
+};
+
+/** A reminder for the eye; it would only clutter a control's accessible name. */
+export function Keys({ keys }: { keys: string | undefined }) {
+  if (!keys) return null;
+  return (
+    <span class="keys" aria-hidden="true">
+      {keys
+        .split("+")
+        .map((part) => SHORT_NAMES[part] ?? part)
+        .join(" ")}
+    </span>
+  );
+}
+
+export function KeyHint({ command }: { command: CommandId }) {
+  return <Keys keys={useHeed().keymap.value.keyOf(command)} />;
+}

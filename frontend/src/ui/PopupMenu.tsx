@@ -1,0 +1,37 @@
+import { Fragment } from "preact";
+import { useHeed } from "../app/heed";
+import { Keys } from "./KeyHint";
+import { moveFocus } from "./keyboard";
+import { Modal } from "./Modal";
+import type { Menu, MenuItem } from "./overlays";
+
+export function PopupMenu({ x, y, menu }: { x: number; y: number; menu: Menu }) {
+  const { overlays } = useHeed();
+  const choose = (item: MenuItem) => {
+    overlays.close();
+    return item.run();
+  };
+  return (
+    <Modal label="Menu" class="menu" at={{ x, y }}>
+      <div role="menu" onKeyDown={(event) => moveFocus(event, "button")}>
+        {menu.map((group, index) => (
+          <Fragment key={index}>
+            {index > 0 && <hr />}
+            {group.map((item) => (
+              <button
+                key={item.label}
+                type="button"
+                role="menuitem"
+                onClick={() => choose(item)}
+                onPointerMove={(event) => event.currentTarget.focus()}
+              >
+                <span class="clip">{item.label}</span>
+                <Keys keys={item.keys} />
+              </button>
+            ))}
+          </Fragment>
+        ))}
+      </div>
+    </Modal>
+  );
+}

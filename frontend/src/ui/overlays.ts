@@ -1,0 +1,105 @@
+import { signal } from "@preact/signals";
+import { messageOf } from "../daemon/client";
+import type { Terminal } from "../daemon/types";
+
+export interface Question {
+  title: string;
+  body: string;
+  items?: string[];
+  action: string;
+  danger?: boolean;
+}
+
+export interface TextRequest {
+  title: string;
+  label: string;
+  value?: string;
+  placeholder?: string;
+  help?: string;
+  action: string;
+  /** The dialog stays open with the text and the reason if this fails. */
+  submit(text: string): Promise<unknown>;
+}
+
+export interface Choice<Value = unknown> {
+  label: string;
+  value: Value;
+  detail?: string;
+  keys?: string;
+  /** Shows this terminal's dot. */
+  terminal?: Terminal;
+}
+
+export interface MenuItem {
+  label: string;
+  keys?: string;
+  run(): unknown;
+}
+
+/** Groups of items, with a rule between them. */
+export type Menu = MenuItem[][];
+
+export type Overlay =
+  | { kind: "question"; question: Question; agree(): void }
+  | { kind: "text"; request: TextRequest }
+  | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
+  | { kind: "menu"; x: number; y: number; menu: Menu };
+
+const TOAST_MS = 4000;
+
+/** The one dialog, picker or menu that is open, and the one passing message. */
+export class Overlays {
+  readonly current = signal<(Overlay & { serial: number }) | undefined>(undefined);
+  readonly toast = signal<{ text: string; failed: boolean } | undefined>(undefined);
+  private onClose: (() => void) | undefined;
+  private toastTimer: ReturnType<typeof setTimeout> | undefined;
+  private serial = 0;
+
+  async confirm(question: Question): Promise<boolean> {
+    let agreed = false;
+    await this.open({ kind: "question", question, agree: () => (agreed = true) });
+    return agreed;
+  }
+
+  ask(request: TextRequest): Promise<void> {
+    return this.open({ kind: "text", request });
+  }
+
+  async pick<Value>(title: string, choices: Choice<Value>[], empty = "Nothing matches."): Promise<Value | undefined> {
+    let chosen: Choice<Value> | undefined;
+    await this.open({ kind: "picker", title, choices, empty, choose: (choice) => (chosen = choice as Choice<Value>) });
+    return chosen?.value;
+  }
+
+  /** Opens at the pointer, or under the control when a key asked for it. */
+  menu(event: MouseEvent, menu: Menu): void {
+    event.preventDefault();
+    const byPointer = event.type === "contextmenu" && event.button === 2;
+    const control = (event.currentTarget as Element).getBoundingClientRect();
+    const [x, y] = byPointer ? [event.clientX, event.clientY] : [control.left, control.bottom];
+    void this.open({ kind: "menu", x, y, menu: menu.filter((group) => group.length > 0) });
+  }
+
+  close(): void {
+    this.current.value = undefined;
+    this.onClose?.();
+  }
+
+  say(text: string): void {
+    clearTimeout(this.toastTimer);
+    this.toast.value = { text, failed: false };
+    this.toastTimer = setTimeout(() => (this.toast.value = undefined), TOAST_MS);
+  }
+
+  /** A failure stays until it is dismissed or replaced. */
+  fail(error: unknown): void {
+    clearTimeout(this.toastTimer);
+    this.toast.value = { text: messageOf(error), failed: true };
+  }
+
+  private open(overlay: Overlay): Promise<void> {
+    this.onClose?.();
+    this.current.value = { ...overlay, serial: ++this.serial };
+    return new Promise((resolve) => (this.onClose = resolve));
+  }
+}
