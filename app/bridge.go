@@ -1,0 +1,73 @@
+package app
+
+import (
+	"errors"
+	goruntime "runtime"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"heed/backend/api"
+	"heed/backend/api/client"
+	"heed/backend/version"
+)
+
+// Bridge is all that the page can ask of the window, as window.go.app.Bridge.
+// Calls may run out of order, so keys and terminal bytes never come this way.
+type Bridge struct {
+	window *window
+}
+
+// Info describes the window's build.
+type Info struct {
+	Version  string `json:"version"`
+	Platform string `json:"platform"`
+}
+
+// Info returns the window's version and platform.
+func (*Bridge) Info() Info {
+	return Info{Version: version.Version, Platform: goruntime.GOOS}
+}
+
+// Connect starts the daemon if none runs, and tells the page how to reach it.
+func (b *Bridge) Connect() (api.PageAccess, error) {
+	return b.window.daemon.connect(b.window.lifetime)
+}
+
+// OpenURL opens a web or mail address outside the window.
+func (b *Bridge) OpenURL(address string) error {
+	return openLink(address, b.window.environ)
+}
+
+// PickFolder asks for a folder, and returns nothing if the user cancels.
+func (b *Bridge) PickFolder() (string, error) {
+	return runtime.OpenDirectoryDialog(b.window.toolkit(), runtime.OpenDialogOptions{Title: "Choose a folder", CanCreateDirectories: true})
+}
+
+// ReadClipboard returns the clipboard's text.
+func (b *Bridge) ReadClipboard() (string, error) {
+	return runtime.ClipboardGetText(b.window.toolkit())
+}
+
+// WriteClipboard puts text on the clipboard.
+func (b *Bridge) WriteClipboard(text string) error {
+	return runtime.ClipboardSetText(b.window.toolkit(), text)
+}
+
+// SetTitle sets the window's title.
+func (b *Bridge) SetTitle(text string) {
+	runtime.WindowSetTitle(b.window.toolkit(), text)
+}
+
+// Close closes the window, and leaves every terminal running.
+func (b *Bridge) Close() {
+	b.window.close()
+}
+
+// QuitAndStop ends every terminal and the daemon, then closes the window.
+func (b *Bridge) QuitAndStop() error {
+	if err := b.window.daemon.stop(b.window.lifetime); err != nil && !errors.Is(err, client.ErrNotRunning) {
+		return err
+	}
+	b.window.close()
+	return nil
+}

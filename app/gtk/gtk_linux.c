@@ -1,0 +1,111 @@
+//go:build production || dev
+
+#include "gtk_linux.h"
+
+#include <gtk/gtk.h>
+#include <stdlib.h>
+#include <webkit2/webkit2.h>
+#ifdef GDK_WINDOWING_X11
+#include <gdk/gdkx.h>
+#endif
+
+// A page that dies as it loads is tried again at this pace, not in a tight loop.
+#define RELOAD_PAUSE_MS 500
+
+static WebKitWebView *find_web_view(GList *widgets) {
+	WebKitWebView *found = NULL;
+	for (GList *each = widgets; each != NULL && found == NULL; each = each->next) {
+		if (WEBKIT_IS_WEB_VIEW(each->data)) {
+			found = each->data;
+		} else if (GTK_IS_CONTAINER(each->data)) {
+			found = find_web_view(gtk_container_get_children(each->data));
+		}
+	}
+	g_list_free(widgets);
+	return found;
+}
+
+static WebKitWebView *web_view(void) {
+	return find_web_view(gtk_window_list_toplevels());
+}
+
+int heed_prepare(char *desktop_id, char *name) {
+	g_set_prgname(desktop_id);
+	g_set_application_name(name);
+	free(desktop_id);
+	free(name);
+	return gtk_init_check(NULL, NULL);
+}
+
+static gboolean refuse_to_leave(WebKitWebView *view, WebKitPolicyDecision *decision, WebKitPolicyDecisionType type) {
+	if (type == WEBKIT_POLICY_DECISION_TYPE_RESPONSE) {
+		return FALSE;
+	}
+	WebKitNavigationAction *action = webkit_navigation_policy_decision_get_navigation_action(WEBKIT_NAVIGATION_POLICY_DECISION(decision));
+	const char *target = webkit_uri_request_get_uri(webkit_navigation_action_get_request(action));
+	if (type == WEBKIT_POLICY_DECISION_TYPE_NAVIGATION_ACTION && g_str_has_prefix(target, "wails://")) {
+		return FALSE;
+	}
+	webkit_policy_decision_ignore(decision);
+	return TRUE;
+}
+
+static gboolean reload(gpointer view) {
+	webkit_web_view_reload(view);
+	return G_SOURCE_REMOVE;
+}
+
+static void reload_soon(WebKitWebView *view) {
+	g_timeout_add(RELOAD_PAUSE_MS, reload, view);
+}
+
+static gboolean guard_page(gpointer unused) {
+	WebKitWebView *view = web_view();
+	g_signal_connect(view, "decide-policy", G_CALLBACK(refuse_to_leave), NULL);
+	g_signal_connect(view, "web-process-terminated", G_CALLBACK(reload_soon), NULL);
+	return G_SOURCE_REMOVE;
+}
+
+void heed_guard_page(void) {
+	g_idle_add(guard_page, NULL);
+}
+
+// A window manager refuses the focus to a request that is older than the user's last input.
+static guint32 now_on_display(GtkWidget *window) {
+#ifdef GDK_WINDOWING_X11
+	GdkWindow *surface = gtk_widget_get_window(window);
+	if (GDK_IS_X11_WINDOW(surface)) {
+		return gdk_x11_get_server_time(surface);
+	}
+#endif
+	return GDK_CURRENT_TIME;
+}
+
+static gboolean raise_window(gpointer token) {
+	GtkWidget *window = gtk_widget_get_toplevel(GTK_WIDGET(web_view()));
+	if (*(char *)token != '\0') {
+		gtk_window_set_startup_id(GTK_WINDOW(window), token);
+	}
+	gtk_window_present_with_time(GTK_WINDOW(window), now_on_display(window));
+	return G_SOURCE_REMOVE;
+}
+
+void heed_raise(char *token) {
+	g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, raise_window, token, free);
+}
+
+static gboolean prefer_dark(gpointer dark) {
+	const char *property = "gtk-application-prefer-dark-theme";
+	if (dark) {
+		g_object_set(gtk_settings_get_default(), property, TRUE, NULL);
+	} else {
+		// Resetting alone tells nobody of the change.
+		g_object_set(gtk_settings_get_default(), property, FALSE, NULL);
+		gtk_settings_reset_property(gtk_settings_get_default(), property);
+	}
+	return G_SOURCE_REMOVE;
+}
+
+void heed_prefer_dark(bool dark) {
+	g_idle_add(prefer_dark, GINT_TO_POINTER(dark));
+}

@@ -1,0 +1,35 @@
+//go:build production || dev
+
+package gtk
+
+/*
+#cgo pkg-config: gtk+-3.0 webkit2gtk-4.1
+#include "gtk_linux.h"
+*/
+import "C"
+
+import "errors"
+
+// Prepare names the program and opens the display, which Wails would do with a panic on failure.
+// Call it on the main thread, before Wails runs.
+func Prepare(desktopID, name string) error {
+	if C.heed_prepare(C.CString(desktopID), C.CString(name)) == 0 {
+		return errors.New("cannot open a display: neither WAYLAND_DISPLAY nor DISPLAY leads to one. The heed command works without")
+	}
+	return nil
+}
+
+// GuardPage keeps the web view on its page, and loads that again if the web process dies.
+func GuardPage() {
+	C.heed_guard_page()
+}
+
+// Raise brings the window to the front. token is the desktop's permission for that, or empty.
+func Raise(token string) {
+	C.heed_raise(C.CString(token))
+}
+
+// PreferDark turns the title bar and the page's prefers-color-scheme dark, or leaves them to the GTK theme.
+func PreferDark(dark bool) {
+	C.heed_prefer_dark(C.bool(dark))
+}

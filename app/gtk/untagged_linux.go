@@ -1,0 +1,17 @@
+//go:build !production && !dev
+
+package gtk
+
+// Without its build tags Wails opens no window and links no toolkit. These let vet and tests do the same.
+
+// Prepare has no display to open.
+func Prepare(_, _ string) error { return nil }
+
+// GuardPage has no page to guard.
+func GuardPage() {}
+
+// Raise has no window to raise.
+func Raise(string) {}
+
+// PreferDark has no window to darken.
+func PreferDark(bool) {}

@@ -1,0 +1,33 @@
+package app
+
+import (
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"heed/backend/version"
+)
+
+const (
+	linkOpener = "open"
+	// eventCommand tells the page of a menu item.
+	eventCommand = "command"
+)
+
+func prepareForPlatform(settings *options.App, w *window) error {
+	settings.Menu = newMenu(func(command string) { runtime.EventsEmit(w.toolkit(), eventCommand, command) })
+	settings.Mac = &mac.Options{
+		About:                        &mac.AboutInfo{Title: name, Message: "Version " + version.Version, Icon: icon},
+		DisableEscapeExitsFullscreen: true, // Escape belongs to the terminal
+	}
+	// With no navigation guard here, a dropped file must not reach the web view.
+	settings.DragAndDrop.DisableWebViewDrop = true
+	return nil
+}
+
+func startForPlatform(*window) {}
+
+func (w *window) raise(string) {
+	runtime.WindowUnminimise(w.toolkit())
+	runtime.WindowShow(w.toolkit())
+}

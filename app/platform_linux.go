@@ -1,0 +1,55 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+
+	"heed/app/banner"
+	"heed/app/gtk"
+	"heed/app/portal"
+)
+
+const (
+	linkOpener = "xdg-open"
+	// desktopID names the desktop entry and the icon, by which a desktop knows the window and its banners.
+	desktopID = "heed"
+)
+
+func prepareForPlatform(settings *options.App, _ *window) error {
+	// Wails passes OnDemand to WebKit as "always", and its Always as WebKit's obsolete "on demand".
+	policy := linux.WebviewGpuPolicyOnDemand
+	if !useGPU(os.Getenv("HEED_GPU"), "/") {
+		policy = linux.WebviewGpuPolicyNever
+	}
+	settings.Linux = &linux.Options{Icon: icon, ProgramName: desktopID, WebviewGpuPolicy: policy}
+	return gtk.Prepare(desktopID, name)
+}
+
+// useGPU follows choice if that is on or off. Otherwise it wants a GPU to be there, since emulating one
+// is slower than plain drawing, and avoids NVIDIA's own driver, with which WebKitGTK often stays blank.
+func useGPU(choice, root string) bool {
+	if choice == "on" || choice == "off" {
+		return choice == "on"
+	}
+	devices, _ := filepath.Glob(filepath.Join(root, "dev/dri/renderD*"))
+	_, err := os.Stat(filepath.Join(root, "proc/driver/nvidia"))
+	return len(devices) > 0 && err != nil
+}
+
+func startForPlatform(w *window) {
+	gtk.GuardPage()
+	// A desktop without the portal leaves the choice to GTK's theme.
+	_ = portal.WatchDarkStyle(w.lifetime, gtk.PreferDark)
+}
+
+func newBannerService(w *window) banner.Service {
+	return banner.NewFreedesktop(name, desktopID, w.bannerClicked)
+}
+
+func (w *window) raise(activationToken string) {
+	<-w.ready
+	gtk.Raise(activationToken)
+}

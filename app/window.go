@@ -1,0 +1,144 @@
+package app
+
+import (
+	"context"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"heed/app/banner"
+	"heed/backend/api"
+	"heed/backend/api/client"
+)
+
+// Events for the page.
+const (
+	eventFilesDropped   = "files-dropped"
+	eventCloseRequested = "close-requested"
+)
+
+const (
+	// closeHint is the entry in dismissedHints for "programs keep running".
+	closeHint = "closeKeepsRunning"
+	// closePatience keeps a hung daemon or notification service from holding the window open.
+	closePatience = time.Second
+)
+
+// window joins the toolkit's window to the daemon and the desktop.
+type window struct {
+	daemon   *daemonLink
+	instance *instance
+	sizes    *sizeMemory
+	banners  *banner.Board
+
+	// lifetime ends when the window has closed.
+	lifetime context.Context
+	end      context.CancelFunc
+
+	// environ is the environment from before the toolkit added to it, for the programs that the window starts.
+	environ []string
+
+	ready   chan struct{}
+	wails   context.Context // set once ready is closed
+	closing atomic.Bool     // the next request to close is granted
+}
+
+func newWindow(daemon *client.Client, only *instance, sizes *sizeMemory) *window {
+	w := &window{instance: only, sizes: sizes, environ: launchEnvironment(), ready: make(chan struct{})}
+	w.lifetime, w.end = context.WithCancel(context.Background())
+	w.daemon = &daemonLink{Client: daemon, environ: w.environ, onEvent: w.handle}
+	w.banners = banner.NewBoard(newBannerService(w))
+	return w
+}
+
+// toolkit returns the context that Wails' runtime functions need.
+func (w *window) toolkit() context.Context {
+	<-w.ready
+	return w.wails
+}
+
+func (w *window) started(ctx context.Context) {
+	w.wails = ctx
+	close(w.ready)
+	runtime.OnFileDrop(ctx, func(x, y int, paths []string) {
+		runtime.EventsEmit(ctx, eventFilesDropped, x, y, paths)
+	})
+	go w.instance.serve(w.raise)
+	go w.closeOnSignal()
+	startForPlatform(w)
+}
+
+// closeOnSignal closes without the hint, since nobody is there to read it.
+func (w *window) closeOnSignal() {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
+	<-signals
+	w.close()
+}
+
+func (w *window) handle(event api.Event) {
+	switch event.Type {
+	case api.EventBanner:
+		w.banners.Show(*event.Notification)
+	case api.EventWithdraw, api.EventClosed:
+		w.banners.Withdraw(event.TerminalID)
+	case api.EventSnapshot:
+		w.banners.Retain(func(id string) bool {
+			return slices.ContainsFunc(event.Snapshot.Terminals, func(t api.Terminal) bool {
+				return t.ID == id && t.Attention != api.AttentionNone
+			})
+		})
+	case api.EventSelect:
+		w.raise("")
+	}
+}
+
+// bannerClicked selects the terminal first: raising at once would count as seeing the pane that was selected before.
+func (w *window) bannerClicked(terminalID, activationToken string) {
+	if err := w.daemon.Focus(w.lifetime, terminalID); err != nil || activationToken != "" {
+		w.raise(activationToken)
+	}
+}
+
+func (w *window) close() {
+	w.closing.Store(true)
+	runtime.Quit(w.toolkit())
+}
+
+// holdClose lets the page say, once, that programs keep running. A second request always closes, so a hung page holds nothing.
+func (w *window) holdClose(ctx context.Context) bool {
+	if !w.closing.Load() && w.owesCloseHint() && !w.closing.Swap(true) {
+		runtime.EventsEmit(ctx, eventCloseRequested)
+		return true
+	}
+	if !runtime.WindowIsFullscreen(ctx) {
+		width, height := runtime.WindowGetSize(ctx)
+		if err := w.sizes.remember(size{width, height, runtime.WindowIsMaximised(ctx)}); err != nil {
+			log.Printf("cannot remember the window's size: %v", err)
+		}
+	}
+	return false
+}
+
+func (w *window) owesCloseHint() bool {
+	ctx, cancel := context.WithTimeout(w.lifetime, closePatience)
+	defer cancel()
+	settings, err := w.daemon.Settings(ctx)
+	if err != nil || slices.Contains(settings.DismissedHints, closeHint) {
+		return false
+	}
+	terminals, _ := w.daemon.Terminals(ctx)
+	return slices.ContainsFunc(terminals, func(t api.Terminal) bool { return t.Running })
+}
+
+// closed takes the banners down, since a click on one could no longer lead anywhere.
+func (w *window) closed(context.Context) {
+	w.end()
+	w.banners.Close(closePatience)
+}
