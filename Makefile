@@ -4,8 +4,12 @@ PREFIX   ?= $(HOME)/.local
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FUZZTIME ?= 1m
 PACKAGES ?= ./...
+# RUN picks window tests by name.
+RUN      ?= .
 
-ifeq ($(shell uname),Darwin)
+SYSTEM := $(shell uname)
+
+ifeq ($(SYSTEM),Darwin)
 CACHE := $(HOME)/Library/Caches/heed-dev
 # Wails uses this framework and leaves linking it to its own command line.
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
@@ -16,23 +20,25 @@ endif
 # Tools are built once into the cache, and stay out of go.mod.
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+NFPM_VERSION     := v2.46.3
+NFPM             := $(CACHE)/nfpm-$(NFPM_VERSION)/nfpm
 
+GO_INSTALL   = GOBIN='$(@D)' CGO_ENABLED=0 go install -ldflags '-s -w'
 GO_BUILD     = go build -ldflags '-s -w -X heed/backend/version.Version=$(VERSION)'
 WINDOW_TAGS := desktop,production,webkit2_41
 NPM         := npm --prefix frontend
-MODULES     := frontend/node_modules/.package-lock.json
+INSTALLED   := node_modules/.package-lock.json
+MODULES     := frontend/$(INSTALLED)
 PAGE        := frontend/dist/index.html
 PAGE_SOURCE := $(shell find frontend/* -type f -not -path '*/node_modules/*' -not -path '*/dist/*' -not -path '*/test-results/*')
 
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
-.PHONY: help run build cli test test-go test-page test-window lint lint-go lint-page lint-macos fuzz clean
+.PHONY: help run build cli bundle install uninstall package test test-go test-page test-window test-agents \
+	conformance fuzz lint lint-go lint-page lint-macos screenshots clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
-
-run: build ## Build Heed and open its window
-	build/bin/heed-desktop
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: needs-build cli $(PAGE) ## Build both programs into build/bin
 	$(GO_BUILD) -tags $(WINDOW_TAGS) -o build/bin/heed-desktop .
@@ -40,13 +46,30 @@ build: needs-build cli $(PAGE) ## Build both programs into build/bin
 cli: ## Build only heed, which needs nothing but Go
 	CGO_ENABLED=0 $(GO_BUILD) -o build/bin/heed ./backend/cmd/heed
 
-test: test-go test-page ## Run the Go, page and real-window tests
+ifeq ($(SYSTEM),Darwin)
+include build/darwin/targets.mk
+else
+include build/linux/targets.mk
+endif
 
-test-go: needs-build needs-test $(MODULES)
+uninstall: ## Remove Heed's hooks, then what install put under PREFIX
+	PREFIX='$(PREFIX)' build/install.sh --uninstall
+	$(UNINSTALL_ALSO)
+
+test: test-go test-page test-window ## Run the Go, page and real-window tests
+
+test-go: needs-build needs-test test/reattach/$(INSTALLED)
 	go test -race $(PACKAGES)
 
 test-page: needs-test cli $(MODULES)
 	$(NPM) test
+
+test-agents: export AGENT ?= claude,codex
+test-agents: needs-agents ## Run real agents against a scripted model (AGENT=)
+	go test -tags agents -count=1 -timeout 15m ./test/agents/...
+
+conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
+	go test -tags conformance -count=1 -timeout 60m -parallel 3 -v ./test/conformance
 
 lint: lint-go lint-macos lint-page ## Run golangci-lint, Biome and tsc, and vet the backend for macOS
 
@@ -74,11 +97,14 @@ clean: ## Remove what was built
 needs-%:
 	@build/setup.sh $*
 
-$(MODULES): frontend/package-lock.json
-	$(NPM) ci --no-audit --no-fund
+%/$(INSTALLED): %/package-lock.json
+	npm --prefix $* ci --no-audit --no-fund
 
 $(PAGE): $(MODULES) $(PAGE_SOURCE)
 	$(NPM) run build
 
 $(GOLANGCI):
-	GOBIN='$(@D)' CGO_ENABLED=0 go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	$(GO_INSTALL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(NFPM):
+	$(GO_INSTALL) github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)

@@ -18,7 +18,10 @@ test         command:wmctrl                wmctrl                  wmctrl       
 test         command:xclip                 xclip                   xclip                        xclip              -
 test         command:dbus-daemon           dbus                    dbus-daemon                  dbus               -
 test         command:dunst                 dunst                   dunst                        dunst              -
-test         command:import                imagemagick             ImageMagick                  imagemagick        -
+test         command:ibus-daemon           ibus                    ibus                         ibus               -
+test         gtk-module:im-ibus            ibus-gtk3               ibus-gtk3                    ibus               -
+test         ibus-engine:hangul            ibus-hangul             ibus-hangul                  ibus-hangul        -
+test         command:git                   git                     git                          git                git
 test         command:chromium              chromium                chromium                     chromium           chromium
 test         command:ps                    procps                  procps-ng                    procps-ng          -
 test         command:curl                  curl                    curl                         curl               -
@@ -45,6 +48,8 @@ present() {
 	command:chromium) has chromium || has chromium-browser || has google-chrome ;;
 	command:*) has "${1#*:}" ;;
 	library:*) pkg-config --exists "${1#*:}" 2>/dev/null ;;
+	gtk-module:*) find /usr/lib*/gtk-3.0 /usr/lib/*/gtk-3.0 -name "${1#*:}.so" 2>/dev/null | grep -q . ;;
+	ibus-engine:*) [ -f "/usr/share/ibus/component/${1#*:}.xml" ] ;;
 	esac
 }
 

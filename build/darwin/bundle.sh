@@ -1,0 +1,21 @@
+#!/bin/sh
+# Wraps the programs in build/bin as build/dist/Heed.app, signed for this machine: bundle.sh VERSION
+set -eu
+
+app=build/dist/Heed.app
+icons=build/dist/heed.iconset
+rm -rf $app $icons
+mkdir -p $app/Contents/MacOS $app/Contents/Resources $icons
+
+cp build/bin/heed build/bin/heed-desktop $app/Contents/MacOS
+sed "s|{{.Info.ProductVersion}}|$1|" build/darwin/Info.plist >$app/Contents/Info.plist
+cp LICENSE $app/Contents/Resources
+build/notices.sh >$app/Contents/Resources/THIRD-PARTY-NOTICES
+
+for side in 16 32 128 256 512; do
+	sips -z $side $side build/appicon.png --out $icons/icon_${side}x$side.png >/dev/null
+done
+iconutil --convert icns --output $app/Contents/Resources/iconfile.icns $icons
+rm -r $icons
+
+codesign --force --deep --sign - $app

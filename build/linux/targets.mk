@@ -1,0 +1,15 @@
+run: build ## Build Heed and open its window
+	build/bin/heed-desktop
+
+install: build ## Install both programs, an icon and a desktop entry under PREFIX
+	build/stage.sh build/dist/stage
+	PREFIX='$(PREFIX)' build/install.sh build/dist/stage
+
+package: build $(NFPM) ## Write a Debian package and tarballs into build/dist
+	build/package.sh '$(VERSION)' '$(NFPM)'
+
+test-window: needs-test build
+	go test -race -tags window -count=1 -timeout 15m -run '$(RUN)' ./test/window
+
+screenshots: needs-test needs-agents needs-screenshots build ## Remake docs/images from the real window
+	go test -tags window,screenshots -count=1 -run TestScreenshots ./test/window
