@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -81,7 +80,7 @@ func run(ctx context.Context, shell, environ []string) ([]string, error) {
 }
 
 func scriptArguments(shell []string, script string) []string {
-	if name := filepath.Base(shell[0]); name == "csh" || name == "tcsh" {
+	if name := shellName(shell[0]); name == "csh" || name == "tcsh" {
 		return []string{"-l"} // They take -l only alone, and then read standard input.
 	}
 	return slices.Concat(shell[1:], []string{"-i", "-c", script})

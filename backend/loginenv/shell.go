@@ -65,10 +65,14 @@ func asLogin(program string) []string {
 
 // isShell knows the shells that take -l, -i and -c.
 func isShell(program string) bool {
-	name, _, _ := strings.Cut(filepath.Base(program), "-") // zsh-5.9, bash-static
-	switch name {
+	switch shellName(program) {
 	case "sh", "ash", "dash", "bash", "zsh", "fish", "ksh", "mksh", "yash", "csh", "tcsh", "nu", "xonsh", "pwsh":
 		return true
 	}
 	return false
+}
+
+func shellName(program string) string {
+	name, _, _ := strings.Cut(filepath.Base(program), "-") // zsh-5.9, bash-static
+	return name
 }

@@ -1,3 +1,7 @@
 package loginenv
 
-const fallbackShell = "/bin/sh"
+const (
+	fallbackShell = "/bin/sh"
+	// bashWithoutENV matches no program: every bash here reads ENV in POSIX mode.
+	bashWithoutENV = ""
+)
