@@ -27,6 +27,8 @@ type document struct {
 	plain []byte
 	// firstComment is an offset, or -1.
 	firstComment int
+	// lineCommentEnds holds the offset after the last visible byte of each // comment.
+	lineCommentEnds []int
 	// root is nil in a file with no value.
 	root  *node
 	nodes int
@@ -85,17 +87,27 @@ func (d *document) blankComments() error {
 		case '}', ']':
 			depth--
 		case '/':
-			length := commentLength(d.text[i:])
-			if length > 0 && d.firstComment < 0 {
-				d.firstComment = i
-			}
-			copy(d.plain[i:], strings.Repeat(" ", length))
-			if length == 0 {
+			if !d.blankComment(i) {
 				return nil // The slash is a syntax error, which the parser will report.
 			}
 		}
 	}
 	return nil
+}
+
+func (d *document) blankComment(start int) bool {
+	length := commentLength(d.text[start:])
+	if length == 0 {
+		return false
+	}
+	if d.firstComment < 0 {
+		d.firstComment = start
+	}
+	if d.text[start+1] == '/' {
+		d.lineCommentEnds = append(d.lineCommentEnds, d.spaceBefore(start+length))
+	}
+	copy(d.plain[start:], strings.Repeat(" ", length))
+	return true
 }
 
 func (d *document) stringEnd(start int) int {

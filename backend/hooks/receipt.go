@@ -26,9 +26,14 @@ type receipt struct {
 	CreatedFolders []string `json:"createdFolders,omitempty"`
 }
 
+type receiptFile interface {
+	Load() ([]*receipt, error)
+	Save([]*receipt) error
+}
+
 // ledger holds the receipts, and writes them only when they have changed.
 type ledger struct {
-	file     *store.File[[]*receipt]
+	file     receiptFile
 	receipts []*receipt
 	saved    []byte
 	loadErr  error

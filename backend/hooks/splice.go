@@ -27,12 +27,27 @@ func (d *document) apply(splices []splice) (*document, error) {
 	}
 	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Compare(a.start, b.start) })
 	var text strings.Builder
+	// A splice may take the line end of a // comment with it, which then needs another.
+	inComment := false
+	write := func(part string) {
+		if rest := strings.TrimLeft(part, " \t\r"); inComment && rest != "" {
+			if inComment = false; rest[0] != '\n' {
+				text.WriteString(d.newline())
+			}
+		}
+		text.WriteString(part)
+	}
 	at := 0
 	for _, s := range splices {
-		text.WriteString(d.text[at:s.start] + s.text)
+		write(d.text[at:s.start])
+		if _, found := slices.BinarySearch(d.lineCommentEnds, s.start); found && at < s.start {
+			inComment = true
+		}
+		write(s.text)
 		at = s.end
 	}
-	return parse(text.String() + d.text[at:])
+	write(d.text[at:])
+	return parse(text.String())
 }
 
 // add appends items to a container, laid out like its last child.
@@ -83,48 +98,16 @@ func (d *document) remove(container *node, gone func(*node) bool, padding string
 	var splices []splice
 	for i, child := range container.children {
 		if gone(child) {
-			splices = append(splices, splice{d.cutStart(container, i, lastKept), child.end, ""})
+			splices = append(splices, splice{d.spaceBefore(child.keyStart), child.end, ""})
 		}
 		if comma := d.skip(child.end, whitespace); d.plain[comma] == ',' && (gone(child) || i == lastKept) {
 			splices = append(splices, splice{comma, comma + 1, ""})
 		}
 	}
 	if closing := container.end - 1; lastKept < 0 && len(splices) > 0 {
-		tail := d.spaceBefore(closing)
-		if strings.Contains(padding, "\n") || !d.followsLineComment(container.start, d.spaceBefore(container.children[0].keyStart)) &&
-			!d.followsLineComment(container.children[len(container.children)-1].end, tail) {
-			splices = append(splices, splice{tail, closing, padding})
-		}
+		splices = append(splices, splice{d.spaceBefore(closing), closing, padding})
 	}
 	return splices
-}
-
-// cutStart takes the space before a child with it, unless that holds the line end of a comment which nothing else would end.
-func (d *document) cutStart(container *node, index, lastKept int) int {
-	child, from := container.children[index], container.start
-	if index > 0 {
-		from = container.children[index-1].end
-	}
-	start := d.spaceBefore(child.keyStart)
-	if !d.followsLineComment(from, start) {
-		return start
-	}
-	// The line end that stays is the one after the last of the children that go here.
-	last := child
-	if index > lastKept {
-		last = container.children[len(container.children)-1]
-	}
-	rest := strings.TrimLeft(d.text[last.end:], " \t\r")
-	if index > lastKept && strings.HasPrefix(rest, "\n") && !d.hasComments(&node{keyStart: child.end, end: last.end}) {
-		return start
-	}
-	return child.keyStart
-}
-
-// followsLineComment reports whether the gap between two values may end in a // comment.
-func (d *document) followsLineComment(from, to int) bool {
-	gap := d.text[from:to]
-	return strings.Contains(gap[strings.LastIndexByte(gap, '\n')+1:], "//")
 }
 
 // padding is the space before a container's closing bracket.
