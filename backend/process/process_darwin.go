@@ -127,3 +127,6 @@ func openExitWatch(pid int) (*os.File, error) {
 	}
 	return pollable(queue)
 }
+
+// HasWritten reports whether a process may have written anything. macOS does not count writes to a terminal.
+func HasWritten(int) bool { return true }

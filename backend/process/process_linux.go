@@ -167,3 +167,9 @@ func openExitWatch(pid int) (*os.File, error) {
 	}
 	return pollable(fd)
 }
+
+// HasWritten reports whether a process, or a child that it has reaped, may have written anything anywhere.
+func HasWritten(pid int) bool {
+	counters, _ := os.ReadFile(procPath(pid, "io"))
+	return !bytes.Contains(counters, []byte("\nwchar: 0\n"))
+}

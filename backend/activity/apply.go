@@ -1,0 +1,226 @@
+package activity
+
+import (
+	"slices"
+	"time"
+
+	"heed/backend/api"
+)
+
+// complaintWindow is how soon after a key a bell is the program's complaint about it.
+const complaintWindow = time.Second
+
+func (f Front) apply(t *Tracker, m *moment) string {
+	o := t.admit(f.PID, m)
+	if o != t.front {
+		t.front.guess, m.question = guessWitness{}, ""
+		// Time away from the terminal does not count as silence.
+		o.title.frameAt, o.hooks.activeAt = m.now, m.now
+		t.dropCancelledClaim(o, f.Kind, m)
+	}
+	switch {
+	case f.Rules != nil:
+		o.rules = f.Rules
+	case o.isAgent:
+		// The agent behind a relay has gone.
+		o.witnesses, o.rules, o.hasFinished = witnesses{}, &Rules{}, false
+	}
+	o.name, o.kind, o.isAgent, o.paused = f.Name, f.Kind, f.Rules != nil, false
+	t.front = o
+	t.command.follow(f, m.now)
+	return ""
+}
+
+// dropCancelledClaim ends what a shell reported for a line that Ctrl-C cut short,
+// since the report of its end will never run.
+func (t *Tracker) dropCancelledClaim(o *owner, kind Kind, m *moment) {
+	if kind == Prompt && m.cancelled() && t.front.kind == Command {
+		o.witnesses = witnesses{}
+	}
+}
+
+func (e Exit) apply(t *Tracker, m *moment) string {
+	if o := t.find(e.PID); o != nil {
+		o.goneAt = earliest(o.goneAt, m.now)
+	}
+	return ""
+}
+
+func (h Hangup) apply(t *Tracker, m *moment) string {
+	t.bury(m, h.Code == 0, func(*owner) bool { return true })
+	t.endCommand(outcomeOf(h.Code), h.Code, m)
+	t.hungUp = true
+	return ""
+}
+
+func (p Pause) apply(t *Tracker, _ *moment) string {
+	if o := t.find(p.PID); o != nil {
+		o.paused = p.Paused
+	}
+	return ""
+}
+
+func (p Program) apply(t *Tracker, m *moment) string {
+	o, report := t.author(p.From, m), p.Report
+	if o.rules.Correct != nil {
+		report = o.rules.Correct(report)
+		if report.State == ReportDone && p.Report.State != ReportDone && m.cancelled() {
+			report.State = ReportIdle
+		}
+	}
+	// A terminal has one set of records, so a shell's do not outlive another program's.
+	for _, other := range t.owners {
+		if other != o && other.kind == Prompt {
+			other.program = programWitness{}
+		}
+	}
+	hadRecords := o.program.current.known()
+	dropped := o.program.take(report, m.now)
+	if o.program.current.known() {
+		o.signOffAt = time.Time{}
+	} else if hadRecords {
+		o.signOffAt = m.now
+	}
+	return dropped
+}
+
+func (p Plain) apply(t *Tracker, m *moment) string {
+	if p.State != api.PlainBusy && p.State != api.PlainIdle && p.State != api.PlainAwaiting {
+		return "no such state"
+	}
+	// Plain reports have one voice: the one that began a turn keeps it, whoever ends it.
+	o := t.author(p.From, m)
+	if at := slices.IndexFunc(t.owners, (*owner).holdsPlainTurn); at >= 0 && !o.isAgent {
+		o = t.owners[at]
+	}
+	for _, other := range t.owners {
+		if other != o && other.hooks.plain && !other.hooks.inTurn() {
+			other.hooks = hookWitness{}
+		}
+	}
+	// From a remote agent's hooks, an interrupt can only arrive as idle.
+	o.hooks.takePlain(p.State, (o.isAgent || o.kind == Relay) && m.cancelled(), m.now)
+	return o.outranked()
+}
+
+func (o *owner) holdsPlainTurn() bool {
+	return o.hooks.plain && o.hooks.inTurn() && !o.paused && !o.gone() && !o.isAgent
+}
+
+// outranked says why a weaker source's word changes nothing, or "".
+func (o *owner) outranked() string {
+	if o.program.current.known() {
+		return "the program reports its own status"
+	}
+	return ""
+}
+
+func (e Event) apply(t *Tracker, m *moment) string {
+	o := t.front
+	if !o.isAgent {
+		return "no agent is in front"
+	}
+	switch {
+	case e.Child != "":
+	case e.Step == Submit:
+		o.housekeepingAt, o.title.stale = time.Time{}, false
+	case e.Step == Tidy && o.hooks.promptAt.IsZero():
+		o.housekeepingAt = m.now
+	case e.Step == Open && t.status.Attention == api.AttentionNone:
+		t.closing = ""
+	}
+	return o.hooks.take(e, o.rules, m)
+}
+
+func (s Title) apply(t *Tracker, m *moment) string {
+	o := t.front
+	if s.State == api.StateUnknown {
+		if !o.title.progress {
+			o.title = titleWitness{}
+		}
+		return "the title shows no state"
+	}
+	o.title.progress = false
+	o.title.take(s.State, o.rules, m)
+	return o.outranked()
+}
+
+func (p Progress) apply(t *Tracker, m *moment) string {
+	o := t.author(p.From, m)
+	if o.kind == Viewer {
+		return "editors and pagers show nothing"
+	}
+	if dropped := o.title.takeProgress(p.Code, o.rules, m); dropped != "" {
+		return dropped
+	}
+	return o.outranked()
+}
+
+func (a Alert) apply(t *Tracker, m *moment) string {
+	switch o := t.front; {
+	case o.hasReported() || t.speaker != nil && t.speaker != o && t.speaker.turn.open:
+		return "guesses are dropped once a program reports"
+	case o.kind == Viewer:
+		return "editors and pagers show nothing"
+	case a.Text == "" && m.lastKey != keySubmit && m.within(complaintWindow, m.keyAt):
+		return "a bell right after a key"
+	case !o.guess.alert.exists():
+		o.guess.alert = ending{api.OutcomeFinished, summary(a.Text), "the program called for attention", m.now}
+	}
+	return ""
+}
+
+func (c CommandEnd) apply(t *Tracker, m *moment) string {
+	if t.front.kind != Prompt && t.front.kind != Command {
+		return "the mark is not the shell's"
+	}
+	t.endCommand(outcomeOf(c.Code), c.Code, m)
+	return ""
+}
+
+func (k Keys) apply(t *Tracker, m *moment) string {
+	pressed := classify(k)
+	if pressed == keyNone {
+		return "not a key"
+	}
+	line := m.press(pressed, k, m.now)
+	t.front.press(pressed, line, m)
+	if pressed == keySubmit {
+		t.moveOn()
+	}
+	return ""
+}
+
+func (Output) apply(_ *Tracker, m *moment) string {
+	m.unseen = true
+	if !m.within(echoDelay, m.keyAt) {
+		m.outputAt = m.now
+	}
+	return ""
+}
+
+func (k Tick) apply(t *Tracker, m *moment) string {
+	if k.Screen == nil {
+		return ""
+	}
+	question := findQuestion(k.Screen)
+	if m.question == "" {
+		m.questionAt = m.now
+	}
+	t.front.guess.look(k.Screen, question, m)
+	t.front.dialogs.look(k.Screen, t.front.rules)
+	m.question, m.lookedAt, m.unseen = question, m.now, false
+	return ""
+}
+
+func (f Focus) apply(t *Tracker, _ *moment) string {
+	if t.focused = bool(f); t.focused {
+		t.status.Attention = api.AttentionNone
+	}
+	return ""
+}
+
+func (k Mark) apply(t *Tracker, _ *moment) string {
+	t.status.Attention = api.Attention(k)
+	return ""
+}

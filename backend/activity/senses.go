@@ -1,0 +1,140 @@
+package activity
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// echoDelay is how long after a key output may be its echo.
+	echoDelay = 60 * time.Millisecond
+	// cancelWindow is how long an agent may take to stop after Esc or Ctrl-C.
+	cancelWindow = 3 * time.Second
+	// lookInterval spaces the readings of a changing screen. It is no multiple of a common spinner's period.
+	lookInterval = 230 * time.Millisecond
+	// maxTyped is enough of a line to recognise a slash command.
+	maxTyped = 16
+	// minAbbreviation is the shortest start of a slash command that a menu completes to it alone.
+	minAbbreviation = 4
+)
+
+// senses holds what is known of the terminal itself, whichever program has it.
+type senses struct {
+	// outputAt is the last output that was not the echo of a key.
+	outputAt time.Time
+	// keyAt is the last key, and cancelAt the last Esc or Ctrl-C since a line was submitted.
+	keyAt, cancelAt time.Time
+	lastKey         key
+	// typed is the start of the line being typed.
+	typed string
+
+	lookedAt time.Time
+	// unseen is set by output, and cleared by a look at the screen.
+	unseen bool
+	// question is what the screen asked at the last look, and has since questionAt.
+	question   string
+	questionAt time.Time
+}
+
+// key is what a piece of input may mean to an agent.
+type key int
+
+const (
+	// keyNone is not the user's doing: a focus report, or the mouse in passing.
+	keyNone key = iota
+	keyText
+	// keyMove is an arrow, Tab or another key that picks nothing.
+	keyMove
+	keySubmit
+	// keyYes and keyChoice answer a dialog with one stroke, or a click.
+	keyYes
+	keyChoice
+	keyCancel
+)
+
+const (
+	pasteStart = "\x1b[200~"
+	pasteEnd   = "\x1b[201~"
+)
+
+func classify(input []byte) key {
+	switch {
+	case len(input) == 0 || string(input) == "\x1b[I" || string(input) == "\x1b[O":
+		return keyNone
+	case bytes.HasPrefix(input, []byte("\x1b[<")):
+		return classifyMouse(input)
+	case len(bytes.Trim(input, "\x1b\x03")) == 0:
+		return keyCancel
+	case submits(input):
+		return keySubmit
+	case len(input) == 1 && strings.Contains("1yY", string(input)):
+		return keyYes
+	case len(input) == 1 && strings.Contains("23456789nN", string(input)):
+		return keyChoice
+	case input[0] == '\t' || input[0] == '\x1b' && !bytes.HasPrefix(input, []byte(pasteStart)):
+		return keyMove
+	}
+	return keyText
+}
+
+// classifyMouse counts only the release of the first button.
+func classifyMouse(input []byte) key {
+	if bytes.Contains(input, []byte("\x1b[<0;")) && bytes.HasSuffix(input, []byte("m")) {
+		return keyChoice
+	}
+	return keyNone
+}
+
+// submits tells Enter from Alt+Enter and from a line end within a paste. A lone
+// LF is Shift+Enter, but after text it comes from a script and means Enter.
+func submits(input []byte) bool {
+	if bytes.LastIndex(input, []byte(pasteStart)) > bytes.LastIndex(input, []byte(pasteEnd)) {
+		return false
+	}
+	return bytes.HasSuffix(input, []byte("\r")) && !bytes.HasSuffix(input, []byte("\x1b\r")) ||
+		len(input) > 1 && bytes.HasSuffix(input, []byte("\n"))
+}
+
+// press notes a key, and returns the start of the line that it submitted.
+func (s *senses) press(pressed key, input []byte, now time.Time) (line string) {
+	s.keyAt, s.lastKey = now, pressed
+	input = bytes.TrimPrefix(input, []byte(pasteStart))
+	for _, b := range input[:min(len(input), maxTyped)] {
+		if b == '\x1b' || b == '\r' || b == '\n' {
+			break
+		}
+		s.edit(b)
+	}
+	switch pressed {
+	case keyCancel:
+		s.cancelAt = now
+	case keySubmit:
+		line, s.typed, s.cancelAt = s.typed, "", time.Time{}
+	}
+	return line
+}
+
+func (s *senses) edit(b byte) {
+	const ctrlC, ctrlU, backspace = 0x03, 0x15, 0x7f
+	switch {
+	case b == ctrlC || b == ctrlU:
+		s.typed = ""
+	case b == backspace:
+		s.typed = s.typed[:max(len(s.typed)-1, 0)]
+	case b >= ' ' && len(s.typed) < maxTyped:
+		s.typed += string(rune(b))
+	}
+}
+
+// cancelled reports whether the user has just tried to stop the program.
+func (m *moment) cancelled() bool { return m.within(cancelWindow, m.cancelAt) }
+
+// isHousekeeping recognises the slash commands that look like a turn but leave nothing to read.
+func isHousekeeping(line string) bool {
+	word, _, _ := strings.Cut(line, " ")
+	commands := []string{"/clear", "/new", "/compact", "/compress", "/resume", "/model", "/exit", "/quit"}
+	return len(word) >= minAbbreviation &&
+		slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(command, word) })
+}

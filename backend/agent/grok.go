@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"regexp"
+
+	"heed/backend/activity"
+	"heed/backend/api"
+	"heed/backend/hooks"
+)
+
+var _ = register(grok)
+
+func grok() *Provider {
+	events := eventTable{
+		conversation: "sessionId", child: "subagentId subagentType", turn: "promptId", tool: "toolName", tasks: "backgroundTasks",
+		fresh: is("source", "new"),
+		rules: []eventRule{
+			{"SessionStart", nil, activity.Open, ""},
+			{"UserPromptSubmit", begins("prompt", "<system-reminder>"), activity.Work, ""},
+			{"UserPromptSubmit", nil, activity.Submit, "prompt"},
+			{"PreToolUse", is("toolName", "ask_user_question"), activity.Ask, toolInput},
+			{"PreToolUse", nil, activity.Work, toolInput},
+			{"Notification", is("notificationType", "permission_prompt"), activity.Ask, "message"},
+			{"Notification", is("notificationType", "elicitation_dialog"), activity.Remind, "message"},
+			{"PostToolUse", nil, activity.Answered, ""},
+			{"SubagentStart", nil, activity.ChildStart, ""},
+			{"SubagentStop", nil, activity.ChildStop, ""},
+			{"Stop", is("reason", "shutdown"), ignored, ""},
+			{"Stop", nil, activity.Finish, "lastAssistantMessage"},
+			{"StopFailure", nil, activity.Fail, "errorDetails error"},
+			{"StopCancelled", nil, activity.Interrupt, ""},
+		},
+	}
+	return &Provider{
+		ID: "grok", Name: "Grok", Command: "grok", borrows: "claude",
+		paths: []string{"/@xai-official/grok", "/.grok/bin/grok"},
+		Install: hooks.Target{
+			Folders: folders("GROK_HOME", ".grok"),
+			Files: []hooks.OwnFile{{
+				Path: "hooks/heed.json", Content: hooks.Document(events.entries("grok", hooks.Entry{Timeout: hookTimeout})),
+			}},
+		},
+		events: events,
+		Rules:  activity.Rules{TitleSpins: true, TitleBlinks: true},
+		titles: titles{
+			signature: regexp.MustCompile(`(?:^| - )grok$`),
+			rules: []titleRule{
+				shows(api.StateBlocked, `^⚠ Action Required - (?:\p{Braille} - .*? - )?`),
+				// A question gets no warning, but is named as the activity.
+				shows(api.StateBlocked, `^\p{Braille} - Running: (?:Ask: |ask_user_question).*? - `),
+				shows(api.StateWorking, `^\p{Braille} - (?:.*? - )?`),
+				shows(api.StateIdle, `^`),
+			},
+		},
+		usage: usage{
+			takesOne: `--agent --agents --allow --cwd --debug-file --deny --disallowed-tools --json-schema --leader-socket -m --model
+				--max-turns --output-format -p --single --permission-mode --prompt-file --prompt-json -r --resume
+				--reasoning-effort --rules -s --session-id --sandbox --system-prompt-override --tools -w --worktree --worktree-ref`,
+			once: `-c --continue -r --resume -s --session-id --fork-session --restore-code --cwd -w --worktree --worktree-ref`,
+			headless: `-p --single --prompt-file --prompt-json -v agent clone completions doctor du export help inspect leader
+				login logout mcp memory models plugin sessions setup trace update usage version worktree`,
+			resume: "--resume", picker: "--resume",
+		},
+	}
+}

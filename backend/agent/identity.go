@@ -1,0 +1,87 @@
+package agent
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Launch is a command line that runs a known agent.
+type Launch struct {
+	Provider *Provider
+	// Headless is set for a run with no interface, such as claude -p.
+	Headless bool
+	// Server is set for a process that runs hooks for many terminals.
+	Server bool
+	// Folder is the working folder that an option names, or empty.
+	Folder string
+}
+
+// Identify recognises an agent by its arguments and executable.
+func Identify(argv []string, executable string) (Launch, bool) {
+	at := ProgramIndex(argv)
+	if at < 0 {
+		return Launch{}, false
+	}
+	name := ProgramName(argv[at])
+	p := find(func(p *Provider) bool {
+		return p.Command == name || slices.ContainsFunc(p.paths, func(part string) bool {
+			return strings.Contains(argv[at], part) || at == 0 && strings.Contains(executable, part)
+		})
+	})
+	if p == nil {
+		return Launch{}, false
+	}
+	return p.usage.describe(p, argv[at+1:]), true
+}
+
+// ProgramIndex returns where a command line names its program: at 0, or after
+// an interpreter and its options. It is -1 for an empty one.
+func ProgramIndex(argv []string) int {
+	if len(argv) == 0 {
+		return -1
+	}
+	if !listed("node nodejs bun deno python ruby perl", strings.TrimRight(ProgramName(argv[0]), "0123456789.")) && !IsShell(argv[0]) {
+		return 0
+	}
+	for at := 1; at < len(argv); at++ {
+		switch word := argv[at]; {
+		case IsShell(argv[0]) && IsCommandOption(word), !IsShell(argv[0]) && listed("-c -e -p --eval --print", word):
+			return 0
+		case listed("-r --require --import --loader -o -O --rcfile --init-file -C --init-command", word):
+			at++
+		case !strings.HasPrefix(word, "-") && word != "run":
+			return at
+		}
+	}
+	return 0
+}
+
+// ProgramName is a path's last part, without a login shell's dash or a script's extension.
+func ProgramName(path string) string {
+	name := strings.TrimPrefix(filepath.Base(path), "-")
+	if extension := filepath.Ext(name); listed(".exe .js .mjs .cjs", extension) {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+// IsShell reports whether a path names a command shell.
+func IsShell(path string) bool {
+	return listed("sh ash bash dash zsh fish ksh mksh csh tcsh nu elvish xonsh pwsh", ProgramName(path))
+}
+
+// IsCommandOption reports whether a shell's option, such as -c or -lc, gives it a command to run.
+func IsCommandOption(word string) bool {
+	return word == "--command" || strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, "c")
+}
+
+// listed reports whether a word is among others that spaces separate.
+func listed(words, word string) bool {
+	for candidate := range strings.FieldsSeq(words) {
+		if candidate == word {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,34 @@
+package agent
+
+import (
+	_ "embed" // for the extension's source
+	"regexp"
+
+	"heed/backend/hooks"
+)
+
+var _ = register(pi)
+
+//go:embed plugins/pi.js
+var piExtension string
+
+func pi() *Provider {
+	return &Provider{
+		ID: "pi", Name: "pi", Command: "pi", app: "pi",
+		paths: []string{"/pi-coding-agent/"},
+		Install: hooks.Target{
+			Folders: folders("PI_CODING_AGENT_DIR", ".pi/agent"),
+			Files:   []hooks.OwnFile{{Path: "extensions/heed.ts", Content: pluginFile(piExtension)}},
+		},
+		events: pluginEvents(),
+		titles: titles{signature: regexp.MustCompile(`^π - `)},
+		usage: usage{
+			takesOne: `--provider --model --api-key --system-prompt --append-system-prompt --mode --session --session-id --fork
+				--session-dir --agent-dir --name -n --models --tools -t --exclude-tools -xt --thinking --extension -e --skill
+				--prompt-template --theme --use-theme --export --tui-mode`,
+			once:     `-c --continue -r --resume --session --session-id --fork`,
+			headless: `-p --print -v --export --list-models install remove uninstall update list auth mcp`,
+			resume:   "--session", picker: "--resume",
+		},
+	}
+}

@@ -1,0 +1,79 @@
+import { reporter, textOf } from "./report.js";
+
+// A turn lasts while any session is busy: subagents are sessions too.
+export const HeedStatus = async () => {
+  const heed = reporter("opencode");
+  if (!heed) return {};
+
+  const busy = new Set();
+  const children = new Set();
+  let conversation;
+  let turn = {};
+  const send = (event, payload) => heed.send(event, { conversation, ...payload });
+
+  function noteSession({ info }) {
+    if (info.parentID) children.add(info.id);
+  }
+
+  function setStatus({ sessionID, status }) {
+    if (status.type === "idle") {
+      if (busy.delete(sessionID) && busy.size === 0) endTurn();
+      return;
+    }
+    if (busy.size === 0) send("work");
+    busy.add(sessionID);
+    // Work after an error or a refusal means that it did not end the turn.
+    if (!children.has(sessionID)) turn.stopped = undefined;
+  }
+
+  function endTurn() {
+    const { event, text } = turn.stopped ?? { event: turn.prompted ? "finish" : "interrupt", text: turn.reply };
+    turn = {};
+    send(event, { text });
+  }
+
+  function noteError({ sessionID, error }) {
+    if (!sessionID || children.has(sessionID)) return;
+    const aborted = error?.name === "MessageAbortedError";
+    turn.stopped = aborted ? { event: "interrupt" } : { event: "fail", text: error?.data?.message ?? error?.name };
+    // An error can come before the session was ever busy.
+    if (busy.size === 0 && turn.prompted) endTurn();
+  }
+
+  function answer({ requestID }, refused) {
+    if (refused) turn.stopped = { event: "interrupt" };
+    send("answered", { request: requestID });
+  }
+
+  const events = {
+    "session.created": (properties) => {
+      noteSession(properties);
+      if (properties.info.parentID) return;
+      conversation = properties.info.id;
+      send("open", { fresh: true });
+    },
+    "session.updated": noteSession,
+    "session.status": setStatus,
+    "session.error": noteError,
+    "message.part.updated": ({ part }) => {
+      if (part.type === "text" && part.time?.end && !children.has(part.sessionID)) turn.reply = part.text;
+    },
+    "permission.asked": ({ id, permission, metadata, patterns }) =>
+      send("ask", { request: id, text: `${permission}: ${metadata?.command ?? patterns?.join(", ") ?? ""}` }),
+    "permission.replied": (properties) => answer(properties, properties.reply === "reject"),
+    "question.asked": ({ id, questions }) => send("ask", { request: id, text: questions?.[0]?.question }),
+    "question.replied": (properties) => answer(properties, false),
+    "question.rejected": (properties) => answer(properties, true),
+  };
+
+  await heed.guarded(send)("open");
+  return {
+    event: heed.guarded(({ event }) => events[event.type]?.(event.properties)),
+    "chat.message": heed.guarded(({ sessionID }, message) => {
+      if (children.has(sessionID)) return;
+      conversation = sessionID;
+      turn.prompted = true;
+      send("submit", { text: textOf(message?.parts) });
+    }),
+  };
+};

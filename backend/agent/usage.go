@@ -1,0 +1,123 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// maxConversationID is far longer than any agent's, which are UUIDs or the like.
+const maxConversationID = 128
+
+// usage describes an agent's command line. Each string is a list of words.
+type usage struct {
+	// takesOne and takesMany list the options that have a value, or several.
+	// Any other word that is no option is a prompt or a subcommand.
+	takesOne, takesMany string
+	// once lists the options that a resumed run must not repeat: prompts, and those that pick or create a conversation.
+	once string
+	// headless lists the options and subcommands that open no interface, and server those that start a shared server.
+	headless, server string
+	// folder lists the options that name the working folder.
+	folder string
+	// resume comes before a conversation's id, and picker opens the list of conversations.
+	resume, picker string
+}
+
+// option is an option with its values, as they were written.
+type option struct {
+	name  string
+	words []string
+}
+
+func isOption(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return len(name) > 1 && name[0] == '-' && !strings.ContainsFunc(name, unicode.IsSpace)
+}
+
+func (u usage) parse(args []string) (options []option, operands []string) {
+	room := 0
+	for at, word := range args {
+		switch {
+		case word == "--":
+			return options, append(operands, args[at:]...)
+		case isOption(word):
+			var name string
+			name, room = u.open(word)
+			options = append(options, option{name, []string{word}})
+		case room > 0:
+			last := &options[len(options)-1]
+			last.words, room = append(last.words, word), room-1
+		default:
+			operands = append(operands, word)
+		}
+	}
+	return options, operands
+}
+
+// open returns an option's name, and how many of the words after it can be its values.
+func (u usage) open(word string) (name string, room int) {
+	const unlimited, shortName = 1 << 30, 2
+	name, _, hasValue := strings.Cut(word, "=")
+	switch {
+	case hasValue:
+	case listed(u.takesMany, name):
+		return name, unlimited
+	case listed(u.takesOne, name):
+		return name, 1
+	case listed(u.takesOne, name[:shortName]):
+		return name[:shortName], 0
+	}
+	return name, 0
+}
+
+func (u usage) describe(p *Provider, args []string) Launch {
+	launch := Launch{Provider: p}
+	options, operands := u.parse(args)
+	words := slices.Clone(operands[:min(len(operands), 1)])
+	for _, option := range options {
+		words = append(words, option.name)
+		if listed(u.folder, option.name) {
+			launch.Folder = strings.TrimPrefix(option.words[len(option.words)-1], option.name+"=")
+		}
+	}
+	for _, word := range words {
+		launch.Server = launch.Server || listed(u.server, word)
+		launch.Headless = launch.Headless || launch.Server || listed(u.headless+" -h --help --version", word)
+	}
+	return launch
+}
+
+// ResumeArgv returns the command that resumes a conversation. It keeps the
+// original launcher and options, and never the original prompt. With no id it
+// opens the agent's own picker, where there is one.
+func (p *Provider) ResumeArgv(original []string, conversationID string) ([]string, error) {
+	choose := strings.Fields(p.usage.picker)
+	if conversationID != "" {
+		if !ValidConversationID(conversationID) {
+			return nil, fmt.Errorf("%.40q is not the id of a %s conversation", conversationID, p.Name)
+		}
+		choose = append(strings.Fields(p.usage.resume), conversationID)
+	}
+	at := ProgramIndex(original)
+	if at < 0 {
+		return append([]string{p.Command}, choose...), nil
+	}
+	argv := append(slices.Clone(original[:at+1]), choose...)
+	options, _ := p.usage.parse(original[at+1:])
+	for _, option := range options {
+		if !listed(p.usage.once, option.name) && !listed(p.usage.headless, option.name) {
+			argv = append(argv, option.words...)
+		}
+	}
+	return argv, nil
+}
+
+// ValidConversationID reports whether an id is safe as an argument: it can be neither an option nor a path.
+func ValidConversationID(id string) bool {
+	foreign := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	}
+	return id != "" && len(id) <= maxConversationID && id[0] != '-' && !strings.ContainsFunc(id, foreign)
+}
