@@ -18,20 +18,10 @@ import (
 	"heed/backend/api"
 	"heed/backend/stream"
 	"heed/backend/terminal"
+	"heed/backend/testkit"
 )
 
-const patience = 60 * time.Second
-
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
-
-func eventually(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("timed out waiting for %s", what)
-		}
-	}
-}
 
 // session is a real terminal in a scratch folder, and its observer.
 type session struct {
@@ -101,7 +91,7 @@ func (s *session) exitCode() int {
 	select {
 	case code := <-s.exited:
 		return code
-	case <-time.After(patience):
+	case <-time.After(testkit.Patience):
 		s.t.Fatalf("the program did not exit; it shows %q", s.Text(0))
 		return 0
 	}
@@ -120,7 +110,7 @@ func (s *session) shows(text string) bool {
 
 func (s *session) waitFor(text string) {
 	s.t.Helper()
-	eventually(s.t, "the screen to show "+text, func() bool { return s.shows(text) })
+	testkit.Eventually(s.t, "the screen to show "+text, func() bool { return s.shows(text) })
 }
 
 func (s *session) save(name string, data []byte) {
@@ -220,7 +210,7 @@ func (v *viewer) typeKeys(keys string) { v.toward <- append([]byte{api.FrameInpu
 
 func (v *viewer) until(what string, done func() bool) {
 	v.t.Helper()
-	eventually(v.t, what, func() bool {
+	testkit.Eventually(v.t, what, func() bool {
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		return done()

@@ -13,6 +13,7 @@ import (
 
 	"heed/backend/stream"
 	"heed/backend/terminal"
+	"heed/backend/testkit"
 )
 
 func TestKeysReachTheProgramAndItsOutputTheScreenAndViews(t *testing.T) {
@@ -78,7 +79,7 @@ func TestExitIsSeenThoughABackgroundJobHoldsThePty(t *testing.T) {
 
 func (s *session) pidIn(name string) (pid int) {
 	s.t.Helper()
-	eventually(s.t, "a process id", func() bool {
+	testkit.Eventually(s.t, "a process id", func() bool {
 		pid, _ = strconv.Atoi(strings.TrimSpace(s.load(name)))
 		return pid > 0
 	})
@@ -174,5 +175,5 @@ func TestManyTerminalsLeaveNoProcessOrDescriptor(t *testing.T) {
 			t.Fatalf("process %d remains: %v", s.PID(), err)
 		}
 	}
-	eventually(t, "the descriptors to close", func() bool { return descriptors() <= before })
+	testkit.Eventually(t, "the descriptors to close", func() bool { return descriptors() <= before })
 }

@@ -1,0 +1,184 @@
+// Package attach shows one of Heed's terminals inside the user's own, and hands
+// that back as it found it. It speaks the view's side of api/attach.go, and
+// knows neither how to reach the daemon nor what runs in the terminal.
+package attach
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"heed/backend/api"
+)
+
+// DefaultDetachKey is Ctrl+\, which no agent binds.
+const DefaultDetachKey = 0x1c
+
+var errDetached = errors.New("detached")
+
+// FrameConn carries frames. Both calls return once their context ends, and Write does not keep the frame.
+type FrameConn interface {
+	Read(ctx context.Context) ([]byte, error)
+	Write(ctx context.Context, frame []byte) error
+}
+
+// Options adjust Run.
+type Options struct {
+	// DetachKey is a control character; zero means DefaultDetachKey.
+	DetachKey byte
+	// OnInput, if set, is called before the user's keys are sent.
+	OnInput func()
+}
+
+// ParseKey reads a detach key written as "ctrl-]", "Ctrl+a", "C-a" or "^a".
+func ParseKey(text string) (byte, error) {
+	for _, prefix := range []string{"CTRL-", "CTRL+", "C-", "^"} {
+		key, ok := strings.CutPrefix(strings.ToUpper(text), prefix)
+		if !ok || len(key) != 1 || key[0] < 'A' || key[0] > '_' {
+			continue
+		}
+		if strings.Contains("[IJM", key) {
+			return 0, fmt.Errorf("%s cannot detach: a terminal sends the same for Esc, Tab or Enter", text)
+		}
+		return key[0] - '@', nil
+	}
+	return 0, fmt.Errorf(`%q is not a detach key: write ctrl- and a letter or one of \ ] ^ _`, text)
+}
+
+// Run shows the terminal on out and sends it the keys from in. It returns nil
+// on the detach key, and otherwise the error of the connection or of ctx.
+func Run(ctx context.Context, conn FrameConn, in, out *os.File, options Options) error {
+	if !term.IsTerminal(int(in.Fd())) || !term.IsTerminal(int(out.Fd())) {
+		return errors.New("attaching needs a terminal on standard input and output")
+	}
+	cooked, err := term.MakeRaw(int(in.Fd()))
+	if err != nil {
+		return fmt.Errorf("cannot take over the terminal: %w", err)
+	}
+	if options.DetachKey == 0 {
+		options.DetachKey = DefaultDetachKey
+	}
+	c := &client{conn: conn, in: in, out: out, options: options, display: borrow(out)}
+	err = c.run(ctx)
+	if errors.Is(err, errDetached) {
+		err = nil
+	}
+	return errors.Join(err, c.display.handBack(), term.Restore(int(in.Fd()), cooked))
+}
+
+type client struct {
+	conn    FrameConn
+	in, out *os.File
+	options Options
+	display *display
+	sending sync.Mutex
+}
+
+func (c *client) run(ctx context.Context) error {
+	resized := make(chan os.Signal, 1)
+	signal.Notify(resized, syscall.SIGWINCH)
+	defer signal.Stop(resized)
+	if err := c.send(ctx, api.FrameVisible, []byte{1}); err != nil {
+		return err
+	}
+	if err := c.sendSize(ctx); err != nil {
+		return err
+	}
+
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var loops sync.WaitGroup
+	loops.Go(func() { cancel(c.showFrames(ctx)) })
+	loops.Go(func() { cancel(c.followSize(ctx, resized)) })
+	loops.Go(func() { cancel(readKeys(ctx, c.in, func(keys []byte) error { return c.sendKeys(ctx, keys) })) })
+	loops.Wait()
+	return context.Cause(ctx)
+}
+
+func (c *client) send(ctx context.Context, kind byte, body []byte) error {
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	return c.conn.Write(ctx, append([]byte{kind}, body...))
+}
+
+func pair(first, second int) []byte {
+	return binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(nil, uint16(first)), uint16(second))
+}
+
+func (c *client) sendSize(ctx context.Context) error {
+	cols, rows, err := term.GetSize(int(c.out.Fd()))
+	if err != nil {
+		return fmt.Errorf("cannot read the terminal's size: %w", err)
+	}
+	return c.send(ctx, api.FrameResize, pair(cols, rows))
+}
+
+func (c *client) followSize(ctx context.Context, resized <-chan os.Signal) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-resized:
+			if err := c.sendSize(ctx); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (c *client) sendKeys(ctx context.Context, keys []byte) error {
+	keys, _, detach := bytes.Cut(keys, []byte{c.options.DetachKey})
+	if len(keys) > 0 {
+		if c.options.OnInput != nil {
+			c.options.OnInput()
+		}
+		if err := c.send(ctx, api.FrameInput, keys); err != nil {
+			return err
+		}
+	}
+	if detach {
+		return errDetached
+	}
+	return nil
+}
+
+func (c *client) showFrames(ctx context.Context) error {
+	for ctx.Err() == nil {
+		frame, err := c.conn.Read(ctx)
+		if err == nil && len(frame) > 0 {
+			err = c.show(ctx, frame[0], frame[1:])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (c *client) show(ctx context.Context, kind byte, body []byte) error {
+	switch {
+	case kind == api.FrameOutput:
+		if err := c.display.write(body); err != nil {
+			return err
+		}
+		return c.send(ctx, api.FrameAck, binary.BigEndian.AppendUint32(nil, uint32(len(body))))
+	case kind == api.FrameReset:
+		return c.display.reset()
+	case kind == api.FrameLive:
+		return c.display.goLive()
+	case kind == api.FrameSize && c.display.live:
+		// A position outside the screen says "unknown", and spares the daemon its wait.
+		return c.send(ctx, api.FrameCursor, pair(math.MaxUint16, math.MaxUint16))
+	}
+	return nil
+}

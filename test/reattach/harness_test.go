@@ -1,0 +1,193 @@
+package reattach
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"heed/backend/api"
+	"heed/backend/stream"
+	"heed/backend/terminal"
+	"heed/backend/testkit"
+)
+
+// step is one thing done to an xterm.js.
+type step struct {
+	Data  []byte `json:"data,omitempty"`
+	Cols  int    `json:"cols,omitempty"`
+	Rows  int    `json:"rows,omitempty"`
+	Reset bool   `json:"reset,omitempty"`
+}
+
+// picture is what render.mjs says of an xterm.js. Cells are text with its attributes.
+type picture struct {
+	Typed, Modes           string
+	CursorCol, CursorRow   int
+	MainCells, ScreenCells []string
+	MainText, ScreenText   []string
+}
+
+type renderer func(t *testing.T, steps []step) picture
+
+func startRenderer(t *testing.T) renderer {
+	if _, err := os.Stat("node_modules/@xterm/headless"); err != nil {
+		t.Fatalf("run `npm ci` in test/reattach, or `make test`: %v", err)
+	}
+	node := exec.Command("node", "render.mjs")
+	node.Stderr = os.Stderr
+	in, err := node.StdinPipe()
+	testkit.Must(t, err)
+	out, err := node.StdoutPipe()
+	testkit.Must(t, err)
+	testkit.Must(t, node.Start())
+	t.Cleanup(func() { _, _ = in.Close(), node.Wait() })
+	requests, answers := json.NewEncoder(in), json.NewDecoder(out)
+	return func(t *testing.T, steps []step) (p picture) {
+		t.Helper()
+		testkit.Must(t, requests.Encode(steps))
+		testkit.Must(t, answers.Decode(&p))
+		return p
+	}
+}
+
+func expectSame[T any](t *testing.T, what string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatalf("%s differs (-want +got):\n%.3000s", what, diff)
+	}
+}
+
+// session is a real terminal with a view that never leaves.
+type session struct {
+	*terminal.Terminal
+
+	t      *testing.T
+	dir    string
+	stayed *view
+	read   atomic.Int64
+}
+
+func (s *session) Output(bytes int, _ []stream.Event) { s.read.Add(int64(bytes)) }
+func (s *session) Input([]byte)                       {}
+func (s *session) Exited(int)                         {}
+
+func start(t *testing.T, script string) *session {
+	// A short folder, since tmux's socket goes in it.
+	dir, err := os.MkdirTemp("", "heed")
+	testkit.Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	s := &session{t: t, dir: dir}
+	s.Terminal, err = terminal.Start(terminal.Options{
+		Argv:     []string{"sh", "-c", "tty >tty; " + script},
+		Dir:      dir,
+		Env:      []string{"PATH=/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin", "HOME=" + dir, "TERM=xterm-256color", "LANG=C.UTF-8", "SHELL=/bin/sh", "PS1=ready> "},
+		Size:     terminal.Size{Cols: 120, Rows: 36},
+		Observer: s,
+	})
+	testkit.Must(t, err)
+	t.Cleanup(s.Close)
+	s.stayed = s.attach()
+	return s
+}
+
+func (s *session) waitFor(text string) {
+	s.t.Helper()
+	testkit.Eventually(s.t, "the screen to show "+text, func() bool { return strings.Contains(strings.Join(s.Text(0), "\n"), text) })
+}
+
+// print writes to the program's side of the pty, and waits until the terminal has read as much.
+func (s *session) print(data []byte) {
+	s.t.Helper()
+	name, err := os.ReadFile(filepath.Join(s.dir, "tty"))
+	testkit.Must(s.t, err)
+	tty, err := os.OpenFile(strings.TrimSpace(string(name)), os.O_WRONLY|syscall.O_NOCTTY, 0)
+	testkit.Must(s.t, err)
+	defer tty.Close()
+	want := s.read.Load() + int64(len(data))
+	_, err = tty.Write(data)
+	testkit.Must(s.t, err)
+	testkit.Eventually(s.t, "the output to be read", func() bool { return s.read.Load() >= want })
+}
+
+// view records what it is sent, as steps.
+type view struct {
+	toward chan []byte
+	live   chan struct{}
+
+	mu    sync.Mutex
+	steps []step
+}
+
+func (s *session) attach() *view {
+	v := &view{toward: make(chan []byte, 1<<14), live: make(chan struct{}, 1<<4)}
+	v.toward <- []byte{api.FrameVisible, 1}
+	go func() { _ = s.Serve(s.t.Context(), v) }()
+	<-v.live
+	return v
+}
+
+func (v *view) Read(ctx context.Context) ([]byte, error) {
+	select {
+	case frame := <-v.toward:
+		return frame, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (v *view) Write(_ context.Context, frame []byte) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch body := frame[1:]; frame[0] {
+	case api.FrameOutput:
+		v.steps = append(v.steps, step{Data: slices.Clone(body)})
+		v.toward <- binary.BigEndian.AppendUint32([]byte{api.FrameAck}, uint32(len(body)))
+	case api.FrameSize:
+		v.steps = append(v.steps, step{Cols: int(binary.BigEndian.Uint16(body)), Rows: int(binary.BigEndian.Uint16(body[2:]))})
+		v.toward <- []byte{api.FrameCursor, 0xff, 0xff, 0xff, 0xff}
+	case api.FrameReset:
+		v.steps = append(v.steps, step{Reset: true})
+	case api.FrameLive:
+		v.live <- struct{}{}
+	}
+	return nil
+}
+
+func (v *view) recorded() []step {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clone(v.steps)
+}
+
+func (v *view) bytes() (total int) {
+	for _, s := range v.recorded() {
+		total += len(s.Data)
+	}
+	return total
+}
+
+// settle waits until look gives two equal things, and shows how they differ if it never does.
+func settle[T any](t *testing.T, what string, look func() (want, got T)) {
+	t.Helper()
+	var diff string
+	defer func() {
+		if diff != "" {
+			t.Logf("-want +got:\n%.3000s", diff)
+		}
+	}()
+	testkit.Eventually(t, what, func() bool {
+		diff = cmp.Diff(look())
+		return diff == ""
+	})
+}

@@ -1,0 +1,92 @@
+// Plays steps on xterm.js and describes the result. Each line of standard input is a JSON array of
+// steps ({data} in base64, {cols, rows} or {reset}), and is answered by one line of JSON.
+import { createInterface } from "node:readline";
+import unicode11 from "@xterm/addon-unicode11";
+import headless from "@xterm/headless";
+
+const SCROLLBACK = 10000;
+const STYLES = ["Bold", "Dim", "Italic", "Underline", "Blink", "Inverse", "Invisible", "Strikethrough", "Overline"];
+
+function describeLook(core, cell) {
+  const link = cell.hasExtendedAttrs() ? core._oscLinkService.getLinkData(cell.extended.urlId)?.uri : "";
+  const styles = STYLES.filter((style) => cell[`is${style}`]());
+  return [cell.getFgColorMode(), cell.getFgColor(), cell.getBgColorMode(), cell.getBgColor(), link, ...styles].join();
+}
+
+function describeLine(core, line, cell) {
+  let description = line.isWrapped ? "wrapped " : "";
+  let look = "";
+  let fg;
+  let bg;
+  for (let x = 0; x < line.length; x++) {
+    line.getCell(x, cell);
+    if (cell.fg !== fg || cell.bg !== bg || cell.hasExtendedAttrs()) {
+      ({ fg, bg } = cell);
+      const next = describeLook(core, cell);
+      if (next !== look) description += `<${next}>`;
+      look = next;
+    }
+    description += cell.getChars() || " ";
+  }
+  return description;
+}
+
+function mapLines(buffer, describe) {
+  return Array.from({ length: buffer.length }, (_, y) => describe(buffer.getLine(y)));
+}
+
+// The public interface has no way to read most of these.
+function describeModes(terminal) {
+  const core = terminal._core;
+  return JSON.stringify({
+    ...terminal.modes,
+    screen: terminal.buffer.active.type,
+    cursorHidden: core.coreService.isCursorHidden,
+    cursorStyle: core.coreService.decPrivateModes.cursorStyle,
+    mouseEncoding: core.coreMouseService.activeEncoding,
+    margins: [core.buffer.scrollTop, core.buffer.scrollBottom],
+    charset: core._charsetService.charset?.q,
+    pen: describeLook(core, core._inputHandler._curAttrData),
+    title: core._inputHandler._windowTitle,
+  });
+}
+
+function describe(terminal, typed) {
+  const { active, normal } = terminal.buffer;
+  const cell = active.getNullCell();
+  const cells = (line) => describeLine(terminal._core, line, cell);
+  const text = (line) => line.translateToString(true, 0, terminal.cols).replace(/ +$/, "");
+  return {
+    typed,
+    modes: describeModes(terminal),
+    cursorCol: Math.min(active.cursorX, terminal.cols - 1),
+    cursorRow: active.cursorY,
+    mainCells: mapLines(normal, cells),
+    screenCells: mapLines(active, cells).slice(active.baseY),
+    mainText: mapLines(normal, text),
+    screenText: mapLines(active, text).slice(active.baseY),
+  };
+}
+
+async function play(steps) {
+  const terminal = new headless.Terminal({ scrollback: SCROLLBACK, allowProposedApi: true, logLevel: "off" });
+  terminal.loadAddon(new unicode11.Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
+  let typed = "";
+  terminal.onData((data) => {
+    typed += data;
+  });
+  for (const step of steps) {
+    if (step.reset) terminal.write("", () => terminal.reset());
+    else if (step.cols) terminal.write("", () => terminal.resize(step.cols, step.rows));
+    else terminal.write(Buffer.from(step.data ?? "", "base64"));
+  }
+  await new Promise((parsed) => terminal.write("", parsed));
+  const picture = describe(terminal, typed);
+  terminal.dispose();
+  return picture;
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(JSON.stringify(await play(JSON.parse(line))));
+}
