@@ -181,6 +181,9 @@ func TestARefusedEditWritesNothing(t *testing.T) {
 	for _, c := range []struct{ text, patch, cause string }{
 		{"sound = tru\n", `{"banners": false}`, "line 1"},
 		{"version = 2\n", `{"banners": false}`, "newer Heed"},
+		{"sound = true\rfontSize = 9\r", `{"banners": false}`, "LF or CRLF"},
+		{strings.Repeat("# a\n", maxSize), `{"banners": false}`, "larger than 256 KiB"},
+		{"keys = " + strings.Repeat("[", maxSize/2), `{"banners": false}`, "line 1"},
 		{"\xff\xfes\x00", `{"banners": false}`, "UTF-16"},
 		{"", `{"banners": false, "scrollback": -1}`, "scrollback cannot be -1"},
 		{"", `{"banner": false}`, `did you mean "banners"?`},

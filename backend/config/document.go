@@ -11,7 +11,11 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	// maxSize is some eighty times the default file, and keeps a wrong file from stalling the daemon.
+	maxSize = 256 << 10
+)
 
 // document is a valid TOML text, with its values and where each one stands.
 type document struct {
@@ -44,6 +48,9 @@ func (e *syntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.line,
 func parse(content string) (*document, error) {
 	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
 		return nil, &syntaxError{1, "the file is in UTF-16; save it as UTF-8"}
+	}
+	if len(content) > maxSize {
+		return nil, &syntaxError{1, fmt.Sprintf("the file is larger than %d KiB; shorten or delete it", maxSize>>10)}
 	}
 	text := strings.TrimPrefix(content, byteOrderMark)
 	doc := &document{bom: content[:len(content)-len(text)], text: text}
@@ -116,6 +123,8 @@ func syntaxFix(source, cause string) string {
 		return "keep only one of the two"
 	case strings.Contains(strings.ToLower(cause), "utf-8"):
 		return "save the file as UTF-8"
+	case strings.Contains(strings.TrimSuffix(source, "\r"), "\r"):
+		return "save the file with LF or CRLF line ends"
 	case strings.ContainsAny(source, "“”‘’"):
 		return `use straight quotes (")`
 	case strings.ContainsAny(source, "\u00a0\u200b"):

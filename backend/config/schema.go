@@ -33,7 +33,7 @@ func Defaults() api.Settings {
 		LightPalette:       "heed-light",
 		FontFamily:         "JetBrains Mono",
 		FontSize:           13,
-		LineHeight:         1.2,
+		LineHeight:         1,
 		CursorStyle:        "block",
 		Renderer:           "auto",
 		TitleProvider:      "claude",

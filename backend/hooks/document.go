@@ -17,6 +17,8 @@ const (
 	hookLevels = 5
 	// maxNodes bounds the memory for a file that is one huge table of hooks.
 	maxNodes = 200000
+	// maxDecoded is far larger than any entry of Heed's.
+	maxDecoded = 64 << 10
 )
 
 // document is a JSON text, perhaps with comments and a BOM. Edits are splices
@@ -206,9 +208,9 @@ func (d *document) kind(n *node) byte {
 	return d.plain[n.start]
 }
 
-// value decodes n, or is nil.
+// value decodes n. It is nil for no node, and for one too large to be anything of Heed's.
 func (d *document) value(n *node) (value any) {
-	if n != nil {
+	if n != nil && n.end-n.start <= maxDecoded {
 		_ = json.Unmarshal(d.plain[n.start:n.end], &value)
 	}
 	return value

@@ -32,7 +32,7 @@ func checkInstalled(t *testing.T, before, after string, wanted []Entry) {
 		}
 	}
 	rest := after
-	for _, word := range strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(whitespace+"{}[]", r) }) {
+	for _, word := range strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(whitespace+"{}[]/", r) }) {
 		at := strings.Index(rest, word)
 		if at < 0 {
 			t.Fatalf("%q is gone from\n%s", word, after)
