@@ -1,7 +1,9 @@
 import "./app.css";
 import { useSignalEffect } from "@preact/signals";
 import { CommandButton } from "../commands/CommandButton";
+import { Dashboard } from "../dashboard/Dashboard";
 import { TabPanes } from "../panes/TabPanes";
+import { SettingsPage } from "../settings/SettingsPage";
 import { Sidebar } from "../sidebar/Sidebar";
 import { Empty } from "../ui/Empty";
 import { OverlayHost } from "../ui/OverlayHost";
@@ -29,6 +31,8 @@ function CurrentPage() {
   return (
     <>
       {page === "terminals" && <Terminals />}
+      {page === "dashboard" && <Dashboard />}
+      {page === "settings" && <SettingsPage />}
       <Notices />
     </>
   );

@@ -30,6 +30,8 @@ export class Store {
   readonly keptUnread = signal("");
   /** What takes the keyboard as soon as it is on screen: a terminal's id, or the name of a control. */
   readonly keyboardWanted = signal("");
+  /** Messages begun and not yet sent, by terminal. */
+  readonly drafts = signal<Record<string, string>>({});
   /** The terminal whose find bar is open. */
   readonly findingIn = signal("");
   /** Terminals, most recently selected first. One may be ahead of its layout event. */

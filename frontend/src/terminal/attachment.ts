@@ -42,7 +42,6 @@ export class Attachment {
   connect(): void {
     const socket = this.openSocket();
     this.socket = socket;
-    this.restart();
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.receive(socket, data);
     socket.onopen = () => {
       this.listener.opened();
@@ -78,10 +77,6 @@ export class Attachment {
     if (this.socket && !send(this.socket, frame)) this.unsent.push(frame);
   }
 
-  private restart(): void {
-    this.xterm.write(RESET, () => (this.replaying = true));
-  }
-
   /** xterm.js parses later and in slices, so whatever must follow earlier output waits in its queue. */
   private receive(socket: WebSocket, data: ArrayBuffer): void {
     const frame = new DataView(data);
@@ -93,7 +88,7 @@ export class Attachment {
         this.xterm.write("", () => this.resize(socket, frame.getUint16(1), frame.getUint16(3)));
         break;
       case api.FrameReset:
-        this.restart();
+        this.xterm.write(RESET, () => (this.replaying = true));
         break;
       case api.FrameLive:
         this.xterm.write("", () => {

@@ -1,0 +1,67 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useHeed } from "../app/heed";
+import type { Glance, Terminal } from "../daemon/types";
+import type { Store } from "../state/store";
+import { Badges } from "../status/Badges";
+import { TerminalDot } from "../status/Dot";
+import { describeActivity, joinDotted, shortPath } from "../status/describe";
+import { Elapsed } from "../status/Elapsed";
+import { isUnseen, MARK_NAMES, markOf } from "../status/mark";
+import { keepKeyboard } from "../ui/IconButton";
+
+const LAST_LINES = 3;
+
+export function whereabouts(store: Store, terminal: Terminal, glance: Glance | undefined): string {
+  const place = store.workspace(terminal.workspaceId)?.name ?? shortPath(terminal.cwd, store.daemon.value?.home);
+  return joinDotted(terminal.agentName, place, glance?.branch !== place && glance?.branch);
+}
+
+export function rowId(terminalId: string): string {
+  return `glance-${terminalId}`;
+}
+
+interface Props {
+  terminal: Terminal;
+  glance: Glance | undefined;
+  selected: boolean;
+  /** The timeline. */
+  children: ComponentChildren;
+}
+
+export function GlanceRow({ terminal, glance, selected, children }: Props) {
+  const { store } = useHeed();
+  const row = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (selected) row.current?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
+  return (
+    <button
+      ref={row}
+      id={rowId(terminal.id)}
+      type="button"
+      class="glance"
+      role="option"
+      tabIndex={-1}
+      aria-selected={selected}
+      onMouseDown={keepKeyboard}
+      onClick={() => store.show(terminal.id)}
+    >
+      <TerminalDot terminal={terminal} />
+      <span class="glance-facts">
+        <span class="glance-head">
+          <span class="clip glance-title" data-unseen={isUnseen(terminal)}>
+            {terminal.title}
+          </span>
+          <Badges terminals={[terminal]} />
+          <span class="glance-state dim">{MARK_NAMES[markOf(terminal)]}</span>
+          <Elapsed terminal={terminal} />
+        </span>
+        <span class="clip dim">{whereabouts(store, terminal, glance)}</span>
+        <span class="clip">{describeActivity(terminal)}</span>
+      </span>
+      <code class="glance-screen dim">{glance?.lastLines.slice(-LAST_LINES).join("\n")}</code>
+      {children}
+    </button>
+  );
+}
