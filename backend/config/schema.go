@@ -227,7 +227,7 @@ func typedValue(kind reflect.Kind, text string) any {
 		return text
 	}
 	var items []any
-	for _, item := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+	for item := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
 		items = append(items, item)
 	}
 	return items

@@ -1,0 +1,107 @@
+// Package hookcall is the sending end of `heed hook` and `heed report`. An
+// agent waits for it on every event, so it starts nothing, reads no settings
+// and gives up quickly. What an event means is the daemon's business.
+package hookcall
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"time"
+
+	"heed/backend/agent"
+	"heed/backend/api"
+)
+
+const (
+	// hookBudget leaves a fifth of the promised 500 ms for starting the shell and this process.
+	hookBudget = 400 * time.Millisecond
+	// inputBudget leaves time to send the event when standard input never ends.
+	inputBudget = 250 * time.Millisecond
+	// reportBudget is longer, since a script hears of a failure and no agent is held up.
+	reportBudget = 2 * time.Second
+)
+
+// Hook passes an agent's event to the daemon, and waits until it has been
+// taken: the daemon reads this process's ancestry, and the next event must not
+// overtake it. It prints nothing and cannot fail, since agents act on both.
+func Hook(agentID, event string, stdin io.Reader, getenv func(string) string) {
+	terminalID := getenv("HEED_TERMINAL_ID")
+	if terminalID == "" {
+		return
+	}
+	deadline := time.Now().Add(hookBudget)
+	payload := readPayload(stdin)
+	route := fmt.Sprintf("/api/hook/%s/%s?terminal=%s", url.PathEscape(agentID), url.PathEscape(event), url.QueryEscape(terminalID))
+	if err := post(getenv("HEED_SOCKET"), route, payload, deadline); !errors.Is(err, errNoSocket) {
+		return
+	}
+	if provider := agent.ByID(agentID); provider != nil {
+		if state, ok := provider.PlainState(event, payload); ok {
+			_ = writeToTerminal(state, deadline)
+		}
+	}
+}
+
+// Report gives the calling script's state: to the daemon or, where there is
+// no socket, as on a remote host, to the terminal.
+func Report(state api.PlainState, getenv func(string) string) error {
+	if state != api.PlainBusy && state != api.PlainIdle && state != api.PlainAwaiting {
+		return fmt.Errorf("%q is not a state: use busy, idle or awaiting", state)
+	}
+	body, err := json.Marshal(api.Report{TerminalID: getenv("HEED_TERMINAL_ID"), State: state})
+	if err != nil {
+		return err
+	}
+	deadline := time.Now().Add(reportBudget)
+	if err := post(getenv("HEED_SOCKET"), "/api/report", body, deadline); !errors.Is(err, errNoSocket) {
+		return err
+	}
+	return writeToTerminal(state, deadline)
+}
+
+// readPayload returns what has arrived in time, or nil if that is too large; the event's name still counts.
+func readPayload(stdin io.Reader) []byte {
+	// Each read is passed on, so that a whole payload counts even if its pipe is never closed.
+	chunks, abandoned := make(chan []byte), make(chan struct{})
+	defer close(abandoned)
+	go func() {
+		defer close(chunks)
+		_, _ = io.Copy(relay{chunks, abandoned}, stdin)
+	}()
+	var payload []byte
+	size := 0
+	for timeout := time.After(inputBudget); ; {
+		select {
+		case chunk, open := <-chunks:
+			if !open {
+				return payload
+			}
+			// The excess is read too, so that the agent's write does not fail.
+			if size += len(chunk); size > api.MaxHookPayload {
+				payload = nil
+			} else {
+				payload = append(payload, chunk...)
+			}
+		case <-timeout:
+			return payload
+		}
+	}
+}
+
+type relay struct {
+	chunks    chan<- []byte
+	abandoned <-chan struct{}
+}
+
+func (r relay) Write(data []byte) (int, error) {
+	select {
+	case r.chunks <- bytes.Clone(data):
+		return len(data), nil
+	case <-r.abandoned:
+		return 0, io.ErrClosedPipe
+	}
+}
