@@ -114,7 +114,7 @@ func TestAMistakeIsExplainedAndDoesNotVoidTheRest(t *testing.T) {
 		`fontSize = nan`:              {"nan", "from 6 to 72"},
 		`sound = "no"`:                {`sound cannot be "no"`, "true or false"},
 		`theme = "blue"`:              {`"blue"`, `"system", "dark", "light"`},
-		`hooksExcept = "codex"`:       {"hooksExcept", "in brackets"},
+		`hooksExcept = true`:          {"hooksExcept", "in brackets"},
 		`dismissedHints = [1]`:        {"[1]", "text in quotes"},
 		`font_size = 14`:              {`"font_size"`, `did you mean "fontSize"?`},
 		`scrolback = 14`:              {`did you mean "scrollback"?`},
@@ -137,6 +137,18 @@ func TestAMistakeIsExplainedAndDoesNotVoidTheRest(t *testing.T) {
 			t.Errorf("%s gave %+v", line, o.Settings())
 		}
 	}
+}
+
+func TestAnAgentThatIsLeftOutStaysOutDespiteASlip(t *testing.T) {
+	if o := openText(t, `hooksExcept = "codex"`); o.Err() != nil || !reflect.DeepEqual(o.Settings().HooksExcept, []string{"codex"}) {
+		t.Errorf("got %q, %v", o.Settings().HooksExcept, o.Err())
+	}
+	o := openText(t, `hooksExcept = ["codex", "claud"]`)
+	if wantError(t, o.Err(), "line 1", `"claud"`, "claude, codex"); o.Settings().HooksExcept[0] != "codex" {
+		t.Errorf("got %q", o.Settings().HooksExcept)
+	}
+	_, err := ParseValue("hooksExcept", "claud")
+	wantError(t, err, "no agent's id")
 }
 
 func TestFilesAsPeopleSaveThemJustWork(t *testing.T) {
@@ -258,7 +270,7 @@ func TestABrokenFileKeepsTheLastGoodSettingsUntilMendedOrDeleted(t *testing.T) {
 func TestValuesAreReadAsTheyAreTypedOnACommandLine(t *testing.T) {
 	for _, c := range [][3]string{
 		{"sound", "Off", "false"}, {"scrollback", "20_000", "20000"}, {"fontSize", "12.5", "12.5"}, {"fontFamily", "3270", `"3270"`},
-		{"hooksExcept", "pi, qwen", `["pi","qwen"]`}, {"hooksExcept", `['pi']`, `["pi"]`}, {"hooksExcept", "", `[]`},
+		{"hooksExcept", "pi, qwen", `["pi","qwen"]`}, {"hooksExcept", `['pi']`, `["pi"]`}, {"hooksExcept", "", `[]`}, {"hooksExcept", "[pi]", `["pi"]`},
 		{"keys", `{"a": "F1"}`, `{"a":"F1"}`}, {"keys", `{a = "F1"}`, `{"a":"F1"}`},
 	} {
 		if got, err := ParseValue(c[0], c[1]); string(got) != c[2] {

@@ -41,6 +41,10 @@ func (d *document) decode(previous api.Settings) (api.Settings, []error) {
 			faults = append(faults, fmt.Errorf("line %d: %w", d.lineOf(at), err))
 		}
 	}
+	if err := checkAgents(settings.HooksExcept); err != nil {
+		at, _ := d.first("hooksExcept", "")
+		faults = append(faults, fmt.Errorf("line %d: %w", d.lineOf(at), err))
+	}
 	return settings, append(faults, d.strays(settings.Keys)...)
 }
 

@@ -3,15 +3,14 @@
 package config
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
+	"heed/backend/agent"
 	"heed/backend/api"
 )
 
@@ -55,7 +54,7 @@ func bounds(key string) (low, high float64) {
 	return 0, maxSeconds
 }
 
-// choices lists the values that a text, or each item of a list, may have. Nil allows any.
+// choices lists the values that a text may have. Nil allows any.
 func choices(key string) []string {
 	switch key {
 	case "theme":
@@ -147,6 +146,9 @@ func (s setting) text(value any) (string, error) {
 }
 
 func (s setting) list(value any) ([]string, error) {
+	if only, ok := value.(string); ok && only != "" {
+		return []string{only}, nil
+	}
 	items, ok := value.([]any)
 	if !ok && value != nil {
 		return nil, errors.New(`use a list in brackets, such as ["one", "two"]`)
@@ -159,6 +161,21 @@ func (s setting) list(value any) ([]string, error) {
 		}
 	}
 	return texts, nil
+}
+
+// checkAgents stands apart from assign, so that one misspelt id does not give the other agents hooks.
+func checkAgents(ids []string) error {
+	for _, id := range ids {
+		if agent.ByID(id) != nil {
+			continue
+		}
+		var known []string
+		for _, provider := range agent.All() {
+			known = append(known, provider.ID)
+		}
+		return fmt.Errorf("hooksExcept names %q, which is no agent's id: use %s", excerpt(id), strings.Join(known, ", "))
+	}
+	return nil
 }
 
 // entryError is a fault in one entry of a table.
@@ -190,47 +207,6 @@ func flatten(into map[string]string, prefix string, value any) error {
 		}
 	}
 	return nil
-}
-
-// ParseValue turns a value as typed on a command line into the JSON that Update takes.
-func ParseValue(key, text string) (json.RawMessage, error) {
-	s, err := find(new(api.Settings), key)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.assign(typedValue(s.field.Kind(), text)); err != nil {
-		return nil, invalid(key, strconv.Quote(text), err)
-	}
-	return json.Marshal(s.field.Interface())
-}
-
-func typedValue(kind reflect.Kind, text string) any {
-	if kind == reflect.String {
-		return text
-	}
-	if kind == reflect.Bool {
-		switch strings.ToLower(text) {
-		case "true", "on", "yes", "1":
-			return true
-		case "false", "off", "no", "0":
-			return false
-		}
-	}
-	var value any
-	if json.Unmarshal([]byte(text), &value) == nil {
-		return value
-	}
-	if doc, err := parse("value = " + text); err == nil {
-		return doc.values["value"]
-	}
-	if kind != reflect.Slice || strings.HasPrefix(text, "[") {
-		return text
-	}
-	var items []any
-	for item := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
-		items = append(items, item)
-	}
-	return items
 }
 
 func invalid(key, value string, fix error) error {
