@@ -138,3 +138,6 @@ func isHousekeeping(line string) bool {
 	return len(word) >= minAbbreviation &&
 		slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(command, word) })
 }
+
+// Submits reports whether the keys end with Enter.
+func (k Keys) Submits() bool { return submits(k) }

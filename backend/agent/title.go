@@ -48,3 +48,9 @@ func ReadTitle(p *Provider, title string) (api.State, string) {
 		return unicode.In(r, unicode.Braille, unicode.Variation_Selector) || strings.ContainsRune(" ✳✶✻✽✢✦◐◑◒◓", r)
 	})
 }
+
+// ShowsStatus reports whether a title carries one of an agent's status marks. The provider may be nil.
+func ShowsStatus(p *Provider, title string) bool {
+	state, rest := ReadTitle(p, title)
+	return state != api.StateUnknown && rest != strings.TrimSpace(title)
+}

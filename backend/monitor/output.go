@@ -1,0 +1,119 @@
+package monitor
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"heed/backend/activity"
+	"heed/backend/agent"
+	"heed/backend/api"
+	"heed/backend/process"
+	"heed/backend/stream"
+)
+
+// take turns something that a program told the terminal into a signal.
+func (m *Monitor) take(event stream.Event, now time.Time) {
+	switch event.Kind {
+	case stream.Status:
+		m.takeReport(event.Text, now)
+	case stream.Plain:
+		m.apply(activity.Plain{From: m.writer().pid, State: api.PlainState(event.Text)}, api.SourceHook, "OSC 7770 "+event.Text, now)
+	case stream.Title:
+		m.takeTitle(event.Text, now)
+	case stream.Progress:
+		if code, ok := firstNumber(event.Text); ok {
+			m.apply(activity.Progress{From: m.writer().pid, Code: code}, api.SourceTitle, "OSC 9;4;"+strconv.Itoa(code), now)
+		}
+	case stream.Bell:
+		m.apply(activity.Alert{}, api.SourceGuess, "bell", now)
+	case stream.Notification:
+		m.apply(activity.Alert{Text: event.Text}, api.SourceGuess, "desktop notification", now)
+	case stream.ShellMark:
+		if rest, isEnd := strings.CutPrefix(event.Text, "D;"); isEnd {
+			if code, ok := firstNumber(rest); ok {
+				m.apply(activity.CommandEnd{Code: code}, api.SourceProcess, "", now)
+			}
+		}
+	case stream.Cwd:
+		// The process is asked in place of the sequence, which may come from another machine.
+		if m.front.kind == activity.Prompt {
+			m.followCwd()
+		}
+	}
+}
+
+func firstNumber(fields string) (int, bool) {
+	first, _, _ := strings.Cut(fields, ";")
+	number, err := strconv.Atoi(first)
+	return number, err == nil
+}
+
+// writer returns the program that wrote what was just read. After `printf …; sleep 9`
+// the sleep may be in front by then, but a job that has written nothing is not the author.
+func (m *Monitor) writer() *program {
+	front, shell := m.front, m.programs[m.front.parent]
+	if front.kind != activity.Command || front.writes || shell == nil {
+		return front
+	}
+	members := process.Job(front.parent, front.group)
+	front.writes = len(members) == 0 || slices.ContainsFunc(members, func(info process.Info) bool { return process.HasWritten(info.PID) })
+	if front.writes {
+		return front
+	}
+	return shell
+}
+
+func (m *Monitor) takeReport(body string, now time.Time) {
+	report, err := activity.ParseReport(body)
+	if err != nil {
+		m.trail.drop(now, api.SourceProgram, "OSC 7501", err.Error())
+		return
+	}
+	writer := m.writer()
+	if named := agent.ByApp(report.App); named != nil && writer == m.front && report.State != activity.ReportClear {
+		m.showsAgent(named, false, now)
+	}
+	name := strings.TrimSpace("OSC 7501 " + string(report.State) + " " + report.ID)
+	m.apply(activity.Program{From: writer.pid, Report: report}, api.SourceProgram, name, now)
+	if report.State == activity.ReportClear && report.ID == "" {
+		m.showsAgent(nil, false, now)
+	}
+}
+
+func (m *Monitor) takeTitle(title string, now time.Time) {
+	front := m.front
+	if front.kind == activity.Relay && (front.agent == nil || front.knownByTitle) {
+		named := agent.ByTitle(title)
+		if named != nil || !agent.ShowsStatus(front.agent, title) {
+			m.showsAgent(named, true, now)
+		}
+	}
+	state, rest := agent.ReadTitle(front.agent, title)
+	if rest != front.title {
+		front.title, m.edited = rest, true
+	}
+	if front.agent == nil {
+		return
+	}
+	// A spinner's frames keep its state alive, but would crowd all else out of the trail.
+	name := ""
+	if state != front.titleState {
+		front.titleState, name = state, "title shows "+string(state)
+	}
+	m.apply(activity.Title{State: state}, api.SourceTitle, name, now)
+}
+
+// showsAgent names the agent, or none, that the program in front only relays.
+func (m *Monitor) showsAgent(named *agent.Provider, byTitle bool, now time.Time) {
+	front := m.front
+	if front.isLocalAgent() || front.kind == activity.Prompt {
+		return
+	}
+	front.knownByTitle = byTitle
+	if front.agent != named {
+		front.agent = named
+		m.announceFront(now)
+	}
+}
