@@ -14,7 +14,7 @@ var _ = register(claude)
 func claude() *Provider {
 	events := claudeEvents()
 	return &Provider{
-		ID: "claude", Name: "Claude Code", Command: "claude", app: "claude-code",
+		ID: "claude", Name: "Claude Code", Command: "claude", app: "claude-code", TakesEnterAtOnce: true,
 		paths: []string{"/@anthropic-ai/claude-code", "/claude/versions/"},
 		Install: hooks.Target{
 			Folders: folders("CLAUDE_CONFIG_DIR", ".claude"),
@@ -45,7 +45,8 @@ func claude() *Provider {
 				--setting-sources --settings --system-prompt --system-prompt-file --system-prompt-snapshot --teleport -w --worktree`,
 			takesMany: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config --tools`,
 			once:      `-c --continue -r --resume --session-id --fork-session --from-pr --teleport --cloud --file -w --worktree --tmux`,
-			headless:  `-p --print -v --bg --background auth daemon doctor install logs mcp plugin plugins setup-token update upgrade`,
+			headless:  `-p --print -v --bg --background auth doctor install logs mcp plugin plugins setup-token update upgrade`,
+			server:    "daemon",
 			resume:    "--resume", picker: "--resume",
 		},
 	}

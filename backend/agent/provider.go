@@ -21,6 +21,10 @@ type Provider struct {
 	Install hooks.Target
 	// Rules names the holes in the agent's reports.
 	Rules activity.Rules
+	// TakesEnterAtOnce is set where Enter right after a paste submits it. Others take it for part of the paste.
+	TakesEnterAtOnce bool
+	// ConversationVariable, if set, tells the agent's tools which conversation they run for.
+	ConversationVariable string
 
 	// paths holds parts of the program's or its script's path, for when it runs under another name.
 	paths []string

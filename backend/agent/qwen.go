@@ -43,7 +43,7 @@ func qwen() *Provider {
 			Folders: folders("QWEN_HOME", ".qwen"),
 			Shared: &hooks.SharedFile{
 				Path: "settings.json", Entries: events.entries("qwen", hooks.Entry{Timeout: hookTimeout}),
-				AllowsComments: true, OffSwitch: "disableAllHooks",
+				AllowsComments: true, AllowsBOM: true, OffSwitch: "disableAllHooks",
 			},
 		},
 		events: events,

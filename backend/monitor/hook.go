@@ -18,6 +18,8 @@ type hookCall struct {
 	// provider is the agent that ran the hook. borrowed is set if the hook was installed for another.
 	provider *agent.Provider
 	borrowed bool
+	// server is the shared server that ran the hook, or 0.
+	server int
 	// claimed is the terminal that the sender's environment names, or nil. It is only told of drops.
 	claimed *Monitor
 }
@@ -44,6 +46,7 @@ func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, senderPID 
 	case !meaningful:
 		call.drop("the event says nothing of the state")
 	case launch.Server:
+		call.server = above[0].PID
 		h.routeShared(call)
 	case home == nil:
 		call.drop("its agent runs in none of Heed's terminals, or inside a multiplexer")
@@ -102,6 +105,9 @@ func (m *Monitor) takeHook(call hookCall, now time.Time) {
 		return
 	}
 	front.ownHooks = front.ownHooks || !call.borrowed
+	if front.server != call.server {
+		front.server, m.edited = call.server, true
+	}
 	if call.Child == "" {
 		m.followConversation(call.Event, now)
 	}

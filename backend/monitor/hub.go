@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"heed/backend/activity"
+	"heed/backend/agent"
 	"heed/backend/process"
 )
 
@@ -75,6 +76,20 @@ func (h *Hub) running() []*Monitor {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Collect(maps.Values(h.byRoot))
+}
+
+// Origin returns the terminal that a process runs in, or "". A process below an
+// agent's shared server is in no terminal, since it may work for any of them.
+func (h *Hub) Origin(pid int) (terminalID string, shared bool) {
+	home, lineage := h.home(process.Lineage(pid))
+	shared = slices.ContainsFunc(lineage, func(info process.Info) bool {
+		launch, _ := agent.Identify(info.Argv, info.Executable)
+		return launch.Server
+	})
+	if home == nil || shared {
+		return "", shared
+	}
+	return home.id, false
 }
 
 // home returns the terminal that a lineage runs in, or nil, and the part of the lineage within it.

@@ -30,6 +30,8 @@ type program struct {
 	launch agent.Launch
 	argv   []string
 	cwd    string
+	// server is the shared server that its hooks come from, or 0.
+	server int
 	// knownByTitle is set while nothing but its title names the agent.
 	knownByTitle bool
 	// ownHooks is set once the agent's own hooks have been heard.

@@ -32,6 +32,8 @@ type Status struct {
 	AgentPID  int
 	AgentArgv []string
 	AgentCwd  string
+	// ServerPID is the shared server that the agent's hooks came from, or 0.
+	ServerPID int
 	// Headless is set for an agent with no interface, which takes no messages.
 	Headless bool
 	// Remote is set behind ssh, tmux and the like.
@@ -116,7 +118,7 @@ func (m *Monitor) compose(tracked activity.Status) Status {
 	}
 	if front.isLocalAgent() {
 		status.AgentPID, status.AgentArgv, status.AgentCwd = front.pid, front.argv, front.cwd
-		status.Headless = front.launch.Headless
+		status.ServerPID, status.Headless = front.server, front.launch.Headless
 	} else if shell := m.programs[front.parent]; shell != nil && front.agent == nil {
 		status.ProgramTitle = cmp.Or(front.title, shell.title)
 	}
