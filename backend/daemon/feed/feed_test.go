@@ -1,0 +1,66 @@
+package feed
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/daemon/queue"
+)
+
+// stalledClient has taken its snapshot, and reads on only as the test receives.
+func stalledClient(t *testing.T, f *Feed) (events chan api.Event, ended chan error) {
+	t.Helper()
+	events, ended = make(chan api.Event), make(chan error, 1)
+	go func() {
+		ended <- f.Stream(t.Context(), api.DaemonInfo{}, false, func(ctx context.Context, event api.Event) error {
+			select {
+			case events <- event:
+				return nil
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
+		})
+	}()
+	synctest.Wait()
+	return events, ended
+}
+
+func TestAFloodIsMergedIntoAnUnbrokenChain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const changes = 100_000
+		f := New()
+		events, _ := stalledClient(t, f)
+		for i := range changes {
+			f.Publish(api.Event{Type: api.EventActivity, TerminalID: "a", Previous: &api.Activity{Detail: strconv.Itoa(i)}, Activity: &api.Activity{Detail: strconv.Itoa(i + 1)}})
+		}
+		if first := <-events; first.Type != api.EventSnapshot {
+			t.Fatalf("the stream began with %s", first.Type)
+		}
+		for last, count := "0", 1; last != strconv.Itoa(changes); count++ {
+			event := <-events
+			if event.Previous.Detail != last || count > queue.Backlog {
+				t.Fatalf("event %d starts at %s, and the one before it ended at %s", count, event.Previous.Detail, last)
+			}
+			last = event.Activity.Detail
+		}
+		time.Sleep(floodPause) // on the fake clock, so that the stream can end
+	})
+}
+
+func TestAClientThatStopsReadingIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := New()
+		_, ended := stalledClient(t, f)
+		for i := range maxWaiting + 1 {
+			f.Publish(api.Event{Type: api.EventClosed, TerminalID: strconv.Itoa(i)})
+		}
+		if err := <-ended; !errors.Is(err, ErrStalled) {
+			t.Errorf("the stream ended with %v", err)
+		}
+	})
+}
