@@ -39,13 +39,38 @@ func Connect(ctx context.Context, heedPath string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err = c.Daemon(ctx); !errors.Is(err, ErrNotRunning) {
-		return c, err
+	if _, err = c.Daemon(ctx); errors.Is(err, ErrNotRunning) {
+		err = c.start(ctx, heedPath)
 	}
+	return c, err
+}
+
+// Restart replaces the daemon with the program at heedPath, and resumes the agents that ran in it.
+func (c *Client) Restart(ctx context.Context, heedPath string) error {
+	before, err := c.Terminals(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.Stop(ctx); err != nil {
+		return err
+	}
+	if err := c.start(ctx, heedPath); err != nil {
+		return err
+	}
+	var failures []error
+	for _, old := range before {
+		if restored, err := c.Terminal(ctx, old.ID); err == nil && old.Agent != "" && restored.Resume != nil {
+			failures = append(failures, c.Resume(ctx, old.ID))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (c *Client) start(ctx context.Context, heedPath string) error {
 	if err := spawn(heedPath); err != nil {
-		return nil, fmt.Errorf("cannot start the Heed daemon: %w", err)
+		return fmt.Errorf("cannot start the Heed daemon: %w", err)
 	}
-	return c, c.awaitDaemon(ctx)
+	return c.awaitDaemon(ctx)
 }
 
 func spawn(heedPath string) error {

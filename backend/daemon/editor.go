@@ -1,0 +1,67 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"heed/backend/api"
+	"heed/backend/daemon/manager"
+	"heed/backend/editor"
+	"heed/backend/loginenv"
+	"heed/backend/refusal"
+)
+
+func (d *Daemon) serveEditor() {
+	d.handle("POST /api/terminals/{id}/files", withTerminalAndBody(d, func(_ *http.Request, entry *manager.Entry, list api.FileList) (any, error) {
+		files := []string{}
+		for _, path := range list.Paths {
+			if _, err := d.findFile(entry, path); err == nil {
+				files = append(files, path)
+			}
+		}
+		return api.FileList{Paths: files}, nil
+	}))
+	d.handle("POST /api/terminals/{id}/edit", withTerminalAndBody(d, func(_ *http.Request, entry *manager.Entry, location api.FileLocation) (any, error) {
+		return noContent, d.edit(entry, location)
+	}))
+}
+
+func (d *Daemon) findFile(entry *manager.Entry, path string) (string, error) {
+	if path = loginenv.ExpandHome(d.terminals.Environment.Inherited, path); !filepath.IsAbs(path) {
+		path = filepath.Join(entry.View().Cwd, path)
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", refusal.NotFound("%s is not a file", path)
+	}
+	return path, nil
+}
+
+func (d *Daemon) edit(entry *manager.Entry, location api.FileLocation) (err error) {
+	if location.Path, err = d.findFile(entry, location.Path); err != nil {
+		return err
+	}
+	environ := d.terminals.Environment.Login()
+	command, err := editor.For(d.config.Settings().Editor, environ, location)
+	if err != nil {
+		return refusal.Conflict("cannot open an editor: %w", err)
+	}
+	if !command.HasWindow {
+		tab, err := d.terminals.Open(api.NewTerminal{Command: command.Argv, Beside: entry.ID})
+		if err == nil {
+			_ = d.show(tab) // it fails only if the editor has already handed the file on and ended
+		}
+		return err
+	}
+	// The editor's window outlives the daemon.
+	window := exec.CommandContext(context.Background(), command.Argv[0], command.Argv[1:]...)
+	window.Env, window.Dir, window.SysProcAttr = environ, filepath.Dir(location.Path), &syscall.SysProcAttr{Setsid: true}
+	if err := window.Start(); err != nil {
+		return err
+	}
+	go func() { _ = window.Wait() }()
+	return nil
+}

@@ -1,0 +1,133 @@
+package daemon
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/coder/websocket"
+
+	"heed/backend/api"
+	"heed/backend/daemon/manager"
+	"heed/backend/refusal"
+)
+
+// maxJSONBody has room for the longest message when JSON's escapes double it.
+const maxJSONBody = 2*api.MaxInput + 1<<20
+
+// handler returns a value to send as JSON, or noContent.
+type handler func(*http.Request) (any, error)
+
+var noContent = struct{}{}
+
+func (d *Daemon) handle(pattern string, next handler) {
+	d.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		result, err := next(r)
+		if err != nil {
+			writeError(w, err)
+		} else if _, isEmpty := result.(struct{}); isEmpty {
+			w.WriteHeader(http.StatusNoContent)
+		} else {
+			writeJSON(w, http.StatusOK, result)
+		}
+	})
+}
+
+func (d *Daemon) unknownRoute(w http.ResponseWriter, r *http.Request) {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := d.routes.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
+			w.Header().Add("Allow", method)
+		}
+	}
+	if allowed := w.Header().Values("Allow"); len(allowed) > 0 {
+		writeError(w, refusal.New(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, strings.Join(allowed, " or "), r.Method))
+		return
+	}
+	writeError(w, refusal.NotFound("this daemon has no route %s; if Heed was just updated, restart the daemon", r.URL.Path))
+}
+
+func writeError(w http.ResponseWriter, err error) {
+	writeJSON(w, refusal.Status(err), api.Failure{Error: err.Error()})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // it fails only when the client has gone
+}
+
+func readBody(r *http.Request, limit int64) ([]byte, error) {
+	if r.ContentLength <= limit {
+		data, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
+		if err != nil {
+			return nil, refusal.Invalid("cannot read the request: %w", err)
+		}
+		if int64(len(data)) <= limit {
+			return data, nil
+		}
+	}
+	return nil, refusal.New(http.StatusRequestEntityTooLarge, "the request is over the limit of %d bytes", limit)
+}
+
+// decodeWithin reads a JSON body. An empty one is the zero value, and unknown fields, as from a newer client, are skipped.
+func decodeWithin[T any](r *http.Request, limit int64) (T, error) {
+	var body T
+	data, err := readBody(r, limit)
+	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return body, err
+	}
+	if err := json.Unmarshal(data, &body); err != nil {
+		return body, refusal.Invalid("the request is not the JSON that this route takes: %w", err)
+	}
+	return body, nil
+}
+
+func withBody[T any](next func(*http.Request, T) (any, error)) handler {
+	return func(r *http.Request) (any, error) {
+		body, err := decodeWithin[T](r, maxJSONBody)
+		if err != nil {
+			return nil, err
+		}
+		return next(r, body)
+	}
+}
+
+// withTerminal resolves the route's {id}.
+func (d *Daemon) withTerminal(next func(*http.Request, *manager.Entry) (any, error)) handler {
+	return func(r *http.Request) (any, error) {
+		entry, err := d.terminals.Find(r.PathValue("id"))
+		if err != nil {
+			return nil, err
+		}
+		return next(r, entry)
+	}
+}
+
+func withTerminalAndBody[T any](d *Daemon, next func(*http.Request, *manager.Entry, T) (any, error)) handler {
+	return d.withTerminal(func(r *http.Request, entry *manager.Entry) (any, error) {
+		return withBody(func(r *http.Request, body T) (any, error) { return next(r, entry, body) })(r)
+	})
+}
+
+// upgrade serves a WebSocket. When the daemon stops, it says so in the close frame, which a crash cannot.
+func (d *Daemon) upgrade(w http.ResponseWriter, r *http.Request, serve func(context.Context, *websocket.Conn)) {
+	d.streams.Add(1)
+	defer d.streams.Done()
+	// The guard has checked the origin already.
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true})
+	if err != nil {
+		return
+	}
+	defer func() { _ = conn.CloseNow() }()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(d.life, func() {
+		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
+		cancel()
+	})()
+	serve(ctx, conn)
+}

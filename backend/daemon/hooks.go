@@ -1,0 +1,70 @@
+package daemon
+
+import (
+	"net/http"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"heed/backend/agent"
+	"heed/backend/api"
+	"heed/backend/daemon/manager"
+	"heed/backend/hooks"
+)
+
+// hookKeeper holds the agents' files to the settings, and publishes how they stand.
+type hookKeeper struct {
+	*Daemon
+
+	manager *hooks.Manager
+	// work is held while files are read or written, which the first time waits for the user's shell.
+	work      sync.Mutex
+	published []api.HookStatus
+}
+
+func (d *Daemon) startHooks() {
+	k := &hookKeeper{Daemon: d, manager: hooks.NewManager(filepath.Join(d.paths.State, "hook-receipts.json"), agent.HookAgents())}
+
+	var applied *api.Settings
+	d.onSettings(func(settings api.Settings) {
+		switch {
+		case applied == nil:
+			// Off at start may only mean a broken config.toml or a second HEED_HOME, so nothing is removed.
+			k.refreshSoon(settings.EnableTerminalAgentHooks)
+		case settings.EnableTerminalAgentHooks != applied.EnableTerminalAgentHooks || !slices.Equal(settings.HooksExcept, applied.HooksExcept):
+			k.refreshSoon(true)
+		}
+		applied = &settings
+	})
+	// An agent may have been installed, or may have trusted the hooks, since the last look.
+	d.terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
+		now, before := change.Terminal, change.Previous
+		if now.Agent != "" && (now.Agent != before.Agent || now.ConversationID != before.ConversationID) {
+			k.refreshSoon(false)
+		}
+	}})
+	d.onStop(k.work.Lock) // never stop in the middle of an install
+	d.handle("GET /api/hooks", func(*http.Request) (any, error) { return k.refresh(false), nil })
+	d.handle("POST /api/hooks/sync", func(*http.Request) (any, error) { return k.refresh(true), nil })
+}
+
+func (k *hookKeeper) refreshSoon(write bool) { go k.refresh(write) }
+
+func (k *hookKeeper) refresh(write bool) []api.HookStatus {
+	environ := k.terminals.Environment.Login()
+	k.work.Lock()
+	defer k.work.Unlock()
+	var statuses []api.HookStatus
+	// A login environment that was cut short by the stop could name the wrong folders.
+	if settings := k.config.Settings(); write && k.life.Err() == nil {
+		statuses = k.manager.Sync(environ, settings.EnableTerminalAgentHooks, settings.HooksExcept)
+	} else {
+		statuses = k.manager.Status(environ)
+	}
+	k.problems.set("hook-receipts", k.manager.Err())
+	if !slices.Equal(statuses, k.published) {
+		k.published = statuses
+		k.feed.Publish(api.Event{Type: api.EventHooks, Hooks: statuses})
+	}
+	return statuses
+}

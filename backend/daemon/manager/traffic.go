@@ -1,0 +1,67 @@
+package manager
+
+import (
+	"context"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/stream"
+	"heed/backend/terminal"
+)
+
+// observer passes a terminal's bytes to its monitor and to the subscribers.
+// Output waits until the entry is listed, so that nothing a program reports goes unpublished.
+type observer struct{ *Entry }
+
+func (o observer) Output(bytes int, events []stream.Event) {
+	<-o.listed
+	o.Monitor.Output(bytes, events)
+	for _, subscriber := range o.manager.subscribers {
+		if subscriber.Output != nil {
+			subscriber.Output(o.Entry)
+		}
+	}
+}
+
+func (o observer) Input(keys []byte) {
+	const focusIn, focusOut = "\x1b[I", "\x1b[O"
+	if string(keys) != focusIn && string(keys) != focusOut {
+		o.lastKey.Store(time.Now().UnixNano())
+	}
+	for _, subscriber := range o.manager.subscribers {
+		if subscriber.Input != nil {
+			subscriber.Input(o.Entry, keys)
+		}
+	}
+	o.Monitor.Input(keys)
+}
+
+func (o observer) Exited(code int) {
+	<-o.listed
+	o.Monitor.Exited(code)
+	// Closing waits for this callback, so it cannot happen here.
+	go o.exited(code)
+}
+
+// Serve attaches a view, until it leaves or the terminal closes.
+func (e *Entry) Serve(ctx context.Context, conn terminal.FrameConn) error {
+	return e.Terminal.Serve(ctx, observedView{conn, e})
+}
+
+type observedView struct {
+	terminal.FrameConn
+
+	entry *Entry
+}
+
+func (v observedView) Read(ctx context.Context) ([]byte, error) {
+	frame, err := v.FrameConn.Read(ctx)
+	if len(frame) > 0 && frame[0] == api.FrameResize {
+		for _, subscriber := range v.entry.manager.subscribers {
+			if subscriber.Resizing != nil {
+				subscriber.Resizing(v.entry)
+			}
+		}
+	}
+	return frame, err
+}

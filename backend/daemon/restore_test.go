@@ -1,0 +1,243 @@
+package daemon_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/testkit"
+)
+
+const conversationID = "3c1f6f0e-8f0b-4d55-9d0a-2f7f3f6a9b11"
+
+// fakeClaude reports the conversation id that each line names, and fails if ~/broken exists.
+const fakeClaude = `#!/bin/sh
+[ ! -e "$HOME/broken" ] || { echo "No conversation found"; exit 1; }
+echo "started in ${PWD##*/} with: $*"
+printf '\033]7501;state=idle:app=claude-code\007'
+while read -r id; do
+	for event in SessionStart UserPromptSubmit Stop; do echo "{\"session_id\":\"$id\",\"source\":\"clear\",\"prompt\":\"go\"}" | heed hook claude $event; done
+done
+`
+
+func statePath(d *testkit.Daemon, parts ...string) string {
+	return filepath.Join(append([]string{d.Paths().State}, parts...)...)
+}
+
+func awaitStored(t *testing.T, path, text string) {
+	t.Helper()
+	testkit.Eventually(t, path+" holds "+text, func() bool { data, _ := os.ReadFile(path); return strings.Contains(string(data), text) })
+}
+
+func awaitFile(t *testing.T, path string, exists bool) {
+	t.Helper()
+	testkit.Eventually(t, fmt.Sprintf("%s exists: %v", path, exists), func() bool { _, err := os.Stat(path); return (err == nil) == exists })
+}
+
+func withState(t *testing.T, name, content string) testkit.Option {
+	t.Helper()
+	return func(d *testkit.Daemon) { testkit.WriteFile(t, statePath(d, name), content) }
+}
+
+func sampleTabs(t *testing.T) testkit.Option {
+	t.Helper()
+	sample, err := os.ReadFile("testdata/tabs-v1.json")
+	testkit.Must(t, err)
+	return withState(t, "tabs.json", string(sample))
+}
+
+func TestEverythingComesBackAfterAKill(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithFile("project/file", ""))
+	d.OpenShell()
+	left := d.Open(api.NewTerminal{Name: "left", Run: "cd project; echo earlier-$((6*7)); heed report busy; heed report idle"})
+	right := d.Open(api.NewTerminal{Beside: left, Split: api.DirectionRight, Cwd: "/usr"})
+	before := d.AwaitStatus(left, api.StateIdle, api.AttentionFinished)
+	testkit.Must(t, d.Client.ChangeTab(t.Context(), before.TabID, api.TabChange{Index: new(0), Selected: true}))
+	layout, err := d.Client.Layout(t.Context())
+	testkit.Must(t, err)
+	awaitFile(t, statePath(d, "scrollback", left), true)
+	d.Run("rename", right, "last change")
+	awaitStored(t, statePath(d, "tabs.json"), "last change")
+	awaitStored(t, statePath(d, "scrollback", left), "earlier-42")
+
+	d.Kill()
+	d.Launch()
+	events := d.Record()
+	if !reflect.DeepEqual(events.Snapshot.Layout, layout) {
+		t.Errorf("the layout is %+v, want %+v", events.Snapshot.Layout, layout)
+	}
+	after := d.Terminal(left)
+	if after.Name != "left" || after.Cwd != d.Home+"/project" || after.Attention != api.AttentionFinished || after.PID == before.PID || d.Terminal(right).Cwd != "/usr" {
+		t.Errorf("restored %+v and %+v", after, d.Terminal(right))
+	}
+	d.AwaitText(left, "earlier-42")
+	for _, path := range []string{statePath(d, "tabs.json"), statePath(d, "scrollback", left)} {
+		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
+			t.Errorf("%s is %v (%v)", path, info, err)
+		}
+	}
+}
+
+func TestTheFirstFormatOfTabsOpens(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, sampleTabs(t))
+	layout, err := d.Client.Layout(t.Context())
+	if err != nil || len(layout.Tabs) != 1 || layout.Tabs[0].Root.Ratio != 0.3 || !layout.Tabs[0].Zoomed || layout.Tabs[0].ActiveTerminalID != "5f6a7b8c9d" {
+		t.Fatalf("the layout is %+v (%v)", layout, err)
+	}
+	first, second := d.Terminal("fix checkout"), d.Terminal("5f6a")
+	offer := api.ResumeOffer{Agent: "claude", AgentName: "Claude Code", Command: "claude --model opus --resume " + conversationID, Exact: true}
+	if first.Attention != api.AttentionFinished || first.Cols != 100 || first.Resume == nil || *first.Resume != offer {
+		t.Errorf("the first terminal is %+v, offering %+v", first, first.Resume)
+	}
+	if !second.Muted || second.Cwd != "/usr" {
+		t.Errorf("the second terminal is %+v", second)
+	}
+	d.Type(second.ID, "echo stage-$STAGE\r")
+	d.AwaitText(second.ID, "stage-test")
+}
+
+func TestADamagedFileIsSetAsideAndANewerOneIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	for cause, content := range map[string]string{"damaged": `{"version":1,"data":{"tabs":[{"id"`, "newer": `{"version":99,"data":{}}`} {
+		d := testkit.Start(t, withState(t, "tabs.json", content), withState(t, "scrollback/0a1b2c3d4e", "kept"))
+		awaitProblem(t, d, cause)
+		d.OpenShell()
+		d.Stop()
+		files, _ := filepath.Glob(statePath(d, "tabs*"))
+		if want := map[string]int{"damaged": 2, "newer": 1}[cause]; len(files) != want {
+			t.Fatalf("%s: the files are %v", cause, files)
+		}
+		awaitStored(t, files[len(files)-1], content)
+		awaitStored(t, statePath(d, "scrollback", "0a1b2c3d4e"), "kept")
+	}
+}
+
+func TestDamagedScrollbackCostsNoTab(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, sampleTabs(t), withState(t, "scrollback/0a1b2c3d4e", "not a history"))
+	awaitProblem(t, d, "set aside")
+	d.AwaitText("fix checkout", testkit.Prompt)
+	aside, _ := filepath.Glob(statePath(d, "scrollback", "0a1b2c3d4e?*"))
+	if len(aside) == 0 {
+		t.Fatal("the damaged file is gone")
+	}
+	awaitStored(t, aside[0], "not a history")
+}
+
+func TestAMissingShellLosesNoTab(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, sampleTabs(t), testkit.WithConfig(`shell = "/no/such/shell"`))
+	awaitProblem(t, d, "kept for later")
+	if _, stderr, code := d.Run("new"); code != 1 || !strings.Contains(stderr, "/no/such/shell") {
+		t.Errorf("heed new gave %d: %s", code, stderr)
+	}
+	d.Open(api.NewTerminal{Command: []string{"cat"}})
+	d.Stop()
+	d.Launch()
+	d.Run("config", "set", "shell", "")
+	d.AwaitText("fix checkout", testkit.Prompt)
+}
+
+func TestScrollbackGoesWithItsTabOrTheSetting(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	closed, kept := d.OpenShell(), d.OpenShell()
+	awaitFile(t, statePath(d, "scrollback", closed), true)
+	awaitFile(t, statePath(d, "scrollback", kept), true)
+	d.Run("close", closed)
+	awaitFile(t, statePath(d, "scrollback", closed), false)
+	d.Run("config", "set", "saveScrollback", "false")
+	d.Type(kept, "echo secret-$((6*7))\r")
+	d.AwaitText(kept, "secret-42")
+	d.Stop()
+	if files, _ := os.ReadDir(statePath(d, "scrollback")); len(files) > 0 {
+		t.Errorf("left on disk: %v", files)
+	}
+}
+
+// killedMidConversation leaves a restored terminal whose agent had moved on to a second conversation.
+func killedMidConversation(t *testing.T, options ...testkit.Option) (*testkit.Daemon, string) {
+	t.Helper()
+	d := testkit.Start(t, append(options, testkit.WithFile("bin/claude", fakeClaude), testkit.WithFile("my project/file", ""))...)
+	id := d.Open(api.NewTerminal{Run: "cd 'my project'; claude --model opus 'the first prompt'"})
+	d.AwaitText(id, "started in")
+	d.Type(id, "11111111-2222-4333-8444-555555555555\r"+conversationID+"\r")
+	awaitStored(t, statePath(d, "tabs.json"), conversationID)
+	d.Kill()
+	return d, id
+}
+
+const resumedLine = "started in my project with: --model opus --resume " + conversationID
+
+func TestResumeTakesUpTheLatestConversationIdleAndSilent(t *testing.T) {
+	t.Parallel()
+	d, id := killedMidConversation(t)
+	d.Launch()
+	d.Stop() // an offer that nobody took outlives another restart
+	d.Launch()
+	events := d.Record()
+	if _, stderr, code := d.Run("resume", "--all"); code != 0 {
+		t.Fatal(stderr)
+	}
+	d.AwaitText(id, resumedLine)
+	if terminal := d.AwaitStatus(id, api.StateIdle, api.AttentionNone); terminal.Resume != nil || len(events.Of(api.EventNotify)) > 0 {
+		t.Errorf("the terminal is %+v, after %v", terminal, events.Of(api.EventNotify))
+	}
+	d.Stop() // the agent has not named its conversation again, and it is still known
+	d.Launch()
+	if offer := d.Terminal(id).Resume; offer == nil || !strings.HasSuffix(offer.Command, " --model opus --resume "+conversationID) {
+		t.Errorf("the second offer is %+v", offer)
+	}
+}
+
+func TestResumeCanBeAutomatic(t *testing.T) {
+	t.Parallel()
+	d, id := killedMidConversation(t, testkit.WithConfig("autoResume = true"))
+	d.Launch()
+	d.AwaitText(id, resumedLine)
+}
+
+func TestAFailedResumeLeavesAShellAndAMessage(t *testing.T) {
+	t.Parallel()
+	d, id := killedMidConversation(t)
+	testkit.WriteFile(t, d.Home+"/broken", "")
+	d.Launch()
+	testkit.Must(t, d.Client.Resume(t.Context(), id))
+	awaitProblem(t, d, "could not resume Claude Code")
+	d.AwaitText(id, "No conversation found\n"+testkit.Prompt)
+	if d.Terminal(id).Resume == nil {
+		t.Fatal("the offer is gone")
+	}
+	testkit.Must(t, d.Client.DeclineResume(t.Context(), id))
+	if offer := d.Terminal(id).Resume; offer != nil {
+		t.Errorf("the declined offer is still %+v", offer)
+	}
+}
+
+func TestARestartAsksFirstAndThenResumesTheAgents(t *testing.T) {
+	t.Parallel()
+	d := testkit.Prepare(t, testkit.WithFile("bin/claude", fakeClaude), testkit.WithFile("my project/file", ""))
+	d.Run("daemon", "start")
+	agent := d.Open(api.NewTerminal{Name: "worker", Cwd: "~/my project", Run: "claude --model opus"})
+	d.AwaitText(agent, "started in")
+	d.Type(agent, conversationID+"\r")
+	before := d.Await(agent, "it names its conversation", func(terminal api.Terminal) bool { return terminal.ConversationID == conversationID })
+	if stdout, _, code := d.Run("daemon", "restart"); code != 1 || !strings.Contains(stdout, "worker\tClaude Code") || d.Terminal(agent).PID != before.PID {
+		t.Fatalf("with nobody to ask, restart gave %d: %s", code, stdout)
+	}
+
+	inside := d.Open(api.NewTerminal{Run: "heed daemon restart"})
+	d.AwaitText(inside, "Go on?")
+	d.Type(inside, "y\r")
+	testkit.Eventually(t, "a new daemon has the tab", func() bool {
+		terminal, err := d.Client.Terminal(t.Context(), agent)
+		return err == nil && terminal.PID != before.PID
+	})
+	d.AwaitText(agent, resumedLine)
+}
