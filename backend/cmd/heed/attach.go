@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"heed/backend/api"
+	"heed/backend/api/client"
+	"heed/backend/attach"
+)
+
+// heartbeatInterval is well inside the two minutes after which focus lapses.
+const heartbeatInterval = 5 * time.Second
+
+func attachCommand() *cobra.Command {
+	var options attach.Options
+	command := &cobra.Command{
+		Use:               "attach ID",
+		Short:             "Use a terminal from inside any other, as over SSH",
+		Long:              "Show a live terminal here and send it your keys. It counts as focus. Detaching leaves it running.",
+		Example:           "  heed attach api\n  heed attach api --detach-key 'ctrl-]'",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeTerminal,
+	}
+	detachKey := command.Flags().String("detach-key", `ctrl-\`, "the key that detaches")
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		if options.DetachKey, err = attach.ParseKey(*detachKey); err != nil {
+			return usageError{err}
+		}
+		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+			return errors.New("attach needs a terminal (over SSH, use ssh -t); scripts can use type and read")
+		}
+		return nil
+	}
+	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, args []string) error {
+		terminal, err := daemon.Terminal(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		if terminal.ID == os.Getenv("HEED_TERMINAL_ID") {
+			return errors.New("a terminal cannot attach to itself")
+		}
+		fmt.Printf("[%s detaches]\n", *detachKey)
+		return attachTo(ctx, daemon, terminal, options)
+	})
+	return command
+}
+
+func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal, options attach.Options) error {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP) // so that the user's terminal is handed back
+	defer stop()
+	events, err := daemon.Events(ctx)
+	if err != nil {
+		return err
+	}
+	defer events.Close()
+	go func() { // the daemon drops a client that does not read, and its focus with it
+		for _, err := events.Next(ctx); err == nil; _, err = events.Next(ctx) {
+		}
+	}()
+	var lastBeat time.Time
+	options.OnInput = func() {
+		if time.Since(lastBeat) > heartbeatInterval {
+			lastBeat = time.Now()
+			_ = events.Present(ctx, api.Presence{Focused: terminal.ID}) // a lost daemon ends the view too
+		}
+	}
+	options.OnInput()
+
+	frames, err := daemon.Attach(ctx, terminal.ID)
+	if err != nil {
+		return err
+	}
+	defer frames.Close()
+	ending := "detached from"
+	if err := attach.Run(ctx, frames, os.Stdin, os.Stdout, options); err != nil && ctx.Err() == nil {
+		if _, lookUp := daemon.Terminal(ctx, terminal.ID); lookUp == nil {
+			return err
+		} else if errors.Is(lookUp, client.ErrNotRunning) {
+			return client.ErrDisconnected
+		}
+		ending = "closed:"
+	}
+	fmt.Printf("[%s %s]\n", ending, oneLine(terminal.Title))
+	return nil
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"heed/backend/api/client"
+)
+
+func daemonRestart() *cobra.Command {
+	command := &cobra.Command{
+		Use: "restart", Short: "Replace the daemon, as after an update, and resume the agents", Args: cobra.NoArgs,
+		Long: "Replace the daemon with this version of Heed. That ends every terminal's programs, so it lists them and asks first.\n" +
+			"The tabs then come back with new shells, and the agents resume their conversations.",
+	}
+	yes := command.Flags().BoolP("yes", "y", false, "do not ask")
+	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
+		terminals, err := daemon.Terminals(ctx)
+		if err != nil {
+			return err
+		}
+		var rows [][]string
+		for _, t := range terminals {
+			if t.Running {
+				rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.AgentName, t.Program), statusOf(t)})
+			}
+		}
+		if len(rows) > 0 && !*yes {
+			printTable([]string{"ID", "TITLE", "PROGRAM", "STATUS"}, rows)
+			if err := confirm("Restarting ends these programs, and then resumes the agents. Go on?"); err != nil {
+				return err
+			}
+		}
+		self, err := ownPath()
+		if err != nil {
+			return err
+		}
+		// This may run in one of the terminals that are about to end. Ignoring the signal would pass that on to the daemon.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+		return daemon.Restart(ctx, self)
+	})
+	return command
+}
+
+// confirm asks a question on the terminal, and fails unless the answer is yes.
+func confirm(question string) error {
+	if !isTerminal(os.Stdin) {
+		return errors.New("there is no terminal to ask on, so nothing was done; pass --yes to go on")
+	}
+	fmt.Fprint(os.Stderr, question+" [y/N] ")
+	var answer string
+	_, _ = fmt.Scanln(&answer) // no answer is a no
+	if answer = strings.ToLower(answer); answer != "y" && answer != "yes" {
+		return errors.New("nothing was done")
+	}
+	return nil
+}

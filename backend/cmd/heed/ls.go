@@ -1,0 +1,48 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"heed/backend/api/client"
+)
+
+func lsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "ls",
+		Short:   "List the terminals",
+		Long:    "List the terminals in tab order. A status that ends in ? is a guess.",
+		Example: `  heed ls --json | jq -r '.[] | select(.state == "blocked") | .title'`,
+		Args:    cobra.NoArgs,
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
+		terminals, err := daemon.Terminals(ctx)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(terminals)
+		}
+		var rows [][]string
+		for _, t := range terminals {
+			rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), shortPath(t.Cwd), t.Detail})
+		}
+		printTable([]string{"ID", "TITLE", "AGENT", "STATUS", "FOR", "FOLDER", "DETAIL"}, rows)
+		return warnOfProblems(ctx, daemon)
+	})
+	return command
+}
+
+// shortPath writes the home folder as ~ for people, and leaves it whole for programs.
+func shortPath(path string) string {
+	home := os.Getenv("HOME")
+	if rest, ok := strings.CutPrefix(path, home); ok && home != "" && (rest == "" || rest[0] == '/') && isTerminal(os.Stdout) {
+		return "~" + rest
+	}
+	return path
+}

@@ -1,0 +1,76 @@
+// Command heed is Heed's daemon, its command line and the entry point of agents' hooks.
+// Each verb is a thin file on top of the typed client.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"heed/backend/hookcall"
+	"heed/backend/notify"
+	"heed/backend/version"
+)
+
+func main() {
+	// An agent waits for each hook, so that path parses no flags and can never fail.
+	switch args := os.Args[1:]; {
+	case len(args) >= 3 && args[0] == "hook":
+		hookcall.Hook(args[1], args[2], os.Stdin, os.Getenv)
+	case len(args) == 1 && args[0] == "courier":
+		notify.Courier(os.Stdin, os.Stdout)
+	default:
+		os.Exit(int(execute()))
+	}
+}
+
+func execute() exitCode {
+	root := rootCommand()
+	accepted := false
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		err := command.ValidateFlagGroups()
+		accepted = err == nil
+		return err
+	}
+	command, err := root.ExecuteContextC(context.Background())
+	if err == nil {
+		return exitDone
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return code
+	}
+	fmt.Fprintf(os.Stderr, "heed: %s\n", plainText(err.Error()))
+	if _, isUsage := errors.AsType[usageError](err); isUsage || !accepted {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "heed",
+		Short: "A terminal whose tabs say what your coding agents are doing",
+		Long: `Heed is a terminal whose tabs say what your coding agents are doing.
+With no command, it opens or raises the window.
+
+ID is a terminal's id, a unique prefix of it, or its name.
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 the agent needs input, 4 its turn failed, 124 timed out.`,
+		Example: `  heed new --name api -- claude
+  heed ls
+  heed wait api && heed read api`,
+		Version:       version.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(*cobra.Command, []string) error { return openWindow() },
+	}
+	root.AddCommand(
+		newCommand(), lsCommand(), typeCommand(), readCommand(), waitCommand(), eventsCommand(),
+		attachCommand(), focusCommand(), closeCommand(), renameCommand(), resumeCommand(), explainCommand(),
+		hooksCommand(), hookCommand(), reportCommand(), configCommand(), daemonCommand(),
+	)
+	return root
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"heed/backend/api/client"
+)
+
+// exitCode, as an error, ends the program with no message.
+type exitCode int
+
+const (
+	exitDone       exitCode = 0
+	exitFailed     exitCode = 1
+	exitUsage      exitCode = 2
+	exitNeedsInput exitCode = 3
+	exitTurnFailed exitCode = 4
+	exitTimedOut   exitCode = 124
+)
+
+func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
+
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// verb is the body of a command that talks to the daemon.
+type verb func(ctx context.Context, daemon *client.Client, args []string) error
+
+// withDaemon runs a verb, after starting the daemon if none runs.
+func withDaemon(run verb) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		daemon, err := connect(command.Context())
+		if err != nil {
+			return err
+		}
+		return run(command.Context(), daemon, args)
+	}
+}
+
+func connect(ctx context.Context) (*client.Client, error) {
+	self, err := ownPath()
+	if err != nil {
+		return nil, err
+	}
+	return client.Connect(ctx, self)
+}
+
+func ownPath() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// group is a command that only holds others. Cobra alone would answer a wrong word with help and exit code 0.
+func group(use, short, example string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{Use: use, Short: short, Example: example, Args: cobra.NoArgs}
+	parent.AddCommand(commands...)
+	parent.RunE = func(*cobra.Command, []string) error {
+		var names []string
+		for _, command := range commands {
+			names = append(names, command.Name())
+		}
+		return usagef("%s needs one of %v", use, names)
+	}
+	return parent
+}
+
+func jsonFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("json", false, "print JSON")
+}
+
+// completeTerminal completes the first argument with a terminal's id or name.
+func completeTerminal(command *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return completeTerminals(command, args, prefix)
+}
+
+// completeTerminals completes every argument. Pressing Tab starts no daemon.
+func completeTerminals(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var choices []string
+	if daemon, err := client.Default(); err == nil {
+		terminals, _ := daemon.Terminals(command.Context())
+		for _, terminal := range terminals {
+			for _, word := range []string{terminal.ID, terminal.Name} {
+				if word != "" && !slices.Contains(args, word) {
+					choices = append(choices, cobra.CompletionWithDesc(word, oneLine(terminal.Title+", "+statusOf(terminal))))
+				}
+			}
+		}
+	}
+	return choices, cobra.ShellCompDirectiveNoFileComp
+}

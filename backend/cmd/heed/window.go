@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+)
+
+const desktopProgram = "heed-desktop"
+
+// openWindow starts the window's program, which raises the open window if there is one.
+func openWindow() error {
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("there is no display for the window; here, use `heed ls` and `heed attach ID`")
+	}
+	self, err := ownPath()
+	if err != nil {
+		return err
+	}
+	path, err := exec.LookPath(filepath.Join(filepath.Dir(self), desktopProgram))
+	if err != nil {
+		if path, err = exec.LookPath(desktopProgram); err != nil {
+			return fmt.Errorf("%s is neither in %s nor on PATH", desktopProgram, filepath.Dir(self))
+		}
+	}
+	window := exec.CommandContext(context.Background(), path)
+	window.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return window.Start()
+}
