@@ -73,7 +73,7 @@ func run(ctx context.Context, shell, environ []string) ([]string, error) {
 	if err != nil {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 	}
-	// Killed even after success, so that no logout file runs. What it started stays.
+	// After a success only the shell goes: an ssh-agent that it started is in the environment.
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
 	return captured, err
