@@ -8,12 +8,9 @@ import (
 	"strings"
 )
 
-// ErrorText is the message of every scripted HTTP error.
-const ErrorText = "scripted failure"
-
-// Token counts are small, so that no agent compacts by itself.
+// The context is large enough for a summary to shrink it, and too small for an agent to compact by itself.
 const (
-	inputTokens  = 100
+	inputTokens  = 30_000
 	outputTokens = 5
 )
 
@@ -48,7 +45,7 @@ func answer(w http.ResponseWriter, d dialect, request Request, reply Reply, hold
 		switch {
 		case !hold():
 		case reply.Status != 0:
-			writeError(w, reply.Status, ErrorText)
+			writeError(w, reply.Status, reply.Text)
 		default:
 			writeJSON(w, http.StatusOK, d.whole(reply))
 		}

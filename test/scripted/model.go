@@ -32,7 +32,7 @@ type Call struct {
 type Reply struct {
 	Text  string
 	Calls []Call
-	// Status, when set, is an HTTP error in place of the reply.
+	// Status, when set, is an HTTP error whose message is Text.
 	Status int
 	// Overloads is how many requests get a 503 before the reply is given.
 	Overloads int
@@ -76,6 +76,7 @@ func (m *Model) Close() {
 }
 
 // Script registers the model's turns for one prompt, and returns the cue that the prompt must hold.
+// A last reply that calls no tool also answers any later request.
 func (m *Model) Script(replies ...Reply) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -84,11 +85,16 @@ func (m *Model) Script(replies ...Reply) string {
 	return cue
 }
 
-// Intercept answers the matching requests ahead of any script. The newest interception wins.
-func (m *Model) Intercept(matches func(Request) bool, reply Reply) {
+// Intercept answers the matching requests ahead of any script, until stop is called. The newest interception wins.
+func (m *Model) Intercept(matches func(Request) bool, reply Reply) (stop func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.interceptions = append(m.interceptions, interception{matches, &reply})
+	return func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.interceptions = slices.DeleteFunc(m.interceptions, func(i interception) bool { return i.reply == &reply })
+	}
 }
 
 // Requests lists what the model has been asked, oldest first.
@@ -96,6 +102,21 @@ func (m *Model) Requests() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.requests)
+}
+
+// Recent describes the last few requests, for the message of a failing test.
+func (m *Model) Recent() string {
+	const requestsShown, messagesShown = 4, 2
+	var text strings.Builder
+	requests := m.Requests()
+	for _, request := range requests[max(0, len(requests)-requestsShown):] {
+		fmt.Fprintf(&text, "%s, %d tools:", request.Path, len(request.Tools))
+		for _, message := range request.Messages[max(0, len(request.Messages)-messagesShown):] {
+			fmt.Fprintf(&text, " %s %.300q", message.Role, message.Text)
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
 }
 
 func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
@@ -129,7 +150,7 @@ func (m *Model) choose(request Request) Reply {
 	reply := m.find(request)
 	if reply.Overloads > 0 {
 		reply.Overloads--
-		return Reply{Status: http.StatusServiceUnavailable}
+		return Reply{Status: http.StatusServiceUnavailable, Text: "Overloaded"}
 	}
 	return *reply
 }
@@ -148,8 +169,12 @@ func (m *Model) find(request Request) *Reply {
 		return &Reply{Text: Title}
 	}
 	cue, turns := m.position(request.Messages)
-	if script := m.scripts[cue]; turns < len(script) {
+	switch script := m.scripts[cue]; {
+	case turns < len(script):
 		return &script[turns]
+	case len(script) > 0 && len(script[len(script)-1].Calls) == 0:
+		// Some agents write turns of their own into the conversation.
+		return &script[len(script)-1]
 	}
 	return &Reply{Text: "Nothing more to say."}
 }
