@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ const paintDelay = 150 * time.Millisecond
 // that outlasts the first report.
 type dialogWitness struct {
 	// shown holds the rules that matched at the last look, and failure the last error line.
-	shown   []*Dialog
+	shown   []Dialog
 	failure string
 	// endedAt is when the turn was first said to be over.
 	endedAt time.Time
@@ -26,8 +27,8 @@ func (d *dialogWitness) look(screen *Screen, rules *Rules) {
 		return
 	}
 	text := strings.Join(screen.Lines, "\n")
-	for i := range rules.Dialogs {
-		if dialog := &rules.Dialogs[i]; dialog.Pattern.MatchString(text) {
+	for _, dialog := range rules.Dialogs {
+		if dialog.Pattern.MatchString(text) {
 			d.shown = append(d.shown, dialog)
 		}
 	}
@@ -38,52 +39,50 @@ func (d *dialogWitness) look(screen *Screen, rules *Rules) {
 	}
 }
 
-// review corrects a verdict of rest. A turn's end waits for one look at the
-// screen, so that a dialog is not announced as a finish first.
+// review corrects a verdict by the screen. A turn's end waits for one look at
+// it, so that a dialog or an error is not announced as a finish first.
 func (d *dialogWitness) review(v verdict, o *owner, m *moment) verdict {
-	if v.state == api.StateWorking || v.state == api.StateBlocked {
+	mayHaveFailed := o.rules.FailureLine != nil && (v.outcome == api.OutcomeFailed && v.detail == "" ||
+		v.outcome == api.OutcomeFinished && (v.source == api.SourceTitle || v.source == api.SourceGuess))
+	if !mayHaveFailed && !slices.ContainsFunc(o.rules.Dialogs, func(dialog Dialog) bool { return o.expects(dialog, v) }) {
 		*d = dialogWitness{}
 		return v
 	}
-	wantsReason := v.outcome == api.OutcomeFailed && v.detail == "" && o.rules.FailureLine != nil
-	if !wantsReason && !o.expectsDialog(v) {
-		return v
-	}
 	m.watchScreen()
-	if o.turn.open {
+	if v.state == api.StateWorking {
+		d.endedAt = time.Time{}
+		// A dialog that a hook has just closed may still be on the screen.
+		if !m.lookedSince(o.hooks.activeAt.Add(redrawDelay)) {
+			return v
+		}
+	} else if o.turn.open {
 		d.endedAt = earliest(d.endedAt, m.now)
 		if !m.lookedSince(d.endedAt.Add(paintDelay)) {
 			return o.shown
 		}
 	}
-	if wantsReason {
-		v.detail = d.failure
+	if mayHaveFailed && d.failure != "" {
+		v.outcome, v.detail, v.rule = api.OutcomeFailed, d.failure, "screen rule for errors"
 		return v
 	}
-	for _, dialog := range d.shown {
-		if o.expects(dialog, v) {
-			// The dialog takes the finish's place: dismissing it leaves nothing to announce.
-			o.program.ending, o.hooks.ending, o.title.ending = ending{}, ending{}, ending{}
-			return verdict{state: api.StateBlocked, source: api.SourceGuess, rule: "screen rule " + dialog.Name, detail: dialog.Detail}
-		}
+	if at := slices.IndexFunc(d.shown, func(dialog Dialog) bool { return o.expects(dialog, v) }); at >= 0 {
+		// The dialog takes the finish's place: dismissing it leaves nothing to announce.
+		o.program.ending, o.hooks.ending, o.title.ending = ending{}, ending{}, ending{}
+		return verdict{state: api.StateBlocked, source: api.SourceGuess, rule: "screen rule " + d.shown[at].Name, detail: d.shown[at].Detail}
 	}
 	return v
 }
 
-func (o *owner) expectsDialog(v verdict) bool {
-	for i := range o.rules.Dialogs {
-		if o.expects(&o.rules.Dialogs[i], v) {
-			return true
-		}
-	}
-	return false
-}
-
-func (o *owner) expects(dialog *Dialog, v verdict) bool {
-	switch dialog.When {
-	case BeforeFirstTurn:
+// expects reports whether this is an occasion for a dialog.
+func (o *owner) expects(dialog Dialog, v verdict) bool {
+	switch {
+	case dialog.When == DuringTurn:
+		return v.state == api.StateWorking && v.source != api.SourceProgram
+	case v.state == api.StateWorking || v.state == api.StateBlocked:
+		return false
+	case dialog.When == BeforeFirstTurn:
 		return !o.hasFinished && !o.turn.open
-	case WhenTitleRests:
+	case dialog.When == WhenTitleRests:
 		return v.source == api.SourceTitle && o.turn.open
 	}
 	return o.hasFinished || v.outcome == api.OutcomeFinished || o.turn.asked

@@ -13,7 +13,9 @@ const (
 	sustainedSteps = 3
 	stepGap        = 1200 * time.Millisecond
 	// guessQuiet without a change ends a guessed turn. After a key that cancels, stepGap does.
-	guessQuiet = 3 * time.Second
+	guessQuiet = 2 * time.Second
+	// hintedQuiet takes its place while the screen offers a way to interrupt: the program may only be slow.
+	hintedQuiet = 10 * time.Second
 	// minGuessedTurn tells a turn from a slow redraw.
 	minGuessedTurn = time.Second
 	// maxSpinning ends a guess that only a spinner has kept up: it may be an ornament.
@@ -41,6 +43,9 @@ type guessWitness struct {
 	// frames and shapes hold the last two different screens, with and without their digits.
 	frames, shapes [2]uint64
 
+	// hinted is set while the screen offers a way to interrupt.
+	hinted bool
+
 	alert  ending
 	ending ending
 }
@@ -58,6 +63,7 @@ func (g *guessWitness) press(pressed key, kind Kind, m *moment) {
 
 // look takes a new reading, while the moment still holds the last one.
 func (g *guessWitness) look(screen *Screen, question string, m *moment) {
+	g.hinted = offersInterrupt(screen)
 	moved, wide := g.compare(screen.Lines)
 	switch {
 	case question != "" || m.question != "":
@@ -78,7 +84,8 @@ func (g *guessWitness) look(screen *Screen, question string, m *moment) {
 }
 
 // compare reports whether the screen has moved on. Going back and forth between
-// two pictures is a blink, and a change of digits in a row or two is a clock.
+// two pictures is a blink, and a change of digits in a row or two is a clock,
+// unless it runs beside an offer to interrupt.
 func (g *guessWitness) compare(lines []string) (moved, wide bool) {
 	const prime = 1099511628211
 	var frame, shape uint64
@@ -95,7 +102,7 @@ func (g *guessWitness) compare(lines []string) (moved, wide bool) {
 	g.rows = rows
 	newFrame, newShape := remember(&g.frames, frame), remember(&g.shapes, shape)
 	wide = changed > ornamentRows
-	return newShape || newFrame && wide, wide
+	return newShape || newFrame && (wide || g.hinted), wide
 }
 
 func hash(text []byte) uint64 {
@@ -155,7 +162,7 @@ func (g *guessWitness) age(m *moment) {
 	case cancelled && m.passed(latest(g.lastAt, m.cancelAt), stepGap):
 	case m.passed(g.wideAt, maxSpinning):
 		g.armed = false
-	case !m.passed(g.lastAt, guessQuiet):
+	case !m.passed(g.lastAt, guessQuiet) || g.hinted && !m.passed(g.lastAt, hintedQuiet):
 		return
 	case g.lastAt.Sub(g.firstAt) >= minGuessedTurn:
 		over.outcome = api.OutcomeFinished

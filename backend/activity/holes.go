@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"cmp"
 	"time"
 
 	"heed/backend/api"
@@ -22,7 +23,7 @@ const (
 	// stillness is longer than the gaps in a working agent's animation.
 	stillness = 900 * time.Millisecond
 	// retryStillness allows for the pause before a retry.
-	retryStillness = 3 * time.Second
+	retryStillness = 3500 * time.Millisecond
 	// maxAfterglow is how long output alone can put off a reported finish.
 	maxAfterglow = 10 * time.Second
 	// survival is how long output must go on after a key to show that the key stopped nothing.
@@ -99,7 +100,7 @@ func (h *hookWitness) followTitle(title *titleWitness, rules *Rules, m *moment) 
 		if rules.SilentFailure && !h.promptAt.IsZero() && !m.cancelled() {
 			over.outcome = api.OutcomeFailed
 		}
-		h.stop(over)
+		h.stop(cmp.Or(h.trouble, over))
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 )
 
 type questionPatterns struct {
-	yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, inputLine *regexp.Regexp
+	yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() questionPatterns {
@@ -28,6 +28,7 @@ var patterns = sync.OnceValue(func() questionPatterns {
 		yesOrNoChoice: regexp.MustCompile(`^([❯›>→●▶➜]\s*)?(?:Yes|No)\b()`),
 		pickPrompt:    regexp.MustCompile(`(?i)(?:[:?]|(?:choice|choose|select|pick|option|number).*>)$`),
 		dialogHint:    regexp.MustCompile(`(?i)\benter\b\W{0,3}(?:to )?(?:confirm|select|submit|accept|choose)\b`),
+		interruptHint: regexp.MustCompile(`(?i)\besc\b.{0,12}\b(?:interrupt|cancel|stop)\b`),
 		inputLine:     regexp.MustCompile(`^[❯›>]($|\s)`),
 	}
 })
@@ -57,6 +58,12 @@ func findQuestion(screen *Screen) string {
 		}
 	}
 	return cmp.Or(summary(question), "Waiting for an answer")
+}
+
+// offersInterrupt reports whether the foot of the screen says how to stop the work.
+func offersInterrupt(screen *Screen) bool {
+	rows := bottomRows(screen.Lines)
+	return slices.ContainsFunc(rows[max(0, len(rows)-belowChoices):], patterns().interruptHint.MatchString)
 }
 
 // unbox drops the borders and scrollbars around a line's text.

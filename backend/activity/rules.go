@@ -31,7 +31,9 @@ type Rules struct {
 	TitleHidesRequests bool
 
 	Dialogs []Dialog
-	// FailureLine finds, in its first group, the reason for a failure that was reported without one.
+	// FailureLine is a screen rule for errors. Its last match counts: with text in
+	// its group, the turn failed for that reason; with none, a reply came later.
+	// It applies to a failure with no reason, and to a finish that only a title or a guess tells of.
 	FailureLine *regexp.Regexp
 }
 
@@ -53,4 +55,6 @@ const (
 	AfterTurn
 	// WhenTitleRests applies while the title is the only source.
 	WhenTitleRests
+	// DuringTurn applies unless the program reports its own status.
+	DuringTurn
 )

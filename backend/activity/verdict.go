@@ -72,7 +72,7 @@ func (m *moment) within(stretch time.Duration, at time.Time) bool {
 // lookedSince reports whether the screen was read at or after a time, and otherwise asks for that.
 func (m *moment) lookedSince(due time.Time) bool {
 	if m.lookedAt.Before(due) {
-		m.lookAt = earliest(m.lookAt, due)
+		m.lookAt = earliest(m.lookAt, latest(due, m.now))
 		return false
 	}
 	return true

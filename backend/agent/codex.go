@@ -48,7 +48,7 @@ func codex() *Provider {
 					Pattern: regexp.MustCompile(`(?m)^ *Implement this plan\?\n(?:.*\n){0,6}› \d\. `),
 				},
 			},
-			FailureLine: regexp.MustCompile(`(?m)^■ (.+)`),
+			FailureLine: regexp.MustCompile(`(?m)^(?:■ (.+)|• )`),
 		},
 		titles: titles{rules: []titleRule{
 			shows(api.StateBlocked, `^\[ [!.] \] Action Required(?: \|)?`),

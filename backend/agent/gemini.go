@@ -40,7 +40,7 @@ func gemini() *Provider {
 		events: events,
 		Rules: activity.Rules{
 			SilentKeys: true, FinishHidesInterrupt: true,
-			FailureLine: regexp.MustCompile(`(?m)^ *✕ +(.+)`),
+			FailureLine: regexp.MustCompile(`(?m)^ *(?:✕ +(.+)|✦ )`),
 		},
 		titles: titles{
 			signature: regexp.MustCompile(`^(?:◇  Ready|✦  Working…|✋  Action Required) \(`),

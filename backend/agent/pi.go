@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the extension's source
 	"regexp"
 
+	"heed/backend/activity"
 	"heed/backend/hooks"
 )
 
@@ -21,6 +22,11 @@ func pi() *Provider {
 			Files:   []hooks.OwnFile{{Path: "extensions/heed.ts", Content: pluginFile(piExtension)}},
 		},
 		events: pluginEvents(),
+		Rules: activity.Rules{Dialogs: []activity.Dialog{{
+			// Older versions have no event for the dialogs that extensions open.
+			Name: "pi-dialog", Detail: "Waiting for an answer", When: activity.DuringTurn,
+			Pattern: regexp.MustCompile(`(?m)^ ↑↓ navigate +enter select +\S+ cancel$`),
+		}}},
 		titles: titles{signature: regexp.MustCompile(`^π - `)},
 		usage: usage{
 			takesOne: `--provider --model --api-key --system-prompt --append-system-prompt --mode --session --session-id --fork
