@@ -1,5 +1,5 @@
 // Package journal keeps a terminal's scanned output and resizes in order, within
-// a bound, for any number of readers. It knows nothing of ptys, views or cells,
+// a bound, for any number of readers. It knows nothing of ptys or views,
 // and has no lock: its owner serialises all calls, its readers' included.
 package journal
 
@@ -47,6 +47,18 @@ func (s *segment) full() bool {
 	return len(s.data) >= 2*segmentBytes || (len(s.data) >= segmentBytes && s.data[len(s.data)-1] == '\n')
 }
 
+// plainLines counts the lines in the plain output that starts here, until it has enough.
+func (s *segment) plainLines(enough int) (lines int) {
+	for size := s.start.Size; s != nil && s.plain && s.start.Size == size && lines < enough; s = s.next {
+		lines += s.lines
+	}
+	return lines
+}
+
+// linesToFill is how many plain lines leave nothing older in a terminal. The
+// first screenful may land on old text, and the last is the screen itself.
+func linesToFill(scrollback int, size stream.Size) int { return scrollback + 2*size.Rows }
+
 // part accounts for one screen's segments, so that repaints on one never push out the other's.
 type part struct{ bytes, limit int }
 
@@ -55,6 +67,8 @@ type Journal struct {
 	head, tail      *segment
 	state           stream.State
 	main, alternate part
+	scrollback      int
+	archive         archive
 	// rough counts the bytes that no reader may skip.
 	rough uint64
 	// spare is a dropped segment's buffer, so that a flood allocates little.
@@ -72,7 +86,7 @@ func New(size stream.Size, scrollback int) *Journal {
 }
 
 // SetScrollback changes how much the main screen may keep.
-func (j *Journal) SetScrollback(lines int) { j.main.limit = MainBytes(lines) }
+func (j *Journal) SetScrollback(lines int) { j.scrollback, j.main.limit = lines, MainBytes(lines) }
 
 // End is the position after the last entry. Every entry moves it forward.
 func (j *Journal) End() uint64 { return j.tail.end() }
@@ -157,7 +171,8 @@ func (j *Journal) drop(previous, victim *segment) {
 	next := victim.next
 	switch {
 	case previous == nil:
-		j.head, next.gapFrom = next, &stream.State{}
+		j.archive.absorb(victim, j.scrollback)
+		j.head, next.gapFrom = next, nil
 	case victim.gapFrom != nil:
 		previous.next, next.gapFrom = next, victim.gapFrom
 	default:

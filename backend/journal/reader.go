@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"math"
 
 	"heed/backend/stream"
 )
@@ -32,8 +33,8 @@ type Reader struct {
 // NewReader returns a reader at the oldest output.
 func (j *Journal) NewReader() *Reader {
 	r := &Reader{journal: j, segment: j.head}
-	if j.head.gapFrom != nil {
-		r.bridge = j.head.start.Restore(stream.State{})
+	if j.head.offset > 0 {
+		r.bridge = j.archive.prologue(j.head)
 		r.mainGap, r.alternateGap = true, true
 	}
 	return r
@@ -100,13 +101,8 @@ func (r *Reader) advance() {
 
 // Jump skips the plain lines that a terminal with so many lines of scrollback would lose anyway.
 func (r *Reader) Jump(scrollback int) {
-	size := r.Size()
-	// The first screenful may land on old text, and the last is the screen itself.
-	keep := scrollback + 2*size.Rows
-	lines := 0
-	for s := r.segment; s != nil && s.plain && s.start.Size == size; s = s.next {
-		lines += s.lines
-	}
+	keep := linesToFill(scrollback, r.Size())
+	lines := r.segment.plainLines(math.MaxInt)
 	target := r.segment
 	for lines-target.lines >= keep {
 		lines -= target.lines
@@ -126,7 +122,7 @@ func (r *Reader) Next() (Chunk, bool) {
 	chunk := Chunk{Size: s.start.Size}
 	switch {
 	case len(r.bridge) > 0:
-		chunk.Data, r.bridge = r.bridge, nil
+		chunk.Data = r.takeBridge()
 	case r.jumped:
 		chunk.Data, r.jumped = append([]byte{'\r'}, s.start.Restore(s.start)...), false
 	case r.entered && r.read == len(s.data):
@@ -137,6 +133,18 @@ func (r *Reader) Next() (Chunk, bool) {
 		chunk.Data, r.read, r.entered = s.data[r.read:], len(s.data), true
 	}
 	return chunk, true
+}
+
+// takeBridge returns the bridge's first lines, no more than a segment would hold.
+func (r *Reader) takeBridge() (part []byte) {
+	if len(r.bridge) > segmentBytes {
+		if end := bytes.LastIndexByte(r.bridge[:segmentBytes], '\n') + 1; end > 0 {
+			part, r.bridge = r.bridge[:end], r.bridge[end:]
+			return part
+		}
+	}
+	part, r.bridge = r.bridge, nil
+	return part
 }
 
 // History returns a copy of the main screen's output, enough for a scrollback of so many lines.

@@ -141,9 +141,7 @@ func (f *filter) followState(seq *stream.Sequence) {
 			f.place(0, 0)
 		}
 	case 'p':
-		col, y := f.grid.cursor()
-		f.sendMargins()
-		f.grid.moveTo(col, y)
+		f.grid.aside(f.sendMargins)
 		f.grid.savedCol, f.grid.savedRow = 0, 0
 	}
 }
@@ -208,9 +206,7 @@ func (f *filter) edit(seq *stream.Sequence) {
 	g, n := f.grid, seq.Param(0, 1)
 	switch seq.Final {
 	case '@', 'P', 'X':
-		col, y := g.cursor()
-		g.moveTo(col, y)
-		g.command(seq.Final, min(n, g.size.Cols))
+		g.shift(seq.Final, n)
 	case 'S', 'T':
 		g.command(seq.Final, min(n, g.size.Rows))
 	case 'L', 'M':
@@ -242,24 +238,36 @@ const (
 
 // eraseLine spares a last column that was just written, as xterm.js does.
 func (f *filter) eraseLine(extent int) {
-	if extent != eraseAfter || f.grid.nextCol() < f.grid.size.Cols {
-		f.grid.command('K', extent)
+	switch g, col := f.grid, f.grid.nextCol(); {
+	case extent == eraseAfter && col < g.size.Cols:
+		g.cutAt(col)
+		g.writeString("\x1b[K")
+	case extent == eraseBefore:
+		g.cutAt(col + 1)
+		g.writeString("\x1b[1K")
+	case extent == eraseAll:
+		g.writeString("\x1b[2K")
 	}
 }
 
+// eraseDisplay takes the cursor's row apart from the others, which vt10x gets wrong on the second row.
 func (f *filter) eraseDisplay(extent int) {
 	g := f.grid
 	_, y := g.cursor()
+	f.eraseLine(extent)
 	switch {
+	case extent == eraseAfter && y+1 < g.size.Rows:
+		g.aside(func() { g.writeString("\x1b[E\x1b[J") })
+	case extent == eraseBefore:
+		g.aside(func() {
+			for above := range y {
+				g.moveTo(0, above)
+				g.writeString("\x1b[K")
+			}
+		})
+	case extent == eraseAll:
+		g.writeString("\x1b[2J")
 	case extent == eraseHistory && !f.state.Alternate:
 		f.history = nil
-	case extent == eraseBefore && y == 1: // vt10x forgets the row above
-		g.writeString("\x1b7\x1b[H\x1b[K\x1b8\x1b[1K")
-	case extent == eraseAfter && g.nextCol() == g.size.Cols:
-		if y+1 < g.size.Rows {
-			g.writeString("\x1b7\x1b[E\x1b[J\x1b8")
-		}
-	default:
-		g.command('J', extent)
 	}
 }

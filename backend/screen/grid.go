@@ -62,7 +62,17 @@ func (g *grid) command(final byte, params ...int) {
 	g.write(g.scratch)
 }
 
-func (g *grid) moveTo(col, row int) { g.command('H', max(row, 0)+1, max(col, 0)+1) }
+// moveTo uses the shortest form, since vt10x allocates for every byte that it parses.
+func (g *grid) moveTo(col, row int) {
+	switch _, y := g.cursor(); {
+	case row != y:
+		g.command('H', max(row, 0)+1, max(col, 0)+1)
+	case col > 0:
+		g.command('G', col+1)
+	default:
+		g.writeRune('\r')
+	}
+}
 
 func (g *grid) cursor() (col, row int) {
 	c := g.vt.Cursor()
@@ -76,6 +86,39 @@ func (g *grid) nextCol() int {
 		return c.X + 1
 	}
 	return c.X
+}
+
+// aside runs something that moves the cursor, and puts that back, with any wrap that is due.
+func (g *grid) aside(move func()) {
+	col, y := g.cursor()
+	wrapDue := g.nextCol() > col
+	move()
+	if g.moveTo(col, y); wrapDue {
+		g.writeRune(g.cell(col, y))
+	}
+}
+
+// cutAt blanks a wide character that lies across the left edge of a column in the cursor's row.
+func (g *grid) cutAt(col int) {
+	if _, y := g.cursor(); col > 0 && col < g.size.Cols && g.cell(col, y) == filler && isWide(g.cell(col-1, y)) {
+		g.aside(func() {
+			g.moveTo(col-1, y)
+			g.command('X', 2)
+		})
+	}
+}
+
+// shift inserts (@), deletes (P) or erases (X) so many cells at the cursor.
+func (g *grid) shift(final byte, count int) {
+	col, y := g.cursor()
+	count = min(count, g.size.Cols)
+	g.moveTo(col, y)
+	if g.cutAt(col); final == '@' {
+		g.cutAt(max(g.size.Cols-count, col))
+	} else {
+		g.cutAt(col + count)
+	}
+	g.command(final, count)
 }
 
 // setPen stores faint text as blinking, since vt10x has no such attribute.

@@ -52,11 +52,14 @@ func (f *filter) takeRows() (rows []row, cursorRow int) {
 	kept := max(len(f.history)-ReflowRows, 0)
 	rows, f.history = slices.Clone(f.history[kept:]), f.history[:kept]
 	_, y := f.main.cursor()
-	cursorRow = len(rows) + y
+	return f.appendMain(rows), len(rows) + y
+}
+
+func (f *filter) appendMain(rows []row) []row {
 	for y := range f.main.size.Rows {
 		rows = append(rows, f.main.row(y, false))
 	}
-	return rows, cursorRow
+	return rows
 }
 
 // layOut makes a new main grid that shows rows from top on, and remembers those before.
@@ -107,7 +110,7 @@ func joinRows(rows []row) []rune {
 	var line []rune
 	for _, r := range rows {
 		line = append(line, []rune(r.cells)...)
-		if n := len(line); n > 1 && line[n-1] == filler && line[n-2] < firstCluster && runeWidth(line[n-2]) != 2 {
+		if n := len(line); n > 1 && line[n-1] == filler && !isWide(line[n-2]) {
 			line = line[:n-1]
 		}
 	}

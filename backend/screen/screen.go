@@ -6,6 +6,8 @@
 package screen
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"heed/backend/stream"
@@ -78,15 +80,31 @@ func (s *Screen) Snapshot() Snapshot {
 
 // MainText returns the remembered rows and then the main screen, without blank rows at the end.
 func (s *Screen) MainText() []string {
-	f := &s.filter
-	lines := make([]string, 0, len(f.history)+f.state.Size.Rows)
-	for _, r := range f.history {
-		lines = append(lines, f.clusters.text(r.cells))
-	}
-	for y := range f.state.Size.Rows {
-		lines = append(lines, f.clusters.text(f.main.row(y, false).cells))
+	rows := s.filter.appendMain(slices.Clone(s.filter.history))
+	lines := make([]string, len(rows))
+	for i, r := range rows {
+		lines[i] = s.filter.clusters.text(r.cells)
 	}
 	return TrimBlank(lines)
+}
+
+// Replay returns output that gives a new terminal of this size the remembered
+// rows, the main screen and its cursor, as text with no attributes.
+func (s *Screen) Replay() (out []byte) {
+	f := &s.filter
+	rows := f.appendMain(slices.Clone(f.history))
+	for i, r := range rows {
+		switch {
+		case i+1 == len(rows):
+			out = append(out, f.clusters.text(r.cells)...)
+		case r.wraps && rows[i+1].cells != "":
+			out = append(out, f.clusters.spell(r.cells)...)
+		default:
+			out = append(append(out, f.clusters.text(r.cells)...), "\r\n"...)
+		}
+	}
+	col, row := f.main.cursor()
+	return fmt.Appendf(out, "\x1b[%d;%dH", row+1, col+1)
 }
 
 // TrimBlank returns lines without the blank ones at the end.

@@ -21,7 +21,8 @@ const (
 
 func runeWidth(r rune) int {
 	const firstMark, firstJamoVowel, lastJamo = 0x300, 0x1160, 0x11ff
-	if r < firstMark {
+	const firstBox, lastBlock = 0x2500, 0x259f // agents draw with little else
+	if r < firstMark || (r >= firstBox && r <= lastBlock) || r == utf8.RuneError {
 		return 1
 	}
 	if (r >= firstJamoVowel && r <= lastJamo) || unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
@@ -32,6 +33,9 @@ func runeWidth(r rune) int {
 	}
 	return 1
 }
+
+// isWide takes any cluster for wide, so it is only for cells that a filler follows.
+func isWide(cell rune) bool { return cell >= firstCluster || runeWidth(cell) == 2 }
 
 // clusters gives each character with combining marks a rune of its own.
 type clusters struct {
@@ -62,9 +66,10 @@ func (c *clusters) join(cell, mark rune) rune {
 	return c.runes[text]
 }
 
-// text turns a row's cells into what they show.
-func (c *clusters) text(cells string) string {
-	cells = strings.TrimRight(cells, " ")
+// text turns a row's cells into what they show, without trailing spaces.
+func (c *clusters) text(cells string) string { return strings.TrimRight(c.spell(cells), " ") }
+
+func (c *clusters) spell(cells string) string {
 	if !strings.ContainsFunc(cells, func(r rune) bool { return r >= filler }) {
 		return cells
 	}
@@ -74,38 +79,41 @@ func (c *clusters) text(cells string) string {
 			text.WriteString(c.expand(cell))
 		}
 	}
-	return strings.TrimRight(text.String(), " ")
+	return text.String()
 }
 
 func (f *filter) Text(text []byte) {
 	f.grid.setPen(f.state.Pen.Dim(), f.state.LineDrawing())
 	for len(text) > 0 {
-		size := 1
-		switch b := text[0]; {
-		case b < ' ':
-			f.format(b)
-		case b < utf8.RuneSelf && !f.state.Insert:
-			size = f.printASCII(text)
+		switch r, size := utf8.DecodeRune(text); {
+		case r < ' ':
+			f.format(text[0])
+			text = text[size:]
+		case isNarrow(r) && !f.state.Insert:
+			text = f.printNarrow(text)
 		default:
-			var r rune
-			r, size = utf8.DecodeRune(text)
 			f.print(r)
+			text = text[size:]
 		}
-		text = text[size:]
 	}
 }
 
-// printASCII writes as much of the leading ASCII as fits the row, and returns how much that is.
-func (f *filter) printASCII(text []byte) int {
-	room := min(f.makeRoom(1), len(text))
-	n := 1
-	for n < room && text[n] >= ' ' && text[n] < utf8.RuneSelf {
-		n++
+// isNarrow reports whether vt10x can take a character as it is.
+func isNarrow(r rune) bool { return r >= ' ' && r < filler && runeWidth(r) == 1 }
+
+// printNarrow writes as many of the leading narrow characters as fit the row, and returns the rest.
+func (f *filter) printNarrow(text []byte) []byte {
+	n := 0
+	for room := f.makeRoom(1); room > 0 && n < len(text); room-- {
+		r, size := utf8.DecodeRune(text[n:])
+		if !isNarrow(r) {
+			break
+		}
+		f.last, n = r, n+size
 	}
 	f.grid.write(text[:n])
 	f.mendRight()
-	f.last = rune(text[n-1])
-	return n
+	return text[n:]
 }
 
 func (f *filter) print(r rune) {
@@ -120,8 +128,11 @@ func (f *filter) print(r rune) {
 	if f.makeRoom(cells) < cells {
 		return
 	}
-	if f.state.Insert && f.grid.nextCol() < f.grid.size.Cols {
-		f.grid.command('@', cells)
+	if f.state.Insert {
+		if f.grid.nextCol() == f.grid.size.Cols {
+			f.grid.writeString("\r\n") // vt10x would wrap only after the insertion
+		}
+		f.grid.shift('@', cells)
 	}
 	f.grid.writeRune(r)
 	if cells == 2 {
@@ -138,12 +149,12 @@ func (f *filter) makeRoom(cells int) int {
 	_, y := g.cursor()
 	switch {
 	case col+cells <= g.size.Cols:
-		if col > 0 && g.cell(col, y) == filler { // half of a wide character cannot stay
-			g.writeString("\b ")
-		}
+		g.cutAt(col)
 		return g.size.Cols - col
 	case f.state.NoWrap || cells > g.size.Cols:
-		g.moveTo(g.size.Cols-1, y)
+		if g.moveTo(g.size.Cols-1, y); cells == 1 {
+			g.cutAt(g.size.Cols - 1)
+		}
 		return 1
 	case col < g.size.Cols:
 		g.writeRune(filler)

@@ -31,9 +31,10 @@ const (
 
 // child is the program and the master side of its pty.
 type child struct {
-	pid    int
-	master *os.File
-	raw    syscall.RawConn
+	pid       int
+	master    *os.File
+	raw       syscall.RawConn
+	slaveName string
 	// reaped is closed once code is set.
 	reaped chan struct{}
 	code   int
@@ -112,7 +113,7 @@ func openPty() (*child, *os.File, error) {
 	if err = errors.Join(err, rawErr); err != nil {
 		return nil, nil, errors.Join(err, master.Close(), slave.Close())
 	}
-	return &child{master: master, raw: raw, reaped: make(chan struct{})}, slave, nil
+	return &child{master: master, raw: raw, slaveName: slave.Name(), reaped: make(chan struct{})}, slave, nil
 }
 
 func (c *child) reap(cmd *exec.Cmd) {
@@ -147,9 +148,29 @@ func (c *child) readWaiting(limit int) (data []byte) {
 }
 
 // writeNow writes what the pty takes without waiting, and returns how much that was.
-func (c *child) writeNow(data []byte) (n int) {
-	c.control(func(fd int) { n, _ = unix.Write(fd, data) })
-	return max(n, 0)
+func (c *child) writeNow(data []byte) (written int) {
+	c.control(func(fd int) {
+		// Go's poller reports room again only after a write has been refused.
+		for written < len(data) {
+			n, err := unix.Write(fd, data[written:])
+			if n <= 0 && !errors.Is(err, unix.EINTR) {
+				return
+			}
+			written += max(n, 0)
+		}
+	})
+	return written
+}
+
+// flushInput empties the pty's own buffer, which only its other side can do.
+func (c *child) flushInput() (err error) {
+	c.control(func(int) { // while the master is open, the name is still this pty's
+		var slave int
+		if slave, err = unix.Open(c.slaveName, unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0); err == nil {
+			err = errors.Join(flushRead(slave), unix.Close(slave))
+		}
+	})
+	return err
 }
 
 func (c *child) setSize(size Size, look api.Appearance) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,6 +31,8 @@ type session struct {
 	t      testing.TB
 	dir    string
 	exited chan int
+	// unrecorded stops the recording below, for tests that measure memory.
+	unrecorded atomic.Bool
 
 	mu     sync.Mutex
 	events []stream.Event
@@ -75,13 +78,17 @@ func player(t testing.TB, data []byte) *session {
 func (s *session) Output(_ int, events []stream.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.events = append(s.events, events...)
+	if !s.unrecorded.Load() {
+		s.events = append(s.events, events...)
+	}
 }
 
 func (s *session) Input(keys []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.typed = append(s.typed, keys...)
+	if !s.unrecorded.Load() {
+		s.typed = append(s.typed, keys...)
+	}
 }
 
 func (s *session) Exited(code int) { s.exited <- code }

@@ -1,8 +1,8 @@
 package terminal
 
 import (
-	"bytes"
 	"errors"
+	"fmt"
 	"sync"
 )
 
@@ -38,6 +38,18 @@ func (t *Terminal) Write(keys []byte) error {
 	return nil
 }
 
+// DropInput throws away all input that no program has read yet, in the queue and in the pty.
+func (t *Terminal) DropInput() error {
+	q := t.input
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.advance(len(q.waiting))
+	if err := t.child.flushInput(); err != nil {
+		return fmt.Errorf("cannot drop the terminal's input: %w", err)
+	}
+	return nil
+}
+
 // inputQueue writes to the pty in order. It has a goroutine only while the pty is full.
 type inputQueue struct {
 	pty *child
@@ -45,7 +57,7 @@ type inputQueue struct {
 	mu       sync.Mutex
 	waiting  []byte
 	draining bool
-	// reserved counts the bytes accepted and not yet written; replies, the replies in waiting.
+	// reserved counts the bytes accepted and not yet written; replies, at most how many of them are replies.
 	reserved, replies int
 }
 
@@ -69,36 +81,45 @@ func (q *inputQueue) send(data []byte) {
 func (q *inputQueue) reply(data []byte) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.replies >= maxQueuedReplies {
-		return
-	}
-	if q.draining {
+	if q.replies < maxQueuedReplies {
 		q.replies += len(data)
+		q.reserved += len(data)
+		q.enqueue(data)
 	}
-	q.reserved += len(data)
-	q.enqueue(data)
 }
 
 func (q *inputQueue) enqueue(data []byte) {
-	if q.draining {
-		q.waiting = append(q.waiting, data...)
-		return
+	wasEmpty := len(q.waiting) == 0
+	if q.waiting = append(q.waiting, data...); wasEmpty {
+		q.advance(q.pty.writeNow(q.waiting))
 	}
-	written := q.pty.writeNow(data)
-	q.reserved -= written
-	if written < len(data) {
+	if len(q.waiting) > 0 && !q.draining {
 		q.draining = true
-		go q.drain(bytes.Clone(data[written:]))
+		go q.drain()
 	}
 }
 
-func (q *inputQueue) drain(batch []byte) {
-	for len(batch) > 0 {
-		_, _ = q.pty.master.Write(batch) // fails only when nobody is left to read
+// advance takes bytes off the front of the queue.
+func (q *inputQueue) advance(n int) {
+	if q.waiting = q.waiting[n:]; len(q.waiting) == 0 {
+		q.waiting = nil
+	}
+	q.reserved -= n
+	q.replies = min(q.replies, len(q.waiting))
+}
+
+// drain writes whenever the pty has room, until the queue is empty or the pty is closed.
+func (q *inputQueue) drain() {
+	err := q.pty.raw.Write(func(uintptr) (done bool) {
 		q.mu.Lock()
-		q.reserved -= len(batch)
-		batch, q.waiting, q.replies = q.waiting, nil, 0
-		q.draining = len(batch) > 0
-		q.mu.Unlock()
+		defer q.mu.Unlock()
+		q.advance(q.pty.writeNow(q.waiting))
+		q.draining = len(q.waiting) > 0
+		return !q.draining
+	})
+	if err != nil {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.advance(len(q.waiting))
 	}
 }

@@ -59,7 +59,7 @@ func (t *Terminal) consume(data []byte, events []stream.Event) []stream.Event {
 	if t.follower.reader.Backlog() > maxBacklog {
 		t.follower.catchUp()
 	}
-	t.wakeViews()
+	t.announce()
 	t.mu.Unlock()
 	t.observer.Output(len(data), events)
 	return events
@@ -68,10 +68,13 @@ func (t *Terminal) consume(data []byte, events []stream.Event) []stream.Event {
 // publish follows an entry that did not come from the program.
 func (t *Terminal) publish() {
 	t.journal.Trim(t.mayDrop)
-	t.wakeViews()
+	t.announce()
 }
 
-func (t *Terminal) wakeViews() {
+// announce follows every change to the journal.
+func (t *Terminal) announce() {
+	state := t.scanner.State()
+	t.summary.set(summary{state.Size, state.Modes, t.journal.End()})
 	for _, v := range t.views {
 		if !v.paused && v.unacknowledged < window {
 			v.wake.raise()
@@ -94,10 +97,10 @@ func (t *Terminal) holdBack() {
 func (t *Terminal) markStalled(now time.Time) time.Time {
 	next := now.Add(stallAfter)
 	for _, v := range t.views {
-		if !v.holds() || v.unacknowledged == 0 {
+		if !v.holds() || (v.unacknowledged == 0 && !v.writing) {
 			continue
 		}
-		deadline := v.owesAckSince.Add(stallAfter)
+		deadline := v.quietSince.Add(stallAfter)
 		v.stalled = !deadline.After(now)
 		if deadline.Before(next) {
 			next = deadline

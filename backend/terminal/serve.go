@@ -93,6 +93,9 @@ func (t *Terminal) send(ctx context.Context, v *view, conn FrameConn) error {
 	for {
 		t.mu.Lock()
 		v.paused = !v.visible && closing != nil && v.flood.isUnderWay(t.journal.End())
+		if v.unacknowledged == 0 {
+			v.quietSince = time.Now()
+		}
 		var frame []byte
 		var resume <-chan time.Time
 		if v.paused {
@@ -100,6 +103,7 @@ func (t *Terminal) send(ctx context.Context, v *view, conn FrameConn) error {
 		} else {
 			frame = t.nextFrame(v, buffer[:0])
 		}
+		v.writing = frame != nil
 		hasAll := v.unacknowledged < window
 		t.mu.Unlock()
 
@@ -157,13 +161,13 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 }
 
 func (t *Terminal) inputFrom(v *view, keys []byte) {
-	if err := t.Write(keys); err != nil && !errors.Is(err, ErrExited) {
-		t.Notice("Input was not sent: " + err.Error())
-	}
 	t.mu.Lock()
-	defer t.mu.Unlock()
 	if t.views[len(t.views)-1] != v {
 		t.use(v)
+	}
+	t.mu.Unlock()
+	if err := t.Write(keys); err != nil && !errors.Is(err, ErrExited) {
+		t.Notice("Input was not sent: " + err.Error())
 	}
 }
 
@@ -175,10 +179,10 @@ func (t *Terminal) controlFrom(v *view, kind byte, body []byte) error {
 	defer v.wake.raise()
 	switch {
 	case kind == api.FrameVisible && len(body) == 1:
-		v.visible, v.owesAckSince = body[0] != 0, time.Now()
+		v.visible, v.quietSince = body[0] != 0, time.Now()
 	case kind == api.FrameAck && len(body) == 4:
 		v.unacknowledged -= int(min(binary.BigEndian.Uint32(body), uint32(v.unacknowledged)))
-		v.stalled, v.owesAckSince = false, time.Now()
+		v.stalled, v.quietSince = false, time.Now()
 	case kind == api.FrameResize && len(body) == 4:
 		// A pane can be wider than any terminal, and then gets the widest.
 		cols, rows := pair(body)

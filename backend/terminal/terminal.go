@@ -75,6 +75,7 @@ type Terminal struct {
 	drained   chan struct{}
 	closing   chan struct{}
 	closeOnce sync.Once
+	summary   sharedSummary
 
 	mu         sync.Mutex
 	scanner    *stream.Scanner
@@ -121,6 +122,7 @@ func Start(options Options) (*Terminal, error) {
 	t.journal = journal.New(options.Size, t.scrollback)
 	t.follower.reader = t.journal.NewReader()
 	t.restore(history, options.Size)
+	t.publish()
 	go t.readOutput()
 	return t, nil
 }
@@ -151,25 +153,13 @@ func (t *Terminal) ForegroundGroup() int { return t.child.foregroundGroup() }
 func (t *Terminal) LineMode() (canonical, echo bool) { return t.child.lineMode() }
 
 // Size is the current size.
-func (t *Terminal) Size() Size {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.scanner.State().Size
-}
+func (t *Terminal) Size() Size { return t.summary.get().size }
 
 // Modes are the modes in force.
-func (t *Terminal) Modes() Modes {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.scanner.State().Modes
-}
+func (t *Terminal) Modes() Modes { return t.summary.get().modes }
 
 // Revision grows whenever the journal does.
-func (t *Terminal) Revision() uint64 {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.journal.End()
-}
+func (t *Terminal) Revision() uint64 { return t.summary.get().revision }
 
 // Screen returns the visible screen.
 func (t *Terminal) Screen() screen.Snapshot {

@@ -44,7 +44,9 @@ type view struct {
 
 	visible, stalled bool
 	unacknowledged   int
-	owesAckSince     time.Time
+	writing          bool
+	// quietSince is the view's last sign of life, or when it last owed none.
+	quietSince time.Time
 }
 
 // holds reports whether the program has to wait for this view.
@@ -119,9 +121,6 @@ func (t *Terminal) outputFrame(v *view, buffer []byte) []byte {
 			return t.nextFrame(v, buffer)
 		}
 		return nil
-	}
-	if v.unacknowledged == 0 {
-		v.owesAckSince = time.Now()
 	}
 	v.unacknowledged += len(frame) - 1
 	return frame

@@ -18,7 +18,7 @@ import (
 // moments is how often a run stops to attach.
 const moments = 6
 
-func readCast(t *testing.T, agent string) (output []byte) {
+func readCast(t testing.TB, agent string) (output []byte) {
 	file, err := os.Open("testdata/" + agent + ".cast.gz")
 	testkit.Must(t, err)
 	defer file.Close()
@@ -83,8 +83,7 @@ type reading struct {
 	Col, Row int
 }
 
-func (s *session) reading() reading {
-	snapshot := s.Screen()
+func readingOf(snapshot screen.Snapshot) reading {
 	return reading{snapshot.Lines, snapshot.CursorCol, snapshot.CursorRow}
 }
 
@@ -109,7 +108,7 @@ func cutAtRandom(random *rand.Rand, data []byte) (parts [][]byte) {
 
 func TestAttachingDuringAnAgentsTurnLosesNothing(t *testing.T) {
 	render := startRenderer(t)
-	for seed, agent := range []string{"claude", "codex", "copilot", "gemini", "grok", "opencode", "pi", "pi-0.73", "qwen"} {
+	for seed, agent := range agents() {
 		t.Run(agent, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 1))
 			s := newStage(t, render)
@@ -124,7 +123,7 @@ func TestAttachingDuringAnAgentsTurnLosesNothing(t *testing.T) {
 				want := s.expected()
 				expectSame(t, fmt.Sprint("replay ", i), want, render(t, late[i].recorded()))
 				if !resized { // a recording does not redraw for its new size, and only a redraw makes the two agree
-					expectSame(t, fmt.Sprint("the daemon's screen ", i), want.reading(), s.reading())
+					expectSame(t, fmt.Sprint("the daemon's screen ", i), want.reading(), readingOf(s.Screen()))
 				}
 			}
 			s.expectViewsToMatch(s.expected(), s.stayed, late[1])
@@ -149,7 +148,7 @@ func TestShellOutputReflowsAsInTheWindow(t *testing.T) {
 		n++
 		s.resize(randomSize(random))
 		want := s.expected()
-		expectSame(t, fmt.Sprint("the daemon's screen ", i), want.reading(), s.reading())
+		expectSame(t, fmt.Sprint("the daemon's screen ", i), want.reading(), readingOf(s.Screen()))
 	}
 	want := s.expected()
 	s.expectViewsToMatch(want, s.attach())
@@ -182,4 +181,44 @@ func TestRepaintsDoNotPushOutTheShellsHistory(t *testing.T) {
 	s.expectViewsToMatch(s.expected(), during)
 	s.play([]byte("\x1b[?1049l$ "))
 	s.expectViewsToMatch(s.expected(), during, s.attach())
+}
+
+func TestRepaintsOnTheMainScreenLeaveTheHistoryAsText(t *testing.T) {
+	s := newStage(t, startRenderer(t))
+	s.play(append(colouredLines(0, 100), "\x1b[?1049hpager\x1b[?1049l"...))
+	s.resize(terminal.Size{Cols: 100, Rows: 30})
+	var repaints []byte
+	for n := 0; len(repaints) < 5<<20; n++ {
+		if n%50 == 0 {
+			repaints = append(repaints, colouredLines(n, n+1)...)
+		}
+		repaints = fmt.Appendf(repaints, "\x1b]2;%s\aworking %d\r\n> \x1b[2K\x1b[A\x1b[2K\r", strings.Repeat("-", 1000), n)
+	}
+	s.play(repaints)
+	late := s.attach()
+	if got := late.bytes(); got > 9<<19 {
+		t.Errorf("the replay took %d bytes, so nothing was trimmed", got)
+	}
+	want, got := s.expected(), s.render(t, late.recorded())
+	expectSame(t, "history as text", screen.TrimBlank(want.MainText), s.Text(terminal.DefaultScrollback))
+	want.MainCells, got.MainCells = nil, nil // the trimmed lines have lost their colours
+	expectSame(t, "the replay", want, got)
+}
+
+func agents() []string {
+	return []string{"claude", "codex", "copilot", "gemini", "grok", "opencode", "pi", "pi-0.73", "qwen"}
+}
+
+// BenchmarkScreen is the speed to which the daemon's screen limits repaints.
+func BenchmarkScreen(b *testing.B) {
+	for _, agent := range agents() {
+		b.Run(agent, func(b *testing.B) {
+			output := readCast(b, agent)
+			s := screen.New(terminal.Size{Cols: 120, Rows: 36}, screen.ReflowRows)
+			b.SetBytes(int64(len(output)))
+			for b.Loop() {
+				s.Write(output)
+			}
+		})
+	}
 }

@@ -79,7 +79,7 @@ func TestAttachingToARealProgramLosesNothing(t *testing.T) {
 				})
 			}
 			settle(t, "the daemon's screen to match", func() (reading, reading) {
-				return render(t, s.stayed.recorded()).reading(), s.reading()
+				return render(t, s.stayed.recorded()).reading(), readingOf(s.Screen())
 			})
 		})
 	}

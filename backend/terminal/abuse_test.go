@@ -1,0 +1,69 @@
+package terminal_test
+
+import (
+	"errors"
+	"io"
+	"math/rand/v2"
+	"runtime"
+	"strings"
+	"testing"
+
+	"heed/backend/terminal"
+	"heed/backend/testkit"
+)
+
+// maxGrowth is the two parts of the journal, a full queue of replies, and slack.
+const maxGrowth = 16 << 20
+
+func liveHeap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+// survives runs a command that never reads its terminal, and checks that the terminal is small and well afterwards.
+func survives(t *testing.T, command string, prepare func(*session)) {
+	t.Helper()
+	s := script(t, `stty raw -echo; until [ -e go ]; do sleep 0.02; done; `+command+`; printf '\030\033call is well'; exec sleep 600`)
+	prepare(s)
+	s.unrecorded.Store(true)
+	before := liveHeap()
+	s.save("go", nil)
+	s.waitFor("all is well")
+	if growth := liveHeap() - before; growth > maxGrowth {
+		t.Errorf("the heap grew by %d bytes", growth)
+	}
+}
+
+func TestRandomBytesNeitherCrashNorSwell(t *testing.T) {
+	survives(t, `cat noise`, func(s *session) {
+		noise, err := io.ReadAll(io.LimitReader(rand.NewChaCha8([32]byte{}), noiseBytes))
+		testkit.Must(t, err)
+		s.save("noise", noise)
+	})
+}
+
+func TestUnterminatedStringsDoNotSwell(t *testing.T) {
+	survives(t, `for start in ']0;' ']52;c;' '['; do printf '\033%s' "$start"; head -c 20000000 /dev/zero | tr '\0' 1; done`, func(*session) {})
+}
+
+func TestQueryFloodFromAProgramThatNeverReads(t *testing.T) {
+	survives(t, `cat queries`, func(s *session) {
+		s.save("queries", []byte(strings.Repeat("\x1b[6n\x1b]10;?;?;?\a\x1b[c", 250_000)))
+	})
+}
+
+func TestInputPastTheLimitsIsRefusedAtOnce(t *testing.T) {
+	s := script(t, `stty raw -echo; echo set; exec sleep 600`)
+	s.waitFor("set")
+	s.unrecorded.Store(true)
+	paste := make([]byte, terminal.MaxInput+1)
+	for i, want := range []error{terminal.ErrInputTooLarge, nil, nil, terminal.ErrInputFull} {
+		if err := s.Write(paste[min(i, 1):]); !errors.Is(err, want) {
+			t.Errorf("write %d: %v, want %v", i, err, want)
+		}
+	}
+	s.attach(true).typeKeys(string(paste))
+	s.waitFor("Input was not sent: input is limited to 16 MiB")
+}

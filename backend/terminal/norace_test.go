@@ -1,0 +1,5 @@
+//go:build !race
+
+package terminal_test
+
+const noiseBytes = 100 << 20
