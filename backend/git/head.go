@@ -1,0 +1,119 @@
+// Package git reads and watches a folder's branch, and makes and removes
+// worktrees with the user's own git. It knows nothing of workspaces or terminals.
+package git
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	branchPrefix = "refs/heads/"
+	// shortHash is the length at which git itself starts to abbreviate.
+	shortHash = 7
+	// maxPointerFile is more than any path or name in HEAD and its kin.
+	maxPointerFile = 8 << 10
+	// reftableHead stands in the HEAD file of a repository that keeps its references in tables.
+	reftableHead = ".invalid"
+)
+
+// Checkout is one working tree.
+type Checkout struct {
+	Root string
+	// GitDir holds this working tree's HEAD.
+	GitDir string
+}
+
+// Locate finds the working tree that holds folder. It reads files and runs no program.
+func Locate(folder string) (Checkout, bool) {
+	if !filepath.IsAbs(folder) {
+		return Checkout{}, false
+	}
+	for root := RealPath(folder); ; root = filepath.Dir(root) {
+		gitDir := filepath.Join(root, ".git")
+		if target, isLink := strings.CutPrefix(readLine(gitDir), "gitdir: "); isLink {
+			if gitDir = target; !filepath.IsAbs(target) {
+				gitDir = filepath.Join(root, target)
+			}
+		}
+		if exists(filepath.Join(gitDir, "HEAD")) {
+			return Checkout{Root: root, GitDir: RealPath(gitDir)}, true
+		}
+		if root == filepath.Dir(root) {
+			return Checkout{}, false
+		}
+	}
+}
+
+// RealPath follows symbolic links, so that one folder has one name. A missing path stays as it is.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Clean(path)
+}
+
+// Branch names what is checked out in folder: a branch, or the short hash of a
+// detached HEAD. It is empty outside a repository.
+func (g *Git) Branch(folder string) string {
+	checkout, found := Locate(folder)
+	if !found {
+		return ""
+	}
+	head := readLine(filepath.Join(checkout.GitDir, "HEAD"))
+	if reference, attached := strings.CutPrefix(head, "ref: "); attached {
+		if name := strings.TrimPrefix(reference, branchPrefix); name != reftableHead {
+			return name
+		}
+		return g.reftableBranch(checkout)
+	}
+	// A rebase detaches HEAD, though the user is still at work on the branch.
+	for _, rebase := range []string{"rebase-merge", "rebase-apply"} {
+		if name, ok := strings.CutPrefix(readLine(filepath.Join(checkout.GitDir, rebase, "head-name")), branchPrefix); ok {
+			return name
+		}
+	}
+	return head[:min(len(head), shortHash)]
+}
+
+func (c Checkout) tableList() string { return filepath.Join(c.GitDir, "reftable", "tables.list") }
+
+// tableAnswer is what git said while a repository had these tables.
+type tableAnswer struct{ tables, branch string }
+
+// reftableBranch asks git, once for each change of the tables.
+func (g *Git) reftableBranch(checkout Checkout) string {
+	tables := readLine(checkout.tableList())
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if known, ok := g.tableAnswers[checkout.GitDir]; ok && known.tables == tables {
+		return known.branch
+	}
+	branch, _ := g.run(checkout.Root, "branch", "--show-current")
+	if branch == "" {
+		branch, _ = g.run(checkout.Root, "rev-parse", "--short", "HEAD")
+	}
+	g.tableAnswers[checkout.GitDir] = tableAnswer{tables, branch}
+	return branch
+}
+
+// readLine returns the text of a small ordinary file, or nothing.
+func readLine(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, maxPointerFile))
+	return strings.TrimRight(string(data), "\r\n")
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
