@@ -52,6 +52,8 @@ type Daemon struct {
 	hub       *monitor.Hub
 	terminals *manager.Manager
 
+	workspaces *workspaces
+
 	// life ends when the daemon is told to stop, and stopped closes when it has.
 	life    context.Context
 	stop    context.CancelFunc
@@ -138,6 +140,7 @@ func (d *Daemon) start() error {
 	d.serveResume()
 	d.startHooks()
 	d.startNotifications()
+	d.startWorkspaces()
 	keeper := saved.New(d.paths.State, d.terminals, d.problems.set)
 	d.onSettings(keeper.Configure)
 	d.onStop(keeper.Stop)

@@ -9,6 +9,9 @@ import (
 func (d *Daemon) serveTabs() {
 	d.handle("GET /api/layout", func(*http.Request) (any, error) { return d.terminals.Layout(), nil })
 	d.handle("PATCH /api/tabs/{tab}", withBody(func(r *http.Request, change api.TabChange) (any, error) {
+		if err := d.workspaces.resolveMove(&change); err != nil {
+			return nil, err
+		}
 		return noContent, d.terminals.ChangeTab(r.PathValue("tab"), change)
 	}))
 	d.handle("DELETE /api/tabs/{tab}", func(r *http.Request) (any, error) {

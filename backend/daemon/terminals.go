@@ -52,6 +52,9 @@ func (d *Daemon) listTerminals(*http.Request) (any, error) {
 }
 
 func (d *Daemon) openTerminal(_ *http.Request, request api.NewTerminal) (any, error) {
+	if err := d.workspaces.place(&request); err != nil {
+		return nil, err
+	}
 	entry, err := d.terminals.Open(request)
 	if err != nil {
 		return nil, err
