@@ -18,12 +18,22 @@ type Message struct {
 	ID         string `json:"id"`
 	TerminalID string `json:"terminalId"`
 	// From is the id of the terminal that sent it, or empty.
-	From    string    `json:"from"`
-	Text    string    `json:"text"`
-	SentAt  time.Time `json:"sentAt"`
-	Receipt Receipt   `json:"receipt"`
-	// Reason says why the message is parked or failed.
+	From string `json:"from"`
+	// Text is only the start when Truncated is set. Size is the whole length, in bytes.
+	Text      string    `json:"text"`
+	Truncated bool      `json:"truncated,omitempty"`
+	Size      int       `json:"size,omitempty"`
+	SentAt    time.Time `json:"sentAt"`
+	Receipt   Receipt   `json:"receipt"`
+	// Reason says why the message is parked or failed, or what its turn asks or ended with.
 	Reason string `json:"reason"`
+
+	// NeedsInput is set while the turn that it began waits for the user.
+	NeedsInput bool `json:"needsInput,omitempty"`
+	// Outcome is set once that turn has ended, and is "none" for a command that began no turn.
+	Outcome Outcome `json:"outcome,omitempty"`
+	// Reply is the agent's last message in that turn. Lists and events leave it out.
+	Reply string `json:"reply,omitempty"`
 }
 
 // NewMessage sends a message, or replaces the text of a parked one.
@@ -31,4 +41,11 @@ type NewMessage struct {
 	Text string `json:"text"`
 	// Raw allows text that starts with ! or /.
 	Raw bool `json:"raw,omitempty"`
+	// Conversation names the sender where its agent runs tools outside its terminal.
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// ReportsIdle reports whether the program itself says that it is at rest. Only then may Heed act on it.
+func (a Activity) ReportsIdle() bool {
+	return a.State == StateIdle && (a.Source == SourceProgram || a.Source == SourceHook || a.Source == SourceTitle)
 }

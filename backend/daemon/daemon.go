@@ -141,6 +141,7 @@ func (d *Daemon) start() error {
 	d.startHooks()
 	d.startNotifications()
 	d.startWorkspaces()
+	d.startMessages()
 	keeper := saved.New(d.paths.State, d.terminals, d.problems.set)
 	d.onSettings(keeper.Configure)
 	d.onStop(keeper.Stop)

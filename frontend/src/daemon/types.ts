@@ -219,11 +219,20 @@ export interface Message {
   terminalId: string;
   /** From is the id of the terminal that sent it, or empty. */
   from: string;
+  /** Text is only the start when Truncated is set. Size is the whole length, in bytes. */
   text: string;
+  truncated?: boolean;
+  size?: number;
   sentAt: string;
   receipt: Receipt;
-  /** Reason says why the message is parked or failed. */
+  /** Reason says why the message is parked or failed, or what its turn asks or ended with. */
   reason: string;
+  /** NeedsInput is set while the turn that it began waits for the user. */
+  needsInput?: boolean;
+  /** Outcome is set once that turn has ended, and is "none" for a command that began no turn. */
+  outcome?: Outcome;
+  /** Reply is the agent's last message in that turn. Lists and events leave it out. */
+  reply?: string;
 }
 
 /** NewMessage sends a message, or replaces the text of a parked one. */
@@ -231,6 +240,8 @@ export interface NewMessage {
   text: string;
   /** Raw allows text that starts with ! or /. */
   raw?: boolean;
+  /** Conversation names the sender where its agent runs tools outside its terminal. */
+  conversation?: string;
 }
 
 /** Settings mirrors config.toml, whose keys are the JSON names. */

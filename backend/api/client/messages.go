@@ -1,0 +1,41 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"heed/backend/api"
+)
+
+func messagePath(id, rest string) string { return "/api/messages/" + url.PathEscape(id) + rest }
+
+// Send gives a terminal's agent a message, which is typed now or parked.
+func (c *Client) Send(ctx context.Context, terminalID string, message api.NewMessage) (api.Message, error) {
+	return fetch[api.Message](ctx, c, http.MethodPost, terminalPath(terminalID, "/messages"), message)
+}
+
+// Messages lists a terminal's recent messages and then its parked ones, oldest first.
+func (c *Client) Messages(ctx context.Context, terminalID string) ([]api.Message, error) {
+	return fetch[[]api.Message](ctx, c, http.MethodGet, terminalPath(terminalID, "/messages"), nil)
+}
+
+// Message returns one message with its reply, and with its whole text while it is parked.
+func (c *Client) Message(ctx context.Context, id string) (api.Message, error) {
+	return fetch[api.Message](ctx, c, http.MethodGet, messagePath(id, ""), nil)
+}
+
+// AwaitMessage returns once a message's turn has ended or needs input, the message has failed, or its agent has gone.
+func (c *Client) AwaitMessage(ctx context.Context, id string) (api.Message, error) {
+	return fetch[api.Message](ctx, c, http.MethodGet, messagePath(id, "/result"), nil)
+}
+
+// EditMessage replaces the text of a parked message.
+func (c *Client) EditMessage(ctx context.Context, id string, message api.NewMessage) (api.Message, error) {
+	return fetch[api.Message](ctx, c, http.MethodPatch, messagePath(id, ""), message)
+}
+
+// CancelMessage withdraws a parked message.
+func (c *Client) CancelMessage(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodDelete, messagePath(id, ""), nil, nil)
+}

@@ -1,0 +1,92 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+	"path/filepath"
+	"slices"
+
+	"heed/backend/api"
+	"heed/backend/daemon/manager"
+	"heed/backend/mailbox"
+	"heed/backend/refusal"
+)
+
+func (d *Daemon) startMessages() {
+	office := mailbox.New(mailbox.Options{
+		Folder: filepath.Join(d.paths.State, "messages"), Report: d.problems.set,
+		Publish: func(message api.Message) { d.feed.Publish(api.Event{Type: api.EventMessage, Message: &message}) },
+	})
+	warden := d.startStandby(office.Busy)
+	open := func(entry *manager.Entry) {
+		office.Open(mailbox.Recipient{
+			ID: entry.ID, Terminal: entry.Terminal, Status: entry.Monitor.Status,
+			Title:       func() string { return entry.View().Title },
+			Wake:        func() { warden.Wake(entry.ID) },
+			CountParked: func(count int) { entry.Annotate(func(notes *manager.Notes) { notes.Parked = count }) },
+		})
+	}
+	d.terminals.Subscribe(manager.Subscriber{
+		Input:  func(entry *manager.Entry, keys []byte) { office.Input(entry.ID, keys) },
+		Output: func(entry *manager.Entry) { office.Output(entry.ID) },
+		Changed: func(change manager.Change) {
+			if change.Closed {
+				office.Closed(change.Entry.ID)
+				return
+			}
+			open(change.Entry)
+			office.Changed(change.Entry.ID, change.Status)
+		},
+	})
+	d.onRestored(func() {
+		for _, entry := range d.terminals.Entries() {
+			open(entry)
+		}
+		office.Restore()
+	})
+	d.onStop(office.Stop)
+	d.handle("POST /api/terminals/{id}/messages", withTerminalAndBody(d, func(r *http.Request, entry *manager.Entry, request api.NewMessage) (any, error) {
+		open(entry) // its first change may still be on its way
+		return office.Send(r.Context(), entry.ID, d.senderOf(r, request), request)
+	}))
+	d.serveMessages(office)
+}
+
+func (d *Daemon) serveMessages(office *mailbox.Office) {
+	d.handle("GET /api/terminals/{id}/messages", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
+		return office.List(entry.ID), nil
+	}))
+	d.handle("GET /api/messages/{message}", func(r *http.Request) (any, error) { return office.Get(r.PathValue("message")) })
+	d.handle("GET /api/messages/{message}/result", func(r *http.Request) (any, error) {
+		ctx, cancel := context.WithCancelCause(r.Context())
+		defer cancel(nil)
+		defer context.AfterFunc(d.life, func() { cancel(refusal.Conflict("the daemon is stopping")) })()
+		return office.Await(ctx, r.PathValue("message"))
+	})
+	d.handle("PATCH /api/messages/{message}", withBody(func(r *http.Request, request api.NewMessage) (any, error) {
+		return office.Edit(r.PathValue("message"), request)
+	}))
+	d.handle("DELETE /api/messages/{message}", func(r *http.Request) (any, error) {
+		return noContent, office.Cancel(r.PathValue("message"))
+	})
+}
+
+// senderOf goes by the caller's ancestry, never by its HEED_TERMINAL_ID: a shared server
+// gives every tool the environment of the terminal that started it.
+func (d *Daemon) senderOf(r *http.Request, request api.NewMessage) mailbox.Sender {
+	caller, onSocket := peerOf(r)
+	if !onSocket {
+		return mailbox.Sender{}
+	}
+	id, shared := d.hub.Origin(caller.pid)
+	if entry := d.terminals.ByID(id); entry != nil {
+		return mailbox.Sender{TerminalID: id, Agent: entry.View().Agent != ""}
+	}
+	if shared && request.Conversation != "" {
+		holders := slices.DeleteFunc(d.terminals.Entries(), func(entry *manager.Entry) bool { return entry.View().ConversationID != request.Conversation })
+		if len(holders) == 1 {
+			return mailbox.Sender{TerminalID: holders[0].ID, Agent: true}
+		}
+	}
+	return mailbox.Sender{Agent: shared}
+}

@@ -1,0 +1,190 @@
+package mailbox
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/monitor"
+)
+
+const (
+	// MaxParked is how many messages may wait for one terminal.
+	MaxParked = 1000
+	// maxRecent is how many receipts are kept, for each terminal, of messages that are no longer parked.
+	maxRecent = 100
+)
+
+const behindAnother = "an earlier message goes first"
+
+// letter is a message in a box. The office's lock guards it.
+type letter struct {
+	// Message holds only the start of a long text; the shelf has the rest.
+	api.Message
+
+	box *box
+	// agent is the kind of agent that it was sent to, and hops its place in a chain of answers.
+	agent string
+	hops  int
+	// pasted is set from the paste on, when it is too late to edit.
+	pasted bool
+	// held is set while that agent is not there.
+	held bool
+	// changed is closed and replaced at each change.
+	changed chan struct{}
+}
+
+// box is one terminal's mail. It has a goroutine, the courier, only while it is busy.
+type box struct {
+	Recipient
+
+	office   *Office
+	typist   typist
+	openedAt time.Time
+	life     context.Context
+	hangUp   context.CancelFunc
+	nudges   chan struct{}
+	watching atomic.Bool
+	// filing puts the changes to this box's files in order. It comes before the office's lock.
+	filing sync.Mutex
+
+	// The office's lock guards the rest.
+	parked, recent []*letter
+	busy           bool
+	turn           *turn
+	// status is the last one that came through Changed.
+	status   monitor.Status
+	hadAgent bool
+	chatter  chatter
+}
+
+func newBox(office *Office, recipient Recipient) *box {
+	b := &box{Recipient: recipient, office: office, openedAt: time.Now(), nudges: make(chan struct{}, 1)}
+	b.life, b.hangUp = context.WithCancel(context.Background())
+	return b
+}
+
+func (b *box) nudge() {
+	select {
+	case b.nudges <- struct{}{}:
+	default:
+	}
+}
+
+func (b *box) locked(work func()) {
+	b.office.mu.Lock()
+	defer b.office.mu.Unlock()
+	work()
+}
+
+func (b *box) changed(status monitor.Status) {
+	var previous monitor.Status
+	b.locked(func() {
+		previous, b.status = b.status, status
+		b.hadAgent = b.hadAgent || status.Agent != nil
+		if b.turn != nil {
+			b.turn.observe(status)
+		}
+	})
+	if status.AgentPID != previous.AgentPID {
+		b.typist.meet(status.AgentPID != 0)
+	} else if status.Turn != previous.Turn {
+		b.typist.turnBegan()
+	}
+	b.nudge()
+}
+
+// park adds a stored message to the line. The caller holds the lock.
+func (b *box) park(stored record) *letter {
+	l := &letter{box: b, agent: stored.Agent, hops: stored.Hops, changed: make(chan struct{})}
+	b.office.letters[stored.ID] = l
+	l.Message = stored.Message
+	l.Receipt = api.ReceiptParked
+	if len(b.parked) > 0 || b.turn != nil {
+		l.Reason, l.held = behindAnother, len(b.parked) > 0 && b.parked[0].held
+	}
+	b.parked = append(b.parked, l)
+	b.CountParked(len(b.parked))
+	l.announce()
+	if !b.busy && b.life.Err() == nil {
+		b.busy = true
+		b.office.couriers.Go(b.deliverAll)
+	}
+	return l
+}
+
+// unpark moves a letter on to its next receipt. The caller holds the lock.
+func (b *box) unpark(l *letter, receipt api.Receipt, reason string) {
+	if at := slices.Index(b.parked, l); at >= 0 {
+		b.parked = slices.Delete(b.parked, at, at+1)
+		b.CountParked(len(b.parked))
+		if b.recent = append(b.recent, l); len(b.recent) > maxRecent {
+			b.forgetOldest()
+		}
+	}
+	l.Receipt, l.Reason, l.held = receipt, reason, false
+	l.announce()
+}
+
+// forgetOldest spares a letter whose turn is under way.
+func (b *box) forgetOldest() {
+	at := slices.IndexFunc(b.recent, func(l *letter) bool { return l.Receipt == api.ReceiptFailed || l.Outcome != "" })
+	if at >= 0 {
+		delete(b.office.letters, b.recent[at].ID)
+		b.recent = slices.Delete(b.recent, at, at+1)
+	}
+}
+
+// withdraw fails a letter that is still parked, and reports whether it was.
+func (b *box) withdraw(l *letter, reason string) (wasParked bool) {
+	b.filing.Lock()
+	defer b.filing.Unlock()
+	b.locked(func() {
+		if wasParked = l.Receipt == api.ReceiptParked; wasParked {
+			b.unpark(l, api.ReceiptFailed, reason)
+		}
+	})
+	if wasParked {
+		b.discard(l)
+		b.nudge()
+	}
+	return wasParked
+}
+
+func (b *box) discard(l *letter) { b.office.Report("remove-message", b.office.shelf.remove(l.ID)) }
+
+// empty ends all that a closed terminal's box holds.
+func (b *box) empty() {
+	const reason = "the terminal was closed"
+	b.filing.Lock()
+	defer b.filing.Unlock()
+	var parked []*letter
+	b.locked(func() {
+		parked = slices.Clone(b.parked)
+		for _, l := range slices.Concat(b.recent, parked) {
+			if l.Receipt != api.ReceiptFailed && l.Outcome == "" {
+				b.unpark(l, api.ReceiptFailed, reason)
+			}
+			delete(b.office.letters, l.ID)
+		}
+	})
+	for _, l := range parked {
+		b.discard(l)
+	}
+}
+
+// announce tells clients and waiters of a change. The caller holds the lock.
+func (l *letter) announce() {
+	l.box.office.Publish(l.summary())
+	close(l.changed)
+	l.changed = make(chan struct{})
+}
+
+func (l *letter) summary() api.Message {
+	message := l.Message
+	message.Reply = ""
+	return message
+}
