@@ -39,7 +39,7 @@ func TestBackendNeedsNoWindowAndNoCgo(t *testing.T) {
 
 func TestPurePackagesImportNoIO(t *testing.T) {
 	pure := []string{
-		"bytes", "cmp", "encoding/base64", "errors", "fmt", "iter", "maps", "math", "regexp", "slices", "sort",
+		"bytes", "cmp", "encoding/base64", "errors", "fmt", "hash/fnv", "iter", "maps", "math", "regexp", "slices", "sort",
 		"strconv", "strings", "sync", "time", "unicode", "unicode/utf8", "heed/backend/api",
 	}
 	for _, path := range list(t, "linux", `{{join .Imports " "}}`, "./activity", "./api") {

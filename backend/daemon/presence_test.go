@@ -17,8 +17,10 @@ func TestFocusLapsesWhenTheUserIsAway(t *testing.T) {
 			t.Helper()
 			time.Sleep(wait)
 			synctest.Wait()
-			if p.isFocused("a") != focused || !p.visible["a"] {
-				t.Errorf("focused = %v, visible = %v", p.isFocused("a"), p.visible["a"])
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			if p.focused["a"] != focused || !p.visible["a"] {
+				t.Errorf("focused = %v, visible = %v", p.focused["a"], p.visible["a"])
 			}
 		}
 		report(api.Presence{Focused: "a"})

@@ -1,7 +1,10 @@
 package daemon_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -30,7 +33,14 @@ func statePath(d *testkit.Daemon, parts ...string) string {
 
 func awaitStored(t *testing.T, path, text string) {
 	t.Helper()
-	testkit.Eventually(t, path+" holds "+text, func() bool { data, _ := os.ReadFile(path); return strings.Contains(string(data), text) })
+	testkit.Eventually(t, path+" holds "+text, func() bool {
+		data, _ := os.ReadFile(path)
+		_, afterHeader, _ := bytes.Cut(data, []byte("\n"))
+		if scrollback, err := gzip.NewReader(bytes.NewReader(afterHeader)); err == nil {
+			data, _ = io.ReadAll(scrollback)
+		}
+		return strings.Contains(string(data), text)
+	})
 }
 
 func awaitFile(t *testing.T, path string, exists bool) {
@@ -60,7 +70,6 @@ func TestEverythingComesBackAfterAKill(t *testing.T) {
 	testkit.Must(t, d.Client.ChangeTab(t.Context(), before.TabID, api.TabChange{Index: new(0), Selected: true}))
 	layout, err := d.Client.Layout(t.Context())
 	testkit.Must(t, err)
-	awaitFile(t, statePath(d, "scrollback", left), true)
 	d.Run("rename", right, "last change")
 	awaitStored(t, statePath(d, "tabs.json"), "last change")
 	awaitStored(t, statePath(d, "scrollback", left), "earlier-42")
@@ -173,7 +182,7 @@ func killedMidConversation(t *testing.T, options ...testkit.Option) (*testkit.Da
 	return d, id
 }
 
-const resumedLine = "started in my project with: --model opus --resume " + conversationID
+const resumedLine = "started in my project with: --resume " + conversationID + " --model opus"
 
 func TestResumeTakesUpTheLatestConversationIdleAndSilent(t *testing.T) {
 	t.Parallel()
@@ -191,7 +200,7 @@ func TestResumeTakesUpTheLatestConversationIdleAndSilent(t *testing.T) {
 	}
 	d.Stop() // the agent has not named its conversation again, and it is still known
 	d.Launch()
-	if offer := d.Terminal(id).Resume; offer == nil || !strings.HasSuffix(offer.Command, " --model opus --resume "+conversationID) {
+	if offer := d.Terminal(id).Resume; offer == nil || !strings.HasSuffix(offer.Command, "claude --resume "+conversationID+" --model opus") {
 		t.Errorf("the second offer is %+v", offer)
 	}
 }

@@ -62,7 +62,10 @@ func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal,
 	}
 	defer events.Close()
 	go func() { // the daemon drops a client that does not read, and its focus with it
-		for _, err := events.Next(ctx); err == nil; _, err = events.Next(ctx) {
+		for {
+			if _, err := events.Next(ctx); err != nil {
+				return
+			}
 		}
 	}()
 	var lastBeat time.Time

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
+	"os/exec"
 	"strings"
 	"syscall"
 
@@ -43,9 +43,13 @@ func daemonRestart() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// This may run in one of the terminals that are about to end. Ignoring the signal would pass that on to the daemon.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
-		return daemon.Restart(ctx, self)
+		if os.Getenv("HEED_TERMINAL_ID") == "" {
+			return daemon.Restart(ctx, self)
+		}
+		// This terminal is about to end, so the work goes on in a session of its own.
+		outside := exec.CommandContext(ctx, self, "daemon", "restart", "--yes")
+		outside.Env, outside.SysProcAttr = append(os.Environ(), "HEED_TERMINAL_ID="), &syscall.SysProcAttr{Setsid: true}
+		return outside.Run()
 	})
 	return command
 }

@@ -19,7 +19,7 @@ func runScripts(t *testing.T, folder string) {
 	testscript.Run(t, testscript.Params{Dir: folder, Setup: func(env *testscript.Env) error {
 		t := env.T().(testing.TB)
 		d := testkit.Prepare(t, testkit.WithEnv("PATH="+filepath.Dir(testkit.Program(t))+":/usr/bin:/bin"))
-		env.Vars = append(d.Env, "WORK="+env.WorkDir)
+		env.Vars = append([]string{"WORK=" + env.WorkDir}, d.Env...)
 		return nil
 	}})
 }

@@ -14,8 +14,9 @@ import (
 )
 
 // exitCode, as an error, ends the program with no message.
-type exitCode int
+type exitCode int //nolint:errname // it is a code first
 
+//nolint:errname // as above
 const (
 	exitDone       exitCode = 0
 	exitFailed     exitCode = 1
