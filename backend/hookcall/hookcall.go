@@ -4,7 +4,6 @@
 package hookcall
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -61,47 +60,4 @@ func Report(state api.PlainState, getenv func(string) string) error {
 		return err
 	}
 	return writeToTerminal(state, deadline)
-}
-
-// readPayload returns what has arrived in time, or nil if that is too large; the event's name still counts.
-func readPayload(stdin io.Reader) []byte {
-	// Each read is passed on, so that a whole payload counts even if its pipe is never closed.
-	chunks, abandoned := make(chan []byte), make(chan struct{})
-	defer close(abandoned)
-	go func() {
-		defer close(chunks)
-		_, _ = io.Copy(relay{chunks, abandoned}, stdin)
-	}()
-	var payload []byte
-	size := 0
-	for timeout := time.After(inputBudget); ; {
-		select {
-		case chunk, open := <-chunks:
-			if !open {
-				return payload
-			}
-			// The excess is read too, so that the agent's write does not fail.
-			if size += len(chunk); size > api.MaxHookPayload {
-				payload = nil
-			} else {
-				payload = append(payload, chunk...)
-			}
-		case <-timeout:
-			return payload
-		}
-	}
-}
-
-type relay struct {
-	chunks    chan<- []byte
-	abandoned <-chan struct{}
-}
-
-func (r relay) Write(data []byte) (int, error) {
-	select {
-	case r.chunks <- bytes.Clone(data):
-		return len(data), nil
-	case <-r.abandoned:
-		return 0, io.ErrClosedPipe
-	}
 }
