@@ -123,8 +123,8 @@ func (e Event) apply(t *Tracker, m *moment) string {
 	switch {
 	case e.Child != "":
 	case e.Step == Submit:
-		o.housekeepingAt, o.title.stale = time.Time{}, false
-	case e.Step == Tidy && o.hooks.promptAt.IsZero():
+		o.housekeepingAt, o.promptAt, o.title.stale = time.Time{}, m.now, false
+	case e.Step == Tidy && !o.hooks.prompted:
 		o.housekeepingAt = m.now
 	case e.Step == Open && t.status.Attention == api.AttentionNone:
 		t.closing = ""
@@ -134,6 +134,9 @@ func (e Event) apply(t *Tracker, m *moment) string {
 
 func (s Title) apply(t *Tracker, m *moment) string {
 	o := t.front
+	if !o.isAgent {
+		return "no agent is in front"
+	}
 	if s.State == api.StateUnknown {
 		if !o.title.progress {
 			o.title = titleWitness{}
@@ -207,6 +210,7 @@ func (k Tick) apply(t *Tracker, m *moment) string {
 	if m.question == "" {
 		m.questionAt = m.now
 	}
+	m.hinted = offersInterrupt(k.Screen)
 	t.front.guess.look(k.Screen, question, m)
 	t.front.dialogs.look(k.Screen, t.front.rules)
 	m.question, m.lookedAt, m.unseen = question, m.now, false

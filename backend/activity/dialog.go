@@ -55,7 +55,7 @@ func (d *dialogWitness) review(v verdict, o *owner, m *moment) verdict {
 		if !m.lookedSince(o.hooks.activeAt.Add(redrawDelay)) {
 			return v
 		}
-	} else if o.turn.open {
+	} else if o.turn.open && (v.outcome == api.OutcomeFinished || mayHaveFailed || v.source == api.SourceTitle) {
 		d.endedAt = earliest(d.endedAt, m.now)
 		if !m.lookedSince(d.endedAt.Add(paintDelay)) {
 			return o.shown

@@ -43,9 +43,6 @@ type guessWitness struct {
 	// frames and shapes hold the last two different screens, with and without their digits.
 	frames, shapes [2]uint64
 
-	// hinted is set while the screen offers a way to interrupt.
-	hinted bool
-
 	alert  ending
 	ending ending
 }
@@ -63,8 +60,7 @@ func (g *guessWitness) press(pressed key, kind Kind, m *moment) {
 
 // look takes a new reading, while the moment still holds the last one.
 func (g *guessWitness) look(screen *Screen, question string, m *moment) {
-	g.hinted = offersInterrupt(screen)
-	moved, wide := g.compare(screen.Lines)
+	moved, wide := g.compare(screen.Lines, m.hinted)
 	switch {
 	case question != "" || m.question != "":
 		// What follows an answer has to prove itself anew: a denial is followed by nothing.
@@ -86,7 +82,7 @@ func (g *guessWitness) look(screen *Screen, question string, m *moment) {
 // compare reports whether the screen has moved on. Going back and forth between
 // two pictures is a blink, and a change of digits in a row or two is a clock,
 // unless it runs beside an offer to interrupt.
-func (g *guessWitness) compare(lines []string) (moved, wide bool) {
+func (g *guessWitness) compare(lines []string, hinted bool) (moved, wide bool) {
 	const prime = 1099511628211
 	var frame, shape uint64
 	rows, changed := make([]uint64, len(lines)), 0
@@ -102,7 +98,7 @@ func (g *guessWitness) compare(lines []string) (moved, wide bool) {
 	g.rows = rows
 	newFrame, newShape := remember(&g.frames, frame), remember(&g.shapes, shape)
 	wide = changed > ornamentRows
-	return newShape || newFrame && (wide || g.hinted), wide
+	return newShape || newFrame && (wide || hinted), wide
 }
 
 func hash(text []byte) uint64 {
@@ -162,7 +158,7 @@ func (g *guessWitness) age(m *moment) {
 	case cancelled && m.passed(latest(g.lastAt, m.cancelAt), stepGap):
 	case m.passed(g.wideAt, maxSpinning):
 		g.armed = false
-	case !m.passed(g.lastAt, guessQuiet) || g.hinted && !m.passed(g.lastAt, hintedQuiet):
+	case !m.passed(g.lastAt, guessQuiet) || m.hinted && !m.passed(g.lastAt, hintedQuiet):
 		return
 	case g.lastAt.Sub(g.firstAt) >= minGuessedTurn:
 		over.outcome = api.OutcomeFinished

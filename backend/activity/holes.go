@@ -18,13 +18,11 @@ const (
 	restGrace = 400 * time.Millisecond
 	// followUpGrace is how long an agent may take to pick up its subagent's result.
 	followUpGrace = 1500 * time.Millisecond
-	// queueGrace is how long a queued prompt keeps a turn open with no other evidence.
-	queueGrace = 4 * time.Second
 	// stillness is longer than the gaps in a working agent's animation.
 	stillness = 900 * time.Millisecond
 	// retryStillness allows for the pause before a retry.
 	retryStillness = 3500 * time.Millisecond
-	// maxAfterglow is how long output alone can put off a reported finish.
+	// maxAfterglow is how long output alone, with no offer to interrupt, can put off a reported finish.
 	maxAfterglow = 10 * time.Second
 	// survival is how long output must go on after a key to show that the key stopped nothing.
 	survival = 5 * time.Second
@@ -40,6 +38,13 @@ type keyTrail struct {
 	moved bool
 	// answerAt is a key that may have closed the dialog, and doubtAt one that may have ended the turn.
 	answerAt, doubtAt time.Time
+}
+
+// still reports whether the output has stopped for a while. On a busy machine a
+// working agent pauses too, but then its screen still says how to interrupt it.
+func (m *moment) still(since time.Time, pause time.Duration) bool {
+	since = latest(since, m.outputAt)
+	return m.passed(since, pause) && m.lookedSince(since) && (!m.hinted || m.passed(since, stall))
 }
 
 func (h *hookWitness) press(pressed key, now time.Time) {
@@ -62,8 +67,11 @@ func (h *hookWitness) verdict(title *titleWitness, rules *Rules, turnOpen bool, 
 	if rules.SilentKeys {
 		h.followKeys(title, m)
 	}
-	if h.trouble.exists() && m.passed(latest(m.outputAt, h.trouble.at), retryStillness) {
+	if h.trouble.exists() && m.still(h.trouble.at, retryStillness) {
 		h.stop(h.trouble)
+	}
+	if h.tidying && h.working && title.says() != api.StateWorking && m.still(h.activeAt, stillness) {
+		h.stop(ending{api.OutcomeInterrupted, "", "the output stopped after housekeeping", m.now})
 	}
 
 	v := verdict{state: api.StateWorking, source: api.SourceHook, rule: "a hook reports work", detail: h.detail}
@@ -93,11 +101,11 @@ func (h *hookWitness) followTitle(title *titleWitness, rules *Rules, m *moment) 
 		return
 	}
 	// A title that never left rest says nothing of this turn, unless nothing else moves either.
-	if !title.since.After(h.promptAt) {
+	if !title.since.After(h.startedAt) {
 		h.expire(m)
 	} else if m.passed(latest(title.since, h.activeAt), reasonGrace) {
 		over := ending{api.OutcomeInterrupted, "", "the title came to rest with no hook", m.now}
-		if rules.SilentFailure && !h.promptAt.IsZero() && !m.cancelled() {
+		if rules.SilentFailure && h.prompted && !m.cancelled() {
 			over.outcome = api.OutcomeFailed
 		}
 		h.stop(cmp.Or(h.trouble, over))
@@ -114,7 +122,7 @@ func (h *hookWitness) followKeys(title *titleWitness, m *moment) {
 	switch doubtAt := h.keys.doubtAt; {
 	case doubtAt.IsZero() || m.outputAt.Sub(doubtAt) > survival:
 		h.expire(m)
-	case m.passed(latest(m.outputAt, doubtAt), stillness):
+	case m.still(doubtAt, stillness):
 		h.stop(ending{api.OutcomeInterrupted, "", "the output stopped after the user's key", m.now})
 	}
 }
@@ -133,7 +141,7 @@ func (h *hookWitness) followAnswer(m *moment) {
 // expire ends a turn whose animation has stopped for good. A program that was
 // silent all along is believed.
 func (h *hookWitness) expire(m *moment) {
-	if m.outputAt.After(h.promptAt) && m.passed(latest(m.outputAt, h.activeAt), stall) {
+	if m.outputAt.After(h.startedAt) && m.passed(latest(m.outputAt, h.activeAt), stall) {
 		h.stop(ending{api.OutcomeInterrupted, "", "the agent went still with no hook", m.now})
 	}
 }
@@ -151,8 +159,11 @@ func (h *hookWitness) mayGoOn(title *titleWitness, rules *Rules, m *moment) bool
 		return !m.passed(title.since, restGrace)
 	case title.says() != "":
 		return true
-	case h.queued && !m.passed(h.ending.at, queueGrace):
+	case !rules.SilentKeys || m.still(time.Time{}, stillness):
+		return false
+	case !m.passed(h.ending.at, maxAfterglow):
 		return true
 	}
-	return rules.SilentKeys && !m.passed(m.outputAt, stillness) && !m.passed(h.ending.at, maxAfterglow)
+	m.watchScreen()
+	return !m.lookedSince(h.ending.at.Add(maxAfterglow)) || m.hinted
 }

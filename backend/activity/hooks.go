@@ -13,6 +13,8 @@ const (
 	maxPending = 256
 	// childSilence is how long a subagent may go without an event. One that dies of an error fires none.
 	childSilence = 15 * time.Minute
+	// childEnrolment is how long a new subagent may be missing from its parent's list.
+	childEnrolment = 3 * time.Second
 )
 
 // hookWitness follows an agent's hook events, or a script's plain reports.
@@ -22,11 +24,11 @@ type hookWitness struct {
 	plain   bool
 	working bool
 	detail  string
-	// promptAt is when the current turn's prompt came, and activeAt its last sign of life.
-	promptAt, activeAt time.Time
-	turn               string
-	// queued is set while a prompt waits behind the current turn.
-	queued bool
+	// startedAt is when the current work began, and activeAt its last sign of life.
+	startedAt, activeAt time.Time
+	turn                string
+	// prompted is set for a turn that the user's prompt began, and tidying for housekeeping.
+	prompted, tidying bool
 
 	requests []request
 	children []child
@@ -62,17 +64,16 @@ func (h *hookWitness) take(event Event, rules *Rules, m *moment) string {
 	}
 	switch event.Step {
 	case Submit:
-		h.queued = rules.SilentQueue && h.working && !h.ending.exists()
-		h.promptAt, h.turn, h.requests = m.now, event.Turn, nil
-		h.resume("")
+		h.resume("", m.now)
+		h.startedAt, h.prompted, h.tidying, h.turn, h.requests = m.now, true, false, event.Turn, nil
 	case Work, Tidy:
-		h.turn = cmp.Or(event.Turn, h.turn)
-		h.resume(summary(event.Text))
+		h.resume(summary(event.Text), m.now)
+		h.turn, h.tidying = cmp.Or(event.Turn, h.turn), event.Step == Tidy && !h.prompted
 	case Ask, Remind:
 		return h.ask(event, m.now)
 	case Answered:
 		h.answer(event.Subject)
-		h.queued, h.trouble = false, ending{}
+		h.trouble = ending{}
 	case Trouble:
 		h.trouble = ending{api.OutcomeFailed, summary(event.Text), "an error, then no more output", m.now}
 	case Finish, Fail, Interrupt, Rest, Tidied:
@@ -96,7 +97,10 @@ func (h *hookWitness) takeFromChild(event Event, now time.Time) bool {
 	return event.Step != Ask && event.Step != Remind && event.Step != Answered
 }
 
-func (h *hookWitness) resume(detail string) {
+func (h *hookWitness) resume(detail string, now time.Time) {
+	if !h.working {
+		h.startedAt = now
+	}
 	h.working, h.detail, h.lastMessage = true, detail, ""
 	h.ending, h.trouble, h.keys.doubtAt = ending{}, ending{}, time.Time{}
 }
@@ -123,9 +127,9 @@ func (h *hookWitness) end(event Event, rules *Rules, m *moment) string {
 	switch {
 	case event.Turn != "" && h.turn != "" && event.Turn != h.turn:
 		return "it belongs to an earlier turn"
-	case event.Step == Tidied && !h.promptAt.IsZero():
-		return "the turn goes on"
-	case (event.Step == Rest || event.Step == Tidied) && h.ending.exists():
+	case event.Step == Tidied && !h.tidying:
+		return "it is part of a turn"
+	case event.Step == Rest && h.ending.exists():
 		return "the turn's end is already known"
 	case event.Step == Fail:
 		over.outcome, over.detail, over.rule = api.OutcomeFailed, summary(event.Text), "a hook reports an error"
@@ -139,12 +143,20 @@ func (h *hookWitness) end(event Event, rules *Rules, m *moment) string {
 	h.stop(over)
 	h.lastMessage = event.Text
 	if event.Children != nil {
-		h.children = nil
-		for _, id := range event.Children {
-			h.children = appendBounded(h.children, child{id, m.now})
-		}
+		h.recount(event.Children, m)
 	}
 	return ""
+}
+
+// recount takes the agent's own list of subagents, which may lack one that has only just started.
+func (h *hookWitness) recount(ids []string, m *moment) {
+	ids = ids[:min(len(ids), maxPending)]
+	h.children = slices.DeleteFunc(h.children, func(c child) bool {
+		return slices.Contains(ids, c.id) || !m.within(childEnrolment, c.heardAt)
+	})
+	for _, id := range ids {
+		h.children = appendBounded(h.children, child{id, m.now})
+	}
 }
 
 // stop records an ending. Only a normal finish leaves subagents, and their requests, alive.
@@ -164,11 +176,8 @@ func (h *hookWitness) takePlain(state api.PlainState, interrupted bool, now time
 	h.heard, h.plain, h.activeAt = true, true, now
 	switch {
 	case state == api.PlainBusy:
-		if !h.working {
-			h.promptAt = now
-		}
 		h.requests = nil
-		h.resume("")
+		h.resume("", now)
 	case state == api.PlainAwaiting:
 		h.ask(Event{Step: Ask}, now)
 	case wasBusy && !interrupted:

@@ -59,13 +59,11 @@ func (l *ledger) handOver(next *owner) {
 	}
 	if l.speaker = next; next != nil {
 		l.epitaph = verdict{}
-		if next.turn.open {
-			l.status.Outcome = api.OutcomeNone
-		}
 	}
 }
 
 func (l *ledger) follow(o *owner, v verdict, m *moment) {
+	l.rejoin(o)
 	if o.turn.asked && v.state != api.StateBlocked {
 		o.turn.asked = false
 		l.withdrawRequest()
@@ -73,8 +71,8 @@ func (l *ledger) follow(o *owner, v verdict, m *moment) {
 	switch v.state {
 	case api.StateWorking:
 		if !o.turn.open {
-			o.turn = turn{open: true, openedAt: m.now}
 			l.begin()
+			o.turn = turn{number: l.status.Turn, open: true, openedAt: m.now}
 		}
 	case api.StateBlocked:
 		if !o.turn.asked {
@@ -88,6 +86,17 @@ func (l *ledger) follow(o *owner, v verdict, m *moment) {
 	}
 	v.outcome = ""
 	o.shown = v
+}
+
+// rejoin goes on with an open turn. If others have come between, it counts as a new one.
+func (l *ledger) rejoin(o *owner) {
+	if !o.turn.open {
+		return
+	}
+	if o.turn.number != l.status.Turn {
+		l.begin()
+	}
+	o.turn.number, l.status.Outcome = l.status.Turn, api.OutcomeNone
 }
 
 func (l *ledger) begin() {
@@ -107,11 +116,11 @@ func (l *ledger) end(o *owner, v verdict, m *moment) {
 		if v.outcome == api.OutcomeInterrupted || o.turn.announced && v.source != api.SourceProgram {
 			return
 		}
-		if l.status.Outcome != api.OutcomeInterrupted || !m.within(lateReason, o.turn.closedAt) {
+		if o.turn.number != l.status.Turn || l.status.Outcome != api.OutcomeInterrupted || !m.within(lateReason, o.turn.closedAt) {
 			l.begin()
 		}
 	}
-	o.turn.open, o.turn.closedAt, o.turn.announced = false, m.now, v.outcome != api.OutcomeInterrupted
+	o.turn = turn{number: l.status.Turn, openedAt: o.turn.openedAt, closedAt: m.now, announced: v.outcome != api.OutcomeInterrupted}
 	o.hasFinished = o.hasFinished || o.turn.announced
 	l.status.LastMessage = cmp.Or(o.hooks.lastMessage, v.detail)
 	l.conclude(v, m)

@@ -14,6 +14,10 @@ const (
 	quitWindow = 5 * time.Second
 	// housekeepingWindow is how long after a slash command its work may start.
 	housekeepingWindow = 5 * time.Second
+	// falseStart outlasts the flicker of work when a conversation opens.
+	falseStart = 600 * time.Millisecond
+	// queueGrace is how long an agent may take to start on a queued prompt.
+	queueGrace = 2500 * time.Millisecond
 	// remoteStall is how long a remote agent can be silent at work. Its death cannot be seen.
 	remoteStall = time.Minute
 )
@@ -36,6 +40,8 @@ type owner struct {
 	signOffAt time.Time
 	// housekeepingAt is when the user last asked for work that needs no announcement.
 	housekeepingAt time.Time
+	// promptAt is the last prompt, and stirredAt the start of work that none explains.
+	promptAt, stirredAt time.Time
 	// keyAt is the user's last key that could have made the program quit.
 	keyAt time.Time
 
@@ -56,9 +62,13 @@ type witnesses struct {
 
 // turn is the account that keeps one turn to one chime, however many witnesses report it.
 type turn struct {
-	open     bool
-	openedAt time.Time
-	closedAt time.Time
+	// number is the terminal's count of turns when this one last stood.
+	number             int
+	open               bool
+	openedAt, closedAt time.Time
+	// queued is set by a prompt typed during the turn, which has waited for it since restedAt.
+	queued   bool
+	restedAt time.Time
 	// asked is set once the current request has been announced, and announced once the ending has.
 	asked, announced bool
 }
@@ -105,7 +115,31 @@ func (o *owner) believed(m *moment) verdict {
 	if !v.known() {
 		v = o.guess.verdict(o.kind, m)
 	}
-	return o.dialogs.review(v, o, m)
+	return o.dialogs.review(o.awaitQueue(o.awaitStart(v, m), m), o, m)
+}
+
+// awaitStart doubts work that no prompt explains, until it has lasted.
+func (o *owner) awaitStart(v verdict, m *moment) verdict {
+	if !o.rules.FalseStarts || v.state != api.StateWorking || o.turn.open || m.within(housekeepingWindow, o.promptAt) {
+		o.stirredAt = time.Time{}
+		return v
+	}
+	if o.stirredAt = earliest(o.stirredAt, m.now); m.passed(o.stirredAt, falseStart) {
+		return v
+	}
+	return verdict{state: api.StateIdle, source: v.source, rule: "this may be a false start"}
+}
+
+// awaitQueue keeps a turn open across the gap before a prompt that the user typed during it.
+func (o *owner) awaitQueue(v verdict, m *moment) verdict {
+	if v.outcome != api.OutcomeFinished || v.source == api.SourceProgram || !o.turn.queued {
+		o.turn.queued, o.turn.restedAt = o.turn.queued && o.turn.restedAt.IsZero(), time.Time{}
+		return v
+	}
+	if o.turn.restedAt = earliest(o.turn.restedAt, m.now); m.passed(o.turn.restedAt, queueGrace) {
+		return v
+	}
+	return verdict{state: api.StateWorking, source: v.source, rule: "a queued prompt may follow"}
 }
 
 func (o *owner) press(pressed key, line string, m *moment) {
@@ -117,6 +151,8 @@ func (o *owner) press(pressed key, line string, m *moment) {
 		o.housekeepingAt, o.turn.announced = time.Time{}, false
 		if !o.turn.open && isHousekeeping(line) {
 			o.housekeepingAt = m.now
+		} else if line != "" {
+			o.promptAt, o.turn.queued = m.now, o.shown.state == api.StateWorking && o.isAgent
 		}
 	}
 	o.hooks.press(pressed, m.now)

@@ -23,7 +23,7 @@ type questionPatterns struct {
 
 var patterns = sync.OnceValue(func() questionPatterns {
 	return questionPatterns{
-		yesNo:         regexp.MustCompile(`(?i)(?:[\[(]y(?:es)?[/,|]no?(?:[/,|][^\])]*)?[\])]|\(y\)es/\(n\)o.*|\by/n)\s*[:?>]*$`),
+		yesNo:         regexp.MustCompile(`(?i)(?:[\[(]y(?:es)?[/,|]no?(?:[/,|].*)?[\])]|\(y\)es/\(n\)o.*|\by/n)\s*[:?>]*$`),
 		choice:        regexp.MustCompile(`^([❯›>→●▶➜]\s*)?\(?\d{1,2}(?:[.)]|\s+\(([●○])\))\s+\S`),
 		yesOrNoChoice: regexp.MustCompile(`^([❯›>→●▶➜]\s*)?(?:Yes|No)\b()`),
 		pickPrompt:    regexp.MustCompile(`(?i)(?:[:?]|(?:choice|choose|select|pick|option|number).*>)$`),

@@ -9,13 +9,13 @@ type Rules struct {
 	Correct func(Report) Report
 	// DoneIgnoresChildren: OSC 7501 says done while subagents still work. Hooks count them.
 	DoneIgnoresChildren bool
+	// FalseStarts: it says working for an instant whenever a conversation opens.
+	FalseStarts bool
 
 	// SilentKeys: no hook follows an approval, a denial or an interrupt, or says
 	// that a finished turn goes on. Where the title has no say, the user's key
 	// and what the output then does decide.
 	SilentKeys bool
-	// SilentQueue: a prompt typed during a turn is reported then, not when its own turn starts.
-	SilentQueue bool
 	// SilentFailure: every ending but an error has a hook, so a title that comes to rest without one means an error.
 	SilentFailure bool
 	// FinishHidesInterrupt: the hook for a finished turn also follows Esc.

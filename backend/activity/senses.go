@@ -36,6 +36,8 @@ type senses struct {
 	// question is what the screen asked at the last look, and has since questionAt.
 	question   string
 	questionAt time.Time
+	// hinted is set if the screen then offered a way to interrupt.
+	hinted bool
 }
 
 // key is what a piece of input may mean to an agent.

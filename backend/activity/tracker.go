@@ -93,6 +93,10 @@ func (t *Tracker) Apply(signal Signal, now time.Time) Result {
 	if t.status.Activity != before {
 		t.status.ChangedAt = now
 	}
+	// Another owner's new work may have cleared the attention in the same step.
+	if m.announce != t.status.Attention {
+		m.announce = ""
+	}
 	return Result{Dropped: dropped, Announce: m.announce}
 }
 

@@ -37,7 +37,8 @@ func codex() *Provider {
 		},
 		events: events,
 		Rules: activity.Rules{
-			DoneIgnoresChildren: true, SilentKeys: true, SilentFailure: true, AsksReviewer: true, TitleSpins: true,
+			DoneIgnoresChildren: true, FalseStarts: true,
+			SilentKeys: true, SilentFailure: true, AsksReviewer: true, TitleSpins: true,
 			Dialogs: []activity.Dialog{
 				{
 					Name: "codex-hook-review", Detail: "Hooks need review", When: activity.BeforeFirstTurn,

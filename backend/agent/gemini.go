@@ -19,6 +19,7 @@ func gemini() *Provider {
 			{"BeforeAgent", nil, activity.Submit, "prompt"},
 			{"Notification", is("notification_type", "ToolPermission"), activity.Ask, "details.command details.title message"},
 			{"AfterTool", nil, activity.Answered, ""},
+			{"PreCompress", is("trigger", "manual"), activity.Tidy, ""},
 			{"AfterAgent", begins("prompt_response", "[no response text]"), activity.Fail, ""},
 			{"AfterAgent", nil, activity.Finish, "prompt_response"},
 		},

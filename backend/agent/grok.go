@@ -25,6 +25,8 @@ func grok() *Provider {
 			{"PostToolUse", nil, activity.Answered, ""},
 			{"SubagentStart", nil, activity.ChildStart, ""},
 			{"SubagentStop", nil, activity.ChildStop, ""},
+			{"PreCompact", nil, activity.Tidy, ""},
+			{"PostCompact", nil, activity.Tidied, ""},
 			{"Stop", is("reason", "shutdown"), ignored, ""},
 			{"Stop", nil, activity.Finish, "lastAssistantMessage"},
 			{"StopFailure", nil, activity.Fail, "errorDetails error"},

@@ -1,0 +1,308 @@
+package monitor_test
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/hooks"
+	"heed/backend/testkit"
+)
+
+// These tests run the real daemon and the real hook command, on real ptys. The
+// agents are stand-ins: scripts with an agent's name that run each typed line.
+
+// standIn defines `hook AGENT EVENT [PAYLOAD]` and `say STATE` for those lines. With
+// a first argument of -p or exec it runs its second; as app-server it reads a pipe.
+var standIn = `#!/bin/sh
+hook() { printf '%s' "${3:-}" | sh -c '` + hooks.Command(`$0`, `$1`) + `' "$1" "$2"; }
+say() { printf '\033]7501;state=%s\007' "$1"; }
+case "${1:-}" in
+-p | exec) eval "$2"; exit ;;
+app-server) exec <>"$HOME/server" ;;
+esac
+echo "stand-in is up"
+while read -r line; do eval "$line"; done
+`
+
+type lab struct {
+	*testkit.Daemon
+	t      *testing.T
+	events *testkit.Recorder
+	steps  int
+}
+
+func newLab(t *testing.T, options ...testkit.Option) *lab {
+	t.Parallel()
+	for _, name := range []string{"claude", "codex", "grok", "ssh", "tool"} {
+		options = append(options, testkit.WithFile(filepath.Join("stand-ins", name), standIn))
+	}
+	d := testkit.Start(t, options...)
+	return &lab{Daemon: d, t: t, events: d.Record()}
+}
+
+// launch opens a shell, and starts a stand-in in it.
+func (l *lab) launch(name string) string {
+	id := l.OpenShell()
+	l.Type(id, "PATH=~/stand-ins:$PATH; "+name+"\r")
+	l.AwaitText(id, "stand-in is up")
+	return id
+}
+
+// run has a terminal's shell or stand-in run a line, and waits for its end.
+func (l *lab) run(id, line string) {
+	l.t.Helper()
+	l.steps++
+	l.Type(id, fmt.Sprintf("%s; echo step''%d.\r", line, l.steps))
+	l.AwaitText(id, fmt.Sprintf("step%d.", l.steps))
+}
+
+func (l *lab) awaitDrop(id, signal, reason string) {
+	l.t.Helper()
+	testkit.Eventually(l.t, signal+" is dropped because "+reason, func() bool {
+		explanation, err := l.Client.Explain(context.Background(), id)
+		testkit.Must(l.t, err)
+		return slices.ContainsFunc(explanation.Signals, func(s api.SignalRecord) bool {
+			return s.Signal == signal && !s.Used && strings.Contains(s.Reason, reason)
+		})
+	})
+}
+
+// wantChimes checks every notification of a terminal so far. A rename flushes the event stream first.
+func (l *lab) wantChimes(id string, want ...api.Attention) {
+	l.t.Helper()
+	l.steps++
+	name := fmt.Sprint("flush", l.steps)
+	l.Run("rename", id, name)
+	l.events.Await(api.EventTerminal, func(e api.Event) bool { return e.Terminal.Name == name })
+	var got []api.Attention
+	testkit.Eventually(l.t, "the notifications have come", func() bool {
+		got = nil
+		for _, event := range l.events.Of(api.EventNotify) {
+			if event.Notification.TerminalID == id {
+				got = append(got, event.Notification.Kind)
+			}
+		}
+		return len(got) >= len(want)
+	})
+	if !slices.Equal(got, want) {
+		l.t.Errorf("got notifications %v, want %v", got, want)
+	}
+}
+
+func payload(conversation, more string) string {
+	return fmt.Sprintf(`'{"session_id":"%[1]s","sessionId":"%[1]s"%s}'`, conversation, more)
+}
+
+func TestAHookWithNoTerminalAndTheWrongIDReachesItsAgentsTab(t *testing.T) {
+	l := newLab(t)
+	other, id := l.launch("claude"), l.launch("claude")
+	l.run(id, fmt.Sprintf(`echo %s | HEED_TERMINAL_ID=%s setsid -w sh -c 'sh -c "heed hook claude UserPromptSubmit; :"; :'`, payload("one", ""), other))
+
+	if got := l.AwaitStatus(id, api.StateWorking, api.AttentionNone); got.Agent != "claude" || got.ConversationID != "one" {
+		t.Errorf("got %+v", got)
+	}
+	if got := l.Terminal(other); got.Source == api.SourceHook || got.ConversationID != "" {
+		t.Errorf("the other tab got %+v", got)
+	}
+}
+
+func TestAHookThatNoAgentRanIsDropped(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("tool")
+	l.run(id, "hook claude Stop")
+	l.awaitDrop(id, "claude Stop", "no known agent")
+	l.wantChimes(id)
+}
+
+func TestANestedRunLeavesTheOuterAgentAlone(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("claude")
+	l.run(id, "hook claude UserPromptSubmit "+payload("outer", ""))
+	l.run(id, "inner="+payload("inner", "")+"; export inner")
+	l.run(id, `claude -p 'hook claude SessionStart "$inner"; hook claude Stop "$inner"'; codex exec 'hook codex Stop "$inner"'`)
+
+	l.awaitDrop(id, "claude Stop", "not the program in front")
+	l.awaitDrop(id, "codex Stop", "not the program in front")
+	if got := l.Terminal(id); got.State != api.StateWorking || got.Agent != "claude" || got.ConversationID != "outer" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestANewConversationReplacesTheOldAndAResumedOneIsSilent(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("claude")
+	for _, source := range []string{"resume", "clear"} {
+		l.run(id, "hook claude SessionStart "+payload(source, `,"source":"`+source+`"`))
+		if got := l.Terminal(id); got.ConversationID != source || got.State != api.StateIdle || got.Source != api.SourceHook {
+			t.Errorf("after %s got %+v", source, got)
+		}
+	}
+	l.wantChimes(id)
+}
+
+func TestASharedServersEventsFollowTheirConversation(t *testing.T) {
+	l := newLab(t)
+	first, second := l.launch("codex"), l.launch("codex")
+	l.run(first, `mkfifo ~/server; setsid codex app-server >/dev/null 2>&1 & :`)
+	tell := func(event, conversation, more string) {
+		testkit.WriteFile(t, filepath.Join(l.Home, "payload"), strings.Trim(payload(conversation, more), "'"))
+		l.run(second, fmt.Sprintf(`cp ~/payload ~/payload%[1]d; echo 'hook codex %s "$(cat ~/payload%[1]d)"' >~/server`, l.steps, event))
+	}
+	defer l.run(second, "echo exit >~/server")
+	prompt := func(text string) string { return fmt.Sprintf(`,"prompt":%q,"cwd":%q`, text, l.Terminal(second).Cwd) }
+
+	l.run(second, ": mend the roof")
+	tell("UserPromptSubmit", "roof", prompt("mend the roof"))
+	l.Await(second, "it holds the conversation", func(got api.Terminal) bool { return got.ConversationID == "roof" && got.State == api.StateWorking })
+	tell("Stop", "elsewhere", "")
+	l.awaitDrop(first, "codex Stop", "bound to no terminal")
+	if got := l.Terminal(first); got.Source == api.SourceHook || got.ConversationID != "" {
+		t.Errorf("the tab whose environment the server has got %+v", got)
+	}
+
+	l.Run("close", first)
+	tell("Stop", "roof", "")
+	l.AwaitStatus(second, api.StateIdle, api.AttentionFinished)
+	l.wantChimes(second, api.AttentionFinished)
+}
+
+func TestAnAgentInsideTmuxNeverMarksTheTabThatStartedIt(t *testing.T) {
+	l := newLab(t)
+	id := l.OpenShell()
+	l.run(id, "tmux -S ~/tmux new -d ~/stand-ins/claude")
+	defer l.run(id, "tmux -S ~/tmux kill-server")
+	l.run(id, "tmux -S ~/tmux send-keys 'hook claude UserPromptSubmit; heed report busy' Enter")
+
+	l.awaitDrop(id, "claude UserPromptSubmit", "multiplexer")
+	l.awaitDrop(id, "report busy", "multiplexer")
+	if got := l.Terminal(id); got.State != api.StateUnknown {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestGrokRunningClaudesHooksIsGrokAndRingsOnce(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("grok")
+	l.run(id, "for event in UserPromptSubmit Stop; do hook claude $event; hook grok $event; done")
+
+	if got := l.AwaitStatus(id, api.StateIdle, api.AttentionFinished); got.Agent != "grok" {
+		t.Errorf("labelled %q", got.Agent)
+	}
+	l.awaitDrop(id, "claude Stop", "its own hooks")
+	l.wantChimes(id, api.AttentionFinished)
+}
+
+func TestAnAgentKilledMidTurnFailsAndLeavesNoModes(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("claude")
+	l.Type(id, `printf '\033[?1049h\033[?1003h'; echo "pid=$$."; say working`+"\r")
+	l.AwaitStatus(id, api.StateWorking, api.AttentionNone)
+	var pid int
+	testkit.Eventually(t, "the pid shows", func() bool {
+		_, err := fmt.Sscanf(strings.TrimSpace(l.Screen(id)), "pid=%d.", &pid)
+		return err == nil
+	})
+	testkit.Must(t, syscall.Kill(pid, syscall.SIGKILL))
+
+	if got := l.AwaitStatus(id, api.StateIdle, api.AttentionFailed); got.Agent != "" || got.Source != api.SourceProcess {
+		t.Errorf("got %+v", got)
+	}
+	l.AwaitText(id, "stand-in is up") // on the main screen
+	l.wantChimes(id, api.AttentionFailed)
+}
+
+func TestASuspendedAgentGetsItsStateBack(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("claude")
+	l.run(id, "say working")
+	l.Type(id, "\x1a")
+	l.Await(id, "the shell is back", func(got api.Terminal) bool { return got.State == api.StateIdle && !got.Running })
+	l.Type(id, "fg\r")
+	if got := l.AwaitStatus(id, api.StateWorking, api.AttentionNone); got.Agent != "claude" || got.Turn != 1 {
+		t.Errorf("got %+v", got)
+	}
+	l.wantChimes(id)
+}
+
+func TestAReportSpeaksForItsCaller(t *testing.T) {
+	l := newLab(t)
+	for _, report := range []string{"heed report %s", `printf '\033]7770;state=%s\007'`} {
+		id := l.OpenShell()
+		l.Type(id, fmt.Sprintf(report+"; sleep 0.3; sh -c 'echo next; read line'; "+report+"\r", "busy", "idle"))
+		l.Await(id, "the last command runs", func(got api.Terminal) bool { return got.Program == "sh" && got.State == api.StateWorking })
+		l.Type(id, "\r")
+		l.AwaitStatus(id, api.StateIdle, api.AttentionFinished)
+
+		l.Type(id, "~/stand-ins/tool\r")
+		l.AwaitText(id, "stand-in is up")
+		l.run(id, fmt.Sprintf(report, "busy"))
+		l.AwaitStatus(id, api.StateWorking, api.AttentionNone)
+		l.Type(id, "exit\r")
+		l.AwaitStatus(id, api.StateIdle, api.AttentionNone)
+		l.wantChimes(id, api.AttentionFinished)
+	}
+}
+
+func TestAnAgentBehindSSHIsKnownByWhatItSends(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("ssh")
+	for _, remote := range []struct{ agent, arrives, leaves string }{
+		{"codex", "say blocked:app=codex", "say clear"},
+		{"gemini", `printf '\033]0;✋  Action Required (x)\007'`, `printf '\033]0;me@host\007'`},
+	} {
+		l.run(id, remote.arrives)
+		l.Await(id, remote.agent+" is blocked", func(got api.Terminal) bool { return got.Agent == remote.agent && got.State == api.StateBlocked })
+		l.run(id, remote.leaves)
+		l.Await(id, remote.agent+" has gone", func(got api.Terminal) bool { return got.Agent == "" && got.State != api.StateBlocked })
+	}
+}
+
+func TestAProgramThatReportsNothingIsGuessed(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("tool")
+	l.Type(id, `until [ -e ~/enough ]; do mktemp -u; sleep 0.1; done`+"\r")
+	if got := l.AwaitStatus(id, api.StateWorking, api.AttentionNone); got.Source != api.SourceGuess {
+		t.Errorf("got %+v", got)
+	}
+	testkit.WriteFile(t, filepath.Join(l.Home, "enough"), "")
+	l.Await(id, "the guess decays", func(got api.Terminal) bool { return got.State == api.StateIdle })
+
+	l.Type(id, `stty -echo; printf 'Passphrase: '; read secret`+"\r")
+	if got := l.AwaitStatus(id, api.StateBlocked, api.AttentionNeedsInput); got.Detail != "Passphrase:" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestALongCommandIsAnnouncedWithItsShellsCode(t *testing.T) {
+	l := newLab(t, testkit.WithConfig("longCommandSeconds = 1"))
+	plain, marked := l.OpenShell(), l.OpenShell()
+	l.run(plain, "unset PROMPT_COMMAND")
+	l.run(marked, `PROMPT_COMMAND='printf "\033]133;D;$?\007"'`)
+	for _, id := range []string{plain, marked} {
+		l.Type(id, "sh -c 'sleep 3; exit 3'\r")
+	}
+	if got := l.AwaitStatus(plain, api.StateIdle, api.AttentionFinished); got.Outcome != api.OutcomeEnded {
+		t.Errorf("got %+v", got)
+	}
+	if got := l.AwaitStatus(marked, api.StateIdle, api.AttentionFailed); !strings.HasPrefix(got.Detail, "sh failed with code 3") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestFolderAndTitleFollowTheProgramInFront(t *testing.T) {
+	l := newLab(t)
+	id := l.OpenShell()
+	l.run(id, "cd ~/stand-ins")
+	l.Await(id, "the folder changes", func(got api.Terminal) bool { return filepath.Base(got.Cwd) == "stand-ins" })
+	l.Type(id, "./codex\r")
+	l.run(id, `printf '\033]0;⠋ roof | house\007'`)
+	l.Await(id, "the title shows without its spinner", func(got api.Terminal) bool { return got.Title == "roof | house" && got.Running })
+	l.Type(id, "exit\r")
+	l.Await(id, "the title goes with its program", func(got api.Terminal) bool { return got.Title != "roof | house" && !got.Running })
+}
