@@ -142,6 +142,7 @@ func (d *Daemon) start() error {
 	d.startNotifications()
 	d.startWorkspaces()
 	d.startMessages()
+	d.startTitles()
 	keeper := saved.New(d.paths.State, d.terminals, d.problems.set)
 	d.onSettings(keeper.Configure)
 	d.onStop(keeper.Stop)

@@ -1,0 +1,56 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"heed/backend/api"
+	"heed/backend/daemon/manager"
+	"heed/backend/title"
+)
+
+// sampleMessage stands in for the user's when they test the settings.
+const sampleMessage = "The checkout page charges twice when I double-click Pay. Find out why and fix it."
+
+func (d *Daemon) startTitles() {
+	namer := title.NewNamer(func(terminalID, text string) {
+		if entry := d.terminals.ByID(terminalID); entry != nil {
+			entry.Annotate(func(notes *manager.Notes) { notes.AutoTitle = text })
+		}
+	})
+	d.onSettings(func(settings api.Settings) {
+		var model title.Model
+		if settings.AutoTitle {
+			model = title.ModelFor(settings, d.terminals.Environment.Login)
+		}
+		namer.SetModel(model)
+	})
+	d.terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
+		if change.Closed {
+			namer.Closed(change.Terminal.ID)
+			return
+		}
+		step := title.Step{TerminalID: change.Terminal.ID, Prompt: change.Prompt, Fresh: change.FreshConversation}
+		if change.Status.Agent != nil && !change.Terminal.Exited {
+			step.Conversation = title.Conversation{AgentPID: change.Status.AgentPID, ID: change.Status.ConversationID}
+		}
+		namer.Observe(step)
+	}})
+	d.onStop(namer.Stop)
+	d.handle("POST /api/titles/test", d.testTitle)
+}
+
+// testTitle works with the setting off too, so that a provider can be tried first.
+func (d *Daemon) testTitle(r *http.Request) (any, error) {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(d.life, cancel)()
+	check := api.Check{Name: "Auto-title"}
+	if text, err := title.Ask(ctx, title.ModelFor(d.config.Settings(), d.terminals.Environment.Login), sampleMessage); err != nil {
+		check.Detail = err.Error()
+	} else {
+		check.OK, check.Detail = true, fmt.Sprintf("A sample message was named %q.", text)
+	}
+	return check, nil
+}
