@@ -32,6 +32,8 @@ func askClaude(ctx context.Context, environ []string, model, text string) (strin
 	if model != "" {
 		args = append(args, "--model="+model)
 	}
+	// Even with no tools, Claude Code reads each @path and sends that file along. It leaves the wide sign alone.
+	text = strings.ReplaceAll(text, "@", "＠")
 	var reply, complaint cappedText
 	command := exec.CommandContext(ctx, program, args...)
 	command.Env, command.Dir = loginenv.With(environ, map[string]string{"PWD": folder}), folder

@@ -90,7 +90,6 @@ func TestTheFirstPromptNamesTheTab(t *testing.T) {
 			if bytes.Contains(request.Body, []byte("what the file holds")) {
 				t.Error("a file that the message names was sent with it")
 			}
-			t.Logf("BODY %s", request.Body)
 		})
 	}
 }
