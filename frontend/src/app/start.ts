@@ -45,7 +45,7 @@ export async function start(native: NativeWindow): Promise<Heed> {
   rememberSelection(heed);
   openShellWhenEmpty(heed);
   effect(() => heed.views.keepOnly(store.terminals.value));
-  window.addEventListener("unhandledrejection", (event) => heed.overlays.fail(event.reason));
+  showFailures(heed);
   void heed.connection.connect();
   return heed;
 }
@@ -59,6 +59,14 @@ function listenToWindow(heed: Heed, native: NativeWindow): void {
   window.addEventListener("drop", (event) => event.preventDefault());
   window.addEventListener("contextmenu", (event) => {
     if (!(event.target instanceof Element && event.target.matches("input, textarea"))) event.preventDefault();
+  });
+}
+
+/** Actions leave their failures to reject, so that none can be forgotten. */
+function showFailures({ overlays }: Heed): void {
+  window.addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    overlays.fail(event.reason);
   });
 }
 

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import type { Attention, State, Terminal } from "../daemon/types";
+import { duration, shortPath, total } from "./describe";
+import { attentionQueue, nextInQueue } from "./mark";
+
+function terminal(id: string, state: State, attention: Attention, minute = 0): Terminal {
+  return { id, state, attention, stateSince: new Date(minute * 60_000).toISOString() } as Terminal;
+}
+
+test("the queue follows the roll-up order, and then the longest wait", () => {
+  const queue = attentionQueue([
+    terminal("working", "working", "none"),
+    terminal("finished", "idle", "finished"),
+    terminal("seen", "blocked", "none"),
+    terminal("failed", "idle", "failed"),
+    terminal("asked later", "blocked", "needs_input", 9),
+    terminal("asked first", "blocked", "needs_input", 2),
+    terminal("idle", "idle", "none"),
+  ]);
+  expect(queue.map(({ id }) => id)).toEqual(["asked first", "asked later", "failed", "seen", "finished"]);
+});
+
+test("pressing on reaches unseen work before it goes round the blocked ones", () => {
+  const blocked = [terminal("a", "blocked", "none", 1), terminal("b", "blocked", "none", 2)];
+  expect(nextInQueue([...blocked, terminal("done", "idle", "finished")], "a")?.id).toBe("done");
+  expect(["elsewhere", "a", "b"].map((from) => nextInQueue(blocked, from)?.id)).toEqual(["a", "b", "a"]);
+  expect(nextInQueue([], "a")).toBeUndefined();
+});
+
+test.each([
+  [-500, "0s", 1000],
+  [59_400, "59s", 600],
+  [61_000, "1m", 59_000],
+  [3 * 3_600_000, "3h", 3_600_000],
+])("%i ms reads as %s for %i ms more", (ms, label, holdsFor) => expect(duration(ms)).toEqual({ label, holdsFor }));
+
+test("a total keeps its minutes", () => expect(total(119 * 60_000)).toBe("1h 59m"));
+
+test("only a whole home folder becomes ~", () => {
+  expect(["/home/a", "/home/a/b", "/home/ab"].map((path) => shortPath(path, "/home/a"))).toEqual([
+    "~",
+    "~/b",
+    "/home/ab",
+  ]);
+});

@@ -1,0 +1,99 @@
+import { expect, test } from "./support/window";
+
+test("the dashboard lists by urgency, filters, and answers beside the list", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const workspace = await daemon.workspace("shop");
+  const busy = await daemon.agent({ name: "busy" }, "working");
+  await daemon.agent({ name: "done" }, "done");
+  await daemon.agent({ name: "asking", workspace }, "blocked", "Approve: make migrate");
+  await heed.press("Control+Shift+O");
+  const titles = page.locator(".glance-title");
+  const first = page.getByRole("option").first();
+  await expect(titles).toHaveText(["asking", "done", "busy", "bash"]);
+  await expect(first).toContainText("Claude Code · shop · main");
+  await expect(first).toContainText("Approve: make migrate");
+  await expect(first).toContainText(/\d+s waiting/);
+  daemon.print(busy, "\ncompiling the cart\n");
+  await expect(page.getByRole("option", { name: "busy" })).toContainText("compiling the cart");
+
+  await page.keyboard.type("migrate");
+  await expect(titles).toHaveText(["asking"]);
+  await heed.press("Escape", "ArrowDown");
+  await expect(heed.pane).toHaveAccessibleName("asking");
+  await expect(heed.dot("asking")).toHaveAccessibleName("Needs input");
+  await heed.press("Enter");
+  await expect(heed.keyboard).toBeFocused();
+  await heed.run("yes");
+  await expect(heed.line("heard: yes")).toBeVisible();
+  await expect(titles).toHaveText(["done", "busy", "asking", "bash"]);
+  await heed.press("Control+Shift+J");
+  await expect(heed.pane).toHaveAccessibleName("done");
+  await expect(titles).toHaveCount(4);
+});
+
+test("screens are fetched only while the dashboard is open", async ({ heed, page }) => {
+  await page.clock.install();
+  await page.addInitScript(() => {
+    const { fetch } = window;
+    window.fetch = (url, options) => {
+      if (String(url).endsWith("/glances")) sessionStorage.fetched = Number(sessionStorage.fetched ?? 0) + 1;
+      return fetch(url, options);
+    };
+  });
+  const fetched = () => page.evaluate(() => Number(sessionStorage.fetched ?? 0));
+  await heed.open();
+  expect(await fetched()).toBe(0);
+  await heed.press("Control+Shift+O");
+  await expect(page.getByRole("option")).toContainText("ready$");
+  await heed.press("Escape");
+  await heed.ready();
+  const whileOpen = await fetched();
+  expect(whileOpen).toBeGreaterThan(0);
+  await page.clock.fastForward(60_000);
+  expect(await fetched()).toBe(whileOpen);
+});
+
+test("messages to a busy agent are parked, edited, cancelled and then delivered", async ({ heed, daemon, page }) => {
+  const id = await daemon.agent({ name: "agent" }, "working");
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  await heed.press("Control+Shift+M");
+  const box = page.getByRole("textbox", { name: "Message" });
+  const messages = page.locator(".message");
+  await expect(box).toBeFocused();
+  for (const text of ["run the tests", "never mind"]) {
+    await heed.run(text);
+    await expect(box).toHaveValue("");
+  }
+  await expect(messages).toHaveText([/run the testsParked/, /never mindParked/]);
+  await expect(heed.tab("agent").getByRole("img", { name: "2 messages parked" })).toBeVisible();
+
+  await heed.button("Cancel message").last().click();
+  await expect(heed.tab("agent").getByRole("img", { name: "1 message parked" })).toBeVisible();
+  await expect(heed.button("Edit message")).toHaveCount(1);
+  await heed.button("Edit message").click();
+  await expect(box).toHaveValue("run the tests");
+  await box.fill("run all tests");
+  await heed.press("Enter");
+  await expect(messages.filter({ hasText: "Parked" })).toContainText("run all tests");
+
+  await box.fill("/clear");
+  await heed.press("Enter");
+  await expect(page.getByRole("region", { name: "Messages" }).getByRole("alert")).toBeVisible();
+  await expect(box).toHaveValue("/clear");
+
+  daemon.print(id, "\x1b]7501;state=done:app=claude-code\x1b\\");
+  await expect(heed.line("heard: run all tests")).toBeVisible();
+  await expect(messages.filter({ hasText: "run all tests" })).toContainText("Accepted");
+  await expect(heed.tab("agent").getByRole("img", { name: "parked" })).toBeHidden();
+});
+
+test("a hidden agent on standby says so, and looking at it wakes it", async ({ heed, daemon }) => {
+  await heed.open();
+  await daemon.configure({ standbyAfterSeconds: 1 });
+  await daemon.agent({ name: "agent" }, "done");
+  const badge = heed.tab("agent").getByRole("img", { name: "On standby" });
+  await expect(badge).toBeVisible();
+  await heed.tab("agent").click();
+  await expect(badge).toBeHidden();
+});

@@ -1,0 +1,187 @@
+import type { Page } from "@playwright/test";
+import { expect, type HeedWindow, test } from "./support/window";
+
+async function hover(heed: HeedWindow, line: string, target: string): Promise<void> {
+  const { x, y } = await heed.pointAt(line);
+  await expect(async () => {
+    await heed.page.mouse.move(x, y + 200);
+    await heed.page.mouse.move(x, y);
+    await expect(heed.pane.locator(".link-target")).toContainText(target, { timeout: 3000 });
+  }).toPass();
+}
+
+async function controlClick({ keyboard, mouse }: Page): Promise<void> {
+  await keyboard.down("Control");
+  await mouse.down();
+  await mouse.up();
+  await keyboard.up("Control");
+}
+
+/** The colour that is really on screen near the pane's top left corner. */
+async function paintedColour(heed: HeedWindow): Promise<number[]> {
+  const box = await heed.pane.locator(".surface").boundingBox();
+  const picture = await heed.page.screenshot({
+    clip: { x: (box?.x ?? 0) + 40, y: (box?.y ?? 0) + 18, width: 1, height: 1 },
+  });
+  return heed.page.evaluate(
+    async (bytes) => {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      context?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+      return [...(context?.getImageData(0, 0, 1, 1).data.slice(0, 3) ?? [])];
+    },
+    [...picture],
+  );
+}
+
+test("links show their target, and only web and mail links leave the window", async ({ heed, daemon, page }) => {
+  const link = (target: string, text: string) => `\x1b]8;;${target}\x1b\\${text}\x1b]8;;\x1b\\\n`;
+  daemon.write(
+    "links",
+    `https://example.com/a.\n${link("https://example.org/real", "harmless")}${link("javascript:alert(1)", "script")}`,
+  );
+  await heed.open();
+  await heed.run("cat links");
+  await hover(heed, "script", "does not open");
+  await controlClick(page);
+  await hover(heed, "harmless", "https://example.org/real");
+  await controlClick(page);
+  await hover(heed, "https://example.com/a.", "https://example.com/a");
+  await page.mouse.down();
+  await page.mouse.up();
+  await heed.press("Control+Shift+Y");
+  await heed.answer("example.com");
+  await expect.poll(() => heed.openedUrls).toEqual(["https://example.org/real", "https://example.com/a"]);
+});
+
+test("a path with a line opens in the editor and is never run", async ({ heed, daemon, page }) => {
+  daemon.write("src/tool.sh", "#!/bin/sh\ntouch ~/ran\n");
+  await daemon.configure({ editor: daemon.write("bin/code", '#!/bin/sh\necho "$@" > ~/edited\n') });
+  await heed.open();
+  await heed.run("echo src/tool.sh:2:7: missing.go:3");
+  await hover(heed, "src/tool.sh:2:7: missing.go:3", "src/tool.sh:2:7");
+  await controlClick(page);
+  await expect.poll(() => daemon.read("edited") ?? "").toContain(`${daemon.home}/src/tool.sh:2:7`);
+  expect(daemon.read("ran")).toBeUndefined();
+  await heed.press("Control+Shift+Y");
+  await expect(page.getByRole("option")).toHaveText(["src/tool.sh:2:7"]);
+});
+
+test("find reaches into the scrollback and gives the keyboard back", async ({ heed, page }) => {
+  await heed.open();
+  await heed.run("for n in 1 2; do echo Need''le $n; seq 200; done; echo end");
+  await expect(heed.line("end")).toBeVisible();
+  await heed.press("Control+Shift+F");
+  const field = page.getByRole("textbox", { name: "Find" });
+  await expect(field).toBeFocused();
+  await field.fill("needle");
+  await expect(page.locator("output")).toHaveText("2 of 2");
+  await expect(heed.line("Needle 2")).toBeVisible();
+  await heed.press("Enter");
+  await expect(heed.line("Needle 1")).toBeVisible();
+  await heed.button("Match case").click();
+  await expect(page.locator("output")).toHaveText("No matches");
+  await heed.button("Regular expression").click();
+  await field.fill("(");
+  await expect(page.locator("output")).toHaveText("Bad pattern");
+  await heed.press("Escape");
+  await expect(heed.keyboard).toBeFocused();
+});
+
+test("a reader who scrolled up stays put while the agent repaints", async ({ heed, daemon, page }) => {
+  const id = await daemon.agent({ name: "agent" }, "working");
+  const lines = (last: number) => Array.from({ length: last }, (_, line) => `line ${line + 1}\n`).join("");
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  daemon.print(id, `\n${lines(300)}`);
+  await expect(heed.line("line 300")).toBeVisible();
+  await heed.press("Shift+PageUp", "Shift+PageUp");
+  await expect(heed.line("line 200")).toBeVisible();
+  const top = heed.screen.locator("> div").first();
+  const reading = (await top.textContent()) ?? "";
+
+  // The clipboard write at the end of each repaint shows that the view has parsed it.
+  const repaints = {
+    inPlace: "\x1b[?2026h\x1b[2A\x1b[Jline 299\nline 300\nline 301\n\x1b[?2026l",
+    fromScratch: `\x1b[?2026h\x1b[2J\x1b[H\x1b[3J${lines(320)}\x1b[?2026l`,
+  };
+  for (const [name, repaint] of Object.entries(repaints)) {
+    daemon.print(id, `${repaint}\x1b]52;c;${btoa(name)}\x07`);
+    await expect.poll(() => heed.clipboard).toBe(name);
+    await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
+    await expect(top).toHaveText(reading);
+  }
+  await heed.press("Control+Shift+End");
+  await expect(heed.line("line 320")).toBeVisible();
+});
+
+test("the visible pane paints after 200 switches among 30 tabs and a lost WebGL context", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  test.slow();
+  const shade = (tab: number) => [tab * 8, 100, 200];
+  for (let tab = 0; tab < 30; tab++) {
+    const paint = `printf '\\033[48;2;${shade(tab).join(";")}m%20s\\033[0m\\n'; exec cat`;
+    await daemon.open({ name: `tab ${tab}`, command: ["sh", "-c", paint] });
+  }
+  await daemon.configure({ renderer: "webgl" });
+  await page.setViewportSize({ width: 480, height: 240 });
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  await heed.press("Alt+1");
+  for (let step = 1; step <= 200; step++) {
+    await heed.press("Control+PageDown");
+    if (step % 50 === 0) await expect.poll(() => paintedColour(heed)).toEqual(shade(step % 30));
+  }
+
+  const lost = await heed.pane
+    .locator(".xterm-screen canvas")
+    .evaluateAll((canvases: HTMLCanvasElement[]) =>
+      canvases
+        .flatMap((canvas) => canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context") ?? [])
+        .map((context) => context.loseContext()),
+    );
+  expect(lost).toHaveLength(1);
+  await expect(heed.screen).toBeAttached();
+  await expect.poll(() => paintedColour(heed)).toEqual(shade(200 % 30));
+  await heed.run("still here");
+  await expect(heed.screen).toContainText("still here");
+});
+
+test("a hidden tab that floods is let go, and comes back whole", async ({ heed, daemon, page }) => {
+  let attached = 0;
+  page.on("websocket", (socket) => {
+    if (!socket.url().endsWith("/attach")) return;
+    attached++;
+    socket.on("close", () => attached--);
+  });
+  await heed.open();
+  await heed.run("until [ -e go ]; do sleep 0.1; done; until [ -e stop ]; do seq 50000; done; echo end");
+  await heed.openWith("Control+Shift+T");
+  expect(attached).toBe(2);
+  daemon.write("go", "");
+  await expect.poll(() => attached).toBe(1);
+  daemon.write("stop", "");
+  await heed.press("Alt+1");
+  await expect(heed.screen).toContainText(/49999\s*50000\s*end\s*ready\$/);
+});
+
+test("programs are told the colours of the theme, which follows the system", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const ask = daemon.write(
+    "bin/ask",
+    "#!/bin/bash\nread -rs -d '\\' -p $'\\e]11;?\\e\\\\' answer\necho \"$answer\" | cut -c6-23\n",
+  );
+  for (const [colorScheme, colour, answer] of [
+    ["dark", [21, 22, 27], "rgb:1515/1616/1b1b"],
+    ["light", [255, 255, 255], "rgb:ffff/ffff/ffff"],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expect(heed.pane).toHaveCSS("background-color", `rgb(${colour.join(", ")})`);
+    await expect(async () => {
+      await heed.run(ask);
+      await expect(heed.line(answer).first()).toBeVisible({ timeout: 5000 });
+    }).toPass();
+  }
+});
