@@ -20,7 +20,8 @@ test("the dashboard lists by urgency, filters, and answers beside the list", asy
   await expect(titles).toHaveText(["asking"]);
   await heed.press("Escape", "ArrowDown");
   await expect(heed.pane).toHaveAccessibleName("asking");
-  await expect(heed.dot("asking")).toHaveAccessibleName("Needs input");
+  await expect(heed.line("arguments:")).toBeVisible();
+  await expect(first.locator(".dot")).toHaveAccessibleName("Needs input");
   await heed.press("Enter");
   await expect(heed.keyboard).toBeFocused();
   await heed.run("yes");
@@ -57,19 +58,20 @@ test("messages to a busy agent are parked, edited, cancelled and then delivered"
   const id = await daemon.agent({ name: "agent" }, "working");
   await heed.load();
   await expect(heed.keyboard).toBeFocused();
+  await daemon.cli("send", id, "never mind");
+  await expect(heed.tab("agent").getByRole("img", { name: "1 message parked" })).toBeVisible();
   await heed.press("Control+Shift+M");
   const box = page.getByRole("textbox", { name: "Message" });
+  const parked = (amount: string) => page.getByRole("option").getByRole("img", { name: `${amount} parked` });
   const messages = page.locator(".message");
   await expect(box).toBeFocused();
-  for (const text of ["run the tests", "never mind"]) {
-    await heed.run(text);
-    await expect(box).toHaveValue("");
-  }
-  await expect(messages).toHaveText([/run the testsParked/, /never mindParked/]);
-  await expect(heed.tab("agent").getByRole("img", { name: "2 messages parked" })).toBeVisible();
+  await heed.run("run the tests");
+  await expect(box).toHaveValue("");
+  await expect(messages).toHaveText([/never mindParked/, /run the testsParked/]);
+  await expect(parked("2 messages")).toBeVisible();
 
-  await heed.button("Cancel message").last().click();
-  await expect(heed.tab("agent").getByRole("img", { name: "1 message parked" })).toBeVisible();
+  await heed.button("Cancel message").first().click();
+  await expect(parked("1 message")).toBeVisible();
   await expect(heed.button("Edit message")).toHaveCount(1);
   await heed.button("Edit message").click();
   await expect(box).toHaveValue("run the tests");
@@ -85,7 +87,7 @@ test("messages to a busy agent are parked, edited, cancelled and then delivered"
   daemon.print(id, "\x1b]7501;state=done:app=claude-code\x1b\\");
   await expect(heed.line("heard: run all tests")).toBeVisible();
   await expect(messages.filter({ hasText: "run all tests" })).toContainText("Accepted");
-  await expect(heed.tab("agent").getByRole("img", { name: "parked" })).toBeHidden();
+  await expect(parked("")).toBeHidden();
 });
 
 test("a hidden agent on standby says so, and looking at it wakes it", async ({ heed, daemon }) => {

@@ -1,3 +1,4 @@
+import type { Route } from "@playwright/test";
 import { expect, test } from "./support/window";
 
 test("the first start opens a shell that takes keys and follows the window's size", async ({ heed, daemon, page }) => {
@@ -60,6 +61,20 @@ test("a new tab starts in the current folder, and a closed one reopens", async (
   await expect(heed.titles).toHaveText(["bash"]);
   await heed.openWith("Control+Alt+Shift+T");
   await expect(heed.selectedTitle).toHaveText("<b>bold</b>");
+});
+
+test("keys typed while a tab opens go to it, and not to the one before", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const before = await heed.activeId();
+  const held: Route[] = [];
+  await page.route("**/api/terminals", (route) => void held.push(route));
+  await heed.press("Control+Shift+T");
+  await page.keyboard.type("echo early\n");
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]?.continue();
+  await expect(heed.line("early")).toBeVisible();
+  expect(await heed.activeId()).not.toBe(before);
+  expect(await daemon.cli("read", before)).not.toContain("early");
 });
 
 test("closing asks first when a program runs, and the last tab leaves a way on", async ({ heed, daemon, page }) => {

@@ -19,7 +19,7 @@ export function App() {
   const usable = settings && (status.kind === "connected" || status.kind === "connecting");
   return (
     <div id="app" data-collapsed={settings?.sidebarCollapsed}>
-      {usable && <Sidebar />}
+      {usable && !store.peeked.value && <Sidebar />}
       <main>{usable ? <CurrentPage /> : <Disconnected status={status} />}</main>
       <OverlayHost />
     </div>
@@ -43,7 +43,8 @@ function Terminals() {
   // The keyboard follows the selection when that moves by itself, as when a pane closes.
   useSignalEffect(() => {
     const id = store.activeId.value;
-    if (!store.keyboardWanted.peek() && store.findingIn.peek() !== id) store.keyboardWanted.value = id;
+    const inPane = document.activeElement?.closest<HTMLElement>("[data-terminal]")?.dataset.terminal === id;
+    if (!store.keyboardWanted.peek() && !inPane) store.keyboardWanted.value = id;
   });
   const tab = store.selectedTab.value;
   if (tab) return <TabPanes tab={tab} />;

@@ -17,7 +17,7 @@ function offersFor(store: Store): Offer[] {
   const hooks = store.hooks.value.find(({ agent }) => agent === terminal?.agent);
   if (!terminal || !hooks || store.page.value !== "terminals") return [];
   if (!enableTerminalAgentHooks) {
-    const text = `Hooks for ${hooks.name} add exact resume after a restart, and let tabs title themselves.`;
+    const text = `Hooks for ${hooks.name} add exact resume after a restart, and auto-titles.`;
     return [{ hint: "hooks", text, section: "Terminals" }];
   }
   if (autoTitle || terminal.turn === 0) return [];

@@ -1,6 +1,6 @@
 import { batch } from "@preact/signals";
 import type { Page } from "../state/store";
-import { nextInQueue } from "../status/mark";
+import { continueTour } from "../status/mark";
 import type { Heed } from "./heed";
 
 /** Opens a page with the keyboard in it, or goes back to the terminals if it is open. */
@@ -23,11 +23,29 @@ export function focusList({ store }: Heed): void {
   store.keyboardWanted.value = store.page.value === "dashboard" ? "dashboard" : "tabs";
 }
 
+/** A click on plain text, or on a control that then goes away, would leave the keyboard nowhere. */
+export function recoverKeyboard({ store }: Heed): void {
+  const recover = () => {
+    if (document.activeElement !== document.body || store.keyboardWanted.value || getSelection()?.type === "Range")
+      return;
+    store.keyboardWanted.value = store.page.value === "terminals" ? store.activeId.value : store.page.value;
+  };
+  window.addEventListener("click", () => setTimeout(recover));
+  window.addEventListener("keydown", recover);
+}
+
 export function goToMostUrgent({ store, overlays }: Heed): void {
-  const watching = store.page.value === "terminals" || store.peeking.value;
-  const next = nextInQueue(store.terminals.value.values(), watching ? store.activeId.value : "");
-  if (next) store.show(next.id);
+  const watching = store.page.value === "terminals" || store.peeked.value;
+  const here = watching ? store.activeId.value : "";
+  store.tour = continueTour(store.terminals.value.values(), store.tour.at(-1) === here ? store.tour : [here]);
+  const next = store.tour.at(-1);
+  if (next) store.show(next);
   else overlays.say("Nothing needs you.");
+}
+
+export function stopPeeking({ store }: Heed): void {
+  store.peeking.value = false;
+  store.keyboardWanted.value = "dashboard";
 }
 
 export function openFind({ store }: Heed): void {

@@ -15,6 +15,7 @@ import { Overlays } from "../ui/overlays";
 import type { NativeWindow } from "./bridge";
 import type { Heed } from "./heed";
 import { closeWindow } from "./lifecycle";
+import { recoverKeyboard } from "./navigation";
 import { reportPresence } from "./presence";
 
 /** Builds the parts, wires them together for the life of the page, and starts connecting. */
@@ -40,6 +41,7 @@ export async function start(native: NativeWindow): Promise<Heed> {
   followAppearance(heed);
   reportPresence(heed);
   listenForKeys(heed);
+  recoverKeyboard(heed);
   listenToWindow(heed, native);
   showCountInTitle(heed);
   rememberSelection(heed);

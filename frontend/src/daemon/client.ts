@@ -4,7 +4,7 @@ import { Subprotocol, TokenSubprotocol } from "./types";
 /** The page's one way to the daemon: a method for each route that it uses. */
 export class Client {
   private access: api.PageAccess | undefined;
-  private tabChanges: Promise<unknown> = Promise.resolve();
+  private changes: Promise<unknown> = Promise.resolve();
 
   use(access: api.PageAccess): void {
     this.access = access;
@@ -16,7 +16,7 @@ export class Client {
   info = () => this.call<api.DaemonInfo>("GET", "daemon");
   stopDaemon = () => this.call("POST", "daemon/stop");
   setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
-  changeSettings = (body: Partial<api.Settings>) => this.call<api.Settings>("PATCH", "settings", body);
+  changeSettings = (body: Partial<api.Settings>) => this.changeInOrder("settings", body);
   dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);
   hooks = () => this.call<api.HookStatus[]>("GET", "hooks");
   syncHooks = () => this.call<api.HookStatus[]>("POST", "hooks/sync");
@@ -32,6 +32,7 @@ export class Client {
   findFiles = (id: string, body: api.FileList) => this.call<api.FileList>("POST", `terminals/${id}/files`, body);
   edit = (id: string, body: api.FileLocation) => this.call("POST", `terminals/${id}/edit`, body);
 
+  changeTab = (id: string, body: api.TabChange) => this.changeInOrder(`tabs/${id}`, body);
   closeTab = (id: string) => this.call("DELETE", `tabs/${id}`);
   reopenTab = () => this.call<api.Terminal>("POST", "tabs/reopen");
 
@@ -48,13 +49,14 @@ export class Client {
 
   messages = (id: string) => this.call<api.Message[]>("GET", `terminals/${id}/messages`);
   sendMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("POST", `terminals/${id}/messages`, body);
+  message = (id: string) => this.call<api.Message>("GET", `messages/${id}`);
   editMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("PATCH", `messages/${id}`, body);
   cancelMessage = (id: string) => this.call("DELETE", `messages/${id}`);
 
-  /** Changes go one at a time: a quick run of them must end on the last. */
-  changeTab(id: string, body: api.TabChange): Promise<void> {
-    const change = this.tabChanges.then(() => this.call("PATCH", `tabs/${id}`, body));
-    this.tabChanges = change.catch(() => {});
+  /** One at a time: a quick run of changes to the same thing must end on the last. */
+  private changeInOrder(route: string, body: object): Promise<void> {
+    const change = this.changes.then(() => this.call("PATCH", route, body));
+    this.changes = change.catch(() => {});
     return change;
   }
 

@@ -22,7 +22,7 @@ import { stretches, windowFor } from "./timeline";
 
 export function Dashboard() {
   const { store } = useHeed();
-  const peeked = store.peeking.value ? store.active.value : undefined;
+  const peeked = store.peeked.value;
   return (
     <div class="dashboard">
       <Overview selectedId={peeked?.id} />

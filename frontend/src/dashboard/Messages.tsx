@@ -22,15 +22,15 @@ function useMessages(terminalId: string): Message[] {
   const { store, client } = useHeed();
   const messages = useSignal<Message[]>([]);
   const changed = store.changedMessage.value;
-  const parkedCount = store.terminals.value.get(terminalId)?.parked;
+
   useEffect(() => {
     let latest = true;
     void client.messages(terminalId).then((loaded) => {
       if (latest) messages.value = loaded;
     });
     return () => (latest = false);
-  }, [client, terminalId, changed, parkedCount, messages]);
-  const gone = messages.value.findLast(({ receipt }) => receipt !== "parked");
+  }, [client, terminalId, changed, messages]);
+  const gone = messages.value.findLast(({ receipt, reason }) => receipt !== "parked" && reason !== "cancelled");
   return messages.value.filter((message) => message.receipt === "parked" || message === gone);
 }
 
@@ -69,8 +69,8 @@ export function Messages({ terminal }: { terminal: Terminal }) {
       else focusList(heed);
     }
   };
-  const edit = ({ id, text }: Message) => {
-    editing.value = { id, text };
+  const edit = async (message: Message) => {
+    editing.value = message.truncated ? await client.message(message.id) : message;
     box.current?.focus();
   };
 
@@ -113,7 +113,7 @@ interface RowProps {
 
 function MessageRow({ message, onEdit, onCancel }: RowProps) {
   const { text, from, receipt, reason } = message;
-  const sender = useHeed().store.terminals.value.get(from)?.title ?? "a closed terminal";
+  const sender = useHeed().store.terminal(from)?.title ?? "a closed terminal";
   return (
     <li class="message">
       <div>

@@ -1,5 +1,6 @@
 import { Columns2, Ellipsis, Minimize2, Rows2, X } from "lucide-preact";
 import { useHeed } from "../app/heed";
+import { stopPeeking } from "../app/navigation";
 import { CommandButton } from "../commands/CommandButton";
 import type { Terminal } from "../daemon/types";
 import { Badges } from "../status/Badges";
@@ -19,7 +20,13 @@ export function Pane({ terminal }: { terminal: Terminal }) {
   const { id } = terminal;
   const inDashboard = store.page.value === "dashboard";
   return (
-    <section class="pane" aria-label={terminal.title} data-terminal={id} data-active={store.activeId.value === id}>
+    <section
+      class="pane"
+      aria-label={terminal.title}
+      data-terminal={id}
+      data-active={store.activeId.value === id}
+      onFocusIn={() => store.activeId.value !== id && store.select(id)}
+    >
       <header class="pane-header" onPointerUp={() => store.show(id)}>
         {(terminal.agent || markOf(terminal) !== "done") && <TerminalDot terminal={terminal} />}
         <h2 class="clip" data-unseen={isUnseen(terminal)}>
@@ -38,7 +45,7 @@ export function Pane({ terminal }: { terminal: Terminal }) {
           {!inDashboard && <CommandButton id="pane.splitDown" icon={Rows2} />}
           <IconButton icon={Ellipsis} name="Terminal menu" onClick={(event) => overlays.menu(event, paneMenu(heed))} />
           {inDashboard ? (
-            <IconButton icon={X} name="Hide terminal" onClick={() => (store.peeking.value = false)} />
+            <IconButton icon={X} name="Hide terminal" onClick={() => stopPeeking(heed)} />
           ) : (
             <IconButton icon={X} name="Close pane" onClick={() => closeTerminal(heed, terminal)} />
           )}

@@ -21,7 +21,7 @@ export function TabPanes({ tab }: { tab: Tab }) {
   return (
     <div class="panes">
       {panes.map(({ id, rect }) => {
-        const terminal = store.terminals.value.get(id);
+        const terminal = store.terminal(id);
         return (
           <div key={id} class="pane-place" style={place(rect)}>
             {terminal && <Pane terminal={terminal} />}

@@ -1,5 +1,6 @@
 import type { Heed } from "../app/heed";
 import type { Direction, Tab, TabChange } from "../daemon/types";
+import { showOpening } from "../tabs/opening";
 import { arrange, neighbour, type Side, splitAlong, withRatio } from "./tree";
 
 /** How far one key press moves a divider. */
@@ -16,8 +17,8 @@ export function rearrange(heed: Heed, tab: Tab, change: Pick<TabChange, "root" |
   return heed.client.changeTab(tab.id, change);
 }
 
-export async function splitPane({ client, store }: Heed, beside: string, split: Direction): Promise<void> {
-  store.open((await client.newTerminal({ beside, split })).id);
+export function splitPane(heed: Heed, beside: string, split: Direction): Promise<void> {
+  return showOpening(heed, heed.client.newTerminal({ beside, split }));
 }
 
 export function focusNeighbour({ store }: Heed, tab: Tab, side: Side): void {

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 import { useHeed } from "../app/heed";
 import type { Settings } from "../daemon/types";
 import { useTask } from "../ui/task";
@@ -48,18 +48,14 @@ export function Card({ title, children }: { title?: string; children: ComponentC
   );
 }
 
-export function Switch({
-  on,
-  onToggle,
-  ...ids
-}: Partial<Ids> & { on: boolean; disabled?: boolean; onToggle(): unknown }) {
+export function Switch({ on, onToggle, ...ids }: Partial<Ids> & { on: boolean; onToggle(): unknown }) {
   return <button type="button" class="switch" role="switch" aria-checked={on} onClick={onToggle} {...ids} />;
 }
 
 /** A setting's value, a way to save it, and the daemon's reason if it refused. */
 export function useSetting<Name extends keyof Settings>(name: Name) {
   const { store, client } = useHeed();
-  const task = useTask();
+  const task = useTask({ overlap: true });
   return {
     value: store.settings[name],
     failure: task.failure,
@@ -110,7 +106,10 @@ interface InputProps extends Described {
 /** Saves on Enter or on leaving. Text that the daemon refuses stays, to be corrected. */
 export function Input({ name, placeholder, step, ...text }: InputProps) {
   const { value, save, failure } = useSetting(name);
-  const draft = useSignal<{ over: unknown; text: string } | undefined>(undefined);
+  const draft = useSignal<string | undefined>(undefined);
+  useEffect(() => {
+    draft.value = undefined;
+  }, [draft, value]);
   const numeric = typeof value === "number";
   const commit = ({ value: typed }: HTMLInputElement) => {
     if (numeric && typed === "") draft.value = undefined;
@@ -122,8 +121,8 @@ export function Input({ name, placeholder, step, ...text }: InputProps) {
       {...(numeric ? { type: "number", step } : { type: "text" })}
       placeholder={placeholder}
       spellcheck={false}
-      value={draft.value?.over === value ? draft.value.text : value}
-      onInput={({ currentTarget }) => (draft.value = { over: value, text: currentTarget.value })}
+      value={draft.value ?? value}
+      onInput={({ currentTarget }) => (draft.value = currentTarget.value)}
       onChange={({ currentTarget }) => commit(currentTarget)}
     />
   );

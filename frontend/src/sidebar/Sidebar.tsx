@@ -37,9 +37,10 @@ export function Sidebar() {
       class={store.settings.sidebarCollapsed ? "tabs strip" : "tabs sidebar"}
       aria-label="Tabs"
       onKeyDown={onKeyDown}
+      onMouseDown={keepKeyboard}
     >
       <NeedsYou />
-      <div class="groups">
+      <div class="groups" onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}>
         {groups.map(({ workspace, nested, tabs }) => (
           <div key={workspace?.id ?? ""} class="group" data-nested={nested}>
             {workspace && <WorkspaceHeader workspace={workspace} />}
@@ -71,7 +72,6 @@ function NeedsYou() {
       type="button"
       class="needs-you"
       data-mark={first && markOf(first)}
-      onMouseDown={keepKeyboard}
       onClick={() => runCommand(heed, "attention.next")}
     >
       <Dot mark={first ? markOf(first) : "done"} />
@@ -88,13 +88,7 @@ function Tools() {
   const { store } = heed;
   return (
     <div class="tools">
-      <button
-        type="button"
-        class="new-tab"
-        aria-label="New terminal"
-        onMouseDown={keepKeyboard}
-        onClick={() => runCommand(heed, "tab.new")}
-      >
+      <button type="button" class="new-tab" aria-label="New terminal" onClick={() => runCommand(heed, "tab.new")}>
         <Plus size={15} strokeWidth={1.75} />
         <span class="clip">New terminal</span>
       </button>

@@ -9,7 +9,7 @@ import { Elapsed } from "../status/Elapsed";
 import { byUrgency, isUnseen, markOf, needsUser } from "../status/mark";
 import { closeTab, rename, showTab } from "../tabs/actions";
 import { tabMenu } from "../tabs/menus";
-import { IconButton, keepKeyboard } from "../ui/IconButton";
+import { IconButton } from "../ui/IconButton";
 import { dragTab } from "./drag";
 
 /** The title is the active pane's; the dot, the time and the line below are the most urgent pane's. */
@@ -17,12 +17,13 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
   const heed = useHeed();
   const { store } = heed;
   const row = useRef<HTMLLIElement>(null);
+  const { sidebarCollapsed } = store.settings;
   useLayoutEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [selected]);
+  }, [selected, sidebarCollapsed]);
 
   const terminals = store.terminalsOf(tab);
-  const active = store.terminals.value.get(store.activeIn(tab));
+  const active = store.terminal(store.activeIn(tab));
   if (!active) return null;
   const urgent =
     terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "done") ?? active;
@@ -42,7 +43,6 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
         title={line ? `${active.title}\n${line}` : active.title}
         aria-current={selected && store.page.value === "terminals"}
         tabIndex={selected ? 0 : -1}
-        onMouseDown={keepKeyboard}
         onClick={() => (needsUser(urgent) ? store.open(urgent.id) : showTab(heed, tab))}
         onDblClick={() => rename(heed, active)}
         onAuxClick={({ button }) => button === 1 && closeTab(heed, tab)}

@@ -3,7 +3,7 @@ import { useHeed } from "../app/heed";
 import type { Workspace } from "../daemon/types";
 import { Dot } from "../status/Dot";
 import { newTab } from "../tabs/actions";
-import { IconButton, keepKeyboard } from "../ui/IconButton";
+import { IconButton } from "../ui/IconButton";
 import { workspaceMenu } from "../workspaces/actions";
 
 export function WorkspaceHeader({ workspace }: { workspace: Workspace }) {
@@ -17,7 +17,6 @@ export function WorkspaceHeader({ workspace }: { workspace: Workspace }) {
         class="workspace-button"
         title={folder}
         aria-haspopup="menu"
-        onMouseDown={keepKeyboard}
         onClick={openMenu}
         onContextMenu={openMenu}
       >

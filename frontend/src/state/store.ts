@@ -1,4 +1,4 @@
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type * as api from "../daemon/types";
 import { terminalIds } from "../panes/tree";
 import { groupTabs } from "../sidebar/groups";
@@ -34,6 +34,9 @@ export class Store {
   readonly drafts = signal<Record<string, string>>({});
   /** The terminal whose find bar is open. */
   readonly findingIn = signal("");
+  /** Where the attention key has led in its present run of presses. */
+  tour: string[] = [];
+  private readonly byId = new Map<string, ReadonlySignal<api.Terminal | undefined>>();
   /** Terminals, most recently selected first. One may be ahead of its layout event. */
   private readonly recent = signal<string[]>([]);
 
@@ -47,6 +50,10 @@ export class Store {
     () => this.recent.value.find((id) => this.tabOf(id)) ?? this.tabs.value[0]?.activeTerminalId ?? "",
   );
   readonly active = computed(() => this.terminals.value.get(this.activeId.value));
+  /** The terminal beside the dashboard's list, which then takes the sidebar's place. */
+  readonly peeked = computed(() =>
+    this.page.value === "dashboard" && this.peeking.value ? this.active.value : undefined,
+  );
   readonly selectedTab = computed(() => this.tabOf(this.activeId.value));
   readonly needingCount = computed(() => this.tabs.value.filter((tab) => this.terminalsOf(tab).some(needsUser)).length);
   readonly resumable = computed(() => [...this.terminals.value.values()].filter((terminal) => terminal.resume));
@@ -58,12 +65,19 @@ export class Store {
     return settings;
   }
 
+  /** A reader of one terminal is not woken by changes to the others. */
+  terminal(id: string): api.Terminal | undefined {
+    const terminal = this.byId.get(id) ?? computed(() => this.terminals.value.get(id));
+    this.byId.set(id, terminal);
+    return terminal.value;
+  }
+
   tabOf(terminalId: string): api.Tab | undefined {
     return this.tabByTerminal.value.get(terminalId);
   }
 
   terminalsOf(tab: api.Tab): api.Terminal[] {
-    return terminalIds(tab.root).flatMap((id) => this.terminals.value.get(id) ?? []);
+    return terminalIds(tab.root).flatMap((id) => this.terminal(id) ?? []);
   }
 
   activeIn(tab: api.Tab): string {
@@ -142,6 +156,7 @@ export class Store {
   private forget(id: string): void {
     const terminals = new Map(this.terminals.value);
     terminals.delete(id);
+    this.byId.delete(id);
     this.terminals.value = terminals;
   }
 }

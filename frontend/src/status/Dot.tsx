@@ -4,14 +4,15 @@ import { MARK_NAMES, type Mark, markOf } from "./mark";
 
 const DIAMOND = "M7 1.6 12.4 7 7 12.4 1.6 7Z";
 
+/** A path length of three to a side puts a guess's dashes on the corners. */
 const SHAPES: Record<Mark, preact.JSX.Element> = {
-  needs_input: <path d={DIAMOND} />,
-  blocked: <path d={DIAMOND} class="hollow" />,
-  failed: <path d="M7 2.4 12 11.4H2Z" />,
-  finished: <circle cx="7" cy="7" r="4.5" />,
+  needs_input: <path d={DIAMOND} pathLength="12" />,
+  blocked: <path d={DIAMOND} pathLength="12" class="hollow" />,
+  failed: <path d="M7 2.4 12 11.4H2Z" pathLength="9" />,
+  finished: <circle cx="7" cy="7" r="4.5" pathLength="18" />,
   working: (
     <>
-      <circle cx="7" cy="7" r="5.2" class="hollow" />
+      <circle cx="7" cy="7" r="5.2" pathLength="18" class="hollow" />
       <circle cx="7" cy="7" r="2.2" class="point" />
     </>
   ),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Attention, State, Terminal } from "../daemon/types";
 import { duration, shortPath, total } from "./describe";
-import { attentionQueue, nextInQueue } from "./mark";
+import { attentionQueue, continueTour } from "./mark";
 
 function terminal(id: string, state: State, attention: Attention, minute = 0): Terminal {
   return { id, state, attention, stateSince: new Date(minute * 60_000).toISOString() } as Terminal;
@@ -20,11 +20,20 @@ test("the queue follows the roll-up order, and then the longest wait", () => {
   expect(queue.map(({ id }) => id)).toEqual(["asked first", "asked later", "failed", "seen", "finished"]);
 });
 
-test("pressing on reaches unseen work before it goes round the blocked ones", () => {
-  const blocked = [terminal("a", "blocked", "none", 1), terminal("b", "blocked", "none", 2)];
-  expect(nextInQueue([...blocked, terminal("done", "idle", "finished")], "a")?.id).toBe("done");
-  expect(["elsewhere", "a", "b"].map((from) => nextInQueue(blocked, from)?.id)).toEqual(["a", "b", "a"]);
-  expect(nextInQueue([], "a")).toBeUndefined();
+test("pressing on visits the whole queue before it comes back to a blocked terminal", () => {
+  let terminals = [
+    terminal("blocked", "blocked", "none"),
+    terminal("a", "idle", "finished", 1),
+    terminal("b", "idle", "finished", 2),
+  ];
+  let tour = ["elsewhere"];
+  const press = () => {
+    tour = continueTour(terminals, tour);
+    terminals = terminals.map((each) => (each.id === tour.at(-1) ? { ...each, attention: "none" } : each));
+    return tour.at(-1);
+  };
+  expect([press(), press(), press(), press(), press()]).toEqual(["blocked", "a", "b", "blocked", "blocked"]);
+  expect(continueTour([], tour)).toEqual([]);
 });
 
 test.each([

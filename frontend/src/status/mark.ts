@@ -41,14 +41,14 @@ export function attentionQueue(terminals: Iterable<Terminal>): Terminal[] {
 }
 
 /**
- * Where the attention key goes from the terminal that the user is in. Anything unseen comes before another
- * round of the seen ones, so that pressing on visits every terminal in the queue.
+ * The attention key's tour after one more press; its last stop is where the key leads. A blocked terminal stays
+ * in the queue once seen, so a run of presses passes over those that it has visited, until none is left.
  */
-export function nextInQueue(terminals: Iterable<Terminal>, currentId: string): Terminal | undefined {
+export function continueTour(terminals: Iterable<Terminal>, tour: readonly string[]): string[] {
   const queue = attentionQueue(terminals);
-  const current = queue.findIndex(({ id }) => id === currentId);
-  if (current < 0) return queue[0];
-  return (
-    queue.find((terminal) => isUnseen(terminal) && terminal.id !== currentId) ?? queue[(current + 1) % queue.length]
-  );
+  const others = queue.filter(({ id }) => id !== tour.at(-1));
+  const next = others.find((terminal) => isUnseen(terminal) || !tour.includes(terminal.id));
+  if (next) return [...tour, next.id];
+  const again = others[0] ?? queue[0];
+  return again ? [again.id] : [];
 }

@@ -2,14 +2,16 @@ import type { Heed } from "../app/heed";
 import type { NewTerminal, Tab, Terminal } from "../daemon/types";
 import { describeProgram } from "../status/describe";
 import { isUnseen } from "../status/mark";
+import { showOpening } from "./opening";
 
 /** Opens a tab in the active terminal's folder and workspace, unless the request names a workspace. */
-export async function newTab({ store, client, views }: Heed, request: NewTerminal = {}): Promise<void> {
+export async function newTab(heed: Heed, request: NewTerminal = {}): Promise<void> {
+  const { store, client, views } = heed;
   const beside = request.workspace ? undefined : store.active.value?.id;
   // Starting at the size that it will have saves the shell a redraw.
   const alone = store.page.value === "terminals" && !store.selectedTab.value?.root.split;
   const { cols, rows } = (alone && views.get(store.activeId.value)?.xterm) || {};
-  store.open((await client.newTerminal({ beside, cols, rows, ...request })).id);
+  await showOpening(heed, client.newTerminal({ beside, cols, rows, ...request }));
 }
 
 export function showTab({ store }: Heed, tab: Tab): void {
@@ -37,8 +39,8 @@ export async function closeTab(heed: Heed, tab: Tab): Promise<void> {
   if (await mayEnd(heed, heed.store.terminalsOf(tab))) await heed.client.closeTab(tab.id);
 }
 
-export async function reopenTab({ store, client }: Heed): Promise<void> {
-  store.open((await client.reopenTab()).id);
+export function reopenTab(heed: Heed): Promise<void> {
+  return showOpening(heed, heed.client.reopenTab());
 }
 
 export function rename({ overlays, client }: Heed, terminal: Terminal): Promise<void> {

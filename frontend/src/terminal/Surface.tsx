@@ -28,7 +28,7 @@ export function Surface({ id }: { id: string }) {
   };
 
   return (
-    <div class="surface" onFocusInCapture={() => store.activeId.value !== id && store.select(id)}>
+    <div class="surface">
       <div class="surface-margin" onPointerUp={() => view?.xterm.focus()} onContextMenuCapture={openMenu}>
         <div class="surface-host" ref={host} />
       </div>

@@ -1,8 +1,8 @@
-import { effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { SearchAddon } from "@xterm/addon-search";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
-import { Terminal } from "@xterm/xterm";
+import { type ITerminalOptions, Terminal } from "@xterm/xterm";
 import type { Heed } from "../app/heed";
 import { MaxCols, MaxRows } from "../daemon/types";
 import { terminalOptions } from "./appearance";
@@ -34,13 +34,16 @@ export class TerminalView implements PooledView {
   private readonly stopEffects: (() => void)[];
   private fitTimer: ReturnType<typeof setTimeout> | undefined;
   private requestedSize = "";
+  private readonly options = computed(() => terminalOptions(this.heed.store));
+  private applied: ITerminalOptions;
 
   constructor(
     private readonly heed: Heed,
     readonly id: string,
   ) {
     this.element.className = "terminal-view";
-    this.xterm = new Terminal({ allowProposedApi: true, ...untracked(() => terminalOptions(heed.store)) });
+    this.applied = this.options.peek();
+    this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
     for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
     this.xterm.unicode.activeVersion = "11";
     this.renderer = new Renderer(this.xterm, () => this.fit());
@@ -56,7 +59,7 @@ export class TerminalView implements PooledView {
     keepScrollPosition(this.xterm);
     this.stopEffects = [
       effect(() => this.followConnection()),
-      effect(() => this.applySettings()),
+      this.options.subscribe(() => this.applySettings()),
       heed.store.windowVisible.subscribe(() => this.announce()),
     ];
   }
@@ -72,7 +75,7 @@ export class TerminalView implements PooledView {
   mount(host: HTMLElement): void {
     host.append(this.element);
     if (!this.xterm.element) this.xterm.open(this.element);
-    this.renderer.use(this.heed.store.settings.renderer);
+    this.applySettings();
     this.resizes.observe(host);
     this.announce();
   }
@@ -80,8 +83,8 @@ export class TerminalView implements PooledView {
   unmount(): void {
     this.xterm.blur();
     this.resizes.disconnect();
-    this.element.remove();
     this.renderer.release();
+    this.element.remove();
     this.linkTarget.value = "";
     this.announce();
   }
@@ -100,9 +103,14 @@ export class TerminalView implements PooledView {
     return () => this.attachment.disconnect();
   }
 
+  /** A hidden view cannot measure its font, so all but the scrollback waits until it is shown. */
   private applySettings(): void {
-    this.xterm.options = terminalOptions(this.heed.store);
-    if (this.element.isConnected) this.renderer.use(this.heed.store.settings.renderer);
+    const options = this.options.peek();
+    this.xterm.options.scrollback = options.scrollback;
+    if (!this.element.isConnected) return;
+    if (options !== this.applied) this.xterm.options = options;
+    this.applied = options;
+    this.renderer.use(this.heed.store.settings.renderer);
     this.fit();
   }
 

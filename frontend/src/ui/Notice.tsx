@@ -1,6 +1,6 @@
 import { Info, TriangleAlert, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { IconButton } from "./IconButton";
+import { IconButton, keepKeyboard } from "./IconButton";
 
 interface Props {
   text: string;
@@ -16,7 +16,9 @@ export function Notice({ text, tone = "quiet", onDismiss, children }: Props) {
     <div class="notice" data-tone={tone} role={tone === "problem" ? "alert" : "status"}>
       <Icon size={14} />
       <p>{text}</p>
-      {children}
+      <span class="notice-actions" onMouseDownCapture={keepKeyboard}>
+        {children}
+      </span>
       {onDismiss && <IconButton icon={X} name="Dismiss" onClick={onDismiss} />}
     </div>
   );

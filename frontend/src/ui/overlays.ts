@@ -45,7 +45,9 @@ export type Overlay =
   | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
   | { kind: "menu"; x: number; y: number; menu: Menu };
 
-const TOAST_MS = 4000;
+/** How long a passing message stays: a failure names its cause, which takes a while to read. */
+const REMARK_MS = 3000;
+const FAILURE_MS = 20_000;
 
 /** The one dialog, picker or menu that is open, and the one passing message. */
 export class Overlays {
@@ -86,15 +88,17 @@ export class Overlays {
   }
 
   say(text: string): void {
-    clearTimeout(this.toastTimer);
-    this.toast.value = { text, failed: false };
-    this.toastTimer = setTimeout(() => (this.toast.value = undefined), TOAST_MS);
+    this.showToast(text, false);
   }
 
-  /** A failure stays until it is dismissed or replaced. */
   fail(error: unknown): void {
+    this.showToast(messageOf(error), true);
+  }
+
+  private showToast(text: string, failed: boolean): void {
     clearTimeout(this.toastTimer);
-    this.toast.value = { text: messageOf(error), failed: true };
+    this.toast.value = { text, failed };
+    this.toastTimer = setTimeout(() => (this.toast.value = undefined), failed ? FAILURE_MS : REMARK_MS);
   }
 
   private open(overlay: Overlay): Promise<void> {

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { messageOf } from "../daemon/client";
 
-/** A request that a control makes, one at a time, whose failure shows beside that control. */
-export function useTask() {
+/** A request that a control makes, whose failure shows beside it. A repeat while it runs is dropped, unless they may overlap. */
+export function useTask({ overlap = false } = {}) {
   const busy = useSignal(false);
   const error = useSignal("");
   return {
@@ -13,7 +13,7 @@ export function useTask() {
       </p>
     ),
     async run(work: () => Promise<unknown>): Promise<void> {
-      if (busy.peek()) return;
+      if (busy.peek() && !overlap) return;
       busy.value = true;
       error.value = "";
       try {

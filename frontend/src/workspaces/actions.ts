@@ -25,7 +25,7 @@ export function editSetup({ store, overlays, client }: Heed, workspace: Workspac
     label: "Command",
     value: setup,
     placeholder: "npm ci",
-    help: "It runs in each new worktree, before the agent starts.",
+    help: "It runs in each new worktree, before the agent starts. $HEED_REPOSITORY names the repository's own folder.",
     action: "Save",
     submit: (text) => client.changeWorkspace(id, { setup: text }),
   });
@@ -45,12 +45,12 @@ async function removeWorktree({ store, client, overlays }: Heed, { id, name, fol
   const { uncommitted, unmerged } = await client.unsavedWork(id);
   const risks = [
     ...(uncommitted.length ? [count(uncommitted.length, "uncommitted file")] : []),
-    ...(unmerged.length ? [count(unmerged.length, "unmerged commit")] : []),
+    ...(unmerged.length ? [`${count(unmerged.length, "unmerged commit")}, which its branch keeps`] : []),
   ];
   const holds = risks.length ? `It holds ${risks.join(" and ")}:` : "All its work is committed and merged.";
   const agreed = await overlays.confirm({
     title: `Remove the worktree ${name}?`,
-    body: `This closes its tabs and deletes ${shortPath(folder, store.daemon.value?.home)}. ${holds}`,
+    body: `This closes its tabs and deletes ${shortPath(folder, store.daemon.value?.home)}, with the files that git ignores. ${holds}`,
     items: [...uncommitted.map((file) => `Uncommitted: ${file}`), ...unmerged.map((subject) => `Unmerged: ${subject}`)],
     action: risks.length ? "Remove anyway" : "Remove",
     danger: true,
