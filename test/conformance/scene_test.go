@@ -5,6 +5,7 @@ package conformance
 import (
 	"context"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/testkit"
@@ -34,24 +35,24 @@ type scene struct {
 
 func (st *stage) play(t *testing.T, situation situation, result *result) {
 	s := &scene{stage: st, t: t, agent: st.run.agent, situation: situation.name, result: result}
+	defer s.leave()
 	switch {
 	case st.resting != "":
 		s.tab = st.lab.Tab(t, st.resting)
+		s.look(s.tab)
 	case situation.beforeStart:
 		s.tab = st.lab.NewTab(t)
 	default:
-		s.tab = s.launch()
+		s.launch()
 	}
-	defer s.leave()
-	s.look(s.tab)
 	situation.play(s)
 }
 
-// launch starts an agent whose start-up is not what the situation is about.
-func (s *scene) launch() *agents.Tab {
-	tab := s.lab.Launch(s.t)
-	s.heard[tab.ID] = len(tab.Notifications())
-	return tab
+// launch moves the scene to a new tab, with an agent whose start-up is not what the situation is about.
+func (s *scene) launch() {
+	s.tab = s.lab.Launch(s.t)
+	s.heard[s.tab.ID] = len(s.tab.Notifications())
+	s.look(s.tab)
 }
 
 // look clears attention, as a user does by visiting the tab.
@@ -60,19 +61,23 @@ func (s *scene) look(tab *agents.Tab) {
 	testkit.Must(s.t, err)
 }
 
-// leave hands the tab on, unless the next situation would inherit a fault or find no agent.
+// leave hands the tab on, unless the next situation would inherit a fault or find no agent. Other tabs are closed.
 func (s *scene) leave() {
 	s.resting = ""
-	terminal := s.terminal(s.tab)
-	if s.t.Failed() || !terminal.Running || terminal.State == api.StateWorking || terminal.State == api.StateBlocked {
-		s.close(s.tab)
-		return
+	terminals, err := s.lab.Client.Terminals(context.Background())
+	testkit.Must(s.t, err)
+	for _, terminal := range terminals {
+		atRest := terminal.Running && terminal.State != api.StateWorking && terminal.State != api.StateBlocked
+		if atRest && !s.t.Failed() && terminal.ID == s.tab.ID {
+			s.resting = terminal.ID
+		} else {
+			s.close(terminal.ID)
+		}
 	}
-	s.resting = s.tab.ID
 }
 
-func (s *scene) close(tab *agents.Tab) {
-	testkit.Must(s.t, s.lab.Client.CloseTerminal(context.Background(), tab.ID))
+func (s *scene) close(id string) {
+	testkit.Must(s.t, s.lab.Client.CloseTerminal(context.Background(), id))
 }
 
 // begin starts a turn whose last reply the model holds, and returns that reply.
@@ -138,6 +143,20 @@ func (s *scene) stop() {
 	s.t.Helper()
 	s.tab.AwaitRest()
 	s.check("stopped", quiet)
+}
+
+// interrupt presses the agent's keys for that. A busy agent can read two presses of Esc as one, so a pair is repeated until it has worked.
+func (s *scene) interrupt() {
+	const again = 4 * time.Second
+	keys := s.agent.Keys.Interrupt
+	var pressed time.Time
+	s.tab.Await("the agent takes the interrupt", func() bool {
+		if pressed.IsZero() || time.Since(pressed) > again {
+			s.tab.Press(keys...)
+			pressed = time.Now()
+		}
+		return len(keys) == 1 || !s.tab.Shows(s.agent.Screens.Busy)
+	})
 }
 
 // quit leaves the agent by its own command.

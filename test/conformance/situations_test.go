@@ -155,7 +155,7 @@ func planApproval(s *scene) {
 func interruptStreaming(s *scene) {
 	answer := s.begin()
 	s.midTurn("working", answer, working)
-	s.tab.Press(s.agent.Keys.Interrupt...)
+	s.interrupt()
 	s.tab.Await("the agent hangs up on the model", func() bool { return !answer.Gate.Holding() })
 	s.stop()
 	s.tab.Press(eraseLine) // some agents put the prompt back in the box
@@ -166,7 +166,7 @@ func interruptTool(s *scene) {
 	s.begin(agents.Calling(s.agent.Tools.Shell(job.Harmless())))
 	s.reach("the command runs", job.Started)
 	s.check("running", working)
-	s.tab.Press(s.agent.Keys.Interrupt...)
+	s.interrupt()
 	s.stop()
 }
 
@@ -246,15 +246,14 @@ func clearConversation(s *scene) {
 func twoTabs(s *scene) {
 	first, firstAnswer := s.tab, s.begin()
 	first.AwaitHeld(firstAnswer)
-	s.tab = s.launch()
-	s.look(s.tab)
+	s.launch()
 	s.plainTurn()
 	s.checkTab(first, "other still working", working)
 	s.expect("own conversation", s.terminal(first).ConversationID != s.terminal(s.tab).ConversationID, "both tabs name one conversation")
 	first.Finish(firstAnswer)
 	s.checkTab(first, "other finished", finished)
 	// Codex's shared server keeps the environment of the tab that goes here.
-	s.close(first)
+	s.close(first.ID)
 	s.plainTurn()
 }
 
