@@ -30,8 +30,14 @@ func runIsolated() (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	// Tests that are cut short do not remove their scratch homes, which agents fill with hundreds of megabytes.
+	scratch, err := os.MkdirTemp("", "agents")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(scratch)
 	child, err := os.StartProcess(self, os.Args, &os.ProcAttr{
-		Env:   environmentAt(stageEntering),
+		Env:   loginenv.With(environmentAt(stageEntering), map[string]string{"TMPDIR": scratch}),
 		Files: []*os.File{os.Stdin, os.Stdout, os.Stderr},
 		Sys: &syscall.SysProcAttr{
 			Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNET,
