@@ -8,6 +8,7 @@ import { MaxCols, MaxRows } from "../daemon/types";
 import { terminalOptions } from "./appearance";
 import { Attachment } from "./attachment";
 import { connectClipboard } from "./clipboard";
+import { connectComposition } from "./composition";
 import { connectLinks } from "./links";
 import type { PooledView } from "./pool";
 import { Renderer } from "./renderer";
@@ -55,6 +56,7 @@ export class TerminalView implements PooledView {
     this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
     this.followFocus();
     connectClipboard(heed, this);
+    connectComposition(this.xterm, this.element);
     connectLinks(heed, this);
     keepScrollPosition(this.xterm);
     this.stopEffects = [
