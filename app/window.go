@@ -77,6 +77,7 @@ func (w *window) started(ctx context.Context) {
 // closeOnSignal closes without the hint, since nobody is there to read it.
 func (w *window) closeOnSignal() {
 	signals := make(chan os.Signal, 1)
+	signal.Reset(syscall.SIGINT, syscall.SIGTERM) // Wails' own handler would close a second time
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
 	<-signals
 	w.close()

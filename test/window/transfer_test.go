@@ -1,0 +1,93 @@
+//go:build window
+
+package window
+
+import (
+	"image"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"heed/backend/testkit"
+)
+
+const bracketedPaste = `\e[?2004h`
+
+func pasted(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
+
+func middleOf(area image.Rectangle) image.Point { return area.Min.Add(area.Size().Div(2)) }
+
+func TestCopyAndPasteUseTheSystemClipboard(t *testing.T) {
+	w := openShell(t)
+	reader := w.openRawReader(bracketedPaste)
+	w.pointAt(middleOf(w.awaitColour(mark)))
+	w.run("xdotool", "click", "--repeat", "2", "--delay", "20", "1")
+	w.press("ctrl+shift+c")
+	w.eventually("the word is on the clipboard", func() bool { return w.clipboard() == "listening" })
+
+	w.run("xdotool", "click", "2")
+	reader.expect(pasted("listening"))
+
+	text := strings.Repeat("naïve 한글 🙂 \"quoted\" \\ </script>\n", 2000)
+	w.setClipboard(text)
+	w.press("ctrl+shift+v")
+	reader.expect(pasted(strings.ReplaceAll(text, "\n", "\r")))
+}
+
+// drop drags a URI from another program's window to a point.
+func (w *window) drop(uri string, target image.Point) {
+	w.t.Helper()
+	w.openOther(uri)
+	w.pointAt(image.Pt(10, 10))
+	w.run("xdotool", "mousedown", "1")
+	// The two programs agree on the drop while the pointer moves.
+	for step := 10; step >= 0; step-- {
+		w.pointAt(target.Add(image.Pt(step, step)))
+		w.run("xdotool", "sleep", "0.1")
+	}
+	w.run("xdotool", "mouseup", "1", "windowactivate", "--sync", w.id)
+}
+
+func TestDroppedFileBecomesAQuotedPath(t *testing.T) {
+	w := openShell(t)
+	path := filepath.Join(w.Home, "it's $HOME.html")
+	testkit.WriteFile(t, path, "<p>content of the dropped file")
+	w.enter("cat \\")
+	w.drop((&url.URL{Scheme: "file", Path: path}).String(), middleOf(w.area()))
+	w.AwaitText(w.first, ".html")
+	w.awaitKeyboard(w.first)
+	w.press("Return")
+	w.awaitText("<p>content of the dropped file")
+}
+
+func TestDroppedLinkDoesNotReplaceThePage(t *testing.T) {
+	var visited atomic.Bool
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visited.Store(true) }))
+	defer site.Close()
+	w := openShell(t)
+	w.drop(site.URL, middleOf(w.area()))
+	w.awaitKeyboard(w.first)
+	w.press("ctrl+u")
+	w.enter("echo $((6 * 7))nd")
+	w.awaitText("42nd")
+	if visited.Load() {
+		t.Error("the window went to the dropped address")
+	}
+}
+
+func TestClickedLinkOpensOutsideTheWindow(t *testing.T) {
+	d := newDesktop(t)
+	opened := d.standIn("xdg-open", `printf %s "$1"`)
+	w := d.openWindow()
+	const address = "http://localhost/~me/Go_(language)"
+	w.openRawReader(`\e]8;;` + address + `\a`)
+	w.pointAt(middleOf(w.awaitColour(mark)))
+	w.eventually("the opener gets the address", func() bool {
+		w.run("xdotool", "keydown", "ctrl", "click", "1", "keyup", "ctrl", "sleep", "0.5")
+		return strings.HasPrefix(readFile(opened), address)
+	})
+}

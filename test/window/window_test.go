@@ -1,0 +1,164 @@
+//go:build window
+
+package window
+
+import (
+	"context"
+	"image"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/testkit"
+)
+
+// window is a running heed-desktop.
+type window struct {
+	*desktop
+	*process
+	id string
+	// first is the terminal that had the keyboard when the window opened.
+	first string
+}
+
+// openShell gives the usual start: a new desktop, and a window whose shell has the keyboard.
+func openShell(t *testing.T, options ...testkit.Option) *window {
+	t.Helper()
+	return newDesktop(t, options...).openWindow()
+}
+
+// openWindow returns once the page shows a terminal and takes keys.
+func (d *desktop) openWindow() *window {
+	d.t.Helper()
+	w := d.startWindow(built("heed-desktop"))
+	d.eventually("a terminal is selected", func() bool {
+		w.first = d.selected()
+		return w.first != ""
+	})
+	w.awaitKeyboard(w.first)
+	return w
+}
+
+func (d *desktop) startWindow(program string) *window {
+	d.t.Helper()
+	w := &window{desktop: d, process: d.start(program)}
+	d.t.Cleanup(func() {
+		if d.t.Failed() {
+			d.t.Log("the screen is in", d.keepPicture())
+		}
+	})
+	d.eventually("the window opens and is active", func() bool {
+		w.id = d.activeWindow()
+		return w.id != "" && d.peek("xdotool", "getwindowpid", w.id) == strconv.Itoa(w.pid)
+	})
+	return w
+}
+
+// selected returns the active terminal of the selected tab, or nothing while there is no daemon.
+func (d *desktop) selected() string {
+	layout, _ := d.Client.Layout(context.Background())
+	index := slices.IndexFunc(layout.Tabs, func(tab api.Tab) bool { return tab.ID == layout.SelectedTabID })
+	if index < 0 {
+		return ""
+	}
+	return layout.Tabs[index].ActiveTerminalID
+}
+
+func (d *desktop) hasKeyboard(id string) bool {
+	d.t.Helper()
+	explanation, err := d.Client.Explain(context.Background(), id)
+	testkit.Must(d.t, err)
+	return explanation.Focused
+}
+
+func (w *window) awaitKeyboard(id string) {
+	w.t.Helper()
+	w.eventually("the terminal has the keyboard", func() bool { return w.hasKeyboard(id) })
+}
+
+func (w *window) awaitNoKeyboard(id string) {
+	w.t.Helper()
+	w.eventually("the terminal has lost the keyboard", func() bool { return !w.hasKeyboard(id) })
+}
+
+// show selects a terminal as `heed focus` does.
+func (w *window) show(id string) {
+	w.t.Helper()
+	testkit.Must(w.t, w.Client.Focus(context.Background(), id))
+	w.awaitKeyboard(id)
+}
+
+func (w *window) press(keys ...string) {
+	w.t.Helper()
+	w.run(append([]string{"xdotool", "key"}, keys...)...)
+}
+
+// enter types a line and Enter.
+func (w *window) enter(line string) {
+	w.t.Helper()
+	w.run("xdotool", "type", "--delay", "4", "--", line)
+	w.press("Return")
+}
+
+func (w *window) pointAt(point image.Point) {
+	w.t.Helper()
+	w.run("xdotool", "mousemove", strconv.Itoa(point.X), strconv.Itoa(point.Y))
+}
+
+func (w *window) area() image.Rectangle {
+	w.t.Helper()
+	geometry := w.run("xdotool", "getwindowgeometry", "--shell", w.id)
+	value := func(name string) int {
+		number, err := strconv.Atoi(regexp.MustCompile(`(?m)^` + name + `=(.*)$`).FindStringSubmatch(geometry)[1])
+		testkit.Must(w.t, err)
+		return number
+	}
+	return image.Rect(0, 0, value("WIDTH"), value("HEIGHT")).Add(image.Pt(value("X"), value("Y")))
+}
+
+func (w *window) resize(size image.Point) {
+	w.t.Helper()
+	w.run("xdotool", "windowsize", w.id, strconv.Itoa(size.X), strconv.Itoa(size.Y))
+	w.eventually("the window is resized", func() bool { return w.area().Size() == size })
+}
+
+func (w *window) awaitTitle(title string) {
+	w.t.Helper()
+	w.eventually("the title is "+title, func() bool { return w.peek("xdotool", "getwindowname", w.id) == title })
+}
+
+func (w *window) awaitActive() {
+	w.t.Helper()
+	w.eventually("the window is in front", func() bool { return w.activeWindow() == w.id })
+}
+
+// askToClose does what the title bar's button does.
+func (w *window) askToClose() {
+	w.t.Helper()
+	w.run("wmctrl", "-i", "-c", w.id)
+}
+
+func (w *window) awaitEnd() {
+	w.t.Helper()
+	w.eventually("the window ends", w.hasEnded)
+}
+
+func (w *window) kill() {
+	w.t.Helper()
+	w.signal(syscall.SIGKILL)
+	w.awaitEnd()
+}
+
+func (d *desktop) clipboard() string { return d.peek("xclip", "-selection", "clipboard", "-out") }
+
+func (d *desktop) setClipboard(text string) {
+	d.t.Helper()
+	owner := d.command(context.Background(), "xclip", "-selection", "clipboard", "-quiet")
+	owner.Stdin = strings.NewReader(text)
+	d.launch(owner)
+	d.eventually("the clipboard is set", func() bool { return d.clipboard() == strings.TrimSuffix(text, "\n") })
+}
