@@ -47,7 +47,7 @@ func ParseKey(text string) (byte, error) {
 		if !ok || len(key) != 1 || key[0] < 'A' || key[0] > '_' {
 			continue
 		}
-		if strings.Contains("[IJM", key) {
+		if strings.ContainsAny(key, "[IJM") {
 			return 0, fmt.Errorf("%s cannot detach: a terminal sends the same for Esc, Tab or Enter", text)
 		}
 		return key[0] - '@', nil

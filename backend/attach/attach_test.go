@@ -203,7 +203,7 @@ func TestReplayNeitherProvokesInputNorErasesTheUsersScrollback(t *testing.T) {
 		}
 	}
 	u.press("\x1c")
-	<-u.ended
+	testkit.Must(t, <-u.ended)
 }
 
 func TestRunRefusesWhatIsNotATerminal(t *testing.T) {

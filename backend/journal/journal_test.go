@@ -84,7 +84,7 @@ func TestOutputAndResizesStayInOrder(t *testing.T) {
 func TestTrimKeepsWholeLinesAndTheStateInForce(t *testing.T) {
 	r := newRecorder()
 	left := r.NewReader()
-	all := lines(0, 30_000, "")
+	all := lines(0, 21_000, "")
 	r.print("\x1b[?2004h\x1b[31m" + all)
 	state, kept, _ := strings.Cut(read(r.NewReader(), 0), "line ")
 	if !strings.Contains(state, "\x1b[?2004h\x1b[0;31m") || !strings.HasSuffix(all, "\nline "+kept) {
@@ -98,7 +98,7 @@ func TestTrimKeepsWholeLinesAndTheStateInForce(t *testing.T) {
 func TestLargerScrollbackKeepsMore(t *testing.T) {
 	r := newRecorder()
 	r.SetScrollback(30_000)
-	all := lines(0, 30_000, "")
+	all := lines(0, 21_000, "")
 	if r.print(all); read(r.NewReader(), 30_000) != all {
 		t.Error("lines were lost")
 	}
@@ -123,17 +123,17 @@ func TestJumpSkipsOnlyPlainLinesThatWouldLeaveTheScrollback(t *testing.T) {
 }
 
 func TestRedrawIsAskedForOnlyWhenATrimCanShow(t *testing.T) {
-	repaints := strings.Repeat("\x1b[Hframe", 600_000)
+	repaints := strings.Repeat("\x1b[H"+strings.Repeat("frame", 200), 4300)
 	for name, test := range map[string]struct {
 		output string
 		want   bool
 	}{
 		"nothing trimmed":       {"\x1b[?1049hframe", false},
-		"scrolled away":         {lines(0, 25_000, ""), false},
+		"scrolled away":         {lines(0, 21_000, ""), false},
 		"on the main screen":    {repaints, true},
 		"on the other screen":   {"\x1b[?1049h" + repaints, true},
 		"other screen was left": {"\x1b[?1049h" + repaints + "\x1b[?1049l", false},
-		"other screen is newer": {lines(0, 25_000, "") + "\x1b[?1049hframe", false},
+		"other screen is newer": {lines(0, 21_000, "") + "\x1b[?1049hframe", false},
 	} {
 		r := newRecorder()
 		r.print(test.output)
@@ -146,10 +146,10 @@ func TestRedrawIsAskedForOnlyWhenATrimCanShow(t *testing.T) {
 
 func TestResizesAloneAreBounded(t *testing.T) {
 	r := newRecorder()
-	for i := range 50_000 {
-		r.resize(60 + i%2)
+	for i := range 12_000 {
+		r.resize(1 + i%2)
 	}
-	if kept := strings.Count(read(r.NewReader(), 0), "{"); kept > 20_000 {
+	if kept := strings.Count(read(r.NewReader(), 0), "{"); kept > 11_000 {
 		t.Errorf("kept %d resizes", kept)
 	}
 }

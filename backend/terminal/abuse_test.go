@@ -12,8 +12,12 @@ import (
 	"heed/backend/testkit"
 )
 
-// maxGrowth is the two parts of the journal, a full queue of replies, and slack.
-const maxGrowth = 16 << 20
+const (
+	// fullJournal is both parts of the journal with their buffers' spare room, and its archive.
+	fullJournal = 16 << 20
+	// fullQueue is a queue full of replies, with its spare room.
+	fullQueue = 2 << 20
+)
 
 func liveHeap() int {
 	var stats runtime.MemStats
@@ -23,7 +27,7 @@ func liveHeap() int {
 }
 
 // survives runs a command that never reads its terminal, and checks that the terminal is small and well afterwards.
-func survives(t *testing.T, command string, prepare func(*session)) {
+func survives(t *testing.T, maxGrowth int, command string, prepare func(*session)) {
 	t.Helper()
 	s := script(t, `stty raw -echo; until [ -e go ]; do sleep 0.02; done; `+command+`; printf '\030\033call is well'; exec sleep 600`)
 	prepare(s)
@@ -37,7 +41,7 @@ func survives(t *testing.T, command string, prepare func(*session)) {
 }
 
 func TestRandomBytesNeitherCrashNorSwell(t *testing.T) {
-	survives(t, `cat noise`, func(s *session) {
+	survives(t, fullJournal, `cat noise`, func(s *session) {
 		noise, err := io.ReadAll(io.LimitReader(rand.NewChaCha8([32]byte{}), noiseBytes))
 		testkit.Must(t, err)
 		s.save("noise", noise)
@@ -45,12 +49,12 @@ func TestRandomBytesNeitherCrashNorSwell(t *testing.T) {
 }
 
 func TestUnterminatedStringsDoNotSwell(t *testing.T) {
-	survives(t, `for start in ']0;' ']52;c;' '['; do printf '\033%s' "$start"; head -c 20000000 /dev/zero | tr '\0' 1; done`, func(*session) {})
+	survives(t, fullQueue, `for start in ']0;' ']52;c;' '['; do printf '\033%s' "$start"; head -c 5000000 /dev/zero | tr '\0' 1; done`, func(*session) {})
 }
 
 func TestQueryFloodFromAProgramThatNeverReads(t *testing.T) {
-	survives(t, `cat queries`, func(s *session) {
-		s.save("queries", []byte(strings.Repeat("\x1b[6n\x1b]10;?;?;?\a\x1b[c", 250_000)))
+	survives(t, fullQueue, `cat queries`, func(s *session) {
+		s.save("queries", []byte(strings.Repeat("\x1b[6n\x1b]10;?;?;?\a\x1b[c", 50_000)))
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/loginenv"
+	"heed/backend/process"
 	"heed/backend/stream"
 )
 
@@ -217,19 +218,31 @@ func (c *child) stop() {
 			groups = append(groups, front)
 		}
 	}
+	var members []process.Info
+	for _, group := range groups {
+		members = append(members, process.Job(c.pid, group)...)
+	}
 	signalGroups(groups, unix.SIGHUP)
 	signalGroups(groups, unix.SIGCONT)
 	_ = c.master.Close()
-
-	deadline := time.Now().Add(hangUpGrace)
-	for pause := time.Millisecond; len(groups) > 0 && time.Now().Before(deadline); pause = min(2*pause, gracePoll) {
-		time.Sleep(pause)
-		groups = slices.DeleteFunc(groups, func(group int) bool { return !exists(-group) })
-	}
+	awaitExits(members)
 	signalGroups(groups, unix.SIGKILL)
 	select {
 	case <-c.reaped:
 	case <-time.After(hangUpGrace): // it belongs to root, or is stuck in the kernel
+	}
+}
+
+// awaitExits waits out the grace period at most. It asks after each process,
+// because a group also counts orphans that a container's init is slow to reap.
+func awaitExits(members []process.Info) {
+	deadline := time.Now().Add(hangUpGrace)
+	for pause := time.Millisecond; len(members) > 0 && time.Now().Before(deadline); pause = min(2*pause, gracePoll) {
+		time.Sleep(pause)
+		members = slices.DeleteFunc(members, func(member process.Info) bool {
+			_, err := process.Inspect(member.PID)
+			return errors.Is(err, process.ErrGone)
+		})
 	}
 }
 
@@ -238,6 +251,3 @@ func signalGroups(groups []int, signal unix.Signal) {
 		_ = unix.Kill(-group, signal)
 	}
 }
-
-// exists reports whether there is such a process or, for a negated id, such a group.
-func exists(id int) bool { return !errors.Is(unix.Kill(id, 0), unix.ESRCH) }

@@ -2,6 +2,9 @@ package terminal
 
 import (
 	"bytes"
+	"errors"
+
+	"golang.org/x/sys/unix"
 
 	"heed/backend/stream"
 )
@@ -42,6 +45,9 @@ func (g *modeGuard) hasDied(c *child) bool {
 	*g = modeGuard{}
 	return died
 }
+
+// exists reports whether there is such a process or, for a negated id, such a group.
+func exists(id int) bool { return !errors.Is(unix.Kill(id, 0), unix.ESRCH) }
 
 func (t *Terminal) scanAcrossDeath(data []byte, events []stream.Event) []stream.Event {
 	cut := lastWords(data)

@@ -2,5 +2,5 @@
 
 package terminal_test
 
-// noiseBytes just overfills the journal, since the race detector slows vt10x more than tenfold.
-const noiseBytes = 3 << 20
+// noiseBytes is smaller here, since the race detector slows vt10x more than tenfold.
+const noiseBytes = 2 << 20

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"heed/backend/process"
 	"heed/backend/stream"
 	"heed/backend/terminal"
 	"heed/backend/testkit"
@@ -101,6 +102,18 @@ func TestCloseKillsAProgramThatIgnoresHangUp(t *testing.T) {
 	if <-v.served; v.err != nil {
 		t.Errorf("the view ended with %v", v.err)
 	}
+}
+
+func TestCloseKillsAForegroundJobThatOutlivesItsShell(t *testing.T) {
+	t.Parallel()
+	s := start(t, scratchOptions(t, "bash", "--norc"))
+	s.send(`sh -c 'trap "" HUP; echo $$ >pid; exec sleep 600'` + "\r")
+	job := s.pidIn("pid")
+	s.Close()
+	testkit.Eventually(t, "the job is gone", func() bool {
+		_, err := process.Inspect(job)
+		return errors.Is(err, process.ErrGone)
+	})
 }
 
 func TestCloseLetsAProgramCleanUp(t *testing.T) {

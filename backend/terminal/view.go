@@ -101,8 +101,8 @@ func (v *view) sizeFrame(buffer []byte, size Size) []byte {
 	return binary.BigEndian.AppendUint16(frame, uint16(size.Rows))
 }
 
-func (t *Terminal) outputFrame(v *view, buffer []byte) []byte {
-	frame := append(buffer, api.FrameOutput)
+func (t *Terminal) outputFrame(v *view, frame []byte) []byte {
+	frame = append(frame, api.FrameOutput)
 	if v.leftovers {
 		frame, v.leftovers = append(frame, stream.Leftovers...), false
 	}
@@ -118,7 +118,7 @@ func (t *Terminal) outputFrame(v *view, buffer []byte) []byte {
 	}
 	if len(frame) == 1 {
 		if v.reader.Size() != v.size || !v.live { // only empty chunks were read, and something else is due
-			return t.nextFrame(v, buffer)
+			return t.nextFrame(v, frame[:0])
 		}
 		return nil
 	}

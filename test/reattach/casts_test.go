@@ -152,16 +152,16 @@ func TestShellOutputReflowsAsInTheWindow(t *testing.T) {
 	}
 	want := s.expected()
 	s.expectViewsToMatch(want, s.attach())
-	expectSame(t, "history as text", screen.TrimBlank(want.MainText), s.Text(terminal.DefaultScrollback))
+	expectSame(t, "history as text", screen.TrimBlank(want.MainText), s.Text(2*scrollback))
 }
 
 func TestAfterAFloodAndATrimModesAndScrollbackAreRight(t *testing.T) {
 	s := newStage(t, startRenderer(t))
 	s.play([]byte("\x1b]2;build\a\x1b[?2004;1;1002;1006h\x1b[?25l\x1b=\x1b[4 q\x1b)0\x1b[1;3;48;2;1;2;3m\x1b]8;;https://example.com/\a\x1b]8;;\a"))
-	s.play(colouredLines(0, 60_000))
+	s.play(colouredLines(0, 45_000))
 	late := s.attach()
-	if got := late.bytes(); got > 2<<20 {
-		t.Errorf("the replay took %d bytes, where the scrollback holds about one MiB", got)
+	if got := late.bytes(); got > 1<<18 {
+		t.Errorf("the replay took %d bytes, where the scrollback holds about 100 KB", got)
 	}
 	s.expectViewsToMatch(s.expected(), late, s.stayed)
 }
@@ -170,7 +170,7 @@ func TestRepaintsDoNotPushOutTheShellsHistory(t *testing.T) {
 	s := newStage(t, startRenderer(t))
 	s.play(append(colouredLines(0, 300), "\x1b[?1049h\x1b[?1003;1006h\x1b[2;30r\x1b[4;38;5;99m"...))
 	var repaints []byte
-	for n := 0; len(repaints) < 5<<20; n++ {
+	for n := 0; len(repaints) < 9<<19; n++ {
 		repaints = fmt.Appendf(repaints, "\x1b[H\x1b]2;frame %d %s\a%d", n, strings.Repeat("-", 1000), n)
 	}
 	s.play(repaints)
@@ -200,7 +200,7 @@ func TestRepaintsOnTheMainScreenLeaveTheHistoryAsText(t *testing.T) {
 		t.Errorf("the replay took %d bytes, so nothing was trimmed", got)
 	}
 	want, got := s.expected(), s.render(t, late.recorded())
-	expectSame(t, "history as text", screen.TrimBlank(want.MainText), s.Text(terminal.DefaultScrollback))
+	expectSame(t, "history as text", screen.TrimBlank(want.MainText), s.Text(2*scrollback))
 	want.MainCells, got.MainCells = nil, nil // the trimmed lines have lost their colours
 	expectSame(t, "the replay", want, got)
 }

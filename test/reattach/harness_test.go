@@ -22,6 +22,9 @@ import (
 	"heed/backend/testkit"
 )
 
+// scrollback is the same as in render.mjs.
+const scrollback = 1000
+
 // step is one thing done to an xterm.js.
 type step struct {
 	Data  []byte `json:"data,omitempty"`
@@ -89,11 +92,12 @@ func start(t *testing.T, script string) *session {
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	s := &session{t: t, dir: dir}
 	s.Terminal, err = terminal.Start(terminal.Options{
-		Argv:     []string{"sh", "-c", "tty >tty; " + script},
-		Dir:      dir,
-		Env:      []string{"PATH=/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin", "HOME=" + dir, "TERM=xterm-256color", "LANG=C.UTF-8", "SHELL=/bin/sh", "PS1=ready> "},
-		Size:     terminal.Size{Cols: 120, Rows: 36},
-		Observer: s,
+		Argv:       []string{"sh", "-c", "tty >tty; " + script},
+		Dir:        dir,
+		Env:        []string{"PATH=/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin", "HOME=" + dir, "TERM=xterm-256color", "LANG=C.UTF-8", "SHELL=/bin/sh", "PS1=ready> "},
+		Size:       terminal.Size{Cols: 120, Rows: 36},
+		Scrollback: scrollback,
+		Observer:   s,
 	})
 	testkit.Must(t, err)
 	t.Cleanup(s.Close)

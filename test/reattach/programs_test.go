@@ -91,9 +91,10 @@ func TestAfterATrimARealProgramRedraws(t *testing.T) {
 		t.Run(p.name, func(t *testing.T) {
 			s := p.start(t)
 			// Output that draws nothing pushes everything that was drawn out of the journal.
-			s.print(bytes.Repeat([]byte("\x1b[?2026l"), 3<<20/8))
+			idle := []byte("\x1b]133;" + strings.Repeat("-", 1000) + "\a")
+			s.print(bytes.Repeat(idle, 3<<20/len(idle)))
 			late := s.attach()
-			if late.bytes() > s.stayed.bytes()-1<<19 {
+			if late.bytes() > 5<<19 {
 				t.Fatal("nothing was trimmed")
 			}
 			settle(t, "the redrawn screen to match", func() (picture, picture) {

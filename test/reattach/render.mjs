@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import unicode11 from "@xterm/addon-unicode11";
 import headless from "@xterm/headless";
 
-const SCROLLBACK = 10000;
+const SCROLLBACK = 1000; // as in harness_test.go
 const STYLES = ["Bold", "Dim", "Italic", "Underline", "Blink", "Inverse", "Invisible", "Strikethrough", "Overline"];
 
 function describeLook(core, cell) {
