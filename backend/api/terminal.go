@@ -98,6 +98,8 @@ type Appearance struct {
 	// CellWidth and CellHeight are in pixels.
 	CellWidth  int `json:"cellWidth"`
 	CellHeight int `json:"cellHeight"`
+	// Renderer is what the window draws with: webgl or dom.
+	Renderer string `json:"renderer,omitempty"`
 }
 
 // FileList holds paths as a terminal printed them.

@@ -22,7 +22,7 @@ type hookKeeper struct {
 	published []api.HookStatus
 }
 
-func (d *Daemon) startHooks() {
+func (d *Daemon) startHooks() *hookKeeper {
 	k := &hookKeeper{Daemon: d, manager: hooks.NewManager(filepath.Join(d.paths.State, "hook-receipts.json"), agent.HookAgents())}
 
 	var applied *api.Settings
@@ -46,6 +46,7 @@ func (d *Daemon) startHooks() {
 	d.onStop(k.work.Lock) // never stop in the middle of an install
 	d.handle("GET /api/hooks", func(*http.Request) (any, error) { return k.refresh(false), nil })
 	d.handle("POST /api/hooks/sync", func(*http.Request) (any, error) { return k.refresh(true), nil })
+	return k
 }
 
 func (k *hookKeeper) refreshSoon(write bool) { go k.refresh(write) }

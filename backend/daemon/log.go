@@ -27,7 +27,7 @@ func startLog(path string) (stop func()) {
 }
 
 func (l *boundedLog) Write(line []byte) (int, error) {
-	if info, err := l.file.Stat(); err == nil && info.Size() >= maxLogSize {
+	if info, err := os.Stat(l.path); err == nil && info.Size() >= maxLogSize {
 		l.file.Close()
 		l.file = nil
 		if err := os.Rename(l.path, l.path+".1"); err != nil {

@@ -8,7 +8,7 @@ import (
 	"heed/backend/notify"
 )
 
-func (d *Daemon) startNotifications() {
+func (d *Daemon) startNotifications() *notify.Notifier {
 	notifier := notify.New(notify.Options{
 		Environ: d.terminals.Environment.Desktop,
 		Courier: []string{d.terminals.Environment.CLI, "courier"},
@@ -31,4 +31,5 @@ func (d *Daemon) startNotifications() {
 		}
 	}})
 	d.handle("POST /api/notifications/test", func(r *http.Request) (any, error) { return notifier.Test(r.Context()), nil })
+	return notifier
 }

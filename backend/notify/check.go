@@ -34,10 +34,10 @@ func (n *Notifier) Test(ctx context.Context) []api.Check {
 		})
 	}
 	running.Go(func() {
-		checks[0] = result("banner", d.sampleBanner(sample), "The desktop accepted a banner.", settings.Banners, settings)
+		checks[0] = result("Banner", d.sampleBanner(sample), "The desktop accepted a banner.", settings.Banners, settings)
 	})
 	running.Go(func() {
-		checks[1] = result("sound", d.out.chime(ctx, sample.Kind), "A chime was played.", settings.Sound, settings)
+		checks[1] = result("Sound", d.out.chime(ctx, sample.Kind), "A chime was played.", settings.Sound, settings)
 	})
 	running.Wait()
 	return checks

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"net/http"
+	"net/url"
 
 	"heed/backend/api"
 )
@@ -50,6 +51,11 @@ func (c *Client) Hooks(ctx context.Context) ([]api.HookStatus, error) {
 // SyncHooks installs or removes hooks as the settings say.
 func (c *Client) SyncHooks(ctx context.Context) ([]api.HookStatus, error) {
 	return fetch[[]api.HookStatus](ctx, c, http.MethodPost, "/api/hooks/sync", nil)
+}
+
+// Doctor checks the set-up, and that the daemon has the given version.
+func (c *Client) Doctor(ctx context.Context, version string) ([]api.Check, error) {
+	return fetch[[]api.Check](ctx, c, http.MethodPost, "/api/doctor?version="+url.QueryEscape(version), nil)
 }
 
 // TestNotifications tries a banner and a chime.

@@ -71,7 +71,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 the agent needs input, 4 its turn
 		newCommand(), lsCommand(), typeCommand(), readCommand(), waitCommand(), eventsCommand(),
 		attachCommand(), focusCommand(), closeCommand(), renameCommand(), resumeCommand(), explainCommand(),
 		sendCommand(), messagesCommand(), skillCommand(),
-		hooksCommand(), hookCommand(), reportCommand(), configCommand(), workspaceCommand(), daemonCommand(),
+		hooksCommand(), hookCommand(), reportCommand(), configCommand(), doctorCommand(), workspaceCommand(), daemonCommand(),
 	)
 	return root
 }

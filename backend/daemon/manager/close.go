@@ -45,13 +45,22 @@ func (m *Manager) close(tab api.Tab, index int, entries []*Entry) {
 	for _, entry := range entries {
 		closed.history[entry.ID] = entry.Terminal.SavedHistory()
 	}
+	m.remove(entries, &closed)
+}
+
+// Discard ends a terminal of Heed's own, which nobody would want to reopen.
+func (m *Manager) Discard(entry *Entry) { m.remove([]*Entry{entry}, nil) }
+
+func (m *Manager) remove(entries []*Entry, reopenable *closedTab) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return m.entries[e.ID] != e })
 	if len(entries) == 0 {
 		return
 	}
-	m.closedTabs = append(slices.Delete(m.closedTabs, 0, max(0, len(m.closedTabs)+1-maxClosedTabs)), closed)
+	if reopenable != nil {
+		m.closedTabs = append(slices.Delete(m.closedTabs, 0, max(0, len(m.closedTabs)+1-maxClosedTabs)), *reopenable)
+	}
 	var events []api.Event
 	for _, entry := range entries {
 		delete(m.entries, entry.ID)

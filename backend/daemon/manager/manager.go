@@ -170,6 +170,13 @@ func (m *Manager) Configure(settings api.Settings) {
 	}
 }
 
+// Appearance is what the window last said of itself.
+func (m *Manager) Appearance() api.Appearance {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.appearance
+}
+
 // SetAppearance tells every terminal the window's colours and cell size.
 func (m *Manager) SetAppearance(appearance api.Appearance) {
 	m.mu.Lock()

@@ -13,7 +13,7 @@ func (e *Entry) RunAtPrompt(line string) error {
 	if e.Terminal.Modes().BracketedPaste {
 		line = "\x1b[200~" + line + "\x1b[201~"
 	}
-	const eraseLine = "\x15"
+	const eraseLine = " \x15" // with nothing to erase, bash would ring the bell
 	return e.Terminal.Write([]byte(eraseLine + line + "\r"))
 }
 

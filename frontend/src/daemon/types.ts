@@ -431,6 +431,8 @@ export interface Appearance {
   /** CellWidth and CellHeight are in pixels. */
   cellWidth: number;
   cellHeight: number;
+  /** Renderer is what the window draws with: webgl or dom. */
+  renderer?: string;
 }
 
 /** FileList holds paths as a terminal printed them. */

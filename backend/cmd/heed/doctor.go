@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"heed/backend/api"
+	"heed/backend/api/client"
+	"heed/backend/version"
+)
+
+func doctorCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "doctor",
+		Short:   "Check the set-up, and give the fix for each failure",
+		Long:    "Check the daemon, the agents and their hooks, banners, sound, PATH and the renderer. It shows a banner and plays a chime.",
+		Example: "  heed doctor",
+		Args:    cobra.NoArgs,
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
+		checks, err := daemon.Doctor(ctx, version.Version)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(checks)
+		} else {
+			printChecks(checks)
+		}
+		if err == nil && slices.ContainsFunc(checks, func(check api.Check) bool { return !check.OK }) {
+			return exitFailed
+		}
+		return err
+	})
+	return command
+}
+
+func printChecks(checks []api.Check) {
+	var rows [][]string
+	for _, check := range checks {
+		result := "FAIL"
+		if check.OK {
+			result = "ok"
+		}
+		rows = append(rows, []string{result, check.Name, check.Detail})
+	}
+	printTable([]string{"RESULT", "CHECK", "DETAIL"}, rows)
+}

@@ -1,0 +1,191 @@
+package daemon_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+	"golang.org/x/sys/unix"
+
+	"heed/backend/api"
+	"heed/backend/daemon"
+	"heed/backend/testkit"
+)
+
+func daemonPID(t *testing.T, d *testkit.Daemon) int {
+	t.Helper()
+	info, err := d.Client.Daemon(t.Context())
+	testkit.Must(t, err)
+	return info.PID
+}
+
+// restrict lowers a limit of the running daemon, and returns what lifts it again.
+func restrict(t *testing.T, pid, resource int, value uint64) (lift func()) {
+	t.Helper()
+	var before unix.Rlimit
+	testkit.Must(t, unix.Prlimit(pid, resource, nil, &before))
+	testkit.Must(t, unix.Prlimit(pid, resource, &unix.Rlimit{Cur: value, Max: before.Max}, nil))
+	return func() { testkit.Must(t, unix.Prlimit(pid, resource, &before, nil)) }
+}
+
+func descriptors(pid int) int {
+	open, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
+	return len(open)
+}
+
+func peakMegabytes(t *testing.T, pid int) int {
+	t.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	testkit.Must(t, err)
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	kilobytes, err := strconv.Atoi(strings.Fields(rest)[0])
+	testkit.Must(t, err)
+	return kilobytes >> 10
+}
+
+func TestAKillAtAnyMomentLeavesAStateThatOpens(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	id := d.Open(api.NewTerminal{Name: "0"})
+	awaitStored(t, statePath(d, "tabs.json"), id)
+	random, renames := rand.New(rand.NewPCG(1, 2)), 0
+	for range 4 {
+		d.Type(id, "while :; do echo line; sleep 0.01; done\r")
+		for killAt := time.Now().Add(time.Duration(200+random.IntN(1000)) * time.Millisecond); time.Now().Before(killAt); {
+			renames++
+			_, err := d.Client.ChangeTerminal(t.Context(), id, api.TerminalChange{Name: new(strconv.Itoa(renames))})
+			testkit.Must(t, err)
+		}
+		d.Kill()
+		d.Launch()
+		problems, err := d.Client.Problems(t.Context())
+		if name, notANumber := strconv.Atoi(d.Terminal(id).Name); err != nil || len(problems) > 0 || notANumber != nil || name > renames {
+			t.Fatalf("after %d renames the name is %q, with the problems %v (%v)", renames, d.Terminal(id).Name, problems, err)
+		}
+	}
+}
+
+func TestWritesThatFailAsOnAFullDiskKeepTheLastGoodState(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	id := d.Open(api.NewTerminal{Name: "before"})
+	awaitStored(t, statePath(d, "tabs.json"), "before")
+	lift := restrict(t, daemonPID(t, d), unix.RLIMIT_FSIZE, 16)
+	d.Run("rename", id, "after")
+	d.Type(id, "echo still-$((1+1))\r")
+	awaitProblem(t, d, "the tabs cannot be saved")
+	awaitProblem(t, d, "scrollback cannot be saved")
+	d.AwaitText(id, "still-2")
+	awaitStored(t, statePath(d, "tabs.json"), "before")
+	lift()
+	awaitStored(t, statePath(d, "tabs.json"), "after")
+	testkit.Eventually(t, "the problems go", func() bool { problems, err := d.Client.Problems(t.Context()); return err == nil && len(problems) == 0 })
+}
+
+func TestWithNoDescriptorsLeftANewTerminalIsRefusedAndTheRestGoOn(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	id, pid := d.OpenShell(), daemonPID(t, d)
+	lift := restrict(t, pid, unix.RLIMIT_NOFILE, uint64(descriptors(pid)+12))
+	var refused error
+	for opened := 0; refused == nil && opened < 50; opened++ {
+		_, refused = d.Client.NewTerminal(t.Context(), api.NewTerminal{Command: []string{"cat"}})
+	}
+	if refused == nil || !strings.Contains(refused.Error(), "too many open files") {
+		t.Errorf("the refusal is %v", refused)
+	}
+	d.Type(id, "echo still-$((1+1))\r")
+	d.AwaitText(id, "still-2")
+	lift()
+	d.OpenShell()
+}
+
+func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	quiet, pid := d.OpenShell(), daemonPID(t, d)
+	deafToEvents, err := d.Client.Events(t.Context())
+	testkit.Must(t, err)
+	defer deafToEvents.Close()
+	// The race detector multiplies every allocation, so the bound is on growth, and generous.
+	const allowedGrowth = 200
+	before := peakMegabytes(t, pid)
+
+	changes := `yes "$(printf '\033]7770;state=busy\007\033]7770;state=idle\007')" | head -n 100000`
+	flooder := d.Open(api.NewTerminal{Command: []string{"sh", "-c", "read go; " + changes + `; printf '\033]0;'; head -c 8000000 /dev/zero | tr '\0' x; printf '\007over\n'; read x`}})
+	deafToOutput, err := d.Client.Attach(t.Context(), flooder)
+	testkit.Must(t, err)
+	defer deafToOutput.Close()
+	testkit.Must(t, deafToOutput.Write(t.Context(), []byte{api.FrameVisible, 1}))
+	d.Type(flooder, "\r")
+	d.Type(quiet, "echo still-$((1+1))\r")
+	d.AwaitText(quiet, "still-2")
+	d.AwaitText(flooder, "over")
+	d.AwaitStatus(flooder, api.StateIdle, api.AttentionFinished)
+	if grown := peakMegabytes(t, pid) - before; grown > allowedGrowth {
+		t.Errorf("the daemon grew by %d MB", grown)
+	}
+}
+
+// It runs the daemon in this process, so that its goroutines can be counted, and therefore not in parallel.
+func TestTheLimitOfTerminalsHoldsAndClosingThemLeaksNothing(t *testing.T) {
+	d := testkit.Prepare(t, testkit.WithConfig("saveScrollback = false"))
+	ctx, stop := context.WithCancel(t.Context())
+	listening, ended := make(chan struct{}), make(chan error, 1)
+	go func() {
+		ended <- daemon.Run(ctx, daemon.Options{Paths: d.Paths(), Environ: d.Env, CLI: d.CLI, Listening: func() { close(listening) }})
+	}()
+	defer func() { stop(); testkit.Must(t, <-ended) }()
+	<-listening
+	cat := api.NewTerminal{Command: []string{"cat"}, Cols: 20, Rows: 2}
+	d.Open(cat)
+	goroutines, open := goleak.IgnoreCurrent(), descriptors(os.Getpid())
+
+	var ids []string
+	for range api.MaxTerminals - 1 {
+		ids = append(ids, d.Open(cat))
+	}
+	if _, err := d.Client.NewTerminal(ctx, cat); err == nil || !strings.Contains(err.Error(), "1000 terminals are open") {
+		t.Errorf("one more gave %v", err)
+	}
+	terminals, err := d.Client.Terminals(ctx)
+	testkit.Must(t, err)
+	for _, id := range ids {
+		testkit.Must(t, d.Client.CloseTerminal(ctx, id))
+	}
+	for _, terminal := range terminals[1:] {
+		testkit.Eventually(t, "each child is reaped", func() bool { return unix.Kill(terminal.PID, 0) != nil })
+	}
+	testkit.Eventually(t, "the descriptors are closed", func() bool { return descriptors(os.Getpid()) <= open })
+	goleak.VerifyNone(t, goroutines)
+}
+
+func TestTheLogIsBoundedAndHoldsNoSecrets(t *testing.T) {
+	t.Parallel()
+	d := testkit.Prepare(t, testkit.WithFile("bin/claude", strings.ReplaceAll(fakeClaude, `\"go\"`, `\"secret prompt\"`)), testkit.WithConfig(`secret setting`))
+	testkit.WriteFile(t, d.Paths().Log, strings.Repeat("old\n", 1<<20))
+	d.Launch()
+	access := pageAccess(t, d)
+	_, environ := environOf(t, d, api.NewTerminal{})
+	id := d.Open(api.NewTerminal{Run: "echo secret output; claude"})
+	d.AwaitText(id, "started in")
+	d.Type(id, conversationID+"\r")
+	d.Await(id, "it names its conversation", func(terminal api.Terminal) bool { return terminal.ConversationID != "" })
+	request(t, access.URL, "GET /api/terminals", "", "Authorization", "Bearer secret token")
+	d.Stop()
+	log, err := os.ReadFile(d.Paths().Log)
+	if err != nil || !strings.Contains(string(log), "listens on") || len(log) > 1<<20 {
+		t.Fatalf("the log has %d bytes (%v)", len(log), err)
+	}
+	for _, secret := range []string{"secret", access.Token, environ["HEED_ACTIVITY_TOKEN"]} {
+		if strings.Contains(string(log), secret) {
+			t.Errorf("the log holds %q:\n%s", secret, log)
+		}
+	}
+}
