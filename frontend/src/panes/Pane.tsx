@@ -18,6 +18,7 @@ export function Pane({ terminal }: { terminal: Terminal }) {
   const heed = useHeed();
   const { store, overlays } = heed;
   const { id } = terminal;
+  const folder = shortPath(terminal.cwd, store.daemon.value?.home);
   const inDashboard = store.page.value === "dashboard";
   return (
     <section
@@ -33,10 +34,7 @@ export function Pane({ terminal }: { terminal: Terminal }) {
           {terminal.title}
         </h2>
         <span class="clip dim pane-place-name" title={terminal.cwd}>
-          {joinDotted(
-            terminal.agentName !== terminal.title && terminal.agentName,
-            shortPath(terminal.cwd, store.daemon.value?.home),
-          )}
+          {joinDotted(...[terminal.agentName, folder].filter((part) => part !== terminal.title))}
         </span>
         <Badges terminals={[terminal]} />
         {!inDashboard && store.tabOf(id)?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
