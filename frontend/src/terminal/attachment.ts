@@ -11,7 +11,7 @@ export interface AttachmentListener {
   opened(): void;
   /** Everything up to the end of a replay has been parsed. */
   live(): void;
-  parsed(bytes: number): void;
+  received(bytes: number): void;
 }
 
 const RECONNECT_MS = 500;
@@ -83,6 +83,7 @@ export class Attachment {
     switch (frame.getUint8(0)) {
       case api.FrameOutput:
         this.xterm.write(new Uint8Array(data, 1), () => this.acknowledge(socket, data.byteLength - 1));
+        this.listener.received(data.byteLength - 1);
         break;
       case api.FrameSize:
         this.xterm.write("", () => this.resize(socket, frame.getUint16(1), frame.getUint16(3)));
@@ -103,7 +104,6 @@ export class Attachment {
     const frame = Uint8Array.of(api.FrameAck, 0, 0, 0, 0);
     new DataView(frame.buffer).setUint32(1, bytes);
     send(socket, frame);
-    this.listener.parsed(bytes);
   }
 
   private resize(socket: WebSocket, cols: number, rows: number): void {

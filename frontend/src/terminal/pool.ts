@@ -12,7 +12,7 @@ export interface PooledView {
 /** What hidden views may take together: about four full terminals, or twenty-odd short ones. */
 export const HIDDEN_BUDGET = 80 << 20;
 /** Parsing a hidden flood would slow the pane in use, and one replay later is cheaper. No agent repaints this fast. */
-export const HIDDEN_FLOOD_BYTES = 256 << 10;
+export const HIDDEN_FLOOD_BYTES = 128 << 10;
 const FLOOD_WINDOW_MS = 1000;
 
 interface Hidden {
@@ -56,7 +56,7 @@ export class ViewPool<View extends PooledView = TerminalView> {
     this.trim();
   }
 
-  /** Notes live output that a view has parsed. */
+  /** Notes output that has reached a view. Replays count too: a view that cannot keep up gets one after another. */
   grew(id: string, bytes: number): void {
     const hidden = this.hidden.get(id);
     if (!hidden) return;

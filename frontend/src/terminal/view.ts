@@ -51,7 +51,7 @@ export class TerminalView implements PooledView {
     this.attachment = new Attachment(this.xterm, () => heed.client.attach(id), {
       opened: () => this.announce(),
       live: () => this.element.classList.add("live"),
-      parsed: (bytes) => this.replaying || heed.views.grew(id, bytes),
+      received: (bytes) => heed.views.grew(id, bytes),
     });
     this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
     this.followFocus();
