@@ -18,6 +18,9 @@ import (
 
 // askEndpoint makes one chat completion. It builds that service alone, since
 // openai.NewClient would also send what it finds in the OPENAI_* variables.
+//
+// go.mod holds the library at an early release on purpose: v3.111 adds 27 MB
+// to heed and 2 ms to every hook, for services that Heed does not use.
 func askEndpoint(ctx context.Context, environ []string, settings api.Settings, text string) (string, error) {
 	key := strings.TrimSpace(loginenv.Get(environ, settings.TitleKeyVariable))
 	if err := checkEndpoint(settings, key); err != nil {

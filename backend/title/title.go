@@ -20,7 +20,7 @@ const Instruction = "You name terminal tabs. The user's text holds the first mes
 const (
 	// MaxLength is what a tab can show, in characters as a reader counts them.
 	MaxLength = 40
-	// MaxMessage, in characters, says what a task is about and leaves out the log pasted after it.
+	// MaxMessage is enough characters to say what a task is about, without the log pasted after it.
 	MaxMessage = 4000
 	// Timeout leaves a local model time to load.
 	Timeout = time.Minute
