@@ -17,15 +17,17 @@ type Bridge struct {
 	window *window
 }
 
-// Info describes the window's build.
+// Info describes the window.
 type Info struct {
 	Version  string `json:"version"`
 	Platform string `json:"platform"`
+	// GPU says whether WebGL is fast here. WebKit does not tell a page that it only emulates it.
+	GPU bool `json:"gpu"`
 }
 
-// Info returns the window's version and platform.
+// Info describes this window.
 func (*Bridge) Info() Info {
-	return Info{Version: version.Version, Platform: goruntime.GOOS}
+	return Info{Version: version.Version, Platform: goruntime.GOOS, GPU: drawsWithGPU()}
 }
 
 // Connect starts the daemon if none runs, and tells the page how to reach it.

@@ -25,6 +25,8 @@ func prepareForPlatform(settings *options.App, w *window) error {
 	return nil
 }
 
+func drawsWithGPU() bool { return true }
+
 func startForPlatform(*window) {}
 
 func (w *window) raise(string) {

@@ -21,12 +21,14 @@ const (
 func prepareForPlatform(settings *options.App, _ *window) error {
 	// Wails passes OnDemand to WebKit as "always", and its Always as WebKit's obsolete "on demand".
 	policy := linux.WebviewGpuPolicyOnDemand
-	if !useGPU(os.Getenv("HEED_GPU"), "/") {
+	if !drawsWithGPU() {
 		policy = linux.WebviewGpuPolicyNever
 	}
 	settings.Linux = &linux.Options{Icon: icon, ProgramName: desktopID, WebviewGpuPolicy: policy}
 	return gtk.Prepare(desktopID, name)
 }
+
+func drawsWithGPU() bool { return useGPU(os.Getenv("HEED_GPU"), "/") }
 
 // useGPU follows choice if that is on or off. Otherwise it wants a GPU to be there, since emulating one
 // is slower than plain drawing, and avoids NVIDIA's own driver, with which WebKitGTK often stays blank.
