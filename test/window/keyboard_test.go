@@ -65,7 +65,7 @@ func TestKeysThatProgramsNeedReachThem(t *testing.T) {
 func TestFastTypingKeepsItsOrder(t *testing.T) {
 	reader := openShell(t).openRawReader("")
 	text := strings.Repeat("The quick brown fox, 0123456789. ", 10)
-	reader.run("xdotool", "type", "--delay", "0", text)
+	reader.Output("xdotool", "type", "--delay", "0", text)
 	reader.expect(text)
 }
 
@@ -79,7 +79,7 @@ const (
 
 func TestDeadKeysAndAltGrTypeOnce(t *testing.T) {
 	r := openShell(t).openRawReader("")
-	r.run("setxkbmap", "de")
+	r.Output("setxkbmap", "de")
 	// With no pause, as keys reach a page that was busy.
 	r.press("--delay", "0", keyLeftOfBackspace, keyE, keyLeftOfOne, keyO, keyShift+"+"+keyLeftOfBackspace, keyE, keyLeftOfOne, keySpace, keySemicolon)
 	r.expect("éôè^ö")
@@ -88,14 +88,14 @@ func TestDeadKeysAndAltGrTypeOnce(t *testing.T) {
 }
 
 func TestKoreanInputMethodTypesOnce(t *testing.T) {
-	d := newDesktop(t, testkit.WithEnv("GTK_IM_MODULE=ibus", "GSETTINGS_BACKEND=keyfile"),
+	s := newSession(t, testkit.WithEnv("GTK_IM_MODULE=ibus", "GSETTINGS_BACKEND=keyfile"),
 		testkit.WithFile(".config/glib-2.0/settings/keyfile", "[org/freedesktop/ibus/engine/hangul]\ninitial-input-mode='hangul'\n"))
-	d.start("ibus-daemon", "--panel=disable", "--emoji-extension=disable")
-	d.eventually("the input method runs", func() bool { return strings.Contains(d.peek("ibus", "list-engine"), "hangul") })
-	reader := d.openWindow().openRawReader("")
-	d.eventually("Hangul is chosen", func() bool {
-		d.peek("ibus", "engine", "hangul")
-		return d.peek("ibus", "engine") == "hangul"
+	s.Start("ibus-daemon", "--panel=disable", "--emoji-extension=disable")
+	s.eventually("the input method runs", func() bool { return strings.Contains(s.Peek("ibus", "list-engine"), "hangul") })
+	reader := s.openWindow().openRawReader("")
+	s.eventually("Hangul is chosen", func() bool {
+		s.Peek("ibus", "engine", "hangul")
+		return s.Peek("ibus", "engine") == "hangul"
 	})
 
 	for _, word := range []struct{ keys, want string }{

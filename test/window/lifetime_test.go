@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,8 +19,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/loginenv"
 	"heed/backend/testkit"
+	"heed/test/desktop"
 )
 
 func withoutCloseHint() testkit.Option {
@@ -33,7 +34,7 @@ func TestKilledWindowLosesNothing(t *testing.T) {
 	w := openShell(t)
 	w.Type(w.first, `clear; printf '\e[1;33mbold\e[0m \e[4;7mreversed\e[0m\n`+markBackground+`%40s\e[0m\n' ''`+"\r")
 	before := w.awaitStill(w.aroundMark())
-	stop := filepath.Join(w.folder, "stop")
+	stop := filepath.Join(w.Folder, "stop")
 	var agents []api.Terminal
 	for range 10 {
 		id := w.Open(api.NewTerminal{Command: []string{"sh", "-c", counter, "sh", stop}})
@@ -56,7 +57,7 @@ func TestKilledWindowLosesNothing(t *testing.T) {
 	w = w.openWindow()
 	w.awaitTitle("(10) Heed")
 	w.awaitColour(finishedDot)
-	w.eventually("the pane looks as it did", func() bool { return bytes.Equal(w.photograph(w.aroundMark()).Pix, before.Pix) })
+	w.eventually("the pane looks as it did", func() bool { return bytes.Equal(w.Display.Photograph(w.aroundMark()).Pix, before.Pix) })
 	for _, was := range append(agents, shell) {
 		if now := w.Terminal(was.ID); now.PID != was.PID || now.Exited {
 			t.Errorf("the process %d became %+v", was.PID, now)
@@ -73,10 +74,10 @@ func TestKilledWindowLosesNothing(t *testing.T) {
 	}
 }
 
-func (d *desktop) history(id string) []string {
-	d.t.Helper()
-	lines, err := d.Client.Text(context.Background(), id, api.MaxScrollback)
-	testkit.Must(d.t, err)
+func (s *session) history(id string) []string {
+	s.t.Helper()
+	lines, err := s.Client.Text(context.Background(), id, api.MaxScrollback)
+	testkit.Must(s.t, err)
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
@@ -85,7 +86,6 @@ func TestClosingSaysOnceThatProgramsKeepRunning(t *testing.T) {
 	w.Type(w.first, "sleep 1000\r")
 	w.Await(w.first, "sleep runs", func(t api.Terminal) bool { return t.Running })
 	w.changeLook(w.askToClose)
-	w.keepPicture()
 	w.press("Return")
 	w.awaitEnd()
 
@@ -113,17 +113,18 @@ func TestQuitAndStopEndsTheDaemon(t *testing.T) {
 func TestSecondLaunchRaisesTheWindowOfItsOwnHome(t *testing.T) {
 	w := openShell(t)
 	for _, program := range []string{"heed-desktop", "heed"} {
-		w.run("xdotool", "windowminimize", "--sync", w.id)
-		w.run(built(program))
+		w.Output("xdotool", "windowminimize", "--sync", w.id)
+		w.Output(desktop.Built(program))
 		w.awaitActive()
 	}
-	if windows := w.run("wmctrl", "-lx"); strings.Count(windows, "\n") != 0 || !strings.Contains(windows, " heed.") {
+	if windows := w.Output("wmctrl", "-lx"); strings.Count(windows, "\n") != 0 || !strings.Contains(windows, " heed.") {
 		t.Errorf("want one window, of the desktop entry's class; there are:\n%s", windows)
 	}
 
-	elsewhere := *w.desktop
-	elsewhere.Daemon = testkit.Prepare(t, testkit.WithEnv(
-		"DISPLAY="+loginenv.Get(w.Env, "DISPLAY"), "DBUS_SESSION_BUS_ADDRESS="+loginenv.Get(w.Env, "DBUS_SESSION_BUS_ADDRESS")))
+	elsewhere := newSession(t)
+	for _, name := range []string{"DISPLAY", "DBUS_SESSION_BUS_ADDRESS"} {
+		elsewhere.Setenv(name, w.Getenv(name))
+	}
 	elsewhere.openWindow()
 }
 
@@ -135,7 +136,7 @@ func TestSizeIsRememberedAndReachesTheProgram(t *testing.T) {
 	w.enter("stty size")
 	w.AwaitText(w.first, fmt.Sprintf("\n%d %d\n", terminal.Rows, terminal.Cols))
 
-	_ = syscall.Kill(w.pid, syscall.SIGTERM)
+	_ = syscall.Kill(w.PID, syscall.SIGTERM)
 	w.awaitEnd()
 	if got := w.openWindow().area().Size(); got != size {
 		t.Errorf("the window came back at %v, want %v", got, size)
@@ -144,7 +145,7 @@ func TestSizeIsRememberedAndReachesTheProgram(t *testing.T) {
 
 func TestPageComesBackAfterItsProcessDies(t *testing.T) {
 	w := openShell(t)
-	for line := range strings.Lines(w.run("ps", "-o", "pid=,comm=", "--ppid", strconv.Itoa(w.pid))) {
+	for line := range strings.Lines(w.Output("ps", "-o", "pid=,comm=", "--ppid", strconv.Itoa(w.PID))) {
 		if fields := strings.Fields(line); strings.HasPrefix(fields[1], "WebKitWeb") {
 			pid, _ := strconv.Atoi(fields[0])
 			testkit.Must(t, syscall.Kill(pid, syscall.SIGKILL))
@@ -159,15 +160,17 @@ func TestPageComesBackAfterItsProcessDies(t *testing.T) {
 func TestShellsGetNothingMeantForTheWindow(t *testing.T) {
 	w := openShell(t, testkit.WithEnv("DESKTOP_STARTUP_ID=launcher", "GIO_LAUNCHED_DESKTOP_FILE=heed.desktop"))
 	w.Type(w.first, `echo "[$GDK_BACKEND$DESKTOP_STARTUP_ID$GIO_LAUNCHED_DESKTOP_FILE$DISPLAY]"`+"\r")
-	w.AwaitText(w.first, "["+loginenv.Get(w.Env, "DISPLAY")+"]")
+	w.AwaitText(w.first, "["+w.Getenv("DISPLAY")+"]")
 }
 
 func TestNoDisplayIsAClearError(t *testing.T) {
-	d := &desktop{t: t, Daemon: testkit.Prepare(t)}
-	if _, complaint, err := d.try(built("heed-desktop")); err == nil || !strings.Contains(complaint, "heed-desktop: cannot open a display") {
-		t.Errorf("it ended with %v and said:\n%s", err, complaint)
+	home := testkit.Prepare(t)
+	launch := exec.Command(desktop.Built("heed-desktop"))
+	launch.Env = home.Env
+	if output, err := launch.CombinedOutput(); err == nil || !strings.Contains(string(output), "heed-desktop: cannot open a display") {
+		t.Errorf("it ended with %v and said:\n%s", err, output)
 	}
-	if _, err := os.Stat(d.Paths().Socket); err == nil {
+	if _, err := os.Stat(home.Paths().Socket); err == nil {
 		t.Error("a daemon was started")
 	}
 }

@@ -32,8 +32,9 @@ const (
 func (w *window) awaitColour(colour shade) image.Rectangle {
 	w.t.Helper()
 	var found image.Rectangle
+	area := w.area()
 	w.eventually("the window paints "+colour.name, func() bool {
-		found = findColour(w.photograph(w.area()), colour.holds)
+		found = w.Display.Find(area, colour.holds)
 		return !found.Empty()
 	})
 	return found
@@ -50,9 +51,9 @@ func (w *window) aroundMark() image.Rectangle {
 // awaitStill returns a picture of area once that has stopped changing.
 func (w *window) awaitStill(area image.Rectangle) *image.RGBA {
 	w.t.Helper()
-	picture, since := w.photograph(area), time.Now()
+	picture, since := w.Display.Photograph(area), time.Now()
 	w.eventually("the picture is still", func() bool {
-		if next := w.photograph(area); !bytes.Equal(next.Pix, picture.Pix) {
+		if next := w.Display.Photograph(area); !bytes.Equal(next.Pix, picture.Pix) {
 			picture, since = next, time.Now()
 		}
 		return time.Since(since) > stillFor
@@ -67,7 +68,7 @@ func (w *window) changeLook(action func()) {
 	middle := area.Inset(area.Dy() / 5)
 	before := w.awaitStill(middle)
 	action()
-	w.eventually("the window looks different", func() bool { return !bytes.Equal(w.photograph(middle).Pix, before.Pix) })
+	w.eventually("the window looks different", func() bool { return !bytes.Equal(w.Display.Photograph(middle).Pix, before.Pix) })
 	w.awaitStill(middle)
 }
 
@@ -75,7 +76,7 @@ func (w *window) changeLook(action func()) {
 func (w *window) choose(command string) {
 	w.t.Helper()
 	w.changeLook(func() { w.press("ctrl+shift+p") })
-	w.changeLook(func() { w.run("xdotool", "type", command) })
+	w.changeLook(func() { w.Output("xdotool", "type", command) })
 	w.changeLook(func() { w.press("Return") })
 }
 

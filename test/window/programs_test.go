@@ -30,7 +30,7 @@ func TestShellsEditAndRunLines(t *testing.T) {
 				testkit.WithFile("completed-한글.txt", "from the file\n"))
 			w.AwaitText(w.first, testkit.Prompt)
 
-			w.run("xdotool", "type", "at compl")
+			w.Output("xdotool", "type", "at compl")
 			w.press("ctrl+a", "c", "ctrl+e", "Tab")
 			w.AwaitText(w.first, "cat completed-한글.txt")
 			w.press("shift+Return")
@@ -78,7 +78,7 @@ func TestLessSearchesScrollsAndReflows(t *testing.T) {
 	w.enter("/line 300")
 	w.AwaitText(w.first, `"line 300"`)
 	w.pointAt(middleOf(w.area()))
-	w.run("xdotool", "click", "--repeat", "3", "4")
+	w.Output("xdotool", "click", "--repeat", "3", "4")
 	w.AwaitText(w.first, `"line 299"`)
 	rows := w.Terminal(w.first).Rows
 	w.resize(image.Pt(800, 500))
@@ -105,14 +105,14 @@ func TestHtopTakesKeysAndClicks(t *testing.T) {
 
 	// Help is the first label of the last row.
 	w.pointAt(middleOf(cell).Add(image.Pt(3*cell.Dx(), (w.Terminal(w.first).Rows-1)*cell.Dy())))
-	w.run("xdotool", "click", "1")
+	w.Output("xdotool", "click", "1")
 	w.AwaitText(w.first, "CPU usage bar")
 }
 
 func TestTmuxSplitsAndFollowsTheMouse(t *testing.T) {
 	w := openShell(t, testkit.WithFile(".tmux.conf", "set -g mouse on\nset -g status-right 'pane #P'\n"))
 	socket := filepath.Join(filepath.Dir(w.Home), "tmux")
-	t.Cleanup(func() { w.peek("tmux", "-S", socket, "kill-server") })
+	t.Cleanup(func() { w.Peek("tmux", "-S", socket, "kill-server") })
 	w.Type(w.first, "tmux -S "+socket+"\r")
 	w.AwaitText(w.first, "pane 0")
 	w.press("ctrl+b", "percent")
@@ -121,6 +121,6 @@ func TestTmuxSplitsAndFollowsTheMouse(t *testing.T) {
 	w.agree("│42nd")
 
 	w.pointAt(middleOf(w.area()).Sub(image.Pt(200, 0)))
-	w.run("xdotool", "click", "1")
+	w.Output("xdotool", "click", "1")
 	w.AwaitText(w.first, "pane 0")
 }

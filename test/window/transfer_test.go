@@ -25,11 +25,11 @@ func TestCopyAndPasteUseTheSystemClipboard(t *testing.T) {
 	w := openShell(t)
 	reader := w.openRawReader(bracketedPaste)
 	w.pointAt(middleOf(w.awaitColour(mark)))
-	w.run("xdotool", "click", "--repeat", "2", "--delay", "20", "1")
+	w.Output("xdotool", "click", "--repeat", "2", "--delay", "20", "1")
 	w.press("ctrl+shift+c")
 	w.eventually("the word is on the clipboard", func() bool { return w.clipboard() == "listening" })
 
-	w.run("xdotool", "click", "2")
+	w.Output("xdotool", "click", "2")
 	reader.expect(pasted("listening"))
 
 	text := strings.Repeat("naïve 한글 🙂 \"quoted\" \\ </script>\n", 2000)
@@ -43,13 +43,13 @@ func (w *window) drop(uri string, target image.Point) {
 	w.t.Helper()
 	w.openOther(uri)
 	w.pointAt(image.Pt(10, 10))
-	w.run("xdotool", "mousedown", "1")
+	w.Output("xdotool", "mousedown", "1")
 	// The two programs agree on the drop while the pointer moves.
 	for step := 10; step >= 0; step-- {
 		w.pointAt(target.Add(image.Pt(step, step)))
-		w.run("xdotool", "sleep", "0.1")
+		w.Output("xdotool", "sleep", "0.1")
 	}
-	w.run("xdotool", "mouseup", "1", "windowactivate", "--sync", w.id)
+	w.Output("xdotool", "mouseup", "1", "windowactivate", "--sync", w.id)
 }
 
 func TestDroppedFileBecomesAQuotedPath(t *testing.T) {
@@ -80,14 +80,14 @@ func TestDroppedLinkDoesNotReplaceThePage(t *testing.T) {
 }
 
 func TestClickedLinkOpensOutsideTheWindow(t *testing.T) {
-	d := newDesktop(t)
-	opened := d.standIn("xdg-open", `printf %s "$1"`)
-	w := d.openWindow()
+	s := newSession(t)
+	opened := s.standIn("xdg-open", `printf %s "$1"`)
+	w := s.openWindow()
 	const address = "http://localhost/~me/Go_(language)"
 	w.openRawReader(`\e]8;;` + address + `\a`)
 	w.pointAt(middleOf(w.awaitColour(mark)))
 	w.eventually("the opener gets the address", func() bool {
-		w.run("xdotool", "keydown", "ctrl", "click", "1", "keyup", "ctrl", "sleep", "0.5")
+		w.Output("xdotool", "keydown", "ctrl", "click", "1", "keyup", "ctrl", "sleep", "0.5")
 		return strings.HasPrefix(readFile(opened), address)
 	})
 }

@@ -14,12 +14,13 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/testkit"
+	"heed/test/desktop"
 )
 
 // window is a running heed-desktop.
 type window struct {
-	*desktop
-	*process
+	*session
+	*desktop.Process
 	id string
 	// first is the terminal that had the keyboard when the window opened.
 	first string
@@ -28,39 +29,39 @@ type window struct {
 // openShell gives the usual start: a new desktop, and a window whose shell has the keyboard.
 func openShell(t *testing.T, options ...testkit.Option) *window {
 	t.Helper()
-	return newDesktop(t, options...).openWindow()
+	return newSession(t, options...).openWindow()
 }
 
 // openWindow returns once the page shows a terminal and takes keys.
-func (d *desktop) openWindow() *window {
-	d.t.Helper()
-	w := d.startWindow(built("heed-desktop"))
-	d.eventually("a terminal is selected", func() bool {
-		w.first = d.selected()
+func (s *session) openWindow() *window {
+	s.t.Helper()
+	w := s.startWindow(desktop.Built("heed-desktop"))
+	s.eventually("a terminal is selected", func() bool {
+		w.first = s.selected()
 		return w.first != ""
 	})
 	w.awaitKeyboard(w.first)
 	return w
 }
 
-func (d *desktop) startWindow(program string) *window {
-	d.t.Helper()
-	w := &window{desktop: d, process: d.start(program)}
-	d.t.Cleanup(func() {
-		if d.t.Failed() {
-			d.t.Log("the screen is in", d.keepPicture())
+func (s *session) startWindow(program string) *window {
+	s.t.Helper()
+	w := &window{session: s, Process: s.Start(program)}
+	s.t.Cleanup(func() {
+		if s.t.Failed() {
+			s.t.Log("the screen is in", s.keepPicture())
 		}
 	})
-	d.eventually("the window opens and is active", func() bool {
-		w.id = d.activeWindow()
-		return w.id != "" && d.peek("xdotool", "getwindowpid", w.id) == strconv.Itoa(w.pid)
+	s.eventually("the window opens and is active", func() bool {
+		w.id = s.activeWindow()
+		return w.id != "" && s.Peek("xdotool", "getwindowpid", w.id) == strconv.Itoa(w.PID)
 	})
 	return w
 }
 
 // selected returns the active terminal of the selected tab, or nothing while there is no daemon.
-func (d *desktop) selected() string {
-	layout, _ := d.Client.Layout(context.Background())
+func (s *session) selected() string {
+	layout, _ := s.Client.Layout(context.Background())
 	index := slices.IndexFunc(layout.Tabs, func(tab api.Tab) bool { return tab.ID == layout.SelectedTabID })
 	if index < 0 {
 		return ""
@@ -68,10 +69,10 @@ func (d *desktop) selected() string {
 	return layout.Tabs[index].ActiveTerminalID
 }
 
-func (d *desktop) hasKeyboard(id string) bool {
-	d.t.Helper()
-	explanation, err := d.Client.Explain(context.Background(), id)
-	testkit.Must(d.t, err)
+func (s *session) hasKeyboard(id string) bool {
+	s.t.Helper()
+	explanation, err := s.Client.Explain(context.Background(), id)
+	testkit.Must(s.t, err)
 	return explanation.Focused
 }
 
@@ -94,24 +95,24 @@ func (w *window) show(id string) {
 
 func (w *window) press(keys ...string) {
 	w.t.Helper()
-	w.run(append([]string{"xdotool", "key"}, keys...)...)
+	w.Output(append([]string{"xdotool", "key"}, keys...)...)
 }
 
 // enter types a line and Enter.
 func (w *window) enter(line string) {
 	w.t.Helper()
-	w.run("xdotool", "type", "--delay", "4", "--", line)
+	w.Output("xdotool", "type", "--delay", "4", "--", line)
 	w.press("Return")
 }
 
 func (w *window) pointAt(point image.Point) {
 	w.t.Helper()
-	w.run("xdotool", "mousemove", strconv.Itoa(point.X), strconv.Itoa(point.Y))
+	w.Output("xdotool", "mousemove", strconv.Itoa(point.X), strconv.Itoa(point.Y))
 }
 
 func (w *window) area() image.Rectangle {
 	w.t.Helper()
-	geometry := w.run("xdotool", "getwindowgeometry", "--shell", w.id)
+	geometry := w.Output("xdotool", "getwindowgeometry", "--shell", w.id)
 	value := func(name string) int {
 		number, err := strconv.Atoi(regexp.MustCompile(`(?m)^` + name + `=(.*)$`).FindStringSubmatch(geometry)[1])
 		testkit.Must(w.t, err)
@@ -122,13 +123,13 @@ func (w *window) area() image.Rectangle {
 
 func (w *window) resize(size image.Point) {
 	w.t.Helper()
-	w.run("xdotool", "windowsize", w.id, strconv.Itoa(size.X), strconv.Itoa(size.Y))
+	w.Output("xdotool", "windowsize", w.id, strconv.Itoa(size.X), strconv.Itoa(size.Y))
 	w.eventually("the window is resized", func() bool { return w.area().Size() == size })
 }
 
 func (w *window) awaitTitle(title string) {
 	w.t.Helper()
-	w.eventually("the title is "+title, func() bool { return w.peek("xdotool", "getwindowname", w.id) == title })
+	w.eventually("the title is "+title, func() bool { return w.Peek("xdotool", "getwindowname", w.id) == title })
 }
 
 func (w *window) awaitActive() {
@@ -139,26 +140,26 @@ func (w *window) awaitActive() {
 // askToClose does what the title bar's button does.
 func (w *window) askToClose() {
 	w.t.Helper()
-	w.run("wmctrl", "-i", "-c", w.id)
+	w.Output("wmctrl", "-i", "-c", w.id)
 }
 
 func (w *window) awaitEnd() {
 	w.t.Helper()
-	w.eventually("the window ends", w.hasEnded)
+	w.eventually("the window ends", w.HasEnded)
 }
 
 func (w *window) kill() {
 	w.t.Helper()
-	w.signal(syscall.SIGKILL)
+	w.Signal(syscall.SIGKILL)
 	w.awaitEnd()
 }
 
-func (d *desktop) clipboard() string { return d.peek("xclip", "-selection", "clipboard", "-out") }
+func (s *session) clipboard() string { return s.Peek("xclip", "-selection", "clipboard", "-out") }
 
-func (d *desktop) setClipboard(text string) {
-	d.t.Helper()
-	owner := d.command(context.Background(), "xclip", "-selection", "clipboard", "-quiet")
+func (s *session) setClipboard(text string) {
+	s.t.Helper()
+	owner := s.Program(context.Background(), "xclip", "-selection", "clipboard", "-quiet")
 	owner.Stdin = strings.NewReader(text)
-	d.launch(owner)
-	d.eventually("the clipboard is set", func() bool { return d.clipboard() == strings.TrimSuffix(text, "\n") })
+	s.StartProgram(owner)
+	s.eventually("the clipboard is set", func() bool { return s.clipboard() == strings.TrimSuffix(text, "\n") })
 }
