@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -34,7 +35,7 @@ func (f Front) apply(t *Tracker, m *moment) string {
 // dropCancelledClaim ends what a shell reported for a line that Ctrl-C cut short,
 // since the report of its end will never run.
 func (t *Tracker) dropCancelledClaim(o *owner, kind Kind, m *moment) {
-	if kind == Prompt && m.cancelled() && t.front.kind == Command {
+	if kind == Prompt && m.within(shutdownWindow, m.cancelAt) && t.front.kind == Command {
 		o.witnesses = witnesses{}
 	}
 }
@@ -128,6 +129,9 @@ func (e Event) apply(t *Tracker, m *moment) string {
 		o.housekeepingAt = m.now
 	case e.Step == Open && t.status.Attention == api.AttentionNone:
 		t.closing = ""
+	case e.Step == Finish && !o.turn.open && t.status.Outcome == api.OutcomeFinished && m.within(lateReason, o.turn.closedAt):
+		// The program's own report has overtaken the hook that holds its last message.
+		t.status.LastMessage, t.closing = cmp.Or(e.Text, t.status.LastMessage), cmp.Or(summary(e.Text), t.closing)
 	}
 	return o.hooks.take(e, o.rules, m)
 }
@@ -165,8 +169,10 @@ func (a Alert) apply(t *Tracker, m *moment) string {
 		return "guesses are dropped once a program reports"
 	case o.kind == Viewer:
 		return "editors and pagers show nothing"
-	case a.Text == "" && m.lastKey != keySubmit && m.within(complaintWindow, m.keyAt):
+	case a.Text == "" && m.within(complaintWindow, m.keyAt) && (m.lastKey != keySubmit || !o.guess.armed):
 		return "a bell right after a key"
+	case a.Text == "" && o.kind == Agent && !o.guess.armed && !o.guess.working:
+		return "a bell from an agent that was given nothing to do"
 	case !o.guess.alert.exists():
 		o.guess.alert = ending{api.OutcomeFinished, summary(a.Text), "the program called for attention", m.now}
 	}
@@ -185,6 +191,9 @@ func (k Keys) apply(t *Tracker, m *moment) string {
 	pressed := classify(k)
 	if pressed == keyNone {
 		return "not a key"
+	}
+	if string(k) == "\x1b" && m.menuOpen && t.status.State != api.StateBlocked {
+		pressed, m.menuOpen = keyMove, false
 	}
 	line := m.press(pressed, k, m.now)
 	t.front.press(pressed, line, m)

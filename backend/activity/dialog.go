@@ -17,8 +17,8 @@ type dialogWitness struct {
 	// shown holds the rules that matched at the last look, and failure the last error line.
 	shown   []Dialog
 	failure string
-	// endedAt is when the turn was first said to be over.
-	endedAt time.Time
+	// lookAt is the look that the end of the turn waits for.
+	lookAt time.Time
 }
 
 func (d *dialogWitness) look(screen *Screen, rules *Rules) {
@@ -34,7 +34,7 @@ func (d *dialogWitness) look(screen *Screen, rules *Rules) {
 	}
 	if rules.FailureLine != nil {
 		for _, match := range rules.FailureLine.FindAllStringSubmatch(text, -1) {
-			d.failure = summary(match[1])
+			d.failure = summary(unbox(match[1]))
 		}
 	}
 }
@@ -42,22 +42,24 @@ func (d *dialogWitness) look(screen *Screen, rules *Rules) {
 // review corrects a verdict by the screen. A turn's end waits for one look at
 // it, so that a dialog or an error is not announced as a finish first.
 func (d *dialogWitness) review(v verdict, o *owner, m *moment) verdict {
-	mayHaveFailed := o.rules.FailureLine != nil && (v.outcome == api.OutcomeFailed && v.detail == "" ||
-		v.outcome == api.OutcomeFinished && (v.source == api.SourceTitle || v.source == api.SourceGuess))
+	mayHaveFailed := o.rules.FailureLine != nil && o.mayHaveFailed(v)
 	if !mayHaveFailed && !slices.ContainsFunc(o.rules.Dialogs, func(dialog Dialog) bool { return o.expects(dialog, v) }) {
 		*d = dialogWitness{}
 		return v
 	}
 	m.watchScreen()
 	if v.state == api.StateWorking {
-		d.endedAt = time.Time{}
+		d.lookAt = time.Time{}
 		// A dialog that a hook has just closed may still be on the screen.
 		if !m.lookedSince(o.hooks.activeAt.Add(redrawDelay)) {
 			return v
 		}
 	} else if o.turn.open && (v.outcome == api.OutcomeFinished || mayHaveFailed || v.source == api.SourceTitle) {
-		d.endedAt = earliest(d.endedAt, m.now)
-		if !m.lookedSince(d.endedAt.Add(paintDelay)) {
+		due := m.now.Add(paintDelay)
+		if v.source == api.SourceGuess {
+			due = m.now // the screen has long been still
+		}
+		if d.lookAt = earliest(d.lookAt, due); !m.lookedSince(d.lookAt) {
 			return o.shown
 		}
 	}
@@ -71,6 +73,20 @@ func (d *dialogWitness) review(v verdict, o *owner, m *moment) verdict {
 		return verdict{state: api.StateBlocked, source: api.SourceGuess, rule: "screen rule " + d.shown[at].Name, detail: d.shown[at].Detail}
 	}
 	return v
+}
+
+// mayHaveFailed picks the endings that leave an error, or its reason, untold.
+func (o *owner) mayHaveFailed(v verdict) bool {
+	switch v.outcome {
+	case api.OutcomeFailed:
+		return v.detail == ""
+	case api.OutcomeFinished:
+		return v.source == api.SourceTitle || v.source == api.SourceGuess
+	case "":
+		// The source of the turn has expired, as a spinner that stands does.
+		return o.turn.open && v.state == api.StateIdle && v.source == api.SourceGuess && o.shown.source == api.SourceTitle
+	}
+	return false
 }
 
 // expects reports whether this is an occasion for a dialog.

@@ -165,7 +165,7 @@ func (o *owner) keepsHouse() bool {
 
 // settle tells every witness that the turn has been accounted for, so that none ends it again.
 func (o *owner) settle() {
-	o.program.ending, o.dialogs.endedAt, o.housekeepingAt = ending{}, time.Time{}, time.Time{}
+	o.program.ending, o.dialogs.lookAt, o.housekeepingAt = ending{}, time.Time{}, time.Time{}
 	o.hooks = hookWitness{heard: o.hooks.heard, plain: o.hooks.plain}
 	o.title.settle()
 	o.guess.settle()
@@ -173,7 +173,10 @@ func (o *owner) settle() {
 
 // lastWord is the verdict on a process that has ended.
 func (o *owner) lastWord(cleanExit bool) verdict {
-	pending := cmp.Or(o.program.ending, o.hooks.ending, o.hooks.trouble, o.title.ending)
+	pending := o.program.ending
+	if o.shown.source != api.SourceProgram {
+		pending = cmp.Or(pending, o.hooks.ending, o.hooks.trouble, o.title.ending)
+	}
 	v := pending.verdict(api.SourceProcess)
 	v.rule = "the program exited"
 	byUser := o.keyAt.After(o.turn.openedAt) && o.goneAt.Sub(o.keyAt) < quitWindow

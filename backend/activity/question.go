@@ -18,11 +18,12 @@ const (
 )
 
 type questionPatterns struct {
-	yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine *regexp.Regexp
+	secretPrompt, yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() questionPatterns {
 	return questionPatterns{
+		secretPrompt:  regexp.MustCompile(`(?i)[:：?>]$|pass`),
 		yesNo:         regexp.MustCompile(`(?i)(?:[\[(]y(?:es)?[/,|]no?(?:[/,|].*)?[\])]|\(y\)es/\(n\)o.*|\by/n)\s*[:?>]*$`),
 		choice:        regexp.MustCompile(`^([❯›>→●▶➜]\s*)?\(?\d{1,2}(?:[.)]|\s+\(([●○])\))\s+\S`),
 		yesOrNoChoice: regexp.MustCompile(`^([❯›>→●▶➜]\s*)?(?:Yes|No)\b()`),
@@ -40,7 +41,7 @@ func findQuestion(screen *Screen) string {
 	if screen.CursorRow >= 0 && screen.CursorRow < len(screen.Lines) {
 		cursorLine = unbox(screen.Lines[screen.CursorRow])
 	}
-	if screen.Secret && cursorLine != "" || patterns().yesNo.MatchString(cursorLine) {
+	if screen.Secret && patterns().secretPrompt.MatchString(cursorLine) || patterns().yesNo.MatchString(cursorLine) {
 		return summary(cursorLine)
 	}
 	rows := bottomRows(screen.Lines)

@@ -29,6 +29,8 @@ type senses struct {
 	lastKey         key
 	// typed is the start of the line being typed.
 	typed string
+	// menuOpen is set while the word being typed is one that agents complete from a menu: /command or @file.
+	menuOpen bool
 
 	lookedAt time.Time
 	// unseen is set by output, and cleared by a look at the screen.
@@ -111,9 +113,9 @@ func (s *senses) press(pressed key, input []byte, now time.Time) (line string) {
 	}
 	switch pressed {
 	case keyCancel:
-		s.cancelAt = now
+		s.cancelAt, s.menuOpen = now, false
 	case keySubmit:
-		line, s.typed, s.cancelAt = s.typed, "", time.Time{}
+		line, s.typed, s.cancelAt, s.menuOpen = s.typed, "", time.Time{}, false
 	}
 	return line
 }
@@ -128,6 +130,7 @@ func (s *senses) edit(b byte) {
 	case b >= ' ' && len(s.typed) < maxTyped:
 		s.typed += string(rune(b))
 	}
+	s.menuOpen = s.typed == "/" || b == '@' || s.menuOpen && b > ' ' && s.typed != ""
 }
 
 // cancelled reports whether the user has just tried to stop the program.

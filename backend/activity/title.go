@@ -8,7 +8,7 @@ import (
 
 const (
 	// spinnerLife is several times the slowest spinner's frame, which is a second.
-	spinnerLife = 5 * time.Second
+	spinnerLife = 4 * time.Second
 	// progressLife ends a progress report that a command left behind at a prompt.
 	progressLife = 15 * time.Second
 	// blinkPause outlasts the dark phase of a blinking title. With no key that

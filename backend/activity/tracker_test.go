@@ -52,6 +52,7 @@ func TestProgramStatus(t *testing.T) {
 			agentWith(Rules{FalseStarts: true}), Mark(finished), says("working"), falseStart / 2, says("idle"), is("idle finished program"),
 			Keys("go\r"), says("working"), is("working none program"),
 		},
+		"a last message may come after done": {agent, says("working"), says("done"), Event{Step: Finish, Text: "Late"}, detail("Late")},
 		"housekeeping finishes nothing": {
 			agent, Keys("/compact"), enter, says("working"), time.Minute, says("done"), is("idle none program"),
 			Keys("/review"), enter, says("working"), says("done"), is("idle finished program", finished),
@@ -87,7 +88,8 @@ func TestStateEndsWithItsProcess(t *testing.T) {
 		"an agent that dies mid-turn has failed": {
 			agent, enter, says("working"), dies, prompt, time.Second, is("idle failed process", failed), detail("Agent ended in the middle of a turn"),
 		},
-		"also if it signs off first": {agent, says("working"), says("clear"), dies, prompt, time.Second, is("idle failed process", failed)},
+		"also if it signs off first":            {agent, says("working"), says("clear"), dies, prompt, time.Second, is("idle failed process", failed)},
+		"also after a finish that it took back": {agent, says("working"), finish, dies, prompt, time.Second, is("idle failed process", failed)},
 		"also right after an approval": {
 			agent, says("working"), says("blocked"), enter, says("working"), Hangup{Code: 137}, is("idle failed process", needsInput, failed),
 		},
@@ -155,6 +157,9 @@ func TestKeysAndOutputCloseTheHolesInHooks(t *testing.T) {
 		},
 		"a subagent too new for its parent's list still counts": {
 			agent, submit, Event{Step: ChildStart, Child: "a"}, Event{Step: Finish, Children: []string{}}, time.Minute, is("working none hook"),
+		},
+		"the first Esc after a slash only closes its menu": {
+			agent, submit, Keys("/"), escape, shows("> /"), 5 * time.Second, is("working none hook"), escape, time.Second, is("idle none hook"),
 		},
 		"a denial is silent": {agent, submit, ask, dialog, arrow, enter, shows("Denied"), 1800 * time.Millisecond, is("idle none hook", needsInput)},
 		"a key that leaves a question on the screen answers nothing": {
@@ -237,6 +242,9 @@ func TestScreenRules(t *testing.T) {
 		"a start-up dialog is not looked for in a conversation": {
 			agent, says("idle"), shows("Trust"), time.Second, is("blocked needs_input guess", needsInput),
 			says("working"), says("done"), time.Second, is("idle finished program", needsInput, finished),
+		},
+		"an error on the screen explains a spinner that stands": {
+			agentWith(Rules{TitleSpins: true, FailureLine: regexp.MustCompile("! (.+)")}), titleWorking, shows("! 400"), spinnerLife, is("idle failed guess", failed),
 		},
 		"the screen gives a failure its reason": {agent, says("working"), shows("! 500"), says("error"), time.Second, detail("500")},
 		"an error on the screen fails a title's finish, but an old one does not": {

@@ -80,7 +80,7 @@ func claudeEvents() eventTable {
 // correctClaude mends two reports: the root stays working for as long as a
 // background shell runs, and an API error that ends the turn is called a login.
 func correctClaude() func(activity.Report) activity.Report {
-	onlyShells := regexp.MustCompile(`^(?:\d+ (?:shell|monitor)s?(?:, | and )?)+ still running$`)
+	onlyShells := regexp.MustCompile(`^(?:\d+ (?:shell|monitor)s?(?:, )?)+ still running$`)
 	return func(report activity.Report) activity.Report {
 		switch {
 		case report.ID != "":

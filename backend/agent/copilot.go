@@ -42,7 +42,7 @@ func copilot() *Provider {
 			Files:   []hooks.OwnFile{{Path: "hooks/heed.json", Content: hooks.JSON(map[string]any{"version": 1, "hooks": handlers})}},
 		},
 		events: events,
-		Rules:  activity.Rules{SilentKeys: true},
+		Rules:  activity.Rules{SilentKeys: true, FailureLine: regexp.MustCompile(`(?m)^ *(?:✗ (\d{3} .+)|● )`)},
 		titles: titles{signature: regexp.MustCompile(`(?:^| - )GitHub Copilot$`)},
 		usage: usage{
 			takesOne: `-i --interactive -p --prompt --model --reasoning-effort --context --auto-tier --agent -r --resume -n --name

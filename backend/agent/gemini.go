@@ -41,7 +41,11 @@ func gemini() *Provider {
 		events: events,
 		Rules: activity.Rules{
 			SilentKeys: true, FinishHidesInterrupt: true,
-			FailureLine: regexp.MustCompile(`(?m)^ *(?:✕ +(.+)|✦ )`),
+			Dialogs: []activity.Dialog{{
+				Name: "gemini-folder-trust", Detail: "Do you trust the files in this folder?", When: activity.BeforeFirstTurn,
+				Pattern: regexp.MustCompile(`(?s)│ Do you trust the files in this folder\?.*● \d\. `),
+			}},
+			FailureLine: regexp.MustCompile(`(?m)^ *(?:✕ (\[API Error.+)|✦ )`),
 		},
 		titles: titles{
 			signature: regexp.MustCompile(`^(?:◇  Ready|✦  Working…|✋  Action Required) \(`),

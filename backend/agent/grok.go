@@ -43,7 +43,10 @@ func grok() *Provider {
 			}},
 		},
 		events: events,
-		Rules:  activity.Rules{TitleSpins: true, TitleBlinks: true},
+		Rules: activity.Rules{
+			TitleSpins: true, TitleBlinks: true,
+			FailureLine: regexp.MustCompile(`(?m)^ *(?:┃ +(.*\(\d{3}\): .+)|Worked for )`),
+		},
 		titles: titles{
 			signature: regexp.MustCompile(`(?:^| - )grok$`),
 			rules: []titleRule{

@@ -15,6 +15,8 @@ type Launch struct {
 	Server bool
 	// Folder is the working folder that an option names, or empty.
 	Folder string
+	// Conversation is the id that the command line resumes, or empty. Some agents name it only at the next prompt.
+	Conversation string
 }
 
 // Identify recognises an agent by its arguments and executable.

@@ -75,6 +75,9 @@ func TestResumeKeepsLauncherAndOptionsButNeverThePrompt(t *testing.T) {
 		if err != nil || !slices.Equal(got, words(test.want)) {
 			t.Errorf("%q: got %q, %v", test.original, got, err)
 		}
+		if launch, _ := Identify(got, ""); launch.Conversation != test.id {
+			t.Errorf("%q is read as resuming %q", got, launch.Conversation)
+		}
 	}
 }
 

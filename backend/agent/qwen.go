@@ -47,6 +47,7 @@ func qwen() *Provider {
 			},
 		},
 		events: events,
+		Rules:  activity.Rules{FailureLine: regexp.MustCompile(`(?m)^ *(?:✕ (\[API Error.+)|[◆✦])`)},
 		titles: titles{
 			signature: regexp.MustCompile(`^(?:[◐✳]\x{FE0E} )?Qwen - `),
 			rules: []titleRule{

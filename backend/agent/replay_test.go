@@ -106,6 +106,32 @@ func TestHooksGivePromptReplyAndConversation(t *testing.T) {
 	}
 }
 
+// The rule serves versions with no OSC 7501, which the conformance run lacks, so it meets recorded screens here.
+func TestClaudesScreenRuleMatchesItsDialogsAlone(t *testing.T) {
+	p, traces := loadTraces(t, "claude")
+	dialogs := 0
+	for _, tr := range slices.DeleteFunc(traces, func(tr trace) bool { return !tr.has(isOutput) }) {
+		shown := screen.New(recordedSize, 0)
+		for _, r := range tr.Records {
+			if isOutput(r) {
+				shown.Write([]byte(r.Data))
+			} else if r.Kind == "expect" {
+				matches := p.Rules.Dialogs[0].Pattern.MatchString(strings.Join(shown.Snapshot().Lines, "\n"))
+				if matches != (r.State == "needs-input") {
+					t.Errorf("%s at %.1f s is %s, and the rule says %t", tr.Situation, r.Seconds, r.State, matches)
+				} else if matches {
+					dialogs++
+				}
+			}
+		}
+	}
+	if dialogs == 0 {
+		t.Error("no recording shows a dialog")
+	}
+}
+
+var recordedSize = stream.Size{Cols: 120, Rows: 36}
+
 const shellPID = 1
 
 // player stands in for the monitor, with the trace's times for a clock.
@@ -131,7 +157,7 @@ func replay(p *Provider, tr trace) *player {
 	start := time.Unix(1e9, 0)
 	pl := &player{
 		provider: p, tracker: activity.New(start), now: start, pid: shellPID,
-		screen: screen.New(stream.Size{Cols: 120, Rows: 36}, 0), hasScreen: tr.has(isOutput),
+		screen: screen.New(recordedSize, 0), hasScreen: tr.has(isOutput),
 	}
 	pl.apply(activity.Front{PID: shellPID})
 	for _, r := range tr.Records {

@@ -78,9 +78,15 @@ func (u usage) describe(p *Provider, args []string) Launch {
 	words := slices.Clone(operands[:min(len(operands), 1)])
 	for _, option := range options {
 		words = append(words, option.name)
+		value := strings.TrimPrefix(option.words[len(option.words)-1], option.name+"=")
 		if listed(u.folder, option.name) {
-			launch.Folder = strings.TrimPrefix(option.words[len(option.words)-1], option.name+"=")
+			launch.Folder = value
+		} else if option.name == u.resume && ValidConversationID(value) {
+			launch.Conversation = value
 		}
+	}
+	if len(operands) > 1 && operands[0] == u.resume && ValidConversationID(operands[1]) && !slices.Contains(words, "--last") {
+		launch.Conversation = operands[1]
 	}
 	for _, word := range words {
 		launch.Server = launch.Server || listed(u.server, word)

@@ -156,7 +156,7 @@ func (m *Monitor) identify(above, members []process.Info) *program {
 func (m *Monitor) admitAgent(info process.Info, launch agent.Launch) *program {
 	p := m.admit(info)
 	p.agent, p.launch, p.argv, p.name, p.title = launch.Provider, launch, info.Argv, launch.Provider.Command, ""
-	p.kind = activity.Command
+	p.kind, p.conversation = activity.Command, conversation{id: launch.Conversation}
 	if !launch.Headless {
 		p.kind = activity.Agent
 		m.term.GuardModes(info.Group)
