@@ -73,9 +73,9 @@ func classify(input []byte) key {
 		return keyCancel
 	case submits(input):
 		return keySubmit
-	case len(input) == 1 && strings.Contains("1yY", string(input)):
+	case len(input) == 1 && bytes.ContainsAny(input, "1yY"):
 		return keyYes
-	case len(input) == 1 && strings.Contains("23456789nN", string(input)):
+	case len(input) == 1 && bytes.ContainsAny(input, "23456789nN"):
 		return keyChoice
 	case input[0] == '\t' || input[0] == '\x1b' && !bytes.HasPrefix(input, []byte(pasteStart)):
 		return keyMove

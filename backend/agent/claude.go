@@ -9,7 +9,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(claude)
+func init() { register(claude) }
 
 func claude() *Provider {
 	events := claudeEvents()

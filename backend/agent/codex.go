@@ -17,7 +17,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(codex)
+func init() { register(codex) }
 
 func codex() *Provider {
 	events := codexEvents()

@@ -7,7 +7,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(copilot)
+func init() { register(copilot) }
 
 func copilot() *Provider {
 	// permissionRequest is of no use: it fires before the rules that may allow the call.

@@ -8,7 +8,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(gemini)
+func init() { register(gemini) }
 
 func gemini() *Provider {
 	const milliseconds = 1000

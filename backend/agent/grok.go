@@ -8,7 +8,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(grok)
+func init() { register(grok) }
 
 func grok() *Provider {
 	events := eventTable{

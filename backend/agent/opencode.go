@@ -7,7 +7,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(opencode)
+func init() { register(opencode) }
 
 //go:embed plugins/opencode.js
 var opencodePlugin string

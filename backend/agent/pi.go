@@ -8,7 +8,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(pi)
+func init() { register(pi) }
 
 //go:embed plugins/pi.js
 var piExtension string

@@ -42,10 +42,7 @@ type Provider struct {
 var builders []func() *Provider
 
 // register is called once by each agent's file.
-func register(build func() *Provider) bool {
-	builders = append(builders, build)
-	return true
-}
+func register(build func() *Provider) { builders = append(builders, build) }
 
 var providers = sync.OnceValue(func() []*Provider {
 	var all []*Provider

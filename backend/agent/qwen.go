@@ -10,7 +10,7 @@ import (
 	"heed/backend/hooks"
 )
 
-var _ = register(qwen)
+func init() { register(qwen) }
 
 func qwen() *Provider {
 	// Tool results and task notices go to the model as prompts too, with no text of the user's.
