@@ -18,7 +18,7 @@ func copilot() *Provider {
 			{"sessionStart", nil, activity.Open, ""},
 			{"userPromptSubmitted", begins("prompt", "<system_notification>"), activity.Work, ""},
 			{"userPromptSubmitted", nil, activity.Submit, "prompt"},
-			{"preToolUse", is("toolName", "ask_user"), activity.Ask, "toolArgs.message toolArgs.question"},
+			{"preToolUse", is("toolName", "ask_user exit_plan_mode"), activity.Ask, "toolArgs.message toolArgs.question"},
 			{"preToolUse", nil, activity.Work, "toolArgs.command toolArgs.path toolArgs.description"},
 			{"notification", is("notification_type", "permission_prompt"), activity.Ask, "message"},
 			{"notification", is("notification_type", "elicitation_dialog"), activity.Remind, "message"},

@@ -177,7 +177,10 @@ func TestAnAgentInsideTmuxNeverMarksTheTabThatStartedIt(t *testing.T) {
 	id := l.OpenShell()
 	l.run(id, "tmux -S ~/tmux new -d ~/stand-ins/claude")
 	defer l.run(id, "tmux -S ~/tmux kill-server")
-	l.run(id, "tmux -S ~/tmux send-keys 'hook claude UserPromptSubmit; heed report busy' Enter")
+	attached := l.OpenShell()
+	l.Type(attached, "tmux -S ~/tmux attach\r")
+	l.AwaitText(attached, "stand-in is up")
+	l.run(attached, "hook claude UserPromptSubmit; heed report busy")
 
 	l.awaitDrop(id, "claude UserPromptSubmit", "multiplexer")
 	l.awaitDrop(id, "report busy", "multiplexer")
