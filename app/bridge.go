@@ -35,6 +35,11 @@ func (b *Bridge) Connect() (api.PageAccess, error) {
 	return b.window.daemon.connect(b.window.lifetime)
 }
 
+// RestartDaemon ends every terminal's programs, starts the installed version, and resumes the agents. Connect again afterwards.
+func (b *Bridge) RestartDaemon() error {
+	return b.window.daemon.restart()
+}
+
 // OpenURL opens a web or mail address outside the window.
 func (b *Bridge) OpenURL(address string) error {
 	return openLink(address, b.window.environ)

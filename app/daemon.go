@@ -55,7 +55,6 @@ func (d *daemonLink) connect(lifetime context.Context) (api.PageAccess, error) {
 	return d.PageAccess(ctx, api.PageAccessRequest{DesktopEnv: loginenv.Desktop(d.environ)})
 }
 
-// start goes through the command line, which can be given an environment without the toolkit's additions.
 func (d *daemonLink) start(lifetime context.Context) error {
 	d.starting.Lock()
 	defer d.starting.Unlock()
@@ -67,11 +66,23 @@ func (d *daemonLink) start(lifetime context.Context) error {
 	if d.stopped.Load() {
 		return errQuitting
 	}
+	return d.runCLI("daemon", "start")
+}
+
+// restart keeps the page, which sees the daemon go, from starting another meanwhile.
+func (d *daemonLink) restart() error {
+	d.starting.Lock()
+	defer d.starting.Unlock()
+	return d.runCLI("daemon", "restart", "--yes")
+}
+
+// runCLI is how daemons are started, since it gives them an environment without the toolkit's additions.
+func (d *daemonLink) runCLI(args ...string) error {
 	program, err := findCLI()
 	if err != nil {
 		return err
 	}
-	command := exec.CommandContext(lifetime, program, "daemon", "start")
+	command := exec.Command(program, args...)
 	command.Env = d.environ
 	output, err := command.CombinedOutput()
 	if complaint := strings.TrimSpace(string(output)); err != nil && complaint != "" {
@@ -113,7 +124,7 @@ func (d *daemonLink) follow(ctx context.Context, stream *client.EventStream) {
 	}
 }
 
-// findCLI prefers the heed beside this program, which is of the same version.
+// findCLI prefers the heed beside this program, which was installed with it.
 func findCLI() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
