@@ -1,5 +1,4 @@
 import { writeFileSync } from "node:fs";
-import type { DaemonInfo } from "../src/daemon/types";
 import { expect, test } from "./support/window";
 
 test("a new window finds the same process and screen", async ({ heed }) => {
@@ -70,11 +69,11 @@ test("a stopped daemon stays stopped until asked, and its agents then offer to r
 
 test("a daemon that crashes is started again", async ({ heed, daemon }) => {
   await heed.open();
-  const crashed = await daemon.call<DaemonInfo>("GET", "daemon");
+  const crashed = await daemon.info();
   await daemon.kill();
   await expect(async () => {
     await heed.run("echo daemon $PPID");
-    const { pid } = await daemon.call<DaemonInfo>("GET", "daemon");
+    const { pid } = await daemon.info();
     expect(pid).not.toBe(crashed.pid);
     await expect(heed.line(`daemon ${pid}`).first()).toBeVisible({ timeout: 3000 });
   }).toPass();
@@ -92,7 +91,7 @@ test("a daemon that cannot start is explained, and can be tried again", async ({
 
 test("an older daemon is restarted only after the user has seen what that ends", async ({ heed, daemon, page }) => {
   await daemon.agent({ name: "precious" }, "working");
-  const old = await daemon.call<DaemonInfo>("GET", "daemon");
+  const old = await daemon.info();
   const connect = heed.bridge.Connect;
   heed.bridge.Connect = async () => ({ ...(await connect()), apiVersion: 0 });
   await heed.load();
@@ -100,10 +99,24 @@ test("an older daemon is restarted only after the user has seen what that ends",
   heed.bridge.Connect = connect;
   await heed.button("Restart the daemon…").click();
   await expect(heed.dialog).toContainText("Claude Code in “precious”");
-  expect(await daemon.call("GET", "daemon")).toMatchObject({ pid: old.pid });
+  expect(await daemon.info()).toMatchObject({ pid: old.pid });
   await heed.button("Restart").click();
-  await expect(heed.button("Resume")).toBeVisible();
-  expect(await daemon.call("GET", "daemon")).not.toMatchObject({ pid: old.pid });
+  await expect(heed.line("arguments: --resume")).toBeVisible();
+  expect(await daemon.info()).not.toMatchObject({ pid: old.pid });
+});
+
+test("a newer window works with the running daemon, and offers a restart", async ({ heed, daemon, page }) => {
+  heed.version = "v99";
+  await heed.open();
+  const old = await daemon.info();
+  await expect(page.getByText("This is Heed v99")).toBeVisible();
+  await heed.button("Restart…").click();
+  await heed.button("Restart").click();
+  await expect(async () => expect((await daemon.info()).pid).not.toBe(old.pid)).toPass();
+  await daemon.open({ name: "afterwards" });
+  await expect(heed.titles).toHaveText(["bash", "afterwards"]);
+  await heed.button("Dismiss").click();
+  await expect(page.getByText("This is Heed v99")).toBeHidden();
 });
 
 test("a broken settings file and a refused request each name their cause", async ({ heed, daemon, page }) => {
@@ -112,7 +125,7 @@ test("a broken settings file and a refused request each name their cause", async
   await heed.press("Control+Shift+T");
   await expect(page.getByRole("alert").filter({ hasText: "/no/such/shell" }).first()).toBeVisible();
 
-  writeFileSync((await daemon.call<DaemonInfo>("GET", "daemon")).configPath, "fontSize = = 3\n");
+  writeFileSync((await daemon.info()).configPath, "fontSize = = 3\n");
   const problem = page.getByRole("alert").filter({ hasText: "config.toml" });
   await expect(problem).toBeVisible();
   await heed.run("echo undisturbed");

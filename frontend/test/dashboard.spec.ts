@@ -12,7 +12,7 @@ test("the dashboard lists by urgency, filters, and answers beside the list", asy
   await expect(titles).toHaveText(["asking", "done", "busy", "bash"]);
   await expect(first).toContainText("Claude Code · shop · main");
   await expect(first).toContainText("Approve: make migrate");
-  await expect(first).toContainText(/\d+s waiting/);
+  await expect(first).toContainText(/\d+[sm] waiting/);
   daemon.print(busy, "\ncompiling the cart\n");
   await expect(page.getByRole("option", { name: "busy" })).toContainText("compiling the cart");
 
@@ -92,8 +92,8 @@ test("messages to a busy agent are parked, edited, cancelled and then delivered"
 
 test("a hidden agent on standby says so, and looking at it wakes it", async ({ heed, daemon }) => {
   await heed.open();
-  await daemon.configure({ standbyAfterSeconds: 1 });
   await daemon.agent({ name: "agent" }, "done");
+  await daemon.configure({ standbyAfterSeconds: 1 });
   const badge = heed.tab("agent").getByRole("img", { name: "On standby" });
   await expect(badge).toBeVisible();
   await heed.tab("agent").click();

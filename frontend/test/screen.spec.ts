@@ -88,10 +88,11 @@ test("find reaches into the scrollback and gives the keyboard back", async ({ he
 });
 
 test("a reader who scrolled up stays put while the agent repaints", async ({ heed, daemon, page }) => {
-  const id = await daemon.agent({ name: "agent" }, "working");
+  await daemon.configure({ dismissedHints: ["hooks"] });
+  const id = await daemon.agent({ name: "agent", cols: 80, rows: 10 }, "working");
   const lines = (last: number) => Array.from({ length: last }, (_, line) => `line ${line + 1}\n`).join("");
   await heed.load();
-  await expect(heed.keyboard).toBeFocused();
+  await expect.poll(() => heed.screen.locator("> div").count()).toBeGreaterThan(30);
   daemon.print(id, `\n${lines(300)}`);
   await expect(heed.line("line 300")).toBeVisible();
   await heed.press("Shift+PageUp", "Shift+PageUp");
@@ -110,6 +111,9 @@ test("a reader who scrolled up stays put while the agent repaints", async ({ hee
     await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
     await expect(top).toHaveText(reading);
   }
+  await heed.openWith("Control+Shift+T");
+  await heed.press("Alt+1");
+  await expect(top).toHaveText(reading);
   await heed.press("Control+Shift+End");
   await expect(heed.line("line 320")).toBeVisible();
 });

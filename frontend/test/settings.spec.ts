@@ -50,7 +50,10 @@ test("hooks and then auto-titles are each offered once", async ({ heed, daemon, 
   await heed.press("Escape");
   await expect(heed.pane).toHaveAttribute("data-terminal", id);
   await expect(page.getByText("title each tab")).toBeVisible();
-  await heed.button("Dismiss").click();
+  await heed.command("keyboard to a notice");
+  await expect(heed.button("Set up…")).toBeFocused();
+  await heed.press("Tab", "Enter");
+  await expect(heed.keyboard).toBeFocused();
   await expect.poll(daemon.settings).toMatchObject({ dismissedHints: ["hooks", "autoTitle"], autoTitle: false });
 
   await daemon.configure({ enableTerminalAgentHooks: false });
@@ -71,7 +74,12 @@ test("the test buttons say what is missing", async ({ heed, page }) => {
   await page.getByLabel("Provider").selectOption("OpenAI-compatible endpoint");
   await expect(page.getByLabel("Endpoint", { exact: true })).toBeVisible();
   await heed.button("Test titles").click();
-  await expect(page.locator('.check[data-ok="false"]')).toContainText(/titleUrl|titleModel|model|endpoint/i);
+  await expect(page.locator('.check[data-ok="false"]')).toContainText(/titleUrl|titleModel/);
+
+  await heed.button("About").click();
+  await heed.button("Check set-up").click();
+  await expect(page.locator(".check", { hasText: "Renderer" })).toContainText("DOM");
+  await expect(heed.titles).toHaveText(["bash"]);
 });
 
 test("settings are saved and applied live, and a refused value stays with its reason", async ({
@@ -113,7 +121,8 @@ test("a key is rebound, and a conflict is reported", async ({ heed, daemon, page
   await expect(heed.dialog).toContainText("Split right");
   await heed.button("Use it here").click();
   await expect(heed.button("Split right: no key")).toBeVisible();
-  await heed.button("Close settings").click();
+  await heed.press("Control+Shift+W");
+  await heed.ready();
   await heed.openWith("Control+Shift+D");
   await expect(heed.titles).toHaveCount(2);
 

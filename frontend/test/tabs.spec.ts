@@ -7,11 +7,11 @@ test("the first start opens a shell that takes keys and follows the window's siz
   await expect(heed.line("42")).toBeVisible();
 
   const id = await heed.activeId();
-  const before = await daemon.terminal(id);
+  await expect.poll(async () => (await daemon.terminal(id)).rows).toBeGreaterThan(37);
   await page.setViewportSize({ width: 800, height: 500 });
-  await expect.poll(async () => (await daemon.terminal(id)).rows).toBeLessThan(before.rows);
+  await expect.poll(async () => (await daemon.terminal(id)).cols).toBeLessThan(75);
   const { rows, cols } = await daemon.terminal(id);
-  expect(cols).toBeLessThan(before.cols);
+  expect(rows).toBeLessThan(30);
   await expect(heed.screen.locator("> div")).toHaveCount(rows);
   await heed.run("stty size");
   await expect(heed.line(`${rows} ${cols}`)).toBeVisible();

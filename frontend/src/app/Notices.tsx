@@ -1,7 +1,10 @@
+import { useSignal } from "@preact/signals";
 import type { Store } from "../state/store";
+import { useKeyboardRequest } from "../ui/keyboard";
 import { Notice } from "../ui/Notice";
 import { useHeed } from "./heed";
 import { dismissHint, type Hint, isDismissed } from "./hints";
+import { restartDaemon } from "./lifecycle";
 import { openSettings } from "./navigation";
 
 interface Offer {
@@ -36,6 +39,7 @@ export function Notices() {
   const { store, client, connection, keymap } = heed;
   const offer = offersFor(store).find(({ hint }) => !isDismissed(heed, hint));
   const [keyFault] = keymap.value.faults.values();
+  useKeyboardRequest("notice", () => document.querySelector<HTMLElement>(".notice button")?.focus());
   const accept = ({ hint, section }: Offer) => {
     openSettings(heed, section);
     return dismissHint(heed, hint);
@@ -50,6 +54,7 @@ export function Notices() {
       {store.problems.value.map(({ id, message }) => (
         <Notice key={id} tone="problem" text={message} onDismiss={() => client.dismissProblem(id)} />
       ))}
+      <OtherVersion />
       {keyFault && store.page.value !== "settings" && (
         <Notice tone="problem" text={`A key does not work. ${keyFault}`}>
           <button type="button" class="button" onClick={() => openSettings(heed, "Keys")}>
@@ -65,5 +70,23 @@ export function Notices() {
         </Notice>
       )}
     </>
+  );
+}
+
+/** After an update the old daemon keeps running, with its agents, until the user chooses a moment. */
+function OtherVersion() {
+  const heed = useHeed();
+  const dismissed = useSignal(false);
+  const running = heed.store.daemon.value?.version;
+  if (dismissed.value || running === heed.version) return null;
+  return (
+    <Notice
+      text={`This is Heed ${heed.version}, and your terminals still run in ${running}.`}
+      onDismiss={() => (dismissed.value = true)}
+    >
+      <button type="button" class="button" onClick={() => restartDaemon(heed)}>
+        Restart…
+      </button>
+    </Notice>
   );
 }

@@ -10,6 +10,8 @@ export interface Bridge {
   SetTitle(text: string): Promise<void>;
   Close(): Promise<void>;
   QuitAndStop(): Promise<void>;
+  /** Replaces the daemon with the installed one, and resumes its agents. */
+  RestartDaemon(): Promise<void>;
   Info(): Promise<WindowInfo>;
 }
 

@@ -31,14 +31,14 @@ export async function quitAndStop({ store, overlays, bridge }: Heed): Promise<vo
 }
 
 /** Asks the daemon what runs, since an outdated one has sent no snapshot. */
-export async function restartDaemon({ client, connection, overlays }: Heed): Promise<void> {
+export async function restartDaemon({ bridge, client, connection, overlays }: Heed): Promise<void> {
   const items = runningPrograms(await client.terminals());
   const agreed = await overlays.confirm({
     title: "Restart the daemon?",
-    body: `Tabs and their history come back with new shells, and agents offer to resume.${items.length ? " This ends:" : ""}`,
+    body: `Tabs and their history come back with new shells, and agents resume their conversations.${items.length ? " This ends:" : ""}`,
     items,
     action: "Restart",
     danger: true,
   });
-  if (agreed) await connection.restart();
+  if (agreed) await connection.reconnectAfter(bridge.RestartDaemon);
 }

@@ -23,12 +23,19 @@ export function focusList({ store }: Heed): void {
   store.keyboardWanted.value = store.page.value === "dashboard" ? "dashboard" : "tabs";
 }
 
+export function focusNotice({ store }: Heed): void {
+  store.keyboardWanted.value = "notice";
+}
+
+/** Gives the keyboard to the open page, unless it is already on its way somewhere. */
+export function returnKeyboard({ store }: Heed): void {
+  store.keyboardWanted.value ||= store.page.value === "terminals" ? store.activeId.value : store.page.value;
+}
+
 /** A click on plain text, or on a control that then goes away, would leave the keyboard nowhere. */
-export function recoverKeyboard({ store }: Heed): void {
+export function recoverKeyboard(heed: Heed): void {
   const recover = () => {
-    if (document.activeElement !== document.body || store.keyboardWanted.value || getSelection()?.type === "Range")
-      return;
-    store.keyboardWanted.value = store.page.value === "terminals" ? store.activeId.value : store.page.value;
+    if (document.activeElement === document.body && getSelection()?.type !== "Range") returnKeyboard(heed);
   };
   window.addEventListener("click", () => setTimeout(recover));
   window.addEventListener("keydown", recover);

@@ -26,7 +26,7 @@ export interface Command extends Bindable {
   offline?: boolean;
 }
 
-function on<Subject>(find: (heed: Heed) => Subject | undefined | false) {
+function on<Subject>(find: (heed: Heed) => Subject | undefined | null | false) {
   return (run: (heed: Heed, subject: Subject) => unknown): Prepare =>
     (heed) => {
       const subject = find(heed);
@@ -47,6 +47,8 @@ const onWorkspace = on<Workspace>(({ store }) => store.workspace(store.selectedT
 const onView = on<TerminalView>(
   ({ store, views }) => views.shown.value.has(store.activeId.value) && views.get(store.activeId.value),
 );
+/** Settings or the dashboard, when it hides the active terminal. */
+const onCoveringPage = on(({ store }) => store.page.value !== "terminals" && !store.peeked.value && store.page.value);
 const change = (patch: (settings: Settings) => Partial<Settings>) =>
   always(({ client, store }) => client.changeSettings(patch(store.settings)));
 
@@ -77,9 +79,10 @@ const table = {
   "view.settings": { title: "Settings", key: "Ctrl+,", mac: "Cmd+,", prepare: always((heed) => navigation.togglePage(heed, "settings")) },
   "view.sidebar": { title: "Collapse or expand the sidebar", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
   "view.list": { title: "Move the keyboard to the list", key: "Mod+L", prepare: always(navigation.focusList) },
+  "view.notice": { title: "Move the keyboard to a notice", prepare: on(() => document.querySelector(".notice button"))(navigation.focusNotice) },
 
   "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(tabs.newTab) },
-  "tab.close": { title: "Close terminal", key: "Mod+W", prepare: onTerminal(tabs.closeTerminal) },
+  "tab.close": { title: "Close terminal", key: "Mod+W", prepare: (heed) => onCoveringPage(navigation.togglePage)(heed) ?? onTerminal(tabs.closeTerminal)(heed) },
   "tab.closeAll": { title: "Close tab with all its panes", key: "Mod+Alt+W", prepare: onSplit(tabs.closeTab) },
   "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ store }) => store.layout.value.reopenable)(tabs.reopenTab) },
   "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onTerminal(tabs.rename) },

@@ -13,8 +13,7 @@ export class Client {
   events = () => this.socket("events");
   attach = (id: string) => this.socket(`terminals/${id}/attach`);
 
-  info = () => this.call<api.DaemonInfo>("GET", "daemon");
-  stopDaemon = () => this.call("POST", "daemon/stop");
+  doctor = (version: string) => this.call<api.Check[]>("POST", `doctor?version=${encodeURIComponent(version)}`);
   setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
   changeSettings = (body: Partial<api.Settings>) => this.changeInOrder("settings", body);
   dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);

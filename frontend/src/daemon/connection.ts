@@ -7,9 +7,6 @@ export type ConnectionStatus =
 
 /** A daemon that dies twice within this time is not restarted again without the user. */
 const CRASH_LOOP_MS = 10_000;
-const STOP_POLL_MS = 100;
-/** Long enough for every terminal's grace period. */
-const STOP_POLLS = 150;
 /** The close code of a WebSocket that ended with no close frame. */
 const ABNORMAL_CLOSURE = 1006;
 
@@ -38,25 +35,20 @@ export class Connection {
     }
   }
 
-  async restart(): Promise<void> {
-    await this.client.stopDaemon();
+  /** Lets go of the daemon while it is replaced, so that its stop is not taken for the end. */
+  async reconnectAfter(replace: () => Promise<void>): Promise<void> {
     if (this.socket) this.socket.onclose = null;
+    this.socket?.close();
     this.status.value = { kind: "connecting" };
-    for (let poll = 0; poll < STOP_POLLS && (await this.answers()); poll++) {
-      await new Promise((resolve) => setTimeout(resolve, STOP_POLL_MS));
+    try {
+      await replace();
+    } finally {
+      await this.connect();
     }
-    await this.connect();
   }
 
   send(text: string): void {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(text);
-  }
-
-  private answers(): Promise<boolean> {
-    return this.client.info().then(
-      () => true,
-      () => false,
-    );
   }
 
   private fail(reason: string): void {

@@ -3,6 +3,8 @@ import { total } from "../status/describe";
 import { type Stretch, totals } from "./timeline";
 
 const PHASES: Phase[] = ["working", "waiting", "idle"];
+/** Anything shorter would read "0s". */
+const SHORTEST_TOTAL_MS = 1000;
 
 export function TimelineBar({ stretches, from, now }: { stretches: Stretch[]; from: number; now: number }) {
   const percent = (ms: number) => `${(ms / (now - from)) * 100}%`;
@@ -22,7 +24,7 @@ export function Totals({ stretches }: { stretches: Stretch[] }) {
   const sums = totals(stretches);
   return (
     <span class="totals dim">
-      {PHASES.filter((phase) => sums[phase] > 0).map((phase) => (
+      {PHASES.filter((phase) => sums[phase] >= SHORTEST_TOTAL_MS).map((phase) => (
         <span key={phase}>
           <span data-phase={phase} /> {total(sums[phase])} {phase}
         </span>

@@ -15,5 +15,5 @@ test("totals count only the time inside the window, up to now", () => {
 });
 
 test("the window grows with the oldest timeline, up to eight hours", () => {
-  expect([5, 50, 5000].map((now) => windowFor([[], spans], now * MINUTE) / MINUTE)).toEqual([15, 60, 480]);
+  expect([10, 50, 5000].map((now) => windowFor([[], spans], now * MINUTE) / MINUTE)).toEqual([15, 60, 480]);
 });

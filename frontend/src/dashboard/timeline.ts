@@ -8,7 +8,7 @@ export interface Stretch {
 
 const MINUTE = 60_000;
 /** The timeline is the shortest of these that holds everything, so that a young session is not a sliver. */
-const WINDOWS = [15, 60, 120, 240, 480].map((minutes) => minutes * MINUTE);
+const WINDOWS = [5, 15, 60, 120, 240, 480].map((minutes) => minutes * MINUTE);
 
 /** One window for all rows, so that they can be compared down the page. */
 export function windowFor(timelines: Span[][], now: number): number {

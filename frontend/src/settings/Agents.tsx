@@ -43,7 +43,7 @@ function AutoTitle() {
       <Toggle
         name="autoTitle"
         label="Title tabs from the first message"
-        help={`Sends the first message of each new conversation, and nothing else, to ${recipient}.${needs}`}
+        help={`Sends the first message of each new conversation, of any agent and up to 4,000 characters, to ${recipient}.${needs}`}
       />
       <Select
         name="titleProvider"

@@ -24,7 +24,9 @@ export function TestRow({ action, help, test }: { action: string; help: string; 
           return (
             <p key={name} class="check" data-ok={ok}>
               <Icon size={14} role="img" aria-label={ok ? "Works" : "Does not work"} />
-              <b>{name}</b> {detail}
+              <span>
+                <b>{name}</b> {detail}
+              </span>
             </p>
           );
         })}

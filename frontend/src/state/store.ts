@@ -23,6 +23,8 @@ export class Store {
   /** Whether the dashboard shows the active terminal beside its list. */
   readonly peeking = signal(false);
   readonly windowVisible = signal(true);
+  /** What the terminal shown last is drawn with. */
+  readonly renderer = signal<string | undefined>(undefined);
   readonly systemDark = signal(true);
   /** The terminal that has the keyboard. */
   readonly keyboardIn = signal("");

@@ -1,8 +1,8 @@
 import type { Heed } from "../app/heed";
 import type { Terminal } from "../daemon/types";
 
-/** A terminal that is not on screen by then has closed again, and the keyboard must not stay held. */
-const ARRIVAL_MS = 5000;
+/** A terminal that takes longer is stuck or has closed again, and the keyboard must not stay held. */
+const ARRIVAL_MS = 10_000;
 const CONTROL_KEYS: Record<string, string> = { Enter: "\r", Backspace: "\x7f", Tab: "\t" };
 
 /** Resolves once the terminal has taken the keyboard, or something else has been asked to. */
@@ -24,20 +24,23 @@ function arrival({ store }: Heed, id: string): Promise<void> {
  */
 export async function showOpening(heed: Heed, opening: Promise<Terminal>): Promise<void> {
   let typed = "";
+  const release = () => window.removeEventListener("keydown", hold, { capture: true });
   const hold = (event: KeyboardEvent) => {
-    if (event.defaultPrevented || heed.overlays.current.value) return;
+    // A command took this key, so the user has moved on.
+    if (event.defaultPrevented && !event.repeat) return release();
     event.preventDefault();
-    event.stopImmediatePropagation();
+    event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     typed += [...event.key].length === 1 ? event.key : (CONTROL_KEYS[event.key] ?? "");
   };
   window.addEventListener("keydown", hold, { capture: true });
+  setTimeout(release, ARRIVAL_MS);
   try {
     const { id } = await opening;
     heed.store.open(id);
     await arrival(heed, id);
     if (typed) heed.views.get(id)?.xterm.input(typed);
   } finally {
-    window.removeEventListener("keydown", hold, { capture: true });
+    release();
   }
 }

@@ -48,6 +48,7 @@ function appearanceOf(store: Store): Appearance {
 export function followAppearance({ store, client, connection }: Heed): void {
   const appearance = computed(() => appearanceOf(store));
   effect(() => {
-    if (connection.status.value.kind === "connected") void client.setAppearance(appearance.value);
+    if (connection.status.value.kind === "connected")
+      void client.setAppearance({ ...appearance.value, renderer: store.renderer.value });
   });
 }

@@ -24,10 +24,10 @@ export class Renderer {
   private context: WebGL2RenderingContext | undefined;
   private setting: string | undefined;
 
-  /** The two renderers round cell widths differently, so the size must be fitted again after a fall back. */
+  /** The two renderers round cell widths differently, so the size must be fitted again after a change. */
   constructor(
     private readonly xterm: Terminal,
-    private readonly onFallBack: () => void,
+    private readonly onChange: (inUse: "webgl" | "dom") => void,
   ) {}
 
   use(setting: string): void {
@@ -35,6 +35,7 @@ export class Renderer {
     this.release();
     this.setting = setting;
     if (setting === "webgl" || (setting === "auto" && hasFastWebgl())) this.startWebgl();
+    this.onChange(this.webgl ? "webgl" : "dom");
   }
 
   release(): void {
@@ -56,7 +57,7 @@ export class Renderer {
     this.context?.canvas.addEventListener("webglcontextlost", ({ target }) => {
       if (target !== this.context?.canvas) return;
       this.stopWebgl();
-      this.onFallBack();
+      this.onChange("dom");
     });
   }
 

@@ -47,7 +47,10 @@ export class TerminalView implements PooledView {
     this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
     for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
     this.xterm.unicode.activeVersion = "11";
-    this.renderer = new Renderer(this.xterm, () => this.fit());
+    this.renderer = new Renderer(this.xterm, (inUse) => {
+      heed.store.renderer.value = inUse;
+      this.fit();
+    });
     this.attachment = new Attachment(this.xterm, () => heed.client.attach(id), {
       opened: () => this.announce(),
       live: () => this.element.classList.add("live"),

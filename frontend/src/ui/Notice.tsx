@@ -1,5 +1,8 @@
 import { Info, TriangleAlert, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useHeed } from "../app/heed";
+import { returnKeyboard } from "../app/navigation";
 import { IconButton, keepKeyboard } from "./IconButton";
 
 interface Props {
@@ -11,9 +14,15 @@ interface Props {
 
 /** One line with its actions. It never takes the keyboard. */
 export function Notice({ text, tone = "quiet", onDismiss, children }: Props) {
+  const heed = useHeed();
+  const line = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = line.current;
+    return () => element?.contains(document.activeElement) && returnKeyboard(heed);
+  }, [heed]);
   const Icon = tone === "problem" ? TriangleAlert : Info;
   return (
-    <div class="notice" data-tone={tone} role={tone === "problem" ? "alert" : "status"}>
+    <div ref={line} class="notice" data-tone={tone} role={tone === "problem" ? "alert" : "status"}>
       <Icon size={14} />
       <p>{text}</p>
       <span class="notice-actions" onMouseDownCapture={keepKeyboard}>

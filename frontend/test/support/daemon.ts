@@ -62,7 +62,7 @@ export class Daemon {
   }
 
   async kill(): Promise<void> {
-    process.kill((await this.call<api.DaemonInfo>("GET", "daemon")).pid, "SIGKILL");
+    process.kill((await this.info()).pid, "SIGKILL");
   }
 
   async remove(): Promise<void> {
@@ -83,6 +83,7 @@ export class Daemon {
     });
   }
 
+  info = () => this.call<api.DaemonInfo>("GET", "daemon");
   terminals = () => this.call<api.Terminal[]>("GET", "terminals");
   terminal = (id: string) => this.call<api.Terminal>("GET", `terminals/${id}`);
   settings = () => this.call<api.Settings>("GET", "settings");

@@ -12,6 +12,8 @@ export class HeedWindow {
   folderToPick = "";
   readonly openedUrls: string[] = [];
   closed = false;
+  /** The window's version, where it is not the daemon's. */
+  version: string | undefined;
 
   readonly bridge: Bridge = {
     Connect: async () => {
@@ -31,7 +33,8 @@ export class HeedWindow {
       this.closed = true;
     },
     QuitAndStop: () => this.daemon.cli("daemon", "stop").then(this.bridge.Close),
-    Info: async () => ({ version: "dev", platform: "linux" }),
+    RestartDaemon: async () => void (await this.daemon.cli("daemon", "restart", "--yes")),
+    Info: async () => ({ version: this.version ?? (await this.daemon.info()).version, platform: "linux" }),
   };
 
   constructor(
