@@ -180,6 +180,9 @@ func TestUsersTerminalComesBackClean(t *testing.T) {
 
 func checkClean(t *testing.T, shown string) {
 	t.Helper()
+	if _, after, _ := strings.Cut(shown, "\x1b[?1049l"); !strings.Contains(after, "\x1b[r") {
+		t.Error("a terminal that shares margins between its screens would keep them")
+	}
 	size := stream.Size{Cols: 100, Rows: 30}
 	scanner := stream.NewScanner(size, stream.Discard{})
 	scanner.Scan([]byte("\x1b]2;my title\a"), nil)

@@ -156,14 +156,31 @@ func (g *grid) row(y int, hideDim bool) row {
 	return row{cells: string(bytes.TrimRight(g.scratch, " "))}
 }
 
-// paint fills a new grid from its top.
+// cropped returns a copy at another size. vt10x's own resize sets no tab stops in new columns.
+func (g *grid) cropped(size stream.Size) *grid {
+	col, y := g.cursor()
+	top := max(y+1-size.Rows, 0)
+	var rows []row
+	for y := top; y < g.size.Rows; y++ {
+		rows = append(rows, row{cells: g.row(y, false).cells})
+	}
+	next := newGrid(size)
+	next.paint(rows)
+	next.moveTo(col, y-top)
+	next.savedCol, next.savedRow = g.savedCol, g.savedRow
+	return next
+}
+
+// paint fills a new grid from its top with as much of the rows as fits.
 func (g *grid) paint(rows []row) {
-	for y, r := range rows {
+	for y, r := range rows[:min(len(rows), g.size.Rows)] {
+		cells := []rune(r.cells)
+		cells = cells[:min(len(cells), g.size.Cols)]
 		g.moveTo(0, y)
-		g.writeString(r.cells)
+		g.writeString(string(cells))
 		if r.wraps && y+1 < g.size.Rows {
 			// Only writing past the edge makes vt10x mark the row.
-			g.writeString(strings.Repeat(" ", g.size.Cols-utf8.RuneCountInString(r.cells)+1))
+			g.writeString(strings.Repeat(" ", g.size.Cols-len(cells)+1))
 		}
 	}
 }

@@ -31,8 +31,7 @@ func (f *filter) resize(size stream.Size) {
 	f.state.Resize(size)
 	f.layOut(rows, min(top, cursorRow), cursorRow, col)
 	if f.state.Alternate {
-		f.grid.size = size
-		f.grid.vt.Resize(size.Cols, size.Rows)
+		f.grid = f.grid.cropped(size)
 	}
 }
 
@@ -69,13 +68,7 @@ func (f *filter) layOut(rows []row, top, cursorRow, col int) {
 	}
 	f.remember(rows[:top]...)
 	old, next := f.main, newGrid(f.state.Size)
-	shown := rows[top:min(len(rows), top+next.size.Rows)]
-	for i, r := range shown {
-		if cells := []rune(r.cells); len(cells) > next.size.Cols {
-			shown[i].cells = string(cells[:next.size.Cols])
-		}
-	}
-	next.paint(shown)
+	next.paint(rows[top:])
 	next.moveTo(col, cursorRow-top)
 	_, oldRow := old.cursor()
 	next.savedCol, next.savedRow = old.savedCol, old.savedRow+cursorRow-top-oldRow

@@ -96,6 +96,15 @@ func TestResizeLosesNoText(t *testing.T) {
 	}
 }
 
+func TestWidenedAlternateScreenKeepsItsTextAndGainsTabStops(t *testing.T) {
+	s := show("\x1b[?1049hab")
+	s.Resize(stream.Size{Cols: 30, Rows: 3})
+	s.Write([]byte("\t\tc"))
+	if got, want := pictureOf(s), (picture{"ab              c", 17, 0}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestAlignMovesTheTextWithTheCursor(t *testing.T) {
 	s := show("1\r\n2\r\n3\r\n$ ")
 	s.Align(2, 1)

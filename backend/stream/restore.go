@@ -48,7 +48,7 @@ func (s *State) Undo() []byte { return s.returnTo(State{Size: s.Size}) }
 func (s *State) returnTo(target State) []byte {
 	from := *s
 	out := from.switchScreen(nil, false)
-	if from.main.top != 0 || from.Origin {
+	if s.main.top != 0 || s.alternate.top != 0 || s.Origin { // most terminals share margins between the screens
 		out = append(out, "\x1b7\x1b[r\x1b[?6l\x1b8"...)
 		from.main.top, from.main.bottom, from.Origin = 0, 0, false
 	}

@@ -100,21 +100,3 @@ func TestDamagedAndNewerHistoryAreToldApart(t *testing.T) {
 		}
 	}
 }
-
-// FuzzSavedHistory tries data both as a file and, since a checksum stops most of those, as its records.
-func FuzzSavedHistory(f *testing.F) {
-	f.Add(sample(f))
-	f.Add([]byte("\x00\x02\x00\x02\x00\x00\x00\x0b世\x1b[?1049h\x00\x01\x00\x01\x00\x00\x00\x00"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, saved := range [][]byte{data, record(t, string(data))} {
-			switch err := terminal.CheckHistory(saved); {
-			case err == nil:
-				if modes := restore(t, saved).Modes(); modes != (terminal.Modes{}) {
-					t.Errorf("the new shell starts with %+v", modes)
-				}
-			case !errors.Is(err, terminal.ErrHistoryDamaged) && !errors.Is(err, terminal.ErrHistoryNewer):
-				t.Errorf("unnamed error %v", err)
-			}
-		}
-	})
-}

@@ -100,13 +100,18 @@ func Start(options Options) (*Terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	child, err := startChild(options)
-	if err != nil {
+	t := newTerminal(options, history)
+	if t.child, err = startChild(options); err != nil {
 		return nil, err
 	}
+	t.input = &inputQueue{pty: t.child}
+	go t.readOutput()
+	return t, nil
+}
+
+// newTerminal makes everything but the pty and the program.
+func newTerminal(options Options, history []journal.Chunk) *Terminal {
 	t := &Terminal{
-		child:      child,
-		input:      &inputQueue{pty: child},
 		observer:   options.Observer,
 		progress:   newSignal(),
 		drained:    make(chan struct{}),
@@ -123,8 +128,7 @@ func Start(options Options) (*Terminal, error) {
 	t.follower.reader = t.journal.NewReader()
 	t.restore(history, options.Size)
 	t.publish()
-	go t.readOutput()
-	return t, nil
+	return t
 }
 
 // CheckSize says why no terminal can have a size, if none can.
