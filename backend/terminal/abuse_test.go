@@ -34,7 +34,10 @@ func survives(t *testing.T, maxGrowth int, command string, prepare func(*session
 	s.unrecorded.Store(true)
 	before := liveHeap()
 	s.save("go", nil)
-	s.waitFor("all is well")
+	for !s.shows("all is well") { // patience is for each step, since noise takes many seconds in all
+		revision := s.Revision()
+		testkit.Eventually(t, "more output is read", func() bool { return s.Revision() > revision+1<<20 || s.shows("all is well") })
+	}
 	if growth := liveHeap() - before; growth > maxGrowth {
 		t.Errorf("the heap grew by %d bytes", growth)
 	}

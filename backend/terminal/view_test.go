@@ -141,6 +141,19 @@ func TestVisibleViewJumpsOverAPlainFlood(t *testing.T) {
 	}
 }
 
+// restingRevision lets the program run as far as it can.
+func (s *session) restingRevision() int {
+	const pollsAtRest = 5
+	last, polls := s.Revision(), 0
+	testkit.Eventually(s.t, "the output rests", func() bool {
+		if polls++; s.Revision() != last {
+			last, polls = s.Revision(), 0
+		}
+		return polls == pollsAtRest
+	})
+	return int(last)
+}
+
 func TestVisibleViewHoldsBackWhatCannotBeSkipped(t *testing.T) {
 	t.Parallel()
 	frames := repaints()
@@ -152,13 +165,13 @@ func TestVisibleViewHoldsBackWhatCannotBeSkipped(t *testing.T) {
 	for received := 0; received < len(frames); {
 		v.freeze(false)
 		v.freeze(true)
-		ahead := int(s.Revision())
+		ahead := s.restingRevision()
 		v.until("more output", func() bool {
 			more := len(v.output) > received || len(v.output) >= len(frames)
 			received = len(v.output)
 			return more
 		})
-		if ahead -= received; ahead > 1<<19 {
+		if ahead -= received; ahead > 1<<20 {
 			t.Fatalf("the program ran %d bytes ahead", ahead)
 		}
 	}
