@@ -129,7 +129,7 @@ test("the visible pane paints after 200 switches among 30 tabs and a lost WebGL 
     const paint = `printf '\\033[48;2;${shade(tab).join(";")}m%20s\\033[0m\\n'; exec cat`;
     await daemon.open({ name: `tab ${tab}`, command: ["sh", "-c", paint] });
   }
-  await daemon.configure({ renderer: "webgl" });
+  heed.gpu = true;
   await page.setViewportSize({ width: 480, height: 240 });
   await heed.load();
   await expect(heed.keyboard).toBeFocused();

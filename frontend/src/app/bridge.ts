@@ -18,6 +18,8 @@ export interface Bridge {
 export interface WindowInfo {
   version: string;
   platform: string;
+  /** Whether a graphics card backs WebGL. WebKit does not tell the page. */
+  gpu: boolean;
 }
 
 export interface WindowEvents {

@@ -20,6 +20,7 @@ export interface Heed {
   readonly bridge: Bridge;
   readonly version: string;
   readonly mac: boolean;
+  readonly gpu: boolean;
 }
 
 export const HeedContext = createContext<Heed | undefined>(undefined);

@@ -21,7 +21,7 @@ import { reportPresence } from "./presence";
 /** Builds the parts, wires them together for the life of the page, and starts connecting. */
 export async function start(native: NativeWindow): Promise<Heed> {
   const { bridge } = native;
-  const { version, platform } = await bridge.Info();
+  const { version, platform, gpu } = await bridge.Info();
   const mac = platform === "darwin";
   const store = new Store();
   const client = new Client();
@@ -31,6 +31,7 @@ export async function start(native: NativeWindow): Promise<Heed> {
     bridge,
     version,
     mac,
+    gpu,
     connection: new Connection(client, bridge.Connect, (event) => store.apply(event)),
     views: new ViewPool((id) => new TerminalView(heed, id)),
     overlays: new Overlays(),

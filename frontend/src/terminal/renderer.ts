@@ -1,28 +1,11 @@
 import { WebglAddon } from "@xterm/addon-webgl";
 import type { Terminal } from "@xterm/xterm";
 
-let accelerated: boolean | undefined;
-
-/** Asks once whether WebGL here is backed by a GPU. */
-function hasFastWebgl(): boolean {
-  if (accelerated === undefined) {
-    const context = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
-    accelerated = context !== null;
-    releaseContext(context);
-  }
-  return accelerated;
-}
-
-/** Browsers allow about 16 contexts, and count a discarded one until it is collected. */
-function releaseContext(context: WebGL2RenderingContext | null | undefined): void {
-  context?.getExtension("WEBGL_lose_context")?.loseContext();
-}
-
 /** Draws a visible terminal with WebGL where that works. xterm.js's DOM renderer takes over whenever it does not. */
 export class Renderer {
   private webgl: WebglAddon | undefined;
   private context: WebGL2RenderingContext | undefined;
-  private setting: string | undefined;
+  private wanted: boolean | undefined;
 
   /** The two renderers round cell widths differently, so the size must be fitted again after a change. */
   constructor(
@@ -30,16 +13,16 @@ export class Renderer {
     private readonly onChange: (inUse: "webgl" | "dom") => void,
   ) {}
 
-  use(setting: string): void {
-    if (setting === this.setting) return;
+  use(webgl: boolean): void {
+    if (webgl === this.wanted) return;
     this.release();
-    this.setting = setting;
-    if (setting === "webgl" || (setting === "auto" && hasFastWebgl())) this.startWebgl();
+    this.wanted = webgl;
+    if (webgl) this.startWebgl();
     this.onChange(this.webgl ? "webgl" : "dom");
   }
 
   release(): void {
-    this.setting = undefined;
+    this.wanted = undefined;
     this.stopWebgl();
   }
 
@@ -63,7 +46,8 @@ export class Renderer {
 
   private stopWebgl(): void {
     this.webgl?.dispose();
-    releaseContext(this.context);
+    // Browsers allow about 16 contexts, and count a discarded one until it is collected.
+    this.context?.getExtension("WEBGL_lose_context")?.loseContext();
     this.webgl = undefined;
     this.context = undefined;
   }

@@ -115,7 +115,9 @@ export class TerminalView implements PooledView {
     if (!this.element.isConnected) return;
     if (options !== this.applied) this.xterm.options = options;
     this.applied = options;
-    this.renderer.use(this.heed.store.settings.renderer);
+    // WebGL in software costs twice the processor time of the DOM renderer.
+    const { renderer } = this.heed.store.settings;
+    this.renderer.use(renderer === "webgl" || (renderer === "auto" && this.heed.gpu));
     this.fit();
   }
 

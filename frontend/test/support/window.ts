@@ -12,6 +12,8 @@ export class HeedWindow {
   folderToPick = "";
   readonly openedUrls: string[] = [];
   closed = false;
+  /** Without one, the DOM renderer draws, and tests can read the screen. */
+  gpu = false;
   /** The window's version, where it is not the daemon's. */
   version: string | undefined;
 
@@ -34,7 +36,11 @@ export class HeedWindow {
     },
     QuitAndStop: () => this.daemon.cli("daemon", "stop").then(this.bridge.Close),
     RestartDaemon: async () => void (await this.daemon.cli("daemon", "restart", "--yes")),
-    Info: async () => ({ version: this.version ?? (await this.daemon.info()).version, platform: "linux" }),
+    Info: async () => ({
+      version: this.version ?? (await this.daemon.info()).version,
+      platform: "linux",
+      gpu: this.gpu,
+    }),
   };
 
   constructor(
@@ -177,8 +183,7 @@ export const test = base.extend<{ daemon: Daemon; heed: HeedWindow }>({
   daemon: async ({}, use) => {
     const daemon = new Daemon();
     await daemon.start();
-    // Tests read the screen from the DOM.
-    await daemon.configure({ renderer: "dom", sound: false, banners: false });
+    await daemon.configure({ sound: false, banners: false });
     await use(daemon);
     await daemon.remove();
   },
