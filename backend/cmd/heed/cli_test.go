@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"testing"
@@ -105,4 +106,15 @@ func TestAttachUsesATerminalFromAnotherAndHandsItBack(t *testing.T) {
 	d.AwaitText(outer, "again-42")
 	d.Run("close", "inner")
 	d.AwaitText(outer, "[closed: inner]\nsecond-0")
+}
+
+func TestTerminalsInheritNoIgnoredSignalOrOpenFileFromTheDaemonsStarter(t *testing.T) {
+	t.Parallel()
+	d := testkit.Prepare(t)
+	starter := exec.CommandContext(t.Context(), "sh", "-c", `trap '' TSTP; exec "$0" daemon start 7>held`, d.CLI)
+	starter.Env, starter.Dir = d.Env, d.Home
+	testkit.Must(t, starter.Run())
+	id := d.Open(api.NewTerminal{Run: "[ -e /dev/fd/7 ] || echo closed-$?; sh -c 'kill -TSTP $$'; echo ended-$?"})
+	d.AwaitText(id, "closed-1")
+	d.AwaitText(id, "Stopped")
 }

@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
 
 	"heed/backend/api/client"
 	"heed/backend/daemon"
@@ -26,6 +28,7 @@ func daemonRun() *cobra.Command {
 		}
 		const readyDescriptor = 3
 		syscall.CloseOnExec(readyDescriptor) // or the starter would wait for the restored shells to end
+		shedInheritance()
 		starter := os.NewFile(readyDescriptor, "ready")
 		err := runDaemon(command.Context(), func() { starter.Close() })
 		if err != nil && !errors.Is(err, daemon.ErrAlreadyRunning) {
@@ -65,4 +68,19 @@ func settleIn() error {
 		}
 	}
 	return os.Chdir("/")
+}
+
+// shedInheritance drops what the starter's shell happened to pass on, which every terminal would get in turn.
+func shedInheritance() {
+	// Inside $(…) a shell ignores these, and Ctrl-Z would then stop nothing. A caught signal is reset for children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU)
+
+	// A script's lock or pipe would be held for good. Go marks all of its own descriptors close-on-exec.
+	open, _ := os.ReadDir("/dev/fd")
+	for _, entry := range open {
+		descriptor, _ := strconv.Atoi(entry.Name())
+		if flags, err := unix.FcntlInt(uintptr(descriptor), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 && descriptor > syscall.Stderr {
+			_ = syscall.Close(descriptor)
+		}
+	}
 }
