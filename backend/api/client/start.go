@@ -26,6 +26,11 @@ func Default() (*Client, error) {
 	if socket := os.Getenv("HEED_SOCKET"); socket != "" && os.Getenv("HEED_HOME") == "" {
 		return New(socket), nil
 	}
+	return own()
+}
+
+// own returns a client for where a daemon that this process starts would listen.
+func own() (*Client, error) {
 	paths, err := store.Locate(os.Getenv)
 	if err != nil {
 		return nil, err
@@ -39,10 +44,14 @@ func Connect(ctx context.Context, heedPath string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err = c.Daemon(ctx); errors.Is(err, ErrNotRunning) {
-		err = c.start(ctx, heedPath)
+	if _, err = c.Daemon(ctx); !errors.Is(err, ErrNotRunning) {
+		return c, err
 	}
-	return c, err
+	// HEED_SOCKET may be left over from a daemon that lived elsewhere.
+	if c, err = own(); err != nil {
+		return nil, err
+	}
+	return c, c.start(ctx, heedPath)
 }
 
 // Restart replaces the daemon with the program at heedPath, and resumes the agents that ran in it.
@@ -66,11 +75,19 @@ func (c *Client) Restart(ctx context.Context, heedPath string) error {
 	return errors.Join(failures...)
 }
 
+// start tries again while another daemon holds the lock without listening: it is on its way up, or on its way out.
 func (c *Client) start(ctx context.Context, heedPath string) error {
-	if err := spawn(heedPath); err != nil {
-		return fmt.Errorf("cannot start the Heed daemon: %w", err)
+	const firstPause, lastPause = 10 * time.Millisecond, 10 * time.Second
+	for pause := firstPause; pause < lastPause; pause *= 2 {
+		if err := spawn(heedPath); err != nil {
+			return fmt.Errorf("cannot start the Heed daemon: %w", err)
+		}
+		if _, err := c.Daemon(ctx); !errors.Is(err, ErrNotRunning) {
+			return err
+		}
+		time.Sleep(pause)
 	}
-	return c.awaitDaemon(ctx)
+	return fmt.Errorf("cannot start the Heed daemon: nothing listens on %s; heed.log in Heed's state folder may say why", c.socket)
 }
 
 func spawn(heedPath string) error {
@@ -95,16 +112,6 @@ func spawn(heedPath string) error {
 		return errors.New(strings.TrimSpace(string(complaint)))
 	}
 	return err
-}
-
-// awaitDaemon covers the race in which another starter's daemon holds the lock but does not listen yet.
-func (c *Client) awaitDaemon(ctx context.Context) error {
-	const patience, pause = 10 * time.Second, 10 * time.Millisecond
-	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
-		if _, err := c.Daemon(ctx); !errors.Is(err, ErrNotRunning) || time.Now().After(deadline) {
-			return err
-		}
-	}
 }
 
 func nobodyListens(err error) bool {

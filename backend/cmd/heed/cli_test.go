@@ -118,3 +118,11 @@ func TestTerminalsInheritNoIgnoredSignalOrOpenFileFromTheDaemonsStarter(t *testi
 	d.AwaitText(id, "closed-1")
 	d.AwaitText(id, "Stopped")
 }
+
+func TestALeftOverSocketVariableStopsNoStart(t *testing.T) {
+	t.Parallel()
+	d := testkit.Prepare(t, testkit.WithEnv("HEED_HOME=", "HEED_SOCKET=/no/such/socket"))
+	if _, stderr, code := d.Run("ls"); code != 0 {
+		t.Errorf("heed ls gave %d: %s", code, stderr)
+	}
+}
