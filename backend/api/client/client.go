@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"heed/backend/api"
 )
@@ -49,8 +50,16 @@ func New(socket string) *Client {
 // Socket is the path that the client dials.
 func (c *Client) Socket() string { return c.socket }
 
+// segment makes an id or name one part of a path, even if it is "." or "..".
+func segment(reference string) string {
+	return strings.ReplaceAll(url.PathEscape(reference), ".", "%2E")
+}
+
 // call sends body (nil, raw bytes or a JSON value) and decodes the answer into result, if not nil.
 func (c *Client) call(ctx context.Context, method, path string, body, result any) error {
+	if strings.Contains(path+"/", "//") { // which would be taken for another route
+		return &Error{Status: http.StatusBadRequest, Message: "the id or name is empty"}
+	}
 	data, isRaw := body.([]byte)
 	if body != nil && !isRaw {
 		var err error

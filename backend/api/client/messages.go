@@ -3,12 +3,11 @@ package client
 import (
 	"context"
 	"net/http"
-	"net/url"
 
 	"heed/backend/api"
 )
 
-func messagePath(id, rest string) string { return "/api/messages/" + url.PathEscape(id) + rest }
+func messagePath(id, rest string) string { return "/api/messages/" + segment(id) + rest }
 
 // Send gives a terminal's agent a message, which is typed now or parked.
 func (c *Client) Send(ctx context.Context, terminalID string, message api.NewMessage) (api.Message, error) {

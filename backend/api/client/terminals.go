@@ -3,13 +3,12 @@ package client
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"strconv"
 
 	"heed/backend/api"
 )
 
-func terminalPath(id, rest string) string { return "/api/terminals/" + url.PathEscape(id) + rest }
+func terminalPath(id, rest string) string { return "/api/terminals/" + segment(id) + rest }
 
 // Terminals lists the terminals in tab order.
 func (c *Client) Terminals(ctx context.Context) ([]api.Terminal, error) {
@@ -85,12 +84,12 @@ func (c *Client) Layout(ctx context.Context) (api.Layout, error) {
 
 // ChangeTab moves, selects or rearranges a tab.
 func (c *Client) ChangeTab(ctx context.Context, id string, change api.TabChange) error {
-	return c.call(ctx, http.MethodPatch, "/api/tabs/"+url.PathEscape(id), change, nil)
+	return c.call(ctx, http.MethodPatch, "/api/tabs/"+segment(id), change, nil)
 }
 
 // CloseTab closes every pane of a tab.
 func (c *Client) CloseTab(ctx context.Context, id string) error {
-	return c.call(ctx, http.MethodDelete, "/api/tabs/"+url.PathEscape(id), nil, nil)
+	return c.call(ctx, http.MethodDelete, "/api/tabs/"+segment(id), nil, nil)
 }
 
 // ReopenTab brings back the tab that was closed last, and returns its active terminal.

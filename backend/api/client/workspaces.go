@@ -3,13 +3,12 @@ package client
 import (
 	"context"
 	"net/http"
-	"net/url"
 
 	"heed/backend/api"
 )
 
 func workspacePath(workspace, rest string) string {
-	return "/api/workspaces/" + url.PathEscape(workspace) + rest
+	return "/api/workspaces/" + segment(workspace) + rest
 }
 
 // Workspaces lists the workspaces.
