@@ -27,7 +27,9 @@ func (d *Daemon) hookEvent(r *http.Request) (any, error) {
 		payload = nil // the event's name still counts
 	}
 	sender, _ := peerOf(r)
-	d.hub.Hook(r.URL.Query().Get("terminal"), r.PathValue("agent"), r.PathValue("event"), payload, sender.pid)
+	claimed := r.URL.Query().Get("terminal")
+	d.terminals.ByID(claimed) // which waits for a terminal that is opening
+	d.hub.Hook(claimed, r.PathValue("agent"), r.PathValue("event"), payload, sender.pid)
 	return noContent, nil
 }
 

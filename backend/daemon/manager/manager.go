@@ -59,7 +59,7 @@ type Manager struct {
 
 	mu         sync.Mutex
 	entries    map[string]*Entry
-	opening    int
+	opening    map[string]*Entry
 	layout     layout.Layout
 	closedTabs []closedTab
 	appearance api.Appearance
@@ -68,7 +68,10 @@ type Manager struct {
 
 // New returns a manager with no terminals.
 func New(options Options) *Manager {
-	m := &Manager{Options: options, entries: map[string]*Entry{}, changes: queue.New(mergeChanges), stopped: make(chan struct{})}
+	m := &Manager{
+		Options: options, entries: map[string]*Entry{}, opening: map[string]*Entry{},
+		changes: queue.New(mergeChanges), stopped: make(chan struct{}),
+	}
 	go m.dispatch()
 	return m
 }
@@ -106,20 +109,26 @@ func mergeChanges(older, newer Change) Change {
 	return newer
 }
 
-// ByID returns the terminal with exactly this id, or nil.
+// ByID returns the terminal with exactly this id, or nil. It waits for one that is
+// opening, whose program may report before the terminal is listed.
 func (m *Manager) ByID(id string) *Entry {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if entry := m.opening[id]; entry != nil {
+		m.mu.Unlock()
+		<-entry.listed
+		m.mu.Lock()
+	}
 	return m.entries[id]
 }
 
 // Find resolves an id, a name, a unique prefix of an id, or a title, in that order.
 func (m *Manager) Find(reference string) (*Entry, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if entry := m.entries[reference]; entry != nil {
+	if entry := m.ByID(reference); entry != nil {
 		return entry, nil
 	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	rules := []func(*Entry) bool{
 		func(e *Entry) bool { return e.notes.Name == reference },
 		func(e *Entry) bool { return strings.HasPrefix(e.ID, reference) },

@@ -111,7 +111,7 @@ func (m *Manager) newEntry(id string, how launch) *Entry {
 
 // start runs the entries of one tab and has place, under the lock, put them in the layout. It opens all or none.
 func (m *Manager) start(entries []*Entry, place func() error) error {
-	options, shell, err := m.reserve(len(entries))
+	options, shell, err := m.reserve(entries)
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,9 @@ func (m *Manager) start(entries []*Entry, place func() error) error {
 		}
 	}
 	m.mu.Lock()
-	m.opening -= len(entries)
+	for _, entry := range entries {
+		delete(m.opening, entry.ID)
+	}
 	if err == nil {
 		err = m.list(entries, place)
 	}
@@ -135,13 +137,15 @@ func (m *Manager) start(entries []*Entry, place func() error) error {
 	return err
 }
 
-func (m *Manager) reserve(count int) (options terminal.Options, shell string, err error) {
+func (m *Manager) reserve(entries []*Entry) (options terminal.Options, shell string, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.entries)+m.opening+count > api.MaxTerminals {
+	if len(m.entries)+len(m.opening)+len(entries) > api.MaxTerminals {
 		return options, "", refusal.Conflict("%d terminals are open, which is the limit: close one first", api.MaxTerminals)
 	}
-	m.opening += count
+	for _, entry := range entries {
+		m.opening[entry.ID] = entry
+	}
 	return terminal.Options{Scrollback: m.settings.Scrollback, Appearance: m.appearance}, m.settings.Shell, nil
 }
 
