@@ -36,6 +36,7 @@ func (d *Daemon) serveTerminals() {
 	d.handle("POST /api/terminals/{id}/focus", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
 		return noContent, d.show(entry)
 	}))
+	d.handle("GET /api/ended/{id}", func(r *http.Request) (any, error) { return d.terminals.Ended(r.PathValue("id")) })
 	d.handle("PUT /api/appearance", withBody(func(_ *http.Request, appearance api.Appearance) (any, error) {
 		d.terminals.SetAppearance(appearance)
 		return noContent, nil

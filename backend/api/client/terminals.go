@@ -20,6 +20,11 @@ func (c *Client) Terminal(ctx context.Context, id string) (api.Terminal, error) 
 	return fetch[api.Terminal](ctx, c, http.MethodGet, terminalPath(id, ""), nil)
 }
 
+// Ended finds, by its id or name, a terminal that closed because its program was done.
+func (c *Client) Ended(ctx context.Context, id string) (api.Terminal, error) {
+	return fetch[api.Terminal](ctx, c, http.MethodGet, "/api/ended/"+segment(id), nil)
+}
+
 // NewTerminal opens a terminal.
 func (c *Client) NewTerminal(ctx context.Context, request api.NewTerminal) (api.Terminal, error) {
 	return fetch[api.Terminal](ctx, c, http.MethodPost, "/api/terminals", request)

@@ -61,16 +61,21 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 		return nil, err
 	}
 	defer events.Close()
-	pending := map[string]string{}
+	pending, updates := map[string]string{}, events.Snapshot.Terminals
 	for _, reference := range references {
 		terminal, err := daemon.Terminal(ctx, reference)
 		if err != nil {
-			return nil, err
+			// A quick command may be over, and its terminal closed, before anyone waits for it.
+			var neverRan error
+			if terminal, neverRan = daemon.Ended(ctx, reference); neverRan != nil {
+				return nil, err
+			}
+			updates = append(updates, terminal)
 		}
 		pending[terminal.ID] = reference
 	}
 	var arrived []api.Terminal
-	for updates := events.Snapshot.Terminals; ; {
+	for {
 		for _, terminal := range updates {
 			if reference, ok := pending[terminal.ID]; ok && w.hasArrived(terminal) {
 				arrived = append(arrived, terminal)

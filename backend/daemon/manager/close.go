@@ -2,7 +2,6 @@ package manager
 
 import (
 	"slices"
-	"syscall"
 
 	"heed/backend/api"
 	"heed/backend/layout"
@@ -101,25 +100,6 @@ func (e *Entry) end() {
 	if e.Terminal != nil {
 		e.Terminal.Close()
 	}
-}
-
-func (e *Entry) exited(code int) {
-	status := e.Monitor.Status()
-	e.update(Change{}, func() { e.exitCode = &code })
-	if e.manager.ByID(e.ID) == e && !e.staysAfterExit(code, status.Attention) {
-		e.manager.Close(e)
-	}
-}
-
-// staysAfterExit keeps a tab that has something to tell the user.
-func (e *Entry) staysAfterExit(code int, attention api.Attention) bool {
-	if !e.launch.isShell {
-		return code != 0 || attention != api.AttentionNone
-	}
-	// `exit` passes on the last command's code, so a shell's code alone is no failure.
-	// A shell that the system ends, as at shutdown, must keep its tab for the next start.
-	signal := syscall.Signal(code - 128)
-	return code != 0 && e.lastKey.Load() == 0 || signal == syscall.SIGHUP || signal == syscall.SIGKILL || signal == syscall.SIGTERM
 }
 
 // Stop ends every terminal and waits for them. Subscribers hear no more, and the tabs do not count as closed.

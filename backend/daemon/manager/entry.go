@@ -24,6 +24,8 @@ type Entry struct {
 	listed chan struct{}
 	// lastKey is when keys last came, in Unix nanoseconds; 0 if none have.
 	lastKey atomic.Int64
+	// firstLine is how far the shell has come with the line that it was opened to run.
+	firstLine atomic.Int32
 
 	// The manager's lock guards the rest.
 	tabID, workspaceID string
@@ -90,7 +92,7 @@ func (e *Entry) describe() api.Terminal {
 	status := e.status
 	view := api.Terminal{
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
-		ConversationID: status.ConversationID, Running: status.Running,
+		ConversationID: status.ConversationID, Running: status.Running || e.firstLine.Load() != lineDone,
 		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
 		Cols: e.view.Cols, Rows: e.view.Rows,
 		Cwd:     cmp.Or(status.Cwd, e.view.Cwd, e.launch.folder),

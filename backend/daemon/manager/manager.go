@@ -62,6 +62,7 @@ type Manager struct {
 	opening    map[string]*Entry
 	layout     layout.Layout
 	closedTabs []closedTab
+	ended      []api.Terminal
 	appearance api.Appearance
 	settings   api.Settings
 }

@@ -55,6 +55,9 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		size:   terminal.Size{Cols: cmp.Or(request.Cols, beside.Cols, defaultCols), Rows: cmp.Or(request.Rows, beside.Rows, defaultRows)},
 	})
 	entry.notes.Name = request.Name
+	if request.Run != "" {
+		entry.firstLine.Store(lineWaiting)
+	}
 	err := m.start([]*Entry{entry}, func() error {
 		if request.Split != "" {
 			return m.layout.Split(beside.TabID, beside.ID, entry.ID, request.Split)
@@ -67,7 +70,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		return nil, err
 	}
 	if request.Run != "" {
-		go func() { _ = entry.RunAtPrompt(request.Run) }() // it fails only if the terminal has closed
+		go entry.runFirstLine(request.Run)
 	}
 	return entry, nil
 }

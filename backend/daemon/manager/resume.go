@@ -119,7 +119,7 @@ func (e *Entry) Resume(failed func(api.ResumeOffer)) (err error) {
 		line = shellword.Join("cd", conversation.Cwd) + " && " + line
 	}
 	go func() {
-		if e.RunAtPrompt(line) == nil && e.fallsBackToShell() {
+		if e.runAtPrompt(line) == nil && e.fallsBackToShell() {
 			e.update(Change{}, func() { e.resumable = resumable{}; e.resumable.propose(conversation) })
 			failed(*before.Resume)
 		}

@@ -16,6 +16,7 @@ type observer struct{ *Entry }
 func (o observer) Output(bytes int, events []stream.Event) {
 	<-o.listed
 	o.Monitor.Output(bytes, events)
+	o.followFirstLine(events)
 	for _, subscriber := range o.manager.subscribers {
 		if subscriber.Output != nil {
 			subscriber.Output(o.Entry)
@@ -27,6 +28,7 @@ func (o observer) Input(keys []byte) {
 	const focusIn, focusOut = "\x1b[I", "\x1b[O"
 	if string(keys) != focusIn && string(keys) != focusOut {
 		o.lastKey.Store(time.Now().UnixNano())
+		o.endFirstLine(lineRunning) // after `exec zsh`, say, no mark would ever end it
 	}
 	for _, subscriber := range o.manager.subscribers {
 		if subscriber.Input != nil {
@@ -38,6 +40,10 @@ func (o observer) Input(keys []byte) {
 
 func (o observer) Exited(code int) {
 	<-o.listed
+	// The code goes out with the monitor's change, or for a moment the terminal would seem at rest and well.
+	o.manager.mu.Lock()
+	o.exitCode = &code
+	o.manager.mu.Unlock()
 	o.Monitor.Exited(code)
 	// Closing waits for this callback, so it cannot happen here.
 	go o.exited(code)

@@ -1,0 +1,47 @@
+package manager
+
+import (
+	"slices"
+	"syscall"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/refusal"
+)
+
+// exited closes a terminal whose program has ended, unless it has reason to stay.
+func (e *Entry) exited(code int) {
+	m := e.manager
+	e.update(Change{}, func() {})
+	if m.ByID(e.ID) != e || e.staysAfterExit(code, e.Monitor.Status().Attention) {
+		return
+	}
+	view := e.View()
+	m.mu.Lock()
+	m.ended = append(m.ended[max(0, len(m.ended)+1-api.MaxTerminals):], view)
+	m.mu.Unlock()
+	m.Close(e)
+}
+
+// staysAfterExit keeps a tab that has something to tell the user.
+func (e *Entry) staysAfterExit(code int, attention api.Attention) bool {
+	if !e.launch.isShell {
+		return code != 0 || attention != api.AttentionNone
+	}
+	// `exit` passes on the last command's code, so a shell's code alone is no failure.
+	// A shell that the system ends, as at shutdown, must keep its tab for the next start.
+	signal := syscall.Signal(code - 128)
+	return code != 0 && e.lastKey.Load() == 0 || signal == syscall.SIGHUP || signal == syscall.SIGKILL || signal == syscall.SIGTERM
+}
+
+// Ended finds, by id or name, the latest terminal that closed because its program was done.
+func (m *Manager) Ended(reference string) (api.Terminal, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, view := range slices.Backward(m.ended) {
+		if view.ID == reference || view.Name == reference {
+			return view, nil
+		}
+	}
+	return api.Terminal{}, refusal.NotFound("no terminal with the id or name %q has ended", reference)
+}
