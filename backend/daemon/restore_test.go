@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
 	"heed/backend/api"
@@ -249,4 +250,18 @@ func TestARestartAsksFirstAndThenResumesTheAgents(t *testing.T) {
 		return err == nil && terminal.PID != before.PID
 	})
 	d.AwaitText(agent, resumedLine)
+}
+
+func TestAShellThatTheSystemEndsBeforeTheDaemonKeepsItsTab(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithFile(".bash_profile", "trap 'exit 0' HUP; echo trapped; while sleep 0.05; do :; done"))
+	id := d.Open(api.NewTerminal{})
+	d.AwaitText(id, "trapped")
+	testkit.Must(t, syscall.Kill(d.Terminal(id).PID, syscall.SIGHUP))
+	d.Await(id, "it has exited", func(terminal api.Terminal) bool { return terminal.Exited })
+	d.Stop()
+	d.Launch()
+	if terminal := d.Terminal(id); terminal.Exited {
+		t.Errorf("the restored terminal is %+v", terminal)
+	}
 }

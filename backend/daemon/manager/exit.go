@@ -9,12 +9,23 @@ import (
 	"heed/backend/refusal"
 )
 
+// At shutdown the system ends a shell or an agent a moment before the daemon, and zsh and fish
+// then exit as if asked to. So an exit that followed no key within keyWindow keeps its tab for shutdownGrace.
+const keyWindow, shutdownGrace = 2 * time.Second, 5 * time.Second
+
 // exited closes a terminal whose program has ended, unless it has reason to stay.
 func (e *Entry) exited(code int) {
 	m := e.manager
 	e.update(Change{}, func() {})
 	if m.ByID(e.ID) != e || e.staysAfterExit(code, e.Monitor.Status().Attention) {
 		return
+	}
+	if (e.launch.isShell || e.conversation() != nil) && time.Since(time.Unix(0, e.lastKey.Load())) > keyWindow {
+		select {
+		case <-time.After(shutdownGrace):
+		case <-m.stopped:
+			return
+		}
 	}
 	view := e.View()
 	m.mu.Lock()
