@@ -11,6 +11,7 @@ import (
 func (d *Daemon) startNotifications() *notify.Notifier {
 	notifier := notify.New(notify.Options{
 		Environ: d.terminals.Environment.Desktop,
+		Login:   d.terminals.Environment.Login,
 		Courier: []string{d.terminals.Environment.CLI, "courier"},
 		Window:  d.feed.ToWindow,
 		OnNotify: func(notification api.Notification) {

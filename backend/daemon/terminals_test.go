@@ -243,3 +243,10 @@ func TestAFileLinkOpensInTheEditorAndIsNeverRun(t *testing.T) {
 		t.Error("the file was run")
 	}
 }
+
+func TestTheNotifyCommandHasWhatOnlyTheRcFileSets(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithConfig("notifyCommand = 'push'"), testkit.WithFile("bin/push", "#!/bin/sh\ncat >~/pushed\n"))
+	d.Open(api.NewTerminal{Run: "heed report awaiting; read"})
+	awaitStored(t, d.Home+"/pushed", `"kind":"needs_input"`)
+}

@@ -27,7 +27,7 @@ func (n *Notifier) Test(ctx context.Context) []api.Check {
 		checks = checks[:3]
 		running.Go(func() {
 			err := d.out.command(ctx, settings.NotifyCommand, sample)
-			checks[2] = result("command", err, "notifyCommand ran and succeeded.", true, settings)
+			checks[2] = result("Command", err, "notifyCommand ran and succeeded.", true, settings)
 			if failed, ok := errors.AsType[*commandError](err); ok && failed.output != "" {
 				checks[2].Detail += ": " + failed.output
 			}

@@ -44,9 +44,10 @@ func newSession(t *testing.T, settings api.Settings) *session {
 	s.bus.Store("")
 	self, err := os.Executable()
 	s.must(err)
-	s.Notifier = New(Options{Courier: []string{self, "courier"}, Environ: func() []string {
+	environ := func() []string {
 		return []string{"HOME=" + s.home, "PATH=" + s.home, "GORACE=atexit_sleep_ms=0", fmt.Sprint("DBUS_SESSION_BUS_ADDRESS=", s.bus.Load())}
-	}})
+	}
+	s.Notifier = New(Options{Courier: []string{self, "courier"}, Environ: environ, Login: environ})
 	t.Cleanup(s.Close)
 	s.Configure(settings)
 	return s

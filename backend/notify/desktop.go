@@ -33,8 +33,8 @@ var errNoAnswer = errors.New("no answer")
 
 // desktop is the real outlet. Everything that it does runs in a child process, which can be given an environment and killed.
 type desktop struct {
-	courier []string
-	environ func() []string
+	courier        []string
+	environ, login func() []string
 }
 
 func (d desktop) banner(ctx context.Context, title, body string) (func(), error) {
@@ -59,7 +59,7 @@ func (d desktop) send(ctx context.Context, task errand) (wait func(), err error)
 	if len(d.courier) == 0 {
 		return nil, errors.New("no courier is configured")
 	}
-	cmd := d.child(ctx, d.courier...)
+	cmd := child(ctx, d.environ(), d.courier...)
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (d desktop) command(ctx context.Context, line string, notification api.Noti
 		return err
 	}
 	var output head
-	cmd := d.child(ctx, "/bin/sh", "-c", line)
+	cmd := child(ctx, d.login(), "/bin/sh", "-c", line)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(append(payload, '\n')), &output
 	cmd.Cancel, cmd.WaitDelay = func() error { return killGroup(cmd) }, time.Second
 	// ErrWaitDelay is a success that left a background job holding the pipe.
@@ -127,9 +127,9 @@ func (d desktop) command(ctx context.Context, line string, notification api.Noti
 	return &commandError{err, oneLine(string(output), maxDetail)}
 }
 
-func (d desktop) child(ctx context.Context, argv ...string) *exec.Cmd {
+func child(ctx context.Context, environ []string, argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Env = append([]string{}, d.environ()...)
+	cmd.Env = append([]string{}, environ...)
 	cmd.Dir = "/"
 	if info, err := os.Stat(loginenv.Get(cmd.Env, "HOME")); err == nil && info.IsDir() {
 		cmd.Dir = loginenv.Get(cmd.Env, "HOME")

@@ -17,8 +17,9 @@ const chimeGap = 1500 * time.Millisecond
 // Options connects a Notifier to the daemon. Its functions are called from the
 // Notifier's own goroutines, Window and OnNotify in order.
 type Options struct {
-	// Environ returns the login environment with the latest desktop session's variables.
-	Environ func() []string
+	// Environ returns an environment with the latest desktop session's variables, at once.
+	// Login, for notifyCommand, adds what the user's rc files set, and may wait for them.
+	Environ, Login func() []string
 	// Window sends a banner or withdraw event, and is false when no window shows banners.
 	Window func(api.Event) bool
 	// OnNotify hears of each notification that is not muted, whatever the banner and sound settings.
@@ -61,7 +62,7 @@ type tracked struct {
 
 // New returns a Notifier that shows and plays nothing until Configure is called.
 func New(options Options) *Notifier {
-	return newNotifier(options, desktop{courier: options.Courier, environ: options.Environ})
+	return newNotifier(options, desktop{courier: options.Courier, environ: options.Environ, login: options.Login})
 }
 
 func newNotifier(options Options, out outlet) *Notifier {
