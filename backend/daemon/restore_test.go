@@ -265,3 +265,11 @@ func TestAShellThatTheSystemEndsBeforeTheDaemonKeepsItsTab(t *testing.T) {
 		t.Errorf("the restored terminal is %+v", terminal)
 	}
 }
+
+func TestTheMessageOfAFailedResumeGoesWithItsTab(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, sampleTabs(t), testkit.WithConfig("autoResume = true"), testkit.WithFile("bin/claude", "#!/bin/sh\nexit 1\n"))
+	awaitProblem(t, d, "could not resume")
+	testkit.Must(t, d.Client.CloseTerminal(t.Context(), "fix checkout"))
+	testkit.Eventually(t, "the problem goes", func() bool { problems, err := d.Client.Problems(t.Context()); return err == nil && len(problems) == 0 })
+}

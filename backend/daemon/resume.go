@@ -17,6 +17,11 @@ func (d *Daemon) serveResume() {
 		d.problems.set(resumeProblem(entry), nil)
 		return noContent, nil
 	}))
+	d.terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
+		if change.Closed || change.Previous.Resume != nil && change.Terminal.Agent != "" {
+			d.problems.set(resumeProblem(change.Entry), nil)
+		}
+	}})
 	d.onRestored(func() {
 		if !d.config.Settings().AutoResume {
 			return
