@@ -2,7 +2,10 @@
 // the same way. The usual quoting libraries get fish's backslashes wrong.
 package shellword
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Join quotes each word and joins them into a command line.
 func Join(words ...string) string {
@@ -18,8 +21,18 @@ func quote(word string) string {
 	if word != "" && word[0] != '=' && !strings.ContainsFunc(word, isSpecial) {
 		return word
 	}
-	// Outside the quotes, every shell agrees on \' and \\.
-	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(word) + "'"
+	var quoted strings.Builder
+	for _, b := range []byte(word) {
+		switch {
+		case b == '\'' || b == '\\': // outside the quotes, every shell agrees on \' and \\
+			fmt.Fprintf(&quoted, `'\%c'`, b)
+		case b < ' ' && b != '\n' || b == '\x7f': // a line that is typed would take these for keys
+			fmt.Fprintf(&quoted, `'"$(printf '\%03o')"'`, b)
+		default:
+			quoted.WriteByte(b)
+		}
+	}
+	return "'" + quoted.String() + "'"
 }
 
 func isSpecial(r rune) bool {
