@@ -43,7 +43,7 @@ func hooksVerb(use, short string, enable *bool) *cobra.Command {
 				status.Path, status.Note = "", ""
 			}
 			rows = append(rows, []string{status.Agent, string(status.Status), shortPath(status.Path), cmp.Or(status.Error, status.Note)})
-			if enable != nil && *enable && status.Status == api.HookError {
+			if enable != nil && status.Status == api.HookError {
 				failures = append(failures, fmt.Errorf("%s: %s", status.Name, status.Error))
 			}
 		}
