@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -64,13 +66,14 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 	pending, updates := map[string]string{}, events.Snapshot.Terminals
 	for _, reference := range references {
 		terminal, err := daemon.Terminal(ctx, reference)
-		if err != nil {
-			// A quick command may be over, and its terminal closed, before anyone waits for it.
-			var neverRan error
-			if terminal, neverRan = daemon.Ended(ctx, reference); neverRan != nil {
-				return nil, err
+		// A quick command may be over, and its terminal closed, before anyone waits for it.
+		if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusNotFound {
+			if ended, unknown := daemon.Ended(ctx, reference); unknown == nil {
+				terminal, updates, err = ended, append(updates, ended), nil
 			}
-			updates = append(updates, terminal)
+		}
+		if err != nil {
+			return nil, err
 		}
 		pending[terminal.ID] = reference
 	}
