@@ -164,7 +164,8 @@ func TestAgentThatDiesInAPasteLeavesNothingForTheShell(t *testing.T) {
 	s.park(strings.Repeat("touch reached\n", 50_000), "has gone")
 	s.Type(s.agent.ID, "echo re''sting\r")
 	s.AwaitText(s.agent.ID, "resting")
-	if _, err := os.Stat(filepath.Join(s.Home, "reached")); err == nil || strings.Contains(s.Screen(s.agent.ID), "reached") {
+	// The pty itself may echo some of the text, before the shell is back.
+	if _, err := os.Stat(filepath.Join(s.Home, "reached")); err == nil || !strings.Contains(s.Screen(s.agent.ID), testkit.Prompt+" echo re''sting") {
 		t.Fatalf("the shell got the rest of the paste:\n%s", s.Screen(s.agent.ID))
 	}
 }

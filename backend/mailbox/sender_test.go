@@ -62,7 +62,7 @@ func TestAgentsThatAnswerEachOtherStopUntilTheUserTypes(t *testing.T) {
 	for hop := range mailbox.MaxHops {
 		from.Do(puppet.Run, "heed send "+to.ID+" thanks")
 		testkit.Eventually(t, "the thanks arrive", func() bool { return len(to.Got(puppet.Prompt)) > hop/2 })
-		from.Do(puppet.Fail, "spares the wait for a reply")
+		from.Do(puppet.Finish, "")
 		from, to = to, from
 	}
 	if output := from.Do(puppet.Run, "heed send "+to.ID+" thanks"); !strings.Contains(output, "no word from the user") {

@@ -95,6 +95,10 @@ func (p *player) obey(next order) {
 	case Menu:
 		p.dialog = "Select a model"
 	case Finish:
+		if next.Text == "" {
+			p.report("done", "ok")
+			return
+		}
 		p.transcript = append(p.transcript, "● "+strings.ReplaceAll(next.Text, "\n", "\r\n  "), "", "✻ Worked for 1s")
 		p.report("done", "")
 	case Fail:

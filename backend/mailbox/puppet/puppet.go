@@ -31,7 +31,7 @@ const (
 	Work     Verb = "work"      // begin a turn
 	Ask      Verb = "ask"       // open a permission dialog, which Enter answers
 	Menu     Verb = "menu"      // open a menu, and report nothing
-	Finish   Verb = "finish"    // say Text and end the turn
+	Finish   Verb = "finish"    // end the turn, with Text on the screen or else "ok" in its report
 	Fail     Verb = "fail"      // end the turn with the error Text
 	Run      Verb = "run"       // run the shell command Text as a tool, and wait for it
 	Spawn    Verb = "spawn"     // the same, without waiting
