@@ -21,7 +21,11 @@ const (
 // readReply takes an agent's last words from its screen, for when no hook gives them.
 func readReply(t *terminal.Terminal, prompt string) string {
 	view := t.Screen()
-	rows := view.Lines[:view.CursorRow]
+	end := view.CursorRow
+	for end > 0 && squeeze(view.Undimmed[end-1]) == "" { // a faint footer, such as the time taken
+		end--
+	}
+	rows := view.Lines[:end]
 	if !view.Alternate {
 		history := t.Text(replyRows)
 		rows = slices.Concat(history[:max(0, len(history)-len(screen.TrimBlank(view.Lines)))], rows)

@@ -11,7 +11,7 @@ import (
 
 const (
 	// typingPause is how long after a key the user still counts as typing.
-	typingPause = time.Second
+	typingPause = 2 * time.Second
 	// maxReports is longer than any burst of mouse reports; longer input is a paste.
 	maxReports = 4096
 )
@@ -65,11 +65,14 @@ func (t *typist) note(input []byte, terminal display) bool {
 	if !t.hasAgent {
 		return true
 	}
-	if !t.since.touched {
-		t.since = sinceSubmit{touched: true}
-		if box := readPromptBox(terminal.Screen()); box.looksEmpty() {
+	if !t.since.touched || t.usual == nil {
+		// A blank screen at start-up looks like a bare prompt.
+		if box := readPromptBox(terminal.Screen()); box.looksEmpty() && box.frame != bare {
 			t.usual = &box
 		}
+	}
+	if !t.since.touched {
+		t.since = sinceSubmit{touched: true}
 	}
 	t.since.unechoed, t.since.entered = 0, bytes.HasSuffix(input, []byte(enter)) && !bytes.HasSuffix(input, []byte("\x1b\r"))
 	switch {
@@ -140,7 +143,7 @@ func (t *typist) objection(terminal display) string {
 		return ""
 	case t.since.unechoed != 0 && t.since.unechoed == terminal.Revision():
 		return holdsDraft
-	case t.usual != nil && box.frame != t.usual.frame:
+	case t.usual != nil && box.frame&t.usual.frame != t.usual.frame:
 		return "a menu or a draft has taken the place of the empty prompt box"
 	case t.since.strayed && box.after != "" && (t.usual == nil || box.after != t.usual.after):
 		return holdsDraft // text after the cursor is otherwise a placeholder

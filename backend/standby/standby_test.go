@@ -151,8 +151,8 @@ func TestOnlyAHiddenAgentAtRestIsPaused(t *testing.T) {
 
 	parent := agents["with a subagent"]
 	parent.Do(puppet.Work, "")
-	parent.Do(puppet.Run, `echo '{"session_id":"s","agent_id":"child"}' | heed hook claude SubagentStart`)
 	parent.Do(puppet.Finish, "")
+	parent.Do(puppet.Run, `echo '{"session_id":"s","agent_id":"child"}' | heed hook claude SubagentStart`)
 	s.wantLeftAlone(agents)
 }
 
