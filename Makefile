@@ -66,7 +66,7 @@ test-page: needs-test cli $(MODULES)
 
 test-agents: export AGENT ?= claude,codex
 test-agents: needs-agents ## Run real agents against a scripted model (AGENT=)
-	go test -tags agents -count=1 -timeout 15m ./test/agents/... ./test/titles/...
+	go test -tags agents -count=1 -timeout 15m ./test/agents/... ./test/messages/... ./test/titles/...
 
 conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
 	go test -tags conformance -count=1 -timeout 60m -parallel 3 -v ./test/conformance

@@ -97,13 +97,18 @@ func TestEachAgentTakesMessages(t *testing.T) {
 			p := launch(t, agents.Start(t, agent, agents.WithHooks()))
 
 			first := "do " + p.script("The first answer.") + "\nand mind the second line"
-			t.Logf("the reply is %q", p.awaitReply(p.send(first), "The first answer."))
+			id := p.send(first)
+			if agent.ID == "copilot" { // it reports nothing before its first prompt
+				p.awaitParked(id, "has not reported")
+				p.Prompt(scripted.Reply{Text: "Ready."})
+			}
+			t.Logf("the reply is %q", p.awaitReply(id, "The first answer."))
 			p.wantHeard(first)
 
 			const draft = "half a line"
 			p.Draft(draft)
 			long := "do " + p.script("The second answer.") + strings.Repeat("\none more line of a long message, to be shown as a label", 60)
-			id := p.send(long)
+			id = p.send(long)
 			p.awaitParked(id, "draft")
 			p.Press(slices.Repeat([]string{"\x7f"}, len(draft))...)
 			p.awaitReply(id, "The second answer.")
