@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/process"
@@ -137,6 +138,26 @@ func TestWithoutHooksTheReplyComesFromTheScreen(t *testing.T) {
 					t.Errorf("the reply is %q, want %q; the screen:\n%s", reply, answer, p.Screen())
 				}
 			}
+		})
+	}
+}
+
+func TestStandbyWaitsForABackgroundCommand(t *testing.T) {
+	for _, agent := range []agents.Agent{agents.Claude(), agents.Codex()} {
+		t.Run(agent.ID, func(t *testing.T) {
+			t.Parallel()
+			p := launch(t, agents.Start(t, agent, agents.WithHooks()))
+			job := p.Lab.NewJob(t)
+			p.Prompt(agents.Calling(agent.Tools.BackgroundShell(job.Harmless())), scripted.Reply{Text: "It runs."})
+			p.Await("the command runs", job.Started)
+			p.Lab.AwaitStatus(p.ID, api.StateIdle, api.AttentionFinished)
+			p.setIdleTime(1)
+			p.Await("the idle time has passed three times over", func() bool { return time.Since(p.Lab.Terminal(p.ID).StateSince) > 3*time.Second })
+			if p.Lab.Terminal(p.ID).Standby {
+				t.Fatal("the agent was paused while its command ran")
+			}
+			job.End()
+			p.Await("the agent is in standby", func() bool { return p.Lab.Terminal(p.ID).Standby })
 		})
 	}
 }
