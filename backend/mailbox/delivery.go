@@ -52,6 +52,7 @@ func (d *delivery) run() bool {
 		d.withdraw(d.letter, "it could not be typed: "+err.Error())
 		return false
 	}
+	d.watch(true)
 	if d.until(d.letter, d.look) && !d.lost && d.commit() {
 		_ = d.Terminal.Write([]byte(enter)) // if the terminal has just ended, the turn says so
 		return true

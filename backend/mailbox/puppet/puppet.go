@@ -87,7 +87,9 @@ type Puppet struct {
 // Start runs a puppet under a shell in a new terminal, and waits until it reports idle.
 func Start(t testing.TB, d *testkit.Daemon) *Puppet {
 	t.Helper()
-	return StartIn(t, d, d.OpenShell())
+	id := d.Open(api.NewTerminal{Cols: 64, Rows: 20}) // a small screen is quick to read under -race
+	d.AwaitText(id, testkit.Prompt)
+	return StartIn(t, d, id)
 }
 
 // StartIn is Start at the prompt of an open terminal.
