@@ -61,7 +61,7 @@ func TestLimitsRefuseAndDisturbNothing(t *testing.T) {
 	for text, want := range map[string]struct {
 		status int
 		words  string
-	}{" \n": {http.StatusBadRequest, "empty"}, strings.Repeat("x", api.MaxInput+1): {http.StatusRequestEntityTooLarge, "16 MiB"}} {
+	}{"\r\n": {http.StatusBadRequest, "empty"}, strings.Repeat("x", api.MaxInput+1): {http.StatusRequestEntityTooLarge, "16 MiB"}} {
 		_, err := s.Client.Send(t.Context(), s.agent.ID, api.NewMessage{Text: text})
 		wantRefusal(t, err, want.status, want.words)
 	}
