@@ -21,7 +21,7 @@ const (
 	// longText is shown as a label, as agents do.
 	longText = 100
 	// maxTranscript leaves room for the prompt box on any test's screen.
-	maxTranscript = 12
+	maxTranscript = 8
 	// modelTime is the least that lies between the start of a turn and its first dialog.
 	modelTime = 100 * time.Millisecond
 )
