@@ -100,11 +100,14 @@ type Tools struct {
 	SubagentResult *scripted.Call
 }
 
-// Habits says when an agent calls the model again without a new prompt.
+// Habits says where agents differ in what they do.
 type Habits struct {
+	// These two call the model again after the user has refused.
 	GoesOnAfterDenial, GoesOnAfterDismissal bool
 	// These two start a turn when background work ends.
 	WakesForShell, WakesForSubagent bool
+	// WithholdsLastMessage keeps the text of a reply from its hooks.
+	WithholdsLastMessage bool
 }
 
 // All lists the agents at their pinned releases.

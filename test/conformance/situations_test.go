@@ -34,7 +34,7 @@ func situations() []situation {
 	spawns := func(a agents.Agent) bool { return a.Tools.BackgroundSubagent != nil }
 	return []situation{
 		{name: "start-up", play: startUp, beforeStart: true},
-		{name: "plain-turn", play: func(s *scene) { s.plainTurn() }},
+		{name: "plain-turn", play: plainTurn},
 		{name: "tool", play: tool},
 		{name: "approve", play: approve},
 		{name: "deny", play: deny},
@@ -71,6 +71,13 @@ func startUp(s *scene) {
 	}
 	s.tab.AwaitRest()
 	s.check("ready", quiet)
+}
+
+func plainTurn(s *scene) {
+	word := s.plainTurn()
+	if detail := s.terminal(s.tab).Detail; !s.agent.Habits.WithholdsLastMessage {
+		s.expect("last message", strings.Contains(detail, word), "the detail does not hold the reply")
+	}
 }
 
 func tool(s *scene) {
