@@ -55,6 +55,8 @@ type Screens struct {
 	Review               string
 	Permission, Question string
 	Plan                 string
+	// NewFolder is a start-up dialog about a folder that is not yet trusted.
+	NewFolder string
 	// Compacted shows when a summary has replaced the conversation.
 	Compacted string
 	// Menu is the list that opens at a slash, where Esc closes it and leaves a running turn alone.
@@ -65,7 +67,9 @@ type Screens struct {
 
 // Keys holds what the user presses, one key press an element.
 type Keys struct {
-	Trust, Approve, Deny, AcceptPlan []string
+	// Trust accepts new hooks, and TrustFolder a new folder.
+	Trust, TrustFolder        []string
+	Approve, Deny, AcceptPlan []string
 	// Dismiss closes a question without an answer.
 	Dismiss   []string
 	Interrupt []string
@@ -138,6 +142,8 @@ func Listed(variable, value string) bool {
 const (
 	Enter  = "\r"
 	Escape = "\x1b"
+	Down   = "\x1b[B"
+	Up     = "\x1b[A"
 	ctrlC  = "\x03"
 	ctrlQ  = "\x11"
 )

@@ -11,9 +11,10 @@ func Claude() Agent {
 			Ready: `(?m)^❯`, Busy: `esc to interrupt`,
 			Permission: `Do you want to proceed\?`, Question: `Enter to select`, Plan: `Exit plan mode\?|Would you like to proceed\?`,
 			Compacted: `Compacted \(`, Menu: `/add-dir`,
+			NewFolder: `Yes, I trust this folder`,
 		},
 		Keys: Keys{
-			Approve: []string{Enter}, Deny: []string{Escape}, Dismiss: []string{Escape},
+			TrustFolder: []string{Down, Enter}, Approve: []string{Enter}, Deny: []string{Escape}, Dismiss: []string{Escape},
 			Interrupt: []string{Escape}, Queue: []string{Enter}, AcceptPlan: []string{Enter},
 		},
 		Commands: Commands{

@@ -16,9 +16,10 @@ func Copilot() Agent {
 			Ready: `/ commands · \? help`, Busy: `esc (esc )?(interrupt|edit prompt)`,
 			Permission: `Do you want to run this command\?`, Question: `enter accept`, Compacted: `Compaction completed`,
 			Plan: `Accept plan`, Menu: `/allow-all  `,
+			NewFolder: `Do you trust the files in this folder`,
 		},
 		Keys: Keys{
-			Approve: []string{Enter}, Deny: []string{Escape}, Dismiss: []string{Escape},
+			TrustFolder: []string{Enter}, Approve: []string{Enter}, Deny: []string{Escape}, Dismiss: []string{Escape},
 			Interrupt: []string{Escape, Escape}, Queue: []string{ctrlQ}, AcceptPlan: []string{Enter},
 		},
 		Commands: Commands{

@@ -11,9 +11,10 @@ func Gemini() Agent {
 			Ready: `Type your message`, Busy: `esc to cancel, `,
 			Permission: `Allow execution of`, Compacted: `history compressed`, Question: `Enter to select`,
 			Plan: `Ready to start implementation`, Menu: `Manage workspace`,
+			NewFolder: `Do you trust the files in this folder`,
 		},
 		Keys: Keys{
-			Approve: []string{Enter}, Deny: []string{Escape}, Dismiss: []string{Escape},
+			TrustFolder: []string{Enter}, Approve: []string{Enter}, Deny: []string{Escape}, Dismiss: []string{Escape},
 			Interrupt: []string{Escape}, Queue: []string{Enter}, AcceptPlan: []string{Enter},
 		},
 		Commands: Commands{

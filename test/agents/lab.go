@@ -119,12 +119,20 @@ func (l *Lab) installHooks() {
 	testkit.Must(l.t, err)
 	statuses, err := l.Client.SyncHooks(context.Background())
 	testkit.Must(l.t, err)
+	if state := l.HookState(); state != api.HookInstalled && state != api.HookNeedsTrust {
+		l.t.Fatalf("the hooks of %s are not installed: %+v", l.Agent.ID, statuses)
+	}
+}
+
+// HookState tells how Heed says that the agent's hooks stand; it is empty if Heed does not say.
+func (l *Lab) HookState() api.HookState {
+	statuses, _ := l.Client.Hooks(context.Background())
 	for _, status := range statuses {
-		if status.Agent == l.Agent.ID && (status.Status == api.HookInstalled || status.Status == api.HookNeedsTrust) {
-			return
+		if status.Agent == l.Agent.ID {
+			return status.Status
 		}
 	}
-	l.t.Fatalf("the hooks of %s are not installed: %+v", l.Agent.ID, statuses)
+	return ""
 }
 
 func (l *Lab) setEnv(pairs ...string) { testkit.WithEnv(pairs...)(l.Daemon) }

@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"slices"
@@ -27,8 +28,10 @@ func Main(m *testing.M, agents ...Agent) {
 	var err error
 	switch os.Getenv(stageVariable) {
 	case stageInside:
-		m.Run()
-		return
+		if err = checkOnlyLoopback(); err == nil {
+			m.Run()
+			return
+		}
 	case stageEntering:
 		err = finishEntering()
 	default:
@@ -41,6 +44,16 @@ func Main(m *testing.M, agents ...Agent) {
 		code = 1
 	}
 	os.Exit(code)
+}
+
+func checkOnlyLoopback() error {
+	interfaces, err := net.Interfaces()
+	for _, found := range interfaces {
+		if found.Flags&net.FlagUp != 0 && found.Flags&net.FlagLoopback == 0 {
+			return fmt.Errorf("real agents must not have a network, and %s is up", found.Name)
+		}
+	}
+	return err
 }
 
 // prepare does all that needs the network.

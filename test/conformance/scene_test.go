@@ -37,11 +37,11 @@ func (st *stage) play(t *testing.T, situation situation, result *result) {
 	s := &scene{stage: st, t: t, agent: st.run.agent, situation: situation.name, result: result}
 	defer s.leave()
 	switch {
+	case situation.beforeStart:
+		s.tab = st.lab.NewTab(t)
 	case st.resting != "":
 		s.tab = st.lab.Tab(t, st.resting)
 		s.look(s.tab)
-	case situation.beforeStart:
-		s.tab = st.lab.NewTab(t)
 	default:
 		s.launch()
 	}

@@ -9,13 +9,14 @@ import (
 	"strings"
 	"syscall"
 
+	"heed/backend/api"
 	"heed/backend/process"
 	"heed/backend/testkit"
 	"heed/test/agents"
 	"heed/test/scripted"
 )
 
-const down, up, eraseLine = "\x1b[B", "\x1b[A", "\x15"
+const eraseLine = "\x15"
 
 // situation is a script that every agent plays alike. It begins and, unless the
 // agent is gone, ends with the agent at its prompt.
@@ -60,6 +61,7 @@ func situations() []situation {
 		{name: "resume", play: resume},
 		{name: "exit", play: exit},
 		{name: "sigkill", play: sigkill},
+		{name: "folder-trust", play: folderTrust, beforeStart: true, needs: func(a agents.Agent) bool { return a.Screens.NewFolder != "" }},
 	}
 }
 
@@ -68,9 +70,18 @@ func startUp(s *scene) {
 	if s.lab.ReviewDue() {
 		s.dialog("hook review", s.agent.Screens.Review)
 		s.tab.Trust()
+		s.tab.AwaitRest()
+		s.expect("hooks trusted", s.lab.HookState() == api.HookInstalled, "the hooks' status is not installed")
 	}
 	s.tab.AwaitRest()
 	s.check("ready", quiet)
+}
+
+func folderTrust(s *scene) {
+	s.tab.Type("mkdir ~/other; cd ~/other; clear; " + s.agent.ID + agents.Enter)
+	s.dialog("dialog", s.agent.Screens.NewFolder)
+	s.tab.Answer(s.agent.Screens.NewFolder, s.agent.Keys.TrustFolder...)
+	s.stop()
 }
 
 func plainTurn(s *scene) {
@@ -93,7 +104,7 @@ func approve(s *scene) {
 	job := s.lab.NewJob(s.t)
 	answer := s.begin(agents.Calling(s.agent.Tools.Guarded(job.Risky())))
 	s.dialog("dialog", s.agent.Screens.Permission)
-	s.tab.Press(down, up)
+	s.tab.Press(agents.Down, agents.Up)
 	s.check("arrow keys", needsInput.chiming(0))
 	s.tab.Answer(s.agent.Screens.Permission, s.agent.Keys.Approve...)
 	s.tab.Await("the command runs", job.Started)
