@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // State is what is true of a terminal's program now.
 type State string
@@ -60,6 +63,11 @@ type Activity struct {
 	ChangedAt time.Time `json:"changedAt"`
 }
 
+// ReportsIdle reports whether the program itself says that it is at rest. Only then may Heed act on it.
+func (a Activity) ReportsIdle() bool {
+	return a.State == StateIdle && (a.Source == SourceProgram || a.Source == SourceHook || a.Source == SourceTitle)
+}
+
 // PlainState is a state in the vocabulary of scripts and OSC 7770.
 type PlainState string
 
@@ -69,6 +77,14 @@ const (
 	PlainIdle     PlainState = "idle"
 	PlainAwaiting PlainState = "awaiting"
 )
+
+// Check refuses a word that is none of the plain states.
+func (s PlainState) Check() error {
+	if s != PlainBusy && s != PlainIdle && s != PlainAwaiting {
+		return fmt.Errorf("%q is not a state: use busy, idle or awaiting", s)
+	}
+	return nil
+}
 
 // Report is a script's word on its own state, sent over the socket.
 type Report struct {

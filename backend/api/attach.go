@@ -27,6 +27,7 @@ const (
 	FrameVisible = 3
 	// FrameCursor carries the cursor's zero-based column and row (uint16 each).
 	// The view sends one right after applying each FrameSize that follows FrameLive.
+	// A position outside the screen means that the view cannot tell.
 	FrameCursor = 4
 )
 

@@ -44,8 +44,3 @@ type NewMessage struct {
 	// Conversation names the sender where its agent runs tools outside its terminal.
 	Conversation string `json:"conversation,omitempty"`
 }
-
-// ReportsIdle reports whether the program itself says that it is at rest. Only then may Heed act on it.
-func (a Activity) ReportsIdle() bool {
-	return a.State == StateIdle && (a.Source == SourceProgram || a.Source == SourceHook || a.Source == SourceTitle)
-}

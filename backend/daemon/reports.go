@@ -38,8 +38,8 @@ func (d *Daemon) scriptReport(r *http.Request, report api.Report) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if report.State != api.PlainBusy && report.State != api.PlainIdle && report.State != api.PlainAwaiting {
-		return nil, refusal.Invalid("state must be busy, idle or awaiting, not %q", report.State)
+	if err := report.State.Check(); err != nil {
+		return nil, refusal.Invalid("%w", err)
 	}
 	sender, _ := peerOf(r)
 	entry.Monitor.Report(report.State, sender.pid)

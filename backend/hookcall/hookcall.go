@@ -48,8 +48,8 @@ func Hook(agentID, event string, stdin io.Reader, getenv func(string) string) {
 // Report gives the calling script's state: to the daemon or, where there is
 // no socket, as on a remote host, to the terminal.
 func Report(state api.PlainState, getenv func(string) string) error {
-	if state != api.PlainBusy && state != api.PlainIdle && state != api.PlainAwaiting {
-		return fmt.Errorf("%q is not a state: use busy, idle or awaiting", state)
+	if err := state.Check(); err != nil {
+		return err
 	}
 	body, err := json.Marshal(api.Report{TerminalID: getenv("HEED_TERMINAL_ID"), State: state})
 	if err != nil {

@@ -1,12 +1,14 @@
 package stream
 
+import "heed/backend/api"
+
 // Size is a terminal's size in cells.
 type Size struct{ Cols, Rows int }
 
 // The largest terminal.
 const (
-	MaxCols = 1000
-	MaxRows = 500
+	MaxCols = api.MaxCols
+	MaxRows = api.MaxRows
 )
 
 // Valid reports whether a terminal can have this size.

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"heed/backend/api"
 )
 
 const (
 	// MaxInput bounds one write: a paste of 16 MiB with its brackets.
-	MaxInput = 16<<20 + len("\x1b[200~\x1b[201~")
+	MaxInput = api.MaxInput + len("\x1b[200~\x1b[201~")
 	// maxQueued bounds the input that a program has not read: the largest paste, and as much behind it.
 	maxQueued = 2 * MaxInput
 	// maxQueuedReplies is where a program that asks and never reads stops being answered.

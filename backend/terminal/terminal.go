@@ -18,7 +18,7 @@ import (
 // Lines of scrollback.
 const (
 	DefaultScrollback = 10_000
-	MaxScrollback     = 200_000
+	MaxScrollback     = api.MaxScrollback
 )
 
 // ErrExited is the answer to input for a program that has ended.

@@ -57,8 +57,3 @@ func (c *Client) SyncHooks(ctx context.Context) ([]api.HookStatus, error) {
 func (c *Client) Doctor(ctx context.Context, version string) ([]api.Check, error) {
 	return fetch[[]api.Check](ctx, c, http.MethodPost, "/api/doctor?version="+url.QueryEscape(version), nil)
 }
-
-// TestNotifications tries a banner and a chime.
-func (c *Client) TestNotifications(ctx context.Context) ([]api.Check, error) {
-	return fetch[[]api.Check](ctx, c, http.MethodPost, "/api/notifications/test", nil)
-}
