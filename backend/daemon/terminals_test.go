@@ -250,3 +250,13 @@ func TestTheNotifyCommandHasWhatOnlyTheRcFileSets(t *testing.T) {
 	d.Open(api.NewTerminal{Run: "heed report awaiting; read"})
 	awaitStored(t, d.Home+"/pushed", `"kind":"needs_input"`)
 }
+
+func TestAScrollbackOfZeroIsNotTheDefault(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithConfig("scrollback = 0"))
+	id := d.Open(api.NewTerminal{Rows: 5, Command: []string{"sh", "-c", "seq 100; read x"}})
+	d.AwaitText(id, "100")
+	if lines, err := d.Client.Text(t.Context(), id, 100); err != nil || len(lines) > 6 {
+		t.Errorf("got %d lines (%v)", len(lines), err)
+	}
+}

@@ -172,6 +172,7 @@ func (m *Manager) entriesOf(tab api.Tab) []*Entry {
 
 // Configure applies the settings to new terminals and to those that are open.
 func (m *Manager) Configure(settings api.Settings) {
+	settings.Scrollback = max(settings.Scrollback, 1) // a terminal takes zero for its default
 	m.mu.Lock()
 	m.settings = settings
 	m.mu.Unlock()
