@@ -87,6 +87,13 @@ func TestOnATerminalTheListIsAnAlignedTable(t *testing.T) {
 	d.AwaitText(id, id+"  世界 wide  -      unknown  ")
 }
 
+func TestOnANarrowTerminalTheListKeepsOneLineForEach(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	id := d.Open(api.NewTerminal{Name: "世界世界世界世界", Cols: 20, Command: []string{"sh", "-c", "heed ls; echo end; read x"}})
+	d.AwaitText(id, id+"  世界世…\nend")
+}
+
 func TestAttachUsesATerminalFromAnotherAndHandsItBack(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)

@@ -32,7 +32,7 @@ func lsCommand() *cobra.Command {
 		for _, t := range terminals {
 			rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), shortPath(t.Cwd), t.Detail})
 		}
-		printTable([]string{"ID", "TITLE", "AGENT", "STATUS", "FOR", "FOLDER", "DETAIL"}, rows)
+		printTableWithin(screenWidth(), []string{"ID", "TITLE", "AGENT", "STATUS", "FOR", "FOLDER", "DETAIL"}, rows)
 		return warnOfProblems(ctx, daemon)
 	})
 	return command

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"time"
@@ -26,7 +27,10 @@ func printJSON(value any) error {
 }
 
 // printTable aligns rows under a header on a terminal. Elsewhere it prints the rows alone, split by tabs.
-func printTable(header []string, rows [][]string) {
+func printTable(header []string, rows [][]string) { printTableWithin(math.MaxInt, header, rows) }
+
+// printTableWithin is printTable with each aligned line cut to a width.
+func printTableWithin(width int, header []string, rows [][]string) {
 	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = oneLine(cell)
@@ -50,8 +54,29 @@ func printTable(header []string, rows [][]string) {
 		for i, cell := range row {
 			line.WriteString(cell + strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)+2))
 		}
-		fmt.Println(strings.TrimRight(line.String(), " "))
+		fmt.Println(cutTo(width, strings.TrimRight(line.String(), " ")))
 	}
+}
+
+func cutTo(width int, line string) string {
+	if uniseg.StringWidth(line) <= width {
+		return line
+	}
+	for each := uniseg.NewGraphemes(line); each.Next(); {
+		if width -= each.Width(); width < 1 {
+			start, _ := each.Positions()
+			return line[:start] + "…"
+		}
+	}
+	return line
+}
+
+// screenWidth is the width of the terminal that is printed to, and has no bound elsewhere.
+func screenWidth() int {
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return math.MaxInt
 }
 
 // plainText keeps text from programs from acting on the user's terminal. Line ends and tabs stay.
