@@ -8,3 +8,6 @@ for package in $(go list ./backend/...); do
 		go test -run '^$' -fuzz "^$target\$" -fuzztime "$1" "$package"
 	done
 done
+
+# Under the race detector, as in make test, this one gets only 2 of its 100 MiB.
+go test -count=1 -run '^TestRandomBytesNeitherCrashNorSwell$' ./backend/terminal
