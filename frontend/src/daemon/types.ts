@@ -16,7 +16,7 @@ export const FrameResize = 1;
 export const FrameAck = 2;
 /** FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back. */
 export const FrameVisible = 3;
-/** FrameCursor carries the cursor's zero-based column and row (uint16 each). The view sends one right after applying each FrameSize that follows FrameLive. */
+/** FrameCursor carries the cursor's zero-based column and row (uint16 each). The view sends one right after applying each FrameSize that follows FrameLive. A position outside the screen means that the view cannot tell. */
 export const FrameCursor = 4;
 export const Subprotocol = "heed.v1";
 export const TokenSubprotocol = "heed.token.";
