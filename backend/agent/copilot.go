@@ -25,6 +25,7 @@ func copilot() *Provider {
 			{"postToolUse", nil, activity.Answered, ""},
 			{"subagentStart", nil, activity.ChildStart, ""},
 			{"subagentStop", nil, activity.ChildStop, ""},
+			{"preCompact", is("trigger", "manual"), activity.Tidy, ""},
 			{"agentStop", nil, activity.Finish, ""},
 			// The same event comes before a retry and at a final error.
 			{"errorOccurred", nil, activity.Trouble, "error.message"},
