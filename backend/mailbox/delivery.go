@@ -43,12 +43,13 @@ func (d *delivery) run() bool {
 	defer d.releaseShell()
 	defer d.locked(func() { d.letter.pasted = false })
 
+	paste := []byte(pasteStart + d.body + pasteEnd)
 	d.keys, d.status = d.typist.count()+1, d.Status()
-	if d.pasteObstacle(d.status, d.letter.agent) != nil {
+	if d.pasteObstacle(d.status, d.letter.agent) != nil || d.isStale(d.keys-1) {
 		return false
 	}
 	d.agentPID, d.tail = d.status.AgentPID, tailOf(d.body)
-	if err := d.Terminal.Write([]byte(pasteStart + d.body + pasteEnd)); err != nil {
+	if err := d.Terminal.Write(paste); err != nil {
 		d.withdraw(d.letter, "it could not be typed: "+err.Error())
 		return false
 	}
@@ -76,13 +77,14 @@ func (d *delivery) holdShell() (release func()) {
 
 // look finds no obstacle once Enter is safe, or the attempt is over.
 func (d *delivery) look() *obstacle {
+	keys := d.typist.count()
 	d.status = d.Status()
 	found := d.agentObstacle(d.status, d.letter.agent)
 	switch {
 	case d.status.AgentPID != d.agentPID || found != nil && found.absent:
 		d.lost = true
 		return nil
-	case !d.interrupted && d.typist.count() != d.keys:
+	case !d.interrupted && keys != d.keys:
 		return d.fail("keys were typed before its Enter, so its text was left to the user")
 	case found == nil && d.interrupted:
 		found = d.typingObstacle()
@@ -99,7 +101,16 @@ func (d *delivery) look() *obstacle {
 	if left := enterPause - time.Since(d.seenAt); left > 0 && !d.status.Agent.TakesEnterAtOnce {
 		return &obstacle{retry: left}
 	}
+	if d.isStale(keys) {
+		return &obstacle{retry: lookPause}
+	}
 	return nil
+}
+
+// isStale reports a key or a change of state during a look, which takes a while on a busy machine.
+func (d *delivery) isStale(keys int) bool {
+	now := d.Status()
+	return d.typist.count() != keys || now.State != d.status.State || now.Turn != d.status.Turn || now.AgentPID != d.status.AgentPID
 }
 
 // sitOut waits with the text in the box. Pasting it again later could double it.
