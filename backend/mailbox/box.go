@@ -11,12 +11,8 @@ import (
 	"heed/backend/monitor"
 )
 
-const (
-	// MaxParked is how many messages may wait for one terminal.
-	MaxParked = 1000
-	// maxRecent is how many receipts are kept, for each terminal, of messages that are no longer parked.
-	maxRecent = 100
-)
+// maxRecent is how many receipts are kept, for each terminal, of messages that are no longer parked.
+const maxRecent = 100
 
 const behindAnother = "an earlier message goes first"
 

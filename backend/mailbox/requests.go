@@ -97,8 +97,8 @@ func (b *box) accept(stored record, sender Sender) (l *letter, err error) {
 		switch {
 		case b.life.Err() != nil:
 			err = refusal.Conflict("the terminal %s is closing", b.ID)
-		case len(b.parked) >= MaxParked:
-			err = refusal.Conflict("%d messages are parked for %q, which is the limit", MaxParked, b.Title())
+		case len(b.parked) >= api.MaxParkedMessages:
+			err = refusal.Conflict("%d messages are parked for %q, which is the limit", api.MaxParkedMessages, b.Title())
 		default:
 			b.office.serial++
 			stored.Serial = b.office.serial

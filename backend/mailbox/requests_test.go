@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"heed/backend/api"
-	"heed/backend/mailbox"
 	"heed/backend/mailbox/puppet"
 	"heed/backend/testkit"
 )
@@ -70,7 +69,7 @@ func TestLimitsRefuseAndDisturbNothing(t *testing.T) {
 	if whole := s.awaitReceipt(first, api.ReceiptParked, ""); !first.Truncated || first.Size != len(long) || whole.Text != long {
 		t.Errorf("a long text has %d bytes in its receipt, and %d when asked for", len(first.Text), len(whole.Text))
 	}
-	for range mailbox.MaxParked - 1 {
+	for range api.MaxParkedMessages - 1 {
 		s.send("more")
 	}
 	_, err := s.Client.Send(t.Context(), s.agent.ID, api.NewMessage{Text: "too many"})
