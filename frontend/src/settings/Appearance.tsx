@@ -37,7 +37,7 @@ export function Appearance() {
         <Select
           name="renderer"
           label="Renderer"
-          help="Automatic takes WebGL where a graphics card backs it."
+          help="WebGL needs a GPU. Start Heed with HEED_GPU=on if it does not find yours."
           options={Object.entries({ auto: "Automatic", webgl: "WebGL", dom: "Plain" })}
         />
       </Card>

@@ -115,9 +115,8 @@ export class TerminalView implements PooledView {
     if (!this.element.isConnected) return;
     if (options !== this.applied) this.xterm.options = options;
     this.applied = options;
-    // WebGL in software costs twice the processor time of the DOM renderer.
-    const { renderer } = this.heed.store.settings;
-    this.renderer.use(renderer === "webgl" || (renderer === "auto" && this.heed.gpu));
+    // With no GPU, WebKit shows a WebGL canvas one frame late, so the last output would never appear.
+    this.renderer.use(this.heed.gpu && this.heed.store.settings.renderer !== "dom");
     this.fit();
   }
 
