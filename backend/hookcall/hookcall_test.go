@@ -1,6 +1,7 @@
 package hookcall_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,8 +26,13 @@ import (
 	"heed/backend/testkit"
 )
 
-// promisedTime is tried for until it is met, since a busy machine can miss it. A hook that waits too long does so every time.
-const promisedTime = 500 * time.Millisecond
+const (
+	// promisedTime is tried for until it is met. Load only ever adds time, so the fastest
+	// run shows the hook's own, and a hook that waits too long does so every time.
+	promisedTime = 500 * time.Millisecond
+	// hungTime is beyond what load can explain, so a single run that long fails.
+	hungTime = 20 * time.Second
+)
 
 // installedCommand has the real daemon install Claude Code's hooks, and reads an event's command back.
 func installedCommand(t *testing.T, d *testkit.Daemon, event string) (command, file string) {
@@ -72,9 +78,13 @@ func shell(command string, environ []string, stdin io.Reader) *exec.Cmd {
 // runQuietly fails the test unless the command exits 0 and prints nothing.
 func runQuietly(t *testing.T, cmd *exec.Cmd) time.Duration {
 	t.Helper()
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &output, &output, &syscall.SysProcAttr{Setsid: true}
 	start := time.Now()
-	if output, err := cmd.CombinedOutput(); err != nil || len(output) > 0 {
-		t.Fatalf("got %q, %v", output, err)
+	testkit.Must(t, cmd.Start())
+	defer time.AfterFunc(hungTime, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }).Stop()
+	if err := cmd.Wait(); err != nil || output.Len() > 0 {
+		t.Fatalf("after %v: got %q, %v", time.Since(start), &output, err)
 	}
 	return time.Since(start)
 }
