@@ -113,6 +113,13 @@ func withTerminalAndBody[T any](d *Daemon, next func(*http.Request, *manager.Ent
 	})
 }
 
+// whileRunning is a slow request's context, which also ends when the daemon is told to stop.
+func (d *Daemon) whileRunning(r *http.Request) (ctx context.Context, release func()) {
+	ctx, cancel := context.WithCancelCause(r.Context())
+	stop := context.AfterFunc(d.life, func() { cancel(refusal.Conflict("the daemon is stopping")) })
+	return ctx, func() { stop(); cancel(nil) }
+}
+
 // upgrade serves a WebSocket. When the daemon stops, it says so in the close frame, which a crash cannot.
 func (d *Daemon) upgrade(w http.ResponseWriter, r *http.Request, serve func(context.Context, *websocket.Conn)) {
 	d.streams.Add(1)

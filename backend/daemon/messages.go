@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"heed/backend/api"
 	"heed/backend/daemon/manager"
 	"heed/backend/mailbox"
-	"heed/backend/refusal"
 )
 
 func (d *Daemon) startMessages() {
@@ -58,9 +56,8 @@ func (d *Daemon) serveMessages(office *mailbox.Office) {
 	}))
 	d.handle("GET /api/messages/{message}", func(r *http.Request) (any, error) { return office.Get(r.PathValue("message")) })
 	d.handle("GET /api/messages/{message}/result", func(r *http.Request) (any, error) {
-		ctx, cancel := context.WithCancelCause(r.Context())
-		defer cancel(nil)
-		defer context.AfterFunc(d.life, func() { cancel(refusal.Conflict("the daemon is stopping")) })()
+		ctx, release := d.whileRunning(r)
+		defer release()
 		return office.Await(ctx, r.PathValue("message"))
 	})
 	d.handle("PATCH /api/messages/{message}", withBody(func(r *http.Request, request api.NewMessage) (any, error) {

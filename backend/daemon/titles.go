@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 
@@ -43,9 +42,8 @@ func (d *Daemon) startTitles() {
 
 // testTitle works with the setting off too, so that a provider can be tried first.
 func (d *Daemon) testTitle(r *http.Request) (any, error) {
-	ctx, cancel := context.WithCancel(r.Context())
-	defer cancel()
-	defer context.AfterFunc(d.life, cancel)()
+	ctx, release := d.whileRunning(r)
+	defer release()
 	check := api.Check{Name: "Auto-title"}
 	if text, err := title.Ask(ctx, title.ModelFor(d.config.Settings(), d.terminals.Environment.Login), sampleMessage); err != nil {
 		check.Detail = err.Error()

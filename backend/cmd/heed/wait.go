@@ -63,22 +63,13 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 		return nil, err
 	}
 	defer events.Close()
-	pending, updates := map[string]string{}, events.Snapshot.Terminals
-	for _, reference := range references {
-		terminal, err := daemon.Terminal(ctx, reference)
-		// A quick command may be over, and its terminal closed, before anyone waits for it.
-		if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusNotFound {
-			if ended, unknown := daemon.Ended(ctx, reference); unknown == nil {
-				terminal, updates, err = ended, append(updates, ended), nil
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-		pending[terminal.ID] = reference
+	pending, ended, err := resolve(ctx, daemon, references)
+	if err != nil {
+		return nil, err
 	}
+
 	var arrived []api.Terminal
-	for {
+	for updates := append(ended, events.Snapshot.Terminals...); ; {
 		for _, terminal := range updates {
 			if reference, ok := pending[terminal.ID]; ok && w.hasArrived(terminal) {
 				arrived = append(arrived, terminal)
@@ -101,6 +92,25 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 			updates = []api.Terminal{*event.Terminal}
 		}
 	}
+}
+
+// resolve maps each terminal's id to what the user called it. Ended holds those
+// whose command was over, and whose tab had closed, before anyone waited for it.
+func resolve(ctx context.Context, daemon *client.Client, references []string) (called map[string]string, ended []api.Terminal, err error) {
+	called = map[string]string{}
+	for _, reference := range references {
+		terminal, err := daemon.Terminal(ctx, reference)
+		if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusNotFound {
+			if last, unknown := daemon.Ended(ctx, reference); unknown == nil {
+				terminal, ended, err = last, append(ended, last), nil
+			}
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		called[terminal.ID] = reference
+	}
+	return called, ended, nil
 }
 
 func (w waiter) hasArrived(t api.Terminal) bool {
