@@ -53,6 +53,7 @@ type Daemon struct {
 	terminals *manager.Manager
 
 	workspaces *workspaces
+	keeper     *saved.Keeper
 
 	// life ends when the daemon is told to stop, and stopped closes when it has.
 	life    context.Context
@@ -142,13 +143,13 @@ func (d *Daemon) start() error {
 	d.startWorkspaces()
 	d.startMessages()
 	d.startTitles()
-	keeper := saved.New(d.paths.State, d.terminals, d.problems.set)
-	d.onSettings(keeper.Configure)
-	d.onStop(keeper.Stop)
+	d.keeper = saved.New(d.paths.State, d.terminals, d.problems.set)
+	d.onSettings(d.keeper.Configure)
+	d.onStop(d.keeper.Stop)
 	if err := d.startSettings(); err != nil {
 		return err
 	}
-	keeper.Restore()
+	d.keeper.Restore()
 	for _, next := range d.afterRestore {
 		next()
 	}

@@ -40,7 +40,7 @@ func (d *Daemon) startMessages() {
 		for _, entry := range d.terminals.Entries() {
 			open(entry)
 		}
-		office.Restore()
+		office.Restore(d.keeper.IsGone)
 	})
 	d.onStop(office.Stop)
 	d.handle("POST /api/terminals/{id}/messages", withTerminalAndBody(d, func(r *http.Request, entry *manager.Entry, request api.NewMessage) (any, error) {

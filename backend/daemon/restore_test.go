@@ -273,3 +273,14 @@ func TestTheMessageOfAFailedResumeGoesWithItsTab(t *testing.T) {
 	testkit.Must(t, d.Client.CloseTerminal(t.Context(), "fix checkout"))
 	testkit.Eventually(t, "the problem goes", func() bool { problems, err := d.Client.Problems(t.Context()); return err == nil && len(problems) == 0 })
 }
+
+func TestStoredMessagesWaitForALateTabAndGoWithALostOne(t *testing.T) {
+	t.Parallel()
+	stored := func(id, terminalID string) testkit.Option {
+		return withState(t, "messages/"+id+".json", fmt.Sprintf(`{"version":1,"data":{"id":%q,"terminalId":%q,"text":"hello","agent":"claude"}}`, id, terminalID))
+	}
+	d := testkit.Start(t, sampleTabs(t), stored("late", "0a1b2c3d4e"), stored("lost", "ffffffffff"), testkit.WithConfig(`shell = "/no/such/shell"`))
+	awaitFile(t, statePath(d, "messages", "lost.json"), false)
+	d.Run("config", "set", "shell", "")
+	d.Await("0a1b2c3d4e", "its message is parked again", func(terminal api.Terminal) bool { return terminal.Parked == 1 })
+}

@@ -6,6 +6,7 @@ package mailbox
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -49,6 +50,8 @@ type Office struct {
 	mu      sync.Mutex
 	boxes   map[string]*box
 	letters map[string]*letter
+	// unclaimed holds the stored messages of terminals that have yet to be restored.
+	unclaimed map[string][]record
 	// serial numbers the letters in the order of sending.
 	serial  int
 	stopped bool
@@ -56,7 +59,10 @@ type Office struct {
 
 // New returns an office with no boxes.
 func New(options Options) *Office {
-	return &Office{Options: options, shelf: shelf{options.Folder}, boxes: map[string]*box{}, letters: map[string]*letter{}}
+	return &Office{
+		Options: options, shelf: shelf{options.Folder},
+		boxes: map[string]*box{}, letters: map[string]*letter{}, unclaimed: map[string][]record{},
+	}
 }
 
 // Open gives a terminal its box, unless it has one.
@@ -64,22 +70,33 @@ func (o *Office) Open(recipient Recipient) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.boxes[recipient.ID] == nil && !o.stopped {
-		o.boxes[recipient.ID] = newBox(o, recipient)
+		b := newBox(o, recipient)
+		o.boxes[b.ID] = b
+		for _, stored := range o.unclaimed[b.ID] {
+			b.park(stored)
+		}
+		delete(o.unclaimed, b.ID)
 	}
 }
 
-// Restore parks the stored messages again. Those of terminals that are not open stay on disk.
-func (o *Office) Restore() {
+// Restore parks the stored messages again, now or when their terminal opens.
+// Those of a terminal that is gone for good are removed.
+func (o *Office) Restore(isGone func(terminalID string) bool) {
 	records, err := o.shelf.list()
 	if err != nil {
 		o.Report("load-messages", fmt.Errorf("some parked messages could not be read: %w", err))
 	}
+	records = slices.DeleteFunc(records, func(stored record) bool {
+		return isGone(stored.TerminalID) && o.shelf.remove(stored.ID) == nil
+	})
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, stored := range records {
 		o.serial = max(o.serial, stored.Serial)
-		if b := o.boxes[stored.TerminalID]; b != nil && o.letters[stored.ID] == nil {
+		if b := o.boxes[stored.TerminalID]; b != nil {
 			b.park(stored)
+		} else {
+			o.unclaimed[stored.TerminalID] = append(o.unclaimed[stored.TerminalID], stored)
 		}
 	}
 }

@@ -8,11 +8,13 @@ import (
 	"math"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/daemon/manager"
+	"heed/backend/layout"
 	"heed/backend/store"
 )
 
@@ -39,6 +41,8 @@ type Keeper struct {
 
 	mu      sync.Mutex
 	running bool
+	// loaded is set if the file could be read, and so names every tab.
+	loaded  bool
 	written tabsFile
 	// waiting holds the tabs that could not be opened. They stay in the file until they can.
 	waiting []manager.TabRecord
@@ -78,12 +82,20 @@ func (k *Keeper) Restore() {
 	defer k.mu.Unlock()
 	stored, err := k.file.Load()
 	k.report("load-tabs", err)
-	if err == nil {
+	if k.loaded = err == nil; k.loaded {
 		k.scrollback.keepOnly(stored.Tabs)
 	}
 	k.running, k.written, k.waiting = true, stored, stored.Tabs
 	k.openWaiting()
 	_ = k.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
+}
+
+// IsGone reports whether a terminal is certainly neither open nor kept for later.
+func (k *Keeper) IsGone(terminalID string) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	holdsIt := func(tab manager.TabRecord) bool { return slices.Contains(layout.Terminals(tab.Root), terminalID) }
+	return k.loaded && k.terminals.ByID(terminalID) == nil && !slices.ContainsFunc(k.waiting, holdsIt)
 }
 
 func (k *Keeper) openWaiting() {
