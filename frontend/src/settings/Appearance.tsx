@@ -37,7 +37,7 @@ export function Appearance() {
         <Select
           name="renderer"
           label="Renderer"
-          help="WebGL needs a GPU. Start Heed with HEED_GPU=on if it does not find yours."
+          help="WebGL needs a GPU. If Heed does not find yours, start it with HEED_GPU=on."
           options={Object.entries({ auto: "Automatic", webgl: "WebGL", dom: "Plain" })}
         />
       </Card>

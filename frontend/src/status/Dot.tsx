@@ -4,7 +4,7 @@ import { MARK_NAMES, type Mark, markOf } from "./mark";
 
 const DIAMOND = "M7 1.6 12.4 7 7 12.4 1.6 7Z";
 
-/** A path length of three to a side gives a guess one dash on each. */
+/** A path length of three to a side puts a guess's dashes on the corners, which keeps its shape. */
 const SHAPES: Record<Mark, preact.JSX.Element> = {
   needs_input: <path d={DIAMOND} pathLength="12" />,
   blocked: <path d={DIAMOND} pathLength="12" class="hollow" />,

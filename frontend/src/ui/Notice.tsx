@@ -27,8 +27,8 @@ export function Notice({ text, tone = "quiet", onDismiss, children }: Props) {
       <p>{text}</p>
       <span class="notice-actions" onMouseDownCapture={keepKeyboard}>
         {children}
+        {onDismiss && <IconButton icon={X} name="Dismiss" onClick={onDismiss} />}
       </span>
-      {onDismiss && <IconButton icon={X} name="Dismiss" onClick={onDismiss} />}
     </div>
   );
 }
