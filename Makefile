@@ -23,6 +23,7 @@ GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 NFPM_VERSION     := v2.46.3
 NFPM             := $(CACHE)/nfpm-$(NFPM_VERSION)/nfpm
 
+BIN         := build/bin
 GO_INSTALL   = GOBIN='$(@D)' CGO_ENABLED=0 go install -ldflags '-s -w'
 GO_BUILD     = go build -ldflags '-s -w -X heed/backend/version.Version=$(VERSION)'
 WINDOW_TAGS := desktop,production,webkit2_41
@@ -35,16 +36,16 @@ PAGE_SOURCE := $(shell find frontend/* -type f -not -path '*/node_modules/*' -no
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 .PHONY: help run build cli bundle install uninstall package test test-go test-page test-window test-agents \
-	conformance fuzz lint lint-go lint-page lint-macos screenshots clean
+	conformance fuzz lint linter lint-go lint-page lint-macos screenshots clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: needs-build cli $(PAGE) ## Build both programs into build/bin
-	$(GO_BUILD) -tags $(WINDOW_TAGS) -o build/bin/heed-desktop .
+	$(GO_BUILD) -tags $(WINDOW_TAGS) -o '$(BIN)'/heed-desktop .
 
 cli: ## Build only heed, which needs nothing but Go
-	CGO_ENABLED=0 $(GO_BUILD) -o build/bin/heed ./backend/cmd/heed
+	CGO_ENABLED=0 $(GO_BUILD) -o '$(BIN)'/heed ./backend/cmd/heed
 
 ifeq ($(SYSTEM),Darwin)
 include build/darwin/targets.mk
@@ -73,7 +74,9 @@ conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= 
 
 lint: lint-go lint-macos lint-page ## Run golangci-lint, Biome and tsc, and vet the backend for macOS
 
-lint-go: needs-build $(GOLANGCI) $(PAGE)
+linter: $(GOLANGCI)
+
+lint-go: needs-build linter $(PAGE)
 	$(GOLANGCI) run $(PACKAGES)
 
 # Vetting compiles every package and test; the build shows that heed also links.

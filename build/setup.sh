@@ -22,6 +22,7 @@ test         command:ibus-daemon           ibus                    ibus         
 test         gtk-module:im-ibus            ibus-gtk3               ibus-gtk3                    ibus               -
 test         ibus-engine:hangul            ibus-hangul             ibus-hangul                  ibus-hangul        -
 test         command:git                   git                     git                          git                git
+test         command:gio                   libglib2.0-bin          glib2                        glib2              -
 test         command:chromium              chromium                chromium                     chromium           chromium
 test         command:ps                    procps                  procps-ng                    procps-ng          -
 test         command:curl                  curl                    curl                         curl               -
@@ -96,7 +97,8 @@ install_with_apt() {
 	[ "$(id -u)" = 0 ] || has sudo || fail "Packages are missing. Run as root:" "  apt-get install $*"
 	echo "Installing missing system packages with apt-get: $*"
 	as_root apt-get update -qq || echo "Some package lists could not be refreshed; trying those at hand." >&2
-	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+		-o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 "$@"
 }
 
 check_toolchains
