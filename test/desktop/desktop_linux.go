@@ -47,8 +47,9 @@ func New(t testing.TB, options ...testkit.Option) *Desktop {
 	d := &Desktop{t: t, Folder: t.TempDir(), Daemon: testkit.Prepare(t, options...)}
 	d.Setenv("XDG_RUNTIME_DIR", d.Folder)
 	d.Setenv("NO_AT_BRIDGE", "1")
+	// With only an abstract socket, Xvfb cannot take over a real display's file, as it would from a network namespace.
 	d.Setenv("DISPLAY", ":"+d.startAndRead("Xvfb", "-displayfd", "1", "-screen", "0", screenSize,
-		"-fbdir", d.Folder, "-nocursor", "-noreset", "-nolisten", "tcp"))
+		"-fbdir", d.Folder, "-nocursor", "-noreset", "-nolisten", "tcp", "-nolisten", "unix"))
 	d.Display = openDisplay(t, filepath.Join(d.Folder, "Xvfb_screen0"))
 
 	// The home's folder is short enough for a socket.

@@ -21,12 +21,17 @@ type agent struct {
 
 func (s *session) openAgent(request api.NewTerminal) agent {
 	s.t.Helper()
+	return s.openAgentCalled("agent", request)
+}
+
+func (s *session) openAgentCalled(program string, request api.NewTerminal) agent {
+	s.t.Helper()
 	pipe := filepath.Join(s.t.TempDir(), "output")
 	testkit.Must(s.t, syscall.Mkfifo(pipe, 0o600))
 	output, err := os.OpenFile(pipe, os.O_RDWR, 0)
 	testkit.Must(s.t, err)
 	s.t.Cleanup(func() { output.Close() })
-	request.Command = []string{"cat", pipe}
+	request.Command = []string{"bash", "-c", `exec -a "$0" cat "$1"`, program, pipe}
 	return agent{s, s.Open(request), output}
 }
 

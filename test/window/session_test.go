@@ -22,10 +22,13 @@ type session struct {
 	t *testing.T
 }
 
+// runTests is replaced where real agents take part.
+var runTests = func(m *testing.M) { m.Run() }
+
 func TestMain(m *testing.M) {
 	// The window starts the heed beside it, so the tests use that one too.
 	os.Setenv("HEED_TEST_CLI", desktop.Built("heed"))
-	os.Exit(m.Run())
+	runTests(m)
 }
 
 func absolute(path ...string) string {
@@ -35,7 +38,9 @@ func absolute(path ...string) string {
 
 func newSession(t *testing.T, options ...testkit.Option) *session {
 	t.Helper()
-	return &session{desktop.New(t, options...), t}
+	s := &session{desktop.New(t, options...), t}
+	s.Setenv("HEED_GPU", "off") // Xvfb has none, whatever the machine has
+	return s
 }
 
 func (s *session) eventually(what string, condition func() bool) {
@@ -98,10 +103,14 @@ func (s *session) save(picture image.Image, path string) {
 	testkit.Must(s.t, png.Encode(file, picture))
 }
 
+func picturePath(name string) string {
+	return absolute("..", "..", "build", "dist", "pictures", name+".png")
+}
+
 // keepPicture saves the whole screen for a person to look at, and returns where.
 func (s *session) keepPicture() string {
 	s.t.Helper()
-	path := absolute("..", "..", "build", "dist", "pictures", strings.ReplaceAll(s.t.Name(), "/", "-")+".png")
+	path := picturePath(strings.ReplaceAll(s.t.Name(), "/", "-"))
 	s.save(s.Display.Photograph(s.Display.Bounds()), path)
 	return path
 }

@@ -35,7 +35,12 @@ func openShell(t *testing.T, options ...testkit.Option) *window {
 // openWindow returns once the page shows a terminal and takes keys.
 func (s *session) openWindow() *window {
 	s.t.Helper()
-	w := s.startWindow(desktop.Built("heed-desktop"))
+	return s.openWindowOf(desktop.Built("heed-desktop"))
+}
+
+func (s *session) openWindowOf(program string) *window {
+	s.t.Helper()
+	w := s.startWindow(program)
 	s.eventually("a terminal is selected", func() bool {
 		w.first = s.selected()
 		return w.first != ""
