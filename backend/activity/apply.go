@@ -142,7 +142,8 @@ func (s Title) apply(t *Tracker, m *moment) string {
 		return "no agent is in front"
 	}
 	if s.State == api.StateUnknown {
-		if !o.title.progress {
+		// A title that is emptied at rest, as for a restart, does not hand the terminal back to guesses.
+		if !o.title.progress && o.title.state != api.StateIdle {
 			o.title = titleWitness{}
 		}
 		return "the title shows no state"
@@ -215,13 +216,19 @@ func (k Tick) apply(t *Tracker, m *moment) string {
 	if k.Screen == nil {
 		return ""
 	}
-	question := findQuestion(k.Screen)
+	question, dialogs := findQuestion(k.Screen), t.front.dialogs
+	dialogs.look(k.Screen, t.front.rules)
+	vanished := m.question != "" && question == "" || len(dialogs.shown) < len(t.front.dialogs.shown)
+	if m.mayBeRepainting(vanished && t.status.State == api.StateBlocked) {
+		m.lookedAt, m.unseen = m.now, true
+		return ""
+	}
 	if m.question == "" {
 		m.questionAt = m.now
 	}
 	m.hinted = offersInterrupt(k.Screen)
 	t.front.guess.look(k.Screen, question, m)
-	t.front.dialogs.look(k.Screen, t.front.rules)
+	t.front.dialogs = dialogs
 	m.question, m.lookedAt, m.unseen = question, m.now, false
 	return ""
 }

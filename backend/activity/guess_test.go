@@ -42,6 +42,10 @@ func TestGuesses(t *testing.T) {
 			tool, line, streams, shows("Apply? [y/N]"), time.Minute, is("blocked needs_input guess", needsInput), detail("Apply? [y/N]"),
 			Keys("y\r"), streams, time.Minute, is("idle finished guess", needsInput, finished),
 		},
+		"a question that is repainted is asked once": {
+			tool, shows("Apply? [y/N]"), time.Minute, shows(""), repaint / 2, shows("Apply? [y/N]"), time.Minute, is("blocked needs_input guess", needsInput),
+			shows("Timed out"), 2 * repaint, is("unknown none none", needsInput),
+		},
 		"a password starts no guessed turn": {
 			script, func(r *rig) { r.screen.Secret = true }, shows("Password:"), time.Second, is("blocked needs_input guess", needsInput),
 			Keys("x\r"), func(r *rig) { r.screen.Secret = false }, streams, is("unknown none none", needsInput),

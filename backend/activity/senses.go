@@ -14,6 +14,8 @@ const (
 	cancelWindow = 3 * time.Second
 	// lookInterval spaces the readings of a changing screen. It is no multiple of a common spinner's period.
 	lookInterval = 230 * time.Millisecond
+	// repaint is how long a program may take between clearing its screen and drawing it again.
+	repaint = time.Second
 	// maxTyped is enough of a line to recognise a slash command.
 	maxTyped = 16
 	// minAbbreviation is the shortest start of a slash command that a menu completes to it alone.
@@ -38,6 +40,8 @@ type senses struct {
 	// question is what the screen asked at the last look, and has since questionAt.
 	question   string
 	questionAt time.Time
+	// vanishedAt is when a look first missed a question that nobody had answered.
+	vanishedAt time.Time
 	// hinted is set if the screen then offered a way to interrupt.
 	hinted bool
 }
@@ -135,6 +139,18 @@ func (s *senses) edit(b byte) {
 
 // cancelled reports whether the user has just tried to stop the program.
 func (m *moment) cancelled() bool { return m.within(cancelWindow, m.cancelAt) }
+
+// mayBeRepainting doubts, for a while, a look in which a question has vanished with no key to answer it.
+func (m *moment) mayBeRepainting(vanished bool) bool {
+	if !vanished || m.lastKey != keyMove && m.within(cancelWindow, m.keyAt) {
+		m.vanishedAt = time.Time{}
+		return false
+	}
+	if m.vanishedAt = earliest(m.vanishedAt, m.now); !m.within(repaint, m.vanishedAt) {
+		m.vanishedAt = time.Time{}
+	}
+	return !m.vanishedAt.IsZero()
+}
 
 // isHousekeeping recognises the slash commands that look like a turn but leave nothing to read.
 func isHousekeeping(line string) bool {

@@ -43,7 +43,8 @@ func gemini() *Provider {
 			SilentKeys: true, FinishHidesInterrupt: true,
 			Dialogs: []activity.Dialog{{
 				Name: "gemini-folder-trust", Detail: "Do you trust the files in this folder?", When: activity.BeforeFirstTurn,
-				Pattern: regexp.MustCompile(`(?s)│ Do you trust the files in this folder\?.*● \d\. `),
+				// The answered dialog stays on the screen while Gemini restarts, with text below it.
+				Pattern: regexp.MustCompile(`│ Do you trust the files in this folder\?(?:.*│\n)+ *╰─+╯\s*$`),
 			}},
 			FailureLine: regexp.MustCompile(`(?m)^ *(?:✕ (\[API Error.+)|✦ )`),
 		},
