@@ -15,11 +15,11 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/godbus/dbus/v5"
 
 	"heed/backend/api"
+	"heed/backend/testkit"
 )
 
 func TestMain(m *testing.M) {
@@ -55,9 +55,7 @@ func newSession(t *testing.T, settings api.Settings) *session {
 
 func (s *session) must(err error) {
 	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
-	}
+	testkit.Must(s.t, err)
 }
 
 func (s *session) read(name string) string {
@@ -67,11 +65,7 @@ func (s *session) read(name string) string {
 
 func (s *session) eventually(what string, holds func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			s.t.Fatalf("timed out waiting for %s", what)
-		}
-	}
+	testkit.Eventually(s.t, what, holds)
 }
 
 // installPlayer has a shell write the script: a file that this process had open could be "busy" in a parallel test's child.

@@ -82,9 +82,7 @@ func (s scene) openShell(shell string) string {
 	s.t.Helper()
 	id := s.Open(api.NewTerminal{})
 	s.AwaitText(id, testkit.Prompt)
-	if program := s.Terminal(id).Program; program != shell {
-		s.t.Fatalf("the shell is %s, want %s", program, shell)
-	}
+	s.Await(id, "the shell is "+shell, func(terminal api.Terminal) bool { return terminal.Program == shell })
 	return id
 }
 

@@ -121,7 +121,7 @@ func TestTerminalsInheritNoIgnoredSignalOrOpenFileFromTheDaemonsStarter(t *testi
 	starter := exec.CommandContext(t.Context(), "sh", "-c", `trap '' TSTP; exec "$0" daemon start 7>held`, d.CLI)
 	starter.Env, starter.Dir = d.Env, d.Home
 	testkit.Must(t, starter.Run())
-	id := d.Open(api.NewTerminal{Run: "[ -e /dev/fd/7 ] || echo closed-$?; sh -c 'kill -TSTP $$'; echo ended-$?"})
+	id := d.Open(api.NewTerminal{Run: "[ -e /dev/fd/7 ] || echo closed-$?; sh -c 'kill -TSTP $$'"})
 	d.AwaitText(id, "closed-1")
 	d.AwaitText(id, "Stopped")
 }
