@@ -56,6 +56,13 @@ func Connect(ctx context.Context, heedPath string) (*Client, error) {
 
 // Restart replaces the daemon with the program at heedPath, and resumes the agents that ran in it.
 func (c *Client) Restart(ctx context.Context, heedPath string) error {
+	next, err := own()
+	if err != nil {
+		return err
+	}
+	if next.socket != c.socket {
+		return fmt.Errorf("nothing was done: a daemon started from here would use %s, not %s, and lack your tabs; restart it from the window", next.socket, c.socket)
+	}
 	before, err := c.Terminals(ctx)
 	if err != nil {
 		return err

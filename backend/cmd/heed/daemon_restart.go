@@ -49,7 +49,10 @@ func daemonRestart() *cobra.Command {
 		// This terminal is about to end, so the work goes on in a session of its own.
 		outside := exec.CommandContext(ctx, self, "daemon", "restart", "--yes")
 		outside.Env, outside.SysProcAttr = append(os.Environ(), "HEED_TERMINAL_ID="), &syscall.SysProcAttr{Setsid: true}
-		return outside.Run()
+		if complaint, err := outside.CombinedOutput(); err != nil {
+			return errors.New(cmp.Or(strings.TrimPrefix(strings.TrimSpace(string(complaint)), "heed: "), err.Error()))
+		}
+		return nil
 	})
 	return command
 }
