@@ -1,13 +1,11 @@
 package app
 
 import (
-	"errors"
 	goruntime "runtime"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"heed/backend/api"
-	"heed/backend/api/client"
 	"heed/backend/version"
 )
 
@@ -72,7 +70,7 @@ func (b *Bridge) Close() {
 
 // QuitAndStop ends every terminal and the daemon, then closes the window.
 func (b *Bridge) QuitAndStop() error {
-	if err := b.window.daemon.stop(b.window.lifetime); err != nil && !errors.Is(err, client.ErrNotRunning) {
+	if err := b.window.daemon.stop(b.window.lifetime); err != nil {
 		return err
 	}
 	b.window.close()

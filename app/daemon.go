@@ -94,7 +94,11 @@ func (d *daemonLink) runCLI(args ...string) error {
 // stop ends the daemon for good: the page, which sees it go, must not bring it back.
 func (d *daemonLink) stop(ctx context.Context) error {
 	d.stopped.Store(true)
-	return d.Stop(ctx)
+	if err := d.Stop(ctx); err != nil && !errors.Is(err, client.ErrNotRunning) {
+		d.stopped.Store(false)
+		return err
+	}
+	return nil
 }
 
 func (d *daemonLink) replaceFollower(lifetime context.Context) context.Context {
