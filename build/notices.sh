@@ -5,7 +5,7 @@ set -eu
 # notice NAME FOLDER
 notice() {
 	printf '\n\n======== %s ========\n\n' "$1"
-	texts=$(find -L "$2" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) | sort)
+	texts=$(find -L "$2" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' -o -name OFL.txt \) | sort)
 	if [ -z "$texts" ]; then
 		echo "$1 has no licence file in $2" >&2
 		exit 1
@@ -31,6 +31,7 @@ if [ "${1:-}" = cli ]; then
 	exit
 fi
 go_notices -tags desktop,production,webkit2_41 ./backend/cmd/heed .
+notice "JetBrains Mono and Noto fonts" frontend/src/theme/fonts
 packages=$(npm --prefix frontend ls --omit=dev --all --parseable)
 echo "$packages" | grep /node_modules/ | sort -u | while read -r folder; do
 	notice "${folder##*/node_modules/}" "$folder"
