@@ -61,7 +61,7 @@ func (c *Client) Restart(ctx context.Context, heedPath string) error {
 		return err
 	}
 	if next.socket != c.socket {
-		return fmt.Errorf("nothing was done: a daemon started from here would use %s, not %s, and lack your tabs; restart it from the window", next.socket, c.socket)
+		return fmt.Errorf("nothing was done: a daemon started from here would use %s, not %s, and lack your tabs; run `heed daemon stop`, and open Heed as usual", next.socket, c.socket)
 	}
 	before, err := c.Terminals(ctx)
 	if err != nil {
