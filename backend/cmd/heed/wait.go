@@ -69,7 +69,7 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 	}
 
 	var arrived []api.Terminal
-	for updates := append(ended, events.Snapshot.Terminals...); ; {
+	for updates := slices.Concat(ended, events.Snapshot.Terminals); ; {
 		for _, terminal := range updates {
 			if reference, ok := pending[terminal.ID]; ok && w.hasArrived(terminal) {
 				arrived = append(arrived, terminal)
