@@ -205,10 +205,7 @@ func (k Keys) apply(t *Tracker, m *moment) string {
 }
 
 func (Output) apply(_ *Tracker, m *moment) string {
-	m.unseen = true
-	if !m.within(echoDelay, m.keyAt) {
-		m.outputAt = m.now
-	}
+	m.noteOutput(m.now)
 	return ""
 }
 

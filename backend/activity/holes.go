@@ -138,10 +138,10 @@ func (h *hookWitness) followAnswer(m *moment) {
 	}
 }
 
-// expire ends a turn whose animation has stopped for good. A program that was
-// silent all along is believed.
+// expire ends a turn whose animation has stopped for good. An agent that
+// shows none, as for a screen reader, is believed.
 func (h *hookWitness) expire(m *moment) {
-	if m.outputAt.After(h.startedAt) && m.passed(latest(m.outputAt, h.activeAt), stall) {
+	if m.animatedAt.After(h.startedAt) && m.passed(latest(m.outputAt, h.activeAt), stall) {
 		h.stop(ending{api.OutcomeInterrupted, "", "the agent went still with no hook", m.now})
 	}
 }

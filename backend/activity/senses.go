@@ -26,6 +26,8 @@ const (
 type senses struct {
 	// outputAt is the last output that was not the echo of a key.
 	outputAt time.Time
+	// runAt is when the current run of output began, and animatedAt when a run was last long enough to be an animation.
+	runAt, animatedAt time.Time
 	// keyAt is the last key, and cancelAt the last Esc or Ctrl-C since a line was submitted.
 	keyAt, cancelAt time.Time
 	lastKey         key
@@ -135,6 +137,19 @@ func (s *senses) edit(b byte) {
 		s.typed += string(rune(b))
 	}
 	s.menuOpen = s.typed == "/" || b == '@' || s.menuOpen && b > ' ' && s.typed != ""
+}
+
+func (s *senses) noteOutput(now time.Time) {
+	s.unseen = true
+	if now.Sub(s.keyAt) < echoDelay {
+		return
+	}
+	if now.Sub(s.outputAt) > stillness {
+		s.runAt = now
+	} else if now.Sub(s.runAt) > stillness {
+		s.animatedAt = now
+	}
+	s.outputAt = now
 }
 
 // cancelled reports whether the user has just tried to stop the program.

@@ -192,7 +192,8 @@ func TestKeysAndOutputCloseTheHolesInHooks(t *testing.T) {
 			agent, submit, Event{Step: Rest}, 2 * time.Second, is("idle none hook"), Event{Step: Fail}, is("idle failed hook", failed),
 		},
 		"an earlier turn's end is dropped":               {agent, Event{Step: Submit, Turn: "2"}, Event{Step: Interrupt, Turn: "1"}, is("working none hook")},
-		"an animation that stops for good ends the turn": {agent, submit, spins(time.Second), stall, is("idle none hook")},
+		"an animation that stops for good ends the turn": {agent, submit, spins(2 * time.Second), stall, is("idle none hook")},
+		"an agent with no animation is believed":         {agent, submit, ask, dialog, enter, shows("Running"), time.Hour, is("working none hook", needsInput)},
 	})
 }
 
