@@ -17,7 +17,7 @@ const (
 	// hintedQuiet takes its place while the screen offers a way to interrupt: the program may only be slow.
 	hintedQuiet = 10 * time.Second
 	// minGuessedTurn tells a turn from a slow redraw.
-	minGuessedTurn = time.Second
+	minGuessedTurn = 600 * time.Millisecond
 	// maxSpinning ends a guess that only a spinner has kept up: it may be an ornament.
 	maxSpinning = 10 * time.Minute
 	// questionDelay tells a question from text that scrolls past.

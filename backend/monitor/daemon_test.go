@@ -216,6 +216,7 @@ func TestFolderAndTitleFollowTheProgramInFront(t *testing.T) {
 	l.run(id, "cd ~/stand-ins")
 	l.Await(id, "the folder changes", func(got api.Terminal) bool { return filepath.Base(got.Cwd) == "stand-ins" })
 	l.Type(id, "./codex\r")
+	l.AwaitText(id, "stand-in is up")
 	l.run(id, `printf '\033]0;⠋ roof | house\007'`)
 	l.Await(id, "the title shows without its spinner", func(got api.Terminal) bool { return got.Title == "roof | house" && got.Running })
 	l.Type(id, "exit\r")

@@ -55,7 +55,7 @@ func (m *Monitor) probe(now time.Time) {
 		m.probeGap *= probeBackoff
 		m.probeAt = now.Add(m.probeGap)
 	}
-	if m.front.kind == activity.Prompt || now.Sub(m.groupAt) < settledAge {
+	if m.front.kind == activity.Prompt {
 		m.refresh(0, now)
 	} else {
 		m.refresh(lastProbeGap, now)
@@ -65,12 +65,14 @@ func (m *Monitor) probe(now time.Time) {
 // catchUp makes sure that the right program is in front before something is put down to it.
 func (m *Monitor) catchUp(now time.Time) { m.refresh(probeDelay, now) }
 
-// refresh scans if the foreground group has changed, or if it holds no known agent and the last scan is too old.
+// refresh scans if the foreground group has changed, or if it holds no known
+// agent and the last scan is too old. Any scan of a job that is still starting is.
 func (m *Monitor) refresh(maxAge time.Duration, now time.Time) {
 	if m.term == nil || m.exited || m.standby {
 		return
 	}
-	if m.term.ForegroundGroup() != m.group || !m.front.isLocalAgent() && now.Sub(m.scannedAt) >= maxAge {
+	isStale := now.Sub(m.scannedAt) >= maxAge || now.Sub(m.groupAt) < settledAge
+	if m.term.ForegroundGroup() != m.group || isStale && !m.front.isLocalAgent() {
 		m.scan(now)
 	}
 }
