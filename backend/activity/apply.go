@@ -197,6 +197,10 @@ func (k Keys) apply(t *Tracker, m *moment) string {
 		pressed, m.menuOpen = keyMove, false
 	}
 	line := m.press(pressed, k, m.now)
+	if t.status.State == api.StateBlocked {
+		// An answer is no prompt, nor the start of one.
+		line, m.typed, m.menuOpen = "", "", false
+	}
 	t.front.press(pressed, line, m)
 	if pressed == keySubmit {
 		t.moveOn()

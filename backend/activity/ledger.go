@@ -65,7 +65,7 @@ func (l *ledger) handOver(next *owner) {
 func (l *ledger) follow(o *owner, v verdict, m *moment) {
 	l.rejoin(o)
 	if o.turn.asked && v.state != api.StateBlocked {
-		o.turn.asked = false
+		o.turn.asked, o.lastRequest, o.answeredAt = false, o.shown.detail, m.now
 		l.withdrawRequest()
 	}
 	switch v.state {
@@ -77,7 +77,8 @@ func (l *ledger) follow(o *owner, v verdict, m *moment) {
 	case api.StateBlocked:
 		if !o.turn.asked {
 			o.turn.asked = true
-			l.call(api.AttentionNeedsInput, false, m)
+			repainted := v.source == api.SourceGuess && v.detail == o.lastRequest && m.within(repaint, o.answeredAt)
+			l.call(api.AttentionNeedsInput, repainted, m)
 		}
 	default:
 		if o.turn.open || v.outcome != "" {

@@ -47,6 +47,9 @@ type owner struct {
 
 	turn        turn
 	hasFinished bool
+	// lastRequest is the detail of the request that closed last, at answeredAt.
+	lastRequest string
+	answeredAt  time.Time
 	// shown is the owner's last verdict that the tracker took.
 	shown verdict
 }
@@ -165,7 +168,8 @@ func (o *owner) keepsHouse() bool {
 
 // settle tells every witness that the turn has been accounted for, so that none ends it again.
 func (o *owner) settle() {
-	o.program.ending, o.dialogs.lookAt, o.housekeepingAt = ending{}, time.Time{}, time.Time{}
+	o.program.ending, o.dialogs.lookAt = ending{}, time.Time{}
+	o.housekeepingAt, o.promptAt = time.Time{}, time.Time{}
 	o.hooks = hookWitness{heard: o.hooks.heard, plain: o.hooks.plain}
 	o.title.settle()
 	o.guess.settle()

@@ -52,6 +52,10 @@ func TestProgramStatus(t *testing.T) {
 			agentWith(Rules{FalseStarts: true}), Mark(finished), says("working"), falseStart / 2, says("idle"), is("idle finished program"),
 			Keys("go\r"), says("working"), is("working none program"),
 		},
+		"neither an answer nor a finished prompt excuses a false start": {
+			agentWith(Rules{FalseStarts: true}), says("blocked"), Keys("2"), enter, says("idle"), says("working"), is("idle none program", needsInput),
+			Keys("go\r"), says("done"), Keys("/clear\r"), says("working"), is("idle finished program", needsInput, finished),
+		},
 		"a last message may come after done": {agent, says("working"), says("done"), Event{Step: Finish, Text: "Late"}, detail("Late")},
 		"housekeeping finishes nothing": {
 			agent, Keys("/compact"), enter, says("working"), time.Minute, says("done"), is("idle none program"),
@@ -246,6 +250,10 @@ func TestScreenRules(t *testing.T) {
 		},
 		"an error on the screen explains a spinner that stands": {
 			agentWith(Rules{TitleSpins: true, FailureLine: regexp.MustCompile("! (.+)")}), titleWorking, shows("! 400"), spinnerLife, is("idle failed guess", failed),
+		},
+		"a dialog that is drawn once more after its answer rings once": {
+			agent, says("idle"), shows("Trust"), time.Second, enter, shows(""), lookInterval, shows("Trust"), lookInterval, shows(">"), time.Second,
+			is("idle none program", needsInput),
 		},
 		"the screen gives a failure its reason": {agent, says("working"), shows("! 500"), says("error"), time.Second, detail("500")},
 		"an error on the screen fails a title's finish, but an old one does not": {

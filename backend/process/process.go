@@ -28,14 +28,6 @@ type Info struct {
 	Started time.Time
 }
 
-// Ancestors returns a process's parent, then its parent's parent, and so on.
-func Ancestors(pid int) []Info {
-	if lineage := Lineage(pid); len(lineage) > 0 {
-		return lineage[1:]
-	}
-	return nil
-}
-
 // Lineage returns a process followed by its ancestors, or nothing if it is gone.
 func Lineage(pid int) []Info {
 	var lineage []Info

@@ -82,7 +82,7 @@ func TestRelativesAreListedNearestFirst(t *testing.T) {
 	eventually(t, "the grandchild runs", func() bool { return len(Descendants(pid)) == 2 })
 
 	below := Descendants(pid)
-	above := Ancestors(below[1].PID)
+	above := Lineage(below[1].PID)[1:]
 	if above[0].PID != below[0].PID || above[1].PID != pid || above[2].PID != os.Getpid() {
 		t.Errorf("below %+v, above %+v", below, above)
 	}
