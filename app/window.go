@@ -28,6 +28,9 @@ const (
 	closeHint = "closeKeepsRunning"
 	// closePatience keeps a hung daemon or notification service from holding the window open.
 	closePatience = time.Second
+	// pageHeadStart lets the page select a pane before the window has the keyboard,
+	// which would otherwise count as seeing the pane that was selected before.
+	pageHeadStart = 100 * time.Millisecond
 )
 
 // window joins the toolkit's window to the daemon and the desktop.
@@ -96,15 +99,19 @@ func (w *window) handle(event api.Event) {
 			})
 		})
 	case api.EventSelect:
-		w.raise("")
+		w.raiseAfterSelecting("")
 	}
 }
 
-// bannerClicked selects the terminal first: raising at once would count as seeing the pane that was selected before.
+// bannerClicked leaves raising to the daemon's select event, unless that will not come or the desktop wants its token back.
 func (w *window) bannerClicked(terminalID, activationToken string) {
 	if err := w.daemon.Focus(w.lifetime, terminalID); err != nil || activationToken != "" {
-		w.raise(activationToken)
+		w.raiseAfterSelecting(activationToken)
 	}
+}
+
+func (w *window) raiseAfterSelecting(activationToken string) {
+	time.AfterFunc(pageHeadStart, func() { w.raise(activationToken) })
 }
 
 func (w *window) close() {
