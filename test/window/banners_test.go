@@ -132,7 +132,6 @@ func TestMissingOrHungNotificationServiceBlocksNothing(t *testing.T) {
 		w.show(w.first)
 		worker.finishTurn("")
 		w.awaitTitle("(1) Heed")
-		w.Output("xdotool", "windowminimize", "--sync", w.id)
 		w.show(worker.id)
 		w.awaitTitle("Heed")
 	}
