@@ -31,6 +31,8 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: findChromium(),
+      // Chromium keeps crash reports and caches in HOME, whatever its profile.
+      env: { PATH: process.env.PATH, HOME: process.env.HEED_TEST_SCRATCH },
       // The page composites without a GPU, while WebGL stays available in software.
       args: ["--enable-unsafe-swiftshader", "--disable-gpu-compositing"],
     },

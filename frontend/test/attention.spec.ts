@@ -32,6 +32,8 @@ test("only the pane with the keyboard, in a focused window, counts as seen", asy
   await expect.poll(() => attention(second)).toBe("none");
   expect(await attention(first)).toBe("needs_input");
   await expect(heed.dot("second")).toHaveAccessibleName("Needs input");
+  await daemon.call("PATCH", `terminals/${second}`, { name: "" });
+  await expect(heed.titles).toHaveText(["first"]);
 
   await daemon.report(second, "working");
   await daemon.report(second, "done");

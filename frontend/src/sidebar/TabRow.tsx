@@ -12,7 +12,7 @@ import { tabMenu } from "../tabs/menus";
 import { IconButton } from "../ui/IconButton";
 import { dragTab } from "./drag";
 
-/** The title is the active pane's; the dot, the time and the line below are the most urgent pane's. */
+/** Shows the tab's most urgent pane, under the active pane's name if the user gave it one. */
 export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
   const heed = useHeed();
   const { store } = heed;
@@ -27,7 +27,8 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
   if (!active) return null;
   const urgent =
     terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "done") ?? active;
-  const line = joinDotted(urgent.agentName !== active.title && urgent.agentName, describeActivity(urgent));
+  const titled = active.name ? active : urgent;
+  const line = joinDotted(urgent.agentName !== titled.title && urgent.agentName, describeActivity(urgent));
 
   return (
     <li
@@ -35,22 +36,22 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
       class="tab"
       data-tab={tab.id}
       onPointerDown={(event) => dragTab(heed, tab, event)}
-      onContextMenu={(event) => heed.overlays.menu(event, tabMenu(heed, tab, active))}
+      onContextMenu={(event) => heed.overlays.menu(event, tabMenu(heed, tab, titled))}
     >
       <button
         type="button"
         class="tab-button"
-        title={line ? `${active.title}\n${line}` : active.title}
+        title={line ? `${titled.title}\n${line}` : titled.title}
         aria-current={selected && store.page.value === "terminals"}
         tabIndex={selected ? 0 : -1}
         onClick={() => (needsUser(urgent) ? store.open(urgent.id) : showTab(heed, tab))}
-        onDblClick={() => rename(heed, active)}
+        onDblClick={() => rename(heed, titled)}
         onAuxClick={({ button }) => button === 1 && closeTab(heed, tab)}
-        onKeyDown={({ key }) => (key === "Delete" && closeTab(heed, tab)) || (key === "F2" && rename(heed, active))}
+        onKeyDown={({ key }) => (key === "Delete" && closeTab(heed, tab)) || (key === "F2" && rename(heed, titled))}
       >
         <TerminalDot terminal={urgent} />
         <span class="tab-title clip" data-unseen={terminals.some(isUnseen)}>
-          {active.title}
+          {titled.title}
         </span>
         <span class="tab-facts">
           {terminals.length > 1 && <Badge icon={Columns2} name={count(terminals.length, "pane")} />}
@@ -61,7 +62,7 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
       </button>
       <IconButton
         icon={X}
-        name={`Close ${active.title}`}
+        name={`Close ${titled.title}`}
         tooltip="Close tab"
         tabIndex={-1}
         onClick={() => closeTab(heed, tab)}

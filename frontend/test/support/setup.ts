@@ -8,6 +8,7 @@ import { preview } from "vite";
 export default async function setup(): Promise<() => Promise<void>> {
   const root = join(import.meta.dirname, "../..");
   const folder = mkdtempSync(join(tmpdir(), "heed-cli-"));
+  process.env.HEED_TEST_SCRATCH = folder;
   if (!process.env.HEED_TEST_CLI) {
     process.env.HEED_TEST_CLI = join(folder, "heed");
     execFileSync("go", ["build", "-o", process.env.HEED_TEST_CLI, "./backend/cmd/heed"], {
