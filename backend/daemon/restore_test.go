@@ -284,3 +284,14 @@ func TestStoredMessagesWaitForALateTabAndGoWithALostOne(t *testing.T) {
 	d.Run("config", "set", "shell", "")
 	d.Await("0a1b2c3d4e", "its message is parked again", func(terminal api.Terminal) bool { return terminal.Parked == 1 })
 }
+
+func TestTheWindowsColoursOutliveTheDaemon(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	access := pageAccess(t, d)
+	request(t, access.URL, "PUT /api/appearance", `{"foreground":"#101010","background":"#fafbfc"}`, "Authorization", "Bearer "+access.Token)
+	awaitStored(t, statePath(d, "tabs.json"), "#fafbfc")
+	d.Kill()
+	d.Launch()
+	d.AwaitText(d.Open(api.NewTerminal{Command: []string{"sh", "-c", `printf '\033]11;?\007'; read line`}}), "rgb:fafa/fbfb/fcfc")
+}

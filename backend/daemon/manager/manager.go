@@ -26,7 +26,7 @@ type Options struct {
 type Subscriber struct {
 	// Changed runs on one goroutine, in order, shortly after each change. It may call the manager.
 	Changed func(Change)
-	// LayoutChanged runs like Changed.
+	// LayoutChanged runs like Changed, after a change to the tabs or the appearance.
 	LayoutChanged func()
 	// Input runs before keys reach a terminal, Resizing before a view resizes it, and Output after it has printed.
 	// They must be quick.
@@ -192,6 +192,7 @@ func (m *Manager) Appearance() api.Appearance {
 func (m *Manager) SetAppearance(appearance api.Appearance) {
 	m.mu.Lock()
 	m.appearance = appearance
+	m.changes.Push("", Change{})
 	m.mu.Unlock()
 	for _, entry := range m.Entries() {
 		entry.Terminal.SetAppearance(appearance)

@@ -29,6 +29,8 @@ const (
 type tabsFile struct {
 	Tabs          []manager.TabRecord `json:"tabs"`
 	SelectedTabID string              `json:"selectedTabId"`
+	// Appearance answers the colour queries of an agent that resumes before any window is back.
+	Appearance api.Appearance `json:"appearance,omitzero"`
 }
 
 // Keeper saves and restores the terminals of one manager.
@@ -85,6 +87,7 @@ func (k *Keeper) Restore() {
 	if k.loaded = err == nil; k.loaded {
 		k.scrollback.keepOnly(stored.Tabs)
 	}
+	k.terminals.SetAppearance(stored.Appearance)
 	k.running, k.written, k.waiting = true, stored, stored.Tabs
 	k.openWaiting()
 	_ = k.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
@@ -118,6 +121,8 @@ func (k *Keeper) save() {
 		return
 	}
 	current := tabsFile{Tabs: append(k.terminals.Records(), k.waiting...), SelectedTabID: k.terminals.Layout().SelectedTabID}
+	current.Appearance = k.terminals.Appearance()
+	current.Appearance.Renderer = "" // the next window may have another
 	if reflect.DeepEqual(current, k.written) {
 		return
 	}
