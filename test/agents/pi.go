@@ -19,6 +19,7 @@ func Pi() Agent {
 		Screens: Screens{
 			Ready: `\(auto\) +scripted`, Busy: `Working|Retrying|Compacting`,
 			Permission: `Allow command\?`, Menu: `Open settings`, Compacted: `Compacted from`,
+			Grumbles: `(fd|ripgrep) not found`,
 		},
 		Keys: Keys{
 			Approve: []string{Enter}, Deny: []string{Escape},
