@@ -88,9 +88,9 @@ type Commands struct {
 	Headless string
 }
 
-// Tools builds the model's calls. Every recipe lets `cat` run unasked, and asks before what Risky adds.
+// Tools builds the model's calls.
 type Tools struct {
-	// Shell runs a command that needs no approval, and Guarded one that does.
+	// Shell runs a command in the ordinary way. Guarded, given a Risky command, makes the agent ask first.
 	Shell, Guarded  func(command string) scripted.Call
 	BackgroundShell func(command string) scripted.Call
 	// Question asks "Which colour?" with the first choice ready for Enter.

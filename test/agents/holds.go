@@ -50,7 +50,7 @@ func (l *Lab) NewJob(t testing.TB) *Job {
 	return job
 }
 
-// Harmless is the job as a command that needs no approval.
+// Harmless is the job as a command that only reads.
 func (j *Job) Harmless() string { return "cat " + j.Name }
 
 // Risky is the job as a command that needs approval.

@@ -16,11 +16,15 @@ import (
 
 // How soon Heed must agree, counted from the moment that the screen or the model shows the truth.
 const (
-	promptly     = time.Second     // a dialog opens, or work begins
-	afterKey     = 2 * time.Second // an interrupt or a denial
-	afterTurn    = 5 * time.Second // room to make sure that nothing follows
-	waitWhenLate = 3 * time.Second // beyond the limit, to tell late from wrong
-	forGood      = 30 * time.Second
+	promptly  = time.Second     // a dialog opens, or work begins
+	afterKey  = 2 * time.Second // an interrupt or a denial
+	afterTurn = 5 * time.Second // room to make sure that nothing follows
+)
+
+// How much longer a checkpoint waits for a Heed that does not agree.
+const (
+	waitWhenLate = 3 * time.Second  // to tell late from wrong
+	forGood      = 30 * time.Second // to tell wrong from stuck at working
 )
 
 // How long Heed must then go on agreeing: longest where a late, false chime is likeliest.
@@ -78,17 +82,23 @@ func (t truth) fault(agent string, terminal api.Terminal, chimes []api.Attention
 
 // checkpoint is one comparison of Heed with the truth.
 type checkpoint struct {
-	// name is situation/checkpoint.
-	name  string
-	fault string
-	// blind is the evidence that the agent gives no way to know; it is set only beside a fault.
-	blind        string
-	staysWorking bool
+	situation, name string
+	fault           string
+	staysWorking    bool
 	// amber is how long after a dialog the tab was blocked.
 	amber time.Duration
 }
 
-func (c checkpoint) wrong() bool { return c.fault != "" && c.blind == "" }
+func (c *checkpoint) wrong() bool { return c.fault != "" }
+
+func countWrong(checkpoints []*checkpoint) (count int) {
+	for _, checkpoint := range checkpoints {
+		if checkpoint.wrong() {
+			count++
+		}
+	}
+	return count
+}
 
 // check compares the scene's tab with a truth that has just been established.
 func (s *scene) check(name string, want truth) { s.t.Helper(); s.checkTab(s.tab, name, want) }
@@ -109,7 +119,7 @@ func (s *scene) checkTab(tab *agents.Tab, name string, want truth) {
 		fault, heard = want.fault(s.agent.ID, terminal, chimes), len(notifications)
 		return fault == ""
 	}
-	var result checkpoint
+	result := &checkpoint{name: name}
 	if within(want.within+waitWhenLate, agrees) {
 		// The daemon's own time, so that a slow poll is not held against it.
 		delay := terminal.StateSince.Sub(began)
@@ -121,10 +131,9 @@ func (s *scene) checkTab(tab *agents.Tab, name string, want truth) {
 		}
 	}
 	result.fault = fault
-	s.record(tab, name, result)
+	s.record(tab, result)
 	if terminal.State == api.StateWorking && slices.Contains(want.states, api.StateIdle) {
-		stops := within(forGood, func() bool { agrees(); return terminal.State != api.StateWorking })
-		s.result.checkpoints[len(s.result.checkpoints)-1].staysWorking = !stops
+		result.staysWorking = !within(forGood, func() bool { agrees(); return terminal.State != api.StateWorking })
 	}
 	s.heard[tab.ID] = heard
 }
@@ -136,18 +145,17 @@ func (s *scene) expect(name string, right bool, fault string) {
 		fault = ""
 	}
 	if s.run.mode.hooks {
-		s.record(s.tab, name, checkpoint{fault: fault})
+		s.record(s.tab, &checkpoint{name: name, fault: fault})
 	}
 }
 
-func (s *scene) record(tab *agents.Tab, name string, result checkpoint) {
+func (s *scene) record(tab *agents.Tab, result *checkpoint) {
 	s.t.Helper()
-	result.name = s.situation + "/" + name
-	if result.fault != "" {
-		result.blind = blindSpot(s.run.mode.name, s.agent.ID, result.name)
+	result.situation = s.situation
+	if result.wrong() {
 		explanation, _, _ := s.lab.Run("explain", tab.ID)
-		s.t.Logf("WRONG %s %s %s: %s\nmake conformance AGENT=%[1]s MODE=%[2]s SITUATION=%[5]s\n%s\n%s",
-			s.agent.ID, s.run.mode.name, result.name, result.fault, s.situation, squeeze(tab.Screen()), explanation)
+		s.t.Logf("WRONG %s %s %s/%s: %s\nmake conformance AGENT=%[1]s MODE=%[2]s SITUATION=%[3]s\n%[6]s\n%s",
+			s.agent.ID, s.run.mode.name, s.situation, result.name, result.fault, squeeze(tab.Screen()), explanation)
 	}
 	s.result.checkpoints = append(s.result.checkpoints, result)
 }

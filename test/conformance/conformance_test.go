@@ -81,7 +81,7 @@ type run struct {
 
 // result is how one situation went.
 type result struct {
-	checkpoints []checkpoint
+	checkpoints []*checkpoint
 	// stuck is set when the agent itself did not do what the situation needs.
 	stuck bool
 }
@@ -103,8 +103,8 @@ func (r *run) playAll(t *testing.T) {
 	}
 }
 
-func (r *run) checkpoints() []checkpoint {
-	var all []checkpoint
+func (r *run) checkpoints() []*checkpoint {
+	var all []*checkpoint
 	for _, situation := range situations() {
 		if result := r.results[situation.name]; result != nil {
 			all = append(all, result.checkpoints...)
@@ -114,15 +114,12 @@ func (r *run) checkpoints() []checkpoint {
 }
 
 func (r *run) judge(t *testing.T) {
-	wrong := 0
 	for _, checkpoint := range r.checkpoints() {
-		if checkpoint.wrong() {
-			wrong++
-		}
 		if checkpoint.staysWorking {
-			t.Errorf("%s stays working after the agent has come to rest", checkpoint.name)
+			t.Errorf("%s/%s stays working after the agent has come to rest", checkpoint.situation, checkpoint.name)
 		}
 	}
+	wrong := countWrong(r.checkpoints())
 	if allowed := r.mode.allowed[r.agent.ID]; allowed != unlimited && wrong > allowed {
 		t.Errorf("%d checkpoints are wrong, and %d may be", wrong, allowed)
 	}

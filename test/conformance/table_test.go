@@ -40,7 +40,7 @@ func rows(columns []*run) [][]string {
 		}
 	}
 	add("wrong checkpoints", func(r *run) string {
-		return fmt.Sprintf("%d of %d", count(r.checkpoints(), checkpoint.wrong), len(r.checkpoints()))
+		return fmt.Sprintf("%d of %d", countWrong(r.checkpoints()), len(r.checkpoints()))
 	})
 	add("slowest amber", func(r *run) string {
 		var slowest time.Duration
@@ -56,34 +56,28 @@ func (r *result) cell() string {
 	if r == nil {
 		return "-"
 	}
-	switch wrong := count(r.checkpoints, checkpoint.wrong); {
+	switch wrong := countWrong(r.checkpoints); {
 	case r.stuck:
 		return "NOT RUN"
 	case wrong > 0:
 		return fmt.Sprintf("%d wrong", wrong)
-	case count(r.checkpoints, func(c checkpoint) bool { return c.blind != "" }) > 0:
-		return "no signal"
 	}
 	return "ok"
-}
-
-func count(checkpoints []checkpoint, counts func(checkpoint) bool) int {
-	return len(slices.DeleteFunc(slices.Clone(checkpoints), func(c checkpoint) bool { return !counts(c) }))
 }
 
 func notes(columns []*run) string {
 	var text strings.Builder
 	for _, run := range columns {
 		for _, checkpoint := range run.checkpoints() {
-			if checkpoint.fault == "" {
+			if !checkpoint.wrong() {
 				continue
 			}
-			fmt.Fprintf(&text, "\n- %s, %s: %s.", run.agent.ID, checkpoint.name, checkpoint.fault)
+			fmt.Fprintf(&text, "\n- %s, %s/%s: %s.", run.agent.ID, checkpoint.situation, checkpoint.name, checkpoint.fault)
 			if checkpoint.staysWorking {
 				text.WriteString(" It stays working.")
 			}
-			if checkpoint.blind != "" {
-				text.WriteString(" No signal: " + checkpoint.blind)
+			if why := evidence(run.mode.name, run.agent.ID, checkpoint.situation); why != "" {
+				text.WriteString(" No signal: " + why)
 			}
 		}
 	}
