@@ -28,7 +28,7 @@ func withoutCloseHint() testkit.Option {
 }
 
 // counter prints numbered lines until the file named by its argument exists.
-const counter = `heed report busy; n=0; until [ -e "$1" ]; do echo $((n += 1)); sleep 0.05; done; heed report idle; exec cat`
+const counter = `heed report busy; n=0; until [ -e "$1" ]; do echo $((n += 1)); sleep 0.2; done; heed report idle; exec cat`
 
 func TestKilledWindowLosesNothing(t *testing.T) {
 	w := openShell(t)
@@ -40,10 +40,9 @@ func TestKilledWindowLosesNothing(t *testing.T) {
 		id := w.Open(api.NewTerminal{Command: []string{"sh", "-c", counter, "sh", stop}})
 		agents = append(agents, w.AwaitStatus(id, api.StateWorking, api.AttentionNone))
 	}
-	w.show(agents[0].ID)
-	w.show(w.first)
 	shell := w.Terminal(w.first)
 
+	w.show(w.first)
 	w.kill()
 	for _, agent := range agents {
 		atKill := len(w.history(agent.ID))
@@ -55,6 +54,9 @@ func TestKilledWindowLosesNothing(t *testing.T) {
 	}
 
 	w = w.openWindow()
+	if w.first != shell.ID {
+		t.Fatal("the window came back on another terminal")
+	}
 	w.awaitTitle("(10) Heed")
 	w.awaitColour(finishedDot)
 	w.eventually("the pane looks as it did", func() bool { return bytes.Equal(w.Display.Photograph(w.aroundMark()).Pix, before.Pix) })

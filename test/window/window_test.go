@@ -53,7 +53,7 @@ func (s *session) startWindow(program string) *window {
 	s.t.Helper()
 	w := &window{session: s, Process: s.Start(program)}
 	s.t.Cleanup(func() {
-		if s.t.Failed() {
+		if s.t.Failed() && !w.HasEnded() {
 			s.t.Log("the screen is in", s.keepPicture())
 		}
 	})
