@@ -53,7 +53,7 @@ func (g *guessWitness) press(pressed key, kind Kind, m *moment) {
 	case pressed == keySubmit:
 		g.armed, g.rested = kind != Prompt && kind != Viewer, g.rested && kind != Prompt
 		g.steps, g.encore = 0, false
-	default:
+	case !m.hinted:
 		g.armed = false
 	}
 }
@@ -160,7 +160,7 @@ func (g *guessWitness) age(m *moment) {
 		g.armed = false
 	case !m.passed(g.lastAt, guessQuiet) || m.hinted && !m.passed(g.lastAt, hintedQuiet):
 		return
-	case g.lastAt.Sub(g.firstAt) >= minGuessedTurn:
+	case g.steps > sustainedSteps && g.lastAt.Sub(g.firstAt) >= minGuessedTurn:
 		over.outcome = api.OutcomeFinished
 	}
 	g.working, g.rested, g.steps, g.alert, g.ending = false, true, 0, ending{}, over

@@ -34,6 +34,12 @@ func TestGuesses(t *testing.T) {
 			tool, line, animates(time.Minute, func(n int) string { return fmt.Sprintf("Working (%ds, esc to interrupt)", n/8) }),
 			is("working none guess"), hintedQuiet + time.Second, is("idle finished guess", finished),
 		},
+		"a slow redraw finishes nothing": {
+			tool, line, shows("a"), time.Second, shows("b"), time.Second, shows("c"), time.Minute, is("idle none guess"),
+		},
+		"typing ahead does not hide work that offers an interrupt": {
+			tool, line, shows("esc to interrupt"), time.Millisecond, Keys("a"), streams, is("working none guess"),
+		},
 		"an interrupt is silent": {tool, line, streams, ctrlC, shows(">"), 1800 * time.Millisecond, is("idle none guess")},
 		"work after a pause rings no second time": {
 			tool, line, streams, time.Minute, streams, is("working none guess", finished), time.Minute, is("idle finished guess", finished),
