@@ -99,8 +99,9 @@ func (r *Reader) advance() {
 	}
 }
 
-// Jump skips the plain lines that a terminal with so many lines of scrollback would lose anyway.
-func (r *Reader) Jump(scrollback int) {
+// Jump skips the plain lines that a terminal with so many lines of scrollback would
+// lose anyway, and reports whether there were any.
+func (r *Reader) Jump(scrollback int) bool {
 	keep := linesToFill(scrollback, r.Size())
 	lines := r.segment.plainLines(math.MaxInt)
 	target := r.segment
@@ -109,10 +110,11 @@ func (r *Reader) Jump(scrollback int) {
 		target = target.next
 	}
 	if target == r.segment {
-		return
+		return false
 	}
 	r.segment, r.read, r.entered = target, 0, false
 	r.jumped, r.mainGap = true, false
+	return true
 }
 
 // Next returns the next chunk, which is valid until the journal changes, or false at the end.

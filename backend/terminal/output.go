@@ -56,8 +56,9 @@ func (t *Terminal) consume(data []byte, events []stream.Event) []stream.Event {
 	} else {
 		events = t.scanner.Scan(data, events)
 	}
-	if t.follower.reader.Backlog() > maxBacklog {
-		t.follower.catchUp()
+	// A little with each read, since the views get nothing while the lock is held.
+	for t.follower.reader.Backlog() > maxBacklog {
+		t.follower.step()
 	}
 	t.announce()
 	t.mu.Unlock()
@@ -130,7 +131,7 @@ func (t *Terminal) mayDrop(end uint64) bool {
 		if v.reader.Lost() {
 			continue
 		}
-		if v.reader.Jump(t.scrollback); v.holds() && !v.reader.Reached(end) {
+		if t.jump(v); v.holds() && !v.reader.Reached(end) {
 			return false
 		}
 	}
@@ -144,18 +145,25 @@ type follower struct {
 }
 
 func (f *follower) catchUp() *screen.Screen {
-	for {
-		f.reader.Jump(screen.ReflowRows)
-		chunk, ok := f.reader.Next()
-		if !ok {
-			return f.screen
-		}
-		if f.screen == nil {
-			f.screen = screen.New(chunk.Size, screen.ReflowRows)
-		}
-		f.screen.Resize(chunk.Size)
-		f.screen.Write(chunk.Data)
+	for f.step() {
+		continue
 	}
+	return f.screen
+}
+
+// step plays the next chunk, and reports whether there was one.
+func (f *follower) step() bool {
+	f.reader.Jump(screen.ReflowRows)
+	chunk, ok := f.reader.Next()
+	if !ok {
+		return false
+	}
+	if f.screen == nil {
+		f.screen = screen.New(chunk.Size, screen.ReflowRows)
+	}
+	f.screen.Resize(chunk.Size)
+	f.screen.Write(chunk.Data)
+	return true
 }
 
 // pass gets beyond a position with as little work as it can.

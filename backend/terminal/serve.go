@@ -12,14 +12,8 @@ import (
 	"heed/backend/stream"
 )
 
-const (
-	// A hidden view is sent nothing while more than floodBytes arrive in each
-	// floodPause: it would spend the program's processor on lines that nobody sees.
-	floodBytes = 256 << 10
-	floodPause = 100 * time.Millisecond
-	// farewell is how long a closed terminal's views get to take its last output.
-	farewell = time.Second
-)
+// farewell is how long a closed terminal's views get to take its last output.
+const farewell = time.Second
 
 // FrameConn carries the frames of api/attach.go. Both calls return once their
 // context ends, and Write does not keep the frame.
@@ -92,15 +86,12 @@ func (t *Terminal) send(ctx context.Context, v *view, conn FrameConn) error {
 	closing := t.closing
 	for {
 		t.mu.Lock()
-		v.paused = !v.visible && closing != nil && v.flood.isUnderWay(t.journal.End())
+		again := t.pace(v, closing == nil)
 		if v.unacknowledged == 0 {
 			v.quietSince = time.Now()
 		}
 		var frame []byte
-		var resume <-chan time.Time
-		if v.paused {
-			resume = time.After(floodPause)
-		} else {
+		if !v.paused {
 			frame = t.nextFrame(v, buffer[:0])
 		}
 		v.writing = frame != nil
@@ -118,6 +109,10 @@ func (t *Terminal) send(ctx context.Context, v *view, conn FrameConn) error {
 		if closing == nil && hasAll {
 			return nil
 		}
+		var resume <-chan time.Time
+		if again > 0 {
+			resume = time.After(again)
+		}
 		select {
 		case <-v.wake:
 		case <-resume:
@@ -127,20 +122,6 @@ func (t *Terminal) send(ctx context.Context, v *view, conn FrameConn) error {
 			return context.Cause(ctx)
 		}
 	}
-}
-
-// floodMeter tells a flood from ordinary output.
-type floodMeter struct {
-	since    time.Time
-	revision uint64
-}
-
-func (m *floodMeter) isUnderWay(revision uint64) bool {
-	flooding := !m.since.IsZero() && revision-m.revision > floodBytes
-	if now := time.Now(); now.Sub(m.since) >= floodPause {
-		m.since, m.revision = now, revision
-	}
-	return flooding
 }
 
 func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {

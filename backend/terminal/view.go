@@ -38,9 +38,10 @@ type view struct {
 	// cursorsOwed holds, for each size not yet answered, the reader's position when it was sent.
 	cursorsOwed []uint64
 
-	// paused is set while a hidden view sits out a flood.
+	// paused is set while the view sits out a flood.
 	paused bool
 	flood  floodMeter
+	skim   *skim
 
 	visible, stalled bool
 	unacknowledged   int
@@ -63,7 +64,7 @@ func (v *view) flash(data []byte) {
 func (t *Terminal) rewind(v *view) {
 	v.reader, v.replayEnd = t.journal.NewReader(), t.journal.End()
 	v.leftovers = v.leftovers || v.begun
-	v.begun, v.live, v.size = false, false, Size{}
+	v.begun, v.live, v.size, v.skim = false, false, Size{}, nil
 }
 
 // nextFrame builds in buffer the frame that a view should get now, or returns nothing.
@@ -81,7 +82,7 @@ func (t *Terminal) nextFrame(v *view, buffer []byte) []byte {
 	case v.unacknowledged >= window:
 		return nil
 	}
-	v.reader.Jump(t.scrollback)
+	t.jump(v)
 	if size := v.reader.Size(); size != v.size {
 		return v.sizeFrame(buffer, size)
 	}

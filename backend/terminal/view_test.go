@@ -1,6 +1,7 @@
 package terminal_test
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -131,12 +132,9 @@ func TestVisibleViewJumpsOverAPlainFlood(t *testing.T) {
 	s.send("\n")
 	s.waitFor("END")
 	v.freeze(false)
-	got := v.waitFor("END")
-	if kept := terminal.DefaultScrollback + s.Size().Rows; !strings.HasSuffix(got, lines[len(lines)-kept*len(lines)/100_000:]+"END") {
-		t.Error("the scrollback is not whole")
-	}
-	v.until("no reset", func() bool { return v.resets == 1 })
-	if len(got) > len(lines)/4 {
+	kept := lines[len(lines)-(terminal.DefaultScrollback+s.Size().Rows)*len(lines)/100_000:] + "END"
+	v.until("a whole scrollback", func() bool { return v.live && strings.HasSuffix(string(v.output), kept) })
+	if got := v.waitFor("END"); len(got) > len(lines)/4 {
 		t.Errorf("the view was sent %d of %d bytes", len(got), len(lines))
 	}
 }
@@ -152,6 +150,29 @@ func (s *session) restingRevision() int {
 		return polls == pollsAtRest
 	})
 	return int(last)
+}
+
+func TestViewBehindAFloodGetsTheLastScreenBeforeTheScrollback(t *testing.T) {
+	s := script(t, `read go; seq -f %080g 5000; read go; seq -f %080g 30000; printf END; read stay`)
+	v := s.attach(true)
+	v.freeze(true)
+	s.send("\n")
+	v.until("a full window", func() bool { return len(v.output) >= 256<<10 })
+	s.send("\n")
+	s.waitFor("END")
+	// One acknowledgement frees the window, and the replay waits for the next.
+	v.mu.Lock()
+	before := len(v.output)
+	v.frozen = false
+	v.acknowledge()
+	v.frozen = true
+	v.mu.Unlock()
+	if got := v.waitFor("END")[before:]; !strings.Contains(got, fmt.Sprintf("%080d", 30_000-s.Size().Rows)) || len(got) > 1<<17 {
+		t.Errorf("the view got %d bytes up to the end, or not the last screen", len(got))
+	}
+	v.freeze(false)
+	oldest := fmt.Appendf(nil, "%080d", 30_000-terminal.DefaultScrollback)
+	v.until("the scrollback", func() bool { return v.live && bytes.Contains(v.output, oldest) })
 }
 
 func TestVisibleViewHoldsBackWhatCannotBeSkipped(t *testing.T) {

@@ -17,6 +17,9 @@ export interface AttachmentListener {
 const RECONNECT_MS = 500;
 /** CAN ends any open sequence; xterm.js's full reset leaves a hidden cursor hidden. */
 const RESET = "\x18\x1bc\x1b[?25h";
+/** A replay is painted once, at its end: that is faster, and the one that follows a flood does not flicker. */
+const HOLD_PAINT = "\x1b[?2026h";
+const RELEASE_PAINT = "\x1b[?2026l";
 /** Turning focus reports on sends one at once, even when that is only history. */
 const FOCUS_REPORTS = ["\x1b[I", "\x1b[O"];
 
@@ -89,10 +92,10 @@ export class Attachment {
         this.xterm.write("", () => this.resize(socket, frame.getUint16(1), frame.getUint16(3)));
         break;
       case api.FrameReset:
-        this.xterm.write(RESET, () => (this.replaying = true));
+        this.xterm.write(RESET + HOLD_PAINT, () => (this.replaying = true));
         break;
       case api.FrameLive:
-        this.xterm.write("", () => {
+        this.xterm.write(RELEASE_PAINT, () => {
           this.replaying = false;
           this.listener.live();
         });
