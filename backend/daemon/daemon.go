@@ -143,6 +143,7 @@ func (d *Daemon) start() error {
 	d.startWorkspaces()
 	d.startMessages()
 	d.startTitles()
+	d.startReleasingMemory()
 	d.keeper = saved.New(d.paths.State, d.terminals, d.problems.set)
 	d.onSettings(d.keeper.Configure)
 	d.onStop(d.keeper.Stop)

@@ -189,3 +189,22 @@ test("programs are told the colours of the theme, which follows the system", asy
     }).toPass();
   }
 });
+
+test("the view of a closed tab is collected", async ({ heed, page }) => {
+  await heed.open();
+  for (let tab = 0; tab < 3; tab++) {
+    await heed.openWith("Control+Shift+T");
+    await heed.pane.locator(".terminal-view").evaluate((view) => {
+      Object.assign(window, { views: [...(Reflect.get(window, "views") ?? []), new WeakRef(view)] });
+    });
+    await heed.run("exit");
+    await expect(page.locator(".tab")).toHaveCount(1);
+  }
+  await heed.run("clear");
+  const kept = async () => {
+    await page.requestGC();
+    return page.evaluate(() => Reflect.get(window, "views").filter((view: WeakRef<Element>) => view.deref()).length);
+  };
+  // The browser itself may remember the last one.
+  await expect.poll(kept).toBeLessThanOrEqual(1);
+});
