@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [desktop, production, webkit2_41, window, screenshots, agents, conformance]
+  build-tags: [desktop, production, webkit2_41, window, screenshots, agents, conformance, bench]
 
 linters:
   default: standard

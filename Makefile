@@ -4,7 +4,7 @@ PREFIX   ?= $(HOME)/.local
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FUZZTIME ?= 1m
 PACKAGES ?= ./...
-# RUN picks window tests by name.
+# RUN picks window tests, or rows of the benchmark, by name.
 RUN      ?= .
 
 SYSTEM := $(shell uname)
@@ -36,7 +36,7 @@ PAGE_SOURCE := $(shell find frontend/* -type f -not -path '*/node_modules/*' -no
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 .PHONY: help run build cli bundle install uninstall package test test-go test-page test-window test-agents \
-	conformance fuzz lint linter lint-go lint-page lint-macos screenshots clean
+	conformance bench fuzz lint linter lint-go lint-page lint-macos screenshots clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

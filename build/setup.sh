@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that the system has what a make target needs: setup.sh build|test|agents|screenshots
+# Makes sure that the system has what a make target needs: setup.sh build|test|agents|screenshots|bench
 # On Debian and Ubuntu it installs what is missing; elsewhere it prints the command.
 set -eu
 
@@ -35,6 +35,8 @@ test         command:htop                  htop                    htop         
 agents       command:ip                    iproute2                iproute                      iproute2           -
 agents       command:unshare               util-linux              util-linux                   util-linux         -
 screenshots  command:pngquant              pngquant                pngquant                     pngquant           -
+bench        command:alacritty             alacritty               alacritty                    alacritty          -
+bench        command:xfce4-terminal        xfce4-terminal          xfce4-terminal               xfce4-terminal     -
 '
 
 fail() {

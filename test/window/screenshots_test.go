@@ -14,6 +14,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/testkit"
 	"heed/test/agents"
+	"heed/test/desktop"
 	"heed/test/scripted"
 )
 
@@ -61,8 +62,8 @@ func (w *window) shoot(name string) {
 			w.awaitStyle(map[string]uint32{"dark": preferDark, "light": noPreference}[theme])
 			// An agent's spinner never rests, so this waits only for programs to redraw.
 			w.Output("sleep", "3")
-			path := picturePath(strings.Join([]string{name, theme, strconv.Itoa(size.X)}, "-"))
-			w.save(w.Display.Photograph(w.area()), path)
+			path := desktop.PicturePath(strings.Join([]string{name, theme, strconv.Itoa(size.X)}, "-"))
+			w.Save(w.Display.Photograph(w.area()), path)
 			if size == wide && theme == "dark" {
 				w.Output("pngquant", "--force", "--strip", "--nofs", "--speed", "1", "--output", absolute("..", "..", "docs", "images", name+".png"), path)
 			}

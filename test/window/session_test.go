@@ -3,8 +3,6 @@
 package window
 
 import (
-	"image"
-	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -92,25 +90,4 @@ func (s *session) openOther(uris ...string) string {
 		return s.Peek("xdotool", "getactivewindow", "getwindowname") == "Other"
 	})
 	return s.activeWindow()
-}
-
-func (s *session) save(picture image.Image, path string) {
-	s.t.Helper()
-	testkit.Must(s.t, os.MkdirAll(filepath.Dir(path), 0o755))
-	file, err := os.Create(path)
-	testkit.Must(s.t, err)
-	defer file.Close()
-	testkit.Must(s.t, png.Encode(file, picture))
-}
-
-func picturePath(name string) string {
-	return absolute("..", "..", "build", "dist", "pictures", name+".png")
-}
-
-// keepPicture saves the whole screen for a person to look at, and returns where.
-func (s *session) keepPicture() string {
-	s.t.Helper()
-	path := picturePath(strings.ReplaceAll(s.t.Name(), "/", "-"))
-	s.save(s.Display.Photograph(s.Display.Bounds()), path)
-	return path
 }

@@ -54,7 +54,7 @@ func (s *session) startWindow(program string) *window {
 	w := &window{session: s, Process: s.Start(program)}
 	s.t.Cleanup(func() {
 		if s.t.Failed() && !w.HasEnded() {
-			s.t.Log("the screen is in", s.keepPicture())
+			s.t.Log("the screen is in", s.KeepPicture())
 		}
 	})
 	s.eventually("the window opens and is active", func() bool {
