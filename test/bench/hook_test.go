@@ -22,8 +22,10 @@ import (
 const (
 	// standInAgent is the name under which this program plays an agent: the daemon drops a hook that none has run.
 	standInAgent = "claude"
-	hookRuns     = 200
-	hookPayload  = `{"session_id":"3f0c7a52-1b7e-4c55-9a3d-6f1e2d4b8c90","cwd":"/","prompt":"go on","last_assistant_message":"Done."}`
+	// agentStart is how long an agent runs before its first turn.
+	agentStart  = 1500 * time.Millisecond
+	hookRuns    = 200
+	hookPayload = `{"session_id":"3f0c7a52-1b7e-4c55-9a3d-6f1e2d4b8c90","cwd":"/","prompt":"go on","last_assistant_message":"Done."}`
 
 	emptyProgram = "empty Go program"
 	shellHook    = "shell hook with ps"
@@ -51,8 +53,7 @@ func measureHook(t *testing.T, r *report) {
 	}
 	time.Sleep(settling)
 	if turns := d.Terminal(id).Turn; turns != hookRuns/2 {
-		explanation, _, _ := d.Run("explain", id)
-		t.Errorf("the daemon counted %d turns of %d\n%s", turns, hookRuns/2, explanation)
+		t.Errorf("the daemon counted %d turns of %d", turns, hookRuns/2)
 	}
 	own := times.takeOwn()
 	r.add("heed hook", own, "ms", atMost(own/times[emptyProgram], 3, "×"), figures{emptyProgram: times[emptyProgram]})
@@ -71,6 +72,7 @@ func playAgent(empty string) {
 		}
 		return millisecondsSince(start)
 	}
+	time.Sleep(agentStart)
 	event, next := "Stop", "UserPromptSubmit"
 	times := interleave(hookRuns, map[string]func() float64{
 		heed: func() float64 {
