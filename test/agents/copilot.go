@@ -13,7 +13,7 @@ func Copilot() Agent {
 	return Agent{
 		ID: "copilot", Package: "@github/copilot", Version: "1.0.102",
 		Screens: Screens{
-			Ready: `/ commands · \? help`, Busy: `[○◎●◉] Working|esc interrupt`,
+			Ready: `/ commands · \? help`, Busy: `[○◎●◉] Working|(?i:esc again)|esc interrupt`,
 			Permission: `Do you want to run this command\?`, Question: `enter accept`, Compacted: `Compaction completed`,
 			Plan: `Accept plan`, Menu: `/allow-all  `,
 			NewFolder: `Do you trust the files in this folder`,
