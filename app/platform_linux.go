@@ -16,6 +16,9 @@ const (
 	linkOpener = "xdg-open"
 	// desktopID names the desktop entry and the icon, by which a desktop knows the window and its banners.
 	desktopID = "heed"
+	// heapGrowth is how far the page's heap grows between collections. At WebKit's own 2, the
+	// terminals that the page has let go pile up by hundreds of megabytes. No child inherits it.
+	heapGrowth = "1.3"
 )
 
 func prepareForPlatform(settings *options.App, _ *window) error {
@@ -23,6 +26,9 @@ func prepareForPlatform(settings *options.App, _ *window) error {
 	policy := linux.WebviewGpuPolicyOnDemand
 	if !drawsWithGPU() {
 		policy = linux.WebviewGpuPolicyNever
+	}
+	if err := os.Setenv("JSC_smallHeapGrowthFactor", heapGrowth); err != nil {
+		return err
 	}
 	settings.Linux = &linux.Options{Icon: icon, ProgramName: desktopID, WebviewGpuPolicy: policy}
 	return gtk.Prepare(desktopID, name)

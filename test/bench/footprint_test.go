@@ -19,8 +19,8 @@ const (
 	bareWails = "bare Wails"
 
 	someTerminals, manyTerminals = 50, 500
-	// comeToRest covers the last saves of scrollback and the release of what they used.
-	comeToRest = 12 * time.Second
+	// comeToRest covers the last saves of scrollback, and the collection of garbage in the daemon and the page.
+	comeToRest = 20 * time.Second
 	idleWindow = 10 * time.Second
 	// A timer with a period of up to idleWindow/stillParts would wake the daemon in every part.
 	stillParts = 2
@@ -65,7 +65,7 @@ func measureFifty(t *testing.T, r *report) {
 	s := newStage(t)
 	// The two windows never run together, since they would share the cost of their libraries.
 	bare := s.open(blankPage(t))
-	time.Sleep(comeToRest / 4)
+	time.Sleep(comeToRest / 5)
 	floor := megabytesHeld(t, windowProcesses(bare.process.PID)...)
 	bare.close()
 
@@ -82,21 +82,33 @@ func measureFifty(t *testing.T, r *report) {
 	held := megabytesHeld(t, all...)
 	beside := figures{bareWails: floor}
 	for _, pid := range all {
-		beside["of which "+labelled(t, fmt.Sprintf("/proc/%d/status", pid), "Name")] += megabytesHeld(t, pid)
+		beside[partName(t, pid)] += megabytesHeld(t, pid)
 	}
 	r.add("memory, 50 full terminals", held, "MB", atMost(held/floor, 2, "×"), beside)
 
-	before := usageOf(t, all...)
+	before := map[int]usage{}
+	for _, pid := range all {
+		before[pid] = usageOf(t, pid)
+	}
 	wakeUps := collect(stillParts, func() float64 {
 		earlier := usageOf(t, daemon)
 		time.Sleep(idleWindow / stillParts)
 		_, count := usageOf(t, daemon).since(earlier)
 		return count
 	})
-	busy, _ := usageOf(t, all...).since(before)
-	share := 100 * busy.Seconds() / idleWindow.Seconds()
-	r.add("CPU, 50 idle terminals", share, "%", atMost(share, 0.5, "%"), nil)
+	share, shares := 0.0, figures{}
+	for _, pid := range all {
+		busy, _ := usageOf(t, pid).since(before[pid])
+		part := 100 * busy.Seconds() / idleWindow.Seconds()
+		share += part
+		shares[partName(t, pid)] += part
+	}
+	r.add("CPU, 50 idle terminals", share, "%", atMost(share, 0.5, "%"), shares)
 	r.add("the idle daemon's wake-ups in 5 s", slices.Min(wakeUps), "", atMost(slices.Min(wakeUps), 0, ""), figures{"in the busier 5 s": slices.Max(wakeUps)})
+}
+
+func partName(t *testing.T, pid int) string {
+	return "of which " + labelled(t, fmt.Sprintf("/proc/%d/status", pid), "Name")
 }
 
 func (s *stage) fillOnScreen(id string) {
@@ -116,7 +128,7 @@ func measureScale(t *testing.T, r *report) {
 		for ; opened < count; opened++ {
 			d.OpenShell()
 		}
-		time.Sleep(comeToRest / 3)
+		time.Sleep(comeToRest / 5)
 		memory = megabytesHeld(t, daemonPID(t, d))
 		listing = collect(listRuns, func() float64 {
 			start := time.Now()

@@ -99,6 +99,8 @@ export class TerminalView implements PooledView {
     clearTimeout(this.fitTimer);
     for (const stop of this.stopEffects) stop();
     this.attachment.disconnect();
+    // WebKit holds on to a disposed terminal for a while, so its lines are let go first.
+    this.xterm.reset();
     this.xterm.dispose();
   }
 
