@@ -121,7 +121,7 @@ func measureUnseenFlood(t *testing.T, r *report) {
 	compare("flood, no window", speed)
 	text, err := s.Client.Text(context.Background(), id, scrollback+lines)
 	testkit.Must(t, err)
-	if !holdsScrollback(strings.Join(text, "\n") + "\n") {
+	if !holdsScrollback(strings.Join(text, "\n")) {
 		t.Errorf("the daemon does not hold the flood's end, but %d lines from %q", len(text), text[0])
 	}
 }

@@ -62,7 +62,7 @@ func floodTail(count int) string {
 }
 
 var floodScrollback = sync.OnceValue(func() string {
-	return regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(floodTail(scrollback), "")
+	return regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(strings.TrimSuffix(floodTail(scrollback), "\n"), "")
 })
 
 // holdsScrollback reports whether text has as many of the flood's last lines as a scrollback does, whole and in order.
