@@ -132,9 +132,11 @@ func TestSecondLaunchRaisesTheWindowOfItsOwnHome(t *testing.T) {
 
 func TestSizeIsRememberedAndReachesTheProgram(t *testing.T) {
 	w := openShell(t)
-	size, cols := image.Pt(900, 560), w.Terminal(w.first).Cols
+	size := image.Pt(900, 560)
+	// The page's first fit may still take a column off, which must not pass for this resize.
+	inProportion := w.Terminal(w.first).Cols * size.X / w.area().Dx()
 	w.resize(size)
-	terminal := w.Await(w.first, "it narrows", func(t api.Terminal) bool { return t.Cols < cols })
+	terminal := w.Await(w.first, "it narrows with the window", func(t api.Terminal) bool { return t.Cols <= inProportion })
 	w.enter("stty size")
 	w.AwaitText(w.first, fmt.Sprintf("\n%d %d\n", terminal.Rows, terminal.Cols))
 
