@@ -10,6 +10,9 @@ import (
 	"heed/backend/api"
 )
 
+// falseFinish outlasts the wait for the working that follows a premature done, on a busy machine too.
+const falseFinish = 2 * time.Second
+
 // programWitness holds a program's OSC 7501 records.
 type programWitness struct {
 	records []Report
@@ -17,6 +20,8 @@ type programWitness struct {
 	// comes back after a request is not a second finish.
 	restedAs ReportState
 	ending   ending
+	// skippedWork is set by a done that came straight after idle.
+	skippedWork bool
 	// current is kept up to date, since it is read at every output.
 	current verdict
 }
@@ -47,7 +52,7 @@ func (p *programWitness) followRoot(root Report, now time.Time) {
 	if root.State == ReportBlocked || root.State == p.restedAs {
 		return
 	}
-	p.restedAs = root.State
+	p.restedAs, p.skippedWork = root.State, p.restedAs == ReportIdle && root.State == ReportDone
 	switch root.State {
 	case ReportWorking:
 		p.ending = ending{}
@@ -93,6 +98,8 @@ func (p *programWitness) verdict(hooks *hookWitness, rules *Rules, m *moment) ve
 		if request := hooks.latestRequest(); request != nil && p.sparesDetail() {
 			v.detail = cmp.Or(request.detail, v.detail)
 		}
+	case rules.FalseFinishes && p.skippedWork && !m.passed(p.ending.at, falseFinish):
+		v.rule = "a done with no work before it waits for the work"
 	case rules.DoneIgnoresChildren && p.ending.outcome == api.OutcomeFinished && hooks.childrenAtWork(m):
 		return childrenVerdict()
 	case p.ending.exists():

@@ -11,6 +11,8 @@ type Rules struct {
 	DoneIgnoresChildren bool
 	// FalseStarts: it says working for an instant whenever a conversation opens.
 	FalseStarts bool
+	// FalseFinishes: it may say done for an instant between a prompt and its working.
+	FalseFinishes bool
 
 	// SilentKeys: no hook follows an approval, a denial or an interrupt, or says
 	// that a finished turn goes on. Where the title has no say, the user's key

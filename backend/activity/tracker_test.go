@@ -25,6 +25,13 @@ func TestProgramStatus(t *testing.T) {
 			says("idle"), is("idle none program", needsInput),
 		},
 		"done needs no working before it": {script, saidBy(scriptPID, "done"), is("idle finished program", finished)},
+		"a done just before the work is no finish, where that is a known hole": {
+			agentWith(Rules{FalseFinishes: true}), says("idle"), says("done"), is("idle none program"),
+			says("working"), 3 * time.Second, is("working none program"), says("done"), is("idle finished program", finished),
+		},
+		"there, a done that no work follows counts a little later": {
+			agentWith(Rules{FalseFinishes: true}), says("idle"), says("done"), 3 * time.Second, is("idle finished program", finished),
+		},
 		"a repeated done is one finish, also after a request": {
 			agent, says("working"), says("done"), says("done"), says("blocked"), says("done"), is("idle none program", finished, needsInput),
 		},

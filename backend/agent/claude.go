@@ -25,8 +25,8 @@ func claude() *Provider {
 		},
 		events: events,
 		Rules: activity.Rules{
-			Correct:    correctClaude(),
-			SilentKeys: true, TitleSpins: true, TitleHidesRequests: true,
+			Correct:       correctClaude(),
+			FalseFinishes: true, SilentKeys: true, TitleSpins: true, TitleHidesRequests: true,
 			Dialogs: []activity.Dialog{{
 				Name: "claude-request", Detail: "Waiting for an answer", When: activity.WhenTitleRests,
 				Pattern: regexp.MustCompile(`(?m)^[ │]*❯ \d\. .*\n(?:.*\n){0,12}.*(?:Esc to cancel|\(esc\)|to edit in)`),
