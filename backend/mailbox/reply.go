@@ -3,6 +3,7 @@ package mailbox
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"heed/backend/screen"
@@ -16,10 +17,25 @@ const (
 	bullets = "●⏺•✦◆"
 	// asideIndent is deeper than any text of a reply: rows that start beyond it are hints at the right edge.
 	asideIndent = 40
+	// A busy machine can catch the screen before or in its repaint, so it is read every replyPause, for up to replyPatience.
+	replyPause, replyPatience = 100 * time.Millisecond, 3 * time.Second
 )
 
 // readReply takes an agent's last words from its screen, for when no hook gives them.
 func readReply(t *terminal.Terminal, prompt string) string {
+	var earlier string
+	for deadline := time.Now().Add(replyPatience); ; time.Sleep(replyPause) {
+		rows := rowsAbovePromptBox(t)
+		words := lastWords(rows, prompt)
+		showsTurn := lastBullet(rows) >= 0 || len(afterEcho(rows, prompt)) < len(rows)
+		if showsTurn && words != "" && words == earlier || time.Now().After(deadline) {
+			return words
+		}
+		earlier = words
+	}
+}
+
+func rowsAbovePromptBox(t *terminal.Terminal) []string {
 	view := t.Screen()
 	end := view.CursorRow
 	for end > 0 && squeeze(view.Undimmed[end-1]) == "" { // a faint footer, such as the time taken
@@ -30,7 +46,7 @@ func readReply(t *terminal.Terminal, prompt string) string {
 		history := t.Text(replyRows)
 		rows = slices.Concat(history[:max(0, len(history)-len(screen.TrimBlank(view.Lines)))], rows)
 	}
-	return lastWords(rows, prompt)
+	return rows
 }
 
 // lastWords picks from the rows above the prompt box.
