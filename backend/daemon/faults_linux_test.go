@@ -39,11 +39,11 @@ func descriptors(pid int) int {
 	return len(open)
 }
 
-func peakMegabytes(t *testing.T, pid int) int {
+func statusMegabytes(t *testing.T, pid int, field string) int {
 	t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	testkit.Must(t, err)
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	_, rest, _ := strings.Cut(string(status), field+":")
 	kilobytes, err := strconv.Atoi(strings.Fields(rest)[0])
 	testkit.Must(t, err)
 	return kilobytes >> 10
@@ -115,7 +115,7 @@ func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.
 	defer deafToEvents.Close()
 	// The race detector multiplies every allocation, so the bound is on growth, and generous.
 	const allowedGrowth = 200
-	before := peakMegabytes(t, pid)
+	before := statusMegabytes(t, pid, "VmHWM")
 
 	changes := `yes "$(printf '\033]7770;state=busy\007\033]7770;state=idle\007')" | head -n 100000`
 	flooder := d.Open(api.NewTerminal{Command: []string{"sh", "-c", "read go; " + changes + `; printf '\033]0;'; head -c 8000000 /dev/zero | tr '\0' x; printf '\007over\n'; read x`}})
@@ -128,7 +128,7 @@ func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.
 	d.AwaitText(quiet, "still-2")
 	d.AwaitText(flooder, "over")
 	d.AwaitStatus(flooder, api.StateIdle, api.AttentionFinished)
-	if grown := peakMegabytes(t, pid) - before; grown > allowedGrowth {
+	if grown := statusMegabytes(t, pid, "VmHWM") - before; grown > allowedGrowth {
 		t.Errorf("the daemon grew by %d MB", grown)
 	}
 }
