@@ -24,10 +24,12 @@ const (
 func (t *Terminal) readOutput() {
 	buffer := make([]byte, readBytes)
 	var events []stream.Event
+	var burst burst
 	for {
 		n, err := t.child.master.Read(buffer)
 		if n > 0 {
 			events = t.consume(buffer[:n], events[:0])
+			burst.follow(n)
 		}
 		if err != nil {
 			break
