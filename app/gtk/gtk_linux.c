@@ -11,6 +11,9 @@
 
 // A page that dies as it loads is tried again at this pace, not in a tight loop.
 #define RELOAD_PAUSE_MS 500
+// WebKit repaints for every blink of the caret, even in xterm.js's invisible input field, and for
+// every frame when blinking is off. Only a blink that takes weeks lets an idle window rest.
+#define STEADY_CARET_MS G_MAXINT
 
 static WebKitWebView *find_web_view(GList *widgets) {
 	WebKitWebView *found = NULL;
@@ -34,7 +37,11 @@ int heed_prepare(char *desktop_id, char *name) {
 	g_set_application_name(name);
 	free(desktop_id);
 	free(name);
-	return gtk_init_check(NULL, NULL);
+	if (!gtk_init_check(NULL, NULL)) {
+		return FALSE;
+	}
+	g_object_set(gtk_settings_get_default(), "gtk-cursor-blink", TRUE, "gtk-cursor-blink-time", STEADY_CARET_MS, NULL);
+	return TRUE;
 }
 
 static gboolean refuse_to_leave(WebKitWebView *view, WebKitPolicyDecision *decision, WebKitPolicyDecisionType type) {

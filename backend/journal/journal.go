@@ -91,6 +91,9 @@ func (j *Journal) SetScrollback(lines int) { j.scrollback, j.main.limit = lines,
 // End is the position after the last entry. Every entry moves it forward.
 func (j *Journal) End() uint64 { return j.tail.end() }
 
+// Rough counts all output so far that no reader may skip.
+func (j *Journal) Rough() uint64 { return j.rough }
+
 func (j *Journal) partOf(s *segment) *part {
 	if s.alternate {
 		return &j.alternate

@@ -9,6 +9,8 @@ const (
 	floodPause = 100 * time.Millisecond
 	// floodGlance is how often a visible view checks, and so how late the prompt after a flood can be.
 	floodGlance = 4 * time.Millisecond
+	// batchPause is how often a visible view is sent a flood of repaints.
+	batchPause = 66 * time.Millisecond
 	// refillAfter lets a view paint a flood's last screen before the scrollback is sent.
 	refillAfter = 50 * time.Millisecond
 	// smallOutput is more than a prompt or a spinner, and less than what a skim leaves of a flood.
@@ -40,6 +42,13 @@ type skim struct {
 	wasBusy           bool
 }
 
+// batch is the state of a visible view under a flood that it cannot skip. It gets every byte, in few large frames.
+type batch struct {
+	meter    floodMeter
+	underWay bool
+	sentAt   time.Time
+}
+
 // jump skips what a view would lose anyway or, while it skims, all but the screen.
 func (t *Terminal) jump(v *view) {
 	if v.reader.Jump(t.scrollback) && v.live && v.visible && v.skim == nil {
@@ -56,9 +65,13 @@ func (t *Terminal) pace(v *view, closing bool) (again time.Duration) {
 	if v.skim != nil && (closing || !v.visible) {
 		t.rewind(v)
 	}
+	v.batch.underWay = v.batch.meter.isUnderWay(t.journal.Rough(), now, floodPause) && v.visible && v.live && !closing
 	switch v.paused = false; {
 	case v.skim != nil:
 		return t.paceSkim(v, now)
+	case v.batch.underWay && now.Sub(v.batch.sentAt) < batchPause && v.reader.Backlog() < batched.backlog:
+		v.paused = true
+		return floodGlance
 	case !v.visible && !closing && v.flood.isUnderWay(t.journal.End(), now, floodPause):
 		// It would spend the program's processor on lines that nobody sees.
 		v.paused = true

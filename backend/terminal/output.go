@@ -14,7 +14,7 @@ const (
 	readBytes = 8 << 10
 	// maxLeftInPty is well above what a kernel buffers, and ends a drain that a background job keeps feeding.
 	maxLeftInPty = 256 << 10
-	// maxBacklog is how far the screen or a visible view may trail output that it cannot skip: some 20 ms of work.
+	// maxBacklog is how far the screen may trail output that it cannot skip: some 20 ms of work.
 	maxBacklog = 256 << 10
 	// stallAfter is how long a view can hold a program back without acknowledging anything.
 	stallAfter = 3 * time.Second
@@ -79,7 +79,7 @@ func (t *Terminal) announce() {
 	state := t.scanner.State()
 	t.summary.set(summary{state.Size, state.Modes, t.journal.End()})
 	for _, v := range t.views {
-		if !v.paused && v.unacknowledged < window {
+		if !v.paused && !v.isFull() {
 			v.wake.raise()
 		}
 	}

@@ -95,7 +95,7 @@ func (t *Terminal) send(ctx context.Context, v *view, conn FrameConn) error {
 			frame = t.nextFrame(v, buffer[:0])
 		}
 		v.writing = frame != nil
-		hasAll := v.unacknowledged < window
+		hasAll := !v.isFull()
 		t.mu.Unlock()
 
 		if frame != nil {

@@ -10,12 +10,22 @@ import (
 	"heed/backend/stream"
 )
 
+// allowance is how much output a view takes at a time.
+type allowance struct {
+	// frame is where a frame stops taking further chunks, and window how much may be unacknowledged.
+	frame, window int
+	// backlog is how far a visible view may trail output that it cannot skip.
+	backlog int
+}
+
+var (
+	// usual keeps xterm.js busy, and is parsed within two frames.
+	usual = allowance{frame: 32 << 10, window: 256 << 10, backlog: maxBacklog}
+	// batched has xterm.js, which paints only between frames, spend most of its time parsing.
+	batched = allowance{frame: 640 << 10, window: 1 << 20, backlog: 640 << 10}
+)
+
 const (
-	// window is how much output a view may have unacknowledged: enough to keep
-	// xterm.js busy, and little enough to be parsed within two frames.
-	window = 256 << 10
-	// frameBytes is where a frame stops taking further chunks.
-	frameBytes = 32 << 10
 	// maxFlashes bounds the bells and clipboard writes that wait for a view.
 	maxFlashes = 2 * stream.MaxClipboard
 	// maxCursorsOwed bounds the memory spent on a view that never reports its cursor.
@@ -42,6 +52,7 @@ type view struct {
 	paused bool
 	flood  floodMeter
 	skim   *skim
+	batch  batch
 
 	visible, stalled bool
 	unacknowledged   int
@@ -53,7 +64,18 @@ type view struct {
 // holds reports whether the program has to wait for this view.
 func (v *view) holds() bool { return v.visible && !v.stalled }
 
-func (v *view) trails() bool { return v.live && v.holds() && v.reader.Backlog() > maxBacklog }
+func (v *view) allowance() allowance {
+	if v.batch.underWay {
+		return batched
+	}
+	return usual
+}
+
+func (v *view) isFull() bool { return v.unacknowledged >= v.allowance().window }
+
+func (v *view) trails() bool {
+	return v.live && v.holds() && v.reader.Backlog() > v.allowance().backlog
+}
 
 func (v *view) flash(data []byte) {
 	if len(v.flashes)+len(data) <= maxFlashes && !bytes.HasSuffix(v.flashes, data) {
@@ -79,7 +101,7 @@ func (t *Terminal) nextFrame(v *view, buffer []byte) []byte {
 	case !v.live && v.reader.Reached(v.replayEnd):
 		v.live = true
 		return append(buffer, api.FrameLive)
-	case v.unacknowledged >= window:
+	case v.isFull():
 		return nil
 	}
 	t.jump(v)
@@ -107,7 +129,7 @@ func (t *Terminal) outputFrame(v *view, frame []byte) []byte {
 	if v.leftovers {
 		frame, v.leftovers = append(frame, stream.Leftovers...), false
 	}
-	for len(frame) < frameBytes && v.reader.Size() == v.size {
+	for len(frame) < v.allowance().frame && v.reader.Size() == v.size {
 		chunk, ok := v.reader.Next()
 		if !ok {
 			break
@@ -124,5 +146,6 @@ func (t *Terminal) outputFrame(v *view, frame []byte) []byte {
 		return nil
 	}
 	v.unacknowledged += len(frame) - 1
+	v.batch.sentAt = time.Now()
 	return frame
 }

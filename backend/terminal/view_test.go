@@ -20,9 +20,9 @@ func numbered(format string, count int) string {
 	return text.String()
 }
 
-// repaints cannot be skipped, and are more than the journal holds.
+// repaints cannot be skipped, and are more than the journal and a view's window hold together.
 func repaints() string {
-	return numbered("\x1b[H\x1b]2;"+strings.Repeat("-", 500)+"\x1b\\frame %d;", 10_000)
+	return numbered("\x1b[H\x1b]2;"+strings.Repeat("-", 700)+"\x1b\\frame %d;", 10_000)
 }
 
 func TestKeysArriveInOrder(t *testing.T) {
