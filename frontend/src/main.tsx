@@ -6,7 +6,7 @@ import { App } from "./app/App";
 import { nativeWindow } from "./app/bridge";
 import { HeedContext } from "./app/heed";
 import { start } from "./app/start";
-import { loadFonts } from "./theme/fonts";
+import { loadFonts } from "./theme/faces";
 
 const heed = await start(nativeWindow());
 await loadFonts();
