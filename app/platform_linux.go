@@ -24,11 +24,15 @@ const (
 func prepareForPlatform(settings *options.App, _ *window) error {
 	// Wails passes OnDemand to WebKit as "always", and its Always as WebKit's obsolete "on demand".
 	policy := linux.WebviewGpuPolicyOnDemand
+	tuning := map[string]string{"JSC_smallHeapGrowthFactor": heapGrowth}
 	if !drawsWithGPU() {
 		policy = linux.WebviewGpuPolicyNever
+		tuning["GDK_GL"] = "disable" // GTK would spend a tenth of a second on starting software OpenGL
 	}
-	if err := os.Setenv("JSC_smallHeapGrowthFactor", heapGrowth); err != nil {
-		return err
+	for name, value := range tuning {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
 	}
 	settings.Linux = &linux.Options{Icon: icon, ProgramName: desktopID, WebviewGpuPolicy: policy}
 	return gtk.Prepare(desktopID, name)
