@@ -50,12 +50,11 @@ func Run(page fs.FS) error {
 	defer only.release()
 
 	w := newWindow(daemon, only, newSizeMemory(paths.State))
+	w.daemon.getAhead(w.lifetime)
 	settings := w.options(page)
 	if err := prepareForPlatform(settings, w); err != nil {
 		return err
 	}
-	// The daemon starts while the toolkit does. The page's own call reports a failure.
-	go func() { _ = w.daemon.start(w.lifetime) }()
 	return wails.Run(settings)
 }
 

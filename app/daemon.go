@@ -55,11 +55,30 @@ func (d *daemonLink) connect(lifetime context.Context) (api.PageAccess, error) {
 	return d.PageAccess(ctx, api.PageAccessRequest{DesktopEnv: loginenv.Desktop(d.environ)})
 }
 
+// getAhead starts the daemon and a first shell while the toolkit starts. The page waits
+// for it, and then asks for whatever is still missing, so it is the one to report a failure.
+func (d *daemonLink) getAhead(lifetime context.Context) {
+	d.starting.Lock()
+	go func() {
+		defer d.starting.Unlock()
+		ctx, cancel := context.WithTimeout(lifetime, answerPatience)
+		defer cancel()
+		_ = d.startIfAbsent(ctx)
+		if info, err := d.Daemon(ctx); err == nil && info.Terminals == 0 {
+			_, _ = d.NewTerminal(ctx, api.NewTerminal{DesktopEnv: loginenv.Desktop(d.environ)})
+		}
+	}()
+}
+
 func (d *daemonLink) start(lifetime context.Context) error {
 	d.starting.Lock()
 	defer d.starting.Unlock()
 	ctx, cancel := context.WithTimeout(lifetime, answerPatience)
 	defer cancel()
+	return d.startIfAbsent(ctx)
+}
+
+func (d *daemonLink) startIfAbsent(ctx context.Context) error {
 	if _, err := d.Daemon(ctx); !errors.Is(err, client.ErrNotRunning) {
 		return err
 	}

@@ -6,10 +6,11 @@ import { App } from "./app/App";
 import { nativeWindow } from "./app/bridge";
 import { HeedContext } from "./app/heed";
 import { start } from "./app/start";
+import { loadWebgl } from "./terminal/renderer";
 import { loadFonts } from "./theme/faces";
 
 const heed = await start(nativeWindow());
-await loadFonts();
+await Promise.all([loadFonts(), heed.gpu && loadWebgl()]);
 render(
   <HeedContext.Provider value={heed}>
     <App />

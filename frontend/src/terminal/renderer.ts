@@ -1,5 +1,12 @@
-import { WebglAddon } from "@xterm/addon-webgl";
+import type { WebglAddon } from "@xterm/addon-webgl";
 import type { Terminal } from "@xterm/xterm";
+
+let Addon: typeof WebglAddon | undefined;
+
+/** The addon is a fifth of the page's script, which a window with no GPU is spared. */
+export async function loadWebgl(): Promise<void> {
+  Addon = (await import("@xterm/addon-webgl")).WebglAddon;
+}
 
 /** Draws a visible terminal with WebGL where that works. xterm.js's DOM renderer takes over whenever it does not. */
 export class Renderer {
@@ -27,8 +34,9 @@ export class Renderer {
   }
 
   private startWebgl(): void {
+    if (!Addon) return;
     try {
-      this.webgl = new WebglAddon();
+      this.webgl = new Addon();
       this.xterm.loadAddon(this.webgl);
     } catch {
       this.stopWebgl();
