@@ -10,22 +10,23 @@ import (
 )
 
 const (
-	// releaseDelay makes a release, which takes a few milliseconds, rare beside the output that called for it.
+	// releaseDelay makes a release rare beside the output that called for it.
 	releaseDelay = 5 * time.Second
 	// worthReleasing is about the least heap that Go keeps anyway.
 	worthReleasing = 4 << 20
 )
 
-// releaser hands unused memory back to the system after output. Left alone, Go keeps
-// as much again as the journals hold, and wakes an idle daemon to release the rest slowly.
+// releaser compresses the journals after output, and hands unused memory back to the system. Left
+// alone, Go keeps as much again as the journals hold, and wakes an idle daemon to release the rest slowly.
 type releaser struct {
-	pending atomic.Bool
+	terminals *manager.Manager
+	pending   atomic.Bool
 	// allocated is the heap's running total at the last release.
 	allocated atomic.Uint64
 }
 
 func (d *Daemon) startReleasingMemory() {
-	var r releaser
+	r := releaser{terminals: d.terminals}
 	d.terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.soon() }})
 }
 
@@ -37,11 +38,19 @@ func (r *releaser) soon() {
 
 func (r *releaser) release() {
 	r.pending.Store(false)
-	total := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	if metrics.Read(total); total[0].Value.Uint64()-r.allocated.Load() < worthReleasing {
+	if allocatedSoFar()-r.allocated.Load() < worthReleasing {
 		return
 	}
-	r.allocated.Store(total[0].Value.Uint64())
+	for _, entry := range r.terminals.Entries() {
+		entry.Terminal.Compact()
+	}
+	r.allocated.Store(allocatedSoFar())
 	debug.FreeOSMemory()
 	r.soon() // saving that output may still be to come
+}
+
+func allocatedSoFar() uint64 {
+	total := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(total)
+	return total[0].Value.Uint64()
 }

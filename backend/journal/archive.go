@@ -35,14 +35,14 @@ func (a *archive) absorb(s *segment, scrollback int) {
 		return
 	}
 	size := s.start.Size
-	if s.alternate || !a.afford(len(s.data)+size.Cols*size.Rows) { // a resize alone repaints every cell
+	if s.alternate || !a.afford(s.len()+size.Cols*size.Rows) { // a resize alone repaints every cell
 		return
 	}
 	if a.screen == nil {
 		a.screen, a.state = screen.New(size, min(scrollback, archiveCells/size.Cols)), stream.State{}
 	}
 	a.moveTo(s)
-	a.screen.Write(s.data)
+	a.screen.Write(s.bytes())
 	if a.state = s.next.start; s.next.gapFrom != nil {
 		a.state = *s.next.gapFrom
 	}

@@ -29,11 +29,12 @@ func MainBytes(scrollback int) int { return max(minMainBytes, scrollback*bytesPe
 
 // segment is the output from one restart point to the next, all at one size and on one screen.
 type segment struct {
+	output
+
 	next  *segment
 	start stream.State
 	// gapFrom is the state before the segments dropped just ahead of this one, if any were.
 	gapFrom *stream.State
-	data    []byte
 	// offset and roughBefore are the journal's End and rough when the segment began.
 	offset, roughBefore uint64
 	lines               int
@@ -41,7 +42,7 @@ type segment struct {
 	plain, alternate, dropped bool
 }
 
-func (s *segment) end() uint64 { return s.offset + uint64(len(s.data)) }
+func (s *segment) end() uint64 { return s.offset + uint64(s.len()) }
 
 func (s *segment) full() bool {
 	return len(s.data) >= 2*segmentBytes || (len(s.data) >= segmentBytes && s.data[len(s.data)-1] == '\n')
@@ -182,7 +183,9 @@ func (j *Journal) drop(previous, victim *segment) {
 		start := victim.start
 		previous.next, next.gapFrom = next, &start
 	}
-	j.partOf(victim).bytes -= len(victim.data) + segmentOverhead
-	j.spare = victim.data[:0]
+	j.partOf(victim).bytes -= victim.len() + segmentOverhead
+	if victim.packedFrom == 0 {
+		j.spare = victim.data[:0]
+	}
 	*victim = segment{dropped: true}
 }

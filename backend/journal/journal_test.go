@@ -2,6 +2,8 @@ package journal_test
 
 import (
 	"fmt"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -158,10 +160,53 @@ func TestHistoryLeavesOutTheAlternateScreenButNotItsModes(t *testing.T) {
 	r := newRecorder()
 	r.print("before\x1b[?1049h\x1b[?2004hsecret\x1b[?1049lafter")
 	var got string
-	for _, chunk := range r.History(100) {
+	for _, chunk := range r.History(100)() {
 		got += string(chunk.Data)
 	}
 	if !strings.HasPrefix(got, "before") || !strings.HasSuffix(got, "after") || strings.Contains(got, "secret") || !strings.Contains(got, "?2004h") {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestPackingSavesMemoryAndChangesNothingThatIsRead(t *testing.T) {
+	plain, packed := newRecorder(), newRecorder()
+	followers := map[*recorder]*journal.Reader{plain: plain.NewReader(), packed: packed.NewReader()}
+	pack := func() {
+		for packed.Pack(packed.End()) {
+			continue
+		}
+	}
+	// Each step stops inside a segment, and together they are trimmed on both screens.
+	for step := range 8 {
+		output := lines(step*3500, (step+1)*3500, "\x1b[A\x1b[B") + "\x1b[?1049h" + lines(0, 2000, "") + "\x1b[?1049l$ "
+		plain.print(output)
+		packed.print(output)
+		pack()
+		if read(followers[packed], 0) != read(followers[plain], 0) {
+			t.Fatalf("a reader got other output in step %d", step)
+		}
+	}
+	if !reflect.DeepEqual(packed.History(10_000)(), plain.History(10_000)()) {
+		t.Error("the history differs")
+	}
+	if read(packed.NewReader(), 0) != read(plain.NewReader(), 0) {
+		t.Error("the replay differs")
+	}
+
+	before := liveHeap()
+	for plain.Pack(plain.End()) {
+		continue
+	}
+	if saved := before - liveHeap(); saved < journal.MainBytes(10_000) {
+		t.Errorf("packing saved %d bytes", saved)
+	}
+	runtime.KeepAlive(followers)
+}
+
+func liveHeap() int {
+	runtime.GC()
+	runtime.GC() // a pool lasts for two
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
 }

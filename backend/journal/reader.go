@@ -81,7 +81,7 @@ func (r *Reader) Mend() bool {
 // advance steps off a segment that is read to its end.
 func (r *Reader) advance() {
 	done := r.segment
-	if !r.entered || r.read < len(done.data) || done.next == nil {
+	if !r.entered || r.read < done.len() || done.next == nil {
 		return
 	}
 	if done.plain && done.lines >= 2*done.start.Size.Rows {
@@ -119,22 +119,26 @@ func (r *Reader) Jump(scrollback int) bool {
 
 // Next returns the next chunk, which is valid until the journal changes, or false at the end.
 func (r *Reader) Next() (Chunk, bool) {
+	from, skip, ok := r.next()
+	return Chunk{r.segment.start.Size, from.bytes()[skip:]}, ok
+}
+
+// next returns the output that holds the next chunk, and how much of that was read before.
+func (r *Reader) next() (from output, skip int, ok bool) {
 	r.advance()
-	s := r.segment
-	chunk := Chunk{Size: s.start.Size}
-	switch {
+	switch s := r.segment; {
 	case len(r.bridge) > 0:
-		chunk.Data = r.takeBridge()
+		from.data = r.takeBridge()
 	case r.jumped:
-		chunk.Data, r.jumped = append([]byte{'\r'}, s.start.Restore(s.start)...), false
-	case r.entered && r.read == len(s.data):
-		return Chunk{}, false
+		from.data, r.jumped = append([]byte{'\r'}, s.start.Restore(s.start)...), false
+	case r.entered && r.read == s.len():
+		return output{}, 0, false
 	case r.mainOnly && s.alternate:
-		r.read, r.entered = len(s.data), true
+		r.read, r.entered = s.len(), true
 	default:
-		chunk.Data, r.read, r.entered = s.data[r.read:], len(s.data), true
+		from, skip, r.read, r.entered = s.output, r.read, s.len(), true
 	}
-	return chunk, true
+	return from, skip, true
 }
 
 // takeBridge returns the bridge's first lines, no more than a segment would hold.
@@ -149,17 +153,26 @@ func (r *Reader) takeBridge() (part []byte) {
 	return part
 }
 
-// History returns a copy of the main screen's output, enough for a scrollback of so many lines.
-func (j *Journal) History(scrollback int) []Chunk {
+// History copies the main screen's output, enough for a scrollback of so many lines.
+// Unpacking the copy takes longer, and is safe while the journal changes.
+func (j *Journal) History(scrollback int) (unpack func() []Chunk) {
 	var chunks []Chunk
+	var copies []output
 	r := j.NewReader()
 	r.mainOnly = true
 	for {
 		r.Jump(scrollback)
-		chunk, ok := r.Next()
+		from, _, ok := r.next()
 		if !ok {
-			return chunks
+			break
 		}
-		chunks = append(chunks, Chunk{chunk.Size, bytes.Clone(chunk.Data)})
+		from.data = bytes.Clone(from.data)
+		chunks, copies = append(chunks, Chunk{Size: r.segment.start.Size}), append(copies, from)
+	}
+	return func() []Chunk {
+		for i := range chunks {
+			chunks[i].Data = copies[i].bytes()
+		}
+		return chunks
 	}
 }

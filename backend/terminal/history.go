@@ -30,9 +30,9 @@ var (
 // SavedHistory returns the main screen and its scrollback for Options.History. It is bounded as the journal is.
 func (t *Terminal) SavedHistory() []byte {
 	t.mu.Lock()
-	chunks := t.journal.History(t.scrollback)
+	unpack := t.journal.History(t.scrollback)
 	t.mu.Unlock()
-	return encodeHistory(chunks)
+	return encodeHistory(unpack())
 }
 
 // CheckHistory says whether Start would refuse saved history, with ErrHistoryDamaged or ErrHistoryNewer.

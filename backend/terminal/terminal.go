@@ -180,14 +180,14 @@ func (t *Terminal) Text(lines int) []string {
 	}
 	t.mu.Lock()
 	scrollback := min(lines, t.scrollback)
-	chunks := t.journal.History(scrollback)
+	unpack := t.journal.History(scrollback)
 	var alternate []string
 	if t.scanner.State().Alternate {
 		alternate = screen.TrimBlank(t.follower.catchUp().Snapshot().Lines)
 	}
 	t.mu.Unlock()
 
-	text := append(render(chunks, scrollback).MainText(), alternate...)
+	text := append(render(unpack(), scrollback).MainText(), alternate...)
 	return text[max(len(text)-lines, 0):]
 }
 
@@ -218,6 +218,15 @@ func (t *Terminal) SetScrollback(lines int) {
 	defer t.mu.Unlock()
 	t.scrollback = limitScrollback(lines)
 	t.journal.SetScrollback(t.scrollback)
+}
+
+// Compact compresses the output retained so far, a little at a time so that nothing waits for it.
+func (t *Terminal) Compact() {
+	for end, more := t.Revision(), true; more; {
+		t.mu.Lock()
+		more = t.journal.Pack(end)
+		t.mu.Unlock()
+	}
 }
 
 // Close hangs up, kills what outlasts a grace period, and ends the views. It

@@ -1,27 +1,35 @@
 import interRanges from "@fontsource-variable/inter/unicode.json";
 
-const monoFiles = import.meta.glob<string>("./fonts/*.woff2", { eager: true, import: "default" });
-const interFiles = import.meta.glob<string>("/node_modules/@fontsource-variable/inter/files/*-wght-normal.woff2", {
-  eager: true,
-  import: "default",
-});
+const urls = import.meta.glob<string>(
+  ["./fonts/*.woff2", "/node_modules/@fontsource-variable/inter/files/*-wght-normal.woff2"],
+  { eager: true, import: "default" },
+);
 
-function face(family: string, url: string | undefined, descriptors: FontFaceDescriptors): FontFace {
-  const added = new FontFace(family, `url("${url}")`, descriptors);
-  document.fonts.add(added);
-  return added;
+function addFace(family: string, file: string, descriptors: FontFaceDescriptors): FontFace {
+  const url = Object.entries(urls).find(([path]) => path.endsWith(`/${file}.woff2`))?.[1];
+  const face = new FontFace(family, `url("${url}")`, descriptors);
+  document.fonts.add(face);
+  return face;
 }
 
+const inter = (script: string, unicodeRange: string) =>
+  addFace("Inter Variable", `inter-${script}-wght-normal`, { unicodeRange, weight: "100 900", display: "swap" });
+const mono = (style: string, descriptors: FontFaceDescriptors) =>
+  addFace("JetBrains Mono", `JetBrainsMono-${style}`, descriptors);
+/** Marks that agents draw with, and that neither JetBrains Mono nor a plain Linux desktop has. */
+const symbols = (set: string, unicodeRange: string) =>
+  addFace("Heed Symbols", `NotoSans${set}-subset`, { unicodeRange });
+
+/**
+ * Adds the bundled fonts. In a style sheet, WebKit would decode them anew, and keep the
+ * old copies, whenever a terminal brings its own styles into the page or takes them out.
+ */
 export async function loadFonts(): Promise<void> {
-  for (const [script, unicodeRange] of Object.entries(interRanges)) {
-    const url = interFiles[`/node_modules/@fontsource-variable/inter/files/inter-${script}-wght-normal.woff2`];
-    face("Inter Variable", url, { unicodeRange, weight: "100 900", display: "swap" });
-  }
-  const mono = (name: string, descriptors: FontFaceDescriptors) =>
-    face("JetBrains Mono", monoFiles[`./fonts/JetBrainsMono-${name}.woff2`], descriptors);
-  const symbols = (name: string, unicodeRange: string) =>
-    face("Heed Symbols", monoFiles[`./fonts/NotoSans${name}-subset.woff2`], { unicodeRange });
-  const faces = [
+  const { latin, ...otherScripts } = interRanges;
+  for (const [script, range] of Object.entries(otherScripts)) inter(script, range);
+  // xterm.js measures each style once, and would keep a fallback's widths if the font came later.
+  const needed = [
+    inter("latin", latin),
     mono("Regular", {}),
     mono("Bold", { weight: "700" }),
     mono("Italic", { style: "italic" }),
@@ -30,5 +38,5 @@ export async function loadFonts(): Promise<void> {
     symbols("Symbols2", "U+23F4-23FA, U+2B1D-2B1E"),
     symbols("Math", "U+29C9"),
   ];
-  await Promise.allSettled(faces.map((each) => each.load()));
+  await Promise.allSettled(needed.map((face) => face.load()));
 }
