@@ -87,6 +87,22 @@ test("find reaches into the scrollback and gives the keyboard back", async ({ he
   await expect(heed.keyboard).toBeFocused();
 });
 
+test("a reader who scrolled up finds the place again after the terminal left the live set", async ({ heed }) => {
+  await heed.open();
+  await heed.run("seq 12000; echo end");
+  await expect(heed.line("end")).toBeVisible();
+  await heed.press("Shift+PageUp", "Shift+PageUp");
+  await expect(heed.line("11900")).toBeVisible();
+  const top = heed.screen.locator("> div").first();
+  const reading = (await top.textContent()) ?? "";
+  await heed.screen.evaluate((rows) => rows.classList.add("first-life"));
+
+  await heed.openWith("Control+Shift+T");
+  await heed.run("exit");
+  await expect(top).toHaveText(reading);
+  await expect(heed.screen).not.toHaveClass(/first-life/);
+});
+
 test("a reader who scrolled up stays put while the agent repaints", async ({ heed, daemon, page }) => {
   await daemon.configure({ dismissedHints: ["hooks"] });
   const id = await daemon.agent({ name: "agent", cols: 80, rows: 10 }, "working");

@@ -3,6 +3,7 @@ import type * as api from "../daemon/types";
 import { terminalIds } from "../panes/tree";
 import { groupTabs } from "../sidebar/groups";
 import { needsUser } from "../status/mark";
+import type { Place } from "../terminal/scroll";
 
 export type Page = "terminals" | "dashboard" | "settings";
 
@@ -36,6 +37,8 @@ export class Store {
   readonly drafts = signal<Record<string, string>>({});
   /** The terminal whose find bar is open. */
   readonly findingIn = signal("");
+  /** Where the user had scrolled to in terminals that have left the live set. */
+  readonly readingPlaces = new Map<string, Place>();
   /** Where the attention key has led in its present run of presses. */
   tour: string[] = [];
   private readonly byId = new Map<string, ReadonlySignal<api.Terminal | undefined>>();
@@ -159,6 +162,7 @@ export class Store {
     const terminals = new Map(this.terminals.value);
     terminals.delete(id);
     this.byId.delete(id);
+    this.readingPlaces.delete(id);
     this.terminals.value = terminals;
   }
 }

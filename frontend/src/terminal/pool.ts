@@ -9,8 +9,8 @@ export interface PooledView {
   dispose(): void;
 }
 
-/** What hidden views may take together: one full terminal, or ten short ones. WebKit keeps as much again in garbage. */
-export const HIDDEN_BUDGET = 32 << 20;
+/** What hidden views may take together: six short terminals, or 8,000 lines. WebKit needs half as much again. */
+export const HIDDEN_BUDGET = 20 << 20;
 /** Parsing a hidden flood would slow the pane in use, and one replay later is cheaper. No agent repaints this fast. */
 export const HIDDEN_FLOOD_BYTES = 128 << 10;
 const FLOOD_WINDOW_MS = 1000;

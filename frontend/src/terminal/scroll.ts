@@ -6,10 +6,10 @@ const REPAINT_MS = 1000;
 const ANCHOR_LINES = 4;
 const ERASE_SCROLLBACK = 3;
 
-interface Anchor {
+/** Where a reader who has scrolled up is. */
+export interface Place {
   line: number;
   text: string;
-  deadline: ReturnType<typeof setTimeout>;
 }
 
 function textAt(buffer: IBuffer, line: number): string {
@@ -18,8 +18,13 @@ function textAt(buffer: IBuffer, line: number): string {
   );
 }
 
-/** Looks upward from the old place: the erase can only have taken lines away above it. */
-function findAnchor(buffer: IBuffer, { line, text }: Anchor): number | undefined {
+export function placeIn(buffer: IBuffer): Place | undefined {
+  const line = buffer.viewportY;
+  return line < buffer.baseY ? { line, text: textAt(buffer, line) } : undefined;
+}
+
+/** Looks upward from the old place: lines can only have been taken away above it. */
+export function findPlace(buffer: IBuffer, { line, text }: Place): number | undefined {
   for (let at = Math.min(line, buffer.baseY - 1); at >= 0; at--) if (textAt(buffer, at) === text) return at;
   return undefined;
 }
@@ -29,23 +34,22 @@ function findAnchor(buffer: IBuffer, { line, text }: Anchor): number | undefined
  * who has scrolled up to the very top. This puts them back at the text that they were reading.
  */
 export function keepScrollPosition(xterm: Terminal): void {
-  let anchor: Anchor | undefined;
+  let anchor: Place | undefined;
+  let deadline: ReturnType<typeof setTimeout> | undefined;
   const settle = (line: number) => {
-    clearTimeout(anchor?.deadline);
+    clearTimeout(deadline);
     anchor = undefined;
     xterm.scrollToLine(line);
   };
 
   xterm.parser.registerCsiHandler({ final: "J" }, ([what]) => {
-    const buffer = xterm.buffer.active;
-    if (what === ERASE_SCROLLBACK && !anchor && buffer.viewportY < buffer.baseY) {
-      const line = buffer.viewportY;
-      anchor = { line, text: textAt(buffer, line), deadline: setTimeout(() => settle(line), REPAINT_MS) };
-    }
+    if (what !== ERASE_SCROLLBACK || anchor) return false;
+    anchor = placeIn(xterm.buffer.active);
+    if (anchor) deadline = setTimeout(settle, REPAINT_MS, anchor.line);
     return false;
   });
   xterm.onWriteParsed(() => {
-    const line = anchor && findAnchor(xterm.buffer.active, anchor);
+    const line = anchor && findPlace(xterm.buffer.active, anchor);
     if (line !== undefined) settle(line);
   });
   xterm.onKey(() => anchor && settle(xterm.buffer.active.baseY));

@@ -12,7 +12,7 @@ import { connectComposition } from "./composition";
 import { connectLinks } from "./links";
 import type { PooledView } from "./pool";
 import { Renderer } from "./renderer";
-import { keepScrollPosition } from "./scroll";
+import { findPlace, keepScrollPosition, placeIn } from "./scroll";
 
 /** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
 const BYTES_PER_CELL = 18;
@@ -53,7 +53,7 @@ export class TerminalView implements PooledView {
     });
     this.attachment = new Attachment(this.xterm, () => heed.client.attach(id), {
       opened: () => this.announce(),
-      live: () => this.element.classList.add("live"),
+      live: () => this.reveal(),
       received: (bytes) => heed.views.grew(id, bytes),
     });
     this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
@@ -99,9 +99,25 @@ export class TerminalView implements PooledView {
     clearTimeout(this.fitTimer);
     for (const stop of this.stopEffects) stop();
     this.attachment.disconnect();
+    this.rememberPlace();
     // WebKit holds on to a disposed terminal for a while, so its lines are let go first.
     this.xterm.reset();
     this.xterm.dispose();
+  }
+
+  private rememberPlace(): void {
+    const { terminals, readingPlaces } = this.heed.store;
+    const place = placeIn(this.xterm.buffer.active);
+    if (place && terminals.peek().has(this.id)) readingPlaces.set(this.id, place);
+  }
+
+  private reveal(): void {
+    const { readingPlaces } = this.heed.store;
+    const place = readingPlaces.get(this.id);
+    readingPlaces.delete(this.id);
+    const line = place && findPlace(this.xterm.buffer.active, place);
+    if (line !== undefined) this.xterm.scrollToLine(line);
+    this.element.classList.add("live");
   }
 
   private followConnection(): (() => void) | undefined {
