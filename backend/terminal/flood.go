@@ -5,10 +5,14 @@ import "time"
 const (
 	// floodRate, in bytes a second, is far above any agent's output, and below what xterm.js can parse.
 	floodRate = 2_500_000
-	// floodPause is how often a visible view is shown a flood, and how often a hidden one checks that it goes on.
+	// floodPause is how often a hidden view checks that a flood goes on.
 	floodPause = 100 * time.Millisecond
-	// floodGlance is how often a visible view checks, and so how late the prompt after a flood can be.
+	// floodGlance is how often a visible view checks, and so how late the prompt after Ctrl-C can be.
 	floodGlance = 4 * time.Millisecond
+	// floodLull ends a flood that no key has touched. A busy machine makes shorter ones.
+	floodLull = 20 * time.Millisecond
+	// skimPause is how often a visible view is shown a flood of plain lines.
+	skimPause = 200 * time.Millisecond
 	// batchPause is how often a visible view is sent a flood of repaints.
 	batchPause = 66 * time.Millisecond
 	// refillAfter lets a view paint a flood's last screen before the scrollback is sent.
@@ -38,8 +42,8 @@ func (m *floodMeter) isUnderWay(revision uint64, now time.Time, period time.Dura
 // It gets only the latest screen, now and then, and one replay when the flood is over.
 type skim struct {
 	// activeAt is when the flood last ran, or the view was last seen parsing it.
-	activeAt, shownAt time.Time
-	wasBusy           bool
+	activeAt, shownAt, typedAt time.Time
+	wasBusy                    bool
 }
 
 // batch is the state of a visible view under a flood that it cannot skip. It gets every byte, in few large frames.
@@ -82,14 +86,18 @@ func (t *Terminal) pace(v *view, closing bool) (again time.Duration) {
 
 func (t *Terminal) paceSkim(v *view, now time.Time) (again time.Duration) {
 	s := v.skim
-	flooding := v.flood.isUnderWay(t.journal.End(), now, floodGlance) && v.reader.Backlog() == 0
+	lull := floodLull
+	if now.Sub(s.typedAt) < floodPause {
+		lull = floodGlance
+	}
+	flooding := v.flood.isUnderWay(t.journal.End(), now, lull) && v.reader.Backlog() == 0
 	busy := v.unacknowledged > smallOutput
 	if flooding || busy || s.wasBusy {
 		s.activeAt = now
 	}
 	s.wasBusy = busy
 	switch {
-	case flooding && (busy || now.Sub(s.shownAt) < floodPause):
+	case flooding && (busy || now.Sub(s.shownAt) < skimPause):
 		v.paused = true
 	case flooding:
 		s.shownAt = now

@@ -146,6 +146,9 @@ func (t *Terminal) inputFrom(v *view, keys []byte) {
 	if t.views[len(t.views)-1] != v {
 		t.use(v)
 	}
+	if v.skim != nil {
+		v.skim.typedAt = time.Now()
+	}
 	t.mu.Unlock()
 	if err := t.Write(keys); err != nil && !errors.Is(err, ErrExited) {
 		t.Notice("Input was not sent: " + err.Error())

@@ -21,7 +21,7 @@ type allowance struct {
 var (
 	// usual keeps xterm.js busy, and is parsed within two frames.
 	usual = allowance{frame: 32 << 10, window: 256 << 10, backlog: maxBacklog}
-	// batched has xterm.js, which paints only between frames, spend most of its time parsing.
+	// batched is for replays and floods of repaints: xterm.js paints and waits only between frames.
 	batched = allowance{frame: 640 << 10, window: 1 << 20, backlog: 640 << 10}
 )
 
@@ -65,7 +65,7 @@ type view struct {
 func (v *view) holds() bool { return v.visible && !v.stalled }
 
 func (v *view) allowance() allowance {
-	if v.batch.underWay {
+	if v.batch.underWay || !v.live {
 		return batched
 	}
 	return usual

@@ -27,6 +27,8 @@ const (
 	copyTime = 100 * time.Millisecond
 	// floodBeforeInterrupt fills every buffer between the program and the screen.
 	floodBeforeInterrupt = 700 * time.Millisecond
+	// restAfterFlood lets Heed fill its scrollback, which would hold up the keys that start the next.
+	restAfterFlood = time.Second
 )
 
 func measureFlood(t *testing.T, r *report) {
@@ -162,6 +164,7 @@ func measureInterrupt(t *testing.T, r *report) {
 	delays := inEachTerminal(t, func(_ string, w *window) float64 {
 		writeFlood(w.t, w.Home)
 		return collect(interruptRuns, func() float64 {
+			time.Sleep(restAfterFlood)
 			w.enter("clear; endless")
 			w.awaitNoBar()
 			time.Sleep(floodBeforeInterrupt)

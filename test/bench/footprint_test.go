@@ -21,7 +21,8 @@ const (
 	someTerminals, manyTerminals = 50, 500
 	// comeToRest covers the last saves of scrollback, and the collection of garbage in the daemon and the page.
 	comeToRest = 20 * time.Second
-	idleWindow = 10 * time.Second
+	// idleWindow is the period of WebKit's own memory check, so that it counts exactly once.
+	idleWindow = 30 * time.Second
 	// A timer with a period of up to idleWindow/stillParts would wake the daemon in every part.
 	stillParts = 2
 
@@ -104,7 +105,7 @@ func measureFifty(t *testing.T, r *report) {
 		shares[partName(t, pid)] += part
 	}
 	r.add("CPU, 50 idle terminals", share, "%", atMost(share, 0.5, "%"), shares)
-	r.add("the idle daemon's wake-ups in 5 s", slices.Min(wakeUps), "", atMost(slices.Min(wakeUps), 0, ""), figures{"in the busier 5 s": slices.Max(wakeUps)})
+	r.add("the idle daemon's wake-ups in 15 s", slices.Min(wakeUps), "", atMost(slices.Min(wakeUps), 0, ""), figures{"in the busier 15 s": slices.Max(wakeUps)})
 }
 
 func partName(t *testing.T, pid int) string {

@@ -25,6 +25,14 @@ test("past the budget, the view shown longest ago goes first", () => {
   expect(disposed).toEqual(["b", "c"]);
 });
 
+test("a view that is too large by itself pushes out no other", () => {
+  const { pool, disposed, visit } = poolOf(1);
+  visit("small");
+  pool.show("large", host).memory = HIDDEN_BUDGET + 1;
+  pool.hide("large", host);
+  expect(disposed).toEqual(["large"]);
+});
+
 test("a visible view is kept whatever it takes or receives", () => {
   const { pool, disposed, visit } = poolOf(HIDDEN_BUDGET * 2);
   pool.show("shown", host);

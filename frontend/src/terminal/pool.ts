@@ -72,6 +72,8 @@ export class ViewPool<View extends PooledView = TerminalView> {
 
   private trim(): void {
     const memory = (id: string) => this.views.get(id)?.memory ?? 0;
+    // One that can never fit must not push out the others first.
+    for (const id of this.hidden.keys()) if (memory(id) > HIDDEN_BUDGET) this.drop(id);
     let used = [...this.hidden.keys()].reduce((sum, id) => sum + memory(id), 0);
     for (const id of this.hidden.keys()) {
       if (used <= HIDDEN_BUDGET) return;
