@@ -86,7 +86,7 @@ func TestInstalledHeedStartsFromItsEntryAndUninstallsCleanly(t *testing.T) {
 	i := install(t, testkit.WithFile(".claude/settings.json", settings), testkit.WithFile("bin/claude", "#!/bin/sh\n"))
 	settingsPath := filepath.Join(i.Home, ".claude", "settings.json")
 	i.doubleClick()
-	i.eventually("the window opens a shell", func() bool { return i.selected() != "" })
+	i.eventually("the window opens with a shell", func() bool { return i.daemon().Windows > 0 && i.selected() != "" })
 	i.Output(filepath.Join(i.prefix, "bin", "heed"), "hooks", "enable")
 	if !strings.Contains(readFile(settingsPath), "heed-managed-hook") {
 		t.Fatal("no hook was installed")
