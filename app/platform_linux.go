@@ -27,7 +27,8 @@ func prepareForPlatform(settings *options.App, _ *window) error {
 	tuning := map[string]string{"JSC_smallHeapGrowthFactor": heapGrowth}
 	if !drawsWithGPU() {
 		policy = linux.WebviewGpuPolicyNever
-		tuning["GDK_GL"] = "disable" // GTK would spend a tenth of a second on starting software OpenGL
+		// GTK would spend a tenth of a second on starting software OpenGL, and WebKit would warn that it is missing.
+		tuning["GDK_GL"], tuning["WEBKIT_DISABLE_DMABUF_RENDERER"] = "disable", "1"
 	}
 	for name, value := range tuning {
 		if err := os.Setenv(name, value); err != nil {
