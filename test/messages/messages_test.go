@@ -134,7 +134,12 @@ func TestWithoutHooksTheReplyComesFromTheScreen(t *testing.T) {
 			t.Parallel()
 			p := launch(t, agents.Start(t, agent))
 			for _, answer := range []string{"Two paragraphs.\n\nThis is the second.", "Just one."} {
-				if reply := p.awaitReply(p.send("do "+p.script(answer)), answer); reply != answer {
+				// A real model takes its time. Claude Code reports nothing of a turn that is over before it has repainted.
+				gate := scripted.NewGate()
+				id := p.send("do " + p.Lab.Model.Script(scripted.Reply{Text: answer, Gate: gate}))
+				p.await(id, "is accepted", func(m api.Message) bool { return m.Receipt == api.ReceiptAccepted })
+				gate.Open()
+				if reply := p.awaitReply(id, answer); reply != answer {
 					t.Errorf("the reply is %q, want %q; the screen:\n%s", reply, answer, p.Screen())
 				}
 			}
