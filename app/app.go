@@ -50,11 +50,11 @@ func Run(page fs.FS) error {
 	defer only.release()
 
 	w := newWindow(daemon, only, newSizeMemory(paths.State))
-	w.daemon.getAhead(w.lifetime)
 	settings := w.options(page)
 	if err := prepareForPlatform(settings, w); err != nil {
 		return err
 	}
+	w.daemon.getAhead(w.lifetime)
 	return wails.Run(settings)
 }
 
