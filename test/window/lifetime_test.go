@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/api/client"
@@ -171,9 +173,18 @@ func TestNoDisplayIsAClearError(t *testing.T) {
 	home := testkit.Prepare(t)
 	launch := exec.Command(desktop.Built("heed-desktop"))
 	launch.Env = home.Env
+	// Whatever the window starts inherits this pipe, so its end shows that no start is still under way.
+	ended, held, err := os.Pipe()
+	testkit.Must(t, err)
+	defer ended.Close()
+	launch.ExtraFiles = []*os.File{held}
 	if output, err := launch.CombinedOutput(); err == nil || !strings.Contains(string(output), "heed-desktop: cannot open a display") {
 		t.Errorf("it ended with %v and said:\n%s", err, output)
 	}
+	held.Close()
+	testkit.Must(t, ended.SetReadDeadline(time.Now().Add(testkit.Patience)))
+	_, err = io.ReadAll(ended)
+	testkit.Must(t, err)
 	if _, err := os.Stat(home.Paths().Socket); err == nil {
 		t.Error("a daemon was started")
 	}
