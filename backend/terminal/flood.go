@@ -11,6 +11,8 @@ const (
 	floodGlance = 4 * time.Millisecond
 	// floodLull ends a flood that no key has touched. A busy machine makes shorter ones.
 	floodLull = 20 * time.Millisecond
+	// keyEffect is how long a key may take to end a flood.
+	keyEffect = 100 * time.Millisecond
 	// skimPause is how often a visible view is shown a flood of plain lines.
 	skimPause = 200 * time.Millisecond
 	// batchPause is how often a visible view is sent a flood of repaints.
@@ -87,7 +89,7 @@ func (t *Terminal) pace(v *view, closing bool) (again time.Duration) {
 func (t *Terminal) paceSkim(v *view, now time.Time) (again time.Duration) {
 	s := v.skim
 	lull := floodLull
-	if now.Sub(s.typedAt) < floodPause {
+	if now.Sub(s.typedAt) < keyEffect {
 		lull = floodGlance
 	}
 	flooding := v.flood.isUnderWay(t.journal.End(), now, lull) && v.reader.Backlog() == 0
