@@ -18,13 +18,6 @@ import (
 	"heed/backend/testkit"
 )
 
-func daemonPID(t *testing.T, d *testkit.Daemon) int {
-	t.Helper()
-	info, err := d.Client.Daemon(t.Context())
-	testkit.Must(t, err)
-	return info.PID
-}
-
 // restrict lowers a limit of the running daemon, and returns what lifts it again.
 func restrict(t *testing.T, pid, resource int, value uint64) (lift func()) {
 	t.Helper()
@@ -76,7 +69,7 @@ func TestWritesThatFailAsOnAFullDiskKeepTheLastGoodState(t *testing.T) {
 	d := testkit.Start(t)
 	id := d.Open(api.NewTerminal{Name: "before"})
 	awaitStored(t, statePath(d, "tabs.json"), "before")
-	lift := restrict(t, daemonPID(t, d), unix.RLIMIT_FSIZE, 16)
+	lift := restrict(t, d.DaemonPID(), unix.RLIMIT_FSIZE, 16)
 	d.Run("rename", id, "after")
 	d.Type(id, "echo still-$((1+1))\r")
 	awaitProblem(t, d, "the tabs cannot be saved")
@@ -91,7 +84,7 @@ func TestWritesThatFailAsOnAFullDiskKeepTheLastGoodState(t *testing.T) {
 func TestWithNoDescriptorsLeftANewTerminalIsRefusedAndTheRestGoOn(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)
-	id, pid := d.OpenShell(), daemonPID(t, d)
+	id, pid := d.OpenShell(), d.DaemonPID()
 	lift := restrict(t, pid, unix.RLIMIT_NOFILE, uint64(descriptors(pid)+12))
 	var refused error
 	for opened := 0; refused == nil && opened < 50; opened++ {
@@ -109,7 +102,7 @@ func TestWithNoDescriptorsLeftANewTerminalIsRefusedAndTheRestGoOn(t *testing.T) 
 func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)
-	quiet, pid := d.OpenShell(), daemonPID(t, d)
+	quiet, pid := d.OpenShell(), d.DaemonPID()
 	deafToEvents, err := d.Client.Events(t.Context())
 	testkit.Must(t, err)
 	defer deafToEvents.Close()

@@ -10,6 +10,7 @@ import (
 
 	"heed/backend/journal"
 	"heed/backend/stream"
+	"heed/backend/testkit"
 )
 
 var size = stream.Size{Cols: 80, Rows: 24}
@@ -193,20 +194,12 @@ func TestPackingSavesMemoryAndChangesNothingThatIsRead(t *testing.T) {
 		t.Error("the replay differs")
 	}
 
-	before := liveHeap()
+	before := testkit.LiveHeap()
 	for plain.Pack(plain.End()) {
 		continue
 	}
-	if saved := before - liveHeap(); saved < journal.MainBytes(10_000) {
+	if saved := before - testkit.LiveHeap(); saved < journal.MainBytes(10_000) {
 		t.Errorf("packing saved %d bytes", saved)
 	}
 	runtime.KeepAlive(followers)
-}
-
-func liveHeap() int {
-	runtime.GC()
-	runtime.GC() // a pool lasts for two
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
 }

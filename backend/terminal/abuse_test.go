@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -19,26 +18,19 @@ const (
 	fullQueue = 2 << 20
 )
 
-func liveHeap() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
 // survives runs a command that never reads its terminal, and checks that the terminal is small and well afterwards.
 func survives(t *testing.T, maxGrowth int, command string, prepare func(*session)) {
 	t.Helper()
 	s := script(t, `stty raw -echo; until [ -e go ]; do sleep 0.02; done; `+command+`; printf '\030\033call is well'; exec sleep 600`)
 	prepare(s)
 	s.unrecorded.Store(true)
-	before := liveHeap()
+	before := testkit.LiveHeap()
 	s.save("go", nil)
 	for !s.shows("all is well") { // patience is for each step, since noise takes many seconds in all
 		revision := s.Revision()
 		testkit.Eventually(t, "more output is read", func() bool { return s.Revision() > revision+1<<20 || s.shows("all is well") })
 	}
-	if growth := liveHeap() - before; growth > maxGrowth {
+	if growth := testkit.LiveHeap() - before; growth > maxGrowth {
 		t.Errorf("the heap grew by %d bytes", growth)
 	}
 }

@@ -55,11 +55,11 @@ func BenchmarkIdleMemory(b *testing.B) {
 			const terminals = 20
 			var growth int
 			for b.Loop() {
-				before := liveHeap()
+				before := testkit.LiveHeap()
 				for range terminals {
 					script(b, command+"echo ready; read stay").waitFor("ready")
 				}
-				growth = liveHeap() - before
+				growth = testkit.LiveHeap() - before
 			}
 			b.ReportMetric(float64(growth)/terminals, "B/terminal")
 		})

@@ -123,6 +123,14 @@ func (d *Daemon) Launch() {
 	})
 }
 
+// DaemonPID asks the running daemon for its process id, whoever started it.
+func (d *Daemon) DaemonPID() int {
+	d.t.Helper()
+	info, err := d.Client.Daemon(context.Background())
+	Must(d.t, err)
+	return info.PID
+}
+
 // Kill ends the daemon with SIGKILL.
 func (d *Daemon) Kill() {
 	_ = d.process.Process.Kill()

@@ -78,7 +78,7 @@ func measureFifty(t *testing.T, r *report) {
 	}
 	time.Sleep(comeToRest)
 
-	daemon, page := daemonPID(t, s.Daemon), windowProcesses(w.process.PID)
+	daemon, page := s.DaemonPID(), windowProcesses(w.process.PID)
 	all := append(slices.Clone(page), daemon)
 	held := megabytesHeld(t, all...)
 	beside := figures{bareWails: floor}
@@ -130,7 +130,7 @@ func measureScale(t *testing.T, r *report) {
 			d.OpenShell()
 		}
 		time.Sleep(comeToRest / 5)
-		memory = megabytesHeld(t, daemonPID(t, d))
+		memory = megabytesHeld(t, d.DaemonPID())
 		listing = collect(listRuns, func() float64 {
 			start := time.Now()
 			testkit.Must(t, d.Command("ls").Run())

@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"context"
 	"image/color"
 	"io"
 	"log"
@@ -133,12 +132,6 @@ const settling = 200 * time.Millisecond
 // pauseOffBeat waits for two to three frames, so that samples fall anywhere between two refreshes.
 func pauseOffBeat() {
 	time.Sleep(time.Duration((2 + rand.Float64()) * frame * float64(time.Millisecond)))
-}
-
-func daemonPID(t *testing.T, d *testkit.Daemon) int {
-	info, err := d.Client.Daemon(context.Background())
-	testkit.Must(t, err)
-	return info.PID
 }
 
 // pipe makes a named pipe in the scratch home, and opens it for reading and writing.
