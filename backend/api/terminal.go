@@ -25,6 +25,8 @@ type Terminal struct {
 	AgentName string `json:"agentName"`
 	// Program is the name of the foreground program.
 	Program string `json:"program"`
+	// Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started.
+	Relay string `json:"relay,omitempty"`
 	// Running is set when closing would end something other than a shell at its prompt.
 	Running bool `json:"running"`
 
@@ -41,6 +43,8 @@ type Terminal struct {
 	Parked int `json:"parked"`
 	// Resume is set on a restored terminal whose agent has not been resumed.
 	Resume *ResumeOffer `json:"resume,omitempty"`
+	// Rerun is the command line that was running when a restored terminal's programs ended, until it is run again or declined.
+	Rerun string `json:"rerun,omitempty"`
 }
 
 // ResumeOffer describes the conversation that a restored terminal held.

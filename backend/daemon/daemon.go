@@ -21,6 +21,7 @@ import (
 	"heed/backend/daemon/manager"
 	"heed/backend/daemon/saved"
 	"heed/backend/loginenv"
+	"heed/backend/loss"
 	"heed/backend/monitor"
 	"heed/backend/store"
 	"heed/backend/version"
@@ -54,6 +55,7 @@ type Daemon struct {
 
 	workspaces *workspaces
 	keeper     *saved.Keeper
+	losses     loss.Terminals
 
 	// life ends when the daemon is told to stop, and stopped closes when it has.
 	life    context.Context

@@ -15,6 +15,7 @@ func (d *Daemon) startMessages() {
 		Folder: filepath.Join(d.paths.State, "messages"), Report: d.problems.set,
 		Publish: func(message api.Message) { d.feed.Publish(api.Event{Type: api.EventMessage, Message: &message}) },
 	})
+	d.losses.Messages = office.List
 	warden := d.startStandby(office.Busy)
 	open := func(entry *manager.Entry) {
 		office.Open(mailbox.Recipient{

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -55,18 +54,4 @@ func daemonRestart() *cobra.Command {
 		return nil
 	})
 	return command
-}
-
-// confirm asks a question on the terminal, and fails unless the answer is yes.
-func confirm(question string) error {
-	if !isTerminal(os.Stdin) {
-		return errors.New("there is no terminal to ask on, so nothing was done; pass --yes to go on")
-	}
-	fmt.Fprint(os.Stderr, question+" [y/N] ")
-	var answer string
-	_, _ = fmt.Scanln(&answer) // no answer is a no
-	if answer = strings.ToLower(answer); answer != "y" && answer != "yes" {
-		return errors.New("nothing was done")
-	}
-	return nil
 }

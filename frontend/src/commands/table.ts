@@ -6,6 +6,9 @@ import { openPalette } from "../palette/open";
 import { focusNeighbour, moveDivider, rearrange, splitPane } from "../panes/actions";
 import type { Side } from "../panes/tree";
 import * as tabs from "../tabs/actions";
+import { closeTab, closeTerminal } from "../tabs/closing";
+import { toggleMute, toggleUnread } from "../tabs/marks";
+import { rerun, resume, resumeAll } from "../tabs/resume";
 import { copySelection, paste } from "../terminal/clipboard";
 import { pickLink } from "../terminal/links";
 import type { TerminalView } from "../terminal/view";
@@ -82,8 +85,8 @@ const table = {
   "view.notice": { title: "Move the keyboard to a notice", prepare: on(() => document.querySelector(".notice button"))(navigation.focusNotice) },
 
   "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(tabs.newTab) },
-  "tab.close": { title: "Close terminal", key: "Mod+W", prepare: (heed) => onCoveringPage(navigation.togglePage)(heed) ?? onTerminal(tabs.closeTerminal)(heed) },
-  "tab.closeAll": { title: "Close tab with all its panes", key: "Mod+Alt+W", prepare: onSplit(tabs.closeTab) },
+  "tab.close": { title: "Close terminal", key: "Mod+W", prepare: (heed) => onCoveringPage(navigation.togglePage)(heed) ?? onTerminal(closeTerminal)(heed) },
+  "tab.closeAll": { title: "Close tab with all its panes", key: "Mod+Alt+W", prepare: onSplit(closeTab) },
   "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ store }) => store.layout.value.reopenable)(tabs.reopenTab) },
   "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onTerminal(tabs.rename) },
   "tab.next": { title: "Next tab", key: "Ctrl+PageDown", mac: "Cmd+Shift+]", repeats: true, prepare: onTab((heed, tab) => tabs.stepTab(heed, tab, 1)) },
@@ -126,12 +129,13 @@ const table = {
 
   "agent.new": { title: "New agent here…", key: "Mod+N", prepare: always(workspaces.newAgent) },
   "agent.newInWorktree": { title: "New agent in a worktree…", key: "Mod+G", prepare: always(workspaces.newAgentInWorktree) },
-  "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(tabs.resume) },
-  "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ store }) => store.resumable.value.length)(tabs.resumeAll) },
+  "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(resume) },
+  "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ store }) => store.resumable.value.length)(resumeAll) },
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ client }, { id }) => client.declineResume(id)) },
+  "tab.rerun": { title: "Run again", prepare: on<Terminal>(({ store }) => Boolean(store.active.value?.rerun) && store.active.value)(rerun) },
   "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: on(({ store }) => store.active.value?.agent || store.active.value?.parked)(navigation.openMessages) },
-  "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onTerminal(tabs.toggleUnread) },
-  "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onTerminal(tabs.toggleMute) },
+  "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onTerminal(toggleUnread) },
+  "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onTerminal(toggleMute) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
 
   "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(workspaces.addFolder) },

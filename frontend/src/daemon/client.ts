@@ -28,6 +28,8 @@ export class Client {
   closeTerminal = (id: string) => this.call("DELETE", `terminals/${id}`);
   resume = (id: string) => this.call("POST", `terminals/${id}/resume`);
   declineResume = (id: string) => this.call("DELETE", `terminals/${id}/resume`);
+  rerun = (id: string) => this.call("POST", `terminals/${id}/rerun`);
+  declineRerun = (id: string) => this.call("DELETE", `terminals/${id}/rerun`);
   findFiles = (id: string, body: api.FileList) => this.call<api.FileList>("POST", `terminals/${id}/files`, body);
   edit = (id: string, body: api.FileLocation) => this.call("POST", `terminals/${id}/edit`, body);
 
@@ -43,6 +45,9 @@ export class Client {
   unsavedWork = (id: string) => this.call<api.UnsavedWork>("GET", `workspaces/${id}/unsaved`);
   removeWorktree = (id: string, force: boolean) =>
     this.call("DELETE", `workspaces/${id}/worktree${force ? "?force=1" : ""}`);
+  worktreeLosses = (id: string) => this.call<api.Account>("GET", `workspaces/${id}/losses`);
+  removeConfirmedWorktree = (id: string, token: string) =>
+    this.call("DELETE", `workspaces/${id}/worktree?confirmed=${token}`);
   launchers = () => this.call<api.Launcher[]>("GET", "launchers");
   glances = () => this.call<api.Glance[]>("GET", "glances");
 
@@ -82,9 +87,18 @@ export class Client {
     });
     const answer: unknown = await response.json().catch(() => undefined);
     if (response.ok) return answer as Result;
-    throw new Error(
-      (answer as api.Failure | undefined)?.error ?? `The daemon answered with status ${response.status}.`,
-    );
+    const reason = (answer as api.Failure | undefined)?.error;
+    throw new Refusal(response.status, reason ?? `The daemon answered with status ${response.status}.`);
+  }
+}
+
+/** The daemon's answer to a request that it did not carry out. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    reason: string,
+  ) {
+    super(reason);
   }
 }
 

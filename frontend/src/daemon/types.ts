@@ -210,6 +210,27 @@ export interface Launcher {
   agent: string;
 }
 
+/** LossKind says what sort of thing a Loss is. */
+export type LossKind = "program" | "message" | "file" | "ignored" | "commit" | "stash" | "repository";
+
+/** Loss is one thing that closing, removing or quitting would end or delete. */
+export interface Loss {
+  kind: LossKind;
+  /** Text names it for the user. */
+  text: string;
+  /** Count is how many it stands for, as a folder does for its files. It is at least 1. */
+  count: number;
+}
+
+/** Account is all that an action would end or delete. */
+export interface Account {
+  losses: Loss[];
+  /** Notes say what stays, where the user might fear for it. */
+  notes?: string[];
+  /** Token stands for exactly these losses. An action that is given it as ?confirmed=TOKEN is refused with status 412 once they have changed. */
+  token: string;
+}
+
 /** Receipt is how far a message has come. */
 export type Receipt = "parked" | "delivered" | "accepted" | "failed";
 
@@ -360,6 +381,8 @@ export interface Terminal extends Activity {
   agentName: string;
   /** Program is the name of the foreground program. */
   program: string;
+  /** Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started. */
+  relay?: string;
   /** Running is set when closing would end something other than a shell at its prompt. */
   running: boolean;
   /** StateSince is when State last changed; ChangedAt also moves with the other fields. */
@@ -374,6 +397,8 @@ export interface Terminal extends Activity {
   parked: number;
   /** Resume is set on a restored terminal whose agent has not been resumed. */
   resume?: ResumeOffer;
+  /** Rerun is the command line that was running when a restored terminal's programs ended, until it is run again or declined. */
+  rerun?: string;
 }
 
 /** ResumeOffer describes the conversation that a restored terminal held. */

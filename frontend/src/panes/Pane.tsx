@@ -7,7 +7,7 @@ import { Badges } from "../status/Badges";
 import { TerminalDot } from "../status/Dot";
 import { joinDotted, shortPath } from "../status/describe";
 import { isUnseen, markOf } from "../status/mark";
-import { closeTerminal } from "../tabs/actions";
+import { closeTerminal } from "../tabs/closing";
 import { paneMenu } from "../tabs/menus";
 import { Surface } from "../terminal/Surface";
 import { IconButton } from "../ui/IconButton";

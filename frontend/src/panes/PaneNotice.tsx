@@ -1,7 +1,8 @@
 import { useHeed } from "../app/heed";
 import { CommandButton } from "../commands/CommandButton";
 import type { Terminal } from "../daemon/types";
-import { closeTerminal, resume } from "../tabs/actions";
+import { closeTerminal } from "../tabs/closing";
+import { resume } from "../tabs/resume";
 import { KeyHint } from "../ui/KeyHint";
 import { Notice } from "../ui/Notice";
 

@@ -1,7 +1,5 @@
 import type { Heed } from "../app/heed";
 import type { NewTerminal, Tab, Terminal } from "../daemon/types";
-import { describeProgram } from "../status/describe";
-import { isUnseen } from "../status/mark";
 import { showOpening } from "./opening";
 
 /** Opens a tab in the active terminal's folder and workspace, unless the request names a workspace. */
@@ -22,21 +20,6 @@ export function stepTab(heed: Heed, from: Tab, step: number): void {
   const tabs = heed.store.tabs.value;
   const next = tabs.at((tabs.indexOf(from) + step) % tabs.length);
   if (next) showTab(heed, next);
-}
-
-async function mayEnd({ overlays }: Heed, terminals: Terminal[]): Promise<boolean> {
-  const items = terminals.filter((terminal) => terminal.running).map(describeProgram);
-  if (items.length === 0) return true;
-  const title = items.length === 1 ? "A program is still running" : "Programs are still running";
-  return overlays.confirm({ title, body: "Closing ends:", items, action: "Close", danger: true });
-}
-
-export async function closeTerminal(heed: Heed, terminal: Terminal): Promise<void> {
-  if (await mayEnd(heed, [terminal])) await heed.client.closeTerminal(terminal.id);
-}
-
-export async function closeTab(heed: Heed, tab: Tab): Promise<void> {
-  if (await mayEnd(heed, heed.store.terminalsOf(tab))) await heed.client.closeTab(tab.id);
 }
 
 export function reopenTab(heed: Heed): Promise<void> {
@@ -67,23 +50,4 @@ export async function nudgeTab(heed: Heed, tab: Tab, step: number): Promise<void
   const group = heed.store.tabs.value.filter(({ workspaceId }) => workspaceId === tab.workspaceId);
   const beside = group[group.indexOf(tab) + step];
   if (beside) await placeTab(heed, tab, beside, step > 0);
-}
-
-export async function toggleUnread({ store, client }: Heed, terminal: Terminal): Promise<void> {
-  const unread = !isUnseen(terminal);
-  if (terminal.id === store.activeId.value) store.keptUnread.value = unread ? terminal.id : "";
-  await client.changeTerminal(terminal.id, { unread });
-}
-
-export function toggleMute({ client }: Heed, terminal: Terminal): Promise<void> {
-  return client.changeTerminal(terminal.id, { muted: !terminal.muted });
-}
-
-export async function resume({ store, client }: Heed, { id }: Terminal): Promise<void> {
-  store.show(id);
-  await client.resume(id);
-}
-
-export async function resumeAll({ store, client }: Heed): Promise<void> {
-  await Promise.all(store.resumable.value.map(({ id }) => client.resume(id)));
 }

@@ -4,7 +4,9 @@ import type { Tab, Terminal } from "../daemon/types";
 import { isUnseen } from "../status/mark";
 import type { Menu } from "../ui/overlays";
 import { addFromTerminal, moveTab } from "../workspaces/actions";
-import { closeTab, rename, toggleMute, toggleUnread } from "./actions";
+import { rename } from "./actions";
+import { closeTab } from "./closing";
+import { toggleMute, toggleUnread } from "./marks";
 
 export function textMenu(heed: Heed): Menu {
   const selected = heed.views.get(heed.store.activeId.value)?.xterm.hasSelection();

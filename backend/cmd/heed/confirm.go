@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"heed/backend/api"
+	"heed/backend/api/client"
+)
+
+// confirmLosses runs act once the user has agreed to the account that load gives, and asks
+// again if that has changed meanwhile. An account with no losses needs no question.
+func confirmLosses(question string, load func() (api.Account, error), act func(token string) error) error {
+	var agreed api.Account
+	for {
+		account, err := load()
+		if err != nil {
+			return err
+		}
+		if len(account.Losses) > 0 && account.Token != agreed.Token {
+			if agreed.Token != "" {
+				fmt.Fprintln(os.Stderr, "That has changed meanwhile:")
+			}
+			printAccount(account)
+			if err := confirm(question); err != nil {
+				return err
+			}
+			agreed = account
+		} else if err := act(account.Token); !client.IsChanged(err) {
+			return err
+		}
+	}
+}
+
+func printAccount(account api.Account) {
+	for _, loss := range account.Losses {
+		fmt.Fprintf(os.Stderr, "%-11s %s\n", loss.Kind+":", oneLine(loss.Text))
+	}
+	for _, note := range account.Notes {
+		fmt.Fprintln(os.Stderr, oneLine(note))
+	}
+}
+
+// confirm asks a question on the terminal, and fails unless the answer is yes.
+func confirm(question string) error {
+	if !isTerminal(os.Stdin) {
+		return errors.New("there is no terminal to ask on, so nothing was done; pass --yes to go on")
+	}
+	fmt.Fprint(os.Stderr, question+" [y/N] ")
+	var answer string
+	_, _ = fmt.Scanln(&answer) // no answer is a no
+	if answer = strings.ToLower(answer); answer != "y" && answer != "yes" {
+		return errors.New("nothing was done")
+	}
+	return nil
+}
