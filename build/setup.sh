@@ -32,6 +32,7 @@ test         command:tmux                  tmux                    tmux         
 test         command:vim                   vim                     vim-enhanced                 vim                vim
 test         command:less                  less                    less                         less               less
 test         command:htop                  htop                    htop                         htop               htop
+test         command:bwrap                 bubblewrap              bubblewrap                   bubblewrap         -
 agents       command:ip                    iproute2                iproute                      iproute2           -
 agents       command:unshare               util-linux              util-linux                   util-linux         -
 screenshots  command:pngquant              pngquant                pngquant                     pngquant           -

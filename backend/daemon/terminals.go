@@ -52,8 +52,8 @@ func (d *Daemon) listTerminals(*http.Request) (any, error) {
 	return list, nil
 }
 
-func (d *Daemon) openTerminal(_ *http.Request, request api.NewTerminal) (any, error) {
-	if err := d.workspaces.place(&request); err != nil {
+func (d *Daemon) openTerminal(r *http.Request, request api.NewTerminal) (any, error) {
+	if err := d.placeTerminal(r, &request); err != nil {
 		return nil, err
 	}
 	entry, err := d.terminals.Open(request)
@@ -75,25 +75,11 @@ func changeTerminal(_ *http.Request, entry *manager.Entry, change api.TerminalCh
 		entry.Annotate(func(notes *manager.Notes) { notes.Muted = *change.Muted })
 	}
 	if change.Unread != nil {
-		entry.Monitor.SetAttention(markFor(entry.View(), *change.Unread))
+		if err := markUnread(entry, *change.Unread); err != nil {
+			return nil, err
+		}
 	}
 	return entry.View(), nil
-}
-
-// markFor picks the attention that "mark as unread" gives back to a terminal.
-func markFor(view api.Terminal, unread bool) api.Attention {
-	switch {
-	case !unread:
-		return api.AttentionNone
-	case view.Attention != api.AttentionNone:
-		return view.Attention
-	case view.State == api.StateBlocked:
-		return api.AttentionNeedsInput
-	case view.Outcome == api.OutcomeFailed:
-		return api.AttentionFailed
-	default:
-		return api.AttentionFinished
-	}
 }
 
 func typeKeys(r *http.Request, entry *manager.Entry) (any, error) {

@@ -189,3 +189,7 @@ func (w *workspaces) resolveMove(change *api.TabChange) error {
 	change.WorkspaceID = &record.ID
 	return err
 }
+
+func (d *Daemon) placeTerminal(_ *http.Request, request *api.NewTerminal) error {
+	return d.workspaces.place(request)
+}

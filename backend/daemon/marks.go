@@ -1,0 +1,27 @@
+package daemon
+
+import (
+	"heed/backend/api"
+	"heed/backend/daemon/manager"
+)
+
+func markUnread(entry *manager.Entry, unread bool) error {
+	entry.Monitor.SetAttention(markFor(entry.View(), unread))
+	return nil
+}
+
+// markFor picks the attention that "mark as unread" gives back to a terminal.
+func markFor(view api.Terminal, unread bool) api.Attention {
+	switch {
+	case !unread:
+		return api.AttentionNone
+	case view.Attention != api.AttentionNone:
+		return view.Attention
+	case view.State == api.StateBlocked:
+		return api.AttentionNeedsInput
+	case view.Outcome == api.OutcomeFailed:
+		return api.AttentionFailed
+	default:
+		return api.AttentionFinished
+	}
+}
