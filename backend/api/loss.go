@@ -12,6 +12,7 @@ const (
 	LossCommit     LossKind = "commit"     // nothing else would keep it
 	LossStash      LossKind = "stash"      // of a repository that would be deleted
 	LossRepository LossKind = "repository" // one inside the folder
+	LossOperation  LossKind = "operation"  // a rebase, a merge or the like that is under way
 )
 
 // Loss is one thing that closing, removing or quitting would end or delete.

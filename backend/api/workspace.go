@@ -27,6 +27,8 @@ type Workspace struct {
 	ParentID string `json:"parentId"`
 	// Setup is a command line that runs in each new worktree.
 	Setup string `json:"setup"`
+	// Worktree is the root of the worktree that Heed made for this workspace, if it made one.
+	Worktree string `json:"worktree,omitempty"`
 }
 
 // NewWorkspace asks for a workspace, by its Folder or FromTerminal.

@@ -211,7 +211,7 @@ export interface Launcher {
 }
 
 /** LossKind says what sort of thing a Loss is. */
-export type LossKind = "program" | "message" | "file" | "ignored" | "commit" | "stash" | "repository";
+export type LossKind = "program" | "message" | "file" | "ignored" | "commit" | "stash" | "repository" | "operation";
 
 /** Loss is one thing that closing, removing or quitting would end or delete. */
 export interface Loss {
@@ -488,6 +488,8 @@ export interface Workspace {
   parentId: string;
   /** Setup is a command line that runs in each new worktree. */
   setup: string;
+  /** Worktree is the root of the worktree that Heed made for this workspace, if it made one. */
+  worktree?: string;
 }
 
 /** NewWorkspace asks for a workspace, by its Folder or FromTerminal. */
