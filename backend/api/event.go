@@ -55,10 +55,12 @@ type Snapshot struct {
 // and again on user input, at most every few seconds. Focus lapses two minutes
 // after the last one, and everything lapses on disconnect.
 type Presence struct {
-	// Focused is the terminal with the keyboard in a visible, focused window, or empty.
+	// Focused is the terminal that the user is looking at, with the keyboard in a visible, focused window, or empty.
 	Focused string `json:"focused"`
 	// Visible lists the terminals on screen.
 	Visible []string `json:"visible,omitempty"`
+	// Editing is a parked message that is open in an editor. It is not typed meanwhile.
+	Editing string `json:"editing,omitempty"`
 }
 
 // Notification is one call for the user. Its text is plain, never markup.
@@ -68,7 +70,9 @@ type Notification struct {
 	Title      string    `json:"title"`
 	Body       string    `json:"body"`
 	Agent      string    `json:"agent"`
-	Cwd        string    `json:"cwd"`
+	// Cwd is empty when Relay names a program, such as ssh, behind which the folder is not known.
+	Cwd   string `json:"cwd"`
+	Relay string `json:"relay,omitempty"`
 	// Reminder marks the one repeat for an agent that was left blocked.
 	Reminder bool `json:"reminder"`
 }

@@ -26,10 +26,13 @@ test("the dashboard lists by urgency, filters, and answers beside the list", asy
   await expect(heed.keyboard).toBeFocused();
   await heed.run("yes");
   await expect(heed.line("heard: yes")).toBeVisible();
-  await expect(titles).toHaveText(["done", "busy", "asking", "bash"]);
+  await expect(first.locator(".dot")).toHaveAccessibleName("Working");
+  await expect(titles).toHaveText(["asking", "done", "busy", "bash"]);
   await heed.press("Control+Shift+J");
   await expect(heed.pane).toHaveAccessibleName("done");
-  await expect(titles).toHaveCount(4);
+  await heed.button("Hide terminal").click();
+  await page.mouse.move(0, 0);
+  await expect(titles).toHaveText(["busy", "asking", "done", "bash"]);
 });
 
 test("screens are fetched only while the dashboard is open", async ({ heed, page }) => {

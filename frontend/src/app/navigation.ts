@@ -1,6 +1,6 @@
 import { batch } from "@preact/signals";
-import type { Page } from "../state/store";
-import { continueTour } from "../status/mark";
+import type { Page, Store } from "../state/store";
+import { continueTour, isUnseen } from "../status/mark";
 import type { Heed } from "./heed";
 
 /** Opens a page with the keyboard in it, or goes back to the terminals if it is open. */
@@ -8,8 +8,8 @@ export function togglePage({ store }: Heed, page: Exclude<Page, "terminals">): v
   batch(() => {
     const leaving = store.page.value === page;
     store.page.value = leaving ? "terminals" : page;
-    store.peeking.value = false;
-    store.keyboardWanted.value = leaving ? store.activeId.value : page;
+    store.peekedId.value = "";
+    store.keyboardWanted.value = leaving ? store.selectedId.value : page;
   });
 }
 
@@ -41,17 +41,23 @@ export function recoverKeyboard(heed: Heed): void {
   window.addEventListener("keydown", recover);
 }
 
+/** The key leads away from a terminal only once the user has been in it: one that is merely in view may be next. */
+function tourSoFar(store: Store): string[] {
+  const here = store.page.value === "terminals" ? store.active.value : store.terminal(store.keyboardAt.value);
+  if (!here) return [];
+  if (store.tour.at(-1) === here.id) return store.tour;
+  return isUnseen(here) ? [] : [here.id];
+}
+
 export function goToMostUrgent({ store, overlays }: Heed): void {
-  const watching = store.page.value === "terminals" || store.peeked.value;
-  const here = watching ? store.activeId.value : "";
-  store.tour = continueTour(store.terminals.value.values(), store.tour.at(-1) === here ? store.tour : [here]);
+  store.tour = continueTour(store.terminals.value.values(), tourSoFar(store));
   const next = store.tour.at(-1);
   if (next) store.show(next);
   else overlays.say("Nothing needs you.");
 }
 
 export function stopPeeking({ store }: Heed): void {
-  store.peeking.value = false;
+  store.peekedId.value = "";
   store.keyboardWanted.value = "dashboard";
 }
 
@@ -64,8 +70,8 @@ export function openFind({ store }: Heed): void {
 
 export function openMessages({ store }: Heed): void {
   batch(() => {
+    store.peekedId.value = store.activeId.value;
     store.page.value = "dashboard";
-    store.peeking.value = true;
     store.keyboardWanted.value = "message";
   });
 }

@@ -160,10 +160,12 @@ export interface Snapshot {
 
 /** Presence is what a client sends on the event stream: whenever it changes, and again on user input, at most every few seconds. Focus lapses two minutes after the last one, and everything lapses on disconnect. */
 export interface Presence {
-  /** Focused is the terminal with the keyboard in a visible, focused window, or empty. */
+  /** Focused is the terminal that the user is looking at, with the keyboard in a visible, focused window, or empty. */
   focused: string;
   /** Visible lists the terminals on screen. */
   visible?: string[];
+  /** Editing is a parked message that is open in an editor. It is not typed meanwhile. */
+  editing?: string;
 }
 
 /** Notification is one call for the user. Its text is plain, never markup. */
@@ -173,7 +175,9 @@ export interface Notification {
   title: string;
   body: string;
   agent: string;
+  /** Cwd is empty when Relay names a program, such as ssh, behind which the folder is not known. */
   cwd: string;
+  relay?: string;
   /** Reminder marks the one repeat for an agent that was left blocked. */
   reminder: boolean;
 }

@@ -9,7 +9,7 @@ import type { Terminal } from "../daemon/types";
 import { search } from "../palette/match";
 import { Pane } from "../panes/Pane";
 import { duration } from "../status/describe";
-import { byUrgency, MARK_NAMES, markOf } from "../status/mark";
+import { MARK_NAMES, markOf } from "../status/mark";
 import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { stepInList, useKeyboardRequest } from "../ui/keyboard";
@@ -17,6 +17,7 @@ import { Notice } from "../ui/Notice";
 import { GlanceRow, rowId, whereabouts } from "./GlanceRow";
 import { type Glances, useGlances } from "./glances";
 import { Messages } from "./Messages";
+import { useOrder } from "./order";
 import { TimelineBar, Totals } from "./TimelineBar";
 import { stretches, windowFor } from "./timeline";
 
@@ -43,23 +44,28 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
   const glances = useGlances();
   const filter = useRef<HTMLInputElement>(null);
   const query = useSignal("");
+  const pointedAt = useSignal(false);
   useKeyboardRequest("dashboard", () => filter.current?.focus());
 
   const textOf = (each: Terminal) =>
     [each.title, whereabouts(store, each, glances.byTerminal.get(each.id)), MARK_NAMES[markOf(each)], each.detail].join(
       " ",
     );
-  const matching = () => search([...store.terminals.value.values()], query.value, textOf).sort(byUrgency);
+  // Rows must not move under the keyboard or the pointer.
+  const ordered = useOrder([...store.terminals.value.values()], Boolean(selectedId) || pointedAt.value);
+  const matching = () => {
+    const found = new Set(search(ordered, query.value, textOf));
+    return ordered.filter((terminal) => found.has(terminal));
+  };
   const rows = matching();
 
   const onKeyDown = (event: KeyboardEvent) => {
     const current = matching();
-    const index = store.peeking.value ? current.findIndex(({ id }) => id === store.activeId.value) : -1;
+    const index = current.findIndex(({ id }) => id === store.peekedId.value);
     const next = current[stepInList(event, index, current.length) ?? -1];
     const entered = current[Math.max(index, 0)];
     if (next) {
-      store.select(next.id);
-      store.peeking.value = true;
+      store.peekedId.value = next.id;
     } else if (event.key === "Enter" && entered && !event.isComposing) {
       event.preventDefault();
       store.show(entered.id);
@@ -70,7 +76,14 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
   };
 
   return (
-    <section class="page overview" aria-label="Dashboard">
+    <section
+      class="page overview"
+      aria-label="Dashboard"
+      onPointerMove={({ target }) =>
+        (pointedAt.value = target instanceof Element && target.closest(".glance") !== null)
+      }
+      onPointerLeave={() => (pointedAt.value = false)}
+    >
       <header class="page-header">
         <h1>Dashboard</h1>
         <input

@@ -5,7 +5,7 @@ import type { Glance, Terminal } from "../daemon/types";
 import type { Store } from "../state/store";
 import { Badges } from "../status/Badges";
 import { TerminalDot } from "../status/Dot";
-import { describeActivity, joinDotted, shortPath } from "../status/describe";
+import { describeActivity, joinDotted, relayOf, shortPath } from "../status/describe";
 import { Elapsed } from "../status/Elapsed";
 import { isUnseen, MARK_NAMES, markOf } from "../status/mark";
 import { keepKeyboard } from "../ui/IconButton";
@@ -13,6 +13,8 @@ import { keepKeyboard } from "../ui/IconButton";
 const LAST_LINES = 3;
 
 export function whereabouts(store: Store, terminal: Terminal, glance: Glance | undefined): string {
+  // A workspace and its branch are local, so they say nothing of what runs behind a relay.
+  if (terminal.relay) return joinDotted(terminal.agentName, relayOf(terminal));
   const place = store.workspace(terminal.workspaceId)?.name ?? shortPath(terminal.cwd, store.daemon.value?.home);
   return joinDotted(terminal.agentName, place, glance?.branch !== place && glance?.branch);
 }

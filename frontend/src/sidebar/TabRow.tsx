@@ -4,16 +4,16 @@ import { useHeed } from "../app/heed";
 import type { Tab } from "../daemon/types";
 import { Badge, Badges } from "../status/Badges";
 import { TerminalDot } from "../status/Dot";
-import { count, describeActivity, joinDotted } from "../status/describe";
+import { count, describeActivity, joinDotted, relayOf } from "../status/describe";
 import { Elapsed } from "../status/Elapsed";
-import { byUrgency, isUnseen, markOf, needsUser } from "../status/mark";
+import { byUrgency, isUnseen, MARK_NAMES, markOf, needsUser } from "../status/mark";
 import { rename, showTab } from "../tabs/actions";
 import { closeTab } from "../tabs/closing";
 import { tabMenu } from "../tabs/menus";
 import { IconButton } from "../ui/IconButton";
 import { dragTab } from "./drag";
 
-/** Shows the tab's most urgent pane, under the active pane's name if the user gave it one. */
+/** Shows the tab's most urgent pane, under a name that the user gave to any of its panes, the active one first. */
 export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
   const heed = useHeed();
   const { store } = heed;
@@ -28,8 +28,11 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
   if (!active) return null;
   const urgent =
     terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "done") ?? active;
-  const titled = active.name ? active : urgent;
-  const line = joinDotted(urgent.agentName !== titled.title && urgent.agentName, describeActivity(urgent));
+  const titled = [active, ...terminals].find((terminal) => terminal.name) ?? urgent;
+  const agentName = urgent.agentName !== titled.title && urgent.agentName;
+  // An agent's row always has its second line, so that the rows below do not move with each turn.
+  const fallback = urgent.agent && MARK_NAMES[markOf(urgent)];
+  const line = joinDotted(agentName, relayOf(urgent), describeActivity(urgent)) || fallback;
 
   return (
     <li

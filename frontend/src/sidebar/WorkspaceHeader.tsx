@@ -5,10 +5,12 @@ import { Dot } from "../status/Dot";
 import { newTab } from "../tabs/actions";
 import { IconButton } from "../ui/IconButton";
 import { workspaceMenu } from "../workspaces/actions";
+import { headingMark } from "./groups";
 
 export function WorkspaceHeader({ workspace }: { workspace: Workspace }) {
   const heed = useHeed();
-  const { id, name, branch, status, folder, parentId } = workspace;
+  const { id, name, branch, folder, parentId } = workspace;
+  const mark = headingMark(workspace, heed.store.workspaces.value);
   const openMenu = (event: MouseEvent) => heed.overlays.menu(event, workspaceMenu(heed, workspace));
   return (
     <h2 class="workspace" data-workspace={id}>
@@ -23,7 +25,7 @@ export function WorkspaceHeader({ workspace }: { workspace: Workspace }) {
         {parentId && <GitBranch size={12} class="dim" />}
         <span class="clip workspace-name">{name}</span>
         <span class="clip dim workspace-branch">{branch !== name && branch}</span>
-        {status !== "done" && <Dot mark={status} />}
+        {mark !== "done" && <Dot mark={mark} />}
       </button>
       <IconButton
         icon={Plus}

@@ -1,10 +1,17 @@
 import type { Tab, Workspace } from "../daemon/types";
+import { type Mark, mostUrgent } from "../status/mark";
 
 export interface Group {
   /** Absent for the tabs that have no workspace. */
   workspace?: Workspace;
   nested: boolean;
   tabs: Tab[];
+}
+
+/** What a heading shows: the most urgent of its workspace and the worktrees that stand under it. */
+export function headingMark(workspace: Workspace, workspaces: Workspace[]): Mark {
+  const worktrees = workspaces.filter(({ parentId }) => parentId === workspace.id);
+  return mostUrgent([workspace.status, ...worktrees.map((worktree) => headingMark(worktree, workspaces))]);
 }
 
 /** Each workspace followed by its worktrees, and then the tabs that have none. */

@@ -2,8 +2,9 @@ import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type * as api from "../daemon/types";
 import { terminalIds } from "../panes/tree";
 import { groupTabs } from "../sidebar/groups";
-import { needsUser } from "../status/mark";
+import { isUnseen, needsUser } from "../status/mark";
 import type { Place } from "../terminal/scroll";
+import { loadDrafts, saveDrafts } from "./drafts";
 
 export type Page = "terminals" | "dashboard" | "settings";
 
@@ -21,20 +22,28 @@ export class Store {
 
   readonly page = signal<Page>("terminals");
   readonly settingsSection = signal("Terminals");
-  /** Whether the dashboard shows the active terminal beside its list. */
-  readonly peeking = signal(false);
+  /** The terminal that the dashboard shows beside its list. A peek leaves the selection where it was. */
+  readonly peekedId = signal("");
   readonly windowVisible = signal(true);
   /** What the terminal shown last is drawn with. */
   readonly renderer = signal<string | undefined>(undefined);
   readonly systemDark = signal(true);
   /** The terminal that has the keyboard. */
   readonly keyboardIn = signal("");
-  /** A terminal that the user marked unread while in it: focus leaves it marked until they type or leave. */
   readonly keptUnread = signal("");
+  /** The terminal whose pane or message box has the keyboard. */
+  readonly keyboardAt = signal("");
+  /**
+   * Terminals that the keyboard alone does not mark as seen: the user marked them unread, or landed in them
+   * unasked. Going to one on purpose ends that, and so does a key or a click in it.
+   */
+  readonly keptMarks = signal<ReadonlySet<string>>(new Set());
   /** What takes the keyboard as soon as it is on screen: a terminal's id, or the name of a control. */
   readonly keyboardWanted = signal("");
   /** Messages begun and not yet sent, by terminal. */
-  readonly drafts = signal<Record<string, string>>({});
+  readonly drafts = signal(loadDrafts());
+  /** The parked message that is open for editing, which the daemon holds back meanwhile. */
+  readonly editedMessageId = signal("");
   /** The terminal whose find bar is open. */
   readonly findingIn = signal("");
   /** Where the user had scrolled to in terminals that have left the live set. */
@@ -51,14 +60,17 @@ export class Store {
   readonly groups = computed(() => groupTabs(this.layout.value.tabs, this.workspaces.value));
   /** Tabs in the order that the sidebar shows them. */
   readonly tabs = computed(() => this.groups.value.flatMap((group) => group.tabs));
-  readonly activeId = computed(
+  /** The terminal that the user is at among the tabs, and comes back to from any other page. */
+  readonly selectedId = computed(
     () => this.recent.value.find((id) => this.tabOf(id)) ?? this.tabs.value[0]?.activeTerminalId ?? "",
   );
-  readonly active = computed(() => this.terminals.value.get(this.activeId.value));
   /** The terminal beside the dashboard's list, which then takes the sidebar's place. */
   readonly peeked = computed(() =>
-    this.page.value === "dashboard" && this.peeking.value ? this.active.value : undefined,
+    this.page.value === "dashboard" ? this.terminals.value.get(this.peekedId.value) : undefined,
   );
+  /** The terminal that commands act on. */
+  readonly activeId = computed(() => this.peeked.value?.id ?? this.selectedId.value);
+  readonly active = computed(() => this.terminals.value.get(this.activeId.value));
   readonly selectedTab = computed(() => this.tabOf(this.activeId.value));
   readonly needingCount = computed(() => this.tabs.value.filter((tab) => this.terminalsOf(tab).some(needsUser)).length);
   readonly resumable = computed(() => [...this.terminals.value.values()].filter((terminal) => terminal.resume));
@@ -97,7 +109,7 @@ export class Store {
     return this.recent.value.find((id) => this.tabOf(id) && this.tabOf(id) !== this.selectedTab.value);
   }
 
-  /** Makes a terminal the active one, and leaves the keyboard where it is. */
+  /** Makes a terminal the selected one, and leaves the keyboard where it is. */
   select(id: string): void {
     this.recent.value = [id, ...this.recent.value.filter((other) => other !== id)];
   }
@@ -105,9 +117,13 @@ export class Store {
   /** Brings a terminal on screen with the keyboard in it. The dashboard stays, and shows it beside the list. */
   show(id: string): void {
     batch(() => {
-      this.select(id);
-      if (this.page.value === "dashboard") this.peeking.value = true;
-      else this.page.value = "terminals";
+      if (this.page.value === "dashboard") {
+        this.peekedId.value = id;
+      } else {
+        this.select(id);
+        this.page.value = "terminals";
+      }
+      this.releaseMark(id);
       this.keyboardWanted.value = id;
     });
   }
@@ -120,10 +136,25 @@ export class Store {
     });
   }
 
+  keepMark(id: string): void {
+    this.keptMarks.value = new Set(this.keptMarks.value).add(id);
+  }
+
+  releaseMark(id: string): void {
+    const kept = new Set(this.keptMarks.value);
+    if (kept.delete(id)) this.keptMarks.value = kept;
+  }
+
+  /** Empty text drops the draft. */
+  setDraft(id: string, text: string): void {
+    this.keepDrafts({ ...this.drafts.value, [id]: text });
+  }
+
   apply(event: api.Event): void {
     batch(() => {
+      const selectedBefore = this.selectedId.value;
       if (event.snapshot) this.load(event.snapshot);
-      if (event.terminal) this.terminals.value = new Map(this.terminals.value).set(event.terminal.id, event.terminal);
+      if (event.terminal) this.setTerminal(event.terminal);
       if (event.layout) this.setLayout(event.layout);
       if (event.settings) this.loadedSettings.value = event.settings;
       if (event.hooks) this.hooks.value = event.hooks;
@@ -131,8 +162,31 @@ export class Store {
       if (event.type === "workspaces") this.workspaces.value = event.workspaces ?? [];
       if (event.type === "problems") this.problems.value = event.problems ?? [];
       if (event.type === "closed" && event.terminalId) this.forget(event.terminalId);
-      if (event.type === "select" && event.terminalId) this.show(event.terminalId);
+      if (selectedBefore && !this.tabOf(selectedBefore)) this.landUnasked(this.selectedId.value);
+      if (event.type === "select" && event.terminalId) {
+        this.select(event.terminalId);
+        this.show(event.terminalId);
+      }
     });
+  }
+
+  private setTerminal(terminal: api.Terminal): void {
+    const previous = this.terminals.value.get(terminal.id);
+    if (previous && isUnseen(previous) && !isUnseen(terminal)) this.releaseMark(terminal.id);
+    this.terminals.value = new Map(this.terminals.value).set(terminal.id, terminal);
+  }
+
+  private landUnasked(id: string): void {
+    const terminal = this.terminals.value.get(id);
+    if (terminal && isUnseen(terminal)) this.keepMark(id);
+    this.tour = [];
+  }
+
+  /** Stores those of the drafts that have text and a terminal. */
+  private keepDrafts(drafts: Record<string, string>): void {
+    const alive = Object.entries(drafts).filter(([id, text]) => text !== "" && this.terminals.value.has(id));
+    this.drafts.value = Object.fromEntries(alive);
+    saveDrafts(this.drafts.value);
   }
 
   private load({ daemon, terminals, layout, workspaces, settings, hooks, problems }: api.Snapshot): void {
@@ -143,19 +197,20 @@ export class Store {
     this.loadedSettings.value = settings;
     this.hooks.value = hooks;
     this.problems.value = problems;
+    this.keepDrafts(this.drafts.value);
     const selected = layout.tabs.find((tab) => tab.id === layout.selectedTabId);
     if (selected && !this.recent.value.some((id) => this.tabOf(id))) this.select(selected.activeTerminalId);
   }
 
   /** The selection stays put when tabs arrive or move, and stays within its tab when its pane closes. */
   private setLayout(layout: api.Layout): void {
-    const activeId = this.activeId.value;
-    const tab = layout.tabs.find(({ id }) => id === this.selectedTab.value?.id);
+    const selectedId = this.selectedId.value;
+    const tab = layout.tabs.find(({ id }) => id === this.tabOf(selectedId)?.id);
     const kept = this.recent.value.filter((id) => !this.tabOf(id) || layout.tabs.some((each) => holds(each, id)));
     this.layout.value = layout;
     this.recent.value = kept;
-    if (tab && !holds(tab, activeId)) this.select(kept.find((id) => holds(tab, id)) ?? tab.activeTerminalId);
-    else if (tab && !kept.includes(activeId)) this.recent.value = [...kept, activeId];
+    if (tab && !holds(tab, selectedId)) this.select(kept.find((id) => holds(tab, id)) ?? tab.activeTerminalId);
+    else if (tab && !kept.includes(selectedId)) this.recent.value = [...kept, selectedId];
   }
 
   private forget(id: string): void {
@@ -163,7 +218,10 @@ export class Store {
     terminals.delete(id);
     this.byId.delete(id);
     this.readingPlaces.delete(id);
+    if (this.peeked.value?.id === id) this.keyboardWanted.value = "dashboard";
     this.terminals.value = terminals;
+    this.releaseMark(id);
+    this.keepDrafts(this.drafts.value);
   }
 }
 

@@ -2,7 +2,7 @@ import { BellOff, type LucideIcon, Mail, Moon } from "lucide-preact";
 import type { Terminal } from "../daemon/types";
 import { count } from "./describe";
 
-export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: string; amount?: number }) {
+export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: string; amount?: number | string }) {
   return (
     <span class="badge" role="img" aria-label={name} title={name}>
       <Icon size={12} />
@@ -14,11 +14,20 @@ export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: st
 /** The flags that stand beside the state, for one terminal or all the panes of a tab. */
 export function Badges({ terminals }: { terminals: Terminal[] }) {
   const parked = terminals.reduce((sum, terminal) => sum + terminal.parked, 0);
+  const muted = terminals.filter((terminal) => terminal.muted).length;
+  const partlyMuted = muted > 0 && muted < terminals.length;
   return (
     <>
       {parked > 0 && <Badge icon={Mail} name={`${count(parked, "message")} parked`} amount={parked} />}
       {terminals.some((terminal) => terminal.standby) && <Badge icon={Moon} name="On standby" />}
-      {terminals.some((terminal) => terminal.muted) && <Badge icon={BellOff} name="Muted" />}
+      {muted === terminals.length && <Badge icon={BellOff} name="Muted" />}
+      {partlyMuted && (
+        <Badge
+          icon={BellOff}
+          name={`${muted} of ${terminals.length} panes silent`}
+          amount={`${muted}/${terminals.length}`}
+        />
+      )}
     </>
   );
 }

@@ -12,10 +12,21 @@ export function shortPath(path: string, home: string | undefined): string {
   return home && (path === home || path.startsWith(`${home}/`)) ? `~${path.slice(home.length)}` : path;
 }
 
+/** Says that a terminal works behind a program such as ssh, or nothing for a local one. */
+export function relayOf({ relay }: Terminal): string {
+  return relay ? `via ${relay}` : "";
+}
+
+/** Where a terminal works. Behind a relay, its folder is only where that was started, and would pass for the agent's. */
+export function placeOf(terminal: Terminal, home: string | undefined): string {
+  return relayOf(terminal) || shortPath(terminal.cwd, home);
+}
+
 /** What the terminal's program is doing, asks or last said, or what Heed holds for it. */
 export function describeActivity(terminal: Terminal): string {
   if (terminal.exited) return `Exited with code ${terminal.exitCode}`;
   if (terminal.resume) return `${terminal.resume.agentName} can resume`;
+  if (terminal.rerun) return `Stopped: ${terminal.rerun}`;
   return joinDotted(terminal.standby && "Standby", terminal.detail);
 }
 

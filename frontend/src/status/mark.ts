@@ -16,9 +16,12 @@ export const MARK_NAMES: Record<Mark, string> = {
 
 export function markOf({ state, attention }: Activity): Mark {
   if (attention === "needs_input" || attention === "failed") return attention;
-  if (state === "blocked") return "blocked";
-  if (attention === "finished") return "finished";
-  return state === "working" ? "working" : "done";
+  if (state === "blocked" || state === "working") return state;
+  return attention === "finished" ? "finished" : "done";
+}
+
+export function mostUrgent(marks: Mark[]): Mark {
+  return BY_URGENCY.find((mark) => marks.includes(mark)) ?? "done";
 }
 
 export function isUnseen(activity: Activity): boolean {

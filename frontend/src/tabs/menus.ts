@@ -2,11 +2,30 @@ import type { Heed } from "../app/heed";
 import { commandItems } from "../commands/dispatch";
 import type { Tab, Terminal } from "../daemon/types";
 import { isUnseen } from "../status/mark";
-import type { Menu } from "../ui/overlays";
+import type { Menu, MenuItem } from "../ui/overlays";
 import { addFromTerminal, moveTab } from "../workspaces/actions";
 import { rename } from "./actions";
-import { closeTab } from "./closing";
-import { toggleMute, toggleUnread } from "./marks";
+import { closeTab, closeTerminal } from "./closing";
+import { markRead, markUnread, setMuted } from "./marks";
+
+/** Reading and muting cover all the terminals, and marking as unread needs only the one. */
+function markItems(heed: Heed, terminals: Terminal[], one: Terminal, suffix = ""): MenuItem[] {
+  const muted = terminals.every((terminal) => terminal.muted);
+  return [
+    terminals.some(isUnseen)
+      ? { label: `Mark${suffix} as read`, run: () => markRead(heed, terminals) }
+      : { label: `Mark${suffix} as unread`, run: () => markUnread(heed, one) },
+    { label: `${muted ? "Unmute" : "Mute"}${suffix}`, run: () => setMuted(heed, terminals, !muted) },
+  ];
+}
+
+/** On the dashboard the close key leaves the page, so there the item is not that command. */
+function closeItems(heed: Heed): MenuItem[] {
+  const peeked = heed.store.peeked.value;
+  return peeked
+    ? [{ label: "Close terminal", run: () => closeTerminal(heed, peeked) }]
+    : commandItems(heed, "tab.close");
+}
 
 export function textMenu(heed: Heed): Menu {
   const selected = heed.views.get(heed.store.activeId.value)?.xterm.hasSelection();
@@ -16,31 +35,34 @@ export function textMenu(heed: Heed): Menu {
       ...commandItems(heed, "edit.paste", "edit.selectAll", "edit.find"),
     ],
     commandItems(heed, "pane.splitRight", "pane.splitDown", "pane.zoom"),
-    commandItems(heed, "tab.close"),
+    closeItems(heed),
   ];
 }
 
 export function paneMenu(heed: Heed): Menu {
+  const { store } = heed;
+  const terminal = store.active.value;
+  if (!terminal) return [];
+  const peeked = store.peeked.value;
+  const suffix = !peeked && store.selectedTab.value?.root.split ? " this pane" : "";
   return [
-    commandItems(heed, "tab.rename", "agent.message", "attention.unread", "attention.mute"),
+    [
+      ...(peeked ? [{ label: "Go to its tab", run: () => store.open(terminal.id) }] : []),
+      ...commandItems(heed, "tab.rename", "agent.message"),
+      ...markItems(heed, [terminal], terminal, suffix),
+    ],
     commandItems(heed, "edit.find", "edit.openLink", "pane.zoom"),
-    commandItems(heed, "tab.close"),
+    closeItems(heed),
   ];
 }
 
 /** Acts on the tab without selecting it, which would clear its attention. */
 export function tabMenu(heed: Heed, tab: Tab, terminal: Terminal): Menu {
-  const unseen = heed.store.terminalsOf(tab).find(isUnseen);
+  const terminals = heed.store.terminalsOf(tab);
+  const makeWorkspace = { label: "Make a workspace of this project", run: () => addFromTerminal(heed, terminal) };
   return [
-    [
-      { label: "Rename…", run: () => rename(heed, terminal) },
-      { label: unseen ? "Mark as read" : "Mark as unread", run: () => toggleUnread(heed, unseen ?? terminal) },
-      { label: terminal.muted ? "Unmute" : "Mute", run: () => toggleMute(heed, terminal) },
-    ],
-    [
-      { label: "Move to a workspace…", run: () => moveTab(heed, tab) },
-      { label: "Make a workspace of this project", run: () => addFromTerminal(heed, terminal) },
-    ],
+    [{ label: "Rename…", run: () => rename(heed, terminal) }, ...markItems(heed, terminals, terminal)],
+    [{ label: "Move to a workspace…", run: () => moveTab(heed, tab) }, ...(terminal.relay ? [] : [makeWorkspace])],
     [{ label: "Close tab", run: () => closeTab(heed, tab) }],
   ];
 }
