@@ -70,16 +70,21 @@ func (g *glances) list(*http.Request) (any, error) {
 	defer g.reading.Unlock()
 	list, branches, tails := []api.Glance{}, map[string]string{}, map[string]screenTail{}
 	for _, entry := range g.terminals.Entries() {
-		cwd := entry.View().Cwd
-		if _, known := branches[cwd]; !known {
-			branches[cwd] = g.git.Branch(cwd)
+		glance := api.Glance{TerminalID: entry.ID, Timeline: g.spans(entry.ID)}
+		// Behind a relay, the local folder's branch would pass for the agent's.
+		if view := entry.View(); view.Relay == "" {
+			if _, known := branches[view.Cwd]; !known {
+				branches[view.Cwd] = g.git.Branch(view.Cwd)
+			}
+			glance.Branch = branches[view.Cwd]
 		}
 		tail, known := g.tails[entry.ID]
 		if revision := entry.Terminal.Revision(); !known || revision != tail.revision {
 			tail = screenTail{revision, lastLines(entry.Terminal.Text(0))}
 		}
 		tails[entry.ID] = tail
-		list = append(list, api.Glance{TerminalID: entry.ID, Branch: branches[cwd], LastLines: tail.lines, Timeline: g.spans(entry.ID)})
+		glance.LastLines = tail.lines
+		list = append(list, glance)
 	}
 	g.tails = tails
 	return list, nil

@@ -93,6 +93,11 @@ func (n *Notifier) Announce(terminal api.Terminal, kind api.Attention) {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	if kind == api.AttentionNeedsInput {
+		// Each request has a reminder of its own, even when the terminal was blocked all along.
+		t := n.track(terminal.ID)
+		t.reminded, t.leftAt = false, time.Time{}
+	}
 	t := n.observe(terminal)
 	n.send(t, compose(terminal, kind, false))
 }
@@ -178,7 +183,8 @@ func (n *Notifier) schedule(t *tracked) {
 	if t.leftAt.IsZero() {
 		t.leftAt = time.Now()
 	}
-	if t.reminded || n.closed || n.settings.RemindAfterSeconds <= 0 {
+	// A reminder that falls due in silence is kept until that ends.
+	if t.reminded || n.isSilenced(t) || n.settings.RemindAfterSeconds <= 0 {
 		return
 	}
 	due := t.leftAt.Add(time.Duration(n.settings.RemindAfterSeconds) * time.Second)
@@ -201,8 +207,12 @@ func (t *tracked) stopReminder() {
 	}
 }
 
+func (n *Notifier) isSilenced(t *tracked) bool {
+	return n.closed || t.terminal.Muted || n.settings.DoNotDisturb
+}
+
 func (n *Notifier) send(t *tracked, notification api.Notification) {
-	if n.closed || t.terminal.Muted || n.settings.DoNotDisturb {
+	if n.isSilenced(t) {
 		return
 	}
 	n.dispatch.publish(notification)

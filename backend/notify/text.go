@@ -26,7 +26,12 @@ func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notif
 	case terminal.Outcome == api.OutcomeEnded:
 		verb = "ended"
 	}
-	body := cmp.Or(terminal.AgentName, "Terminal") + " " + verb
+	subject, folder := cmp.Or(terminal.AgentName, "Terminal"), terminal.Cwd
+	if terminal.Relay != "" {
+		subject += " via " + oneLine(terminal.Relay, maxTitle)
+		folder = ""
+	}
+	body := subject + " " + verb
 	if detail := oneLine(terminal.Detail, maxDetail); detail != "" {
 		body += ": " + detail
 	}
@@ -36,7 +41,8 @@ func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notif
 		Title:      cmp.Or(oneLine(terminal.Title, maxTitle), "Heed"),
 		Body:       body,
 		Agent:      terminal.Agent,
-		Cwd:        terminal.Cwd,
+		Cwd:        folder,
+		Relay:      terminal.Relay,
 		Reminder:   reminder,
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"heed/backend/api"
 	"heed/backend/api/client"
 )
 
@@ -30,12 +31,20 @@ func lsCommand() *cobra.Command {
 		}
 		var rows [][]string
 		for _, t := range terminals {
-			rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), shortPath(t.Cwd), t.Detail})
+			rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), placeOf(t), t.Detail})
 		}
 		printTableWithin(screenWidth(), []string{"ID", "TITLE", "AGENT", "STATUS", "FOR", "FOLDER", "DETAIL"}, rows)
 		return warnOfProblems(ctx, daemon)
 	})
 	return command
+}
+
+// placeOf leaves out the folder of a terminal behind a relay, which would pass for that of the program there.
+func placeOf(terminal api.Terminal) string {
+	if terminal.Relay != "" {
+		return "via " + terminal.Relay
+	}
+	return shortPath(terminal.Cwd)
 }
 
 // shortPath writes the home folder as ~ for people, and leaves it whole for programs.
