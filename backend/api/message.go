@@ -28,6 +28,11 @@ type Message struct {
 	// Reason says why the message is parked or failed, or what its turn asks or ended with.
 	Reason string `json:"reason"`
 
+	// AwaitsUser is set on a parked message that a failed turn holds back, until it is released or another turn has ended.
+	AwaitsUser bool `json:"awaitsUser,omitempty"`
+	// Dismissed is set once the user has taken note that the message, or its turn, failed.
+	Dismissed bool `json:"dismissed,omitempty"`
+
 	// NeedsInput is set while the turn that it began waits for the user.
 	NeedsInput bool `json:"needsInput,omitempty"`
 	// Outcome is set once that turn has ended, and is "none" for a command that began no turn.
@@ -39,7 +44,7 @@ type Message struct {
 // NewMessage sends a message, or replaces the text of a parked one.
 type NewMessage struct {
 	Text string `json:"text"`
-	// Raw allows text that starts with ! or /.
+	// Raw allows a command: text that starts with !, or with a / that begins no longer path.
 	Raw bool `json:"raw,omitempty"`
 	// Conversation names the sender where its agent runs tools outside its terminal.
 	Conversation string `json:"conversation,omitempty"`

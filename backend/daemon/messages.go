@@ -16,6 +16,7 @@ func (d *Daemon) startMessages() {
 		Publish: func(message api.Message) { d.feed.Publish(api.Event{Type: api.EventMessage, Message: &message}) },
 	})
 	d.losses.Messages = office.List
+	d.presence.editingChanged = append(d.presence.editingChanged, office.SetEditing)
 	warden := d.startStandby(office.Busy)
 	open := func(entry *manager.Entry) {
 		office.Open(mailbox.Recipient{
@@ -64,6 +65,10 @@ func (d *Daemon) serveMessages(office *mailbox.Office) {
 	d.handle("PATCH /api/messages/{message}", withBody(func(r *http.Request, request api.NewMessage) (any, error) {
 		return office.Edit(r.PathValue("message"), request)
 	}))
+	d.handle("POST /api/messages/{message}/release", func(r *http.Request) (any, error) { return office.Release(r.PathValue("message")) })
+	d.handle("POST /api/messages/{message}/dismiss", func(r *http.Request) (any, error) {
+		return noContent, office.Dismiss(r.PathValue("message"))
+	})
 	d.handle("DELETE /api/messages/{message}", func(r *http.Request) (any, error) {
 		return noContent, office.Cancel(r.PathValue("message"))
 	})

@@ -11,14 +11,15 @@ import (
 // focusLapse is how long focus holds without a heartbeat: after it, the user counts as away.
 const focusLapse = 2 * time.Minute
 
-// presence merges what each client says the user is looking at.
+// presence merges what each client says the user is looking at, and editing.
 type presence struct {
 	// The listeners join before any client connects, and must not call back.
 	focusChanged, visibilityChanged []func(terminalID string, now bool)
+	editingChanged                  []func(messageID string, now bool)
 
-	mu               sync.Mutex
-	viewers          map[*viewer]struct{}
-	focused, visible map[string]bool
+	mu                        sync.Mutex
+	viewers                   map[*viewer]struct{}
+	focused, visible, editing map[string]bool
 }
 
 // viewer is one client's last word.
@@ -55,7 +56,7 @@ func (p *presence) change(edit func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	edit()
-	focused, visible := map[string]bool{}, map[string]bool{}
+	focused, visible, editing := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for v := range p.viewers {
 		if time.Since(v.heard) < focusLapse {
 			focused[v.Focused] = true
@@ -63,6 +64,7 @@ func (p *presence) change(edit func()) {
 		for _, id := range append(slices.Clone(v.Visible), v.Focused) {
 			visible[id] = true
 		}
+		editing[v.Editing] = true
 	}
 	for _, listener := range p.visibilityChanged {
 		tellDifferences(p.visible, visible, listener)
@@ -70,7 +72,10 @@ func (p *presence) change(edit func()) {
 	for _, listener := range p.focusChanged {
 		tellDifferences(p.focused, focused, listener)
 	}
-	p.focused, p.visible = focused, visible
+	for _, listener := range p.editingChanged {
+		tellDifferences(p.editing, editing, listener)
+	}
+	p.focused, p.visible, p.editing = focused, visible, editing
 }
 
 func tellDifferences(before, after map[string]bool, tell func(id string, isIn bool)) {

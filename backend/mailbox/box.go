@@ -14,7 +14,7 @@ import (
 // maxRecent is how many receipts are kept, for each terminal, of messages that are no longer parked.
 const maxRecent = 100
 
-const behindAnother = "an earlier message goes first"
+const behindAnother, cancelled = "an earlier message goes first", "cancelled"
 
 // letter is a message in a box. The office's lock guards it.
 type letter struct {
@@ -29,6 +29,10 @@ type letter struct {
 	pasted bool
 	// held is set while that agent is not there.
 	held bool
+	// editing is set while a client has it open in an editor.
+	editing bool
+	// despite is the failed turn that the sender or the user knew of, and let it go after.
+	despite failure
 	// changed is closed and replaced at each change.
 	changed chan struct{}
 }
@@ -52,9 +56,13 @@ type box struct {
 	busy           bool
 	turn           *turn
 	// status is the last one that came through Changed.
-	status   monitor.Status
-	hadAgent bool
-	chatter  chatter
+	status monitor.Status
+	// lastAgentPID is the latest agent process, which is still that one after a suspension.
+	lastAgentPID int
+	// dealtWith is a failure after which the user has started the agent again by hand. It holds nothing back.
+	dealtWith failure
+	hadAgent  bool
+	chatter   chatter
 }
 
 func newBox(office *Office, recipient Recipient) *box {
@@ -78,9 +86,16 @@ func (b *box) locked(work func()) {
 
 func (b *box) changed(status monitor.Status) {
 	var previous monitor.Status
+	typedAtShell := b.typist.hasTypedAtShell()
 	b.locked(func() {
 		previous, b.status = b.status, status
 		b.hadAgent = b.hadAgent || status.Agent != nil
+		if status.AgentPID != 0 && status.AgentPID != b.lastAgentPID {
+			b.lastAgentPID = status.AgentPID
+			if typedAtShell {
+				b.dealtWith = failureIn(status)
+			}
+		}
 		if b.turn != nil {
 			b.turn.observe(status)
 		}
@@ -100,7 +115,10 @@ func (b *box) park(stored record) *letter {
 	l.Message = stored.Message
 	l.Receipt = api.ReceiptParked
 	if len(b.parked) > 0 || b.turn != nil {
-		l.Reason, l.held = behindAnother, len(b.parked) > 0 && b.parked[0].held
+		l.Reason = behindAnother
+	}
+	if len(b.parked) > 0 {
+		l.held = b.parked[0].held
 	}
 	b.parked = append(b.parked, l)
 	b.CountParked(len(b.parked))
@@ -122,12 +140,16 @@ func (b *box) unpark(l *letter, receipt api.Receipt, reason string) {
 		}
 	}
 	l.Receipt, l.Reason, l.held = receipt, reason, false
+	l.AwaitsUser = false
 	l.announce()
 }
 
-// forgetOldest spares a letter whose turn is under way.
+// forgetOldest spares a letter whose turn is under way, and as long as it can a failure that the user has not dismissed.
 func (b *box) forgetOldest() {
-	at := slices.IndexFunc(b.recent, func(l *letter) bool { return l.Receipt == api.ReceiptFailed || l.Outcome != "" })
+	at := slices.IndexFunc(b.recent, func(l *letter) bool { return l.isOver() && (!l.hasFailed() || l.Dismissed) })
+	if at < 0 {
+		at = slices.IndexFunc(b.recent, (*letter).isOver)
+	}
 	if at >= 0 {
 		delete(b.office.letters, b.recent[at].ID)
 		b.recent = slices.Delete(b.recent, at, at+1)
@@ -161,7 +183,7 @@ func (b *box) empty() {
 	b.locked(func() {
 		parked = slices.Clone(b.parked)
 		for _, l := range slices.Concat(b.recent, parked) {
-			if l.Receipt != api.ReceiptFailed && l.Outcome == "" {
+			if !l.isOver() {
 				b.unpark(l, api.ReceiptFailed, reason)
 			}
 			delete(b.office.letters, l.ID)
@@ -170,6 +192,13 @@ func (b *box) empty() {
 	for _, l := range parked {
 		b.discard(l)
 	}
+}
+
+func (l *letter) isOver() bool { return l.Receipt == api.ReceiptFailed || l.Outcome != "" }
+
+// hasFailed reports whether the letter or its turn went wrong. To cancel one is no failure.
+func (l *letter) hasFailed() bool {
+	return l.Receipt == api.ReceiptFailed && l.Reason != cancelled || l.Outcome == api.OutcomeFailed
 }
 
 // announce tells clients and waiters of a change. The caller holds the lock.

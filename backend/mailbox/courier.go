@@ -1,6 +1,7 @@
 package mailbox
 
 import (
+	"slices"
 	"time"
 
 	"heed/backend/api"
@@ -13,12 +14,12 @@ const lookPause = 4 * time.Millisecond
 func (b *box) deliverAll() {
 	for l := b.next(); l != nil; l = b.next() {
 		b.Wake()
-		if !b.until(l, func() *obstacle { return b.pasteObstacle(b.Status(), l.agent) }) {
+		if !b.until(l, func() *obstacle { return b.pasteObstacle(b.Status(), l) }) {
 			continue
 		}
 		if d := b.claim(l); d != nil && d.run() {
 			b.discard(l)
-			b.follow(l, d.body)
+			b.follow(l, d.body, d.isCommand)
 		}
 	}
 }
@@ -32,20 +33,27 @@ func (b *box) next() (l *letter) {
 	return l
 }
 
-// claim reads a letter's whole text and closes it to edits.
+// claim reads a letter's whole text and closes it to edits, unless it has lost its place at the front.
 func (b *box) claim(l *letter) *delivery {
+	var isFirst bool
 	b.filing.Lock()
-	b.locked(func() { l.pasted = true })
+	b.locked(func() {
+		isFirst = slices.Index(b.parked, l) == 0
+		l.pasted = isFirst
+	})
 	b.filing.Unlock()
+	if !isFirst {
+		return nil
+	}
 	stored, err := b.office.shelf.load(l.ID)
 	if err != nil {
 		b.withdraw(l, err.Error())
 		return nil
 	}
-	return &delivery{box: b, letter: l, body: stored.body()}
+	return &delivery{box: b, letter: l, body: stored.body(), isCommand: stored.isCommand()}
 }
 
-// until waits for look to find no obstacle. It gives up when the letter fails or the box closes.
+// until waits for look to find no obstacle. It gives up when the letter fails, another goes ahead of it, or the box closes.
 func (b *box) until(l *letter, look func() *obstacle) bool {
 	defer b.watch(false)
 	for b.life.Err() == nil && b.isWanted(l) {
@@ -62,20 +70,24 @@ func (b *box) until(l *letter, look func() *obstacle) bool {
 }
 
 func (b *box) isWanted(l *letter) (wanted bool) {
-	b.locked(func() { wanted = l.Receipt != api.ReceiptFailed })
+	b.locked(func() { wanted = l.Receipt != api.ReceiptFailed && slices.Index(b.parked, l) <= 0 })
 	return wanted
 }
 
 // explain puts an obstacle on the receipt of a parked letter.
 func (b *box) explain(l *letter, found *obstacle) {
 	b.locked(func() {
-		if l.Receipt != api.ReceiptParked || found.reason == "" || found.reason == l.Reason {
+		if slices.Index(b.parked, l) != 0 || found.reason == "" || found.reason == l.Reason {
 			return
+		}
+		awaitsUser := found.failure != noFailure
+		if awaitsUser && l.despite == found.failure {
+			return // it was released after the look
 		}
 		l.Reason = found.reason
 		for _, waiting := range b.parked {
-			if waiting == l || waiting.held != found.absent {
-				waiting.held = found.absent
+			if waiting == l || waiting.held != found.absent || waiting.AwaitsUser != awaitsUser {
+				waiting.held, waiting.AwaitsUser = found.absent, awaitsUser
 				waiting.announce()
 			}
 		}

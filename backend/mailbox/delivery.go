@@ -24,6 +24,7 @@ type delivery struct {
 
 	letter     *letter
 	body, tail string
+	isCommand  bool
 	// keys is the count of keys with the paste as the last.
 	keys int
 	// status is from the latest look.
@@ -45,7 +46,7 @@ func (d *delivery) run() bool {
 
 	paste := []byte(pasteStart + d.body + pasteEnd)
 	d.keys, d.status = d.typist.count()+1, d.Status()
-	if d.pasteObstacle(d.status, d.letter.agent) != nil || d.isStale(d.keys-1) {
+	if d.pasteObstacle(d.status, d.letter) != nil || d.isStale(d.keys-1) {
 		return false
 	}
 	d.agentPID, d.tail = d.status.AgentPID, tailOf(d.body)
@@ -97,6 +98,9 @@ func (d *delivery) look() *obstacle {
 	}
 	if d.seenAt.IsZero() {
 		d.seenAt = time.Now()
+	}
+	if found := d.holdOn(d.letter, d.status); found != nil {
+		return d.sitOut(found)
 	}
 	if left := enterPause - time.Since(d.seenAt); left > 0 && !d.status.Agent.TakesEnterAtOnce {
 		return &obstacle{retry: left}

@@ -22,6 +22,8 @@ type obstacle struct {
 	reason string
 	// absent is set when the agent is not there.
 	absent bool
+	// failure is the failed turn after which the letter waits for the user, if that is why.
+	failure failure
 	// onScreen makes it look again after output, and retry after that long.
 	onScreen bool
 	retry    time.Duration
@@ -61,8 +63,11 @@ func (b *box) typingObstacle() *obstacle {
 }
 
 // pasteObstacle applies every rule.
-func (b *box) pasteObstacle(status monitor.Status, kind string) *obstacle {
-	if found := b.agentObstacle(status, kind); found != nil {
+func (b *box) pasteObstacle(status monitor.Status, l *letter) *obstacle {
+	if found := b.agentObstacle(status, l.agent); found != nil {
+		return found
+	}
+	if found := b.holdOn(l, status); found != nil {
 		return found
 	}
 	if found := b.typingObstacle(); found != nil {

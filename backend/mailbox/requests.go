@@ -45,9 +45,9 @@ func (o *Office) Send(ctx context.Context, terminalID string, sender Sender, req
 		return api.Message{}, err
 	}
 	stored := record{Agent: status.Agent.ID, Signature: o.signature(sender), Message: api.Message{
-		ID: strings.ToLower(rand.Text()[:idLength]), TerminalID: terminalID, From: sender.TerminalID, Text: text, SentAt: time.Now(),
+		ID: strings.ToLower(rand.Text()[:idLength]), TerminalID: terminalID, From: sender.TerminalID, SentAt: time.Now(),
 	}}
-	l, err := b.accept(stored, sender)
+	l, err := b.accept(stored.withText(text, request.Raw), sender, status)
 	if err != nil {
 		return api.Message{}, err
 	}
@@ -89,8 +89,8 @@ func (b *box) awaitAgent() (monitor.Status, error) {
 	return status, nil
 }
 
-// accept stores a message and parks it.
-func (b *box) accept(stored record, sender Sender) (l *letter, err error) {
+// accept stores a message and parks it. A failure in status is one that its sender could know of.
+func (b *box) accept(stored record, sender Sender, status monitor.Status) (l *letter, err error) {
 	b.filing.Lock()
 	defer b.filing.Unlock()
 	b.locked(func() {
@@ -111,7 +111,10 @@ func (b *box) accept(stored record, sender Sender) (l *letter, err error) {
 	if err := b.office.shelf.save(stored); err != nil {
 		return nil, fmt.Errorf("the message was not sent, since it cannot be kept: %w", err)
 	}
-	b.locked(func() { l = b.park(stored.abridged()) })
+	b.locked(func() {
+		l = b.park(stored.abridged())
+		b.excuse(l, status)
+	})
 	return l, nil
 }
 
@@ -143,13 +146,14 @@ func (o *Office) Get(id string) (message api.Message, err error) {
 	return message, nil
 }
 
-// Await returns a message once its turn has ended or needs input, it has failed, or its agent has gone.
+// Await returns a message once its turn has ended or needs input, it has failed,
+// or it is held because its agent has gone or an earlier turn has failed.
 func (o *Office) Await(ctx context.Context, id string) (api.Message, error) {
 	l, err := o.find(id)
 	if err != nil {
 		return api.Message{}, err
 	}
-	message := l.await(ctx, func() bool { return l.Outcome != "" || l.NeedsInput || l.held || l.Receipt == api.ReceiptFailed })
+	message := l.await(ctx, func() bool { return l.isOver() || l.NeedsInput || l.held || l.AwaitsUser })
 	return message, context.Cause(ctx)
 }
 
@@ -173,7 +177,7 @@ func (o *Office) Edit(id string, request api.NewMessage) (message api.Message, e
 	if err != nil {
 		return message, err
 	}
-	stored.Text = text
+	stored = stored.withText(text, request.Raw)
 	if err := o.shelf.save(stored); err != nil {
 		return message, err
 	}
@@ -189,10 +193,26 @@ func (o *Office) Edit(id string, request api.NewMessage) (message api.Message, e
 // Cancel withdraws a parked message.
 func (o *Office) Cancel(id string) error {
 	l, err := o.find(id)
-	if err == nil && !l.box.withdraw(l, "cancelled") {
+	if err == nil && !l.box.withdraw(l, cancelled) {
 		return refusal.Conflict("the message %s is no longer parked, so it cannot be cancelled", id)
 	}
 	return err
+}
+
+// Dismiss notes that the user has seen a message's failure.
+func (o *Office) Dismiss(id string) error {
+	l, err := o.find(id)
+	if err != nil {
+		return err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !l.hasFailed() {
+		return refusal.Conflict("the message %s has not failed, so it cannot be dismissed", id)
+	}
+	l.Dismissed = true
+	l.announce()
+	return nil
 }
 
 func (o *Office) find(id string) (*letter, error) {

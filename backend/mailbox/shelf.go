@@ -31,6 +31,8 @@ type record struct {
 	// Signature is the line that names the sender.
 	Signature string `json:"signature,omitempty"`
 	Hops      int    `json:"hops,omitempty"`
+	// StartsWithPath is set for text whose leading slash makes no command of it.
+	StartsWithPath bool `json:"startsWithPath,omitempty"`
 }
 
 func (r record) abridged() record {

@@ -22,7 +22,7 @@ func prepare(request api.NewMessage) (string, error) {
 		return "", errTooLarge()
 	case strings.TrimFunc(text, isInvisible) == "":
 		return "", refusal.Invalid("the message is empty")
-	case isCommand(text) && !request.Raw:
+	case looksLikeCommand(text) && !startsWithPath(text) && !request.Raw:
 		return "", refusal.Invalid("an agent takes text that starts with ! or / as a command; send it with --raw if that is meant")
 	}
 	return text, nil
@@ -53,14 +53,31 @@ func defuse(text string) string {
 
 func isInvisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
-func isCommand(text string) bool {
+func looksLikeCommand(text string) bool {
 	text = strings.TrimLeftFunc(text, isInvisible)
 	return strings.HasPrefix(text, "!") || strings.HasPrefix(text, "/")
 }
 
+// startsWithPath reports a first word such as /src/app.ts. No agent's command has a second slash.
+func startsWithPath(text string) bool {
+	rest, rooted := strings.CutPrefix(strings.TrimLeftFunc(text, isInvisible), "/")
+	if end := strings.IndexFunc(rest, isInvisible); end >= 0 {
+		rest = rest[:end]
+	}
+	return rooted && strings.Index(rest, "/") > 0
+}
+
+// withText gives a record a prepared text. Raw text counts as a command, whatever its first word.
+func (r record) withText(text string, raw bool) record {
+	r.Text, r.StartsWithPath = text, startsWithPath(text) && !raw
+	return r
+}
+
+func (r record) isCommand() bool { return looksLikeCommand(r.Text) && !r.StartsWithPath }
+
 // body is what goes between the brackets of the paste.
 func (r record) body() string {
-	if isCommand(r.Text) {
+	if r.isCommand() {
 		return r.Text
 	}
 	body := r.Text

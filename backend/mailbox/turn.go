@@ -42,7 +42,7 @@ func (t *turn) observe(status monitor.Status) {
 }
 
 // follow keeps a delivered letter's receipt up to date until its turn is over.
-func (b *box) follow(l *letter, body string) {
+func (b *box) follow(l *letter, body string, isCommand bool) {
 	defer b.locked(func() { b.turn = nil })
 	var t turn
 	ended := b.until(l, func() *obstacle {
@@ -50,7 +50,7 @@ func (b *box) follow(l *letter, body string) {
 			t = *b.turn
 			l.reflect(t)
 		})
-		return t.obstacle(isCommand(body))
+		return t.obstacle(isCommand)
 	})
 	if !ended {
 		return
@@ -59,7 +59,7 @@ func (b *box) follow(l *letter, body string) {
 	if t.lacksWords() && !t.overtaken && !t.alone {
 		reply = readReply(b.Terminal, body)
 	}
-	b.locked(func() { l.conclude(t, reply, isCommand(body)) })
+	b.locked(func() { l.conclude(t, reply, isCommand) })
 }
 
 // obstacle is nil once the turn is over, or will never begin.

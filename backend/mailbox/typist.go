@@ -32,9 +32,11 @@ type display interface {
 type typist struct {
 	mu       sync.Mutex
 	hasAgent bool
-	keys     int
-	keyAt    time.Time
-	since    sinceSubmit
+	// typedAtShell is set by a key while no agent is in front.
+	typedAtShell bool
+	keys         int
+	keyAt        time.Time
+	since        sinceSubmit
 	// usual is the empty prompt box as it last was before a first key, or nil.
 	usual *promptBox
 }
@@ -63,6 +65,7 @@ func (t *typist) note(input []byte, terminal display) bool {
 	}
 	t.keys, t.keyAt = t.keys+1, time.Now()
 	if !t.hasAgent {
+		t.typedAtShell = true
 		return true
 	}
 	if !t.since.touched || t.usual == nil {
@@ -96,6 +99,13 @@ func (t *typist) meet(isAgent bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.hasAgent, t.since, t.usual = isAgent, sinceSubmit{}, nil
+	t.typedAtShell = t.typedAtShell && !isAgent
+}
+
+func (t *typist) hasTypedAtShell() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.typedAtShell
 }
 
 // turnBegan forgets the keys, if they ended in the Enter that began it.

@@ -24,7 +24,8 @@ func (c *Client) Message(ctx context.Context, id string) (api.Message, error) {
 	return fetch[api.Message](ctx, c, http.MethodGet, messagePath(id, ""), nil)
 }
 
-// AwaitMessage returns once a message's turn has ended or needs input, the message has failed, or its agent has gone.
+// AwaitMessage returns once a message's turn has ended or needs input, the message has failed,
+// or it is held because its agent has gone or an earlier turn has failed.
 func (c *Client) AwaitMessage(ctx context.Context, id string) (api.Message, error) {
 	return fetch[api.Message](ctx, c, http.MethodGet, messagePath(id, "/result"), nil)
 }
@@ -37,4 +38,14 @@ func (c *Client) EditMessage(ctx context.Context, id string, message api.NewMess
 // CancelMessage withdraws a parked message.
 func (c *Client) CancelMessage(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodDelete, messagePath(id, ""), nil, nil)
+}
+
+// ReleaseMessage lets a message go that a failed turn holds back.
+func (c *Client) ReleaseMessage(ctx context.Context, id string) (api.Message, error) {
+	return fetch[api.Message](ctx, c, http.MethodPost, messagePath(id, "/release"), nil)
+}
+
+// DismissMessage takes a failed message off the window's list.
+func (c *Client) DismissMessage(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodPost, messagePath(id, "/dismiss"), nil, nil)
 }

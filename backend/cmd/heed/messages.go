@@ -15,8 +15,8 @@ import (
 const messageColumn = 48
 
 func messagesCommand() *cobra.Command {
-	return group("messages", "List, wait for, edit or cancel messages", "  heed messages ls api\n  heed messages cancel k3v7q2m5xa",
-		messagesLs(), messagesWait(), messagesEdit(), messagesCancel())
+	return group("messages", "List, wait for, edit, release or cancel messages", "  heed messages ls api\n  heed messages cancel k3v7q2m5xa",
+		messagesLs(), messagesWait(), messagesEdit(), messagesRelease(), messagesCancel())
 }
 
 func messagesLs() *cobra.Command {
@@ -89,6 +89,17 @@ func messagesEdit() *cobra.Command {
 		return err
 	})
 	return command
+}
+
+func messagesRelease() *cobra.Command {
+	return &cobra.Command{
+		Use: "release MESSAGE", Short: "Send a parked message that a failed turn holds back", Example: "  heed messages release k3v7q2m5xa",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeMessage,
+		RunE: withDaemon(func(ctx context.Context, daemon *client.Client, args []string) error {
+			_, err := daemon.ReleaseMessage(ctx, args[0])
+			return err
+		}),
+	}
 }
 
 func messagesCancel() *cobra.Command {

@@ -22,7 +22,8 @@ func sendCommand() *cobra.Command {
 Without TEXT, it comes from standard input. Prints the message's id and receipt.
 
 With --wait, it waits for the turn that the message begins and prints the agent's last message.
-The exit code is then 3 if the agent needs input, and 4 if the turn failed or was interrupted.`,
+The exit code is then 3 if the agent needs input, and 4 if the turn failed or was interrupted.
+It is 1 if the message stays parked because the agent has gone or the turn before it failed.`,
 		Example: `  heed send api "Add a test for the empty cart"
   heed send reviewer "Is the last commit safe to ship?" --wait --timeout 10m
   git diff | heed send reviewer
@@ -99,6 +100,8 @@ func awaitReply(ctx context.Context, daemon *client.Client, id string, asJSON bo
 		fmt.Println(plainText(message.Reply))
 	}
 	switch {
+	case message.AwaitsUser:
+		return fmt.Errorf("the message %s stays parked, since the turn before it failed; to send it all the same, run: heed messages release %[1]s", message.ID)
 	case message.Receipt == api.ReceiptParked:
 		return fmt.Errorf("the message %s stays parked: %s", message.ID, message.Reason)
 	case message.NeedsInput:
@@ -120,6 +123,10 @@ func reportProgress(ctx context.Context, daemon *client.Client, id string, asJSO
 	if asJSON {
 		return printJSON(message)
 	}
-	fmt.Fprintf(os.Stderr, "heed: the message is still %s; to wait again, run: heed messages wait %s\n", message.Receipt, id)
+	progress := string(message.Receipt)
+	if message.Reason != "" {
+		progress += " (" + oneLine(message.Reason) + ")"
+	}
+	fmt.Fprintf(os.Stderr, "heed: the message is still %s; to wait again, run: heed messages wait %s\n", progress, id)
 	return nil
 }

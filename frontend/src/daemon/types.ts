@@ -252,6 +252,10 @@ export interface Message {
   receipt: Receipt;
   /** Reason says why the message is parked or failed, or what its turn asks or ended with. */
   reason: string;
+  /** AwaitsUser is set on a parked message that a failed turn holds back, until it is released or another turn has ended. */
+  awaitsUser?: boolean;
+  /** Dismissed is set once the user has taken note that the message, or its turn, failed. */
+  dismissed?: boolean;
   /** NeedsInput is set while the turn that it began waits for the user. */
   needsInput?: boolean;
   /** Outcome is set once that turn has ended, and is "none" for a command that began no turn. */
@@ -263,7 +267,7 @@ export interface Message {
 /** NewMessage sends a message, or replaces the text of a parked one. */
 export interface NewMessage {
   text: string;
-  /** Raw allows text that starts with ! or /. */
+  /** Raw allows a command: text that starts with !, or with a / that begins no longer path. */
   raw?: boolean;
   /** Conversation names the sender where its agent runs tools outside its terminal. */
   conversation?: string;

@@ -1,0 +1,124 @@
+package mailbox_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/api/client"
+	"heed/backend/mailbox/puppet"
+	"heed/backend/testkit"
+)
+
+// edit opens a message in an editor of its own, and returns that one's connection once the daemon knows.
+func (s scene) edit(message api.Message) *client.EventStream {
+	s.t.Helper()
+	events, err := s.Client.Events(s.t.Context())
+	testkit.Must(s.t, err)
+	testkit.Must(s.t, events.Present(s.t.Context(), api.Presence{Focused: s.agent.ID, Editing: message.ID}))
+	testkit.Eventually(s.t, "the daemon has heard", func() bool {
+		explanation, err := s.Client.Explain(s.t.Context(), s.agent.ID)
+		return err == nil && explanation.Focused
+	})
+	return events
+}
+
+func TestAMessageWaitsWhileItIsEditedAndNoLonger(t *testing.T) {
+	s := newScene(t)
+	s.agent.Do(puppet.Work, "")
+	first := s.send("drop the table")
+	s.send("then commit")
+	editor := s.edit(first)
+	s.agent.Do(puppet.Finish, "")
+	s.awaitReceipt(first, api.ReceiptParked, "being edited")
+	s.mustRun("messages", "edit", first.ID, "keep the table")
+	s.wantNone(puppet.Paste)
+	editor.Close()
+	s.agent.AwaitPrompts("keep the table")
+}
+
+// parkBehindFailure parks messages during a turn that then fails.
+func (s scene) parkBehindFailure(texts ...string) (messages []api.Message) {
+	s.t.Helper()
+	s.agent.Do(puppet.Work, "")
+	for _, text := range texts {
+		messages = append(messages, s.send(text))
+	}
+	s.agent.Do(puppet.Fail, "usage limit")
+	s.awaitReceipt(messages[0], api.ReceiptParked, "the last turn failed")
+	return messages
+}
+
+func TestParkedMessagesWaitForTheUserAfterAFailedTurn(t *testing.T) {
+	s := newScene(t)
+	messages := s.parkBehindFailure("one", "two")
+	for _, message := range messages {
+		_, stderr, code := s.Run("messages", "wait", message.ID)
+		if code != 1 || !strings.Contains(stderr, "heed messages release "+message.ID) {
+			t.Errorf("waiting for %q exits with %d: %s", message.Text, code, stderr)
+		}
+	}
+	s.AwaitStatus(s.agent.ID, api.StateIdle, api.AttentionFailed)
+	s.wantNone(puppet.Paste)
+
+	s.mustRun("messages", "release", messages[0].ID)
+	s.agent.AwaitPrompts("one")
+	s.agent.Do(puppet.Fail, "usage limit")
+	s.awaitReceipt(messages[1], api.ReceiptParked, "the last turn failed")
+	s.mustRun("messages", "release", messages[1].ID)
+	s.agent.AwaitPrompts("one", "two")
+	_, err := s.Client.ReleaseMessage(t.Context(), messages[1].ID)
+	wantRefusal(t, err, http.StatusConflict, "no longer parked")
+}
+
+func TestAMessageSentAfterTheFailureGoesFirstAndTheOthersFollow(t *testing.T) {
+	s := newScene(t)
+	s.parkBehindFailure("then commit")
+	s.send("try again")
+	s.agent.AwaitPrompts("try again")
+	s.agent.Do(puppet.Finish, "")
+	s.agent.AwaitPrompts("try again", "then commit")
+}
+
+func TestTheUsersOwnTurnEndsTheWaitAfterAFailure(t *testing.T) {
+	s := newScene(t)
+	s.parkBehindFailure("then commit")
+	s.Type(s.agent.ID, "go on\r")
+	s.agent.AwaitPrompts("go on")
+	s.agent.Do(puppet.Finish, "")
+	s.agent.AwaitPrompts("go on", "then commit")
+}
+
+func TestAFailureIsKeptUntilItIsDismissed(t *testing.T) {
+	s := newScene(t)
+	failed := s.send("one")
+	s.agent.AwaitPrompts("one")
+	wantRefusal(t, s.Client.DismissMessage(t.Context(), failed.ID), http.StatusConflict, "has not failed")
+	s.agent.Do(puppet.Fail, "usage limit")
+	s.awaitReceipt(failed, api.ReceiptAccepted, "usage limit")
+	s.agent.Do(puppet.Work, "")
+	pushOut := func() {
+		for range 100 {
+			testkit.Must(t, s.Client.CancelMessage(t.Context(), s.send("never mind").ID))
+		}
+	}
+	pushOut()
+	testkit.Must(t, s.Client.DismissMessage(t.Context(), failed.ID))
+	pushOut()
+	_, err := s.Client.Message(t.Context(), failed.ID)
+	wantRefusal(t, err, http.StatusNotFound, "no parked or recent message")
+}
+
+func TestAPathIsNoCommand(t *testing.T) {
+	s := newScene(t)
+	for _, command := range []string{"/review src/app.ts", "/model\na/b", "//", "!/bin/ls"} {
+		_, err := s.Client.Send(t.Context(), s.agent.ID, api.NewMessage{Text: command})
+		wantRefusal(t, err, http.StatusBadRequest, "--raw")
+	}
+	message := s.send("/src/app.ts has the error")
+	s.agent.AwaitPrompts("/src/app.ts has the error")
+	s.agent.Do(puppet.Rest, "")
+	// A command that ends like this has no outcome, where a prompt's turn was interrupted.
+	s.awaitReceipt(message, api.ReceiptAccepted, "interrupted")
+}
