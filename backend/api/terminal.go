@@ -43,8 +43,14 @@ type Terminal struct {
 	Parked int `json:"parked"`
 	// Resume is set on a restored terminal whose agent has not been resumed.
 	Resume *ResumeOffer `json:"resume,omitempty"`
-	// Rerun is the command line that was running when a restored terminal's programs ended, until it is run again or declined.
+	// ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically.
+	ResumeDoubt string `json:"resumeDoubt,omitempty"`
+	// Rerun is a command line on offer, until it is run or declined: the one that was running when a restored terminal's programs ended.
 	Rerun string `json:"rerun,omitempty"`
+	// RerunDoubt says why running Rerun only puts it at the prompt, for the user to check.
+	RerunDoubt string `json:"rerunDoubt,omitempty"`
+	// Unsent is set if Rerun is a line that Heed was asked to run and has not, and says why.
+	Unsent string `json:"unsent,omitempty"`
 }
 
 // ResumeOffer describes the conversation that a restored terminal held.

@@ -17,6 +17,13 @@ func (d *Daemon) serveResume() {
 		d.problems.set(resumeProblem(entry), nil)
 		return noContent, nil
 	}))
+	d.handle("POST /api/terminals/{id}/rerun", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
+		return noContent, entry.Rerun()
+	}))
+	d.handle("DELETE /api/terminals/{id}/rerun", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
+		entry.DeclineRerun()
+		return noContent, nil
+	}))
 	d.terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
 		if change.Closed || change.Previous.Resume != nil && change.Terminal.Agent != "" {
 			d.problems.set(resumeProblem(change.Entry), nil)

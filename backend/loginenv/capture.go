@@ -80,8 +80,8 @@ func run(ctx context.Context, shell, environ []string) ([]string, error) {
 }
 
 func scriptArguments(shell []string, script string) []string {
-	if name := shellName(shell[0]); name == "csh" || name == "tcsh" {
-		return []string{"-l"} // They take -l only alone, and then read standard input.
+	if isCShell(shell[0]) {
+		return []string{"-l"} // They then read standard input.
 	}
 	return slices.Concat(shell[1:], []string{"-i", "-c", script})
 }

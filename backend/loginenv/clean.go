@@ -25,7 +25,7 @@ const (
 		KITTY_WINDOW_ID KITTY_PID KITTY_LISTEN_ON KITTY_PUBLIC_KEY KITTY_INSTALLATION_DIR KITTY_SHELL_INTEGRATION
 		WEZTERM_PANE WEZTERM_UNIX_SOCKET WEZTERM_EXECUTABLE* WT_SESSION WT_PROFILE_ID TERMINAL_EMULATOR
 		VSCODE_* CURSOR_TRACE_ID ZED_TERM
-		HEED_TERMINAL_* HEED_ACTIVITY_TOKEN HEED_HOOK_CLI HEED_SOCKET`
+		HEED_TERMINAL_* HEED_ACTIVITY_TOKEN HEED_HOOK_CLI HEED_SOCKET HEED_SHELL_*`
 
 	// launchVariables describe one start of one program: by a shell, by make, or from a desktop entry.
 	launchVariables = `_ SHLVL PWD OLDPWD MAKEFLAGS MAKELEVEL MFLAGS MAKE_TERMOUT MAKE_TERMERR
@@ -39,18 +39,22 @@ const (
 // Clean drops what the agent, terminal or shell that started Heed left in environ.
 func Clean(environ []string) []string {
 	sessionVariables := strings.Fields(agentSessionVariables)
-	kept := without(environ, func(name, _ string) bool { return matchesAny(sessionVariables, name) })
+	kept := without(environ, func(name, _ string) bool { return MatchesAny(sessionVariables, name) })
 	insideAgent := len(kept) < len(environ)
 
 	leftovers := strings.Fields(terminalVariables + " " + launchVariables)
 	settings := strings.Fields(toolSettings)
 	return without(kept, func(name, value string) bool {
-		return matchesAny(leftovers, name) || insideAgent && slices.Contains(settings, name+"="+value)
+		return MatchesAny(leftovers, name) || insideAgent && slices.Contains(settings, name+"="+value)
 	})
 }
 
-func matchesAny(patterns []string, name string) bool {
+// MatchesAny reports whether a variable is listed: by its name, or by a pattern with a * at one end.
+func MatchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if suffix, open := strings.CutPrefix(pattern, "*"); open {
+			return strings.HasSuffix(name, suffix)
+		}
 		prefix, open := strings.CutSuffix(pattern, "*")
 		return name == pattern || open && strings.HasPrefix(name, prefix)
 	})

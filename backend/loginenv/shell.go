@@ -76,3 +76,8 @@ func shellName(program string) string {
 	name, _, _ := strings.Cut(filepath.Base(program), "-") // zsh-5.9, bash-static
 	return name
 }
+
+// isCShell knows the shells that take -l only as their one option.
+func isCShell(program string) bool {
+	return shellName(program) == "csh" || shellName(program) == "tcsh"
+}

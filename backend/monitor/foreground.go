@@ -142,11 +142,16 @@ func (m *Monitor) identify(above, members []process.Info) *program {
 	p.name = programName(leader)
 	// A subshell, and a command just before its exec, have their shell's arguments.
 	isFork := len(above) > 0 && slices.Equal(above[len(above)-1].Argv, leader.Argv)
+	// An exec keeps the process id, and changes the arguments.
+	isOwnShell := leader.PID == m.root && m.rootIsShell && slices.Equal(leader.Argv, m.term.Argv())
+	if relay := m.followRelay(leader, members); relay != p.relay || isOwnShell != p.isOwnShell {
+		p.relay, p.isOwnShell, m.edited = relay, isOwnShell, true
+	}
 	switch {
-	case leader.PID == m.root && m.rootIsShell, isInteractiveShell(leader) && !isFork:
-		p.kind = activity.Prompt
 	case isRelay(leader):
 		p.kind = activity.Relay
+	case isOwnShell, isInteractiveShell(leader) && !isFork:
+		p.kind = activity.Prompt
 	case slices.ContainsFunc(members, isViewer):
 		p.kind = activity.Viewer
 	default:

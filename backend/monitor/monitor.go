@@ -165,6 +165,14 @@ func (m *Monitor) SetAttention(attention api.Attention) {
 	})
 }
 
+// Tell gives the tracker something that only the daemon knows. Name is how heed explain shows it.
+func (m *Monitor) Tell(signal activity.Signal, name string) {
+	m.update(func(now time.Time) {
+		m.apply(signal, api.SourceProcess, name, now)
+		m.urgent = true
+	})
+}
+
 // SetStandby says that Heed itself has stopped the agent, which is no suspension.
 func (m *Monitor) SetStandby(standby bool) {
 	m.update(func(now time.Time) {

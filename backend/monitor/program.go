@@ -17,6 +17,10 @@ type program struct {
 	name               string
 	kind               activity.Kind
 	paused             bool
+	// isOwnShell is set for the shell that the terminal was started with.
+	isOwnShell bool
+	// relay describes the ssh or the like in its job, or is empty.
+	relay string
 	// writes is set once the program's job is known to have written something.
 	writes bool
 	// submitAt is the user's last Enter to it.
@@ -89,12 +93,4 @@ func isOneOf(names string, info process.Info) bool {
 func isViewer(info process.Info) bool {
 	return isOneOf(`vi vim vim.basic view vimdiff nvim nano pico emacs emacsclient micro hx helix kak joe mcedit
 		less more most man info pager top htop btop atop iotop glances watch tig lazygit k9s ranger yazi mc nnn ncdu fzf`, info)
-}
-
-func isMultiplexer(info process.Info) bool { return isOneOf("tmux screen SCREEN zellij", info) }
-
-func isRelay(info process.Info) bool {
-	asksForTerminal := func(word string) bool { return word == "-it" || word == "-ti" || word == "-t" || word == "--tty" }
-	return isMultiplexer(info) || isOneOf("ssh autossh mosh mosh-client et telnet script distrobox toolbox", info) ||
-		isOneOf("docker podman kubectl nerdctl", info) && slices.ContainsFunc(info.Argv, asksForTerminal)
 }

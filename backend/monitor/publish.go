@@ -37,7 +37,9 @@ type Status struct {
 	// Headless is set for an agent with no interface, which takes no messages.
 	Headless bool
 	// Remote is set behind ssh, tmux and the like.
-	Remote    bool
+	Remote bool
+	// Relay describes what a Remote terminal works through, such as "ssh prod". Without Remote, it is one that the program in front has started.
+	Relay     string
 	Subagents int
 	// ConversationEmpty is set until a new conversation's first prompt. Agents save none before it.
 	ConversationID    string
@@ -48,6 +50,8 @@ type Status struct {
 	Cwd                   string
 	// Running is false at a shell's prompt, and after the end.
 	Running bool
+	// OtherShell is set while a shell other than the terminal's own is in front: one that it started, or that took its place.
+	OtherShell bool
 }
 
 // Change is a step from one Status to the next.
@@ -114,12 +118,16 @@ func (m *Monitor) compose(tracked activity.Status) Status {
 		Agent: front.agent, Remote: front.trackedKind() == activity.Relay,
 		ConversationID: front.conversation.id, ConversationEmpty: front.conversation.fresh && front.conversation.promptAt.IsZero(),
 		Program: front.name, ProgramTitle: front.title, Cwd: m.cwd,
-		Running: m.term != nil && !m.exited && (front.kind != activity.Prompt || !m.rootIsShell),
+		Running:    m.term != nil && !m.exited && (front.kind != activity.Prompt || !m.rootIsShell),
+		OtherShell: m.term != nil && !m.exited && front.kind == activity.Prompt && !front.isOwnShell,
+	}
+	if status.Relay = front.relay; status.Remote {
+		status.Relay = cmp.Or(front.relay, front.name)
 	}
 	if front.isLocalAgent() {
 		status.AgentPID, status.AgentArgv, status.AgentCwd = front.pid, front.argv, front.cwd
 		status.ServerPID, status.Headless = front.server, front.launch.Headless
-	} else if shell := m.programs[front.parent]; shell != nil && front.agent == nil {
+	} else if shell := m.programs[front.parent]; shell != nil && !status.Remote {
 		status.ProgramTitle = cmp.Or(front.title, shell.title)
 	}
 	return status

@@ -26,6 +26,8 @@ const (
 	ShellMark
 	// Cwd is the decoded path of OSC 7.
 	Cwd
+	// KeyedMark is the body of OSC 7771, which Heed's own shell scripts print.
+	KeyedMark
 )
 
 // Event is something that a program told the terminal, as opposed to drew on it.

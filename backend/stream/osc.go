@@ -47,6 +47,8 @@ func (s *scan) command(whole, terminator string) {
 		if state, ok := field(strings.ReplaceAll(body, ";", ":"), "state"); ok {
 			s.emit(Plain, state)
 		}
+	case 7771:
+		s.emit(KeyedMark, body)
 	}
 }
 

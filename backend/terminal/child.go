@@ -33,6 +33,7 @@ const (
 // child is the program and the master side of its pty.
 type child struct {
 	pid       int
+	argv      []string
 	master    *os.File
 	raw       syscall.RawConn
 	slaveName string
@@ -58,7 +59,7 @@ func startChild(options Options) (*child, error) {
 		_ = c.master.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", options.Argv[0], withoutPath(err))
 	}
-	c.pid = cmd.Process.Pid
+	c.pid, c.argv = cmd.Process.Pid, options.Argv
 	go c.reap(cmd)
 	return c, nil
 }
@@ -164,11 +165,23 @@ func (c *child) writeNow(data []byte) (written int) {
 }
 
 // flushInput empties the pty's own buffer, which only its other side can do.
-func (c *child) flushInput() (err error) {
+func (c *child) flushInput() error { return c.onSlave(flushRead) }
+
+// hasUnreadInput does not count a line that the pty is still gathering.
+func (c *child) hasUnreadInput() (unread bool) {
+	_ = c.onSlave(func(slave int) error {
+		ready, err := unix.IoctlGetInt(slave, countUnread)
+		unread = ready > 0
+		return err
+	})
+	return unread
+}
+
+func (c *child) onSlave(f func(slave int) error) (err error) {
 	c.control(func(int) { // while the master is open, the name is still this pty's
 		var slave int
 		if slave, err = unix.Open(c.slaveName, unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0); err == nil {
-			err = errors.Join(flushRead(slave), unix.Close(slave))
+			err = errors.Join(f(slave), unix.Close(slave))
 		}
 	})
 	return err

@@ -72,3 +72,12 @@ func lastWords(data []byte) int {
 	}
 	return end
 }
+
+// isStaleMouseReport knows a report that a view sent before it learnt that the program
+// which asked for it has gone. The next program would take it for typing.
+func (t *Terminal) isStaleMouseReport(keys []byte) bool {
+	const plainReportLength = len("\x1b[Mbxy")
+	isReport := bytes.HasPrefix(keys, []byte("\x1b[<")) && len(bytes.Trim(keys, "\x1b[<;0123456789Mm")) == 0 ||
+		bytes.HasPrefix(keys, []byte("\x1b[M")) && len(keys) == plainReportLength
+	return isReport && t.Modes().Mouse == 0
+}

@@ -40,6 +40,9 @@ func (t *Terminal) Write(keys []byte) error {
 	return nil
 }
 
+// HasUnreadInput reports whether keys wait in the pty for a program to read them.
+func (t *Terminal) HasUnreadInput() bool { return t.child.hasUnreadInput() }
+
 // DropInput throws away all input that no program has read yet, in the queue and in the pty.
 func (t *Terminal) DropInput() error {
 	q := t.input

@@ -142,6 +142,9 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 }
 
 func (t *Terminal) inputFrom(v *view, keys []byte) {
+	if t.isStaleMouseReport(keys) {
+		return
+	}
 	t.mu.Lock()
 	if t.views[len(t.views)-1] != v {
 		t.use(v)

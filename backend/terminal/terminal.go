@@ -150,6 +150,9 @@ func limitScrollback(lines int) int {
 // PID is the process id of the program that Start ran.
 func (t *Terminal) PID() int { return t.child.pid }
 
+// Argv is the command line that Start ran. Callers must not change it.
+func (t *Terminal) Argv() []string { return t.child.argv }
+
 // ForegroundGroup is the process group that has the keyboard, or zero.
 func (t *Terminal) ForegroundGroup() int { return t.child.foregroundGroup() }
 

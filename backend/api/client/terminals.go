@@ -71,6 +71,16 @@ func (c *Client) DeclineResume(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodDelete, terminalPath(id, "/resume"), nil, nil)
 }
 
+// Rerun runs the command line that a terminal offers.
+func (c *Client) Rerun(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodPost, terminalPath(id, "/rerun"), nil, nil)
+}
+
+// DeclineRerun drops a terminal's offer of a command line.
+func (c *Client) DeclineRerun(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodDelete, terminalPath(id, "/rerun"), nil, nil)
+}
+
 // Files returns those of paths that are files, as seen from a terminal's folder.
 func (c *Client) Files(ctx context.Context, id string, paths []string) ([]string, error) {
 	list, err := fetch[api.FileList](ctx, c, http.MethodPost, terminalPath(id, "/files"), api.FileList{Paths: paths})

@@ -12,6 +12,7 @@ import (
 
 	"heed/backend/hookcall"
 	"heed/backend/notify"
+	"heed/backend/prompt"
 	"heed/backend/version"
 )
 
@@ -20,6 +21,8 @@ func main() {
 	switch args := os.Args[1:]; {
 	case len(args) >= 3 && args[0] == "hook":
 		hookcall.Hook(args[1], args[2], os.Stdin, os.Getenv)
+	case len(args) == 1 && args[0] == "shell-report":
+		prompt.Report(os.Environ())
 	case len(args) == 1 && args[0] == "courier":
 		notify.Courier(os.Stdin, os.Stdout)
 	default:

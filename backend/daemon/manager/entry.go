@@ -7,6 +7,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/monitor"
+	"heed/backend/prompt"
 	"heed/backend/terminal"
 )
 
@@ -24,13 +25,14 @@ type Entry struct {
 	listed chan struct{}
 	// lastKey is when keys last came, in Unix nanoseconds; 0 if none have.
 	lastKey atomic.Int64
-	// firstLine is how far the shell has come with the line that it was opened to run.
-	firstLine atomic.Int32
 
 	// The manager's lock guards the rest.
 	tabID, workspaceID string
 	notes              Notes
 	status             monitor.Status
+	shell              prompt.Shell
+	errand             *errand
+	rerun              rerunOffer
 	resumable          resumable
 	exitCode           *int
 	view               api.Terminal
@@ -92,7 +94,8 @@ func (e *Entry) describe() api.Terminal {
 	status := e.status
 	view := api.Terminal{
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
-		ConversationID: status.ConversationID, Running: status.Running || e.firstLine.Load() != lineDone,
+		ConversationID: status.ConversationID, Running: e.isRunning(),
+		Rerun: e.rerun.line, RerunDoubt: e.rerun.doubt, Unsent: e.rerun.unsent,
 		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
 		Cols: e.view.Cols, Rows: e.view.Rows,
 		Cwd:     cmp.Or(status.Cwd, e.view.Cwd, e.launch.folder),
@@ -101,6 +104,9 @@ func (e *Entry) describe() api.Terminal {
 	}
 	if status.Agent != nil {
 		view.Agent, view.AgentName = status.Agent.ID, status.Agent.Name
+	}
+	if status.Remote {
+		view.Relay = status.Relay
 	}
 	if e.exitCode != nil {
 		view.Exited, view.ExitCode, view.Running = true, *e.exitCode, false

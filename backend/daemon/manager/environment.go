@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"heed/backend/loginenv"
+	"heed/backend/prompt"
 )
 
 // Environment makes the environment of terminals, and of the other programs that the daemon starts.
@@ -115,9 +116,19 @@ func (e *Environment) prepare(entry *Entry) (argv, environ []string) {
 	if !entry.launch.isShell {
 		return entry.launch.argv, loginenv.WithFirstOnPath(environ, filepath.Dir(e.CLI))
 	}
-	argv, environ, err := loginenv.Interactive(entry.launch.argv, environ, filepath.Dir(e.CLI), e.ScriptFolder)
+	shell := entry.launch.argv
+	keyed := loginenv.With(environ, map[string]string{loginenv.KeyVariable: entry.shell.Key})
+	argv, keyed, err := loginenv.Interactive(shell, keyed, filepath.Dir(e.CLI), e.ScriptFolder)
 	if err != nil {
 		log.Printf("starting a plain shell: %v", err)
 	}
-	return argv, environ
+	if !slices.Equal(argv, shell) {
+		return argv, keyed
+	}
+	if wrapped, ok := loginenv.WithFirstLine(shell, entry.launch.line); ok && entry.launch.line != "" {
+		entry.errand.sent = true
+		return wrapped, keyed
+	}
+	entry.shell.Phase = prompt.Unmarked
+	return argv, loginenv.WithFirstOnPath(environ, filepath.Dir(e.CLI))
 }

@@ -14,6 +14,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/layout"
 	"heed/backend/loginenv"
+	"heed/backend/prompt"
 	"heed/backend/refusal"
 	"heed/backend/terminal"
 )
@@ -32,6 +33,8 @@ type launch struct {
 	env, desktop map[string]string
 	size         terminal.Size
 	history      []byte
+	// line is for the shell to run first.
+	line string
 }
 
 // Open starts a terminal in a new tab or pane. Request.Workspace is an id here.
@@ -50,13 +53,14 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		return nil, err
 	}
 	entry := m.newEntry(NewID(), launch{
-		argv: request.Command, env: request.Env, desktop: request.DesktopEnv,
+		argv: request.Command, line: request.Run, env: request.Env, desktop: request.DesktopEnv,
 		folder: loginenv.ExpandHome(m.Environment.Inherited, cmp.Or(request.Cwd, "~")),
 		size:   terminal.Size{Cols: cmp.Or(request.Cols, beside.Cols, defaultCols), Rows: cmp.Or(request.Rows, beside.Rows, defaultRows)},
 	})
 	entry.notes.Name = request.Name
+	first := &errand{line: request.Run}
 	if request.Run != "" {
-		entry.firstLine.Store(lineWaiting)
+		entry.errand = first
 	}
 	err := m.start([]*Entry{entry}, func() error {
 		if request.Split != "" {
@@ -70,7 +74,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		return nil, err
 	}
 	if request.Run != "" {
-		go entry.runFirstLine(request.Run)
+		go entry.runLine(first, rerunOffer{line: request.Run})
 	}
 	return entry, nil
 }
@@ -109,7 +113,7 @@ func CheckName(name string) error {
 
 func (m *Manager) newEntry(id string, how launch) *Entry {
 	how.isShell = len(how.argv) == 0
-	return &Entry{ID: id, Token: rand.Text(), manager: m, launch: how, listed: make(chan struct{})}
+	return &Entry{ID: id, Token: rand.Text(), manager: m, launch: how, shell: prompt.NewShell(), listed: make(chan struct{})}
 }
 
 // start runs the entries of one tab and has place, under the lock, put them in the layout. It opens all or none.

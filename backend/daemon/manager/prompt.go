@@ -1,66 +1,66 @@
 package manager
 
 import (
-	"strings"
+	"slices"
 	"time"
 
+	"heed/backend/prompt"
 	"heed/backend/stream"
 )
 
-// promptPatience is how long a shell gets to show that it is ready for a line, and then that it has taken it.
-const promptPatience = 5 * time.Second
-
-// A terminal counts as running until its first line is done: also before the shell has
-// read it, and between its commands, when the processes alone would show a shell at rest.
-const (
-	lineDone int32 = iota
-	lineWaiting
-	lineRunning
-)
-
-func (e *Entry) runFirstLine(line string) {
-	if e.runAtPrompt(line) == nil {
-		// A shell with no prompt marks, or one that cannot parse the line, never says that it runs it.
-		time.AfterFunc(promptPatience, func() { e.endFirstLine(lineWaiting) })
+// ShellLine returns the command line that the terminal's own shell is running, or "" if there is
+// none or it is not known, and when that shell showed its first prompt, or zero if it has not.
+func (e *Entry) ShellLine() (line string, firstPrompt time.Time) {
+	e.manager.mu.Lock()
+	defer e.manager.mu.Unlock()
+	if e.shell.Phase == prompt.Running {
+		line = e.shell.Line.Text
 	}
+	return line, e.shell.FirstPrompt
 }
 
-func (e *Entry) followFirstLine(events []stream.Event) {
-	for _, event := range events {
-		switch {
-		case event.Kind != stream.ShellMark:
-		case strings.HasPrefix(event.Text, "C"):
-			e.firstLine.CompareAndSwap(lineWaiting, lineRunning)
-		case strings.HasPrefix(event.Text, "D"):
-			e.endFirstLine(lineRunning)
+// isRunning also counts what the processes alone would show as a shell at rest: a builtin,
+// the gap between two commands, and a line that has yet to be typed. The caller holds the lock.
+func (e *Entry) isRunning() bool {
+	waits := e.errand != nil && !e.errand.sent
+	runsLine := e.errand != nil || e.shell.Phase == prompt.Running
+	return e.status.Running || waits || runsLine && !e.status.OtherShell
+}
+
+func (e *Entry) followMarks(events []stream.Event) {
+	if !slices.ContainsFunc(events, func(event stream.Event) bool { return event.Kind == stream.KeyedMark }) {
+		return
+	}
+	e.update(Change{}, func() {
+		for _, event := range events {
+			if event.Kind == stream.KeyedMark {
+				e.followShell(func() { e.shell.Mark(event.Text, time.Now()) })
+			}
 		}
-	}
+	})
 }
 
-func (e *Entry) endFirstLine(from int32) {
-	if e.firstLine.CompareAndSwap(from, lineDone) {
-		e.update(Change{}, func() {})
-	}
-}
-
-// runAtPrompt has the shell run a command line, as if the user had typed it.
-func (e *Entry) runAtPrompt(line string) error {
-	// Keys that come before the line editor are shown twice, and some rc files eat them.
-	// A shell with no line editor, such as dash, never shows that it is ready.
-	const pause = 10 * time.Millisecond
-	for deadline := time.Now().Add(promptPatience); !e.editsLine() && time.Now().Before(deadline); {
-		time.Sleep(pause)
-	}
-	if e.Terminal.Modes().BracketedPaste {
-		line = "\x1b[200~" + line + "\x1b[201~"
-	}
-	const eraseLine = " \x15" // with nothing to erase, bash would ring the bell
-	return e.Terminal.Write([]byte(eraseLine + line + "\r"))
-}
-
-func (e *Entry) editsLine() bool {
+// followKeys reports whether the keys are Heed's own.
+func (e *Entry) followKeys(keys []byte) (isOwn bool) {
 	canonical, _ := e.Terminal.LineMode()
-	return !canonical && e.Terminal.Modes().BracketedPaste && e.shellInFront()
+	e.manager.mu.Lock()
+	defer e.manager.mu.Unlock()
+	if e.errand != nil && e.errand.keys == string(keys) {
+		isOwn, e.errand.keys = true, ""
+	}
+	before := e.shell.Lines
+	if e.followShell(func() { e.shell.Input(keys, canonical) }); e.shell.Lines != before {
+		e.refresh(Change{})
+	}
+	return isOwn
 }
 
-func (e *Entry) shellInFront() bool { return e.Terminal.ForegroundGroup() == e.Terminal.PID() }
+// followShell takes one step of the shell's. The caller holds the lock.
+func (e *Entry) followShell(step func()) {
+	before := e.shell
+	step()
+	isOver := e.shell.Prompts != before.Prompts || e.shell.Phase == prompt.Unmarked && before.Phase != prompt.Unmarked
+	if isOver && e.errand != nil && e.errand.sent && e.errand.keys == "" {
+		e.errand = nil
+	}
+}

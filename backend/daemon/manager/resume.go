@@ -119,7 +119,7 @@ func (e *Entry) Resume(failed func(api.ResumeOffer)) (err error) {
 		line = shellword.Join("cd", conversation.Cwd) + " && " + line
 	}
 	go func() {
-		if e.runAtPrompt(line) == nil && e.fallsBackToShell() {
+		if e.carryOut(e.newErrand(line)) == nil && e.fallsBackToShell() {
 			e.update(Change{}, func() { e.resumable = resumable{}; e.resumable.propose(conversation) })
 			failed(*before.Resume)
 		}
@@ -135,11 +135,17 @@ func (e *Entry) fallsBackToShell() bool {
 		switch {
 		case e.lastKey.Load() != lastKey || e.manager.ByID(e.ID) != e:
 			return false
-		case !e.shellInFront():
+		case e.View().Running:
 			lastBusy = time.Now()
 		case time.Since(lastBusy) > shellIsBack:
 			return true
 		}
 	}
 	return false
+}
+
+func (e *Entry) newErrand(line string) *errand {
+	next := &errand{line: line}
+	e.update(Change{}, func() { e.begin(next) })
+	return next
 }

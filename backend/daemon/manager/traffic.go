@@ -16,7 +16,7 @@ type observer struct{ *Entry }
 func (o observer) Output(bytes int, events []stream.Event) {
 	<-o.listed
 	o.Monitor.Output(bytes, events)
-	o.followFirstLine(events)
+	o.followMarks(events)
 	for _, subscriber := range o.manager.subscribers {
 		if subscriber.Output != nil {
 			subscriber.Output(o.Entry)
@@ -28,10 +28,10 @@ func (o observer) Input(keys []byte) {
 	const focusIn, focusOut = "\x1b[I", "\x1b[O"
 	if string(keys) != focusIn && string(keys) != focusOut {
 		o.lastKey.Store(time.Now().UnixNano())
-		o.endFirstLine(lineRunning) // after `exec zsh`, say, no mark would ever end it
 	}
+	isOwn := o.followKeys(keys)
 	for _, subscriber := range o.manager.subscribers {
-		if subscriber.Input != nil {
+		if subscriber.Input != nil && !isOwn {
 			subscriber.Input(o.Entry, keys)
 		}
 	}

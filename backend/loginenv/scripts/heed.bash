@@ -5,8 +5,8 @@ builtin shopt -u inherit_errexit 2>/dev/null
 if [[ -n ${HEED_SHELL_ENV-} ]]; then ENV=$HEED_SHELL_ENV; else builtin unset ENV; fi
 # POSIX mode would have chosen ~/.sh_history.
 if [[ -n ${HEED_SHELL_HISTFILE-} ]]; then builtin export -n HISTFILE; fi
-__heed_cli=${HEED_SHELL_CLI-}
-builtin unset HEED_SHELL_ENV HEED_SHELL_HISTFILE HEED_SHELL_CLI
+__heed_cli=${HEED_SHELL_CLI-} __heed_key=${HEED_SHELL_KEY-} __heed_program=${HEED_HOOK_CLI-} __heed_files=${HEED_SHELL_FILES-}
+builtin unset HEED_SHELL_ENV HEED_SHELL_HISTFILE HEED_SHELL_CLI HEED_SHELL_KEY HEED_SHELL_FILES
 
 __heed_mark_prompt() {
   builtin local status=$? count='\#' start='\e]133;C\a'
@@ -17,18 +17,53 @@ __heed_mark_prompt() {
   if [[ ${PS0-} != *"$start"* ]]; then PS0=${PS0-}$start; fi
 }
 
-if [[ -r /etc/profile ]]; then builtin source /etc/profile; fi
-if [[ -r ~/.bash_profile ]]; then
-  builtin source ~/.bash_profile
-elif [[ -r ~/.bash_login ]]; then
-  builtin source ~/.bash_login
-elif [[ -r ~/.profile ]]; then
-  builtin source ~/.profile
+# The marks with a key tell Heed that this shell, and no other, is at its prompt or runs a line.
+__heed_tell() { builtin printf '\e]7771;%s;%s\a' "$__heed_key" "$1" >|/dev/tty; }
+__heed_report() { HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=${1-} HEED_SHELL_STALE=${2-} "$__heed_program" shell-report 2>/dev/null; }
+
+__heed_tell_prompt() {
+  builtin local status=$? kind=bare-prompt start='${__heed_key:+$(__heed_tell_line)}'
+  if [[ -z ${__heed_history+set} ]]; then (__heed_report) || :; fi
+  __heed_history=${HISTCMD-}
+  if ((__heed_version >= 404)) && builtin shopt -q promptvars; then
+    kind=prompt
+    if [[ ${PS0-} != *"$start"* ]]; then PS0=$start${PS0-}; fi
+  fi
+  __heed_tell "$kind;$status"
+}
+
+# Only the history has the line as it was typed. It does not grow for a repeated line, or one that the user hides.
+__heed_tell_line() {
+  builtin local entry='' line='' stale='' pattern='^ *([0-9]+)[ *] (.*)$'
+  if [[ -o history ]]; then entry=$(HISTTIMEFORMAT='' builtin history 1); fi
+  if [[ $entry =~ $pattern ]]; then
+    if [[ ${BASH_REMATCH[1]} != "$__heed_history" ]]; then stale=1; fi
+    if [[ -z $stale || -z ${HISTIGNORE-} ]]; then line=${BASH_REMATCH[2]}; fi
+  fi
+  __heed_report "$line" "$stale" || :
+  __heed_tell run
+}
+
+if [[ $__heed_files == profile ]]; then
+  if [[ -r /etc/profile ]]; then builtin source /etc/profile; fi
+  if [[ -r ~/.bash_profile ]]; then
+    builtin source ~/.bash_profile
+  elif [[ -r ~/.bash_login ]]; then
+    builtin source ~/.bash_login
+  elif [[ -r ~/.profile ]]; then
+    builtin source ~/.profile
+  fi
+elif [[ $__heed_files == rc ]]; then
+  if [[ -r /etc/bash.bashrc ]]; then builtin source /etc/bash.bashrc; fi
+  if [[ -r ~/.bashrc ]]; then builtin source ~/.bashrc; fi
 fi
 
 if [[ -n $__heed_cli && $PATH != "$__heed_cli":* ]]; then PATH=$__heed_cli:$PATH; fi
-builtin unset __heed_cli
+builtin unset __heed_cli __heed_files
+__heed_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 # From 5.1 each element of the array sees the last command's own status, so the user's are undisturbed.
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-  PROMPT_COMMAND=("${PROMPT_COMMAND[@]:-}" __heed_mark_prompt)
+if ((__heed_version >= 501)); then
+  PROMPT_COMMAND=("${PROMPT_COMMAND[@]:-}" __heed_mark_prompt ${__heed_key:+__heed_tell_prompt})
+else
+  PROMPT_COMMAND=${PROMPT_COMMAND-}$'\n''${__heed_key:+__heed_tell_prompt}'
 fi

@@ -5,6 +5,33 @@ end
 set -e HEED_SHELL_CLI
 set -e HEED_SHELL_SCRIPT
 
+# The marks with a key tell Heed that this shell, and no other, is at its prompt or runs a line.
+if set -q HEED_SHELL_KEY
+    set -g __heed_key $HEED_SHELL_KEY
+    set -g __heed_program $HEED_HOOK_CLI
+    set -e HEED_SHELL_KEY
+
+    function __heed_tell
+        printf '\e]7771;%s;%s\a' $__heed_key $argv[1] >/dev/tty
+    end
+    function __heed_report
+        set -lx HEED_SHELL_KEY $__heed_key
+        set -lx HEED_SHELL_LINE "$argv"
+        # In a substitution it is no job, so the shell keeps the terminal.
+        test -x $__heed_program; and set -l nothing ($__heed_program shell-report 2>/dev/null)
+    end
+    function __heed_tell_prompt --on-event fish_prompt --on-event fish_cancel
+        set -l code $status
+        set -q __heed_prompted; or __heed_report
+        set -g __heed_prompted
+        __heed_tell "prompt;$code"
+    end
+    function __heed_tell_line --on-event fish_preexec
+        __heed_report $argv[1]
+        __heed_tell run
+    end
+end
+
 # From version 4, fish marks its prompts and commands itself.
 if string match -q '3.*' -- $version
     function __heed_mark_prompt --on-event fish_prompt

@@ -405,8 +405,14 @@ export interface Terminal extends Activity {
   parked: number;
   /** Resume is set on a restored terminal whose agent has not been resumed. */
   resume?: ResumeOffer;
-  /** Rerun is the command line that was running when a restored terminal's programs ended, until it is run again or declined. */
+  /** ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically. */
+  resumeDoubt?: string;
+  /** Rerun is a command line on offer, until it is run or declined: the one that was running when a restored terminal's programs ended. */
   rerun?: string;
+  /** RerunDoubt says why running Rerun only puts it at the prompt, for the user to check. */
+  rerunDoubt?: string;
+  /** Unsent is set if Rerun is a line that Heed was asked to run and has not, and says why. */
+  unsent?: string;
 }
 
 /** ResumeOffer describes the conversation that a restored terminal held. */

@@ -1,13 +1,40 @@
 # Heed points ZDOTDIR here. This file points it back, so zsh goes on to the user's own files.
 if [[ -n ${HEED_SHELL_ZDOTDIR-} ]]; then ZDOTDIR=$HEED_SHELL_ZDOTDIR; else unset ZDOTDIR; fi
-typeset -g __heed_cli=${HEED_SHELL_CLI-} __heed_running=
-unset HEED_SHELL_ZDOTDIR HEED_SHELL_CLI
+typeset -g __heed_cli=${HEED_SHELL_CLI-} __heed_running= __heed_code=
+typeset -g __heed_key=${HEED_SHELL_KEY-} __heed_program=${HEED_HOOK_CLI-}
+unset HEED_SHELL_ZDOTDIR HEED_SHELL_CLI HEED_SHELL_KEY
+
+# The marks with a key tell Heed that this shell, and no other, is at its prompt or runs a line.
+__heed_tell() { print -n "\e]7771;$__heed_key;$1\a" >$TTY }
+__heed_report() { : $(HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=$1 $__heed_program shell-report 2>/dev/null) }
+
+# What is scheduled runs after every precmd hook, of which any may ask a question. It also runs
+# during a question asked with vared, and then has more in its context.
+__heed_tell_prompt() {
+  emulate -L zsh
+  [[ $ZSH_EVAL_CONTEXT == sched:shfunc ]] || return 0
+  (($+__heed_prompted)) || __heed_report
+  typeset -g __heed_prompted=
+  __heed_tell "prompt;$__heed_code"
+}
+
+# A file that sets precmd_functions anew drops Heed's hook.
+__heed_keep_hook() {
+  emulate -L zsh
+  [[ $ZSH_EVAL_CONTEXT == sched:shfunc ]] && ! (($precmd_functions[(I)__heed_mark_prompt])) || return 0
+  precmd_functions+=(__heed_mark_prompt)
+  __heed_mark_prompt
+}
 
 # Marks go to $TTY, since some prompts capture standard output while they start.
 __heed_mark_command() {
   emulate -L zsh
   __heed_running=1
   print -n '\e]133;C\a' >$TTY
+  [[ -n $__heed_key ]] || return 0
+  __heed_report "$1"
+  __heed_tell run
+  sched +0 __heed_keep_hook
 }
 
 __heed_mark_prompt() {
@@ -21,10 +48,13 @@ __heed_mark_prompt() {
   __heed_running=
   print -n '\e]133;A\a' >$TTY
   (($preexec_functions[(I)__heed_mark_command])) || preexec_functions+=(__heed_mark_command)
+  __heed_code=$code
+  [[ -z $__heed_key ]] || sched +0 __heed_tell_prompt
 }
 
 if [[ -r ${ZDOTDIR:-$HOME}/.zshenv ]]; then source "${ZDOTDIR:-$HOME}/.zshenv"; fi
 if [[ -o interactive ]]; then
   typeset -ga precmd_functions preexec_functions
   precmd_functions+=(__heed_mark_prompt)
+  zmodload zsh/sched && sched +0 __heed_keep_hook
 fi

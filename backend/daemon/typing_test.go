@@ -1,0 +1,192 @@
+package daemon_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/testkit"
+)
+
+// shellKit describes a shell by its start-up file, and by what the tests must say in its own language.
+type shellKit struct{ name, file, prompt, question, loop string }
+
+const posixPrompt = "PS1='" + testkit.Prompt + " '; export PATH=${HEED_HOOK_CLI%/*}:$HOME/bin:/usr/bin:/bin\n"
+
+var shellKits = []shellKit{
+	{"bash", ".bash_profile", posixPrompt + "HISTCONTROL=ignoreboth\n", "read -e -p 'update? ' answer", "while :; do read x; done"},
+	{"zsh", ".zshrc", posixPrompt, "vared -c -p 'update? ' answer", "while :; do read x; done"},
+	{"dash", ".profile", posixPrompt, "read -p 'update? ' answer", "while :; do read x; done"},
+	{
+		"fish", ".config/fish/config.fish",
+		"set fish_greeting; set -gx PATH (dirname $HEED_HOOK_CLI) ~/bin /usr/bin /bin; function fish_prompt; echo -n 'ready$ '; end\n",
+		"read -P 'update? ' answer", "while true; read x; end",
+	},
+}
+
+// start runs a daemon whose shell has more in its start-up file.
+func (kit shellKit) start(t *testing.T, more string, options ...testkit.Option) *testkit.Daemon {
+	t.Helper()
+	// With this folder in place, fish does not index the manual pages.
+	own := []testkit.Option{
+		testkit.WithEnv("SHELL=/usr/bin/" + kit.name), testkit.WithFile(kit.file, kit.prompt+more+"\n"),
+		testkit.WithFile(".local/share/fish/generated_completions/none", ""),
+	}
+	return testkit.Start(t, append(own, options...)...)
+}
+
+func eachShell(t *testing.T, test func(t *testing.T, kit shellKit)) {
+	t.Helper()
+	for _, kit := range shellKits {
+		t.Run(kit.name, func(t *testing.T) { t.Parallel(); test(t, kit) })
+	}
+}
+
+func awaitRunning(d *testkit.Daemon, id string, running bool) api.Terminal {
+	return d.Await(id, "running is as expected", func(terminal api.Terminal) bool { return terminal.Running == running })
+}
+
+// awaitUnsent waits until Heed has given up on a line, and checks that the user can see and keep it.
+func awaitUnsent(t *testing.T, d *testkit.Daemon, id, line, reason string) {
+	t.Helper()
+	terminal := d.Await(id, "the line is given up", func(terminal api.Terminal) bool { return strings.Contains(terminal.Unsent, reason) })
+	if terminal.Rerun != line || terminal.Attention != api.AttentionFailed || !strings.Contains(terminal.Detail, reason) {
+		t.Errorf("the terminal is %+v", terminal)
+	}
+	if _, _, code := d.Run("wait", id, "--timeout", "30s"); code != 4 {
+		t.Errorf("heed wait gave %d", code)
+	}
+}
+
+func TestALineWaitsUntilAStartUpFileHasItsAnswer(t *testing.T) {
+	t.Parallel()
+	eachShell(t, func(t *testing.T, kit shellKit) {
+		d := kit.start(t, kit.question+"\necho \"answer=[$answer]\"")
+		id := d.Open(api.NewTerminal{Run: "touch ran"})
+		d.AwaitText(id, "update?")
+		d.Await(id, "it shows that the line waits", func(terminal api.Terminal) bool { return terminal.Rerun == "touch ran" && terminal.Running })
+		d.Type(id, "no\r")
+		d.AwaitText(id, "answer=[no]")
+		awaitFile(t, d.Home+"/ran", true)
+		if terminal := awaitRunning(d, id, false); terminal.Rerun != "" || terminal.Attention != api.AttentionNone {
+			t.Errorf("the terminal is %+v", terminal)
+		}
+	})
+}
+
+func TestAKeyThatAnsweredAQuestionIsNoDraft(t *testing.T) {
+	t.Parallel()
+	d := shellKits[0].start(t, "read -n1 -p 'update? '; echo")
+	id := d.Open(api.NewTerminal{Run: "touch ran"})
+	d.AwaitText(id, "update?")
+	d.Type(id, "n")
+	awaitFile(t, d.Home+"/ran", true)
+}
+
+func TestALineNeverGoesToWhatAStartUpFilePutInTheShellsPlace(t *testing.T) {
+	t.Parallel()
+	const forged = `printf '\033]133;A\a\033]7771;;prompt;0\a\033[?2004h'; `
+	for name, test := range map[string]struct{ startUp, reason string }{
+		"exec of tmux":  {"exec tmux -S ~/socket new-session 'cat >~/got'", "tmux"},
+		"attached tmux": {"tmux -S ~/socket new-session 'cat >~/got'", "tmux"},
+		"exec of zsh":   {forged + "exec zsh -f", "another shell"},
+		"nested shell":  {forged + "bash --norc", "another shell"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := shellKits[0].start(t, test.startUp)
+			t.Cleanup(func() { _ = exec.Command("tmux", "-S", d.Home+"/socket", "kill-server").Run() })
+			id := d.Open(api.NewTerminal{Run: "touch ran"})
+			awaitUnsent(t, d, id, "touch ran", test.reason)
+			if err := d.Client.Rerun(t.Context(), id); err == nil || !strings.Contains(err.Error(), test.reason) {
+				t.Errorf("running it again gave %v", err)
+			}
+			if screen := d.Screen(id); strings.Contains(screen, "touch") {
+				t.Errorf("the line was typed:\n%s", screen)
+			}
+		})
+	}
+}
+
+func TestALineNeitherWipesNorJoinsWhatTheUserTypedAhead(t *testing.T) {
+	t.Parallel()
+	eachShell(t, func(t *testing.T, kit shellKit) {
+		d := kit.start(t, "echo starting; sh -c 'until [ -e ~/go ]; do sleep 0.02; done'")
+		id := d.Open(api.NewTerminal{Run: "touch ran"})
+		d.AwaitText(id, "starting")
+		d.Type(id, "touch min")
+		testkit.WriteFile(t, d.Home+"/go", "")
+		awaitUnsent(t, d, id, "touch ran", "something is typed")
+		d.Type(id, "e\r")
+		awaitFile(t, d.Home+"/mine", true)
+		awaitRunning(d, id, false)
+
+		d.Type(id, "half\x1b[D")
+		if err := d.Client.Rerun(t.Context(), id); err == nil {
+			t.Fatal("the line was typed into a draft")
+		}
+		d.AwaitText(id, "half")
+		d.Type(id, "\x03")
+		testkit.Must(t, d.Client.Rerun(t.Context(), id))
+		awaitFile(t, d.Home+"/ran", true)
+		if _, _, code := d.Run("wait", id); code != 0 {
+			t.Errorf("heed wait gave %d after the line ran", code)
+		}
+	})
+}
+
+func TestALineDoesNotGoToACommandThatWasTypedAhead(t *testing.T) {
+	t.Parallel()
+	eachShell(t, func(t *testing.T, kit shellKit) {
+		d := kit.start(t, "echo starting; sh -c 'until [ -e ~/go ]; do sleep 0.02; done'")
+		id := d.Open(api.NewTerminal{Run: "touch ran"})
+		d.AwaitText(id, "starting")
+		d.Type(id, "cat >got\r")
+		testkit.WriteFile(t, d.Home+"/go", "")
+		awaitFile(t, d.Home+"/got", true)
+		d.Await(id, "the line is given up", func(terminal api.Terminal) bool { return terminal.Attention == api.AttentionFailed })
+		d.Type(id, "end\r")
+		awaitStored(t, d.Home+"/got", "end")
+		if got, _ := os.ReadFile(d.Home + "/got"); string(got) != "end\n" {
+			t.Errorf("the program got %q", got)
+		}
+	})
+}
+
+func TestALineRunsInShellsOfEveryKind(t *testing.T) {
+	t.Parallel()
+	for _, shell := range []string{"sh", "bash --norc", "bash -i", "bash --noediting --norc", "zsh -f", "zsh"} {
+		t.Run(shell, func(t *testing.T) {
+			t.Parallel()
+			d := testkit.Start(t, testkit.WithConfig(`shell = "`+shell+`"`), testkit.WithFile(".zshrc", "precmd_functions=()"))
+			id := d.Open(api.NewTerminal{Run: "sleep 0.3; echo first-$((6*7))"})
+			if _, stderr, code := d.Run("wait", id, "--timeout", "50s"); code != 0 || !strings.Contains(d.Screen(id), "first-42") {
+				t.Fatalf("heed wait gave %d (%s), with the screen:\n%s", code, stderr, d.Screen(id))
+			}
+			d.Type(id, "echo key=[$HEED_SHELL_KEY]\r")
+			d.AwaitText(id, "key=[]")
+		})
+	}
+}
+
+func TestBuiltinsLoopsAndWhatTookTheShellsPlaceCountAsRunning(t *testing.T) {
+	t.Parallel()
+	eachShell(t, func(t *testing.T, kit shellKit) {
+		d := kit.start(t, "")
+		id := d.OpenShell()
+		d.Type(id, kit.loop+"\r")
+		awaitRunning(d, id, true)
+
+		id = d.OpenShell()
+		d.Type(id, "exec cat\r")
+		d.Await(id, "cat runs", func(terminal api.Terminal) bool { return terminal.Running && terminal.Program == "cat" })
+
+		id = d.OpenShell()
+		d.Type(id, "touch reloaded; exec "+filepath.Join("/usr/bin", kit.name)+" -l\r")
+		awaitFile(t, d.Home+"/reloaded", true)
+		awaitRunning(d, id, false)
+	})
+}

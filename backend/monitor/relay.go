@@ -1,0 +1,65 @@
+package monitor
+
+import (
+	"slices"
+	"strings"
+
+	"heed/backend/process"
+	"heed/backend/stream"
+)
+
+// sshValueOptions are the letters of ssh's options that take a value.
+const sshValueOptions = "BbcDEeFIiJLlmOoPpQRSWw"
+
+func isMultiplexer(info process.Info) bool { return isOneOf("tmux screen SCREEN zellij", info) }
+
+func isRelay(info process.Info) bool {
+	asksForTerminal := func(word string) bool { return word == "-it" || word == "-ti" || word == "-t" || word == "--tty" }
+	return isMultiplexer(info) || isOneOf("ssh autossh mosh mosh-client et telnet script distrobox toolbox", info) ||
+		isOneOf("docker podman kubectl nerdctl", info) && slices.ContainsFunc(info.Argv, asksForTerminal)
+}
+
+// followRelay describes the relay in a job, which a script may have started, or returns "".
+// A relay that loses its link cannot undo the modes that the far side has set, so they are guarded.
+func (m *Monitor) followRelay(leader process.Info, members []process.Info) string {
+	at := slices.IndexFunc(members, isRelay)
+	if at < 0 {
+		return ""
+	}
+	if leader.Group != m.root {
+		m.term.GuardModes(leader.Group)
+	}
+	return describeRelay(programName(members[at]), members[at].Argv)
+}
+
+// describeRelay gives a relay's name, followed by the host where its arguments tell it.
+func describeRelay(name string, argv []string) string {
+	host := ""
+	switch name {
+	case "ssh":
+		host = firstOperand(argv[1:], sshValueOptions)
+	case "autossh":
+		host = firstOperand(argv[1:], sshValueOptions+"M")
+	case "mosh-client": // mosh passes on its own arguments as "-# ARGUMENTS |"
+		name = "mosh"
+		if words := strings.Fields(strings.Join(argv[1:], " ")); len(words) > 0 && words[0] == "-#" {
+			host = firstOperand(words[1:], "p")
+		}
+	}
+	host = strings.TrimPrefix(host[strings.LastIndexByte(host, '@')+1:], "ssh://")
+	return strings.TrimSpace(name + " " + stream.Printable(host))
+}
+
+// firstOperand skips options, of which those named in takesValue have a value.
+func firstOperand(args []string, takesValue string) string {
+	for at := 0; at < len(args); at++ {
+		word := args[at]
+		if !strings.HasPrefix(word, "-") {
+			return word
+		}
+		if !strings.HasPrefix(word, "--") && strings.IndexAny(word, takesValue) == len(word)-1 {
+			at++
+		}
+	}
+	return ""
+}

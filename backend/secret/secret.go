@@ -1,0 +1,135 @@
+// Package secret keeps keys and passwords out of what Heed stores. It goes by
+// names and shapes, so it hides some harmless text too, and cannot know a
+// password that looks like any other word and has no name beside it.
+package secret
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// Placeholder stands where a secret was. It means nothing to a shell.
+const Placeholder = "SECRET_NOT_SAVED"
+
+// minKnownLength keeps a short value, such as "1", from being hidden wherever it occurs.
+const minKnownLength = 8
+
+// IsName reports whether a variable, option or field of this name usually holds a secret.
+func IsName(name string) bool {
+	name = strings.ToLower(name)
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(words) == 0 || name == "pwd" {
+		return false
+	}
+	switch words[len(words)-1] {
+	case "file", "path", "dir", "sock", "env", "var", "vars", "type", "tokens", "url": // these only point to one, or count
+		return false
+	}
+	return patterns().name.MatchString(strings.Join(words, " "))
+}
+
+// Holds reports whether a variable's value must not be stored.
+func Holds(name, value string) bool { return value != "" && IsName(name) || Hide(value, nil) != value }
+
+// Hide returns text, such as a command line, with Placeholder for each secret.
+// The secrets in environ are hidden whatever stands beside them.
+func Hide(text string, environ []string) string {
+	for _, pair := range environ {
+		if name, value, _ := strings.Cut(pair, "="); len(value) >= minKnownLength && IsName(name) {
+			text = strings.ReplaceAll(text, value, Placeholder)
+		}
+	}
+	for _, pattern := range patterns().shaped {
+		text = pattern.ReplaceAllString(text, "${1}"+Placeholder+"${2}")
+	}
+	for _, label := range patterns().labels {
+		text = hideLabelled(text, label)
+	}
+	return patterns().word.ReplaceAllStringFunc(text, hideRandomParts)
+}
+
+// hideLabelled hides the value after each match of label whose first group is a secret's name.
+func hideLabelled(text string, label *regexp.Regexp) string {
+	var hidden strings.Builder
+	done := 0
+	for _, match := range label.FindAllStringSubmatchIndex(text, -1) {
+		end := match[1]
+		if end < done || !IsName(text[match[2]:match[3]]) {
+			continue
+		}
+		value := patterns().value.FindString(text[end:])
+		if value == "" || patterns().reference.MatchString(value) {
+			continue
+		}
+		hidden.WriteString(text[done:end] + inQuotesOf(value))
+		done = end + len(value)
+	}
+	return hidden.String() + text[done:]
+}
+
+func inQuotesOf(value string) string {
+	if quote := value[:1]; quote == `"` || quote == "'" {
+		return quote + Placeholder + quote
+	}
+	return Placeholder
+}
+
+// hideRandomParts spares paths, whose random parts name folders.
+func hideRandomParts(word string) string {
+	if patterns().path.MatchString(word) {
+		return word
+	}
+	return patterns().run.ReplaceAllStringFunc(word, func(run string) string {
+		if looksRandom(run) {
+			return Placeholder
+		}
+		return run
+	})
+}
+
+// looksRandom tells a token from words by how often digits, small letters and capitals take turns.
+func looksRandom(run string) bool {
+	changes := 0
+	for i := 1; i < len(run); i++ {
+		before, after := rune(run[i-1]), rune(run[i])
+		if unicode.IsDigit(before) != unicode.IsDigit(after) || unicode.IsLower(before) && unicode.IsUpper(after) {
+			changes++
+		}
+	}
+	return changes*4 > len(run)
+}
+
+type patternSet struct {
+	name, value, reference, word, path, run *regexp.Regexp
+	// labels end where a value starts. In shaped, the secret lies between two groups.
+	labels, shaped []*regexp.Regexp
+}
+
+// patterns are compiled on first use, since every hook call starts this program.
+var patterns = sync.OnceValue(func() patternSet {
+	compile := regexp.MustCompile
+	return patternSet{
+		name:      compile(`key\b|token|secret|passw|passphrase|credential|cookie|authorization|\b(?:pass|pwd|pw|auth|pat|sig|signature|dsn|headers|bearer)\b`),
+		value:     compile(`^(?:"(?:[^"\\]|\\.)*"|'[^']*'|(?:\\.|[^-\s"';&|<>(){}])(?:\\.|[^\s"';&|<>(){}])*)`),
+		reference: compile("^\"?(?:\\$[({A-Za-z_]|\\$$|`)"),
+		word:      compile(`[^\s="']+`),
+		path:      compile(`^(?:[~.]*/|\$\w+/)`),
+		run:       compile(`[A-Za-z0-9]{20,}`),
+		labels: []*regexp.Regexp{
+			compile(`([\w.-]+)=`),
+			compile(`([\w.-]+)\\?["']?\s*[:=]\s+`),
+			compile(`([\w.-]+)\\?["']:`),
+			compile(`(?:^|\s)(--[\w-]+)\s+`),
+			compile(`(?:setenv|\bset(?:\s+-\w+)*)\s+(\w+)\s+`),
+		},
+		shaped: []*regexp.Regexp{
+			compile(`(\w://)[^\s/"'$]+(@)`),
+			compile(`(?i)(\b(?:bearer|basic)\s+)[\w.~+/=-]{6,}()`),
+			compile(`(\b)(?:sk-|sk_live_|xai-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|hf_|gsk_|AIza|AKIA|eyJ)[\w.-]{8,}()`),
+			compile(`((?:^|\s)(?:-u|--user)[\s=]+["']?[^\s:"']+:)[^\s"'$\d][^\s"']*()`),
+			compile(`(\b(?:sshpass\s+-p\s*|(?:mysql\w*|mariadb)\b[^;&|]*\s-p)["']?)[^\s"'$]+()`),
+		},
+	}
+})
