@@ -97,7 +97,7 @@ func TestALineNeverGoesToWhatAStartUpFilePutInTheShellsPlace(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := shellKits[0].start(t, test.startUp)
+			d := shellKits[0].start(t, "if [ -t 0 ]; then "+test.startUp+"; fi")
 			t.Cleanup(func() { _ = exec.Command("tmux", "-S", d.Home+"/socket", "kill-server").Run() })
 			id := d.Open(api.NewTerminal{Run: "touch ran"})
 			awaitUnsent(t, d, id, "touch ran", test.reason)
