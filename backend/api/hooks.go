@@ -24,6 +24,8 @@ type HookStatus struct {
 	Note string `json:"note"`
 	// Change is the exact text that installing adds.
 	Change string `json:"change"`
+	// FoundIn is a file that holds Heed's hooks for this agent, whatever the settings say, or empty.
+	FoundIn string `json:"foundIn,omitempty"`
 }
 
 // Launcher is an installed agent or a command that the user saved.

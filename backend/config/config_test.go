@@ -10,15 +10,13 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"heed/backend/api"
 )
 
 // opened is a config.toml with the changes that it has announced.
 type opened struct {
 	*File
 	t       *testing.T
-	changes chan reading
+	changes chan Reading
 }
 
 func must(t *testing.T, err error) {
@@ -29,8 +27,8 @@ func must(t *testing.T, err error) {
 }
 
 func openPath(t *testing.T, path string) opened {
-	changes := make(chan reading, 100)
-	file, err := Open(path, func(settings api.Settings, err error) { changes <- reading{settings, err} })
+	changes := make(chan Reading, 100)
+	file, err := Open(path, path+".last-good", func(change Reading) { changes <- change })
 	must(t, err)
 	t.Cleanup(file.Close)
 	return opened{file, t, changes}
@@ -41,6 +39,8 @@ func openText(t *testing.T, text string) opened {
 	must(t, os.WriteFile(path, []byte(text), 0o600))
 	return openPath(t, path)
 }
+
+func (o opened) Err() error { return o.Reading().Err }
 
 func (o opened) text() string {
 	content, err := os.ReadFile(o.path)
@@ -55,14 +55,14 @@ func (o opened) update(patch string) error {
 	return err
 }
 
-func (o opened) next() reading {
+func (o opened) next() Reading {
 	o.t.Helper()
 	select {
 	case change := <-o.changes:
 		return change
 	case <-time.After(30 * time.Second):
 		o.t.Fatal("no change was announced")
-		return reading{}
+		return Reading{}
 	}
 }
 
@@ -219,7 +219,7 @@ func TestALinkedFileKeepsItsLinkAndModeAndIsWatched(t *testing.T) {
 		t.Errorf("the target has mode %v and %d bytes", info.Mode(), info.Size())
 	}
 	must(t, os.WriteFile(target, []byte("fontSize = 10"), 0o600))
-	if size := o.next().settings.FontSize; size != 10 {
+	if size := o.next().Settings.FontSize; size != 10 {
 		t.Errorf("fontSize = %v", size)
 	}
 }
@@ -242,8 +242,8 @@ func TestEveryWayOfSavingReloads(t *testing.T) {
 			must(t, o.update(`{"fontSize": 9}`))
 			o.next()
 			must(t, save(o.path))
-			if change := o.next(); change.settings.FontSize != 20 || change.err != nil {
-				t.Errorf("%s: got %v, %v", name, change.settings.FontSize, change.err)
+			if change := o.next(); change.Settings.FontSize != 20 || change.Err != nil {
+				t.Errorf("%s: got %v, %v", name, change.Settings.FontSize, change.Err)
 			}
 		}
 	}
@@ -257,13 +257,13 @@ func TestABrokenFileKeepsTheLastGoodSettingsUntilMendedOrDeleted(t *testing.T) {
 		broken bool
 	}{{"fontSize = \n", 9, true}, {"fontSize = 900\n", 9, true}, {"fontSize = 11\n", 11, false}} {
 		must(t, os.WriteFile(o.path, []byte(step.text), 0o600))
-		if change := o.next(); change.settings.FontSize != step.size || (change.err != nil) != step.broken {
-			t.Errorf("%q gave %v, %v", step.text, change.settings.FontSize, change.err)
+		if change := o.next(); change.Settings.FontSize != step.size || (change.Err != nil) != step.broken {
+			t.Errorf("%q gave %v, %v", step.text, change.Settings.FontSize, change.Err)
 		}
 	}
 	must(t, os.Remove(o.path))
-	if change := o.next(); !reflect.DeepEqual(change.settings, Defaults()) {
-		t.Errorf("deleting gave %+v", change.settings)
+	if change := o.next(); !reflect.DeepEqual(change.Settings, Defaults()) {
+		t.Errorf("deleting gave %+v", change.Settings)
 	}
 }
 
@@ -287,18 +287,18 @@ func FuzzEdit(f *testing.F) {
 	f.Add("keys = {a = {b = 'c'}}\nhooksExcept = [ # c\n]\nsound = tru", "a")
 	f.Fuzz(func(t *testing.T, text, value string) {
 		value = strings.ToValidUTF8(value, "?")
-		before := salvage(text)
+		before := salvage(text).settings
 		patch := map[string]json.RawMessage{}
 		patch["shell"], _ = json.Marshal(value)
 		patch["commands"], _ = json.Marshal(map[string]string{value: value})
-		changes, err := validate(patch)
+		changes, err := validate(patch, before)
 		must(t, err)
 		edited, err := apply(text, changes)
 		if err != nil {
 			return
 		}
 		before.Shell, before.Commands = value, map[string]string{value: value}
-		if after := salvage(edited); !reflect.DeepEqual(after, before) {
+		if after := salvage(edited).settings; !reflect.DeepEqual(after, before) {
 			t.Errorf("%q became %q", text, edited)
 		}
 	})

@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"heed/backend/api"
@@ -13,39 +15,131 @@ const (
 	versionKey    = "version"
 	// maxFaults bounds the work and the message for a file that is wrong throughout.
 	maxFaults = 10
+	// maxNames bounds how many of such a file's words are compared with the names of the settings.
+	maxNames = 1000
 )
 
-// decode reads a document's settings. A key with a bad value keeps the one in previous.
-func (d *document) decode(previous api.Settings) (api.Settings, []error) {
-	settings := Defaults()
-	var faults []error
+// findings is what a file says, and what its mistakes keep it from saying.
+type findings struct {
+	// settings has the default for each one that is not given.
+	settings api.Settings
+	given    map[string]bool
+	// doubted holds the settings that a mistake may be about.
+	doubted map[string]bool
+	// strays are the names that Heed cannot place, such as "scrolback" or "commands.sound".
+	strays []string
+	// broken is set when the file as a whole cannot be used.
+	broken bool
+	faults []error
+}
+
+func newFindings() *findings {
+	return &findings{settings: Defaults(), given: map[string]bool{}, doubted: map[string]bool{}}
+}
+
+// breakWith names the fault that spoils the whole file. Lesser ones wait until that is mended.
+func (f *findings) breakWith(fault error) *findings {
+	f.broken, f.faults = true, []error{fault}
+	return f
+}
+
+func (f *findings) addStray(name string) {
+	if len(f.strays) < maxNames {
+		f.strays = append(f.strays, excerpt(name))
+	}
+}
+
+func (f *findings) report(d *document, at statement, fault error) {
+	if len(f.faults) < maxFaults {
+		f.faults = append(f.faults, fmt.Errorf("line %d: %w", d.lineOf(at), fault))
+	}
+}
+
+// decode reads a document's settings.
+func (d *document) decode() *findings {
+	f := newFindings()
 	if err := d.checkVersion(); err != nil {
-		faults = append(faults, err)
+		f.faults = append(f.faults, err)
 	}
 	seen := map[string]bool{versionKey: true}
 	for _, at := range d.statements {
 		key := at.path[0]
+		s, err := find(&f.settings, key)
+		if err != nil && key != versionKey {
+			f.addStray(strings.Join(at.path, "."))
+		}
 		if seen[key] {
 			continue
 		}
 		seen[key] = true
-		s, err := find(&settings, key)
 		if err != nil {
-			err = d.unknown(key, err)
-		} else if err = s.assign(d.values[key]); err != nil {
-			kept, _ := find(&previous, key)
-			s.field.Set(kept.field)
-			at, err = d.blame(at, err)
-		}
-		if err != nil && len(faults) < maxFaults {
-			faults = append(faults, fmt.Errorf("line %d: %w", d.lineOf(at), err))
+			f.report(d, at, d.unknown(key, err))
+		} else {
+			f.read(d, at, s)
 		}
 	}
-	if err := checkAgents(settings.HooksExcept); err != nil {
-		at, _ := d.first("hooksExcept", "")
-		faults = append(faults, fmt.Errorf("line %d: %w", d.lineOf(at), err))
+	for _, stray := range f.strays {
+		name := nearest(stray[strings.LastIndexByte(stray, '.')+1:])
+		if name != "" && !f.given[name] {
+			f.doubted[name] = true
+		}
 	}
-	return settings, append(faults, d.strays(settings.Keys)...)
+	return f
+}
+
+// read takes one setting from the document. at is its first statement.
+func (f *findings) read(d *document, at statement, s setting) {
+	misfits, err := d.load(s)
+	if err != nil {
+		f.doubted[s.key] = true
+		f.report(d, at, d.refuse(at, err))
+		return
+	}
+	f.given[s.key] = true
+	for _, name := range misfits {
+		f.addStray(s.key + "." + name)
+		exact := d.entryOr(at, name)
+		f.report(d, exact, d.refuse(exact, entryError{name}))
+	}
+	for _, found := range objections(s) {
+		f.report(d, d.entryOr(at, found.entry), found)
+	}
+	switch s.key {
+	case "commands":
+		f.questionCommands(d)
+	case "hooksExcept":
+		if err := checkAgents(f.settings.HooksExcept); err != nil {
+			f.doubted[s.key] = true
+			f.report(d, at, err)
+		}
+	}
+}
+
+// questionCommands reports a saved command that reads like a setting. It may be either, so it stays a command.
+func (f *findings) questionCommands(d *document) {
+	for _, name := range Names() {
+		at, found := d.first("commands", name)
+		_, isCommand := f.settings.Commands[name]
+		if found && isCommand && at.depth == 1 && strings.HasPrefix(d.text[at.start:], name) {
+			f.addStray("commands." + name)
+			f.report(d, at, fmt.Errorf("below [commands], %s is a saved command; %w, or write %q in quotes to keep it as one", name, entryError{name}, name))
+		}
+	}
+}
+
+// load gives s its value in the document. A table is given without its misfits, the entries that cannot be in it.
+func (d *document) load(s setting) (misfits []string, err error) {
+	value := d.values[s.key]
+	if table, isTable := value.(map[string]any); isTable && s.field.Kind() == reflect.Map {
+		entries, misfits := entriesOf(s.key, table)
+		s.field.Set(reflect.ValueOf(entries))
+		return misfits, nil
+	}
+	// To TOML, 60.000 is sixty.
+	if at, _ := d.first(s.key, ""); s.field.Kind() == reflect.Int && groupedDigits.MatchString(d.valueText(at)) {
+		value = d.valueText(at)
+	}
+	return nil, s.assign(value)
 }
 
 // unknown explains a table of the user's own making that holds real settings.
@@ -59,29 +153,19 @@ func (d *document) unknown(key string, err error) error {
 	return err
 }
 
-// blame narrows a fault down to the statement that has it.
-func (d *document) blame(at statement, fix error) (statement, error) {
-	if entry, ok := errors.AsType[entryError](fix); ok {
-		if exact, ok := d.first(at.path[0], entry.name); ok {
-			at = exact
-		}
+// entryOr returns the statement for one entry of at's table, or at itself if the entry has none of its own.
+func (d *document) entryOr(at statement, entry string) statement {
+	if exact, ok := d.first(at.path[0], entry); ok {
+		return exact
 	}
-	value := "a table"
-	if !at.isHeader {
-		value = d.text[at.valueStart:at.end]
-	}
-	return at, invalid(strings.Join(at.path, "."), value, fix)
+	return at
 }
 
-// strays takes out, and reports, settings that were written below [keys] and so became part of it.
-func (d *document) strays(keys map[string]string) (faults []error) {
-	for _, name := range Names() {
-		if at, found := d.first("keys", name); found && keys[name] != "" {
-			delete(keys, name)
-			faults = append(faults, fmt.Errorf("line %d: %w", d.lineOf(at), entryError{name}))
-		}
+func (d *document) refuse(at statement, fix error) error {
+	if entry, ok := errors.AsType[entryError](fix); ok && slices.Contains(Names(), entry.name) {
+		return fmt.Errorf("%s has no effect below [%s]; %w", entry.name, at.path[0], fix)
 	}
-	return faults
+	return invalid(excerpt(strings.Join(at.path, ".")), d.valueText(at), fix)
 }
 
 func (d *document) checkVersion() error {
@@ -93,24 +177,5 @@ func (d *document) checkVersion() error {
 	case isWhole && version > formatVersion:
 		return fmt.Errorf("line %d: version %d is from a newer Heed, so this one will not edit the file; update Heed", d.lineOf(at), version)
 	}
-	_, err := d.blame(at, fmt.Errorf("use %d", formatVersion))
-	return fmt.Errorf("line %d: %w", d.lineOf(at), err)
-}
-
-// salvage reads what it can of a file with syntax errors, by passing over the
-// lines that have them. It stands in for the last good settings at start-up,
-// so that one typo does not turn hooks off or scrollback saving on.
-func salvage(content string) api.Settings {
-	lines := strings.Split(content, "\n")
-	for range maxFaults {
-		doc, err := parse(strings.Join(lines, "\n"))
-		if err == nil {
-			settings, _ := doc.decode(Defaults())
-			return settings
-		}
-		if fault, ok := errors.AsType[*syntaxError](err); ok && fault.line <= len(lines) {
-			lines[fault.line-1] = ""
-		}
-	}
-	return Defaults()
+	return fmt.Errorf("line %d: %w", d.lineOf(at), d.refuse(at, fmt.Errorf("use %d", formatVersion)))
 }

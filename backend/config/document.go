@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,14 +35,6 @@ type statement struct {
 	// comments are those inside a value of several lines.
 	comments []string
 }
-
-// syntaxError is a fault that makes the whole file unreadable.
-type syntaxError struct {
-	line    int
-	message string
-}
-
-func (e *syntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.message) }
 
 func parse(content string) (*document, error) {
 	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
@@ -105,40 +96,6 @@ func commentsIn(node *unstable.Node) (comments []string) {
 	return comments
 }
 
-func explain(text string, err error) error {
-	line := 1
-	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = decodeErr.Position()
-	}
-	lines := strings.Split(text, "\n")
-	source := lines[min(line, len(lines))-1]
-	cause := excerpt(strings.TrimPrefix(err.Error(), "toml: "))
-	return &syntaxError{line, fmt.Sprintf("cannot read `%s` (%s); %s", excerpt(source), cause, syntaxFix(source, cause))}
-}
-
-func syntaxFix(source, cause string) string {
-	key, _, hasValue := strings.Cut(source, "=")
-	switch {
-	case strings.Contains(cause, "already"):
-		return "keep only one of the two"
-	case strings.Contains(strings.ToLower(cause), "utf-8"):
-		return "save the file as UTF-8"
-	case strings.Contains(strings.TrimSuffix(source, "\r"), "\r"):
-		return "save the file with LF or CRLF line ends"
-	case strings.ContainsAny(source, "“”‘’"):
-		return `use straight quotes (")`
-	case strings.ContainsAny(source, "\u00a0\u200b"):
-		return "retype its spaces: one is not an ordinary space"
-	case strings.Contains(source, `\`):
-		return "put text with a backslash in 'single quotes'"
-	}
-	defaults := Defaults()
-	if s, err := find(&defaults, strings.TrimSpace(key)); err == nil && hasValue {
-		return fmt.Sprintf("write it like %s = %s", s.key, render(s.field.Interface()))
-	}
-	return `write each setting as name = value, with text in "quotes"`
-}
-
 // first returns the first statement at or below a top-level key; with entry, the one for that entry.
 func (d *document) first(key, entry string) (statement, bool) {
 	for _, s := range d.statements {
@@ -151,6 +108,14 @@ func (d *document) first(key, entry string) (statement, bool) {
 
 // entry is the statement's name within its top-level table.
 func (s statement) entry() string { return strings.Join(s.path[1:], ".") }
+
+// valueText is a statement's value as it is written.
+func (d *document) valueText(s statement) string {
+	if s.isHeader {
+		return "a table"
+	}
+	return d.text[s.valueStart:s.end]
+}
 
 func (d *document) lineOf(s statement) int { return 1 + strings.Count(d.text[:s.start], "\n") }
 

@@ -59,10 +59,8 @@ func (d *document) commentedOut(prefix string, limit int) (int, bool) {
 
 // setTable changes a table entry by entry, so that the comments among them stay.
 func (d *document) setTable(key string, wanted map[string]string) (_ *document, err error) {
-	current := map[string]string{}
-	if err := flatten(current, "", d.values[key]); err != nil {
-		return nil, fmt.Errorf("in [%s], first %w", key, err)
-	}
+	table, _ := d.values[key].(map[string]any)
+	current, _ := entriesOf(key, table)
 	for _, name := range sortedKeys(current) {
 		value, stays := wanted[name]
 		at, found := d.first(key, name)
@@ -78,10 +76,16 @@ func (d *document) setTable(key string, wanted map[string]string) (_ *document, 
 		}
 	}
 	for _, name := range sortedKeys(wanted) {
-		if _, present := current[name]; !present {
-			if d, err = d.addEntry(key, render(name)+" = "+render(wanted[name])); err != nil {
-				return nil, err
-			}
+		if _, present := current[name]; present {
+			continue
+		}
+		if misfit, found := d.first(key, name); found && !misfit.isHeader && name != "" {
+			d, err = d.replaceValue(misfit, wanted[name])
+		} else {
+			d, err = d.addEntry(key, render(name)+" = "+render(wanted[name]))
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return d, nil

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"heed/backend/agent"
 	"heed/backend/api"
@@ -87,9 +89,13 @@ type setting struct {
 func find(settings *api.Settings, key string) (setting, error) {
 	index := slices.Index(Names(), key)
 	if index < 0 {
-		return setting{}, fmt.Errorf("there is no setting %q; %s", key, suggest(key))
+		return setting{}, fmt.Errorf("there is no setting %q; %s", excerpt(key), suggest(key))
 	}
 	return setting{key, reflect.ValueOf(settings).Elem().Field(index)}, nil
+}
+
+func (s setting) equals(other setting) bool {
+	return reflect.DeepEqual(s.field.Interface(), other.field.Interface())
 }
 
 // assign takes a value as TOML or JSON decodes it. Its error is the fix.
@@ -109,8 +115,7 @@ func (s setting) assign(value any) error {
 	case reflect.Slice:
 		result, err = s.list(value)
 	default:
-		table := map[string]string{}
-		result, err = table, flatten(table, "", value)
+		result, err = s.table(value)
 	}
 	if err == nil {
 		s.field.Set(reflect.ValueOf(result).Convert(s.field.Type()))
@@ -131,16 +136,38 @@ func (s setting) number(value any) (float64, error) {
 	if ok && number >= low && number <= high {
 		return number, nil
 	}
-	return 0, fmt.Errorf("use %s from %.0f to %.0f, without quotes or a unit", kind, low, high)
+	text, isText := value.(string)
+	switch {
+	case groupedDigits.MatchString(text):
+		return 0, ungroupFix(text)
+	case isText:
+		return 0, fmt.Errorf("use %s from %.0f to %.0f, without quotes or a unit", kind, low, high)
+	}
+	return 0, fmt.Errorf("use %s from %.0f to %.0f", kind, low, high)
+}
+
+// groupedDigits matches thousands as people write them: 60,000 or 60.000 or 60 000.
+var groupedDigits = regexp.MustCompile(`^\d{1,3}([.,'\p{Zs}]\d{3})+$`)
+
+func ungroupFix(number string) error {
+	groups := strings.FieldsFunc(number, func(r rune) bool { return !unicode.IsDigit(r) })
+	return fmt.Errorf("write the number with digits only, as %s", strings.Join(groups, ""))
+}
+
+func oneOf(allowed []string) error {
+	return fmt.Errorf(`use one of "%s"`, strings.Join(allowed, `", "`))
 }
 
 func (s setting) text(value any) (string, error) {
 	text, ok := value.(string)
 	if allowed := choices(s.key); allowed != nil && !slices.Contains(allowed, text) {
-		return "", fmt.Errorf(`use one of "%s"`, strings.Join(allowed, `", "`))
+		return "", oneOf(allowed)
 	}
 	if !ok {
 		return "", errors.New("use text in quotes")
+	}
+	if s.key == keyVariable {
+		return text, checkKeyVariable(text)
 	}
 	return text, nil
 }
@@ -185,30 +212,49 @@ func (e entryError) Error() string {
 	if slices.Contains(Names(), e.name) {
 		return fmt.Sprintf("move %s above the first [table] line", e.name)
 	}
-	return fmt.Sprintf("give %q a text in quotes", e.name)
+	return fmt.Sprintf("give %q a text in quotes", excerpt(e.name))
 }
 
-// flatten joins nested names with dots, so that tab.new needs no quotes.
-func flatten(into map[string]string, prefix string, value any) error {
+func (s setting) table(value any) (map[string]string, error) {
 	table, ok := value.(map[string]any)
 	if !ok && value != nil {
-		return errors.New(`use a table of texts, such as { name = "text" }`)
+		return nil, errors.New(`use a table of texts, such as { name = "text" }`)
 	}
-	for _, name := range sortedKeys(table) {
-		switch entry := table[name].(type) {
-		case string:
-			into[prefix+name] = entry
-		case map[string]any:
-			if err := flatten(into, prefix+name+".", entry); err != nil {
-				return err
+	entries, misfits := entriesOf(s.key, table)
+	if len(misfits) > 0 {
+		return nil, entryError{misfits[0]}
+	}
+	return entries, nil
+}
+
+// entriesOf joins nested names with dots, so that tab.new needs no quotes. Misfits are
+// the entries that are no text, settings that slid below [keys], and a pasted key that slid.
+func entriesOf(key string, table map[string]any) (entries map[string]string, misfits []string) {
+	entries = map[string]string{}
+	var flatten func(prefix string, table map[string]any)
+	flatten = func(prefix string, table map[string]any) {
+		for _, name := range sortedKeys(table) {
+			text, isText := table[name].(string)
+			nested, isNested := table[name].(map[string]any)
+			hasSlid := key == "keys" && slices.Contains(Names(), prefix+name)
+			isSecret := name == keyVariable && looksLikeKey(text)
+			switch {
+			case isNested:
+				flatten(prefix+name+".", nested)
+			case isText && !hasSlid && !isSecret:
+				entries[prefix+name] = text
+			default:
+				misfits = append(misfits, prefix+name)
 			}
-		default:
-			return entryError{prefix + name}
 		}
 	}
-	return nil
+	flatten("", table)
+	return entries, misfits
 }
 
 func invalid(key, value string, fix error) error {
+	if strings.Contains(key, keyVariable) {
+		return fmt.Errorf("%s must be a name, never the key itself: %w", keyVariable, fix)
+	}
 	return fmt.Errorf("%s cannot be %s: %w", key, excerpt(value), fix)
 }

@@ -14,8 +14,16 @@ const (
 	maxExcerpt = 80
 )
 
-// suggest names the setting that an unknown key was probably meant to be.
+// suggest tells the user what to do about an unknown key.
 func suggest(key string) string {
+	if name := nearest(key); name != "" {
+		return fmt.Sprintf("did you mean %q?", name)
+	}
+	return "`heed config get` lists them"
+}
+
+// nearest names the setting that a key was probably meant to be, or is empty.
+func nearest(key string) string {
 	typed := strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(excerpt(key)))
 	best, bestDistance := "", maxTypos+2
 	for _, name := range Names() {
@@ -31,10 +39,7 @@ func suggest(key string) string {
 			best, bestDistance = name, distance
 		}
 	}
-	if best == "" {
-		return "`heed config get` lists them"
-	}
-	return fmt.Sprintf("did you mean %q?", best)
+	return best
 }
 
 func editDistance(a, b string) int {
@@ -55,14 +60,14 @@ func editDistance(a, b string) int {
 	return row[len(b)]
 }
 
-// excerpt shortens text from the file to one printable line.
+// excerpt shortens text from the file to one printable line, without anything that looks like a key.
 func excerpt(text string) string {
 	runes := []rune(strings.Map(func(r rune) rune {
 		if r < ' ' || r == 0x7f {
 			return '?'
 		}
 		return r
-	}, strings.Join(strings.Fields(text), " ")))
+	}, strings.Join(strings.Fields(hideKeys(text)), " ")))
 	if len(runes) > maxExcerpt {
 		return string(runes[:maxExcerpt]) + "…"
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -32,7 +33,7 @@ func newWatcher(path string) (*watcher, error) {
 		return nil, err
 	}
 	w := &watcher{path: path, folders: folders, stopped: make(chan struct{})}
-	if err := w.follow(); err != nil {
+	if err := w.follow(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.Join(err, folders.Close())
 	}
 	return w, nil
@@ -40,13 +41,28 @@ func newWatcher(path string) (*watcher, error) {
 
 // follow watches the file's folder and, if the file is a link, the folder that it leads to now.
 func (w *watcher) follow() error {
-	_ = w.folders.Add(filepath.Dir(store.Resolve(w.path)))
-	return w.folders.Add(filepath.Dir(w.path))
+	targetErr := w.folders.Add(filepath.Dir(store.Resolve(w.path)))
+	if err := w.folders.Add(filepath.Dir(w.path)); err != nil {
+		return err
+	}
+	if errors.Is(targetErr, fs.ErrNotExist) {
+		return targetErr
+	}
+	return nil
+}
+
+// retry follows the file again. While one of its folders is missing no event tells of its return, so it asks for another look.
+func (w *watcher) retry() <-chan time.Time {
+	if errors.Is(w.follow(), fs.ErrNotExist) {
+		return time.After(vanishedTime)
+	}
+	return nil
 }
 
 func (w *watcher) run(reload func()) {
 	defer close(w.stopped)
-	var settled, stillVanished <-chan time.Time
+	var settled <-chan time.Time
+	stillVanished := w.retry()
 	for {
 		select {
 		case event, open := <-w.folders.Events:
@@ -69,15 +85,19 @@ func (w *watcher) run(reload func()) {
 			_ = w.follow()
 			reload()
 		case <-stillVanished:
-			_ = w.follow()
+			stillVanished = w.retry()
 			reload()
 		}
 	}
 }
 
 func (w *watcher) concerns(path string) bool {
-	name := filepath.Base(path)
-	return name == filepath.Base(w.path) || name == filepath.Base(store.Resolve(w.path))
+	for _, file := range []string{w.path, store.Resolve(w.path)} {
+		if filepath.Base(path) == filepath.Base(file) || path == filepath.Dir(file) {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *watcher) close() {

@@ -23,6 +23,7 @@ func (d *Daemon) serveDoctor(hooks *hookKeeper, notifier *notify.Notifier) {
 			[]api.Check{doctor.Daemon(d.info(), r.URL.Query().Get("version"))},
 			doctor.Agents(hooks.refresh(false), settings),
 			doctor.SharedServers(environment.Home(), d.paths.Socket),
+			doctor.Editor(settings.Editor, environment.Login()),
 			notifier.Test(r.Context()),
 			[]api.Check{doctor.Path(environment.Login(), environment.CLI), doctor.Renderer(d.terminals.Appearance().Renderer, settings.Renderer)},
 		)
@@ -31,6 +32,10 @@ func (d *Daemon) serveDoctor(hooks *hookKeeper, notifier *notify.Notifier) {
 			report.OK, report.Detail = false, fmt.Sprintf("%v. Check that %s can run, then run `heed daemon restart`.", err, environment.CLI)
 		}
 		checks = append(checks, report)
+		// These may have been dismissed, or mended outside the file.
+		d.settingsMu.Lock()
+		d.reportSettings(d.config.Reading())
+		d.settingsMu.Unlock()
 		for _, problem := range d.problems.all() {
 			checks = append(checks, api.Check{Name: "Problem", Detail: problem.Message})
 		}

@@ -8,9 +8,13 @@ import (
 
 	"heed/backend/agent"
 	"heed/backend/api"
+	"heed/backend/config"
 	"heed/backend/daemon/manager"
 	"heed/backend/hooks"
+	"heed/backend/refusal"
 )
+
+const hooksSwitch = "enableTerminalAgentHooks"
 
 // hookKeeper holds the agents' files to the settings, and publishes how they stand.
 type hookKeeper struct {
@@ -25,16 +29,18 @@ type hookKeeper struct {
 func (d *Daemon) startHooks() *hookKeeper {
 	k := &hookKeeper{Daemon: d, manager: hooks.NewManager(filepath.Join(d.paths.State, "hook-receipts.json"), agent.HookAgents())}
 
-	var applied *api.Settings
-	d.onSettings(func(settings api.Settings) {
-		switch {
-		case applied == nil:
-			// Off at start may only mean a broken config.toml or a second HEED_HOME, so nothing is removed.
-			k.refreshSoon(settings.EnableTerminalAgentHooks)
-		case settings.EnableTerminalAgentHooks != applied.EnableTerminalAgentHooks || !slices.Equal(settings.HooksExcept, applied.HooksExcept):
+	var applied *config.Reading
+	d.onSettings(func(api.Settings) {
+		now := d.config.Reading()
+		switch enabled := now.Settings.EnableTerminalAgentHooks; {
+		case applied == nil || applied.IsGuess(hooksSwitch) && !applied.Settings.EnableTerminalAgentHooks:
+			// Off from the start may only mean a second HEED_HOME, so nothing is removed.
+			k.refreshSoon(enabled)
+		case applied.IsGuess(hooksSwitch) || enabled != applied.Settings.EnableTerminalAgentHooks,
+			!slices.Equal(now.Settings.HooksExcept, applied.Settings.HooksExcept):
 			k.refreshSoon(true)
 		}
-		applied = &settings
+		applied = &now
 	})
 	// An agent may have been installed, or may have trusted the hooks, since the last look.
 	d.terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
@@ -45,7 +51,12 @@ func (d *Daemon) startHooks() *hookKeeper {
 	}})
 	d.onStop(k.work.Lock) // never stop in the middle of an install
 	d.handle("GET /api/hooks", func(*http.Request) (any, error) { return k.refresh(false), nil })
-	d.handle("POST /api/hooks/sync", func(*http.Request) (any, error) { return k.refresh(true), nil })
+	d.handle("POST /api/hooks/sync", func(*http.Request) (any, error) {
+		if reading := d.config.Reading(); reading.IsGuess(hooksSwitch) {
+			return nil, refusal.Conflict("%w", reading.Err)
+		}
+		return k.refresh(true), nil
+	})
 	return k
 }
 
@@ -57,8 +68,8 @@ func (k *hookKeeper) refresh(write bool) []api.HookStatus {
 	defer k.work.Unlock()
 	var statuses []api.HookStatus
 	// A login environment that was cut short by the stop could name the wrong folders.
-	if settings := k.config.Settings(); write && k.life.Err() == nil {
-		statuses = k.manager.Sync(environ, settings.EnableTerminalAgentHooks, settings.HooksExcept)
+	if reading := k.config.Reading(); write && k.life.Err() == nil && !reading.IsGuess(hooksSwitch) {
+		statuses = k.manager.Sync(environ, reading.Settings.EnableTerminalAgentHooks, reading.Settings.HooksExcept)
 	} else {
 		statuses = k.manager.Status(environ)
 	}

@@ -22,6 +22,10 @@ func (p *problems) all() []api.Problem {
 	return append([]api.Problem{}, p.list...)
 }
 
+func (p *problems) has(id string) bool {
+	return slices.ContainsFunc(p.all(), func(problem api.Problem) bool { return problem.ID == id })
+}
+
 // set raises a problem, or clears it when cause is nil.
 func (p *problems) set(id string, cause error) {
 	p.mu.Lock()

@@ -9,6 +9,7 @@ import (
 
 	"heed/backend/agent"
 	"heed/backend/api"
+	"heed/backend/editor"
 	"heed/backend/loginenv"
 	"heed/backend/process"
 )
@@ -35,6 +36,8 @@ func Agents(statuses []api.HookStatus, settings api.Settings) []api.Check {
 	for _, s := range statuses {
 		wanted := settings.EnableTerminalAgentHooks && !slices.Contains(settings.HooksExcept, s.Agent)
 		switch {
+		case !wanted && s.FoundIn != "":
+			checks = append(checks, leftBehind(s, settings))
 		case s.Status == api.HookAgentAbsent:
 		case s.Status == api.HookInstalled:
 			checks = append(checks, passed(s.Name, "Hooks are installed in %s.", s.Path))
@@ -52,6 +55,26 @@ func Agents(statuses []api.HookStatus, settings api.Settings) []api.Check {
 		return []api.Check{failed("Agents", "No known agent is on your login shell's PATH. Install one, or add its folder to PATH in your shell's start-up file.")}
 	}
 	return checks
+}
+
+// leftBehind words the check of an agent that still has hooks which the settings turn off.
+func leftBehind(s api.HookStatus, settings api.Settings) api.Check {
+	command := "heed hooks disable"
+	if settings.EnableTerminalAgentHooks {
+		command = "heed hooks enable" // which removes those of the agents that are left out
+	}
+	if s.Status == api.HookError {
+		return failed(s.Name, "Its hooks are turned off, but remain: %s. Mend that, then run `%s`.", s.Error, command)
+	}
+	return failed(s.Name, "Its hooks are turned off, but remain in %s. Run `%s` to remove them.", s.FoundIn, command)
+}
+
+// Editor has a check if the settings name an editor that cannot be run.
+func Editor(setting string, login []string) []api.Check {
+	if _, err := editor.For(setting, login, api.FileLocation{}); err != nil && setting != "" {
+		return []api.Check{failed("Editor", "File links cannot open: %v. Correct the editor in the settings, or leave it empty.", err)}
+	}
+	return nil
 }
 
 // SharedServers looks at the servers that run an agent's hooks for all its terminals.

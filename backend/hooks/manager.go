@@ -27,6 +27,8 @@ type Manager struct {
 type attempt struct {
 	removing bool
 	err      error
+	// files is the stamp of the agent's files after the attempt.
+	files string
 }
 
 // NewManager reads the receipts of earlier installs from receiptsPath.
@@ -43,11 +45,14 @@ func (m *Manager) Sync(environ []string, enabled bool, except []string) []api.Ho
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, agent := range m.agents {
-		if enabled && !slices.Contains(except, agent.ID) {
-			m.lastSync[agent.ID] = attempt{err: m.install(agent, environ)}
+		a := attempt{removing: !enabled || slices.Contains(except, agent.ID)}
+		if a.removing {
+			a.err = m.uninstall(agent, environ)
 		} else {
-			m.lastSync[agent.ID] = attempt{removing: true, err: m.uninstall(agent, environ)}
+			a.err = m.install(agent, environ)
 		}
+		a.files = stamp(m.sites(agent, environ))
+		m.lastSync[agent.ID] = a
 	}
 	return m.statuses(environ)
 }
@@ -72,18 +77,10 @@ func (m *Manager) install(agent Agent, environ []string) error {
 	return err
 }
 
-// uninstall also clears the folders that an earlier environment named.
 func (m *Manager) uninstall(agent Agent, environ []string) error {
-	var folders []string
-	for _, r := range m.ledger.of(agent.ID) {
-		folders = append(folders, r.Folder)
-	}
-	if here, err := m.locate(agent, environ); err == nil && here.isPresent(environ) {
-		folders = appendNew(folders, here.folder)
-	}
 	var failures []error
-	for _, folder := range folders {
-		failures = append(failures, site{agent, folder, m.ledger}.uninstall())
+	for _, s := range m.sites(agent, environ) {
+		failures = append(failures, s.uninstall())
 	}
 	return errors.Join(failures...)
 }
@@ -121,7 +118,12 @@ func (m *Manager) statuses(environ []string) []api.HookStatus {
 				status.Status, err = here.inspect()
 			}
 		}
-		if status.Status, err = m.lastSync[agent.ID].judge(status.Status, err); err != nil {
+		sites, last := m.sites(agent, environ), m.lastSync[agent.ID]
+		status.FoundIn = foundIn(sites)
+		if last.err != nil && last.files != stamp(sites) {
+			last.err = nil // The user may have mended its cause.
+		}
+		if status.Status, err = last.judge(status, err); err != nil {
 			status.Status, status.Error = api.HookError, err.Error()
 		}
 		if status.Status == api.HookNeedsTrust && agent.Target.TrustNote != "" {
@@ -133,11 +135,12 @@ func (m *Manager) statuses(environ []string) []api.HookStatus {
 }
 
 // judge weighs what the files show against what the latest Sync was asked to do.
-func (a attempt) judge(found api.HookState, fault error) (api.HookState, error) {
+func (a attempt) judge(status api.HookStatus, fault error) (api.HookState, error) {
+	found := status.Status
 	switch {
 	case a.removing && a.err != nil:
 		return found, a.err
-	case a.removing && fault != nil:
+	case a.removing && fault != nil && status.FoundIn == "":
 		return api.HookNotInstalled, nil // A fault in a file that holds nothing of Heed's is not Heed's business.
 	case fault == nil && (found == api.HookNotInstalled || found == api.HookOutdated):
 		return found, a.err

@@ -32,6 +32,8 @@ type scrollback struct {
 	// mu lets one history at a time be in memory, and keeps a write from following a removal.
 	mu               sync.Mutex
 	enabled, stopped bool
+	// spared keeps the files while saving is off.
+	spared bool
 }
 
 type historyFile struct {
@@ -133,15 +135,23 @@ func (s *scrollback) keepOnly(tabs []manager.TabRecord) {
 	}
 }
 
+// SpareScrollback says whether the next Configure must leave the saved scrollback in place, even if it turns saving off.
+func (k *Keeper) SpareScrollback(spared bool) {
+	k.scrollback.mu.Lock()
+	defer k.scrollback.mu.Unlock()
+	k.scrollback.spared = spared
+}
+
 func (s *scrollback) setEnabled(enabled bool) {
 	s.mu.Lock()
-	wasEnabled := s.enabled
+	wasEnabled, spared := s.enabled, s.spared
 	s.enabled = enabled
 	s.mu.Unlock()
-	if !enabled {
-		s.keepOnly(nil)
-	} else if !wasEnabled {
+	switch {
+	case enabled && !wasEnabled:
 		s.saveAll()
+	case !enabled && !spared:
+		s.keepOnly(nil)
 	}
 }
 

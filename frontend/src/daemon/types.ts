@@ -204,6 +204,8 @@ export interface HookStatus {
   note: string;
   /** Change is the exact text that installing adds. */
   change: string;
+  /** FoundIn is a file that holds Heed's hooks for this agent, whatever the settings say, or empty. */
+  foundIn?: string;
 }
 
 /** Launcher is an installed agent or a command that the user saved. */

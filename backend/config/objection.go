@@ -1,0 +1,82 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+
+	"heed/backend/api"
+)
+
+// palettes lists the ids in the page's theme/palettes.ts.
+var palettes = map[string][]string{
+	"darkPalette":  {"heed-dark", "catppuccin", "dracula", "gruvbox", "nord", "solarized", "tokyo-night"},
+	"lightPalette": {"heed-light", "catppuccin", "github", "gruvbox", "solarized"},
+}
+
+// controlKeys says what a terminal needs each of these keys for, with Ctrl.
+var controlKeys = map[string]string{"c": "interrupt", "d": "end the input of", "z": "suspend", `\`: "quit"}
+
+// objection is a plain mistake in a value that can still be applied. In the
+// file it is applied and reported; as a new value it is refused.
+type objection struct {
+	error
+	// entry is the name within a table, or empty.
+	entry string
+}
+
+func objections(s setting) (found []objection) {
+	switch s.key {
+	case "darkPalette", "lightPalette":
+		if id := s.field.String(); id != "" && !slices.Contains(palettes[s.key], id) {
+			found = append(found, objection{error: invalid(s.key, render(id), oneOf(palettes[s.key]))})
+		}
+	case "titleUrl":
+		if address := s.field.String(); address != "" {
+			if err := CheckTitleURL(address); err != nil {
+				found = append(found, objection{error: err})
+			}
+		}
+	case "keys":
+		keys, _ := reflect.TypeAssert[map[string]string](s.field)
+		for _, command := range sortedKeys(keys) {
+			if err := checkChord(command, keys[command]); err != nil {
+				found = append(found, objection{err, command})
+			}
+		}
+	}
+	return found
+}
+
+// newObjection returns the first objection to a change that the settings in force do not already have.
+func newObjection(change setting, current api.Settings) error {
+	before, _ := find(&current, change.key)
+	old := objections(before)
+	for _, found := range objections(change) {
+		if !slices.ContainsFunc(old, func(other objection) bool { return other.Error() == found.Error() }) {
+			return found
+		}
+	}
+	return nil
+}
+
+// CheckTitleURL says why an address cannot be titleUrl. It does not repeat the address, which may hold a password.
+func CheckTitleURL(text string) error {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return errors.New("titleUrl must be a base URL that starts with http:// or https://, such as http://localhost:11434/v1")
+	}
+	return nil
+}
+
+func checkChord(command, chord string) error {
+	modifier, key, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(chord, " ", "")), "+")
+	use, isNeeded := controlKeys[key]
+	if !isNeeded || modifier != "ctrl" && modifier != "control" {
+		return nil
+	}
+	return fmt.Errorf("terminals need Ctrl+%s to %s a program; choose another key for %q", strings.ToUpper(key), use, excerpt(command))
+}
