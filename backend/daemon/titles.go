@@ -17,13 +17,20 @@ func (d *Daemon) startTitles() {
 		if entry := d.terminals.ByID(terminalID); entry != nil {
 			entry.Annotate(func(notes *manager.Notes) { notes.AutoTitle = text })
 		}
-	})
+	}, d.reportTitle)
+	var applied string
 	d.onSettings(func(settings api.Settings) {
 		var model title.Model
 		if settings.AutoTitle {
 			model = title.ModelFor(settings, d.terminals.Environment.Login)
 		}
 		namer.SetModel(model)
+		// A failure says nothing about other settings than those that it came with.
+		now := fmt.Sprintln(settings.AutoTitle, settings.TitleProvider, settings.TitleURL, settings.TitleModel, settings.TitleKeyVariable)
+		if now != applied {
+			applied = now
+			d.reportTitle(nil)
+		}
 	})
 	d.terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
 		if change.Closed {
@@ -40,6 +47,13 @@ func (d *Daemon) startTitles() {
 	d.handle("POST /api/titles/test", d.testTitle)
 }
 
+func (d *Daemon) reportTitle(err error) {
+	if err != nil {
+		err = fmt.Errorf("a tab got no auto-title: %w", err)
+	}
+	d.problems.set("auto-title", err)
+}
+
 // testTitle works with the setting off too, so that a provider can be tried first.
 func (d *Daemon) testTitle(r *http.Request) (any, error) {
 	ctx, release := d.whileRunning(r)
@@ -49,6 +63,7 @@ func (d *Daemon) testTitle(r *http.Request) (any, error) {
 		check.Detail = err.Error()
 	} else {
 		check.OK, check.Detail = true, fmt.Sprintf("A sample message was named %q.", text)
+		d.reportTitle(nil)
 	}
 	return check, nil
 }

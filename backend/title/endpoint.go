@@ -1,58 +1,51 @@
 package title
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"golang.org/x/net/http/httpproxy"
 
 	"heed/backend/api"
+	"heed/backend/config"
 	"heed/backend/loginenv"
 )
 
-// askEndpoint makes one chat completion. It builds that service alone, since
-// openai.NewClient would also send what it finds in the OPENAI_* variables.
-//
-// go.mod holds the library at an early release on purpose: v3.111 adds 27 MB
-// to heed and 2 ms to every hook, for services that Heed does not use.
+const completionsPath = "/chat/completions"
+
+// askEndpoint makes one chat completion.
 func askEndpoint(ctx context.Context, environ []string, settings api.Settings, text string) (string, error) {
 	key := strings.TrimSpace(loginenv.Get(environ, settings.TitleKeyVariable))
 	if err := checkEndpoint(settings, key); err != nil {
 		return "", err
 	}
-	options := []option.RequestOption{
-		option.WithBaseURL(settings.TitleURL), option.WithMaxRetries(0), option.WithHTTPClient(oneShotClient()), option.WithMiddleware(capReply),
+	request, err := newRequest(ctx, settings, key, text)
+	if err != nil {
+		return "", err
 	}
-	if key != "" {
-		options = append(options, option.WithAPIKey(key))
+	response, body, err := exchange(request, environ) //nolint:bodyclose // exchange has read and closed it.
+	reply := ""
+	if err == nil {
+		reply, err = readAnswer(response, body, key)
 	}
-	completions := openai.NewChatCompletionService(options...)
-	var response *http.Response
-	completion, err := completions.New(ctx, openai.ChatCompletionNewParams{
-		Model:    settings.TitleModel,
-		Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(Instruction), openai.UserMessage(text)},
-	}, option.WithResponseInto(&response))
-	switch {
-	case response != nil && response.StatusCode >= http.StatusMultipleChoices:
-		return "", fmt.Errorf("the endpoint answered %s", excerpt(withoutKey(response.Status+reasonIn(err), key)))
-	case err != nil:
-		return "", fmt.Errorf("the request to the endpoint failed: %s", excerpt(withoutKey(err.Error(), key)))
-	case completion == nil || len(completion.Choices) == 0:
-		return "", nil
+	if err != nil {
+		return "", errors.New(withoutKey(err.Error(), key) + adviceFor(settings, response, body))
 	}
-	return completion.Choices[0].Message.Content, nil
+	return reply, nil
 }
 
 func checkEndpoint(settings api.Settings, key string) error {
-	switch address, err := url.Parse(settings.TitleURL); {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		return errors.New("titleUrl must be the endpoint's base URL, such as http://localhost:11434/v1")
+	switch err := config.CheckTitleURL(settings.TitleURL); {
+	case err != nil:
+		return err
 	case settings.TitleModel == "":
 		return errors.New("titleModel must name one of the endpoint's models")
 	case settings.TitleKeyVariable != "" && key == "":
@@ -62,25 +55,79 @@ func checkEndpoint(settings api.Settings, key string) error {
 	return nil
 }
 
-// oneShotClient keeps no connection open, and follows no redirect: the message goes only where the settings say.
-func oneShotClient() *http.Client {
-	return &http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
+func newRequest(ctx context.Context, settings api.Settings, key, text string) (*http.Request, error) {
+	body, err := json.Marshal(map[string]any{
+		"model":    settings.TitleModel,
+		"messages": []map[string]string{{"role": "system", "content": Instruction}, {"role": "user", "content": text}},
+	})
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, settings.TitleURL, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	// Providers' pages give the address both with and without this path.
+	request.URL.Path = strings.TrimSuffix(strings.TrimRight(request.URL.Path, "/"), completionsPath) + completionsPath
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json")
+	if key != "" {
+		request.Header.Set("Authorization", "Bearer "+key)
+	}
+	return request, nil
+}
+
+// exchange keeps no connection open, and follows no redirect: the message goes only where the settings say.
+func exchange(request *http.Request, environ []string) (*http.Response, []byte, error) {
+	proxy, err := proxyFor(request.URL, environ)
+	if err != nil {
+		return nil, nil, err
+	}
+	client := &http.Client{
+		Transport:     &http.Transport{Proxy: http.ProxyURL(proxy), DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-}
-
-func capReply(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	response, err := next(request)
-	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, maxReply)
+	route := request.URL.Host
+	if proxy != nil {
+		route += " through the proxy " + proxy.Host
 	}
-	return response, err
+	response, err := client.Do(request)
+	if err != nil {
+		// Unwrapping drops the whole URL, whose query may hold a secret.
+		return nil, nil, fmt.Errorf("the request to %s failed: %s", route, excerpt(cmp.Or(errors.Unwrap(err), err).Error()))
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReply))
+	if _, isHuge := errors.AsType[*http.MaxBytesError](err); isHuge {
+		return nil, nil, fmt.Errorf("the answer from %s is too large", route)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("the answer from %s broke off: %w", route, err)
+	}
+	return response, body, nil
 }
 
-func reasonIn(err error) string {
-	if refusal, ok := errors.AsType[*openai.Error](err); ok && refusal.Message != "" {
-		return ": " + refusal.Message
+// proxyFor reads the login environment: a daemon started from the desktop has none of what the user's rc files set.
+func proxyFor(address *url.URL, environ []string) (*url.URL, error) {
+	variable := func(name string) string {
+		return cmp.Or(loginenv.Get(environ, name), loginenv.Get(environ, strings.ToLower(name)))
+	}
+	proxies := httpproxy.Config{HTTPProxy: variable("HTTP_PROXY"), HTTPSProxy: variable("HTTPS_PROXY"), NoProxy: variable("NO_PROXY")}
+	return proxies.ProxyFunc()(address)
+}
+
+// adviceFor names the setting that an answer points to, or is empty.
+func adviceFor(settings api.Settings, response *http.Response, body []byte) string {
+	if response == nil {
+		return ""
+	}
+	status := response.StatusCode
+	isWrongPath := status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusOK
+	switch {
+	case status == http.StatusUnauthorized && settings.TitleKeyVariable == "":
+		return "; no key was sent, since titleKeyVariable is empty"
+	case isWrongPath && !strings.Contains(response.Request.URL.Path, "/v1") && !isAboutTheModel(body):
+		return "; titleUrl usually ends in /v1, so try adding that"
 	}
 	return ""
 }

@@ -33,6 +33,7 @@ type Step struct {
 // Namer gives each fresh conversation one shot at a title. It is safe for concurrent use.
 type Namer struct {
 	show     func(terminalID, title string)
+	report   func(error)
 	slots    chan struct{}
 	requests sync.WaitGroup
 
@@ -54,9 +55,10 @@ type shot struct {
 	cancel       context.CancelFunc
 }
 
-// NewNamer returns a namer that is off. Show sets a terminal's auto-title, or clears it; it must not call back.
-func NewNamer(show func(terminalID, title string)) *Namer {
-	return &Namer{show: show, slots: make(chan struct{}, maxRequests), tabs: map[string]*tab{}}
+// NewNamer returns a namer that is off. Show sets a terminal's auto-title, or clears it, and report
+// hears how each request went that was not cancelled. Neither may call back.
+func NewNamer(show func(terminalID, title string), report func(error)) *Namer {
+	return &Namer{show: show, report: report, slots: make(chan struct{}, maxRequests), tabs: map[string]*tab{}}
 }
 
 // SetModel picks the model for the conversations to come. Nil turns titles off, and cancels the requests under way.
@@ -125,7 +127,11 @@ func (n *Namer) fire(step Step, t *tab, s *shot) {
 		title, err := Ask(ctx, model, step.Prompt)
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		if err == nil && ctx.Err() == nil {
+		if ctx.Err() != nil {
+			return
+		}
+		n.report(err)
+		if err == nil {
 			s.title = title
 			n.present(step.TerminalID, t)
 		}

@@ -54,9 +54,11 @@ func Ask(ctx context.Context, model Model, message string) (string, error) {
 
 // FromReply takes a reply's first line that has text, without control characters and at most MaxLength long.
 func FromReply(reply string) string {
-	// Some local servers leave a model's reasoning in its reply.
-	if thoughts, thinks := strings.CutPrefix(strings.TrimSpace(reply), "<think>"); thinks {
-		_, reply, _ = strings.Cut(thoughts, "</think>")
+	// Some local servers leave a model's reasoning in its reply. Its opening tag may have been part of the prompt.
+	if _, answer, thought := strings.Cut(reply, "</think>"); thought {
+		reply = answer
+	} else if strings.HasPrefix(strings.TrimSpace(reply), "<think>") {
+		return ""
 	}
 	for line := range strings.FieldsFuncSeq(reply, func(r rune) bool { return strings.ContainsRune("\n\r\u2028\u2029", r) }) {
 		if title := shorten(strings.TrimSpace(strings.Map(printable, line))); title != "" {

@@ -19,6 +19,7 @@ func TestATitleIsTheFirstLineWithText(t *testing.T) {
 		"\n \r\n\x07\n  fix login \r\nor so": "fix login",
 		"fix\tlo\x1bg\u009bi\u202en\x00":     "fix login",
 		"<think>\nhm\n</think>\n\nfix login": "fix login",
+		"Hm, a login.\n</think>\nfix login":  "fix login",
 		"<think>never done":                  "",
 		" \n\t":                              "",
 		"z" + strings.Repeat("\u0301", 5000): "",
@@ -50,7 +51,7 @@ type bench struct {
 func onBench(t *testing.T, test func(b *bench)) {
 	synctest.Test(t, func(t *testing.T) {
 		b := &bench{t: t, reply: func(context.Context, string) (string, error) { return "a title", nil }}
-		b.Namer = title.NewNamer(func(_, text string) { b.locked(func() { b.shown = text }) })
+		b.Namer = title.NewNamer(func(_, text string) { b.locked(func() { b.shown = text }) }, func(error) {})
 		b.SetModel(b.model)
 		defer b.Stop()
 		test(b)
