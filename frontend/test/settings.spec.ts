@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { expect, test } from "./support/window";
 
 const HOOKS = "Enable terminal agent hooks";
@@ -14,23 +15,23 @@ test("the hooks switch installs and removes at once, and each agent has its own"
   await expect(hooks).toHaveAccessibleDescription(
     "Get notifications and status from terminal agents. This installs hooks in your agent config files.",
   );
-  await expect(status).toHaveText("Not installed");
+  await expect(status).toHaveText("No hooks");
   await expect(claude).toContainText("~/.claude/settings.json");
   await expect(page.locator('[data-agent="codex"]')).toContainText("Not on this machine");
   await claude.getByText("The exact change").click();
   await expect(claude.locator("pre")).toContainText("heed-managed-hook");
 
   await hooks.click();
-  await expect(status).toHaveText("Installed");
+  await expect(status).toHaveText("Hooks installed");
   const installed = file();
   expect(installed).toContain("heed-managed-hook");
 
   daemon.write(".claude/settings.json", installed.replace("hook claude Stop", "hook claude Older"));
   await heed.button("About").click();
   await heed.button("Terminals").click();
-  await expect(status).toHaveText("Outdated");
+  await expect(status).toHaveText("Hooks outdated");
   await heed.button("Reinstall").click();
-  await expect(status).toHaveText("Installed");
+  await expect(status).toHaveText("Hooks installed");
 
   await claude.getByRole("switch").click();
   await expect.poll(file).toBe(original);
@@ -74,7 +75,7 @@ test("the test buttons say what is missing", async ({ heed, page }) => {
   await page.getByLabel("Provider").selectOption("OpenAI-compatible endpoint");
   await expect(page.getByLabel("Endpoint", { exact: true })).toBeVisible();
   await heed.button("Test titles").click();
-  await expect(page.locator('.check[data-ok="false"]')).toContainText(/titleUrl|titleModel/);
+  await expect(page.locator('.check[data-ok="false"]')).toContainText("“Endpoint” must be");
 
   await heed.button("About").click();
   await heed.button("Check set-up").click();
@@ -94,7 +95,7 @@ test("settings are saved and applied live, and a refused value stays with its re
   await page.getByLabel("Dark palette").selectOption("Nord");
   await page.getByLabel("Size").fill("900");
   await heed.press("Enter");
-  await expect(page.getByRole("alert")).toContainText("fontSize");
+  await expect(page.getByRole("alert")).toContainText("“Size” cannot be 900");
   await expect(page.getByLabel("Size")).toHaveValue("900");
   await page.getByLabel("Size").fill("18");
   await heed.button("Agents").click();
@@ -130,4 +131,105 @@ test("a key is rebound, and a conflict is reported", async ({ heed, daemon, page
 
   await daemon.configure({ keys: { "edit.find": "ctrl+shift+t" } });
   await expect(page.getByRole("alert")).toContainText("Ctrl+Shift+T is taken by “Find”");
+});
+
+test("an error names its field, and goes when its cause does", async ({ heed, daemon, page }) => {
+  const alert = page.locator(".settings").getByRole("alert");
+  const enter = async (label: string, text: string) => {
+    await page.getByLabel(label, { exact: true }).fill(text);
+    await heed.press("Enter");
+  };
+  await heed.open();
+  await heed.settings("Terminals");
+  for (const typo of ["60,000", "60.000"]) {
+    await enter("Scrollback", typo);
+    await expect(alert).toHaveText(`“Scrollback” cannot be "${typo}": write the number with digits only, as 60000`);
+  }
+  await daemon.configure({ scrollback: 500 });
+  await expect(alert).toBeHidden();
+  await expect(page.getByLabel("Scrollback", { exact: true })).toHaveValue("500");
+  await heed.press("ArrowUp");
+  await expect.poll(daemon.settings).toMatchObject({ scrollback: 1500 });
+
+  const { configPath } = await daemon.info();
+  writeFileSync(configPath, "sound = nope\n");
+  await expect(page.locator(".notice")).toContainText("keeps the last good settings");
+  await page.getByRole("switch", { name: "Copy on select" }).click();
+  await expect(alert).toContainText("line 1");
+  writeFileSync(configPath, "sound = false\n");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  await page.getByLabel("Shell", { exact: true }).fill("zhs");
+  await heed.press("Escape");
+  await expect(page.getByText(`“Shell” cannot be started: "zhs" was not found`)).toBeVisible();
+});
+
+test("a key pasted as its variable is refused, and a test's result goes with its settings", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  await daemon.configure({ titleProvider: "openai" });
+  await heed.open();
+  await heed.settings("Agents");
+  await page.getByLabel("Key variable").fill("sk-made-up");
+  await heed.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("“Key variable” must be a name");
+  await heed.button("Test titles").click();
+  await expect(page.locator(".check")).toContainText("Endpoint");
+  await page.getByLabel("Provider").selectOption("Claude Code");
+  await expect(page.locator(".check")).toBeHidden();
+  expect(await daemon.settings()).toMatchObject({ titleKeyVariable: "" });
+});
+
+test("a saved command replaces one of the same name only when asked to", async ({ heed, daemon, page }) => {
+  await daemon.configure({ commands: { plan: "claude --plan" } });
+  await heed.open();
+  await heed.settings("Agents");
+  await page.getByLabel("Command name").fill("plan");
+  await page.getByLabel("Command line").fill("codex");
+  await heed.button("Add").click();
+  await expect(heed.dialog).toContainText("claude --plan");
+  await heed.button("Cancel").click();
+  expect(await daemon.settings()).toMatchObject({ commands: { plan: "claude --plan" } });
+  await heed.button("Add").click();
+  await heed.button("Replace").click();
+  await expect.poll(daemon.settings).toMatchObject({ commands: { plan: "codex" } });
+});
+
+test("Ctrl+C is refused as a command's key", async ({ heed, daemon, page }) => {
+  await heed.open();
+  await heed.settings("Keys");
+  await heed.button("New terminal: Ctrl+Shift+T").click();
+  await heed.press("Control+c");
+  await expect(page.getByRole("alert")).toContainText("Ctrl+C is needed to stop programs");
+  await heed.press("Enter", "Control+t");
+  await expect(page.getByText("Shells and agents do not get Ctrl+T")).toBeVisible();
+  await expect(page.getByRole("alert")).toBeHidden();
+  expect(await daemon.settings()).toMatchObject({ keys: { "tab.new": "Ctrl+T" } });
+});
+
+test("a font that is not installed is named until another is chosen", async ({ heed, daemon, page }) => {
+  const warning = page.getByText("The font “Fira Cod” is not installed");
+  await daemon.configure({ fontFamily: "Fira Cod" });
+  await heed.open();
+  await heed.button("Choose a font").click();
+  await expect(warning).toBeVisible();
+  await page.getByLabel("Font", { exact: true }).fill("Fira Cod, JetBrains Mono");
+  await heed.press("Enter");
+  await expect.poll(daemon.settings).toMatchObject({ fontFamily: "Fira Cod, JetBrains Mono" });
+  await expect(page.getByText("is not installed")).toBeHidden();
+});
+
+test("hooks that remain while they are turned off can be removed", async ({ heed, daemon, page }) => {
+  const path = ".claude/settings.json";
+  daemon.write(path, "{}");
+  await daemon.cli("hooks", "enable");
+  const installed = daemon.read(path) ?? "";
+  await daemon.cli("hooks", "disable");
+  daemon.write(path, installed);
+  await heed.open();
+  await heed.settings("Terminals");
+  await heed.button("Remove hooks").click();
+  await expect(page.locator('[data-agent="claude"] .hook-status')).toHaveText("No hooks");
 });

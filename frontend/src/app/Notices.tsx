@@ -1,5 +1,8 @@
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { withTitleLabels } from "../settings/labels";
 import type { Store } from "../state/store";
+import { fontWarning } from "../theme/fonts";
 import { useKeyboardRequest } from "../ui/keyboard";
 import { Notice } from "../ui/Notice";
 import { useHeed } from "./heed";
@@ -52,8 +55,14 @@ export function Notices() {
         </div>
       )}
       {store.problems.value.map(({ id, message }) => (
-        <Notice key={id} tone="problem" text={message} onDismiss={() => client.dismissProblem(id)} />
+        <Notice
+          key={id}
+          tone="problem"
+          text={id === "auto-title" ? withTitleLabels(message) : message}
+          onDismiss={() => client.dismissProblem(id)}
+        />
       ))}
+      <MissingFont />
       <OtherVersion />
       {keyFault && store.page.value !== "settings" && (
         <Notice tone="problem" text={`A key does not work. ${keyFault}`}>
@@ -70,6 +79,21 @@ export function Notices() {
         </Notice>
       )}
     </>
+  );
+}
+
+function MissingFont() {
+  const heed = useHeed();
+  const family = heed.store.settings.fontFamily;
+  const warning = useMemo(() => fontWarning(family), [family]);
+  const dismissed = useSignal("");
+  if (!warning || dismissed.value === family || heed.store.page.value === "settings") return null;
+  return (
+    <Notice tone="problem" text={warning} onDismiss={() => (dismissed.value = family)}>
+      <button type="button" class="button" onClick={() => openSettings(heed, "Appearance")}>
+        Choose a font
+      </button>
+    </Notice>
   );
 }
 

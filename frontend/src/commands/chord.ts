@@ -59,3 +59,13 @@ export function parseChord(text: string): string | undefined {
 export function isTyping(chord: string): boolean {
   return !/^(Ctrl|Cmd|Alt)\+|F\d+$|^Shift\+(Insert|Delete|PageUp|PageDown|Home|End)$/.test(chord);
 }
+
+/** Whether a terminal needs the chord to interrupt, end, suspend or quit a program. */
+export function isJobControl(chord: string): boolean {
+  return /^Ctrl\+[CDZ\\]$/.test(chord);
+}
+
+/** Whether the chord types a control character, which programs give meanings of their own. */
+export function isControlCharacter(chord: string): boolean {
+  return /^Ctrl\+[A-Z[\]\\]$/.test(chord);
+}

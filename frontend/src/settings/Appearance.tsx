@@ -1,12 +1,13 @@
 import { useHeed } from "../app/heed";
 import { currentPalette } from "../theme/apply";
-import { fontStack } from "../theme/fonts";
+import { fontStack, fontWarning } from "../theme/fonts";
 import { DARK_PALETTES, LIGHT_PALETTES, type Palette } from "../theme/palettes";
 import { Card, Input, Select, Toggle } from "./fields";
 
 const named = (palettes: Palette[]) => palettes.map(({ id, name }) => [id, name] as const);
 
 export function Appearance() {
+  const { fontFamily } = useHeed().store.settings;
   return (
     <>
       <Sample />
@@ -25,6 +26,7 @@ export function Appearance() {
           label="Font"
           help="Any installed monospace font. JetBrains Mono is built in."
           placeholder="JetBrains Mono"
+          warning={fontWarning(fontFamily)}
         />
         <Input name="fontSize" label="Size" step={1} />
         <Input name="lineHeight" label="Line height" step={0.05} />

@@ -1,12 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide-preact";
 import { useHeed } from "../app/heed";
-import { chordOf, isTyping } from "../commands/chord";
+import { chordOf, isControlCharacter, isJobControl, isTyping } from "../commands/chord";
 import { commandIds, commands, isCommandId } from "../commands/table";
 import { search } from "../palette/match";
 import { IconButton } from "../ui/IconButton";
 import { Keys } from "../ui/KeyHint";
-import { useTask } from "../ui/task";
+import { useChange } from "./change";
 import { Card } from "./fields";
 
 const titleOf = (id: string) => (isCommandId(id) ? commands[id].title : id);
@@ -37,8 +37,8 @@ export function KeyBindings() {
 function Binding({ id }: { id: string }) {
   const { store, client, overlays, keymap } = useHeed();
   const recording = useSignal(false);
-  const task = useTask();
   const key = keymap.value.keyOf(id);
+  const task = useChange(key);
   const fault = keymap.value.faults.get(id);
   const { [id]: own, ...others } = store.settings.keys;
   const save = (keys: Record<string, string>) => client.changeSettings({ keys: { ...others, ...keys } });
@@ -46,6 +46,7 @@ function Binding({ id }: { id: string }) {
   const bind = async (chord: string) => {
     if (chord === "Backspace") return save({ [id]: "" });
     if (isTyping(chord)) throw new Error(`${chord} is needed for typing. Add Ctrl, Alt or Cmd.`);
+    if (isJobControl(chord)) throw new Error(`${chord} is needed to stop programs in a terminal. Add Shift or Alt.`);
     const holder = keymap.value.commandFor(chord);
     if (!holder || holder === id) return save({ [id]: chord });
     const body = `It belongs to “${titleOf(holder)}”, which would be left without a key.`;
@@ -76,13 +77,17 @@ function Binding({ id }: { id: string }) {
         onClick={({ currentTarget }) => {
           currentTarget.focus();
           recording.value = true;
+          task.forget();
         }}
         onBlur={() => (recording.value = false)}
         onKeyDown={record}
       >
         {recording.value ? "Press a key, or Backspace for none" : <Keys keys={key ?? "None"} />}
       </button>
-      <div class="row-more">{task.failure || (fault && <p class="error">{fault}</p>)}</div>
+      <div class="row-more">
+        {task.failure || (fault && <p class="error">{fault}</p>)}
+        {key && isControlCharacter(key) && <p class="dim">Shells and agents do not get {key} while it is used here.</p>}
+      </div>
     </div>
   );
 }

@@ -3,15 +3,22 @@ import { useHeed } from "../app/heed";
 import type { HookState, HookStatus } from "../daemon/types";
 import { shortPath } from "../status/describe";
 import { useTask } from "../ui/task";
-import { Card, Input, Row, Switch, Toggle, useSetting } from "./fields";
+import { useSetting } from "./change";
+import { Card, Input, Row, Switch, Toggle } from "./fields";
 
 const STATUS_NAMES: Record<HookState, string> = {
-  not_installed: "Not installed",
-  installed: "Installed",
-  outdated: "Outdated",
-  needs_trust: "Needs your trust",
+  not_installed: "No hooks",
+  installed: "Hooks installed",
+  outdated: "Hooks outdated",
+  needs_trust: "Hooks need your trust",
   error: "Error",
   agent_absent: "Not on this machine",
+};
+
+const REPAIRS: Partial<Record<HookState, string>> = {
+  outdated: "Reinstall",
+  error: "Try again",
+  not_installed: "Install",
 };
 
 export function Terminals() {
@@ -58,24 +65,29 @@ export function Terminals() {
   );
 }
 
-function AgentHooks({ hooks: { agent, name, status, path, error, note, change } }: { hooks: HookStatus }) {
+function AgentHooks({ hooks: { agent, name, status, path, error, note, change, foundIn } }: { hooks: HookStatus }) {
   const { store, client } = useHeed();
-  const except = useSetting("hooksExcept");
+  const except = useSetting("hooksExcept", name);
   const sync = useTask();
   const included = !except.value.includes(agent);
   const enabled = store.settings.enableTerminalAgentHooks;
   const present = status !== "agent_absent";
-  const repair = { outdated: "Reinstall", error: "Try again", not_installed: "Install" }[status as string];
+  const wanted = enabled && included;
+  const repair = wanted ? REPAIRS[status] : foundIn && "Remove hooks";
 
-  const toggle = () =>
-    except.save(included ? [...except.value, agent] : except.value.filter((other) => other !== agent));
+  const toggle = () => {
+    // An id that is misspelt in the file would keep every agent that is left out from coming back.
+    const others = store.hooks.value.map((hooks) => hooks.agent).filter((id) => id !== agent);
+    const kept = except.value.filter((id) => others.includes(id));
+    return except.save(included ? [...kept, agent] : kept);
+  };
   const reinstall = () => sync.run(async () => (store.hooks.value = await client.syncHooks()));
   const control = (ids: { id: string }) => (
     <>
       <span class="hook-status" data-status={status}>
         {STATUS_NAMES[status]}
       </span>
-      {enabled && included && repair && (
+      {repair && (
         <button type="button" class="button" aria-disabled={sync.busy} onClick={reinstall}>
           {repair}
         </button>

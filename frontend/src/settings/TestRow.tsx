@@ -1,5 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { CircleCheck, CircleX } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
+import { useHeed } from "../app/heed";
 import type { Check } from "../daemon/types";
 import { useTask } from "../ui/task";
 
@@ -7,6 +9,11 @@ import { useTask } from "../ui/task";
 export function TestRow({ action, help, test }: { action: string; help: string; test(): Promise<Check[]> }) {
   const checks = useSignal<Check[]>([]);
   const task = useTask();
+  // A result says nothing about other settings than those that it was got with.
+  const settings = JSON.stringify(useHeed().store.settings);
+  useLayoutEffect(() => {
+    checks.value = [];
+  }, [checks, settings]);
   const run = async () => {
     checks.value = [];
     checks.value = await test();
@@ -22,7 +29,7 @@ export function TestRow({ action, help, test }: { action: string; help: string; 
         {checks.value.map(({ name, ok, detail }) => {
           const Icon = ok ? CircleCheck : CircleX;
           return (
-            <p key={name} class="check" data-ok={ok}>
+            <p key={name + detail} class="check" data-ok={ok}>
               <Icon size={14} role="img" aria-label={ok ? "Works" : "Does not work"} />
               <span>
                 <b>{name}</b> {detail}

@@ -12,6 +12,9 @@ export function useTask({ overlap = false } = {}) {
         {error.value}
       </p>
     ),
+    forget: (): void => {
+      error.value = "";
+    },
     async run(work: () => Promise<unknown>): Promise<void> {
       if (busy.peek() && !overlap) return;
       busy.value = true;
