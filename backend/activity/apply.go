@@ -76,7 +76,7 @@ func (p Program) apply(t *Tracker, m *moment) string {
 		}
 	}
 	hadRecords := o.program.current.known()
-	dropped := o.program.take(report, m.now)
+	dropped := o.program.take(report, m)
 	if o.program.current.known() {
 		o.signOffAt = time.Time{}
 	} else if hadRecords {
@@ -100,7 +100,7 @@ func (p Plain) apply(t *Tracker, m *moment) string {
 		}
 	}
 	// From a remote agent's hooks, an interrupt can only arrive as idle.
-	o.hooks.takePlain(p.State, (o.isAgent || o.kind == Relay) && m.cancelled(), m.now)
+	o.hooks.takePlain(p.State, (o.isAgent || o.kind == Relay) && m.cancelled(), m)
 	return o.outranked()
 }
 
@@ -226,6 +226,8 @@ func (k Tick) apply(t *Tracker, m *moment) string {
 	}
 	if m.question == "" {
 		m.questionAt = m.now
+	} else if question != "" && question != m.question && m.answeredSince(latest(m.questionAt, m.nextQuestionAt)) {
+		m.nextQuestionAt = m.now
 	}
 	m.hinted = offersInterrupt(k.Screen)
 	t.front.guess.look(k.Screen, question, m)

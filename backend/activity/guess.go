@@ -126,6 +126,7 @@ func (g *guessWitness) verdict(kind Kind, m *moment) verdict {
 	switch {
 	case kind != Prompt && m.question != "" && m.passed(m.questionAt, questionDelay):
 		v.state, v.rule, v.detail = api.StateBlocked, "the screen asks a question", m.question
+		v.askedAt = m.nextQuestionAt
 	case g.working:
 		v.state, v.rule = api.StateWorking, "the screen keeps changing after a submitted line"
 	case g.ending.exists():

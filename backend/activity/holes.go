@@ -79,6 +79,7 @@ func (h *hookWitness) verdict(title *titleWitness, rules *Rules, turnOpen bool, 
 	switch {
 	case request != nil && (!rules.AsksReviewer || title.says() != api.StateWorking):
 		v.state, v.rule, v.detail = api.StateBlocked, "a hook reports a request", request.detail
+		v.askedAt = h.askedAt
 	case title.says() == api.StateBlocked && (h.working || len(h.children) > 0):
 		v.state, v.source, v.rule = api.StateBlocked, api.SourceTitle, "the title shows a request"
 	case h.working:

@@ -31,6 +31,8 @@ type hookWitness struct {
 	prompted, tidying bool
 
 	requests []request
+	// askedAt is when the newest request was made. A reminder of one does not count.
+	askedAt  time.Time
 	children []child
 	// childStopAt is when a subagent last ended, which may give its parent more to do.
 	childStopAt time.Time
@@ -70,7 +72,7 @@ func (h *hookWitness) take(event Event, rules *Rules, m *moment) string {
 		h.resume(summary(event.Text), m.now)
 		h.turn, h.tidying = cmp.Or(event.Turn, h.turn), event.Step == Tidy && !h.prompted
 	case Ask, Remind:
-		return h.ask(event, m.now)
+		return h.ask(event, m)
 	case Answered:
 		h.answer(event.Subject)
 		h.trouble = ending{}
@@ -105,11 +107,15 @@ func (h *hookWitness) resume(detail string, now time.Time) {
 	h.ending, h.trouble, h.keys.doubtAt = ending{}, ending{}, time.Time{}
 }
 
-func (h *hookWitness) ask(event Event, now time.Time) string {
-	asked := request{subject: event.Subject, detail: summary(event.Text), at: now}
-	if slices.ContainsFunc(h.requests, func(r request) bool {
+func (h *hookWitness) ask(event Event, m *moment) string {
+	asked := request{subject: event.Subject, detail: summary(event.Text), at: m.now}
+	known := slices.ContainsFunc(h.requests, func(r request) bool {
 		return event.Step == Remind || !r.answered && r.subject == asked.subject && r.detail == asked.detail
-	}) {
+	})
+	if event.Step == Ask && (!known || m.answeredSince(h.askedAt)) {
+		h.askedAt = m.now
+	}
+	if known {
 		return "this request is already known"
 	}
 	h.requests, h.keys = appendBounded(h.requests, asked), keyTrail{}
@@ -171,7 +177,8 @@ func (h *hookWitness) stop(over ending) {
 }
 
 // takePlain follows the vocabulary in which only a change from busy to idle means finished.
-func (h *hookWitness) takePlain(state api.PlainState, interrupted bool, now time.Time) {
+func (h *hookWitness) takePlain(state api.PlainState, interrupted bool, m *moment) {
+	now := m.now
 	wasBusy := h.working && h.latestRequest() == nil
 	h.heard, h.plain, h.activeAt = true, true, now
 	switch {
@@ -179,7 +186,7 @@ func (h *hookWitness) takePlain(state api.PlainState, interrupted bool, now time
 		h.requests = nil
 		h.resume("", now)
 	case state == api.PlainAwaiting:
-		h.ask(Event{Step: Ask}, now)
+		h.ask(Event{Step: Ask}, m)
 	case wasBusy && !interrupted:
 		h.stop(ending{api.OutcomeFinished, "", "a report went from busy to idle", now})
 	case !h.ending.exists():

@@ -79,7 +79,11 @@ func (l *ledger) follow(o *owner, v verdict, m *moment) {
 			o.turn.asked = true
 			repainted := v.source == api.SourceGuess && v.detail == o.lastRequest && m.within(repaint, o.answeredAt)
 			l.call(api.AttentionNeedsInput, repainted, m)
+		} else if v.askedAt.After(o.turn.askedAt) && l.status.Attention == api.AttentionNone {
+			// The user has seen only an earlier request. While that one is unseen, its mark stands for both.
+			l.call(api.AttentionNeedsInput, false, m)
 		}
+		o.turn.askedAt = latest(o.turn.askedAt, v.askedAt)
 	default:
 		if o.turn.open || v.outcome != "" {
 			l.end(o, v, m)

@@ -74,6 +74,8 @@ type turn struct {
 	restedAt time.Time
 	// asked is set once the current request has been announced, and announced once the ending has.
 	asked, announced bool
+	// askedAt is when the newest request that has been accounted for was made.
+	askedAt time.Time
 }
 
 func newOwner(pid int) *owner { return &owner{pid: pid, kind: Command, rules: &Rules{}} }

@@ -22,13 +22,16 @@ type programWitness struct {
 	ending   ending
 	// skippedWork is set by a done that came straight after idle.
 	skippedWork bool
+	// askedAt is when a record last reported a new request.
+	askedAt time.Time
 	// current is kept up to date, since it is read at every output.
 	current verdict
 }
 
 // take returns why a report was dropped, or "".
-func (p *programWitness) take(report Report, now time.Time) string {
+func (p *programWitness) take(report Report, m *moment) string {
 	at := slices.IndexFunc(p.records, func(record Report) bool { return record.ID == report.ID })
+	repeated := at >= 0 && p.records[at].State == report.State && p.records[at].Message == report.Message
 	switch {
 	case report.State == ReportClear:
 		p.records = slices.DeleteFunc(p.records, func(record Report) bool {
@@ -41,8 +44,12 @@ func (p *programWitness) take(report Report, now time.Time) string {
 	default:
 		p.records = append(p.records, report)
 	}
+	// The same words after an answer are the next request, as for a second edit of one file.
+	if report.State == ReportBlocked && (!repeated || m.answeredSince(p.askedAt)) {
+		p.askedAt = m.now
+	}
 	if report.ID == "" {
-		p.followRoot(report, now)
+		p.followRoot(report, m.now)
 	}
 	p.current = p.summarise()
 	return ""
@@ -95,6 +102,7 @@ func (p *programWitness) verdict(hooks *hookWitness, rules *Rules, m *moment) ve
 	case v.state == api.StateWorking:
 		v.detail = cmp.Or(v.detail, hooks.detail)
 	case v.state == api.StateBlocked:
+		v.askedAt = latest(p.askedAt, hooks.askedAt)
 		if request := hooks.latestRequest(); request != nil && p.sparesDetail() {
 			v.detail = cmp.Or(request.detail, v.detail)
 		}

@@ -42,6 +42,8 @@ type senses struct {
 	// question is what the screen asked at the last look, and has since questionAt.
 	question   string
 	questionAt time.Time
+	// nextQuestionAt is when an answer last led to another question.
+	nextQuestionAt time.Time
 	// vanishedAt is when a look first missed a question that nobody had answered.
 	vanishedAt time.Time
 	// hinted is set if the screen then offered a way to interrupt.
@@ -154,6 +156,11 @@ func (s *senses) noteOutput(now time.Time) {
 
 // cancelled reports whether the user has just tried to stop the program.
 func (m *moment) cancelled() bool { return m.within(cancelWindow, m.cancelAt) }
+
+// answeredSince reports whether the user's last key came after a time, and is one that closes a dialog.
+func (s *senses) answeredSince(at time.Time) bool {
+	return s.keyAt.After(at) && s.lastKey != keyText && s.lastKey != keyMove
+}
 
 // mayBeRepainting doubts, for a while, a look in which a question has vanished with no key to answer it.
 func (m *moment) mayBeRepainting(vanished bool) bool {

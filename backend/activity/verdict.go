@@ -20,6 +20,8 @@ type verdict struct {
 	detail string
 	// outcome goes with idle, until the tracker has taken note of it.
 	outcome api.Outcome
+	// askedAt goes with blocked, and is when the newest request was made, where the witness can tell requests apart.
+	askedAt time.Time
 	// muted marks the tab without a notification.
 	muted bool
 }
