@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"golang.org/x/term"
@@ -25,6 +26,9 @@ import (
 const DefaultDetachKey = 0x1c
 
 var errDetached = errors.New("detached")
+
+// ErrReplaced ends an attachment whose program went away in the middle of a line.
+var ErrReplaced = errors.New("the program that you were typing to has ended")
 
 // FrameConn carries frames. Both calls return once their context ends, and Write does not keep the frame.
 type FrameConn interface {
@@ -38,6 +42,8 @@ type Options struct {
 	DetachKey byte
 	// OnInput, if set, is called before the user's keys are sent.
 	OnInput func()
+	// Replaced, if set, tells that the terminal's program has ended unasked, and that another now reads its keys.
+	Replaced <-chan struct{}
 }
 
 // ParseKey reads a detach key written as "ctrl-]", "Ctrl+a", "C-a" or "^a".
@@ -70,10 +76,24 @@ func Run(ctx context.Context, conn FrameConn, in, out *os.File, options Options)
 	}
 	c := &client{conn: conn, in: in, out: out, options: options, display: borrow(out)}
 	err = c.run(ctx)
+	handedBack := c.display.handBack()
 	if errors.Is(err, errDetached) {
 		err = nil
+	} else if c.midLine.Load() && ctx.Err() == nil {
+		c.holdKeys(ctx)
 	}
-	return errors.Join(err, c.display.handBack(), term.Restore(int(in.Fd()), cooked))
+	return errors.Join(err, handedBack, term.Restore(int(in.Fd()), cooked))
+}
+
+// holdKeys keeps the rest of a line, and its Enter, from the user's own shell, until they press the detach key.
+func (c *client) holdKeys(ctx context.Context) {
+	fmt.Fprintf(c.out, "[what you were typing to is gone; keys go nowhere until you press Ctrl+%c]\r\n", c.options.DetachKey+'@')
+	_ = readKeys(ctx, c.in, func(keys []byte) error { // however it ends, the caller has a better error to report
+		if bytes.IndexByte(keys, c.options.DetachKey) >= 0 {
+			return errDetached
+		}
+		return nil
+	})
 }
 
 type client struct {
@@ -82,6 +102,8 @@ type client struct {
 	options Options
 	display *display
 	sending sync.Mutex
+	// midLine is set when text was typed since the last Enter or control key.
+	midLine atomic.Bool
 }
 
 func (c *client) run(ctx context.Context) error {
@@ -101,6 +123,7 @@ func (c *client) run(ctx context.Context) error {
 	loops.Go(func() { cancel(c.showFrames(ctx)) })
 	loops.Go(func() { cancel(c.followSize(ctx, resized)) })
 	loops.Go(func() { cancel(readKeys(ctx, c.in, func(keys []byte) error { return c.sendKeys(ctx, keys) })) })
+	loops.Go(func() { cancel(c.followProgram(ctx)) })
 	loops.Wait()
 	return context.Cause(ctx)
 }
@@ -136,9 +159,25 @@ func (c *client) followSize(ctx context.Context, resized <-chan os.Signal) error
 	}
 }
 
+func (c *client) followProgram(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-c.options.Replaced:
+			if c.midLine.Load() {
+				return ErrReplaced
+			}
+		}
+	}
+}
+
 func (c *client) sendKeys(ctx context.Context, keys []byte) error {
 	keys, _, detach := bytes.Cut(keys, []byte{c.options.DetachKey})
 	if len(keys) > 0 {
+		if keys[0] != '\x1b' { // arrows, and reports of the mouse and of focus, say nothing of the line
+			c.midLine.Store(keys[len(keys)-1] >= ' ')
+		}
 		if c.options.OnInput != nil {
 			c.options.OnInput()
 		}

@@ -227,3 +227,31 @@ func TestParseKey(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRestOfALineNeverReachesTheUsersShell(t *testing.T) {
+	replaced := make(chan struct{})
+	for name, test := range map[string]struct {
+		end  func(*user)
+		want error
+	}{
+		"terminal closed":  {func(u *user) { u.remote.Close() }, io.EOF},
+		"program replaced": {func(*user) { replaced <- struct{}{} }, attach.ErrReplaced},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := attachTo(t.Context(), t, "echo ready; read stay", attach.Options{Replaced: replaced})
+			u.press("please")
+			u.waitFor("please")
+			test.end(u)
+			u.waitFor(`keys go nowhere until you press Ctrl+\`)
+			u.press("; touch harm\r\x1c")
+			if err := <-u.ended; !errors.Is(err, test.want) {
+				t.Errorf("ended with %v, want %v", err, test.want)
+			}
+			u.press("next command\n")
+			line := make([]byte, 100)
+			if got := string(line[:must(u.tty.Read(line))]); got != "next command\n" {
+				t.Errorf("the user's shell read %q", got)
+			}
+		})
+	}
+}

@@ -61,13 +61,7 @@ func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal,
 		return err
 	}
 	defer events.Close()
-	go func() { // the daemon drops a client that does not read, and its focus with it
-		for {
-			if _, err := events.Next(ctx); err != nil {
-				return
-			}
-		}
-	}()
+	options.Replaced = followCrashes(ctx, events, terminal)
 	var lastBeat time.Time
 	options.OnInput = func() {
 		if time.Since(lastBeat) > heartbeatInterval {
@@ -93,4 +87,22 @@ func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal,
 	}
 	fmt.Printf("[%s %s]\n", ending, oneLine(terminal.Title))
 	return nil
+}
+
+// followCrashes tells when the terminal's agent has ended unasked, which is when it offers to resume.
+// It reads all events, since the daemon drops a client that does not, and its focus with it.
+func followCrashes(ctx context.Context, events *client.EventStream, terminal api.Terminal) <-chan struct{} {
+	crashed := make(chan struct{}, 1)
+	go func() {
+		for event, err := events.Next(ctx); err == nil; event, err = events.Next(ctx) {
+			if event.Type != api.EventTerminal || event.Terminal.ID != terminal.ID {
+				continue
+			}
+			if terminal.Resume == nil && event.Terminal.Resume != nil && len(crashed) == 0 {
+				crashed <- struct{}{}
+			}
+			terminal = *event.Terminal
+		}
+	}()
+	return crashed
 }
