@@ -138,6 +138,7 @@ func (d *Daemon) start() error {
 	d.serveEvents()
 	d.serveTerminals()
 	d.serveTabs()
+	d.serveClosing()
 	d.serveReports()
 	d.serveEditor()
 	d.serveResume()

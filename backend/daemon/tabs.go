@@ -14,9 +14,6 @@ func (d *Daemon) serveTabs() {
 		}
 		return noContent, d.terminals.ChangeTab(r.PathValue("tab"), change)
 	}))
-	d.handle("DELETE /api/tabs/{tab}", func(r *http.Request) (any, error) {
-		return noContent, d.terminals.CloseTab(r.PathValue("tab"))
-	})
 	d.handle("POST /api/tabs/reopen", func(*http.Request) (any, error) {
 		entry, err := d.terminals.Reopen()
 		if err != nil {

@@ -23,10 +23,6 @@ func (d *Daemon) serveTerminals() {
 		return entry.View(), nil
 	}))
 	d.handle("PATCH /api/terminals/{id}", withTerminalAndBody(d, changeTerminal))
-	d.handle("DELETE /api/terminals/{id}", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
-		d.terminals.Close(entry)
-		return noContent, nil
-	}))
 	d.handle("POST /api/terminals/{id}/input", d.withTerminal(typeKeys))
 	d.handle("GET /api/terminals/{id}/text", d.withTerminal(readText))
 	d.handle("GET /api/terminals/{id}/explain", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {

@@ -1,9 +1,6 @@
 package loss
 
 import (
-	"cmp"
-	"fmt"
-
 	"heed/backend/api"
 	"heed/backend/daemon/manager"
 )
@@ -12,15 +9,17 @@ import (
 type Terminals struct {
 	// Messages lists a terminal's messages.
 	Messages func(terminalID string) []api.Message
+	// Caller is the process that asks, or 0. It is left out where it is all that runs in front.
+	Caller int
 }
 
 // Closing lists what closing terminals loses: their programs and their parked messages.
-func (t *Terminals) Closing(entries ...*manager.Entry) []Item {
+func (t Terminals) Closing(entries ...*manager.Entry) []Item {
 	items := t.Programs(entries...)
 	for _, entry := range entries {
 		for _, message := range t.Messages(entry.ID) {
 			if message.Receipt == api.ReceiptParked {
-				items = append(items, Item{api.Loss{Kind: api.LossMessage, Text: message.Text}, message.ID})
+				items = append(items, Item{Loss: api.Loss{Kind: api.LossMessage, Text: message.Text}, Identity: message.ID})
 			}
 		}
 	}
@@ -28,13 +27,10 @@ func (t *Terminals) Closing(entries ...*manager.Entry) []Item {
 }
 
 // Programs lists the programs that end with terminals.
-func (t *Terminals) Programs(entries ...*manager.Entry) []Item {
+func (t Terminals) Programs(entries ...*manager.Entry) []Item {
 	var items []Item
 	for _, entry := range entries {
-		if view := entry.View(); view.Running {
-			text := fmt.Sprintf("%s in “%s”", cmp.Or(view.AgentName, view.Program), view.Title)
-			items = append(items, Item{api.Loss{Kind: api.LossProgram, Text: text}, view.ID + view.Agent})
-		}
+		items = append(items, programsOf(entry, t.Caller)...)
 	}
 	return items
 }

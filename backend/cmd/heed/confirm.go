@@ -13,22 +13,21 @@ import (
 // confirmLosses runs act once the user has agreed to the account that load gives, and asks
 // again if that has changed meanwhile. An account with no losses needs no question.
 func confirmLosses(question string, load func() (api.Account, error), act func(token string) error) error {
-	var agreed api.Account
-	for {
+	for again := false; ; again = true {
 		account, err := load()
 		if err != nil {
 			return err
 		}
-		if len(account.Losses) > 0 && account.Token != agreed.Token {
-			if agreed.Token != "" {
+		if len(account.Losses) > 0 {
+			if again {
 				fmt.Fprintln(os.Stderr, "That has changed meanwhile:")
 			}
 			printAccount(account)
 			if err := confirm(question); err != nil {
 				return err
 			}
-			agreed = account
-		} else if err := act(account.Token); !client.IsChanged(err) {
+		}
+		if err := act(account.Token); !client.IsChanged(err) {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"heed/backend/api"
 	"heed/backend/api/client"
 )
 
@@ -22,19 +24,8 @@ func daemonRestart() *cobra.Command {
 	}
 	yes := command.Flags().BoolP("yes", "y", false, "do not ask")
 	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
-		terminals, err := daemon.Terminals(ctx)
-		if err != nil {
-			return err
-		}
-		var rows [][]string
-		for _, t := range terminals {
-			if t.Running {
-				rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.AgentName, t.Program), statusOf(t)})
-			}
-		}
-		if len(rows) > 0 && !*yes {
-			printTable([]string{"ID", "TITLE", "PROGRAM", "STATUS"}, rows)
-			if err := confirm("Restarting ends these programs, and then resumes the agents. Go on?"); err != nil {
+		if !*yes {
+			if err := confirmRestart(ctx, daemon); err != nil {
 				return err
 			}
 		}
@@ -54,4 +45,47 @@ func daemonRestart() *cobra.Command {
 		return nil
 	})
 	return command
+}
+
+func confirmRestart(ctx context.Context, daemon *client.Client) error {
+	if !isTerminal(os.Stdout) { // a script reads the terminals from there, and a person the account
+		rows, err := runningRows(ctx, daemon)
+		if err != nil {
+			return err
+		}
+		printTable(nil, rows)
+	}
+	load := func() (api.Account, error) { return programsToEnd(ctx, daemon) }
+	return confirmLosses("Restarting ends these programs, and then resumes the agents. Go on?", load, func(token string) error {
+		account, err := load()
+		if err == nil && account.Token != token {
+			return &client.Error{Status: http.StatusPreconditionFailed}
+		}
+		return err
+	})
+}
+
+// runningRows gives the id, title, program and status of each terminal that has a program in front.
+func runningRows(ctx context.Context, daemon *client.Client) (rows [][]string, err error) {
+	terminals, err := daemon.Terminals(ctx)
+	for _, t := range terminals {
+		if t.Running {
+			rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.AgentName, t.Program), statusOf(t)})
+		}
+	}
+	return rows, err
+}
+
+// programsToEnd also serves a daemon that gives no account, since a restart is what replaces one.
+func programsToEnd(ctx context.Context, daemon *client.Client) (api.Account, error) {
+	account, err := daemon.DaemonLosses(ctx)
+	if refused, ok := errors.AsType[*client.Error](err); !ok || refused.Status != http.StatusNotFound {
+		return account, err
+	}
+	rows, err := runningRows(ctx, daemon)
+	for _, row := range rows {
+		account.Losses = append(account.Losses, api.Loss{Kind: api.LossProgram, Text: strings.Join(row, "  "), Count: 1})
+		account.Token += row[0]
+	}
+	return account, err
 }

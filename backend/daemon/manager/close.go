@@ -27,6 +27,17 @@ func (m *Manager) Close(entry *Entry) {
 	}
 }
 
+// Panes lists the terminals of a tab.
+func (m *Manager) Panes(tabID string) ([]*Entry, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	tab, _, err := m.layout.Tab(tabID)
+	if err != nil {
+		return nil, err
+	}
+	return m.entriesOf(tab), nil
+}
+
 // CloseTab ends every terminal of a tab.
 func (m *Manager) CloseTab(id string) error {
 	m.mu.Lock()

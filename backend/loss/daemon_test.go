@@ -1,0 +1,121 @@
+package loss_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/api/client"
+	"heed/backend/testkit"
+)
+
+func awaitLosses(t *testing.T, d *testkit.Daemon, id string, want ...string) (account api.Account) {
+	t.Helper()
+	var got []string
+	defer func() {
+		if t.Failed() {
+			t.Logf("the account has %q\n%s", got, d.Screen(id))
+		}
+	}()
+	testkit.Eventually(t, "the account is "+strings.Join(want, "; "), func() bool {
+		var err error
+		account, err = d.Client.TerminalLosses(t.Context(), id)
+		testkit.Must(t, err)
+		got = nil
+		for _, loss := range account.Losses {
+			got = append(got, loss.Text)
+		}
+		return slices.Equal(got, want)
+	})
+	return account
+}
+
+func openIn(t *testing.T, shell string) (*testkit.Daemon, string) {
+	t.Helper()
+	path, err := exec.LookPath(shell)
+	testkit.Must(t, err)
+	d := testkit.Start(t, testkit.WithEnv("SHELL="+path), testkit.WithFile(".zshrc", ""),
+		testkit.WithFile("claude", "#!/bin/bash\nsleep 888 &\nexec -a claude cat\n"))
+	id := d.Open(api.NewTerminal{Name: "t"})
+	d.Type(id, "echo $HOME/ready\r")
+	d.AwaitText(id, d.Home+"/ready")
+	awaitLosses(t, d, id)
+	return d, id
+}
+
+func TestEveryProgramThatWouldEndIsNamed(t *testing.T) {
+	for _, shell := range []string{"bash", "zsh", "fish", "dash"} {
+		t.Run(shell, func(t *testing.T) {
+			t.Parallel()
+			d, id := openIn(t, shell)
+			const background = "sleep 777 in “t”, in the background"
+			d.Type(id, "sleep 777 &\r")
+			awaitLosses(t, d, id, background)
+
+			d.Type(id, "vim notes\r")
+			awaitLosses(t, d, id, "vim notes in “t”", background)
+			d.AwaitText(id, "[New]")
+			d.Type(id, "\x1a")
+			const suspended = "vim notes in “t”, suspended"
+			awaitLosses(t, d, id, background, suspended)
+
+			d.Type(id, "./claude\r")
+			awaitLosses(t, d, id, "Claude Code in “t” (with sleep)", background, suspended)
+			d.Type(id, "\x1a")
+			awaitLosses(t, d, id, background, suspended, "Claude Code in “t”, suspended (with sleep)")
+		})
+	}
+}
+
+func TestWhatTakesTheShellsPlaceOrRunsInsideItIsNamed(t *testing.T) {
+	for _, line := range []string{"exec vim notes", "while :; do :; done", "read answer"} {
+		t.Run(line, func(t *testing.T) {
+			t.Parallel()
+			d, id := openIn(t, "bash")
+			d.Type(id, line+"\r")
+			awaitLosses(t, d, id, line+" in “t”")
+		})
+	}
+}
+
+func TestALoopKeepsItsTokenWhileItsProcessesComeAndGo(t *testing.T) {
+	d, id := openIn(t, "bash")
+	const loop = "for n in $(seq 9999); do sleep 0.01; echo turn $n; done"
+	d.Type(id, loop+"\r")
+	account := awaitLosses(t, d, id, loop+" in “t”")
+	d.AwaitText(id, "turn 30")
+	testkit.Must(t, d.Client.CloseConfirmedTerminal(t.Context(), id, account.Token))
+}
+
+func TestAYesCoversOnlyWhatWasShown(t *testing.T) {
+	d, id := openIn(t, "bash")
+	nothing := awaitLosses(t, d, id)
+	d.Type(id, "sleep 777 &\r")
+	shown := awaitLosses(t, d, id, "sleep 777 in “t”, in the background")
+	if err := d.Client.CloseConfirmedTerminal(t.Context(), id, nothing.Token); !client.IsChanged(err) {
+		t.Fatalf("closing on an old account gave %v", err)
+	}
+	testkit.Must(t, d.Client.CloseConfirmedTerminal(t.Context(), id, shown.Token))
+	if _, err := d.Client.Terminal(t.Context(), id); err == nil {
+		t.Error("the terminal is still open")
+	}
+}
+
+func TestRestartNamesBackgroundJobsAndRefusesWithNoTerminalToAskOn(t *testing.T) {
+	d, id := openIn(t, "bash")
+	d.Type(id, "sleep 777 &\r")
+	awaitLosses(t, d, id, "sleep 777 in “t”, in the background")
+	pid := d.DaemonPID()
+	_, said, code := d.Run("daemon", "restart")
+	if code != 1 || !strings.Contains(said, "sleep 777") || !strings.Contains(said, "--yes") || d.DaemonPID() != pid {
+		t.Errorf("it exited %d and said:\n%s", code, said)
+	}
+
+	d.Type(id, "heed daemon restart\r")
+	d.AwaitText(id, "[y/N]")
+	if screen := d.Screen(id); strings.Count(screen, "program:") != 1 {
+		t.Errorf("want the job alone, and not the command that asks:\n%s", screen)
+	}
+}
