@@ -33,6 +33,11 @@ func (b *Bridge) Connect() (api.PageAccess, error) {
 	return b.window.daemon.connect(b.window.lifetime)
 }
 
+// AwaitDaemon returns once a daemon runs, and starts none.
+func (b *Bridge) AwaitDaemon() error {
+	return b.window.daemon.await(b.window.lifetime)
+}
+
 // RestartDaemon ends every terminal's programs, starts the installed version, and resumes the agents. Connect again afterwards.
 func (b *Bridge) RestartDaemon() error {
 	return b.window.daemon.restart()

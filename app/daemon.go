@@ -22,6 +22,8 @@ const (
 	answerPatience = 30 * time.Second
 	// redialPause keeps a daemon that drops every stream from being dialled in a tight loop.
 	redialPause = 100 * time.Millisecond
+	// awaitPause is how often a window with no daemon looks for one.
+	awaitPause = 250 * time.Millisecond
 )
 
 var errQuitting = errors.New("the window is closing")
@@ -86,6 +88,20 @@ func (d *daemonLink) startIfAbsent(ctx context.Context) error {
 		return errQuitting
 	}
 	return d.runCLI("daemon", "start")
+}
+
+// await asks again and again, since nothing tells a client that a daemon has begun to listen.
+func (d *daemonLink) await(lifetime context.Context) error {
+	for {
+		if _, err := d.Daemon(lifetime); err == nil {
+			return nil
+		}
+		select {
+		case <-lifetime.Done():
+			return errQuitting
+		case <-time.After(awaitPause):
+		}
+	}
 }
 
 // restart keeps the page, which sees the daemon go, from starting another meanwhile.

@@ -71,12 +71,14 @@ test("a daemon that crashes is started again", async ({ heed, daemon }) => {
   await heed.open();
   const crashed = await daemon.info();
   await daemon.kill();
-  await expect(async () => {
-    await heed.run("echo daemon $PPID");
-    const { pid } = await daemon.info();
-    expect(pid).not.toBe(crashed.pid);
-    await expect(heed.line(`daemon ${pid}`).first()).toBeVisible({ timeout: 3000 });
-  }).toPass();
+  await expect(async () => expect((await daemon.info()).pid).not.toBe(crashed.pid)).toPass();
+  const { pid } = await daemon.info();
+  await daemon.open({ name: "afterwards" });
+  await expect(heed.tab("afterwards")).toBeVisible();
+  await heed.tab("bash").click();
+  await heed.ready();
+  await heed.run("echo daemon $PPID");
+  await expect(heed.line(`daemon ${pid}`)).toBeVisible();
 });
 
 test("a daemon that cannot start is explained, and can be tried again", async ({ heed, page }) => {

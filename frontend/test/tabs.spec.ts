@@ -88,8 +88,8 @@ test("closing asks first when a program runs, and the last tab leaves a way on",
   expect(await daemon.terminals()).toMatchObject([{ running: true }]);
 
   await heed.press("Control+Shift+W");
-  await expect(heed.button("Close")).toBeFocused();
-  await heed.press("Enter");
+  await expect(heed.button("Cancel")).toBeFocused();
+  await heed.press("Tab", "Enter");
   await expect(page.getByText("No terminal is open")).toBeVisible();
   await page.getByRole("main").getByRole("button", { name: "New terminal" }).click();
   await heed.ready();

@@ -106,7 +106,7 @@ func TestQuitAndStopEndsTheDaemon(t *testing.T) {
 	w.Type(w.first, "sleep 1000\r")
 	shell := w.Await(w.first, "sleep runs", func(t api.Terminal) bool { return t.Running })
 	w.choose("quit and stop")
-	w.press("Return")
+	w.press("Tab", "Return")
 	w.awaitEnd()
 	if _, err := w.Client.Daemon(context.Background()); !errors.Is(err, client.ErrNotRunning) {
 		t.Errorf("asking the daemon gives %v", err)

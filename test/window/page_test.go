@@ -65,11 +65,15 @@ func (w *window) awaitStill(area image.Rectangle) *image.RGBA {
 func (w *window) changeLook(action func()) {
 	w.t.Helper()
 	area := w.area()
-	middle := area.Inset(area.Dy() / 5)
-	before := w.awaitStill(middle)
+	w.changeArea(area.Inset(area.Dy()/5), action)
+}
+
+func (w *window) changeArea(area image.Rectangle, action func()) {
+	w.t.Helper()
+	before := w.awaitStill(area)
 	action()
-	w.eventually("the window looks different", func() bool { return !bytes.Equal(w.Display.Photograph(middle).Pix, before.Pix) })
-	w.awaitStill(middle)
+	w.eventually("the window looks different", func() bool { return !bytes.Equal(w.Display.Photograph(area).Pix, before.Pix) })
+	w.awaitStill(area)
 }
 
 // choose runs a command from the palette.

@@ -9,7 +9,7 @@ function takeKeyboard(button: HTMLButtonElement | null): void {
 
 export function Disconnected({ status }: { status: ConnectionStatus }) {
   const heed = useHeed();
-  const connect = () => heed.connection.connect();
+  const connect = () => heed.connection.reconnect();
   const offer = (title: string, text: string, action: string, run: () => unknown) => (
     <Empty title={title} text={text}>
       <button type="button" class="button primary" ref={takeKeyboard} onClick={run}>

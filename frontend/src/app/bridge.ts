@@ -3,6 +3,8 @@ import type { PageAccess } from "../daemon/types";
 /** The calls that app/ binds through Wails. Everything else goes straight to the daemon. */
 export interface Bridge {
   Connect(): Promise<PageAccess>;
+  /** Resolves once a daemon runs, and starts none. */
+  AwaitDaemon(): Promise<void>;
   OpenURL(url: string): Promise<void>;
   PickFolder(): Promise<string>;
   ReadClipboard(): Promise<string>;

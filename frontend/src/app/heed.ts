@@ -4,6 +4,7 @@ import { useContext } from "preact/hooks";
 import type { Keymap } from "../commands/keymap";
 import type { Client } from "../daemon/client";
 import type { Connection } from "../daemon/connection";
+import type { Gate } from "../input/gate";
 import type { Store } from "../state/store";
 import type { ViewPool } from "../terminal/pool";
 import type { Overlays } from "../ui/overlays";
@@ -15,6 +16,7 @@ export interface Heed {
   readonly client: Client;
   readonly connection: Connection;
   readonly views: ViewPool;
+  readonly input: Gate;
   readonly overlays: Overlays;
   readonly keymap: ReadonlySignal<Keymap>;
   readonly bridge: Bridge;

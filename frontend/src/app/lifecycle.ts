@@ -1,5 +1,7 @@
-import type { Terminal } from "../daemon/types";
+import type { Account, Terminal } from "../daemon/types";
 import { describeProgram } from "../status/describe";
+import { orRunning, withDrafts } from "../tabs/closing";
+import { confirmLosses, requireUnchanged } from "../ui/losses";
 import type { Heed } from "./heed";
 import { dismissHint, isDismissed } from "./hints";
 
@@ -14,31 +16,47 @@ export async function closeWindow(heed: Heed): Promise<void> {
     const agreed = await heed.overlays.confirm({
       title: "Your terminals keep running",
       body: "Heed still tells you when an agent needs you, and everything is here when you open it again. To end them, use “Quit and stop all terminals”.",
-      items: running,
+      sections: [{ items: running }],
       action: "Close window",
     });
     if (!agreed) return;
     // A config.toml that cannot be saved must not keep the window open.
     await dismissHint(heed, "closeKeepsRunning").catch(() => {});
   }
-  await heed.bridge.Close();
-}
-
-export async function quitAndStop({ store, overlays, bridge }: Heed): Promise<void> {
-  const items = runningPrograms(store.terminals.value.values());
-  const question = { title: "Quit and stop all terminals?", body: "This ends:", action: "Quit", danger: true };
-  if (items.length === 0 || (await overlays.confirm({ ...question, items }))) await bridge.QuitAndStop();
+  await confirmLosses(heed, {
+    title: "Close the window?",
+    body: "Your terminals keep running.",
+    action: "Close window",
+    load: async () => withDrafts(heed, { losses: [], token: "" }, heed.store.terminals.value.values()),
+    act: () => heed.bridge.Close(),
+  });
 }
 
 /** Asks the daemon what runs, since an outdated one has sent no snapshot. */
-export async function restartDaemon({ bridge, client, connection, overlays }: Heed): Promise<void> {
-  const items = runningPrograms(await client.terminals());
-  const agreed = await overlays.confirm({
-    title: "Restart the daemon?",
-    body: `Tabs and their history come back with new shells, and agents resume their conversations.${items.length ? " This ends:" : ""}`,
-    items,
-    action: "Restart",
-    danger: true,
+function programsToEnd({ client }: Heed): Promise<Account> {
+  return orRunning(client.daemonLosses(), client.terminals);
+}
+
+export function quitAndStop(heed: Heed): Promise<void> {
+  return confirmLosses(heed, {
+    title: "Quit and stop all terminals?",
+    body: "Tabs, their history and parked messages come back at the next start.",
+    action: "Quit",
+    load: async () => withDrafts(heed, await programsToEnd(heed), heed.store.terminals.value.values()),
+    act: (token) => requireUnchanged(programsToEnd(heed), token).then(heed.bridge.QuitAndStop),
   });
-  if (agreed) await connection.reconnectAfter(bridge.RestartDaemon);
+}
+
+export function restartDaemon(heed: Heed): Promise<void> {
+  return confirmLosses(heed, {
+    title: "Restart the daemon?",
+    body: "Tabs and their history come back with new shells. An agent is resumed if Heed is sure how it was started.",
+    action: "Restart",
+    alwaysAsk: true,
+    load: () => programsToEnd(heed),
+    async act(token) {
+      await requireUnchanged(programsToEnd(heed), token);
+      await heed.connection.reconnect(heed.bridge.RestartDaemon);
+    },
+  });
 }

@@ -1,9 +1,13 @@
-import { computed, effect } from "@preact/signals";
-import { listenForKeys, runCommand } from "../commands/dispatch";
+import { computed, effect, untracked } from "@preact/signals";
+import { runCommand } from "../commands/dispatch";
 import { Keymap } from "../commands/keymap";
 import { commands, isCommandId } from "../commands/table";
 import { Client } from "../daemon/client";
 import { Connection } from "../daemon/connection";
+import { listenForClicks } from "../input/clicks";
+import { Gate } from "../input/gate";
+import { Presses } from "../input/presses";
+import { holdWhenReplaced, holdWhileDisconnected } from "../input/replaced";
 import { Store } from "../state/store";
 import { newTab } from "../tabs/actions";
 import { followAppearance } from "../terminal/appearance";
@@ -32,8 +36,12 @@ export async function start(native: NativeWindow): Promise<Heed> {
     version,
     mac,
     gpu,
-    connection: new Connection(client, bridge.Connect, (event) => store.apply(event)),
+    connection: new Connection(client, bridge, (event) => store.apply(event)),
     views: new ViewPool((id) => new TerminalView(heed, id)),
+    input: new Gate({
+      type: (id, keys) => heed.views.get(id)?.xterm.input(keys),
+      dropped: () => heed.overlays.say("What you typed just then was not sent."),
+    }),
     overlays: new Overlays(),
     keymap: computed(() => new Keymap(commands, store.loadedSettings.value?.keys ?? {}, mac)),
   };
@@ -41,7 +49,10 @@ export async function start(native: NativeWindow): Promise<Heed> {
   applyTheme(store);
   followAppearance(heed);
   reportPresence(heed);
-  listenForKeys(heed);
+  new Presses(heed).listen();
+  listenForClicks(heed);
+  holdWhenReplaced(heed);
+  holdWhileDisconnected(heed);
   recoverKeyboard(heed);
   listenToWindow(heed, native);
   showCountInTitle(heed);
@@ -54,7 +65,7 @@ export async function start(native: NativeWindow): Promise<Heed> {
 }
 
 function listenToWindow(heed: Heed, native: NativeWindow): void {
-  native.on("command", (id) => isCommandId(id) && runCommand(heed, id));
+  native.on("command", (id) => isCommandId(id) && heed.input.command(() => runCommand(heed, id)));
   native.on("files-dropped", (x, y, paths) => dropFiles(heed, document.elementFromPoint(x, y), paths));
   native.on("close-requested", () => closeWindow(heed));
   // Left alone, the web view would navigate to a dropped file and offer "Reload" in its own menu.
@@ -84,8 +95,8 @@ function showCountInTitle({ store, bridge }: Heed): void {
 /** Tells the daemon what is selected, so that the next window opens on it. */
 function rememberSelection({ store, client }: Heed): void {
   effect(() => {
-    const activeTerminalId = store.activeId.value;
-    const tab = store.selectedTab.peek();
+    const activeTerminalId = store.selectedId.value;
+    const tab = untracked(() => store.tabOf(activeTerminalId));
     // The tab may close before this arrives, and the next selection then takes its place.
     if (tab) client.changeTab(tab.id, { selected: true, activeTerminalId }).catch(() => {});
   });

@@ -9,7 +9,7 @@ import * as tabs from "../tabs/actions";
 import { closeTab, closeTerminal } from "../tabs/closing";
 import { toggleMute, toggleUnread } from "../tabs/marks";
 import { rerun, resume, resumeAll } from "../tabs/resume";
-import { copySelection, paste } from "../terminal/clipboard";
+import { copySelection, pasteClipboard } from "../terminal/clipboard";
 import { pickLink } from "../terminal/links";
 import type { TerminalView } from "../terminal/view";
 import { DEFAULT_FONT_SIZE, stepFontSize } from "../theme/fonts";
@@ -21,6 +21,8 @@ type Prepare = (heed: Heed) => (() => unknown) | undefined;
 
 export interface Command extends Bindable {
   prepare: Prepare;
+  /** More words that find it in the palette. */
+  alsoCalled?: string;
   /** Runs again while its key is held. */
   repeats?: boolean;
   /** Leaves its key to a text field that has the keyboard. */
@@ -43,15 +45,19 @@ const always =
   () =>
     run(heed);
 const onTab = on<Tab>(({ store }) => store.selectedTab.value);
-const onSplit = on<Tab>(({ store }) => store.selectedTab.value?.root.split && store.selectedTab.value);
+/** Settings and the dashboard hide the selected tab, and nothing may be done to what the user cannot see. */
+const shownTab = ({ store }: Heed) => (store.page.value === "terminals" ? store.selectedTab.value : undefined);
+const onShownTab = on<Tab>(shownTab);
+const onSplit = on<Tab>((heed) => shownTab(heed)?.root.split && shownTab(heed));
+const onShown = on<Terminal>(({ store, views }) => views.shown.value.has(store.activeId.value) && store.active.value);
+const onHeld = on<string>(({ store, input }) => input.holds.of(store.activeId.value) && store.activeId.value);
 const onTerminal = on<Terminal>(({ store }) => store.active.value);
 const onOffer = on<Terminal>(({ store }) => store.active.value?.resume && store.active.value);
 const onWorkspace = on<Workspace>(({ store }) => store.workspace(store.selectedTab.value?.workspaceId));
 const onView = on<TerminalView>(
   ({ store, views }) => views.shown.value.has(store.activeId.value) && views.get(store.activeId.value),
 );
-/** Settings or the dashboard, when it hides the active terminal. */
-const onCoveringPage = on(({ store }) => store.page.value !== "terminals" && !store.peeked.value && store.page.value);
+const onCoveringPage = on(({ store }) => store.page.value !== "terminals" && store.page.value);
 const change = (patch: (settings: Settings) => Partial<Settings>) =>
   always(({ client, store }) => client.changeSettings(patch(store.settings)));
 
@@ -85,10 +91,10 @@ const table = {
   "view.notice": { title: "Move the keyboard to a notice", prepare: on(() => document.querySelector(".notice button"))(navigation.focusNotice) },
 
   "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(tabs.newTab) },
-  "tab.close": { title: "Close terminal", key: "Mod+W", prepare: (heed) => onCoveringPage(navigation.togglePage)(heed) ?? onTerminal(closeTerminal)(heed) },
-  "tab.closeAll": { title: "Close tab with all its panes", key: "Mod+Alt+W", prepare: onSplit(closeTab) },
+  "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (heed) => onCoveringPage(navigation.togglePage)(heed) ?? onShown(closeTerminal)(heed) },
+  "tab.closeAll": { title: "Close tab", key: "Mod+Alt+W", prepare: onShownTab(closeTab) },
   "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ store }) => store.layout.value.reopenable)(tabs.reopenTab) },
-  "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onTerminal(tabs.rename) },
+  "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onShown(tabs.rename) },
   "tab.next": { title: "Next tab", key: "Ctrl+PageDown", mac: "Cmd+Shift+]", repeats: true, prepare: onTab((heed, tab) => tabs.stepTab(heed, tab, 1)) },
   "tab.previous": { title: "Previous tab", key: "Ctrl+PageUp", mac: "Cmd+Shift+[", repeats: true, prepare: onTab((heed, tab) => tabs.stepTab(heed, tab, -1)) },
   "tab.lastUsed": { title: "Last used tab", key: "Ctrl+Tab", prepare: on<string>(({ store }) => store.lastUsedElsewhere())(({ store }, id) => store.open(id)) },
@@ -117,10 +123,11 @@ const table = {
   "divider.down": resizePane("down"),
 
   "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: onView(copySelection) },
-  "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: onView(async (heed, view) => paste(heed, view, await heed.bridge.ReadClipboard())) },
+  "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: onView(pasteClipboard) },
   "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: onView((_, { xterm }) => xterm.selectAll()) },
   "edit.find": { title: "Find", key: "Mod+F", prepare: onView(navigation.openFind) },
   "edit.openLink": { title: "Open a link on the screen…", key: "Mod+Y", prepare: onView(pickLink) },
+  "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ input }, id) => input.holds.release(id)) },
   "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: onView((_, { xterm }) => xterm.scrollToTop()) },
   "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: onView((_, { xterm }) => xterm.scrollToBottom()) },
   "font.larger": { title: "Larger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
@@ -134,8 +141,8 @@ const table = {
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ client }, { id }) => client.declineResume(id)) },
   "tab.rerun": { title: "Run again", prepare: on<Terminal>(({ store }) => Boolean(store.active.value?.rerun) && store.active.value)(rerun) },
   "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: on(({ store }) => store.active.value?.agent || store.active.value?.parked)(navigation.openMessages) },
-  "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onTerminal(toggleUnread) },
-  "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onTerminal(toggleMute) },
+  "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onShown(toggleUnread) },
+  "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(toggleMute) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
 
   "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(workspaces.addFolder) },

@@ -13,6 +13,7 @@ export class Client {
   events = () => this.socket("events");
   attach = (id: string) => this.socket(`terminals/${id}/attach`);
 
+  daemonLosses = () => this.call<api.Account>("GET", "daemon/losses");
   doctor = (version: string) => this.call<api.Check[]>("POST", `doctor?version=${encodeURIComponent(version)}`);
   setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
   changeSettings = (body: Partial<api.Settings>) => this.changeInOrder("settings", body);
@@ -25,8 +26,10 @@ export class Client {
   terminals = () => this.call<api.Terminal[]>("GET", "terminals");
   newTerminal = (body: api.NewTerminal) => this.call<api.Terminal>("POST", "terminals", body);
   changeTerminal = (id: string, body: api.TerminalChange) => this.call("PATCH", `terminals/${id}`, body);
-  closeTerminal = (id: string) => this.call("DELETE", `terminals/${id}`);
+  terminalLosses = (id: string) => this.call<api.Account>("GET", `terminals/${id}/losses`);
+  closeTerminal = (id: string, token: string) => this.call("DELETE", `terminals/${id}?confirmed=${token}`);
   resume = (id: string) => this.call("POST", `terminals/${id}/resume`);
+  resumeIfSure = (id: string) => this.call("POST", `terminals/${id}/resume-if-sure`);
   declineResume = (id: string) => this.call("DELETE", `terminals/${id}/resume`);
   rerun = (id: string) => this.call("POST", `terminals/${id}/rerun`);
   declineRerun = (id: string) => this.call("DELETE", `terminals/${id}/rerun`);
@@ -34,7 +37,8 @@ export class Client {
   edit = (id: string, body: api.FileLocation) => this.call("POST", `terminals/${id}/edit`, body);
 
   changeTab = (id: string, body: api.TabChange) => this.changeInOrder(`tabs/${id}`, body);
-  closeTab = (id: string) => this.call("DELETE", `tabs/${id}`);
+  tabLosses = (id: string) => this.call<api.Account>("GET", `tabs/${id}/losses`);
+  closeTab = (id: string, token: string) => this.call("DELETE", `tabs/${id}?confirmed=${token}`);
   reopenTab = () => this.call<api.Terminal>("POST", "tabs/reopen");
 
   newWorkspace = (body: api.NewWorkspace) => this.call<api.Workspace>("POST", "workspaces", body);
@@ -55,6 +59,8 @@ export class Client {
   sendMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("POST", `terminals/${id}/messages`, body);
   message = (id: string) => this.call<api.Message>("GET", `messages/${id}`);
   editMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("PATCH", `messages/${id}`, body);
+  releaseMessage = (id: string) => this.call("POST", `messages/${id}/release`);
+  dismissMessage = (id: string) => this.call("POST", `messages/${id}/dismiss`);
   cancelMessage = (id: string) => this.call("DELETE", `messages/${id}`);
 
   /** One at a time: a quick run of changes to the same thing must end on the last. */
@@ -99,6 +105,11 @@ export class Refusal extends Error {
     reason: string,
   ) {
     super(reason);
+  }
+
+  /** Whether the daemon is older than the route. */
+  get isUnknownRoute(): boolean {
+    return this.status === 404 && this.message.startsWith("this daemon has no route");
   }
 }
 

@@ -5,6 +5,13 @@ import { type Event, type PageAccess, Version } from "./types";
 export type ConnectionStatus =
   { kind: "connecting" | "connected" | "stopped" | "outdated" } | { kind: "failed"; reason: string };
 
+interface Launcher {
+  Connect(): Promise<PageAccess>;
+  AwaitDaemon(): Promise<void>;
+}
+
+/** A daemon that was stopped is often being restarted, so the window waits this long before it says that none runs. */
+const RESTART_MS = 1500;
 /** A daemon that dies twice within this time is not restarted again without the user. */
 const CRASH_LOOP_MS = 10_000;
 /** The close code of a WebSocket that ended with no close frame. */
@@ -13,12 +20,14 @@ const ABNORMAL_CLOSURE = 1006;
 /** Keeps the event stream open, and starts the daemon again after a crash, though not after a deliberate stop. */
 export class Connection {
   readonly status = signal<ConnectionStatus>({ kind: "connecting" });
+  /** Set while the daemon is started or replaced at the user's request. */
+  readonly asked = signal(false);
   private socket: WebSocket | undefined;
   private crashedAt = 0;
 
   constructor(
     private readonly client: Client,
-    private readonly requestAccess: () => Promise<PageAccess>,
+    private readonly launcher: Launcher,
     private readonly onEvent: (event: Event) => void,
   ) {}
 
@@ -26,7 +35,7 @@ export class Connection {
   async connect(): Promise<void> {
     this.status.value = { kind: "connecting" };
     try {
-      const access = await this.requestAccess();
+      const access = await this.launcher.Connect();
       this.client.use(access);
       if (access.apiVersion < Version) this.status.value = { kind: "outdated" };
       else this.listen(() => this.fail("The daemon refused the window's connection."));
@@ -35,13 +44,14 @@ export class Connection {
     }
   }
 
-  /** Lets go of the daemon while it is replaced, so that its stop is not taken for the end. */
-  async reconnectAfter(replace: () => Promise<void>): Promise<void> {
+  /** Connects at the user's request. It first lets go of a daemon that is to be replaced, so that its stop is not taken for the end. */
+  async reconnect(replace?: () => Promise<void>): Promise<void> {
     if (this.socket) this.socket.onclose = null;
     this.socket?.close();
     this.status.value = { kind: "connecting" };
+    this.asked.value = true;
     try {
-      await replace();
+      await replace?.();
     } finally {
       await this.connect();
     }
@@ -64,6 +74,7 @@ export class Connection {
       this.onEvent(event);
       if (event.type !== "snapshot") return;
       this.status.value = { kind: "connected" };
+      this.asked.value = false;
       socket.onclose = ({ code }) => {
         // The daemon may only have dropped a slow reader, so try it again before anything else.
         this.status.value = { kind: "connecting" };
@@ -72,9 +83,19 @@ export class Connection {
     };
   }
 
+  /** Follows a daemon that someone else starts, unless the user has started one meanwhile. */
+  private async awaitRestart(): Promise<void> {
+    const stopped: ConnectionStatus = { kind: "stopped" };
+    const waiting = this.status.value;
+    const timer = setTimeout(() => (this.status.value = stopped), RESTART_MS);
+    await this.launcher.AwaitDaemon();
+    clearTimeout(timer);
+    if (this.status.value === waiting || this.status.value === stopped) await this.connect();
+  }
+
   private daemonGone(closeCode: number): void {
     if (closeCode !== ABNORMAL_CLOSURE) {
-      this.status.value = { kind: "stopped" };
+      void this.awaitRestart();
     } else if (Date.now() - this.crashedAt < CRASH_LOOP_MS) {
       this.fail("The daemon keeps stopping unexpectedly.");
     } else {

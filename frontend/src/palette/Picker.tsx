@@ -24,7 +24,8 @@ export function Picker({ title, choices, empty, choose }: Props) {
   const { overlays } = useHeed();
   const query = useSignal("");
   const index = useSignal(0);
-  const matching = () => search(choices, query.value, ({ label, detail = "" }) => `${label} ${detail}`);
+  const matching = () =>
+    search(choices, query.value, ({ label, detail = "", alsoCalled = "" }) => `${label} ${detail} ${alsoCalled}`);
   const matches = matching();
 
   const take = (choice: Choice | undefined) => {

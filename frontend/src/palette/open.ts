@@ -1,7 +1,7 @@
 import type { Heed } from "../app/heed";
 import { isAvailable, runCommand } from "../commands/dispatch";
 import { commandIds, commands } from "../commands/table";
-import { joinDotted, shortPath } from "../status/describe";
+import { joinDotted, placeOf } from "../status/describe";
 
 /** One list of every terminal and every command that can run now. */
 export async function openPalette(heed: Heed): Promise<void> {
@@ -13,13 +13,18 @@ export async function openPalette(heed: Heed): Promise<void> {
       detail: joinDotted(
         store.workspace(terminal.workspaceId)?.name,
         terminal.agentName,
-        shortPath(terminal.cwd, store.daemon.value?.home),
+        placeOf(terminal, store.daemon.value?.home),
       ),
       terminal,
       value: () => store.show(terminal.id),
     }));
   const actions = commandIds
     .filter((id) => id !== "view.palette" && isAvailable(heed, id))
-    .map((id) => ({ label: commands[id].title, keys: keymap.value.keyOf(id), value: () => runCommand(heed, id) }));
+    .map((id) => ({
+      label: commands[id].title,
+      alsoCalled: commands[id].alsoCalled,
+      keys: keymap.value.keyOf(id),
+      value: () => runCommand(heed, id),
+    }));
   (await overlays.pick("Find a tab or a command", [...terminals, ...actions]))?.();
 }

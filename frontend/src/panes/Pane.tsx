@@ -5,7 +5,7 @@ import { CommandButton } from "../commands/CommandButton";
 import type { Terminal } from "../daemon/types";
 import { Badges } from "../status/Badges";
 import { TerminalDot } from "../status/Dot";
-import { joinDotted, shortPath } from "../status/describe";
+import { joinDotted, placeOf } from "../status/describe";
 import { isUnseen, markOf } from "../status/mark";
 import { closeTerminal } from "../tabs/closing";
 import { paneMenu } from "../tabs/menus";
@@ -18,7 +18,7 @@ export function Pane({ terminal }: { terminal: Terminal }) {
   const heed = useHeed();
   const { store, overlays } = heed;
   const { id } = terminal;
-  const folder = shortPath(terminal.cwd, store.daemon.value?.home);
+  const folder = placeOf(terminal, store.daemon.value?.home);
   const inDashboard = store.page.value === "dashboard";
   return (
     <section
@@ -33,7 +33,7 @@ export function Pane({ terminal }: { terminal: Terminal }) {
         <h2 class="clip" data-unseen={isUnseen(terminal)}>
           {terminal.title}
         </h2>
-        <span class="clip dim pane-place-name" title={terminal.cwd}>
+        <span class="clip dim pane-place-name" title={placeOf(terminal, undefined)}>
           {joinDotted(...[terminal.agentName, folder].filter((part) => part !== terminal.title))}
         </span>
         <Badges terminals={[terminal]} />

@@ -1,18 +1,58 @@
 import type { Heed } from "../app/heed";
-import type { Tab, Terminal } from "../daemon/types";
+import { Refusal } from "../daemon/client";
+import type { Account, Loss, Tab, Terminal } from "../daemon/types";
 import { describeProgram } from "../status/describe";
+import { confirmLosses, type Ending } from "../ui/losses";
 
-async function mayEnd({ overlays }: Heed, terminals: Terminal[]): Promise<boolean> {
-  const items = terminals.filter((terminal) => terminal.running).map(describeProgram);
-  if (items.length === 0) return true;
-  const title = items.length === 1 ? "A program is still running" : "Programs are still running";
-  return overlays.confirm({ title, body: "Closing ends:", items, action: "Close", danger: true });
+/** A daemon that has not been restarted since an update may give no account, and knows only what is in front. */
+export async function orRunning(account: Promise<Account>, terminals: () => Promise<Terminal[]>): Promise<Account> {
+  try {
+    return await account;
+  } catch (error) {
+    if (!(error instanceof Refusal && error.isUnknownRoute)) throw error;
+    const running = (await terminals()).filter((terminal) => terminal.running);
+    const losses = running.map((terminal): Loss => ({ kind: "program", text: describeProgram(terminal), count: 1 }));
+    return { losses, token: running.map(({ id }) => id).join("-") };
+  }
 }
 
-export async function closeTerminal(heed: Heed, terminal: Terminal): Promise<void> {
-  if (await mayEnd(heed, [terminal])) await heed.client.closeTerminal(terminal.id);
+/** Only the page knows of messages that were begun and not sent. */
+export function withDrafts({ store }: Heed, account: Account, terminals: Iterable<Terminal>): Account {
+  const drafts = [...terminals].map(({ id }) => store.drafts.value[id]?.trim()).filter(Boolean);
+  const losses = drafts.map((text): Loss => ({ kind: "message", text: `Draft: ${text}`, count: 1 }));
+  return { ...account, losses: [...account.losses, ...losses] };
 }
 
-export async function closeTab(heed: Heed, tab: Tab): Promise<void> {
-  if (await mayEnd(heed, heed.store.terminalsOf(tab))) await heed.client.closeTab(tab.id);
+function close(heed: Heed, title: string, terminals: Terminal[], routes: Pick<Ending, "load" | "act">) {
+  return confirmLosses(heed, {
+    title,
+    body: "",
+    action: "Close",
+    load: async () => withDrafts(heed, await orRunning(routes.load(), async () => terminals), terminals),
+    act: (token) => heed.input.withhold(() => routes.act(token)),
+  }).catch(unlessGone);
+}
+
+/** What has closed by itself meanwhile, or at the first click of two, needs no message. */
+function unlessGone(error: unknown): void {
+  if (!(error instanceof Refusal && error.status === 404)) throw error;
+}
+
+export function closeTerminal(heed: Heed, terminal: Terminal): Promise<void> {
+  const { client } = heed;
+  return close(heed, `Close “${terminal.title}”?`, [terminal], {
+    load: () => client.terminalLosses(terminal.id),
+    act: (token) => client.closeTerminal(terminal.id, token),
+  });
+}
+
+export function closeTab(heed: Heed, tab: Tab): Promise<void> {
+  const { client, store } = heed;
+  const terminals = store.terminalsOf(tab);
+  const title =
+    terminals.length > 1 ? `Close this tab and its ${terminals.length} panes?` : `Close “${terminals[0]?.title}”?`;
+  return close(heed, title, terminals, {
+    load: () => client.tabLosses(tab.id),
+    act: (token) => client.closeTab(tab.id, token),
+  });
 }

@@ -1,9 +1,11 @@
 import "./terminal.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useHeed } from "../app/heed";
+import { HeldNotice } from "../input/HeldNotice";
 import { textMenu } from "../tabs/menus";
 import { useKeyboardRequest } from "../ui/keyboard";
 import { FindBar } from "./FindBar";
+import { programHasMouse } from "./mouse";
 import type { TerminalView } from "./view";
 
 /** Lends a terminal's live view a place on screen. */
@@ -24,7 +26,7 @@ export function Surface({ id }: { id: string }) {
   // A program that asked for the mouse gets the right button too, unless Shift is held.
   const openMenu = (event: MouseEvent) => {
     event.preventDefault();
-    if (view?.xterm.modes.mouseTrackingMode === "none" || event.shiftKey) overlays.menu(event, textMenu(heed));
+    if (view && !programHasMouse(view, event)) overlays.menu(event, textMenu(heed));
   };
 
   return (
@@ -33,6 +35,7 @@ export function Surface({ id }: { id: string }) {
         <div class="surface-host" ref={host} />
       </div>
       {view && store.findingIn.value === id && <FindBar view={view} />}
+      <HeldNotice terminalId={id} />
       {view?.linkTarget.value && <div class="link-target clip">{view.linkTarget.value}</div>}
     </div>
   );

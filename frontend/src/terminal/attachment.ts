@@ -1,5 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import * as api from "../daemon/types";
+import { isFocusReport } from "../input/typed";
 
 export interface Size {
   cols: number;
@@ -7,6 +8,8 @@ export interface Size {
 }
 
 export interface AttachmentListener {
+  /** Whether keys may go to the program. */
+  admit(keys: string): boolean;
   /** A socket opened, and knows nothing yet of the view's size or visibility. */
   opened(): void;
   /** Everything up to the end of a replay has been parsed. */
@@ -20,8 +23,6 @@ const RESET = "\x18\x1bc\x1b[?25h";
 /** A replay is painted once, at its end: that is faster, and the one that follows a flood does not flicker. */
 const HOLD_PAINT = "\x1b[?2026h";
 const RELEASE_PAINT = "\x1b[?2026l";
-/** Turning focus reports on sends one at once, even when that is only history. */
-const FOCUS_REPORTS = ["\x1b[I", "\x1b[O"];
 
 /** Keeps one xterm.js in step with the daemon's terminal, by the frames of api/attach.go. */
 export class Attachment {
@@ -37,9 +38,11 @@ export class Attachment {
     private readonly listener: AttachmentListener,
   ) {
     xterm.onData((keys) => {
-      if (!(this.replaying && FOCUS_REPORTS.includes(keys))) this.input(this.encoder.encode(keys));
+      // Turning focus reports on sends one at once, even when that is only history.
+      if (this.replaying && isFocusReport(keys)) return;
+      if (listener.admit(keys)) this.input(this.encoder.encode(keys));
     });
-    xterm.onBinary((keys) => this.input(Uint8Array.from(keys, (char) => char.charCodeAt(0))));
+    xterm.onBinary((keys) => listener.admit(keys) && this.input(Uint8Array.from(keys, (char) => char.charCodeAt(0))));
   }
 
   connect(): void {

@@ -8,6 +8,12 @@ const OSC_CLIPBOARD = 52;
 /** The two marks around a bracketed paste count toward the limit. */
 const BRACKET_BYTES = 12;
 const PREVIEW_CHARS = 200;
+const PREVIEW_LINES = 1000;
+
+function preview(lines: string[]): string[] {
+  const shown = lines.slice(0, PREVIEW_LINES).map((line) => line.slice(0, PREVIEW_CHARS));
+  return lines.length > shown.length ? [...shown, `and ${lines.length - shown.length} more`] : shown;
+}
 
 export async function copySelection({ bridge }: Heed, { xterm }: TerminalView): Promise<void> {
   if (xterm.hasSelection()) await bridge.WriteClipboard(xterm.getSelection());
@@ -24,12 +30,21 @@ export async function paste({ overlays }: Heed, { xterm }: TerminalView, raw: st
     const agreed = await overlays.confirm({
       title: `Paste ${count(lines.length, "line")}?`,
       body: "This program takes pasted text as typing, so each line runs at once.",
-      items: lines.map((line) => line.slice(0, PREVIEW_CHARS)),
+      sections: [{ items: preview(lines) }],
       action: "Paste",
     });
     if (!agreed) return;
   }
   xterm.paste(text);
+}
+
+/** Keys that follow the paste key, such as Enter, must not overtake the text while it is fetched. */
+export async function pasteClipboard(heed: Heed, view: TerminalView): Promise<void> {
+  const stop = heed.input.ahead.begin();
+  const text = await heed.bridge.ReadClipboard().finally(stop);
+  const pasted = paste(heed, view, text);
+  if (!heed.overlays.current.peek()) heed.input.replay(view.id, stop());
+  await pasted;
 }
 
 /** Types the paths into the pane that they were dropped on, or else the active one. */

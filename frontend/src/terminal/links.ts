@@ -1,5 +1,6 @@
 import type { IBuffer, IBufferCellPosition, ILink } from "@xterm/xterm";
 import type { Heed } from "../app/heed";
+import { opensLink } from "./mouse";
 import { describeTarget, type Found, findTargets, type Target, targetOfUri } from "./targets";
 import type { TerminalView } from "./view";
 
@@ -38,7 +39,7 @@ function open({ bridge, client }: Heed, id: string, target: Target): Promise<voi
 
 export function connectLinks(heed: Heed, { id, xterm, linkTarget }: TerminalView): void {
   const activate = (event: MouseEvent, target: Target | undefined) => {
-    if (target && (heed.mac ? event.metaKey : event.ctrlKey)) void open(heed, id, target);
+    if (target && opensLink(heed, event)) void open(heed, id, target);
   };
   const hover = (target: Target | undefined) => {
     const how = `${heed.mac ? "Cmd" : "Ctrl"}+click to open`;
@@ -73,7 +74,7 @@ export async function pickLink(heed: Heed, { id, xterm }: TerminalView): Promise
   const lines = new Set(
     Array.from({ length: xterm.rows }, (_, row) => logicalLine(buffer, buffer.viewportY + row).text),
   );
-  const found = await existingTargets(heed, id, [...lines].reverse().join("\n"));
+  const found = await heed.input.withhold(() => existingTargets(heed, id, [...lines].reverse().join("\n")));
   const targets = new Map(found.map(({ target }) => [describeTarget(target), target]));
   const choices = [...targets].map(([label, value]) => ({ label, value }));
   const target = await heed.overlays.pick("Open a link", choices, "No link or file is on the screen.");

@@ -29,6 +29,15 @@ export function findPlace(buffer: IBuffer, { line, text }: Place): number | unde
   return undefined;
 }
 
+/** xterm.js drops the lines past a lower limit without telling its scroll bar, which is stuck until something scrolls. */
+export function setScrollback(xterm: Terminal, lines: number | undefined): void {
+  if (xterm.options.scrollback === lines) return;
+  xterm.options.scrollback = lines;
+  const line = xterm.buffer.active.viewportY;
+  xterm.scrollToLine(0);
+  xterm.scrollToLine(line);
+}
+
 /**
  * Some agents repaint by erasing the scrollback and printing the conversation again, which throws a reader
  * who has scrolled up to the very top. This puts them back at the text that they were reading.

@@ -10,9 +10,10 @@ import { Attachment } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
 import { connectLinks } from "./links";
+import { shareMouse } from "./mouse";
 import type { PooledView } from "./pool";
 import { Renderer } from "./renderer";
-import { findPlace, keepScrollPosition, placeIn } from "./scroll";
+import { findPlace, keepScrollPosition, placeIn, setScrollback } from "./scroll";
 
 /** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
 const BYTES_PER_CELL = 18;
@@ -43,6 +44,7 @@ export class TerminalView implements PooledView {
     readonly id: string,
   ) {
     this.element.className = "terminal-view";
+    this.element.dataset.view = id;
     this.applied = this.options.peek();
     this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
     for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
@@ -52,12 +54,14 @@ export class TerminalView implements PooledView {
       this.fit();
     });
     this.attachment = new Attachment(this.xterm, () => heed.client.attach(id), {
+      admit: (keys) => heed.input.admit(id, keys),
       opened: () => this.announce(),
       live: () => this.reveal(),
       received: (bytes) => heed.views.grew(id, bytes),
     });
     this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
-    this.followFocus();
+    this.element.addEventListener("focusin", () => this.reclaimSize());
+    this.xterm.onKey(() => this.reclaimSize());
     connectClipboard(heed, this);
     connectComposition(this.xterm, this.element);
     connectLinks(heed, this);
@@ -79,7 +83,10 @@ export class TerminalView implements PooledView {
 
   mount(host: HTMLElement): void {
     host.append(this.element);
-    if (!this.xterm.element) this.xterm.open(this.element);
+    if (!this.xterm.element) {
+      this.xterm.open(this.element);
+      shareMouse(this.heed, this);
+    }
     this.applySettings();
     this.resizes.observe(host);
     this.announce();
@@ -129,7 +136,7 @@ export class TerminalView implements PooledView {
   /** A hidden view cannot measure its font, so all but the scrollback waits until it is shown. */
   private applySettings(): void {
     const options = this.options.peek();
-    this.xterm.options.scrollback = options.scrollback;
+    setScrollback(this.xterm, options.scrollback);
     if (!this.element.isConnected) return;
     if (options !== this.applied) this.xterm.options = options;
     this.applied = options;
@@ -164,22 +171,6 @@ export class TerminalView implements PooledView {
   /** Another client, such as `heed attach`, may have resized the terminal. Whoever uses it decides. */
   private reclaimSize(): void {
     if (this.requestedSize !== `${this.xterm.cols}x${this.xterm.rows}`) this.announce();
-  }
-
-  private followFocus(): void {
-    const { store } = this.heed;
-    this.element.addEventListener("focusin", () => {
-      store.keyboardIn.value = this.id;
-      this.reclaimSize();
-    });
-    this.element.addEventListener("focusout", () => {
-      store.keyboardIn.value = "";
-      if (!this.heed.overlays.current.peek()) store.keptUnread.value = "";
-    });
-    this.xterm.onKey(() => {
-      store.keptUnread.value = "";
-      this.reclaimSize();
-    });
   }
 
   /** LF is a new line in every agent's prompt, and plain Enter to a shell. */

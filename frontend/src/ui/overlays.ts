@@ -2,11 +2,20 @@ import { signal } from "@preact/signals";
 import { messageOf } from "../daemon/client";
 import type { Terminal } from "../daemon/types";
 
+export interface Section {
+  heading?: string;
+  items: string[];
+}
+
 export interface Question {
   title: string;
+  warning?: string;
   body: string;
+  sections?: Section[];
   items?: string[];
+  notes?: string[];
   action: string;
+  /** The action ends or deletes something, so Cancel has the keyboard. */
   danger?: boolean;
 }
 
@@ -16,6 +25,8 @@ export interface TextRequest {
   value?: string;
   placeholder?: string;
   help?: string;
+  /** Shift+Enter starts a new line. */
+  multiline?: boolean;
   action: string;
   /** The dialog stays open with the text and the reason if this fails. */
   submit(text: string): Promise<unknown>;
@@ -25,6 +36,8 @@ export interface Choice<Value = unknown> {
   label: string;
   value: Value;
   detail?: string;
+  /** More words that find it, which are not shown. */
+  alsoCalled?: string;
   keys?: string;
   /** Shows this terminal's dot. */
   terminal?: Terminal;

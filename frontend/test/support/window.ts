@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { Bridge, WindowEvents } from "../../src/app/bridge";
 import type { PageAccess } from "../../src/daemon/types";
@@ -21,6 +22,9 @@ export class HeedWindow {
     Connect: async () => {
       await this.daemon.start();
       return this.daemon.call<PageAccess>("POST", "page-access", {});
+    },
+    AwaitDaemon: async () => {
+      while (!this.page.isClosed() && !(await this.daemon.info().catch(() => false))) await delay(50);
     },
     OpenURL: async (url) => void this.openedUrls.push(url),
     PickFolder: async () => this.folderToPick,

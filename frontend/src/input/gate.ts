@@ -1,0 +1,110 @@
+import { type Step, TypeAhead } from "./ahead";
+import { Holds } from "./holds";
+import { isCommanding, isFocusReport, isMouseReport, textOf } from "./typed";
+
+/** Keys this close together are one run of typing, in which the user does not look up. */
+const RUN_MS = 800;
+
+/** What the user last did in a terminal. */
+export interface Typing {
+  /** Whether text was typed since the last Enter or control key. */
+  midLine: boolean;
+  /** When that last Enter or control key came. */
+  commandedAt: number;
+}
+
+export interface GateOptions {
+  /** Types into a terminal as the user would, and so comes back through the gate. */
+  type(terminalId: string, keys: string): void;
+  /** Tells the user that keys went nowhere. */
+  dropped(): void;
+}
+
+/** All that a terminal would send to its program passes here, so that keys meant for one never reach another. */
+export class Gate {
+  readonly ahead = new TypeAhead();
+  readonly holds = new Holds();
+  readonly typing = new Map<string, Typing>();
+  /** Called for keys that nothing else has stopped. It may begin a hold. */
+  beforeSending: (terminalId: string) => void = () => {};
+  private run: { terminalId: string; at: number } | undefined;
+
+  constructor(private readonly options: GateOptions) {}
+
+  /** Reports whether keys may go to the terminal's program now. */
+  admit(terminalId: string, keys: string): boolean {
+    if (isFocusReport(keys)) return true;
+    if (isMouseReport(keys)) return !this.holds.of(terminalId);
+    if (this.ahead.keep(keys)) return false;
+    this.beforeSending(terminalId);
+    this.note(terminalId, keys);
+    return !this.holds.keep(terminalId, keys);
+  }
+
+  /** Runs a command that a key gave, after whatever was typed ahead of it. */
+  command(run: () => void): void {
+    this.attended();
+    if (!this.ahead.keep(run)) run();
+  }
+
+  /** The user has clicked or given a command, and so knows where the keyboard goes next. */
+  attended(): void {
+    this.run = undefined;
+  }
+
+  /**
+   * Judges a key that is aimed at a terminal, or with none given, at one of the page's controls. The keyboard can
+   * move in the middle of a run of typing: a tab closes by itself, a script shows another, the daemon stops.
+   */
+  mayGoTo(terminalId: string | undefined): boolean {
+    const { run } = this;
+    if (!run || run.terminalId === terminalId || Date.now() - run.at > RUN_MS) return true;
+    if (terminalId) this.holds.begin(terminalId, "The keyboard moved here while you were typing.");
+    else run.at = Date.now();
+    return terminalId !== undefined;
+  }
+
+  /** Waits for work that ends with the keyboard in a terminal, and gives that one what was typed meanwhile. */
+  async carryTo(work: () => Promise<string>): Promise<void> {
+    const stop = this.ahead.begin();
+    this.replay(await work().finally(stop), stop());
+  }
+
+  /** A command among the steps may begin a wait of its own, which then keeps the rest. */
+  replay(terminalId: string, steps: Step[]): void {
+    for (const step of steps) {
+      if (typeof step === "string") this.options.type(terminalId, step);
+      else this.command(step);
+    }
+  }
+
+  /** Waits for work that a question or a closing follows. Keys typed meanwhile were an answer to something unseen. */
+  async withhold<Result>(work: () => Promise<Result>): Promise<Result> {
+    const stop = this.ahead.begin();
+    try {
+      return await work();
+    } finally {
+      const steps = stop();
+      if (steps.some((step) => typeof step === "string")) this.options.dropped();
+      // Later, so that the question or the closing comes first.
+      setTimeout(() =>
+        this.replay(
+          "",
+          steps.filter((step) => typeof step !== "string"),
+        ),
+      );
+    }
+  }
+
+  private note(terminalId: string, keys: string): void {
+    const typing = this.typing.get(terminalId) ?? { midLine: false, commandedAt: 0 };
+    this.typing.set(terminalId, typing);
+    if (isCommanding(keys)) {
+      Object.assign(typing, { midLine: false, commandedAt: Date.now() });
+      this.run = undefined;
+    } else if (keys === "\x7f" || textOf(keys)) {
+      typing.midLine = true;
+      this.run = { terminalId, at: Date.now() };
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { signal } from "@preact/signals";
+
+/** A terminal that takes no keys until the user has seen why. */
+export interface Hold {
+  /** A sentence for the user. */
+  reason: string;
+  /** What was typed since, and not sent. */
+  keys: string;
+  /** The program that was replaced. If it comes back before a key is typed, nothing is left to acknowledge. */
+  program?: string;
+}
+
+export class Holds {
+  private readonly all = signal<ReadonlyMap<string, Hold>>(new Map());
+
+  of(terminalId: string): Hold | undefined {
+    return this.all.value.get(terminalId);
+  }
+
+  /** A terminal that is held already gets the new reason, and keeps its keys. */
+  begin(terminalId: string, reason: string, program?: string): void {
+    this.set(terminalId, { reason, program, keys: this.all.peek().get(terminalId)?.keys ?? "" });
+  }
+
+  /** Reports whether the keys were kept, which they are if the terminal is held. */
+  keep(terminalId: string, keys: string): boolean {
+    const hold = this.all.peek().get(terminalId);
+    if (hold && keys) this.set(terminalId, { ...hold, keys: hold.keys + keys });
+    return hold !== undefined;
+  }
+
+  release(terminalId: string): void {
+    const all = new Map(this.all.peek());
+    if (all.delete(terminalId)) this.all.value = all;
+  }
+
+  private set(terminalId: string, hold: Hold): void {
+    this.all.value = new Map(this.all.peek()).set(terminalId, hold);
+  }
+}

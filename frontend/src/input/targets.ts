@@ -1,0 +1,10 @@
+/** The terminal whose screen or input field an event is aimed at. */
+export function terminalAt(target: EventTarget | null): string | undefined {
+  return target instanceof Element ? target.closest<HTMLElement>(".terminal-view")?.dataset.view : undefined;
+}
+
+/** Keeps an event from everything that listens after this. */
+export function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
