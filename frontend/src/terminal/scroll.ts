@@ -1,4 +1,5 @@
 import type { IBuffer, Terminal } from "@xterm/xterm";
+import { MaxScrollback } from "../daemon/types";
 
 /** A repaint follows its erase at once. After this long, the history is simply gone. */
 const REPAINT_MS = 1000;
@@ -34,7 +35,7 @@ export function setScrollback(xterm: Terminal, lines: number | undefined): void 
   if (xterm.options.scrollback === lines) return;
   xterm.options.scrollback = lines;
   const line = xterm.buffer.active.viewportY;
-  xterm.scrollToLine(0);
+  xterm.scrollLines(-2 * MaxScrollback);
   xterm.scrollToLine(line);
 }
 
