@@ -35,7 +35,7 @@ PAGE_SOURCE := $(shell find frontend/* -type f -not -path '*/node_modules/*' -no
 
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
-.PHONY: help run build cli bundle install uninstall package test test-go test-page test-window test-agents \
+.PHONY: help run build cli bundle install uninstall package test test-go test-page test-window test-window-agents test-agents \
 	conformance bench fuzz lint linter lint-go lint-page lint-macos screenshots clean
 
 help: ## List the targets
@@ -66,7 +66,7 @@ test-page: needs-test cli $(MODULES)
 	$(NPM) test
 
 test-agents: export AGENT ?= claude,codex
-test-agents: needs-agents ## Run real agents against a scripted model (AGENT=)
+test-agents: needs-agents $(AGENTS_IN_WINDOW) ## Run real agents against a scripted model (AGENT=)
 	go test -tags agents -count=1 -timeout 15m ./test/agents/... ./test/messages/... ./test/titles/...
 
 conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)

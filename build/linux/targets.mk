@@ -11,6 +11,11 @@ package: build $(NFPM) ## Write a Debian package and tarballs into build/dist
 test-window: needs-test build
 	go test -race -tags window -count=1 -timeout 15m -run '$(RUN)' ./test/window
 
+AGENTS_IN_WINDOW := test-window-agents
+
+test-window-agents: needs-test needs-agents build
+	go test -tags window,agents -count=1 -timeout 15m -run '^TestRealClaude' ./test/window
+
 screenshots: needs-test needs-agents needs-screenshots build ## Remake docs/images from the real window
 	go test -tags window,screenshots -count=1 -run TestScreenshots ./test/window
 

@@ -3,6 +3,7 @@
 package window
 
 import (
+	"bytes"
 	"context"
 	"image/color"
 	"os"
@@ -77,7 +78,7 @@ func TestKeysAreHeldWhenTheAgentDiesUnderThem(t *testing.T) {
 	w := openShell(t)
 	w.typeToAgent()
 	shell := w.Terminal(w.first).PID
-	testkit.Must(t, syscall.Kill(w.onlyChildOf(shell), syscall.SIGKILL))
+	testkit.Must(t, syscall.Kill(-w.onlyJobOf(shell), syscall.SIGKILL))
 	w.expectHeld(w.first)
 }
 
@@ -98,11 +99,24 @@ func TestKeysAreHeldWhenATabClosesUnderThem(t *testing.T) {
 	w.expectHeld(w.first)
 }
 
-func (s *session) onlyChildOf(pid int) int {
+// onlyJobOf returns the process group of what a shell runs.
+func (s *session) onlyJobOf(shell int) int {
 	s.t.Helper()
-	children := process.Descendants(pid)
-	if len(children) != 1 {
-		s.t.Fatalf("the shell has the children %+v", children)
+	children := process.Descendants(shell)
+	if len(children) == 0 {
+		s.t.Fatal("the shell runs nothing")
 	}
-	return children[0].PID
+	return children[0].Group
+}
+
+func TestKeysAreHeldWhenAScriptTakesTheKeyboardFromATextField(t *testing.T) {
+	w := openShell(t)
+	other := w.OpenShell()
+	w.changePage(func() { w.press("ctrl+shift+f") })
+	before := w.awaitStill(w.page())
+	typist := w.Start("xdotool", "type", "--delay", "50", strings.Repeat("harm ", 12))
+	w.eventually("the typing has begun", func() bool { return !bytes.Equal(w.Display.Photograph(w.page()).Pix, before.Pix) })
+	w.show(other)
+	w.eventually("the typing is over", typist.HasEnded)
+	w.expectHeld(other)
 }

@@ -18,18 +18,11 @@ import (
 	"heed/test/scripted"
 )
 
-func init() {
-	runTests = func(m *testing.M) { agents.Main(m, agents.Claude()) }
-}
-
 // TestScreenshots remakes docs/images, and leaves more pictures to look at in build/dist/pictures.
 // The agent on show is the real Claude Code, against a scripted model. The other tabs only report a status.
 func TestScreenshots(t *testing.T) {
 	s := newSession(t)
-	lab := agents.Start(t, agents.Claude(), agents.WithHooks(), agents.WithDaemon(
-		testkit.WithEnv("DISPLAY="+s.Getenv("DISPLAY"), "DBUS_SESSION_BUS_ADDRESS="+s.Getenv("DBUS_SESSION_BUS_ADDRESS"), "HEED_GPU=on"),
-		testkit.WithConfig("dismissedHints = [\"autoTitle\"]\nbanners = false\nsound = false\n")))
-	s.Daemon = lab.Daemon
+	lab := s.startClaudeLab("HEED_GPU=on")
 	s.addRepositories()
 	claude := s.Open(api.NewTerminal{Name: "fix checkout rounding", Workspace: "storefront"})
 	w := s.openWindow()

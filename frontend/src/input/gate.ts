@@ -27,7 +27,8 @@ export class Gate {
   readonly typing = new Map<string, Typing>();
   /** Called for keys that nothing else has stopped. It may begin a hold. */
   beforeSending: (terminalId: string) => void = () => {};
-  private run: { terminalId: string; at: number } | undefined;
+  /** The latest run of typing. It has no terminal when it goes to one of the page's own text fields. */
+  private run: { terminalId?: string; at: number } | undefined;
 
   constructor(private readonly options: GateOptions) {}
 
@@ -50,6 +51,11 @@ export class Gate {
   /** The user has clicked or given a command, and so knows where the keyboard goes next. */
   attended(): void {
     this.run = undefined;
+  }
+
+  /** A key has gone to one of the page's own controls. Text in a field is a run of typing too. */
+  usedByPage(asText: boolean): void {
+    this.run = asText ? { at: Date.now() } : undefined;
   }
 
   /**

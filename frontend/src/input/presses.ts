@@ -2,7 +2,7 @@ import type { Heed } from "../app/heed";
 import { chordOf } from "../commands/chord";
 import { runCommand } from "../commands/dispatch";
 import { type CommandId, commands, isCommandId } from "../commands/table";
-import { swallow, terminalAt } from "./targets";
+import { isTextField, swallow, terminalAt } from "./targets";
 
 /** Esc or Enter that comes again this soon after Heed used it is a double tap, not a key for the program. */
 const DOUBLE_TAP_MS = 350;
@@ -74,7 +74,10 @@ export class Presses {
     const terminal = terminalAt(event.target);
     if (!input.mayGoTo(terminal)) return undefined;
     if (terminal) return this.isDoubleTap(event) ? undefined : target;
-    return !overlays.current.peek() && input.ahead.keep(typedBy(event)) ? undefined : target;
+    const typed = typedBy(event);
+    if (!overlays.current.peek() && input.ahead.keep(typed)) return undefined;
+    input.usedByPage(typed >= " " && isTextField(event.target));
+    return target;
   }
 
   private commandFor(event: KeyboardEvent): CommandId | undefined {
@@ -83,8 +86,7 @@ export class Presses {
     if (target.matches("[data-records-keys]")) return undefined;
     const id = this.heed.keymap.peek().commandFor(chordOf(event) ?? "");
     if (!id || !isCommandId(id)) return undefined;
-    const inTextField = target.matches("input, textarea") && !terminalAt(target);
-    return commands[id].editsText && inTextField ? undefined : id;
+    return commands[id].editsText && isTextField(target) ? undefined : id;
   }
 
   private isDoubleTap({ key, timeStamp }: KeyboardEvent): boolean {

@@ -44,7 +44,9 @@ export function holdWhenReplaced({ store, input, connection }: Heed): void {
       const hold = input.holds.of(now.id);
       const reason = previous?.id === now.id && replacement(previous, now, input.typing.get(now.id));
       if (reason) input.holds.begin(now.id, reason, previous.running ? previous.program : hold?.program);
-      else if (hold?.keys === "" && now.running && now.program === hold.program) input.holds.release(now.id);
+      else if (!hold || !now.running || now.program !== hold.program) return;
+      else if (hold.keys) input.holds.begin(now.id, `${now.agentName || now.program} has been started again.`);
+      else input.holds.release(now.id);
     });
   }
 }

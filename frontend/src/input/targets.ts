@@ -3,6 +3,11 @@ export function terminalAt(target: EventTarget | null): string | undefined {
   return target instanceof Element ? target.closest<HTMLElement>(".terminal-view")?.dataset.view : undefined;
 }
 
+/** One of the page's own, and not a terminal's. */
+export function isTextField(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches("input, textarea") && !terminalAt(target);
+}
+
 /** Keeps an event from everything that listens after this. */
 export function swallow(event: Event): void {
   event.preventDefault();
