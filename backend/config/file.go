@@ -93,7 +93,7 @@ func (f *File) Update(patch map[string]json.RawMessage) (api.Settings, error) {
 	f.reload()
 	now := f.Reading()
 	for _, change := range changes {
-		isHeld := limits[change.key] != nil && (now.IsGuess(change.key) || slices.Contains(now.kept, change.key))
+		isHeld := limitsOf(change.key, now.Settings) != nil && (now.IsGuess(change.key) || slices.Contains(now.kept, change.key))
 		if err == nil && isHeld {
 			err = fmt.Errorf("%s is saved, but waits for a mistake to be mended: %w", change.key, now.Err)
 		}

@@ -112,6 +112,13 @@ func TestASwitchStaysOffWhileWhatLimitsItIsInDoubt(t *testing.T) {
 	}
 }
 
+func TestAMistakeInTheEndpointCostsClaudeCodeNoTitles(t *testing.T) {
+	o := openText(t, "autoTitle = true\ntitleKeyVariable = '$KEY'\n")
+	if wantError(t, o.Err(), "must be a name"); !o.Settings().AutoTitle || o.Reading().IsGuess("autoTitle") {
+		t.Errorf("got %+v", o.Reading())
+	}
+}
+
 func TestWithNoLastGoodSettingsWhatAMistakeHidesIsAGuess(t *testing.T) {
 	for _, c := range []struct{ text, guess, effect string }{
 		{"scrollback = 60,000", "scrollback", "cuts no history"},

@@ -10,10 +10,17 @@ import (
 	"heed/backend/api"
 )
 
-// limits names, for each switch that makes Heed act outside itself, the settings that say where it acts.
-var limits = map[string][]string{
-	"enableTerminalAgentHooks": {"hooksExcept"},
-	"autoTitle":                {"titleProvider", "titleUrl", "titleModel", keyVariable},
+// limitsOf names, for a switch that makes Heed act outside itself, the settings that say where it acts.
+func limitsOf(name string, settings api.Settings) []string {
+	switch {
+	case name == "enableTerminalAgentHooks":
+		return []string{"hooksExcept"}
+	case name == "autoTitle" && settings.TitleProvider == "openai":
+		return []string{"titleProvider", "titleUrl", keyVariable}
+	case name == "autoTitle":
+		return []string{"titleProvider"}
+	}
+	return nil
 }
 
 // Reading is the settings in force, and how far they can be trusted.
@@ -105,12 +112,12 @@ func (r *Reading) keepEntries(strays []string, last api.Settings) {
 
 // holdSwitches keeps a switch from coming on while a setting that limits it is in doubt.
 func (r *Reading) holdSwitches(f *findings, last Reading) {
-	for _, name := range sortedKeys(limits) {
+	for _, name := range Names() {
 		s, _ := find(&r.Settings, name)
 		before, _ := find(&last.Settings, name)
 		switch {
+		case !slices.ContainsFunc(limitsOf(name, r.Settings), func(limit string) bool { return f.doubted[limit] }):
 		case !s.field.Bool() || r.IsGuess(name):
-		case !slices.ContainsFunc(limits[name], func(limit string) bool { return f.doubted[limit] }):
 		case last.IsGuess(name):
 			r.guessed = append(r.guessed, name)
 		case !before.field.Bool():
