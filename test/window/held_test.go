@@ -114,9 +114,12 @@ func TestKeysAreHeldWhenAScriptTakesTheKeyboardFromATextField(t *testing.T) {
 	other := w.OpenShell()
 	w.changePage(func() { w.press("ctrl+shift+f") })
 	before := w.awaitStill(w.page())
-	typist := w.Start("xdotool", "type", "--delay", "50", strings.Repeat("harm ", 12))
+	typist := w.Start("xdotool", "type", "--delay", "50", strings.Repeat("harm ", 1000))
 	w.eventually("the typing has begun", func() bool { return !bytes.Equal(w.Display.Photograph(w.page()).Pix, before.Pix) })
 	w.show(other)
+	w.awaitColour(heldRule)
+	typist.Signal(syscall.SIGTERM)
 	w.eventually("the typing is over", typist.HasEnded)
+	w.Output("xdotool", "keyup", "h", "a", "r", "m", "space")
 	w.expectHeld(other)
 }

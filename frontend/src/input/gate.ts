@@ -29,6 +29,8 @@ export class Gate {
   beforeSending: (terminalId: string) => void = () => {};
   /** The latest run of typing. It has no terminal when it goes to one of the page's own text fields. */
   private run: { terminalId?: string; at: number } | undefined;
+  /** When the latest key went down, which on a busy machine is well before the page hears of it. */
+  private pressedAt = 0;
 
   constructor(private readonly options: GateOptions) {}
 
@@ -55,18 +57,19 @@ export class Gate {
 
   /** A key has gone to one of the page's own controls. Text in a field is a run of typing too. */
   usedByPage(asText: boolean): void {
-    this.run = asText ? { at: Date.now() } : undefined;
+    this.run = asText ? { at: this.pressedAt } : undefined;
   }
 
   /**
    * Judges a key that is aimed at a terminal, or with none given, at one of the page's controls. The keyboard can
    * move in the middle of a run of typing: a tab closes by itself, a script shows another, the daemon stops.
    */
-  mayGoTo(terminalId: string | undefined): boolean {
+  mayGoTo(terminalId: string | undefined, pressedAt: number): boolean {
+    this.pressedAt = pressedAt;
     const { run } = this;
-    if (!run || run.terminalId === terminalId || Date.now() - run.at > RUN_MS) return true;
+    if (!run || run.terminalId === terminalId || pressedAt - run.at > RUN_MS) return true;
     if (terminalId) this.holds.begin(terminalId, "The keyboard moved here while you were typing.");
-    else run.at = Date.now();
+    else run.at = pressedAt;
     return terminalId !== undefined;
   }
 
@@ -110,7 +113,7 @@ export class Gate {
       this.run = undefined;
     } else if (keys === "\x7f" || textOf(keys)) {
       typing.midLine = true;
-      this.run = { terminalId, at: Date.now() };
+      this.run = { terminalId, at: this.pressedAt };
     }
   }
 }

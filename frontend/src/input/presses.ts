@@ -72,7 +72,7 @@ export class Presses {
     const command = this.commandFor(event);
     if (command) return command;
     const terminal = terminalAt(event.target);
-    if (!input.mayGoTo(terminal)) return undefined;
+    if (!input.mayGoTo(terminal, event.timeStamp)) return undefined;
     if (terminal) return this.isDoubleTap(event) ? undefined : target;
     const typed = typedBy(event);
     if (!overlays.current.peek() && input.ahead.keep(typed)) return undefined;
