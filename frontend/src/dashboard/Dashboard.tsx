@@ -30,7 +30,7 @@ export function Dashboard() {
       {peeked && (
         <div key={peeked.id} class="peek">
           <Pane terminal={peeked} />
-          {(peeked.agent || peeked.parked > 0) && <Messages terminal={peeked} />}
+          <Messages terminal={peeked} />
         </div>
       )}
     </div>

@@ -1,129 +1,92 @@
-import { useSignal } from "@preact/signals";
-import { Pencil, X } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { useHeed } from "../app/heed";
 import { focusList } from "../app/navigation";
-import type { Message, Receipt, Terminal } from "../daemon/types";
-import { joinDotted } from "../status/describe";
-import { IconButton } from "../ui/IconButton";
+import type { Terminal } from "../daemon/types";
 import { useKeyboardRequest } from "../ui/keyboard";
 import { useTask } from "../ui/task";
+import { useComposer } from "./composer";
+import { type MessageActions, MessageRow } from "./MessageRow";
+import { hasFailed, useMessages } from "./messageList";
 
-const RECEIPTS: Record<Receipt, string> = {
-  parked: "Parked",
-  delivered: "Delivered",
-  accepted: "Accepted",
-  failed: "Failed",
-};
 const MAX_BOX_ROWS = 5;
 
-/** The parked messages, after the latest one that has left, whose receipt the sender wants to see. */
-function useMessages(terminalId: string): Message[] {
-  const { store, client } = useHeed();
-  const messages = useSignal<Message[]>([]);
-  const changed = store.changedMessage.value;
-
-  useEffect(() => {
-    let latest = true;
-    void client.messages(terminalId).then((loaded) => {
-      if (latest) messages.value = loaded;
-    });
-    return () => (latest = false);
-  }, [client, terminalId, changed, messages]);
-  const gone = messages.value.findLast(({ receipt, reason }) => receipt !== "parked" && reason !== "cancelled");
-  return messages.value.filter((message) => message.receipt === "parked" || message === gone);
-}
-
+/** A terminal's messages and the box for the next one. It stays after the agent has gone while it has something to show. */
 export function Messages({ terminal }: { terminal: Terminal }) {
   const heed = useHeed();
-  const { store, client } = heed;
+  const { client } = heed;
   const messages = useMessages(terminal.id);
+  const composer = useComposer(terminal.id, messages);
   const box = useRef<HTMLTextAreaElement>(null);
-  const editing = useSignal<{ id: string; text: string } | undefined>(undefined);
-  const task = useTask();
-  useKeyboardRequest("message", () => box.current?.focus());
+  const sending = useTask();
+  // Apart from sending, which can take seconds: a Cancel must not be dropped meanwhile.
+  const changing = useTask({ overlap: true });
+  const focusBox = () => box.current?.focus();
+  useKeyboardRequest("message", focusBox);
+  if (!terminal.agent && terminal.parked === 0 && !composer.text && !messages.some(hasFailed)) return null;
 
-  const textNow = () => editing.value?.text ?? store.drafts.value[terminal.id] ?? "";
-  const setText = (text: string) => {
-    if (editing.value) editing.value = { ...editing.value, text };
-    else store.drafts.value = { ...store.drafts.value, [terminal.id]: text };
-  };
-  const send = async () => {
-    const text = textNow();
-    if (!text.trim()) return;
-    if (editing.value) {
-      await client.editMessage(editing.value.id, { text });
-      editing.value = undefined;
-    } else {
-      await client.sendMessage(terminal.id, { text });
-      // Whatever was typed meanwhile is the start of the next message.
-      setText(textNow().replace(text, ""));
-    }
+  const submit = (raw: boolean) => {
+    focusBox();
+    void sending.run(() => composer.submit({ raw }));
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
       event.preventDefault();
-      void task.run(send);
+      // An Enter that is still down from choosing this box in the palette must not send an old draft.
+      if (!event.repeat) submit(false);
     } else if (event.key === "Escape") {
-      if (editing.value) editing.value = undefined;
+      if (composer.editedId) composer.endEdit();
       else focusList(heed);
     }
   };
-  const edit = async (message: Message) => {
-    editing.value = message.truncated ? await client.message(message.id) : message;
-    box.current?.focus();
+  const actions: MessageActions = {
+    edit: (message) => changing.run(() => composer.beginEdit(message).then(focusBox)),
+    cancel: ({ id }) =>
+      changing.run(async () => {
+        await client.cancelMessage(id);
+        if (composer.editedId === id) composer.endEdit();
+      }),
+    release: ({ id }) => changing.run(() => client.releaseMessage(id)),
+    reuse: ({ id, text }) => {
+      composer.addToDraft(text);
+      focusBox();
+      return changing.run(() => client.dismissMessage(id));
+    },
+    dismiss: ({ id }) => changing.run(() => client.dismissMessage(id)),
   };
+  const agentName = terminal.agentName || "the agent";
+  const verb = composer.editedId ? "Save" : "Send";
 
   return (
-    <section class="messages" aria-label="Messages">
+    <section class="messages" aria-label="Messages" data-messages={terminal.id}>
       <ul>
         {messages.map((message) => (
-          <MessageRow
-            key={message.id}
-            message={message}
-            onEdit={edit}
-            onCancel={({ id }) => task.run(() => client.cancelMessage(id))}
-          />
+          <MessageRow key={message.id} message={message} edited={message.id === composer.editedId} actions={actions} />
         ))}
       </ul>
-      {task.failure}
+      {changing.failure}
+      {sending.failure}
+      {composer.holdsCommand && (
+        <div class="message" role="alert">
+          <div>Text that starts with ! or / is a command to {agentName}, not a prompt.</div>
+          <button type="button" class="button" onClick={() => submit(true)}>
+            {verb} as a command
+          </button>
+        </div>
+      )}
       <div class="message-box">
         <textarea
           ref={box}
           aria-label="Message"
-          placeholder={`Message ${terminal.agentName || "the agent"}, now or when it is idle`}
-          rows={Math.min(MAX_BOX_ROWS, textNow().split("\n").length)}
-          value={textNow()}
-          onInput={(event) => setText(event.currentTarget.value)}
+          placeholder={`Message ${agentName}, now or when it is idle`}
+          rows={Math.min(MAX_BOX_ROWS, composer.text.split("\n").length)}
+          value={composer.text}
+          onInput={(event) => composer.type(event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
-        <button type="button" class="button" aria-disabled={task.busy} onClick={() => task.run(send)}>
-          {editing.value ? "Save" : "Send"}
+        <button type="button" class="button" aria-disabled={sending.busy} onClick={() => submit(false)}>
+          {verb}
         </button>
       </div>
     </section>
-  );
-}
-
-interface RowProps {
-  message: Message;
-  onEdit(message: Message): void;
-  onCancel(message: Message): void;
-}
-
-function MessageRow({ message, onEdit, onCancel }: RowProps) {
-  const { text, from, receipt, reason } = message;
-  const sender = useHeed().store.terminal(from)?.title ?? "a closed terminal";
-  return (
-    <li class="message">
-      <div>
-        <p class="clip">{text}</p>
-        <p class={receipt === "failed" ? "error" : "dim"}>
-          {joinDotted(RECEIPTS[receipt], from && `from ${sender}`, reason)}
-        </p>
-      </div>
-      {receipt === "parked" && <IconButton icon={Pencil} name="Edit message" onClick={() => onEdit(message)} />}
-      {receipt === "parked" && <IconButton icon={X} name="Cancel message" onClick={() => onCancel(message)} />}
-    </li>
   );
 }
