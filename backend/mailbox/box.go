@@ -59,6 +59,8 @@ type box struct {
 	status monitor.Status
 	// lastAgentPID is the latest agent process, which is still that one after a suspension.
 	lastAgentPID int
+	// lastFailure is the failure in status.
+	lastFailure failure
 	// dealtWith is a failure after which the user has started the agent again by hand. It holds nothing back.
 	dealtWith failure
 	hadAgent  bool
@@ -90,10 +92,11 @@ func (b *box) changed(status monitor.Status) {
 	b.locked(func() {
 		previous, b.status = b.status, status
 		b.hadAgent = b.hadAgent || status.Agent != nil
+		b.lastFailure = b.failureIn(status)
 		if status.AgentPID != 0 && status.AgentPID != b.lastAgentPID {
 			b.lastAgentPID = status.AgentPID
 			if typedAtShell {
-				b.dealtWith = failureIn(status)
+				b.dealtWith = b.lastFailure
 			}
 		}
 		if b.turn != nil {

@@ -20,7 +20,7 @@ const (
 // holdOn says why the user must act before a letter is typed, or is nil.
 func (b *box) holdOn(l *letter, status monitor.Status) (found *obstacle) {
 	b.locked(func() {
-		if failed := failureIn(status); failed != noFailure && failed != l.despite && failed != b.dealtWith {
+		if failed := b.failureIn(status); failed != noFailure && failed != l.despite && failed != b.dealtWith {
 			found = &obstacle{reason: afterFailure, failure: failed}
 		} else if l.editing {
 			found = &obstacle{reason: beingEdited}
@@ -34,18 +34,20 @@ type failure int
 
 const noFailure failure = 0
 
-// failureIn returns the failure of the latest turn, if it has one. After a restart of the daemon, only its mark is left.
-func failureIn(status monitor.Status) failure {
-	if status.Outcome != api.OutcomeFailed && status.Attention != api.AttentionFailed {
-		return noFailure
+// failureIn returns the failure of the latest turn, if it has one. It stands until the next turn, even where
+// the status forgets it: a restart leaves only its mark, which looking or Resume clears. The caller holds the lock.
+func (b *box) failureIn(status monitor.Status) failure {
+	latest := failure(status.Turn + 1)
+	if status.Outcome == api.OutcomeFailed || status.Attention == api.AttentionFailed || latest == b.lastFailure {
+		return latest
 	}
-	return failure(status.Turn + 1)
+	return noFailure
 }
 
 // excuse lets a letter go in spite of a failure that stands, ahead of the letters which
 // that holds back. They follow once its turn has ended. The caller holds the lock.
 func (b *box) excuse(l *letter, status monitor.Status) {
-	if l.despite = failureIn(status); l.despite == noFailure || l.despite == b.dealtWith {
+	if l.despite = b.failureIn(status); l.despite == noFailure || l.despite == b.dealtWith {
 		return
 	}
 	from := slices.Index(b.parked, l)
