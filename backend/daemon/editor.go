@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"heed/backend/api"
@@ -31,6 +32,10 @@ func (d *Daemon) serveEditor() {
 }
 
 func (d *Daemon) findFile(entry *manager.Entry, path string) (string, error) {
+	// A local file of the same name would pass for the one that was printed.
+	if _, host, remote := strings.Cut(entry.View().Relay, " "); remote {
+		return "", refusal.NotFound("%s is on %s, not on this machine", path, host)
+	}
 	if path = loginenv.ExpandHome(d.terminals.Environment.Inherited, path); !filepath.IsAbs(path) {
 		path = filepath.Join(entry.View().Cwd, path)
 	}
