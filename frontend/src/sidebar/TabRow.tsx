@@ -32,7 +32,8 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
   const agentName = urgent.agentName !== titled.title && urgent.agentName;
   // An agent's row always has its second line, so that the rows below do not move with each turn.
   const fallback = urgent.agent && MARK_NAMES[markOf(urgent)];
-  const line = joinDotted(agentName, relayOf(urgent), describeActivity(urgent)) || fallback;
+  // The line has room for the host or the agent's name, and the host matters more.
+  const line = joinDotted(relayOf(urgent) || agentName, describeActivity(urgent)) || fallback;
 
   return (
     <li

@@ -28,9 +28,6 @@ export class Store {
   /** What the terminal shown last is drawn with. */
   readonly renderer = signal<string | undefined>(undefined);
   readonly systemDark = signal(true);
-  /** The terminal that has the keyboard. */
-  readonly keyboardIn = signal("");
-  readonly keptUnread = signal("");
   /** The terminal whose pane or message box has the keyboard. */
   readonly keyboardAt = signal("");
   /**

@@ -25,8 +25,11 @@ export function placeOf(terminal: Terminal, home: string | undefined): string {
 /** What the terminal's program is doing, asks or last said, or what Heed holds for it. */
 export function describeActivity(terminal: Terminal): string {
   if (terminal.exited) return `Exited with code ${terminal.exitCode}`;
-  if (terminal.resume) return `${terminal.resume.agentName} can resume`;
-  if (terminal.rerun) return `Stopped: ${terminal.rerun}`;
+  if (terminal.resume) {
+    const whyCutOff = terminal.attention === "failed" && terminal.detail;
+    return whyCutOff || `${terminal.resume.agentName} can resume`;
+  }
+  if (terminal.rerun) return `${terminal.unsent ? "Not run" : "Stopped"}: ${terminal.rerun}`;
   return joinDotted(terminal.standby && "Standby", terminal.detail);
 }
 
