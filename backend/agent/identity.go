@@ -37,6 +37,14 @@ func Identify(argv []string, executable string) (Launch, bool) {
 	return p.usage.describe(p, argv[at+1:]), true
 }
 
+// IsNamedBy reports whether a word of a command line stands for this agent: its command, its path or its package.
+func (p *Provider) IsNamedBy(word string) bool {
+	name, _, _ := strings.Cut(ProgramName(word), "@")
+	isPackage := slices.ContainsFunc(p.paths, func(part string) bool { return strings.Contains("/"+word+"/", part) })
+	// A word with a space may be a whole command, or a prompt.
+	return (name == p.Command || isPackage) && !strings.Contains(word, " ")
+}
+
 // ProgramIndex returns where a command line names its program: at 0, or after
 // an interpreter and its options. It is -1 for an empty one.
 func ProgramIndex(argv []string) int {
@@ -71,6 +79,11 @@ func ProgramName(path string) string {
 // IsShell reports whether a path names a command shell.
 func IsShell(path string) bool {
 	return listed("sh ash bash dash zsh fish ksh mksh csh tcsh nu elvish xonsh pwsh", ProgramName(path))
+}
+
+// IsInteractiveShell tells a shell that reads commands from one that runs a script.
+func IsInteractiveShell(argv []string) bool {
+	return ProgramIndex(argv) == 0 && IsShell(argv[0]) && !slices.ContainsFunc(argv[1:], IsCommandOption)
 }
 
 // IsCommandOption reports whether a shell's option, such as -c or -lc, gives it a command to run.

@@ -29,6 +29,8 @@ type usage struct {
 type option struct {
 	name  string
 	words []string
+	// at is its place among the arguments.
+	at int
 }
 
 func isOption(word string) bool {
@@ -45,7 +47,7 @@ func (u usage) parse(args []string) (options []option, operands []string) {
 		case isOption(word):
 			var name string
 			name, room = u.open(word)
-			options = append(options, option{name, []string{word}})
+			options = append(options, option{name, []string{word}, at})
 		case room > 0:
 			last := &options[len(options)-1]
 			last.words, room = append(last.words, word), room-1
@@ -95,26 +97,43 @@ func (u usage) describe(p *Provider, args []string) Launch {
 	return launch
 }
 
-// ResumeArgv returns the command that resumes a conversation. It keeps the
-// original launcher and options, and never the original prompt. With no id it
-// opens the agent's own picker, where there is one.
-func (p *Provider) ResumeArgv(original []string, conversationID string) ([]string, error) {
-	choose := strings.Fields(p.usage.picker)
-	if conversationID != "" {
-		if !ValidConversationID(conversationID) {
-			return nil, fmt.Errorf("%.40q is not the id of a %s conversation", conversationID, p.Name)
-		}
-		choose = append(strings.Fields(p.usage.resume), conversationID)
+// Choose returns the arguments that take up a conversation. With no id they open the agent's own picker, where there is one.
+func (p *Provider) Choose(conversationID string) ([]string, error) {
+	if conversationID == "" {
+		return strings.Fields(p.usage.picker), nil
 	}
-	at := ProgramIndex(original)
-	if at < 0 {
+	if !ValidConversationID(conversationID) {
+		return nil, fmt.Errorf("%.40q is not the id of a %s conversation", conversationID, p.Name)
+	}
+	return append(strings.Fields(p.usage.resume), conversationID), nil
+}
+
+// Repeatable tells, for each of an agent's arguments, whether a resumed run keeps it: options are kept, and never a prompt.
+func (p *Provider) Repeatable(args []string) []bool {
+	repeatable := make([]bool, len(args))
+	options, _ := p.usage.parse(args)
+	for _, option := range options {
+		for i := range option.words {
+			repeatable[option.at+i] = !listed(p.usage.once, option.name) && !listed(p.usage.headless, option.name)
+		}
+	}
+	return repeatable
+}
+
+// ResumeArgv returns an agent's own command line, changed to resume a conversation.
+func (p *Provider) ResumeArgv(original []string, conversationID string) ([]string, error) {
+	choose, err := p.Choose(conversationID)
+	if err != nil {
+		return nil, err
+	}
+	first := ProgramIndex(original) + 1
+	if first == 0 {
 		return append([]string{p.Command}, choose...), nil
 	}
-	argv := append(slices.Clone(original[:at+1]), choose...)
-	options, _ := p.usage.parse(original[at+1:])
-	for _, option := range options {
-		if !listed(p.usage.once, option.name) && !listed(p.usage.headless, option.name) {
-			argv = append(argv, option.words...)
+	argv := slices.Concat(original[:first], choose)
+	for i, isRepeatable := range p.Repeatable(original[first:]) {
+		if isRepeatable {
+			argv = append(argv, original[first+i])
 		}
 	}
 	return argv, nil

@@ -41,7 +41,7 @@ type Terminal struct {
 	Standby bool `json:"standby"`
 	// Parked counts the messages that wait for this terminal's agent.
 	Parked int `json:"parked"`
-	// Resume is set on a restored terminal whose agent has not been resumed.
+	// Resume is set while an agent that crashed, or ran before the terminal was restored, has not been resumed.
 	Resume *ResumeOffer `json:"resume,omitempty"`
 	// ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically.
 	ResumeDoubt string `json:"resumeDoubt,omitempty"`
@@ -61,6 +61,14 @@ type ResumeOffer struct {
 	Command string `json:"command"`
 	// Exact is false when the conversation's id is unknown and the agent's picker opens.
 	Exact bool `json:"exact"`
+}
+
+// ResumeIfSure asks to take up an offer, unless Heed is in doubt about it.
+type ResumeIfSure struct {
+	// Witnessed says that the caller saw the agent run with no launcher, and with the NAME=value pairs
+	// in Environ. It counts only for an offer that an earlier Heed saved without those facts.
+	Witnessed bool     `json:"witnessed,omitempty"`
+	Environ   []string `json:"environ,omitempty"`
 }
 
 // NewTerminal asks for a terminal. Every field is optional.

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"fmt"
 	"net/http"
 
 	"heed/backend/api"
@@ -10,7 +9,13 @@ import (
 
 func (d *Daemon) serveResume() {
 	d.handle("POST /api/terminals/{id}/resume", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
-		return noContent, d.resume(entry)
+		return noContent, d.resume(entry, false)
+	}))
+	d.handle("POST /api/terminals/{id}/resume-if-sure", withTerminalAndBody(d, func(_ *http.Request, entry *manager.Entry, request api.ResumeIfSure) (any, error) {
+		if request.Witnessed {
+			entry.Vouch(request.Environ)
+		}
+		return noContent, d.resume(entry, true)
 	}))
 	d.handle("DELETE /api/terminals/{id}/resume", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
 		entry.DeclineResume()
@@ -35,18 +40,21 @@ func (d *Daemon) serveResume() {
 		}
 		for _, entry := range d.terminals.Entries() {
 			if entry.View().Resume != nil {
-				d.problems.set(resumeProblem(entry), d.resume(entry))
+				go d.resumeByItself(entry)
 			}
 		}
 	})
 }
 
-func (d *Daemon) resume(entry *manager.Entry) error {
+func (d *Daemon) resume(entry *manager.Entry, onlyIfSure bool) error {
 	d.problems.set(resumeProblem(entry), nil)
-	return entry.Resume(func(offer api.ResumeOffer) {
-		d.problems.set(resumeProblem(entry), fmt.Errorf("could not resume %s in %q: %s ended at once, and the terminal shows why",
-			offer.AgentName, entry.View().Title, offer.Command))
-	})
+	return entry.Resume(onlyIfSure, func(failed *manager.Entry, err error) { d.problems.set(resumeProblem(failed), err) })
+}
+
+func (d *Daemon) resumeByItself(entry *manager.Entry) {
+	if err := d.resume(entry, true); err != nil {
+		d.problems.set(resumeProblem(entry), err)
+	}
 }
 
 func resumeProblem(entry *manager.Entry) string { return "resume-" + entry.ID }

@@ -150,7 +150,7 @@ func (m *Monitor) identify(above, members []process.Info) *program {
 	switch {
 	case isRelay(leader):
 		p.kind = activity.Relay
-	case isOwnShell, isInteractiveShell(leader) && !isFork:
+	case isOwnShell, agent.IsInteractiveShell(leader.Argv) && !isFork:
 		p.kind = activity.Prompt
 	case slices.ContainsFunc(members, isViewer):
 		p.kind = activity.Viewer

@@ -81,11 +81,6 @@ func programName(info process.Info) string {
 	return ""
 }
 
-// isInteractiveShell tells a shell that reads commands from one that runs a script.
-func isInteractiveShell(info process.Info) bool {
-	return agent.ProgramIndex(info.Argv) == 0 && agent.IsShell(info.Argv[0]) && !slices.ContainsFunc(info.Argv[1:], agent.IsCommandOption)
-}
-
 func isOneOf(names string, info process.Info) bool {
 	return slices.Contains(strings.Fields(names), programName(info))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"heed/backend/agent"
 	"heed/backend/process"
 	"heed/backend/stream"
 )
@@ -29,7 +30,7 @@ func (m *Monitor) followRelay(leader process.Info, members []process.Info) strin
 	if leader.Group != m.root {
 		m.term.GuardModes(leader.Group)
 	}
-	return describeRelay(programName(members[at]), members[at].Argv)
+	return describeRelay(programName(members[at]), members[at].Argv[agent.ProgramIndex(members[at].Argv):])
 }
 
 // describeRelay gives a relay's name, followed by the host where its arguments tell it.

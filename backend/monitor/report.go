@@ -63,7 +63,7 @@ func caller(lineage []process.Info) process.Info {
 }
 
 func isCommandShell(info process.Info) bool {
-	return agent.ProgramIndex(info.Argv) == 0 && agent.IsShell(info.Argv[0]) && !isInteractiveShell(info)
+	return agent.ProgramIndex(info.Argv) == 0 && agent.IsShell(info.Argv[0]) && !agent.IsInteractiveShell(info.Argv)
 }
 
 // upTo cuts a lineage after a process, and reports whether it holds that process.

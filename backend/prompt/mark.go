@@ -13,9 +13,10 @@ import (
 	"io"
 	"os"
 	"slices"
+	"syscall"
 
-	"heed/backend/launch"
 	"heed/backend/loginenv"
+	"heed/backend/origin"
 )
 
 // The kinds of mark.
@@ -39,10 +40,11 @@ const (
 )
 
 type report struct {
-	Line string `json:"line,omitempty"`
+	Line   string `json:"line,omitempty"`
+	Folder string `json:"folder,omitempty"`
 	// Stale is set if bash's history did not take the line: it repeats Line, or starts with a space.
 	Stale       bool                `json:"stale,omitempty"`
-	Environment *launch.Environment `json:"environment"`
+	Environment *origin.Environment `json:"environment"`
 }
 
 // Report is `heed shell-report`, which a shell runs to tell its terminal of the line
@@ -57,11 +59,12 @@ func Report(environ []string) {
 }
 
 func writeReport(terminal io.Writer, environ []string) {
-	told := report{Stale: loginenv.Get(environ, "HEED_SHELL_STALE") != "", Environment: launch.Describe(environ)}
+	told := report{Stale: loginenv.Get(environ, "HEED_SHELL_STALE") != "", Environment: origin.Describe(environ)}
 	if line := loginenv.Get(environ, "HEED_SHELL_LINE"); len(line) <= maxLine {
 		told.Line = line
 	}
-	data, _ := json.Marshal(told) // it holds only strings
+	told.Folder, _ = syscall.Getwd() // without links, as a terminal's folder is known
+	data, _ := json.Marshal(told)    // it holds only strings
 	for part := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, data), reportPart) {
 		_, _ = fmt.Fprintf(terminal, "\x1b]7771;%s;%s;%s\a", loginenv.Get(environ, loginenv.KeyVariable), markReport, part)
 	}

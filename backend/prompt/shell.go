@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"heed/backend/launch"
+	"heed/backend/origin"
 )
 
 // Phase is what a shell is at.
@@ -32,8 +32,10 @@ const UnknownCode = -1
 type Line struct {
 	// Text is empty if it is not known, or starts with a space, which is how users keep a line off the record.
 	Text string
+	// Folder is where it began, or empty.
+	Folder string
 	// Environment is the shell's as the line began, or nil.
-	Environment *launch.Environment
+	Environment *origin.Environment
 }
 
 // Shell follows one terminal's shell. It does no I/O, and is not safe for concurrent use. Its fields are for reading.
@@ -48,7 +50,7 @@ type Shell struct {
 	Line Line
 	Code int
 	// Environment is the latest that the shell has told, or nil.
-	Environment *launch.Environment
+	Environment *origin.Environment
 	// Bare is set for a shell that marks nothing but its prompts, and may have no line editor.
 	Bare bool
 	// TypedAhead is set if keys came before this prompt, which the shell may have yet to read.
@@ -114,7 +116,7 @@ func (s *Shell) start(told report) {
 	if strings.HasPrefix(text, " ") {
 		text = ""
 	}
-	s.Phase, s.Line, s.Code, s.Stray = Running, Line{Text: strings.TrimSpace(text), Environment: told.Environment}, UnknownCode, ""
+	s.Phase, s.Line, s.Code, s.Stray = Running, Line{Text: strings.TrimSpace(text), Folder: told.Folder, Environment: told.Environment}, UnknownCode, ""
 	s.Lines++
 	s.forgetEntered()
 }
@@ -165,7 +167,7 @@ func (s *Shell) enter() {
 			s.entered = s.draft
 		}
 		s.Phase, s.TypedAhead = Entered, false
-		if s.Bare {
+		if s.Bare && !s.draft.isEmpty() {
 			s.start(report{})
 		}
 	}

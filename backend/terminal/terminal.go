@@ -42,7 +42,9 @@ type Options struct {
 	Scrollback int
 	Appearance api.Appearance
 	// History comes from SavedHistory, and is shown above the program's output.
-	History  []byte
+	History []byte
+	// Divider, if set, is a line of Heed's own between the two.
+	Divider  string
 	Observer Observer
 }
 
@@ -127,6 +129,9 @@ func newTerminal(options Options, history []journal.Chunk) *Terminal {
 	t.journal = journal.New(options.Size, t.scrollback)
 	t.follower.reader = t.journal.NewReader()
 	t.restore(history, options.Size)
+	if len(history) > 0 && options.Divider != "" {
+		t.Notice("── " + options.Divider + " ──")
+	}
 	t.publish()
 	return t
 }

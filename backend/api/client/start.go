@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"heed/backend/api"
+	"heed/backend/origin"
 	"heed/backend/store"
 )
 
@@ -55,6 +57,7 @@ func Connect(ctx context.Context, heedPath string) (*Client, error) {
 }
 
 // Restart replaces the daemon with the program at heedPath, and resumes the agents that ran in it.
+// Those that Heed is in doubt about keep their offer.
 func (c *Client) Restart(ctx context.Context, heedPath string) error {
 	next, err := own()
 	if err != nil {
@@ -67,6 +70,10 @@ func (c *Client) Restart(ctx context.Context, heedPath string) error {
 	if err != nil {
 		return err
 	}
+	requests, err := c.witness(ctx, before)
+	if err != nil {
+		return err
+	}
 	if err := c.Stop(ctx); err != nil {
 		return err
 	}
@@ -75,11 +82,32 @@ func (c *Client) Restart(ctx context.Context, heedPath string) error {
 	}
 	var failures []error
 	for _, old := range before {
-		if restored, err := c.Terminal(ctx, old.ID); err == nil && old.Agent != "" && restored.Resume != nil {
-			failures = append(failures, c.Resume(ctx, old.ID))
+		if restored, err := c.Terminal(ctx, old.ID); err != nil || old.Agent == "" || restored.Resume == nil {
+			continue
+		}
+		if err := c.ResumeIfSure(ctx, old.ID, requests[old.ID]); err != nil && !c.isInDoubt(ctx, old.ID) {
+			failures = append(failures, err)
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// witness looks at the agents while they live, since the daemon may be too old to record how they were started.
+func (c *Client) witness(ctx context.Context, terminals []api.Terminal) (map[string]api.ResumeIfSure, error) {
+	daemon, err := c.Daemon(ctx)
+	requests := map[string]api.ResumeIfSure{}
+	for _, terminal := range terminals {
+		if terminal.Agent != "" {
+			environ, ok := origin.Witness(daemon.PID, terminal.PID, terminal.Agent)
+			requests[terminal.ID] = api.ResumeIfSure{Witnessed: ok, Environ: environ}
+		}
+	}
+	return requests, err
+}
+
+func (c *Client) isInDoubt(ctx context.Context, id string) bool {
+	terminal, err := c.Terminal(ctx, id)
+	return err == nil && terminal.ResumeDoubt != ""
 }
 
 // start tries again while another daemon holds the lock without listening: it is on its way up, or on its way out.

@@ -61,7 +61,12 @@ func (c *Client) Focus(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodPost, terminalPath(id, "/focus"), nil, nil)
 }
 
-// Resume takes up the conversation that a restored terminal held.
+// ResumeIfSure is Resume for when nobody has looked at the offer. One in doubt is refused.
+func (c *Client) ResumeIfSure(ctx context.Context, id string, request api.ResumeIfSure) error {
+	return c.call(ctx, http.MethodPost, terminalPath(id, "/resume-if-sure"), request, nil)
+}
+
+// Resume takes up the conversation that a terminal offers. A line in doubt is only put at the prompt.
 func (c *Client) Resume(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodPost, terminalPath(id, "/resume"), nil, nil)
 }

@@ -3,20 +3,24 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"heed/backend/api"
 	"heed/backend/api/client"
 )
 
 func resumeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "resume ID... | --all",
-		Short:             "Resume the conversations that restored terminals held",
+		Short:             "Resume the conversations that a restart or a crash ended",
 		Example:           "  heed resume --all",
 		ValidArgsFunction: completeTerminals,
 	}
-	all := command.Flags().Bool("all", false, "resume every terminal that offers it")
+	all := command.Flags().Bool("all", false, "resume every agent that Heed is sure would start as it did")
 	command.Args = func(_ *cobra.Command, args []string) error {
 		if *all == (len(args) > 0) {
 			return errors.New("give either terminals or --all")
@@ -27,22 +31,56 @@ func resumeCommand() *cobra.Command {
 	return command
 }
 
-// resume takes up the given terminals' conversations, or with none given, all that are offered.
+// resume takes up the given terminals' conversations, or with none given, all that Heed is sure of.
 func resume(ctx context.Context, daemon *client.Client, ids []string) error {
 	if len(ids) == 0 {
-		terminals, err := daemon.Terminals(ctx)
-		if err != nil {
-			return err
-		}
-		for _, terminal := range terminals {
-			if terminal.Resume != nil {
-				ids = append(ids, terminal.ID)
-			}
-		}
+		return resumeAll(ctx, daemon)
 	}
 	var failures []error
 	for _, id := range ids {
-		failures = append(failures, daemon.Resume(ctx, id))
+		err := daemon.Resume(ctx, id)
+		failures = append(failures, err)
+		if terminal, unknown := daemon.Terminal(ctx, id); err == nil && unknown == nil && terminal.ResumeDoubt != "" {
+			noteDoubt(terminal, "Check the line at its prompt, and press Enter there")
+		}
 	}
 	return errors.Join(failures...)
+}
+
+func resumeAll(ctx context.Context, daemon *client.Client) error {
+	terminals, err := daemon.Terminals(ctx)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, terminal := range terminals {
+		if terminal.Resume == nil || terminal.ResumeDoubt != "" {
+			continue
+		}
+		err := daemon.ResumeIfSure(ctx, terminal.ID, api.ResumeIfSure{})
+		after, unknown := daemon.Terminal(ctx, terminal.ID)
+		if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusNotFound && unknown == nil {
+			return errors.New("the running daemon is too old to tell which agents would start as they did: resume each by its id, or run `heed daemon restart`")
+		}
+		if after.ResumeDoubt == "" {
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(append(failures, noteDoubts(ctx, daemon))...)
+}
+
+// noteDoubts lists the agents that wait for the user to check their line.
+func noteDoubts(ctx context.Context, daemon *client.Client) error {
+	terminals, err := daemon.Terminals(ctx)
+	for _, terminal := range terminals {
+		if terminal.ResumeDoubt != "" {
+			noteDoubt(terminal, "Check its line, and run `heed resume "+terminal.ID+"`")
+		}
+	}
+	return err
+}
+
+func noteDoubt(terminal api.Terminal, advice string) {
+	note := fmt.Sprintf("%s in %q was not resumed, because %s. %s:", terminal.Resume.AgentName, terminal.Title, terminal.ResumeDoubt, advice)
+	fmt.Fprintf(os.Stderr, "heed: %s\n  %s\n", plainText(note), plainText(terminal.Resume.Command))
 }

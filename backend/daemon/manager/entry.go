@@ -32,10 +32,16 @@ type Entry struct {
 	status             monitor.Status
 	shell              prompt.Shell
 	errand             *errand
-	rerun              rerunOffer
-	resumable          resumable
-	exitCode           *int
-	view               api.Terminal
+	rerun              Command
+	// lineFolder is where the shell's latest line began.
+	lineFolder string
+	changes    shellChanges
+	run        *agentRun
+	offer      resumeOffer
+	// resuming is the conversation whose line was typed, until its agent is in front.
+	resuming *Conversation
+	exitCode *int
+	view     api.Terminal
 }
 
 // Notes are what the user and subscribers say of a terminal.
@@ -59,7 +65,12 @@ func (e *Entry) View() api.Terminal {
 
 // Annotate edits the terminal's notes. Edit must not call the manager.
 func (e *Entry) Annotate(edit func(*Notes)) {
-	e.update(Change{}, func() { edit(&e.notes) })
+	e.update(Change{}, func() {
+		edit(&e.notes)
+		if e.run != nil && e.run.leftAt.IsZero() {
+			e.run.autoTitle = cmp.Or(e.notes.AutoTitle, e.run.autoTitle)
+		}
+	})
 }
 
 func (e *Entry) update(change Change, edit func()) {
@@ -95,13 +106,14 @@ func (e *Entry) describe() api.Terminal {
 	view := api.Terminal{
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
 		ConversationID: status.ConversationID, Running: e.isRunning(),
-		Rerun: e.rerun.line, RerunDoubt: e.rerun.doubt, Unsent: e.rerun.unsent,
+		Rerun: e.rerun.Line, RerunDoubt: e.rerun.Doubt, Unsent: e.rerun.Unsent,
 		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
 		Cols: e.view.Cols, Rows: e.view.Rows,
 		Cwd:     cmp.Or(status.Cwd, e.view.Cwd, e.launch.folder),
 		Program: cmp.Or(status.Program, filepath.Base(e.launch.argv[0])),
-		Name:    e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked, Resume: e.resumable.offer,
+		Name:    e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
 	}
+	view.Resume, view.ResumeDoubt = e.describeOffer()
 	if status.Agent != nil {
 		view.Agent, view.AgentName = status.Agent.ID, status.Agent.Name
 	}
@@ -111,7 +123,7 @@ func (e *Entry) describe() api.Terminal {
 	if e.exitCode != nil {
 		view.Exited, view.ExitCode, view.Running = true, *e.exitCode, false
 	}
-	view.Title = cmp.Or(e.notes.Name, e.notes.AutoTitle, status.ProgramTitle, view.Program)
+	view.Title = e.title(view.Program)
 	return view
 }
 
@@ -119,8 +131,9 @@ func (e *Entry) statusChanged(change monitor.Change) {
 	if change.Announce == api.AttentionNone {
 		change.Announce = ""
 	}
+	processes := e.inspectAgent(change)
 	e.update(Change{Announce: change.Announce, Prompt: change.Prompt, FreshConversation: change.FreshConversation}, func() {
-		e.resumable.follow(e.status, change.Status)
 		e.status = change.Status
+		e.followAgent(processes)
 	})
 }

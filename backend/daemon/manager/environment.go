@@ -13,7 +13,7 @@ import (
 	"heed/backend/prompt"
 )
 
-// Environment makes the environment of terminals, and of the other programs that the daemon starts.
+// Environment makes the environment of terminals, and of the other programs that the daemon origin.
 type Environment struct {
 	// CLI, Socket and ActivityURL tell a terminal's programs how to reach the daemon.
 	CLI, Socket, ActivityURL string

@@ -44,9 +44,11 @@ var (
 // The manager's lock guards it.
 type errand struct {
 	line string
+	// offer is what the terminal offers if the line cannot be typed. A resume has an offer of its own.
+	offer Command
 	// hold leaves the line at the prompt, with no Enter.
 	hold bool
-	// prepare, if set, has the last word on line and hold, with the lock held and the shell at its prompt.
+	// prepare has the last word on line and hold, with the lock held and the shell at its prompt.
 	prepare func(*errand) error
 	// lines is how many the shell had started when the errand began.
 	lines int
@@ -212,10 +214,8 @@ func (w *promptWait) commit() (string, error) {
 	if w.shell.HasDraft() {
 		return "", errDraft
 	}
-	if task.prepare != nil {
-		if err := task.prepare(task); err != nil {
-			return "", err
-		}
+	if err := task.prepare(task); err != nil {
+		return "", err
 	}
 	keys := task.line
 	if w.Terminal.Modes().BracketedPaste {

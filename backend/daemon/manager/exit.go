@@ -16,11 +16,16 @@ const keyWindow, shutdownGrace = 2 * time.Second, 5 * time.Second
 // exited closes a terminal whose program has ended, unless it has reason to stay.
 func (e *Entry) exited(code int) {
 	m := e.manager
-	e.update(Change{}, func() {})
-	if m.ByID(e.ID) != e || e.staysAfterExit(code, e.Monitor.Status().Attention) {
+	var hasConversation, hasCrashed bool
+	e.update(Change{}, func() {
+		e.offerAfterCrash()
+		hasConversation = e.conversation() != nil
+		hasCrashed = e.offer.afterExit
+	})
+	if m.ByID(e.ID) != e || hasCrashed || e.staysAfterExit(code, e.Monitor.Status().Attention) {
 		return
 	}
-	if (e.launch.isShell || e.conversation() != nil) && time.Since(time.Unix(0, e.lastKey.Load())) > keyWindow {
+	if (e.launch.isShell || hasConversation) && time.Since(time.Unix(0, e.lastKey.Load())) > keyWindow {
 		select {
 		case <-time.After(shutdownGrace):
 		case <-m.stopped:

@@ -14,6 +14,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/layout"
 	"heed/backend/loginenv"
+	"heed/backend/origin"
 	"heed/backend/prompt"
 	"heed/backend/refusal"
 	"heed/backend/terminal"
@@ -35,6 +36,10 @@ type launch struct {
 	history      []byte
 	// line is for the shell to run first.
 	line string
+	// divider ends the history.
+	divider string
+	// environment describes what a program other than the shell was started with.
+	environment *origin.Environment
 }
 
 // Open starts a terminal in a new tab or pane. Request.Workspace is an id here.
@@ -58,7 +63,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		size:   terminal.Size{Cols: cmp.Or(request.Cols, beside.Cols, defaultCols), Rows: cmp.Or(request.Rows, beside.Rows, defaultRows)},
 	})
 	entry.notes.Name = request.Name
-	first := &errand{line: request.Run}
+	first := entry.errandFor(Command{Line: request.Run})
 	if request.Run != "" {
 		entry.errand = first
 	}
@@ -74,7 +79,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		return nil, err
 	}
 	if request.Run != "" {
-		go entry.runLine(first, rerunOffer{line: request.Run})
+		go entry.runLine(first)
 	}
 	return entry, nil
 }
@@ -165,7 +170,10 @@ func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
 	}
 	options.Argv, options.Env = environment.prepare(e)
 	options.Dir, options.Size, options.Observer = e.launch.folder, e.launch.size, observer{e}
-	options.History, e.launch.history = e.launch.history, nil
+	options.History, options.Divider, e.launch.history = e.launch.history, e.launch.divider, nil
+	if !e.launch.isShell {
+		e.launch.environment = origin.Describe(options.Env)
+	}
 	e.view.Cols, e.view.Rows = options.Size.Cols, options.Size.Rows
 	e.Monitor = e.manager.Hub.Watch(e.ID, e.statusChanged)
 	status := e.Monitor.Status()

@@ -1,9 +1,13 @@
 package manager
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
+	"heed/backend/agent"
+	"heed/backend/origin"
 	"heed/backend/prompt"
 	"heed/backend/stream"
 )
@@ -13,10 +17,37 @@ import (
 func (e *Entry) ShellLine() (line string, firstPrompt time.Time) {
 	e.manager.mu.Lock()
 	defer e.manager.mu.Unlock()
-	if e.shell.Phase == prompt.Running {
-		line = e.shell.Line.Text
+	return e.runningLine(), e.shell.FirstPrompt
+}
+
+// runningLine leaves out `exec zsh` and the like, which never end. The caller holds the lock.
+func (e *Entry) runningLine() string {
+	line := e.shell.Line.Text
+	words := strings.Fields(line)
+	isReplaced := len(words) > 1 && words[0] == "exec" && agent.IsShell(words[1])
+	if e.shell.Phase != prompt.Running || isReplaced {
+		return ""
 	}
-	return line, e.shell.FirstPrompt
+	return line
+}
+
+// shellChanges cites the lines that have left something behind in the shell.
+type shellChanges struct {
+	// unknown is the latest whose effect Heed cannot follow.
+	unknown string
+	// latest has any effect, and was the shell's line number latestAt.
+	latest   string
+	latestAt int
+}
+
+func (c *shellChanges) follow(line string, number int) {
+	effect := origin.EffectOf(line)
+	if effect != origin.NoEffect {
+		c.latest, c.latestAt = origin.Cite(line), number
+	}
+	if effect == origin.SetsUnknown {
+		c.unknown = c.latest
+	}
 }
 
 // isRunning also counts what the processes alone would show as a shell at rest: a builtin,
@@ -61,6 +92,18 @@ func (e *Entry) followShell(step func()) {
 	step()
 	isOver := e.shell.Prompts != before.Prompts || e.shell.Phase == prompt.Unmarked && before.Phase != prompt.Unmarked
 	if isOver && e.errand != nil && e.errand.sent && e.errand.keys == "" {
-		e.errand = nil
+		e.errand, e.resuming = nil, nil
+	}
+	hasBegun := e.shell.Lines != before.Lines
+	if before.Phase == prompt.Running && (isOver || hasBegun) {
+		e.changes.follow(before.Line.Text, before.Lines)
+		e.offerAfterCrash()
+	}
+	if hasBegun {
+		e.lineFolder = cmp.Or(e.shell.Line.Folder, e.view.Cwd)
+		e.lineBegan()
+		if e.shell.Line.Text == e.rerun.Line {
+			e.rerun = Command{}
+		}
 	}
 }

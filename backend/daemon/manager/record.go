@@ -2,11 +2,19 @@ package manager
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/kballard/go-shellquote"
+
+	"heed/backend/activity"
 	"heed/backend/api"
 	"heed/backend/layout"
+	"heed/backend/loginenv"
+	"heed/backend/origin"
 	"heed/backend/refusal"
+	"heed/backend/secret"
 	"heed/backend/terminal"
 )
 
@@ -29,12 +37,18 @@ type TerminalRecord struct {
 	Attention api.Attention     `json:"attention,omitempty"`
 	// Conversation is the agent's that ran here, or the one that still waits to be resumed.
 	Conversation *Conversation `json:"conversation,omitempty"`
+	// Command is the line that was running, or the one that is still on offer.
+	Command *Command `json:"command,omitempty"`
+	// Failure is the reason for the failed mark that the terminal comes back with.
+	Failure string `json:"failure,omitempty"`
+	// SecretEnv names the variables that Env leaves out.
+	SecretEnv []string `json:"secretEnv,omitempty"`
 }
 
-// Records describes every tab, in order.
+// Records describes every tab, in order, for storing: it leaves secrets out.
 func (m *Manager) Records() []TabRecord {
 	m.mu.Lock()
-	tabs := m.layout.Tabs()
+	tabs, savesHistory := m.layout.Tabs(), m.settings.SaveScrollback
 	entries := make([][]*Entry, len(tabs))
 	for i, tab := range tabs {
 		entries[i] = m.entriesOf(tab)
@@ -43,6 +57,12 @@ func (m *Manager) Records() []TabRecord {
 	records := make([]TabRecord, len(tabs))
 	for i, tab := range tabs {
 		records[i] = recordOf(tab, entries[i])
+		for j := range records[i].Terminals {
+			saved := &records[i].Terminals[j]
+			if saved.hideSecrets(); !savesHistory {
+				saved.Command = nil
+			}
+		}
 	}
 	return records
 }
@@ -50,13 +70,63 @@ func (m *Manager) Records() []TabRecord {
 func recordOf(tab api.Tab, entries []*Entry) TabRecord {
 	record := TabRecord{Tab: tab}
 	for _, entry := range entries {
-		view := entry.View()
-		record.Terminals = append(record.Terminals, TerminalRecord{
-			ID: view.ID, Name: view.Name, Cwd: view.Cwd, Cols: view.Cols, Rows: view.Rows, Env: entry.launch.env,
-			Muted: view.Muted, Attention: view.Attention, Conversation: entry.conversation(),
-		})
+		record.Terminals = append(record.Terminals, entry.record())
 	}
 	return record
+}
+
+func (e *Entry) record() TerminalRecord {
+	view := e.View()
+	e.manager.mu.Lock()
+	defer e.manager.mu.Unlock()
+	return TerminalRecord{
+		ID: view.ID, Name: view.Name, Cwd: view.Cwd, Cols: view.Cols, Rows: view.Rows, Env: e.launch.env,
+		Muted: view.Muted, Attention: view.Attention, Conversation: e.conversation(), Command: e.command(), Failure: failureOf(view),
+	}
+}
+
+// failureOf says why a terminal should be marked as failed if its programs end now, or "".
+func failureOf(view api.Terminal) string {
+	who := cmp.Or(view.AgentName, view.Program)
+	switch {
+	case view.Attention == api.AttentionFailed:
+		return view.Detail
+	case view.Source == api.SourceGuess && view.Agent == "":
+		return ""
+	case view.State == api.StateWorking:
+		return who + " was cut off in the middle of a turn when Heed stopped"
+	case view.State == api.StateBlocked:
+		return who + cutOffRequest
+	}
+	return ""
+}
+
+const cutOffRequest = " was waiting for an answer when Heed stopped"
+
+// hideSecrets replaces what it changes, since the record shares that with a live terminal.
+func (r *TerminalRecord) hideSecrets() {
+	r.Env, r.Failure = maps.Clone(r.Env), secret.Hide(r.Failure, nil)
+	environ := loginenv.With(nil, r.Env)
+	for _, name := range slices.Sorted(maps.Keys(r.Env)) {
+		if secret.Holds(name, r.Env[name]) {
+			delete(r.Env, name)
+			r.SecretEnv = append(r.SecretEnv, name)
+		}
+	}
+	if r.Command != nil {
+		hidden := *r.Command
+		if hidden.Line = secret.Hide(hidden.Line, environ); hidden.Line != r.Command.Line {
+			hidden.Doubt = origin.HiddenSecret
+		} else if len(r.SecretEnv) > 0 {
+			hidden.Doubt = r.SecretEnv[0] + " was set, and its value was not saved"
+		}
+		r.Command = &hidden
+	}
+	if r.Conversation != nil && r.Conversation.Start == nil {
+		hidden := *r.Conversation
+		hidden.Argv, _ = shellquote.Split(secret.Hide(shellquote.Join(hidden.Argv...), environ))
+		r.Conversation = &hidden
+	}
 }
 
 // withNewIDs keeps a reopened tab apart from the closed one, whose programs may still be ending.
@@ -66,7 +136,7 @@ func (r TabRecord) withNewIDs(history map[string][]byte) (TabRecord, map[string]
 	for i, old := range r.Terminals {
 		id := NewID()
 		ids[old.ID], moved[id] = id, history[old.ID]
-		r.Terminals[i].ID, r.Terminals[i].Attention = id, api.AttentionNone
+		r.Terminals[i].ID, r.Terminals[i].Attention, r.Terminals[i].Failure = id, api.AttentionNone, ""
 	}
 	r.ID, r.ActiveTerminalID = NewID(), ids[r.ActiveTerminalID]
 	r.Root = *layout.Rewrite(r.Root, func(leaf api.Pane) *api.Pane { return &api.Pane{TerminalID: ids[leaf.TerminalID]} })
@@ -81,22 +151,44 @@ func (m *Manager) Restore(record TabRecord, index int, history func(terminalID s
 		if !IsID(saved.ID) || m.ByID(saved.ID) != nil {
 			return nil, refusal.Invalid("%q cannot be a terminal's id", saved.ID)
 		}
-		entry := m.newEntry(saved.ID, launch{
-			folder: cmp.Or(nearestFolder(saved.Cwd), m.Environment.Home()), env: saved.Env,
-			size: terminal.Size{Cols: saved.Cols, Rows: saved.Rows}, history: history(saved.ID),
-		})
-		entry.notes = Notes{Name: saved.Name, Muted: saved.Muted}
-		entry.resumable.propose(saved.Conversation)
-		entries, ids = append(entries, entry), append(ids, saved.ID)
+		entries, ids = append(entries, m.entryFrom(saved, history(saved.ID))), append(ids, saved.ID)
 	}
 	err := m.start(entries, func() error { return m.layout.InsertChecked(record.Tab, index, ids) })
 	if err != nil {
 		return nil, err
 	}
 	for i, saved := range record.Terminals {
-		if slices.Contains([]api.Attention{api.AttentionFinished, api.AttentionNeedsInput, api.AttentionFailed}, saved.Attention) {
-			entries[i].Monitor.SetAttention(saved.Attention)
-		}
+		entries[i].restoreMark(saved)
 	}
 	return entries[max(0, slices.Index(ids, record.ActiveTerminalID))], nil
+}
+
+func (m *Manager) entryFrom(saved TerminalRecord, history []byte) *Entry {
+	divider := "The programs above have ended"
+	if len(saved.SecretEnv) > 0 {
+		divider += "; not saved: " + strings.Join(saved.SecretEnv, ", ")
+	}
+	entry := m.newEntry(saved.ID, launch{
+		folder: cmp.Or(nearestFolder(saved.Cwd), m.Environment.Home()), env: saved.Env,
+		size: terminal.Size{Cols: saved.Cols, Rows: saved.Rows}, history: history, divider: divider,
+	})
+	entry.notes = Notes{Name: saved.Name, Muted: saved.Muted}
+	entry.propose(saved.Conversation)
+	if saved.Command != nil {
+		entry.rerun = *saved.Command
+	}
+	return entry
+}
+
+// restoreMark brings back no request, since nothing is left that could take its answer.
+func (e *Entry) restoreMark(saved TerminalRecord) {
+	if saved.Attention == api.AttentionNeedsInput {
+		saved.Failure = cmp.Or(saved.Failure, "The program"+cutOffRequest)
+	}
+	switch {
+	case saved.Failure != "":
+		e.Monitor.Tell(activity.CutOff{Reason: saved.Failure, Silent: true}, "restored as failed")
+	case saved.Attention == api.AttentionFinished || saved.Attention == api.AttentionFailed:
+		e.Monitor.SetAttention(saved.Attention)
+	}
 }

@@ -2,150 +2,249 @@ package manager
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"heed/backend/agent"
 	"heed/backend/api"
-	"heed/backend/monitor"
+	"heed/backend/origin"
 	"heed/backend/refusal"
+	"heed/backend/secret"
 	"heed/backend/shellword"
 )
 
 const (
-	// killGrace keeps the conversation of an agent that ended with no key from the user:
-	// at shutdown, the system may end it a moment before the daemon.
-	killGrace = 10 * time.Second
-	// A resume has failed if, within resumeWatch, the shell is back in front for shellIsBack.
-	resumeWatch, shellIsBack = 30 * time.Second, 2 * time.Second
+	// resumeWatch is how soon after a resume the agent's end means that it failed.
+	resumeWatch = 30 * time.Second
+	// answerPatience is how long a request to resume waits to hear that the line was typed.
+	answerPatience = 3 * time.Second
 )
 
-// Conversation is how to take up an agent's work again. It is part of a stored format.
-type Conversation struct {
-	Agent string `json:"agent"`
-	// ID is empty when it is not known, and Argv then opens the agent's picker.
-	ID   string   `json:"id,omitempty"`
-	Argv []string `json:"argv"`
-	Cwd  string   `json:"cwd"`
+const unrecordedDoubt = "an earlier version of Heed saved it, without its launcher, account and server"
+
+// resumeOffer is a conversation that waits to be taken up. The manager's lock guards it.
+type resumeOffer struct {
+	conversation *Conversation
+	// sameShell is set if the agent ran in the terminal's present shell, which had started so many lines at the time of the offer.
+	sameShell bool
+	lines     int
+	// afterExit is set if the agent's crash was the end of the terminal's own program.
+	afterExit bool
 }
 
-// resumable is what a terminal knows of conversations that no longer run in it.
-type resumable struct {
-	offered *Conversation
-	offer   *api.ResumeOffer
-	// resumed supplies the id until the agent names it, which Codex does only at the next prompt.
-	resumed *Conversation
-	ended   *Conversation
-	endedAt time.Time
-}
-
-func (r *resumable) propose(conversation *Conversation) {
-	r.offered, r.offer = nil, nil
-	if conversation == nil {
-		return
-	}
-	if provider := agent.ByID(conversation.Agent); provider != nil {
-		r.offered = conversation
-		r.offer = &api.ResumeOffer{Agent: provider.ID, AgentName: provider.Name, Command: shellword.Join(conversation.Argv...), Exact: conversation.ID != ""}
+// propose makes a conversation the one on offer, or with nil, none. The caller holds the lock.
+func (e *Entry) propose(conversation *Conversation) {
+	e.offer = resumeOffer{}
+	if conversation != nil && agent.ByID(conversation.Agent) != nil {
+		e.offer = resumeOffer{conversation: conversation, lines: e.shell.Lines}
 	}
 }
 
-func (r *resumable) follow(previous, status monitor.Status) {
+// resumeLine returns the line for the offer in the shell as it is, and any doubt. The caller holds the lock.
+func (e *Entry) resumeLine() (line, doubt string) {
+	conversation := e.offer.conversation
+	switch start := conversation.Start; {
+	case start == nil:
+		return shellword.Join(conversation.Argv...), unrecordedDoubt
+	case e.offer.sameShell:
+		line, doubt = start.InSameShell()
+	default:
+		line, doubt = start.InNewShell(e.shell.Environment, agent.ByID(conversation.Agent).Command)
+	}
 	switch {
-	case status.Agent != nil && previous.Agent == nil:
-		r.propose(nil)
-	case status.Agent == nil && previous.Agent != nil:
-		r.ended, r.endedAt, r.resumed = r.running(previous), time.Now(), nil
+	case doubt != "":
+	case e.changes.latestAt > e.offer.lines:
+		doubt = e.changes.latest + " has changed this shell since"
+	case !e.offer.sameShell && e.shell.Prompts > 0 && e.shell.Environment == nil:
+		doubt = "this shell has not told Heed its variables"
 	}
+	return line, doubt
 }
 
-func (r *resumable) running(status monitor.Status) *Conversation {
-	if status.Headless || status.ConversationEmpty { // the agent has saved nothing that it could take up
-		return nil
+// describeOffer keeps the view's own pointer if nothing has changed, since views are compared. The caller holds the lock.
+func (e *Entry) describeOffer() (offer *api.ResumeOffer, doubt string) {
+	conversation := e.offer.conversation
+	if conversation == nil {
+		return nil, ""
 	}
-	if status.Agent == nil || status.Remote || len(status.AgentArgv) == 0 {
-		return r.resumed
+	line, doubt := e.resumeLine()
+	provider := agent.ByID(conversation.Agent)
+	described := api.ResumeOffer{Agent: provider.ID, AgentName: provider.Name, Command: line, Exact: conversation.ID != ""}
+	if e.view.Resume != nil && *e.view.Resume == described {
+		return e.view.Resume, doubt
 	}
-	id := status.ConversationID
-	if r.resumed != nil && r.resumed.Agent == status.Agent.ID {
-		id = cmp.Or(id, r.resumed.ID)
-	}
-	for _, id := range []string{id, ""} { // an id that the provider refuses leaves the picker
-		if argv, err := status.Agent.ResumeArgv(status.AgentArgv, id); err == nil {
-			return &Conversation{Agent: status.Agent.ID, ID: id, Argv: argv, Cwd: cmp.Or(status.AgentCwd, status.Cwd)}
-		}
-	}
-	return nil
-}
-
-func (e *Entry) conversation() *Conversation {
-	e.manager.mu.Lock()
-	defer e.manager.mu.Unlock()
-	r := &e.resumable
-	if current := cmp.Or(r.running(e.status), r.offered); current != nil {
-		return current
-	}
-	if lastKey := time.Unix(0, e.lastKey.Load()); time.Since(r.endedAt) < killGrace && r.endedAt.Sub(lastKey) > killGrace {
-		return r.ended
-	}
-	return nil
+	return &described, doubt
 }
 
 // DeclineResume drops the offer to resume.
-func (e *Entry) DeclineResume() { e.update(Change{}, func() { e.resumable.propose(nil) }) }
+func (e *Entry) DeclineResume() { e.update(Change{}, func() { e.propose(nil) }) }
 
-// Resume has the shell run the offered command. If the agent does not stay, the offer returns and failed is called.
-func (e *Entry) Resume(failed func(api.ResumeOffer)) (err error) {
-	var conversation *Conversation
-	var before api.Terminal
+// Vouch completes an offer that was saved without its start, for a caller who saw the agent run unconfined with these variables.
+func (e *Entry) Vouch(environ []string) {
 	e.update(Change{}, func() {
-		conversation, before = e.resumable.offered, e.view
-		switch {
-		case conversation == nil:
-			err = refusal.Conflict("%q has no conversation to resume", before.Title)
-		case before.Exited:
-			err = refusal.Conflict("the shell of %q has ended", before.Title)
-		case before.Running && e.lastKey.Load() != 0: // before any key, it is only the shell's rc files at work
-			err = refusal.Conflict("%s is running in %q: end it before resuming", before.Program, before.Title)
-		default:
-			e.resumable.propose(nil)
-			e.resumable.resumed = conversation
+		if saved := e.offer.conversation; saved != nil && saved.Start == nil {
+			vouched := *saved
+			vouched.Argv, vouched.Start = nil, &origin.Start{
+				Line: secret.Hide(shellword.Join(saved.Argv...), environ), Environment: &origin.Environment{Variables: origin.Variables(environ)},
+			}
+			e.offer.conversation = &vouched
 		}
 	})
-	if err != nil {
+}
+
+// Resume has the shell run the offered line. If Heed is in doubt, the line is only put at the
+// prompt, or with onlyIfSure, refused. Failed hears of what goes wrong after Resume has returned.
+func (e *Entry) Resume(onlyIfSure bool, failed func(*Entry, error)) error {
+	if before := e.View(); before.Exited && before.Resume != nil {
+		successor, err := e.manager.renew(e)
+		if err != nil {
+			return err
+		}
+		return successor.Resume(onlyIfSure, failed)
+	}
+	r := &resumption{Entry: e, onlyIfSure: onlyIfSure}
+	var err error
+	if e.update(Change{}, func() { err = r.begin() }); err != nil || r.task == nil {
 		return err
 	}
-	line := before.Resume.Command
-	if conversation.Cwd != before.Cwd {
-		line = shellword.Join("cd", conversation.Cwd) + " && " + line
-	}
+	typed := make(chan error, 1)
 	go func() {
-		if e.carryOut(e.newErrand(line)) == nil && e.fallsBackToShell() {
-			e.update(Change{}, func() { e.resumable = resumable{}; e.resumable.propose(conversation) })
-			failed(*before.Resume)
+		err := r.typeLine()
+		if typed <- err; err == nil && r.endsAtOnce() {
+			failed(e, fmt.Errorf("could not resume %s: %s ended at once, and the terminal shows why", r.subject, r.task.line))
 		}
 	}()
+	select {
+	case err := <-typed:
+		return err
+	case <-time.After(answerPatience):
+		go func() {
+			if err := <-typed; err != nil {
+				failed(e, err)
+			}
+		}()
+		return nil
+	}
+}
+
+// resumption is one attempt to take up an offer.
+type resumption struct {
+	*Entry
+
+	onlyIfSure bool
+	taken      resumeOffer
+	task       *errand
+	// subject names the agent and its terminal in messages.
+	subject string
+}
+
+// begin refuses what is hopeless, or else starts the errand. The caller holds the lock.
+func (r *resumption) begin() error {
+	// Both autoResume and `heed daemon restart` may ask.
+	isUnderWay := r.resuming != nil || r.errand != nil && !r.errand.sent && r.errand.offer.Line == "" || r.run != nil && r.run.resumed != nil && r.run.leftAt.IsZero()
+	if isUnderWay && r.onlyIfSure {
+		return nil
+	}
+	if r.offer.conversation == nil {
+		return refusal.Conflict("%q has no conversation to resume", r.view.Title)
+	}
+	r.taken, r.subject = r.offer, fmt.Sprintf("%s in %q", r.view.Resume.AgentName, r.view.Title)
+	r.task = &errand{prepare: r.prepare}
+	if err := cmp.Or(r.decide(r.task), r.obstacle()); err != nil {
+		return r.refuse(err)
+	}
+	r.Entry.begin(r.task)
 	return nil
 }
 
-// fallsBackToShell watches a command that was just typed, until the user takes over.
-func (e *Entry) fallsBackToShell() bool {
-	const pause = 100 * time.Millisecond
-	start, lastKey := time.Now(), e.lastKey.Load()
-	for lastBusy := start; time.Since(start) < resumeWatch; time.Sleep(pause) {
-		switch {
-		case e.lastKey.Load() != lastKey || e.manager.ByID(e.ID) != e:
-			return false
-		case e.View().Running:
-			lastBusy = time.Now()
-		case time.Since(lastBusy) > shellIsBack:
-			return true
-		}
+// decide fills in the errand for the shell as it is. The caller holds the lock.
+func (r *resumption) decide(task *errand) error {
+	conversation := r.offer.conversation
+	if conversation != r.taken.conversation {
+		return errWithdrawn
 	}
-	return false
+	line, doubt := r.resumeLine()
+	switch {
+	case doubt != "" && r.onlyIfSure:
+		return fmt.Errorf("%s; check its line, and resume it by hand", doubt)
+	case conversation.Start != nil && conversation.Start.Elsewhere:
+		return fmt.Errorf("%s; start that shell again, and run this in it", doubt)
+	}
+	// An offer with no recorded start shows its whole line, and a request for just that offer runs it.
+	task.line, task.hold = line, doubt != "" && (conversation.Start != nil || strings.Contains(line, secret.Placeholder))
+	if conversation.Cwd != "" && conversation.Cwd != r.view.Cwd {
+		task.line = shellword.Join("cd", conversation.Cwd) + " && " + line
+	}
+	return nil
 }
 
-func (e *Entry) newErrand(line string) *errand {
-	next := &errand{line: line}
-	e.update(Change{}, func() { e.begin(next) })
-	return next
+func (r *resumption) prepare(task *errand) error {
+	err := r.decide(task)
+	if err == nil && !task.hold {
+		r.resuming = r.offer.conversation
+		r.propose(nil)
+	}
+	return err
+}
+
+func (r *resumption) refuse(cause error) error {
+	line := ""
+	if r.view.Resume != nil {
+		line = ": " + r.view.Resume.Command
+	}
+	return refusal.Conflict("could not resume %s, because %w%s", r.subject, cause, line)
+}
+
+func (r *resumption) typeLine() error {
+	err := r.typeAtPrompt(r.task)
+	r.update(Change{}, func() {
+		if err != nil || r.task.hold {
+			r.finish(r.task)
+		}
+		if errors.Is(err, errWithdrawn) {
+			err = nil
+		} else if err != nil {
+			err = r.refuse(err)
+		}
+	})
+	return err
+}
+
+// endsAtOnce watches the line that was typed, until the user takes over. If it ends, the offer is back.
+func (r *resumption) endsAtOnce() (ended bool) {
+	const pause = 100 * time.Millisecond
+	lastKey := r.lastKey.Load()
+	for start := time.Now(); r.task.sent && !r.task.hold && !ended && time.Since(start) < resumeWatch; time.Sleep(pause) {
+		if r.lastKey.Load() != lastKey || r.manager.ByID(r.ID) != r.Entry {
+			return false
+		}
+		r.manager.mu.Lock()
+		if ended = r.errand != r.task && !r.status.Running; ended && r.offer.conversation == nil {
+			r.run, r.resuming, r.offer = nil, nil, r.taken
+			r.refresh(Change{})
+		}
+		r.manager.mu.Unlock()
+	}
+	return ended
+}
+
+// renew puts a new shell in the place of a terminal whose program has ended, with its history and its offer.
+func (m *Manager) renew(ended *Entry) (*Entry, error) {
+	record := ended.record()
+	record.ID = NewID()
+	successor := m.entryFrom(record, ended.Terminal.SavedHistory())
+	err := m.start([]*Entry{successor}, func() error {
+		if m.entries[ended.ID] != ended || ended.offer.conversation == nil {
+			return refusal.Conflict("%q has no conversation to resume", ended.view.Title)
+		}
+		ended.propose(nil)
+		return m.layout.Split(ended.tabID, ended.ID, successor.ID, api.DirectionRight)
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.Discard(ended)
+	return successor, nil
 }

@@ -23,7 +23,7 @@ __heed_report() { HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=${1-} HEED_SHELL_ST
 
 __heed_tell_prompt() {
   builtin local status=$? kind=bare-prompt start='${__heed_key:+$(__heed_tell_line)}'
-  if [[ -z ${__heed_history+set} ]]; then (__heed_report) || :; fi
+  if [[ -z ${__heed_history+set} ]]; then : "$(__heed_report)"; fi
   __heed_history=${HISTCMD-}
   if ((__heed_version >= 404)) && builtin shopt -q promptvars; then
     kind=prompt

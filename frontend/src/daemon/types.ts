@@ -405,7 +405,7 @@ export interface Terminal extends Activity {
   standby: boolean;
   /** Parked counts the messages that wait for this terminal's agent. */
   parked: number;
-  /** Resume is set on a restored terminal whose agent has not been resumed. */
+  /** Resume is set while an agent that crashed, or ran before the terminal was restored, has not been resumed. */
   resume?: ResumeOffer;
   /** ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically. */
   resumeDoubt?: string;
@@ -425,6 +425,13 @@ export interface ResumeOffer {
   command: string;
   /** Exact is false when the conversation's id is unknown and the agent's picker opens. */
   exact: boolean;
+}
+
+/** ResumeIfSure asks to take up an offer, unless Heed is in doubt about it. */
+export interface ResumeIfSure {
+  /** Witnessed says that the caller saw the agent run with no launcher, and with the NAME=value pairs in Environ. It counts only for an offer that an earlier Heed saved without those facts. */
+  witnessed?: boolean;
+  environ?: string[];
 }
 
 /** NewTerminal asks for a terminal. Every field is optional. */

@@ -1,6 +1,6 @@
-// Package launch works out how an agent was started, and whether a shell would
+// Package origin works out how an agent was started, and whether a shell would
 // start it in the same way again. What it returns holds no secret, and can be stored.
-package launch
+package origin
 
 import (
 	"crypto/sha256"

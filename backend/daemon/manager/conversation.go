@@ -1,0 +1,209 @@
+package manager
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"heed/backend/agent"
+	"heed/backend/api"
+	"heed/backend/monitor"
+	"heed/backend/origin"
+	"heed/backend/prompt"
+	"heed/backend/secret"
+	"heed/backend/shellword"
+)
+
+// killGrace keeps the conversation of an agent that ended with no key from the user:
+// at shutdown, the system may end it a moment before the daemon.
+const killGrace = 10 * time.Second
+
+// interruptedExit is the code of a program that Ctrl-C has ended.
+const interruptedExit = 128 + int(syscall.SIGINT)
+
+// Conversation is how to take up an agent's work again. It is part of a stored format.
+type Conversation struct {
+	Agent string `json:"agent"`
+	// ID is empty when it is not known, and the agent's picker then opens.
+	ID string `json:"id,omitempty"`
+	// Start is nil in a record from a Heed that saved only Argv, the agent's own arguments.
+	Start *origin.Start `json:"start,omitempty"`
+	Argv  []string      `json:"argv,omitempty"`
+	Cwd   string        `json:"cwd"`
+	// AutoTitle is Heed's title for the conversation, and Title the agent's own.
+	AutoTitle string `json:"autoTitle,omitempty"`
+	Title     string `json:"title,omitempty"`
+}
+
+// agentRun is the agent process that was last in front of a terminal. The manager's lock guards it.
+type agentRun struct {
+	sighting origin.Sighting
+	plan     origin.Plan
+	// status is the last one with the agent in front, and lines how many the shell had started by then.
+	status monitor.Status
+	lines  int
+	// resumed supplies the id and titles until the agent has its own. Codex names its conversation only at the next prompt.
+	resumed          *Conversation
+	title, autoTitle string
+	// leftAt is when the agent left the front, or zero.
+	leftAt time.Time
+}
+
+func (r *agentRun) isGone() bool { return errors.Is(syscall.Kill(r.status.AgentPID, 0), syscall.ESRCH) }
+
+// conversation is nil if the agent has saved nothing that it could take up.
+func (r *agentRun) conversation() *Conversation {
+	status := r.status
+	if status.Headless || status.ConversationEmpty {
+		return nil
+	}
+	current := Conversation{Agent: status.Agent.ID, ID: status.ConversationID, Cwd: cmp.Or(r.plan.Folder, status.AgentCwd, status.Cwd)}
+	earlier := r.continues()
+	current.ID = cmp.Or(current.ID, earlier.ID)
+	current.AutoTitle = cmp.Or(r.autoTitle, earlier.AutoTitle)
+	current.Title = secret.Hide(cmp.Or(r.title, earlier.Title), nil)
+	if !agent.ValidConversationID(current.ID) {
+		current.ID = ""
+	}
+	choose, _ := status.Agent.Choose(current.ID) // it refuses only an id that is not valid
+	current.Start = r.plan.Start(choose)
+	return &current
+}
+
+// continues returns the resumed conversation while the agent is still in it, and else an empty one.
+func (r *agentRun) continues() Conversation {
+	was, id := r.resumed, r.status.ConversationID
+	if was == nil || was.Agent != r.status.Agent.ID || r.status.ConversationEmpty || id != "" && was.ID != "" && id != was.ID {
+		return Conversation{}
+	}
+	return *was
+}
+
+// inspectAgent looks at the processes of an agent that has just come to the front. It takes no lock.
+func (e *Entry) inspectAgent(change monitor.Change) origin.Processes {
+	pid := change.Status.AgentPID
+	if pid == 0 || pid == change.Previous.AgentPID {
+		return origin.Processes{}
+	}
+	var shell []string
+	if e.launch.isShell {
+		shell = e.Terminal.Argv()
+	}
+	return origin.Inspect(pid, e.Terminal.PID(), shell)
+}
+
+// followAgent keeps up with e.status. The caller holds the lock.
+func (e *Entry) followAgent(processes origin.Processes) {
+	status := e.status
+	if status.AgentPID == 0 || len(status.AgentArgv) == 0 {
+		if e.run != nil && e.run.leftAt.IsZero() {
+			e.run.leftAt = time.Now()
+		}
+		e.offerAfterCrash()
+		return
+	}
+	if status.Headless && e.run != nil && !e.run.isGone() && e.run.status.AgentPID != status.AgentPID {
+		e.run.leftAt = time.Now() // the suspended agent is the one to keep
+		return
+	}
+	if e.run == nil || e.run.status.AgentPID != status.AgentPID {
+		e.run = &agentRun{sighting: origin.Sighting{Processes: processes, Provider: status.Agent, Argv: status.AgentArgv}, resumed: e.resuming}
+		e.planRun()
+		if e.resuming = nil; !status.Headless {
+			e.propose(nil)
+		}
+	}
+	run := e.run
+	if status.ConversationID != run.status.ConversationID && run.status.ConversationID != "" {
+		run.title, run.autoTitle = "", ""
+	}
+	run.status, run.lines, run.leftAt = status, e.shell.Lines, time.Time{}
+	// Agents empty their title as they end, and show their own name until they have a topic.
+	if title := status.ProgramTitle; title != "" && title != status.Agent.Name {
+		run.title = title
+	}
+}
+
+// planRun puts the agent down to the line that the terminal is running. The caller holds the lock.
+func (e *Entry) planRun() {
+	seen := &e.run.sighting
+	seen.After = e.changes.unknown
+	switch {
+	case !e.launch.isShell:
+		// No alias applied to it, so none may in the shell that resumes it.
+		seen.Line, seen.Shell = "command "+shellword.Join(e.launch.argv...), e.launch.environment
+		seen.ShellFolder = e.launch.folder
+	case e.shell.Phase == prompt.Running:
+		seen.Line, seen.Shell = e.shell.Line.Text, e.shell.Line.Environment
+	}
+	e.run.plan, e.run.lines = origin.NewPlan(*seen), e.shell.Lines
+}
+
+// lineBegan mends a race: an agent can be seen before the mark of its line is read. The caller holds the lock.
+func (e *Entry) lineBegan() {
+	run := e.run
+	if run == nil || !run.leftAt.IsZero() || origin.IsJobControl(e.shell.Line.Text) {
+		return
+	}
+	if group, err := syscall.Getpgid(run.status.AgentPID); err == nil && group == e.Terminal.ForegroundGroup() {
+		e.planRun()
+	}
+}
+
+// offerAfterCrash offers the conversation of an agent that has ended badly. The caller holds the lock.
+func (e *Entry) offerAfterCrash() {
+	run := e.run
+	if run == nil || run.leftAt.IsZero() {
+		return
+	}
+	code := prompt.UnknownCode
+	if e.exitCode != nil {
+		code = *e.exitCode
+	} else if e.shell.Lines == run.lines {
+		code = e.shell.Code
+	}
+	wasAtWork := run.status.State == api.StateWorking || run.status.State == api.StateBlocked
+	diedAtWork := wasAtWork && e.status.Turn == run.status.Turn && e.status.Outcome == api.OutcomeFailed
+	hasFailed := !slices.Contains([]int{prompt.UnknownCode, 0, interruptedExit}, code)
+	if conversation := run.conversation(); conversation != nil && (diedAtWork || hasFailed) && (e.exitCode != nil || run.isGone()) {
+		e.run = nil
+		e.propose(conversation)
+		e.offer.sameShell, e.offer.afterExit = e.exitCode == nil, e.exitCode != nil
+	}
+}
+
+// conversation is the one to save: the agent's, in front or suspended, or the one on offer. The caller holds the lock.
+func (e *Entry) conversation() *Conversation {
+	waiting := cmp.Or(e.offer.conversation, e.resuming)
+	run := e.run
+	if run == nil {
+		return waiting
+	}
+	lastKey := time.Unix(0, e.lastKey.Load())
+	wasKilled := time.Since(run.leftAt) < killGrace && run.leftAt.Sub(lastKey) > killGrace
+	if run.leftAt.IsZero() || !run.isGone() || waiting == nil && wasKilled {
+		return cmp.Or(run.conversation(), waiting)
+	}
+	return waiting
+}
+
+// title is the terminal's, which an agent's conversation keeps while it waits and once it is resumed. The caller holds the lock.
+func (e *Entry) title(program string) string {
+	shown := e.status.ProgramTitle
+	if waiting := cmp.Or(e.offer.conversation, e.resuming); waiting != nil && (!e.status.Running || e.resuming != nil) {
+		return cmp.Or(e.notes.Name, waiting.AutoTitle, waiting.Title, agent.ByID(waiting.Agent).Command)
+	}
+	run := e.run
+	if run == nil || !run.leftAt.IsZero() {
+		return cmp.Or(e.notes.Name, e.notes.AutoTitle, shown, program)
+	}
+	earlier := run.continues()
+	// A title that only names the agent says less than the one from before.
+	if run.title == "" || strings.EqualFold(shown, program) {
+		shown = cmp.Or(earlier.Title, shown)
+	}
+	return cmp.Or(e.notes.Name, e.notes.AutoTitle, earlier.AutoTitle, shown, program)
+}

@@ -1,0 +1,4 @@
+package process
+
+// Confinement is empty, since macOS does not tell whether another process is in a sandbox.
+func Confinement(int) string { return "" }
