@@ -83,7 +83,11 @@ func IsShell(path string) bool {
 
 // IsInteractiveShell tells a shell that reads commands from one that runs a script.
 func IsInteractiveShell(argv []string) bool {
-	return ProgramIndex(argv) == 0 && IsShell(argv[0]) && !slices.ContainsFunc(argv[1:], IsCommandOption)
+	if ProgramIndex(argv) != 0 || !IsShell(argv[0]) {
+		return false
+	}
+	// With -s, dash goes on to its prompt after the command.
+	return !slices.ContainsFunc(argv[1:], IsCommandOption) || slices.Contains(argv, "-s")
 }
 
 // IsCommandOption reports whether a shell's option, such as -c or -lc, gives it a command to run.

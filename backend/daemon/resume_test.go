@@ -21,6 +21,7 @@ echo "$place nice=$(nice) in=${PWD##*/} dir=$CLAUDE_CONFIG_DIR url=$ANTHROPIC_BA
 while read -r word; do
 	case $word in work) hook UserPromptSubmit ;; ask) hook UserPromptSubmit; hook PermissionRequest ;; quit) exit ;; esac
 done
+exit 1
 `
 
 const (
@@ -317,6 +318,17 @@ func TestACrashedAgentKeepsItsTitleAndIsOfferedAtOnce(t *testing.T) {
 		testkit.Must(t, a.Client.ResumeIfSure(t.Context(), a.id, api.ResumeIfSure{}))
 		a.expectSameStart(2, "--resume talk-1")
 	})
+}
+
+func TestAnAgentThatTheUserEndsIsNotOffered(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{"\x03", "\x04"} {
+		a := shellKits[0].withAgent(t, "").enter("claude")
+		a.Type(a.id, key)
+		if offer := awaitRunning(a.Daemon, a.id, false).Resume; offer != nil {
+			t.Errorf("after %q the terminal offers %+v", key, offer)
+		}
+	}
 }
 
 func TestACrashedAgentWithNoShellResumesInItsPane(t *testing.T) {

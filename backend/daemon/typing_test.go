@@ -190,3 +190,25 @@ func TestBuiltinsLoopsAndWhatTookTheShellsPlaceCountAsRunning(t *testing.T) {
 		awaitRunning(d, id, false)
 	})
 }
+
+func TestSeveralLinesRunAsOneAndAreWaitedFor(t *testing.T) {
+	t.Parallel()
+	eachShell(t, func(t *testing.T, kit shellKit) {
+		d := kit.start(t, "")
+		id := d.Open(api.NewTerminal{Run: "head -n1 >got\nsleep 0.3; touch ran"})
+		awaitFile(t, d.Home+"/got", true)
+		d.Type(id, "from the user\r")
+		d.Run("wait", id, "--timeout", "50s")
+		got, _ := os.ReadFile(d.Home + "/got")
+		if _, err := os.Stat(d.Home + "/ran"); err != nil || string(got) != "from the user\n" {
+			t.Errorf("the first line read %q, and the second gave %v", got, err)
+		}
+	})
+}
+
+func TestALineThatThePtyWouldCutShortIsNotRun(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithConfig(`shell = "dash"`))
+	line := "echo " + strings.Repeat("x", 5000)
+	awaitUnsent(t, d, d.Open(api.NewTerminal{Run: line}), line, "longer")
+}

@@ -129,6 +129,9 @@ func (m *Monitor) identify(above, members []process.Info) *program {
 	leader := members[0]
 	for _, info := range slices.Concat(above, members) {
 		if known := m.programs[info.PID]; known != nil && known.isLocalAgent() {
+			if known.kind == activity.Agent { // a relay may have had the guard while it was suspended
+				m.term.GuardModes(known.group)
+			}
 			return known
 		}
 		launch, isAgent := agent.Identify(info.Argv, info.Executable)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"heed/backend/agent"
 	"heed/backend/loginenv"
@@ -29,6 +30,9 @@ const (
 
 // fingerprintBytes is enough to notice another key, and far too few to find one.
 const fingerprintBytes = 2
+
+// searchPatience keeps a folder on PATH that hangs from holding up a shell.
+const searchPatience = time.Second
 
 // Environment is what a shell contributes to an agent's account, server and launcher. It is part of a stored format.
 type Environment struct {
@@ -69,7 +73,18 @@ func isVariableName(name string) bool {
 
 // Describe reads an environment, and looks for the agents on its PATH.
 func Describe(environ []string) *Environment {
-	described := &Environment{Variables: Variables(environ), Programs: map[string]string{}}
+	described := &Environment{Variables: Variables(environ)}
+	found := make(chan map[string]string, 1)
+	go func() { found <- findAgents(environ) }()
+	select {
+	case described.Programs = <-found:
+	case <-time.After(searchPatience):
+	}
+	return described
+}
+
+func findAgents(environ []string) map[string]string {
+	programs := map[string]string{}
 	for _, provider := range agent.All() {
 		path, err := loginenv.LookPath(environ, provider.Command)
 		if err != nil {
@@ -77,10 +92,10 @@ func Describe(environ []string) *Environment {
 		}
 		// Version managers give each shell a link of its own to one folder. The program's own link moves with every update.
 		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			described.Programs[provider.Command] = filepath.Join(folder, provider.Command)
+			programs[provider.Command] = filepath.Join(folder, provider.Command)
 		}
 	}
-	return described
+	return programs
 }
 
 // restoreIn returns the assignments that give a command the variables that it had,

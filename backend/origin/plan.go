@@ -89,8 +89,8 @@ func (s Sighting) fromLine() (Plan, string) {
 	// The other commands of the line are not repeated. What they did to the variables shows only in the agent's own.
 	if !slices.ContainsFunc(commands[:at], mayChangeShell) {
 		plan.start.Environment = s.Shell
-	} else if EffectOf(s.Line) == SetsUnknown {
-		plan.start.After = Cite(s.Line)
+	} else if effect, cause := EffectOf(s.Line); effect == SetsUnknown {
+		plan.start.After = cause
 	}
 	return plan, ""
 }

@@ -18,7 +18,7 @@ const (
 	// Starting lasts until the first prompt, so for good in a shell that prints no marks.
 	Starting Phase = iota
 	Resting
-	// Entered follows Enter at the prompt: the shell is about to run the line, or asks for more of it.
+	// Entered follows Enter or Ctrl-C at the prompt: the shell is about to run or drop the line, or asks for more of it.
 	Entered
 	Running
 	// Unmarked is for a shell that is known to print no marks.
@@ -146,8 +146,8 @@ func (s *Shell) press(key byte, canonical bool) {
 	case '\r', '\n':
 		s.enter()
 	case keyCancel:
-		// An unknown key may have opened some picker, which the shell's next prompt will prove closed.
-		if s.Phase == Resting && s.draft.edited && !s.Bare {
+		// The keys may have opened some picker, which only the shell's next prompt proves closed.
+		if s.Phase == Resting && !s.draft.isEmpty() {
 			s.Phase = Entered
 		}
 		s.draft, s.Stray = draft{}, ""

@@ -84,3 +84,17 @@ func TestDeadCommandKeepsItsScreenButNotTheMouse(t *testing.T) {
 		t.Errorf("modes %+v, screen %q", s.Modes(), s.Text(0))
 	}
 }
+
+func TestAMouseReportThatOutlivesItsModeReachesNoProgram(t *testing.T) {
+	s := script(t, `stty -echo; printf '\033[?1003;1006hon'; head -n1 >first; printf '\033[?1003loff'; head -n1 >second; echo done`)
+	view := s.attach(true)
+	for _, stage := range []string{"on", "off"} {
+		s.waitFor(stage)
+		view.typeKeys("\x1b[<35;3;4M")
+		view.typeKeys("key\r")
+	}
+	s.waitFor("done")
+	if first, second := s.load("first"), s.load("second"); first != "\x1b[<35;3;4Mkey\n" || second != "key\n" {
+		t.Errorf("the program read %q, and then %q", first, second)
+	}
+}

@@ -20,7 +20,7 @@ func daemonRestart() *cobra.Command {
 	command := &cobra.Command{
 		Use: "restart", Short: "Replace the daemon, as after an update, and resume the agents", Args: cobra.NoArgs,
 		Long: "Replace the daemon with this version of Heed. That ends every terminal's programs, so it lists them and asks first.\n" +
-			"The tabs then come back with new shells, and the agents resume their conversations.",
+			"The tabs then come back with new shells, and the agents that would start as they did resume their conversations.",
 	}
 	yes := command.Flags().BoolP("yes", "y", false, "do not ask")
 	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
@@ -34,7 +34,10 @@ func daemonRestart() *cobra.Command {
 			return err
 		}
 		if os.Getenv("HEED_TERMINAL_ID") == "" {
-			return daemon.Restart(ctx, self)
+			if err := daemon.Restart(ctx, self); err != nil {
+				return err
+			}
+			return noteDoubts(ctx, daemon)
 		}
 		// This terminal is about to end, so the work goes on in a session of its own.
 		outside := exec.CommandContext(ctx, self, "daemon", "restart", "--yes")

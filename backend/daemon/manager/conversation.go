@@ -3,7 +3,6 @@ package manager
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -21,8 +20,14 @@ import (
 // at shutdown, the system may end it a moment before the daemon.
 const killGrace = 10 * time.Second
 
-// interruptedExit is the code of a program that Ctrl-C has ended.
-const interruptedExit = 128 + int(syscall.SIGINT)
+// A shell gives signalledExit plus the signal's number for a program that a signal has ended.
+const (
+	signalledExit   = 128
+	interruptedExit = signalledExit + int(syscall.SIGINT)
+)
+
+// quitKeys are Ctrl-C and Ctrl-D, after which some agents exit with an error.
+const quitKeys = "\x03\x04"
 
 // Conversation is how to take up an agent's work again. It is part of a stored format.
 type Conversation struct {
@@ -48,8 +53,12 @@ type agentRun struct {
 	// resumed supplies the id and titles until the agent has its own. Codex names its conversation only at the next prompt.
 	resumed          *Conversation
 	title, autoTitle string
+	// ownName is set once the agent has shown just its name as its title.
+	ownName string
 	// leftAt is when the agent left the front, or zero.
 	leftAt time.Time
+	// quitKeyAt is when the user last sent it one of quitKeys.
+	quitKeyAt time.Time
 }
 
 func (r *agentRun) isGone() bool { return errors.Is(syscall.Kill(r.status.AgentPID, 0), syscall.ESRCH) }
@@ -64,7 +73,7 @@ func (r *agentRun) conversation() *Conversation {
 	earlier := r.continues()
 	current.ID = cmp.Or(current.ID, earlier.ID)
 	current.AutoTitle = cmp.Or(r.autoTitle, earlier.AutoTitle)
-	current.Title = secret.Hide(cmp.Or(r.title, earlier.Title), nil)
+	current.Title = secret.Hide(cmp.Or(r.title, earlier.Title, r.ownName), nil)
 	if !agent.ValidConversationID(current.ID) {
 		current.ID = ""
 	}
@@ -122,7 +131,9 @@ func (e *Entry) followAgent(processes origin.Processes) {
 	}
 	run.status, run.lines, run.leftAt = status, e.shell.Lines, time.Time{}
 	// Agents empty their title as they end, and show their own name until they have a topic.
-	if title := status.ProgramTitle; title != "" && title != status.Agent.Name {
+	if title := status.ProgramTitle; title == status.Agent.Name || strings.EqualFold(title, status.Agent.Command) {
+		run.ownName = title
+	} else if title != "" {
 		run.title = title
 	}
 }
@@ -167,7 +178,8 @@ func (e *Entry) offerAfterCrash() {
 	}
 	wasAtWork := run.status.State == api.StateWorking || run.status.State == api.StateBlocked
 	diedAtWork := wasAtWork && e.status.Turn == run.status.Turn && e.status.Outcome == api.OutcomeFailed
-	hasFailed := !slices.Contains([]int{prompt.UnknownCode, 0, interruptedExit}, code)
+	wasAsked := code == interruptedExit || code < signalledExit && run.leftAt.Sub(run.quitKeyAt) < keyWindow
+	hasFailed := code > 0 && !wasAsked
 	if conversation := run.conversation(); conversation != nil && (diedAtWork || hasFailed) && (e.exitCode != nil || run.isGone()) {
 		e.run = nil
 		e.propose(conversation)
@@ -202,7 +214,7 @@ func (e *Entry) title(program string) string {
 	}
 	earlier := run.continues()
 	// A title that only names the agent says less than the one from before.
-	if run.title == "" || strings.EqualFold(shown, program) {
+	if run.title == "" {
 		shown = cmp.Or(earlier.Title, shown)
 	}
 	return cmp.Or(e.notes.Name, e.notes.AutoTitle, earlier.AutoTitle, shown, program)

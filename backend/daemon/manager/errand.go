@@ -3,6 +3,7 @@ package manager
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"heed/backend/prompt"
 	"heed/backend/screen"
+	"heed/backend/shellword"
 )
 
 // None of these times ever leads to typing where no prompt was marked. They only end a wait.
@@ -36,7 +38,7 @@ var (
 	errOvertaken  = errors.New("another command was started first")
 	errShellEnded = errors.New("the shell has ended")
 	errNotStarted = errors.New("the shell has not started it, so it may be incomplete")
-	errManyLines  = errors.New("this shell would run its first line at once")
+	errTooLong    = errors.New("it is longer than this shell can be given")
 	errWithdrawn  = errors.New("it was declined")
 )
 
@@ -218,10 +220,16 @@ func (w *promptWait) commit() (string, error) {
 		return "", err
 	}
 	keys := task.line
-	if w.Terminal.Modes().BracketedPaste {
+	canonical, _ := w.Terminal.LineMode()
+	switch {
+	case w.Terminal.Modes().BracketedPaste:
 		keys = "\x1b[200~" + keys + "\x1b[201~"
-	} else if task.hold && strings.ContainsAny(keys, "\r\n") {
-		return "", errManyLines
+	case strings.ContainsAny(keys, "\r\n"):
+		// As separate lines, the first would run at once, and take the others for its input.
+		keys = shellword.Join("eval", keys)
+	}
+	if canonical && len(keys) > longestGatheredLine() {
+		return "", errTooLong
 	}
 	if !task.hold {
 		keys += "\r"
@@ -229,6 +237,14 @@ func (w *promptWait) commit() (string, error) {
 	w.shell.Clear()
 	task.sent, task.keys = true, keys
 	return keys, nil
+}
+
+// longestGatheredLine is what a pty keeps of a line for a shell with no line editor. It drops the rest.
+func longestGatheredLine() int {
+	if runtime.GOOS == "linux" {
+		return 4095
+	}
+	return 1023
 }
 
 // beforeCursor returns the text of the cursor's row up to the cursor, without the spaces at its end.

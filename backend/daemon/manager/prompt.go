@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -41,9 +42,9 @@ type shellChanges struct {
 }
 
 func (c *shellChanges) follow(line string, number int) {
-	effect := origin.EffectOf(line)
+	effect, cause := origin.EffectOf(line)
 	if effect != origin.NoEffect {
-		c.latest, c.latestAt = origin.Cite(line), number
+		c.latest, c.latestAt = cause, number
 	}
 	if effect == origin.SetsUnknown {
 		c.unknown = c.latest
@@ -78,6 +79,9 @@ func (e *Entry) followKeys(keys []byte) (isOwn bool) {
 	defer e.manager.mu.Unlock()
 	if e.errand != nil && e.errand.keys == string(keys) {
 		isOwn, e.errand.keys = true, ""
+	}
+	if e.run != nil && e.run.leftAt.IsZero() && bytes.ContainsAny(keys, quitKeys) {
+		e.run.quitKeyAt = time.Now()
 	}
 	before := e.shell.Lines
 	if e.followShell(func() { e.shell.Input(keys, canonical) }); e.shell.Lines != before {

@@ -206,6 +206,9 @@ func (r *resumption) typeLine() error {
 		if errors.Is(err, errWithdrawn) {
 			err = nil
 		} else if err != nil {
+			if r.resuming == r.taken.conversation {
+				r.resuming, r.offer = nil, r.taken
+			}
 			err = r.refuse(err)
 		}
 	})
@@ -245,6 +248,8 @@ func (m *Manager) renew(ended *Entry) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Discard(ended)
+	if ended.View().Parked == 0 { // its messages would go with it
+		m.Discard(ended)
+	}
 	return successor, nil
 }

@@ -1,35 +1,95 @@
+import "./offer.css";
+import { Copy } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useHeed } from "../app/heed";
 import { CommandButton } from "../commands/CommandButton";
-import type { Terminal } from "../daemon/types";
+import type { ResumeOffer, Terminal } from "../daemon/types";
 import { closeTerminal } from "../tabs/closing";
-import { resume } from "../tabs/resume";
+import { rerun, resume, sureOffers } from "../tabs/resume";
+import { IconButton, keepKeyboard } from "../ui/IconButton";
 import { KeyHint } from "../ui/KeyHint";
 import { Notice } from "../ui/Notice";
 
-/** What the user can do with a terminal whose program is gone. */
+/** What the user can do with a terminal whose program is gone, or never began. */
 export function PaneNotice({ terminal }: { terminal: Terminal }) {
+  if (terminal.resume) return <ResumeNotice terminal={terminal} offer={terminal.resume} />;
+  if (terminal.exited) return <ExitNotice terminal={terminal} />;
+  if (terminal.rerun) return <RerunNotice terminal={terminal} line={terminal.rerun} />;
+  return null;
+}
+
+function ExitNotice({ terminal }: { terminal: Terminal }) {
   const heed = useHeed();
-  const offer = terminal.resume;
-  if (terminal.exited) {
-    return (
+  return (
+    <Offer line={terminal.rerun}>
       <Notice tone="problem" text={`The program exited with code ${terminal.exitCode}.`}>
         <button type="button" class="button" onClick={() => closeTerminal(heed, terminal)}>
           Close <KeyHint command="tab.close" />
         </button>
       </Notice>
-    );
-  }
-  if (!offer) return null;
-  const picker = offer.exact ? "" : " Resuming opens its list of conversations.";
+    </Offer>
+  );
+}
+
+function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOffer }) {
+  const heed = useHeed();
+  const doubt = terminal.resumeDoubt;
+  const sentences = [
+    terminal.exited ? `${offer.agentName} exited with code ${terminal.exitCode}.` : `${offer.agentName} was running here.`,
+    doubt && `Check the line first: ${doubt}.`,
+    !offer.exact && "Resuming opens its list of conversations.",
+  ];
+  const hasOthers = sureOffers(heed).some(({ id }) => id !== terminal.id);
   return (
-    <Notice
-      text={`${offer.agentName} was running here.${picker}`}
-      onDismiss={() => heed.client.declineResume(terminal.id)}
-    >
-      <button type="button" class="button primary" title={offer.command} onClick={() => resume(heed, terminal)}>
-        Resume <KeyHint command="agent.resume" />
-      </button>
-      {heed.store.resumable.value.length > 1 && <CommandButton id="agent.resumeAll" class="button" />}
-    </Notice>
+    <Offer line={doubt && offer.command}>
+      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => heed.client.declineResume(terminal.id)}>
+        <button
+          type="button"
+          class={doubt ? "button" : "button primary"}
+          title={offer.command}
+          onClick={() => resume(heed, terminal)}
+        >
+          Resume <KeyHint command="agent.resume" />
+        </button>
+        {hasOthers && <CommandButton id="agent.resumeAll" class="button" />}
+      </Notice>
+    </Offer>
+  );
+}
+
+function RerunNotice({ terminal, line }: { terminal: Terminal; line: string }) {
+  const heed = useHeed();
+  const { unsent, rerunDoubt } = terminal;
+  const sentences = [
+    unsent ? `This has not run, because ${unsent}.` : "This was running here.",
+    rerunDoubt && `Check it first: ${rerunDoubt}.`,
+  ];
+  const verb = unsent ? "Run" : "Run again";
+  return (
+    <Offer line={line}>
+      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => heed.client.declineRerun(terminal.id)}>
+        <button type="button" class="button" onClick={() => rerun(heed, terminal)}>
+          {rerunDoubt ? "Put at the prompt" : verb}
+        </button>
+      </Notice>
+    </Offer>
+  );
+}
+
+/** A notice, and below it the whole of the command line that it is about. */
+function Offer({ line, children }: { line: string | undefined; children: ComponentChildren }) {
+  const { bridge } = useHeed();
+  return (
+    <>
+      {children}
+      {line && (
+        <div class="offered-line">
+          <pre>{line}</pre>
+          <span onMouseDownCapture={keepKeyboard}>
+            <IconButton icon={Copy} name="Copy the line" onClick={() => bridge.WriteClipboard(line)} />
+          </span>
+        </div>
+      )}
+    </>
   );
 }

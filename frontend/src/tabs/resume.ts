@@ -1,13 +1,33 @@
 import type { Heed } from "../app/heed";
+import { Refusal } from "../daemon/client";
 import type { Terminal } from "../daemon/types";
+
+const NOT_FOUND = 404;
 
 export async function resume({ store, client }: Heed, { id }: Terminal): Promise<void> {
   store.show(id);
   await client.resume(id);
 }
 
-export async function resumeAll({ store, client }: Heed): Promise<void> {
-  await Promise.all(store.resumable.value.map(({ id }) => client.resume(id)));
+/** The terminals whose agent would start as it did before. */
+export function sureOffers({ store }: Heed): Terminal[] {
+  return store.resumable.value.filter((terminal) => !terminal.resumeDoubt);
+}
+
+/** Leaves out the agents whose line the user has to check, and shows the first of those. */
+export async function resumeAll(heed: Heed): Promise<void> {
+  const doubtful = heed.store.resumable.value.find((terminal) => terminal.resumeDoubt);
+  if (doubtful) heed.store.show(doubtful.id);
+  await Promise.all(sureOffers(heed).map(({ id }) => resumeIfSure(heed, id)));
+}
+
+async function resumeIfSure({ client }: Heed, id: string): Promise<void> {
+  try {
+    await client.resumeIfSure(id);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status !== NOT_FOUND) throw error;
+    throw new Error("The daemon is too old to resume all agents safely. Resume each in its tab, or restart the daemon.");
+  }
 }
 
 export async function rerun({ store, client }: Heed, { id }: Terminal): Promise<void> {

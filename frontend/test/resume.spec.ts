@@ -1,0 +1,33 @@
+import { expect, test } from "./support/window";
+
+test("a command that was running is shown whole, and runs again on request", async ({ heed, daemon }) => {
+  const line = "echo '<b>listening</b>'; cat";
+  const id = await daemon.open({ run: line });
+  await expect.poll(() => daemon.terminal(id)).toMatchObject({ program: "cat" });
+  await daemon.cli("daemon", "restart", "--yes");
+  await heed.load();
+  await expect(heed.pane.locator("pre")).toHaveText(line);
+  await heed.button("Run again").click();
+  await expect.poll(() => daemon.terminal(id)).toMatchObject({ program: "cat" });
+  await expect(heed.button("Run again")).toBeHidden();
+});
+
+test("Resume all leaves out an agent in doubt, whose line waits for Enter", async ({ heed, daemon }) => {
+  const plain = await daemon.agent({ name: "plain" });
+  const keyed = await daemon.agent({ name: "keyed", env: { ANTHROPIC_API_KEY: "made-up" } });
+  await daemon.cli("daemon", "stop");
+  await daemon.cli("daemon", "start");
+  await expect.poll(async () => (await daemon.terminal(keyed)).resumeDoubt).toContain("ANTHROPIC_API_KEY");
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  await heed.press("Control+Alt+Shift+Enter");
+  await expect.poll(() => daemon.terminal(plain)).toMatchObject({ agent: "claude" });
+
+  await expect(heed.pane).toContainText("Check the line first: ANTHROPIC_API_KEY was set");
+  await expect(heed.pane.locator("pre")).toHaveText("claude --resume");
+  await heed.button("Resume").click();
+  await expect.poll(() => daemon.cli("read", keyed)).toContain("claude --resume");
+  expect(await daemon.terminal(keyed)).toMatchObject({ agent: "", running: false });
+  await heed.press("Enter");
+  await expect.poll(() => daemon.terminal(keyed)).toMatchObject({ agent: "claude" });
+});

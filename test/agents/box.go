@@ -1,0 +1,69 @@
+package agents
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"heed/backend/agent"
+	"heed/backend/loginenv"
+	"heed/backend/process"
+	"heed/backend/testkit"
+	"heed/test/scripted"
+)
+
+// Box is a second account of Claude Code's, which an alias starts inside bubblewrap.
+// Only that alias reaches the lab's model: a plain claude goes to another.
+type Box struct {
+	Alias string
+
+	lab     *Lab
+	account string
+	usual   *scripted.Model
+}
+
+// BoxClaude sets up a Box for the shells that start from now on.
+func (l *Lab) BoxClaude() *Box {
+	l.t.Helper()
+	box := &Box{Alias: "work", lab: l, account: filepath.Join(l.Home, "work-account"), usual: scripted.Start()}
+	l.t.Cleanup(box.usual.Close)
+	read := func(path string) string {
+		content, err := os.ReadFile(filepath.Join(l.Home, path))
+		testkit.Must(l.t, err)
+		return string(content)
+	}
+	l.write("work-account/settings.json", read(".claude/settings.json"))
+	l.write("work-account/.claude.json", read(".claude.json"))
+	l.write("private/marker", "")
+	const sandbox = "bwrap --ro-bind / / --dev /dev --proc /proc --bind ~ ~ --tmpfs ~/private --unshare-pid --die-with-parent"
+	l.write(".bash_profile", read(".bash_profile")+fmt.Sprintf(
+		"export ANTHROPIC_BASE_URL=%s\nalias %s='CLAUDE_CONFIG_DIR=%s ANTHROPIC_BASE_URL=%s %s claude'\n",
+		box.usual.URL, box.Alias, box.account, l.Model.URL, sandbox))
+	return box
+}
+
+// Check fails the test unless Claude Code runs, only inside the box, and has never asked the usual server.
+func (b *Box) Check() {
+	t := b.lab.t
+	t.Helper()
+	found := false
+	for _, info := range process.Descendants(b.lab.DaemonPID()) {
+		if launch, isAgent := agent.Identify(info.Argv, info.Executable); !isAgent || launch.Headless {
+			continue
+		}
+		found = true
+		hidden, err := os.ReadDir(fmt.Sprintf("/proc/%d/root%s/private", info.PID, b.lab.Home))
+		if err != nil || len(hidden) > 0 {
+			t.Errorf("%q sees %v in the folder that the sandbox hides (%v)", info.Argv, hidden, err)
+		}
+		if account := loginenv.Get(process.Environ(info.PID), "CLAUDE_CONFIG_DIR"); account != b.account {
+			t.Errorf("%q uses the account %q", info.Argv, account)
+		}
+	}
+	if !found {
+		t.Error("Claude Code does not run")
+	}
+	if requests := b.usual.Requests(); len(requests) > 0 {
+		t.Errorf("the usual server got %d requests", len(requests))
+	}
+}
