@@ -35,7 +35,9 @@ function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOf
   const heed = useHeed();
   const doubt = terminal.resumeDoubt;
   const sentences = [
-    terminal.exited ? `${offer.agentName} exited with code ${terminal.exitCode}.` : `${offer.agentName} was running here.`,
+    terminal.exited
+      ? `${offer.agentName} exited with code ${terminal.exitCode}.`
+      : `${offer.agentName} was running here.`,
     doubt && `Check the line first: ${doubt}.`,
     !offer.exact && "Resuming opens its list of conversations.",
   ];

@@ -26,7 +26,9 @@ async function resumeIfSure({ client }: Heed, id: string): Promise<void> {
     await client.resumeIfSure(id);
   } catch (error) {
     if (!(error instanceof Refusal) || error.status !== NOT_FOUND) throw error;
-    throw new Error("The daemon is too old to resume all agents safely. Resume each in its tab, or restart the daemon.");
+    throw new Error(
+      "The daemon is too old to resume all agents safely. Resume each in its tab, or restart the daemon.",
+    );
   }
 }
 
