@@ -1,14 +1,6 @@
 package daemon
 
-import (
-	"heed/backend/api"
-	"heed/backend/daemon/manager"
-)
-
-func markUnread(entry *manager.Entry, unread bool) error {
-	entry.Monitor.SetAttention(markFor(entry.View(), unread))
-	return nil
-}
+import "heed/backend/api"
 
 // markFor picks the attention that "mark as unread" gives back to a terminal.
 // A turn that is under way gets none, since every mark says that the work has stopped.

@@ -71,9 +71,7 @@ func changeTerminal(_ *http.Request, entry *manager.Entry, change api.TerminalCh
 		entry.Annotate(func(notes *manager.Notes) { notes.Muted = *change.Muted })
 	}
 	if change.Unread != nil {
-		if err := markUnread(entry, *change.Unread); err != nil {
-			return nil, err
-		}
+		entry.Monitor.SetAttention(markFor(entry.View(), *change.Unread))
 	}
 	return entry.View(), nil
 }
