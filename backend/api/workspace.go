@@ -47,6 +47,7 @@ type WorkspaceChange struct {
 
 // NewWorktree asks for a branch, a worktree with its own workspace, and a terminal in it.
 type NewWorktree struct {
+	// Branch is a local branch, a remote's, or a new one. A tag or a commit's id is checked out with no branch.
 	Branch string `json:"branch"`
 	// Run is a command line that starts after the set-up command.
 	Run        string            `json:"run,omitempty"`

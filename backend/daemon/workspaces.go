@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"heed/backend/api"
@@ -23,6 +24,8 @@ type workspaces struct {
 	branches  *git.Watcher
 	// changingWorktrees keeps two requests from picking the same folder, or meeting in git's locks.
 	changingWorktrees sync.Mutex
+	// attempt is guarded by it too.
+	attempt attempt
 }
 
 func (d *Daemon) startWorkspaces() {
@@ -56,6 +59,7 @@ func (d *Daemon) startWorkspaces() {
 		return noContent, w.remove(record.ID)
 	}))
 	d.serveWorktrees()
+	d.finishWorktrees()
 	d.serveLaunchers()
 	d.startGlances()
 }
@@ -119,10 +123,16 @@ func (w *workspaces) add(_ *http.Request, request api.NewWorkspace) (any, error)
 		return w.addFromTerminal(request)
 	}
 	folder := loginenv.ExpandHome(w.terminals.Environment.Inherited, request.Folder)
+	// A script that is run again finds the workspace that it added.
+	for _, known := range w.registry.List() {
+		if known.Name == strings.TrimSpace(request.Name) && known.Folder == git.RealPath(folder) {
+			return known, nil
+		}
+	}
 	return w.create(workspace.Record{Name: request.Name, Folder: folder})
 }
 
-// addFromTerminal moves a tab to the workspace of its project, which it makes unless there is one and no name is given.
+// addFromTerminal moves a tab to the workspace of its project, which it makes unless there is one and no other name is given.
 func (w *workspaces) addFromTerminal(request api.NewWorkspace) (any, error) {
 	entry, err := w.terminals.Find(request.FromTerminal)
 	if err != nil {
@@ -131,9 +141,10 @@ func (w *workspaces) addFromTerminal(request api.NewWorkspace) (any, error) {
 	view := entry.View()
 	checkout, _ := git.Locate(view.Cwd)
 	folder := cmp.Or(checkout.Root, git.RealPath(view.Cwd))
+	name := strings.TrimSpace(request.Name)
 	var home api.Workspace
 	for _, known := range w.registry.List() {
-		if known.Folder == folder && request.Name == "" && (home.ID == "" || known.ID == view.WorkspaceID) {
+		if known.Folder == folder && (name == "" || name == known.Name) && (home.ID == "" || known.ID == view.WorkspaceID) {
 			home = known
 		}
 	}
@@ -146,7 +157,7 @@ func (w *workspaces) addFromTerminal(request api.NewWorkspace) (any, error) {
 }
 
 func (w *workspaces) create(record workspace.Record) (api.Workspace, error) {
-	record.ID = manager.NewID()
+	record.ID = cmp.Or(record.ID, manager.NewID())
 	if err := w.registry.Add(record); err != nil {
 		return api.Workspace{}, err
 	}
@@ -190,6 +201,28 @@ func (w *workspaces) resolveMove(change *api.TabChange) error {
 	return err
 }
 
-func (d *Daemon) placeTerminal(_ *http.Request, request *api.NewTerminal) error {
+func (d *Daemon) placeTerminal(r *http.Request, request *api.NewTerminal) error {
+	if request.Workspace == "" && request.Beside == "" {
+		request.Workspace = d.callersWorkspace(r, request.Cwd)
+	}
 	return d.workspaces.place(request)
+}
+
+// callersWorkspace is the workspace of the terminal from which a request comes, if folder is part of its project.
+func (d *Daemon) callersWorkspace(r *http.Request, folder string) string {
+	caller, onSocket := peerOf(r)
+	if !onSocket {
+		return ""
+	}
+	id, _ := d.hub.Origin(caller.pid)
+	entry := d.terminals.ByID(id)
+	if entry == nil {
+		return ""
+	}
+	home := d.workspaces.describe(entry.View().WorkspaceID)
+	folder = git.RealPath(loginenv.ExpandHome(d.terminals.Environment.Inherited, folder))
+	if home.ID == "" || !git.Within(git.RealPath(cmp.Or(home.Worktree, home.Folder)), folder) {
+		return ""
+	}
+	return home.ID
 }

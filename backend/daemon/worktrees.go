@@ -1,134 +1,141 @@
 package daemon
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"heed/backend/api"
+	"heed/backend/daemon/manager"
 	"heed/backend/git"
-	"heed/backend/process"
+	"heed/backend/loginenv"
 	"heed/backend/refusal"
 	"heed/backend/workspace"
 )
 
-// closingPatience outlasts the grace that a closed terminal's programs get.
-const closingPatience = 10 * time.Second
-
 func (d *Daemon) serveWorktrees() {
-	w := d.workspaces
-	d.handle("POST /api/workspaces/{workspace}/worktrees", withWorkspaceAndBody(w, w.addWorktree))
-	d.handle("GET /api/workspaces/{workspace}/unsaved", w.withWorktree(func(_ *http.Request, record workspace.Record) (any, error) {
-		return w.git.Unsaved(*record.Worktree)
-	}))
-	d.handle("DELETE /api/workspaces/{workspace}/worktree", w.withWorktree(func(r *http.Request, record workspace.Record) (any, error) {
-		return noContent, w.removeWorktree(d.life, record, r.URL.Query().Get("force") == "1")
+	d.handle("POST /api/workspaces/{workspace}/worktrees", withWorkspaceAndBody(d.workspaces, d.addWorktree))
+	d.handle("GET /api/workspaces/{workspace}/unsaved", d.withRemover(func(_ *http.Request, r *remover) (any, error) { return r.unsaved() }))
+	d.handle("GET /api/workspaces/{workspace}/losses", d.withRemover(func(_ *http.Request, r *remover) (any, error) { return r.account() }))
+	d.handle("DELETE /api/workspaces/{workspace}/worktree", d.withRemover(func(request *http.Request, r *remover) (any, error) {
+		switch query := request.URL.Query(); {
+		case query.Has("confirmed"):
+			return noContent, r.removeConfirmed(query.Get("confirmed"))
+		case query.Get("force") == "1":
+			return noContent, r.removeAnyway()
+		default:
+			return noContent, r.removeIfNothingIsLost()
+		}
 	}))
 }
 
-func (w *workspaces) withWorktree(next func(*http.Request, workspace.Record) (any, error)) handler {
-	return w.withRecord(func(r *http.Request, record workspace.Record) (any, error) {
+// withRemover finds the route's worktree. No other request changes a worktree until next returns.
+func (d *Daemon) withRemover(next func(*http.Request, *remover) (any, error)) handler {
+	w := d.workspaces
+	return func(r *http.Request) (any, error) {
+		w.changingWorktrees.Lock()
+		defer w.changingWorktrees.Unlock()
+		record, err := w.registry.Find(r.PathValue("workspace"))
+		if err != nil {
+			return nil, err
+		}
 		if record.Worktree == nil {
 			return nil, refusal.Invalid("the workspace %q is not a worktree that Heed made", record.Name)
 		}
-		return next(r, record)
-	})
+		site, err := git.Find(*record.Worktree, w.registry.Folders())
+		if err != nil {
+			return nil, err
+		}
+		caller, _ := peerOf(r)
+		return next(r, &remover{workspaces: w, life: d.life, losses: d.lossesFor(r), caller: caller.pid, record: record, site: site})
+	}
 }
 
-// addWorktree makes all of branch, worktree, workspace and terminal, or none.
-func (w *workspaces) addWorktree(parent workspace.Record, request api.NewWorktree) (any, error) {
+// addWorktree makes all of branch, worktree, workspace and terminal, or none. The branch starts
+// from origin, even if that is a worktree itself; the rest is taken from its repository's workspace.
+func (d *Daemon) addWorktree(origin workspace.Record, request api.NewWorktree) (any, error) {
+	w := d.workspaces
 	w.changingWorktrees.Lock()
 	defer w.changingWorktrees.Unlock()
-	if repository, err := w.registry.Find(parent.ParentID); err == nil {
+	w.settleAbandoned()
+	parent := origin
+	if repository, err := w.registry.Find(origin.ParentID); err == nil {
 		parent = repository
 	}
-	branch := strings.TrimSpace(request.Branch)
-	tree, err := w.git.AddWorktree(parent.Folder, branch)
+	plan, err := w.git.PlanWorktree(origin.Folder, parent.Folder, strings.TrimSpace(request.Branch), w.worktreeRoots())
 	if err != nil {
 		return nil, err
 	}
-	made, err := w.create(workspace.Record{Name: branch, Folder: counterpart(parent.Folder, tree), ParentID: parent.ID, Worktree: &tree})
+	terminal, err := d.firstTerminal(parent, plan, request)
 	if err != nil {
-		return nil, errors.Join(err, w.git.RemoveWorktree(tree))
+		return nil, err
 	}
-	entry, err := w.terminals.Open(api.NewTerminal{
-		Cwd: made.Folder, Workspace: made.ID, Run: workspace.StartLine(parent.Setup, request.Run),
-		Env: map[string]string{"HEED_REPOSITORY": tree.Source}, DesktopEnv: request.DesktopEnv,
-	})
+	change := workspace.Unfinished{Stage: workspace.Making, Removal: git.NewRemoval(plan.Worktree), Workspace: workspace.Record{
+		ID: manager.NewID(), Name: plan.Name, ParentID: parent.ID, Folder: filepath.Join(plan.Root, strings.TrimPrefix(origin.Folder, plan.Source)),
+	}}
+	if err := w.registry.Begin(change); err != nil {
+		return nil, err
+	}
+	if change.Removal.Worktree, err = w.git.AddWorktree(plan); err != nil {
+		return nil, errors.Join(err, w.takeBack(change)) // a failing post-checkout hook leaves the worktree behind
+	}
+	made, err := w.adopt(change)
 	if err != nil {
-		return nil, errors.Join(err, w.git.RemoveWorktree(tree), w.remove(made.ID))
+		return nil, errors.Join(err, w.takeBack(change))
 	}
+	terminal.Cwd, terminal.Workspace = made.Folder, made.ID
+	entry, err := w.terminals.Open(terminal)
+	if err != nil {
+		return nil, errors.Join(err, w.remove(made.ID), w.takeBack(change))
+	}
+	_ = w.registry.End(change) // the next start finds it finished
 	return api.Worktree{Workspace: made, Terminal: entry.View()}, nil
 }
 
-// counterpart is the worktree's copy of folder, which may be one package of a large repository.
-func counterpart(folder string, tree git.Worktree) string {
-	path := filepath.Join(tree.Root, strings.TrimPrefix(folder, tree.Source))
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return tree.Root
+// worktreeRoots lists the folders of Heed's worktrees, including those that were deleted by hand.
+func (w *workspaces) worktreeRoots() (roots []string) {
+	for _, known := range w.registry.List() {
+		roots = append(roots, known.Worktree)
 	}
-	return path
+	for _, change := range w.registry.Unfinished() {
+		roots = append(roots, change.Removal.Worktree.Root)
+	}
+	return roots
 }
 
-func (w *workspaces) removeWorktree(ctx context.Context, record workspace.Record, force bool) error {
-	w.changingWorktrees.Lock()
-	defer w.changingWorktrees.Unlock()
-	if err := w.checkRemovable(record, force); err != nil {
-		return err
+// firstTerminal asks for the terminal that sets a worktree up and starts its agent.
+func (d *Daemon) firstTerminal(parent workspace.Record, plan git.Plan, request api.NewWorktree) (api.NewTerminal, error) {
+	environment := d.terminals.Environment
+	shell, err := loginenv.Shell(d.config.Settings().Shell, environment.Inherited)
+	if err != nil {
+		return api.NewTerminal{}, refusal.Invalid("%w", err)
 	}
-	w.closeTerminals(ctx, record.ID)
-	// A program may have saved something as it ended.
-	if err := w.checkRemovable(record, force); err != nil {
-		return err
+	start, err := workspace.PrepareStart(shell[0], environment.ScriptFolder, parent.Setup, request.Run)
+	start.Env["HEED_REPOSITORY"] = plan.Source
+	if original, found := git.Locate(parent.Folder); found {
+		start.Env["HEED_REPOSITORY"] = original.Root
 	}
-	if err := w.git.RemoveWorktree(*record.Worktree); err != nil {
-		return err
-	}
-	return w.remove(record.ID)
+	return api.NewTerminal{Run: start.Line, Env: start.Env, DesktopEnv: request.DesktopEnv}, err
 }
 
-func (w *workspaces) checkRemovable(record workspace.Record, force bool) error {
-	if err := record.Worktree.CheckUnlocked(); err != nil || force {
-		return err
+// adopt gives a new worktree its workspace. That may be one package of a large repository, if the branch has it.
+func (w *workspaces) adopt(change workspace.Unfinished) (api.Workspace, error) {
+	record := change.Workspace
+	record.Worktree = &change.Removal.Worktree
+	if info, err := os.Stat(record.Folder); err != nil || !info.IsDir() {
+		record.Folder = record.Worktree.Root
 	}
-	work, err := w.git.Unsaved(*record.Worktree)
-	var risks []string
-	if len(work.Uncommitted) > 0 {
-		risks = append(risks, "uncommitted files ("+strings.Join(work.Uncommitted, ", ")+")")
+	if _, exists := w.registry.Describe(record.ParentID); !exists {
+		record.ParentID = ""
 	}
-	if len(work.Unmerged) > 0 {
-		risks = append(risks, "unmerged commits ("+strings.Join(work.Unmerged, "; ")+")")
-	}
-	if len(risks) > 0 {
-		return refusal.Conflict("the worktree %q holds %s", record.Name, strings.Join(risks, " and "))
-	}
-	return err
+	return w.create(record)
 }
 
-// closeTerminals closes a workspace's terminals, and waits so that they no longer write to its folder.
-func (w *workspaces) closeTerminals(ctx context.Context, workspaceID string) {
-	ctx, cancel := context.WithTimeout(ctx, closingPatience)
-	defer cancel()
-	var endings []context.Context
-	for _, entry := range w.terminals.Entries() {
-		view := entry.View()
-		if view.WorkspaceID != workspaceID {
-			continue
-		}
-		if !view.Exited {
-			for _, pid := range []int{view.PID, entry.Terminal.ForegroundGroup()} {
-				ending, ended := context.WithCancel(ctx)
-				defer process.OnExit(pid, ended)()
-				endings = append(endings, ending)
-			}
-		}
-		w.terminals.Close(entry)
+func (w *workspaces) takeBack(change workspace.Unfinished) error {
+	if err := w.git.TakeBack(change.Removal); err != nil {
+		return err
 	}
-	for _, ending := range endings {
-		<-ending.Done()
-	}
+	return w.registry.End(change)
 }

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"heed/backend/loginenv"
+	"heed/backend/refusal"
 )
 
 // pipePatience ends the wait for output that a hook's background job keeps open.
@@ -33,26 +34,93 @@ func New(life context.Context, environ func() []string) *Git {
 	return &Git{life: life, environ: environ, tableAnswers: map[string]tableAnswer{}}
 }
 
+// caller is where and how git runs.
+type caller struct {
+	*Git
+
+	folder string
+	// options come before git's command.
+	options   []string
+	variables map[string]string
+	input     string
+	// inherited stay open for as long as git runs.
+	inherited []*os.File
+}
+
+// in runs git as the user would in folder.
+func (g *Git) in(folder string) caller {
+	if isGitDir(folder) {
+		return caller{Git: g, folder: folder, options: []string{"--git-dir=" + folder}} // for safe.bareRepository
+	}
+	return caller{Git: g, folder: folder}
+}
+
+// open names both of git's folders, since the links between them break when either is renamed.
+// Without a working tree only the history and the index can be read. Nothing is fetched.
+func (g *Git) open(gitDir, workTree string) caller {
+	folder := cmp.Or(workTree, gitDir)
+	return caller{
+		Git: g, folder: folder, variables: map[string]string{"GIT_ALLOW_PROTOCOL": "none"},
+		options: []string{"--git-dir=" + gitDir, "--work-tree=" + folder, "-c", "core.fsmonitor=false"},
+	}
+}
+
+// reading gives git these lines on its standard input.
+func (c caller) reading(lines []string) caller {
+	c.input = strings.Join(lines, "\n") + "\n"
+	return c
+}
+
 // run returns git's output without its last line end. An error holds git's own words.
-func (g *Git) run(folder string, args ...string) (string, error) {
-	environ := slices.DeleteFunc(loginenv.With(g.environ(), map[string]string{
+func (c caller) run(args ...string) (string, error) {
+	output, err := c.output(args...)
+	return strings.TrimSuffix(output, "\n"), err
+}
+
+// lines is run for a command that prints a list.
+func (c caller) lines(args ...string) ([]string, error) {
+	output, err := c.output(args...)
+	return split(output, '\n'), err
+}
+
+// records is lines for a command that is given -z.
+func (c caller) records(args ...string) ([]string, error) {
+	output, err := c.output(args...)
+	return split(output, 0), err
+}
+
+// resolve returns the id that a revision stands for, or nothing.
+func (c caller) resolve(revision string) string {
+	id, _ := c.run("rev-parse", "--quiet", "--verify", revision)
+	return id
+}
+
+func (c caller) output(args ...string) (string, error) {
+	environ := slices.DeleteFunc(loginenv.With(c.environ(), map[string]string{
 		"GIT_TERMINAL_PROMPT": "0",
 		"GIT_OPTIONAL_LOCKS":  "0", // or a look at the status could fail an agent's commit
 	}), pointsElsewhere)
 	program, err := loginenv.LookPath(environ, "git")
 	if err != nil {
-		return "", err
+		return "", refusal.Conflict("%w", err)
 	}
 	var output, complaint bytes.Buffer
-	command := exec.CommandContext(g.life, program, append([]string{"-C", folder}, args...)...)
-	command.Env, command.Stdout, command.Stderr, command.WaitDelay = environ, &output, &complaint, pipePatience
+	command := exec.CommandContext(c.life, program, slices.Concat([]string{"-C", c.folder}, c.options, args)...)
+	command.Env = loginenv.With(environ, c.variables)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(c.input), &output, &complaint
+	command.ExtraFiles = c.inherited
+	command.WaitDelay = pipePatience
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	// On SIGTERM git removes its lock files and a half-made worktree.
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
 	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+		return "", refusal.Conflict("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
 	}
-	return strings.TrimSuffix(output.String(), "\n"), nil
+	return output.String(), nil
+}
+
+func split(output string, separator rune) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == separator })
 }
 
 // pointsElsewhere picks the variables that would take git to another repository than the folder's.

@@ -1,5 +1,5 @@
-// Package git reads and watches a folder's branch, and makes and removes
-// worktrees with the user's own git. It knows nothing of workspaces or terminals.
+// Package git reads and watches a folder's branch, makes and removes worktrees with the user's
+// own git, and finds what exists only in one. It knows nothing of workspaces or terminals.
 package git
 
 import (
@@ -19,7 +19,7 @@ const (
 	reftableHead = ".invalid"
 )
 
-// Checkout is one working tree.
+// Checkout is one working tree, or a bare repository, whose Root is its GitDir.
 type Checkout struct {
 	Root string
 	// GitDir holds this working tree's HEAD.
@@ -32,19 +32,59 @@ func Locate(folder string) (Checkout, bool) {
 		return Checkout{}, false
 	}
 	for root := RealPath(folder); ; root = filepath.Dir(root) {
-		gitDir := filepath.Join(root, ".git")
-		if target, isLink := strings.CutPrefix(readLine(gitDir), "gitdir: "); isLink {
-			if gitDir = target; !filepath.IsAbs(target) {
-				gitDir = filepath.Join(root, target)
-			}
+		if gitDir := gitDirOf(root); exists(filepath.Join(gitDir, "HEAD")) {
+			return Checkout{Root: root, GitDir: gitDir}, true
 		}
-		if exists(filepath.Join(gitDir, "HEAD")) {
-			return Checkout{Root: root, GitDir: RealPath(gitDir)}, true
+		if isGitDir(root) && gitDirOf(filepath.Dir(root)) != root {
+			return Checkout{Root: root, GitDir: root}, true
 		}
 		if root == filepath.Dir(root) {
 			return Checkout{}, false
 		}
 	}
+}
+
+// gitDirOf is the .git folder in root, or the one that a .git file names. It may not exist.
+func gitDirOf(root string) string {
+	link := filepath.Join(root, ".git")
+	if target, isLink := strings.CutPrefix(readLine(link), "gitdir: "); isLink {
+		return pathFrom(root, target)
+	}
+	return RealPath(link)
+}
+
+// commonDirOf is the git folder that holds the objects and branches, which all of a repository's worktrees share.
+func commonDirOf(gitDir string) string {
+	return pathFrom(gitDir, readLine(filepath.Join(gitDir, "commondir")))
+}
+
+func isGitDir(path string) bool {
+	return exists(filepath.Join(path, "HEAD")) && exists(filepath.Join(path, "objects")) && exists(filepath.Join(path, "refs"))
+}
+
+// pathFrom resolves a path that git wrote into a file in folder.
+func pathFrom(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return RealPath(path)
+	}
+	return RealPath(filepath.Join(RealPath(folder), path))
+}
+
+// Within reports whether path is folder, or lies below it.
+func Within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// subfolders lists the paths of the folders in folder.
+func subfolders(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
 }
 
 // RealPath follows symbolic links, so that one folder has one name. A missing path stays as it is.
@@ -91,9 +131,9 @@ func (g *Git) reftableBranch(checkout Checkout) string {
 	if known, ok := g.tableAnswers[checkout.GitDir]; ok && known.tables == tables {
 		return known.branch
 	}
-	branch, _ := g.run(checkout.Root, "branch", "--show-current")
+	branch, _ := g.in(checkout.Root).run("branch", "--show-current")
 	if branch == "" {
-		branch, _ = g.run(checkout.Root, "rev-parse", "--short", "HEAD")
+		branch, _ = g.in(checkout.Root).run("rev-parse", "--short", "HEAD")
 	}
 	g.tableAnswers[checkout.GitDir] = tableAnswer{tables, branch}
 	return branch

@@ -1,23 +1,16 @@
 package git
 
 import (
-	"fmt"
+	"cmp"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
-	"unicode"
+	"slices"
 
-	"heed/backend/api"
 	"heed/backend/refusal"
 )
 
-const (
-	// maxFolderName, in characters of up to four bytes, fits the usual limit of 255 bytes.
-	maxFolderName = 60
-	// maxListed is more files or commits than anyone reads before answering.
-	maxListed = 200
-)
+// markFile lies in a worktree's git folder, and holds its Mark.
+const markFile = "heed-mark"
 
 // Worktree is a working tree that Heed made. It is part of a stored format.
 type Worktree struct {
@@ -26,135 +19,135 @@ type Worktree struct {
 	Source string `json:"source"`
 	// NewBranch is the branch that was made for it, or empty if an existing one was checked out.
 	NewBranch string `json:"newBranch,omitempty"`
+	// Repository is the git folder that it shares with Source. Older records lack it.
+	Repository string `json:"repository,omitempty"`
+	// Mark tells it from a worktree that someone else made in its place. Older records lack it.
+	Mark string `json:"mark,omitempty"`
 }
 
-// AddWorktree checks out branch beside the repository that holds folder. A branch that does not exist starts at HEAD.
-func (g *Git) AddWorktree(folder, branch string) (Worktree, error) {
-	source, found := Locate(folder)
-	if !found {
-		return Worktree{}, refusal.Invalid("%s is not in a git repository", folder)
-	}
-	if _, err := g.run(source.Root, "rev-parse", "--git-dir"); err != nil {
-		return Worktree{}, refusal.Conflict("%w", err)
-	}
-	if !g.isBranchName(source.Root, branch) {
-		return Worktree{}, refusal.Invalid("%q cannot be a branch's name: git allows no spaces, no .. and none of ~^:?*[\\, and no - at the start", branch)
-	}
-	tree := Worktree{Root: freePath(filepath.Join(source.Root+".worktrees", folderName(branch))), Source: source.Root}
-	if !g.resolves(source.Root, branchPrefix+branch) {
-		if !g.resolves(source.Root, "HEAD") {
-			return Worktree{}, refusal.Conflict("%s has no commit yet to start a branch from", source.Root)
-		}
-		if _, err := g.run(source.Root, "branch", "--no-track", "--", branch, "HEAD"); err != nil {
-			return Worktree{}, refusal.Conflict("%w", err)
-		}
-		tree.NewBranch = branch
-	}
-	if _, err := g.run(source.Root, "worktree", "add", "--quiet", "--", tree.Root, branch); err != nil {
-		_ = g.RemoveWorktree(tree) // a failing post-checkout hook leaves the worktree behind
-		return Worktree{}, refusal.Conflict("%w", err)
-	}
-	return tree, nil
+// Site is a worktree as it is found on disk, where its folder and its repository may each have been renamed or deleted.
+type Site struct {
+	Worktree
+
+	// Folder is the real path of Root, or empty if it is gone.
+	Folder string
+	// MovedTo is where the worktree went. The user has taken it over, so it stays.
+	MovedTo string
+	// gitDir holds the worktree's HEAD, index and submodules. It is empty if it was not found.
+	gitDir string
 }
 
-func (g *Git) isBranchName(root, name string) bool {
-	if strings.HasPrefix(name, "-") || name == "HEAD" || name == "@" || strings.ContainsFunc(name, unicode.IsControl) {
-		return false
+// Find looks for a worktree and its repository. A repository that has left its
+// place is looked for in the folders beside that place, and in those of known.
+func Find(tree Worktree, known []string) (Site, error) {
+	site := Site{Worktree: tree}
+	if source, found := Locate(tree.Source); found && !isGitDir(tree.Repository) && source.Root == RealPath(tree.Source) {
+		site.Repository = commonDirOf(source.GitDir)
 	}
-	_, err := g.run(root, "check-ref-format", branchPrefix+name)
-	return err == nil
+	entries, err := os.ReadDir(tree.Root)
+	if err != nil && !os.IsNotExist(err) {
+		return site, refusal.Conflict("the worktree's folder cannot be read: %w", err)
+	}
+	if err == nil {
+		site.Folder = site.realRoot()
+	}
+	linked := gitDirOf(tree.Root)
+	switch {
+	case site.owns(linked):
+		site.gitDir = linked
+	case len(entries) > 0 && (exists(linked) || !exists(filepath.Join(tree.Root, ".git"))):
+		return site, refusal.Conflict("%s is no longer the worktree that Heed made, so it stays: remove only the workspace", tree.Root)
+	default:
+		site.gitDir = site.search(known)
+	}
+	if site.gitDir != "" {
+		site.Repository = filepath.Dir(filepath.Dir(site.gitDir))
+		site.MovedTo = site.newPlace()
+	}
+	return site, nil
 }
 
-func (g *Git) resolves(root, revision string) bool {
-	_, err := g.run(root, "rev-parse", "--quiet", "--verify", revision)
-	return err == nil
+// realRoot follows the links above Root. A link in the place of Root itself leads to a folder that was moved.
+func (t Worktree) realRoot() string {
+	return filepath.Join(RealPath(filepath.Dir(t.Root)), filepath.Base(t.Root))
 }
 
-// folderName keeps out of the path all that a build script might fail to quote.
-func folderName(branch string) string {
-	words := strings.FieldsFunc(branch, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
-	})
-	if len(words) == 0 {
-		return "worktree"
+// owns reports whether gitDir is this worktree's.
+func (t Worktree) owns(gitDir string) bool {
+	if t.Mark != "" {
+		return readLine(filepath.Join(gitDir, markFile)) == t.Mark
 	}
-	name := []rune(strings.Join(words, "-"))
-	return string(name[:min(len(name), maxFolderName)])
+	return registeredRoot(gitDir) == t.realRoot()
 }
 
-func freePath(path string) string {
-	free := path
-	for n := 2; exists(free); n++ {
-		free = path + "-" + strconv.Itoa(n)
+// registeredRoot is where git believes that the worktree of gitDir lies.
+func registeredRoot(gitDir string) string {
+	link := readLine(filepath.Join(gitDir, "gitdir"))
+	if link == "" {
+		return ""
 	}
-	return free
+	return filepath.Dir(pathFrom(gitDir, link))
 }
 
-// Unsaved lists the worktree's uncommitted files, and its commits that the source's HEAD lacks.
-func (g *Git) Unsaved(tree Worktree) (api.UnsavedWork, error) {
-	work := api.UnsavedWork{Uncommitted: []string{}, Unmerged: []string{}}
-	if !exists(tree.Root) {
-		return work, nil
+// worktreesOf lists the git folders of a repository's linked worktrees.
+func worktreesOf(repository string) []string {
+	if repository == "" {
+		return nil
 	}
-	// Otherwise git would answer for a repository further up.
-	if checkout, _ := Locate(tree.Root); checkout.Root != RealPath(tree.Root) {
-		return work, refusal.Conflict("%s is no longer a git worktree: remove only the workspace, and the folder by hand", tree.Root)
-	}
-	status, err := g.run(tree.Root, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=none")
-	if err != nil {
-		return work, refusal.Conflict("%w", err)
-	}
-	base, err := g.run(tree.Source, "rev-parse", "--verify", "HEAD")
-	if err != nil {
-		return work, refusal.Conflict("%w", err)
-	}
-	// A commit that was rebased or picked into the source counts as merged.
-	subjects, err := g.run(tree.Root, "log", "-z", "--format=%h %s", "--no-show-signature", "--cherry-pick", "--right-only", base+"...HEAD", "--")
-	if err != nil {
-		return work, refusal.Conflict("%w", err)
-	}
-	work.Uncommitted = listed(status, func(entry string) string { return entry[min(len("XY "), len(entry)):] })
-	work.Unmerged = listed(subjects, func(entry string) string {
-		hash, subject, _ := strings.Cut(entry, " ")
-		if subject == "" {
-			return hash
-		}
-		return subject
-	})
-	return work, nil
+	return subfolders(filepath.Join(repository, "worktrees"))
 }
 
-func listed(output string, text func(entry string) string) []string {
-	entries := strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
-	list := []string{}
-	for _, entry := range entries[:min(len(entries), maxListed)] {
-		list = append(list, text(entry))
-	}
-	if len(entries) > maxListed {
-		list = append(list, fmt.Sprintf("… and %d more", len(entries)-maxListed))
-	}
-	return list
-}
-
-// CheckUnlocked refuses a worktree that the user has protected with `git worktree lock`.
-func (t Worktree) CheckUnlocked() error {
-	if checkout, found := Locate(t.Root); found && exists(filepath.Join(checkout.GitDir, "locked")) {
-		return refusal.Conflict("%s is locked: run git worktree unlock first", t.Root)
-	}
-	return nil
-}
-
-// RemoveWorktree deletes the worktree with whatever is in it. The branch goes only if it was made for it and is merged.
-func (g *Git) RemoveWorktree(tree Worktree) error {
-	if _, err := g.run(tree.Source, "worktree", "remove", "--force", "--", tree.Root); err != nil && exists(tree.Root) {
-		return refusal.Conflict("%w", err)
-	}
-	if tree.NewBranch != "" {
-		// Git alone would also delete a branch that is merely pushed.
-		if _, err := g.run(tree.Source, "merge-base", "--is-ancestor", branchPrefix+tree.NewBranch, "HEAD"); err == nil {
-			_, _ = g.run(tree.Source, "branch", "--delete", "--", tree.NewBranch)
+func (s Site) search(known []string) string {
+	gitDirs := worktreesOf(s.Repository)
+	// While the repository is in its place, any other that knows the worktree is a copy.
+	if !isGitDir(s.Repository) {
+		for _, folder := range slices.Concat(subfolders(filepath.Dir(s.Source)), known) {
+			if checkout, found := Locate(folder); found {
+				gitDirs = append(gitDirs, worktreesOf(commonDirOf(checkout.GitDir))...)
+			}
 		}
 	}
-	_ = os.Remove(filepath.Dir(tree.Root)) // succeeds for the last worktree only
-	return nil
+	if index := slices.IndexFunc(gitDirs, s.owns); index >= 0 {
+		return gitDirs[index]
+	}
+	return ""
+}
+
+// newPlace finds a worktree that git moved, or whose folder or parent folder was renamed.
+func (s Site) newPlace() string {
+	places := []string{registeredRoot(s.gitDir), RealPath(s.Root)}
+	if s.Folder == "" {
+		parent := filepath.Dir(s.Root)
+		places = append(places, subfolders(parent)...)
+		for _, renamed := range subfolders(filepath.Dir(parent)) {
+			places = append(places, filepath.Join(renamed, filepath.Base(s.Root)))
+		}
+	}
+	var found string
+	for _, place := range places {
+		if place != s.realRoot() && !isTrash(place) && gitDirOf(place) == s.gitDir {
+			found = cmp.Or(found, place)
+		}
+	}
+	return found
+}
+
+// isLocked reports a lock of the user's, or the one that git holds while it makes a worktree.
+func (s Site) isLocked() bool { return s.gitDir != "" && exists(filepath.Join(s.gitDir, "locked")) }
+
+// hasHistory reports whether git can be asked about the worktree.
+func (s Site) hasHistory() bool {
+	return s.gitDir != "" && exists(filepath.Join(s.gitDir, "HEAD")) && exists(filepath.Join(s.gitDir, "commondir"))
+}
+
+// bases lists the git folders whose HEAD the work may be merged into: the source's, and the repository's own.
+func (s Site) bases() []string {
+	if !isGitDir(s.Repository) {
+		return nil
+	}
+	source := gitDirOf(s.Source)
+	if source != s.Repository && source != s.gitDir && commonDirOf(source) == s.Repository {
+		return []string{source, s.Repository}
+	}
+	return []string{s.Repository}
 }

@@ -1,6 +1,7 @@
 package git_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,9 +13,44 @@ import (
 	"heed/backend/testkit"
 )
 
+func tryWorktree(g *git.Git, folder, branch string) (git.Worktree, error) {
+	plan, err := g.PlanWorktree(folder, folder, branch, nil)
+	if err != nil {
+		return git.Worktree{}, err
+	}
+	tree, err := g.AddWorktree(plan)
+	if err != nil {
+		return tree, errors.Join(err, g.TakeBack(git.NewRemoval(tree)))
+	}
+	return tree, nil
+}
+
+func trySurvey(t *testing.T, tree git.Worktree) (git.Survey, error) {
+	site, err := git.Find(tree, nil)
+	if err != nil {
+		return git.Survey{}, err
+	}
+	return newGit(t).Survey(site)
+}
+
+func survey(t *testing.T, tree git.Worktree) git.Survey {
+	t.Helper()
+	found, err := trySurvey(t, tree)
+	testkit.Must(t, err)
+	return found
+}
+
+func removeWorktree(t *testing.T, tree git.Worktree) {
+	t.Helper()
+	found := survey(t, tree)
+	removal := git.NewRemoval(found.Worktree)
+	testkit.Must(t, errors.Join(removal.SetAside(), removal.Check(found)))
+	testkit.Must(t, newGit(t).Finish(removal))
+}
+
 func addWorktree(t *testing.T, root, branch string) git.Worktree {
 	t.Helper()
-	tree, err := newGit(t).AddWorktree(root, branch)
+	tree, err := tryWorktree(newGit(t), root, branch)
 	testkit.Must(t, err)
 	return tree
 }
@@ -43,7 +79,7 @@ func TestABadBranchNameIsRefusedAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	root := gittest.Repository(t)
 	for _, name := range []string{"", "two words", "--force", "-", "../up", "a..b", "HEAD", "@", "@{-1}", "x.lock", "a\x1b[2J", "a\x00b", "a\u009bb"} {
-		if _, err := newGit(t).AddWorktree(root, name); err == nil || !strings.Contains(err.Error(), "cannot be a branch's name") {
+		if _, err := tryWorktree(newGit(t), root, name); err == nil || !strings.Contains(err.Error(), "cannot be a branch's name") {
 			t.Errorf("%q: %v", name, err)
 		}
 	}
@@ -60,7 +96,7 @@ func TestARefusedWorktreeNamesTheCause(t *testing.T) {
 	for _, c := range []struct{ folder, branch, cause string }{
 		{plain, "x", "not in a git repository"}, {unborn, "x", "no commit yet"}, {root, "main", "'main' is already"}, {hooked, "x", "the hook says no"},
 	} {
-		if _, err := newGit(t).AddWorktree(c.folder, c.branch); err == nil || !strings.Contains(err.Error(), c.cause) {
+		if _, err := tryWorktree(newGit(t), c.folder, c.branch); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("want %q, got %v", c.cause, err)
 		}
 		if _, err := os.Stat(c.folder + ".worktrees"); err == nil {
@@ -70,7 +106,7 @@ func TestARefusedWorktreeNamesTheCause(t *testing.T) {
 	if left := branches(t, hooked) + " " + branches(t, root); left != "main main" {
 		t.Errorf("the branches are %s", left)
 	}
-	if _, err := git.New(t.Context(), func() []string { return nil }).AddWorktree(root, "x"); err == nil || !strings.Contains(err.Error(), `"git" was not found`) {
+	if _, err := tryWorktree(git.New(t.Context(), func() []string { return nil }), root, "x"); err == nil || !strings.Contains(err.Error(), `"git" was not found`) {
 		t.Errorf("without git: %v", err)
 	}
 }
@@ -87,10 +123,9 @@ func TestUnsavedWorkIsNamed(t *testing.T) {
 	testkit.WriteFile(t, filepath.Join(tree.Root, "web/index.html"), "edited")
 	testkit.WriteFile(t, filepath.Join(tree.Root, `new "größe".txt`), "")
 
-	work, err := newGit(t).Unsaved(tree)
-	testkit.Must(t, err)
-	if !slices.Equal(work.Uncommitted, []string{"web/index.html", `new "größe".txt`}) || !slices.Equal(work.Unmerged, []string{"Only here"}) {
-		t.Errorf("got %q", work)
+	found := survey(t, tree)
+	if lost := texts(found); lost != `file: web/index.html (changed); file: new "größe".txt` || !slices.Equal(found.Unmerged, []string{"Only here"}) {
+		t.Errorf("got %s, and %q unmerged", lost, found.Unmerged)
 	}
 }
 
@@ -104,7 +139,7 @@ func TestRemovalDeletesOnlyAMergedBranchThatWasMadeForTheWorktree(t *testing.T) 
 	gittest.Commit(t, unmerged.Root, "b", "Unmerged")
 	testkit.Must(t, os.RemoveAll(existing.Root)) // as by hand
 	for _, tree := range []git.Worktree{merged, unmerged, existing} {
-		testkit.Must(t, newGit(t).RemoveWorktree(tree))
+		removeWorktree(t, tree)
 	}
 	if left := branches(t, root); left != "existing main unmerged" {
 		t.Errorf("the branches are %s", left)
@@ -114,14 +149,117 @@ func TestRemovalDeletesOnlyAMergedBranchThatWasMadeForTheWorktree(t *testing.T) 
 	}
 }
 
-func TestAFolderThatIsNoLongerAWorktreeIsLeftAlone(t *testing.T) {
+func TestABranchThatIsCheckedOutElsewhereOutlivesItsWorktree(t *testing.T) {
+	t.Parallel()
+	root := gittest.Repository(t)
+	tree := addWorktree(t, root, "topic")
+	gittest.Commit(t, tree.Root, "a", "Unmerged")
+	gittest.Script(t, tree.Root, "git switch -q --detach; git -C ../../shop switch -q topic")
+	removeWorktree(t, tree)
+	if left := branches(t, root); left != "main topic" {
+		t.Errorf("the branches are %s", left)
+	}
+}
+
+func TestAFolderThatIsNoLongerHeedsWorktreeIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{
+		"rm ../shop.worktrees/topic/.git",
+		"git worktree remove topic; git worktree add -q ../shop.worktrees/topic topic",
+		"git worktree remove topic; git clone -q . ../shop.worktrees/topic",
+	} {
+		root := gittest.Repository(t)
+		tree := addWorktree(t, root, "topic")
+		gittest.Script(t, root, script)
+		if _, err := git.Find(tree, nil); err == nil || !strings.Contains(err.Error(), "remove only the workspace") {
+			t.Errorf("after %s: %v", script, err)
+		}
+	}
+}
+
+func TestAFileSavedAfterTheSurveyIsNoticed(t *testing.T) {
 	t.Parallel()
 	tree := addWorktree(t, gittest.Repository(t), "topic")
-	testkit.Must(t, os.Remove(filepath.Join(tree.Root, ".git")))
-	if _, err := newGit(t).Unsaved(tree); err == nil {
-		t.Error("its work counts as saved")
+	found, removal := survey(t, tree), git.NewRemoval(tree)
+	testkit.WriteFile(t, tree.Root+"/web/late", "")
+	testkit.Must(t, removal.SetAside())
+	if err := removal.Check(found); !errors.Is(err, git.ErrChanged) {
+		t.Errorf("the check gave %v", err)
 	}
-	if err := newGit(t).RemoveWorktree(tree); err == nil {
-		t.Error("it was removed")
+	testkit.Must(t, removal.PutBack())
+	if status := gittest.Run(t, tree.Root, "status", "--short"); status != "?? web/late" {
+		t.Errorf("the status is %q", status)
+	}
+}
+
+func TestANameMeansWhatItDoesToGit(t *testing.T) {
+	t.Parallel()
+	const remotes = `git switch -qc review; git commit -q --allow-empty -m Theirs; git tag v1; git switch -q main
+		git clone -q . ../clone; cd ../clone; git commit -q --allow-empty -m Ours; `
+	const second = "git remote add fork ../shop; git fetch -q fork; "
+	for _, c := range []struct{ script, name, want string }{
+		{"", "review", "review origin/review Theirs"},
+		{"", "origin/review", "review origin/review Theirs"},
+		{"", "remotes/origin/review", "review origin/review Theirs"},
+		{"", "origin/main", "Start"},
+		{"", "v1", "Theirs"},
+		{"", "fresh", "fresh Ours"},
+		{"git branch review", "review", "review Ours"},
+		{"git branch review", "refs/heads/review", "review Ours"},
+		{"git branch review", "origin/review", "Theirs"},
+		{"", "origin/typo", "run git fetch"},
+		{second, "review", "fork and origin each have"},
+		{second, "fork/review", "review fork/review Theirs"},
+		{second + "git config checkout.defaultRemote origin", "review", "review origin/review Theirs"},
+	} {
+		root := gittest.Repository(t)
+		gittest.Script(t, root, remotes+c.script)
+		tree, err := tryWorktree(newGit(t), filepath.Join(root, "../clone"), c.name)
+		if err != nil {
+			if !strings.Contains(err.Error(), c.want) {
+				t.Errorf("%s: %v", c.name, err)
+			}
+			continue
+		}
+		got := gittest.Script(t, tree.Root, "echo $(git branch --show-current; git rev-parse --abbrev-ref @{u} 2>/dev/null || true; git log -1 --format=%s)")
+		if got != c.want {
+			t.Errorf("%s after %q gave %q, want %q", c.name, c.script, got, c.want)
+		}
+	}
+}
+
+func TestEveryKindOfRepositoryGivesWorktrees(t *testing.T) {
+	t.Parallel()
+	for kind, script := range map[string]string{
+		"bare":                       "git clone -q --bare shop it",
+		"bare, in another":           "git init -q; git clone -q --bare shop it",
+		"bare, in .bare":             "git clone -q --bare shop it/.bare; echo gitdir: ./.bare > it/.git; git -C it worktree add -q main",
+		"bare, in .git":              "git clone -q --bare shop it/.git",
+		"a bare one's worktree":      "git clone -q --bare shop bare; git -C bare worktree add -q ../it main",
+		"with a separate git dir":    "git clone -q --separate-git-dir=apart shop it",
+		"a submodule":                "git init -q; git submodule -q add ./shop it",
+		"a linked worktree":          "git -C shop worktree add -q ../it",
+		"shallow":                    `git clone -q --depth=1 "file://$PWD/shop" it`,
+		"sparse":                     "git clone -q --sparse shop it",
+		"detached":                   "git clone -q shop it; git -C it switch -q --detach",
+		"with SHA-256":               "git init -q --object-format=sha256 it; cd it; echo a > a; git add a; git commit -qm Start",
+		"with CRLF when checked out": "git clone -q -c core.autocrlf=true shop it",
+	} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			parent := filepath.Dir(gittest.Repository(t))
+			gittest.Script(t, parent, script)
+			tree := addWorktree(t, parent+"/it", "topic")
+			if subject := gittest.Run(t, tree.Root, "log", "--format=%s", "topic"); subject != "Start" || tree.Root != parent+"/it.worktrees/topic" {
+				t.Errorf("%s has the commits %q", tree.Root, subject)
+			}
+			if found := survey(t, tree); len(found.Losses)+len(found.Unmerged) > 0 {
+				t.Errorf("a fresh worktree holds %s and %q", texts(found), found.Unmerged)
+			}
+			removeWorktree(t, tree)
+			if left := gittest.Script(t, parent+"/it", "git branch --list topic; git worktree list | grep topic || true; ls .. | grep worktrees || true"); left != "" {
+				t.Errorf("this is left: %s", left)
+			}
+		})
 	}
 }

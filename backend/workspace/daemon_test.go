@@ -231,3 +231,31 @@ func TestAGlanceHoldsTheBranchTheLastLinesAndTheTimeline(t *testing.T) {
 		t.Errorf("the last lines are %q", lines)
 	}
 }
+
+func TestANewTerminalJoinsItsCallersWorkspaceIfItsFolderIsInIt(t *testing.T) {
+	s := openShop(t)
+	caller := s.shell("--workspace", "shop")
+	s.Type(caller, "heed new --name here --cwd .; heed new --name below --cwd web; heed new --name away --cwd ..; echo made $((6*7))\r")
+	s.AwaitText(caller, "made 42")
+	s.heed("new", "--name", "stranger", "--cwd", s.root)
+	for name, want := range map[string]string{"here": s.id, "below": s.id, "away": "", "stranger": ""} {
+		if got := s.Terminal(name).WorkspaceID; got != want {
+			t.Errorf("%s is in %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestTwoWorkspacesNeverShareANameInSilence(t *testing.T) {
+	s := openShop(t)
+	other := gittest.Repository(t)
+	s.refused([]string{"workspace", "add", other, "--name", "shop"}, s.root, "already named")
+	if again := s.heed("workspace", "add", s.root, "--name", "shop"); again != s.id {
+		t.Errorf("adding it again gave %s", again)
+	}
+	s.heed("workspace", "add", other, "--name", "blog")
+	s.heed(addTopic...)
+	if _, warning, code := s.Run("workspace", "worktree", "add", "blog", "topic"); code != 0 || !strings.Contains(warning, `named "topic" too`) {
+		t.Errorf("the same branch in another repository ended with %d: %s", code, warning)
+	}
+	s.refused([]string{"workspace", "worktree", "rm", "topic", "--yes"}, "matches 2", other)
+}

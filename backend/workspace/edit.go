@@ -22,11 +22,12 @@ const (
 	maxWorkspaces = 1000
 	// maxName is far more than the sidebar can show.
 	maxName = 200
-	// maxSetup leaves room for the agent's command in the 4,096 bytes of a terminal's input line.
+	// maxSetup keeps the list small too. A longer command belongs in a script.
 	maxSetup = 2000
 )
 
-// Add stores a new workspace. Without a name it takes its folder's.
+// Add stores a new workspace. Without a name it takes its folder's. A name that is
+// in use is refused, except for a worktree, whose branch another repository may have too.
 func (r *Registry) Add(record Record) (err error) {
 	if record.Folder, err = realFolder(record.Folder); err != nil {
 		return err
@@ -42,7 +43,10 @@ func (r *Registry) Add(record Record) (err error) {
 		if record.Name == "" {
 			record.Name = freeName(records, filepath.Base(record.Folder))
 		}
-		return append(records, record), nil
+		if record.Worktree != nil {
+			return append(records, record), nil
+		}
+		return append(records, record), checkNameIsFree(records, record.Name)
 	})
 }
 
@@ -54,12 +58,16 @@ func (r *Registry) Change(id string, change api.WorkspaceChange) error {
 			return nil, unknown(id)
 		}
 		record := &records[index]
-		if change.Name != nil {
+		if change.Name != nil && strings.TrimSpace(*change.Name) != record.Name {
 			record.Name = "" // its old name is free again
-			record.Name = cmp.Or(strings.TrimSpace(*change.Name), freeName(records, filepath.Base(record.Folder)))
+			name := cmp.Or(strings.TrimSpace(*change.Name), freeName(records, filepath.Base(record.Folder)))
+			if err := checkNameIsFree(records, name); err != nil {
+				return nil, err
+			}
+			record.Name = name
 		}
 		if change.Setup != nil {
-			record.Setup = strings.TrimSpace(*change.Setup)
+			record.Setup = strings.TrimSpace(strings.ReplaceAll(*change.Setup, "\r\n", "\n"))
 		}
 		return records, cmp.Or(checkName(record.Name), checkSetup(record.Setup))
 	})
@@ -85,10 +93,16 @@ func (r *Registry) edit(change func([]Record) ([]Record, error)) error {
 	if err != nil {
 		return err
 	}
-	if err := r.file.Save(stored{Workspaces: records}); err != nil {
+	return r.save(stored{Workspaces: records, Unfinished: r.unfinished})
+}
+
+// save is called with editing held.
+func (r *Registry) save(next stored) error {
+	if err := r.file.Save(next); err != nil {
 		return fmt.Errorf("the workspaces cannot be saved: %w", err)
 	}
-	r.update(func() { r.records = records })
+	r.unfinished = next.Unfinished
+	r.update(func() { r.records = next.Workspaces })
 	return nil
 }
 
@@ -119,6 +133,15 @@ func freeName(records []Record, text string) string {
 	return name
 }
 
+func checkNameIsFree(records []Record, name string) error {
+	for _, record := range records {
+		if record.Name == name {
+			return refusal.Conflict("the workspace of %s is already named %q: choose another name", record.Folder, name)
+		}
+	}
+	return nil
+}
+
 func checkName(name string) error {
 	if utf8.RuneCountInString(name) > maxName || strings.ContainsFunc(name, unicode.IsControl) {
 		return refusal.Invalid("a workspace's name is one line of at most %d characters, with no control characters", maxName)
@@ -126,10 +149,14 @@ func checkName(name string) error {
 	return nil
 }
 
-// checkSetup refuses what would act as keys when it is typed at a prompt.
-func checkSetup(line string) error {
-	if len(line) > maxSetup || strings.ContainsFunc(line, unicode.IsControl) {
-		return refusal.Invalid("a set-up command is one line of at most %d bytes, with no control characters: put a longer one in a script", maxSetup)
+// checkSetup refuses what would act on the terminal that shows it.
+func checkSetup(command string) error {
+	isEscape := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
+	if strings.ContainsFunc(command, isEscape) {
+		return refusal.Invalid("a set-up command can hold no control characters but tabs and line ends")
+	}
+	if len(command) > maxSetup {
+		return refusal.Invalid("a set-up command has at most %d bytes, not %d: put a longer one in a script", maxSetup, len(command))
 	}
 	return nil
 }

@@ -28,7 +28,8 @@ type Record struct {
 }
 
 type stored struct {
-	Workspaces []Record `json:"workspaces"`
+	Workspaces []Record     `json:"workspaces"`
+	Unfinished []Unfinished `json:"unfinished,omitempty"`
 }
 
 // Registry is safe for concurrent use.
@@ -37,7 +38,8 @@ type Registry struct {
 	publish func([]api.Workspace)
 
 	// editing is held across a write to the disk, for which mu, and so the terminals, must not wait.
-	editing sync.Mutex
+	editing    sync.Mutex
+	unfinished []Unfinished
 
 	mu       sync.Mutex
 	records  []Record
@@ -51,6 +53,7 @@ type Registry struct {
 func Open(path string, publish func([]api.Workspace)) (*Registry, error) {
 	r := &Registry{file: store.NewFile[stored](path, formatVersion), publish: publish, members: map[string]member{}}
 	loaded, err := r.file.Load()
+	r.unfinished = loaded.Unfinished
 	r.update(func() { r.records = loaded.Workspaces })
 	return r, err
 }
@@ -96,7 +99,8 @@ func (r *Registry) Find(reference string) (Record, error) {
 		case len(found) == 1:
 			return found[0], nil
 		case len(found) > 1:
-			return Record{}, refusal.Invalid("%q matches %d workspaces: use an id, such as %s or %s", reference, len(found), found[0].ID, found[1].ID)
+			return Record{}, refusal.Invalid("%q matches %d workspaces: use an id, such as %s for %s or %s for %s",
+				reference, len(found), found[0].ID, found[0].Folder, found[1].ID, found[1].Folder)
 		}
 	}
 	return Record{}, unknown(reference)
@@ -138,10 +142,14 @@ func (r *Registry) update(edit func()) {
 	statuses := rollUp(r.records, r.members)
 	var list []api.Workspace
 	for _, record := range r.records {
-		list = append(list, api.Workspace{
+		described := api.Workspace{
 			ID: record.ID, Name: record.Name, Folder: record.Folder, ParentID: record.ParentID, Setup: record.Setup,
 			Branch: r.branches[record.Folder], Status: statuses[record.Folder],
-		})
+		}
+		if record.Worktree != nil {
+			described.Worktree = record.Worktree.Root
+		}
+		list = append(list, described)
 	}
 	if !slices.Equal(list, r.shown) {
 		r.shown = list

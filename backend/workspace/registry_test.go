@@ -2,7 +2,6 @@ package workspace_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -102,10 +101,16 @@ func TestAWorkspaceIsFoundByIdNameOrPrefix(t *testing.T) {
 			t.Errorf("%q found %q, %v", reference, found.ID, err)
 		}
 	}
-	testkit.Must(t, registry.Change("twin", api.WorkspaceChange{Name: new("api")}))
-	if _, err := registry.Find("api"); err == nil || !strings.Contains(err.Error(), "matches 2") {
+}
+
+func TestStoredWorkspacesWithOneNameKeepWorking(t *testing.T) {
+	registry, _, err := openRegistry(t, `{"version": 1, "data": {"workspaces": [
+		{"id": "a1", "name": "api", "folder": "/one"}, {"id": "b2", "name": "api", "folder": "/two"}]}}`)
+	testkit.Must(t, err)
+	if _, err := registry.Find("api"); err == nil || !strings.Contains(err.Error(), "matches 2 workspaces: use an id, such as a1 for /one or b2 for /two") {
 		t.Errorf("a shared name gave %v", err)
 	}
+	testkit.Must(t, registry.Change("b2", api.WorkspaceChange{Name: new("api"), Setup: new("make")}))
 }
 
 func TestARefusedChangeNamesItsCauseAndChangesNothing(t *testing.T) {
@@ -113,12 +118,15 @@ func TestARefusedChangeNamesItsCauseAndChangesNothing(t *testing.T) {
 	testkit.WriteFile(t, root+"/file", "")
 	before := registry.List()
 	for cause, err := range map[string]error{
-		"absolute path":  registry.Add(workspace.Record{Folder: "api"}),
-		"does not exist": registry.Add(workspace.Record{Folder: root + "/nope"}),
-		"is a file":      registry.Add(workspace.Record{Folder: root + "/file"}),
-		"control":        registry.Add(workspace.Record{Folder: root, Name: "a\x1b[2J"}),
-		"200 characters": registry.Change("outer", api.WorkspaceChange{Name: new(strings.Repeat("x", 201))}),
-		"one line":       registry.Change("outer", api.WorkspaceChange{Name: new("fine"), Setup: new("a\nb")}),
+		"absolute path":           registry.Add(workspace.Record{Folder: "api"}),
+		"does not exist":          registry.Add(workspace.Record{Folder: root + "/nope"}),
+		"is a file":               registry.Add(workspace.Record{Folder: root + "/file"}),
+		"control":                 registry.Add(workspace.Record{Folder: root, Name: "a\x1b[2J"}),
+		"200 characters":          registry.Change("outer", api.WorkspaceChange{Name: new(strings.Repeat("x", 201))}),
+		"no control":              registry.Change("outer", api.WorkspaceChange{Name: new("fine"), Setup: new("a\x1bb")}),
+		"2000 bytes":              registry.Change("outer", api.WorkspaceChange{Setup: new(strings.Repeat("x", 2001))}),
+		`already named "api"`:     registry.Add(workspace.Record{Folder: root, Name: " api "}),
+		`already named "project"`: registry.Change("inner", api.WorkspaceChange{Name: new("project")}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("want %q, got %v", cause, err)
@@ -153,23 +161,5 @@ func TestAFileFromANewerVersionIsNeverOverwritten(t *testing.T) {
 	}
 	if data, _ := os.ReadFile(path); string(data) != newer {
 		t.Errorf("the file became %s", data)
-	}
-}
-
-func TestTheAgentStartsOnlyAfterASetUpThatSucceeded(t *testing.T) {
-	const run = `echo "agent$A"; echo end`
-	for setup, want := range map[string]string{
-		"":                         "agent\nend\n",
-		"echo set && export A=1":   "set\nagent1\nend\n",
-		"echo 'it''s' # a comment": "its\nagent\nend\n",
-		"true;":                    "agent\nend\n",
-		"false":                    "",
-		"echo one; false":          "one\n",
-	} {
-		shell := exec.CommandContext(t.Context(), "sh", "-c", workspace.StartLine(setup, run))
-		shell.Env = []string{}
-		if output, _ := shell.CombinedOutput(); string(output) != want {
-			t.Errorf("%q gave %q", setup, output)
-		}
 	}
 }

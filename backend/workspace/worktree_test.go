@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/git/gittest"
 	"heed/backend/testkit"
@@ -38,9 +37,21 @@ func TestAWorktreeIsSetUpInViewAndNestedUnderItsRepository(t *testing.T) {
 	if terminal.WorkspaceID != made.ID || terminal.Cwd != folder {
 		t.Errorf("the terminal is in %q, at %s", terminal.WorkspaceID, terminal.Cwd)
 	}
-	s.heed("workspace", "worktree", "add", "fix/login", "second")
-	if parent := s.list()[2].ParentID; parent != s.id {
-		t.Errorf("a worktree made from a worktree is nested under %q", parent)
+}
+
+func TestAWorktreeMadeFromAWorktreeStartsFromItsBranch(t *testing.T) {
+	s := openShop(t)
+	_, first := s.worktree("first")
+	gittest.Commit(t, first, "a", "Only on first")
+	id := s.heed("workspace", "worktree", "add", "first", "second", "--", "sh", "-c", `echo "$(git log -1 --format=%s) from ${HEED_REPOSITORY##*/}."`)
+	s.AwaitText(id, "Only on first from shop.")
+	if made := s.list()[2]; made.ParentID != s.id || made.Folder != s.root+".worktrees/second" {
+		t.Errorf("the workspace is %+v", made)
+	}
+	s.heed("close", id)
+	s.heed("workspace", "worktree", "rm", "second")
+	if left := gittest.Run(t, s.root, "branch", "--list", "second"); left != "" {
+		t.Error("a branch with nothing of its own is left")
 	}
 }
 
@@ -96,16 +107,6 @@ func TestRemovingAWorktreeNamesUnsavedWorkAndAsksFirst(t *testing.T) {
 	if subject := gittest.Run(t, s.root, "log", "-1", "--format=%s", "topic"); subject != "Half of the work" {
 		t.Errorf("the branch ends in %q", subject)
 	}
-}
-
-func TestWorkSavedAsATabClosesStopsTheRemoval(t *testing.T) {
-	s := openShop(t)
-	made, err := s.Client.NewWorktree(t.Context(), "shop", api.NewWorktree{
-		Branch: "topic", Run: `sh -c 'trap "echo late > late.txt; exit" HUP; echo armed $((6*7)); while :; do sleep 0.1; done'`,
-	})
-	testkit.Must(t, err)
-	s.AwaitText(made.Terminal.ID, "armed 42")
-	s.refused([]string{"workspace", "worktree", "rm", "topic"}, "late.txt")
 }
 
 func TestOnlyAnUnlockedWorktreeOfHeedsIsDeleted(t *testing.T) {

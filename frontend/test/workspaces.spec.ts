@@ -79,8 +79,45 @@ test("an agent in a worktree nests under its repository, and removing it names u
   await expect(nested.locator(".tab")).toHaveCount(1);
 
   await heed.menu(nested.locator(".workspace-button"), "Remove worktree…");
-  await expect(heed.dialog).toContainText("Uncommitted: prepared.txt");
-  await heed.button("Remove anyway").click();
+  await expect(heed.dialog).toContainText("1 uncommitted file is deleted");
+  await expect(heed.dialog).toContainText("prepared.txt");
+  await expect(heed.dialog).toContainText("1 program ends");
+  await heed.button("Remove").click();
   await expect(nested).toHaveCount(0);
   await expect(heed.titles).toHaveText(["bash"]);
+});
+
+test("a worktree starts from the branch that the dialog names, and outlives its repository's workspace", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  const header = (name: string) => page.locator(".workspace-button", { hasText: name });
+  async function addWorktree(start: string, branch: string) {
+    await heed.press("Control+Shift+G");
+    await heed.answer("Only a shell");
+    await expect(heed.dialog).toContainText(`starts from ${start}.`);
+    await heed.answer(branch);
+    await expect(heed.pane).toContainText(`worktrees/${branch}`);
+  }
+  await daemon.open({ cwd: await daemon.repository("shop") });
+  await heed.open();
+  await heed.command("Make a workspace");
+  await expect(header("shop")).toHaveText("shopmain");
+  await addWorktree("main in shop", "first");
+  await heed.run("git -c user.name=a -c user.email=a@b commit -q --allow-empty -m ahead && echo made $((6*7))");
+  await expect(heed.line("made 42")).toBeVisible();
+  await addWorktree("first", "second");
+  await heed.run("git log -1 --format='at %s'; seq 330 | xargs touch; echo wrote $((6*7))");
+  await expect(heed.line("at ahead")).toBeVisible();
+  await expect(heed.line("wrote 42")).toBeVisible();
+
+  await heed.menu(header("shop"), "Remove workspace…");
+  await heed.button("Remove").click();
+  await expect(header("shop")).toHaveCount(0);
+  await heed.menu(header("second"), "Remove worktree…");
+  await expect(heed.dialog).toContainText("330 uncommitted files are deleted");
+  await expect(heed.button("Cancel")).toBeFocused();
+  await heed.button("Remove").click();
+  await expect(header("second")).toHaveCount(0);
 });

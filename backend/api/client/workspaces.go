@@ -46,13 +46,23 @@ func (c *Client) UnsavedWork(ctx context.Context, workspace string) (api.Unsaved
 	return fetch[api.UnsavedWork](ctx, c, http.MethodGet, workspacePath(workspace, "/unsaved"), nil)
 }
 
-// RemoveWorktree closes a worktree's tabs and deletes it. With unsaved work it needs force.
+// RemoveWorktree closes a worktree's tabs and deletes it. With unsaved work or running programs it needs force.
 func (c *Client) RemoveWorktree(ctx context.Context, workspace string, force bool) error {
 	rest := "/worktree"
 	if force {
 		rest += "?force=1"
 	}
 	return c.call(ctx, http.MethodDelete, workspacePath(workspace, rest), nil, nil)
+}
+
+// WorktreeLosses tells all that removing a worktree would end or delete.
+func (c *Client) WorktreeLosses(ctx context.Context, workspace string) (api.Account, error) {
+	return fetch[api.Account](ctx, c, http.MethodGet, workspacePath(workspace, "/losses"), nil)
+}
+
+// RemoveConfirmedWorktree removes a worktree if token still stands for what that loses. See IsChanged.
+func (c *Client) RemoveConfirmedWorktree(ctx context.Context, workspace, token string) error {
+	return c.call(ctx, http.MethodDelete, workspacePath(workspace, "/worktree"+confirmed(token)), nil, nil)
 }
 
 // Launchers lists the installed agents and the saved commands.

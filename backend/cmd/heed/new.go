@@ -34,7 +34,7 @@ func newCommand() *cobra.Command {
 	flags.SetInterspersed(false)
 	flags.StringVar(&request.Cwd, "cwd", "", "folder to start in (default: the workspace's, or the current one)")
 	flags.StringVar(&request.Name, "name", "", "name of the tab")
-	flags.StringVar(&request.Workspace, "workspace", "", "id or name of the workspace")
+	flags.StringVar(&request.Workspace, "workspace", "", "id or name of the workspace (default: the calling tab's, for a folder inside it)")
 	flags.StringVar(&size, "size", "", "columns and rows until a window shows it (default 120x36)")
 	flags.StringArrayVar(&env, "env", nil, "K=V to add to the environment; repeatable")
 	flags.StringVar(&request.Run, "run", "", "command line for the shell to run at its first prompt")

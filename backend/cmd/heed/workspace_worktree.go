@@ -14,9 +14,11 @@ import (
 )
 
 func worktreeCommand() *cobra.Command {
-	return group("worktree", "Make or remove a git worktree with a workspace of its own",
+	command := group("worktree", "Make or remove a git worktree with a workspace of its own",
 		"  heed workspace worktree add shop fix-login -- claude\n  heed workspace worktree rm fix-login",
 		worktreeAddCommand(), worktreeRmCommand())
+	command.AddCommand(keepSetupCommand(), takeSetupCommand())
+	return command
 }
 
 func worktreeAddCommand() *cobra.Command {
@@ -29,44 +31,67 @@ func worktreeAddCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			warnOfNamesakes(ctx, daemon, made.Workspace)
 			if *asJSON {
 				return printJSON(made)
 			}
 			fmt.Println(made.Terminal.ID)
 			return nil
 		})
-	command.Long = command.Short + ".\nThe terminal runs the workspace's set-up command, and then CMD if that succeeded."
+	command.Long = command.Short + ".\nBRANCH is a local branch, a remote's, or a new one that starts at WORKSPACE's HEAD." +
+		"\nThe terminal runs the workspace's set-up command, and then CMD if that succeeded."
 	asJSON = jsonFlag(command)
 	return command
 }
 
+// warnOfNamesakes speaks up when the name of a new worktree's workspace does not tell it from the others.
+func warnOfNamesakes(ctx context.Context, daemon *client.Client, made api.Workspace) {
+	workspaces, _ := daemon.Workspaces(ctx)
+	for _, other := range workspaces {
+		if other.Name == made.Name && other.ID != made.ID {
+			fmt.Fprintf(os.Stderr, "heed: the workspace of %s is named %q too, so call the new one by its id, %s, or rename it\n",
+				oneLine(other.Folder), made.Name, made.ID)
+			return
+		}
+	}
+}
+
 func worktreeRmCommand() *cobra.Command {
 	var force bool
-	command := workspaceVerb("rm WORKSPACE", "Close a worktree's tabs and delete its folder; asks first if it holds unsaved work", cobra.ExactArgs(1),
-		func(ctx context.Context, daemon *client.Client, args []string) (err error) {
-			if !force {
-				if force, err = confirmUnsavedWork(ctx, daemon, args[0]); err != nil {
-					return err
-				}
+	command := workspaceVerb("rm WORKSPACE", "Close a worktree's tabs and delete its folder; asks first if that loses anything", cobra.ExactArgs(1),
+		func(ctx context.Context, daemon *client.Client, args []string) error {
+			if force {
+				return daemon.RemoveWorktree(ctx, args[0], true)
 			}
-			return daemon.RemoveWorktree(ctx, args[0], force)
+			return removeWorktreeAsking(ctx, daemon, args[0])
 		})
 	command.Aliases = []string{"remove"}
-	command.Flags().BoolVarP(&force, "yes", "y", false, "remove it without asking, even with uncommitted files or unmerged commits")
+	command.Flags().BoolVarP(&force, "yes", "y", false, "remove it without asking, whatever files, commits and programs that loses")
 	return command
 }
 
-// confirmUnsavedWork names what is at risk and asks. It reports whether there is such work, and fails unless the user agrees.
-func confirmUnsavedWork(ctx context.Context, daemon *client.Client, workspace string) (bool, error) {
-	work, err := daemon.UnsavedWork(ctx, workspace)
-	if err != nil || len(work.Uncommitted)+len(work.Unmerged) == 0 {
-		return false, err
+func removeWorktreeAsking(ctx context.Context, daemon *client.Client, reference string) error {
+	const question = "Remove the worktree?"
+	// A name may pass to another workspace while the question is open.
+	workspace, err := daemon.Workspace(ctx, reference)
+	if err != nil {
+		return err
 	}
-	for _, file := range work.Uncommitted {
-		fmt.Fprintln(os.Stderr, "uncommitted:", oneLine(file))
+	var wasAsked bool
+	load := func() (api.Account, error) {
+		account, err := daemon.WorktreeLosses(ctx, workspace.ID)
+		wasAsked = wasAsked || len(account.Losses) > 0
+		if err != nil || wasAsked || len(account.Notes) == 0 {
+			return account, err
+		}
+		printAccount(account)
+		// Unmerged commits are not lost, but scripts count on the refusal to keep unfinished work in view.
+		work, err := daemon.UnsavedWork(ctx, workspace.ID)
+		if err != nil || len(work.Unmerged) == 0 {
+			return account, err
+		}
+		wasAsked = true
+		return account, confirm(question)
 	}
-	for _, subject := range work.Unmerged {
-		fmt.Fprintln(os.Stderr, "unmerged:   ", oneLine(subject))
-	}
-	return true, confirm("Uncommitted files will be lost; commits on a branch stay there. Remove the worktree?")
+	return confirmLosses(question, load, func(token string) error { return daemon.RemoveConfirmedWorktree(ctx, workspace.ID, token) })
 }

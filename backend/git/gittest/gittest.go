@@ -17,17 +17,29 @@ func Environ() []string {
 	return []string{
 		"PATH=/usr/bin:/bin", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"GIT_ALLOW_PROTOCOL=file", "GIT_EDITOR=true",
 	}
 }
 
 // Run runs git in folder and returns its output.
 func Run(t testing.TB, folder string, args ...string) string {
 	t.Helper()
-	command := exec.CommandContext(context.Background(), "git", args...)
+	return run(t, folder, "git", args...)
+}
+
+// Script runs shell commands in folder, of which none may fail, and returns their output.
+func Script(t testing.TB, folder, commands string) string {
+	t.Helper()
+	return run(t, folder, "sh", "-ec", commands)
+}
+
+func run(t testing.TB, folder, program string, args ...string) string {
+	t.Helper()
+	command := exec.CommandContext(context.Background(), program, args...)
 	command.Dir, command.Env = folder, Environ()
 	output, err := command.CombinedOutput()
 	if err != nil {
-		t.Fatalf("git %q: %v\n%s", args, err, output)
+		t.Fatalf("%s %q: %v\n%s", program, args, err, output)
 	}
 	return strings.TrimSpace(string(output))
 }
@@ -47,6 +59,15 @@ func Repository(t testing.TB) string {
 	root := Folder(t, "shop")
 	Run(t, root, "init", "--initial-branch=main")
 	Commit(t, root, "web/index.html", "Start")
+	return root
+}
+
+// WithSubmodule is Repository with the submodule lib, whose remote lies beside it. It ignores .env and node_modules.
+func WithSubmodule(t testing.TB) string {
+	t.Helper()
+	root := Repository(t)
+	Script(t, root, `git init -q -b main ../lib; (cd ../lib; echo code > code; git add .; git commit -qm Library)
+		printf '.env\nnode_modules/\n' > .gitignore; git submodule -q add ../lib lib; git add .; git commit -qm 'Add lib'`)
 	return root
 }
 

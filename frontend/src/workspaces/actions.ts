@@ -1,7 +1,8 @@
 import type { Heed } from "../app/heed";
 import type { Tab, Terminal, Workspace } from "../daemon/types";
-import { count, shortPath } from "../status/describe";
+import { shortPath } from "../status/describe";
 import { newTab } from "../tabs/actions";
+import { confirmLosses } from "../ui/losses";
 import type { Choice, Menu } from "../ui/overlays";
 
 export async function addFolder(heed: Heed): Promise<void> {
@@ -25,37 +26,41 @@ export function editSetup({ store, overlays, client }: Heed, workspace: Workspac
     label: "Command",
     value: setup,
     placeholder: "npm ci",
+    multiline: true,
     help: "It runs in each new worktree, before the agent starts. $HEED_REPOSITORY names the repository's own folder.",
     action: "Save",
     submit: (text) => client.changeWorkspace(id, { setup: text }),
   });
 }
 
-export async function remove(heed: Heed, workspace: Workspace): Promise<void> {
-  if (workspace.parentId) return removeWorktree(heed, workspace);
-  const agreed = await heed.overlays.confirm({
-    title: `Remove the workspace ${workspace.name}?`,
+/** A daemon of an earlier version marks a worktree only by its parent. */
+function isWorktree({ worktree, parentId }: Workspace): boolean {
+  return Boolean(worktree || parentId);
+}
+
+export function remove(heed: Heed, workspace: Workspace): Promise<void> {
+  return isWorktree(workspace) ? removeWorktree(heed, workspace) : forget(heed, workspace);
+}
+
+async function forget({ overlays, client }: Heed, { id, name }: Workspace): Promise<void> {
+  const agreed = await overlays.confirm({
+    title: `Remove the workspace ${name}?`,
     body: "Its tabs stay open, and its files stay where they are.",
     action: "Remove",
   });
-  if (agreed) await heed.client.removeWorkspace(workspace.id);
+  if (agreed) await client.removeWorkspace(id);
 }
 
-async function removeWorktree({ store, client, overlays }: Heed, { id, name, folder }: Workspace): Promise<void> {
-  const { uncommitted, unmerged } = await client.unsavedWork(id);
-  const risks = [
-    ...(uncommitted.length ? [count(uncommitted.length, "uncommitted file")] : []),
-    ...(unmerged.length ? [`${count(unmerged.length, "unmerged commit")}, which its branch keeps`] : []),
-  ];
-  const holds = risks.length ? `It holds ${risks.join(" and ")}:` : "All its work is committed and merged.";
-  const agreed = await overlays.confirm({
+function removeWorktree(heed: Heed, { id, name, folder, worktree }: Workspace): Promise<void> {
+  const { store, client } = heed;
+  return confirmLosses(heed, {
     title: `Remove the worktree ${name}?`,
-    body: `This closes its tabs and deletes ${shortPath(folder, store.daemon.value?.home)}, with the files that git ignores. ${holds}`,
-    items: [...uncommitted.map((file) => `Uncommitted: ${file}`), ...unmerged.map((subject) => `Unmerged: ${subject}`)],
-    action: risks.length ? "Remove anyway" : "Remove",
-    danger: true,
+    body: `This closes its tabs and deletes ${shortPath(worktree ?? folder, store.daemon.value?.home)}.`,
+    action: "Remove",
+    alwaysAsk: true,
+    load: () => client.worktreeLosses(id),
+    act: (token) => client.removeConfirmedWorktree(id, token),
   });
-  if (agreed) await client.removeWorktree(id, risks.length > 0);
 }
 
 export async function moveTab({ store, overlays, client }: Heed, tab: Tab): Promise<void> {
@@ -73,8 +78,8 @@ export async function moveTab({ store, overlays, client }: Heed, tab: Tab): Prom
 }
 
 /** The command line to run. With only one to choose from, there is no question. */
-async function pickLauncher({ client, overlays }: Heed, title: string, extra: Choice<string>[] = []) {
-  const launchers = (await client.launchers()).map(({ name, command }) => ({
+async function pickLauncher({ client, overlays, input }: Heed, title: string, extra: Choice<string>[] = []) {
+  const launchers = (await input.withhold(client.launchers)).map(({ name, command }) => ({
     label: name,
     detail: command,
     value: command,
@@ -93,6 +98,13 @@ export async function newAgent(heed: Heed, workspace?: Workspace): Promise<void>
   if (run) await newTab(heed, { run, workspace: workspace?.id });
 }
 
+/** Says where a new branch starts. A daemon of an earlier version starts it from a worktree's repository. */
+function describeStart({ store }: Heed, workspace?: Workspace): string {
+  if (!workspace) return "what this tab has checked out";
+  const { name, branch } = (!workspace.worktree && store.workspace(workspace.parentId)) || workspace;
+  return branch && branch !== name ? `${branch} in ${name}` : name;
+}
+
 /** A tab outside every workspace first gets one for its repository. */
 export async function newAgentInWorktree(heed: Heed, chosen?: Workspace): Promise<void> {
   const { store, client, overlays } = heed;
@@ -103,13 +115,13 @@ export async function newAgentInWorktree(heed: Heed, chosen?: Workspace): Promis
   await overlays.ask({
     title: "New worktree",
     label: "Branch",
-    placeholder: "Name of the new branch",
-    help: `Heed makes the branch, and a folder for it, from ${workspace?.name ?? "this tab's repository"}.`,
+    placeholder: "A new branch, or one that exists",
+    help: `A new branch starts from ${describeStart(heed, workspace)}. One that exists, here or on a remote, is checked out.`,
     action: "Create",
     async submit(branch) {
       workspace ??= terminal && (await addFromTerminal(heed, terminal));
       if (!workspace) throw new Error("Open a terminal in a git repository first.");
-      store.open((await client.newWorktree(workspace.parentId || workspace.id, { branch, run })).terminal.id);
+      store.open((await client.newWorktree(workspace.id, { branch, run })).terminal.id);
     },
   });
 }
@@ -126,6 +138,11 @@ export function workspaceMenu(heed: Heed, workspace: Workspace): Menu {
       { label: "Rename…", run: () => rename(heed, workspace) },
       ...ifRepository({ label: "Worktree set-up command…", run: () => editSetup(heed, workspace) }),
     ],
-    [{ label: workspace.parentId ? "Remove worktree…" : "Remove workspace…", run: () => remove(heed, workspace) }],
+    isWorktree(workspace)
+      ? [
+          { label: "Remove worktree…", run: () => removeWorktree(heed, workspace) },
+          { label: "Remove only the workspace…", run: () => forget(heed, workspace) },
+        ]
+      : [{ label: "Remove workspace…", run: () => forget(heed, workspace) }],
   ];
 }

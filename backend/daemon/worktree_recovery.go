@@ -1,0 +1,116 @@
+package daemon
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"heed/backend/git"
+	"heed/backend/workspace"
+)
+
+// makingPoll is how often a git that outlived the last daemon is checked on.
+const makingPoll = 100 * time.Millisecond
+
+// finishWorktrees sees through the changes to worktrees that the last daemon left half done.
+func (d *Daemon) finishWorktrees() {
+	w := d.workspaces
+	var running sync.WaitGroup
+	d.onStop(running.Wait)
+	d.onRestored(func() {
+		for _, change := range w.registry.Unfinished() {
+			problem := "worktree-" + change.Workspace.ID
+			// What takes no time is done before any client can look.
+			if isDone, err := w.settleQuickly(change); isDone {
+				d.problems.set(problem, err)
+				continue
+			}
+			running.Go(func() {
+				if d.awaitGit(change) {
+					d.problems.set(problem, w.settleSlowly(change))
+				}
+			})
+		}
+	})
+}
+
+func (w *workspaces) settleQuickly(change workspace.Unfinished) (isDone bool, err error) {
+	_, isListed := w.registry.Describe(change.Workspace.ID)
+	switch change.Stage {
+	case workspace.Checking:
+		return true, w.putBack(change)
+	case workspace.Deleting:
+		if isListed {
+			_ = w.remove(change.Workspace.ID) // finishRemoval tries again, and reports
+		}
+		return false, nil
+	}
+	if isListed {
+		return true, w.registry.End(change)
+	}
+	if site, err := git.Find(change.Removal.Worktree, nil); err == nil && site.IsCheckedOut() {
+		return true, w.keep(change)
+	}
+	return false, nil
+}
+
+// awaitGit waits while a git of the last daemon's is checking a worktree out. It reports false if this daemon stops first.
+func (d *Daemon) awaitGit(change workspace.Unfinished) bool {
+	for tree := change.Removal.Worktree; change.Stage == workspace.Making && tree.IsBeingMade(); {
+		if site, err := git.Find(tree, nil); err == nil && site.IsCheckedOut() {
+			break
+		}
+		select {
+		case <-d.life.Done():
+			return false
+		case <-time.After(makingPoll):
+		}
+	}
+	return true
+}
+
+func (w *workspaces) settleSlowly(change workspace.Unfinished) error {
+	w.changingWorktrees.Lock()
+	defer w.changingWorktrees.Unlock()
+	return w.settleHeld(change)
+}
+
+// settleAbandoned spares a new worktree from meeting the remains of an earlier try that have not been cleared yet.
+func (w *workspaces) settleAbandoned() {
+	for _, change := range w.registry.Unfinished() {
+		if !change.Removal.Worktree.IsBeingMade() {
+			_ = w.settleHeld(change) // the start has reported it, or will
+		}
+	}
+}
+
+// settleHeld is called with changingWorktrees held.
+func (w *workspaces) settleHeld(change workspace.Unfinished) error {
+	if !slices.ContainsFunc(w.registry.Unfinished(), func(other workspace.Unfinished) bool { return other.Removal.Trash == change.Removal.Trash }) {
+		return nil
+	}
+	if isDone, err := w.settleQuickly(change); isDone {
+		return err
+	}
+	if change.Stage == workspace.Deleting {
+		return w.finishRemoval(change)
+	}
+	site, err := git.Find(change.Removal.Worktree, nil)
+	if err != nil || site.MovedTo != "" {
+		return errors.Join(err, w.registry.End(change)) // it is someone else's by now
+	}
+	site.ClearLocks()
+	// Someone may have worked in it since.
+	if survey, err := w.git.Survey(site); err != nil || len(survey.Losses) > 0 {
+		return w.keep(change)
+	}
+	return w.takeBack(change)
+}
+
+func (w *workspaces) keep(change workspace.Unfinished) error {
+	if _, err := w.adopt(change); err != nil {
+		return err
+	}
+	return w.registry.End(change)
+}
