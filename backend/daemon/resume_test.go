@@ -190,17 +190,18 @@ func TestWhatCannotBeRepeatedForSureWaitsAtThePrompt(t *testing.T) {
 		startUp, doubt string
 		lines          []string
 	}{
-		"a key set by hand":      {"", "ANTHROPIC_API_KEY was set", []string{"export ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
-		"another key":            {"export ANTHROPIC_API_KEY=usual", "another value", []string{"ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
-		"a key on the line":      {"", "held a secret", []string{"ANTHROPIC_API_KEY=" + madeUpKey + " claude"}},
-		"a key in an address":    {"", "ANTHROPIC_BASE_URL was set", []string{"export ANTHROPIC_BASE_URL=http://me:" + madeUpKey + "@own.invalid", "claude"}},
-		"a variable taken away":  {"export ANTHROPIC_BASE_URL=http://own.invalid", "was not set", []string{"unset ANTHROPIC_BASE_URL", "claude"}},
-		"an alias made by hand":  {"", "started after", []string{"alias claude='nice claude'", "claude"}},
-		"another PATH":           {"use() { PATH=~/other:$PATH; }", "does not find claude", []string{"use", "claude"}},
-		"a prompt in an alias":   {"alias work='claude hello'", "prompt", []string{"work"}},
-		"a command in a string":  {"", "may not pass", []string{"nice sh -c 'claude hello'"}},
-		"a line off the record":  {"history -s claude", "did not see", []string{" nice claude"}},
-		"a line with a subshell": {"", "cannot tell", []string{"(ulimit -n 99; claude)"}},
+		"a key set by hand":        {"", "ANTHROPIC_API_KEY was set", []string{"export ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
+		"another key":              {"export ANTHROPIC_API_KEY=usual", "another value", []string{"ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
+		"a key on the line":        {"", "held a secret", []string{"ANTHROPIC_API_KEY=" + madeUpKey + " claude"}},
+		"a key in an address":      {"", "ANTHROPIC_BASE_URL was set", []string{"export ANTHROPIC_BASE_URL=http://me:" + madeUpKey + "@own.invalid", "claude"}},
+		"a variable taken away":    {"export ANTHROPIC_BASE_URL=http://own.invalid", "was not set", []string{"unset ANTHROPIC_BASE_URL", "claude"}},
+		"an alias made by hand":    {"", "started after", []string{"alias claude='nice claude'", "claude"}},
+		"another PATH":             {"use() { PATH=~/other:$PATH; }", "does not find claude", []string{"use", "claude"}},
+		"another PATH on the line": {"use() { PATH=~/other:$PATH; }", "does not find claude", []string{"use; claude"}},
+		"a prompt in an alias":     {"alias work='claude hello'", "prompt", []string{"work"}},
+		"a command in a string":    {"", "may not pass", []string{"nice sh -c 'claude hello'"}},
+		"a line off the record":    {"history -s claude", "did not see", []string{" nice claude"}},
+		"a line with a subshell":   {"", "cannot tell", []string{"(ulimit -n 99; claude)"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -37,6 +37,9 @@ func EffectOf(line string) (effect Effect, cause string) {
 	return effect, cause
 }
 
+// setupScript runs a worktree's set-up command in a subshell, and passes on nothing but its variables.
+const setupScript = "$HEED_SETUP_SCRIPT"
+
 // citedWords is enough for a command and the name that it sets.
 const citedWords = 2
 
@@ -70,7 +73,12 @@ func effectOfCommand(c command) Effect {
 		if at := slices.IndexFunc(c.words[1:], func(w word) bool { return !strings.HasPrefix(w.value, "-") }); at >= 0 {
 			effect = effectOfSetting(c.words[1+at].value)
 		}
-	case "source", ".", "eval", "alias", "unalias", "abbr", "function", "functions", "unfunction", "hash", "ulimit", "limit", "umask", "builtin":
+	case ".":
+		effect = SetsUnknown
+		if len(c.words) > 1 && c.words[1].value == setupScript {
+			effect = SetsChoice
+		}
+	case "source", "eval", "alias", "unalias", "abbr", "function", "functions", "unfunction", "hash", "ulimit", "limit", "umask", "builtin":
 		effect = SetsUnknown
 	}
 	return effect

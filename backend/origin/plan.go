@@ -49,12 +49,7 @@ func NewPlan(seen Sighting) Plan {
 		}
 	}
 	plan.start.After = cmp.Or(seen.After, plan.start.After)
-	if plan.start.Environment == nil {
-		plan.start.Environment = &Environment{Variables: Variables(seen.Environ)}
-		if seen.Shell != nil {
-			plan.start.Environment.Programs = seen.Shell.Programs
-		}
-	}
+	plan.start.Environment = cmp.Or(plan.start.Environment, seen.Described)
 	plan.head = []string{secret.Hide(strings.Join(plan.head, " "), seen.Environ)}
 	plan.tail = []string{secret.Hide(strings.Join(plan.tail, " "), seen.Environ)}
 	plan.start.Doubt = secret.Hide(plan.start.Doubt, seen.Environ)

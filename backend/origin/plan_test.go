@@ -35,6 +35,7 @@ var planCases = [][4]string{
 	{`cat task | claude`, `claude`, `claude --resume ID`, "which part"},
 	{`fg`, `claude hi`, `claude --resume ID`, "did not see"},
 	{`pi --api-key abc`, `pi --api-key abc`, `pi --session ID --api-key SECRET_NOT_SAVED`, "secret"},
+	{`. "$HEED_SETUP_SCRIPT"; heed_setup_succeeded && claude hi`, `claude hi`, `claude --resume ID`},
 	{`. ./box.sh && claude`, `claude`, `claude --resume ID`, "after “. ./box.sh”"},
 }
 

@@ -13,6 +13,8 @@ import (
 type Processes struct {
 	// Environ is the agent's.
 	Environ []string
+	// Described is Environ as a shell would tell it.
+	Described *Environment
 	// Launchers holds the arguments of the processes between the agent and its shell, outermost first.
 	Launchers [][]string
 	// InOtherShell is set if the agent's shell is not the one that the terminal was started with.
@@ -24,6 +26,7 @@ type Processes struct {
 // command line that this was started with, or nil if that was not the user's shell.
 func Inspect(pid, root int, shell []string) Processes {
 	found := Processes{Environ: process.Environ(pid)}
+	found.Described = Describe(found.Environ)
 	found.ShellFolder, _ = process.Cwd(root)
 	lineage := process.Lineage(pid)
 	rootAt := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == root })
