@@ -23,14 +23,14 @@ func jobsBelow(rootPID int) []*job {
 	}
 	var jobs []*job
 	infos, jobOf := map[int]process.Info{root.PID: root}, map[int]*job{}
-	if !readsCommands(root) {
+	if !agent.IsInteractiveShell(root.Argv) {
 		jobOf[root.PID] = &job{leader: root}
 		jobs = append(jobs, jobOf[root.PID])
 	}
 	for _, info := range process.Descendants(root.PID) {
 		parent, owner := infos[info.Parent], jobOf[info.Parent]
 		// What has a session of its own, such as a prompt's helper, is no job of this terminal.
-		if readsCommands(parent) && info.Group != parent.Group && info.Session == root.Session {
+		if agent.IsInteractiveShell(parent.Argv) && info.Group != parent.Group && info.Session == root.Session {
 			at := slices.IndexFunc(jobs, func(j *job) bool { return j.leader.Group == info.Group })
 			if at < 0 {
 				at, jobs = len(jobs), append(jobs, &job{leader: info, startedFrom: owner})
@@ -43,13 +43,4 @@ func jobsBelow(rootPID int) []*job {
 		}
 	}
 	return jobs
-}
-
-// readsCommands tells an interactive shell from one that runs a script. With -s, dash reads commands after those of -c.
-func readsCommands(info process.Info) bool {
-	if agent.ProgramIndex(info.Argv) != 0 || !agent.IsShell(info.Argv[0]) {
-		return false
-	}
-	options := info.Argv[1:]
-	return slices.Contains(options, "-s") || !slices.ContainsFunc(options, agent.IsCommandOption)
 }

@@ -72,7 +72,7 @@ func commandOf(info process.Info) string {
 		return launch.Provider.Name
 	}
 	words := []string{nameOf(info)}
-	if at := agent.ProgramIndex(info.Argv); at >= 0 && !readsCommands(info) {
+	if at := agent.ProgramIndex(info.Argv); at >= 0 && !agent.IsInteractiveShell(info.Argv) {
 		words = append(words, info.Argv[at+1:]...)
 	}
 	return shorten(strings.Join(words, " "))

@@ -87,3 +87,33 @@ func TestRealClaudeDiesUnderAPromptAndTheRestRunsNowhere(t *testing.T) {
 		t.Errorf("the rest of the prompt ran:\n%s", tab.Screen())
 	}
 }
+
+func TestRealClaudeIsResumedByKeyInItsSandboxWithItsOwnAccountAndServer(t *testing.T) {
+	s := newSession(t)
+	lab := s.startClaudeLab()
+	box := lab.BoxClaude()
+	tab := lab.NewTab(t)
+	w := s.openWindow()
+	first := agents.NewAnswer()
+	w.enter(box.Alias + " '" + lab.Model.Script(first.Reply) + "'")
+	tab.AwaitHeld(first)
+	tab.Finish(first)
+	before := w.Await(tab.ID, "the turn has finished", func(terminal api.Terminal) bool { return terminal.Outcome == api.OutcomeFinished })
+	box.Check()
+
+	lab.Stop()
+	lab.Daemon.Launch()
+	w.awaitColour(heldRule)
+	w.press("ctrl+shift+k")
+	w.press("ctrl+shift+Return")
+	w.Await(tab.ID, "the agent is back", func(terminal api.Terminal) bool { return terminal.Agent == "claude" })
+	tab.AwaitRest()
+	second := agents.NewAnswer()
+	w.enter(lab.Model.Script(second.Reply))
+	tab.AwaitHeld(second)
+	tab.Finish(second)
+	if after := w.Terminal(tab.ID); after.ConversationID != before.ConversationID || after.Title != before.Title {
+		t.Errorf("the terminal is %+v, and it was %+v", after, before)
+	}
+	box.Check()
+}

@@ -46,9 +46,6 @@ export class Client {
   removeWorkspace = (id: string) => this.call("DELETE", `workspaces/${id}`);
   newWorktree = (id: string, body: api.NewWorktree) =>
     this.call<api.Worktree>("POST", `workspaces/${id}/worktrees`, body);
-  unsavedWork = (id: string) => this.call<api.UnsavedWork>("GET", `workspaces/${id}/unsaved`);
-  removeWorktree = (id: string, force: boolean) =>
-    this.call("DELETE", `workspaces/${id}/worktree${force ? "?force=1" : ""}`);
   worktreeLosses = (id: string) => this.call<api.Account>("GET", `workspaces/${id}/losses`);
   removeConfirmedWorktree = (id: string, token: string) =>
     this.call("DELETE", `workspaces/${id}/worktree?confirmed=${token}`);

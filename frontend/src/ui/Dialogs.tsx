@@ -48,7 +48,7 @@ function Buttons({ action, danger, busy }: { action: string; danger?: boolean; b
 
 export function QuestionDialog({ question, agree }: { question: Question; agree(): void }) {
   const { overlays } = useHeed();
-  const { title, warning, body, items, sections = items ? [{ items }] : [], notes = [], action, danger } = question;
+  const { title, warning, body, sections = [], notes = [], action, danger } = question;
   const submit = (event: Event) => {
     event.preventDefault();
     agree();

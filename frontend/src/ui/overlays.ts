@@ -12,7 +12,6 @@ export interface Question {
   warning?: string;
   body: string;
   sections?: Section[];
-  items?: string[];
   notes?: string[];
   action: string;
   /** The action ends or deletes something, so Cancel has the keyboard. */
