@@ -531,6 +531,7 @@ export interface WorkspaceChange {
 
 /** NewWorktree asks for a branch, a worktree with its own workspace, and a terminal in it. */
 export interface NewWorktree {
+  /** Branch is a local branch, a remote's, or a new one. A tag or a commit's id is checked out with no branch. */
   branch: string;
   /** Run is a command line that starts after the set-up command. */
   run?: string;
