@@ -18,7 +18,7 @@ func Confinement(pid int) string {
 		return ""
 	}
 	facts := []string{fields[statNice]}
-	for _, name := range strings.Fields("root ns/mnt ns/net ns/pid ns/user ns/ipc ns/uts") {
+	for name := range strings.FieldsSeq("root ns/mnt ns/net ns/pid ns/user ns/ipc ns/uts") {
 		target, err := os.Readlink(procPath(pid, name))
 		if err != nil {
 			return ""

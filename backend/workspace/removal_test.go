@@ -129,7 +129,7 @@ func TestAProgramOfAnotherWorkspaceThatWorksInsideIsNamedAndEnded(t *testing.T) 
 	s.heed("workspace", "move", moved, "shop")
 	s.start(moved, "exec sleep 771")
 	visitor, resting, elsewhere := s.shell(), s.shell("--cwd", folder), s.shell()
-	s.start(visitor, "cd "+folder+"/web; exec sleep 772")
+	s.start(visitor, "time=772; cd "+folder+"/web; exec sleep $time") // a long line is shown by its start
 	s.start(elsewhere, "exec sleep 773")
 	account := s.account()
 	if len(account.Losses) != 2 || !names(account, api.LossProgram, "771") || !names(account, api.LossProgram, "772") {
