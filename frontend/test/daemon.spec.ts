@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "./support/window";
 
 test("a new window finds the same process and screen", async ({ heed }) => {
@@ -123,9 +123,12 @@ test("a newer window works with the running daemon, and offers a restart", async
 
 test("a broken settings file and a refused request each name their cause", async ({ heed, daemon, page }) => {
   await heed.open();
-  await daemon.configure({ shell: "/no/such/shell" });
+  const shell = `${daemon.home}/uninstalled-shell`;
+  symlinkSync("/bin/sh", shell);
+  await daemon.configure({ shell });
+  rmSync(shell);
   await heed.press("Control+Shift+T");
-  await expect(page.getByRole("alert").filter({ hasText: "/no/such/shell" }).first()).toBeVisible();
+  await expect(page.getByRole("alert").filter({ hasText: shell }).first()).toBeVisible();
 
   writeFileSync((await daemon.info()).configPath, "fontSize = = 3\n");
   const problem = page.getByRole("alert").filter({ hasText: "config.toml" });

@@ -14,7 +14,8 @@ export function SavedCommands() {
     const [, old] = saved.find(([other]) => other === name) ?? [];
     if (old === undefined || old === command) return true;
     const body = "A saved command already has that name. Its command line would be lost:";
-    return overlays.confirm({ title: `Replace “${name}”?`, body, items: [old], action: "Replace", danger: true });
+    const sections = [{ items: [old] }];
+    return overlays.confirm({ title: `Replace “${name}”?`, body, sections, action: "Replace", danger: true });
   };
   const add = (event: Event & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();

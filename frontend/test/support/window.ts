@@ -155,7 +155,7 @@ export class HeedWindow {
 
   /** Types a line into the dialog that is opening. */
   async answer(line: string): Promise<void> {
-    await this.dialog.locator("input").fill(line);
+    await this.dialog.locator("input, textarea").fill(line);
     await this.press("Enter");
   }
 
