@@ -43,7 +43,7 @@ export function quitAndStop(heed: Heed): Promise<void> {
     body: "Tabs, their history and parked messages come back at the next start.",
     action: "Quit",
     load: async () => withDrafts(heed, await programsToEnd(heed), heed.store.terminals.value.values()),
-    act: (token) => requireUnchanged(programsToEnd(heed), token).then(heed.bridge.QuitAndStop),
+    act: (token) => requireUnchanged(programsToEnd(heed), token).then(() => heed.bridge.QuitAndStop()),
   });
 }
 
