@@ -1,6 +1,7 @@
 package git
 
 import (
+	"crypto/rand"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -16,6 +18,8 @@ import (
 const (
 	gitlinkMode    = "160000"
 	executableMode = "100755"
+	// maxRestoredAtOnce bounds how many files' content is in memory.
+	maxRestoredAtOnce = 100
 )
 
 // blob is what git has stored for one path.
@@ -104,6 +108,28 @@ func (s *surveyor) changedFiles(c checkout) map[string]string {
 
 // onlyConverted picks the files that differ from the index only in what checking them out does, as to their line ends.
 func (c checkout) onlyConverted(names []string) (unchanged []string) {
+	var lossless, filtered []string
+	for i, filter := range c.askOfEach(names, "check-attr", "--stdin", "filter") {
+		// A filter may drop content, as the outputs of a notebook. That of Git LFS does not.
+		if strings.HasSuffix(filter, ": unspecified") || strings.HasSuffix(filter, ": lfs") {
+			lossless = append(lossless, names[i])
+		} else if !strings.Contains(names[i], "\n") { // restorable cannot pass such a name to git
+			filtered = append(filtered, names[i])
+		}
+	}
+	for i, id := range c.askOfEach(lossless, "hash-object", "--stdin-paths") {
+		if id == c.index[lossless[i]].id {
+			unchanged = append(unchanged, lossless[i])
+		}
+	}
+	for some := range slices.Chunk(filtered, maxRestoredAtOnce) {
+		unchanged = append(unchanged, c.restorable(some)...)
+	}
+	return unchanged
+}
+
+// askOfEach runs a git that prints one line for each path that it reads. It returns nothing if that fails.
+func (c checkout) askOfEach(names []string, args ...string) []string {
 	if len(names) == 0 {
 		return nil
 	}
@@ -111,30 +137,31 @@ func (c checkout) onlyConverted(names []string) (unchanged []string) {
 	for i, name := range names {
 		quoted[i] = quotePath(name)
 	}
-	git := c.git.reading(quoted)
-	ids, _ := git.lines("hash-object", "--stdin-paths")
-	filters, _ := git.lines("check-attr", "--stdin", "filter")
-	if len(ids) != len(names) || len(filters) != len(names) {
+	if answers, _ := c.git.reading(quoted).lines(args...); len(answers) == len(names) {
+		return answers
+	}
+	return nil
+}
+
+// restorable picks the files for which a checkout gives the bytes that they have.
+func (c checkout) restorable(names []string) (same []string) {
+	requests := make([]string, len(names))
+	for i, name := range names {
+		requests[i] = c.index[name].id + " " + name
+	}
+	// Git's own header gives a file's size before the filter, so it does not tell where the file ends.
+	header := rand.Text()
+	output, _ := c.git.reading(requests).output("cat-file", "--filters", "--batch="+header)
+	contents := strings.Split(output, header+"\n")[1:]
+	if len(contents) != len(names) {
 		return nil
 	}
 	for i, name := range names {
-		// A filter may drop content, as the outputs of a notebook. That of Git LFS does not.
-		isLossless := strings.HasSuffix(filters[i], ": unspecified") || strings.HasSuffix(filters[i], ": lfs")
-		if ids[i] == c.index[name].id && (isLossless || c.canRestore(name)) {
-			unchanged = append(unchanged, name)
+		if present, err := os.ReadFile(filepath.Join(c.folder, name)); err == nil && string(present)+"\n" == contents[i] {
+			same = append(same, name)
 		}
 	}
-	return unchanged
-}
-
-// canRestore reports whether checking a file out gives the bytes that it has.
-func (c checkout) canRestore(name string) bool {
-	restored, err := c.git.output("cat-file", "--filters", "--path="+name, c.index[name].id)
-	if err != nil {
-		return false
-	}
-	present, err := os.ReadFile(filepath.Join(c.folder, name))
-	return err == nil && string(present) == restored
+	return same
 }
 
 // quotePath writes a path as git reads one from a line.
