@@ -105,20 +105,6 @@ func (g *Git) TakeBack(r Removal) error {
 	return nil
 }
 
-// mergedInto returns the git folder whose HEAD has all of the branch that was made for the worktree, or nothing.
-// Git alone would also delete a branch that is merely pushed.
-func (g *Git) mergedInto(site Site) string {
-	if site.NewBranch == "" {
-		return ""
-	}
-	for _, base := range site.bases() {
-		if _, err := g.open(base, "").run("merge-base", "--is-ancestor", branchPrefix+site.NewBranch, "HEAD"); err == nil {
-			return base
-		}
-	}
-	return ""
-}
-
 // removeAll also deletes read-only folders, as in Go's module cache.
 func removeAll(path string) error {
 	if os.RemoveAll(path) == nil {

@@ -27,9 +27,11 @@ var pointerFiles = []string{
 var objectID = regexp.MustCompile(`\b([0-9a-f]{40}|[0-9a-f]{64})\b`)
 
 type commit struct {
-	// mark is "=" where git was asked for copies, and found one.
+	// mark is "=" where git was asked for copies, and found one, and "-" for a boundary.
 	mark, id, subject string
 	parents           []string
+	// remark follows the id where the commit is named.
+	remark string
 }
 
 // commits runs git log over revisions, of which those that do not exist are passed over.
@@ -61,7 +63,7 @@ func (c caller) references() (map[string]string, error) {
 
 // reflog lists the commits that references have pointed to. One with no log has none.
 func (c caller) reflog(references ...string) []string {
-	ids, _ := c.lines(slices.Concat([]string{"rev-list", "--walk-reflogs"}, references, []string{"--"})...)
+	ids, _ := c.reading(references).lines("rev-list", "--walk-reflogs", "--ignore-missing", "--stdin")
 	return ids
 }
 
@@ -98,40 +100,37 @@ func (s *surveyor) addOwnCommits(c checkout, survey *Survey) error {
 		return err
 	}
 	tips := c.privateTips()
-	keepers := append(c.git.reflog("refs/stash"), "main-worktree/HEAD")
+	// Another checkout's detached HEAD keeps nothing, since it moves on. A branch keeps all that its log names.
+	var keepers []string
+	logs := []string{"refs/stash"}
 	for name, id := range references {
-		if slices.ContainsFunc(privateRefs, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+		switch {
+		case slices.ContainsFunc(privateRefs, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 			tips = append(tips, id)
-		} else {
+		case survey.DeletesBranch && name == branchPrefix+s.site.NewBranch:
+			tips = append(tips, c.git.reflog(name)...)
+		case strings.HasPrefix(name, branchPrefix):
+			logs = append(logs, name)
+			fallthrough
+		default:
 			keepers = append(keepers, id)
 		}
 	}
-	for _, other := range worktreesOf(s.site.Repository) {
-		if other != c.gitDir {
-			keepers = append(keepers, "worktrees/"+filepath.Base(other)+"/HEAD")
-		}
-	}
-	if survey.DeletesBranch {
-		tips = append(tips, c.git.reflog(branchPrefix+s.site.NewBranch)...)
-	} else if s.site.NewBranch != "" {
-		keepers = append(keepers, c.git.reflog(branchPrefix+s.site.NewBranch)...)
-	}
-	lost, err := c.git.commits(append(tips, excluding(keepers)...))
+	lost, err := c.git.commits(slices.Concat(tips, excluding(keepers), excluding(c.git.reflog(logs...))))
 	if err != nil {
 		return err
 	}
+	head, _ := c.git.run("symbolic-ref", "--quiet", "HEAD")
+	survey.Branch = strings.TrimPrefix(head, branchPrefix)
 	var bases []string
 	for _, base := range s.site.bases() {
-		if head := s.open(base, "").resolve("HEAD"); head != "" {
-			bases = append(bases, head)
-		}
+		bases = append(bases, s.mergeTargets(base, cmp.Or(survey.Branch, s.site.NewBranch))...)
 	}
 	targets := bases
-	if head, _ := c.git.run("symbolic-ref", "--quiet", "HEAD"); head != "" {
-		survey.Branch = strings.TrimPrefix(head, branchPrefix)
+	if head != "" {
 		targets = append(slices.Clip(bases), head)
 	}
-	s.addCommits(c, c.git.withoutCopied(lost, targets))
+	s.addCommits(c, c.git.withoutReplaced(c.git.withoutCopied(lost, targets)))
 	survey.Unmerged, err = c.git.unmerged(bases, lost)
 	return err
 }
@@ -228,7 +227,7 @@ func (s *surveyor) addAllCommits(c checkout) error {
 
 func (s *surveyor) addCommits(c checkout, commits []commit) {
 	for _, commit := range commits {
-		s.add(api.LossCommit, commit.name(), commit.id[:shortHash]+c.place(), c.prefix+commit.id)
+		s.add(api.LossCommit, commit.name(), commit.id[:shortHash]+c.place()+commit.remark, c.prefix+commit.id)
 	}
 }
 

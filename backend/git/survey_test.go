@@ -33,6 +33,8 @@ func worktreeAfter(t *testing.T, script string) git.Worktree {
 func TestTheSurveyNamesWhatExistsOnlyInTheWorktree(t *testing.T) {
 	t.Parallel()
 	const page, changedPage = "web/index.html", "file: web/index.html (changed)"
+	const conflict = "save a; echo theirs > ../../shop/a; shop add a; shop commit -qm theirs; git rebase -q main || true; "
+	const resolve = "git add a; git rebase --continue; shop merge -q topic"
 	for rule, c := range map[string]struct{ script, want string }{
 		"assume-unchanged":       {"git update-index --assume-unchanged " + page + "; echo x > " + page, changedPage},
 		"skip-worktree":          {"git update-index --skip-worktree " + page + "; echo x > " + page, changedPage},
@@ -55,6 +57,16 @@ func TestTheSurveyNamesWhatExistsOnlyInTheWorktree(t *testing.T) {
 		"an empty commit":        {"git switch -q --detach; git commit -q --allow-empty -m a; shop commit -q --allow-empty -m b", "commit: a (ID)"},
 		"a merge":                {"git switch -qc other; git commit -q --allow-empty -m a; git switch -q topic; git merge -q --no-ff --no-commit other", "operation: A merge is under way"},
 		"a rebase and its stash": {"save a; echo x > a; git rebase -q --autostash --exec false HEAD~ || true", "operation: A rebase is under way; commit: On topic: autostash (ID); commit: index on topic: ID a (ID)"},
+
+		"tried in the original": {"git switch -q --detach; save a; shop switch -q --detach $(git rev-parse HEAD)", "commit: a (ID)"},
+		"amended over":          {"save a; echo b > a; git commit -qa --amend -m a; shop merge -q topic", "commit: a (ID, an earlier version from before an amend)"},
+		"amended, then reset":   {"save a; git commit -q --amend -m b; git reset -q --hard HEAD~", "commit: b (ID)"},
+		"a binary amended over": {`printf '\0a' > a; git add a; git commit -qm a; printf '\0b' > a; git commit -qa --amend -m a; shop merge -q topic`, "commit: a (ID, an earlier version from before an amend)"},
+		"resolved away":         {conflict + "echo theirs, changed > a; " + resolve, "commit: a (ID, an earlier version from before a rebase)"},
+
+		"nothing: amended with more":  {"save a; echo b >> a; git commit -qa --amend -m b; shop merge -q topic", ""},
+		"nothing: resolved with both": {conflict + "printf 'theirs\\na\\n' > a; " + resolve, ""},
+		"nothing: in a branch's log":  {"git switch -qc old; save a; echo b > a; git commit -qa --amend -m a", ""},
 
 		"a submodule's file":     {"git config submodule.lib.ignore all; lib; echo x > code; touch new", "file: lib/code (changed); file: lib/new"},
 		"a submodule's commit":   {"lib; save a; cd ..; git commit -qam Bump; shop merge -q topic", "commit: a (ID in lib)"},
@@ -112,5 +124,18 @@ func TestTheSurveyRunsNoProgramThatANestedRepositoryNames(t *testing.T) {
 	survey(t, tree)
 	if files := gittest.Script(t, tree.Root, "ls x"); files != "a" {
 		t.Errorf("the folder holds %q", files)
+	}
+}
+
+func TestFilteredFilesDoNotCostAGitEach(t *testing.T) {
+	t.Parallel()
+	tree := worktreeAfter(t, `git config filter.f.clean 'tr a-z A-Z'; git config filter.f.smudge 'echo $PPID >> ../gits; tr A-Z a-z'
+		echo '*.txt filter=f' > .gitattributes; for n in 1 2 3 4 5 6 'a b'; do echo text $n > "$n.txt"; done
+		git add .; git commit -qm Filtered; echo Text 3 > 3.txt`)
+	if got := texts(survey(t, tree)); got != "file: 3.txt (changed)" {
+		t.Errorf("got %s", got)
+	}
+	if gits := gittest.Script(t, tree.Root, "sort -u ../gits | wc -l"); gits != "1" {
+		t.Errorf("%s gits ran the filter", gits)
 	}
 }

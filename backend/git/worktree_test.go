@@ -161,6 +161,23 @@ func TestABranchThatIsCheckedOutElsewhereOutlivesItsWorktree(t *testing.T) {
 	}
 }
 
+func TestABranchThatIsOnlyTriedOutIsNotMerged(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{"", "git update-ref refs/remotes/origin/topic topic", "git commit -q --allow-empty -m More"} {
+		root := gittest.Repository(t)
+		tree := addWorktree(t, root, "topic")
+		gittest.Commit(t, tree.Root, "a", "Unmerged")
+		gittest.Script(t, root, "git switch -q --detach topic; "+script)
+		if found := survey(t, tree); found.DeletesBranch || !slices.Equal(found.Unmerged, []string{"Unmerged"}) {
+			t.Errorf("after %q the survey is %+v", script, found)
+		}
+		removeWorktree(t, tree)
+		if left := gittest.Run(t, root, "branch", "--list", "topic"); left != "topic" {
+			t.Errorf("after %q the branch is gone", script)
+		}
+	}
+}
+
 func TestAFolderThatIsNoLongerHeedsWorktreeIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	for _, script := range []string{

@@ -66,6 +66,8 @@ var steps = []string{
 	"git push origin HEAD:refs/heads/pushed-$N",
 	"git -C $SHOP merge topic",
 	"git submodule deinit -f lib",
+	"save; git -C $SHOP switch --detach $(git rev-parse HEAD)",
+	"save; echo other > saved-$N; git commit -a --amend -m Replaced",
 }
 
 var work = regexp.MustCompile(`work-\d+-`)
@@ -144,6 +146,9 @@ func TestRemovalLosesNothingThatItDidNotName(t *testing.T) {
 			place, step := rapid.SampledFrom(places).Draw(r, "place"), rapid.SampledFrom(steps).Draw(r, "step")
 			script += fmt.Sprintf("(N=%d W=work-%[1]d-; %s || exit; F=$(git ls-files | grep -e code -e html -e saved | head -1); : ${F:=none}; %s)\n", n, place, step)
 		}
+		if rapid.Bool().Draw(r, "the branch is being tried out") {
+			script += "git -C $SHOP switch --detach topic\n"
+		}
 		s.root = gittest.WithSubmodule(t)
 		s.id = s.heed("workspace", "add", s.root)
 		_, folder := s.worktree("topic")
@@ -153,6 +158,8 @@ func TestRemovalLosesNothingThatItDidNotName(t *testing.T) {
 		if status := s.confirm(account); status != http.StatusNoContent || exists(folder) {
 			t.Fatalf("the removal answered %d after:\n%s", status, script)
 		}
+		// The user goes back to their branch, and what only a detached HEAD held goes with its log.
+		gittest.Script(t, s.root, "git switch -q --force main; rm .git/logs/HEAD")
 		after := takeCensus(t, filepath.Dir(s.root), folder)
 		for _, piece := range slices.Sorted(maps.Keys(before)) {
 			if after[piece] != nil {
