@@ -49,6 +49,15 @@ func (f *findings) addStray(name string) {
 	}
 }
 
+// addStraysAt notes each statement at or below a key that has a fault, but for its table's good entries. Any may hide a setting.
+func (f *findings) addStraysAt(d *document, key string, entries map[string]string) {
+	for _, at := range d.statements {
+		if _, isGood := entries[at.entry()]; at.path[0] == key && !isGood {
+			f.addStray(strings.Join(at.path, "."))
+		}
+	}
+}
+
 func (f *findings) report(d *document, at statement, fault error) {
 	if len(f.faults) < maxFaults {
 		f.faults = append(f.faults, fmt.Errorf("line %d: %w", d.lineOf(at), fault))
@@ -59,6 +68,7 @@ func (f *findings) report(d *document, at statement, fault error) {
 func (d *document) decode() *findings {
 	f := newFindings()
 	if err := d.checkVersion(); err != nil {
+		f.addStraysAt(d, versionKey, nil)
 		f.faults = append(f.faults, err)
 	}
 	seen := map[string]bool{versionKey: true}
@@ -92,10 +102,14 @@ func (f *findings) read(d *document, at statement, s setting) {
 	misfits, err := d.load(s)
 	if err != nil {
 		f.doubted[s.key] = true
+		f.addStraysAt(d, s.key, nil)
 		f.report(d, at, d.refuse(at, err))
 		return
 	}
 	f.given[s.key] = true
+	if entries, _ := reflect.TypeAssert[map[string]string](s.field); len(misfits) > 0 {
+		f.addStraysAt(d, s.key, entries)
+	}
 	for _, name := range misfits {
 		f.addStray(s.key + "." + name)
 		exact := d.entryOr(at, name)
@@ -105,8 +119,8 @@ func (f *findings) read(d *document, at statement, s setting) {
 		f.report(d, d.entryOr(at, found.entry), found)
 	}
 	switch s.key {
-	case "commands":
-		f.questionCommands(d)
+	case "commands", "keys":
+		f.questionEntries(d, s)
 	case "hooksExcept":
 		if err := checkAgents(f.settings.HooksExcept); err != nil {
 			f.doubted[s.key] = true
@@ -115,13 +129,21 @@ func (f *findings) read(d *document, at statement, s setting) {
 	}
 }
 
-// questionCommands reports a saved command that reads like a setting. It may be either, so it stays a command.
-func (f *findings) questionCommands(d *document) {
-	for _, name := range Names() {
-		at, found := d.first("commands", name)
-		_, isCommand := f.settings.Commands[name]
-		if found && isCommand && at.depth == 1 && strings.HasPrefix(d.text[at.start:], name) {
-			f.addStray("commands." + name)
+// questionEntries reports a table's entry that reads like a setting. It may be either, so it stays an entry.
+func (f *findings) questionEntries(d *document, table setting) {
+	entries, _ := reflect.TypeAssert[map[string]string](table.field)
+	names := Names()
+	for _, at := range d.statements {
+		name := at.path[len(at.path)-1]
+		_, isEntry := entries[at.entry()]
+		isBareName := at.depth == len(at.path)-1 && strings.HasPrefix(d.text[at.start:], name)
+		if at.path[0] != table.key || !isEntry || !isBareName || !slices.Contains(names, name) {
+			continue
+		}
+		f.addStray(strings.Join(at.path, "."))
+		if table.key == "keys" {
+			f.report(d, at, d.refuse(at, entryError{name}))
+		} else {
 			f.report(d, at, fmt.Errorf("below [commands], %s is a saved command; %w, or write %q in quotes to keep it as one", name, entryError{name}, name))
 		}
 	}
@@ -164,6 +186,12 @@ func (d *document) entryOr(at statement, entry string) statement {
 func (d *document) refuse(at statement, fix error) error {
 	if entry, ok := errors.AsType[entryError](fix); ok && slices.Contains(Names(), entry.name) {
 		return fmt.Errorf("%s has no effect below [%s]; %w", entry.name, at.path[0], fix)
+	}
+	if key := at.path[0]; at.isHeader && len(at.path) == 1 {
+		if key == "commands" || key == "keys" {
+			return fmt.Errorf(`write [%s] with single brackets, below all other settings, and each entry as name = "text"`, key)
+		}
+		return fmt.Errorf("%s is a setting, not a table; write it as %[1]s = value, with no brackets around its name", key)
 	}
 	return invalid(excerpt(strings.Join(at.path, ".")), d.valueText(at), fix)
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -152,7 +153,8 @@ func (f *File) checkPresent(content store.Content, last Reading) error {
 		return checkLinks(f.path)
 	}
 	heldSomething := last.Err != nil || !reflect.DeepEqual(last.Settings, Defaults())
-	if len(content.Data) == 0 && heldSomething {
+	isEmpty := strings.TrimSpace(strings.TrimPrefix(string(content.Data), byteOrderMark)) == ""
+	if isEmpty && heldSomething {
 		return fmt.Errorf("%s is empty; put its text back, or delete it to get the defaults", f.path)
 	}
 	return nil

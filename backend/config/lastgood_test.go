@@ -51,6 +51,12 @@ func TestNoFaultChangesTheLastGoodSettingsEvenOverRestarts(t *testing.T) {
 		`line 6: titleProvider cannot be "OpenAI"`:         replacing("openai", "OpenAI"),
 		"line 7: saveScrollback has no effect below":       writing(strings.Replace(careful, slid, "", 1) + "[commands]\n" + slid),
 		"line 1: there is no table [general]":              writing("[general]\n" + careful),
+		"line 1: write [commands] with single brackets":    writing("[[commands]]\nname = 'plan'\n" + careful),
+		"line 1: write [keys] with single brackets":        writing("[[keys]]\n" + careful),
+		"line 1: theme is a setting, not a table":          writing("[theme]\n" + careful),
+		"line 1: version is a setting, not a table":        writing("[version]\n" + careful),
+		"line 1: sound cannot be":                          writing("sound = '''\n" + careful + "'''"),
+		"is empty;":                                        writing("\ufeff \r\n"),
 		"is empty":                                         writing(""),
 		"not a regular file":                               func(path string) error { return errors.Join(os.Remove(path), os.Mkdir(path, 0o700)) },
 		"is a link to gone/heed.toml":                      func(path string) error { return errors.Join(os.Remove(path), os.Symlink("gone/heed.toml", path)) },
@@ -124,6 +130,8 @@ func TestWithNoLastGoodSettingsWhatAMistakeHidesIsAGuess(t *testing.T) {
 		{"scrollback = 60,000", "scrollback", "cuts no history"},
 		{"scrolback = 60000", "scrollback", "cuts no history"},
 		{"saveScrollback = no", "saveScrollback", "neither saves nor deletes"},
+		{"[[keys]]\nsaveScrollback = false", "saveScrollback", "neither saves nor deletes"},
+		{"[[commands.list]]\nscrollback = 60000", "scrollback", "cuts no history"},
 		{"[keys]\nsaveScrolback = false", "saveScrollback", "neither saves nor deletes"},
 		{"saveScrollback = false\nhooksExcept = [", "saveScrollback", "neither saves nor deletes"},
 		{strings.Repeat("what\n", 2*maxSkippedLines), "saveScrollback", "neither saves nor deletes"},
@@ -214,6 +222,20 @@ func TestASyntaxErrorBlamesTheLineToMend(t *testing.T) {
 	}
 }
 
+func TestAdviceNeverOffersAnotherValueThanTheUsers(t *testing.T) {
+	for text, advice := range map[string]string{
+		"saveScrollback = False": "write it as saveScrollback = false",
+		"autoTitle = yes":        "write it as autoTitle = true",
+		"titleProvider = openai": `write it as titleProvider = "openai"`,
+		"hooksExcept = [codex]":  `write it as hooksExcept = ["codex"]`,
+		"scrollback = 60k":       "use a whole number from 0 to 200000, without quotes or a unit",
+		"saveScrollback = flase": "use true or false",
+		"shell = ":               "name = value",
+	} {
+		wantError(t, second(parse(text)), advice)
+	}
+}
+
 func TestAPlainMistakeInTheFileAppliesAndIsReportedButIsRefusedAsAChange(t *testing.T) {
 	for _, c := range []struct{ text, patch, cause string }{
 		{"darkPalette = 'nrod'", `{"darkPalette": "nrod"}`, `"nord"`},
@@ -238,6 +260,15 @@ func TestASettingBelowATableIsReportedAndCostsNoEntry(t *testing.T) {
 	}
 	if must(t, o.update(`{"keys": {"a": "F1"}}`)); !strings.Contains(o.text(), "editor = 'vim'") {
 		t.Errorf("changing a key deleted a line:\n%s", o.text())
+	}
+}
+
+func TestATextSettingBelowANestedTableKeepsItsValue(t *testing.T) {
+	for _, header := range []string{"[keys.tab]", "[commands.plan]"} {
+		o := openText(t, careful).restart(replacing("titleProvider", header+"\ntitleProvider"))
+		if wantError(t, o.Err(), "line 7", "move titleProvider above"); o.Settings().TitleProvider != "openai" {
+			t.Errorf("%s gave %+v", header, o.Settings())
+		}
 	}
 }
 

@@ -3,15 +3,20 @@ package config
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"heed/backend/api"
 )
 
 // maxSkippedLines bounds the work on a file that is wrong throughout, since each one costs a parse.
 const maxSkippedLines = 30
+
+const generalFix = `write each setting as name = value, with text in "quotes"`
 
 var (
 	// statementStart matches a line that begins a setting or a table, and so continues no list.
@@ -87,7 +92,7 @@ func missingClose(opening, blamed string, below []string) string {
 }
 
 func syntaxFix(source, cause string) string {
-	key, value, hasValue := strings.Cut(source, "=")
+	key, value, _ := strings.Cut(source, "=")
 	value, _, _ = strings.Cut(value, "#")
 	value = strings.TrimSpace(value)
 	switch {
@@ -110,11 +115,26 @@ func syntaxFix(source, cause string) string {
 	case strings.HasPrefix(value, "[") && !strings.Contains(value, "]"):
 		return "add the missing ]"
 	}
-	defaults := Defaults()
-	if s, err := find(&defaults, strings.TrimSpace(key)); err == nil && hasValue {
-		return fmt.Sprintf("write it like %s = %s", s.key, render(s.field.Interface()))
+	if s, err := find(new(api.Settings), strings.TrimSpace(key)); err == nil && value != "" {
+		return valueFix(s, value)
 	}
-	return `write each setting as name = value, with text in "quotes"`
+	return generalFix
+}
+
+// valueFix writes out the value that the user meant, or else says what the setting takes. It offers no other value, which might be copied.
+func valueFix(s setting, written string) string {
+	meant := strings.Trim(written, `"'`)
+	if s.field.Kind() == reflect.Slice {
+		meant = strings.NewReplacer(`"`, " ", "'", " ").Replace(written)
+	}
+	if err := s.assign(typedValue(s.field.Kind(), meant)); err != nil {
+		return err.Error()
+	}
+	line := s.key + " = " + render(s.field.Interface())
+	if excerpt(line) != line || s.field.Kind() == reflect.String && strings.ContainsAny(meant, `"'`) {
+		return generalFix
+	}
+	return "write it as " + line
 }
 
 // salvage reads what it can of a file with syntax errors, by passing over the lines
