@@ -19,7 +19,37 @@ __heed_mark_prompt() {
 
 # The marks with a key tell Heed that this shell, and no other, is at its prompt or runs a line.
 __heed_tell() { builtin printf '\e]7771;%s;%s\a' "$__heed_key" "$1" >|/dev/tty; }
-__heed_report() { HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=${1-} HEED_SHELL_STALE=${2-} "$__heed_program" shell-report 2>/dev/null; }
+__heed_report() {
+  __heed_define "${1-} $__heed_offer" 2>/dev/null |
+    HEED_SHELL_DEFINES=1 HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=${1-} HEED_SHELL_STALE=${2-} "$__heed_program" shell-report 2>/dev/null
+}
+
+# Prints what the words of a text mean here, and the words of those meanings in turn, as origin.DescribeShell reads it.
+# It runs in a pipe, so it leaves nothing behind.
+__heed_offer=${HEED_SHELL_OFFER-}
+builtin unset HEED_SHELL_OFFER
+__heed_define() {
+  builtin set -f +eu
+  __heed_seen=' ' __heed_left=50 IFS=$' \t\n;&|()<>{}[]"\'`$=\\:!#%/'
+  builtin printf 'limits\0\0' && builtin ulimit -a && builtin umask
+  for (( ; $# && __heed_left; __heed_left--)); do
+    for __heed_word in $1; do
+      if [[ -z $__heed_word || $__heed_seen == *" $__heed_word "* ]]; then continue; fi
+      if [[ ${BASH_ALIASES[$__heed_word]-} ]]; then
+        builtin set -- "$@" "${BASH_ALIASES[$__heed_word]}"
+        builtin printf '\0alias\0%s\0%s' "$__heed_word" "${!#}" && __heed_seen+="$__heed_word "
+      fi
+      if builtin declare -F -- "$__heed_word" >/dev/null; then
+        builtin set -- "$@" "$(builtin declare -f -- "$__heed_word")"
+        builtin printf '\0function\0%s\0%s' "$__heed_word" "${!#}" && __heed_seen+="$__heed_word "
+      fi
+      if [[ $__heed_word != *[![:alnum:]_]* && $__heed_word != [0-9]* && ${!__heed_word+set} ]]; then
+        builtin printf '\0variable\0%s\0' "$__heed_word" && builtin declare -p -- "$__heed_word"
+      fi
+    done
+    builtin shift
+  done
+}
 
 __heed_tell_prompt() {
   builtin local status=$? kind=bare-prompt start='${__heed_key:+$(__heed_tell_line)}'

@@ -17,8 +17,34 @@ if set -q HEED_SHELL_KEY
     function __heed_report
         set -lx HEED_SHELL_KEY $__heed_key
         set -lx HEED_SHELL_LINE "$argv"
+        set -lx HEED_SHELL_DEFINES 1
         # In a substitution it is no job, so the shell keeps the terminal.
-        test -x $__heed_program; and set -l nothing ($__heed_program shell-report 2>/dev/null)
+        test -x $__heed_program; and set -l nothing (__heed_define "$argv $__heed_offer" 2>/dev/null | $__heed_program shell-report 2>/dev/null)
+    end
+
+    # Prints what the words of a text mean here, and the words of those meanings in turn, as origin.DescribeShell reads it.
+    set -g __heed_offer $HEED_SHELL_OFFER
+    set -e HEED_SHELL_OFFER
+    function __heed_define
+        printf 'limits\0\0'; ulimit -a; umask
+        set -l __heed_seen
+        while set -q argv[1]; and not set -q __heed_seen[50]
+            for __heed_word in (string match -ra -- '\w[\w.+-]*' $argv[1])
+                contains -- $__heed_word $__heed_seen; and continue
+                functions -q -- $__heed_word; or continue
+                set -a __heed_seen $__heed_word
+                # Fish's own functions are the same in every shell.
+                string match -qr -- "^(embedded:|\Q$__fish_data_dir\E/functions/)" (functions --details -- $__heed_word); and continue
+                set -a argv (functions -- $__heed_word | string match -rv '^\s*#' | string collect)
+                printf '\0function\0%s\0%s' $__heed_word $argv[-1]
+            end
+            for __heed_word in (string match -ra -- '(?<=\$)\w+' $argv[1])
+                if set -qg $__heed_word; or set -qU $__heed_word
+                    printf '\0variable\0%s\0%s' $__heed_word "$$__heed_word"
+                end
+            end
+            set -e argv[1]
+        end
     end
     function __heed_tell_prompt --on-event fish_prompt --on-event fish_cancel
         set -l code $status
