@@ -212,3 +212,53 @@ func TestALineThatThePtyWouldCutShortIsNotRun(t *testing.T) {
 	line := "echo " + strings.Repeat("x", 5000)
 	awaitUnsent(t, d, d.Open(api.NewTerminal{Run: line}), line, "longer")
 }
+
+func TestALineNeverJoinsTextThatTheShellPutAtThePrompt(t *testing.T) {
+	t.Parallel()
+	bash, zsh, fish := shellKits[0], shellKits[1], shellKits[3]
+	for name, test := range map[string]struct {
+		kit           shellKit
+		startUp, keys string
+	}{
+		"zsh's histverify":  {zsh, "setopt histverify", "!!:s/old/new/\r"},
+		"bash's histverify": {bash, "shopt -s histverify", "!!:s/old/new/\r"},
+		"print -z":          {zsh, "", "print -z touch n''ew\r"},
+		"a zsh widget":      {zsh, "pick() { read -k; BUFFER='touch new'; for f in $precmd_functions; do $f; done }; zle -N pick; bindkey ^T pick", "\x14\r"},
+		"zle-line-init":     {zsh, "zle-line-init() { BUFFER=$next; next= }; zle -N zle-line-init", "next=touch\\ n''ew\r"},
+		"commandline":       {fish, "", "commandline touch\\ n''ew\r"},
+		"a fish binding":    {fish, `bind \ct 'head -c1 >/dev/null </dev/tty; commandline "touch new"; emit fish_prompt'`, "\x14\r"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := test.kit.start(t, test.startUp)
+			id := d.Open(api.NewTerminal{Run: "test -e old || sleep 600; touch ran"})
+			d.Await(id, "the line runs", func(terminal api.Terminal) bool { return terminal.Program == "sleep" })
+			d.Stop()
+			d.Launch()
+			d.Type(id, "touch old\r")
+			awaitFile(t, d.Home+"/old", true)
+			testkit.Eventually(t, "the prompt is back", func() bool { return strings.HasSuffix(strings.TrimSpace(d.Screen(id)), testkit.Prompt) })
+			d.Type(id, test.keys)
+			d.AwaitText(id, "touch new")
+			awaitRunning(d, id, false)
+			if err := d.Client.Rerun(t.Context(), id); err == nil {
+				d.Await(id, "the line is given up", func(terminal api.Terminal) bool { return terminal.Unsent != "" || strings.Contains(d.Screen(id), "newtest") })
+			}
+			if screen := d.Screen(id); !strings.HasSuffix(strings.TrimSpace(screen), "touch new") {
+				t.Fatalf("the text did not stay as it was:\n%s", screen)
+			}
+			d.Type(id, "\x03")
+			testkit.Eventually(t, "the line is taken", func() bool { return d.Client.Rerun(t.Context(), id) == nil || d.Terminal(id).Rerun == "" })
+			awaitFile(t, d.Home+"/ran", true)
+		})
+	}
+}
+
+func TestALineWaitsForAQuestionFromAPromptHook(t *testing.T) {
+	t.Parallel()
+	d := shellKits[1].start(t, `ask() { (($+answer)) || vared -c -p 'update? ' answer }; precmd_functions+=(ask)`)
+	id := d.Open(api.NewTerminal{Run: "touch ran-$answer"})
+	d.Await(id, "it shows that the line waits", func(terminal api.Terminal) bool { return terminal.Rerun != "" })
+	d.Type(id, "no\r")
+	awaitFile(t, d.Home+"/ran-no", true)
+}

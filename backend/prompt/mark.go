@@ -25,7 +25,9 @@ const (
 	markPrompt = "prompt"
 	// markBarePrompt is markPrompt from a shell that prints no markRun.
 	markBarePrompt = "bare-prompt"
-	markRun        = "run"
+	// markFilledPrompt is markPrompt with text on the line, which the shell itself may have put there.
+	markFilledPrompt = "filled-prompt"
+	markRun          = "run"
 	// markEnd says that a line is done, and that no more marks will come.
 	markEnd = "end"
 	// markReport holds a part of the report that belongs to the next mark of another kind.

@@ -58,6 +58,8 @@ type Shell struct {
 	// Stray is the last character of such keys, if a program may have taken them. Only the screen can tell.
 	Stray string
 
+	// filled is set if the shell has said that this prompt has text on its line, which no key need account for.
+	filled         bool
 	draft, entered draft
 	report         []byte
 }
@@ -66,7 +68,7 @@ type Shell struct {
 func NewShell() Shell { return Shell{Key: rand.Text(), Code: UnknownCode} }
 
 // HasDraft reports whether something may be typed at the prompt, leaving Stray aside.
-func (s *Shell) HasDraft() bool { return !s.draft.isEmpty() }
+func (s *Shell) HasDraft() bool { return s.filled || !s.draft.isEmpty() }
 
 // Mark takes the body of an OSC 7771 sequence. It ignores one that is not this shell's.
 func (s *Shell) Mark(body string, now time.Time) {
@@ -84,8 +86,8 @@ func (s *Shell) Mark(body string, now time.Time) {
 	told := readReport(s.report)
 	s.report, s.Environment = nil, cmp.Or(told.Environment, s.Environment)
 	switch kind {
-	case markPrompt, markBarePrompt:
-		s.Bare = kind == markBarePrompt
+	case markPrompt, markBarePrompt, markFilledPrompt:
+		s.Bare, s.filled = kind == markBarePrompt, kind == markFilledPrompt
 		s.rest(text, now)
 	case markRun:
 		s.start(told)
@@ -147,10 +149,10 @@ func (s *Shell) press(key byte, canonical bool) {
 		s.enter()
 	case keyCancel:
 		// The keys may have opened some picker, which only the shell's next prompt proves closed.
-		if s.Phase == Resting && !s.draft.isEmpty() {
+		if s.Phase == Resting && s.HasDraft() {
 			s.Phase = Entered
 		}
-		s.draft, s.Stray = draft{}, ""
+		s.draft, s.Stray, s.filled = draft{}, "", false
 	case keyEnd, keySuspend, keyQuit:
 		if canonical {
 			s.draft = draft{}
@@ -163,7 +165,7 @@ func (s *Shell) press(key byte, canonical bool) {
 func (s *Shell) enter() {
 	s.forgetEntered()
 	if s.Phase == Resting {
-		if s.Stray == "" {
+		if s.Stray == "" && !s.filled {
 			s.entered = s.draft
 		}
 		s.Phase, s.TypedAhead = Entered, false

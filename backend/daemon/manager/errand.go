@@ -155,6 +155,10 @@ func (w *promptWait) look(now time.Time) (keys string, err error) {
 	if !w.isSettled(&seen, now) {
 		return "", nil
 	}
+	// The monitor may not yet have seen a command that was typed ahead, and dash marks none.
+	if w.Terminal.ForegroundGroup() != w.Terminal.PID() {
+		return "", nil
+	}
 	if seen.Stray != "" && strings.HasSuffix(beforeCursor(w.Terminal.Screen()), seen.Stray) {
 		return "", errDraft
 	}

@@ -52,7 +52,7 @@ __heed_define() {
 }
 
 __heed_tell_prompt() {
-  builtin local status=$? kind=bare-prompt start='${__heed_key:+$(__heed_tell_line)}'
+  builtin local status=$? kind=bare-prompt start='${__heed_key:+$({ __heed_tell_line; } 2>/dev/null)}'
   if [[ -z ${__heed_history+set} ]]; then : "$(__heed_report)"; fi
   __heed_history=${HISTCMD-}
   if ((__heed_version >= 404)) && builtin shopt -q promptvars; then
@@ -87,13 +87,19 @@ elif [[ $__heed_files == rc ]]; then
   if [[ -r /etc/bash.bashrc ]]; then builtin source /etc/bash.bashrc; fi
   if [[ -r ~/.bashrc ]]; then builtin source ~/.bashrc; fi
 fi
+__heed_status=$?
 
 if [[ -n $__heed_cli && $PATH != "$__heed_cli":* ]]; then PATH=$__heed_cli:$PATH; fi
 builtin unset __heed_cli __heed_files
 __heed_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 # From 5.1 each element of the array sees the last command's own status, so the user's are undisturbed.
+# The error output is where `set -x` would show Heed's commands.
 if ((__heed_version >= 501)); then
-  PROMPT_COMMAND=("${PROMPT_COMMAND[@]:-}" __heed_mark_prompt ${__heed_key:+__heed_tell_prompt})
+  PROMPT_COMMAND=("${PROMPT_COMMAND[@]:-}" '{ __heed_mark_prompt; } 2>/dev/null' ${__heed_key:+'{ __heed_tell_prompt; } 2>/dev/null'})
 else
-  PROMPT_COMMAND=${PROMPT_COMMAND-}$'\n''${__heed_key:+__heed_tell_prompt}'
+  PROMPT_COMMAND=${PROMPT_COMMAND-}$'\n''{ ${__heed_key:+__heed_tell_prompt}; } 2>/dev/null'
 fi
+
+# The first prompt shows how the user's own files ended.
+__heed_end() { builtin return "$__heed_status"; }
+__heed_end && :

@@ -46,11 +46,20 @@ if set -q HEED_SHELL_KEY
             set -e argv[1]
         end
     end
-    function __heed_tell_prompt --on-event fish_prompt --on-event fish_cancel
+    function __heed_tell_prompt --on-event fish_prompt
         set -l code $status
         set -q __heed_prompted; or __heed_report
         set -g __heed_prompted
-        __heed_tell "prompt;$code"
+        # A command may have left text for this prompt with `commandline`.
+        set -l text (commandline)
+        if test -n "$text"
+            __heed_tell "filled-prompt;$code"
+        else
+            __heed_tell "prompt;$code"
+        end
+    end
+    function __heed_tell_cleared --on-event fish_cancel
+        __heed_tell "prompt;$status"
     end
     function __heed_tell_line --on-event fish_preexec
         __heed_report $argv[1]
