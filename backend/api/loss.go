@@ -26,8 +26,11 @@ type Loss struct {
 
 // Account is all that an action would end or delete.
 type Account struct {
+	// Losses has the gravest kinds first.
 	Losses []Loss `json:"losses"`
-	// Notes say what stays, where the user might fear for it.
+	// Terminals holds the ids of the terminals that removing a worktree would close.
+	Terminals []string `json:"terminals,omitempty"`
+	// Notes say what else would happen, and what stays where the user might fear for it.
 	Notes []string `json:"notes,omitempty"`
 	// Token stands for exactly these losses. An action that is given it as
 	// ?confirmed=TOKEN is refused with status 412 once they have changed.

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
-	"sync"
 
 	"heed/backend/api"
 	"heed/backend/daemon/manager"
@@ -22,14 +20,11 @@ type workspaces struct {
 	terminals *manager.Manager
 	git       *git.Git
 	branches  *git.Watcher
-	// changingWorktrees keeps two requests from picking the same folder, or meeting in git's locks.
-	changingWorktrees sync.Mutex
-	// attempt is guarded by it too.
-	attempt attempt
+	turns     turns
 }
 
 func (d *Daemon) startWorkspaces() {
-	registry, err := workspace.Open(filepath.Join(d.paths.State, "workspaces.json"), func(list []api.Workspace) {
+	registry, err := workspace.Open(workspace.FileIn(d.paths), func(list []api.Workspace) {
 		d.feed.Publish(api.Event{Type: api.EventWorkspaces, Workspaces: list})
 	})
 	d.problems.set("load-workspaces", err)

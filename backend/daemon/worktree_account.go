@@ -1,12 +1,12 @@
 package daemon
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
 	"heed/backend/git"
 	"heed/backend/loss"
 )
@@ -20,25 +20,26 @@ const (
 
 // stock is all that removing a worktree would take, at one moment.
 type stock struct {
-	survey git.Survey
-	// entries are the terminals that would close.
-	entries               []*manager.Entry
+	survey                git.Survey
+	programs              programs
 	inTerminals, inFolder []loss.Item
 }
 
-func (r *remover) takeStock() (stock, error) {
-	survey, err := r.git.Survey(r.site)
+// takeStock fails if ctx has ended by the time that it is done.
+func (r *remover) takeStock(ctx context.Context) (stock, error) {
+	survey, err := r.git.Until(ctx).Survey(r.site)
 	if err != nil {
 		return stock{}, err
 	}
-	s := stock{survey: survey, entries: r.terminalsToClose()}
+	s := stock{survey: survey, programs: r.findPrograms()}
 	for _, found := range survey.Losses {
 		s.inFolder = append(s.inFolder, loss.Item{Loss: found.Loss, Identity: found.Identity})
 	}
-	for _, entry := range s.entries {
+	for _, entry := range s.programs.entries {
 		s.inTerminals = append(s.inTerminals, r.lossesOf(entry)...)
 	}
-	return s, nil
+	s.inTerminals = append(s.inTerminals, loss.LeftRunning(s.programs.strays)...)
+	return s, context.Cause(ctx)
 }
 
 func (s stock) token() string {
@@ -57,7 +58,7 @@ func (s stock) covers(later stock) bool {
 // risks names the losses and the unmerged commits in one phrase, which is empty if there are none.
 func (s stock) risks() string {
 	var texts, risks []string
-	for _, item := range slices.Concat(s.inTerminals, s.inFolder) {
+	for _, item := range loss.Account(slices.Concat(s.inTerminals, s.inFolder)).Losses {
 		texts = append(texts, item.Text)
 	}
 	if len(texts) > 0 {
@@ -77,17 +78,21 @@ func someOf(texts []string) string {
 }
 
 func (r *remover) account() (api.Account, error) {
-	stock, err := r.takeStock()
+	stock, err := r.takeStock(r.asked)
 	if err != nil {
 		return api.Account{}, err
 	}
 	account := loss.Account(slices.Concat(stock.inTerminals, stock.inFolder))
 	account.Token = stock.token()
-	account.Notes = r.notes(stock.survey)
+	account.Notes = r.notes(stock)
+	for _, entry := range stock.programs.entries {
+		account.Terminals = append(account.Terminals, entry.ID)
+	}
 	return account, nil
 }
 
-func (r *remover) notes(survey git.Survey) (notes []string) {
+func (r *remover) notes(stock stock) (notes []string) {
+	survey := stock.survey
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	if survey.MovedTo != "" {
 		note("The worktree was moved to %s. It stays there with its branch and its tabs, and only the workspace goes.", survey.MovedTo)
@@ -106,15 +111,23 @@ func (r *remover) notes(survey git.Survey) (notes []string) {
 	} else if len(survey.Unmerged) > 0 {
 		note("The repository keeps what is not merged: %s", someOf(survey.Unmerged))
 	}
-	if others := r.programsOutsideHeed(); len(others) > 0 {
-		note("These work in the folder but not in a tab of Heed's, and keep running: %s", someOf(others))
+	if survey.DeletesBranch {
+		note("The branch %s is merged, and is deleted too.", survey.NewBranch)
+	}
+	for _, other := range r.registry.List() {
+		if other.ID != r.record.ID && survey.Folder != "" && git.Within(survey.Folder, other.Folder) {
+			note("The workspace %s stays, but its folder is deleted with the worktree.", other.Name)
+		}
+	}
+	if others := stock.programs.others; len(others) > 0 {
+		note("These work in the folder, belong to no open tab, and keep running: %s", someOf(others))
 	}
 	return notes
 }
 
 // unsaved is the part of the account that is about files which git does not ignore, and about commits.
 func (r *remover) unsaved() (api.UnsavedWork, error) {
-	survey, err := r.git.Survey(r.site)
+	survey, err := r.git.Until(r.asked).Survey(r.site)
 	work := api.UnsavedWork{Uncommitted: []string{}, Unmerged: append([]string{}, survey.Unmerged...)}
 	for _, found := range survey.Losses {
 		switch found.Kind {

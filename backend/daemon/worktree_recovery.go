@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -20,7 +21,7 @@ func (d *Daemon) finishWorktrees() {
 	d.onStop(running.Wait)
 	d.onRestored(func() {
 		for _, change := range w.registry.Unfinished() {
-			problem := "worktree-" + change.Workspace.ID
+			problem := problemOf(change)
 			// What takes no time is done before any client can look.
 			if isDone, err := w.settleQuickly(change); isDone {
 				d.problems.set(problem, err)
@@ -28,12 +29,14 @@ func (d *Daemon) finishWorktrees() {
 			}
 			running.Go(func() {
 				if d.awaitGit(change) {
-					d.problems.set(problem, w.settleSlowly(change))
+					d.problems.set(problem, w.settleSlowly(d.life, change))
 				}
 			})
 		}
 	})
 }
+
+func problemOf(change workspace.Unfinished) string { return "worktree-" + change.Workspace.ID }
 
 func (w *workspaces) settleQuickly(change workspace.Unfinished) (isDone bool, err error) {
 	_, isListed := w.registry.Describe(change.Workspace.ID)
@@ -70,22 +73,25 @@ func (d *Daemon) awaitGit(change workspace.Unfinished) bool {
 	return true
 }
 
-func (w *workspaces) settleSlowly(change workspace.Unfinished) error {
-	w.changingWorktrees.Lock()
-	defer w.changingWorktrees.Unlock()
+func (w *workspaces) settleSlowly(life context.Context, change workspace.Unfinished) error {
+	turn, err := w.turns.take(life, change.Removal.Worktree.Repository)
+	if err != nil {
+		return err
+	}
+	defer turn.end()
 	return w.settleHeld(change)
 }
 
 // settleAbandoned spares a new worktree from meeting the remains of an earlier try that have not been cleared yet.
-func (w *workspaces) settleAbandoned() {
+func (w *workspaces) settleAbandoned(repository string) {
 	for _, change := range w.registry.Unfinished() {
-		if !change.Removal.Worktree.IsBeingMade() {
+		if tree := change.Removal.Worktree; tree.Repository == repository && !tree.IsBeingMade() {
 			_ = w.settleHeld(change) // the start has reported it, or will
 		}
 	}
 }
 
-// settleHeld is called with changingWorktrees held.
+// settleHeld is called during the turn of the change's repository.
 func (w *workspaces) settleHeld(change workspace.Unfinished) error {
 	if !slices.ContainsFunc(w.registry.Unfinished(), func(other workspace.Unfinished) bool { return other.Removal.Trash == change.Removal.Trash }) {
 		return nil

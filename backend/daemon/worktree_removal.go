@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -23,8 +24,11 @@ const (
 // remover serves one request about the removal of one worktree.
 type remover struct {
 	*workspaces
+	*turn
 
-	life   context.Context
+	life context.Context
+	// asked ends when the caller goes. Nothing is begun after that. What has begun goes on, since the caller may be in a tab that closes.
+	asked  context.Context
 	losses loss.Terminals
 	// caller is the process that asks, or 0.
 	caller int
@@ -50,7 +54,7 @@ func (r *remover) currentAttempt() *attempt {
 
 // removeConfirmed deletes nothing but what token stands for.
 func (r *remover) removeConfirmed(token string) error {
-	stock, err := r.takeStock()
+	stock, err := r.takeStock(r.asked)
 	if err != nil {
 		return err
 	}
@@ -59,14 +63,14 @@ func (r *remover) removeConfirmed(token string) error {
 	agreedTerminals, _, _ := strings.Cut(token, tokenSeparator)
 	switch {
 	case token == stock.token():
-		attempt.closedTabs = attempt.closedTabs || len(stock.entries) > 0
+		attempt.closedTabs = attempt.closedTabs || len(stock.programs.entries) > 0
 		if err := r.removeAsFound(stock); !errors.Is(err, git.ErrChanged) {
 			return err
 		}
 	case attempt.staleAnswers > 0 && agreedTerminals == loss.Account(stock.inTerminals).Token:
 		// The user has twice agreed to end these programs, and the files will not hold still until they do.
-		attempt.closedTabs = attempt.closedTabs || len(stock.entries) > 0
-		r.closeTerminals(stock.entries)
+		attempt.closedTabs = attempt.closedTabs || len(stock.programs.entries) > 0
+		r.end(stock.programs)
 	}
 	attempt.staleAnswers++
 	if attempt.staleAnswers >= maxStaleAnswers {
@@ -80,7 +84,7 @@ func (r *remover) removeConfirmed(token string) error {
 
 // removeIfNothingIsLost serves a caller who has confirmed nothing. Unmerged commits stop it too, though they would stay.
 func (r *remover) removeIfNothingIsLost() error {
-	stock, err := r.takeStock()
+	stock, err := r.takeStock(r.asked)
 	if err != nil {
 		return err
 	}
@@ -90,7 +94,7 @@ func (r *remover) removeIfNothingIsLost() error {
 	if err := r.removeAsFound(stock); !errors.Is(err, git.ErrChanged) {
 		return err
 	}
-	if stock, err = r.takeStock(); err == nil && stock.risks() != "" {
+	if stock, err = r.takeStock(r.asked); err == nil && stock.risks() != "" {
 		return refusal.Conflict("the worktree %q changed as its tabs closed, and holds %s", r.record.Name, stock.risks())
 	}
 	return refusal.Conflict("no file was deleted, since a program is writing to %s", r.site.Root)
@@ -101,11 +105,11 @@ func (r *remover) removeAnyway() error {
 	if r.site.MovedTo != "" {
 		return r.remove(r.record.ID)
 	}
-	if err := r.git.CheckRemovable(r.site); err != nil {
+	if err := cmp.Or(r.git.CheckRemovable(r.site), context.Cause(r.asked)); err != nil {
 		return err
 	}
-	if entries := r.terminalsToClose(); len(entries) > 0 {
-		r.closeTerminals(entries)
+	if programs := r.findPrograms(); !programs.isEmpty() {
+		r.end(programs)
 		if err := r.git.CheckRemovable(r.site); err != nil {
 			return err
 		}
@@ -119,14 +123,14 @@ func (r *remover) removeAsFound(stock stock) error {
 		return r.remove(r.record.ID)
 	}
 	last := stock
-	if len(stock.entries) > 0 {
-		r.closeTerminals(stock.entries)
+	if !stock.programs.isEmpty() {
+		r.end(stock.programs)
 		// A program may have saved something as it ended.
 		var err error
-		if last, err = r.takeStock(); err != nil {
+		if last, err = r.takeStock(r.life); err != nil {
 			return err
 		}
-		if len(last.entries) > 0 || !stock.covers(last) {
+		if len(last.programs.entries) > 0 || !stock.covers(last) {
 			return git.ErrChanged
 		}
 	}

@@ -2,11 +2,10 @@ package daemon
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"heed/backend/daemon/manager"
@@ -18,11 +17,47 @@ import (
 // stragglerPatience is how long a closed terminal's background jobs get to end. One that ignores the hang-up stays.
 const stragglerPatience = 2 * time.Second
 
+// programs is what runs in a worktree.
+type programs struct {
+	// entries are the terminals that would close.
+	entries []*manager.Entry
+	// strays work in the folder, and outlived the command in a tab that started them. Closing the tab would not reach them.
+	strays []process.Info
+	// others names the programs that work in the folder, and that Heed has no right to end.
+	others []string
+}
+
+// isEmpty reports whether there is nothing to end.
+func (p programs) isEmpty() bool { return len(p.entries)+len(p.strays) == 0 }
+
+func (r *remover) findPrograms() programs {
+	if r.site.MovedTo != "" {
+		return programs{}
+	}
+	found := programs{entries: r.terminalsToClose()}
+	sessions := map[int]bool{}
+	for _, entry := range r.terminals.Entries() {
+		if view := entry.View(); !view.Exited {
+			sessions[view.PID] = true
+		}
+	}
+	for _, info := range loss.WorkingIn(r.site.Folder, r.caller) {
+		// Each is asked for its own ancestors, since a list of Heed's descendants would be out of date by now.
+		lineage := process.Lineage(info.PID)
+		isHeeds := slices.ContainsFunc(lineage, func(ancestor process.Info) bool { return ancestor.PID == os.Getpid() })
+		switch {
+		case isHeeds || len(lineage) == 0:
+		case sessions[info.Session]:
+			found.strays = append(found.strays, info)
+		default:
+			found.others = append(found.others, loss.Describe(info))
+		}
+	}
+	return found
+}
+
 // terminalsToClose lists the workspace's terminals, and each other one in which a program works inside the folder.
 func (r *remover) terminalsToClose() []*manager.Entry {
-	if r.site.MovedTo != "" {
-		return nil
-	}
 	return slices.DeleteFunc(r.terminals.Entries(), func(entry *manager.Entry) bool {
 		return entry.View().WorkspaceID != r.record.ID && !r.hasProgramInside(entry)
 	})
@@ -70,27 +105,16 @@ func (r *remover) lossesOf(entry *manager.Entry) []loss.Item {
 	return items
 }
 
-// programsOutsideHeed names the programs that work in the folder, and that Heed has no right to end.
-func (r *remover) programsOutsideHeed() (names []string) {
-	known := map[int]bool{os.Getpid(): true}
-	for _, info := range slices.Concat(process.Descendants(os.Getpid()), process.Lineage(r.caller)) {
-		known[info.PID] = true
+// end closes the terminals and ends the strays, and waits until they no longer write to the folder.
+func (r *remover) end(found programs) {
+	ending := slices.Clone(found.strays)
+	for _, stray := range found.strays {
+		_ = syscall.Kill(stray.PID, syscall.SIGTERM) // it may have ended by itself
 	}
-	for _, info := range process.Descendants(1) {
-		if !known[info.PID] && len(info.Argv) > 0 && r.worksInside(info) {
-			names = append(names, fmt.Sprintf("%s (process %d)", filepath.Base(info.Argv[0]), info.PID))
-		}
-	}
-	return names
-}
-
-// closeTerminals waits until their programs no longer write to the folder.
-func (r *remover) closeTerminals(entries []*manager.Entry) {
-	var programs []process.Info
 	var closing sync.WaitGroup
-	for _, entry := range entries {
+	for _, entry := range found.entries {
 		if view := entry.View(); !view.Exited {
-			programs = append(programs, family(view.PID)...)
+			ending = append(ending, family(view.PID)...)
 		}
 		r.terminals.Close(entry)
 		closing.Go(entry.Terminal.Close)
@@ -98,10 +122,10 @@ func (r *remover) closeTerminals(entries []*manager.Entry) {
 	closing.Wait()
 	patience, cancel := context.WithTimeout(r.life, stragglerPatience)
 	defer cancel()
-	for _, program := range programs {
-		ending, ended := context.WithCancel(patience)
+	for _, program := range ending {
+		running, ended := context.WithCancel(patience)
 		stopWatching := process.OnExit(program.PID, ended)
-		<-ending.Done()
+		<-running.Done()
 		stopWatching()
 	}
 }

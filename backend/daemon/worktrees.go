@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"heed/backend/api"
@@ -16,7 +17,7 @@ import (
 )
 
 func (d *Daemon) serveWorktrees() {
-	d.handle("POST /api/workspaces/{workspace}/worktrees", withWorkspaceAndBody(d.workspaces, d.addWorktree))
+	d.handle("POST /api/workspaces/{workspace}/worktrees", withBody(d.addWorktree))
 	d.handle("GET /api/workspaces/{workspace}/unsaved", d.withRemover(func(_ *http.Request, r *remover) (any, error) { return r.unsaved() }))
 	d.handle("GET /api/workspaces/{workspace}/losses", d.withRemover(func(_ *http.Request, r *remover) (any, error) { return r.account() }))
 	d.handle("DELETE /api/workspaces/{workspace}/worktree", d.withRemover(func(request *http.Request, r *remover) (any, error) {
@@ -31,40 +32,67 @@ func (d *Daemon) serveWorktrees() {
 	}))
 }
 
-// withRemover finds the route's worktree. No other request changes a worktree until next returns.
+// withRemover finds the route's worktree. No other request changes its repository's worktrees until next returns.
 func (d *Daemon) withRemover(next func(*http.Request, *remover) (any, error)) handler {
 	w := d.workspaces
 	return func(r *http.Request) (any, error) {
-		w.changingWorktrees.Lock()
-		defer w.changingWorktrees.Unlock()
-		record, err := w.registry.Find(r.PathValue("workspace"))
+		asked, release := d.whileRunning(r)
+		defer release()
+		record, site, err := w.findWorktree(r.PathValue("workspace"))
 		if err != nil {
 			return nil, err
 		}
-		if record.Worktree == nil {
-			return nil, refusal.Invalid("the workspace %q is not a worktree that Heed made", record.Name)
-		}
-		site, err := git.Find(*record.Worktree, w.registry.Folders())
+		turn, err := w.turns.take(asked, site.Repository)
 		if err != nil {
+			return nil, err
+		}
+		defer turn.end()
+		// The wait may have been long.
+		if record, site, err = w.findWorktree(record.ID); err != nil {
 			return nil, err
 		}
 		caller, _ := peerOf(r)
-		return next(r, &remover{workspaces: w, life: d.life, losses: d.lossesFor(r), caller: caller.pid, record: record, site: site})
+		return next(r, &remover{
+			workspaces: w, turn: turn, life: d.life, asked: asked, losses: d.lossesFor(r), caller: caller.pid, record: record, site: site,
+		})
 	}
+}
+
+func (w *workspaces) findWorktree(reference string) (workspace.Record, git.Site, error) {
+	record, err := w.registry.Find(reference)
+	if err != nil {
+		return record, git.Site{}, err
+	}
+	if record.Worktree == nil {
+		return record, git.Site{}, refusal.Invalid("the workspace %q is not a worktree that Heed made", record.Name)
+	}
+	site, err := git.Find(*record.Worktree, w.registry.Folders())
+	return record, site, err
 }
 
 // addWorktree makes all of branch, worktree, workspace and terminal, or none. The branch starts
 // from origin, even if that is a worktree itself; the rest is taken from its repository's workspace.
-func (d *Daemon) addWorktree(origin workspace.Record, request api.NewWorktree) (any, error) {
+// If the caller goes, git and its hooks are stopped.
+func (d *Daemon) addWorktree(r *http.Request, request api.NewWorktree) (any, error) {
 	w := d.workspaces
-	w.changingWorktrees.Lock()
-	defer w.changingWorktrees.Unlock()
-	w.settleAbandoned()
-	parent := origin
-	if repository, err := w.registry.Find(origin.ParentID); err == nil {
-		parent = repository
+	asked, release := d.whileRunning(r)
+	defer release()
+	origin, err := w.registry.Find(r.PathValue("workspace"))
+	if err != nil {
+		return nil, err
 	}
-	plan, err := w.git.PlanWorktree(origin.Folder, parent.Folder, strings.TrimSpace(request.Branch), w.worktreeRoots())
+	repository := git.RepositoryOf(origin.Folder)
+	turn, err := w.turns.take(asked, repository)
+	if err != nil {
+		return nil, err
+	}
+	defer turn.end()
+	w.settleAbandoned(repository)
+	parent := origin
+	if original, err := w.registry.Find(origin.ParentID); err == nil {
+		parent = original
+	}
+	plan, err := w.git.Until(asked).PlanWorktree(origin.Folder, parent.Folder, strings.TrimSpace(request.Branch), w.worktreeRoots())
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +106,12 @@ func (d *Daemon) addWorktree(origin workspace.Record, request api.NewWorktree) (
 	if err := w.registry.Begin(change); err != nil {
 		return nil, err
 	}
-	if change.Removal.Worktree, err = w.git.AddWorktree(plan); err != nil {
+	change.Removal.Worktree, err = w.git.Until(asked).AddWorktree(plan)
+	if r.Context().Err() != nil {
+		d.problems.set(problemOf(change), w.abandon(change))
+		return nil, r.Context().Err()
+	}
+	if err != nil {
 		return nil, errors.Join(err, w.takeBack(change)) // a failing post-checkout hook leaves the worktree behind
 	}
 	made, err := w.adopt(change)
@@ -131,6 +164,19 @@ func (w *workspaces) adopt(change workspace.Unfinished) (api.Workspace, error) {
 		record.ParentID = ""
 	}
 	return w.create(record)
+}
+
+// abandon takes back a worktree whose caller has gone. One in which someone has begun to work stays, as a workspace.
+// Ignored files do not count as work, since they are what a hook that installs packages leaves.
+func (w *workspaces) abandon(change workspace.Unfinished) error {
+	if site, err := git.Find(change.Removal.Worktree, nil); err == nil && site.IsCheckedOut() {
+		survey, err := w.git.Survey(site)
+		hasWork := slices.ContainsFunc(survey.Losses, func(found git.Loss) bool { return found.Kind != api.LossIgnored })
+		if err != nil || hasWork {
+			return w.keep(change)
+		}
+	}
+	return w.takeBack(change)
 }
 
 func (w *workspaces) takeBack(change workspace.Unfinished) error {

@@ -163,7 +163,10 @@ func (g *Git) AddWorktree(plan Plan) (Worktree, error) {
 			tracking = "--track"
 		}
 		if _, err := git.run("branch", tracking, "--", plan.NewBranch, plan.start); err != nil {
-			plan.NewBranch = ""
+			// A git that was stopped may have made the branch. One that refused has met someone else's.
+			if g.life.Err() == nil {
+				plan.NewBranch = ""
+			}
 			return plan.Worktree, err
 		}
 	case plan.start != "":

@@ -34,6 +34,9 @@ func New(life context.Context, environ func() []string) *Git {
 	return &Git{life: life, environ: environ, tableAnswers: map[string]tableAnswer{}}
 }
 
+// Until returns a Git whose commands stop when ctx ends.
+func (g *Git) Until(ctx context.Context) *Git { return New(ctx, g.environ) }
+
 // caller is where and how git runs.
 type caller struct {
 	*Git

@@ -67,6 +67,14 @@ func Find(tree Worktree, known []string) (Site, error) {
 	return site, nil
 }
 
+// RepositoryOf returns the git folder that all checkouts of folder's repository share, or folder itself if it is in none.
+func RepositoryOf(folder string) string {
+	if checkout, found := Locate(folder); found {
+		return commonDirOf(checkout.GitDir)
+	}
+	return folder
+}
+
 // realRoot follows the links above Root. A link in the place of Root itself leads to a folder that was moved.
 func (t Worktree) realRoot() string {
 	return filepath.Join(RealPath(filepath.Dir(t.Root)), filepath.Base(t.Root))

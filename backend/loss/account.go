@@ -20,6 +20,11 @@ type Item struct {
 	Identity string
 }
 
+// gravestFirst orders the kinds, so that hundreds of files do not bury a commit.
+var gravestFirst = []api.LossKind{
+	api.LossCommit, api.LossStash, api.LossRepository, api.LossOperation, api.LossProgram, api.LossMessage, api.LossFile, api.LossIgnored,
+}
+
 // Account lists items, under a token that stands for their identities.
 func Account(items []Item) api.Account {
 	account := api.Account{Losses: []api.Loss{}}
@@ -29,6 +34,9 @@ func Account(items []Item) api.Account {
 		account.Losses = append(account.Losses, item.Loss)
 		identities = append(identities, string(item.Kind)+" "+item.Identity)
 	}
+	slices.SortStableFunc(account.Losses, func(a, b api.Loss) int {
+		return slices.Index(gravestFirst, a.Kind) - slices.Index(gravestFirst, b.Kind)
+	})
 	slices.Sort(identities)
 	account.Token = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q", identities)))
 	return account

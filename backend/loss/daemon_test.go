@@ -119,3 +119,12 @@ func TestRestartNamesBackgroundJobsAndRefusesWithNoTerminalToAskOn(t *testing.T)
 		t.Errorf("want the job alone, and not the command that asks:\n%s", screen)
 	}
 }
+
+func TestAJobStartedWithoutJobControlIsNamed(t *testing.T) {
+	d, id := openIn(t, "bash")
+	d.Type(id, "set +m; sleep 777 &\r")
+	const background = "sleep 777 in “t”, in the background"
+	awaitLosses(t, d, id, background)
+	d.Type(id, "sleep 778\r")
+	awaitLosses(t, d, id, "sleep 778 in “t”", background)
+}

@@ -21,11 +21,8 @@ func programsOf(entry *manager.Entry, caller int) []Item {
 	if view.Exited {
 		return nil
 	}
-	jobs, group := jobsBelow(view.PID), entry.Terminal.ForegroundGroup()
-	var front *job
-	if at := slices.IndexFunc(jobs, func(j *job) bool { return j.leader.Group == group }); at >= 0 {
-		front = jobs[at]
-	}
+	jobs := jobsBelow(view.PID)
+	front := inFront(jobs, entry.Terminal.ForegroundGroup(), view.Running)
 	var items []Item
 	if front == nil && view.Running || front != nil && front.leader.PID != caller {
 		// A loop has another process in front at each turn, and is still the same thing to the user.
@@ -41,10 +38,12 @@ func programsOf(entry *manager.Entry, caller int) []Item {
 			how = "suspended"
 		}
 		text := fmt.Sprintf("%s in “%s”, %s%s", commandOf(j.leader), view.Title, how, helpersOf(j))
-		items = append(items, program(text, fmt.Sprint(j.leader.PID, j.leader.Started.UnixMilli())))
+		items = append(items, program(text, identityOf(j.leader)))
 	}
 	return items
 }
+
+func identityOf(info process.Info) string { return fmt.Sprint(info.PID, info.Started.UnixMilli()) }
 
 func program(text, identity string) Item {
 	return Item{Loss: api.Loss{Kind: api.LossProgram, Text: text}, Identity: identity}

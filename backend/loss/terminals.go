@@ -17,10 +17,16 @@ type Terminals struct {
 func (t Terminals) Closing(entries ...*manager.Entry) []Item {
 	items := t.Programs(entries...)
 	for _, entry := range entries {
-		for _, message := range t.Messages(entry.ID) {
-			if message.Receipt == api.ReceiptParked {
-				items = append(items, Item{Loss: api.Loss{Kind: api.LossMessage, Text: message.Text}, Identity: message.ID})
-			}
+		items = append(items, Parked(t.Messages(entry.ID))...)
+	}
+	return items
+}
+
+// Parked picks the messages that would never be sent.
+func Parked(messages []api.Message) (items []Item) {
+	for _, message := range messages {
+		if message.Receipt == api.ReceiptParked {
+			items = append(items, Item{Loss: api.Loss{Kind: api.LossMessage, Text: message.Text}, Identity: message.ID})
 		}
 	}
 	return items

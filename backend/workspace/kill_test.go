@@ -29,10 +29,15 @@ func (s *shop) killAtGate(pattern string, args ...string) int {
 	testkit.Eventually(s.t, "git is at the gate", func() bool { return exists(s.Home + "/waiting") })
 	s.Kill()
 	_ = command.Wait()
-	text, _ := os.ReadFile(s.Home + "/waiting")
-	group, err := strconv.Atoi(strings.TrimSpace(string(text)))
-	testkit.Must(s.t, err)
-	return group
+	return readNumber(s.t, s.Home+"/waiting")
+}
+
+func readNumber(t *testing.T, path string) int {
+	t.Helper()
+	text, _ := os.ReadFile(path)
+	number, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	testkit.Must(t, err)
+	return number
 }
 
 func (s *shop) openGate() { testkit.Must(s.t, os.Remove(s.Home+"/hold")) }

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -47,6 +48,9 @@ type Registry struct {
 	branches map[string]string
 	shown    []api.Workspace
 }
+
+// FileIn is where the workspaces are stored.
+func FileIn(paths store.Paths) string { return filepath.Join(paths.State, "workspaces.json") }
 
 // Open loads the workspaces at path. The registry is usable, and empty, even with an error.
 // Publish gets the list each time that it differs, in order, and must not call back.

@@ -12,6 +12,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/git/gittest"
+	"heed/backend/process"
 	"heed/backend/testkit"
 )
 
@@ -247,5 +248,30 @@ func TestAWorktreeThatTheUserMovedStaysAndItsWorkspaceGoes(t *testing.T) {
 				t.Errorf("its status is %q, and the workspaces are %+v", status, s.list())
 			}
 		})
+	}
+}
+
+func TestTheAccountHasTheGravestFirstAndSaysWhatElseHappens(t *testing.T) {
+	s := openShop(t)
+	_, folder := s.worktree("topic")
+	s.heed("workspace", "add", folder+"/web", "--name", "site")
+	gittest.Script(t, folder, "seq 330 | xargs touch; git switch -q --detach; git commit -q --allow-empty -m Grave")
+	if first := s.account().Losses[0]; first.Kind != api.LossCommit {
+		t.Errorf("the account starts with %+v", first)
+	}
+	s.refused([]string{"workspace", "worktree", "rm", "topic"}, "In all: commit 1, file 330", "branch topic is merged, and is deleted", "workspace site stays")
+}
+
+func TestAServerThatAScriptLeftRunningIsNamedAndEnded(t *testing.T) {
+	s := openShop(t)
+	id, _ := s.worktree("topic")
+	s.Type(id, `sh -c 'sleep 77 & echo $! > ~/server'; echo left $((6*7))`+"\r")
+	s.AwaitText(id, "left 42")
+	server := readNumber(t, s.Home+"/server")
+	testkit.Eventually(t, "it is named", func() bool { return names(s.account(), api.LossProgram, "sleep 77 (process") })
+	s.refused([]string{"workspace", "worktree", "rm", "topic"}, "sleep 77", "left running")
+	testkit.Eventually(t, "the removal is confirmed", func() bool { return s.confirm(s.account()) == http.StatusNoContent })
+	if _, err := process.Inspect(server); err == nil {
+		t.Error("the server runs on")
 	}
 }

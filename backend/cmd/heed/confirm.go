@@ -10,6 +10,9 @@ import (
 	"heed/backend/api/client"
 )
 
+// maxLinesInView is how long a list may be before its start, with the gravest losses, may scroll away.
+const maxLinesInView = 15
+
 // confirmLosses runs act once the user has agreed to the account that load gives, and asks
 // again if that has changed meanwhile. An account with no losses needs no question.
 func confirmLosses(question string, load func() (api.Account, error), act func(token string) error) error {
@@ -37,9 +40,26 @@ func printAccount(account api.Account) {
 	for _, loss := range account.Losses {
 		fmt.Fprintf(os.Stderr, "%-11s %s\n", loss.Kind+":", oneLine(loss.Text))
 	}
+	if len(account.Losses) > maxLinesInView {
+		fmt.Fprintln(os.Stderr, "In all:", totals(account.Losses))
+	}
 	for _, note := range account.Notes {
 		fmt.Fprintln(os.Stderr, oneLine(note))
 	}
+}
+
+// totals counts losses that are sorted by kind, as in "commit 1, file 330".
+func totals(losses []api.Loss) string {
+	var parts []string
+	count := 0
+	for i, loss := range losses {
+		count += loss.Count
+		if i == len(losses)-1 || losses[i+1].Kind != loss.Kind {
+			parts = append(parts, fmt.Sprintf("%s %d", loss.Kind, count))
+			count = 0
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // confirm asks a question on the terminal, and fails unless the answer is yes.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,9 @@ import (
 	"heed/backend/loginenv"
 	"heed/backend/shellword"
 )
+
+// noticeableDelay is when a person starts to wonder whether a command hangs.
+const noticeableDelay = 3 * time.Second
 
 func worktreeCommand() *cobra.Command {
 	command := group("worktree", "Make or remove a git worktree with a workspace of its own",
@@ -25,9 +29,11 @@ func worktreeAddCommand() *cobra.Command {
 	var asJSON *bool
 	command := workspaceVerb("add WORKSPACE BRANCH [-- CMD...]", "Make a branch and worktree, open a terminal in it and print the terminal's id", cobra.MinimumNArgs(2),
 		func(ctx context.Context, daemon *client.Client, args []string) error {
+			done := explainDelay()
 			made, err := daemon.NewWorktree(ctx, args[0], api.NewWorktree{
 				Branch: args[1], Run: shellword.Join(args[2:]...), DesktopEnv: loginenv.Desktop(os.Environ()),
 			})
+			done()
 			if err != nil {
 				return err
 			}
@@ -61,6 +67,7 @@ func worktreeRmCommand() *cobra.Command {
 	command := workspaceVerb("rm WORKSPACE", "Close a worktree's tabs and delete its folder; asks first if that loses anything", cobra.ExactArgs(1),
 		func(ctx context.Context, daemon *client.Client, args []string) error {
 			if force {
+				defer explainDelay()()
 				return daemon.RemoveWorktree(ctx, args[0], true)
 			}
 			return removeWorktreeAsking(ctx, daemon, args[0])
@@ -79,7 +86,9 @@ func removeWorktreeAsking(ctx context.Context, daemon *client.Client, reference 
 	}
 	var wasAsked bool
 	load := func() (api.Account, error) {
+		done := explainDelay()
 		account, err := daemon.WorktreeLosses(ctx, workspace.ID)
+		done()
 		wasAsked = wasAsked || len(account.Losses) > 0
 		if err != nil || wasAsked || len(account.Notes) == 0 {
 			return account, err
@@ -93,5 +102,22 @@ func removeWorktreeAsking(ctx context.Context, daemon *client.Client, reference 
 		wasAsked = true
 		return account, confirm(question)
 	}
-	return confirmLosses(question, load, func(token string) error { return daemon.RemoveConfirmedWorktree(ctx, workspace.ID, token) })
+	err = confirmLosses(question, load, func(token string) error {
+		defer explainDelay()()
+		return daemon.RemoveConfirmedWorktree(ctx, workspace.ID, token)
+	})
+	if isUnknownRoute(err) {
+		return removeThroughOutdatedDaemon(ctx, daemon, workspace.ID)
+	}
+	return err
+}
+
+// explainDelay tells a person what a request may be waiting for, unless done is called soon.
+func explainDelay() (done func()) {
+	timer := time.AfterFunc(noticeableDelay, func() {
+		if isTerminal(os.Stderr) {
+			fmt.Fprintln(os.Stderr, "heed: still waiting for git, one of its hooks, or another worktree of this repository; Ctrl+C gives up")
+		}
+	})
+	return func() { timer.Stop() }
 }

@@ -230,8 +230,11 @@ export interface Loss {
 
 /** Account is all that an action would end or delete. */
 export interface Account {
+  /** Losses has the gravest kinds first. */
   losses: Loss[];
-  /** Notes say what stays, where the user might fear for it. */
+  /** Terminals holds the ids of the terminals that removing a worktree would close. */
+  terminals?: string[];
+  /** Notes say what else would happen, and what stays where the user might fear for it. */
   notes?: string[];
   /** Token stands for exactly these losses. An action that is given it as ?confirmed=TOKEN is refused with status 412 once they have changed. */
   token: string;
