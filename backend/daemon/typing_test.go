@@ -242,7 +242,9 @@ func TestALineNeverJoinsTextThatTheShellPutAtThePrompt(t *testing.T) {
 			d.AwaitText(id, "touch new")
 			awaitRunning(d, id, false)
 			if err := d.Client.Rerun(t.Context(), id); err == nil {
-				d.Await(id, "the line is given up", func(terminal api.Terminal) bool { return terminal.Unsent != "" || strings.Contains(d.Screen(id), "newtest") })
+				d.Await(id, "the line is given up", func(terminal api.Terminal) bool {
+					return terminal.Unsent != "" || strings.Contains(d.Screen(id), "newtest")
+				})
 			}
 			if screen := d.Screen(id); !strings.HasSuffix(strings.TrimSpace(screen), "touch new") {
 				t.Fatalf("the text did not stay as it was:\n%s", screen)

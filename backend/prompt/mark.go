@@ -28,6 +28,8 @@ const (
 	// markFilledPrompt is markPrompt with text on the line, which the shell itself may have put there.
 	markFilledPrompt = "filled-prompt"
 	markRun          = "run"
+	// markSetUp says that a line's set-up command has succeeded. Its text is "variables" if that changed any, a semicolon, and the folder.
+	markSetUp = "set-up"
 	// markEnd says that a line is done, and that no more marks will come.
 	markEnd = "end"
 	// markReport holds a part of the report that belongs to the next mark of another kind.

@@ -36,6 +36,8 @@ type Line struct {
 	Folder string
 	// Environment is the shell's as the line began, or nil.
 	Environment *origin.Environment
+	// SetUp is what its set-up command left, once that has succeeded.
+	SetUp *SetUp
 }
 
 // Shell follows one terminal's shell. It does no I/O, and is not safe for concurrent use. Its fields are for reading.
@@ -91,6 +93,9 @@ func (s *Shell) Mark(body string, now time.Time) {
 		s.rest(text, now)
 	case markRun:
 		s.start(told)
+	case markSetUp:
+		changed, folder, _ := strings.Cut(text, ";")
+		s.Line.SetUp = &SetUp{Folder: folder, ChangedVariables: changed != ""}
 	case markEnd:
 		s.Phase = Unmarked
 	}

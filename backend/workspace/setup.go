@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"heed/backend/prompt"
 	"heed/backend/shellword"
 	"heed/backend/store"
 )
@@ -40,9 +41,8 @@ func PrepareStart(shell, scriptFolder, setup, run string) (Start, error) {
 		if err := unpackScripts(scriptFolder); err != nil {
 			return start, fmt.Errorf("the set-up command cannot be prepared: %w", err)
 		}
-		start.Env = map[string]string{"HEED_SETUP": setup, "HEED_SETUP_SCRIPT": filepath.Join(scriptFolder, "setup")}
-		// Left of an &&, a `set -e` in the set-up command would have no effect.
-		start.Line = `. "$HEED_SETUP_SCRIPT"; heed_setup_succeeded`
+		start.Env = map[string]string{prompt.SetUpVariable: setup, "HEED_SETUP_SCRIPT": filepath.Join(scriptFolder, "setup")}
+		start.Line = prompt.SetUpLine
 	}
 	if run != "" {
 		start.Line += " && " + asOneCommand(run)

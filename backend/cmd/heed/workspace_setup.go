@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +15,17 @@ import (
 
 // The two verbs here serve the scripts that run a set-up command. Between them lies a
 // file with the folder and then the variables, parted by the one byte that none can hold.
+// It has no name, so that no kill can leave it behind. The scripts hold it open as these descriptors.
+const stateWriter, stateReader = 6, 7
+
+// stateFile refuses a file with a name, which the set-up command has opened in the place of the scripts' own.
+func stateFile(descriptor int) (*os.File, error) {
+	var info syscall.Stat_t
+	if err := syscall.Fstat(descriptor, &info); err != nil || info.Mode&syscall.S_IFMT != syscall.S_IFREG || info.Nlink > 0 {
+		return nil, fmt.Errorf("the set-up command's variables are not handed on, since it has used the file descriptor %d", descriptor)
+	}
+	return os.NewFile(uintptr(descriptor), "the set-up command's variables"), nil
+}
 
 func ownShellState() workspace.ShellState {
 	folder, _ := os.Getwd() // one that was deleted is not handed on
@@ -20,27 +34,38 @@ func ownShellState() workspace.ShellState {
 
 func keepSetupCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "keep-setup FILE", Short: "Write down what a set-up command leaves behind", Hidden: true, Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		Use: "keep-setup", Short: "Write down what a set-up command leaves behind", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			file, err := stateFile(stateWriter)
+			if err != nil {
+				return err
+			}
+			if err := file.Truncate(0); err != nil {
+				return err
+			}
 			state := ownShellState()
-			return os.WriteFile(args[0], []byte(state.Folder+"\x00"+strings.Join(state.Environ, "\x00")), 0o600)
+			_, err = file.WriteString(state.Folder + "\x00" + strings.Join(state.Environ, "\x00"))
+			return err
 		},
 	}
 }
 
 func takeSetupCommand() *cobra.Command {
-	command := &cobra.Command{Use: "take-setup FILE", Short: "Print the commands that hand it on to this shell", Hidden: true, Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{Use: "take-setup", Short: "Print the commands that hand it on to this shell", Hidden: true, Args: cobra.NoArgs}
 	isFish := command.Flags().Bool("fish", false, "write for fish")
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		kept, err := os.ReadFile(args[0])
-		if err != nil {
+	command.RunE = func(*cobra.Command, []string) error {
+		reader, readerErr := stateFile(stateReader)
+		writer, writerErr := stateFile(stateWriter)
+		if err := errors.Join(readerErr, writerErr); err != nil {
 			return err
 		}
+		kept, err := io.ReadAll(reader)
 		// After an exec nothing has been kept.
-		if folder, environ, ok := strings.Cut(string(kept), "\x00"); ok {
+		if folder, environ, ok := strings.Cut(string(kept), "\x00"); ok && err == nil {
 			fmt.Println(ownShellState().CommandsToReach(workspace.ShellState{Folder: folder, Environ: strings.Split(environ, "\x00")}, *isFish))
 		}
-		return os.Remove(args[0])
+		// A server that the set-up command has started may hold the file open for long.
+		return errors.Join(err, writer.Truncate(0))
 	}
 	return command
 }

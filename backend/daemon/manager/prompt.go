@@ -18,12 +18,15 @@ import (
 func (e *Entry) ShellLine() (line string, firstPrompt time.Time) {
 	e.manager.mu.Lock()
 	defer e.manager.mu.Unlock()
-	return e.runningLine(), e.shell.FirstPrompt
+	if line = e.runningLine(); prompt.IsSetUp(line) {
+		line = "set-up: " + e.launch.env[prompt.SetUpVariable]
+	}
+	return line, e.shell.FirstPrompt
 }
 
 // runningLine leaves out `exec zsh` and the like, which never end. The caller holds the lock.
 func (e *Entry) runningLine() string {
-	line := e.shell.Line.Text
+	line := e.shell.Line.Remaining()
 	words := strings.Fields(line)
 	isReplaced := len(words) > 1 && words[0] == "exec" && agent.IsShell(words[1])
 	if e.shell.Phase != prompt.Running || isReplaced {
@@ -100,8 +103,16 @@ func (e *Entry) followShell(step func()) {
 	}
 	hasBegun := e.shell.Lines != before.Lines
 	if before.Phase == prompt.Running && (isOver || hasBegun) {
-		e.changes.follow(before.Line.Text, before.Lines)
+		if line := before.Line.Remaining(); line != "" || before.Line.SetUp == nil {
+			e.changes.follow(line, before.Lines)
+		}
 		e.offerAfterCrash()
+	}
+	if setUp := e.shell.Line.SetUp; setUp != nil && setUp != before.Line.SetUp {
+		e.lineFolder = cmp.Or(setUp.Folder, e.lineFolder)
+		if setUp.ChangedVariables {
+			e.changes.latest, e.changes.latestAt = "the worktree's set-up command", e.shell.Lines
+		}
 	}
 	if hasBegun {
 		e.lineFolder = cmp.Or(e.shell.Line.Folder, e.view.Cwd)

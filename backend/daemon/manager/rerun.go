@@ -6,6 +6,7 @@ import (
 
 	"heed/backend/activity"
 	"heed/backend/origin"
+	"heed/backend/prompt"
 	"heed/backend/refusal"
 	"heed/backend/shellword"
 )
@@ -39,6 +40,8 @@ func (e *Entry) command() *Command {
 			return &offered
 		}
 		return nil
+	case prompt.IsSetUp(running.Line):
+		running.Doubt = "the worktree's set-up command was cut off, and this line starts it anew: " + origin.Cite(e.launch.env[prompt.SetUpVariable])
 	case e.resuming != nil || e.run != nil && e.run.leftAt.IsZero() && e.run.conversation() != nil:
 		return nil // Resume is for that
 	case e.status.Agent != nil && !e.status.ConversationEmpty:
