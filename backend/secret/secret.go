@@ -47,16 +47,24 @@ func Hide(text string, environ []string) string {
 	for _, label := range patterns().labels {
 		text = hideLabelled(text, label)
 	}
-	return patterns().word.ReplaceAllStringFunc(text, hideRandomParts)
+	return patterns().command.ReplaceAllStringFunc(text, func(command string) string {
+		isGit := patterns().git.MatchString(command)
+		return patterns().word.ReplaceAllStringFunc(command, func(word string) string {
+			if isGit && patterns().revision.MatchString(word) {
+				return word
+			}
+			return hideRandomParts(word)
+		})
+	})
 }
 
-// hideLabelled hides the value after each match of label whose first group is a secret's name.
+// hideLabelled hides the value after each match of label whose group, if it has one, is a secret's name.
 func hideLabelled(text string, label *regexp.Regexp) string {
 	var hidden strings.Builder
 	done := 0
 	for _, match := range label.FindAllStringSubmatchIndex(text, -1) {
 		end := match[1]
-		if end < done || !IsName(text[match[2]:match[3]]) {
+		if end < done || label.NumSubexp() > 0 && !IsName(text[match[2]:match[3]]) {
 			continue
 		}
 		value := patterns().value.FindString(text[end:])
@@ -76,10 +84,14 @@ func inQuotesOf(value string) string {
 	return Placeholder
 }
 
-// hideRandomParts spares paths, whose random parts name folders.
+// hideRandomParts spares paths, whose random parts name folders, and digests.
 func hideRandomParts(word string) string {
-	if patterns().path.MatchString(word) {
+	if patterns().path.MatchString(word) || patterns().digest.MatchString(word) {
 		return word
+	}
+	// Elsewhere a UUID names a conversation. In an address it may be all that a gateway asks for.
+	if strings.Contains(word, "://") {
+		word = patterns().uuid.ReplaceAllString(word, Placeholder)
 	}
 	return patterns().run.ReplaceAllStringFunc(word, func(run string) string {
 		if looksRandom(run) {
@@ -102,7 +114,9 @@ func looksRandom(run string) bool {
 }
 
 type patternSet struct {
-	name, value, reference, word, path, run *regexp.Regexp
+	name, value, reference, command, word, run, uuid *regexp.Regexp
+	// These tell what is random, and no secret.
+	path, digest, git, revision *regexp.Regexp
 	// labels end where a value starts. In shaped, the secret lies between two groups.
 	labels, shaped []*regexp.Regexp
 }
@@ -117,19 +131,30 @@ var patterns = sync.OnceValue(func() patternSet {
 		word:      compile(`[^\s="']+`),
 		path:      compile(`^(?:[~.]*/|\$\w+/)`),
 		run:       compile(`[A-Za-z0-9]{20,}`),
+		command:   compile(`[^;&|\n]+`),
+		uuid:      compile(`(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
+		digest:    compile(`^(?:[\w./:-]+@)?sha256:[0-9a-f]{64}$`),
+		git:       compile(`(?:^|[\s(/])(?:git|jj|tig)\s`),
+		revision:  compile(`^(?:[\w/^~-]*\.\.\.?|\^)?[0-9a-f]+(?:$|[.:^~)])`),
 		labels: []*regexp.Regexp{
 			compile(`([\w.-]+)=`),
 			compile(`([\w.-]+)\\?["']?\s*[:=]\s+`),
 			compile(`([\w.-]+)\\?["']:`),
 			compile(`(?:^|\s)(--[\w-]+)\s+`),
 			compile(`(?:setenv|\bset(?:\s+-\w+)*)\s+(\w+)\s+`),
+			compile(`(?:\s-H|[Hh]eader)[\s=]*["']?([\w-]+):`),
+			compile(`\b(?i:(x-[\w-]+)):`),
+			// A short option has no name to go by, only its program.
+			compile(`\bsshpass\s+-p\s*`),
+			compile(`(?:\slogin|\bmongo\w*)(?:\s[^;&|]*?)??\s-p[\s=]*`),
+			compile(`\b(?:redis|valkey)-\w+(?:\s[^;&|]*?)??\s-a\s+`),
 		},
 		shaped: []*regexp.Regexp{
 			compile(`(\w://)[^\s/"'$]+(@)`),
 			compile(`(?i)(\b(?:bearer|basic)\s+)[\w.~+/=-]{6,}()`),
 			compile(`(\b)(?:sk-|sk_live_|xai-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|hf_|gsk_|AIza|AKIA|eyJ)[\w.-]{8,}()`),
 			compile(`((?:^|\s)(?:-u|--user)[\s=]+["']?[^\s:"']+:)[^\s"'$\d][^\s"']*()`),
-			compile(`(\b(?:sshpass\s+-p\s*|(?:mysql\w*|mariadb)\b[^;&|]*\s-p)["']?)[^\s"'$]+()`),
+			compile(`(\b(?:mysql\w*|mariadb)\b[^;&|]*\s-p["']?)[^\s"'$]+()`),
 		},
 	}
 })

@@ -5,6 +5,8 @@ import (
 	"testing"
 )
 
+const hash = "9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c"
+
 // Each line marks its secret with «».
 var secretLines = []string{
 	`ANTHROPIC_API_KEY=«abc» claude`, `env PGPASSWORD='«two words»' psql`, `pi --api-key «abc» --model x`, `qwen --openai-api-key=«abc»`,
@@ -13,6 +15,10 @@ var secretLines = []string{
 	`codex -c experimental_bearer_token="«abc»"`, `curl -H 'X-Api-Key: «abc»' host`, `curl -u me:«abc» host`,
 	`psql postgres://«me:abc»@host/db`, `X_URL='https://host/v1?key=«abc»&a=b' claude`, `X_URL=https://host/«9f8e7d6c5b4a39281706f5e4d3c2b1a0»/v1`,
 	`tool «sk-ant-api03-abcdefgh»`, `mysql -u root -p«abc» db`, `sshpass -p «abc» ssh host`, `tool «the-known-value»`,
+	`redis-cli -a «abc»`, `redis-cli -h host -a '«two words»' monitor`, `docker login -p «abc»`, `docker login -u me -p«abc» host`,
+	`curl -H "PRIVATE-TOKEN:«abc»" host`, `http host X-Api-Key:«abc»`, `git -c http.extraHeader=Job-Token:«abc» fetch`,
+	`X_BASE_URL=https://host/«3c1f6f0e-8f0b-4d55-9d0a-2f7f3f6a9b11»/v1 claude`,
+	`git status; wandb login «` + hash + `»`, `git clone https://host/«` + hash + `»/repo`,
 }
 
 func TestSecretsAreHiddenAndTheRestStays(t *testing.T) {
@@ -32,6 +38,9 @@ func TestEverydayLinesAreLeftAlone(t *testing.T) {
 		`ANTHROPIC_BASE_URL=http://localhost:4000/v1 claude`, `/nix/store/0c7c96gikmzv87i7lv3vq5s1cmfjd6zf-claude/bin/claude`,
 		`codex --remote-auth-token-env MY_TOKEN`, `qwen --auth-type openai`, `docker run -u 1000:1000 image`, `ssh me@prod`,
 		`npm test -- --passWithNoTests --watch`, `tool --key-file id.pem`,
+		"git show " + hash, "cd x && git diff main.." + hash + " " + hash + ":a.go", "git log " + hash + ".." + hash + " | less",
+		"docker run -p 80:80 app@sha256:" + hash + hash[:24], `docker login -p "$PW" && docker run -p 80:80 auth-service:latest`,
+		`curl -H "Accept:text/plain" host`, `ssh login -l me`, `redis-cli monitor | grep -a x`,
 	} {
 		if got := Hide(line, []string{"A_KEY=1", "EDITOR=localhost"}); got != line {
 			t.Errorf("%s became %s", line, got)
