@@ -131,7 +131,7 @@ func TestALineNeitherWipesNorJoinsWhatTheUserTypedAhead(t *testing.T) {
 		d.AwaitText(id, "half")
 		d.Type(id, "\x03")
 		testkit.Must(t, d.Client.Rerun(t.Context(), id))
-		awaitFile(t, d.Home+"/ran", true)
+		d.Await(id, "the line has run", func(api.Terminal) bool { _, err := os.Stat(d.Home + "/ran"); return err == nil })
 		if _, _, code := d.Run("wait", id); code != 0 {
 			t.Errorf("heed wait gave %d after the line ran", code)
 		}

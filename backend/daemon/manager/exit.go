@@ -1,12 +1,15 @@
 package manager
 
 import (
+	"fmt"
 	"slices"
 	"syscall"
 	"time"
 
+	"heed/backend/activity"
 	"heed/backend/api"
 	"heed/backend/refusal"
+	"heed/backend/shellword"
 )
 
 // At shutdown the system ends a shell or an agent a moment before the daemon, and zsh and fish
@@ -16,13 +19,14 @@ const keyWindow, shutdownGrace = 2 * time.Second, 5 * time.Second
 // exited closes a terminal whose program has ended, unless it has reason to stay.
 func (e *Entry) exited(code int) {
 	m := e.manager
-	var hasConversation, hasCrashed bool
+	var hasConversation, hasCrashed, hasFailedToStart bool
 	e.update(Change{}, func() {
 		e.offerAfterCrash()
 		hasConversation = e.conversation() != nil
 		hasCrashed = e.offer.afterExit
+		hasFailedToStart = e.hasFailedToStart()
 	})
-	if m.ByID(e.ID) != e || hasCrashed || e.staysAfterExit(code, e.Monitor.Status().Attention) {
+	if m.ByID(e.ID) != e || hasCrashed || hasFailedToStart || e.staysAfterExit(code, e.Monitor.Status().Attention) {
 		return
 	}
 	if (e.launch.isShell || hasConversation) && time.Since(time.Unix(0, e.lastKey.Load())) > keyWindow {
@@ -39,6 +43,22 @@ func (e *Entry) exited(code int) {
 	m.Close(e)
 }
 
+// hasFailedToStart reports whether the shell has ended before any prompt or key. Whatever its
+// exit code, the user did not end it, so the tab must keep all that it has. The caller holds the lock.
+func (e *Entry) hasFailedToStart() bool {
+	return e.launch.isShell && e.exitCode != nil && e.shell.Prompts == 0 && !e.HasHadKeys()
+}
+
+func (e *Entry) explainFailedStart(code int) {
+	reason := fmt.Sprintf("The shell (%s) ended with code %d before it could be used", shellword.Join(e.launch.argv...), code)
+	e.Terminal.Notice(reason + ".")
+	e.Terminal.Notice(`Check the setting "shell" and your start-up files. Then "heed daemon restart" brings this tab back.`)
+	e.Monitor.Tell(activity.CutOff{Reason: reason, Silent: true}, "the shell did not start")
+}
+
+// HasHadKeys reports whether anyone, Heed included, has typed in the terminal.
+func (e *Entry) HasHadKeys() bool { return e.lastKey.Load() != 0 }
+
 // staysAfterExit keeps a tab that has something to tell the user.
 func (e *Entry) staysAfterExit(code int, attention api.Attention) bool {
 	if !e.launch.isShell {
@@ -47,7 +67,7 @@ func (e *Entry) staysAfterExit(code int, attention api.Attention) bool {
 	// `exit` passes on the last command's code, so a shell's code alone is no failure.
 	// A shell that the system ends, as at shutdown, must keep its tab for the next start.
 	signal := syscall.Signal(code - 128)
-	return code != 0 && e.lastKey.Load() == 0 || signal == syscall.SIGHUP || signal == syscall.SIGKILL || signal == syscall.SIGTERM
+	return code != 0 && !e.HasHadKeys() || signal == syscall.SIGHUP || signal == syscall.SIGKILL || signal == syscall.SIGTERM
 }
 
 // Ended finds, by id or name, the latest terminal that closed because its program was done.

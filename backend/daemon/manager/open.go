@@ -38,6 +38,9 @@ type launch struct {
 	line string
 	// divider ends the history.
 	divider string
+	// attention and failure are the mark that a restored terminal was saved with.
+	attention api.Attention
+	failure   string
 	// environment describes what a program other than the shell was started with.
 	environment *origin.Environment
 }

@@ -79,10 +79,14 @@ func (e *Entry) record() TerminalRecord {
 	view := e.View()
 	e.manager.mu.Lock()
 	defer e.manager.mu.Unlock()
-	return TerminalRecord{
+	record := TerminalRecord{
 		ID: view.ID, Name: view.Name, Cwd: view.Cwd, Cols: view.Cols, Rows: view.Rows, Env: e.launch.env,
 		Muted: view.Muted, Attention: view.Attention, Conversation: e.conversation(), Command: e.command(), Failure: failureOf(view),
 	}
+	if e.hasFailedToStart() { // that mark is this shell's, and says nothing of the next
+		record.Attention, record.Failure = e.launch.attention, e.launch.failure
+	}
+	return record
 }
 
 // failureOf says why a terminal should be marked as failed if its programs end now, or "".
@@ -171,6 +175,7 @@ func (m *Manager) entryFrom(saved TerminalRecord, history []byte) *Entry {
 	entry := m.newEntry(saved.ID, launch{
 		folder: cmp.Or(nearestFolder(saved.Cwd), m.Environment.Home()), env: saved.Env,
 		size: terminal.Size{Cols: saved.Cols, Rows: saved.Rows}, history: history, divider: divider,
+		attention: saved.Attention, failure: saved.Failure,
 	})
 	entry.notes = Notes{Name: saved.Name, Muted: saved.Muted}
 	entry.propose(saved.Conversation)

@@ -97,7 +97,9 @@ func (e *Entry) Vouch(environ []string) {
 // Resume has the shell run the offered line. If Heed is in doubt, the line is only put at the
 // prompt, or with onlyIfSure, refused. Failed hears of what goes wrong after Resume has returned.
 func (e *Entry) Resume(onlyIfSure bool, failed func(*Entry, error)) error {
-	if before := e.View(); before.Exited && before.Resume != nil {
+	// A shell that has ended would most likely end again, so only the user asks for another.
+	mayRenew := !onlyIfSure || !e.launch.isShell
+	if before := e.View(); before.Exited && before.Resume != nil && mayRenew {
 		successor, err := e.manager.renew(e)
 		if err != nil {
 			return err

@@ -43,7 +43,11 @@ func (o observer) Exited(code int) {
 	// The code goes out with the monitor's change, or for a moment the terminal would seem at rest and well.
 	o.manager.mu.Lock()
 	o.exitCode = &code
+	hasFailedToStart := o.manager.entries[o.ID] == o.Entry && o.hasFailedToStart()
 	o.manager.mu.Unlock()
+	if hasFailedToStart {
+		o.explainFailedStart(code)
+	}
 	o.Monitor.Exited(code)
 	// Closing waits for this callback, so it cannot happen here.
 	go o.exited(code)

@@ -42,6 +42,8 @@ type historyFile struct {
 	// Under the scrollback's lock:
 	revision uint64
 	isNewer  bool
+	// isRestored is set if the terminal began with this file's history.
+	isRestored bool
 }
 
 func (s *scrollback) path(id string) string { return filepath.Join(s.folder, id) }
@@ -72,6 +74,10 @@ func (s *scrollback) save(id string) {
 	if !s.enabled || s.stopped || file.isNewer || revision == file.revision {
 		return
 	}
+	// All that such a terminal has added is a divider and a prompt, and the next start adds them again.
+	if file.isRestored && !entry.HasHadKeys() {
+		return
+	}
 	history := entry.Terminal.SavedHistory()
 	file.size.Store(int64(len(history)))
 	if err := store.WriteAtomic(s.path(id), history); err != nil {
@@ -100,6 +106,7 @@ func (s *scrollback) load(id string) []byte {
 	}
 	switch {
 	case err == nil:
+		s.file(id).isRestored = true
 		return history
 	case errors.Is(err, fs.ErrNotExist):
 	case errors.Is(err, terminal.ErrHistoryNewer):
