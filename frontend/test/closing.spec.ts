@@ -78,3 +78,12 @@ test("no key acts on a tab that Settings hides", async ({ heed, daemon, page }) 
   await expect(heed.line("still here")).toBeVisible();
   expect(await daemon.terminals()).toMatchObject([{ muted: false }, { muted: false }]);
 });
+
+test("quitting does not promise history that is not saved", async ({ heed, daemon }) => {
+  await daemon.configure({ saveScrollback: false });
+  await daemon.agent({});
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  await heed.command("Quit and stop");
+  await expect(heed.dialog).toContainText("Their history is lost");
+});

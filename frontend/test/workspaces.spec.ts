@@ -1,4 +1,6 @@
-import { expect, test } from "./support/window";
+import type { Route } from "@playwright/test";
+import type { Daemon } from "./support/daemon";
+import { expect, type HeedWindow, test } from "./support/window";
 
 test("a workspace is added, shows its branch and status, takes tabs, and is renamed and removed", async ({
   heed,
@@ -120,4 +122,78 @@ test("a worktree starts from the branch that the dialog names, and outlives its 
   await expect(heed.button("Cancel")).toBeFocused();
   await heed.button("Remove").click();
   await expect(header("second")).toHaveCount(0);
+});
+
+/** Opens the window on the worktree topic, and gives its heading in the sidebar. */
+async function openWorktree(heed: HeedWindow, daemon: Daemon) {
+  await daemon.cli("workspace", "worktree", "add", await daemon.workspace("shop"), "topic");
+  await heed.open();
+  return heed.page.locator('.group[data-nested="true"] .workspace-button');
+}
+
+test("every kind of loss is in view, the gravest first, with drafts", async ({ heed, daemon, page }) => {
+  const header = await openWorktree(heed, daemon);
+  await heed.run("git switch -qd; git -c user.name=a -c user.email=a@b commit -q --allow-empty -m grave");
+  await heed.run("seq 330 | xargs touch; claude");
+  await expect(heed.line("arguments:")).toBeVisible();
+  await heed.command("Message");
+  await page.getByRole("textbox", { name: "Message" }).fill("half a thought");
+  await heed.button("Close dashboard").click();
+  await heed.menu(header, "Remove worktree…");
+  const headings = heed.dialog.getByRole("heading", { level: 3 });
+  await expect(headings).toHaveText([/1 commit/, /1 program/, /1 message/, /330 uncommitted/]);
+  for (const heading of await headings.all()) await expect(heading).toBeInViewport({ ratio: 1 });
+  await expect(heed.dialog).toContainText("Draft: half a thought");
+});
+
+test("a slow account and a slow removal show, and open nothing once the user has left", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  const header = await openWorktree(heed, daemon);
+  const held: Route[] = [];
+  await page.route(/workspaces\/\w+\/(losses|worktree)/, (route) => void held.push(route));
+  await heed.menu(header, "Remove worktree…");
+  await expect(heed.dialog).toContainText("Looking for");
+  await expect(heed.button("Remove")).toBeDisabled();
+  const aborted = page.waitForEvent("requestfailed");
+  await heed.press("Escape");
+  await aborted;
+
+  await heed.menu(header, "Remove worktree…");
+  await expect(heed.dialog).toContainText("Looking for");
+  await held[1]?.continue();
+  await expect(heed.dialog).toContainText("is merged, and is deleted too");
+  await expect(heed.button("Cancel")).toBeFocused();
+  await heed.button("Remove").click();
+  await expect(heed.dialog).toContainText("Removing…");
+  await heed.button("Hide").click();
+  daemon.write("shop.worktrees/topic/late", "");
+  await expect.poll(() => held.length).toBe(3);
+  await held[2]?.continue();
+  await expect(page.getByText("topic was not removed")).toBeVisible();
+  await expect(heed.dialog).toBeHidden();
+});
+
+test("cancelling a new worktree stops its hook and takes it back", async ({ heed, daemon }) => {
+  await daemon.open({ workspace: await daemon.workspace("shop") });
+  const hook = daemon.write("shop/.git/hooks/post-checkout", "#!/bin/sh\necho begun > ~/hook\nsleep 100\n");
+  await daemon.exec("chmod", ["+x", hook]);
+  await heed.open();
+  await heed.press("Control+Shift+G");
+  await heed.answer("Only a shell");
+  await expect(heed.dialog).toContainText("New worktree");
+  await heed.answer("topic");
+  await expect.poll(() => daemon.read("hook")).toContain("begun");
+  await heed.press("Escape");
+  await expect.poll(() => daemon.exec("git", ["-C", "shop", "branch", "--list", "topic"])).toBe("");
+  await expect(heed.titles).toHaveCount(1);
+});
+
+test("with an outdated daemon, removing a worktree names the ways on", async ({ heed, daemon, page }) => {
+  const header = await openWorktree(heed, daemon);
+  await page.route("**/losses", (route) => route.continue({ url: `${route.request().url()}-unknown` }));
+  await heed.menu(header, "Remove worktree…");
+  await expect(page.getByText("heed workspace worktree rm")).toBeVisible();
 });

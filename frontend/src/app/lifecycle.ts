@@ -37,10 +37,19 @@ function programsToEnd({ client }: Heed): Promise<Account> {
   return orRunning(client.daemonLosses(), client.terminals);
 }
 
+/** An outdated daemon may have sent no settings. */
+function describeHistory({ store }: Heed): string {
+  const settings = store.loadedSettings.value;
+  if (!settings) return "Their history is kept if Heed is set to save it.";
+  return settings.saveScrollback
+    ? "Their history is kept."
+    : "Their history is lost, since Heed is set not to save it.";
+}
+
 export function quitAndStop(heed: Heed): Promise<void> {
   return confirmLosses(heed, {
     title: "Quit and stop all terminals?",
-    body: "Tabs, their history and parked messages come back at the next start.",
+    body: `Tabs and parked messages come back at the next start. ${describeHistory(heed)}`,
     action: "Quit",
     load: async () => withDrafts(heed, await programsToEnd(heed), heed.store.terminals.value.values()),
     act: (token) => requireUnchanged(programsToEnd(heed), token).then(() => heed.bridge.QuitAndStop()),
@@ -50,7 +59,7 @@ export function quitAndStop(heed: Heed): Promise<void> {
 export function restartDaemon(heed: Heed): Promise<void> {
   return confirmLosses(heed, {
     title: "Restart the daemon?",
-    body: "Tabs and their history come back with new shells. An agent is resumed if Heed is sure how it was started.",
+    body: `Tabs come back with new shells. ${describeHistory(heed)} An agent is resumed if Heed is sure how it was started.`,
     action: "Restart",
     alwaysAsk: true,
     load: () => programsToEnd(heed),

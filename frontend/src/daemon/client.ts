@@ -44,9 +44,10 @@ export class Client {
   newWorkspace = (body: api.NewWorkspace) => this.call<api.Workspace>("POST", "workspaces", body);
   changeWorkspace = (id: string, body: api.WorkspaceChange) => this.call("PATCH", `workspaces/${id}`, body);
   removeWorkspace = (id: string) => this.call("DELETE", `workspaces/${id}`);
-  newWorktree = (id: string, body: api.NewWorktree) =>
-    this.call<api.Worktree>("POST", `workspaces/${id}/worktrees`, body);
-  worktreeLosses = (id: string) => this.call<api.Account>("GET", `workspaces/${id}/losses`);
+  newWorktree = (id: string, body: api.NewWorktree, signal: AbortSignal) =>
+    this.call<api.Worktree>("POST", `workspaces/${id}/worktrees`, body, signal);
+  worktreeLosses = (id: string, signal: AbortSignal) =>
+    this.call<api.Account>("GET", `workspaces/${id}/losses`, undefined, signal);
   removeConfirmedWorktree = (id: string, token: string) =>
     this.call("DELETE", `workspaces/${id}/worktree?confirmed=${token}`);
   launchers = () => this.call<api.Launcher[]>("GET", "launchers");
@@ -79,10 +80,16 @@ export class Client {
     return socket;
   }
 
-  private async call<Result = void>(method: string, route: string, body?: object): Promise<Result> {
+  private async call<Result = void>(
+    method: string,
+    route: string,
+    body?: object,
+    signal?: AbortSignal,
+  ): Promise<Result> {
     const { url, token } = this.granted();
     const response = await fetch(`${url}/api/${route}`, {
       method,
+      signal,
       headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
       body: body && JSON.stringify(body),
     }).catch(() => {

@@ -28,7 +28,7 @@ function close(heed: Heed, title: string, terminals: Terminal[], routes: Pick<En
     title,
     body: "",
     action: "Close",
-    load: async () => withDrafts(heed, await orRunning(routes.load(), async () => terminals), terminals),
+    load: async (signal) => withDrafts(heed, await orRunning(routes.load(signal), async () => terminals), terminals),
     act: (token) => heed.input.withhold(() => routes.act(token)),
   }).catch(unlessGone);
 }

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { Fragment } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useHeed } from "../app/heed";
 import { Modal } from "./Modal";
 import type { Question, Section, TextRequest } from "./overlays";
@@ -11,32 +11,40 @@ function stepSideways({ key, currentTarget }: KeyboardEvent): void {
   if (button) (currentTarget as Element).querySelector<HTMLElement>(button)?.focus();
 }
 
-/** Every item, in a box that scrolls. Text in one piece stays quick with many thousands of lines. */
+/** Each list scrolls by itself, so that every heading stays in view. Text in one piece stays quick with many thousands of lines. */
 function Sections({ sections }: { sections: Section[] }) {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by key
-    <section class="dialog-items" aria-label="Details" tabIndex={0}>
+    <div class="dialog-items" style={{ "--lists": sections.length }}>
       {sections.map(({ heading, items }) => (
         <Fragment key={heading}>
           {heading && <h3>{heading}</h3>}
-          <p>{items.map((item) => item.replace(/\s*[\r\n]\s*/g, " ")).join("\n")}</p>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by key */}
+          <section aria-label={heading ?? "Details"} tabIndex={0}>
+            {items.map((item) => item.replace(/\s*[\r\n]\s*/g, " ")).join("\n")}
+          </section>
         </Fragment>
       ))}
-    </section>
+    </div>
   );
 }
 
-function Buttons({ action, danger, busy }: { action: string; danger?: boolean; busy?: boolean }) {
+interface ButtonsProps extends Pick<Question, "action" | "danger" | "dismiss"> {
+  busy?: boolean;
+  disabled?: boolean;
+}
+
+function Buttons({ action, danger, dismiss = "Cancel", busy, disabled }: ButtonsProps) {
   const { overlays } = useHeed();
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the buttons inside
     <footer onKeyDown={stepSideways}>
       <button type="button" class="button" autofocus={danger} onClick={() => overlays.close()}>
-        Cancel
+        {dismiss}
       </button>
       <button
         type="submit"
         class={`button ${danger ? "danger" : "primary"}`}
+        disabled={disabled}
         aria-disabled={busy}
         autofocus={busy === undefined && !danger}
       >
@@ -48,7 +56,7 @@ function Buttons({ action, danger, busy }: { action: string; danger?: boolean; b
 
 export function QuestionDialog({ question, agree }: { question: Question; agree(): void }) {
   const { overlays } = useHeed();
-  const { title, warning, body, sections = [], notes = [], action, danger } = question;
+  const { title, warning, body, sections = [], notes = [], action, danger, progress, dismiss } = question;
   const submit = (event: Event) => {
     event.preventDefault();
     agree();
@@ -66,7 +74,8 @@ export function QuestionDialog({ question, agree }: { question: Question; agree(
             {note}
           </p>
         ))}
-        <Buttons action={action} danger={danger} />
+        {progress && <p role="status">{progress}</p>}
+        <Buttons action={action} danger={danger} dismiss={dismiss} disabled={Boolean(progress)} />
       </form>
     </Modal>
   );
@@ -77,13 +86,15 @@ export function TextDialog({ request }: { request: TextRequest }) {
   const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const text = useSignal(request.value ?? "");
   const task = useTask();
+  const closing = useMemo(() => new AbortController(), []);
   useLayoutEffect(() => input.current?.select(), []);
+  useLayoutEffect(() => () => closing.abort(), [closing]);
 
   const submit = (event: Event) => {
     event.preventDefault();
     const opened = overlays.current.value;
     void task.run(async () => {
-      await request.submit(text.value.trim());
+      await request.submit(text.value.trim(), closing.signal);
       if (overlays.current.value === opened) overlays.close();
     });
   };

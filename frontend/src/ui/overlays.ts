@@ -16,6 +16,10 @@ export interface Question {
   action: string;
   /** The action ends or deletes something, so Cancel has the keyboard. */
   danger?: boolean;
+  /** What Heed is busy with. Meanwhile the action cannot be chosen. */
+  progress?: string;
+  /** Replaces "Cancel" where closing the dialog stops nothing. */
+  dismiss?: string;
 }
 
 export interface TextRequest {
@@ -27,8 +31,8 @@ export interface TextRequest {
   /** Shift+Enter starts a new line. */
   multiline?: boolean;
   action: string;
-  /** The dialog stays open with the text and the reason if this fails. */
-  submit(text: string): Promise<unknown>;
+  /** The dialog stays open with the text and the reason if this fails. Closing it aborts the signal. */
+  submit(text: string, signal: AbortSignal): Promise<unknown>;
 }
 
 export interface Choice<Value = unknown> {
@@ -73,6 +77,16 @@ export class Overlays {
     let agreed = false;
     await this.open({ kind: "question", question, agree: () => (agreed = true) });
     return agreed;
+  }
+
+  /** Shows a question's progress until work ends, and gives false at once if the user leaves it before. */
+  async showDuring(question: Question, work: Promise<unknown>): Promise<boolean> {
+    const left = this.open({ kind: "question", question, agree() {} }).then(() => false);
+    const shown = this.current.peek();
+    await Promise.race([left, work.catch(() => {})]);
+    if (this.current.peek() !== shown) return false;
+    this.close();
+    return true;
   }
 
   ask(request: TextRequest): Promise<void> {

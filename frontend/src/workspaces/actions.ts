@@ -1,7 +1,9 @@
 import type { Heed } from "../app/heed";
+import { Refusal } from "../daemon/client";
 import type { Tab, Terminal, Workspace } from "../daemon/types";
 import { shortPath } from "../status/describe";
 import { newTab } from "../tabs/actions";
+import { withDrafts } from "../tabs/closing";
 import { confirmLosses } from "../ui/losses";
 import type { Choice, Menu } from "../ui/overlays";
 
@@ -58,9 +60,25 @@ function removeWorktree(heed: Heed, { id, name, folder, worktree }: Workspace): 
     body: `This closes its tabs and deletes ${shortPath(worktree ?? folder, store.daemon.value?.home)}.`,
     action: "Remove",
     alwaysAsk: true,
-    load: () => client.worktreeLosses(id),
+    slow: {
+      progress: "Removing… This goes on if you hide it.",
+      done: `The worktree ${name} is removed.`,
+      changed: `The worktree ${name} was not removed, since what it holds has changed.`,
+    },
+    async load(signal) {
+      const account = await client.worktreeLosses(id, signal).catch((error) => explainOutdated(error, id));
+      const closing = [...store.terminals.value.values()].filter(({ id }) => account.terminals?.includes(id));
+      return withDrafts(heed, account, closing);
+    },
     act: (token) => client.removeConfirmedWorktree(id, token),
   });
+}
+
+function explainOutdated(error: unknown, id: string): never {
+  if (!(error instanceof Refusal && error.isUnknownRoute)) throw error;
+  throw new Error(
+    `The daemon is from before the update, and cannot tell what would be lost. Run “heed workspace worktree rm ${id}” in a terminal, which looks for itself, or restart the daemon first.`,
+  );
 }
 
 export async function moveTab({ store, overlays, client }: Heed, tab: Tab): Promise<void> {
@@ -118,10 +136,10 @@ export async function newAgentInWorktree(heed: Heed, chosen?: Workspace): Promis
     placeholder: "A new branch, or one that exists",
     help: `A new branch starts from ${describeStart(heed, workspace)}. One that exists, here or on a remote, is checked out.`,
     action: "Create",
-    async submit(branch) {
+    async submit(branch, signal) {
       workspace ??= terminal && (await addFromTerminal(heed, terminal));
       if (!workspace) throw new Error("Open a terminal in a git repository first.");
-      store.open((await client.newWorktree(workspace.id, { branch, run })).terminal.id);
+      store.open((await client.newWorktree(workspace.id, { branch, run }, signal)).terminal.id);
     },
   });
 }
