@@ -61,6 +61,10 @@ type ResumeOffer struct {
 	Command string `json:"command"`
 	// Exact is false when the conversation's id is unknown and the agent's picker opens.
 	Exact bool `json:"exact"`
+	// CutOff describes the turn or the request that ended with the agent, if there was one.
+	CutOff string `json:"cutOff,omitempty"`
+	// Elsewhere is set if the agent ran in a shell inside the terminal's own. Command is then for the user to run there, and resuming is refused.
+	Elsewhere bool `json:"elsewhere,omitempty"`
 }
 
 // ResumeIfSure asks to take up an offer, unless Heed is in doubt about it.
@@ -69,6 +73,9 @@ type ResumeIfSure struct {
 	// in Environ. It counts only for an offer that an earlier Heed saved without those facts.
 	Witnessed bool     `json:"witnessed,omitempty"`
 	Environ   []string `json:"environ,omitempty"`
+	// Looked says that the caller looked at that agent, and found it in State. Without Witnessed, the offer's line is from then on only put at the prompt.
+	Looked bool  `json:"looked,omitempty"`
+	State  State `json:"state,omitempty"`
 }
 
 // NewTerminal asks for a terminal. Every field is optional.

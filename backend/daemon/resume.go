@@ -12,9 +12,7 @@ func (d *Daemon) serveResume() {
 		return noContent, d.resume(entry, false)
 	}))
 	d.handle("POST /api/terminals/{id}/resume-if-sure", withTerminalAndBody(d, func(_ *http.Request, entry *manager.Entry, request api.ResumeIfSure) (any, error) {
-		if request.Witnessed {
-			entry.Vouch(request.Environ)
-		}
+		entry.Witness(request)
 		return noContent, d.resume(entry, true)
 	}))
 	d.handle("DELETE /api/terminals/{id}/resume", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {

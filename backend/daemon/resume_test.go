@@ -148,8 +148,11 @@ func TestResumeKeepsTheLauncherAndTheVariables(t *testing.T) {
 		"a variable for each folder": {
 			`PROMPT_COMMAND='[[ $PWD != */project ]] || export ANTHROPIC_API_KEY=` + madeUpKey + `'`, []string{"cd project", "claude"},
 		},
-		"a line from the history": {"history -s 'nice -n 7 claude'", []string{"\x1b[A"}},
-		"after a set-up command":  {"", []string{"mkdir once && nice -n 7 claude hello"}},
+		"a line from the history":        {"history -s 'nice -n 7 claude'", []string{"\x1b[A"}},
+		"a profile read again":           {"export PATH=~/more:$PATH; alias claude='nice claude'", []string{"source ~/.bash_profile", "alias", "claude"}},
+		"an alias that moves":            {"alias cp1='cd project && claude'", []string{"export CLAUDE_CONFIG_DIR=/work", "cp1"}},
+		"a variable that the line reads": {"", []string{"export ANTHROPIC_BASE_URL=http://own.invalid", `env ANTHROPIC_BASE_URL="$ANTHROPIC_BASE_URL" claude`}},
+		"after a set-up command":         {"", []string{"mkdir once && nice -n 7 claude hello"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -177,7 +180,7 @@ func (a *agentTab) expectDoubt(doubt string) {
 	if _, stderr, code := a.Run("resume", "--all"); code != 0 || !strings.Contains(stderr, doubt) {
 		a.t.Errorf("resume --all gave %d: %s", code, stderr)
 	}
-	a.Type(a.id, "echo nothing-$((6*7))\r")
+	a.Type(a.id, "printf 'nothing-%s\\n' 42\r")
 	a.AwaitText(a.id, "nothing-42")
 	if terminal := a.Terminal(a.id); !strings.Contains(terminal.ResumeDoubt, doubt) || strings.Contains(a.Screen(a.id), "--resume") || len(a.starts()) > 1 {
 		a.t.Errorf("the terminal is %+v, after the starts %q, and shows:\n%s", terminal, a.starts(), a.Screen(a.id))
@@ -190,18 +193,26 @@ func TestWhatCannotBeRepeatedForSureWaitsAtThePrompt(t *testing.T) {
 		startUp, doubt string
 		lines          []string
 	}{
-		"a key set by hand":        {"", "ANTHROPIC_API_KEY was set", []string{"export ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
-		"another key":              {"export ANTHROPIC_API_KEY=usual", "another value", []string{"ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
-		"a key on the line":        {"", "held a secret", []string{"ANTHROPIC_API_KEY=" + madeUpKey + " claude"}},
-		"a key in an address":      {"", "ANTHROPIC_BASE_URL was set", []string{"export ANTHROPIC_BASE_URL=http://me:" + madeUpKey + "@own.invalid", "claude"}},
-		"a variable taken away":    {"export ANTHROPIC_BASE_URL=http://own.invalid", "was not set", []string{"unset ANTHROPIC_BASE_URL", "claude"}},
-		"an alias made by hand":    {"", "started after", []string{"alias claude='nice claude'", "claude"}},
-		"another PATH":             {"use() { PATH=~/other:$PATH; }", "does not find claude", []string{"use", "claude"}},
-		"another PATH on the line": {"use() { PATH=~/other:$PATH; }", "does not find claude", []string{"use; claude"}},
-		"a prompt in an alias":     {"alias work='claude hello'", "prompt", []string{"work"}},
-		"a command in a string":    {"", "may not pass", []string{"nice sh -c 'claude hello'"}},
-		"a line off the record":    {"history -s claude", "did not see", []string{" nice claude"}},
-		"a line with a subshell":   {"", "cannot tell", []string{"(ulimit -n 99; claude)"}},
+		"a key set by hand":               {"", "ANTHROPIC_API_KEY was set", []string{"export ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
+		"another key":                     {"export ANTHROPIC_API_KEY=usual", "another value", []string{"ANTHROPIC_API_KEY=" + madeUpKey, "claude"}},
+		"a key on the line":               {"", "held a secret", []string{"ANTHROPIC_API_KEY=" + madeUpKey + " claude"}},
+		"a key in an address":             {"", "ANTHROPIC_BASE_URL was set", []string{"export ANTHROPIC_BASE_URL=http://me:" + madeUpKey + "@own.invalid", "claude"}},
+		"a variable taken away":           {"export ANTHROPIC_BASE_URL=http://own.invalid", "was not set", []string{"unset ANTHROPIC_BASE_URL", "claude"}},
+		"an alias made by hand":           {"", "the alias claude was set", []string{"alias claude='nice claude'", "claude"}},
+		"another PATH":                    {"use() { PATH=~/other:$PATH; }", "does not find claude", []string{"use", "claude"}},
+		"another PATH on the line":        {"use() { PATH=~/other:$PATH; }", "started after “use”", []string{"use; claude"}},
+		"a prompt in an alias":            {"alias work='claude hello'", "prompt", []string{"work"}},
+		"a command in a string":           {"", "may not pass", []string{"nice sh -c 'claude hello'"}},
+		"a line off the record":           {"history -s claude", "did not see", []string{" nice claude"}},
+		"an alias from a function":        {"boxon() { alias claude='nice claude'; }", "the alias claude was set", []string{"boxon", "claude"}},
+		"an alias taken away":             {"alias claude='nice claude'", "the alias claude was not set", []string{"unalias claude", "claude"}},
+		"a variable from a function":      {"acct() { export MY_ACCT=$1; }", "MY_ACCT was set", []string{"acct b", "claude"}},
+		"a variable that is not exported": {`acct() { which=$1; }; cl() { CLAUDE_CONFIG_DIR=/$which claude "$@"; }`, "which was set", []string{"acct b", "cl"}},
+		"a limit from a function":         {"tight() { ulimit -n 99; }", "a limit", []string{"tight", "claude"}},
+		"a function with no arguments":    {"noargs() { claude; }", "may not pass", []string{"noargs"}},
+		"an alias that goes on":           {"alias cn='claude; echo done'", "may not pass", []string{"cn"}},
+		"a function that takes a folder":  {`inproj() { cd "$1"; shift; claude "$@"; }`, "may not pass", []string{"inproj ~/project"}},
+		"a line with a subshell":          {"", "cannot tell", []string{"(ulimit -n 99; claude)"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -17,6 +17,9 @@ var scripts embed.FS
 // KeyVariable hands a shell the key for its marks, which package prompt reads. The scripts unset it.
 const KeyVariable = "HEED_SHELL_KEY"
 
+// OfferVariable holds lines that the shell may be asked to run again. Each of its reports tells what their words mean.
+const OfferVariable = "HEED_SHELL_OFFER"
+
 // launch is what a shell needs in order to run one of the scripts.
 type launch struct {
 	script string

@@ -7,28 +7,45 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Effect is what a line may leave behind in its shell, which a new shell would lack.
+// Effect is what a line may leave behind in its shell. It is a guess from texts,
+// for the time until the shell next tells what it is, and for shells that never do.
 type Effect int
 
 // The effects, weakest first.
 const (
 	NoEffect Effect = iota
+	// Moves is a change of folder, on which tools such as direnv act at the next prompt.
+	Moves
 	// SetsChoice is a change to the variables that choose an account or server, which an Environment shows.
 	SetsChoice
 	// SetsUnknown is any other: an alias, a function, a limit, or a variable that some launcher may read.
 	SetsUnknown
 )
 
-// EffectOf judges a line by its text, so it does not see what the user's own functions do. An empty line
-// is one that is not known. Cause cites the part with that effect, without its values.
-func EffectOf(line string) (effect Effect, cause string) {
-	file := parse(line)
-	if file == nil || line == "" {
+// citedWords is enough for a command and the name that it sets.
+const citedWords = 2
+
+// EffectOf judges a line, and the aliases and functions that it calls, in this shell, which may be nil.
+// An empty line is one that is not known. Cause cites the part with that effect, without its values.
+func (e *Environment) EffectOf(line string) (effect Effect, cause string) {
+	return e.effectBefore(line, len(line), nil)
+}
+
+// effectBefore judges the commands that start before an offset. Entered lists the aliases and functions that the text is in.
+func (e *Environment) effectBefore(text string, end int, entered []string) (effect Effect, cause string) {
+	file := parse(text)
+	if file == nil || text == "" {
 		return SetsUnknown, Cite("")
 	}
+	if len(entered) == 0 && strings.HasPrefix(text, "function ") { // parse reads past fish's headings
+		return SetsUnknown, Cite("function")
+	}
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if found := effectOfNode(line, node); found > effect {
-			named, _, _ := strings.Cut(textOf(line, node), "=")
+		if node == nil || effect == SetsUnknown || int(node.Pos().Offset()) >= end {
+			return false
+		}
+		if found := e.effectOfNode(text, node, entered); found > effect {
+			named, _, _ := strings.Cut(textOf(text, node), "=")
 			words := strings.Fields(named)
 			effect, cause = found, Cite(strings.Join(words[:min(len(words), citedWords)], " "))
 		}
@@ -37,26 +54,31 @@ func EffectOf(line string) (effect Effect, cause string) {
 	return effect, cause
 }
 
-// setupScript runs a worktree's set-up command in a subshell, and passes on nothing but its variables.
-const setupScript = "$HEED_SETUP_SCRIPT"
-
-// citedWords is enough for a command and the name that it sets.
-const citedWords = 2
-
-func effectOfNode(line string, node syntax.Node) Effect {
+func (e *Environment) effectOfNode(text string, node syntax.Node, entered []string) Effect {
 	effect := NoEffect
 	switch node := node.(type) {
 	case *syntax.FuncDecl:
-		effect = SetsUnknown
+		if len(entered) == 0 { // bash prints a function with its heading
+			effect = SetsUnknown
+		}
 	case *syntax.DeclClause:
 		for _, argument := range node.Args {
-			effect = max(effect, effectOfSetting(textOf(line, argument)))
+			effect = max(effect, effectOfSetting(textOf(text, argument)))
 		}
 	case *syntax.CallExpr:
-		effect = effectOfCommand(commandOf(line, node, nil))
+		c := commandOf(text, node, nil)
+		if effect = effectOfCommand(c); effect != NoEffect || len(c.words) == 0 {
+			break
+		}
+		if key := e.meaningOf(c.words[0], entered); key != "" {
+			effect, _ = e.effectBefore(e.Texts[key], len(e.Texts[key]), append(slices.Clone(entered), key))
+		}
 	}
 	return effect
 }
+
+// setupScript runs a worktree's set-up command in a subshell, and passes on nothing but its variables.
+const setupScript = "$HEED_SETUP_SCRIPT"
 
 func effectOfCommand(c command) Effect {
 	effect := NoEffect
@@ -65,6 +87,8 @@ func effectOfCommand(c command) Effect {
 		for _, assignment := range c.assignments {
 			effect = max(effect, effectOfSetting(assignment))
 		}
+	case "cd", "pushd", "popd":
+		effect = Moves
 	case "unset":
 		for _, operand := range c.words[1:] {
 			effect = max(effect, effectOfSetting(operand.value))
@@ -79,7 +103,9 @@ func effectOfCommand(c command) Effect {
 			effect = SetsChoice
 		}
 	case "source", "eval", "alias", "unalias", "abbr", "function", "functions", "unfunction", "hash", "ulimit", "limit", "umask", "builtin":
-		effect = SetsUnknown
+		if len(c.words) > 1 { // alone, they only print
+			effect = SetsUnknown
+		}
 	}
 	return effect
 }

@@ -3,8 +3,7 @@
 package origin
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -39,6 +38,12 @@ type Environment struct {
 	Variables map[string]Variable `json:"variables,omitempty"`
 	// Programs holds where PATH finds each agent's command.
 	Programs map[string]string `json:"programs,omitempty"`
+	// State holds fingerprints of the shell's other variables, its limits, and the aliases and functions of a line.
+	// One is empty for a variable that was taken away. HasState is set if what was stored had all that its line reaches.
+	State    map[string]string `json:"state,omitempty"`
+	HasState bool              `json:"hasState,omitempty"`
+	// Texts are those of the line's aliases, functions and scripts. They may hold secrets, so For leaves them out.
+	Texts map[string]string `json:"texts,omitempty"`
 }
 
 // Variable has its Value or, if that may be a secret, only a Fingerprint.
@@ -60,8 +65,7 @@ func Variables(environ []string) map[string]Variable {
 		case loginenv.MatchesAny(strings.Fields(openVariables), name) && !secret.Holds(name, value):
 			variables[name] = Variable{Value: value}
 		default:
-			sum := sha256.Sum256([]byte(pair))
-			variables[name] = Variable{Fingerprint: hex.EncodeToString(sum[:fingerprintBytes])}
+			variables[name] = Variable{Fingerprint: fingerprint(pair)}
 		}
 	}
 	return variables
@@ -72,15 +76,23 @@ func isVariableName(name string) bool {
 }
 
 // Describe reads an environment, and looks for the agents on its PATH.
-func Describe(environ []string) *Environment {
-	described := &Environment{Variables: Variables(environ)}
-	found := make(chan map[string]string, 1)
-	go func() { found <- findAgents(environ) }()
+func Describe(environ []string) *Environment { return describe(environ, func(*Environment) {}) }
+
+// describe has more add to the description. It returns just the variables if that takes too long.
+func describe(environ []string, more func(*Environment)) *Environment {
+	variables := Variables(environ)
+	found := make(chan *Environment, 1)
+	go func() {
+		described := &Environment{Variables: variables, Programs: findAgents(environ)}
+		more(described)
+		found <- described
+	}()
 	select {
-	case described.Programs = <-found:
+	case described := <-found:
+		return described
 	case <-time.After(searchPatience):
+		return &Environment{Variables: variables}
 	}
-	return described
 }
 
 func findAgents(environ []string) map[string]string {
@@ -98,10 +110,13 @@ func findAgents(environ []string) map[string]string {
 	return programs
 }
 
-// restoreIn returns the assignments that give a command the variables that it had,
-// in a shell that has the present ones, and the first difference that they cannot undo.
-func (e *Environment) restoreIn(present *Environment, command string) (assignments []string, difference string) {
-	var differences []string
+// RestoreIn returns the command that gives a line the variables that it had, in a shell that is as present describes it, and
+// the first difference that this cannot undo. Command is the agent's, or empty. If either shell is not known, there is neither.
+func (e *Environment) RestoreIn(present *Environment, line, command string) (exports, difference string) {
+	if e == nil || present == nil {
+		return "", ""
+	}
+	var assignments, differences []string
 	for _, name := range slices.Sorted(maps.Keys(e.Variables)) {
 		had := e.Variables[name]
 		switch has, isSet := present.Variables[name]; {
@@ -122,8 +137,9 @@ func (e *Environment) restoreIn(present *Environment, command string) (assignmen
 	if had := e.Programs[command]; had != "" && had != present.Programs[command] {
 		differences = append(differences, "this shell does not find "+command+" at "+had)
 	}
-	if len(differences) == 0 {
-		return assignments, ""
+	// Assignments in front of the line would reach only the first command of an alias, and no word that the shell expands.
+	if len(assignments) > 0 {
+		exports = "export " + strings.Join(assignments, " ") + "; "
 	}
-	return assignments, differences[0]
+	return exports, cmp.Or(append(differences, e.stateDifference(present, line))...)
 }

@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,6 +26,10 @@ type word struct {
 type command struct {
 	assignments, redirections []string
 	words                     []word
+	// exports holds NAME=value for an `export` that spells all its values out.
+	exports []string
+	// offset is where it starts in the line.
+	offset int
 }
 
 func (c command) name() string {
@@ -36,13 +39,38 @@ func (c command) name() string {
 	return c.words[0].value
 }
 
-// parse reads a line as bash would. Everyday lines of zsh and fish read the same, and the rest give nil.
+// parse reads a line as bash would, or else as zsh or fish would. It gives nil for what is none of those.
 func parse(line string) *syntax.File {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
+	read := func(text string, language syntax.LangVariant) *syntax.File {
+		file, err := syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(text), "")
+		if err != nil {
+			return nil
+		}
+		return file
+	}
+	if file := read(line, syntax.LangBash); file != nil {
+		return file
+	}
+	if file := read(maskFish(line), syntax.LangBash); file != nil {
+		return file
+	}
+	return read(line, syntax.LangZsh)
+}
+
+// callsIn returns every command with words in a text, however deep it stands.
+func callsIn(text string) []command {
+	file := parse(text)
+	if file == nil {
 		return nil
 	}
-	return file
+	var calls []command
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			calls = append(calls, commandOf(text, call, nil))
+		}
+		return true
+	})
+	return calls
 }
 
 func textOf(line string, node syntax.Node) string {
@@ -56,6 +84,8 @@ func commandsOf(line string, statements ...*syntax.Stmt) []command {
 		switch node := statement.Cmd.(type) {
 		case *syntax.CallExpr:
 			commands = append(commands, commandOf(line, node, statement.Redirs))
+		case *syntax.DeclClause:
+			commands = append(commands, command{exports: exportsOf(line, node)})
 		case *syntax.BinaryCmd:
 			if node.Op == syntax.AndStmt || node.Op == syntax.OrStmt {
 				commands = append(commands, commandsOf(line, node.X, node.Y)...)
@@ -69,8 +99,23 @@ func commandsOf(line string, statements ...*syntax.Stmt) []command {
 	return commands
 }
 
+func exportsOf(line string, clause *syntax.DeclClause) []string {
+	var exports []string
+	for _, assignment := range clause.Args {
+		if clause.Variant.Value != "export" || assignment.Name == nil || assignment.Value == nil || assignment.Append {
+			return nil
+		}
+		value := wordOf(line, assignment.Value)
+		if value.expands {
+			return nil
+		}
+		exports = append(exports, assignment.Name.Value+"="+value.value)
+	}
+	return exports
+}
+
 func commandOf(line string, call *syntax.CallExpr, redirections []*syntax.Redirect) command {
-	var c command
+	c := command{offset: int(call.Pos().Offset())}
 	for _, assignment := range call.Assigns {
 		c.assignments = append(c.assignments, textOf(line, assignment))
 	}
@@ -83,6 +128,9 @@ func commandOf(line string, call *syntax.CallExpr, redirections []*syntax.Redire
 	for _, argument := range call.Args {
 		c.words = append(c.words, wordOf(line, argument))
 	}
+	if len(c.words) > 1 && (c.name() == "and" || c.name() == "or") { // fish's && and ||
+		c.words = c.words[1:]
+	}
 	return c
 }
 
@@ -90,6 +138,8 @@ func wordOf(line string, node *syntax.Word) word {
 	w := word{text: textOf(line, node), value: textOf(line, node)}
 	if values, err := shellquote.Split(w.text); err == nil && len(values) == 1 {
 		w.value = values[0]
+	} else {
+		w.expands = true // such as fish's 'it\'s', of which only the shell knows the value
 	}
 	syntax.Walk(node, func(part syntax.Node) bool {
 		switch part := part.(type) {
@@ -120,11 +170,16 @@ func Cite(line string) string {
 	if line == "" {
 		return "a command that Heed could not read"
 	}
+	return "“" + Shorten(line) + "”"
+}
+
+// Shorten makes a line fit for a title or a message, without its secrets.
+func Shorten(line string) string {
 	shown := []rune(strings.Join(strings.Fields(secret.Hide(line, nil)), " "))
 	if len(shown) > maxCited {
 		shown = append(shown[:maxCited], '…')
 	}
-	return fmt.Sprintf("“%s”", string(shown))
+	return string(shown)
 }
 
 // InFolder returns a line that runs another in a folder, and none of it if the folder is gone.

@@ -2,10 +2,12 @@ package origin
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"heed/backend/agent"
+	"heed/backend/loginenv"
 	"heed/backend/secret"
 	"heed/backend/shellword"
 )
@@ -19,15 +21,19 @@ type Sighting struct {
 	Argv []string
 	// Line is what the terminal's shell was running, or empty if that is not known.
 	Line string
-	// Shell is that shell's environment as the line began, or nil.
-	Shell *Environment
-	// After cites an earlier line that changed the shell in some unknown way, or is empty.
+	// LineFolder is where that line began, or empty.
+	LineFolder string
+	// Shell is what that shell was as the line began, and FirstShell what it was at its first prompt. Either may be nil.
+	Shell, FirstShell *Environment
+	// After cites an earlier line that may have changed the shell, or is empty. It counts only if the shell does not tell what it is.
 	After string
 }
 
 // Plan is an agent's start, ready to be repeated for any conversation.
 type Plan struct {
 	start Start
+	// launcher is the part of the command before the agent's arguments.
+	launcher []word
 	// head and tail stand around the words that choose the conversation.
 	head, tail []string
 	// Folder is where the line must run. If it is empty, the agent's own folder serves.
@@ -38,18 +44,20 @@ type Plan struct {
 // leave no process behind. Where that cannot be reused, it makes one from the processes, with a doubt.
 func NewPlan(seen Sighting) Plan {
 	plan, doubt := seen.fromLine()
-	if doubt != "" {
-		plan = seen.fromProcesses()
-		plan.start.Doubt = doubt
-	}
-	if seen.InOtherShell {
-		plan.start.Doubt, plan.start.Elsewhere = "it ran in another shell, which may have been a sandbox", true
+	if seen.InOtherShell { // the line started that shell, and not the agent
+		doubt = "it ran in another shell, which may have been a sandbox"
 		if seen.Line != "" {
-			plan.start.Doubt = "it ran in another shell, started by " + Cite(seen.Line)
+			doubt = "it ran in another shell, started by " + Cite(seen.Line)
 		}
 	}
-	plan.start.After = cmp.Or(seen.After, plan.start.After)
-	plan.start.Environment = cmp.Or(plan.start.Environment, seen.Described)
+	if doubt != "" {
+		plan = seen.fromProcesses()
+		plan.start.Doubt, plan.start.Environment = doubt, seen.Described
+	}
+	if !seen.Shell.TellsMeanings() || !seen.FirstShell.TellsMeanings() {
+		plan.start.After = cmp.Or(seen.After, plan.start.After)
+	}
+	plan.start.Elsewhere, plan.start.Circumstances = seen.InOtherShell, seen.circumstances()
 	plan.head = []string{secret.Hide(strings.Join(plan.head, " "), seen.Environ)}
 	plan.tail = []string{secret.Hide(strings.Join(plan.tail, " "), seen.Environ)}
 	plan.start.Doubt = secret.Hide(plan.start.Doubt, seen.Environ)
@@ -81,26 +89,57 @@ func (s Sighting) fromLine() (Plan, string) {
 	if problem != "" {
 		return Plan{}, "it was started by " + Cite(s.Line) + ", which " + problem
 	}
-	// The other commands of the line are not repeated. What they did to the variables shows only in the agent's own.
-	if !slices.ContainsFunc(commands[:at], mayChangeShell) {
-		plan.start.Environment = s.Shell
-	} else if effect, cause := EffectOf(s.Line); effect == SetsUnknown {
-		plan.start.After = cause
+	if !s.isDirect(plan.launcher) {
+		plan.Folder = s.ShellFolder
+		if at == 0 { // the launcher itself may have moved the shell since
+			plan.Folder = cmp.Or(s.LineFolder, s.ShellFolder)
+		}
 	}
+	s.noteShell(&plan, commands[:at], commands[at].offset)
 	return plan, ""
 }
 
-func mayChangeShell(c command) bool { return c.name() != "cd" && c.name() != "clear" }
+// noteShell gives a plan the shell as the earlier commands of its line, which end at an offset, have left it. They are not repeated.
+func (s Sighting) noteShell(plan *Plan, earlier []command, end int) {
+	shell := s.Shell.For(strings.Join(slices.Concat(plan.head, plan.tail), " "), s.FirstShell)
+	effect, cause := s.Shell.effectBefore(s.Line, end, nil)
+	if effect == SetsUnknown {
+		plan.start.After = cause
+	}
+	switch {
+	case shell == nil || effect < SetsChoice:
+	case !slices.ContainsFunc(earlier, mayRunProgram):
+		shell.Variables = maps.Collect(maps.All(shell.Variables))
+		for _, c := range earlier {
+			maps.Copy(shell.Variables, Variables(c.exports))
+		}
+	case s.isDirect(plan.launcher): // then the agent's variables are the shell's
+		shell.Variables, shell.Programs = s.Described.Variables, s.Described.Programs
+	default:
+		plan.start.After = cause
+	}
+	plan.start.Environment = cmp.Or(shell, s.Described)
+}
+
+// isDirect reports whether a launcher is just the agent's own program.
+func (s Sighting) isDirect(launcher []word) bool {
+	program := withoutPrefix(launcher)
+	return len(program) == 1 && program[0].value == s.Provider.Command && s.Shell.meaningOf(launcher[0], nil) == "" && len(s.Launchers) == 0
+}
+
+func mayRunProgram(c command) bool {
+	return c.name() != "cd" && c.name() != "clear" && c.exports == nil
+}
 
 // findCommand returns the only command that can have started the agent, or -1.
 func (s Sighting) findCommand(commands []command) int {
 	namesAgent := func(c command) bool { return slices.ContainsFunc(c.words, s.isAgent) }
 	isAgent := func(c command) bool { return len(c.words) > 0 && s.isAgent(c.words[0]) }
-	for _, mayBe := range []func(command) bool{mayChangeShell, namesAgent, isAgent} {
+	for _, mayBe := range []func(command) bool{mayRunProgram, namesAgent, isAgent} {
 		first := slices.IndexFunc(commands, mayBe)
 		if first >= 0 && !slices.ContainsFunc(commands[first+1:], mayBe) && len(commands[first].words) > 0 {
 			// `ls claude; work` names the agent in a command that is already over.
-			if len(commands) == 1 || isAgent(commands[first]) || !slices.ContainsFunc(commands[first+1:], mayChangeShell) {
+			if len(commands) == 1 || isAgent(commands[first]) || !slices.ContainsFunc(commands[first+1:], mayRunProgram) {
 				return first
 			}
 		}
@@ -110,29 +149,35 @@ func (s Sighting) findCommand(commands []command) int {
 
 func (s Sighting) isAgent(w word) bool { return s.Provider.IsNamedBy(w.value) }
 
+const mayLoseOptions = "may not pass options on to the agent"
+
 // fromCommand splits a command into its launcher and the agent's arguments, and drops those that must not be repeated.
 func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
 	arguments := s.arguments()
 	split, offset := s.findSplit(c.words, arguments)
 	if split < 0 {
-		return Plan{}, "may not pass options on to the agent"
+		return Plan{}, mayLoseOptions
 	}
-	launcher, passed := c.words[:split], c.words[split:]
+	launcher, given := c.words[:split], c.words[split:]
 	isHidden := len(arguments) == 0
+	hasPassedOption := !isHidden && len(given) > 0 && strings.HasPrefix(given[0].text, "-")
+	if found := s.passageOf(launcher); found == lost || found == unproven && !hasPassedOption {
+		return Plan{}, mayLoseOptions
+	}
 	if isHidden {
-		for _, w := range passed {
+		for _, w := range given {
 			arguments = append(arguments, w.value)
 		}
 	}
 	repeatable := s.Provider.Repeatable(arguments)
-	if slices.Contains(repeatable[:offset], false) || slices.Contains(repeatable[offset+len(passed):], false) {
+	if slices.Contains(repeatable[:offset], false) || slices.Contains(repeatable[offset+len(given):], false) {
 		return Plan{}, "gives the agent a prompt or a conversation of its own"
 	}
-	plan.head = slices.Clone(c.assignments)
+	plan.launcher, plan.head = launcher, slices.Clone(c.assignments)
 	for _, w := range launcher {
 		plan.head = append(plan.head, w.text)
 	}
-	for i, w := range passed {
+	for i, w := range given {
 		switch isRepeatable := repeatable[offset+i]; {
 		case isRepeatable && i == 0 && !strings.HasPrefix(arguments[offset], "-"), !isRepeatable && isHidden && w.expands:
 			return Plan{}, "has arguments that Heed cannot tell apart"
@@ -141,11 +186,6 @@ func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
 		}
 	}
 	plan.tail = append(plan.tail, c.redirections...)
-	last := launcher[len(launcher)-1].value
-	isDirect := last == s.Provider.Command && (split == 1 || split == 2 && c.name() == "command") && len(s.Launchers) == 0
-	if !isDirect {
-		plan.Folder = s.ShellFolder
-	}
 	return plan, ""
 }
 
@@ -153,9 +193,7 @@ func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
 // agent's arguments. A launcher ends in the agent's name, or is one word, such as an alias.
 func (s Sighting) findSplit(words []word, arguments []string) (split, offset int) {
 	for at, w := range words {
-		// Words after the text of `sh -c` do not reach the command in it.
-		isScript := at > 1 && agent.IsShell(words[at-2].value) && agent.IsCommandOption(words[at-1].value)
-		if !s.isAgent(w) || isScript {
+		if !s.isAgent(w) || isScriptText(words, at) {
 			continue
 		}
 		if offset := lastMatch(words[at+1:], arguments); offset >= 0 {
@@ -165,19 +203,22 @@ func (s Sighting) findSplit(words []word, arguments []string) (split, offset int
 			return at + 1, 0
 		}
 	}
-	split = 1
-	if len(words) > 1 && (words[0].value == "command" || words[0].value == "exec") {
-		split++
-	}
-	if offset := lastMatch(words[split:], arguments); offset >= 0 {
-		return split, offset
+	split = 1 + len(words) - len(withoutPrefix(words))
+	if offset := lastMatch(words[split:], arguments); offset >= 0 || len(arguments) == 0 {
+		return split, max(offset, 0)
 	}
 	return -1, 0
 }
 
 // lastMatch returns where the words stand together among the arguments, or -1.
 func lastMatch(words []word, arguments []string) int {
-	matches := func(w word, argument string) bool { return w.expands || w.value == argument }
+	matches := func(w word, argument string) bool {
+		if !w.expands {
+			return w.value == argument
+		}
+		// Among more arguments than words, an option is more likely the launcher's own.
+		return len(words) == len(arguments) || strings.HasPrefix(w.value, "-") == strings.HasPrefix(argument, "-")
+	}
 	for offset := len(arguments) - len(words); offset >= 0; offset-- {
 		if slices.EqualFunc(words, arguments[offset:offset+len(words)], matches) {
 			return offset
@@ -188,9 +229,11 @@ func lastMatch(words []word, arguments []string) int {
 
 // fromProcesses takes the outermost launcher that names the agent, or else the agent alone.
 func (s Sighting) fromProcesses() Plan {
+	s.Shell = nil // no alias or function made these
 	for _, argv := range s.Launchers {
 		if c := commandFrom(argv); slices.ContainsFunc(c.words, s.isAgent) {
 			if plan, problem := s.fromCommand(c); problem == "" {
+				plan.Folder = s.ShellFolder
 				return plan
 			}
 		}
@@ -198,7 +241,11 @@ func (s Sighting) fromProcesses() Plan {
 	program := len(s.Argv) - len(s.arguments())
 	picker, _ := s.Provider.Choose("") // with no id, neither can fail
 	argv, _ := s.Provider.ResumeArgv(s.Argv, "")
-	return Plan{head: []string{shellword.Join(argv[:program]...)}, tail: []string{shellword.Join(argv[program+len(picker):]...)}}
+	head := shellword.Join(argv[:program]...)
+	if path, err := loginenv.LookPath(s.Environ, s.Provider.Command); s.InOtherShell && err == nil && slices.Contains(argv[:program], path) {
+		head = s.Provider.Command // the user types this one, and needs no interpreter's name
+	}
+	return Plan{head: []string{head}, tail: []string{shellword.Join(argv[program+len(picker):]...)}}
 }
 
 // IsJobControl reports whether a line only brings back a job that an earlier line started.

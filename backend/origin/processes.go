@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Processes struct {
 	// InOtherShell is set if the agent's shell is not the one that the terminal was started with.
 	InOtherShell bool
 	ShellFolder  string
+	// IsConfined and IsUnconfined compare the agent with this process. Neither is set where the system does not tell.
+	IsConfined, IsUnconfined bool
 }
 
 // Inspect looks at a live agent below a terminal's first process. Shell is the
@@ -28,6 +31,9 @@ func Inspect(pid, root int, shell []string) Processes {
 	found := Processes{Environ: process.Environ(pid)}
 	found.Described = Describe(found.Environ)
 	found.ShellFolder, _ = process.Cwd(root)
+	if its, own := process.Confinement(pid), process.Confinement(os.Getpid()); its != "" && own != "" {
+		found.IsConfined, found.IsUnconfined = its != own, its == own
+	}
 	lineage := process.Lineage(pid)
 	rootAt := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == root })
 	for at := rootAt; at > 0; at-- {

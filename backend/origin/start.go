@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"cmp"
 	"strings"
 
 	"heed/backend/secret"
@@ -16,32 +17,27 @@ type Start struct {
 	Doubt string `json:"doubt,omitempty"`
 	// Elsewhere is set if Line belongs in another shell than the terminal's own.
 	Elsewhere bool `json:"elsewhere,omitempty"`
-	// After cites an earlier line whose effect a new shell lacks.
-	After       string       `json:"after,omitempty"`
-	Environment *Environment `json:"environment,omitempty"`
+	// After cites an earlier command whose effect the shell did not tell.
+	After         string         `json:"after,omitempty"`
+	Environment   *Environment   `json:"environment,omitempty"`
+	Circumstances *Circumstances `json:"circumstances,omitempty"`
 }
 
-// InSameShell returns the line for the shell that started the agent, and any doubt.
-func (s *Start) InSameShell() (line, doubt string) {
+// InSameShell returns any doubt about the line in the shell that started the agent.
+func (s *Start) InSameShell() (doubt string) {
 	if s.Doubt == "" && strings.Contains(s.Line, secret.Placeholder) {
-		return s.Line, HiddenSecret
+		return HiddenSecret
 	}
-	return s.Line, s.Doubt
+	return s.Doubt
 }
 
-// InNewShell returns the line for a shell with the present environment, and any doubt.
+// InNewShell returns what must come before the line in a shell with the present environment, and any doubt.
 // Command is the agent's. While present is nil, only the doubts that hold for every shell are known.
-func (s *Start) InNewShell(present *Environment, command string) (line, doubt string) {
-	line, doubt = s.InSameShell()
+func (s *Start) InNewShell(present *Environment, command string) (exports, doubt string) {
+	doubt = s.InSameShell()
 	if doubt == "" && s.After != "" {
-		doubt = "it was started after " + s.After + ", which has not run in this shell"
+		doubt = "it was started after " + s.After + ", which may have changed its shell"
 	}
-	if s.Environment == nil || present == nil {
-		return line, doubt
-	}
-	assignments, difference := s.Environment.restoreIn(present, command)
-	if doubt == "" {
-		doubt = difference
-	}
-	return strings.Join(append(assignments, line), " "), doubt
+	exports, difference := s.Environment.RestoreIn(present, s.Line, command)
+	return exports, cmp.Or(doubt, difference)
 }

@@ -40,7 +40,7 @@ const (
 	// reportPart fits within the scanner's limit for one sequence.
 	reportPart = 3000
 	// maxLine is the longest line that is followed, and maxReport leaves room for it in any encoding.
-	maxLine, maxReport = 16 << 10, 256 << 10
+	maxLine, maxReport = 16 << 10, 512 << 10
 )
 
 type report struct {
@@ -52,21 +52,27 @@ type report struct {
 }
 
 // Report is `heed shell-report`, which a shell runs to tell its terminal of the line
-// that it starts and of its variables. Secret values stay in this process.
+// that it starts and of what it is. The values of secret variables stay in this process.
 func Report(environ []string) {
 	terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
 	if err != nil {
 		return
 	}
 	defer terminal.Close()
-	writeReport(terminal, environ)
+	var meanings []byte
+	// A shell from before an update pipes nothing in, and its input is the user's keys.
+	if loginenv.Get(environ, "HEED_SHELL_DEFINES") != "" {
+		meanings, _ = io.ReadAll(os.Stdin)
+	}
+	writeReport(terminal, environ, string(meanings))
 }
 
-func writeReport(terminal io.Writer, environ []string) {
-	told := report{Stale: loginenv.Get(environ, "HEED_SHELL_STALE") != "", Environment: origin.Describe(environ)}
+func writeReport(terminal io.Writer, environ []string, meanings string) {
+	told := report{Stale: loginenv.Get(environ, "HEED_SHELL_STALE") != ""}
 	if line := loginenv.Get(environ, "HEED_SHELL_LINE"); len(line) <= maxLine {
 		told.Line = line
 	}
+	told.Environment = origin.DescribeShell(environ, told.Line, meanings)
 	told.Folder, _ = syscall.Getwd() // without links, as a terminal's folder is known
 	data, _ := json.Marshal(told)    // it holds only strings
 	for part := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, data), reportPart) {

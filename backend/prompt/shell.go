@@ -123,6 +123,9 @@ func (s *Shell) start(told report) {
 	if strings.HasPrefix(text, " ") {
 		text = ""
 	}
+	if text != told.Line { // the shell has told the meanings of another line's words
+		told.Environment = told.Environment.For("", nil)
+	}
 	s.Phase, s.Line, s.Code, s.Stray = Running, Line{Text: strings.TrimSpace(text), Folder: told.Folder, Environment: told.Environment}, UnknownCode, ""
 	s.Lines++
 	s.forgetEntered()

@@ -13,7 +13,7 @@ func (s *Shell) own(mark string) { s.Mark(s.Key+";"+mark, time.Now()) }
 // run has the shell report a line as `heed shell-report` does, and start it.
 func (s *Shell) run(environ ...string) string {
 	var printed bytes.Buffer
-	writeReport(&printed, append(environ, "HEED_SHELL_KEY="+s.Key))
+	writeReport(&printed, append(environ, "HEED_SHELL_KEY="+s.Key), "")
 	for sequence := range strings.SplitSeq(printed.String(), "\a") {
 		s.Mark(strings.TrimPrefix(sequence, "\x1b]7771;"), time.Now())
 	}

@@ -99,7 +99,7 @@ func (c *Client) witness(ctx context.Context, terminals []api.Terminal) (map[str
 	for _, terminal := range terminals {
 		if terminal.Agent != "" {
 			environ, ok := origin.Witness(daemon.PID, terminal.PID, terminal.Agent)
-			requests[terminal.ID] = api.ResumeIfSure{Witnessed: ok, Environ: environ}
+			requests[terminal.ID] = api.ResumeIfSure{Looked: true, State: terminal.State, Witnessed: ok, Environ: environ}
 		}
 	}
 	return requests, err

@@ -73,7 +73,9 @@ func resumeAll(ctx context.Context, daemon *client.Client) error {
 func noteDoubts(ctx context.Context, daemon *client.Client) error {
 	terminals, err := daemon.Terminals(ctx)
 	for _, terminal := range terminals {
-		if terminal.ResumeDoubt != "" {
+		if terminal.Resume != nil && terminal.Resume.Elsewhere {
+			noteDoubt(terminal, "Start that shell again, and run this in it")
+		} else if terminal.ResumeDoubt != "" {
 			noteDoubt(terminal, "Check its line, and run `heed resume "+terminal.ID+"`")
 		}
 	}

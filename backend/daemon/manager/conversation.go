@@ -3,10 +3,12 @@ package manager
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"heed/backend/activity"
 	"heed/backend/agent"
 	"heed/backend/api"
 	"heed/backend/monitor"
@@ -41,6 +43,8 @@ type Conversation struct {
 	// AutoTitle is Heed's title for the conversation, and Title the agent's own.
 	AutoTitle string `json:"autoTitle,omitempty"`
 	Title     string `json:"title,omitempty"`
+	// CutOff is as in api.ResumeOffer.
+	CutOff string `json:"cutOff,omitempty"`
 }
 
 // agentRun is the agent process that was last in front of a terminal. The manager's lock guards it.
@@ -53,6 +57,10 @@ type agentRun struct {
 	// resumed supplies the id and titles until the agent has its own. Codex names its conversation only at the next prompt.
 	resumed          *Conversation
 	title, autoTitle string
+	// displaced is the offer that stood when the agent started. It stands again if the agent ends blank.
+	displaced resumeOffer
+	// hasWorked is set once the agent has been seen at a turn.
+	hasWorked bool
 	// ownName is set once the agent has shown just its name as its title.
 	ownName string
 	// leftAt is when the agent left the front, or zero.
@@ -62,6 +70,11 @@ type agentRun struct {
 }
 
 func (r *agentRun) isGone() bool { return errors.Is(syscall.Kill(r.status.AgentPID, 0), syscall.ESRCH) }
+
+// isBlank reports whether nothing shows that the agent is in a conversation. It may only have opened its list of them.
+func (r *agentRun) isBlank() bool {
+	return !r.hasWorked && r.status.ConversationID == "" && r.continues().ID == ""
+}
 
 // conversation is nil if the agent has saved nothing that it could take up.
 func (r *agentRun) conversation() *Conversation {
@@ -119,13 +132,13 @@ func (e *Entry) followAgent(processes origin.Processes) {
 		return
 	}
 	if e.run == nil || e.run.status.AgentPID != status.AgentPID {
-		e.run = &agentRun{sighting: origin.Sighting{Processes: processes, Provider: status.Agent, Argv: status.AgentArgv}, resumed: e.resuming}
-		e.planRun()
-		if e.resuming = nil; !status.Headless {
-			e.propose(nil)
-		}
+		e.beginRun(processes)
 	}
 	run := e.run
+	if run.status.ConversationID == "" && status.ConversationEmpty && len(status.AgentArgv) == 1 {
+		e.checkResumed(run.resumed, inNewConversation) // an agent that hides its arguments shows it only now
+	}
+	run.hasWorked = run.hasWorked || status.State == api.StateWorking
 	if status.ConversationID != run.status.ConversationID && run.status.ConversationID != "" {
 		run.title, run.autoTitle = "", ""
 	}
@@ -138,17 +151,54 @@ func (e *Entry) followAgent(processes origin.Processes) {
 	}
 }
 
+const inNewConversation = "in another conversation"
+
+// beginRun follows the agent that has just come to the front. The caller holds the lock.
+func (e *Entry) beginRun(processes origin.Processes) {
+	status, resumed := e.status, e.resuming
+	run := &agentRun{sighting: origin.Sighting{Processes: processes, Provider: status.Agent, Argv: status.AgentArgv}, resumed: resumed}
+	e.run, e.resuming = run, nil
+	e.planRun()
+	if status.Headless {
+		return
+	}
+	if run.displaced = e.offer; resumed != nil {
+		run.displaced = resumeOffer{conversation: resumed, lines: e.shell.Lines}
+		hasID := slices.ContainsFunc(status.AgentArgv, func(argument string) bool { return strings.HasSuffix(argument, resumed.ID) })
+		if !hasID && len(status.AgentArgv) > 1 {
+			e.checkResumed(resumed, inNewConversation)
+		} else {
+			e.checkResumed(resumed, resumed.Start.DifferenceFrom(processes))
+		}
+	}
+	e.propose(nil)
+}
+
+// checkResumed marks the terminal as failed if a conversation was resumed with a difference.
+func (e *Entry) checkResumed(resumed *Conversation, difference string) {
+	if resumed == nil || resumed.ID == "" || difference == "" {
+		return
+	}
+	reason := agent.ByID(resumed.Agent).Name + " came back " + difference + ". Its conversation was " + resumed.ID
+	// The monitor is delivering a change, and would deliver this one to a caller that holds the lock.
+	go e.Monitor.Tell(activity.CutOff{Reason: reason}, "the resumed agent differs")
+}
+
 // planRun puts the agent down to the line that the terminal is running. The caller holds the lock.
 func (e *Entry) planRun() {
 	seen := &e.run.sighting
-	seen.After = e.changes.unknown
+	seen.After, seen.FirstShell = e.changes.unknown, e.changes.first
 	switch {
 	case !e.launch.isShell:
 		// No alias applied to it, so none may in the shell that resumes it.
 		seen.Line, seen.Shell = "command "+shellword.Join(e.launch.argv...), e.launch.environment
 		seen.ShellFolder = e.launch.folder
 	case e.shell.Phase == prompt.Running:
-		seen.Line, seen.Shell = e.shell.Line.Text, e.shell.Line.Environment
+		line := e.shell.Line
+		seen.Line, seen.LineFolder, seen.Shell = line.Remaining(), e.lineFolder, line.Environment
+		if isOutdated(line) {
+			seen.Line = line.Text // so that the plan allows for the set-up command
+		}
 	}
 	e.run.plan, e.run.lines = origin.NewPlan(*seen), e.shell.Lines
 }
@@ -179,8 +229,16 @@ func (e *Entry) offerAfterCrash() {
 	wasAtWork := run.status.State == api.StateWorking || run.status.State == api.StateBlocked
 	diedAtWork := wasAtWork && e.status.Turn == run.status.Turn && e.status.Outcome == api.OutcomeFailed
 	wasAsked := code == interruptedExit || code < signalledExit && run.leftAt.Sub(run.quitKeyAt) < keyWindow
-	hasFailed := code > 0 && !wasAsked
-	if conversation := run.conversation(); conversation != nil && (diedAtWork || hasFailed) && (e.exitCode != nil || run.isGone()) {
+	// Agents exit with an error when the user leaves their list of conversations.
+	hasFailed := code > 0 && !wasAsked && (code > signalledExit || !run.isBlank())
+	switch conversation := run.conversation(); {
+	case e.exitCode == nil && !run.isGone():
+	case run.isBlank() && run.displaced.conversation != nil:
+		e.run, e.offer = nil, run.displaced
+	case conversation != nil && (diedAtWork || hasFailed):
+		if diedAtWork {
+			conversation.CutOff = run.status.Agent.Name + " ended in the middle of a turn"
+		}
 		e.run = nil
 		e.propose(conversation)
 		e.offer.sameShell, e.offer.afterExit = e.exitCode == nil, e.exitCode != nil
@@ -193,6 +251,9 @@ func (e *Entry) conversation() *Conversation {
 	run := e.run
 	if run == nil {
 		return waiting
+	}
+	if run.isBlank() && run.displaced.conversation != nil {
+		return run.displaced.conversation
 	}
 	lastKey := time.Unix(0, e.lastKey.Load())
 	wasKilled := time.Since(run.leftAt) < killGrace && run.leftAt.Sub(lastKey) > killGrace
@@ -210,7 +271,7 @@ func (e *Entry) title(program string) string {
 	}
 	run := e.run
 	if run == nil || !run.leftAt.IsZero() {
-		return cmp.Or(e.notes.Name, e.notes.AutoTitle, shown, program)
+		return cmp.Or(e.notes.Name, e.notes.AutoTitle, e.rerunTitle(), shown, program)
 	}
 	earlier := run.continues()
 	// A title that only names the agent says less than the one from before.

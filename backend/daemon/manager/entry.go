@@ -106,13 +106,14 @@ func (e *Entry) describe() api.Terminal {
 	view := api.Terminal{
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
 		ConversationID: status.ConversationID, Running: e.isRunning(),
-		Rerun: e.rerun.Line, RerunDoubt: e.rerun.Doubt, Unsent: e.rerun.Unsent,
-		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
+		Unsent: e.rerun.Unsent,
+		ID:     e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
 		Cols: e.view.Cols, Rows: e.view.Rows,
 		Cwd:     cmp.Or(status.Cwd, e.view.Cwd, e.launch.folder),
 		Program: cmp.Or(status.Program, filepath.Base(e.launch.argv[0])),
 		Name:    e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
 	}
+	view.Rerun, view.RerunDoubt = e.describeRerun()
 	view.Resume, view.ResumeDoubt = e.describeOffer()
 	if status.Agent != nil {
 		view.Agent, view.AgentName = status.Agent.ID, status.Agent.Name

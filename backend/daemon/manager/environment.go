@@ -13,7 +13,7 @@ import (
 	"heed/backend/prompt"
 )
 
-// Environment makes the environment of terminals, and of the other programs that the daemon origin.
+// Environment makes the environment of terminals, and of the other programs that the daemon starts.
 type Environment struct {
 	// CLI, Socket and ActivityURL tell a terminal's programs how to reach the daemon.
 	CLI, Socket, ActivityURL string
@@ -117,7 +117,7 @@ func (e *Environment) prepare(entry *Entry) (argv, environ []string) {
 		return entry.launch.argv, loginenv.WithFirstOnPath(environ, filepath.Dir(e.CLI))
 	}
 	shell := entry.launch.argv
-	keyed := loginenv.With(environ, map[string]string{loginenv.KeyVariable: entry.shell.Key})
+	keyed := loginenv.With(environ, map[string]string{loginenv.KeyVariable: entry.shell.Key, loginenv.OfferVariable: entry.offeredLines()})
 	argv, keyed, err := loginenv.Interactive(shell, keyed, filepath.Dir(e.CLI), e.ScriptFolder)
 	if err != nil {
 		log.Printf("starting a plain shell: %v", err)

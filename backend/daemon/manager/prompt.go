@@ -35,25 +35,6 @@ func (e *Entry) runningLine() string {
 	return line
 }
 
-// shellChanges cites the lines that have left something behind in the shell.
-type shellChanges struct {
-	// unknown is the latest whose effect Heed cannot follow.
-	unknown string
-	// latest has any effect, and was the shell's line number latestAt.
-	latest   string
-	latestAt int
-}
-
-func (c *shellChanges) follow(line string, number int) {
-	effect, cause := origin.EffectOf(line)
-	if effect != origin.NoEffect {
-		c.latest, c.latestAt = cause, number
-	}
-	if effect == origin.SetsUnknown {
-		c.unknown = c.latest
-	}
-}
-
 // isRunning also counts what the processes alone would show as a shell at rest: a builtin,
 // the gap between two commands, and a line that has yet to be typed. The caller holds the lock.
 func (e *Entry) isRunning() bool {
@@ -97,22 +78,22 @@ func (e *Entry) followKeys(keys []byte) (isOwn bool) {
 func (e *Entry) followShell(step func()) {
 	before := e.shell
 	step()
+	e.changes.first = cmp.Or(e.changes.first, e.shell.Environment)
 	isOver := e.shell.Prompts != before.Prompts || e.shell.Phase == prompt.Unmarked && before.Phase != prompt.Unmarked
 	if isOver && e.errand != nil && e.errand.sent && e.errand.keys == "" {
 		e.errand, e.resuming = nil, nil
 	}
 	hasBegun := e.shell.Lines != before.Lines
 	if before.Phase == prompt.Running && (isOver || hasBegun) {
-		if line := before.Line.Remaining(); line != "" || before.Line.SetUp == nil {
-			e.changes.follow(line, before.Lines)
-		}
+		e.changes.follow(before.Line, before.Lines)
 		e.offerAfterCrash()
 	}
 	if setUp := e.shell.Line.SetUp; setUp != nil && setUp != before.Line.SetUp {
 		e.lineFolder = cmp.Or(setUp.Folder, e.lineFolder)
 		if setUp.ChangedVariables {
-			e.changes.latest, e.changes.latestAt = "the worktree's set-up command", e.shell.Lines
+			e.changes.note(origin.SetsChoice, "the worktree's set-up command", e.shell.Lines)
 		}
+		e.lineBegan()
 	}
 	if hasBegun {
 		e.lineFolder = cmp.Or(e.shell.Line.Folder, e.view.Cwd)

@@ -79,9 +79,15 @@ func (e *Entry) record() TerminalRecord {
 	view := e.View()
 	e.manager.mu.Lock()
 	defer e.manager.mu.Unlock()
+	conversation := e.conversation()
+	if reason := cutOffReason(view); conversation != nil && reason != "" && view.Agent != "" {
+		cutOff := *conversation
+		cutOff.CutOff = reason
+		conversation = &cutOff
+	}
 	record := TerminalRecord{
 		ID: view.ID, Name: view.Name, Cwd: view.Cwd, Cols: view.Cols, Rows: view.Rows, Env: e.launch.env,
-		Muted: view.Muted, Attention: view.Attention, Conversation: e.conversation(), Command: e.command(), Failure: failureOf(view),
+		Muted: view.Muted, Attention: view.Attention, Conversation: conversation, Command: e.command(), Failure: failureOf(view),
 	}
 	if e.hasFailedToStart() { // that mark is this shell's, and says nothing of the next
 		record.Attention, record.Failure = e.launch.attention, e.launch.failure
@@ -91,10 +97,16 @@ func (e *Entry) record() TerminalRecord {
 
 // failureOf says why a terminal should be marked as failed if its programs end now, or "".
 func failureOf(view api.Terminal) string {
+	if view.Attention == api.AttentionFailed {
+		return view.Detail
+	}
+	return cutOffReason(view)
+}
+
+// cutOffReason describes the turn or the request that would be cut off if a terminal's programs ended now, or is "".
+func cutOffReason(view api.Terminal) string {
 	who := cmp.Or(view.AgentName, view.Program)
 	switch {
-	case view.Attention == api.AttentionFailed:
-		return view.Detail
 	case view.Source == api.SourceGuess && view.Agent == "":
 		return ""
 	case view.State == api.StateWorking:
@@ -183,6 +195,15 @@ func (m *Manager) entryFrom(saved TerminalRecord, history []byte) *Entry {
 		entry.rerun = *saved.Command
 	}
 	return entry
+}
+
+// offeredLines are those that a terminal which is starting has on offer.
+func (e *Entry) offeredLines() string {
+	lines := e.rerun.Line
+	if conversation := e.offer.conversation; conversation != nil && conversation.Start != nil {
+		lines += " " + conversation.Start.Line
+	}
+	return secret.Hide(lines, nil)
 }
 
 // restoreMark brings back no request, since nothing is left that could take its answer.

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -22,13 +23,16 @@ type Command struct {
 	// Doubt and Unsent are as RerunDoubt and Unsent in api.Terminal.
 	Doubt  string `json:"doubt,omitempty"`
 	Unsent string `json:"unsent,omitempty"`
+	// Environment is what the shell was when the line began. It is nil for one that has not run.
+	Environment *origin.Environment `json:"environment,omitempty"`
 }
 
 // command is the one to offer if the terminal's programs end now, or nil. The caller holds the lock.
 func (e *Entry) command() *Command {
 	running := Command{Line: e.runningLine(), Cwd: e.lineFolder}
+	running.Environment = e.shell.Line.Environment.For(running.Line, e.changes.first)
 	if !e.launch.isShell {
-		running = Command{Line: shellword.Join(e.launch.argv...), Cwd: e.launch.folder}
+		running = Command{Line: shellword.Join(e.launch.argv...), Cwd: e.launch.folder, Environment: e.launch.environment}
 	}
 	switch {
 	case e.errand != nil && !e.errand.sent && e.errand.offer.Line != "":
@@ -46,17 +50,42 @@ func (e *Entry) command() *Command {
 		return nil // Resume is for that
 	case e.status.Agent != nil && !e.status.ConversationEmpty:
 		running.Doubt = "it may give " + e.status.Agent.Name + " its first prompt again"
-	case e.changes.latest != "":
-		running.Doubt = "it ran after " + e.changes.latest + ", which has not run in this shell"
+	case e.changes.setting != "" && (running.Environment == nil || !running.Environment.HasState || isOutdated(e.shell.Line)):
+		running.Doubt = "it ran after " + e.changes.setting + ", which may have changed its shell"
 	}
 	return &running
 }
 
+// prepareRerun returns what must come before a command in the shell as it is, and any doubt. The caller holds the lock.
+func (e *Entry) prepareRerun(offer Command) (exports, doubt string) {
+	if offer.Environment == nil {
+		return "", offer.Doubt
+	}
+	exports, difference := offer.Environment.RestoreIn(e.shell.Environment, offer.Line, "")
+	return exports, cmp.Or(offer.Doubt, difference, e.untold())
+}
+
+// describeRerun returns the line on offer as it would run, and any doubt. The caller holds the lock.
+func (e *Entry) describeRerun() (line, doubt string) {
+	exports, doubt := e.prepareRerun(e.rerun)
+	return exports + e.rerun.Line, doubt
+}
+
+// rerunTitle tells a tab whose command has ended from the other shells, or is "". The caller holds the lock.
+func (e *Entry) rerunTitle() string {
+	if e.rerun.Line == "" || e.rerun.Unsent != "" || e.status.Running {
+		return ""
+	}
+	return origin.Shorten(e.rerun.Line)
+}
+
 func (e *Entry) errandFor(offer Command) *errand {
-	return &errand{offer: offer, line: offer.Line, hold: offer.Doubt != "", prepare: func(task *errand) error {
+	return &errand{offer: offer, line: offer.Line, prepare: func(task *errand) error {
 		if e.rerun = (Command{}); offer.Cwd != "" && offer.Cwd != e.view.Cwd {
 			task.line = origin.InFolder(offer.Cwd, offer.Line)
 		}
+		exports, doubt := e.prepareRerun(offer)
+		task.line, task.hold = exports+task.line, doubt != ""
 		return nil
 	}}
 }

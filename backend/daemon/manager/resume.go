@@ -22,7 +22,10 @@ const (
 	answerPatience = 3 * time.Second
 )
 
-const unrecordedDoubt = "an earlier version of Heed saved it, without its launcher, account and server"
+const (
+	unrecordedDoubt = "an earlier version of Heed saved it, without its launcher, account and server"
+	unvouchedDoubt  = "it may have run in a sandbox or behind another launcher, which an earlier version of Heed did not save"
+)
 
 // resumeOffer is a conversation that waits to be taken up. The manager's lock guards it.
 type resumeOffer struct {
@@ -42,25 +45,18 @@ func (e *Entry) propose(conversation *Conversation) {
 	}
 }
 
-// resumeLine returns the line for the offer in the shell as it is, and any doubt. The caller holds the lock.
-func (e *Entry) resumeLine() (line, doubt string) {
+// resumeLine returns the line for the offer, what must come before it in the shell as it is, and any doubt. The caller holds the lock.
+func (e *Entry) resumeLine() (exports, line, doubt string) {
 	conversation := e.offer.conversation
-	switch start := conversation.Start; {
-	case start == nil:
-		return shellword.Join(conversation.Argv...), unrecordedDoubt
-	case e.offer.sameShell:
-		line, doubt = start.InSameShell()
-	default:
-		line, doubt = start.InNewShell(e.shell.Environment, agent.ByID(conversation.Agent).Command)
-	}
+	start := conversation.Start
 	switch {
-	case doubt != "":
-	case e.changes.latestAt > e.offer.lines:
-		doubt = e.changes.latest + " has changed this shell since"
-	case !e.offer.sameShell && e.shell.Prompts > 0 && e.shell.Environment == nil:
-		doubt = "this shell has not told Heed its variables"
+	case start == nil:
+		return "", shellword.Join(conversation.Argv...), unrecordedDoubt
+	case e.offer.sameShell:
+		return "", start.Line, cmp.Or(start.InSameShell(), e.changedSince(e.offer.lines))
 	}
-	return line, doubt
+	exports, doubt = start.InNewShell(e.shell.Environment, agent.ByID(conversation.Agent).Command)
+	return exports, start.Line, cmp.Or(doubt, e.untold())
 }
 
 // describeOffer keeps the view's own pointer if nothing has changed, since views are compared. The caller holds the lock.
@@ -69,9 +65,12 @@ func (e *Entry) describeOffer() (offer *api.ResumeOffer, doubt string) {
 	if conversation == nil {
 		return nil, ""
 	}
-	line, doubt := e.resumeLine()
+	exports, line, doubt := e.resumeLine()
 	provider := agent.ByID(conversation.Agent)
-	described := api.ResumeOffer{Agent: provider.ID, AgentName: provider.Name, Command: line, Exact: conversation.ID != ""}
+	described := api.ResumeOffer{
+		Agent: provider.ID, AgentName: provider.Name, Command: exports + line, Exact: conversation.ID != "",
+		CutOff: conversation.CutOff, Elsewhere: conversation.Start != nil && conversation.Start.Elsewhere,
+	}
 	if e.view.Resume != nil && *e.view.Resume == described {
 		return e.view.Resume, doubt
 	}
@@ -81,17 +80,24 @@ func (e *Entry) describeOffer() (offer *api.ResumeOffer, doubt string) {
 // DeclineResume drops the offer to resume.
 func (e *Entry) DeclineResume() { e.update(Change{}, func() { e.propose(nil) }) }
 
-// Vouch completes an offer that was saved without its start, for a caller who saw the agent run unconfined with these variables.
-func (e *Entry) Vouch(environ []string) {
+// Witness completes an offer that was saved without its start, from what a caller saw of the agent while it ran.
+func (e *Entry) Witness(seen api.ResumeIfSure) {
+	var cutOff string
 	e.update(Change{}, func() {
-		if saved := e.offer.conversation; saved != nil && saved.Start == nil {
-			vouched := *saved
-			vouched.Argv, vouched.Start = nil, &origin.Start{
-				Line: secret.Hide(shellword.Join(saved.Argv...), environ), Environment: &origin.Environment{Variables: origin.Variables(environ)},
-			}
-			e.offer.conversation = &vouched
+		saved := e.offer.conversation
+		if saved == nil || saved.Start != nil || !seen.Witnessed && !seen.Looked {
+			return
 		}
+		start := &origin.Start{Line: secret.Hide(shellword.Join(saved.Argv...), seen.Environ), Doubt: unvouchedDoubt}
+		if seen.Witnessed {
+			start.Doubt, start.Environment = "", &origin.Environment{Variables: origin.Variables(seen.Environ)}
+		}
+		cutOff = cutOffReason(api.Terminal{Agent: saved.Agent, AgentName: agent.ByID(saved.Agent).Name, Activity: api.Activity{State: seen.State}})
+		completed := *saved
+		completed.Argv, completed.Start, completed.CutOff = nil, start, cutOff
+		e.offer.conversation = &completed
 	})
+	e.restoreMark(TerminalRecord{Failure: cutOff})
 }
 
 // Resume has the shell run the offered line. If Heed is in doubt, the line is only put at the
@@ -167,7 +173,7 @@ func (r *resumption) decide(task *errand) error {
 	if conversation != r.taken.conversation {
 		return errWithdrawn
 	}
-	line, doubt := r.resumeLine()
+	exports, line, doubt := r.resumeLine()
 	switch {
 	case doubt != "" && r.onlyIfSure:
 		return fmt.Errorf("%s; check its line, and resume it by hand", doubt)
@@ -179,6 +185,7 @@ func (r *resumption) decide(task *errand) error {
 	if conversation.Cwd != "" && conversation.Cwd != r.view.Cwd {
 		task.line = shellword.Join("cd", conversation.Cwd) + " && " + line
 	}
+	task.line = exports + task.line
 	return nil
 }
 

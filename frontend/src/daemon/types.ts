@@ -428,6 +428,10 @@ export interface ResumeOffer {
   command: string;
   /** Exact is false when the conversation's id is unknown and the agent's picker opens. */
   exact: boolean;
+  /** CutOff describes the turn or the request that ended with the agent, if there was one. */
+  cutOff?: string;
+  /** Elsewhere is set if the agent ran in a shell inside the terminal's own. Command is then for the user to run there, and resuming is refused. */
+  elsewhere?: boolean;
 }
 
 /** ResumeIfSure asks to take up an offer, unless Heed is in doubt about it. */
@@ -435,6 +439,9 @@ export interface ResumeIfSure {
   /** Witnessed says that the caller saw the agent run with no launcher, and with the NAME=value pairs in Environ. It counts only for an offer that an earlier Heed saved without those facts. */
   witnessed?: boolean;
   environ?: string[];
+  /** Looked says that the caller looked at that agent, and found it in State. Without Witnessed, the offer's line is from then on only put at the prompt. */
+  looked?: boolean;
+  state?: State;
 }
 
 /** NewTerminal asks for a terminal. Every field is optional. */

@@ -35,24 +35,27 @@ function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOf
   const heed = useHeed();
   const doubt = terminal.resumeDoubt;
   const sentences = [
-    terminal.exited
-      ? `${offer.agentName} exited with code ${terminal.exitCode}.`
-      : `${offer.agentName} was running here.`,
-    doubt && `Check the line first: ${doubt}.`,
+    offer.cutOff && `${offer.cutOff}.`,
+    terminal.exited && `${offer.agentName} exited with code ${terminal.exitCode}.`,
+    !offer.cutOff && !terminal.exited && `${offer.agentName} was running here.`,
+    doubt && !offer.elsewhere && `Check the line first: ${doubt}.`,
+    offer.elsewhere && `Heed cannot resume it, because ${doubt}. Start that shell again, and run this line in it.`,
     !offer.exact && "Resuming opens its list of conversations.",
   ];
   const hasOthers = sureOffers(heed).some(({ id }) => id !== terminal.id);
   return (
     <Offer line={doubt && offer.command}>
       <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => heed.client.declineResume(terminal.id)}>
-        <button
-          type="button"
-          class={doubt ? "button" : "button primary"}
-          title={offer.command}
-          onClick={() => resume(heed, terminal)}
-        >
-          Resume <KeyHint command="agent.resume" />
-        </button>
+        {!offer.elsewhere && (
+          <button
+            type="button"
+            class={doubt ? "button" : "button primary"}
+            title={offer.command}
+            onClick={() => resume(heed, terminal)}
+          >
+            Resume <KeyHint command="agent.resume" />
+          </button>
+        )}
         {hasOthers && <CommandButton id="agent.resumeAll" class="button" />}
       </Notice>
     </Offer>
