@@ -2,6 +2,7 @@ package daemon_test
 
 import (
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -187,5 +188,28 @@ func TestLeavingTheAgentsListChangesNoOffer(t *testing.T) {
 	a.awaitTitle("", true)
 	if offer := a.Terminal(a.id).Resume; !offer.Exact {
 		t.Errorf("the offer is %+v", offer)
+	}
+}
+
+func TestAWorktreesAgentResumesWithoutItsSetUpCommand(t *testing.T) {
+	t.Parallel()
+	for run, setUp := range map[string]string{"work": "true", "claude": "export CLAUDE_CONFIG_DIR=/work"} {
+		t.Run(run, func(t *testing.T) {
+			t.Parallel()
+			a := shellKits[0].withAgent(t, "alias work='nice claude'", autoResume())
+			git := exec.Command("sh", "-c", "git init -q && git -c user.name=t -c user.email=t@example.invalid commit -q --allow-empty -m first")
+			git.Dir, git.Env = a.Home+"/project", []string{"HOME=" + a.Home, "PATH=/usr/bin:/bin"}
+			testkit.Must(t, git.Run())
+			a.Run("workspace", "add", git.Dir)
+			a.Run("workspace", "setup", "project", "echo once >>~/ran; "+setUp)
+			made, err := a.Client.NewWorktree(t.Context(), "project", api.NewWorktree{Branch: "roof", Run: run})
+			testkit.Must(t, err)
+			a.id = made.Terminal.ID
+			a.started().restart()
+			a.expectSameStart(2, "--resume talk-1")
+			if ran, _ := os.ReadFile(a.Home + "/ran"); string(ran) != "once\n" {
+				t.Errorf("the set-up command wrote %q", ran)
+			}
+		})
 	}
 }

@@ -224,7 +224,7 @@ func TestALineNeverJoinsTextThatTheShellPutAtThePrompt(t *testing.T) {
 		"bash's histverify": {bash, "shopt -s histverify", "!!:s/old/new/\r"},
 		"print -z":          {zsh, "", "print -z touch n''ew\r"},
 		"a zsh widget":      {zsh, "pick() { read -k; BUFFER='touch new'; for f in $precmd_functions; do $f; done }; zle -N pick; bindkey ^T pick", "\x14\r"},
-		"zle-line-init":     {zsh, "zle-line-init() { BUFFER=$next; next= }; zle -N zle-line-init", "next=touch\\ n''ew\r"},
+		"zle-line-init":     {zsh, "zle-line-init() { BUFFER=$(<next); : >next }; : >next; zle -N zle-line-init", "echo touch n''ew >next\r"},
 		"commandline":       {fish, "", "commandline touch\\ n''ew\r"},
 		"a fish binding":    {fish, `bind \ct 'head -c1 >/dev/null </dev/tty; commandline "touch new"; emit fish_prompt'`, "\x14\r"},
 	} {
