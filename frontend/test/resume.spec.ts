@@ -31,3 +31,12 @@ test("Resume all leaves out an agent in doubt, whose line waits for Enter", asyn
   await heed.press("Enter");
   await expect.poll(() => daemon.terminal(keyed)).toMatchObject({ agent: "claude" });
 });
+
+test("the offer gives the reason of a cut-off turn after looking has cleared its mark", async ({ heed, daemon }) => {
+  const id = await daemon.agent({ name: "busy" }, "working");
+  await daemon.cli("daemon", "stop");
+  await daemon.cli("daemon", "start");
+  await heed.load();
+  await expect.poll(() => daemon.terminal(id)).toMatchObject({ attention: "none" });
+  await expect(heed.pane).toContainText("Claude Code was cut off in the middle of a turn when Heed stopped.");
+});
