@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/testkit"
@@ -47,6 +48,20 @@ func eachShell(t *testing.T, test func(t *testing.T, kit shellKit)) {
 
 func awaitRunning(d *testkit.Daemon, id string, running bool) api.Terminal {
 	return d.Await(id, "running is as expected", func(terminal api.Terminal) bool { return terminal.Running == running })
+}
+
+// clearPrompt presses Ctrl+C until it shows, since fish loses one that comes while it draws.
+func clearPrompt(t *testing.T, d *testkit.Daemon, id string) {
+	t.Helper()
+	const again = 2 * time.Second
+	before, pressed := d.Screen(id), time.Time{}
+	testkit.Eventually(t, "Ctrl+C has cleared the line", func() bool {
+		if time.Since(pressed) > again {
+			d.Type(id, "\x03")
+			pressed = time.Now()
+		}
+		return strings.Count(d.Screen(id), testkit.Prompt) > strings.Count(before, testkit.Prompt)
+	})
 }
 
 // awaitUnsent waits until Heed has given up on a line, and checks that the user can see and keep it.
@@ -129,7 +144,7 @@ func TestALineNeitherWipesNorJoinsWhatTheUserTypedAhead(t *testing.T) {
 			t.Fatal("the line was typed into a draft")
 		}
 		d.AwaitText(id, "half")
-		d.Type(id, "\x03")
+		clearPrompt(t, d, id)
 		testkit.Must(t, d.Client.Rerun(t.Context(), id))
 		d.Await(id, "the line has run", func(api.Terminal) bool { _, err := os.Stat(d.Home + "/ran"); return err == nil })
 		if _, _, code := d.Run("wait", id); code != 0 {
@@ -249,7 +264,7 @@ func TestALineNeverJoinsTextThatTheShellPutAtThePrompt(t *testing.T) {
 			if screen := d.Screen(id); !strings.HasSuffix(strings.TrimSpace(screen), "touch new") {
 				t.Fatalf("the text did not stay as it was:\n%s", screen)
 			}
-			d.Type(id, "\x03")
+			clearPrompt(t, d, id)
 			testkit.Eventually(t, "the line is taken", func() bool { return d.Client.Rerun(t.Context(), id) == nil || d.Terminal(id).Rerun == "" })
 			awaitFile(t, d.Home+"/ran", true)
 		})
