@@ -21,6 +21,7 @@ import (
 const (
 	eventFilesDropped   = "files-dropped"
 	eventCloseRequested = "close-requested"
+	eventBannerClicked  = "banner-clicked"
 )
 
 const (
@@ -105,6 +106,7 @@ func (w *window) handle(event api.Event) {
 
 // bannerClicked leaves raising to the daemon's select event, unless that will not come or the desktop wants its token back.
 func (w *window) bannerClicked(terminalID, activationToken string) {
+	runtime.EventsEmit(w.toolkit(), eventBannerClicked, terminalID)
 	if err := w.daemon.Focus(w.lifetime, terminalID); err != nil || activationToken != "" {
 		w.raiseAfterSelecting(activationToken)
 	}

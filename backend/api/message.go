@@ -28,7 +28,7 @@ type Message struct {
 	// Reason says why the message is parked or failed, or what its turn asks or ended with.
 	Reason string `json:"reason"`
 
-	// AwaitsUser is set on a parked message that a failed turn holds back, until it is released or another turn has ended.
+	// AwaitsUser is set on a parked message that needs releasing, as after a failed turn. Reason says why.
 	AwaitsUser bool `json:"awaitsUser,omitempty"`
 	// Dismissed is set once the user has taken note that the message, or its turn, failed.
 	Dismissed bool `json:"dismissed,omitempty"`

@@ -27,6 +27,12 @@ type Terminal struct {
 	Program string `json:"program"`
 	// Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started.
 	Relay string `json:"relay,omitempty"`
+	// Headless is set for an agent with no interface, such as `claude -p`.
+	Headless bool `json:"headless,omitempty"`
+	// Died names a program that the user was typing to, and that a signal or a dropped link ended. It lasts until the shell's next line.
+	Died string `json:"died,omitempty"`
+	// Pending is set while a line that Heed is to type waits for the shell's prompt.
+	Pending bool `json:"pending,omitempty"`
 	// Running is set when closing would end something other than a shell at its prompt.
 	Running bool `json:"running"`
 

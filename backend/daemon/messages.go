@@ -66,6 +66,8 @@ func (d *Daemon) serveMessages(office *mailbox.Office) {
 		return office.Edit(r.PathValue("message"), request)
 	}))
 	d.handle("POST /api/messages/{message}/release", func(r *http.Request) (any, error) { return office.Release(r.PathValue("message")) })
+	d.handle("PUT /api/messages/{message}/hold", func(r *http.Request) (any, error) { return noContent, office.Hold(r.PathValue("message"), true) })
+	d.handle("DELETE /api/messages/{message}/hold", func(r *http.Request) (any, error) { return noContent, office.Hold(r.PathValue("message"), false) })
 	d.handle("POST /api/messages/{message}/dismiss", func(r *http.Request) (any, error) {
 		return noContent, office.Dismiss(r.PathValue("message"))
 	})

@@ -31,6 +31,11 @@ type letter struct {
 	held bool
 	// editing is set while a client has it open in an editor.
 	editing bool
+	// onHold is set while it waits to be edited or released.
+	onHold bool
+	// agentPID is the agent that it was sent to, or 0 after a restart, and folder where that worked.
+	agentPID int
+	folder   string
 	// despite is the failed turn that the sender or the user knew of, and let it go after.
 	despite failure
 	// changed is closed and replaced at each change.
@@ -59,6 +64,9 @@ type box struct {
 	status monitor.Status
 	// lastAgentPID is the latest agent process, which is still that one after a suspension.
 	lastAgentPID int
+	// enteredAt is when the latest letter's Enter had been typed, and interruptedTurn the latest turn that noteStop has judged.
+	enteredAt       time.Time
+	interruptedTurn int
 	// lastFailure is the failure in status.
 	lastFailure failure
 	// dealtWith is a failure after which the user has started the agent again by hand. It holds nothing back.
@@ -88,11 +96,12 @@ func (b *box) locked(work func()) {
 
 func (b *box) changed(status monitor.Status) {
 	var previous monitor.Status
-	typedAtShell := b.typist.hasTypedAtShell()
+	typedAtShell, lastKey := b.typist.hasTypedAtShell(), b.typist.lastKey()
 	b.locked(func() {
 		previous, b.status = b.status, status
 		b.hadAgent = b.hadAgent || status.Agent != nil
 		b.lastFailure = b.failureIn(status)
+		b.noteStop(status, lastKey)
 		if status.AgentPID != 0 && status.AgentPID != b.lastAgentPID {
 			b.lastAgentPID = status.AgentPID
 			if typedAtShell {
@@ -113,7 +122,7 @@ func (b *box) changed(status monitor.Status) {
 
 // park adds a stored message to the line. The caller holds the lock.
 func (b *box) park(stored record) *letter {
-	l := &letter{box: b, agent: stored.Agent, hops: stored.Hops, changed: make(chan struct{})}
+	l := &letter{box: b, agent: stored.Agent, hops: stored.Hops, onHold: stored.OnHold, folder: stored.Folder, changed: make(chan struct{})}
 	b.office.letters[stored.ID] = l
 	l.Message = stored.Message
 	l.Receipt = api.ReceiptParked

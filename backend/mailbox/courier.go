@@ -80,12 +80,13 @@ func (b *box) explain(l *letter, found *obstacle) {
 		if slices.Index(b.parked, l) != 0 || found.reason == "" || found.reason == l.Reason {
 			return
 		}
-		awaitsUser := found.failure != noFailure
-		if awaitsUser && l.despite == found.failure {
+		isAfterFailure := found.failure != noFailure
+		if isAfterFailure && l.despite == found.failure {
 			return // it was released after the look
 		}
 		l.Reason = found.reason
 		for _, waiting := range b.parked {
+			awaitsUser := isAfterFailure || waiting == l && found.awaitsRelease
 			if waiting == l || waiting.held != found.absent || waiting.AwaitsUser != awaitsUser {
 				waiting.held, waiting.AwaitsUser = found.absent, awaitsUser
 				waiting.announce()

@@ -57,6 +57,7 @@ func (d *delivery) run() bool {
 	d.watch(true)
 	if d.until(d.letter, d.look) && !d.lost && d.commit() {
 		_ = d.Terminal.Write([]byte(enter)) // if the terminal has just ended, the turn says so
+		d.locked(func() { d.enteredAt = time.Now() })
 		return true
 	}
 	if d.seenAt.IsZero() && (d.lost || d.life.Err() != nil) {

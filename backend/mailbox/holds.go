@@ -2,31 +2,63 @@ package mailbox
 
 import (
 	"slices"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/monitor"
 	"heed/backend/refusal"
 )
 
-// Two things hold a letter back from an agent that would take it. The user may be editing it.
-// Or a turn has failed since it was sent: it was written for work that went well, and its own
-// turn would wipe the mark of the failure.
+// Some things hold a letter back from an agent that would take it. The user is editing it, or left an
+// edit unfinished. The agent is a new one, in another folder. Or a turn has failed, or the user has
+// stopped it, since the letter was sent: it was written for work that went well.
 
 const (
 	beingEdited  = "it is being edited"
 	afterFailure = "the last turn failed, so it waits for you"
+	afterStop    = "the last turn was stopped, so it waits for you"
+	onHold       = "it was being changed, so it waits for you"
+	elsewhere    = "the agent now runs in another folder, so it waits for you"
 )
 
 // holdOn says why the user must act before a letter is typed, or is nil.
 func (b *box) holdOn(l *letter, status monitor.Status) (found *obstacle) {
 	b.locked(func() {
-		if failed := b.failureIn(status); failed != noFailure && failed != l.despite && failed != b.dealtWith {
+		failed := b.failureIn(status)
+		switch {
+		case failed != noFailure && failed != l.despite && failed != b.dealtWith:
 			found = &obstacle{reason: afterFailure, failure: failed}
-		} else if l.editing {
+			if status.Outcome == api.OutcomeInterrupted {
+				found.reason = afterStop
+			}
+		case l.editing:
 			found = &obstacle{reason: beingEdited}
+		case l.onHold:
+			found = &obstacle{reason: onHold, awaitsRelease: true}
+		case l.folder != "" && l.folder != status.AgentCwd && l.agentPID != status.AgentPID:
+			found = &obstacle{reason: elsewhere, awaitsRelease: true}
 		}
 	})
 	return found
+}
+
+// noteStop counts a turn as failed if it has just been interrupted, and a key came after a letter was parked.
+// What was sent after that key is the user's next word, and still goes. The caller holds the lock.
+func (b *box) noteStop(status monitor.Status, lastKey time.Time) {
+	if status.Outcome != api.OutcomeInterrupted || status.Turn == b.interruptedTurn {
+		return
+	}
+	b.interruptedTurn = status.Turn
+	// A command such as /compact ends in the same way, and its Enter stopped nothing.
+	if len(b.parked) == 0 || b.parked[0].SentAt.After(lastKey) || !lastKey.After(b.enteredAt) {
+		return
+	}
+	b.lastFailure = failure(status.Turn + 1)
+	for _, l := range slices.Clone(b.parked) {
+		if l.SentAt.After(lastKey) {
+			b.excuse(l, status)
+		}
+	}
 }
 
 // failure tells one failed turn of a terminal from another.
@@ -66,20 +98,57 @@ func (b *box) excuse(l *letter, status monitor.Status) {
 	b.nudge()
 }
 
-// Release lets a message go that a failed turn holds back.
+// Release lets a message go that waits for the user.
 func (o *Office) Release(id string) (message api.Message, err error) {
-	l, err := o.find(id)
+	l, err := o.setHold(id, false)
 	if err != nil {
 		return message, err
 	}
 	status := l.box.Status()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if l.Receipt != api.ReceiptParked {
-		return message, refusal.Conflict("the message %s is no longer parked, so it cannot be released", id)
-	}
+	l.folder = ""
 	l.box.excuse(l, status)
+	l.box.nudge()
 	return l.summary(), nil
+}
+
+// Hold keeps a parked message back until it is edited or released, or ends that.
+func (o *Office) Hold(id string, held bool) error {
+	_, err := o.setHold(id, held)
+	return err
+}
+
+func (o *Office) setHold(id string, held bool) (*letter, error) {
+	l, err := o.find(id)
+	if err != nil {
+		return nil, err
+	}
+	l.box.filing.Lock()
+	defer l.box.filing.Unlock()
+	var isParked bool
+	if l.box.locked(func() { isParked = l.Receipt == api.ReceiptParked }); !isParked {
+		return nil, refusal.Conflict("the message %s is no longer parked, so it cannot be held or released", id)
+	}
+	stored, err := o.shelf.load(id)
+	if err == nil && stored.OnHold != held {
+		stored.OnHold = held
+		err = o.shelf.save(stored)
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.box.locked(func() { l.setHold(held) })
+	return l, nil
+}
+
+// setHold is called with the lock held.
+func (l *letter) setHold(held bool) {
+	if l.onHold = held; !held && (l.Reason == onHold || l.Reason == elsewhere) {
+		l.Reason, l.AwaitsUser = "", false // the courier gives the next reason, if it has to wait
+		l.announce()
+	}
+	l.box.nudge()
 }
 
 // SetEditing holds a parked message back while it is open in an editor.

@@ -90,6 +90,68 @@ func TestTheUsersOwnTurnEndsTheWaitAfterAFailure(t *testing.T) {
 	s.agent.AwaitPrompts("go on", "then commit")
 }
 
+// stopKey stands for Esc, which the puppet would take for the start of a sequence.
+const stopKey = "\x15"
+
+func TestStoppingATurnHoldsBackWhatWasParkedBeforeTheKey(t *testing.T) {
+	for name, verb := range map[string]puppet.Verb{"an interrupt": puppet.Work, "a denial": puppet.Ask} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t)
+			s.agent.Do(puppet.Work, "")
+			s.agent.Do(verb, "")
+			stale := s.send("then commit")
+			s.Type(s.agent.ID, stopKey)
+			s.send("do it the other way")
+			s.agent.Do(puppet.Rest, "")
+			s.agent.AwaitPrompts("do it the other way")
+			s.Type(s.agent.ID, stopKey)
+			s.agent.Do(puppet.Rest, "")
+			s.awaitReceipt(stale, api.ReceiptParked, "was stopped")
+			s.mustRun("messages", "release", stale.ID)
+			s.agent.AwaitPrompts("do it the other way", "then commit")
+		})
+	}
+}
+
+func TestACommandThatEndsWithNoOutcomeHoldsNothingBack(t *testing.T) {
+	s := newScene(t)
+	s.agent.Do(puppet.Work, "")
+	s.mustRun("send", "--raw", s.agent.ID, "/compact")
+	s.send("go on")
+	s.agent.Do(puppet.Finish, "")
+	s.agent.AwaitPrompts("/compact")
+	s.agent.Do(puppet.Rest, "")
+	s.agent.AwaitPrompts("/compact", "go on")
+}
+
+func TestAMessageOnHoldWaitsThroughARestartUntilItIsEdited(t *testing.T) {
+	s := newScene(t)
+	s.agent.Do(puppet.Work, "")
+	message := s.send("drop the table")
+	testkit.Must(t, s.Client.HoldMessage(t.Context(), message.ID))
+	s.agent.Do(puppet.Finish, "")
+	s.awaitReceipt(message, api.ReceiptParked, "being changed")
+	s.Stop()
+	s.Launch()
+	s.agent = puppet.StartIn(t, s.Daemon, s.agent.ID)
+	s.awaitReceipt(message, api.ReceiptParked, "being changed")
+	s.mustRun("messages", "edit", message.ID, "keep the table")
+	s.agent.AwaitPrompts("keep the table")
+}
+
+func TestAMessageWaitsWhenItsAgentIsStartedInAnotherFolder(t *testing.T) {
+	s := newScene(t)
+	s.Type(s.agent.ID, "a draft")
+	message := s.send("delete that branch")
+	s.agent.Do(puppet.Exit, "")
+	s.awaitReceipt(message, api.ReceiptParked, "has gone")
+	s.Type(s.agent.ID, "mkdir other; cd other\r")
+	s.agent = puppet.StartIn(t, s.Daemon, s.agent.ID)
+	s.awaitReceipt(message, api.ReceiptParked, "another folder")
+	s.mustRun("messages", "release", message.ID)
+	s.agent.AwaitPrompts("delete that branch")
+}
+
 func TestAFailureIsKeptUntilItIsDismissed(t *testing.T) {
 	s := newScene(t)
 	failed := s.send("one")

@@ -44,7 +44,7 @@ func (o *Office) Send(ctx context.Context, terminalID string, sender Sender, req
 	if err != nil {
 		return api.Message{}, err
 	}
-	stored := record{Agent: status.Agent.ID, Signature: o.signature(sender), Message: api.Message{
+	stored := record{Agent: status.Agent.ID, Folder: status.AgentCwd, Signature: o.signature(sender), Message: api.Message{
 		ID: strings.ToLower(rand.Text()[:idLength]), TerminalID: terminalID, From: sender.TerminalID, SentAt: time.Now(),
 	}}
 	l, err := b.accept(stored.withText(text, request.Raw), sender, status)
@@ -113,6 +113,7 @@ func (b *box) accept(stored record, sender Sender, status monitor.Status) (l *le
 	}
 	b.locked(func() {
 		l = b.park(stored.abridged())
+		l.agentPID = status.AgentPID
 		b.excuse(l, status)
 	})
 	return l, nil
@@ -147,7 +148,7 @@ func (o *Office) Get(id string) (message api.Message, err error) {
 }
 
 // Await returns a message once its turn has ended or needs input, it has failed,
-// or it is held because its agent has gone or an earlier turn has failed.
+// or it is held because its agent has gone or it waits for the user.
 func (o *Office) Await(ctx context.Context, id string) (api.Message, error) {
 	l, err := o.find(id)
 	if err != nil {
@@ -178,12 +179,14 @@ func (o *Office) Edit(id string, request api.NewMessage) (message api.Message, e
 		return message, err
 	}
 	stored = stored.withText(text, request.Raw)
+	stored.OnHold = false
 	if err := o.shelf.save(stored); err != nil {
 		return message, err
 	}
 	stored = stored.abridged()
 	l.box.locked(func() {
 		l.Text, l.Truncated, l.Size = stored.Text, stored.Truncated, stored.Size
+		l.setHold(false)
 		l.announce()
 		message = l.Message
 	})

@@ -28,6 +28,9 @@ type record struct {
 	Serial int `json:"serial"`
 	// Agent is the kind of agent that it is for.
 	Agent string `json:"agent"`
+	// Folder is where that agent worked.
+	Folder string `json:"folder,omitempty"`
+	OnHold bool   `json:"onHold,omitempty"`
 	// Signature is the line that names the sender.
 	Signature string `json:"signature,omitempty"`
 	Hops      int    `json:"hops,omitempty"`

@@ -38,7 +38,7 @@ type Status struct {
 	Headless bool
 	// Remote is set behind ssh, tmux and the like.
 	Remote bool
-	// Relay describes what a Remote terminal works through, such as "ssh prod". Without Remote, it is one that the program in front has started.
+	// Relay describes what the user works through, such as "ssh prod". Without Remote, a script in front has started it.
 	Relay     string
 	Subagents int
 	// ConversationEmpty is set until a new conversation's first prompt. Agents save none before it.

@@ -23,7 +23,9 @@ func isRelay(info process.Info) bool {
 // followRelay describes the relay in a job, which a script may have started, or returns "".
 // A relay that loses its link cannot undo the modes that the far side has set, so they are guarded.
 func (m *Monitor) followRelay(leader process.Info, members []process.Info) string {
-	at := slices.IndexFunc(members, isRelay)
+	at := slices.IndexFunc(members, func(info process.Info) bool {
+		return isRelay(info) && (info.PID == leader.PID || !isOneOf("ssh autossh", info) || opensShell(info.Argv[agent.ProgramIndex(info.Argv)+1:]))
+	})
 	if at < 0 {
 		return ""
 	}
@@ -51,16 +53,36 @@ func describeRelay(name string, argv []string) string {
 	return strings.TrimSpace(name + " " + stream.Printable(host))
 }
 
-// firstOperand skips options, of which those named in takesValue have a value.
+// opensShell tells from ssh's arguments whether the user works through it. Git, rsync and tunnels only use it for data.
+func opensShell(args []string) bool {
+	letters, operands := splitOptions(args, sshValueOptions+"M")
+	return strings.Contains(letters, "t") || len(operands) == 1 && !strings.ContainsAny(letters, "fGNOTW")
+}
+
 func firstOperand(args []string, takesValue string) string {
-	for at := 0; at < len(args); at++ {
-		word := args[at]
-		if !strings.HasPrefix(word, "-") {
-			return word
-		}
-		if !strings.HasPrefix(word, "--") && strings.IndexAny(word, takesValue) == len(word)-1 {
-			at++
-		}
+	if _, operands := splitOptions(args, takesValue); len(operands) > 0 {
+		return operands[0]
 	}
 	return ""
+}
+
+// splitOptions returns the letters of the options, and the operands. As with ssh, options
+// may follow the first operand but not the second. Those named in takesValue have a value.
+func splitOptions(args []string, takesValue string) (letters string, operands []string) {
+	for at := 0; at < len(args); at++ {
+		word := args[at]
+		switch value := strings.IndexAny(word, takesValue); {
+		case !strings.HasPrefix(word, "-") || len(operands) > 1:
+			operands = append(operands, word)
+		case strings.HasPrefix(word, "--"):
+		case value < 0:
+			letters += word
+		default:
+			letters += word[:value+1]
+			if value == len(word)-1 {
+				at++
+			}
+		}
+	}
+	return letters, operands
 }

@@ -102,3 +102,25 @@ test("a hidden agent on standby says so, and looking at it wakes it", async ({ h
   await heed.tab("agent").click();
   await expect(badge).toBeHidden();
 });
+
+test("a click on a row only looks, and so does Find, so that Esc leaves the dashboard", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  await daemon.open();
+  const asking = await daemon.agent({ name: "asking" }, "blocked");
+  await heed.open();
+  await heed.press("Control+Shift+O");
+  const filter = page.getByLabel("Filter terminals");
+  await page.getByRole("option", { name: "asking" }).click();
+  await expect(heed.screen).toContainText("arguments:");
+  await expect(filter).toBeFocused();
+  expect((await daemon.terminal(asking)).attention).toBe("needs_input");
+  await heed.press("Control+Shift+F");
+  await expect(page.getByLabel("Find", { exact: true })).toBeFocused();
+  await heed.press("Escape");
+  await expect(filter).toBeFocused();
+  await page.getByRole("option", { name: "asking" }).click();
+  await expect(heed.keyboard).toBeFocused();
+});

@@ -58,3 +58,141 @@ test("a hold with no keys in it ends when the agent is back", async ({ heed, dae
   await expect(heed.line("arguments: --resume")).toBeVisible();
   await expect(heed.pane).not.toContainText("held");
 });
+
+/** Starts a program at the shell's prompt that takes keys one by one, and ends with `ending` at a signal. */
+async function startListener(heed, daemon, name: string, ending: string, line = name) {
+  const script = `#!/bin/bash\ntrap '${ending}' USR1\necho $$ > ~/pid; stty -icanon; echo listening $((6*7))\nwhile :; do read -rn1 -t0.05; done\n`;
+  daemon.write(`bin/${name}`, script);
+  await heed.open();
+  await heed.run(line);
+  await expect(heed.line("listening 42")).toBeVisible();
+  await expect.poll(async () => (await daemon.terminal(await heed.activeId())).program).not.toBe("bash");
+  return () => process.kill(Number(daemon.read("pid")), "SIGUSR1");
+}
+
+test("keys are held when ssh loses its link, even just after Enter", async ({ heed, daemon }) => {
+  const end = await startListener(heed, daemon, "ssh", "stty icanon; exit 255", "ssh prod");
+  await heed.run("cd /srv");
+  await expect(heed.line("cd /srv")).toBeVisible();
+  end();
+  await expect(heed.pane).toContainText("ssh prod has ended. Your keys are held");
+});
+
+test("an ssh that a script started names its host", async ({ heed, daemon }) => {
+  daemon.write("bin/connect", "#!/bin/sh\nssh -p 22 prod\necho bye\n");
+  await startListener(heed, daemon, "ssh", "exit", "connect");
+  await expect(heed.pane).toContainText("via ssh prod");
+});
+
+test("keys are held when an editor is killed, also in a tab that is out of sight", async ({ heed, daemon, page }) => {
+  const end = await startListener(heed, daemon, "editor", "stty icanon; kill -9 $$");
+  const id = await heed.activeId();
+  await heed.run("some text");
+  await heed.press("Control+Shift+T");
+  await expect(heed.titles).toHaveCount(2);
+  end();
+  await expect.poll(async () => (await daemon.terminal(id)).died).toBe("editor");
+  await page.locator(".tab").first().click();
+  await expect(heed.pane).toContainText("editor has ended. Your keys are held");
+});
+
+test("keys are not held after a program that a single key has ended", async ({ heed, daemon, page }) => {
+  const end = await startListener(heed, daemon, "ssh", "stty icanon; exit", "ssh -t prod top");
+  await expect(heed.pane).toContainText("via ssh prod");
+  await page.clock.setFixedTime(Date.now() + 60_000);
+  await heed.press("q");
+  await expect(heed.line("q")).toBeVisible();
+  end();
+  await expect(heed.pane).not.toContainText("via ssh prod");
+  await heed.run("echo $((6*7))nd");
+  await expect(heed.line("42nd")).toBeVisible();
+});
+
+test("a prompt typed while a new agent's shell is starting goes to the agent", async ({ heed, daemon, page }) => {
+  await heed.open();
+  daemon.write(".bash_profile", `${daemon.read(".bash_profile")}\nuntil [ -e ~/go ]; do sleep 0.02; done\n`);
+  await heed.press("Control+Shift+N");
+  await expect(heed.titles).toHaveCount(2);
+  await page.keyboard.type("touch harm\n");
+  await expect(heed.pane).toContainText("The shell is still starting");
+  daemon.write("go", "");
+  await expect(heed.line("heard: touch harm")).toBeVisible();
+  expect(daemon.read("harm")).toBeUndefined();
+});
+
+test("a start-up file's question can be answered while a line waits", async ({ heed, daemon }) => {
+  await heed.open();
+  daemon.write(".bash_profile", `${daemon.read(".bash_profile")}\nread -p 'update? ' answer\n`);
+  await heed.press("Control+Shift+N");
+  await expect(heed.screen).toContainText("update?");
+  await heed.run("no");
+  await expect(heed.screen).toContainText("arguments:");
+});
+
+test("Enter for a half-typed line does not answer a request that a script has shown", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  const shell = await daemon.open();
+  const asking = await daemon.agent({ name: "asking" }, "blocked");
+  await heed.load();
+  await expect.poll(() => heed.activeId()).toBe(shell);
+  await heed.press("g");
+  await daemon.cli("focus", asking);
+  await expect.poll(() => heed.activeId()).toBe(asking);
+  await page.clock.setFixedTime(Date.now() + 1500);
+  await heed.press("Enter");
+  await expect(heed.pane).toContainText("The keyboard moved here while you were typing.");
+  expect((await daemon.terminal(asking)).state).toBe("blocked");
+});
+
+test("keys that follow the closing of a tab do not answer the next one's request", async ({ heed, daemon, page }) => {
+  const asking = await daemon.agent({ name: "asking" }, "blocked");
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  await heed.press("Control+Shift+T");
+  await expect(heed.titles).toHaveCount(2);
+  await heed.ready();
+  await page.clock.setFixedTime(Date.now());
+  await heed.press("Control+Shift+W");
+  await expect.poll(() => heed.activeId()).toBe(asking);
+  await heed.press("ArrowRight", "Enter");
+  await expect(heed.pane).toContainText("The keyboard had only just come here.");
+  expect((await daemon.terminal(asking)).state).toBe("blocked");
+});
+
+test("a click on a banner is the user's own move, and holds nothing", async ({ heed, daemon, page }) => {
+  await daemon.open();
+  const asking = await daemon.agent({ name: "asking" }, "blocked");
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  await page.keyboard.type("git");
+  await daemon.cli("focus", asking);
+  await heed.emit("banner-clicked", asking);
+  await expect.poll(() => heed.activeId()).toBe(asking);
+  await heed.run("yes");
+  await expect(heed.line("heard: yes")).toBeVisible();
+});
+
+test("the message key in a tab with no agent keeps the message from the shell", async ({ heed }) => {
+  await heed.open();
+  await heed.press("Control+Shift+M");
+  await heed.run("please");
+  await expect(heed.pane).toContainText(
+    "No agent runs in this terminal to take a message. Your keys are held, and were not sent.",
+  );
+});
+
+test("the window follows a daemon that is started after it has given up", async ({ heed, daemon, page }) => {
+  await heed.open();
+  await page.clock.setFixedTime(Date.now());
+  const { pid } = await daemon.info();
+  await daemon.kill();
+  await expect.poll(async () => (await daemon.info().catch(() => ({ pid }))).pid).not.toBe(pid);
+  await heed.ready();
+  await daemon.kill();
+  await expect(page.getByText("The daemon keeps stopping unexpectedly.")).toBeVisible();
+  await daemon.start();
+  await expect(heed.keyboard).toBeFocused();
+});

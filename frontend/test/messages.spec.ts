@@ -38,11 +38,23 @@ test("a message that is being edited waits, and goes with its new text", async (
   await expect(heed.line("heard: keep the table")).toBeVisible();
 });
 
-test("a reload lets the edited message go, and keeps what was written as a draft", async ({ heed, daemon, page }) => {
+test("an edit that is left unfinished keeps its message waiting, and becomes a draft", async ({
+  heed,
+  daemon,
+  page,
+}) => {
   await editWhileIdle(heed, daemon);
   await openBox(heed);
-  await expect(heed.line("heard: drop the table")).toBeVisible();
+  await expect(row(page, "drop the table")).toContainText("it was being changed, so it waits for you");
   await expect(box(page)).toHaveValue("keep the table");
+  await heed.button("Send now").click();
+  await expect(heed.line("heard: drop the table")).toBeVisible();
+});
+
+test("Esc takes an edit back, and lets the message go as it was", async ({ heed, daemon }) => {
+  await editWhileIdle(heed, daemon);
+  await heed.press("Escape");
+  await expect(heed.line("heard: drop the table")).toBeVisible();
 });
 
 test("cancelling the edited message, from anywhere, ends the edit", async ({ heed, daemon, page }) => {

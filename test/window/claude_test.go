@@ -68,6 +68,22 @@ func TestRealClaudeKeepsAnOpenApprovalThroughFind(t *testing.T) {
 	tab.Finish(last)
 }
 
+func TestRealClaudeGetsNoParkedMessageAfterItsRequestIsDenied(t *testing.T) {
+	w, tab := openClaude(t)
+	lab := tab.Lab
+	tab.Prompt(agents.Calling(lab.Agent.Tools.Guarded(lab.NewJob(t).Risky())))
+	tab.AwaitScreen(lab.Agent.Screens.Permission)
+	w.AwaitStatus(tab.ID, api.StateBlocked, api.AttentionNone)
+	message, err := w.Client.Send(t.Context(), tab.ID, api.NewMessage{Text: "Good, now push that"})
+	testkit.Must(t, err)
+	w.awaitStill(w.page())
+	w.press("Escape")
+	tab.Await("the message waits for the user", func() bool {
+		message, err = w.Client.Message(t.Context(), message.ID)
+		return err == nil && message.AwaitsUser
+	})
+}
+
 func TestRealClaudeDiesUnderAPromptAndTheRestRunsNowhere(t *testing.T) {
 	w, tab := openClaude(t)
 	answer := agents.NewAnswer()

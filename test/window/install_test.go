@@ -74,7 +74,7 @@ func TestUpdateEndsNothingUntilTheUserRestarts(t *testing.T) {
 	}
 
 	w.choose("restart the daemon")
-	w.press("Return")
+	w.press("Tab", "Return")
 	w.eventually("the newer daemon runs", func() bool { return w.daemon().Version == newer })
 	w.awaitKeyboard(w.first)
 	w.enter("echo $((6 * 7))nd")

@@ -40,7 +40,12 @@ func (c *Client) CancelMessage(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodDelete, messagePath(id, ""), nil, nil)
 }
 
-// ReleaseMessage lets a message go that a failed turn holds back.
+// HoldMessage keeps a parked message back until it is edited or released.
+func (c *Client) HoldMessage(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodPut, messagePath(id, "/hold"), nil, nil)
+}
+
+// ReleaseMessage lets a message go that waits for the user.
 func (c *Client) ReleaseMessage(ctx context.Context, id string) (api.Message, error) {
 	return fetch[api.Message](ctx, c, http.MethodPost, messagePath(id, "/release"), nil)
 }

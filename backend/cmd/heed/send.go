@@ -101,7 +101,7 @@ func awaitReply(ctx context.Context, daemon *client.Client, id string, asJSON bo
 	}
 	switch {
 	case message.AwaitsUser:
-		return fmt.Errorf("the message %s stays parked, since the turn before it failed; to send it all the same, run: heed messages release %[1]s", message.ID)
+		return fmt.Errorf("the message %s stays parked: %s; to send it all the same, run: heed messages release %[1]s", message.ID, message.Reason)
 	case message.Receipt == api.ReceiptParked:
 		return fmt.Errorf("the message %s stays parked: %s", message.ID, message.Reason)
 	case message.NeedsInput:

@@ -36,6 +36,7 @@ type Entry struct {
 	// lineFolder is where the shell's latest line began.
 	lineFolder string
 	changes    shellChanges
+	listener   listener
 	run        *agentRun
 	offer      resumeOffer
 	// resuming is the conversation whose line was typed, until its agent is in front.
@@ -108,6 +109,7 @@ func (e *Entry) describe() api.Terminal {
 		ConversationID: status.ConversationID, Running: e.isRunning(),
 		Unsent: e.rerun.Unsent,
 		ID:     e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
+		Relay: status.Relay, Headless: status.Headless, Died: e.listener.died(&e.shell), Pending: e.errand != nil && !e.errand.sent,
 		Cols: e.view.Cols, Rows: e.view.Rows,
 		Cwd:     cmp.Or(status.Cwd, e.view.Cwd, e.launch.folder),
 		Program: cmp.Or(status.Program, filepath.Base(e.launch.argv[0])),
@@ -117,9 +119,6 @@ func (e *Entry) describe() api.Terminal {
 	view.Resume, view.ResumeDoubt = e.describeOffer()
 	if status.Agent != nil {
 		view.Agent, view.AgentName = status.Agent.ID, status.Agent.Name
-	}
-	if status.Remote {
-		view.Relay = status.Relay
 	}
 	if e.exitCode != nil {
 		view.Exited, view.ExitCode, view.Running = true, *e.exitCode, false

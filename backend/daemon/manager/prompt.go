@@ -67,6 +67,9 @@ func (e *Entry) followKeys(keys []byte) (isOwn bool) {
 	if e.run != nil && e.run.leftAt.IsZero() && bytes.ContainsAny(keys, quitKeys) {
 		e.run.quitKeyAt = time.Now()
 	}
+	if !canonical && e.status.Running && e.shell.Phase == prompt.Running {
+		e.listener = listenerIn(e.status, e.shell.Lines)
+	}
 	before := e.shell.Lines
 	if e.followShell(func() { e.shell.Input(keys, canonical) }); e.shell.Lines != before {
 		e.refresh(Change{})

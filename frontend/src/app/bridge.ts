@@ -28,6 +28,7 @@ export interface WindowEvents {
   command: [id: string];
   "files-dropped": [x: number, y: number, paths: string[]];
   "close-requested": [];
+  "banner-clicked": [terminalId: string];
 }
 
 export interface NativeWindow {

@@ -1,7 +1,10 @@
 import { batch } from "@preact/signals";
+import type { Terminal } from "../daemon/types";
 import type { Page, Store } from "../state/store";
 import { continueTour, isUnseen } from "../status/mark";
 import type { Heed } from "./heed";
+
+const NO_AGENT = "No agent runs in this terminal to take a message.";
 
 /** Opens a page with the keyboard in it, or goes back to the terminals if it is open. */
 export function togglePage({ store }: Heed, page: Exclude<Page, "terminals">): void {
@@ -63,12 +66,28 @@ export function stopPeeking({ store }: Heed): void {
 
 export function openFind({ store }: Heed): void {
   batch(() => {
+    if (store.findingIn.value !== store.activeId.value) {
+      store.findsFromList = store.page.value === "dashboard" && !store.keyboardAt.value;
+    }
     store.findingIn.value = store.activeId.value;
     store.keyboardWanted.value = "find";
   });
 }
 
-export function openMessages({ store }: Heed): void {
+export function closeFind(heed: Heed, terminalId: string): void {
+  const { store } = heed;
+  store.findingIn.value = "";
+  if (store.findsFromList && store.page.value === "dashboard") focusList(heed);
+  else store.show(terminalId);
+}
+
+/** Where there is no box, the message that follows the key must not go to the program. */
+export function openMessages({ store, input, views }: Heed, { id, agent, parked }: Terminal): void {
+  if (!agent && !parked) {
+    if (!views.shown.value.has(id)) throw new Error(NO_AGENT);
+    input.holds.begin(id, NO_AGENT);
+    return;
+  }
   batch(() => {
     store.peekedId.value = store.activeId.value;
     store.page.value = "dashboard";

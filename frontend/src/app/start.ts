@@ -6,8 +6,10 @@ import { Client } from "../daemon/client";
 import { Connection } from "../daemon/connection";
 import { listenForClicks } from "../input/clicks";
 import { Gate } from "../input/gate";
+import { holdAfterLanding } from "../input/landing";
 import { Presses } from "../input/presses";
-import { holdWhenReplaced, holdWhileDisconnected } from "../input/replaced";
+import { holdWhenReplaced } from "../input/replaced";
+import { holdWhileDisconnected, holdWhileStarting } from "../input/waiting";
 import { Store } from "../state/store";
 import { newTab } from "../tabs/actions";
 import { followAppearance } from "../terminal/appearance";
@@ -52,7 +54,9 @@ export async function start(native: NativeWindow): Promise<Heed> {
   new Presses(heed).listen();
   listenForClicks(heed);
   holdWhenReplaced(heed);
+  holdAfterLanding(heed);
   holdWhileDisconnected(heed);
+  holdWhileStarting(heed);
   recoverKeyboard(heed);
   listenToWindow(heed, native);
   showCountInTitle(heed);
@@ -67,6 +71,11 @@ export async function start(native: NativeWindow): Promise<Heed> {
 function listenToWindow(heed: Heed, native: NativeWindow): void {
   native.on("command", (id) => isCommandId(id) && heed.input.command(() => runCommand(heed, id)));
   native.on("files-dropped", (x, y, paths) => dropFiles(heed, document.elementFromPoint(x, y), paths));
+  // The daemon shows the terminal too, as it does for a script. Only this tells that the user asked.
+  native.on("banner-clicked", (id) => {
+    if (heed.store.tabOf(id)) heed.store.show(id);
+    heed.input.attended();
+  });
   native.on("close-requested", () => closeWindow(heed));
   // Left alone, the web view would navigate to a dropped file and offer "Reload" in its own menu.
   window.addEventListener("dragover", (event) => event.preventDefault());

@@ -140,7 +140,7 @@ const table = {
   "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ store }) => store.resumable.value.length)(resumeAll) },
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ client }, { id }) => client.declineResume(id)) },
   "tab.rerun": { title: "Run again", prepare: on<Terminal>(({ store }) => Boolean(store.active.value?.rerun) && store.active.value)(rerun) },
-  "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: on(({ store }) => store.active.value?.agent || store.active.value?.parked)(navigation.openMessages) },
+  "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(navigation.openMessages) },
   "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onShown(toggleUnread) },
   "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(toggleMute) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },

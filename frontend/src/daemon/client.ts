@@ -57,6 +57,7 @@ export class Client {
   sendMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("POST", `terminals/${id}/messages`, body);
   message = (id: string) => this.call<api.Message>("GET", `messages/${id}`);
   editMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("PATCH", `messages/${id}`, body);
+  holdMessage = (id: string, held: boolean) => this.call(held ? "PUT" : "DELETE", `messages/${id}/hold`);
   releaseMessage = (id: string) => this.call("POST", `messages/${id}/release`);
   dismissMessage = (id: string) => this.call("POST", `messages/${id}/dismiss`);
   cancelMessage = (id: string) => this.call("DELETE", `messages/${id}`);

@@ -83,21 +83,27 @@ export class Connection {
     };
   }
 
-  /** Follows a daemon that someone else starts, unless the user has started one meanwhile. */
-  private async awaitRestart(): Promise<void> {
-    const stopped: ConnectionStatus = { kind: "stopped" };
-    const waiting = this.status.value;
-    const timer = setTimeout(() => (this.status.value = stopped), RESTART_MS);
+  /** Follows a daemon that someone else starts, unless the status has left those given, as when the user starts one. */
+  private async awaitDaemon(...statuses: ConnectionStatus[]): Promise<void> {
     await this.launcher.AwaitDaemon();
-    clearTimeout(timer);
-    if (this.status.value === waiting || this.status.value === stopped) await this.connect();
+    if (statuses.includes(this.status.value)) await this.connect();
+  }
+
+  private awaitRestart(): void {
+    const waiting = this.status.value;
+    const stopped: ConnectionStatus = { kind: "stopped" };
+    setTimeout(() => {
+      if (this.status.value === waiting) this.status.value = stopped;
+    }, RESTART_MS);
+    void this.awaitDaemon(waiting, stopped);
   }
 
   private daemonGone(closeCode: number): void {
     if (closeCode !== ABNORMAL_CLOSURE) {
-      void this.awaitRestart();
+      this.awaitRestart();
     } else if (Date.now() - this.crashedAt < CRASH_LOOP_MS) {
       this.fail("The daemon keeps stopping unexpectedly.");
+      void this.awaitDaemon(this.status.value);
     } else {
       this.crashedAt = Date.now();
       void this.connect();

@@ -257,7 +257,7 @@ export interface Message {
   receipt: Receipt;
   /** Reason says why the message is parked or failed, or what its turn asks or ended with. */
   reason: string;
-  /** AwaitsUser is set on a parked message that a failed turn holds back, until it is released or another turn has ended. */
+  /** AwaitsUser is set on a parked message that needs releasing, as after a failed turn. Reason says why. */
   awaitsUser?: boolean;
   /** Dismissed is set once the user has taken note that the message, or its turn, failed. */
   dismissed?: boolean;
@@ -396,6 +396,12 @@ export interface Terminal extends Activity {
   program: string;
   /** Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started. */
   relay?: string;
+  /** Headless is set for an agent with no interface, such as `claude -p`. */
+  headless?: boolean;
+  /** Died names a program that the user was typing to, and that a signal or a dropped link ended. It lasts until the shell's next line. */
+  died?: string;
+  /** Pending is set while a line that Heed is to type waits for the shell's prompt. */
+  pending?: boolean;
   /** Running is set when closing would end something other than a shell at its prompt. */
   running: boolean;
   /** StateSince is when State last changed; ChangedAt also moves with the other fields. */

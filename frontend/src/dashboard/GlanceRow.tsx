@@ -37,6 +37,12 @@ export function GlanceRow({ terminal, glance, selected, children }: Props) {
   useLayoutEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
+  // The first click only looks, like an arrow key. With the keyboard in the terminal, Esc would go to its agent.
+  const choose = () => {
+    if (selected) return store.show(terminal.id);
+    store.peekedId.value = terminal.id;
+    store.keyboardWanted.value = "dashboard";
+  };
   return (
     <button
       ref={row}
@@ -47,7 +53,7 @@ export function GlanceRow({ terminal, glance, selected, children }: Props) {
       tabIndex={-1}
       aria-selected={selected}
       onMouseDown={keepKeyboard}
-      onClick={() => store.show(terminal.id)}
+      onClick={choose}
     >
       <TerminalDot terminal={terminal} />
       <span class="glance-facts">

@@ -34,7 +34,7 @@ export function Messages({ terminal }: { terminal: Terminal }) {
       // An Enter that is still down from choosing this box in the palette must not send an old draft.
       if (!event.repeat) submit(false);
     } else if (event.key === "Escape") {
-      if (composer.editedId) composer.endEdit();
+      if (composer.editedId) composer.takeBackEdit();
       else focusList(heed);
     }
   };

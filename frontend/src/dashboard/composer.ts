@@ -9,6 +9,8 @@ const BAD_REQUEST = 400;
 interface Edit {
   message: Message;
   text: string;
+  /** The request that keeps the old text from being sent, whatever becomes of this box. It is made at the first change. */
+  holding?: Promise<unknown>;
 }
 
 /** The text in one terminal's message box: its draft, or a parked message that is open for editing. */
@@ -39,7 +41,8 @@ export class Composer {
   }
 
   type(text: string): void {
-    if (this.edit.value) this.edit.value = { ...this.edit.value, text };
+    const edit = this.edit.value;
+    if (edit) this.edit.value = { ...edit, text, holding: edit.holding ?? this.hold(edit.message.id, true) };
     else this.heed.store.setDraft(this.terminalId, text);
   }
 
@@ -66,10 +69,21 @@ export class Composer {
     this.heed.store.editedMessageId.value = "";
   }
 
-  /** Ends an edit that the user has neither saved nor taken back. What they wrote goes into the draft. */
+  /** Leaves the message as it was, free to go. */
+  takeBackEdit(): void {
+    const edit = this.edit.value;
+    void edit?.holding?.then(() => this.hold(edit.message.id, false));
+    this.endEdit();
+  }
+
+  /** Ends an edit that the user has neither saved nor taken back. What they wrote goes into the draft, and the message waits. */
   abandonEdit(): void {
     const edit = this.edit.value;
-    if (edit && edit.text !== edit.message.text) this.addToDraft(edit.text);
+    if (!edit || edit.text === edit.message.text) {
+      this.takeBackEdit();
+      return;
+    }
+    this.addToDraft(edit.text);
     this.endEdit();
   }
 
@@ -86,7 +100,15 @@ export class Composer {
     }
   }
 
+  /** A refusal means that the message has gone, which the list shows, or that the daemon is an older one. */
+  private hold(id: string, held: boolean): Promise<unknown> {
+    return this.heed.client.holdMessage(id, held).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+    });
+  }
+
   private async save(id: string, text: string, raw: boolean): Promise<void> {
+    await this.edit.value?.holding;
     await this.heed.client.editMessage(id, { text, raw });
     if (this.editedId === id) this.endEdit();
   }

@@ -1,9 +1,11 @@
 import { type Step, TypeAhead } from "./ahead";
 import { Holds } from "./holds";
-import { isCommanding, isFocusReport, isMouseReport, textOf } from "./typed";
+import { isCommanding, isFocusReport, isMouseReport, isText } from "./typed";
 
 /** Keys this close together are one run of typing, in which the user does not look up. */
-const RUN_MS = 800;
+export const RUN_MS = 800;
+
+export const MOVED = "The keyboard moved here while you were typing.";
 
 /** What the user last did in a terminal. */
 export interface Typing {
@@ -11,7 +13,14 @@ export interface Typing {
   midLine: boolean;
   /** When that last Enter or control key came. */
   commandedAt: number;
+  /** When the last key of any kind came. */
+  lastAt: number;
+  /** Whether that key stood alone, as the q that ends a pager does. */
+  wasSingle: boolean;
 }
+
+/** Looks at keys that nothing else has stopped, and may begin a hold. */
+export type Guard = (terminalId: string, keys: string) => void;
 
 export interface GateOptions {
   /** Types into a terminal as the user would, and so comes back through the gate. */
@@ -25,10 +34,12 @@ export class Gate {
   readonly ahead = new TypeAhead();
   readonly holds = new Holds();
   readonly typing = new Map<string, Typing>();
-  /** Called for keys that nothing else has stopped. It may begin a hold. */
-  beforeSending: (terminalId: string) => void = () => {};
+  readonly guards: Guard[] = [];
+  /** When the user last used the page itself, and when they last typed in any terminal. */
+  attendedAt = 0;
+  typedAt = 0;
   /** The latest run of typing. It has no terminal when it goes to one of the page's own text fields. */
-  private run: { terminalId?: string; at: number } | undefined;
+  private run: { terminalId?: string; at: number; isSingle?: boolean } | undefined;
   /** When the latest key went down, which on a busy machine is well before the page hears of it. */
   private pressedAt = 0;
 
@@ -39,7 +50,7 @@ export class Gate {
     if (isFocusReport(keys)) return true;
     if (isMouseReport(keys)) return !this.holds.of(terminalId);
     if (this.ahead.keep(keys)) return false;
-    this.beforeSending(terminalId);
+    for (const guard of this.guards) guard(terminalId, keys);
     this.note(terminalId, keys);
     return !this.holds.keep(terminalId, keys);
   }
@@ -52,11 +63,13 @@ export class Gate {
 
   /** The user has clicked or given a command, and so knows where the keyboard goes next. */
   attended(): void {
+    this.attendedAt = Date.now();
     this.run = undefined;
   }
 
   /** A key has gone to one of the page's own controls. Text in a field is a run of typing too. */
   usedByPage(asText: boolean): void {
+    this.attendedAt = Date.now();
     this.run = asText ? { at: this.pressedAt } : undefined;
   }
 
@@ -68,8 +81,8 @@ export class Gate {
     this.pressedAt = pressedAt;
     const { run } = this;
     if (!run || run.terminalId === terminalId || pressedAt - run.at > RUN_MS) return true;
-    if (terminalId) this.holds.begin(terminalId, "The keyboard moved here while you were typing.");
-    else run.at = pressedAt;
+    if (!terminalId) run.at = pressedAt;
+    else if (!run.isSingle) this.holds.begin(terminalId, MOVED);
     return terminalId !== undefined;
   }
 
@@ -106,14 +119,19 @@ export class Gate {
   }
 
   private note(terminalId: string, keys: string): void {
-    const typing = this.typing.get(terminalId) ?? { midLine: false, commandedAt: 0 };
+    const { run, pressedAt } = this;
+    const isSingle = run?.terminalId !== terminalId || pressedAt - run.at > RUN_MS;
+    this.typedAt = Date.now();
+    const before = this.typing.get(terminalId) ?? { midLine: false, commandedAt: 0 };
+    const typing = { ...before, lastAt: this.typedAt, wasSingle: isSingle };
     this.typing.set(terminalId, typing);
     if (isCommanding(keys)) {
-      Object.assign(typing, { midLine: false, commandedAt: Date.now() });
+      typing.midLine = false;
+      typing.commandedAt = this.typedAt;
       this.run = undefined;
-    } else if (keys === "\x7f" || textOf(keys)) {
-      typing.midLine = true;
-      this.run = { terminalId, at: this.pressedAt };
+    } else {
+      typing.midLine ||= isText(keys);
+      this.run = { terminalId, at: pressedAt, isSingle };
     }
   }
 }

@@ -4,9 +4,9 @@ import { runCommand } from "../commands/dispatch";
 import { type CommandId, commands, isCommandId } from "../commands/table";
 import { isTextField, swallow, terminalAt } from "./targets";
 
-/** Esc or Enter that comes again this soon after Heed used it is a double tap, not a key for the program. */
+/** Esc, Enter or Space that comes again this soon after Heed used it is a double tap, not a key for the program. */
 const DOUBLE_TAP_MS = 350;
-const DOUBLE_TAP_KEYS = ["Escape", "Enter"];
+const DOUBLE_TAP_KEYS = ["Escape", "Enter", " "];
 /** Held down, these walk from one of the page's controls to the next. */
 const WALKING_KEY = /^(Arrow|Tab$)/;
 const MODIFIER_KEY = /^(Shift|Control|Alt|AltGraph|Meta|Super|OS|CapsLock)$/;

@@ -20,6 +20,11 @@ export function isCommanding(keys: string): boolean {
   return COMMANDING.test(keys);
 }
 
+/** Whether keys only write or erase text. */
+export function isText(keys: string): boolean {
+  return !isCommanding(keys) && (keys === "\x7f" || textOf(keys) !== "");
+}
+
 /** The text that keys would leave in a text field. */
 export function textOf(keys: string): string {
   const text: string[] = [];

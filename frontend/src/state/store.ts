@@ -43,10 +43,14 @@ export class Store {
   readonly editedMessageId = signal("");
   /** The terminal whose find bar is open. */
   readonly findingIn = signal("");
+  /** Whether Find was opened from the dashboard's list, where the keyboard then returns. */
+  findsFromList = false;
   /** Where the user had scrolled to in terminals that have left the live set. */
   readonly readingPlaces = new Map<string, Place>();
   /** Where the attention key has led in its present run of presses. */
   tour: string[] = [];
+  /** The latest move from one terminal to another that the daemon made, and not the user. */
+  landing: { id: string; from: string; at: number } | undefined;
   private readonly byId = new Map<string, ReadonlySignal<api.Terminal | undefined>>();
   /** Terminals, most recently selected first. One may be ahead of its layout event. */
   private readonly recent = signal<string[]>([]);
@@ -150,6 +154,7 @@ export class Store {
   apply(event: api.Event): void {
     batch(() => {
       const selectedBefore = this.selectedId.value;
+      const from = this.activeId.value;
       if (event.snapshot) this.load(event.snapshot);
       if (event.terminal) this.setTerminal(event.terminal);
       if (event.layout) this.setLayout(event.layout);
@@ -164,6 +169,8 @@ export class Store {
         this.select(event.terminalId);
         this.show(event.terminalId);
       }
+      const wasMoved = from && from !== this.activeId.value && (event.type === "select" || !this.tabOf(from));
+      if (wasMoved) this.landing = { id: this.activeId.value, from, at: Date.now() };
     });
   }
 

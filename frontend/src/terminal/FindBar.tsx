@@ -3,6 +3,7 @@ import type { ISearchOptions, ISearchResultChangeEvent } from "@xterm/addon-sear
 import { CaseSensitive, ChevronDown, ChevronUp, Regex, X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { useHeed } from "../app/heed";
+import { closeFind } from "../app/navigation";
 import { cssColour } from "../theme/apply";
 import { IconButton } from "../ui/IconButton";
 import { useKeyboardRequest } from "../ui/keyboard";
@@ -26,7 +27,7 @@ function describe({ resultIndex, resultCount }: ISearchResultChangeEvent): strin
 
 /** Finds from the bottom up, since the latest output is what one looks for. */
 export function FindBar({ view: { id, search, xterm } }: { view: TerminalView }) {
-  const { store } = useHeed();
+  const heed = useHeed();
   const input = useRef<HTMLInputElement>(null);
   const caseSensitive = useSignal(false);
   const regex = useSignal(false);
@@ -62,10 +63,7 @@ export function FindBar({ view: { id, search, xterm } }: { view: TerminalView })
     option.value = !option.value;
     findAfresh();
   };
-  const close = () => {
-    store.findingIn.value = "";
-    store.show(id);
-  };
+  const close = () => closeFind(heed, id);
 
   return (
     <search class="find-bar" onKeyDown={({ key }) => key === "Escape" && close()}>

@@ -7,6 +7,7 @@ import type { TerminalView } from "./view";
 const OSC_CLIPBOARD = 52;
 /** The two marks around a bracketed paste count toward the limit. */
 const BRACKET_BYTES = 12;
+const CLIPBOARD_MS = 5000;
 const PREVIEW_CHARS = 200;
 const PREVIEW_LINES = 1000;
 
@@ -38,10 +39,19 @@ export async function paste({ overlays }: Heed, { xterm }: TerminalView, raw: st
   xterm.paste(text);
 }
 
+/** The program that owns the clipboard may be frozen. Its text must not arrive later, among other keys. */
+function readClipboard({ bridge }: Heed): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const silent = new Error("The program that has the clipboard does not answer. Nothing was pasted or typed.");
+    setTimeout(() => reject(silent), CLIPBOARD_MS);
+    bridge.ReadClipboard().then(resolve, reject);
+  });
+}
+
 /** Keys that follow the paste key, such as Enter, must not overtake the text while it is fetched. */
 export async function pasteClipboard(heed: Heed, view: TerminalView): Promise<void> {
   const stop = heed.input.ahead.begin();
-  const text = await heed.bridge.ReadClipboard().finally(stop);
+  const text = await readClipboard(heed).finally(stop);
   const pasted = paste(heed, view, text);
   if (!heed.overlays.current.peek()) heed.input.replay(view.id, stop());
   await pasted;

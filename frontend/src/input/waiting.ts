@@ -1,0 +1,71 @@
+import { effect, untracked } from "@preact/signals";
+import type { Heed } from "../app/heed";
+import type { Terminal } from "../daemon/types";
+
+// These holds end by themselves, and pass their keys on, when what they wait for has come.
+
+/** Keys that have waited longer for the daemon were an answer to a screen that may be gone. */
+const STALE_MS = 2000;
+const CTRL_C = "\x03";
+const STARTING = "The shell is still starting, and has a command to run first.";
+
+function passOn({ input, views }: Heed, id: string): void {
+  const keys = input.holds.of(id)?.keys ?? "";
+  input.holds.release(id);
+  views.get(id)?.xterm.input(keys);
+}
+
+/** Keys typed into a new agent's tab are for that agent. The shell would run them, if its start-up files are slow. */
+export function holdWhileStarting(heed: Heed): void {
+  const { store, input, views } = heed;
+  /** A terminal is held only once, so that the user can answer a question that Heed did not see. */
+  const held = new Set<string>();
+  input.guards.push((id, keys) => {
+    // A start-up file that asks something leaves the cursor after its question.
+    const isAsked = (views.get(id)?.xterm.buffer.active.cursorX ?? 0) > 0;
+    if (!store.terminal(id)?.pending || held.has(id) || input.holds.of(id) || isAsked || keys === CTRL_C) return;
+    held.add(id);
+    input.holds.begin(id, STARTING);
+  });
+
+  effect(() => {
+    const terminals = store.terminals.value;
+    untracked(() => {
+      for (const id of held) {
+        const terminal = terminals.get(id);
+        if (terminal?.pending) continue;
+        held.delete(id);
+        if (input.holds.of(id)?.reason !== STARTING) continue;
+        if (terminal?.running && !terminal.unsent) passOn(heed, id);
+        else input.holds.begin(id, "The command has not been run.");
+      }
+    });
+  });
+}
+
+/** Keeps keys while the page reconnects. They go on by themselves only after a short gap, and to the same program. */
+export function holdWhileDisconnected(heed: Heed): void {
+  const { store, input, connection } = heed;
+  const waiting = new Map<string, { terminal: Terminal | undefined; since: number }>();
+  input.guards.push((id) => {
+    if (connection.status.peek().kind === "connected" || input.holds.of(id)) return;
+    waiting.set(id, { terminal: store.terminals.peek().get(id), since: Date.now() });
+    input.holds.begin(id, "The window is reconnecting to the daemon.");
+  });
+
+  const settle = () => {
+    for (const [id, { terminal, since }] of waiting) {
+      const now = store.terminals.peek().get(id);
+      if (now?.pid !== terminal?.pid) {
+        input.holds.begin(id, "The daemon was restarted, and this is a new shell.");
+      } else if (now?.program !== terminal?.program || Date.now() - since > STALE_MS) {
+        input.holds.begin(id, "The window lost the daemon for a while.");
+      } else {
+        passOn(heed, id);
+      }
+    }
+    waiting.clear();
+  };
+  // After the views' own effects, which open their sockets.
+  connection.status.subscribe(({ kind }) => kind === "connected" && queueMicrotask(settle));
+}
