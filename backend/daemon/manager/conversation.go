@@ -135,7 +135,8 @@ func (e *Entry) followAgent(processes origin.Processes) {
 		e.beginRun(processes)
 	}
 	run := e.run
-	if run.status.ConversationID == "" && status.ConversationEmpty && len(status.AgentArgv) == 1 {
+	isFirstID := run.status.ConversationID == "" && status.ConversationID != ""
+	if isFirstID && status.ConversationEmpty && len(status.AgentArgv) == 1 {
 		e.checkResumed(run.resumed, inNewConversation) // an agent that hides its arguments shows it only now
 	}
 	run.hasWorked = run.hasWorked || status.State == api.StateWorking

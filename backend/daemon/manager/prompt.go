@@ -101,7 +101,7 @@ func (e *Entry) followShell(step func()) {
 	if hasBegun {
 		e.lineFolder = cmp.Or(e.shell.Line.Folder, e.view.Cwd)
 		e.lineBegan()
-		if e.shell.Line.Text == e.rerun.Line {
+		if text := e.shell.Line.Text; text == e.rerun.Line || text == e.view.Rerun {
 			e.rerun = Command{}
 		}
 	}

@@ -33,6 +33,7 @@ __heed_define() {
   __heed_seen=' ' __heed_left=50 IFS=$' \t\n;&|()<>{}[]"\'`$=\\:!#%/'
   builtin printf 'limits\0\0' && builtin ulimit -a && builtin umask
   for (( ; $# && __heed_left; __heed_left--)); do
+    if ((${#1} > 16384)); then builtin shift && continue; fi # following one such as nvm would delay the line
     for __heed_word in $1; do
       if [[ -z $__heed_word || $__heed_seen == *" $__heed_word "* ]]; then continue; fi
       if [[ ${BASH_ALIASES[$__heed_word]-} ]]; then

@@ -20,6 +20,7 @@ __heed_define() {
   local __heed_word __heed_text __heed_left=50 IFS=$' \t\n;&|()<>{}[]"\'`$=\\:!#%/'
   builtin printf 'limits\0\0' && builtin ulimit -a && builtin umask
   for (( ; ARGC && __heed_left; __heed_left--)); do
+    if (($#1 > 16384)); then shift && continue; fi # following one such as nvm would delay the line
     for __heed_word in ${=1}; do
       [[ -n $__heed_word && -z ${__heed_seen[$__heed_word]} ]] || continue
       __heed_seen[$__heed_word]=1
