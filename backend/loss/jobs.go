@@ -21,6 +21,13 @@ type job struct {
 	isUngrouped bool
 }
 
+func (j *job) hasEnded() bool {
+	return !slices.ContainsFunc(append([]process.Info{j.leader}, j.members...), func(info process.Info) bool {
+		_, err := process.Inspect(info.PID)
+		return err == nil
+	})
+}
+
 // jobsBelow sorts a terminal's processes into jobs, by the groups that shells put them in. The terminal's own shell is no job.
 func jobsBelow(rootPID int) []*job {
 	root, err := process.Inspect(rootPID)

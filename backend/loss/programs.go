@@ -33,6 +33,9 @@ func programsOf(entry *manager.Entry, caller int) []Item {
 		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j == inner })
 	}
 	for _, j := range jobs {
+		if j.hasEnded() { // a loop's last command, which was still in front when the jobs were listed
+			continue
+		}
 		how := "in the background"
 		if j.leader.Stopped {
 			how = "suspended"
