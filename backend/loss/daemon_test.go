@@ -57,6 +57,9 @@ func TestEveryProgramThatWouldEndIsNamed(t *testing.T) {
 			d.Type(id, "vim notes\r")
 			awaitLosses(t, d, id, "vim notes in “t”", background)
 			d.AwaitText(id, "[New]")
+			// Suspended any sooner, vim leaves the answers to its queries for the shell.
+			d.Type(id, ":echo 6*7 . 'nd'\r")
+			d.AwaitText(id, "42nd")
 			d.Type(id, "\x1a")
 			const suspended = "vim notes in “t”, suspended"
 			awaitLosses(t, d, id, background, suspended)

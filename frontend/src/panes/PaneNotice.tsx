@@ -35,9 +35,8 @@ function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOf
   const heed = useHeed();
   const doubt = terminal.resumeDoubt;
   const sentences = [
-    offer.cutOff && `${offer.cutOff}.`,
-    terminal.exited && `${offer.agentName} exited with code ${terminal.exitCode}.`,
-    !offer.cutOff && !terminal.exited && `${offer.agentName} was running here.`,
+    offer.cutOff ? `${offer.cutOff}.` : `${offer.agentName} was running here.`,
+    terminal.exited && `The program exited with code ${terminal.exitCode}.`,
     doubt && !offer.elsewhere && `Check the line first: ${doubt}.`,
     offer.elsewhere && `Heed cannot resume it, because ${doubt}. Start that shell again, and run this line in it.`,
     !offer.exact && "Resuming opens its list of conversations.",
