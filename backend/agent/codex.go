@@ -26,7 +26,7 @@ func codex() *Provider {
 		entries[i].CommandWindows = hooks.WindowsCommand("codex", entries[i].Event)
 	}
 	return &Provider{
-		ID: "codex", Name: "Codex", Command: "codex", app: "codex", ConversationVariable: "CODEX_THREAD_ID",
+		ID: "codex", Name: "Codex", Command: "codex", app: "codex", ConversationVariable: "CODEX_THREAD_ID", WorksInServer: true,
 		paths: []string{"/@openai/codex", "/codex-x86_64-", "/codex-aarch64-"},
 		Install: hooks.Target{
 			Folders:   folders("CODEX_HOME", ".codex"),

@@ -23,6 +23,8 @@ type Provider struct {
 	Rules activity.Rules
 	// TakesEnterAtOnce is set where Enter right after a paste submits it. Others take it for part of the paste.
 	TakesEnterAtOnce bool
+	// WorksInServer is set where turns run in a shared server, and go on when the terminal closes.
+	WorksInServer bool
 	// ConversationVariable, if set, tells the agent's tools which conversation they run for.
 	ConversationVariable string
 

@@ -28,6 +28,8 @@ type Message struct {
 	// Reason says why the message is parked or failed, or what its turn asks or ended with.
 	Reason string `json:"reason"`
 
+	// OnHold is set on a parked message that is kept back until it is edited or released.
+	OnHold bool `json:"onHold,omitempty"`
 	// AwaitsUser is set on a parked message that needs releasing, as after a failed turn. Reason says why.
 	AwaitsUser bool `json:"awaitsUser,omitempty"`
 	// Dismissed is set once the user has taken note that the message, or its turn, failed.

@@ -46,7 +46,7 @@ func (r *remover) findPrograms() programs {
 		lineage := process.Lineage(info.PID)
 		isHeeds := slices.ContainsFunc(lineage, func(ancestor process.Info) bool { return ancestor.PID == os.Getpid() })
 		switch {
-		case isHeeds || len(lineage) == 0:
+		case isHeeds && !slices.ContainsFunc(lineage, loss.IsSharedServer) || len(lineage) == 0:
 		case sessions[info.Session]:
 			found.strays = append(found.strays, info)
 		default:
@@ -86,12 +86,19 @@ func (r *remover) worksInside(info process.Info) bool {
 	return err == nil && r.site.Folder != "" && git.Within(r.site.Folder, folder)
 }
 
+// family lists a terminal's own processes.
 func family(pid int) []process.Info {
 	root, err := process.Inspect(pid)
 	if err != nil {
 		return nil
 	}
-	return append([]process.Info{root}, process.Descendants(pid)...)
+	members, isMember := []process.Info{root}, map[int]bool{pid: true}
+	for _, info := range process.Descendants(pid) {
+		if isMember[info.Parent] && !loss.IsSharedServer(info) {
+			members, isMember[info.PID] = append(members, info), true
+		}
+	}
+	return members
 }
 
 // lossesOf says so when a terminal is not the workspace's, since the user will not look for it here.

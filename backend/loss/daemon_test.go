@@ -72,6 +72,14 @@ func TestEveryProgramThatWouldEndIsNamed(t *testing.T) {
 	}
 }
 
+func TestATurnThatWouldGoOnInAServerIsSaidTo(t *testing.T) {
+	d, id := openIn(t, "bash")
+	d.Type(id, `(exec -a codex cat)`+"\r")
+	d.Await(id, "Codex runs", func(terminal api.Terminal) bool { return terminal.Agent == "codex" })
+	d.Type(id, "\x1b]7501;state=working:app=codex\a\n")
+	awaitLosses(t, d, id, "Codex in “t”, working. Its turn may go on in its shared server, unless you interrupt it first")
+}
+
 func TestWhatTakesTheShellsPlaceOrRunsInsideItIsNamed(t *testing.T) {
 	for _, line := range []string{"exec vim notes", "while :; do :; done", "read answer"} {
 		t.Run(line, func(t *testing.T) {

@@ -28,6 +28,14 @@ func (j *job) hasEnded() bool {
 	})
 }
 
+// IsSharedServer reports whether a process serves the agents of many terminals. It has left the
+// session of the one that started it, so neither it nor what it runs belongs to that terminal.
+func IsSharedServer(info process.Info) bool {
+	launch, _ := agent.Identify(info.Argv, info.Executable)
+	parent, err := process.Inspect(info.Parent)
+	return launch.Server && err == nil && parent.Session != info.Session
+}
+
 // jobsBelow sorts a terminal's processes into jobs, by the groups that shells put them in. The terminal's own shell is no job.
 func jobsBelow(rootPID int) []*job {
 	root, err := process.Inspect(rootPID)
@@ -41,7 +49,11 @@ func jobsBelow(rootPID int) []*job {
 		jobs = append(jobs, jobOf[root.PID])
 	}
 	for _, info := range process.Descendants(root.PID) {
-		parent, owner := infos[info.Parent], jobOf[info.Parent]
+		parent, isKnown := infos[info.Parent]
+		if !isKnown || IsSharedServer(info) {
+			continue
+		}
+		owner := jobOf[info.Parent]
 		// What has a session of its own, such as a prompt's helper, is no job of this terminal.
 		switch {
 		case !agent.IsInteractiveShell(parent.Argv) || info.Session != root.Session:

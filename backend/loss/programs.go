@@ -65,6 +65,9 @@ func describeFront(view api.Terminal, front *job, line string) string {
 	if front != nil {
 		text += helpersOf(front)
 	}
+	if provider := agent.ByID(view.Agent); provider != nil && provider.WorksInServer && view.State == api.StateWorking {
+		text += ". Its turn may go on in its shared server, unless you interrupt it first"
+	}
 	return text
 }
 

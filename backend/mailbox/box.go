@@ -31,8 +31,6 @@ type letter struct {
 	held bool
 	// editing is set while a client has it open in an editor.
 	editing bool
-	// onHold is set while it waits to be edited or released.
-	onHold bool
 	// agentPID is the agent that it was sent to, or 0 after a restart, and folder where that worked.
 	agentPID int
 	folder   string
@@ -122,7 +120,7 @@ func (b *box) changed(status monitor.Status) {
 
 // park adds a stored message to the line. The caller holds the lock.
 func (b *box) park(stored record) *letter {
-	l := &letter{box: b, agent: stored.Agent, hops: stored.Hops, onHold: stored.OnHold, folder: stored.Folder, changed: make(chan struct{})}
+	l := &letter{box: b, agent: stored.Agent, hops: stored.Hops, folder: stored.Folder, changed: make(chan struct{})}
 	b.office.letters[stored.ID] = l
 	l.Message = stored.Message
 	l.Receipt = api.ReceiptParked

@@ -85,8 +85,8 @@ func (b *box) explain(l *letter, found *obstacle) {
 			return // it was released after the look
 		}
 		l.Reason = found.reason
+		awaitsUser := isAfterFailure || found.awaitsRelease
 		for _, waiting := range b.parked {
-			awaitsUser := isAfterFailure || waiting == l && found.awaitsRelease
 			if waiting == l || waiting.held != found.absent || waiting.AwaitsUser != awaitsUser {
 				waiting.held, waiting.AwaitsUser = found.absent, awaitsUser
 				waiting.announce()

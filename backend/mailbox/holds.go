@@ -17,6 +17,7 @@ const (
 	beingEdited  = "it is being edited"
 	afterFailure = "the last turn failed, so it waits for you"
 	afterStop    = "the last turn was stopped, so it waits for you"
+	afterRestart = "Heed was restarted, so it waits for you"
 	onHold       = "it was being changed, so it waits for you"
 	elsewhere    = "the agent now runs in another folder, so it waits for you"
 )
@@ -30,10 +31,12 @@ func (b *box) holdOn(l *letter, status monitor.Status) (found *obstacle) {
 			found = &obstacle{reason: afterFailure, failure: failed}
 			if status.Outcome == api.OutcomeInterrupted {
 				found.reason = afterStop
+			} else if failed == beforeFirstTurn && status.Attention != api.AttentionFailed {
+				found.reason = afterRestart
 			}
 		case l.editing:
 			found = &obstacle{reason: beingEdited}
-		case l.onHold:
+		case l.OnHold:
 			found = &obstacle{reason: onHold, awaitsRelease: true}
 		case l.folder != "" && l.folder != status.AgentCwd && l.agentPID != status.AgentPID:
 			found = &obstacle{reason: elsewhere, awaitsRelease: true}
@@ -64,7 +67,17 @@ func (b *box) noteStop(status monitor.Status, lastKey time.Time) {
 // failure tells one failed turn of a terminal from another.
 type failure int
 
-const noFailure failure = 0
+const (
+	noFailure failure = iota
+	beforeFirstTurn
+)
+
+// restore parks a letter from before a restart. The turn that it waited for was cut off, or had already
+// failed or been stopped, so it is held as after a failure. The caller holds the lock.
+func (b *box) restore(stored record) {
+	b.lastFailure = beforeFirstTurn
+	b.park(stored)
+}
 
 // failureIn returns the failure of the latest turn, if it has one. It stands until the next turn, even where
 // the status forgets it: a restart leaves only its mark, which looking or Resume clears. The caller holds the lock.
@@ -109,6 +122,7 @@ func (o *Office) Release(id string) (message api.Message, err error) {
 	defer o.mu.Unlock()
 	l.folder = ""
 	l.box.excuse(l, status)
+	l.box.overtake(l)
 	l.box.nudge()
 	return l.summary(), nil
 }
@@ -144,11 +158,28 @@ func (o *Office) setHold(id string, held bool) (*letter, error) {
 
 // setHold is called with the lock held.
 func (l *letter) setHold(held bool) {
-	if l.onHold = held; !held && (l.Reason == onHold || l.Reason == elsewhere) {
+	if l.OnHold = held; !held && (l.Reason == onHold || l.Reason == elsewhere) {
 		l.Reason, l.AwaitsUser = "", false // the courier gives the next reason, if it has to wait
-		l.announce()
 	}
+	l.announce()
 	l.box.nudge()
+}
+
+// overtake puts a letter ahead of a first one that waits to be released. The caller holds the lock.
+func (b *box) overtake(l *letter) {
+	from := slices.Index(b.parked, l)
+	if from <= 0 {
+		return
+	}
+	first := b.parked[0]
+	if isStuck := first.OnHold && !first.editing || first.Reason == elsewhere; !isStuck {
+		return
+	}
+	b.parked = slices.Insert(slices.Delete(b.parked, from, from+1), 0, l)
+	first.Reason, l.Reason, l.AwaitsUser = behindAnother, "", false
+	first.announce()
+	l.announce()
+	b.nudge()
 }
 
 // SetEditing holds a parked message back while it is open in an editor.

@@ -139,6 +139,23 @@ func TestAMessageOnHoldWaitsThroughARestartUntilItIsEdited(t *testing.T) {
 	s.agent.AwaitPrompts("keep the table")
 }
 
+func TestANewMessageGoesAheadOfOneOnHold(t *testing.T) {
+	s := newScene(t)
+	s.agent.Do(puppet.Work, "")
+	held, behind := s.send("drop the table"), s.send("then commit")
+	testkit.Must(t, s.Client.HoldMessage(t.Context(), held.ID))
+	s.agent.Do(puppet.Finish, "")
+	if _, stderr, code := s.Run("messages", "wait", behind.ID, "--timeout", "30s"); code != 1 {
+		t.Errorf("waiting behind it exits with %d: %s", code, stderr)
+	}
+	s.send("keep the table")
+	s.agent.AwaitPrompts("keep the table")
+	s.agent.Do(puppet.Finish, "")
+	s.awaitReceipt(held, api.ReceiptParked, "being changed")
+	s.mustRun("messages", "release", behind.ID)
+	s.agent.AwaitPrompts("keep the table", "then commit")
+}
+
 func TestAMessageWaitsWhenItsAgentIsStartedInAnotherFolder(t *testing.T) {
 	s := newScene(t)
 	s.Type(s.agent.ID, "a draft")

@@ -24,7 +24,7 @@ type obstacle struct {
 	absent bool
 	// failure is the failed turn after which the letter waits for the user, if that is why.
 	failure failure
-	// awaitsRelease is set if this letter alone waits for the user.
+	// awaitsRelease is set if the letter waits for the user for some other reason.
 	awaitsRelease bool
 	// onScreen makes it look again after output, and retry after that long.
 	onScreen bool

@@ -73,7 +73,7 @@ func (o *Office) Open(recipient Recipient) {
 		b := newBox(o, recipient)
 		o.boxes[b.ID] = b
 		for _, stored := range o.unclaimed[b.ID] {
-			b.park(stored)
+			b.restore(stored)
 		}
 		delete(o.unclaimed, b.ID)
 	}
@@ -94,7 +94,7 @@ func (o *Office) Restore(isGone func(terminalID string) bool) {
 	for _, stored := range records {
 		o.serial = max(o.serial, stored.Serial)
 		if b := o.boxes[stored.TerminalID]; b != nil {
-			b.park(stored)
+			b.restore(stored)
 		} else {
 			o.unclaimed[stored.TerminalID] = append(o.unclaimed[stored.TerminalID], stored)
 		}

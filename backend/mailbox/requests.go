@@ -115,6 +115,7 @@ func (b *box) accept(stored record, sender Sender, status monitor.Status) (l *le
 		l = b.park(stored.abridged())
 		l.agentPID = status.AgentPID
 		b.excuse(l, status)
+		b.overtake(l)
 	})
 	return l, nil
 }

@@ -30,7 +30,6 @@ type record struct {
 	Agent string `json:"agent"`
 	// Folder is where that agent worked.
 	Folder string `json:"folder,omitempty"`
-	OnHold bool   `json:"onHold,omitempty"`
 	// Signature is the line that names the sender.
 	Signature string `json:"signature,omitempty"`
 	Hops      int    `json:"hops,omitempty"`

@@ -3,6 +3,7 @@ package terminal
 import (
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 
 	"heed/backend/api"
@@ -42,6 +43,9 @@ func (t *Terminal) Write(keys []byte) error {
 
 // HasUnreadInput reports whether keys wait in the pty for a program to read them.
 func (t *Terminal) HasUnreadInput() bool { return t.child.hasUnreadInput() }
+
+// DropUnread is for a program inside a terminal. It throws away the keys that wait there.
+func DropUnread(tty *os.File) error { return flushRead(int(tty.Fd())) }
 
 // DropInput throws away all input that no program has read yet, in the queue and in the pty.
 func (t *Terminal) DropInput() error {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"heed/backend/api"
@@ -138,6 +139,26 @@ func TestAProgramOfAnotherWorkspaceThatWorksInsideIsNamedAndEnded(t *testing.T) 
 	}
 	if status := s.confirm(account); status != http.StatusNoContent || s.isOpen(moved) || s.isOpen(visitor) || !s.isOpen(resting) || !s.isOpen(elsewhere) {
 		t.Errorf("the answer was %d, or the wrong tabs closed", status)
+	}
+}
+
+func TestWhatASharedServerRunsInsideClosesNoOtherTab(t *testing.T) {
+	s := openShop(t)
+	_, folder := s.worktree("topic")
+	testkit.WriteFile(t, s.Home+"/codex", "#!/bin/sh\n(cd "+folder+"; echo serving $((6*7)); exec sleep 774) &\nread x <"+s.Home+"/never\n")
+	other := s.shell()
+	s.start(other, "mkfifo ~/never; setsid ~/codex app-server & wait")
+	s.AwaitText(other, "serving 42")
+	for _, info := range process.Descendants(s.Terminal(other).PID) {
+		t.Cleanup(func() { _ = syscall.Kill(info.PID, syscall.SIGKILL) })
+	}
+	var account api.Account
+	testkit.Eventually(t, "the server's command is mentioned", func() bool {
+		account = s.account()
+		return strings.Contains(strings.Join(account.Notes, "\n"), "sleep 774")
+	})
+	if status := s.confirm(account); len(account.Losses) > 0 || status != http.StatusNoContent || !s.isOpen(other) {
+		t.Errorf("the answer to %+v was %d, or the other tab closed", account, status)
 	}
 }
 

@@ -55,6 +55,21 @@ func (s *shop) checkClosingNames(id, text string) {
 	}
 }
 
+func TestAPromptTypedAheadOfAFailingSetUpDoesNotRunInTheShell(t *testing.T) {
+	eachShop(t, func(t *testing.T, s *shop, _ string) {
+		id := s.startUntilSleep("ahead", "sh -c 'until test -e ~/go; do sleep 0.2; done; exit 3'", "claude")
+		s.Type(id, "touch ~/harm\r")
+		s.AwaitText(id, "touch ~/harm")
+		testkit.WriteFile(t, s.Home+"/go", "")
+		s.AwaitText(id, "failed with exit code 3")
+		s.Type(id, "expr 40 + 2 '*' 1000\r")
+		s.AwaitText(id, "2040")
+		if exists(s.Home + "/harm") {
+			t.Errorf("the prompt ran:\n%s", s.Screen(id))
+		}
+	})
+}
+
 func TestASetUpCommandIsRunAgainOnlyIfItWasCutOff(t *testing.T) {
 	eachShop(t, func(t *testing.T, s *shop, _ string) {
 		const line = "echo 'it is' $PWD-up; sleep 600"

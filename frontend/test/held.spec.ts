@@ -114,9 +114,31 @@ test("a prompt typed while a new agent's shell is starting goes to the agent", a
   await heed.press("Control+Shift+N");
   await expect(heed.titles).toHaveCount(2);
   await page.keyboard.type("touch harm\n");
-  await expect(heed.pane).toContainText("The shell is still starting");
+  await expect(heed.pane).toContainText("The command is still starting");
   daemon.write("go", "");
   await expect(heed.line("heard: touch harm")).toBeVisible();
+  expect(daemon.read("harm")).toBeUndefined();
+});
+
+test("a prompt for a new agent that ends without reading it does not run in the shell", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  await heed.open();
+  daemon.write("bin/claude", "#!/bin/sh\necho checking options; until [ -e ~/go ]; do sleep 0.02; done; exit 1\n");
+  await page.clock.install();
+  await heed.press("Control+Shift+N");
+  await expect(heed.line("checking options")).toBeVisible();
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 200));
+  await page.keyboard.type("touch harm\n");
+  daemon.write("go", "");
+  await expect.poll(async () => (await daemon.terminal(await heed.activeId())).running).toBe(false);
+  await page.clock.resume();
+  await expect(heed.pane).toContainText("Your keys are held, and were not sent.");
+  await heed.press("Control+Shift+K");
+  await heed.run("echo $((6*7))nd");
+  await expect(heed.line("42nd")).toBeVisible();
   expect(daemon.read("harm")).toBeUndefined();
 });
 

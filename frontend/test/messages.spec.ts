@@ -47,6 +47,10 @@ test("an edit that is left unfinished keeps its message waiting, and becomes a d
   await openBox(heed);
   await expect(row(page, "drop the table")).toContainText("it was being changed, so it waits for you");
   await expect(box(page)).toHaveValue("keep the table");
+  await heed.button("Edit message").click();
+  await box(page).fill("second thoughts");
+  await heed.press("Escape");
+  await expect(row(page, "drop the table")).toContainText("it was being changed, so it waits for you");
   await heed.button("Send now").click();
   await expect(heed.line("heard: drop the table")).toBeVisible();
 });

@@ -10,10 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"heed/backend/terminal"
 	"heed/backend/workspace"
 )
 
-// The two verbs here serve the scripts that run a set-up command. Between them lies a
+// The verbs here serve the scripts that run a set-up command. Between keep-setup and take-setup lies a
 // file with the folder and then the variables, parted by the one byte that none can hold.
 // It has no name, so that no kill can leave it behind. The scripts hold it open as these descriptors.
 const stateWriter, stateReader = 6, 7
@@ -68,4 +69,12 @@ func takeSetupCommand() *cobra.Command {
 		return errors.Join(err, writer.Truncate(0))
 	}
 	return command
+}
+
+// dropKeysCommand follows a failed set-up. What was typed ahead was for the agent, and the shell would run it.
+func dropKeysCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "drop-keys", Short: "Throw away the terminal's unread keys", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return terminal.DropUnread(os.Stdin) },
+	}
 }

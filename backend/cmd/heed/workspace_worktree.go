@@ -21,7 +21,7 @@ func worktreeCommand() *cobra.Command {
 	command := group("worktree", "Make or remove a git worktree with a workspace of its own",
 		"  heed workspace worktree add shop fix-login -- claude\n  heed workspace worktree rm fix-login",
 		worktreeAddCommand(), worktreeRmCommand())
-	command.AddCommand(keepSetupCommand(), takeSetupCommand())
+	command.AddCommand(keepSetupCommand(), takeSetupCommand(), dropKeysCommand())
 	return command
 }
 

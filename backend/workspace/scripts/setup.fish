@@ -41,6 +41,7 @@ end 6>>$state 7<$state
 printf '%s\n' $changes | source
 
 if test $__heed_status -ne 0
+    $HEED_HOOK_CLI workspace worktree drop-keys
     printf 'The set-up command failed with exit code %s.\n' $__heed_status >&2
 else if set --query __heed_key
     # From here on the shell runs only the rest of its line. Package prompt reads the mark.

@@ -30,6 +30,7 @@ __heed_state=$(command mktemp) || return
 eval "$__heed_state"
 
 if [ "$__heed_status" -ne 0 ]; then
+  "$HEED_HOOK_CLI" workspace worktree drop-keys
   printf 'The set-up command failed with exit code %s.\n' "$__heed_status" >&2
 elif [ -n "${__heed_key-}" ]; then
   # From here on the shell runs only the rest of its line. Package prompt reads the mark.

@@ -257,6 +257,8 @@ export interface Message {
   receipt: Receipt;
   /** Reason says why the message is parked or failed, or what its turn asks or ended with. */
   reason: string;
+  /** OnHold is set on a parked message that is kept back until it is edited or released. */
+  onHold?: boolean;
   /** AwaitsUser is set on a parked message that needs releasing, as after a failed turn. Reason says why. */
   awaitsUser?: boolean;
   /** Dismissed is set once the user has taken note that the message, or its turn, failed. */

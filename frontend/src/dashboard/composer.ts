@@ -69,10 +69,10 @@ export class Composer {
     this.heed.store.editedMessageId.value = "";
   }
 
-  /** Leaves the message as it was, free to go. */
+  /** Leaves the message as it was: free to go, unless an earlier edit had put it on hold. */
   takeBackEdit(): void {
     const edit = this.edit.value;
-    void edit?.holding?.then(() => this.hold(edit.message.id, false));
+    if (!edit?.message.onHold) void edit?.holding?.then(() => this.hold(edit.message.id, false));
     this.endEdit();
   }
 

@@ -1,4 +1,3 @@
-import { effect, untracked } from "@preact/signals";
 import type { Heed } from "../app/heed";
 import type { Terminal } from "../daemon/types";
 
@@ -6,8 +5,10 @@ import type { Terminal } from "../daemon/types";
 
 /** Keys that have waited longer for the daemon were an answer to a screen that may be gone. */
 const STALE_MS = 2000;
+/** A program that has run for this long, and has said nothing of itself, is taken to have started. */
+const LAUNCH_MS = 3000;
 const CTRL_C = "\x03";
-const STARTING = "The shell is still starting, and has a command to run first.";
+const STARTING = "The command is still starting.";
 
 function passOn({ input, views }: Heed, id: string): void {
   const keys = input.holds.of(id)?.keys ?? "";
@@ -15,31 +16,50 @@ function passOn({ input, views }: Heed, id: string): void {
   views.get(id)?.xterm.input(keys);
 }
 
-/** Keys typed into a new agent's tab are for that agent. The shell would run them, if its start-up files are slow. */
+/**
+ * Keys typed into a new agent's tab are for that agent. The shell would run them if its start-up files
+ * are slow, or if the agent ends before it has read them, as it does at a wrong option.
+ */
 export function holdWhileStarting(heed: Heed): void {
   const { store, input, views } = heed;
+  /** Terminals whose line has been typed, and whose program is not yet known to take keys. */
+  const launching = new Map<string, ReturnType<typeof setTimeout>>();
+  let pending = new Set<string>();
   /** A terminal is held only once, so that the user can answer a question that Heed did not see. */
   const held = new Set<string>();
+
   input.guards.push((id, keys) => {
-    // A start-up file that asks something leaves the cursor after its question.
+    // A start-up file or a program that asks something leaves the cursor after its question.
     const isAsked = (views.get(id)?.xterm.buffer.active.cursorX ?? 0) > 0;
-    if (!store.terminal(id)?.pending || held.has(id) || input.holds.of(id) || isAsked || keys === CTRL_C) return;
+    const isStarting = pending.has(id) || launching.has(id);
+    if (!isStarting || held.has(id) || input.holds.of(id) || isAsked || keys === CTRL_C) return;
     held.add(id);
     input.holds.begin(id, STARTING);
   });
 
-  effect(() => {
-    const terminals = store.terminals.value;
-    untracked(() => {
-      for (const id of held) {
-        const terminal = terminals.get(id);
-        if (terminal?.pending) continue;
-        held.delete(id);
-        if (input.holds.of(id)?.reason !== STARTING) continue;
-        if (terminal?.running && !terminal.unsent) passOn(heed, id);
-        else input.holds.begin(id, "The command has not been run.");
-      }
-    });
+  function settle(id: string): void {
+    clearTimeout(launching.get(id));
+    launching.delete(id);
+    held.delete(id);
+    if (input.holds.of(id)?.reason !== STARTING) return;
+    const terminal = store.terminal(id);
+    if (!terminal?.running || terminal.unsent) input.holds.begin(id, "The command is not running.");
+    else if (terminal.state === "blocked") input.holds.begin(id, "The agent has asked something first.");
+    else passOn(heed, id);
+  }
+
+  store.terminals.subscribe((terminals) => {
+    const before = pending;
+    pending = new Set([...terminals.values()].filter((terminal) => terminal.pending).map(({ id }) => id));
+    for (const id of before) {
+      if (!pending.has(id) && id === store.activeId.value) launching.set(id, setTimeout(settle, LAUNCH_MS, id));
+    }
+    for (const id of new Set([...launching.keys(), ...held])) {
+      if (pending.has(id)) continue;
+      const terminal = terminals.get(id);
+      const isOver = !launching.has(id) || !terminal?.running || terminal.unsent;
+      if (isOver || (terminal.agent && terminal.state !== "unknown")) settle(id);
+    }
   });
 }
 

@@ -106,6 +106,7 @@ export function TextDialog({ request }: { request: TextRequest }) {
     "aria-label": request.label,
     placeholder: request.placeholder,
     spellcheck: false,
+    readOnly: task.busy,
     value: text.value,
     onInput: () => (text.value = input.current?.value ?? ""),
   };
