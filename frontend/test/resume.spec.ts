@@ -28,6 +28,8 @@ test("Resume all leaves out an agent in doubt, whose line waits for Enter", asyn
   await heed.button("Resume").click();
   await expect.poll(() => daemon.cli("read", keyed)).toContain("claude --resume");
   expect(await daemon.terminal(keyed)).toMatchObject({ agent: "", running: false });
+  await expect(heed.screen).toContainText("claude --resume");
+  await expect(heed.keyboard).toBeFocused();
   await heed.press("Enter");
   await expect.poll(() => daemon.terminal(keyed)).toMatchObject({ agent: "claude" });
 });

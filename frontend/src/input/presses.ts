@@ -37,7 +37,8 @@ export class Presses {
     window.addEventListener("keydown", (event) => this.keyDown(event), capture);
     window.addEventListener("keypress", (event) => this.latest?.owner !== event.target && swallow(event), capture);
     window.addEventListener("keyup", (event) => this.keyUp(event), capture);
-    window.addEventListener("input", () => (this.latest = undefined), capture);
+    // After text or a click, the next key is no second tap.
+    for (const type of ["input", "mousedown"]) window.addEventListener(type, () => (this.latest = undefined), capture);
     window.addEventListener("blur", () => this.down.clear());
   }
 

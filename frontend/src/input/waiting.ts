@@ -52,13 +52,13 @@ export function holdWhileStarting(heed: Heed): void {
     const before = pending;
     pending = new Set([...terminals.values()].filter((terminal) => terminal.pending).map(({ id }) => id));
     for (const id of before) {
-      if (!pending.has(id) && id === store.activeId.value) launching.set(id, setTimeout(settle, LAUNCH_MS, id));
+      if (!pending.has(id)) launching.set(id, setTimeout(settle, LAUNCH_MS, id));
     }
     for (const id of new Set([...launching.keys(), ...held])) {
       if (pending.has(id)) continue;
       const terminal = terminals.get(id);
       const isOver = !launching.has(id) || !terminal?.running || terminal.unsent;
-      if (isOver || (terminal.agent && terminal.state !== "unknown")) settle(id);
+      if (isOver || ["program", "hook", "title"].includes(terminal.source)) settle(id);
     }
   });
 }
