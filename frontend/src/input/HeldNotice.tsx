@@ -9,13 +9,14 @@ export function HeldNotice({ terminalId }: { terminalId: string }) {
   const hold = input.holds.of(terminalId);
   if (!hold) return null;
   const text = textOf(hold.keys).trim();
+  const fate = hold.isWaiting ? " until it is ready" : `, and ${text ? "were not" : "will not be"} sent`;
   const release = () => {
     input.holds.release(terminalId);
     store.show(terminalId);
   };
   return (
     <div class="held">
-      <Notice tone="problem" text={`${hold.reason} Your keys are held, and ${text ? "were not" : "will not be"} sent.`}>
+      <Notice tone={hold.isWaiting ? undefined : "problem"} text={`${hold.reason} Your keys are held${fate}.`}>
         {text && (
           <button type="button" class="button" onClick={() => bridge.WriteClipboard(text)}>
             Copy what I typed

@@ -8,6 +8,8 @@ export interface Hold {
   keys: string;
   /** The program that was replaced. If it comes back before a key is typed, nothing is left to acknowledge. */
   program?: string;
+  /** The hold should end by itself, and pass its keys on. */
+  isWaiting?: boolean;
 }
 
 export class Holds {
@@ -20,6 +22,11 @@ export class Holds {
   /** A terminal that is held already gets the new reason, and keeps its keys. */
   begin(terminalId: string, reason: string, program?: string): void {
     this.set(terminalId, { reason, program, keys: this.all.peek().get(terminalId)?.keys ?? "" });
+  }
+
+  /** Begins a hold that should end by itself. */
+  wait(terminalId: string, reason: string): void {
+    this.set(terminalId, { reason, keys: "", isWaiting: true });
   }
 
   /** Reports whether the keys were kept, which they are if the terminal is held. */

@@ -34,7 +34,7 @@ export function holdWhileStarting(heed: Heed): void {
     const isStarting = pending.has(id) || launching.has(id);
     if (!isStarting || held.has(id) || input.holds.of(id) || isAsked || keys === CTRL_C) return;
     held.add(id);
-    input.holds.begin(id, STARTING);
+    input.holds.wait(id, STARTING);
   });
 
   function settle(id: string): void {
@@ -70,7 +70,7 @@ export function holdWhileDisconnected(heed: Heed): void {
   input.guards.push((id) => {
     if (connection.status.peek().kind === "connected" || input.holds.of(id)) return;
     waiting.set(id, { terminal: store.terminals.peek().get(id), since: Date.now() });
-    input.holds.begin(id, "The window is reconnecting to the daemon.");
+    input.holds.wait(id, "The window is reconnecting to the daemon.");
   });
 
   const settle = () => {
