@@ -51,6 +51,8 @@ type Terminal struct {
 	Resume *ResumeOffer `json:"resume,omitempty"`
 	// ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically.
 	ResumeDoubt string `json:"resumeDoubt,omitempty"`
+	// ResumeWarning says how the resumed agent in front runs otherwise than it did before. It lasts until the agent ends, or resuming is declined.
+	ResumeWarning string `json:"resumeWarning,omitempty"`
 	// Rerun is a command line on offer, until it is run or declined: the one that was running when a restored terminal's programs ended.
 	Rerun string `json:"rerun,omitempty"`
 	// RerunDoubt says why running Rerun only puts it at the prompt, for the user to check.

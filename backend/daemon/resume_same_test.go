@@ -91,6 +91,72 @@ func TestAnAgentThatComesBackOtherwiseIsMarkedAsFailed(t *testing.T) {
 	}
 }
 
+func TestTheWarningAboutAResumedAgentStaysAndIsADoubtUntilItIsDismissed(t *testing.T) {
+	t.Parallel()
+	const difference = "with another ANTHROPIC_BASE_URL"
+	script := func(host string) string {
+		return "#!/bin/sh\nANTHROPIC_BASE_URL=http://" + host + " exec claude \"$@\"\n"
+	}
+	for name, isDismissed := range map[string]bool{"seen": false, "dismissed": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := shellKits[0].withAgent(t, "", autoResume(), testkit.WithFile("bin/work", script("a.invalid"))).enter("work")
+			a.Stop()
+			testkit.Must(t, os.WriteFile(a.Home+"/bin/work", []byte(script("b.invalid")), 0o700))
+			a.Launch()
+			a.awaitStarts(2)
+			a.Await(a.id, "it is marked", func(terminal api.Terminal) bool { return terminal.Attention == api.AttentionFailed })
+			seen, err := a.Client.ChangeTerminal(t.Context(), a.id, api.TerminalChange{Unread: new(false)})
+			if err != nil || !strings.Contains(seen.ResumeWarning, difference) {
+				t.Fatalf("the terminal is %+v (%v)", seen, err)
+			}
+			if !isDismissed {
+				a.restart()
+				awaitProblem(t, a.Daemon, difference)
+				return
+			}
+			testkit.Must(t, a.Client.DeclineResume(t.Context(), a.id))
+			a.Await(a.id, "the warning is gone", func(terminal api.Terminal) bool { return terminal.ResumeWarning == "" })
+			a.restart()
+			a.expectSameStart(3, "--resume talk-1")
+		})
+	}
+}
+
+// folderHook acts in the middle of a line, as direnv does in zsh.
+const folderHook = `chpwd() { export ANTHROPIC_BASE_URL=http://${PWD:t}.invalid; }; chpwd
+alias nicely='nice claude' own='ANTHROPIC_BASE_URL=http://own.invalid claude'
+`
+
+func TestWhatAHookSetsInTheMiddleOfALineIsKept(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"cd project && claude", "cd project; CLAUDE_CONFIG_DIR=/work claude", "cd project && own"} {
+		t.Run(line, func(t *testing.T) {
+			t.Parallel()
+			a := shellKits[1].withAgent(t, folderHook, autoResume()).enter(line)
+			a.restart()
+			a.expectSameStart(2, "--resume talk-1")
+		})
+	}
+}
+
+func TestWhatAHookOrElseALauncherHasSetIsADoubt(t *testing.T) {
+	t.Parallel()
+	a := shellKits[1].withAgent(t, folderHook, testkit.WithConfig("autoResume = true\nsaveScrollback = false")).enter("cd project && nicely")
+	a.restart()
+	a.expectDoubt("after “cd project”")
+	if line := a.Terminal(a.id).Resume.Command; line != "nicely --resume talk-1" {
+		t.Errorf("the line is %q", line)
+	}
+}
+
+func TestTheColoursThatFishsLsExportsAreNoDoubt(t *testing.T) {
+	t.Parallel()
+	a := shellKits[3].withAgent(t, "", autoResume()).enter("ls", "claude")
+	a.restart()
+	a.expectSameStart(2, "--resume talk-1")
+}
+
 func TestRunAgainKeepsTheAccountOrWaitsAtThePrompt(t *testing.T) {
 	t.Parallel()
 	for setting, isSure := range map[string]bool{"AWS_PROFILE=work": true, "KUBECONFIG=work": false} {

@@ -118,7 +118,33 @@ func (s Sighting) noteShell(plan *Plan, earlier []command, end int) {
 	default:
 		plan.start.After = cause
 	}
+	// Any command may have run a hook of the shell's, as cd runs direnv in zsh.
+	if at := slices.IndexFunc(earlier, func(c command) bool { return c.exports == nil }); at >= 0 && shell != nil {
+		s.yieldToAgent(plan, shell, cmp.Or(cause, Cite(earlier[at].name())))
+	}
 	plan.start.Environment = cmp.Or(shell, s.Described)
+}
+
+// yieldToAgent keeps no variable in a plan's shell that the agent had otherwise, unless its command sets that.
+// Behind a launcher, nothing tells whether that or the cited earlier command made the difference, so it is a doubt.
+func (s Sighting) yieldToAgent(plan *Plan, shell *Environment, cause string) {
+	own := Variables(s.Environ)
+	if len(own) == 0 { // the system hides them
+		return
+	}
+	kept := maps.Collect(maps.All(shell.Variables))
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(own)), slices.Collect(maps.Keys(kept))) {
+		if own[name] == kept[name] || s.Shell.isSetBy(strings.Join(plan.head, " "), name) {
+			continue
+		}
+		delete(kept, name)
+		if !s.isDirect(plan.launcher) {
+			plan.start.After = cause
+		} else if value, isSet := own[name]; isSet {
+			kept[name] = value
+		}
+	}
+	shell.Variables = kept
 }
 
 // isDirect reports whether a launcher is just the agent's own program.

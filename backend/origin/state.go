@@ -31,6 +31,9 @@ const (
 const driftingVariables = `_* PS1 PS2 PS0 PROMPT* RPROMPT RANDOM SRANDOM SECONDS LINENO EPOCH* BASH* PPID HIST* FUNCNAME IFS OPTIND OPTARG REPLY PIPESTATUS
 	TTY argv status CMD_DURATION fish_* HEED_* SSH_AGENT_PID DIRENV_* ATUIN_* STARSHIP_* P9K_* POSH_* MCFLY_* FNM_MULTISHELL_PATH`
 
+// displayVariables only say how output looks. Shells and their plug-ins export them on first use, as fish's ls does LS_COLORS.
+const displayVariables = `*COLORS *COLOR CLICOLOR* LESS LESS_TERMCAP_* LV MANWIDTH GROFF_NO_SGR`
+
 // A report has room for texts up to these sizes. An alias or function that is left out proves nothing.
 const maxText, maxTexts = 16 << 10, 96 << 10
 
@@ -53,7 +56,7 @@ func DescribeShell(environ []string, line, meanings string) *Environment {
 // isFollowed leaves out the variables that choose, which Environment.Variables has, and those that mean nothing.
 func isFollowed(name string) bool {
 	pair := []string{name + "=set"}
-	isIncidental := len(loginenv.Clean(pair)) == 0 || len(loginenv.Desktop(pair)) > 0 || loginenv.MatchesAny(strings.Fields(driftingVariables), name)
+	isIncidental := len(loginenv.Clean(pair)) == 0 || len(loginenv.Desktop(pair)) > 0 || loginenv.MatchesAny(strings.Fields(driftingVariables+" "+displayVariables), name)
 	return !isIncidental && !Chooses(name) && isVariableName(name)
 }
 
@@ -170,6 +173,23 @@ func (e *Environment) reachedBy(line string) []string {
 		}
 	}
 	return keys
+}
+
+// isSetBy reports whether a command, or an alias, function or script that it uses, names a variable and does not read it.
+func (e *Environment) isSetBy(command, name string) bool {
+	texts := []string{command}
+	for _, key := range e.reachedBy(command) {
+		texts = append(texts, e.Texts[key])
+	}
+	for _, text := range slices.Clone(texts) {
+		for _, call := range callsIn(text) {
+			texts = append(texts, e.Texts[scriptKey+withoutPrefix(call.words)[0].value])
+		}
+	}
+	return slices.ContainsFunc(texts, func(text string) bool {
+		isRead := slices.ContainsFunc(namePatterns().read.FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == name })
+		return !isRead && slices.Contains(namePatterns().word.FindAllString(text, -1), name)
+	})
 }
 
 // For returns what to store of a shell with a line: all that the line reaches, and the exported variables

@@ -57,6 +57,8 @@ type agentRun struct {
 	// resumed supplies the id and titles until the agent has its own. Codex names its conversation only at the next prompt.
 	resumed          *Conversation
 	title, autoTitle string
+	// difference says how it runs otherwise than before it was resumed, until the user dismisses that.
+	difference string
 	// displaced is the offer that stood when the agent started. It stands again if the agent ends blank.
 	displaced resumeOffer
 	// hasWorked is set once the agent has been seen at a turn.
@@ -92,7 +94,18 @@ func (r *agentRun) conversation() *Conversation {
 	}
 	choose, _ := status.Agent.Choose(current.ID) // it refuses only an id that is not valid
 	current.Start = r.plan.Start(choose)
+	if r.difference != "" { // the plan would repeat the difference
+		current.Start.Doubt = cmp.Or(current.Start.Doubt, "when it was last resumed, it came back "+r.difference)
+	}
 	return &current
+}
+
+// warning describes the difference, or is "".
+func (r *agentRun) warning() string {
+	if r.difference == "" {
+		return ""
+	}
+	return agent.ByID(r.resumed.Agent).Name + " came back " + r.difference + ". Its conversation was " + r.resumed.ID
 }
 
 // continues returns the resumed conversation while the agent is still in it, and else an empty one.
@@ -137,7 +150,7 @@ func (e *Entry) followAgent(processes origin.Processes) {
 	run := e.run
 	isFirstID := run.status.ConversationID == "" && status.ConversationID != ""
 	if isFirstID && status.ConversationEmpty && len(status.AgentArgv) == 1 {
-		e.checkResumed(run.resumed, inNewConversation) // an agent that hides its arguments shows it only now
+		e.checkResumed(inNewConversation) // an agent that hides its arguments shows it only now
 	}
 	run.hasWorked = run.hasWorked || status.State == api.StateWorking
 	if status.ConversationID != run.status.ConversationID && run.status.ConversationID != "" {
@@ -167,22 +180,22 @@ func (e *Entry) beginRun(processes origin.Processes) {
 		run.displaced = resumeOffer{conversation: resumed, lines: e.shell.Lines}
 		hasID := slices.ContainsFunc(status.AgentArgv, func(argument string) bool { return strings.HasSuffix(argument, resumed.ID) })
 		if !hasID && len(status.AgentArgv) > 1 {
-			e.checkResumed(resumed, inNewConversation)
+			e.checkResumed(inNewConversation)
 		} else {
-			e.checkResumed(resumed, resumed.Start.DifferenceFrom(processes))
+			e.checkResumed(resumed.Start.DifferenceFrom(processes))
 		}
 	}
 	e.propose(nil)
 }
 
-// checkResumed marks the terminal as failed if a conversation was resumed with a difference.
-func (e *Entry) checkResumed(resumed *Conversation, difference string) {
-	if resumed == nil || resumed.ID == "" || difference == "" {
+// checkResumed warns, and marks the terminal as failed, if the agent was resumed with a difference. The caller holds the lock.
+func (e *Entry) checkResumed(difference string) {
+	if resumed := e.run.resumed; resumed == nil || resumed.ID == "" || difference == "" {
 		return
 	}
-	reason := agent.ByID(resumed.Agent).Name + " came back " + difference + ". Its conversation was " + resumed.ID
+	e.run.difference = difference
 	// The monitor is delivering a change, and would deliver this one to a caller that holds the lock.
-	go e.Monitor.Tell(activity.CutOff{Reason: reason}, "the resumed agent differs")
+	go e.Monitor.Tell(activity.CutOff{Reason: e.run.warning()}, "the resumed agent differs")
 }
 
 // planRun puts the agent down to the line that the terminal is running. The caller holds the lock.

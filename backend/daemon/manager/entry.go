@@ -117,6 +117,9 @@ func (e *Entry) describe() api.Terminal {
 	}
 	view.Rerun, view.RerunDoubt = e.describeRerun()
 	view.Resume, view.ResumeDoubt = e.describeOffer()
+	if e.run != nil && e.run.leftAt.IsZero() {
+		view.ResumeWarning = e.run.warning()
+	}
 	if status.Agent != nil {
 		view.Agent, view.AgentName = status.Agent.ID, status.Agent.Name
 	}

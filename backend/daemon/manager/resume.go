@@ -77,8 +77,15 @@ func (e *Entry) describeOffer() (offer *api.ResumeOffer, doubt string) {
 	return &described, doubt
 }
 
-// DeclineResume drops the offer to resume.
-func (e *Entry) DeclineResume() { e.update(Change{}, func() { e.propose(nil) }) }
+// DeclineResume drops the offer to resume, and the warning about a resumed agent.
+func (e *Entry) DeclineResume() {
+	e.update(Change{}, func() {
+		e.propose(nil)
+		if e.run != nil {
+			e.run.difference = ""
+		}
+	})
+}
 
 // Witness completes an offer that was saved without its start, from what a caller saw of the agent while it ran.
 func (e *Entry) Witness(seen api.ResumeIfSure) {

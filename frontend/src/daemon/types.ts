@@ -420,6 +420,8 @@ export interface Terminal extends Activity {
   resume?: ResumeOffer;
   /** ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically. */
   resumeDoubt?: string;
+  /** ResumeWarning says how the resumed agent in front runs otherwise than it did before. It lasts until the agent ends, or resuming is declined. */
+  resumeWarning?: string;
   /** Rerun is a command line on offer, until it is run or declined: the one that was running when a restored terminal's programs ended. */
   rerun?: string;
   /** RerunDoubt says why running Rerun only puts it at the prompt, for the user to check. */

@@ -10,12 +10,18 @@ import { IconButton, keepKeyboard } from "../ui/IconButton";
 import { KeyHint } from "../ui/KeyHint";
 import { Notice } from "../ui/Notice";
 
-/** What the user can do with a terminal whose program is gone, or never began. */
+/** What the user can do with a terminal whose program is gone, never began, or came back otherwise. */
 export function PaneNotice({ terminal }: { terminal: Terminal }) {
   if (terminal.resume) return <ResumeNotice terminal={terminal} offer={terminal.resume} />;
   if (terminal.exited) return <ExitNotice terminal={terminal} />;
+  if (terminal.resumeWarning) return <WarningNotice terminal={terminal} />;
   if (terminal.rerun) return <RerunNotice terminal={terminal} line={terminal.rerun} />;
   return null;
+}
+
+function WarningNotice({ terminal }: { terminal: Terminal }) {
+  const { client } = useHeed();
+  return <Notice tone="problem" text={`${terminal.resumeWarning}.`} onDismiss={() => client.declineResume(terminal.id)} />;
 }
 
 function ExitNotice({ terminal }: { terminal: Terminal }) {
