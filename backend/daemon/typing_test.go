@@ -76,6 +76,24 @@ func awaitUnsent(t *testing.T, d *testkit.Daemon, id, line, reason string) {
 	}
 }
 
+func TestCtrlCDuringTheReportOfALineCancelsThatLine(t *testing.T) {
+	t.Parallel()
+	const stuck = "#!/bin/sh\ncase $HEED_SHELL_LINE in *ran) : >~/reporting; exec cat /dev/tty ;; esac\n"
+	eachTellingShell(t, func(t *testing.T, kit shellKit) {
+		startUp := "__heed_program=~/bin/stuck"
+		if kit.name == "fish" {
+			startUp = "set HEED_HOOK_CLI ~/bin/stuck"
+		}
+		d := kit.start(t, startUp, testkit.WithFile("bin/stuck", stuck))
+		id := d.OpenShell()
+		d.Type(id, "cat && touch ran\r")
+		awaitFile(t, d.Home+"/reporting", true)
+		d.Type(id, "\x03")
+		testkit.Eventually(t, "the prompt is back", func() bool { return strings.Count(d.Screen(id), testkit.Prompt) > 1 })
+		awaitFile(t, d.Home+"/ran", false)
+	})
+}
+
 func TestALineWaitsUntilAStartUpFileHasItsAnswer(t *testing.T) {
 	t.Parallel()
 	eachShell(t, func(t *testing.T, kit shellKit) {

@@ -28,6 +28,8 @@ const (
 	// markFilledPrompt is markPrompt with text on the line, which the shell itself may have put there.
 	markFilledPrompt = "filled-prompt"
 	markRun          = "run"
+	// markEntered comes before the report, from a shell that runs its line even if Ctrl-C ends that report.
+	markEntered = "entered"
 	// markSetUp says that a line's set-up command has succeeded. Its text is "variables" if that changed any, a semicolon, and the folder.
 	markSetUp = "set-up"
 	// markEnd says that a line is done, and that no more marks will come.

@@ -55,6 +55,8 @@ type Shell struct {
 	Environment *origin.Environment
 	// Bare is set for a shell that marks nothing but its prompts, and may have no line editor.
 	Bare bool
+	// Reporting is set between the marks before and after the report of a line that Ctrl-C cannot stop meanwhile.
+	Reporting bool
 	// TypedAhead is set if keys came before this prompt, which the shell may have yet to read.
 	TypedAhead bool
 	// Stray is the last character of such keys, if a program may have taken them. Only the screen can tell.
@@ -87,6 +89,7 @@ func (s *Shell) Mark(body string, now time.Time) {
 	}
 	told := readReport(s.report)
 	s.report, s.Environment = nil, cmp.Or(told.Environment, s.Environment)
+	s.Reporting = kind == markEntered
 	switch kind {
 	case markPrompt, markBarePrompt, markFilledPrompt:
 		s.Bare, s.filled = kind == markBarePrompt, kind == markFilledPrompt
@@ -129,6 +132,12 @@ func (s *Shell) start(told report) {
 	s.Phase, s.Line, s.Code, s.Stray = Running, Line{Text: strings.TrimSpace(text), Folder: told.Folder, Environment: told.Environment}, UnknownCode, ""
 	s.Lines++
 	s.forgetEntered()
+}
+
+// StartUnreported says that the line runs, though its report was cut short.
+func (s *Shell) StartUnreported() {
+	s.Reporting, s.report = false, nil
+	s.start(report{})
 }
 
 // forgetEntered leaves a line of which anything may be true.

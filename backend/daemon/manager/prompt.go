@@ -70,6 +70,9 @@ func (e *Entry) followKeys(keys []byte) (isOwn bool) {
 	if !canonical && e.status.Running && e.shell.Phase == prompt.Running {
 		e.listener = listenerIn(e.status, e.shell.Lines)
 	}
+	if e.shell.Phase == prompt.Entered && bytes.Contains(keys, []byte(interruptKey)) {
+		go e.passInterruptOn(e.shell.Prompts)
+	}
 	before := e.shell.Lines
 	if e.followShell(func() { e.shell.Input(keys, canonical) }); e.shell.Lines != before {
 		e.refresh(Change{})

@@ -62,6 +62,8 @@ if set -q HEED_SHELL_KEY
         __heed_tell "prompt;$status"
     end
     function __heed_tell_line --on-event fish_preexec
+        # Ctrl+C here ends only this function. Heed sees that the second mark is missing, and passes the key on.
+        __heed_tell entered
         __heed_report $argv[1]
         __heed_tell run
     end
