@@ -186,6 +186,9 @@ func TestCodexPlanIsNotApprovedByAParkedMessage(t *testing.T) {
 	p.Lab.AwaitStatus(p.ID, api.StateBlocked, api.AttentionNeedsInput)
 	p.awaitParked(id, "waiting for an answer")
 	p.Answer(codex.Screens.Plan, codex.Keys.Dismiss...)
+	p.awaitParked(id, "was stopped")
+	_, err := p.Lab.Client.ReleaseMessage(t.Context(), id)
+	testkit.Must(t, err)
 	p.awaitReply(id, "The parked answer.")
 	if p.modelHeard("Implement the plan") {
 		t.Error("the plan was approved")
