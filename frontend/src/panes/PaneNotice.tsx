@@ -21,7 +21,9 @@ export function PaneNotice({ terminal }: { terminal: Terminal }) {
 
 function WarningNotice({ terminal }: { terminal: Terminal }) {
   const { client } = useHeed();
-  return <Notice tone="problem" text={`${terminal.resumeWarning}.`} onDismiss={() => client.declineResume(terminal.id)} />;
+  return (
+    <Notice tone="problem" text={`${terminal.resumeWarning}.`} onDismiss={() => client.declineResume(terminal.id)} />
+  );
 }
 
 function ExitNotice({ terminal }: { terminal: Terminal }) {
