@@ -158,7 +158,7 @@ func (d *document) load(s setting) (misfits []string, err error) {
 		return misfits, nil
 	}
 	// To TOML, 60.000 is sixty.
-	if at, _ := d.first(s.key, ""); s.field.Kind() == reflect.Int && groupedDigits.MatchString(d.valueText(at)) {
+	if at, _ := d.first(s.key, ""); s.field.Kind() == reflect.Int && groupedDigits().MatchString(d.valueText(at)) {
 		value = d.valueText(at)
 	}
 	return nil, s.assign(value)

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"heed/backend/agent"
 	"heed/backend/api"
+	"heed/backend/lazyregexp"
 )
 
 // maxSeconds, a year, is beyond any use and far from overflowing a time.Duration.
@@ -138,7 +138,7 @@ func (s setting) number(value any) (float64, error) {
 	}
 	text, isText := value.(string)
 	switch {
-	case groupedDigits.MatchString(text):
+	case groupedDigits().MatchString(text):
 		return 0, ungroupFix(text)
 	case isText:
 		return 0, fmt.Errorf("use %s from %.0f to %.0f, without quotes or a unit", kind, low, high)
@@ -147,7 +147,7 @@ func (s setting) number(value any) (float64, error) {
 }
 
 // groupedDigits matches thousands as people write them: 60,000 or 60.000 or 60 000.
-var groupedDigits = regexp.MustCompile(`^\d{1,3}([.,'\p{Zs}]\d{3})+$`)
+var groupedDigits = lazyregexp.New(`^\d{1,3}([.,'\p{Zs}]\d{3})+$`)
 
 func ungroupFix(number string) error {
 	groups := strings.FieldsFunc(number, func(r rune) bool { return !unicode.IsDigit(r) })

@@ -2,9 +2,10 @@ package config
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"heed/backend/lazyregexp"
 )
 
 // keyVariable is the setting into which people paste the key itself.
@@ -18,13 +19,13 @@ const (
 )
 
 var (
-	variableName = regexp.MustCompile(`^([A-Za-z_]\w*)?$`)
+	variableName = lazyregexp.New(`^([A-Za-z_]\w*)?$`)
 	// secretSetting matches the start of a line that sets titleKeyVariable, or a made-up name such as apiKey.
-	secretSetting = regexp.MustCompile(`(?i)^[^=:]*?(key([^s\s=:][\w-]*)?|token|secret)\b["']?\s*[=: ]`)
+	secretSetting = lazyregexp.New(`(?i)^[^=:]*?(key([^s\s=:][\w-]*)?|token|secret)\b["']?\s*[=: ]`)
 )
 
 func checkKeyVariable(name string) error {
-	if variableName.MatchString(name) && !looksLikeKey(name) {
+	if variableName().MatchString(name) && !looksLikeKey(name) {
 		return nil
 	}
 	return errors.New("give only the variable's name, such as OPENAI_API_KEY, and export the key under that name in your shell's start-up file")
@@ -52,7 +53,7 @@ func count(text string, counts func(rune) bool) (n int) {
 }
 
 func hideKeys(text string) string {
-	return wordPattern.ReplaceAllStringFunc(text, func(word string) string {
+	return wordPattern().ReplaceAllStringFunc(text, func(word string) string {
 		if looksLikeKey(word) {
 			return "…"
 		}
@@ -62,7 +63,7 @@ func hideKeys(text string) string {
 
 // quoteLine is a line of the file as a message may show it.
 func quoteLine(source string) string {
-	if start := secretSetting.FindString(source); start != "" {
+	if start := secretSetting().FindString(source); start != "" {
 		return excerpt(start) + " …"
 	}
 	return excerpt(source)

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"heed/backend/api"
+	"heed/backend/lazyregexp"
 )
 
 // maxSkippedLines bounds the work on a file that is wrong throughout, since each one costs a parse.
@@ -20,9 +20,9 @@ const generalFix = `write each setting as name = value, with text in "quotes"`
 
 var (
 	// statementStart matches a line that begins a setting or a table, and so continues no list.
-	statementStart = regexp.MustCompile(`^\s*(\[|[\w.-]+\s*=|"[^"]*"\s*=)`)
-	decimalComma   = regexp.MustCompile(`^\d+,\d+$`)
-	wordPattern    = regexp.MustCompile(`[\w-]+`)
+	statementStart = lazyregexp.New(`^\s*(\[|[\w.-]+\s*=|"[^"]*"\s*=)`)
+	decimalComma   = lazyregexp.New(`^\d+,\d+$`)
+	wordPattern    = lazyregexp.New(`[\w-]+`)
 )
 
 // syntaxError is a fault that makes the whole file unreadable.
@@ -83,7 +83,7 @@ func missingClose(opening, blamed string, below []string) string {
 		if !strings.HasPrefix(strings.TrimSpace(value), pair[0]) {
 			continue
 		}
-		ranIntoStatement := pair[0] == "[" && statementStart.MatchString(blamed)
+		ranIntoStatement := pair[0] == "[" && statementStart().MatchString(blamed)
 		if ranIntoStatement || isBlank(blamed) || !strings.Contains(rest, pair[1]) {
 			return pair[1]
 		}
@@ -104,9 +104,9 @@ func syntaxFix(source, cause string) string {
 		return "save the file with LF or CRLF line ends"
 	case strings.ContainsAny(source, "“”‘’"):
 		return `use straight quotes (")`
-	case groupedDigits.MatchString(value):
+	case groupedDigits().MatchString(value):
 		return ungroupFix(value).Error()
-	case decimalComma.MatchString(value):
+	case decimalComma().MatchString(value):
 		return "write the number with a point, as " + strings.ReplaceAll(value, ",", ".")
 	case strings.ContainsAny(source, "\u00a0\u200b"):
 		return "retype its spaces: one is not an ordinary space"
@@ -150,7 +150,7 @@ func salvage(content string) *findings {
 			continue
 		}
 		f := doc.decode()
-		for _, word := range wordPattern.FindAllString(strings.Join(skipped, " "), maxNames) {
+		for _, word := range wordPattern().FindAllString(strings.Join(skipped, " "), maxNames) {
 			f.doubted[nearest(word)] = true
 		}
 		return f

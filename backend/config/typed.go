@@ -26,7 +26,7 @@ func ParseValue(key, text string) (json.RawMessage, error) {
 }
 
 func typedValue(kind reflect.Kind, text string) any {
-	if kind == reflect.String || kind == reflect.Int && groupedDigits.MatchString(text) {
+	if kind == reflect.String || kind == reflect.Int && groupedDigits().MatchString(text) {
 		return text
 	}
 	if kind == reflect.Bool {

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"unicode"
 
+	"heed/backend/lazyregexp"
 	"heed/backend/refusal"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // commitID leaves out the short ids that git also takes, since a branch is often named after a ticket's number.
-var commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+var commitID = lazyregexp.New(`^[0-9a-f]{7,64}$`)
 
 // Plan is a worktree that is yet to be made.
 type Plan struct {
@@ -97,7 +97,7 @@ func (c caller) interpret(name string) (Plan, error) {
 			return newBranch(branch, reference), nil
 		}
 	}
-	if commit := c.resolve(name + "^{commit}"); commit != "" && (reference != "" || commitID.MatchString(name)) {
+	if commit := c.resolve(name + "^{commit}"); commit != "" && (reference != "" || commitID().MatchString(name)) {
 		return Plan{Name: name, start: commit}, nil
 	}
 	return c.planNewBranch(name, remotes)

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"heed/backend/api"
+	"heed/backend/lazyregexp"
 )
 
 // maxComparedTips bounds the search for copies of lost commits, each of which computes patches. The rest are named.
@@ -24,7 +24,7 @@ var pointerFiles = []string{
 	"ORIG_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash",
 }
 
-var objectID = regexp.MustCompile(`\b([0-9a-f]{40}|[0-9a-f]{64})\b`)
+var objectID = lazyregexp.New(`\b([0-9a-f]{40}|[0-9a-f]{64})\b`)
 
 type commit struct {
 	// mark is "=" where git was asked for copies, and found one, and "-" for a boundary.
@@ -78,7 +78,7 @@ func (c checkout) privateTips() []string {
 		if err == nil && entry.Type().IsRegular() && path != filepath.Join(c.gitDir, "logs/refs/stash") && !Within(filepath.Join(c.gitDir, "logs/refs/remotes"), path) {
 			log, _ := os.ReadFile(path)
 			for line := range strings.Lines(string(log)) {
-				tips = append(tips, objectID.FindAllString(line, 2)...)
+				tips = append(tips, objectID().FindAllString(line, 2)...)
 			}
 		}
 		return nil

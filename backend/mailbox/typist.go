@@ -2,10 +2,10 @@ package mailbox
 
 import (
 	"bytes"
-	"regexp"
 	"sync"
 	"time"
 
+	"heed/backend/lazyregexp"
 	"heed/backend/screen"
 )
 
@@ -17,9 +17,7 @@ const (
 )
 
 // reports matches what a terminal sends by itself: focus, the mouse in its three encodings, and the theme.
-var reports = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[(?:[IO]|<?\d+;\d+;\d+[Mm]|M(?s:...)|\?997;\dn)`)
-})
+var reports = lazyregexp.New(`\x1b\[(?:[IO]|<?\d+;\d+;\d+[Mm]|M(?s:...)|\?997;\dn)`)
 
 // display is the part of a terminal that a typist looks at.
 type display interface {

@@ -1,15 +1,13 @@
 package origin
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"heed/backend/lazyregexp"
 )
 
 // fishBlocks finds the words that shape fish's blocks, and the headings that run no command.
-var fishBlocks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^|;)[ \t]*(?:(?:function|for|switch|case) [^;\n]*|(?:(?:if|else|end|while|begin|and|or|not)(?:[ \t]+|$|\b;))+)`)
-})
+var fishBlocks = lazyregexp.New(`(?m)(?:^|;)[ \t]*(?:(?:function|for|switch|case) [^;\n]*|(?:(?:if|else|end|while|begin|and|or|not)(?:[ \t]+|$|\b;))+)`)
 
 // maskFish overwrites what bash cannot read in a text of fish's, and keeps every offset. A substitution
 // becomes a variable, and a quote in quotes an ordinary character. Blocks become their commands, one after the other.

@@ -1,12 +1,11 @@
 package origin
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"heed/backend/agent"
+	"heed/backend/lazyregexp"
 )
 
 // passage is what becomes of options that are put after a launcher. The later in this list prevails.
@@ -26,9 +25,7 @@ var allArguments = []string{`"$@"`, `"${@}"`, `$@`, `${@}`, `$*`, `$argv`}
 const bystanders = `cd pushd mkdir echo printf test [ which type whence hash pgrep unset unalias unfunction functions`
 
 // picksArguments finds the ways to use single arguments, after which an option in front would be taken for something else.
-var picksArguments = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{?[1-9]|\$\{[@*][:\[]|argv\[|\b(?:shift|getopts|argparse|zparseopts)\b|\bset +--`)
-})
+var picksArguments = lazyregexp.New(`\$\{?[1-9]|\$\{[@*][:\[]|argv\[|\b(?:shift|getopts|argparse|zparseopts)\b|\bset +--`)
 
 // passageOf follows a launcher through the shell's aliases, functions and scripts. Entered lists those that it is already in.
 func (s Sighting) passageOf(launcher []word, entered ...string) passage {

@@ -63,12 +63,13 @@ func isFollowed(name string) bool {
 func (e *Environment) noteExported(environ []string) {
 	for _, pair := range environ {
 		name, value, _ := strings.Cut(pair, "=")
+		if !isFollowed(name) {
+			continue
+		}
 		if strings.HasSuffix(name, "PATH") || strings.HasSuffix(name, "_DIRS") {
 			value = folderSet(value)
 		}
-		if isFollowed(name) {
-			e.State[exportedKey+name] = fingerprint(name + "=" + value)
-		}
+		e.State[exportedKey+name] = fingerprint(name + "=" + value)
 	}
 }
 

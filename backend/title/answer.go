@@ -6,16 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"heed/backend/lazyregexp"
 )
 
 // complaintPaths are where servers put the reason for a failure, the most telling first.
 var complaintPaths = []string{"error.message", "error", "detail.0.msg", "detail.message", "detail", "message", "errors.0.message", "choices.0.error.message"}
 
-var pageTitle = regexp.MustCompile(`(?is)<title>(.*?)</title>`)
+var pageTitle = lazyregexp.New(`(?is)<title>(.*?)</title>`)
 
 // readAnswer returns the model's reply, or the reason why an endpoint's answer holds none.
 func readAnswer(response *http.Response, body []byte, key string) (string, error) {
@@ -54,7 +55,7 @@ func replyIn(body []byte) string {
 func complaintIn(body []byte) string {
 	body = bytes.TrimSpace(body)
 	if bytes.HasPrefix(body, []byte("<")) {
-		if title := pageTitle.FindSubmatch(body); title != nil {
+		if title := pageTitle().FindSubmatch(body); title != nil {
 			return fmt.Sprintf("a web page, “%s”", title[1])
 		}
 		return "a web page"

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"heed/backend/lazyregexp"
 	"heed/backend/prompt"
 	"heed/backend/shellword"
 	"heed/backend/store"
@@ -71,7 +71,7 @@ func asOneCommand(line string) string {
 	return line
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var variableName = lazyregexp.New(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // ShellState is what a set-up command hands on to the shell.
 type ShellState struct {
@@ -108,7 +108,7 @@ func (s ShellState) variables() map[string]string {
 	for _, pair := range s.Environ {
 		name, value, _ := strings.Cut(pair, "=")
 		isTheShells := slices.Contains([]string{"_", "PWD", "OLDPWD", "SHLVL", "SHELLOPTS", "BASHOPTS"}, name)
-		if variableName.MatchString(name) && !isTheShells && !strings.HasPrefix(name, "__heed") {
+		if variableName().MatchString(name) && !isTheShells && !strings.HasPrefix(name, "__heed") {
 			variables[name] = value
 		}
 	}
