@@ -120,10 +120,12 @@ func (o *Office) Release(id string) (message api.Message, err error) {
 	status := l.box.Status()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	l.folder = ""
-	l.box.excuse(l, status)
-	l.box.overtake(l)
-	l.box.nudge()
+	if l.Receipt == api.ReceiptParked { // it may have been typed or cancelled since its hold ended
+		l.folder = ""
+		l.box.excuse(l, status)
+		l.box.overtake(l)
+		l.box.nudge()
+	}
 	return l.summary(), nil
 }
 
