@@ -70,7 +70,7 @@ func (r *remover) hasProgramInside(entry *manager.Entry) bool {
 		return false
 	}
 	callers := process.Lineage(r.caller)
-	inside := slices.DeleteFunc(family(view.PID), func(info process.Info) bool {
+	inside := slices.DeleteFunc(loss.Family(view.PID), func(info process.Info) bool {
 		isCallers := slices.ContainsFunc(callers, func(caller process.Info) bool { return caller.Group == info.Group })
 		return isCallers || !r.worksInside(info)
 	})
@@ -84,21 +84,6 @@ func (r *remover) hasProgramInside(entry *manager.Entry) bool {
 func (r *remover) worksInside(info process.Info) bool {
 	folder, err := process.Cwd(info.PID)
 	return err == nil && r.site.Folder != "" && git.Within(r.site.Folder, folder)
-}
-
-// family lists a terminal's own processes.
-func family(pid int) []process.Info {
-	root, err := process.Inspect(pid)
-	if err != nil {
-		return nil
-	}
-	members, isMember := []process.Info{root}, map[int]bool{pid: true}
-	for _, info := range process.Descendants(pid) {
-		if isMember[info.Parent] && !loss.IsSharedServer(info) {
-			members, isMember[info.PID] = append(members, info), true
-		}
-	}
-	return members
 }
 
 // lossesOf says so when a terminal is not the workspace's, since the user will not look for it here.
@@ -121,7 +106,7 @@ func (r *remover) end(found programs) {
 	var closing sync.WaitGroup
 	for _, entry := range found.entries {
 		if view := entry.View(); !view.Exited {
-			ending = append(ending, family(view.PID)...)
+			ending = append(ending, loss.Family(view.PID)...)
 		}
 		r.terminals.Close(entry)
 		closing.Go(entry.Terminal.Close)

@@ -38,7 +38,7 @@ func (d *Daemon) withRemover(next func(*http.Request, *remover) (any, error)) ha
 	return func(r *http.Request) (any, error) {
 		asked, release := d.whileRunning(r)
 		defer release()
-		record, site, err := w.findWorktree(r.PathValue("workspace"))
+		record, site, err := w.registry.FindWorktree(r.PathValue("workspace"))
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +48,7 @@ func (d *Daemon) withRemover(next func(*http.Request, *remover) (any, error)) ha
 		}
 		defer turn.end()
 		// The wait may have been long.
-		if record, site, err = w.findWorktree(record.ID); err != nil {
+		if record, site, err = w.registry.FindWorktree(record.ID); err != nil {
 			return nil, err
 		}
 		caller, _ := peerOf(r)
@@ -56,18 +56,6 @@ func (d *Daemon) withRemover(next func(*http.Request, *remover) (any, error)) ha
 			workspaces: w, turn: turn, life: d.life, asked: asked, losses: d.lossesFor(r), caller: caller.pid, record: record, site: site,
 		})
 	}
-}
-
-func (w *workspaces) findWorktree(reference string) (workspace.Record, git.Site, error) {
-	record, err := w.registry.Find(reference)
-	if err != nil {
-		return record, git.Site{}, err
-	}
-	if record.Worktree == nil {
-		return record, git.Site{}, refusal.Invalid("the workspace %q is not a worktree that Heed made", record.Name)
-	}
-	site, err := git.Find(*record.Worktree, w.registry.Folders())
-	return record, site, err
 }
 
 // addWorktree makes all of branch, worktree, workspace and terminal, or none. The branch starts

@@ -31,29 +31,43 @@ func (j *job) hasEnded() bool {
 // IsSharedServer reports whether a process serves the agents of many terminals. It has left the
 // session of the one that started it, so neither it nor what it runs belongs to that terminal.
 func IsSharedServer(info process.Info) bool {
-	launch, _ := agent.Identify(info.Argv, info.Executable)
+	if launch, _ := agent.Identify(info.Argv, info.Executable); !launch.Server {
+		return false
+	}
 	parent, err := process.Inspect(info.Parent)
-	return launch.Server && err == nil && parent.Session != info.Session
+	return err == nil && parent.Session != info.Session
+}
+
+// Family lists a terminal's own processes: first the one with the given id, and each other after its parent.
+func Family(pid int) []process.Info {
+	root, err := process.Inspect(pid)
+	if err != nil {
+		return nil
+	}
+	members, isMember := []process.Info{root}, map[int]bool{pid: true}
+	for _, info := range process.Descendants(pid) {
+		if isMember[info.Parent] && !IsSharedServer(info) {
+			members, isMember[info.PID] = append(members, info), true
+		}
+	}
+	return members
 }
 
 // jobsBelow sorts a terminal's processes into jobs, by the groups that shells put them in. The terminal's own shell is no job.
 func jobsBelow(rootPID int) []*job {
-	root, err := process.Inspect(rootPID)
-	if err != nil {
+	family := Family(rootPID)
+	if len(family) == 0 {
 		return nil
 	}
+	root := family[0]
 	var jobs []*job
 	infos, jobOf := map[int]process.Info{root.PID: root}, map[int]*job{}
 	if !agent.IsInteractiveShell(root.Argv) {
 		jobOf[root.PID] = &job{leader: root}
 		jobs = append(jobs, jobOf[root.PID])
 	}
-	for _, info := range process.Descendants(root.PID) {
-		parent, isKnown := infos[info.Parent]
-		if !isKnown || IsSharedServer(info) {
-			continue
-		}
-		owner := jobOf[info.Parent]
+	for _, info := range family[1:] {
+		parent, owner := infos[info.Parent], jobOf[info.Parent]
 		// What has a session of its own, such as a prompt's helper, is no job of this terminal.
 		switch {
 		case !agent.IsInteractiveShell(parent.Argv) || info.Session != root.Session:

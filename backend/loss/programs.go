@@ -26,7 +26,7 @@ func programsOf(entry *manager.Entry, caller int) []Item {
 	var items []Item
 	if front == nil && view.Running || front != nil && front.leader.PID != caller {
 		// A loop has another process in front at each turn, and is still the same thing to the user.
-		line, _ := entry.ShellLine()
+		line := entry.ShellLine()
 		items = append(items, program(describeFront(view, front, line), view.ID+" "+view.Agent+" "+line))
 	}
 	for inner := front; inner != nil; inner = inner.startedFrom {

@@ -188,7 +188,6 @@ func (o *Office) Edit(id string, request api.NewMessage) (message api.Message, e
 	l.box.locked(func() {
 		l.Text, l.Truncated, l.Size = stored.Text, stored.Truncated, stored.Size
 		l.setHold(false)
-		l.announce()
 		message = l.Message
 	})
 	return message, nil

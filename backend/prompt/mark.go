@@ -62,7 +62,7 @@ func Report(environ []string) {
 	}
 	defer terminal.Close()
 	var meanings []byte
-	// A shell from before an update pipes nothing in, and its input is the user's keys.
+	// dash pipes nothing in, and its input is the user's keys.
 	if loginenv.Get(environ, "HEED_SHELL_DEFINES") != "" {
 		meanings, _ = io.ReadAll(os.Stdin)
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"strconv"
 	"strings"
-	"time"
 
 	"heed/backend/origin"
 )
@@ -47,7 +46,6 @@ type Shell struct {
 	Phase Phase
 	// Prompts and Lines count the prompts shown and the lines started.
 	Prompts, Lines int
-	FirstPrompt    time.Time
 	// Line is the latest one started, and Code its exit code once it is over.
 	Line Line
 	Code int
@@ -75,7 +73,7 @@ func NewShell() Shell { return Shell{Key: rand.Text(), Code: UnknownCode} }
 func (s *Shell) HasDraft() bool { return s.filled || !s.draft.isEmpty() }
 
 // Mark takes the body of an OSC 7771 sequence. It ignores one that is not this shell's.
-func (s *Shell) Mark(body string, now time.Time) {
+func (s *Shell) Mark(body string) {
 	body, isOwn := strings.CutPrefix(body, s.Key+";")
 	if !isOwn {
 		return
@@ -93,7 +91,7 @@ func (s *Shell) Mark(body string, now time.Time) {
 	switch kind {
 	case markPrompt, markBarePrompt, markFilledPrompt:
 		s.Bare, s.filled = kind == markBarePrompt, kind == markFilledPrompt
-		s.rest(text, now)
+		s.rest(text)
 	case markRun:
 		s.start(told)
 	case markSetUp:
@@ -104,10 +102,8 @@ func (s *Shell) Mark(body string, now time.Time) {
 	}
 }
 
-func (s *Shell) rest(code string, now time.Time) {
-	if s.Prompts++; s.Prompts == 1 {
-		s.FirstPrompt = now
-	}
+func (s *Shell) rest(code string) {
+	s.Prompts++
 	if number, err := strconv.Atoi(code); err == nil && s.Phase == Running {
 		s.Code = number
 	}

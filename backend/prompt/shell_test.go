@@ -5,17 +5,16 @@ import (
 	"encoding/base64"
 	"strings"
 	"testing"
-	"time"
 )
 
-func (s *Shell) own(mark string) { s.Mark(s.Key+";"+mark, time.Now()) }
+func (s *Shell) own(mark string) { s.Mark(s.Key + ";" + mark) }
 
 // run has the shell report a line as `heed shell-report` does, and start it.
 func (s *Shell) run(environ ...string) string {
 	var printed bytes.Buffer
 	writeReport(&printed, append(environ, "HEED_SHELL_KEY="+s.Key), "")
 	for sequence := range strings.SplitSeq(printed.String(), "\a") {
-		s.Mark(strings.TrimPrefix(sequence, "\x1b]7771;"), time.Now())
+		s.Mark(strings.TrimPrefix(sequence, "\x1b]7771;"))
 	}
 	s.own(markRun)
 	return printed.String()
@@ -65,7 +64,7 @@ func FuzzNothingButAMarkWithTheKeyPutsAShellAtItsPrompt(f *testing.F) {
 	f.Add(";prompt;0", "ls\r\x1b[200~\x1b[", "e30=")
 	f.Fuzz(func(t *testing.T, output, keys, report string) {
 		s := NewShell()
-		s.Mark(output, time.Now())
+		s.Mark(output)
 		s.Input([]byte(keys), len(keys)%2 == 0)
 		s.own("report;" + report)
 		if s.Phase != Starting {

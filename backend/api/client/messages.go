@@ -25,7 +25,7 @@ func (c *Client) Message(ctx context.Context, id string) (api.Message, error) {
 }
 
 // AwaitMessage returns once a message's turn has ended or needs input, the message has failed,
-// or it is held because its agent has gone or an earlier turn has failed.
+// or it is held because its agent has gone or it waits for the user.
 func (c *Client) AwaitMessage(ctx context.Context, id string) (api.Message, error) {
 	return fetch[api.Message](ctx, c, http.MethodGet, messagePath(id, "/result"), nil)
 }

@@ -82,7 +82,7 @@ func runningRows(ctx context.Context, daemon *client.Client) (rows [][]string, e
 // programsToEnd also serves a daemon that gives no account, since a restart is what replaces one.
 func programsToEnd(ctx context.Context, daemon *client.Client) (api.Account, error) {
 	account, err := daemon.DaemonLosses(ctx)
-	if refused, ok := errors.AsType[*client.Error](err); !ok || refused.Status != http.StatusNotFound {
+	if !isUnknownRoute(err) {
 		return account, err
 	}
 	rows, err := runningRows(ctx, daemon)

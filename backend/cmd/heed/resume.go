@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -58,11 +57,10 @@ func resumeAll(ctx context.Context, daemon *client.Client) error {
 			continue
 		}
 		err := daemon.ResumeIfSure(ctx, terminal.ID, api.ResumeIfSure{})
-		after, unknown := daemon.Terminal(ctx, terminal.ID)
-		if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusNotFound && unknown == nil {
+		if isUnknownRoute(err) {
 			return errors.New("the running daemon is too old to tell which agents would start as they did: resume each by its id, or run `heed daemon restart`")
 		}
-		if after.ResumeDoubt == "" {
+		if after, _ := daemon.Terminal(ctx, terminal.ID); after.ResumeDoubt == "" {
 			failures = append(failures, err)
 		}
 	}

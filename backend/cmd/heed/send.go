@@ -23,7 +23,7 @@ Without TEXT, it comes from standard input. Prints the message's id and receipt.
 
 With --wait, it waits for the turn that the message begins and prints the agent's last message.
 The exit code is then 3 if the agent needs input, and 4 if the turn failed or was interrupted.
-It is 1 if the message stays parked because the agent has gone or the turn before it failed.`,
+It is 1 if the message stays parked because the agent has gone or it waits for the user.`,
 		Example: `  heed send api "Add a test for the empty cart"
   heed send reviewer "Is the last commit safe to ship?" --wait --timeout 10m
   git diff | heed send reviewer

@@ -68,14 +68,7 @@ func surveyStored(ctx context.Context, id string) (git.Survey, error) {
 	if err != nil {
 		return git.Survey{}, err
 	}
-	record, err := registry.Find(id)
-	if err != nil {
-		return git.Survey{}, err
-	}
-	if record.Worktree == nil {
-		return git.Survey{}, fmt.Errorf("the workspace %q is not a worktree that Heed made", record.Name)
-	}
-	site, err := git.Find(*record.Worktree, registry.Folders())
+	_, site, err := registry.FindWorktree(id)
 	if err != nil {
 		return git.Survey{}, err
 	}

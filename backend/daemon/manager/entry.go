@@ -109,7 +109,7 @@ func (e *Entry) describe() api.Terminal {
 		ConversationID: status.ConversationID, Running: e.isRunning(),
 		Unsent: e.rerun.Unsent,
 		ID:     e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
-		Relay: status.Relay, Headless: status.Headless, Died: e.listener.died(&e.shell), Pending: e.errand != nil && !e.errand.sent,
+		Relay: status.Relay, Headless: status.Headless, Died: e.listener.died(&e.shell), Pending: e.hasPendingLine(),
 		Cols: e.view.Cols, Rows: e.view.Rows,
 		Cwd:     cmp.Or(status.Cwd, e.view.Cwd, e.launch.folder),
 		Program: cmp.Or(status.Program, filepath.Base(e.launch.argv[0])),

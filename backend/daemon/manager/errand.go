@@ -62,6 +62,9 @@ type errand struct {
 // begin makes an errand the terminal's. The caller holds the lock.
 func (e *Entry) begin(next *errand) { next.lines, e.errand = e.shell.Lines, next }
 
+// hasPendingLine reports whether an errand still waits for the prompt. The caller holds the lock.
+func (e *Entry) hasPendingLine() bool { return e.errand != nil && !e.errand.sent }
+
 // obstacle says what keeps a new errand from starting, if waiting would not help. The caller holds the lock.
 func (e *Entry) obstacle() error {
 	switch {
@@ -73,7 +76,7 @@ func (e *Entry) obstacle() error {
 		return fmt.Errorf("%s has the terminal", e.status.Relay)
 	case e.status.OtherShell && e.shell.Phase != prompt.Resting:
 		return errOtherShell
-	case e.errand != nil && !e.errand.sent:
+	case e.hasPendingLine():
 		return errNoPrompt
 	case e.shell.Phase == prompt.Running && e.status.Running:
 		return fmt.Errorf("%s is running", e.status.Program)

@@ -66,7 +66,7 @@ func (e *Entry) staysAfterExit(code int, attention api.Attention) bool {
 	}
 	// `exit` passes on the last command's code, so a shell's code alone is no failure.
 	// A shell that the system ends, as at shutdown, must keep its tab for the next start.
-	signal := syscall.Signal(code - 128)
+	signal := syscall.Signal(code - signalledExit)
 	return code != 0 && !e.HasHadKeys() || signal == syscall.SIGHUP || signal == syscall.SIGKILL || signal == syscall.SIGTERM
 }
 

@@ -14,14 +14,14 @@ import (
 )
 
 // ShellLine returns the command line that the terminal's own shell is running, or "" if there is
-// none or it is not known, and when that shell showed its first prompt, or zero if it has not.
-func (e *Entry) ShellLine() (line string, firstPrompt time.Time) {
+// none or it is not known.
+func (e *Entry) ShellLine() (line string) {
 	e.manager.mu.Lock()
 	defer e.manager.mu.Unlock()
 	if line = e.runningLine(); prompt.IsSetUp(line) {
 		line = "set-up: " + e.launch.env[prompt.SetUpVariable]
 	}
-	return line, e.shell.FirstPrompt
+	return line
 }
 
 // runningLine leaves out `exec zsh` and the like, which never end. The caller holds the lock.
@@ -38,9 +38,8 @@ func (e *Entry) runningLine() string {
 // isRunning also counts what the processes alone would show as a shell at rest: a builtin,
 // the gap between two commands, and a line that has yet to be typed. The caller holds the lock.
 func (e *Entry) isRunning() bool {
-	waits := e.errand != nil && !e.errand.sent
 	runsLine := e.errand != nil || e.shell.Phase == prompt.Running
-	return e.status.Running || waits || runsLine && !e.status.OtherShell
+	return e.status.Running || e.hasPendingLine() || runsLine && !e.status.OtherShell
 }
 
 func (e *Entry) followMarks(events []stream.Event) {
@@ -50,7 +49,7 @@ func (e *Entry) followMarks(events []stream.Event) {
 	e.update(Change{}, func() {
 		for _, event := range events {
 			if event.Kind == stream.KeyedMark {
-				e.followShell(func() { e.shell.Mark(event.Text, time.Now()) })
+				e.followShell(func() { e.shell.Mark(event.Text) })
 			}
 		}
 	})

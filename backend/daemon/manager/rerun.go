@@ -35,7 +35,7 @@ func (e *Entry) command() *Command {
 		running = Command{Line: shellword.Join(e.launch.argv...), Cwd: e.launch.folder, Environment: e.launch.environment}
 	}
 	switch {
-	case e.errand != nil && !e.errand.sent && e.errand.offer.Line != "":
+	case e.hasPendingLine() && e.errand.offer.Line != "":
 		waiting := e.errand.offer
 		waiting.Unsent = errNoPrompt.Error()
 		return &waiting
@@ -148,7 +148,7 @@ func (e *Entry) Rerun() (err error) {
 // DeclineRerun drops the line on offer, also one that still waits for the prompt.
 func (e *Entry) DeclineRerun() {
 	e.update(Change{}, func() {
-		if e.rerun.Unsent != "" && e.errand != nil && !e.errand.sent {
+		if e.rerun.Unsent != "" && e.hasPendingLine() {
 			e.errand = nil
 		}
 		e.rerun = Command{}

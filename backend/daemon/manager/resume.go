@@ -158,7 +158,7 @@ type resumption struct {
 // begin refuses what is hopeless, or else starts the errand. The caller holds the lock.
 func (r *resumption) begin() error {
 	// Both autoResume and `heed daemon restart` may ask.
-	isUnderWay := r.resuming != nil || r.errand != nil && !r.errand.sent && r.errand.offer.Line == "" || r.run != nil && r.run.resumed != nil && r.run.leftAt.IsZero()
+	isUnderWay := r.resuming != nil || r.hasPendingLine() && r.errand.offer.Line == "" || r.run != nil && r.run.resumed != nil && r.run.leftAt.IsZero()
 	if isUnderWay && r.onlyIfSure {
 		return nil
 	}

@@ -2,8 +2,6 @@ import type { Heed } from "../app/heed";
 import { Refusal } from "../daemon/client";
 import type { Terminal } from "../daemon/types";
 
-const NOT_FOUND = 404;
-
 export async function resume({ store, client }: Heed, { id }: Terminal): Promise<void> {
   store.show(id);
   await client.resume(id);
@@ -25,7 +23,7 @@ async function resumeIfSure({ client }: Heed, id: string): Promise<void> {
   try {
     await client.resumeIfSure(id);
   } catch (error) {
-    if (!(error instanceof Refusal) || error.status !== NOT_FOUND) throw error;
+    if (!(error instanceof Refusal && error.isUnknownRoute)) throw error;
     throw new Error(
       "The daemon is too old to resume all agents safely. Resume each in its tab, or restart the daemon.",
     );
