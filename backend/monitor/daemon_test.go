@@ -222,3 +222,14 @@ func TestFolderAndTitleFollowTheProgramInFront(t *testing.T) {
 	l.Type(id, "exit\r")
 	l.Await(id, "the title goes with its program", func(got api.Terminal) bool { return got.Title != "roof | house" && !got.Running })
 }
+
+func TestACommandThatClearsTheTitleClearsItsShellsToo(t *testing.T) {
+	l := newLab(t)
+	id := l.OpenShell()
+	l.Type(id, `printf '\033]2;%s\007' "the shell's"; read -r go; sh -c 'read -r go; printf "\033]2;\007"; read -r go'`+"\r")
+	l.Await(id, "the shell's title shows", func(got api.Terminal) bool { return got.Title == "the shell's" })
+	l.Type(id, "\r")
+	l.Await(id, "the command inherits it", func(got api.Terminal) bool { return got.Title == "the shell's" && got.Program == "sh" })
+	l.Type(id, "\r")
+	l.Await(id, "the title is gone", func(got api.Terminal) bool { return got.Title == "sh" })
+}

@@ -94,6 +94,11 @@ func (m *Monitor) takeTitle(title string, now time.Time) {
 	if rest != front.title {
 		front.title, m.edited = rest, true
 	}
+	// A command shows its shell's title while it has none. Either of them may have cleared
+	// that, since the shell's last bytes can be read after the command has started.
+	if shell := m.programs[front.parent]; title == "" && shell != nil && shell.title != "" {
+		shell.title, m.edited = "", true
+	}
 	if front.agent == nil {
 		return
 	}
