@@ -25,7 +25,7 @@ NFPM             := $(CACHE)/nfpm-$(NFPM_VERSION)/nfpm
 
 BIN         := build/bin
 GO_INSTALL   = GOBIN='$(@D)' CGO_ENABLED=0 go install -ldflags '-s -w'
-GO_BUILD     = go build -ldflags '-s -w -X heed/backend/version.Version=$(VERSION)'
+GO_BUILD     = go build -ldflags '-s -w -X heed/backend/sys/version.Version=$(VERSION)'
 WINDOW_TAGS := desktop,production,webkit2_41
 NPM         := npm --prefix frontend
 INSTALLED   := node_modules/.package-lock.json

@@ -10,7 +10,7 @@ import (
 	"os"
 
 	"heed/app"
-	"heed/backend/version"
+	"heed/backend/sys/version"
 )
 
 //go:embed all:frontend/dist

@@ -14,7 +14,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 
 	"heed/backend/api/client"
-	"heed/backend/store"
+	"heed/backend/sys/store"
 )
 
 //go:embed icon.png

@@ -6,7 +6,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"heed/backend/api"
-	"heed/backend/version"
+	"heed/backend/sys/version"
 )
 
 // Bridge is all that the page can ask of the window, as window.go.app.Bridge.

@@ -14,7 +14,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/loginenv"
+	"heed/backend/sys/loginenv"
 )
 
 const (

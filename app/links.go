@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"heed/backend/loginenv"
+	"heed/backend/sys/loginenv"
 )
 
 // openerPatience is how long an opener gets to fail. One that still runs has become the browser.

@@ -5,7 +5,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"heed/backend/version"
+	"heed/backend/sys/version"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"log"
 	"path/filepath"
 
-	"heed/backend/store"
+	"heed/backend/sys/store"
 )
 
 const (

@@ -42,9 +42,9 @@ func TestPurePackagesImportNoIO(t *testing.T) {
 		"bytes", "cmp", "encoding/base64", "errors", "fmt", "hash/fnv", "iter", "maps", "math", "regexp", "slices", "sort",
 		"strconv", "strings", "sync", "time", "unicode", "unicode/utf8", "heed/backend/api",
 	}
-	for _, path := range list(t, "linux", `{{join .Imports " "}}`, "./activity", "./api") {
+	for _, path := range list(t, "linux", `{{join .Imports " "}}`, "./status/tracker", "./api") {
 		if !slices.Contains(pure, path) {
-			t.Errorf("activity or api imports %s, which is not known to be free of I/O", path)
+			t.Errorf("tracker or api imports %s, which is not known to be free of I/O", path)
 		}
 	}
 }

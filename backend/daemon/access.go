@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"heed/backend/api"
-	"heed/backend/process"
-	"heed/backend/refusal"
+	"heed/backend/api/apierr"
+	"heed/backend/sys/process"
 )
 
 const (
@@ -85,16 +85,16 @@ func (a *access) guard(next http.Handler) http.Handler {
 func (a *access) admit(answer http.Header, r *http.Request) error {
 	if sender, onSocket := peerOf(r); onSocket {
 		if !sender.isOwner {
-			return refusal.New(http.StatusForbidden, "this Heed daemon belongs to another user")
+			return apierr.New(http.StatusForbidden, "this Heed daemon belongs to another user")
 		}
 		return nil
 	}
 	origin := r.Header.Get("Origin")
 	switch {
 	case !slices.Contains(a.hosts, r.Host):
-		return refusal.New(http.StatusForbidden, "the Host %q is not this daemon's", r.Host)
+		return apierr.New(http.StatusForbidden, "the Host %q is not this daemon's", r.Host)
 	case !slices.Contains(a.origins, origin):
-		return refusal.New(http.StatusForbidden, "pages from %q may not use this daemon", origin)
+		return apierr.New(http.StatusForbidden, "pages from %q may not use this daemon", origin)
 	case origin != "":
 		answer.Set("Access-Control-Allow-Origin", origin)
 	}
@@ -102,7 +102,7 @@ func (a *access) admit(answer http.Header, r *http.Request) error {
 	if r.Method == http.MethodOptions || r.URL.Path == activityPath || a.knows(tokenOf(r)) {
 		return nil
 	}
-	return refusal.New(http.StatusUnauthorized, "the bearer token is missing or wrong")
+	return apierr.New(http.StatusUnauthorized, "the bearer token is missing or wrong")
 }
 
 func (a *access) knows(token string) bool {
@@ -128,7 +128,7 @@ func tokenOf(r *http.Request) string {
 func socketOnly(next handler) handler {
 	return func(r *http.Request) (any, error) {
 		if _, onSocket := peerOf(r); !onSocket {
-			return nil, refusal.New(http.StatusForbidden, "%s is served on the unix socket only", r.URL.Path)
+			return nil, apierr.New(http.StatusForbidden, "%s is served on the unix socket only", r.URL.Path)
 		}
 		return next(r)
 	}

@@ -3,8 +3,8 @@ package daemon
 import (
 	"net/http"
 
-	"heed/backend/daemon/manager"
-	"heed/backend/loss"
+	"heed/backend/session/loss"
+	"heed/backend/session/manager"
 )
 
 func (d *Daemon) serveClosing() {

@@ -16,15 +16,15 @@ import (
 	"github.com/gofrs/flock"
 
 	"heed/backend/api"
-	"heed/backend/config"
+	"heed/backend/daemon/config"
 	"heed/backend/daemon/feed"
-	"heed/backend/daemon/manager"
-	"heed/backend/daemon/saved"
-	"heed/backend/loginenv"
-	"heed/backend/loss"
-	"heed/backend/monitor"
-	"heed/backend/store"
-	"heed/backend/version"
+	"heed/backend/session/loss"
+	"heed/backend/session/manager"
+	"heed/backend/session/persist"
+	"heed/backend/status/monitor"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/store"
+	"heed/backend/sys/version"
 )
 
 // ErrAlreadyRunning means that another daemon holds these paths.
@@ -54,7 +54,7 @@ type Daemon struct {
 	terminals *manager.Manager
 
 	workspaces *workspaces
-	keeper     *saved.Keeper
+	keeper     *persist.Keeper
 	losses     loss.Terminals
 
 	// life ends when the daemon is told to stop, and stopped closes when it has.
@@ -147,7 +147,7 @@ func (d *Daemon) start() error {
 	d.startMessages()
 	d.startTitles()
 	d.startReleasingMemory()
-	d.keeper = saved.New(d.paths.State, d.terminals, d.problems.set)
+	d.keeper = persist.New(d.paths.State, d.terminals, d.problems.set)
 	d.onSettings(d.keeper.Configure)
 	d.onStop(d.keeper.Stop)
 	if err := d.startSettings(); err != nil {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/doctor"
-	"heed/backend/notify"
+	"heed/backend/feature/doctor"
+	"heed/backend/feature/notify"
 )
 
 // testReportTimeout is far more than a shell and one report take, even on a busy machine.

@@ -10,10 +10,10 @@ import (
 	"syscall"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/editor"
-	"heed/backend/loginenv"
-	"heed/backend/refusal"
+	"heed/backend/api/apierr"
+	"heed/backend/feature/editor"
+	"heed/backend/session/manager"
+	"heed/backend/sys/loginenv"
 )
 
 func (d *Daemon) serveEditor() {
@@ -34,13 +34,13 @@ func (d *Daemon) serveEditor() {
 func (d *Daemon) findFile(entry *manager.Entry, path string) (string, error) {
 	// A local file of the same name would pass for the one that was printed.
 	if _, host, remote := strings.Cut(entry.View().Relay, " "); remote {
-		return "", refusal.NotFound("%s is on %s, not on this machine", path, host)
+		return "", apierr.NotFound("%s is on %s, not on this machine", path, host)
 	}
 	if path = loginenv.ExpandHome(d.terminals.Environment.Inherited, path); !filepath.IsAbs(path) {
 		path = filepath.Join(entry.View().Cwd, path)
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", refusal.NotFound("%s is not a file", path)
+		return "", apierr.NotFound("%s is not a file", path)
 	}
 	return path, nil
 }
@@ -52,7 +52,7 @@ func (d *Daemon) edit(entry *manager.Entry, location api.FileLocation) (err erro
 	environ := d.terminals.Environment.Login()
 	command, err := editor.For(d.config.Settings().Editor, environ, location)
 	if err != nil {
-		return refusal.Conflict("cannot open an editor: %w", err)
+		return apierr.Conflict("cannot open an editor: %w", err)
 	}
 	if !command.HasWindow {
 		tab, err := d.terminals.Open(api.NewTerminal{Command: command.Argv, Beside: entry.ID})

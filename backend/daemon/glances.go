@@ -9,9 +9,9 @@ import (
 	"unicode"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/git"
-	"heed/backend/timeline"
+	"heed/backend/feature/dashboard/timeline"
+	"heed/backend/session/manager"
+	"heed/backend/sys/git"
 )
 
 // glanceLines reaches above an agent's prompt box and footer.

@@ -11,8 +11,8 @@ import (
 	"github.com/coder/websocket"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/refusal"
+	"heed/backend/api/apierr"
+	"heed/backend/session/manager"
 )
 
 // maxJSONBody has room for the longest message when JSON's escapes double it.
@@ -43,14 +43,14 @@ func (d *Daemon) unknownRoute(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if allowed := w.Header().Values("Allow"); len(allowed) > 0 {
-		writeError(w, refusal.New(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, strings.Join(allowed, " or "), r.Method))
+		writeError(w, apierr.New(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, strings.Join(allowed, " or "), r.Method))
 		return
 	}
-	writeError(w, refusal.NotFound("this daemon has no route %s; if Heed was just updated, restart the daemon", r.URL.Path))
+	writeError(w, apierr.NotFound("this daemon has no route %s; if Heed was just updated, restart the daemon", r.URL.Path))
 }
 
 func writeError(w http.ResponseWriter, err error) {
-	writeJSON(w, refusal.Status(err), api.Failure{Error: err.Error()})
+	writeJSON(w, apierr.Status(err), api.Failure{Error: err.Error()})
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) {
@@ -64,13 +64,13 @@ func readBody(r *http.Request, limit int64) ([]byte, error) {
 	if r.ContentLength <= limit {
 		data, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 		if err != nil {
-			return nil, refusal.Invalid("cannot read the request: %w", err)
+			return nil, apierr.Invalid("cannot read the request: %w", err)
 		}
 		if int64(len(data)) <= limit {
 			return data, nil
 		}
 	}
-	return nil, refusal.New(http.StatusRequestEntityTooLarge, "the request is over the limit of %d bytes", limit)
+	return nil, apierr.New(http.StatusRequestEntityTooLarge, "the request is over the limit of %d bytes", limit)
 }
 
 // decodeWithin reads a JSON body. An empty one is the zero value, and unknown fields, as from a newer client, are skipped.
@@ -81,7 +81,7 @@ func decodeWithin[T any](r *http.Request, limit int64) (T, error) {
 		return body, err
 	}
 	if err := json.Unmarshal(data, &body); err != nil {
-		return body, refusal.Invalid("the request is not the JSON that this route takes: %w", err)
+		return body, apierr.Invalid("the request is not the JSON that this route takes: %w", err)
 	}
 	return body, nil
 }
@@ -116,7 +116,7 @@ func withTerminalAndBody[T any](d *Daemon, next func(*http.Request, *manager.Ent
 // whileRunning is a slow request's context, which also ends when the daemon is told to stop.
 func (d *Daemon) whileRunning(r *http.Request) (ctx context.Context, release func()) {
 	ctx, cancel := context.WithCancelCause(r.Context())
-	stop := context.AfterFunc(d.life, func() { cancel(refusal.Conflict("the daemon is stopping")) })
+	stop := context.AfterFunc(d.life, func() { cancel(apierr.Conflict("the daemon is stopping")) })
 	return ctx, func() { stop(); cancel(nil) }
 }
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"sync"
 
-	"heed/backend/agent"
 	"heed/backend/api"
-	"heed/backend/config"
-	"heed/backend/daemon/manager"
-	"heed/backend/hooks"
-	"heed/backend/refusal"
+	"heed/backend/api/apierr"
+	"heed/backend/daemon/config"
+	"heed/backend/session/manager"
+	"heed/backend/status/agent"
+	"heed/backend/status/hooks"
 )
 
 const hooksSwitch = "enableTerminalAgentHooks"
@@ -53,7 +53,7 @@ func (d *Daemon) startHooks() *hookKeeper {
 	d.handle("GET /api/hooks", func(*http.Request) (any, error) { return k.refresh(false), nil })
 	d.handle("POST /api/hooks/sync", func(*http.Request) (any, error) {
 		if reading := d.config.Reading(); reading.IsGuess(hooksSwitch) {
-			return nil, refusal.Conflict("%w", reading.Err)
+			return nil, apierr.Conflict("%w", reading.Err)
 		}
 		return k.refresh(true), nil
 	})

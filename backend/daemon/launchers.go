@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 
-	"heed/backend/agent"
 	"heed/backend/api"
-	"heed/backend/loginenv"
+	"heed/backend/status/agent"
+	"heed/backend/sys/loginenv"
 )
 
 func (d *Daemon) serveLaunchers() {

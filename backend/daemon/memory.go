@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"heed/backend/daemon/manager"
+	"heed/backend/session/manager"
 )
 
 const (

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/mailbox"
+	"heed/backend/feature/messages"
+	"heed/backend/session/manager"
 )
 
 func (d *Daemon) startMessages() {
-	office := mailbox.New(mailbox.Options{
+	office := messages.New(messages.Options{
 		Folder: filepath.Join(d.paths.State, "messages"), Report: d.problems.set,
 		Publish: func(message api.Message) { d.feed.Publish(api.Event{Type: api.EventMessage, Message: &message}) },
 	})
@@ -19,7 +19,7 @@ func (d *Daemon) startMessages() {
 	d.presence.editingChanged = append(d.presence.editingChanged, office.SetEditing)
 	warden := d.startStandby(office.Busy)
 	open := func(entry *manager.Entry) {
-		office.Open(mailbox.Recipient{
+		office.Open(messages.Recipient{
 			ID: entry.ID, Terminal: entry.Terminal, Status: entry.Monitor.Status,
 			Title:       func() string { return entry.View().Title },
 			Wake:        func() { warden.Wake(entry.ID) },
@@ -52,7 +52,7 @@ func (d *Daemon) startMessages() {
 	d.serveMessages(office)
 }
 
-func (d *Daemon) serveMessages(office *mailbox.Office) {
+func (d *Daemon) serveMessages(office *messages.Office) {
 	d.handle("GET /api/terminals/{id}/messages", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
 		return office.List(entry.ID), nil
 	}))
@@ -78,20 +78,20 @@ func (d *Daemon) serveMessages(office *mailbox.Office) {
 
 // senderOf goes by the caller's ancestry, never by its HEED_TERMINAL_ID: a shared server
 // gives every tool the environment of the terminal that started it.
-func (d *Daemon) senderOf(r *http.Request, request api.NewMessage) mailbox.Sender {
+func (d *Daemon) senderOf(r *http.Request, request api.NewMessage) messages.Sender {
 	caller, onSocket := peerOf(r)
 	if !onSocket {
-		return mailbox.Sender{}
+		return messages.Sender{}
 	}
 	id, shared := d.hub.Origin(caller.pid)
 	if entry := d.terminals.ByID(id); entry != nil {
-		return mailbox.Sender{TerminalID: id, Agent: entry.View().Agent != ""}
+		return messages.Sender{TerminalID: id, Agent: entry.View().Agent != ""}
 	}
 	if shared && request.Conversation != "" {
 		holders := slices.DeleteFunc(d.terminals.Entries(), func(entry *manager.Entry) bool { return entry.View().ConversationID != request.Conversation })
 		if len(holders) == 1 {
-			return mailbox.Sender{TerminalID: holders[0].ID, Agent: true}
+			return messages.Sender{TerminalID: holders[0].ID, Agent: true}
 		}
 	}
-	return mailbox.Sender{Agent: shared}
+	return messages.Sender{Agent: shared}
 }

@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/notify"
+	"heed/backend/feature/notify"
+	"heed/backend/session/manager"
 )
 
 func (d *Daemon) startNotifications() *notify.Notifier {

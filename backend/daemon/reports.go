@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/refusal"
+	"heed/backend/api/apierr"
+	"heed/backend/session/manager"
 )
 
 const (
@@ -39,7 +39,7 @@ func (d *Daemon) scriptReport(r *http.Request, report api.Report) (any, error) {
 		return nil, err
 	}
 	if err := report.State.Check(); err != nil {
-		return nil, refusal.Invalid("%w", err)
+		return nil, apierr.Invalid("%w", err)
 	}
 	sender, _ := peerOf(r)
 	entry.Monitor.Report(report.State, sender.pid)
@@ -56,11 +56,11 @@ func (d *Daemon) tokenReport(r *http.Request) (any, error) {
 		return nil, err
 	}
 	if !sameToken(entry.Token, report.Token) {
-		return nil, refusal.New(http.StatusUnauthorized, "the token is not terminal %s's HEED_ACTIVITY_TOKEN", entry.ID)
+		return nil, apierr.New(http.StatusUnauthorized, "the token is not terminal %s's HEED_ACTIVITY_TOKEN", entry.ID)
 	}
 	state, ok := map[string]api.PlainState{"running": api.PlainBusy, "idle": api.PlainIdle, "needs-input": api.PlainAwaiting}[report.State]
 	if !ok {
-		return nil, refusal.Invalid("state must be running, idle or needs-input, not %q", report.State)
+		return nil, apierr.Invalid("state must be running, idle or needs-input, not %q", report.State)
 	}
 	entry.Monitor.Report(state, 0)
 	return noContent, nil
@@ -68,10 +68,10 @@ func (d *Daemon) tokenReport(r *http.Request) (any, error) {
 
 func (d *Daemon) reporter(terminalID string) (*manager.Entry, error) {
 	if terminalID == "" {
-		return nil, refusal.Invalid("the report has no terminalId")
+		return nil, apierr.Invalid("the report has no terminalId")
 	}
 	if entry := d.terminals.ByID(terminalID); entry != nil {
 		return entry, nil
 	}
-	return nil, refusal.NotFound("no terminal has the id %q", terminalID)
+	return nil, apierr.NotFound("no terminal has the id %q", terminalID)
 }

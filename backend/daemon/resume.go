@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
+	"heed/backend/session/manager"
 )
 
 func (d *Daemon) serveResume() {

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/config"
-	"heed/backend/daemon/manager"
-	"heed/backend/loginenv"
-	"heed/backend/refusal"
+	"heed/backend/api/apierr"
+	"heed/backend/daemon/config"
+	"heed/backend/session/manager"
+	"heed/backend/sys/loginenv"
 )
 
 const (
@@ -49,11 +49,11 @@ func (d *Daemon) startSettings() (err error) {
 	d.handle("GET /api/settings", func(*http.Request) (any, error) { return d.config.Settings(), nil })
 	d.handle("PATCH /api/settings", withBody(func(_ *http.Request, patch map[string]json.RawMessage) (any, error) {
 		if err := d.checkOnThisMachine(patch); err != nil {
-			return nil, refusal.Invalid("%w", err)
+			return nil, apierr.Invalid("%w", err)
 		}
 		settings, err := d.config.Update(patch)
 		if err != nil {
-			return nil, refusal.Invalid("%w", err)
+			return nil, apierr.Invalid("%w", err)
 		}
 		return settings, nil
 	}))

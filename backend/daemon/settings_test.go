@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"heed/backend/api"
-	"heed/backend/hooks"
+	"heed/backend/status/hooks"
 	"heed/backend/testkit"
 )
 

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/standby"
+	"heed/backend/feature/standby"
+	"heed/backend/session/manager"
 )
 
 func (d *Daemon) startStandby(hasMail func(terminalID string) bool) *standby.Warden {

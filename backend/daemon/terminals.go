@@ -10,9 +10,9 @@ import (
 	"github.com/coder/websocket"
 
 	"heed/backend/api"
+	"heed/backend/api/apierr"
 	"heed/backend/api/client"
-	"heed/backend/daemon/manager"
-	"heed/backend/refusal"
+	"heed/backend/session/manager"
 	"heed/backend/terminal"
 )
 
@@ -82,7 +82,7 @@ func typeKeys(r *http.Request, entry *manager.Entry) (any, error) {
 		return nil, err
 	}
 	if err := entry.Terminal.Write(keys); err != nil {
-		return nil, refusal.Conflict("cannot type into %s: %w", entry.ID, err)
+		return nil, apierr.Conflict("cannot type into %s: %w", entry.ID, err)
 	}
 	return noContent, nil
 }
@@ -91,7 +91,7 @@ func readText(r *http.Request, entry *manager.Entry) (any, error) {
 	given := cmp.Or(r.URL.Query().Get("lines"), "0")
 	lines, err := strconv.Atoi(given)
 	if err != nil || lines < 0 {
-		return nil, refusal.Invalid("lines must be a whole number from 0 up, not %q", given)
+		return nil, apierr.Invalid("lines must be a whole number from 0 up, not %q", given)
 	}
 	return api.Text{Lines: append([]string{}, entry.Terminal.Text(lines)...)}, nil
 }

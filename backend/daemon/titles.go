@@ -5,24 +5,24 @@ import (
 	"net/http"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/title"
+	"heed/backend/feature/autotitle"
+	"heed/backend/session/manager"
 )
 
 // sampleMessage stands in for the user's when they test the settings.
 const sampleMessage = "The checkout page charges twice when I double-click Pay. Find out why and fix it."
 
 func (d *Daemon) startTitles() {
-	namer := title.NewNamer(func(terminalID, text string) {
+	namer := autotitle.NewNamer(func(terminalID, text string) {
 		if entry := d.terminals.ByID(terminalID); entry != nil {
 			entry.Annotate(func(notes *manager.Notes) { notes.AutoTitle = text })
 		}
 	}, d.reportTitle)
 	var applied string
 	d.onSettings(func(settings api.Settings) {
-		var model title.Model
+		var model autotitle.Model
 		if settings.AutoTitle {
-			model = title.ModelFor(settings, d.terminals.Environment.Login)
+			model = autotitle.ModelFor(settings, d.terminals.Environment.Login)
 		}
 		namer.SetModel(model)
 		// A failure says nothing about other settings than those that it came with.
@@ -37,9 +37,9 @@ func (d *Daemon) startTitles() {
 			namer.Closed(change.Terminal.ID)
 			return
 		}
-		step := title.Step{TerminalID: change.Terminal.ID, Prompt: change.Prompt, Fresh: change.FreshConversation}
+		step := autotitle.Step{TerminalID: change.Terminal.ID, Prompt: change.Prompt, Fresh: change.FreshConversation}
 		if change.Status.Agent != nil && !change.Terminal.Exited {
-			step.Conversation = title.Conversation{AgentPID: change.Status.AgentPID, ID: change.Status.ConversationID}
+			step.Conversation = autotitle.Conversation{AgentPID: change.Status.AgentPID, ID: change.Status.ConversationID}
 		}
 		namer.Observe(step)
 	}})
@@ -59,7 +59,7 @@ func (d *Daemon) testTitle(r *http.Request) (any, error) {
 	ctx, release := d.whileRunning(r)
 	defer release()
 	check := api.Check{Name: "Auto-title"}
-	if text, err := title.Ask(ctx, title.ModelFor(d.config.Settings(), d.terminals.Environment.Login), sampleMessage); err != nil {
+	if text, err := autotitle.Ask(ctx, autotitle.ModelFor(d.config.Settings(), d.terminals.Environment.Login), sampleMessage); err != nil {
 		check.Detail = err.Error()
 	} else {
 		check.OK, check.Detail = true, fmt.Sprintf("A sample message was named %q.", text)

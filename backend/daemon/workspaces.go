@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/git"
-	"heed/backend/loginenv"
-	"heed/backend/refusal"
-	"heed/backend/workspace"
+	"heed/backend/api/apierr"
+	"heed/backend/feature/workspace"
+	"heed/backend/session/manager"
+	"heed/backend/sys/git"
+	"heed/backend/sys/loginenv"
 )
 
 // workspaces joins the registry to the terminals and to git.
@@ -113,7 +113,7 @@ func (w *workspaces) settle() {
 func (w *workspaces) add(_ *http.Request, request api.NewWorkspace) (any, error) {
 	switch {
 	case (request.Folder == "") == (request.FromTerminal == ""):
-		return nil, refusal.Invalid("a workspace needs either a folder or a terminal to take one from")
+		return nil, apierr.Invalid("a workspace needs either a folder or a terminal to take one from")
 	case request.FromTerminal != "":
 		return w.addFromTerminal(request)
 	}
@@ -180,7 +180,7 @@ func (w *workspaces) place(request *api.NewTerminal) error {
 		return nil
 	}
 	if _, err := os.Stat(record.Folder); err != nil {
-		return refusal.Conflict("the folder of the workspace %q cannot be opened: %w", record.Name, err)
+		return apierr.Conflict("the folder of the workspace %q cannot be opened: %w", record.Name, err)
 	}
 	request.Cwd = record.Folder
 	return nil

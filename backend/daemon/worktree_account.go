@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"heed/backend/api"
-	"heed/backend/git"
-	"heed/backend/loss"
+	"heed/backend/session/loss"
+	"heed/backend/sys/git"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"heed/backend/git"
-	"heed/backend/workspace"
+	"heed/backend/feature/workspace"
+	"heed/backend/sys/git"
 )
 
 // makingPoll is how often a git that outlived the last daemon is checked on.

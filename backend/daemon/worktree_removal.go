@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"heed/backend/git"
-	"heed/backend/loss"
-	"heed/backend/refusal"
-	"heed/backend/workspace"
+	"heed/backend/api/apierr"
+	"heed/backend/feature/workspace"
+	"heed/backend/session/loss"
+	"heed/backend/sys/git"
 )
 
 const (
@@ -74,12 +74,12 @@ func (r *remover) removeConfirmed(token string) error {
 	}
 	attempt.staleAnswers++
 	if attempt.staleAnswers >= maxStaleAnswers {
-		return refusal.Conflict("no file was deleted, since what the worktree %q holds keeps changing: stop the program that writes to %s, and try again",
+		return apierr.Conflict("no file was deleted, since what the worktree %q holds keeps changing: stop the program that writes to %s, and try again",
 			r.record.Name, r.site.Root)
 	}
 	attempt.last = time.Now()
 	r.attempt = attempt
-	return refusal.New(http.StatusPreconditionFailed, "no file was deleted, since what would be lost has changed")
+	return apierr.New(http.StatusPreconditionFailed, "no file was deleted, since what would be lost has changed")
 }
 
 // removeIfNothingIsLost serves a caller who has confirmed nothing. Unmerged commits stop it too, though they would stay.
@@ -89,15 +89,15 @@ func (r *remover) removeIfNothingIsLost() error {
 		return err
 	}
 	if risks := stock.risks(); risks != "" {
-		return refusal.Conflict("the worktree %q holds %s", r.record.Name, risks)
+		return apierr.Conflict("the worktree %q holds %s", r.record.Name, risks)
 	}
 	if err := r.removeAsFound(stock); !errors.Is(err, git.ErrChanged) {
 		return err
 	}
 	if stock, err = r.takeStock(r.asked); err == nil && stock.risks() != "" {
-		return refusal.Conflict("the worktree %q changed as its tabs closed, and holds %s", r.record.Name, stock.risks())
+		return apierr.Conflict("the worktree %q changed as its tabs closed, and holds %s", r.record.Name, stock.risks())
 	}
-	return refusal.Conflict("no file was deleted, since a program is writing to %s", r.site.Root)
+	return apierr.Conflict("no file was deleted, since a program is writing to %s", r.site.Root)
 }
 
 // removeAnyway loses whatever there is, but never a worktree that is locked or another's.

@@ -8,10 +8,10 @@ import (
 	"syscall"
 	"time"
 
-	"heed/backend/daemon/manager"
-	"heed/backend/git"
-	"heed/backend/loss"
-	"heed/backend/process"
+	"heed/backend/session/loss"
+	"heed/backend/session/manager"
+	"heed/backend/sys/git"
+	"heed/backend/sys/process"
 )
 
 // stragglerPatience is how long a closed terminal's background jobs get to end. One that ignores the hang-up stays.

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"heed/backend/api"
-	"heed/backend/daemon/manager"
-	"heed/backend/git"
-	"heed/backend/loginenv"
-	"heed/backend/refusal"
-	"heed/backend/workspace"
+	"heed/backend/api/apierr"
+	"heed/backend/feature/workspace"
+	"heed/backend/session/manager"
+	"heed/backend/sys/git"
+	"heed/backend/sys/loginenv"
 )
 
 func (d *Daemon) serveWorktrees() {
@@ -131,7 +131,7 @@ func (d *Daemon) firstTerminal(parent workspace.Record, plan git.Plan, request a
 	environment := d.terminals.Environment
 	shell, err := loginenv.Shell(d.config.Settings().Shell, environment.Inherited)
 	if err != nil {
-		return api.NewTerminal{}, refusal.Invalid("%w", err)
+		return api.NewTerminal{}, apierr.Invalid("%w", err)
 	}
 	start, err := workspace.PrepareStart(shell[0], environment.ScriptFolder, parent.Setup, request.Run)
 	start.Env["HEED_REPOSITORY"] = plan.Source

@@ -16,9 +16,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"heed/backend/api"
-	"heed/backend/loginenv"
-	"heed/backend/process"
-	"heed/backend/stream"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
+	"heed/backend/terminal/vt"
 )
 
 const (
@@ -188,7 +188,7 @@ func (c *child) onSlave(f func(slave int) error) (err error) {
 }
 
 func (c *child) setSize(size Size, look api.Appearance) {
-	width, height := stream.CellPixels(look)
+	width, height := vt.CellPixels(look)
 	c.control(func(fd int) {
 		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{
 			Col: uint16(size.Cols), Row: uint16(size.Rows),

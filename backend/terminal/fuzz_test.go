@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"heed/backend/journal"
+	"heed/backend/terminal/journal"
 )
 
 // FuzzSavedHistory tries data as a file and, since the checksum stops most of those, as the output in one.

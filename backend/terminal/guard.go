@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"heed/backend/stream"
+	"heed/backend/terminal/vt"
 )
 
 // modeGuard watches a process group that may die holding the terminal's modes.
@@ -49,7 +49,7 @@ func (g *modeGuard) hasDied(c *child) bool {
 // exists reports whether there is such a process or, for a negated id, such a group.
 func exists(id int) bool { return !errors.Is(unix.Kill(id, 0), unix.ESRCH) }
 
-func (t *Terminal) scanAcrossDeath(data []byte, events []stream.Event) []stream.Event {
+func (t *Terminal) scanAcrossDeath(data []byte, events []vt.Event) []vt.Event {
 	cut := lastWords(data)
 	events = t.scanner.Scan(data[:cut], events)
 	t.scanner.Inject(t.scanner.State().Release())

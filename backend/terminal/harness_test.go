@@ -19,8 +19,8 @@ import (
 	"go.uber.org/goleak"
 
 	"heed/backend/api"
-	"heed/backend/stream"
 	"heed/backend/terminal"
+	"heed/backend/terminal/vt"
 	"heed/backend/testkit"
 )
 
@@ -45,7 +45,7 @@ type session struct {
 	unrecorded atomic.Bool
 
 	mu     sync.Mutex
-	events []stream.Event
+	events []vt.Event
 	typed  []byte
 }
 
@@ -85,7 +85,7 @@ func player(t testing.TB, data []byte) *session {
 	return s
 }
 
-func (s *session) Output(_ int, events []stream.Event) {
+func (s *session) Output(_ int, events []vt.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.unrecorded.Load() {

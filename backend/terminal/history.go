@@ -9,8 +9,8 @@ import (
 	"io"
 	"strconv"
 
-	"heed/backend/journal"
-	"heed/backend/screen"
+	"heed/backend/terminal/journal"
+	"heed/backend/terminal/screen"
 )
 
 // Saved history is the line "heed-history VERSION", then a gzip stream of

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"heed/backend/journal"
-	"heed/backend/screen"
-	"heed/backend/stream"
+	"heed/backend/terminal/journal"
+	"heed/backend/terminal/screen"
+	"heed/backend/terminal/vt"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // readOutput is the terminal's one reader.
 func (t *Terminal) readOutput() {
 	buffer := make([]byte, readBytes)
-	var events []stream.Event
+	var events []vt.Event
 	var burst burst
 	for {
 		n, err := t.child.master.Read(buffer)
@@ -49,7 +49,7 @@ func (t *Terminal) readOutput() {
 	t.observer.Exited(t.child.code)
 }
 
-func (t *Terminal) consume(data []byte, events []stream.Event) []stream.Event {
+func (t *Terminal) consume(data []byte, events []vt.Event) []vt.Event {
 	t.mu.Lock()
 	t.holdBack()
 	if t.guard.hasDied(t.child) {
@@ -191,9 +191,9 @@ func render(chunks []journal.Chunk, scrollback int) *screen.Screen {
 // host is the terminal as its scanner sees it. The lock is held.
 type host struct{ t *Terminal }
 
-func (h host) Show(piece stream.Piece) { h.t.journal.Append(piece) }
-func (h host) Reply(data []byte)       { h.t.input.reply(data) }
-func (h host) Cursor() (col, row int)  { return h.t.follower.catchUp().Cursor() }
+func (h host) Show(piece vt.Piece)    { h.t.journal.Append(piece) }
+func (h host) Reply(data []byte)      { h.t.input.reply(data) }
+func (h host) Cursor() (col, row int) { return h.t.follower.catchUp().Cursor() }
 
 func (h host) Flash(data []byte) {
 	for _, v := range h.t.views {

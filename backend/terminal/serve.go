@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/stream"
+	"heed/backend/terminal/vt"
 )
 
 // farewell is how long a closed terminal's views get to take its last output.
@@ -173,7 +173,7 @@ func (t *Terminal) controlFrom(v *view, kind byte, body []byte) error {
 	case kind == api.FrameResize && len(body) == 4:
 		// A pane can be wider than any terminal, and then gets the widest.
 		cols, rows := pair(body)
-		v.wanted = Size{Cols: min(cols, stream.MaxCols), Rows: min(rows, stream.MaxRows)}
+		v.wanted = Size{Cols: min(cols, vt.MaxCols), Rows: min(rows, vt.MaxRows)}
 		t.use(v)
 	case kind == api.FrameCursor && len(body) == 4:
 		col, row := pair(body)

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/journal"
-	"heed/backend/screen"
-	"heed/backend/stream"
+	"heed/backend/terminal/journal"
+	"heed/backend/terminal/screen"
+	"heed/backend/terminal/vt"
 )
 
 // Lines of scrollback.
@@ -25,10 +25,10 @@ const (
 var ErrExited = errors.New("the terminal's program has exited")
 
 // Size is a terminal's size in cells.
-type Size = stream.Size
+type Size = vt.Size
 
 // Modes are the switches that the program has thrown.
-type Modes = stream.Modes
+type Modes = vt.Modes
 
 // Options describe a new terminal.
 type Options struct {
@@ -53,7 +53,7 @@ type Options struct {
 // goroutine; Input comes from whichever called Write.
 type Observer interface {
 	// Output follows each read. The slice is reused.
-	Output(bytes int, events []stream.Event)
+	Output(bytes int, events []vt.Event)
 	// Input precedes each write of keys, pastes, and mouse and focus reports, but not of replies to queries.
 	Input(keys []byte)
 	// Exited follows the last output. Death by a signal gives 128 plus its number.
@@ -62,9 +62,9 @@ type Observer interface {
 
 type noObserver struct{}
 
-func (noObserver) Output(int, []stream.Event) {}
-func (noObserver) Input([]byte)               {}
-func (noObserver) Exited(int)                 {}
+func (noObserver) Output(int, []vt.Event) {}
+func (noObserver) Input([]byte)           {}
+func (noObserver) Exited(int)             {}
 
 // Terminal is one pty with its journal, screen and views. It is safe for concurrent use.
 type Terminal struct {
@@ -80,7 +80,7 @@ type Terminal struct {
 	summary   sharedSummary
 
 	mu         sync.Mutex
-	scanner    *stream.Scanner
+	scanner    *vt.Scanner
 	journal    *journal.Journal
 	follower   follower
 	scrollback int
@@ -124,7 +124,7 @@ func newTerminal(options Options, history []journal.Chunk) *Terminal {
 	if t.observer == nil {
 		t.observer = noObserver{}
 	}
-	t.scanner = stream.NewScanner(options.Size, host{t})
+	t.scanner = vt.NewScanner(options.Size, host{t})
 	t.scanner.SetAppearance(t.look)
 	t.journal = journal.New(options.Size, t.scrollback)
 	t.follower.reader = t.journal.NewReader()
@@ -142,7 +142,7 @@ func CheckSize(size Size) error {
 		return nil
 	}
 	return fmt.Errorf("a terminal cannot be %dx%d: it has 1 to %d columns and 1 to %d rows",
-		size.Cols, size.Rows, stream.MaxCols, stream.MaxRows)
+		size.Cols, size.Rows, vt.MaxCols, vt.MaxRows)
 }
 
 func limitScrollback(lines int) int {
@@ -204,7 +204,7 @@ func (t *Terminal) Notice(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	state := *t.scanner.State()
-	line := "\x1b[0;2m" + stream.Printable(text) + "\x1b[0m\r\n"
+	line := "\x1b[0;2m" + vt.Printable(text) + "\x1b[0m\r\n"
 	if col, _ := t.follower.catchUp().Cursor(); col > 0 {
 		line = "\r\n" + line
 	}

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"heed/backend/process"
-	"heed/backend/stream"
+	"heed/backend/sys/process"
 	"heed/backend/terminal"
+	"heed/backend/terminal/vt"
 	"heed/backend/testkit"
 )
 
@@ -30,7 +30,7 @@ func TestKeysReachTheProgramAndItsOutputTheScreenAndViews(t *testing.T) {
 	if got := v.waitFor("hello 世界"); got != "世界\r\nhello 世界" {
 		t.Errorf("view got %q", got)
 	}
-	if want := []stream.Event{{Kind: stream.Plain, Text: "idle"}}; !slices.Equal(s.events, want) || string(s.typed) != "世界\r" {
+	if want := []vt.Event{{Kind: vt.Plain, Text: "idle"}}; !slices.Equal(s.events, want) || string(s.typed) != "世界\r" {
 		t.Errorf("observer saw %v and %q", s.events, s.typed)
 	}
 	if err := s.Write([]byte("x")); !errors.Is(err, terminal.ErrExited) {

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/journal"
-	"heed/backend/stream"
+	"heed/backend/terminal/journal"
+	"heed/backend/terminal/vt"
 )
 
 // allowance is how much output a view takes at a time.
@@ -27,7 +27,7 @@ var (
 
 const (
 	// maxFlashes bounds the bells and clipboard writes that wait for a view.
-	maxFlashes = 2 * stream.MaxClipboard
+	maxFlashes = 2 * vt.MaxClipboard
 	// maxCursorsOwed bounds the memory spent on a view that never reports its cursor.
 	maxCursorsOwed = 1024
 )
@@ -127,7 +127,7 @@ func (v *view) sizeFrame(buffer []byte, size Size) []byte {
 func (t *Terminal) outputFrame(v *view, frame []byte) []byte {
 	frame = append(frame, api.FrameOutput)
 	if v.leftovers {
-		frame, v.leftovers = append(frame, stream.Leftovers...), false
+		frame, v.leftovers = append(frame, vt.Leftovers...), false
 	}
 	for len(frame) < v.allowance().frame && v.reader.Size() == v.size {
 		chunk, ok := v.reader.Next()

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"heed/backend/api/client"
-	"heed/backend/loginenv"
-	"heed/backend/store"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/store"
 )
 
 // Prompt is what the scratch home's bash shows when it is ready.

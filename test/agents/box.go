@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"heed/backend/agent"
-	"heed/backend/loginenv"
-	"heed/backend/process"
+	"heed/backend/status/agent"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 	"heed/backend/testkit"
 	"heed/test/scripted"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"heed/backend/loginenv"
+	"heed/backend/sys/loginenv"
 )
 
 // Release is an agent as installed in the cache.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"heed/backend/loginenv"
-	"heed/backend/process"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 )
 
 func environmentAt(stage string) []string {

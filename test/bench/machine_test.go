@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"heed/backend/process"
+	"heed/backend/sys/process"
 	"heed/backend/testkit"
 )
 

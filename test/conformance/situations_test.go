@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"heed/backend/api"
-	"heed/backend/process"
+	"heed/backend/sys/process"
 	"heed/backend/testkit"
 	"heed/test/agents"
 	"heed/test/scripted"

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"heed/backend/loginenv"
+	"heed/backend/sys/loginenv"
 	"heed/backend/testkit"
 )
 

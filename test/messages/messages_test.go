@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/process"
+	"heed/backend/sys/process"
 	"heed/backend/testkit"
 	"heed/test/agents"
 	"heed/test/scripted"

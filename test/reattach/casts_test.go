@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"heed/backend/screen"
 	"heed/backend/terminal"
+	"heed/backend/terminal/screen"
 	"heed/backend/testkit"
 )
 

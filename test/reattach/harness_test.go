@@ -17,8 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"heed/backend/api"
-	"heed/backend/stream"
 	"heed/backend/terminal"
+	"heed/backend/terminal/vt"
 	"heed/backend/testkit"
 )
 
@@ -81,9 +81,9 @@ type session struct {
 	read   atomic.Int64
 }
 
-func (s *session) Output(bytes int, _ []stream.Event) { s.read.Add(int64(bytes)) }
-func (s *session) Input([]byte)                       {}
-func (s *session) Exited(int)                         {}
+func (s *session) Output(bytes int, _ []vt.Event) { s.read.Add(int64(bytes)) }
+func (s *session) Input([]byte)                   {}
+func (s *session) Exited(int)                     {}
 
 func start(t *testing.T, script string) *session {
 	// A short folder, since tmux's socket goes in it.

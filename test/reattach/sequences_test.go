@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"heed/backend/screen"
 	"heed/backend/terminal"
+	"heed/backend/terminal/screen"
 )
 
 // randomOutput mixes text with what full-screen programs send. Each # becomes a small number.

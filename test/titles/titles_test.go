@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"heed/backend/api"
+	"heed/backend/feature/autotitle"
 	"heed/backend/testkit"
-	"heed/backend/title"
 	"heed/test/agents"
 	"heed/test/scripted"
 )
@@ -24,7 +24,7 @@ const summary = "mend the login form"
 func TestMain(m *testing.M) { agents.Main(m, agents.Claude(), agents.Codex()) }
 
 func isTitleRequest(request scripted.Request) bool {
-	return bytes.Contains(request.Body, []byte(title.Instruction))
+	return bytes.Contains(request.Body, []byte(autotitle.Instruction))
 }
 
 func startLab(t *testing.T, agent agents.Agent, provider string, gate *scripted.Gate) *agents.Lab {

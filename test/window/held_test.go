@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"heed/backend/api"
-	"heed/backend/process"
+	"heed/backend/sys/process"
 	"heed/backend/testkit"
 )
 

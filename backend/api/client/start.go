@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/origin"
-	"heed/backend/store"
+	"heed/backend/session/invocation"
+	"heed/backend/sys/store"
 )
 
 // startTimeout covers a daemon that restores a thousand terminals on a busy machine.
@@ -98,7 +98,7 @@ func (c *Client) witness(ctx context.Context, terminals []api.Terminal) (map[str
 	requests := map[string]api.ResumeIfSure{}
 	for _, terminal := range terminals {
 		if terminal.Agent != "" {
-			environ, ok := origin.Witness(daemon.PID, terminal.PID, terminal.Agent)
+			environ, ok := invocation.Witness(daemon.PID, terminal.PID, terminal.Agent)
 			requests[terminal.ID] = api.ResumeIfSure{Looked: true, State: terminal.State, Witnessed: ok, Environ: environ}
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"heed/backend/api/client"
-	"heed/backend/shellword"
+	"heed/backend/sys/shellword"
 	"heed/backend/testkit"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/attach"
+	"heed/backend/cmd/heed/attach"
 )
 
 // heartbeatInterval is well inside the two minutes after which focus lapses.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"heed/backend/api/client"
-	"heed/backend/config"
+	"heed/backend/daemon/config"
 )
 
 func configCommand() *cobra.Command {

@@ -15,7 +15,7 @@ import (
 
 	"heed/backend/api/client"
 	"heed/backend/daemon"
-	"heed/backend/store"
+	"heed/backend/sys/store"
 )
 
 func daemonRun() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/version"
+	"heed/backend/sys/version"
 )
 
 func doctorCommand() *cobra.Command {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"heed/backend/hookcall"
-	"heed/backend/notify"
-	"heed/backend/prompt"
-	"heed/backend/version"
+	"heed/backend/cmd/heed/hookcall"
+	"heed/backend/feature/notify"
+	"heed/backend/session/prompt"
+	"heed/backend/sys/version"
 )
 
 func main() {

@@ -12,7 +12,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/loginenv"
+	"heed/backend/sys/loginenv"
 )
 
 func newCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"heed/backend/api"
-	"heed/backend/hookcall"
+	"heed/backend/cmd/heed/hookcall"
 )
 
 func reportCommand() *cobra.Command {

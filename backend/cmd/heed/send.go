@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"heed/backend/agent"
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/status/agent"
 )
 
 func sendCommand() *cobra.Command {

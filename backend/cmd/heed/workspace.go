@@ -11,7 +11,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/loginenv"
+	"heed/backend/sys/loginenv"
 )
 
 func workspaceCommand() *cobra.Command {

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"heed/backend/agent"
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/git"
-	"heed/backend/loss"
-	"heed/backend/process"
-	"heed/backend/store"
-	"heed/backend/workspace"
+	"heed/backend/feature/workspace"
+	"heed/backend/session/loss"
+	"heed/backend/status/agent"
+	"heed/backend/sys/git"
+	"heed/backend/sys/process"
+	"heed/backend/sys/store"
 )
 
 func isUnknownRoute(err error) bool {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"heed/backend/feature/workspace"
 	"heed/backend/terminal"
-	"heed/backend/workspace"
 )
 
 // The verbs here serve the scripts that run a set-up command. Between keep-setup and take-setup lies a

@@ -10,8 +10,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/loginenv"
-	"heed/backend/shellword"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/shellword"
 )
 
 // noticeableDelay is when a person starts to wonder whether a command hangs.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/daemon/queue"
-	"heed/backend/layout"
+	"heed/backend/session/layout"
+	"heed/backend/sys/queue"
 )
 
 const (

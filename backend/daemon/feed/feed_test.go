@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/daemon/queue"
+	"heed/backend/sys/queue"
 )
 
 // stalledClient has taken its snapshot, and reads on only as the test receives.

@@ -1,0 +1,62 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+
+	"heed/backend/sys/store"
+)
+
+const lastGoodVersion = 1
+
+// lastGood is the stored form of a Reading. It leaves out the guesses.
+type lastGood struct {
+	Settings map[string]any `json:"settings"`
+	Harmless []string       `json:"harmless,omitempty"`
+}
+
+// lastGoodFile carries the last reading over a restart.
+type lastGoodFile struct {
+	path  string
+	file  *store.File[lastGood]
+	saved []byte
+}
+
+func newLastGoodFile(path string) *lastGoodFile {
+	return &lastGoodFile{path: path, file: store.NewFile[lastGood](path, lastGoodVersion)}
+}
+
+// load gives a guess for each setting that is not stored. A damaged copy counts as none.
+func (l *lastGoodFile) load() Reading {
+	stored, _ := l.file.Load()
+	l.saved, _ = json.Marshal(stored)
+	r := Reading{Settings: Defaults(), harmless: stored.Harmless}
+	for _, name := range Names() {
+		s, _ := find(&r.Settings, name)
+		if value, ok := stored.Settings[name]; !ok || s.assign(value) != nil {
+			r.guessed = append(r.guessed, name)
+		}
+	}
+	return r
+}
+
+func (l *lastGoodFile) save(r Reading) {
+	stored := lastGood{Settings: map[string]any{}, Harmless: r.harmless}
+	for _, name := range Names() {
+		if s, _ := find(&r.Settings, name); !r.IsGuess(name) {
+			stored.Settings[name] = s.field.Interface()
+		}
+	}
+	encoded, _ := json.Marshal(stored)
+	if bytes.Equal(encoded, l.saved) {
+		return
+	}
+	l.saved = encoded
+	if err := l.file.Save(stored); err != nil && !errors.Is(err, store.ErrNewer) {
+		// With no copy Heed is careful at its next start, while an outdated one would mislead it.
+		_ = os.Remove(l.path)
+		l.saved = nil
+	}
+}

@@ -1,0 +1,62 @@
+package autotitle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"heed/backend/sys/loginenv"
+)
+
+// pipePatience ends the wait for output that some child of Claude Code keeps open.
+const pipePatience = time.Second
+
+// askClaude runs the user's Claude Code with no tools, hooks, plugins or saved conversation.
+func askClaude(ctx context.Context, environ []string, model, text string) (string, error) {
+	program, err := loginenv.LookPath(environ, "claude")
+	if err != nil {
+		return "", fmt.Errorf("cannot run Claude Code: %w", err)
+	}
+	// An empty folder has no project settings or files to pick up.
+	folder, err := os.MkdirTemp("", "heed-title")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(folder)
+	args := []string{"-p", "--safe-mode", "--no-session-persistence", "--tools", "", "--strict-mcp-config", "--system-prompt", Instruction}
+	if model != "" {
+		args = append(args, "--model="+model)
+	}
+	// Even with no tools, Claude Code reads each @path and sends that file along. It leaves the wide sign alone.
+	text = strings.ReplaceAll(text, "@", "＠")
+	var reply, complaint cappedText
+	command := exec.CommandContext(ctx, program, args...)
+	command.Env, command.Dir = loginenv.With(environ, map[string]string{"PWD": folder}), folder
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(text), &reply, &complaint
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	command.WaitDelay = pipePatience
+	if err := command.Run(); command.ProcessState == nil || !command.ProcessState.Success() {
+		// It prints a failure such as a missing login where the reply would be.
+		return "", fmt.Errorf("claude failed: %s", cmp.Or(excerpt(string(reply)), excerpt(string(complaint)), err.Error()))
+	}
+	return string(reply), nil
+}
+
+// cappedText keeps the first maxReply bytes that are written to it.
+type cappedText []byte
+
+func (t *cappedText) Write(data []byte) (int, error) {
+	*t = append(*t, data[:min(len(data), maxReply-len(*t))]...)
+	return len(data), nil
+}
+
+// excerpt makes a provider's complaint fit one line of the settings page.
+func excerpt(text string) string {
+	return fmt.Sprintf("%.300s", strings.Map(printable, strings.Join(strings.Fields(text), " ")))
+}

@@ -1,0 +1,145 @@
+package messages
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+
+	"heed/backend/terminal/screen"
+)
+
+const (
+	// promptSigns lack "!", which agents show while their box feeds a shell.
+	promptSigns = "❯›>*"
+	sideBars    = "│┃║▌"
+	// tailLength is enough of a message's end to know it by, and fits any prompt box.
+	tailLength = 12
+)
+
+// frame is how a prompt box is set off from the rest of the screen.
+type frame uint8
+
+const (
+	noFrame frame = 0
+	// ruled has a line above and below, signed a sign such as ">", and barred a bar on its left.
+	ruled frame = 1 << iota
+	signed
+	barred
+	// bare is a visible cursor on a line of its own.
+	bare
+)
+
+// promptBox is what surrounds the cursor. Agents keep the cursor in their prompt
+// box even when they hide it, for the sake of input methods, so no agent's layout need be known.
+type promptBox struct {
+	frame frame
+	// before and after are the text on the cursor's row. Faint text after it, a placeholder, does not count.
+	before, after string
+	// crowded is set when other rows of the box hold text.
+	crowded bool
+}
+
+func (p promptBox) looksEmpty() bool { return p.frame != noFrame && p.before == "" && !p.crowded }
+
+func readPromptBox(view screen.Snapshot) promptBox {
+	row := view.CursorRow
+	left, _ := cutAtColumn(view.Lines[row], view.CursorCol)
+	_, right := cutAtColumn(view.Undimmed[row], view.CursorCol)
+	box := promptBox{before: unbar(left), after: unbar(right)}
+	if sign, size := utf8.DecodeRuneInString(box.before); strings.ContainsRune(promptSigns, sign) {
+		box.frame, box.before = signed, unbar(box.before[size:])
+	}
+	above, below := rowAt(view.Lines, row-1), rowAt(view.Lines, row+1)
+	if isRule(above) && isRule(below) {
+		box.frame |= ruled
+		return box
+	}
+	if bar := strings.IndexAny(left, sideBars); bar >= 0 {
+		box.frame |= barred
+		_, size := utf8.DecodeRuneInString(left[bar:])
+		for up := row - 1; strings.HasPrefix(rowAt(view.Lines, up), left[:bar+size]); up-- {
+			box.crowded = box.crowded || isText(view.Lines[up])
+		}
+	}
+	// Text under the cursor is more of a draft or of a menu; text beside and above it is a menu's last choice.
+	box.crowded = box.crowded || isText(rowAt(view.Undimmed, row+1)) || box.after != "" && isText(above)
+	if box.frame == noFrame && view.CursorVisible && box.after == "" && !isRule(below) {
+		box.frame = bare
+	}
+	return box
+}
+
+// pastedLabel is what agents show in place of a long paste, such as "[Pasted text #1 +20 lines]".
+var pastedLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\[paste[^\[\]]*\]$`) })
+
+// showsPaste reports whether the prompt box ends, at the cursor, with a text's tail or with a label for it.
+func showsPaste(view screen.Snapshot, tail string) bool {
+	left, _ := cutAtColumn(view.Lines[view.CursorRow], view.CursorCol)
+	shown := squeeze(strings.Join(view.Lines[:view.CursorRow], "") + left)
+	return (strings.HasSuffix(shown, tail) || pastedLabel().MatchString(shown)) && !readPromptBox(view).looksEmpty()
+}
+
+// tailOf returns the end of a text, squeezed.
+func tailOf(text string) string {
+	var tail []rune
+	for len(text) > 0 && len(tail) < tailLength {
+		r, size := utf8.DecodeLastRuneInString(text)
+		if text = text[:len(text)-size]; isContent(r) {
+			tail = append(tail, r)
+		}
+	}
+	slices.Reverse(tail)
+	return string(tail)
+}
+
+// squeeze drops what wrapping and framing add to a text, and what a screen may lose of it.
+func squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isContent(r) {
+			return r
+		}
+		return -1
+	}, text)
+}
+
+func isContent(r rune) bool { return !isInvisible(r) && !isDrawing(r) && !unicode.IsMark(r) }
+
+func isDrawing(r rune) bool {
+	const boxDrawing, afterBlocks = 0x2500, 0x25a0
+	return r >= boxDrawing && r < afterBlocks
+}
+
+// unbar drops the space, side bars and scrollbar around a row's text.
+func unbar(row string) string {
+	return strings.TrimFunc(row, func(r rune) bool { return isInvisible(r) || strings.ContainsRune(sideBars+"█", r) })
+}
+
+// isRule allows a label within the line.
+func isRule(row string) bool {
+	first, _ := utf8.DecodeRuneInString(unbar(row))
+	return isDrawing(first)
+}
+
+func isText(row string) bool { return unbar(row) != "" && !isRule(row) }
+
+func rowAt(rows []string, at int) string {
+	if at < 0 || at >= len(rows) {
+		return ""
+	}
+	return rows[at]
+}
+
+func cutAtColumn(row string, column int) (left, right string) {
+	right = row
+	for cells, state := 0, -1; cells < column && right != ""; {
+		var width int
+		_, right, width, state = uniseg.FirstGraphemeClusterInString(right, state)
+		cells += width
+	}
+	return row[:len(row)-len(right)], right
+}

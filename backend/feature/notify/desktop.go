@@ -1,0 +1,149 @@
+package notify
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/sys/loginenv"
+)
+
+const (
+	// deliveryTimeout leaves time for a notification service or sound server to start on demand.
+	deliveryTimeout = 8 * time.Second
+	// withdrawTimeout is how long a courier gets to take its banner down.
+	withdrawTimeout = 2 * time.Second
+	// commandTimeout leaves time for a web request over a poor connection.
+	commandTimeout = 30 * time.Second
+	// maxCommandOutput is enough for an error message.
+	maxCommandOutput = 1024
+)
+
+var errNoAnswer = errors.New("no answer")
+
+// desktop is the real outlet. Everything that it does runs in a child process, which can be given an environment and killed.
+type desktop struct {
+	courier        []string
+	environ, login func() []string
+}
+
+func (d desktop) banner(ctx context.Context, title, body string) (func(), error) {
+	wait, err := d.send(ctx, errand{Title: title, Body: body})
+	if err != nil {
+		return nil, fmt.Errorf("cannot show a banner: %w. %s", err, bannerAdvice)
+	}
+	return wait, nil
+}
+
+func (d desktop) chime(ctx context.Context, kind api.Attention) error {
+	wait, err := d.send(ctx, errand{Chime: kind})
+	if err != nil {
+		return fmt.Errorf("cannot play a chime: %w. %s", err, soundAdvice)
+	}
+	wait()
+	return nil
+}
+
+// send hands an errand to a new courier, and returns at its answer. If there is no error, wait must be called.
+func (d desktop) send(ctx context.Context, task errand) (wait func(), err error) {
+	if len(d.courier) == 0 {
+		return nil, errors.New("no courier is configured")
+	}
+	cmd := child(ctx, d.environ(), d.courier...)
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	output, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, errors.Join(err, input.Close())
+	}
+	// Closing its input asks the courier to withdraw the banner and end.
+	cmd.Cancel, cmd.WaitDelay = input.Close, withdrawTimeout
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	limit := time.AfterFunc(deliveryTimeout, func() { _ = killGroup(cmd) })
+	_ = json.NewEncoder(input).Encode(task)
+	err = readAnswer(output)
+	limit.Stop()
+	if err != nil {
+		_ = killGroup(cmd)
+		_ = cmd.Wait()
+		return nil, err
+	}
+	return func() { _ = cmd.Wait() }, nil
+}
+
+func readAnswer(output io.Reader) error {
+	answer, err := bufio.NewReader(output).ReadString('\n')
+	switch {
+	case err != nil:
+		return errNoAnswer
+	case strings.Contains(answer, "\a"): // beeep's last resort, after which it reports success
+		return errors.New("no sound player worked")
+	case answer != "\n":
+		return errors.New(strings.TrimSpace(answer))
+	}
+	return nil
+}
+
+// commandError keeps a command's output out of its message, and so out of the log.
+type commandError struct {
+	cause  error
+	output string
+}
+
+func (e *commandError) Error() string { return "notifyCommand failed (" + e.cause.Error() + ")" }
+
+func (d desktop) command(ctx context.Context, line string, notification api.Notification) error {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	payload, err := json.Marshal(notification)
+	if err != nil {
+		return err
+	}
+	var output head
+	cmd := child(ctx, d.login(), "/bin/sh", "-c", line)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(append(payload, '\n')), &output
+	cmd.Cancel, cmd.WaitDelay = func() error { return killGroup(cmd) }, time.Second
+	// ErrWaitDelay is a success that left a background job holding the pipe.
+	if err = cmd.Run(); err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	if ctx.Err() != nil {
+		err = errors.New("it did not finish in time")
+	}
+	return &commandError{err, oneLine(string(output), maxDetail)}
+}
+
+func child(ctx context.Context, environ []string, argv ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Env = append([]string{}, environ...)
+	cmd.Dir = "/"
+	if info, err := os.Stat(loginenv.Get(cmd.Env, "HOME")); err == nil && info.IsDir() {
+		cmd.Dir = loginenv.Get(cmd.Env, "HOME")
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd
+}
+
+func killGroup(cmd *exec.Cmd) error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+
+// head keeps the start of what is written to it.
+type head []byte
+
+func (h *head) Write(data []byte) (int, error) {
+	*h = append(*h, data[:min(len(data), maxCommandOutput-len(*h))]...)
+	return len(data), nil
+}

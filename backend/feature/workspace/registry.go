@@ -1,0 +1,162 @@
+// Package workspace keeps the workspaces, on disk too, and rolls their
+// terminals' status up. It opens no terminal and runs no git.
+package workspace
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"heed/backend/api"
+	"heed/backend/api/apierr"
+	"heed/backend/sys/git"
+	"heed/backend/sys/store"
+)
+
+const formatVersion = 1
+
+// Record is what is stored of a workspace.
+type Record struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Folder is a real path, with no symbolic link in it.
+	Folder   string `json:"folder"`
+	Setup    string `json:"setup,omitempty"`
+	ParentID string `json:"parentId,omitempty"`
+	// Worktree is set when Heed made the folder.
+	Worktree *git.Worktree `json:"worktree,omitempty"`
+}
+
+type stored struct {
+	Workspaces []Record     `json:"workspaces"`
+	Unfinished []Unfinished `json:"unfinished,omitempty"`
+}
+
+// Registry is safe for concurrent use.
+type Registry struct {
+	file    *store.File[stored]
+	publish func([]api.Workspace)
+
+	// editing is held across a write to the disk, for which mu, and so the terminals, must not wait.
+	editing    sync.Mutex
+	unfinished []Unfinished
+
+	mu       sync.Mutex
+	records  []Record
+	members  map[string]member
+	branches map[string]string
+	shown    []api.Workspace
+}
+
+// FileIn is where the workspaces are stored.
+func FileIn(paths store.Paths) string { return filepath.Join(paths.State, "workspaces.json") }
+
+// Open loads the workspaces at path. The registry is usable, and empty, even with an error.
+// Publish gets the list each time that it differs, in order, and must not call back.
+func Open(path string, publish func([]api.Workspace)) (*Registry, error) {
+	r := &Registry{file: store.NewFile[stored](path, formatVersion), publish: publish, members: map[string]member{}}
+	loaded, err := r.file.Load()
+	r.unfinished = loaded.Unfinished
+	r.update(func() { r.records = loaded.Workspaces })
+	return r, err
+}
+
+// List returns the workspaces in the order in which they were added.
+func (r *Registry) List() []api.Workspace {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return append([]api.Workspace{}, r.shown...)
+}
+
+// Describe returns the workspace with this id, and whether there is one.
+func (r *Registry) Describe(id string) (api.Workspace, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, workspace := range r.shown {
+		if workspace.ID == id {
+			return workspace, true
+		}
+	}
+	return api.Workspace{}, false
+}
+
+// Folders lists the workspaces' folders.
+func (r *Registry) Folders() []string {
+	var folders []string
+	for _, workspace := range r.List() {
+		folders = append(folders, workspace.Folder)
+	}
+	return folders
+}
+
+// Find resolves an id, a name or a unique prefix of an id, in that order.
+func (r *Registry) Find(reference string) (Record, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, differs := range []func(Record) bool{
+		func(record Record) bool { return record.ID != reference },
+		func(record Record) bool { return record.Name != reference },
+		func(record Record) bool { return reference == "" || !strings.HasPrefix(record.ID, reference) },
+	} {
+		switch found := slices.DeleteFunc(slices.Clone(r.records), differs); {
+		case len(found) == 1:
+			return found[0], nil
+		case len(found) > 1:
+			return Record{}, apierr.Invalid("%q matches %d workspaces: use an id, such as %s for %s or %s for %s",
+				reference, len(found), found[0].ID, found[0].Folder, found[1].ID, found[1].Folder)
+		}
+	}
+	return Record{}, unknown(reference)
+}
+
+func unknown(reference string) error {
+	return apierr.NotFound("no workspace has the id or name %q", reference)
+}
+
+// Observe takes a terminal's present status into account.
+func (r *Registry) Observe(terminal api.Terminal) {
+	r.mu.Lock()
+	before := r.members[terminal.ID]
+	r.mu.Unlock()
+	now := member{workspaceID: terminal.WorkspaceID, cwd: terminal.Cwd, folder: before.folder, status: statusOf(terminal.Activity)}
+	if now.cwd != before.cwd {
+		now.folder = git.RealPath(now.cwd)
+	}
+	if now != before {
+		r.update(func() { r.members[terminal.ID] = now })
+	}
+}
+
+// Forget drops a closed terminal.
+func (r *Registry) Forget(terminalID string) { r.update(func() { delete(r.members, terminalID) }) }
+
+// SetBranches gives the branch of each folder.
+func (r *Registry) SetBranches(branches map[string]string) {
+	r.update(func() { r.branches = branches })
+}
+
+func (r *Registry) update(edit func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	edit()
+	if len(r.records) == 0 && len(r.shown) == 0 {
+		return
+	}
+	statuses := rollUp(r.records, r.members)
+	var list []api.Workspace
+	for _, record := range r.records {
+		described := api.Workspace{
+			ID: record.ID, Name: record.Name, Folder: record.Folder, ParentID: record.ParentID, Setup: record.Setup,
+			Branch: r.branches[record.Folder], Status: statuses[record.Folder],
+		}
+		if record.Worktree != nil {
+			described.Worktree = record.Worktree.Root
+		}
+		list = append(list, described)
+	}
+	if !slices.Equal(list, r.shown) {
+		r.shown = list
+		r.publish(list)
+	}
+}

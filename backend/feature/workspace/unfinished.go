@@ -1,0 +1,48 @@
+package workspace
+
+import (
+	"slices"
+
+	"heed/backend/sys/git"
+)
+
+// Stage is how far the making or the removing of a worktree has come.
+type Stage string
+
+// The stages.
+const (
+	// Making may have made any part of the worktree and its branch.
+	Making Stage = "making"
+	// Checking may have set the folder aside, and has deleted nothing.
+	Checking Stage = "checking"
+	// Deleting is past the last check, and cannot be undone.
+	Deleting Stage = "deleting"
+)
+
+// Unfinished is a change to a worktree that is under way. It is stored before the
+// change begins, so that the next daemon can see it through if this one is killed.
+type Unfinished struct {
+	Stage     Stage       `json:"stage"`
+	Workspace Record      `json:"workspace"`
+	Removal   git.Removal `json:"removal"`
+}
+
+// Unfinished lists the changes that are under way.
+func (r *Registry) Unfinished() []Unfinished {
+	r.editing.Lock()
+	defer r.editing.Unlock()
+	return slices.Clone(r.unfinished)
+}
+
+// Begin stores a change, in place of any earlier stage of it.
+func (r *Registry) Begin(change Unfinished) error { return r.replaceUnfinished(change, change) }
+
+// End forgets a change.
+func (r *Registry) End(change Unfinished) error { return r.replaceUnfinished(change) }
+
+func (r *Registry) replaceUnfinished(old Unfinished, with ...Unfinished) error {
+	r.editing.Lock()
+	defer r.editing.Unlock()
+	others := slices.DeleteFunc(slices.Clone(r.unfinished), func(change Unfinished) bool { return change.Removal.Trash == old.Removal.Trash })
+	return r.save(stored{Workspaces: r.records, Unfinished: append(others, with...)})
+}

@@ -1,0 +1,109 @@
+package invocation
+
+import (
+	"slices"
+	"strings"
+
+	"heed/backend/status/agent"
+	"heed/backend/sys/lazyregexp"
+)
+
+// passage is what becomes of options that are put after a launcher. The later in this list prevails.
+type passage int
+
+const (
+	// unproven is for a program that does not name the agent, or a text that Heed cannot read.
+	unproven passage = iota
+	passed
+	lost
+)
+
+// allArguments are the words by which a function or a script hands on what it was given.
+var allArguments = []string{`"$@"`, `"${@}"`, `$@`, `${@}`, `$*`, `$argv`}
+
+// bystanders are commands that may name the agent without running it.
+const bystanders = `cd pushd mkdir echo printf test [ which type whence hash pgrep unset unalias unfunction functions`
+
+// picksArguments finds the ways to use single arguments, after which an option in front would be taken for something else.
+var picksArguments = lazyregexp.New(`\$\{?[1-9]|\$\{[@*][:\[]|argv\[|\b(?:shift|getopts|argparse|zparseopts)\b|\bset +--`)
+
+// passageOf follows a launcher through the shell's aliases, functions and scripts. Entered lists those that it is already in.
+func (s Sighting) passageOf(launcher []word, entered ...string) passage {
+	const maxDepth = 8
+	if len(launcher) == 0 || len(entered) > maxDepth {
+		return unproven
+	}
+	key := s.Shell.meaningOf(launcher[0], entered)
+	if key == "" && !slices.ContainsFunc(launcher, s.isAgent) {
+		launcher = withoutPrefix(launcher)
+		key = scriptKey + launcher[0].value
+	}
+	if key == "" {
+		return s.passageOfProgram(launcher)
+	}
+	text, rest := s.Shell.textOf(key), launcher[1:]
+	isAlias := strings.HasPrefix(key, aliasKey)
+	if isAlias {
+		text += ` "$@"`
+	}
+	entered = append(slices.Clone(entered), key)
+	result := unproven
+	for _, call := range callsIn(text) {
+		at := slices.IndexFunc(call.words, func(w word) bool { return slices.Contains(allArguments, w.text) })
+		if at >= 0 {
+			result = max(result, s.passageOf(slices.Concat(call.words[:at], rest), entered...))
+		} else if s.passageOf(call.words, entered...) != unproven {
+			return lost
+		}
+	}
+	if result == passed && !isAlias && !slices.ContainsFunc(rest, s.isAgent) && picksArguments().MatchString(text) {
+		return lost
+	}
+	return result
+}
+
+func (s Sighting) passageOfProgram(words []word) passage {
+	name := withoutPrefix(words)[0].value
+	if slices.Contains(strings.Fields(bystanders), name) || strings.HasPrefix(name, "-") { // as in `command -v claude`
+		return unproven
+	}
+	at := slices.IndexFunc(words, s.isAgent)
+	if isScriptText(words, at) {
+		return lost
+	}
+	return passed
+}
+
+// isScriptText reports whether a word is the text of `sh -c`, which the words after it do not reach.
+func isScriptText(words []word, at int) bool {
+	return at > 1 && agent.IsShell(words[at-2].value) && agent.IsCommandOption(words[at-1].value)
+}
+
+// withoutPrefix leaves out a first word that only says how to run the next.
+func withoutPrefix(words []word) []word {
+	if len(words) > 1 && (words[0].value == "command" || words[0].value == "exec") {
+		return words[1:]
+	}
+	return words
+}
+
+// meaningOf returns the key of the alias or function that a command's first word calls, or "".
+func (e *Environment) meaningOf(first word, entered []string) string {
+	if e == nil {
+		return ""
+	}
+	// Quotes keep an alias from applying, but not a function.
+	for _, key := range []string{aliasKey + first.text, functionKey + first.value} {
+		if e.State[key] != "" && !slices.Contains(entered, key) {
+			return key
+		}
+	}
+	return ""
+}
+
+func (e *Environment) textOf(key string) string {
+	if e == nil {
+		return ""
+	}
+	return e.Texts[key]
+}

@@ -1,0 +1,280 @@
+package invocation
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"heed/backend/status/agent"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/secret"
+	"heed/backend/sys/shellword"
+)
+
+// Sighting is all that was seen of an agent's start. It holds secrets.
+type Sighting struct {
+	Processes
+
+	Provider *agent.Provider
+	// Argv is the agent's own.
+	Argv []string
+	// Line is what the terminal's shell was running, or empty if that is not known.
+	Line string
+	// LineFolder is where that line began, or empty.
+	LineFolder string
+	// Shell is what that shell was as the line began, and FirstShell what it was at its first prompt. Either may be nil.
+	Shell, FirstShell *Environment
+	// After cites an earlier line that may have changed the shell, or is empty. It counts only if the shell does not tell what it is.
+	After string
+}
+
+// Plan is an agent's start, ready to be repeated for any conversation.
+type Plan struct {
+	start Start
+	// launcher is the part of the command before the agent's arguments.
+	launcher []word
+	// head and tail stand around the words that choose the conversation.
+	head, tail []string
+	// Folder is where the line must run. If it is empty, the agent's own folder serves.
+	Folder string
+}
+
+// NewPlan prefers the line as it was typed, which alone has the aliases and the launchers that
+// leave no process behind. Where that cannot be reused, it makes one from the processes, with a doubt.
+func NewPlan(seen Sighting) Plan {
+	plan, doubt := seen.fromLine()
+	if seen.InOtherShell { // the line started that shell, and not the agent
+		doubt = "it ran in another shell, which may have been a sandbox"
+		if seen.Line != "" {
+			doubt = "it ran in another shell, started by " + Cite(seen.Line)
+		}
+	}
+	if doubt != "" {
+		plan = seen.fromProcesses()
+		plan.start.Doubt, plan.start.Environment = doubt, seen.Described
+	}
+	if !seen.Shell.TellsMeanings() || !seen.FirstShell.TellsMeanings() {
+		plan.start.After = cmp.Or(seen.After, plan.start.After)
+	}
+	plan.start.Elsewhere, plan.start.Circumstances = seen.InOtherShell, seen.circumstances()
+	plan.head = []string{secret.Hide(strings.Join(plan.head, " "), seen.Environ)}
+	plan.tail = []string{secret.Hide(strings.Join(plan.tail, " "), seen.Environ)}
+	plan.start.Doubt = secret.Hide(plan.start.Doubt, seen.Environ)
+	return plan
+}
+
+// Start returns how to take up the conversation that the given arguments choose.
+func (p Plan) Start(choose []string) *Start {
+	start := p.start
+	words := slices.Concat(p.head, []string{shellword.Join(choose...)}, p.tail)
+	start.Line = strings.Join(slices.DeleteFunc(words, func(text string) bool { return text == "" }), " ")
+	return &start
+}
+
+// arguments are the agent's, without the program. There are none for an agent that has renamed itself.
+func (s Sighting) arguments() []string { return s.Argv[agent.ProgramIndex(s.Argv)+1:] }
+
+func (s Sighting) fromLine() (Plan, string) {
+	file := parse(s.Line)
+	if file == nil || s.Line == "" || IsJobControl(s.Line) {
+		return Plan{}, "Heed did not see the command that started it, or could not read it"
+	}
+	commands := commandsOf(s.Line, file.Stmts...)
+	at := s.findCommand(commands)
+	if at < 0 {
+		return Plan{}, "Heed cannot tell which part of " + Cite(s.Line) + " started it"
+	}
+	plan, problem := s.fromCommand(commands[at])
+	if problem != "" {
+		return Plan{}, "it was started by " + Cite(s.Line) + ", which " + problem
+	}
+	if !s.isDirect(plan.launcher) {
+		plan.Folder = s.ShellFolder
+		if at == 0 { // the launcher itself may have moved the shell since
+			plan.Folder = cmp.Or(s.LineFolder, s.ShellFolder)
+		}
+	}
+	s.noteShell(&plan, commands[:at], commands[at].offset)
+	return plan, ""
+}
+
+// noteShell gives a plan the shell as the earlier commands of its line, which end at an offset, have left it. They are not repeated.
+func (s Sighting) noteShell(plan *Plan, earlier []command, end int) {
+	shell := s.Shell.For(strings.Join(slices.Concat(plan.head, plan.tail), " "), s.FirstShell)
+	effect, cause := s.Shell.effectBefore(s.Line, end, nil)
+	if effect == SetsUnknown {
+		plan.start.After = cause
+	}
+	switch {
+	case shell == nil || effect < SetsChoice:
+	case !slices.ContainsFunc(earlier, mayRunProgram):
+		shell.Variables = maps.Collect(maps.All(shell.Variables))
+		for _, c := range earlier {
+			maps.Copy(shell.Variables, Variables(c.exports))
+		}
+	case s.isDirect(plan.launcher): // then the agent's variables are the shell's
+		shell.Variables, shell.Programs = s.Described.Variables, s.Described.Programs
+	default:
+		plan.start.After = cause
+	}
+	// Any command may have run a hook of the shell's, as cd runs direnv in zsh.
+	if at := slices.IndexFunc(earlier, func(c command) bool { return c.exports == nil }); at >= 0 && shell != nil {
+		s.yieldToAgent(plan, shell, cmp.Or(cause, Cite(earlier[at].name())))
+	}
+	plan.start.Environment = cmp.Or(shell, s.Described)
+}
+
+// yieldToAgent keeps no variable in a plan's shell that the agent had otherwise, unless its command sets that.
+// Behind a launcher, nothing tells whether that or the cited earlier command made the difference, so it is a doubt.
+func (s Sighting) yieldToAgent(plan *Plan, shell *Environment, cause string) {
+	own := Variables(s.Environ)
+	if len(own) == 0 { // the system hides them
+		return
+	}
+	kept := maps.Collect(maps.All(shell.Variables))
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(own)), slices.Collect(maps.Keys(kept))) {
+		if own[name] == kept[name] || s.Shell.isSetBy(strings.Join(plan.head, " "), name) {
+			continue
+		}
+		delete(kept, name)
+		if !s.isDirect(plan.launcher) {
+			plan.start.After = cause
+		} else if value, isSet := own[name]; isSet {
+			kept[name] = value
+		}
+	}
+	shell.Variables = kept
+}
+
+// isDirect reports whether a launcher is just the agent's own program.
+func (s Sighting) isDirect(launcher []word) bool {
+	program := withoutPrefix(launcher)
+	return len(program) == 1 && program[0].value == s.Provider.Command && s.Shell.meaningOf(launcher[0], nil) == "" && len(s.Launchers) == 0
+}
+
+func mayRunProgram(c command) bool {
+	return c.name() != "cd" && c.name() != "clear" && c.exports == nil
+}
+
+// findCommand returns the only command that can have started the agent, or -1.
+func (s Sighting) findCommand(commands []command) int {
+	namesAgent := func(c command) bool { return slices.ContainsFunc(c.words, s.isAgent) }
+	isAgent := func(c command) bool { return len(c.words) > 0 && s.isAgent(c.words[0]) }
+	for _, mayBe := range []func(command) bool{mayRunProgram, namesAgent, isAgent} {
+		first := slices.IndexFunc(commands, mayBe)
+		if first >= 0 && !slices.ContainsFunc(commands[first+1:], mayBe) && len(commands[first].words) > 0 {
+			// `ls claude; work` names the agent in a command that is already over.
+			if len(commands) == 1 || isAgent(commands[first]) || !slices.ContainsFunc(commands[first+1:], mayRunProgram) {
+				return first
+			}
+		}
+	}
+	return -1
+}
+
+func (s Sighting) isAgent(w word) bool { return s.Provider.IsNamedBy(w.value) }
+
+const mayLoseOptions = "may not pass options on to the agent"
+
+// fromCommand splits a command into its launcher and the agent's arguments, and drops those that must not be repeated.
+func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
+	arguments := s.arguments()
+	split, offset := s.findSplit(c.words, arguments)
+	if split < 0 {
+		return Plan{}, mayLoseOptions
+	}
+	launcher, given := c.words[:split], c.words[split:]
+	isHidden := len(arguments) == 0
+	hasPassedOption := !isHidden && len(given) > 0 && strings.HasPrefix(given[0].text, "-")
+	if found := s.passageOf(launcher); found == lost || found == unproven && !hasPassedOption {
+		return Plan{}, mayLoseOptions
+	}
+	if isHidden {
+		for _, w := range given {
+			arguments = append(arguments, w.value)
+		}
+	}
+	repeatable := s.Provider.Repeatable(arguments)
+	if slices.Contains(repeatable[:offset], false) || slices.Contains(repeatable[offset+len(given):], false) {
+		return Plan{}, "gives the agent a prompt or a conversation of its own"
+	}
+	plan.launcher, plan.head = launcher, slices.Clone(c.assignments)
+	for _, w := range launcher {
+		plan.head = append(plan.head, w.text)
+	}
+	for i, w := range given {
+		switch isRepeatable := repeatable[offset+i]; {
+		case isRepeatable && i == 0 && !strings.HasPrefix(arguments[offset], "-"), !isRepeatable && isHidden && w.expands:
+			return Plan{}, "has arguments that Heed cannot tell apart"
+		case isRepeatable:
+			plan.tail = append(plan.tail, w.text)
+		}
+	}
+	plan.tail = append(plan.tail, c.redirections...)
+	return plan, ""
+}
+
+// findSplit returns how many words make the launcher, and where the rest stand among the
+// agent's arguments. A launcher ends in the agent's name, or is one word, such as an alias.
+func (s Sighting) findSplit(words []word, arguments []string) (split, offset int) {
+	for at, w := range words {
+		if !s.isAgent(w) || isScriptText(words, at) {
+			continue
+		}
+		if offset := lastMatch(words[at+1:], arguments); offset >= 0 {
+			return at + 1, offset
+		}
+		if len(arguments) == 0 && (at == 0 || !slices.ContainsFunc(words[at+1:], s.isAgent)) {
+			return at + 1, 0
+		}
+	}
+	split = 1 + len(words) - len(withoutPrefix(words))
+	if offset := lastMatch(words[split:], arguments); offset >= 0 || len(arguments) == 0 {
+		return split, max(offset, 0)
+	}
+	return -1, 0
+}
+
+// lastMatch returns where the words stand together among the arguments, or -1.
+func lastMatch(words []word, arguments []string) int {
+	matches := func(w word, argument string) bool {
+		if !w.expands {
+			return w.value == argument
+		}
+		// Among more arguments than words, an option is more likely the launcher's own.
+		return len(words) == len(arguments) || strings.HasPrefix(w.value, "-") == strings.HasPrefix(argument, "-")
+	}
+	for offset := len(arguments) - len(words); offset >= 0; offset-- {
+		if slices.EqualFunc(words, arguments[offset:offset+len(words)], matches) {
+			return offset
+		}
+	}
+	return -1
+}
+
+// fromProcesses takes the outermost launcher that names the agent, or else the agent alone.
+func (s Sighting) fromProcesses() Plan {
+	s.Shell = nil // no alias or function made these
+	for _, argv := range s.Launchers {
+		if c := commandFrom(argv); slices.ContainsFunc(c.words, s.isAgent) {
+			if plan, problem := s.fromCommand(c); problem == "" {
+				plan.Folder = s.ShellFolder
+				return plan
+			}
+		}
+	}
+	program := len(s.Argv) - len(s.arguments())
+	picker, _ := s.Provider.Choose("") // with no id, neither can fail
+	argv, _ := s.Provider.ResumeArgv(s.Argv, "")
+	head := shellword.Join(argv[:program]...)
+	if path, err := loginenv.LookPath(s.Environ, s.Provider.Command); s.InOtherShell && err == nil && slices.Contains(argv[:program], path) {
+		head = s.Provider.Command // the user types this one, and needs no interpreter's name
+	}
+	return Plan{head: []string{head}, tail: []string{shellword.Join(argv[program+len(picker):]...)}}
+}
+
+// IsJobControl reports whether a line only brings back a job that an earlier line started.
+func IsJobControl(line string) bool {
+	return line == "fg" || strings.HasPrefix(line, "fg ") || strings.HasPrefix(line, "%")
+}

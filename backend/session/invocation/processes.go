@@ -1,0 +1,77 @@
+package invocation
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"heed/backend/status/agent"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
+)
+
+// Processes is what the system shows of an agent's start.
+type Processes struct {
+	// Environ is the agent's.
+	Environ []string
+	// Described is Environ as a shell would tell it.
+	Described *Environment
+	// Launchers holds the arguments of the processes between the agent and its shell, outermost first.
+	Launchers [][]string
+	// InOtherShell is set if the agent's shell is not the one that the terminal was started with.
+	InOtherShell bool
+	ShellFolder  string
+	// IsConfined and IsUnconfined compare the agent with this process. Neither is set where the system does not tell.
+	IsConfined, IsUnconfined bool
+}
+
+// Inspect looks at a live agent below a terminal's first process. Shell is the
+// command line that this was started with, or nil if that was not the user's shell.
+func Inspect(pid, root int, shell []string) Processes {
+	found := Processes{Environ: process.Environ(pid)}
+	found.Described = Describe(found.Environ)
+	found.ShellFolder, _ = process.Cwd(root)
+	if its, own := process.Confinement(pid), process.Confinement(os.Getpid()); its != "" && own != "" {
+		found.IsConfined, found.IsUnconfined = its != own, its == own
+	}
+	lineage := process.Lineage(pid)
+	rootAt := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == root })
+	for at := rootAt; at > 0; at-- {
+		argv := lineage[at].Argv
+		isSubshell := at < rootAt && slices.Equal(argv, lineage[at+1].Argv)
+		switch {
+		case isSubshell, at == rootAt && slices.Equal(argv, shell):
+		case agent.IsInteractiveShell(argv):
+			found.InOtherShell, found.Launchers = true, nil
+		default:
+			found.Launchers = append(found.Launchers, argv)
+		}
+	}
+	return found
+}
+
+// Witness is for an agent whose daemon keeps no account of launchers. If the terminal's first process,
+// root, is or directly runs that agent, no more confined than the daemon, it returns the agent's variables that choose.
+func Witness(daemon, root int, agentID string) (environ []string, ok bool) {
+	family := process.Descendants(root)
+	first, err := process.Inspect(root)
+	if err != nil {
+		return nil, false
+	}
+	agents := slices.DeleteFunc(append(family, first), func(info process.Info) bool {
+		launch, isAgent := agent.Identify(info.Argv, info.Executable)
+		isDirect := info.PID == root || info.Parent == root && info.Group == info.PID
+		return !isAgent || launch.Provider.ID != agentID || !isDirect
+	})
+	if len(agents) != 1 {
+		return nil, false
+	}
+	confinement, environ := process.Confinement(agents[0].PID), process.Environ(agents[0].PID)
+	if confinement == "" || confinement != process.Confinement(daemon) || len(environ) == 0 || loginenv.Get(environ, "LD_PRELOAD") != "" {
+		return nil, false
+	}
+	return slices.DeleteFunc(environ, func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return !Chooses(name)
+	}), true
+}

@@ -1,0 +1,113 @@
+package loss
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"heed/backend/api"
+	"heed/backend/session/manager"
+	"heed/backend/status/agent"
+	"heed/backend/sys/process"
+)
+
+// maxCommandShown is enough to tell one command from another.
+const maxCommandShown = 80
+
+// programsOf names what runs in a terminal: what is in front, then each suspended or background job.
+func programsOf(entry *manager.Entry, caller int) []Item {
+	view := entry.View()
+	if view.Exited {
+		return nil
+	}
+	jobs := jobsBelow(view.PID)
+	front := inFront(jobs, entry.Terminal.ForegroundGroup(), view.Running)
+	var items []Item
+	if front == nil && view.Running || front != nil && front.leader.PID != caller {
+		// A loop has another process in front at each turn, and is still the same thing to the user.
+		line := entry.ShellLine()
+		items = append(items, program(describeFront(view, front, line), view.ID+" "+view.Agent+" "+line))
+	}
+	for inner := front; inner != nil; inner = inner.startedFrom {
+		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j == inner })
+	}
+	for _, j := range jobs {
+		if j.hasEnded() { // a loop's last command, which was still in front when the jobs were listed
+			continue
+		}
+		how := "in the background"
+		if j.leader.Stopped {
+			how = "suspended"
+		}
+		text := fmt.Sprintf("%s in “%s”, %s%s", commandOf(j.leader), view.Title, how, helpersOf(j))
+		items = append(items, program(text, identityOf(j.leader)))
+	}
+	return items
+}
+
+func identityOf(info process.Info) string { return fmt.Sprint(info.PID, info.Started.UnixMilli()) }
+
+func program(text, identity string) Item {
+	return Item{Loss: api.Loss{Kind: api.LossProgram, Text: text}, Identity: identity}
+}
+
+func describeFront(view api.Terminal, front *job, line string) string {
+	text := cmp.Or(view.AgentName, shorten(line))
+	if text == "" && front != nil {
+		text = commandOf(front.leader)
+	}
+	text = cmp.Or(text, view.Program)
+	if view.Title != cmp.Or(view.AgentName, view.Program) {
+		text += " in “" + view.Title + "”"
+	}
+	text += map[api.State]string{api.StateWorking: ", working", api.StateBlocked: ", waiting for you"}[view.State]
+	if front != nil {
+		text += helpersOf(front)
+	}
+	if provider := agent.ByID(view.Agent); provider != nil && provider.WorksInServer && view.State == api.StateWorking {
+		text += ". Its turn may go on in its shared server, unless you interrupt it first"
+	}
+	return text
+}
+
+// commandOf gives an agent's name, or else the start of the command.
+func commandOf(info process.Info) string {
+	if launch, isAgent := agent.Identify(info.Argv, info.Executable); isAgent {
+		return launch.Provider.Name
+	}
+	words := []string{nameOf(info)}
+	if at := agent.ProgramIndex(info.Argv); at >= 0 && !agent.IsInteractiveShell(info.Argv) {
+		words = append(words, info.Argv[at+1:]...)
+	}
+	return shorten(strings.Join(words, " "))
+}
+
+func shorten(line string) string {
+	command := []rune(strings.Join(strings.Fields(line), " "))
+	if len(command) > maxCommandShown {
+		return string(command[:maxCommandShown]) + "…"
+	}
+	return string(command)
+}
+
+func nameOf(info process.Info) string {
+	if at := agent.ProgramIndex(info.Argv); at >= 0 {
+		return agent.ProgramName(info.Argv[at])
+	}
+	return fmt.Sprint("process ", info.PID)
+}
+
+// helpersOf names what a job has started, such as an agent's development server.
+func helpersOf(j *job) string {
+	var names []string
+	for _, member := range j.members {
+		if name := nameOf(member); name != nameOf(j.leader) && !agent.IsShell(name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return " (with " + strings.Join(names, ", ") + ")"
+}

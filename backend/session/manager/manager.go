@@ -1,0 +1,200 @@
+// Package manager keeps the open terminals and their tabs. It has that one job:
+// notifications, titles, messages, standby and saving subscribe to it, and it knows none of them.
+package manager
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"heed/backend/api"
+	"heed/backend/api/apierr"
+	"heed/backend/session/layout"
+	"heed/backend/status/monitor"
+	"heed/backend/sys/queue"
+)
+
+// Options connect a Manager to the rest of the daemon.
+type Options struct {
+	Environment *Environment
+	Hub         *monitor.Hub
+	// Publish must not block or call back: it runs under the manager's lock, so that events keep their order.
+	Publish func(...api.Event)
+}
+
+// Subscriber follows the terminals. Any of its functions may be nil.
+type Subscriber struct {
+	// Changed runs on one goroutine, in order, shortly after each change. It may call the manager.
+	Changed func(Change)
+	// LayoutChanged runs like Changed, after a change to the tabs or the appearance.
+	LayoutChanged func()
+	// Input runs before keys reach a terminal, Resizing before a view resizes it, and Output after it has printed.
+	// They must be quick. Input does not hear the lines that Heed types into a shell.
+	Input    func(entry *Entry, keys []byte)
+	Resizing func(entry *Entry)
+	Output   func(entry *Entry)
+}
+
+// Change is one step in a terminal's life. Under a flood, several steps come as one.
+type Change struct {
+	Entry *Entry
+	// Previous is the zero value for a terminal that has just opened.
+	Terminal, Previous api.Terminal
+	Status             monitor.Status
+	Closed             bool
+	// Announce, Prompt and FreshConversation are as in monitor.Change; Announce is empty when there is none.
+	Announce          api.Attention
+	Prompt            string
+	FreshConversation bool
+}
+
+// Manager is safe for concurrent use, except that subscribers must join before the first terminal opens.
+type Manager struct {
+	Options
+
+	subscribers []Subscriber
+	changes     *queue.Queue[Change]
+	stopped     chan struct{}
+	ending      sync.WaitGroup
+
+	mu         sync.Mutex
+	entries    map[string]*Entry
+	opening    map[string]*Entry
+	layout     layout.Layout
+	closedTabs []closedTab
+	ended      []api.Terminal
+	appearance api.Appearance
+	settings   api.Settings
+}
+
+// New returns a manager with no terminals.
+func New(options Options) *Manager {
+	m := &Manager{
+		Options: options, entries: map[string]*Entry{}, opening: map[string]*Entry{},
+		changes: queue.New(mergeChanges), stopped: make(chan struct{}),
+	}
+	go m.dispatch()
+	return m
+}
+
+// Subscribe adds a subscriber.
+func (m *Manager) Subscribe(subscriber Subscriber) { m.subscribers = append(m.subscribers, subscriber) }
+
+func (m *Manager) dispatch() {
+	for {
+		select {
+		case <-m.stopped:
+			return
+		case <-m.changes.Ready():
+		}
+		for _, change := range m.changes.Take() {
+			for _, subscriber := range m.subscribers {
+				if change.Entry != nil && subscriber.Changed != nil {
+					subscriber.Changed(change)
+				} else if change.Entry == nil && subscriber.LayoutChanged != nil {
+					subscriber.LayoutChanged()
+				}
+			}
+		}
+	}
+}
+
+func mergeChanges(older, newer Change) Change {
+	newer.Previous = older.Previous
+	if newer.Announce == "" && newer.Terminal.Attention == older.Announce {
+		newer.Announce = older.Announce
+	}
+	if older.Prompt != "" {
+		newer.Prompt, newer.FreshConversation = older.Prompt, older.FreshConversation
+	}
+	return newer
+}
+
+// ByID returns the terminal with exactly this id, or nil. It waits for one that is
+// opening, whose program may report before the terminal is listed.
+func (m *Manager) ByID(id string) *Entry {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if entry := m.opening[id]; entry != nil {
+		m.mu.Unlock()
+		<-entry.listed
+		m.mu.Lock()
+	}
+	return m.entries[id]
+}
+
+// Find resolves an id, a name, a unique prefix of an id, or a title, in that order.
+func (m *Manager) Find(reference string) (*Entry, error) {
+	if entry := m.ByID(reference); entry != nil {
+		return entry, nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	rules := []func(*Entry) bool{
+		func(e *Entry) bool { return e.notes.Name == reference },
+		func(e *Entry) bool { return strings.HasPrefix(e.ID, reference) },
+		func(e *Entry) bool { return e.view.Title == reference },
+	}
+	for _, matches := range rules {
+		found := slices.DeleteFunc(m.inTabOrder(), func(e *Entry) bool { return reference == "" || !matches(e) })
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			return nil, apierr.Invalid("%q matches %d terminals, such as %s and %s", reference, len(found), found[0].ID, found[1].ID)
+		}
+	}
+	return nil, apierr.NotFound("no terminal has the id or name %q", reference)
+}
+
+// Entries lists the terminals in tab order.
+func (m *Manager) Entries() []*Entry {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.inTabOrder()
+}
+
+func (m *Manager) inTabOrder() []*Entry {
+	entries := make([]*Entry, 0, len(m.entries))
+	for _, tab := range m.layout.Tabs() {
+		entries = append(entries, m.entriesOf(tab)...)
+	}
+	return entries
+}
+
+func (m *Manager) entriesOf(tab api.Tab) []*Entry {
+	var entries []*Entry
+	for _, id := range layout.Terminals(tab.Root) {
+		entries = append(entries, m.entries[id])
+	}
+	return entries
+}
+
+// Configure applies the settings to new terminals and to those that are open.
+func (m *Manager) Configure(settings api.Settings) {
+	settings.Scrollback = max(settings.Scrollback, 1) // a terminal takes zero for its default
+	m.mu.Lock()
+	m.settings = settings
+	m.mu.Unlock()
+	for _, entry := range m.Entries() {
+		entry.Terminal.SetScrollback(settings.Scrollback)
+	}
+}
+
+// Appearance is what the window last said of itself.
+func (m *Manager) Appearance() api.Appearance {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.appearance
+}
+
+// SetAppearance tells every terminal the window's colours and cell size.
+func (m *Manager) SetAppearance(appearance api.Appearance) {
+	m.mu.Lock()
+	m.appearance = appearance
+	m.changes.Push("", Change{})
+	m.mu.Unlock()
+	for _, entry := range m.Entries() {
+		entry.Terminal.SetAppearance(appearance)
+	}
+}

@@ -1,0 +1,193 @@
+package prompt
+
+import (
+	"cmp"
+	"crypto/rand"
+	"strconv"
+	"strings"
+
+	"heed/backend/session/invocation"
+)
+
+// Phase is what a shell is at.
+type Phase int
+
+// The phases.
+const (
+	// Starting lasts until the first prompt, so for good in a shell that prints no marks.
+	Starting Phase = iota
+	Resting
+	// Entered follows Enter or Ctrl-C at the prompt: the shell is about to run or drop the line, or asks for more of it.
+	Entered
+	Running
+	// Unmarked is for a shell that is known to print no marks.
+	Unmarked
+)
+
+// UnknownCode stands for an exit code that the shell did not give.
+const UnknownCode = -1
+
+// Line is a command line that a shell has started.
+type Line struct {
+	// Text is empty if it is not known, or starts with a space, which is how users keep a line off the record.
+	Text string
+	// Folder is where it began, or empty.
+	Folder string
+	// Environment is the shell's as the line began, or nil.
+	Environment *invocation.Environment
+	// SetUp is what its set-up command left, once that has succeeded.
+	SetUp *SetUp
+}
+
+// Shell follows one terminal's shell. It does no I/O, and is not safe for concurrent use. Its fields are for reading.
+type Shell struct {
+	// Key is what the shell's marks must carry.
+	Key   string
+	Phase Phase
+	// Prompts and Lines count the prompts shown and the lines started.
+	Prompts, Lines int
+	// Line is the latest one started, and Code its exit code once it is over.
+	Line Line
+	Code int
+	// Environment is the latest that the shell has told, or nil.
+	Environment *invocation.Environment
+	// Bare is set for a shell that marks nothing but its prompts, and may have no line editor.
+	Bare bool
+	// Reporting is set between the marks before and after the report of a line that Ctrl-C cannot stop meanwhile.
+	Reporting bool
+	// TypedAhead is set if keys came before this prompt, which the shell may have yet to read.
+	TypedAhead bool
+	// Stray is the last character of such keys, if a program may have taken them. Only the screen can tell.
+	Stray string
+
+	// filled is set if the shell has said that this prompt has text on its line, which no key need account for.
+	filled         bool
+	draft, entered draft
+	report         []byte
+}
+
+// NewShell returns a shell that is starting.
+func NewShell() Shell { return Shell{Key: rand.Text(), Code: UnknownCode} }
+
+// HasDraft reports whether something may be typed at the prompt, leaving Stray aside.
+func (s *Shell) HasDraft() bool { return s.filled || !s.draft.isEmpty() }
+
+// Mark takes the body of an OSC 7771 sequence. It ignores one that is not this shell's.
+func (s *Shell) Mark(body string) {
+	body, isOwn := strings.CutPrefix(body, s.Key+";")
+	if !isOwn {
+		return
+	}
+	kind, text, _ := strings.Cut(body, ";")
+	if kind == markReport {
+		if len(s.report) < maxReport {
+			s.report = append(s.report, text...)
+		}
+		return
+	}
+	told := readReport(s.report)
+	s.report, s.Environment = nil, cmp.Or(told.Environment, s.Environment)
+	s.Reporting = kind == markEntered
+	switch kind {
+	case markPrompt, markBarePrompt, markFilledPrompt:
+		s.Bare, s.filled = kind == markBarePrompt, kind == markFilledPrompt
+		s.rest(text)
+	case markRun:
+		s.start(told)
+	case markSetUp:
+		changed, folder, _ := strings.Cut(text, ";")
+		s.Line.SetUp = &SetUp{Folder: folder, ChangedVariables: changed != ""}
+	case markEnd:
+		s.Phase = Unmarked
+	}
+}
+
+func (s *Shell) rest(code string) {
+	s.Prompts++
+	if number, err := strconv.Atoi(code); err == nil && s.Phase == Running {
+		s.Code = number
+	}
+	if s.Phase != Resting && s.draft.raw {
+		s.Stray, s.draft = s.draft.lastCharacter(), draft{}
+	}
+	s.Phase = Resting
+	s.forgetEntered()
+}
+
+func (s *Shell) start(told report) {
+	text := told.Line
+	if text == "" || told.Stale && s.entered.mayStartWithSpace() {
+		text = s.entered.line()
+	}
+	if strings.HasPrefix(text, " ") {
+		text = ""
+	}
+	if text != told.Line { // the shell has told the meanings of another line's words
+		told.Environment = told.Environment.For("", nil)
+	}
+	s.Phase, s.Line, s.Code, s.Stray = Running, Line{Text: strings.TrimSpace(text), Folder: told.Folder, Environment: told.Environment}, UnknownCode, ""
+	s.Lines++
+	s.forgetEntered()
+}
+
+// StartUnreported says that the line runs, though its report was cut short.
+func (s *Shell) StartUnreported() {
+	s.Reporting, s.report = false, nil
+	s.start(report{})
+}
+
+// forgetEntered leaves a line of which anything may be true.
+func (s *Shell) forgetEntered() { s.entered = draft{text: []byte(" "), edited: true} }
+
+// Input takes keys on their way to the terminal. Canonical says that the pty gathers them into lines.
+func (s *Shell) Input(keys []byte, canonical bool) {
+	for len(keys) > 0 {
+		early := s.Phase != Resting
+		if key := keys[0]; key == keyEscape {
+			keys = s.draft.takeSequence(keys)
+		} else {
+			keys = keys[1:]
+			s.press(key, canonical)
+			s.TypedAhead = s.TypedAhead || early
+		}
+		if early && !s.draft.isEmpty() {
+			s.TypedAhead, s.draft.raw = true, !canonical
+		}
+	}
+}
+
+func (s *Shell) press(key byte, canonical bool) {
+	switch key {
+	case '\r', '\n':
+		s.enter()
+	case keyCancel:
+		// The keys may have opened some picker, which only the shell's next prompt proves closed.
+		if s.Phase == Resting && s.HasDraft() {
+			s.Phase = Entered
+		}
+		s.draft, s.Stray, s.filled = draft{}, "", false
+	case keyEnd, keySuspend, keyQuit:
+		if canonical {
+			s.draft = draft{}
+		}
+	default:
+		s.draft.press(key)
+	}
+}
+
+func (s *Shell) enter() {
+	s.forgetEntered()
+	if s.Phase == Resting {
+		if s.Stray == "" && !s.filled {
+			s.entered = s.draft
+		}
+		s.Phase, s.TypedAhead = Entered, false
+		if s.Bare && !s.draft.isEmpty() {
+			s.start(report{})
+		}
+	}
+	s.draft, s.Stray = draft{}, ""
+}
+
+// Clear says that the line is known to be empty.
+func (s *Shell) Clear() { s.Stray, s.TypedAhead = "", false }

@@ -1,0 +1,94 @@
+package agent
+
+import (
+	"regexp"
+	"strings"
+
+	"heed/backend/api"
+	"heed/backend/status/hooks"
+	"heed/backend/status/tracker"
+)
+
+func init() { register(claude) }
+
+func claude() *Provider {
+	events := claudeEvents()
+	return &Provider{
+		ID: "claude", Name: "Claude Code", Command: "claude", app: "claude-code", TakesEnterAtOnce: true,
+		paths: []string{"/@anthropic-ai/claude-code", "/claude/versions/"},
+		Install: hooks.Target{
+			Folders: folders("CLAUDE_CONFIG_DIR", ".claude"),
+			Shared: &hooks.SharedFile{
+				Path: "settings.json", Entries: events.entries("claude", hooks.Entry{Timeout: hookTimeout}),
+				AllowsBOM: true, OffSwitch: "disableAllHooks",
+			},
+		},
+		events: events,
+		Rules: tracker.Rules{
+			Correct:       correctClaude(),
+			FalseFinishes: true, SilentKeys: true, TitleSpins: true, TitleHidesRequests: true,
+			Dialogs: []tracker.Dialog{{
+				Name: "claude-request", Detail: "Waiting for an answer", When: tracker.WhenTitleRests,
+				Pattern: regexp.MustCompile(`(?m)^[ │]*❯ \d\. .*\n(?:.*\n){0,12}.*(?:Esc to cancel|\(esc\)|to edit in)`),
+			}},
+		},
+		// The glyphs show only while OSC 7501 is silent.
+		titles: titles{
+			signature: regexp.MustCompile(`^✳ Claude Code$`),
+			rules:     []titleRule{shows(api.StateWorking, `^[◐◑\p{Braille}] `), shows(api.StateIdle, `^✳ `)},
+		},
+		usage: usage{
+			takesOne: `--agent --agents --append-system-prompt --append-system-prompt-file --autocompact --cloud -d --debug
+				--debug-file --effort --environment --fallback-model --from-pr --input-format --json-schema --max-budget-usd
+				--max-turns --model -n --name --output-format --permission-mode --permission-prompts --plugin-dir --plugin-url
+				--prompt-suggestions --remote-control --remote-control-session-name-prefix -r --resume --session-id
+				--setting-sources --settings --system-prompt --system-prompt-file --system-prompt-snapshot --teleport -w --worktree`,
+			takesMany: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config --tools`,
+			once:      `-c --continue -r --resume --session-id --fork-session --from-pr --teleport --cloud --file -w --worktree --tmux`,
+			headless:  `-p --print -v --bg --background auth doctor install logs mcp plugin plugins setup-token update upgrade`,
+			server:    "daemon",
+			resume:    "--resume", picker: "--resume",
+		},
+	}
+}
+
+// claudeEvents keeps to long-standing events: one that a version does not know opens a dialog at its start.
+func claudeEvents() eventTable {
+	return eventTable{
+		conversation: "session_id", child: "agent_id", tool: "tool_name", tasks: "background_tasks",
+		fresh: is("source", "startup clear"),
+		rules: []eventRule{
+			{"SessionStart", is("source", "compact"), tracker.Tidied, ""},
+			{"SessionStart", nil, tracker.Open, ""},
+			{"UserPromptSubmit", begins("prompt", "<task-notification>"), tracker.Work, ""},
+			{"UserPromptSubmit", nil, tracker.Submit, "prompt"},
+			{"PreToolUse", is("tool_name", "AskUserQuestion"), tracker.Ask, toolInput},
+			{"PreToolUse", nil, tracker.Work, toolInput},
+			{"PermissionRequest", nil, tracker.Ask, toolInput},
+			{"Notification", is("notification_type", "permission_prompt elicitation_dialog"), tracker.Remind, "message"},
+			{"PostToolUse", nil, tracker.Answered, ""},
+			{"PostToolUseFailure", nil, tracker.Answered, ""},
+			{"SubagentStart", nil, tracker.ChildStart, ""},
+			{"SubagentStop", nil, tracker.ChildStop, ""},
+			{"PreCompact", is("trigger", "manual"), tracker.Tidy, ""},
+			{"Stop", nil, tracker.Finish, "last_assistant_message"},
+			{"StopFailure", nil, tracker.Fail, "last_assistant_message error"},
+		},
+	}
+}
+
+// correctClaude mends two reports: the root stays working for as long as a
+// background shell runs, and an API error that ends the turn is called a login.
+func correctClaude() func(tracker.Report) tracker.Report {
+	onlyShells := regexp.MustCompile(`^(?:\d+ (?:shell|monitor)s?(?:, )?)+ still running$`)
+	return func(report tracker.Report) tracker.Report {
+		switch {
+		case report.ID != "":
+		case report.State == tracker.ReportWorking && onlyShells.MatchString(report.Message):
+			report.State = tracker.ReportDone
+		case report.Kind == "auth" && strings.Contains(report.Message, "API Error"):
+			report.State, report.Kind = tracker.ReportError, ""
+		}
+		return report
+	}
+}

@@ -1,0 +1,138 @@
+package agent
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"heed/backend/api"
+	"heed/backend/status/hooks"
+	"heed/backend/status/tracker"
+)
+
+func init() { register(codex) }
+
+func codex() *Provider {
+	events := codexEvents()
+	entries := events.entries("codex", hooks.Entry{Timeout: hookTimeout})
+	for i := range entries {
+		entries[i].CommandWindows = hooks.WindowsCommand("codex", entries[i].Event)
+	}
+	return &Provider{
+		ID: "codex", Name: "Codex", Command: "codex", app: "codex", ConversationVariable: "CODEX_THREAD_ID", WorksInServer: true,
+		paths: []string{"/@openai/codex", "/codex-x86_64-", "/codex-aarch64-"},
+		Install: hooks.Target{
+			Folders:   folders("CODEX_HOME", ".codex"),
+			Shared:    &hooks.SharedFile{Path: "hooks.json", Entries: entries, OnlyKeys: []string{"hooks", "description"}},
+			Trusted:   codexTrusts,
+			TrustNote: `Start Codex and choose "Trust all and continue" on its "Hooks need review" screen. Heed never accepts for you.`,
+			Note:      `Codex asks you to review new hooks once, at its next start.`,
+		},
+		events: events,
+		Rules: tracker.Rules{
+			DoneIgnoresChildren: true, FalseStarts: true,
+			SilentKeys: true, SilentFailure: true, AsksReviewer: true, TitleSpins: true,
+			Dialogs: []tracker.Dialog{
+				{
+					Name: "codex-hook-review", Detail: "Hooks need review", When: tracker.BeforeFirstTurn,
+					Pattern: regexp.MustCompile(`(?s)Hooks need review.*\d\. Trust all and continue`),
+				},
+				{
+					Name: "codex-plan", Detail: "Implement this plan?", When: tracker.AfterTurn,
+					Pattern: regexp.MustCompile(`(?m)^ *Implement this plan\?\n(?:.*\n){0,6}› \d\. `),
+				},
+			},
+			FailureLine: regexp.MustCompile(`(?m)^(?:■ (.+)|• )`),
+		},
+		titles: titles{rules: []titleRule{
+			shows(api.StateBlocked, `^\[ [!.] \] Action Required(?: \|)?`),
+			shows(api.StateWorking, `^\p{Braille}`),
+			shows(api.StateIdle, `^`),
+		}},
+		usage: usage{
+			takesOne: `-c --config --enable --disable --remote --remote-auth-token-env -m --model --local-provider -p --profile
+				-s --sandbox -C --cd --add-dir -a --ask-for-approval`,
+			takesMany: `-i --image`,
+			once:      `-i --image --last --all --worktree`,
+			headless:  `-V exec e review login logout mcp mcp-server plugin completion update doctor sandbox debug apply a queue features help`,
+			server:    "app-server", folder: "-C --cd",
+			resume: "resume", picker: "resume",
+		},
+	}
+}
+
+func codexEvents() eventTable {
+	return eventTable{
+		conversation: "session_id", child: "agent_id", tool: "tool_name",
+		fresh: is("source", "startup clear"),
+		rules: []eventRule{
+			{"SessionStart", is("source", "compact"), ignored, ""},
+			{"SessionStart", nil, tracker.Open, ""},
+			{"UserPromptSubmit", nil, tracker.Submit, "prompt"},
+			{"PreToolUse", is("tool_name", "request_user_input"), tracker.Ask, toolInput},
+			{"PreToolUse", nil, tracker.Work, toolInput},
+			{"PermissionRequest", nil, tracker.Ask, toolInput},
+			{"PostToolUse", nil, tracker.Answered, ""},
+			{"SubagentStart", nil, tracker.ChildStart, ""},
+			{"SubagentStop", nil, tracker.ChildStop, ""},
+			{"PreCompact", is("trigger", "manual"), tracker.Tidy, ""},
+			{"PostCompact", is("trigger", "manual"), tracker.Tidied, ""},
+			{"Stop", nil, tracker.Finish, "last_assistant_message"},
+			{"Interrupt", nil, tracker.Interrupt, ""},
+		},
+	}
+}
+
+// codexTrusts looks in config.toml, where Codex keeps a hash of each hook that
+// the user accepted, under the hook's file and position.
+func codexTrusts(installed hooks.Installation) bool {
+	var config struct {
+		Hooks struct {
+			State map[string]struct {
+				TrustedHash string `toml:"trusted_hash"`
+			}
+		}
+	}
+	data, err := os.ReadFile(filepath.Join(installed.Folder, "config.toml"))
+	if err != nil || toml.Unmarshal(data, &config) != nil {
+		return false
+	}
+	// Codex resolves the links in CODEX_HOME, but not those in the home folder.
+	realFolder, _ := filepath.EvalSymlinks(installed.Folder)
+	realPath := filepath.Join(realFolder, filepath.Base(installed.Path))
+	for _, entry := range installed.Entries {
+		place, hash := fmt.Sprintf(":%s:%d:%d", snakeCase(entry.Event), entry.Group, entry.Handler), codexHash(entry.Entry)
+		if config.Hooks.State[installed.Path+place].TrustedHash != hash && config.Hooks.State[realPath+place].TrustedHash != hash {
+			return false
+		}
+	}
+	return true
+}
+
+// codexHash hashes a hook as Codex does: as compact JSON with sorted keys.
+func codexHash(entry hooks.Entry) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	handler := map[string]any{"type": "command", "command": entry.Command, "timeout": entry.Timeout, "async": false}
+	_ = encoder.Encode(map[string]any{"event_name": snakeCase(entry.Event), "hooks": []any{handler}})
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(strings.TrimSpace(text.String()))))
+}
+
+func snakeCase(name string) string {
+	var snake strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(r))
+	}
+	return snake.String()
+}

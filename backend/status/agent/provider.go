@@ -1,0 +1,93 @@
+// Package agent is the registry of coding agents: how to recognise each one,
+// where its hooks go, what its events and titles mean, and how to resume it.
+// An agent is one file that registers a Provider; nothing else names it. The
+// package holds facts, and keeps no state about any running agent.
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"heed/backend/status/hooks"
+	"heed/backend/status/tracker"
+)
+
+// Provider is all that Heed knows of one agent.
+type Provider struct {
+	ID, Name string
+	// Command is the program's name on PATH.
+	Command string
+	Install hooks.Target
+	// Rules names the holes in the agent's reports.
+	Rules tracker.Rules
+	// TakesEnterAtOnce is set where Enter right after a paste submits it. Others take it for part of the paste.
+	TakesEnterAtOnce bool
+	// WorksInServer is set where turns run in a shared server, and go on when the terminal closes.
+	WorksInServer bool
+	// ConversationVariable, if set, tells the agent's tools which conversation they run for.
+	ConversationVariable string
+
+	// paths holds parts of the program's or its script's path, for when it runs under another name.
+	paths []string
+	// app is the name in its OSC 7501 reports.
+	app string
+	// borrows is the id of another agent whose hooks this one also runs.
+	borrows string
+	usage   usage
+	titles  titles
+	events  eventTable
+}
+
+// builders is filled before main starts. Providers are built on first use, since
+// every hook call starts this program and most need none.
+var builders []func() *Provider
+
+// register is called once by each agent's file.
+func register(build func() *Provider) { builders = append(builders, build) }
+
+var providers = sync.OnceValue(func() []*Provider {
+	var all []*Provider
+	for _, build := range builders {
+		all = append(all, build())
+	}
+	slices.SortFunc(all, func(a, b *Provider) int { return cmp.Compare(a.ID, b.ID) })
+	return all
+})
+
+// All returns every provider, by id. Callers must not change them.
+func All() []*Provider { return slices.Clone(providers()) }
+
+// ByID returns a provider, or nil.
+func ByID(id string) *Provider {
+	return find(func(p *Provider) bool { return p.ID == id })
+}
+
+// ByApp returns the provider whose OSC 7501 reports carry an app name, or nil.
+func ByApp(app string) *Provider {
+	return find(func(p *Provider) bool { return app != "" && p.app == app })
+}
+
+func find(matches func(*Provider) bool) *Provider {
+	if at := slices.IndexFunc(providers(), matches); at >= 0 {
+		return providers()[at]
+	}
+	return nil
+}
+
+// HookAgents describes every provider to the hook settings manager.
+func HookAgents() []hooks.Agent {
+	var agents []hooks.Agent
+	for _, p := range providers() {
+		agents = append(agents, hooks.Agent{ID: p.ID, Name: p.Name, Command: p.Command, Target: p.Install})
+	}
+	return agents
+}
+
+// Borrows reports whether this agent also runs the hooks that were installed for another.
+func (p *Provider) Borrows(id string) bool { return id != "" && p.borrows == id }
+
+// folders looks in a variable of the agent's own, and then below the home folder.
+func folders(variable, belowHome string) []hooks.Folder {
+	return []hooks.Folder{{Variable: variable}, {Variable: "HOME", Below: belowHome}}
+}

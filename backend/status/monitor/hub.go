@@ -1,0 +1,105 @@
+package monitor
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"heed/backend/status/agent"
+	"heed/backend/status/tracker"
+	"heed/backend/sys/process"
+)
+
+// Hub holds every terminal's monitor, and finds the one that a hook event belongs to.
+type Hub struct {
+	longCommand atomic.Int64
+	shared      sharedEvents
+
+	mu     sync.Mutex
+	byID   map[string]*Monitor
+	byRoot map[int]*Monitor
+}
+
+// NewHub returns a hub with no terminals, which announces no ordinary command.
+func NewHub() *Hub {
+	return &Hub{byID: map[string]*Monitor{}, byRoot: map[int]*Monitor{}}
+}
+
+// SetLongCommand sets how long an ordinary command must run for its end to be announced; 0 is never.
+func (h *Hub) SetLongCommand(threshold time.Duration) { h.longCommand.Store(int64(threshold)) }
+
+// Watch starts a terminal's monitor. onChange is called in order, one call at a time, with no lock held.
+func (h *Hub) Watch(id string, onChange func(Change)) *Monitor {
+	m := &Monitor{hub: h, id: id, tracker: tracker.New(time.Now())}
+	m.programs, m.front = map[int]*program{}, &program{}
+	m.onChange, m.tracked = onChange, m.tracker.Status()
+	m.published = m.compose(m.tracked)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.byID[id] = m
+	return m
+}
+
+func (h *Hub) bind(root int, m *Monitor) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.byID[m.id] == m {
+		h.byRoot[root] = m
+	}
+}
+
+func (h *Hub) unbind(m *Monitor) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	maps.DeleteFunc(h.byRoot, func(_ int, bound *Monitor) bool { return bound == m })
+}
+
+func (h *Hub) forget(m *Monitor) {
+	h.mu.Lock()
+	if h.byID[m.id] == m {
+		delete(h.byID, m.id)
+	}
+	h.mu.Unlock()
+	h.unbind(m)
+}
+
+// named returns a terminal's monitor, or nil.
+func (h *Hub) named(id string) *Monitor {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.byID[id]
+}
+
+func (h *Hub) running() []*Monitor {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Values(h.byRoot))
+}
+
+// Origin returns the terminal that a process runs in, or "". A process below an
+// agent's shared server is in no terminal, since it may work for any of them.
+func (h *Hub) Origin(pid int) (terminalID string, shared bool) {
+	home, lineage := h.home(process.Lineage(pid))
+	shared = slices.ContainsFunc(lineage, func(info process.Info) bool {
+		launch, _ := agent.Identify(info.Argv, info.Executable)
+		return launch.Server
+	})
+	if home == nil || shared {
+		return "", shared
+	}
+	return home.id, false
+}
+
+// home returns the terminal that a lineage runs in, or nil, and the part of the lineage within it.
+func (h *Hub) home(lineage []process.Info) (*Monitor, []process.Info) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for at, info := range lineage {
+		if m := h.byRoot[info.PID]; m != nil {
+			return m, lineage[:at+1]
+		}
+	}
+	return nil, lineage
+}

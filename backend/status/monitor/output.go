@@ -1,0 +1,124 @@
+package monitor
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/status/agent"
+	"heed/backend/status/tracker"
+	"heed/backend/sys/process"
+	"heed/backend/terminal/vt"
+)
+
+// take turns something that a program told the terminal into a signal.
+func (m *Monitor) take(event vt.Event, now time.Time) {
+	switch event.Kind {
+	case vt.Status:
+		m.takeReport(event.Text, now)
+	case vt.Plain:
+		m.apply(tracker.Plain{From: m.writer().pid, State: api.PlainState(event.Text)}, api.SourceHook, "OSC 7770 "+event.Text, now)
+	case vt.Title:
+		m.takeTitle(event.Text, now)
+	case vt.Progress:
+		if code, ok := firstNumber(event.Text); ok {
+			m.apply(tracker.Progress{From: m.writer().pid, Code: code}, api.SourceTitle, "OSC 9;4;"+strconv.Itoa(code), now)
+		}
+	case vt.Bell:
+		m.apply(tracker.Alert{}, api.SourceGuess, "bell", now)
+	case vt.Notification:
+		m.apply(tracker.Alert{Text: event.Text}, api.SourceGuess, "desktop notification", now)
+	case vt.ShellMark:
+		if rest, isEnd := strings.CutPrefix(event.Text, "D;"); isEnd {
+			if code, ok := firstNumber(rest); ok {
+				m.apply(tracker.CommandEnd{Code: code}, api.SourceProcess, "", now)
+			}
+		}
+	case vt.Cwd:
+		// The process is asked in place of the sequence, which may come from another machine.
+		if m.front.kind == tracker.Prompt {
+			m.followCwd()
+		}
+	}
+}
+
+func firstNumber(fields string) (int, bool) {
+	first, _, _ := strings.Cut(fields, ";")
+	number, err := strconv.Atoi(first)
+	return number, err == nil
+}
+
+// writer returns the program that wrote what was just read. After `printf …; sleep 9`
+// the sleep may be in front by then, but a job that has written nothing is not the author.
+func (m *Monitor) writer() *program {
+	front, shell := m.front, m.programs[m.front.parent]
+	if front.kind != tracker.Command || front.writes || shell == nil {
+		return front
+	}
+	members := process.Job(front.parent, front.group)
+	front.writes = len(members) == 0 || slices.ContainsFunc(members, func(info process.Info) bool { return process.HasWritten(info.PID) })
+	if front.writes {
+		return front
+	}
+	return shell
+}
+
+func (m *Monitor) takeReport(body string, now time.Time) {
+	report, err := tracker.ParseReport(body)
+	if err != nil {
+		m.trail.drop(now, api.SourceProgram, "OSC 7501", err.Error())
+		return
+	}
+	writer := m.writer()
+	if named := agent.ByApp(report.App); named != nil && writer == m.front && report.State != tracker.ReportClear {
+		m.showsAgent(named, false, now)
+	}
+	name := strings.TrimSpace("OSC 7501 " + string(report.State) + " " + report.ID)
+	m.apply(tracker.Program{From: writer.pid, Report: report}, api.SourceProgram, name, now)
+	if report.State == tracker.ReportClear && report.ID == "" {
+		m.showsAgent(nil, false, now)
+	}
+}
+
+func (m *Monitor) takeTitle(title string, now time.Time) {
+	front := m.front
+	if front.kind == tracker.Relay && (front.agent == nil || front.knownByTitle) {
+		named := agent.ByTitle(title)
+		if named != nil || !agent.ShowsStatus(front.agent, title) {
+			m.showsAgent(named, true, now)
+		}
+	}
+	state, rest := agent.ReadTitle(front.agent, title)
+	if rest != front.title {
+		front.title, m.edited = rest, true
+	}
+	// A command shows its shell's title while it has none. Either of them may have cleared
+	// that, since the shell's last bytes can be read after the command has started.
+	if shell := m.programs[front.parent]; title == "" && shell != nil && shell.title != "" {
+		shell.title, m.edited = "", true
+	}
+	if front.agent == nil {
+		return
+	}
+	// A spinner's frames keep its state alive, but would crowd all else out of the trail.
+	name := ""
+	if state != front.titleState {
+		front.titleState, name = state, "title shows "+string(state)
+	}
+	m.apply(tracker.Title{State: state}, api.SourceTitle, name, now)
+}
+
+// showsAgent names the agent, or none, that the program in front only relays.
+func (m *Monitor) showsAgent(named *agent.Provider, byTitle bool, now time.Time) {
+	front := m.front
+	if front.isLocalAgent() || front.kind == tracker.Prompt {
+		return
+	}
+	front.knownByTitle = byTitle
+	if front.agent != named {
+		front.agent = named
+		m.announceFront(now)
+	}
+}

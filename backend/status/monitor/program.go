@@ -1,0 +1,91 @@
+package monitor
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/status/agent"
+	"heed/backend/status/tracker"
+	"heed/backend/sys/process"
+)
+
+// program is a process that has been in front, or has reported.
+type program struct {
+	pid, parent, group int
+	name               string
+	kind               tracker.Kind
+	paused             bool
+	// isOwnShell is set for the shell that the terminal was started with.
+	isOwnShell bool
+	// relay describes the ssh or the like in its job, or is empty.
+	relay string
+	// writes is set once the program's job is known to have written something.
+	writes bool
+	// submitAt is the user's last Enter to it.
+	submitAt time.Time
+
+	title      string
+	titleState api.State
+
+	// agent is set for a local agent, which has a launch, and for one that only its output gives away.
+	agent  *agent.Provider
+	launch agent.Launch
+	argv   []string
+	cwd    string
+	// server is the shared server that its hooks come from, or 0.
+	server int
+	// knownByTitle is set while nothing but its title names the agent.
+	knownByTitle bool
+	// ownHooks is set once the agent's own hooks have been heard.
+	ownHooks     bool
+	conversation conversation
+
+	stopWatching func()
+}
+
+type conversation struct {
+	id string
+	// fresh is set for one that began in this process.
+	fresh    bool
+	promptAt time.Time
+}
+
+func (p *program) isLocalAgent() bool { return p.launch.Provider != nil }
+
+// trackedKind counts any program that shows an agent without being one as a relay.
+func (p *program) trackedKind() tracker.Kind {
+	if p.agent != nil && !p.isLocalAgent() {
+		return tracker.Relay
+	}
+	return p.kind
+}
+
+func (p *program) asFront() tracker.Front {
+	front := tracker.Front{PID: p.pid, Name: p.name, Kind: p.trackedKind()}
+	if p.agent != nil {
+		front.Name, front.Rules = p.agent.Name, &p.agent.Rules
+	}
+	return front
+}
+
+func programName(info process.Info) string {
+	if at := agent.ProgramIndex(info.Argv); at >= 0 {
+		// A program that has renamed itself may hold a whole line there.
+		if first, _, _ := strings.Cut(info.Argv[at], " "); at == 0 && !strings.Contains(first, "/") {
+			return strings.TrimSuffix(agent.ProgramName(first), ":")
+		}
+		return agent.ProgramName(info.Argv[at])
+	}
+	return ""
+}
+
+func isOneOf(names string, info process.Info) bool {
+	return slices.Contains(strings.Fields(names), programName(info))
+}
+
+func isViewer(info process.Info) bool {
+	return isOneOf(`vi vim vim.basic view vimdiff nvim nano pico emacs emacsclient micro hx helix kak joe mcedit
+		less more most man info pager top htop btop atop iotop glances watch tig lazygit k9s ranger yazi mc nnn ncdu fzf`, info)
+}

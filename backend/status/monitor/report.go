@@ -1,0 +1,75 @@
+package monitor
+
+import (
+	"slices"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/status/agent"
+	"heed/backend/status/tracker"
+	"heed/backend/sys/process"
+)
+
+// Report takes a script's word on its state. It holds for as long as the
+// sender's caller lives. A senderPID of 0 means that the sender is not known.
+func (m *Monitor) Report(state api.PlainState, senderPID int) {
+	lineage := process.Lineage(senderPID)
+	m.update(func(now time.Time) {
+		m.refresh(0, now)
+		name := "report " + string(state)
+		speaker, dropped := m.reporter(lineage)
+		if speaker == nil {
+			m.trail.drop(now, api.SourceHook, name, dropped)
+			return
+		}
+		m.setPaused(speaker, false, now)
+		m.apply(tracker.Plain{From: speaker.pid, State: state}, api.SourceHook, name, now)
+	})
+}
+
+// reporter returns the program that a report speaks for, or why there is none.
+func (m *Monitor) reporter(lineage []process.Info) (*program, string) {
+	if m.exited {
+		return nil, "the terminal's program has exited"
+	}
+	if len(lineage) == 0 {
+		if shell := m.programs[m.front.parent]; shell != nil && isMessenger(m.front.name) {
+			return shell, ""
+		}
+		return m.front, ""
+	}
+	within, inTerminal := upTo(lineage, m.root)
+	switch {
+	case !inTerminal && slices.ContainsFunc(lineage, isMultiplexer):
+		return nil, "the sender runs inside a multiplexer, which may be shown in any terminal"
+	case m.front.isLocalAgent() && slices.ContainsFunc(within, func(info process.Info) bool { return info.PID == m.front.pid }):
+		return m.front, ""
+	}
+	return m.admit(caller(within)), ""
+}
+
+// isMessenger recognises a program that only carries its caller's report to the URL.
+func isMessenger(name string) bool {
+	return slices.Contains([]string{"curl", "wget", "http", "xh"}, name)
+}
+
+// caller returns who ran the sender. A program that runs a command does so through sh -c, which is no caller.
+func caller(lineage []process.Info) process.Info {
+	callers := lineage[min(1, len(lineage)-1):]
+	if len(callers) > 1 && isCommandShell(callers[0]) && len(callers[1].Argv) > 0 && !agent.IsShell(callers[1].Argv[0]) {
+		return callers[1]
+	}
+	return callers[0]
+}
+
+func isCommandShell(info process.Info) bool {
+	return agent.ProgramIndex(info.Argv) == 0 && agent.IsShell(info.Argv[0]) && !agent.IsInteractiveShell(info.Argv)
+}
+
+// upTo cuts a lineage after a process, and reports whether it holds that process.
+func upTo(lineage []process.Info, pid int) ([]process.Info, bool) {
+	if at := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == pid }); at >= 0 {
+		return lineage[:at+1], true
+	}
+	return lineage, false
+}

@@ -1,0 +1,110 @@
+package tracker
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestGuesses(t *testing.T) {
+	tool := Front{PID: scriptPID, Name: "aider", Kind: Command}
+	line := Keys("fix it\r")
+	streams := animates(3*time.Second, func(n int) string { return fmt.Sprintf("line %d\nline %d\nline %d", n, n+1, n+2) })
+	afterWork := func(ornament func(n int) string) []step {
+		return []step{tool, line, streams, animates(5*time.Second, ornament), is("idle finished guess", finished)}
+	}
+	playAll(t, map[string][]step{
+		"sustained output after a line, then quiet": {tool, line, 10 * time.Second, streams, is("working none guess"), guessQuiet + lookInterval, is("idle finished guess", finished)},
+		"output with no line submitted":             {line, tool, streams, is("unknown none none")},
+		"a quick answer":                            {tool, line, shows("42"), time.Minute, is("unknown none none")},
+		"typing is not work": {
+			tool, line, func(r *rig) {
+				for n := range 30 {
+					r.apply(Keys("a"))
+					shows(strings.Repeat("a", n))(r)
+				}
+			}, is("unknown none none"),
+		},
+		"a clock decays":            afterWork(func(n int) string { return fmt.Sprintf("> \n12:00:%02d", n) }),
+		"a blinking cursor decays":  afterWork(func(n int) string { return "> " + []string{"█", " "}[n/3%2] }),
+		"a repainted box decays":    afterWork(func(int) string { return "╭───╮ ▐\n│ > │ ▐\n╰───╯ █" }),
+		"an endless spinner decays": {tool, line, spins(time.Minute), is("working none guess"), spins(maxSpinning), is("idle none guess")},
+		"a timer beside an offer to interrupt is work": {
+			tool, line, animates(time.Minute, func(n int) string { return fmt.Sprintf("Working (%ds, esc to interrupt)", n/8) }),
+			is("working none guess"), hintedQuiet + time.Second, is("idle finished guess", finished),
+		},
+		"a slow redraw finishes nothing": {
+			tool, line, shows("a"), time.Second, shows("b"), time.Second, shows("c"), time.Minute, is("idle none guess"),
+		},
+		"typing ahead does not hide work that offers an interrupt": {
+			tool, line, shows("esc to interrupt"), time.Millisecond, Keys("a"), streams, is("working none guess"),
+		},
+		"an interrupt is silent": {tool, line, streams, ctrlC, shows(">"), 1800 * time.Millisecond, is("idle none guess")},
+		"work after a pause rings no second time": {
+			tool, line, streams, time.Minute, streams, is("working none guess", finished), time.Minute, is("idle finished guess", finished),
+		},
+		"a question blocks until it is answered": {
+			tool, line, streams, shows("Apply? [y/N]"), time.Minute, is("blocked needs_input guess", needsInput), detail("Apply? [y/N]"),
+			Keys("y\r"), streams, time.Minute, is("idle finished guess", needsInput, finished),
+		},
+		"a question that is repainted is asked once": {
+			tool, shows("Apply? [y/N]"), time.Minute, shows(""), repaint / 2, shows("Apply? [y/N]"), time.Minute, is("blocked needs_input guess", needsInput),
+			shows("Timed out"), 2 * repaint, is("unknown none none", needsInput),
+		},
+		"a password starts no guessed turn": {
+			script, func(r *rig) { r.screen.Secret = true }, shows("Password:"), time.Second, is("blocked needs_input guess", needsInput),
+			Keys("x\r"), func(r *rig) { r.screen.Secret = false }, streams, is("unknown none none", needsInput),
+		},
+		"a bell ends the turn, once":                 {tool, line, streams, Alert{}, time.Second, is("idle finished guess", finished), Alert{}, time.Minute, is("idle finished guess", finished)},
+		"a bell before a question":                   {tool, line, streams, Alert{}, shows("Add? (Y)es/(N)o [Yes]:"), time.Minute, is("blocked needs_input guess", needsInput)},
+		"a bell at a wrong key":                      {Keys("\t"), Alert{}, time.Minute, is("unknown none none")},
+		"also when the next command was typed ahead": {Keys("\x15aider\r"), tool, Alert{}, time.Minute, is("unknown none none")},
+		"a notification has a text":                  {line, Alert{Text: "Built"}, time.Second, is("idle finished guess", finished), detail("Built")},
+		"an editor shows nothing": {
+			Front{PID: scriptPID, Kind: Viewer}, line, streams, shows("Save? [y/n]"), time.Minute, Alert{}, time.Minute,
+			Exit{scriptPID}, prompt, time.Second, is("unknown none none"),
+		},
+		"a report drops guesses": {
+			tool, line, streams, saidBy(scriptPID, "idle"), line, streams, Alert{}, shows("Sure? [y/n]"), time.Minute, is("idle none program"),
+		},
+	})
+}
+
+func TestLongCommands(t *testing.T) {
+	ends := Exit{PID: scriptPID}
+	playAll(t, map[string][]step{
+		"with no code it has ended":      {script, time.Minute, is("unknown none none"), ends, prompt, time.Second, is("idle finished process", finished), detail("make ended after 1m0s")},
+		"the shell's code tells success": {script, time.Minute, ends, prompt, CommandEnd{0}, time.Second, is("idle finished process", finished), detail("make finished after 1m0s")},
+		"and failure":                    {script, time.Minute, ends, prompt, CommandEnd{2}, time.Second, is("idle failed process", failed), detail("make failed with code 2 after 1m0s")},
+		"as does the terminal's own":     {script, time.Minute, Hangup{Code: 1}, is("idle failed process", failed)},
+		"a line counts as a whole": {
+			script, 20 * time.Second, ends, prompt, Front{PID: 9, Name: "go", Kind: Command}, 20 * time.Second, Exit{9}, prompt, time.Second, is("idle finished process", finished),
+		},
+		"a short one is silent":       {script, 29 * time.Second, ends, prompt, CommandEnd{1}, time.Minute, is("unknown none none")},
+		"a watched one is silent":     {Focus(true), script, time.Minute, ends, prompt, time.Second, is("idle none process")},
+		"a cancelled one is silent":   {script, time.Minute, ctrlC, 3 * time.Second, ends, prompt, CommandEnd{130}, is("unknown none none")},
+		"the setting can turn it off": {func(r *rig) { r.tracker.LongCommand = 0 }, script, time.Hour, ends, prompt, time.Second, is("unknown none none")},
+	})
+}
+
+func TestQuestionsAreToldFromText(t *testing.T) {
+	for screen, question := range map[string]string{
+		"Do you want to continue? [Y/n]":                          "Do you want to continue? [Y/n]",
+		"Continue connecting (yes/no/[fingerprint])?":             "Continue connecting (yes/no/[fingerprint])?",
+		"│ Run it? │\n│ ❯ 1. Yes │\n│   2. No │\n╰──────╯":        "Run it?",
+		"Which one?\n1) red\n2) blue\nChoice:":                    "Which one?",
+		"Allow?\n→ Yes\n  No":                                     "Allow?",
+		"Allow once   Reject    enter confirm":                    "Waiting for an answer",
+		"Continue? [Y/n] y":                                       "",
+		"Continue? [Y/n]\nDone.":                                  "",
+		"Which one?\n1. red\n2. blue\n>":                          "",
+		"Steps:\n1. build\n2. test":                               "",
+		"Run it?\n❯ 1. Yes\n  2. No\nRan it.\n╭───╮\n│ > │\n╰──╯": "",
+	} {
+		lines := strings.Split(screen, "\n")
+		if got := findQuestion(&Screen{Lines: lines, CursorRow: len(lines) - 1}); got != question {
+			t.Errorf("%q: got %q, want %q", screen, got, question)
+		}
+	}
+}

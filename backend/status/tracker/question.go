@@ -1,0 +1,111 @@
+package tracker
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	// dialogRows is how far above the last line of text a dialog is looked for.
+	dialogRows = 24
+	// choiceSpacing is the most rows that one choice takes, with its description.
+	choiceSpacing = 4
+	// belowChoices is the most rows of hints and status under a dialog's last choice.
+	belowChoices = 8
+)
+
+type questionPatterns struct {
+	secretPrompt, yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine *regexp.Regexp
+}
+
+var patterns = sync.OnceValue(func() questionPatterns {
+	return questionPatterns{
+		secretPrompt:  regexp.MustCompile(`(?i)[:：?>]$|pass`),
+		yesNo:         regexp.MustCompile(`(?i)(?:[\[(]y(?:es)?[/,|]no?(?:[/,|].*)?[\])]|\(y\)es/\(n\)o.*|\by/n)\s*[:?>]*$`),
+		choice:        regexp.MustCompile(`^([❯›>→●▶➜]\s*)?\(?\d{1,2}(?:[.)]|\s+\(([●○])\))\s+\S`),
+		yesOrNoChoice: regexp.MustCompile(`^([❯›>→●▶➜]\s*)?(?:Yes|No)\b()`),
+		pickPrompt:    regexp.MustCompile(`(?i)(?:[:?]|(?:choice|choose|select|pick|option|number).*>)$`),
+		dialogHint:    regexp.MustCompile(`(?i)\benter\b\W{0,3}(?:to )?(?:confirm|select|submit|accept|choose)\b`),
+		interruptHint: regexp.MustCompile(`(?i)\besc\b.{0,12}\b(?:interrupt|cancel|stop)\b`),
+		inputLine:     regexp.MustCompile(`^[❯›>]($|\s)`),
+	}
+})
+
+// findQuestion returns what the screen asks of the user, or "". It knows the
+// habits of prompts in general, and no program's layout.
+func findQuestion(screen *Screen) string {
+	cursorLine := ""
+	if screen.CursorRow >= 0 && screen.CursorRow < len(screen.Lines) {
+		cursorLine = unbox(screen.Lines[screen.CursorRow])
+	}
+	if screen.Secret && patterns().secretPrompt.MatchString(cursorLine) || patterns().yesNo.MatchString(cursorLine) {
+		return summary(cursorLine)
+	}
+	rows := bottomRows(screen.Lines)
+	first, isOpen := findChoices(rows, cursorLine)
+	if !isOpen {
+		if !slices.ContainsFunc(rows[max(0, len(rows)-belowChoices/2):], patterns().dialogHint.MatchString) {
+			return ""
+		}
+		first = len(rows)
+	}
+	question := ""
+	for _, row := range rows[:first] {
+		if strings.HasSuffix(row, "?") {
+			question = row
+		}
+	}
+	return cmp.Or(summary(question), "Waiting for an answer")
+}
+
+// offersInterrupt reports whether the foot of the screen says how to stop the work.
+func offersInterrupt(screen *Screen) bool {
+	rows := bottomRows(screen.Lines)
+	return slices.ContainsFunc(rows[max(0, len(rows)-belowChoices):], patterns().interruptHint.MatchString)
+}
+
+// unbox drops the borders and scrollbars around a line's text.
+func unbox(line string) string {
+	const boxDrawing, afterBlocks = 0x2500, 0x25a0
+	return strings.TrimFunc(line, func(r rune) bool {
+		return r == ' ' || r == '\u00a0' || r == '|' || r >= boxDrawing && r < afterBlocks
+	})
+}
+
+func bottomRows(lines []string) []string {
+	var rows []string
+	for _, line := range lines {
+		if row := unbox(line); row != "" {
+			rows = append(rows, row)
+		}
+	}
+	return rows[max(0, len(rows)-dialogRows):]
+}
+
+// findChoices returns the first row of the last list of choices, and whether it
+// waits for a pick: one choice is marked, or the cursor asks right below. A
+// list in an answer has neither, and has the program's input line under it.
+func findChoices(rows []string, cursorLine string) (first int, isOpen bool) {
+	last, count, marked := -1, 0, 0
+	for at, row := range slices.Backward(rows) {
+		match := patterns().choice.FindStringSubmatch(row)
+		if match == nil {
+			match = patterns().yesOrNoChoice.FindStringSubmatch(row)
+		}
+		if match == nil {
+			if last < 0 && (len(rows)-at > belowChoices || patterns().inputLine.MatchString(row)) || last >= 0 && first-at >= choiceSpacing {
+				break
+			}
+			continue
+		}
+		first, last, count = at, max(last, at), count+1
+		if match[1] != "" || match[2] == "●" {
+			marked++
+		}
+	}
+	asksBelow := last == len(rows)-2 && last >= 0 && rows[last+1] == cursorLine && patterns().pickPrompt.MatchString(cursorLine)
+	return first, count >= 2 && (marked == 1 || asksBelow)
+}

@@ -1,0 +1,144 @@
+package tracker
+
+import "heed/backend/api"
+
+// Signal is something that happened in a terminal.
+type Signal interface {
+	// apply returns why the signal was dropped, or "" if it was used.
+	apply(t *Tracker, m *moment) string
+}
+
+// Kind sorts foreground programs by what can be expected of them.
+type Kind int
+
+// The kinds of foreground program.
+const (
+	// Prompt is an interactive shell that runs nothing.
+	Prompt Kind = iota
+	// Command is any other program, a headless agent included.
+	Command
+	// Agent is a known agent with its interface open.
+	Agent
+	// Viewer is an editor, a pager or a monitor, of which nothing is guessed.
+	Viewer
+	// Relay shows another terminal's program, as ssh and tmux do.
+	Relay
+)
+
+// Front names the program that now has the terminal.
+type Front struct {
+	PID  int
+	Name string
+	Kind Kind
+	// Rules is set for a known agent, also behind a Relay.
+	Rules *Rules
+}
+
+// Exit says that a process has ended.
+type Exit struct{ PID int }
+
+// Hangup says that the terminal's first process has ended, after its last output.
+type Hangup struct{ Code int }
+
+// Pause says that a process was suspended, or runs again.
+type Pause struct {
+	PID    int
+	Paused bool
+}
+
+// Program is an OSC 7501 report, with the process that probably wrote it.
+type Program struct {
+	From   int
+	Report Report
+}
+
+// Plain is a script's word on its own state.
+type Plain struct {
+	From  int
+	State api.PlainState
+}
+
+// Step is what a hook event means, whatever the agent calls it.
+type Step int
+
+// The steps of an agent's work.
+const (
+	// Open is the start of a conversation, new or resumed.
+	Open Step = iota + 1
+	// Submit is a prompt from the user.
+	Submit
+	// Work is any sign that a turn is under way.
+	Work
+	// Ask is a permission request or a question.
+	Ask
+	// Remind is an Ask that may repeat an earlier one.
+	Remind
+	// Answered says that a request, if there was one, is over.
+	Answered
+	// Finish is a normal end of the turn, which the agent may yet take back.
+	Finish
+	// Fail is an error that ended the turn.
+	Fail
+	// Trouble is an error that ends the turn unless the agent goes on to retry.
+	Trouble
+	// Interrupt is the end of a turn that the user stopped.
+	Interrupt
+	// Rest says that the agent has stopped, and that the reason may follow.
+	Rest
+	// Tidy and Tidied enclose housekeeping that the user asked for, such as compaction.
+	Tidy
+	Tidied
+	// ChildStart and ChildStop enclose a subagent's work.
+	ChildStart
+	ChildStop
+)
+
+// Event is a hook event of the agent in front.
+type Event struct {
+	Step Step
+	// Text is the prompt, the request, the last message or the error.
+	Text string
+	// Subject pairs an Ask with its Answered. An Ask with none takes any Answered.
+	Subject string
+	// Child is the subagent that the event is about, or empty.
+	Child string
+	// Children, unless nil, lists every subagent that outlives a Finish.
+	Children []string
+	// Turn, where an agent's events can overtake each other, ties an ending to its prompt.
+	Turn string
+}
+
+// Title is the state that the title of the agent in front shows.
+type Title struct{ State api.State }
+
+// Progress is an OSC 9;4 report. Code is its first number.
+type Progress struct{ From, Code int }
+
+// Alert is a BEL, or a desktop notification (OSC 9, 99, 777) with its text.
+type Alert struct{ Text string }
+
+// CommandEnd is the exit code that a shell gives in OSC 133.
+type CommandEnd struct{ Code int }
+
+// Keys is input from the user.
+type Keys []byte
+
+// Output says that the terminal printed something.
+type Output struct{}
+
+// Tick lets time pass. It must carry the screen when the tracker WantsScreen.
+type Tick struct{ Screen *Screen }
+
+// Screen is what a terminal shows.
+type Screen struct {
+	Lines     []string
+	CursorRow int
+	// Secret is set while the terminal reads a line without echo.
+	Secret bool
+}
+
+// Focus says whether the user is looking at the terminal.
+type Focus bool
+
+// Mark sets the attention by hand, without a notification.
+type Mark api.Attention

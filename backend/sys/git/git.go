@@ -1,0 +1,133 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"heed/backend/api/apierr"
+	"heed/backend/sys/loginenv"
+)
+
+// pipePatience ends the wait for output that a hook's background job keeps open.
+const pipePatience = 2 * time.Second
+
+// Git runs the user's git. It is safe for concurrent use.
+type Git struct {
+	life    context.Context
+	environ func() []string
+
+	mu           sync.Mutex
+	tableAnswers map[string]tableAnswer
+}
+
+// New returns a Git whose commands get environ, and stop when life ends.
+func New(life context.Context, environ func() []string) *Git {
+	return &Git{life: life, environ: environ, tableAnswers: map[string]tableAnswer{}}
+}
+
+// Until returns a Git whose commands stop when ctx ends.
+func (g *Git) Until(ctx context.Context) *Git { return New(ctx, g.environ) }
+
+// caller is where and how git runs.
+type caller struct {
+	*Git
+
+	folder string
+	// options come before git's command.
+	options   []string
+	variables map[string]string
+	input     string
+	// inherited stay open for as long as git runs.
+	inherited []*os.File
+}
+
+// in runs git as the user would in folder.
+func (g *Git) in(folder string) caller {
+	if isGitDir(folder) {
+		return caller{Git: g, folder: folder, options: []string{"--git-dir=" + folder}} // for safe.bareRepository
+	}
+	return caller{Git: g, folder: folder}
+}
+
+// open names both of git's folders, since the links between them break when either is renamed.
+// Without a working tree only the history and the index can be read. Nothing is fetched.
+func (g *Git) open(gitDir, workTree string) caller {
+	folder := cmp.Or(workTree, gitDir)
+	return caller{
+		Git: g, folder: folder, variables: map[string]string{"GIT_ALLOW_PROTOCOL": "none"},
+		options: []string{"--git-dir=" + gitDir, "--work-tree=" + folder, "-c", "core.fsmonitor=false"},
+	}
+}
+
+// reading gives git these lines on its standard input.
+func (c caller) reading(lines []string) caller {
+	c.input = strings.Join(lines, "\n") + "\n"
+	return c
+}
+
+// run returns git's output without its last line end. An error holds git's own words.
+func (c caller) run(args ...string) (string, error) {
+	output, err := c.output(args...)
+	return strings.TrimSuffix(output, "\n"), err
+}
+
+// lines is run for a command that prints a list.
+func (c caller) lines(args ...string) ([]string, error) {
+	output, err := c.output(args...)
+	return split(output, '\n'), err
+}
+
+// records is lines for a command that is given -z.
+func (c caller) records(args ...string) ([]string, error) {
+	output, err := c.output(args...)
+	return split(output, 0), err
+}
+
+// resolve returns the id that a revision stands for, or nothing.
+func (c caller) resolve(revision string) string {
+	id, _ := c.run("rev-parse", "--quiet", "--verify", revision)
+	return id
+}
+
+func (c caller) output(args ...string) (string, error) {
+	environ := slices.DeleteFunc(loginenv.With(c.environ(), map[string]string{
+		"GIT_TERMINAL_PROMPT": "0",
+		"GIT_OPTIONAL_LOCKS":  "0", // or a look at the status could fail an agent's commit
+	}), pointsElsewhere)
+	program, err := loginenv.LookPath(environ, "git")
+	if err != nil {
+		return "", apierr.Conflict("%w", err)
+	}
+	var output, complaint bytes.Buffer
+	command := exec.CommandContext(c.life, program, slices.Concat([]string{"-C", c.folder}, c.options, args)...)
+	command.Env = loginenv.With(environ, c.variables)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(c.input), &output, &complaint
+	command.ExtraFiles = c.inherited
+	command.WaitDelay = pipePatience
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	// On SIGTERM git removes its lock files and a half-made worktree.
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
+	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return "", apierr.Conflict("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+	}
+	return output.String(), nil
+}
+
+func split(output string, separator rune) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == separator })
+}
+
+// pointsElsewhere picks the variables that would take git to another repository than the folder's.
+func pointsElsewhere(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || name == "GIT_COMMON_DIR"
+}

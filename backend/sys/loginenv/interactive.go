@@ -1,0 +1,151 @@
+package loginenv
+
+import (
+	"embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heed/backend/sys/store"
+)
+
+//go:embed all:scripts
+var scripts embed.FS
+
+// KeyVariable hands a shell the key for its marks, which package prompt reads. The scripts unset it.
+const KeyVariable = "HEED_SHELL_KEY"
+
+// OfferVariable holds lines that the shell may be asked to run again. Each of its reports tells what their words mean.
+const OfferVariable = "HEED_SHELL_OFFER"
+
+// launch is what a shell needs in order to run one of the scripts.
+type launch struct {
+	script string
+	// before and after are the arguments around the shell's own.
+	before, after []string
+	variables     map[string]string
+}
+
+// Interactive prepares a terminal's shell (from Shell). bash, zsh and fish read
+// the user's files as usual, then put cliFolder first on PATH and mark prompts
+// and exit codes with OSC 133; their scripts are kept in scriptFolder. Given a
+// KeyVariable, they and dash also print marks with that key. Any other command line
+// comes back unchanged, and only gets the PATH. That is also the result beside an error.
+func Interactive(shell, environ []string, cliFolder, scriptFolder string) (argv, env []string, err error) {
+	if isSystemFolder(cliFolder) {
+		cliFolder = ""
+	}
+	environ = WithFirstOnPath(environ, cliFolder)
+	plan, ok := launchFor(shell, environ, scriptFolder)
+	if !ok {
+		return shell, environ, nil
+	}
+	if err := unpack(plan.script, scriptFolder); err != nil {
+		return shell, environ, fmt.Errorf("the shell starts without Heed's prompt marks: %w", err)
+	}
+	plan.variables["HEED_SHELL_CLI"] = cliFolder
+	return slices.Concat(shell[:1], plan.before, shell[1:], plan.after), With(environ, plan.variables), nil
+}
+
+// WithFirstOnPath returns environ with folder at the front of PATH, unless it is a system folder that PATH already has.
+func WithFirstOnPath(environ []string, folder string) []string {
+	path := Get(environ, "PATH")
+	if path == "" {
+		path = "/usr/local/bin:/usr/bin:/bin"
+	}
+	folders := filepath.SplitList(path)
+	if folder != "" && folders[0] != folder && (!isSystemFolder(folder) || !slices.Contains(folders, folder)) {
+		path = folder + ":" + path
+	}
+	return With(environ, map[string]string{"PATH": path})
+}
+
+// isSystemFolder knows the folders that, if moved to the front, would hide the user's own node or python.
+func isSystemFolder(folder string) bool {
+	return slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"}, folder)
+}
+
+// launchFor knows the options under which a script can stand in for the shell's own start-up.
+func launchFor(shell, environ []string, folder string) (launch, bool) {
+	options := shell[1:]
+	isLogin := slices.Contains(options, "-l") || slices.Contains(options, "--login")
+	isUnknown := func(option string) bool {
+		return !slices.Contains([]string{"-l", "--login", "-i", "--norc", "--noprofile"}, option)
+	}
+	// dash and the rarer options are worth a script only for the marks with a key.
+	isPlain := isLogin && len(options) == 1 && !isDash(shell[0])
+	if slices.ContainsFunc(options, isUnknown) || !isPlain && Get(environ, KeyVariable) == "" {
+		return launch{}, false
+	}
+	switch name := shellName(shell[0]); {
+	case name == "bash":
+		variables := map[string]string{
+			"ENV": escapeExpansions(filepath.Join(folder, "heed.bash")), "HEED_SHELL_ENV": Get(environ, "ENV"),
+			"HEED_SHELL_FILES": bashFiles(options, isLogin),
+		}
+		if Get(environ, "HISTFILE") == "" {
+			variables["HISTFILE"], variables["HEED_SHELL_HISTFILE"] = ExpandHome(environ, "~/.bash_history"), "1"
+		}
+		return launch{script: "heed.bash", before: []string{"--posix"}, variables: variables}, shell[0] != bashWithoutENV
+	case name == "zsh":
+		variables := map[string]string{"ZDOTDIR": filepath.Join(folder, "zsh"), "HEED_SHELL_ZDOTDIR": Get(environ, "ZDOTDIR")}
+		// The option changes nothing, but tells this shell from the one that `exec zsh -l` puts in its place.
+		return launch{script: "zsh/.zshenv", before: []string{"--interactive"}, variables: variables}, true
+	case name == "fish":
+		variables := map[string]string{"HEED_SHELL_SCRIPT": filepath.Join(folder, "heed.fish")}
+		return launch{script: "heed.fish", before: []string{"--init-command=source $HEED_SHELL_SCRIPT"}, variables: variables}, true
+	case isDash(shell[0]):
+		// With -s, dash goes on to its prompt after the command.
+		variables := map[string]string{"HEED_SHELL_SCRIPT": filepath.Join(folder, "heed.dash")}
+		return launch{script: "heed.dash", after: []string{"-s", "-c", `. "$HEED_SHELL_SCRIPT"`}, variables: variables}, true
+	}
+	return launch{}, false
+}
+
+// bashFiles tells heed.bash which start-up files bash would read by itself.
+func bashFiles(options []string, isLogin bool) string {
+	switch {
+	case isLogin && !slices.Contains(options, "--noprofile"):
+		return "profile"
+	case !isLogin && !slices.Contains(options, "--norc"):
+		return "rc"
+	}
+	return ""
+}
+
+// isDash looks through links, since sh is dash on many systems.
+func isDash(program string) bool {
+	target, _ := filepath.EvalSymlinks(program)
+	return shellName(target) == "dash"
+}
+
+// WithFirstLine is for a shell that cannot mark its prompts. It returns a command that has
+// the shell run line without any typing, prints a last mark, and then becomes the shell.
+func WithFirstLine(shell []string, line string) (argv []string, ok bool) {
+	run := `"$@" -i -c "$line"`
+	if isCShell(shell[0]) {
+		run = `"$1" -i -c "$line"`
+	}
+	script := `line=$1 key=$` + KeyVariable + `; shift; unset ` + KeyVariable + `; trap : INT; printf '%s\n' "$line"; ` +
+		run + `; printf '\033]7771;%s;end\a' "$key"; exec "$@"`
+	return slices.Concat([]string{"/bin/sh", "-c", script, "sh", line}, shell), isShell(shell[0])
+}
+
+// escapeExpansions is for ENV, which bash expands as if it stood in double quotes.
+func escapeExpansions(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`", `"`, `\"`).Replace(path)
+}
+
+func unpack(script, folder string) error {
+	wanted, err := scripts.ReadFile("scripts/" + script)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(folder, script)
+	if present, _ := os.ReadFile(path); slices.Equal(present, wanted) {
+		return nil
+	}
+	return store.WriteAtomic(path, wanted)
+}

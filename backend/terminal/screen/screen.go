@@ -1,0 +1,116 @@
+// Package screen holds a terminal's cells as text, for reading and for cursor
+// queries. vt10x stores them, behind a filter: it sees only a few sequences
+// that the filter writes itself, with every number in range, because it
+// misreads, panics or hangs on others. The package keeps no colours, and knows
+// nothing of ptys or journals.
+package screen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"heed/backend/terminal/vt"
+)
+
+// Snapshot is the visible screen.
+type Snapshot struct {
+	// Lines has one entry for each row, without trailing spaces.
+	Lines []string
+	// Undimmed is Lines with spaces for faint text, such as an input box's placeholder.
+	Undimmed []string
+	// CursorRow and CursorCol are zero-based, and count cells.
+	CursorRow, CursorCol     int
+	CursorVisible, Alternate bool
+}
+
+// Screen follows a terminal's output. It is not safe for concurrent use.
+type Screen struct {
+	parser vt.Parser
+	filter filter
+}
+
+// New returns a blank screen that remembers so many rows after they scroll off its top.
+func New(size vt.Size, scrollback int) *Screen {
+	main := newGrid(size)
+	return &Screen{filter: filter{state: vt.State{Size: size}, main: main, grid: main, scrollback: scrollback}}
+}
+
+// Write takes output, cut anywhere.
+func (s *Screen) Write(data []byte) { s.parser.Feed(data, &s.filter) }
+
+// Resize changes the size, and rewraps the main screen as xterm.js does.
+func (s *Screen) Resize(size vt.Size) {
+	if size != s.filter.state.Size {
+		s.filter.resize(size)
+	}
+}
+
+// Cursor returns the cursor's zero-based position.
+func (s *Screen) Cursor() (col, row int) { return s.filter.grid.cursor() }
+
+// Align puts the cursor where a view has it after a resize, and moves the text with it.
+func (s *Screen) Align(col, row int) {
+	f := &s.filter
+	if size := f.state.Size; f.state.Alternate || col > size.Cols || row >= size.Rows {
+		return
+	}
+	if atCol, atRow := f.grid.cursor(); atRow != row || atCol != min(col, f.state.Size.Cols-1) {
+		rows, cursorRow := f.takeRows()
+		f.layOut(rows, cursorRow-row, cursorRow, col)
+	}
+}
+
+// Snapshot returns the visible screen.
+func (s *Screen) Snapshot() Snapshot {
+	f := &s.filter
+	snapshot := Snapshot{
+		Lines:         make([]string, f.state.Size.Rows),
+		Undimmed:      make([]string, f.state.Size.Rows),
+		CursorVisible: !f.state.CursorHidden,
+		Alternate:     f.state.Alternate,
+	}
+	snapshot.CursorCol, snapshot.CursorRow = f.grid.cursor()
+	for y := range snapshot.Lines {
+		snapshot.Lines[y] = f.clusters.text(f.grid.row(y, false).cells)
+		snapshot.Undimmed[y] = f.clusters.text(f.grid.row(y, true).cells)
+	}
+	return snapshot
+}
+
+// MainText returns the remembered rows and then the main screen, without blank rows at the end.
+func (s *Screen) MainText() []string {
+	rows := s.filter.appendMain(slices.Clone(s.filter.history))
+	lines := make([]string, len(rows))
+	for i, r := range rows {
+		lines[i] = s.filter.clusters.text(r.cells)
+	}
+	return TrimBlank(lines)
+}
+
+// Replay returns output that gives a new terminal of this size the remembered
+// rows, the main screen and its cursor, as text with no attributes.
+func (s *Screen) Replay() (out []byte) {
+	f := &s.filter
+	rows := f.appendMain(slices.Clone(f.history))
+	for i, r := range rows {
+		switch {
+		case i+1 == len(rows):
+			out = append(out, f.clusters.text(r.cells)...)
+		case r.wraps && rows[i+1].cells != "":
+			out = append(out, f.clusters.spell(r.cells)...)
+		default:
+			out = append(append(out, f.clusters.text(r.cells)...), "\r\n"...)
+		}
+	}
+	col, row := f.main.cursor()
+	return fmt.Appendf(out, "\x1b[%d;%dH", row+1, col+1)
+}
+
+// TrimBlank returns lines without the blank ones at the end.
+func TrimBlank(lines []string) []string {
+	for len(lines) > 0 && strings.TrimSpace(lines[len(lines)-1]) == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}

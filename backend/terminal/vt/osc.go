@@ -1,0 +1,160 @@
+package vt
+
+import (
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// maxTitles is the depth of xterm's title stack.
+const maxTitles = 10
+
+// command handles an OSC. Those not named here are dropped.
+func (s *scan) command(whole, terminator string) {
+	name, body, _ := strings.Cut(whole, ";")
+	number, err := strconv.ParseUint(name, 10, 16)
+	if err != nil {
+		return
+	}
+	switch number {
+	case 0, 2:
+		s.setTitle(Printable(body))
+	case 4, 10, 11, 12, 104, 110, 111, 112:
+		s.colourCommand(int(number), body, terminator)
+	case 7:
+		s.folder(body)
+	case 8:
+		s.link(Printable(body))
+	case 9:
+		s.progressOrNotification(body)
+	case 52:
+		s.clipboard(body)
+	case 99:
+		s.kittyNotification(body)
+	case 133:
+		s.emit(ShellMark, Printable(body))
+		s.out = appendOSC(s.out, Printable(whole))
+	case 777:
+		if message, ok := strings.CutPrefix(body, "notify;"); ok {
+			s.emit(Notification, Printable(strings.Replace(message, ";", ": ", 1)))
+		}
+	case 7501:
+		s.status(body, terminator)
+	case 7770:
+		if state, ok := field(strings.ReplaceAll(body, ";", ":"), "state"); ok {
+			s.emit(Plain, state)
+		}
+	case 7771:
+		s.emit(KeyedMark, body)
+	}
+}
+
+// Printable returns text as valid UTF-8 with no control characters.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// field finds a key's last value in "key=value:key=value".
+func field(pairs, key string) (value string, found bool) {
+	for pair := range strings.SplitSeq(pairs, ":") {
+		if rest, ok := strings.CutPrefix(pair, key+"="); ok {
+			value, found = rest, true
+		}
+	}
+	return value, found
+}
+
+func (s *scan) status(body, terminator string) {
+	if body == "?" {
+		s.reply("\x1b]7501;?%s", terminator)
+	} else {
+		s.emit(Status, body)
+	}
+}
+
+func (s *scan) setTitle(title string) {
+	s.state.title = title
+	s.emit(Title, title)
+	s.out = appendOSC(s.out, "2;"+title)
+}
+
+func (s *scan) pushTitle() {
+	if len(s.titles) == maxTitles {
+		s.titles = slices.Delete(s.titles, 0, 1)
+	}
+	s.titles = append(s.titles, s.state.title)
+}
+
+func (s *scan) popTitle() {
+	if last := len(s.titles) - 1; last >= 0 {
+		s.setTitle(s.titles[last])
+		s.titles = s.titles[:last]
+	}
+}
+
+func (s *scan) link(body string) {
+	_, target, ok := strings.Cut(body, ";")
+	if !ok {
+		return
+	}
+	s.state.link = body
+	if target == "" {
+		s.state.link, body = "", ";"
+	}
+	s.out = appendOSC(s.out, "8;"+body)
+}
+
+// folder reads a file URL by hand, because shells often leave spaces, "#" and "%" unescaped.
+func (s *scan) folder(body string) {
+	scheme, rest, _ := strings.Cut(body, "://")
+	host, path, ok := strings.Cut(rest, "/")
+	if !ok || (scheme != "file" && scheme != "kitty-shell-cwd") {
+		return
+	}
+	if decoded, err := url.PathUnescape(path); err == nil && scheme == "file" {
+		path = decoded
+	}
+	s.events = append(s.events, Event{Kind: Cwd, Text: "/" + path, Host: host})
+}
+
+// progressOrNotification tells iTerm2's messages from ConEmu's numbered commands, which share OSC 9.
+func (s *scan) progressOrNotification(body string) {
+	const lastConEmuCommand = 12
+	first, rest, _ := strings.Cut(body, ";")
+	if number, err := strconv.Atoi(first); err != nil || number > lastConEmuCommand {
+		s.emit(Notification, Printable(body))
+	} else if first == "4" {
+		s.emit(Progress, Printable(rest))
+	}
+}
+
+// kittyNotification reports a title or body, and skips queries, icons and the like.
+func (s *scan) kittyNotification(body string) {
+	metadata, message, _ := strings.Cut(body, ";")
+	if part, named := field(metadata, "p"); named && part != "title" && part != "body" {
+		return
+	}
+	if encoded, _ := field(metadata, "e"); encoded == "1" {
+		decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(message, "="))
+		if err != nil {
+			return
+		}
+		message = string(decoded)
+	}
+	s.emit(Notification, Printable(message))
+}
+
+// clipboard lets a write through. A read would hand the user's clipboard to any remote host.
+func (s *scan) clipboard(body string) {
+	if strings.Contains(body, ";") && !strings.Contains(body, "?") {
+		s.host.Flash(appendOSC(nil, clipboardPrefix+Printable(body)))
+	}
+}

@@ -1,0 +1,145 @@
+package vt
+
+import "fmt"
+
+// SGR codes that are named in more than one place.
+const (
+	sgrDim             = 2
+	sgrUnderline       = 4
+	sgrOverline        = 53
+	sgrForeground      = 38
+	sgrBackground      = 48
+	sgrUnderlineColour = 58
+
+	sgrRGB     = 2
+	sgrIndexed = 5
+)
+
+// Pen is the look of the next character. The zero value is the default.
+type Pen struct {
+	// styles has the bit of each SGR code that is on.
+	styles                              uint64
+	underline                           uint8
+	foreground, background, underlineIn ink
+}
+
+// ink is a colour as SGR chose it: by one code, or by sgrIndexed or sgrRGB with values.
+type ink struct {
+	form   uint8
+	values [3]uint8
+}
+
+// Dim reports whether the pen is faint.
+func (p *Pen) Dim() bool { return p.styles&(1<<sgrDim) != 0 }
+
+// Apply changes the pen by an SGR sequence.
+func (p *Pen) Apply(seq *Sequence) {
+	for i := 0; i < len(seq.Params); i++ {
+		code, end := seq.Params[i], i+1
+		for seq.isSubParam(end) {
+			end++
+		}
+		switch code {
+		case sgrForeground:
+			end = p.foreground.read(seq.Params, i+1, end)
+		case sgrBackground:
+			end = p.background.read(seq.Params, i+1, end)
+		case sgrUnderlineColour:
+			end = p.underlineIn.read(seq.Params, i+1, end)
+		case sgrUnderline:
+			const single, dashed = 1, 5
+			p.underline = single
+			if end > i+1 && seq.Params[i+1] <= dashed {
+				p.underline = uint8(seq.Params[i+1])
+			}
+		default:
+			p.applyCode(code)
+		}
+		i = end - 1
+	}
+}
+
+func (p *Pen) applyCode(code int) {
+	switch code {
+	case 0:
+		*p = Pen{}
+	case 30, 31, 32, 33, 34, 35, 36, 37, 90, 91, 92, 93, 94, 95, 96, 97:
+		p.foreground = ink{form: uint8(code)}
+	case 40, 41, 42, 43, 44, 45, 46, 47, 100, 101, 102, 103, 104, 105, 106, 107:
+		p.background = ink{form: uint8(code)}
+	case 1, sgrDim, 3, 5, 7, 8, 9, sgrOverline:
+		p.styles |= 1 << code
+	case 21:
+		p.underline = 2
+	case 22:
+		p.styles &^= 1<<1 | 1<<sgrDim
+	case 23, 25, 27, 28, 29:
+		p.styles &^= 1 << (code - 20)
+	case 24:
+		p.underline = 0
+	case 55:
+		p.styles &^= 1 << sgrOverline
+	case 39:
+		p.foreground = ink{}
+	case 49:
+		p.background = ink{}
+	case 59:
+		p.underlineIn = ink{}
+	}
+}
+
+// read takes a colour from params[start:], where sub-parameters run up to
+// subEnd, and returns where the next attribute starts.
+func (c *ink) read(params []int, start, subEnd int) int {
+	if start == len(params) {
+		return start
+	}
+	form, count := params[start], len(c.values)
+	if form == sgrIndexed {
+		count = 1
+	}
+	end := subEnd
+	if subEnd == start {
+		end = min(start+1+count, len(params))
+	}
+	values := params[start+1 : end]
+	if form == sgrRGB && subEnd > start && len(values) > 0 {
+		values = values[1:] // the colon form names a colour space first
+	}
+	if form == sgrRGB || form == sgrIndexed {
+		*c = ink{form: uint8(form)}
+		for i, value := range values[:min(count, len(values))] {
+			c.values[i] = uint8(value)
+		}
+	}
+	return end
+}
+
+func (c ink) appendTo(out []byte, code int) []byte {
+	switch c.form {
+	case 0:
+		return out
+	case sgrIndexed:
+		return fmt.Appendf(out, ";%d;5;%d", code, c.values[0])
+	case sgrRGB:
+		return fmt.Appendf(out, ";%d;2;%d;%d;%d", code, c.values[0], c.values[1], c.values[2])
+	default:
+		return fmt.Appendf(out, ";%d", c.form)
+	}
+}
+
+// appendParams appends the SGR parameters that turn any pen into this one.
+func (p *Pen) appendParams(out []byte) []byte {
+	out = append(out, '0')
+	for code := 1; code <= sgrOverline; code++ {
+		if p.styles&(1<<code) != 0 {
+			out = fmt.Appendf(out, ";%d", code)
+		}
+	}
+	if p.underline != 0 {
+		out = fmt.Appendf(out, ";4:%d", p.underline)
+	}
+	out = p.foreground.appendTo(out, sgrForeground)
+	out = p.background.appendTo(out, sgrBackground)
+	return p.underlineIn.appendTo(out, sgrUnderlineColour)
+}
