@@ -10,6 +10,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/tracker"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/screen"
 	"heed/backend/terminal/vt"
 )
@@ -227,7 +228,7 @@ func (pl *player) hook(r record) {
 }
 
 func (pl *player) press(keys string) {
-	pl.apply(tracker.Keys(keys))
+	pl.apply(tracker.Keys(input.Classify([]byte(keys))))
 	switch {
 	case keys == "\x1a":
 		pl.leave(tracker.Pause{PID: pl.pid, Paused: true})

@@ -12,6 +12,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/status/tracker"
 	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 )
 
@@ -130,10 +131,11 @@ func (m *Monitor) Output(_ int, events []vt.Event) {
 }
 
 // Input takes note of the user's keys.
-func (m *Monitor) Input(keys []byte) {
+func (m *Monitor) Input(data []byte) {
+	keys := input.Classify(data)
 	m.update(func(now time.Time) {
 		// A line counts for the program that reads it, which may have started without a word.
-		if tracker.Keys(keys).Submits() {
+		if keys.Class == input.Submit {
 			m.catchUp(now)
 			m.front.submitAt = now
 		}

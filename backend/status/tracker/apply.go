@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
 // complaintWindow is how soon after a key a bell is the program's complaint about it.
@@ -170,7 +171,7 @@ func (a Alert) apply(t *Tracker, m *moment) string {
 		return "guesses are dropped once a program reports"
 	case o.kind == Viewer:
 		return "editors and pagers show nothing"
-	case a.Text == "" && m.within(complaintWindow, m.keyAt) && (m.lastKey != keySubmit || !o.guess.armed):
+	case a.Text == "" && m.within(complaintWindow, m.keyAt) && (m.lastKey != input.Submit || !o.guess.armed):
 		return "a bell right after a key"
 	case a.Text == "" && o.kind == Agent && !o.guess.armed && !o.guess.working:
 		return "a bell from an agent that was given nothing to do"
@@ -189,20 +190,20 @@ func (c CommandEnd) apply(t *Tracker, m *moment) string {
 }
 
 func (k Keys) apply(t *Tracker, m *moment) string {
-	pressed := classify(k)
-	if pressed == keyNone {
+	pressed := k.Class
+	if pressed == input.Report {
 		return "not a key"
 	}
-	if string(k) == "\x1b" && m.menuOpen && t.status.State != api.StateBlocked {
-		pressed, m.menuOpen = keyMove, false
+	if string(k.Bytes) == "\x1b" && m.menuOpen && t.status.State != api.StateBlocked {
+		pressed, m.menuOpen = input.Move, false
 	}
-	line := m.press(pressed, k, m.now)
+	line := m.press(pressed, k.Bytes, m.now)
 	if t.status.State == api.StateBlocked {
 		// An answer is no prompt, nor the start of one.
 		line, m.typed, m.menuOpen = "", "", false
 	}
 	t.front.press(pressed, line, m)
-	if pressed == keySubmit {
+	if pressed == input.Submit {
 		t.moveOn()
 	}
 	return ""

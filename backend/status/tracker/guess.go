@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
 const (
@@ -47,10 +48,10 @@ type guessWitness struct {
 	ending ending
 }
 
-func (g *guessWitness) press(pressed key, kind Kind, m *moment) {
+func (g *guessWitness) press(pressed input.Class, kind Kind, m *moment) {
 	switch {
 	case g.working || m.question != "":
-	case pressed == keySubmit:
+	case pressed == input.Submit:
 		g.armed, g.rested = kind != Prompt && kind != Viewer, g.rested && kind != Prompt
 		g.steps, g.encore = 0, false
 	case !m.hinted:

@@ -9,7 +9,7 @@ import (
 
 func TestGuesses(t *testing.T) {
 	tool := Front{PID: scriptPID, Name: "aider", Kind: Command}
-	line := Keys("fix it\r")
+	line := types("fix it\r")
 	streams := animates(3*time.Second, func(n int) string { return fmt.Sprintf("line %d\nline %d\nline %d", n, n+1, n+2) })
 	afterWork := func(ornament func(n int) string) []step {
 		return []step{tool, line, streams, animates(5*time.Second, ornament), is("idle finished guess", finished)}
@@ -21,7 +21,7 @@ func TestGuesses(t *testing.T) {
 		"typing is not work": {
 			tool, line, func(r *rig) {
 				for n := range 30 {
-					r.apply(Keys("a"))
+					r.apply(types("a"))
 					shows(strings.Repeat("a", n))(r)
 				}
 			}, is("unknown none none"),
@@ -38,7 +38,7 @@ func TestGuesses(t *testing.T) {
 			tool, line, shows("a"), time.Second, shows("b"), time.Second, shows("c"), time.Minute, is("idle none guess"),
 		},
 		"typing ahead does not hide work that offers an interrupt": {
-			tool, line, shows("esc to interrupt"), time.Millisecond, Keys("a"), streams, is("working none guess"),
+			tool, line, shows("esc to interrupt"), time.Millisecond, types("a"), streams, is("working none guess"),
 		},
 		"an interrupt is silent": {tool, line, streams, ctrlC, shows(">"), 1800 * time.Millisecond, is("idle none guess")},
 		"work after a pause rings no second time": {
@@ -46,7 +46,7 @@ func TestGuesses(t *testing.T) {
 		},
 		"a question blocks until it is answered": {
 			tool, line, streams, shows("Apply? [y/N]"), time.Minute, is("blocked needs_input guess", needsInput), detail("Apply? [y/N]"),
-			Keys("y\r"), streams, time.Minute, is("idle finished guess", needsInput, finished),
+			types("y\r"), streams, time.Minute, is("idle finished guess", needsInput, finished),
 		},
 		"a question that is repainted is asked once": {
 			tool, shows("Apply? [y/N]"), time.Minute, shows(""), repaint / 2, shows("Apply? [y/N]"), time.Minute, is("blocked needs_input guess", needsInput),
@@ -54,12 +54,12 @@ func TestGuesses(t *testing.T) {
 		},
 		"a password starts no guessed turn": {
 			script, func(r *rig) { r.screen.Secret = true }, shows("Password:"), time.Second, is("blocked needs_input guess", needsInput),
-			Keys("x\r"), func(r *rig) { r.screen.Secret = false }, streams, is("unknown none none", needsInput),
+			types("x\r"), func(r *rig) { r.screen.Secret = false }, streams, is("unknown none none", needsInput),
 		},
 		"a bell ends the turn, once":                 {tool, line, streams, Alert{}, time.Second, is("idle finished guess", finished), Alert{}, time.Minute, is("idle finished guess", finished)},
 		"a bell before a question":                   {tool, line, streams, Alert{}, shows("Add? (Y)es/(N)o [Yes]:"), time.Minute, is("blocked needs_input guess", needsInput)},
-		"a bell at a wrong key":                      {Keys("\t"), Alert{}, time.Minute, is("unknown none none")},
-		"also when the next command was typed ahead": {Keys("\x15aider\r"), tool, Alert{}, time.Minute, is("unknown none none")},
+		"a bell at a wrong key":                      {types("\t"), Alert{}, time.Minute, is("unknown none none")},
+		"also when the next command was typed ahead": {types("\x15aider\r"), tool, Alert{}, time.Minute, is("unknown none none")},
 		"a notification has a text":                  {line, Alert{Text: "Built"}, time.Second, is("idle finished guess", finished), detail("Built")},
 		"an editor shows nothing": {
 			Front{PID: scriptPID, Kind: Viewer}, line, streams, shows("Save? [y/n]"), time.Minute, Alert{}, time.Minute,

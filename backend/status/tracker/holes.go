@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
 // Hooks leave holes: most agents fire none at an approval, a denial or Esc,
@@ -47,15 +48,15 @@ func (m *moment) still(since time.Time, pause time.Duration) bool {
 	return m.passed(since, pause) && m.lookedSince(since) && (!m.hinted || m.passed(since, stall))
 }
 
-func (h *hookWitness) press(pressed key, now time.Time) {
+func (h *hookWitness) press(pressed input.Class, now time.Time) {
 	asking := h.latestRequest() != nil
 	switch {
-	case pressed == keyCancel && (asking || h.working):
+	case pressed == input.Cancel && (asking || h.working):
 		h.keys.answerAt, h.keys.doubtAt = now, now
-	case !asking || pressed == keyText:
-	case pressed == keyMove:
+	case !asking || pressed == input.Text:
+	case pressed == input.Move:
 		h.keys.moved = true
-	case pressed == keyYes || pressed == keySubmit && !h.keys.moved:
+	case pressed == input.Yes || pressed == input.Submit && !h.keys.moved:
 		h.keys.answerAt = now
 	default:
 		h.keys.answerAt, h.keys.doubtAt = now, now

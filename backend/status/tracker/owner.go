@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
 const (
@@ -147,12 +148,12 @@ func (o *owner) awaitQueue(v verdict, m *moment) verdict {
 	return verdict{state: api.StateWorking, source: v.source, rule: "a queued prompt may follow"}
 }
 
-func (o *owner) press(pressed key, line string, m *moment) {
+func (o *owner) press(pressed input.Class, line string, m *moment) {
 	// Neither the Enter that starts a turn nor an answer explains an exit.
-	if pressed == keyCancel || o.shown.state == api.StateWorking || pressed == keyText && o.turn.open {
+	if pressed == input.Cancel || o.shown.state == api.StateWorking || pressed == input.Text && o.turn.open {
 		o.keyAt = m.now
 	}
-	if pressed == keySubmit {
+	if pressed == input.Submit {
 		o.housekeepingAt, o.turn.announced = time.Time{}, false
 		if !o.turn.open && isHousekeeping(line) {
 			o.housekeepingAt = m.now

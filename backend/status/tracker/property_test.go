@@ -53,7 +53,7 @@ func (c *chaos) step() Signal {
 	case 7:
 		signal = pick(c, titleWorking, titleBlocked, titleIdle, Title{api.StateUnknown})
 	case 8:
-		signal = pick(c, enter, escape, arrow, Keys("y"), Keys("/clear"))
+		signal = pick(c, enter, escape, arrow, types("y"), types("/clear"))
 	case 9:
 		pick(c, spins(time.Second), shows("Sure? [y/n]"), shows("Plan"), shows("! 500"), shows(">"))(c.rig)
 	default:

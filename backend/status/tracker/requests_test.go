@@ -29,7 +29,7 @@ func TestARequestAfterASeenOneCallsAgain(t *testing.T) {
 		"a hook's":                    {agent, submit, ask, looks, Event{Step: Ask, Subject: "Edit"}, again("hook")},
 		"a script's, after an answer": {script, awaiting, looks, enter, awaiting, again("hook")},
 		"a question on the screen": {
-			script, shows("Remove a? [y/n]"), time.Second, looks, Keys("y\r"), shows("Remove b? [y/n]"), time.Second, again("guess"),
+			script, shows("Remove a? [y/n]"), time.Second, looks, types("y\r"), shows("Remove b? [y/n]"), time.Second, again("guess"),
 		},
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
 // The processes of the tests.
@@ -118,10 +119,10 @@ func playAll(t *testing.T, table map[string][]step) {
 var (
 	prompt = Front{PID: shellPID, Name: "bash", Kind: Prompt}
 	script = Front{PID: scriptPID, Name: "make", Kind: Command}
-	enter  = Keys("\r")
-	escape = Keys("\x1b")
-	ctrlC  = Keys("\x03")
-	arrow  = Keys("\x1b[B")
+	enter  = types("\r")
+	escape = types("\x1b")
+	ctrlC  = types("\x03")
+	arrow  = types("\x1b[B")
 
 	titleWorking = Title{api.StateWorking}
 	titleBlocked = Title{api.StateBlocked}
@@ -172,3 +173,5 @@ func spins(duration time.Duration) func(*rig) {
 	frames := []rune("⠋⠙⠹⠸⠼⠴⠦")
 	return animates(duration, func(n int) string { return string(frames[n%len(frames)]) + " Thinking" })
 }
+
+func types(keys string) Keys { return Keys(input.Classify([]byte(keys))) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"heed/backend/terminal/input"
 )
 
 const (
@@ -30,7 +32,7 @@ type senses struct {
 	runAt, animatedAt time.Time
 	// keyAt is the last key, and cancelAt the last Esc or Ctrl-C since a line was submitted.
 	keyAt, cancelAt time.Time
-	lastKey         key
+	lastKey         input.Class
 	// typed is the start of the line being typed.
 	typed string
 	// menuOpen is set while the word being typed is one that agents complete from a menu: /command or @file.
@@ -50,79 +52,20 @@ type senses struct {
 	hinted bool
 }
 
-// key is what a piece of input may mean to an agent.
-type key int
-
-const (
-	// keyNone is not the user's doing: a focus report, or the mouse in passing.
-	keyNone key = iota
-	keyText
-	// keyMove is an arrow, Tab or another key that picks nothing.
-	keyMove
-	keySubmit
-	// keyYes and keyChoice answer a dialog with one stroke, or a click.
-	keyYes
-	keyChoice
-	keyCancel
-)
-
-const (
-	pasteStart = "\x1b[200~"
-	pasteEnd   = "\x1b[201~"
-)
-
-func classify(input []byte) key {
-	switch {
-	case len(input) == 0 || string(input) == "\x1b[I" || string(input) == "\x1b[O":
-		return keyNone
-	case bytes.HasPrefix(input, []byte("\x1b[<")):
-		return classifyMouse(input)
-	case len(bytes.Trim(input, "\x1b\x03")) == 0:
-		return keyCancel
-	case submits(input):
-		return keySubmit
-	case len(input) == 1 && bytes.ContainsAny(input, "1yY"):
-		return keyYes
-	case len(input) == 1 && bytes.ContainsAny(input, "23456789nN"):
-		return keyChoice
-	case input[0] == '\t' || input[0] == '\x1b' && !bytes.HasPrefix(input, []byte(pasteStart)):
-		return keyMove
-	}
-	return keyText
-}
-
-// classifyMouse counts only the release of the first button.
-func classifyMouse(input []byte) key {
-	if bytes.Contains(input, []byte("\x1b[<0;")) && bytes.HasSuffix(input, []byte("m")) {
-		return keyChoice
-	}
-	return keyNone
-}
-
-// submits tells Enter from Alt+Enter and from a line end within a paste. A lone
-// LF is Shift+Enter, but after text it comes from a script and means Enter.
-func submits(input []byte) bool {
-	if bytes.LastIndex(input, []byte(pasteStart)) > bytes.LastIndex(input, []byte(pasteEnd)) {
-		return false
-	}
-	return bytes.HasSuffix(input, []byte("\r")) && !bytes.HasSuffix(input, []byte("\x1b\r")) ||
-		len(input) > 1 && bytes.HasSuffix(input, []byte("\n"))
-}
-
 // press notes a key, and returns the start of the line that it submitted.
-func (s *senses) press(pressed key, input []byte, now time.Time) (line string) {
+func (s *senses) press(pressed input.Class, data []byte, now time.Time) (line string) {
 	s.keyAt, s.lastKey = now, pressed
-	input = bytes.TrimPrefix(input, []byte(pasteStart))
-	for _, b := range input[:min(len(input), maxTyped)] {
+	data = bytes.TrimPrefix(data, []byte(input.PasteStart))
+	for _, b := range data[:min(len(data), maxTyped)] {
 		if b == '\x1b' || b == '\r' || b == '\n' {
 			break
 		}
 		s.edit(b)
 	}
 	switch pressed {
-	case keyCancel:
+	case input.Cancel:
 		s.cancelAt, s.menuOpen = now, false
-	case keySubmit:
+	case input.Submit:
 		line, s.typed, s.cancelAt, s.menuOpen = s.typed, "", time.Time{}, false
 	}
 	return line
@@ -159,12 +102,12 @@ func (m *moment) cancelled() bool { return m.within(cancelWindow, m.cancelAt) }
 
 // answeredSince reports whether the user's last key came after a time, and is one that closes a dialog.
 func (s *senses) answeredSince(at time.Time) bool {
-	return s.keyAt.After(at) && s.lastKey != keyText && s.lastKey != keyMove
+	return s.keyAt.After(at) && s.lastKey != input.Text && s.lastKey != input.Move
 }
 
 // mayBeRepainting doubts, for a while, a look in which a question has vanished with no key to answer it.
 func (m *moment) mayBeRepainting(vanished bool) bool {
-	if !vanished || m.lastKey != keyMove && m.within(cancelWindow, m.keyAt) {
+	if !vanished || m.lastKey != input.Move && m.within(cancelWindow, m.keyAt) {
 		m.vanishedAt = time.Time{}
 		return false
 	}
@@ -181,6 +124,3 @@ func isHousekeeping(line string) bool {
 	return len(word) >= minAbbreviation &&
 		slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(command, word) })
 }
-
-// Submits reports whether the keys end with Enter.
-func (k Keys) Submits() bool { return submits(k) }

@@ -1,6 +1,9 @@
 package tracker
 
-import "heed/backend/api"
+import (
+	"heed/backend/api"
+	"heed/backend/terminal/input"
+)
 
 // Signal is something that happened in a terminal.
 type Signal interface {
@@ -121,7 +124,7 @@ type Alert struct{ Text string }
 type CommandEnd struct{ Code int }
 
 // Keys is input from the user.
-type Keys []byte
+type Keys input.Keys
 
 // Output says that the terminal printed something.
 type Output struct{}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
 const (
@@ -81,7 +82,7 @@ func (w *titleWitness) takeProgress(code int, rules *Rules, m *moment) string {
 // age applies what the passing of time means for a title.
 func (w *titleWitness) age(rules *Rules, kind Kind, m *moment) {
 	if !w.darkAt.IsZero() {
-		answered := m.keyAt.After(w.darkAt.Add(-blinkPause)) && m.lastKey != keyMove
+		answered := m.keyAt.After(w.darkAt.Add(-blinkPause)) && m.lastKey != input.Move
 		if answered && m.passed(w.darkAt, blinkPause) || m.passed(w.darkAt, blinkDoubt) {
 			w.state, w.since, w.darkAt = api.StateWorking, w.darkAt, time.Time{}
 		}

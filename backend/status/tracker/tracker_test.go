@@ -57,16 +57,16 @@ func TestProgramStatus(t *testing.T) {
 		},
 		"a false start shows nothing, and a prompted start shows at once": {
 			agentWith(Rules{FalseStarts: true}), Mark(finished), says("working"), falseStart / 2, says("idle"), is("idle finished program"),
-			Keys("go\r"), says("working"), is("working none program"),
+			types("go\r"), says("working"), is("working none program"),
 		},
 		"neither an answer nor a finished prompt excuses a false start": {
-			agentWith(Rules{FalseStarts: true}), says("blocked"), Keys("2"), enter, says("idle"), says("working"), is("idle none program", needsInput),
-			Keys("go\r"), says("done"), Keys("/clear\r"), says("working"), is("idle finished program", needsInput, finished),
+			agentWith(Rules{FalseStarts: true}), says("blocked"), types("2"), enter, says("idle"), says("working"), is("idle none program", needsInput),
+			types("go\r"), says("done"), types("/clear\r"), says("working"), is("idle finished program", needsInput, finished),
 		},
 		"a last message may come after done": {agent, says("working"), says("done"), Event{Step: Finish, Text: "Late"}, detail("Late")},
 		"housekeeping finishes nothing": {
-			agent, Keys("/compact"), enter, says("working"), time.Minute, says("done"), is("idle none program"),
-			Keys("/review"), enter, says("working"), says("done"), is("idle finished program", finished),
+			agent, types("/compact"), enter, says("working"), time.Minute, says("done"), is("idle none program"),
+			types("/review"), enter, says("working"), says("done"), is("idle finished program", finished),
 		},
 		"a subagent that outlives done keeps the turn open": {
 			agentWith(Rules{DoneIgnoresChildren: true}), says("working"), Event{Step: ChildStart, Child: "a"}, finish, says("done"),
@@ -126,7 +126,7 @@ func TestStateEndsWithItsProcess(t *testing.T) {
 			remoteStall, is("idle none process"),
 		},
 		"what is left of an agent goes with the next command": {
-			agent, says("idle"), dies, prompt, time.Second, Keys("ls\r"), is("unknown none none"),
+			agent, says("idle"), dies, prompt, time.Second, types("ls\r"), is("unknown none none"),
 		},
 	})
 }
@@ -157,7 +157,7 @@ func TestKeysAndOutputCloseTheHolesInHooks(t *testing.T) {
 			finish, time.Millisecond, is("idle finished hook", finished),
 		},
 		"an approval is working within a second, and an arrow is no answer": {
-			agent, submit, ask, dialog, arrow, Keys("\x1b[A"), time.Minute, is("blocked needs_input hook", needsInput), detail("Bash: rm x"),
+			agent, submit, ask, dialog, arrow, types("\x1b[A"), time.Minute, is("blocked needs_input hook", needsInput), detail("Bash: rm x"),
 			enter, spins(500 * time.Millisecond), is("working none hook", needsInput), spins(time.Minute), is("working none hook", needsInput),
 		},
 		"a pause is no interrupt while the screen offers one": {
@@ -170,7 +170,7 @@ func TestKeysAndOutputCloseTheHolesInHooks(t *testing.T) {
 			agent, submit, Event{Step: ChildStart, Child: "a"}, Event{Step: Finish, Children: []string{}}, time.Minute, is("working none hook"),
 		},
 		"the first Esc after a slash only closes its menu": {
-			agent, submit, Keys("/"), escape, shows("> /"), 5 * time.Second, is("working none hook"), escape, time.Second, is("idle none hook"),
+			agent, submit, types("/"), escape, shows("> /"), 5 * time.Second, is("working none hook"), escape, time.Second, is("idle none hook"),
 		},
 		"a denial is silent": {agent, submit, ask, dialog, arrow, enter, shows("Denied"), 1800 * time.Millisecond, is("idle none hook", needsInput)},
 		"a key that leaves a question on the screen answers nothing": {
@@ -183,7 +183,7 @@ func TestKeysAndOutputCloseTheHolesInHooks(t *testing.T) {
 		"a finish that is taken back rings at the real end": {
 			agent, submit, spins(time.Second), finish, spins(5 * time.Second), is("working none hook"), finish, time.Second, is("idle finished hook", finished),
 		},
-		"a queued prompt rings once": {agent, submit, Keys("more\r"), finish, 2 * time.Second, is("working none hook"), finish, queueGrace, is("idle finished hook", finished)},
+		"a queued prompt rings once": {agent, submit, types("more\r"), finish, 2 * time.Second, is("working none hook"), finish, queueGrace, is("idle finished hook", finished)},
 		"a reminder that the agent is idle rings nothing": {
 			agent, submit, finish, Focus(true), Focus(false), time.Minute, Event{Step: Rest}, finish, time.Minute, is("idle none hook", finished),
 		},
@@ -224,7 +224,7 @@ func TestTitles(t *testing.T) {
 		"a title that never left rest ends nothing": {agent, titleIdle, Event{Step: Work}, time.Minute, is("working none hook")},
 		"a blink is no approval": {
 			agentWith(Rules{TitleBlinks: true}), titleBlocked, titleWorking, time.Second, titleBlocked, is("blocked needs_input title", needsInput),
-			Keys("2"), titleWorking, time.Second, is("working none title", needsInput),
+			types("2"), titleWorking, time.Second, is("working none title", needsInput),
 		},
 		"a request that a model reviews is not the user's": {
 			agentWith(Rules{AsksReviewer: true}), submit, titleWorking, ask, time.Minute, is("working none hook"),
