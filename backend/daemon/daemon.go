@@ -54,7 +54,7 @@ type Daemon struct {
 	terminals *manager.Manager
 
 	workspaces *workspaces
-	keeper     *persist.Keeper
+	saver      *persist.Saver
 	losses     loss.Terminals
 
 	// life ends when the daemon is told to stop, and stopped closes when it has.
@@ -147,13 +147,13 @@ func (d *Daemon) start() error {
 	d.startMessages()
 	d.startTitles()
 	d.startReleasingMemory()
-	d.keeper = persist.New(d.paths.State, d.terminals, d.problems.set)
-	d.onSettings(d.keeper.Configure)
-	d.onStop(d.keeper.Stop)
+	d.saver = persist.New(d.paths.State, d.terminals, d.problems.set)
+	d.onSettings(d.saver.Configure)
+	d.onStop(d.saver.Stop)
 	if err := d.startSettings(); err != nil {
 		return err
 	}
-	d.keeper.Restore()
+	d.saver.Restore()
 	for _, next := range d.afterRestore {
 		next()
 	}

@@ -51,8 +51,8 @@ func (d *Daemon) sendTestReport(ctx context.Context) error {
 	}
 	defer d.terminals.Discard(entry)
 	const pause = 10 * time.Millisecond
-	for deadline := time.Now().Add(testReportTimeout); entry.View().State != api.StateWorking; time.Sleep(pause) {
-		if entry.View().Exited || time.Now().After(deadline) || ctx.Err() != nil {
+	for deadline := time.Now().Add(testReportTimeout); entry.Info().State != api.StateWorking; time.Sleep(pause) {
+		if entry.Info().Exited || time.Now().After(deadline) || ctx.Err() != nil {
 			return errors.New("the report did not arrive")
 		}
 	}

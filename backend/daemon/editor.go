@@ -33,11 +33,11 @@ func (d *Daemon) serveEditor() {
 
 func (d *Daemon) findFile(entry *manager.Entry, path string) (string, error) {
 	// A local file of the same name would pass for the one that was printed.
-	if _, host, remote := strings.Cut(entry.View().Relay, " "); remote {
+	if _, host, remote := strings.Cut(entry.Info().Relay, " "); remote {
 		return "", apierr.NotFound("%s is on %s, not on this machine", path, host)
 	}
 	if path = loginenv.ExpandHome(d.terminals.Environment.Inherited, path); !filepath.IsAbs(path) {
-		path = filepath.Join(entry.View().Cwd, path)
+		path = filepath.Join(entry.Info().Cwd, path)
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return "", apierr.NotFound("%s is not a file", path)

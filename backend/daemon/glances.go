@@ -72,7 +72,7 @@ func (g *glances) list(*http.Request) (any, error) {
 	for _, entry := range g.terminals.Entries() {
 		glance := api.Glance{TerminalID: entry.ID, Timeline: g.spans(entry.ID)}
 		// Behind a relay, the local folder's branch would pass for the agent's.
-		if view := entry.View(); view.Relay == "" {
+		if view := entry.Info(); view.Relay == "" {
 			if _, known := branches[view.Cwd]; !known {
 				branches[view.Cwd] = g.git.Branch(view.Cwd)
 			}

@@ -21,7 +21,7 @@ func (d *Daemon) startMessages() {
 	open := func(entry *manager.Entry) {
 		office.Open(messages.Recipient{
 			ID: entry.ID, Terminal: entry.Terminal, Status: entry.Monitor.Status,
-			Title:       func() string { return entry.View().Title },
+			Title:       func() string { return entry.Info().Title },
 			Wake:        func() { warden.Wake(entry.ID) },
 			CountParked: func(count int) { entry.Annotate(func(notes *manager.Notes) { notes.Parked = count }) },
 		})
@@ -42,7 +42,7 @@ func (d *Daemon) startMessages() {
 		for _, entry := range d.terminals.Entries() {
 			open(entry)
 		}
-		office.Restore(d.keeper.IsGone)
+		office.Restore(d.saver.IsGone)
 	})
 	d.onStop(office.Stop)
 	d.handle("POST /api/terminals/{id}/messages", withTerminalAndBody(d, func(r *http.Request, entry *manager.Entry, request api.NewMessage) (any, error) {
@@ -85,10 +85,10 @@ func (d *Daemon) senderOf(r *http.Request, request api.NewMessage) messages.Send
 	}
 	id, shared := d.hub.Origin(caller.pid)
 	if entry := d.terminals.ByID(id); entry != nil {
-		return messages.Sender{TerminalID: id, Agent: entry.View().Agent != ""}
+		return messages.Sender{TerminalID: id, Agent: entry.Info().Agent != ""}
 	}
 	if shared && request.Conversation != "" {
-		holders := slices.DeleteFunc(d.terminals.Entries(), func(entry *manager.Entry) bool { return entry.View().ConversationID != request.Conversation })
+		holders := slices.DeleteFunc(d.terminals.Entries(), func(entry *manager.Entry) bool { return entry.Info().ConversationID != request.Conversation })
 		if len(holders) == 1 {
 			return messages.Sender{TerminalID: holders[0].ID, Agent: true}
 		}

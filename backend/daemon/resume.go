@@ -37,7 +37,7 @@ func (d *Daemon) serveResume() {
 			return
 		}
 		for _, entry := range d.terminals.Entries() {
-			if entry.View().Resume != nil {
+			if entry.Info().Resume != nil {
 				go d.resumeByItself(entry)
 			}
 		}

@@ -64,7 +64,7 @@ func (d *Daemon) applySettings(reading config.Reading) {
 	settings := reading.Settings
 	d.reportSettings(reading)
 	d.terminals.Environment.SetShell(d.life, settings.Shell)
-	d.keeper.SpareScrollback(reading.IsGuess("saveScrollback"))
+	d.saver.SpareScrollback(reading.IsGuess("saveScrollback"))
 	careful := withoutRisks(reading)
 	d.terminals.Configure(careful)
 	d.hub.SetLongCommand(time.Duration(settings.LongCommandSeconds) * time.Second)

@@ -19,6 +19,6 @@ func (d *Daemon) serveTabs() {
 		if err != nil {
 			return nil, err
 		}
-		return entry.View(), nil
+		return entry.Info(), nil
 	})
 }

@@ -20,14 +20,14 @@ func (d *Daemon) serveTerminals() {
 	d.handle("GET /api/terminals", d.listTerminals)
 	d.handle("POST /api/terminals", withBody(d.openTerminal))
 	d.handle("GET /api/terminals/{id}", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
-		return entry.View(), nil
+		return entry.Info(), nil
 	}))
 	d.handle("PATCH /api/terminals/{id}", withTerminalAndBody(d, changeTerminal))
 	d.handle("POST /api/terminals/{id}/input", d.withTerminal(typeKeys))
 	d.handle("GET /api/terminals/{id}/text", d.withTerminal(readText))
 	d.handle("GET /api/terminals/{id}/explain", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
 		signals := append([]api.SignalRecord{}, entry.Monitor.Signals()...)
-		return api.Explanation{Terminal: entry.View(), Focused: d.presence.isFocused(entry.ID), Signals: signals}, nil
+		return api.Explanation{Terminal: entry.Info(), Focused: d.presence.isFocused(entry.ID), Signals: signals}, nil
 	}))
 	d.handle("POST /api/terminals/{id}/focus", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
 		return noContent, d.show(entry)
@@ -43,7 +43,7 @@ func (d *Daemon) serveTerminals() {
 func (d *Daemon) listTerminals(*http.Request) (any, error) {
 	list := []api.Terminal{}
 	for _, entry := range d.terminals.Entries() {
-		list = append(list, entry.View())
+		list = append(list, entry.Info())
 	}
 	return list, nil
 }
@@ -56,7 +56,7 @@ func (d *Daemon) openTerminal(r *http.Request, request api.NewTerminal) (any, er
 	if err != nil {
 		return nil, err
 	}
-	return entry.View(), nil
+	return entry.Info(), nil
 }
 
 func changeTerminal(_ *http.Request, entry *manager.Entry, change api.TerminalChange) (any, error) {
@@ -71,9 +71,9 @@ func changeTerminal(_ *http.Request, entry *manager.Entry, change api.TerminalCh
 		entry.Annotate(func(notes *manager.Notes) { notes.Muted = *change.Muted })
 	}
 	if change.Unread != nil {
-		entry.Monitor.SetAttention(markFor(entry.View(), *change.Unread))
+		entry.Monitor.SetAttention(markFor(entry.Info(), *change.Unread))
 	}
-	return entry.View(), nil
+	return entry.Info(), nil
 }
 
 func typeKeys(r *http.Request, entry *manager.Entry) (any, error) {
@@ -98,7 +98,7 @@ func readText(r *http.Request, entry *manager.Entry) (any, error) {
 
 // show selects a terminal's pane, in an open window or in the next one.
 func (d *Daemon) show(entry *manager.Entry) error {
-	if err := d.terminals.ChangeTab(entry.View().TabID, api.TabChange{ActiveTerminalID: &entry.ID, Selected: true}); err != nil {
+	if err := d.terminals.ChangeTab(entry.Info().TabID, api.TabChange{ActiveTerminalID: &entry.ID, Selected: true}); err != nil {
 		return err
 	}
 	d.feed.Publish(api.Event{Type: api.EventSelect, TerminalID: entry.ID})

@@ -96,7 +96,7 @@ func (w *workspaces) terminalChanged(change manager.Change) {
 
 // release takes a terminal's tab out of a workspace that is gone.
 func (w *workspaces) release(entry *manager.Entry) {
-	view := entry.View()
+	view := entry.Info()
 	if _, exists := w.registry.Describe(view.WorkspaceID); !exists && view.WorkspaceID != "" {
 		_ = w.terminals.ChangeTab(view.TabID, api.TabChange{WorkspaceID: new("")}) // it fails only if the tab has closed
 	}
@@ -133,7 +133,7 @@ func (w *workspaces) addFromTerminal(request api.NewWorkspace) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := entry.View()
+	view := entry.Info()
 	checkout, _ := git.Locate(view.Cwd)
 	folder := cmp.Or(checkout.Root, git.RealPath(view.Cwd))
 	name := strings.TrimSpace(request.Name)
@@ -176,7 +176,7 @@ func (w *workspaces) place(request *api.NewTerminal) error {
 		return err
 	}
 	request.Workspace = record.ID
-	if beside, err := w.terminals.Find(request.Beside); request.Cwd != "" || err == nil && beside.View().WorkspaceID == record.ID {
+	if beside, err := w.terminals.Find(request.Beside); request.Cwd != "" || err == nil && beside.Info().WorkspaceID == record.ID {
 		return nil
 	}
 	if _, err := os.Stat(record.Folder); err != nil {
@@ -214,7 +214,7 @@ func (d *Daemon) callersWorkspace(r *http.Request, folder string) string {
 	if entry == nil {
 		return ""
 	}
-	home := d.workspaces.describe(entry.View().WorkspaceID)
+	home := d.workspaces.describe(entry.Info().WorkspaceID)
 	folder = git.RealPath(loginenv.ExpandHome(d.terminals.Environment.Inherited, folder))
 	if home.ID == "" || !git.Within(git.RealPath(cmp.Or(home.Worktree, home.Folder)), folder) {
 		return ""

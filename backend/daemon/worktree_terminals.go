@@ -37,7 +37,7 @@ func (r *remover) findPrograms() programs {
 	found := programs{entries: r.terminalsToClose()}
 	sessions := map[int]bool{}
 	for _, entry := range r.terminals.Entries() {
-		if view := entry.View(); !view.Exited {
+		if view := entry.Info(); !view.Exited {
 			sessions[view.PID] = true
 		}
 	}
@@ -59,13 +59,13 @@ func (r *remover) findPrograms() programs {
 // terminalsToClose lists the workspace's terminals, and each other one in which a program works inside the folder.
 func (r *remover) terminalsToClose() []*manager.Entry {
 	return slices.DeleteFunc(r.terminals.Entries(), func(entry *manager.Entry) bool {
-		return entry.View().WorkspaceID != r.record.ID && !r.hasProgramInside(entry)
+		return entry.Info().WorkspaceID != r.record.ID && !r.hasProgramInside(entry)
 	})
 }
 
 // hasProgramInside passes over a shell at rest, which loses nothing with its folder, and over the job that asks for the removal.
 func (r *remover) hasProgramInside(entry *manager.Entry) bool {
-	view := entry.View()
+	view := entry.Info()
 	if view.Exited {
 		return false
 	}
@@ -89,7 +89,7 @@ func (r *remover) worksInside(info process.Info) bool {
 // lossesOf says so when a terminal is not the workspace's, since the user will not look for it here.
 func (r *remover) lossesOf(entry *manager.Entry) []loss.Item {
 	items := r.losses.Closing(entry)
-	if entry.View().WorkspaceID != r.record.ID {
+	if entry.Info().WorkspaceID != r.record.ID {
 		for i := range items {
 			items[i].Text += " (its tab is outside this workspace, and closes too)"
 		}
@@ -105,7 +105,7 @@ func (r *remover) end(found programs) {
 	}
 	var closing sync.WaitGroup
 	for _, entry := range found.entries {
-		if view := entry.View(); !view.Exited {
+		if view := entry.Info(); !view.Exited {
 			ending = append(ending, loss.Family(view.PID)...)
 		}
 		r.terminals.Close(entry)

@@ -112,7 +112,7 @@ func (d *Daemon) addWorktree(r *http.Request, request api.NewWorktree) (any, err
 		return nil, errors.Join(err, w.remove(made.ID), w.takeBack(change))
 	}
 	_ = w.registry.End(change) // the next start finds it finished
-	return api.Worktree{Workspace: made, Terminal: entry.View()}, nil
+	return api.Worktree{Workspace: made, Terminal: entry.Info()}, nil
 }
 
 // worktreeRoots lists the folders of Heed's worktrees, including those that were deleted by hand.

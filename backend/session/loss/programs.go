@@ -17,7 +17,7 @@ const maxCommandShown = 80
 
 // programsOf names what runs in a terminal: what is in front, then each suspended or background job.
 func programsOf(entry *manager.Entry, caller int) []Item {
-	view := entry.View()
+	view := entry.Info()
 	if view.Exited {
 		return nil
 	}

@@ -54,8 +54,8 @@ type Notes struct {
 	Parked    int
 }
 
-// View returns the terminal as clients see it.
-func (e *Entry) View() api.Terminal {
+// Info returns the terminal as clients see it.
+func (e *Entry) Info() api.Terminal {
 	// A view's resize goes straight to the terminal, so the size is asked for each time.
 	size := e.Terminal.Size()
 	e.manager.mu.Lock()

@@ -36,7 +36,7 @@ func (e *Entry) exited(code int) {
 			return
 		}
 	}
-	view := e.View()
+	view := e.Info()
 	m.mu.Lock()
 	m.ended = append(m.ended[max(0, len(m.ended)+1-api.MaxTerminals):], view)
 	m.mu.Unlock()

@@ -53,7 +53,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		beside = entry.View()
+		beside = entry.Info()
 		request.Cwd = cmp.Or(request.Cwd, nearestFolder(beside.Cwd))
 	}
 	request.Name = strings.TrimSpace(request.Name)

@@ -76,7 +76,7 @@ func recordOf(tab api.Tab, entries []*Entry) TabRecord {
 }
 
 func (e *Entry) record() TerminalRecord {
-	view := e.View()
+	view := e.Info()
 	e.manager.mu.Lock()
 	defer e.manager.mu.Unlock()
 	conversation := e.conversation()

@@ -112,7 +112,7 @@ func (e *Entry) Witness(seen api.ResumeIfSure) {
 func (e *Entry) Resume(onlyIfSure bool, failed func(*Entry, error)) error {
 	// A shell that has ended would most likely end again, so only the user asks for another.
 	mayRenew := !onlyIfSure || !e.launch.isShell
-	if before := e.View(); before.Exited && before.Resume != nil && mayRenew {
+	if before := e.Info(); before.Exited && before.Resume != nil && mayRenew {
 		successor, err := e.manager.renew(e)
 		if err != nil {
 			return err
@@ -264,7 +264,7 @@ func (m *Manager) renew(ended *Entry) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if ended.View().Parked == 0 { // its messages would go with it
+	if ended.Info().Parked == 0 { // its messages would go with it
 		m.Discard(ended)
 	}
 	return successor, nil

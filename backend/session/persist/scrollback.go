@@ -143,10 +143,10 @@ func (s *scrollback) keepOnly(tabs []manager.TabRecord) {
 }
 
 // SpareScrollback says whether the next Configure must leave the saved scrollback in place, even if it turns saving off.
-func (k *Keeper) SpareScrollback(spared bool) {
-	k.scrollback.mu.Lock()
-	defer k.scrollback.mu.Unlock()
-	k.scrollback.spared = spared
+func (s *Saver) SpareScrollback(spared bool) {
+	s.scrollback.mu.Lock()
+	defer s.scrollback.mu.Unlock()
+	s.scrollback.spared = spared
 }
 
 func (s *scrollback) setEnabled(enabled bool) {

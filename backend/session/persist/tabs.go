@@ -33,8 +33,8 @@ type tabsFile struct {
 	Appearance api.Appearance `json:"appearance,omitzero"`
 }
 
-// Keeper saves and restores the terminals of one manager.
-type Keeper struct {
+// Saver saves and restores the terminals of one manager.
+type Saver struct {
 	terminals  *manager.Manager
 	report     func(problem string, cause error)
 	file       *store.File[tabsFile]
@@ -50,97 +50,97 @@ type Keeper struct {
 	waiting []manager.TabRecord
 }
 
-// New returns a keeper that does nothing until Restore. Report raises a problem, or clears it with nil.
-func New(folder string, terminals *manager.Manager, report func(problem string, cause error)) *Keeper {
-	k := &Keeper{terminals: terminals, report: report, file: store.NewFile[tabsFile](filepath.Join(folder, "tabs.json"), tabsVersion)}
-	k.scrollback = &scrollback{folder: filepath.Join(folder, "scrollback"), terminals: terminals, report: report}
-	k.soon = &delayed{run: k.save}
+// New returns a saver that does nothing until Restore. Report raises a problem, or clears it with nil.
+func New(folder string, terminals *manager.Manager, report func(problem string, cause error)) *Saver {
+	s := &Saver{terminals: terminals, report: report, file: store.NewFile[tabsFile](filepath.Join(folder, "tabs.json"), tabsVersion)}
+	s.scrollback = &scrollback{folder: filepath.Join(folder, "scrollback"), terminals: terminals, report: report}
+	s.soon = &delayed{run: s.save}
 	terminals.Subscribe(manager.Subscriber{
-		LayoutChanged: func() { k.soon.after(tabsDelay) },
-		Output:        k.scrollback.printed,
+		LayoutChanged: func() { s.soon.after(tabsDelay) },
+		Output:        s.scrollback.printed,
 		Changed: func(change manager.Change) {
-			k.soon.after(tabsDelay)
+			s.soon.after(tabsDelay)
 			if change.Closed {
-				k.scrollback.forget(change.Entry.ID)
+				s.scrollback.forget(change.Entry.ID)
 			}
 		},
 	})
-	return k
+	return s
 }
 
 // Configure applies the settings, and tries again to open the tabs that a wrong one kept closed.
-func (k *Keeper) Configure(settings api.Settings) {
-	k.scrollback.setEnabled(settings.SaveScrollback)
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.running {
-		k.openWaiting()
+func (s *Saver) Configure(settings api.Settings) {
+	s.scrollback.setEnabled(settings.SaveScrollback)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.running {
+		s.openWaiting()
 	}
 }
 
 // Restore opens the saved tabs, and starts saving.
-func (k *Keeper) Restore() {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	stored, err := k.file.Load()
-	k.report("load-tabs", err)
-	if k.loaded = err == nil; k.loaded {
-		k.scrollback.keepOnly(stored.Tabs)
+func (s *Saver) Restore() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stored, err := s.file.Load()
+	s.report("load-tabs", err)
+	if s.loaded = err == nil; s.loaded {
+		s.scrollback.keepOnly(stored.Tabs)
 	}
-	k.terminals.SetAppearance(stored.Appearance)
-	k.running, k.written, k.waiting = true, stored, stored.Tabs
-	k.openWaiting()
-	_ = k.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
+	s.terminals.SetAppearance(stored.Appearance)
+	s.running, s.written, s.waiting = true, stored, stored.Tabs
+	s.openWaiting()
+	_ = s.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
 }
 
 // IsGone reports whether a terminal is certainly neither open nor kept for later.
-func (k *Keeper) IsGone(terminalID string) bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (s *Saver) IsGone(terminalID string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	holdsIt := func(tab manager.TabRecord) bool { return slices.Contains(layout.Terminals(tab.Root), terminalID) }
-	return k.loaded && k.terminals.ByID(terminalID) == nil && !slices.ContainsFunc(k.waiting, holdsIt)
+	return s.loaded && s.terminals.ByID(terminalID) == nil && !slices.ContainsFunc(s.waiting, holdsIt)
 }
 
-func (k *Keeper) openWaiting() {
+func (s *Saver) openWaiting() {
 	var failed []manager.TabRecord
 	var problem error
-	for _, record := range k.waiting {
-		if _, err := k.terminals.Restore(record, math.MaxInt, k.scrollback.load); err != nil {
+	for _, record := range s.waiting {
+		if _, err := s.terminals.Restore(record, math.MaxInt, s.scrollback.load); err != nil {
 			failed = append(failed, record)
 			problem = fmt.Errorf("%d saved tabs could not be opened, and are kept for later: %w", len(failed), err)
 		}
 	}
-	k.waiting = failed
-	k.report("restore-tabs", problem)
+	s.waiting = failed
+	s.report("restore-tabs", problem)
 }
 
-func (k *Keeper) save() {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if !k.running {
+func (s *Saver) save() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.running {
 		return
 	}
-	current := tabsFile{Tabs: append(k.terminals.Records(), k.waiting...), SelectedTabID: k.terminals.Layout().SelectedTabID}
-	current.Appearance = k.terminals.Appearance()
+	current := tabsFile{Tabs: append(s.terminals.Records(), s.waiting...), SelectedTabID: s.terminals.Layout().SelectedTabID}
+	current.Appearance = s.terminals.Appearance()
 	current.Appearance.Renderer = "" // the next window may have another
-	if reflect.DeepEqual(current, k.written) {
+	if reflect.DeepEqual(current, s.written) {
 		return
 	}
-	switch err := k.file.Save(current); {
+	switch err := s.file.Save(current); {
 	case err == nil:
-		k.written = current
-		k.report("save-tabs", nil)
+		s.written = current
+		s.report("save-tabs", nil)
 	case !errors.Is(err, store.ErrNewer): // which Restore has reported
-		k.report("save-tabs", fmt.Errorf("the tabs cannot be saved: %w", err))
-		k.soon.after(retryDelay)
+		s.report("save-tabs", fmt.Errorf("the tabs cannot be saved: %w", err))
+		s.soon.after(retryDelay)
 	}
 }
 
 // Stop saves everything one last time. Call it before the terminals end.
-func (k *Keeper) Stop() {
-	k.save()
-	k.mu.Lock()
-	k.running = false
-	k.mu.Unlock()
-	k.scrollback.stop()
+func (s *Saver) Stop() {
+	s.save()
+	s.mu.Lock()
+	s.running = false
+	s.mu.Unlock()
+	s.scrollback.stop()
 }
