@@ -5,7 +5,7 @@ import "time"
 // RollUp is the most urgent status among a workspace's terminals.
 type RollUp string
 
-// The roll-ups, most urgent first.
+// The roll-ups. MarkRules gives their order. RollUpDone means idle, and is also named MarkIdle.
 const (
 	RollUpNeedsInput RollUp = "needs_input"
 	RollUpFailed     RollUp = "failed"

@@ -28,8 +28,10 @@ func main() {
 }
 
 type generator struct {
-	out         strings.Builder
-	unions      map[string][]string
+	out    strings.Builder
+	unions map[string][]string
+	// literals holds the value of each constant, as it is written in both languages.
+	literals    map[string]string
 	unsupported []string
 }
 
@@ -38,25 +40,31 @@ func generate(folder string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	g := generator{unions: map[string][]string{}}
+	g := generator{unions: map[string][]string{}, literals: map[string]string{}}
 	g.out.WriteString("// Code generated from backend/api by `go generate ./backend/api`. DO NOT EDIT.\n\n")
-	var types []*ast.GenDecl
+	declarations := map[token.Token][]*ast.GenDecl{}
 	for _, path := range paths {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
 		if err != nil {
 			return "", err
 		}
 		for _, decl := range file.Decls {
-			switch group, ok := decl.(*ast.GenDecl); {
-			case ok && group.Tok == token.CONST:
-				g.constants(group)
-			case ok && group.Tok == token.TYPE:
-				types = append(types, group)
+			if group, ok := decl.(*ast.GenDecl); ok {
+				declarations[group.Tok] = append(declarations[group.Tok], group)
 			}
 		}
 	}
-	for _, decl := range types {
+	for _, group := range declarations[token.CONST] {
+		g.noteLiterals(group)
+	}
+	for _, group := range declarations[token.CONST] {
+		g.constants(group)
+	}
+	for _, decl := range declarations[token.TYPE] {
 		g.declaration(decl)
+	}
+	for _, decl := range declarations[token.VAR] {
+		g.table(decl)
 	}
 	if len(g.unsupported) > 0 {
 		return "", fmt.Errorf("no TypeScript form for %v", g.unsupported)
@@ -64,29 +72,76 @@ func generate(folder string) (string, error) {
 	return g.out.String(), nil
 }
 
+func (g *generator) noteLiterals(group *ast.GenDecl) {
+	for _, spec := range group.Specs {
+		constant := spec.(*ast.ValueSpec)
+		if literal, ok := constant.Values[0].(*ast.BasicLit); ok {
+			g.literals[constant.Names[0].Name] = literal.Value
+		}
+	}
+}
+
 // constants writes untyped constants, and gathers typed ones into their type's union.
 func (g *generator) constants(group *ast.GenDecl) {
 	for _, spec := range group.Specs {
 		constant := spec.(*ast.ValueSpec)
 		name := constant.Names[0].Name
-		literal, ok := constant.Values[0].(*ast.BasicLit)
-		switch {
-		case !ok:
-			g.unsupported = append(g.unsupported, name)
-		case constant.Type != nil:
+		value := g.value(constant.Values[0])
+		g.literals[name] = value
+		if constant.Type != nil {
 			union := g.typeName(constant.Type)
-			g.unions[union] = append(g.unions[union], literal.Value)
-		default:
-			g.comment("", constant.Doc)
-			fmt.Fprintf(&g.out, "export const %s = %s;\n", name, literal.Value)
+			g.unions[union] = append(g.unions[union], value)
+			continue
+		}
+		g.comment("", constant.Doc)
+		fmt.Fprintf(&g.out, "export const %s = %s;\n", name, value)
+	}
+}
+
+// value writes out a literal, or the constant that expr names.
+func (g *generator) value(expr ast.Expr) string {
+	switch v := expr.(type) {
+	case *ast.BasicLit:
+		return v.Value
+	case *ast.Ident:
+		if literal, ok := g.literals[v.Name]; ok {
+			return literal
 		}
 	}
+	g.unsupported = append(g.unsupported, fmt.Sprint(expr))
+	return ""
+}
+
+// table writes a variable that lists structs. A field's JSON name must be its Go name in lower case.
+// Other variables, such as errors, are not the page's concern.
+func (g *generator) table(decl *ast.GenDecl) {
+	variable := decl.Specs[0].(*ast.ValueSpec)
+	rows, ok := variable.Values[0].(*ast.CompositeLit)
+	if !ok || !variable.Names[0].IsExported() {
+		return
+	}
+	g.out.WriteString("\n")
+	g.comment("", decl.Doc)
+	fmt.Fprintf(&g.out, "export const %s: readonly %s = [\n", variable.Names[0], g.typeName(rows.Type))
+	for _, row := range rows.Elts {
+		var fields []string
+		for _, element := range row.(*ast.CompositeLit).Elts {
+			field := element.(*ast.KeyValueExpr)
+			fields = append(fields, strings.ToLower(fmt.Sprint(field.Key))+": "+g.value(field.Value))
+		}
+		fmt.Fprintf(&g.out, "  { %s },\n", strings.Join(fields, ", "))
+	}
+	g.out.WriteString("];\n")
 }
 
 func (g *generator) declaration(decl *ast.GenDecl) {
 	spec := decl.Specs[0].(*ast.TypeSpec)
 	g.out.WriteString("\n")
 	g.comment("", decl.Doc)
+	if spec.Assign.IsValid() {
+		fmt.Fprintf(&g.out, "export type %s = %s;\n", spec.Name, g.typeName(spec.Type))
+		return
+	}
 	record, ok := spec.Type.(*ast.StructType)
 	if !ok {
 		fmt.Fprintf(&g.out, "export type %s = %s;\n", spec.Name, strings.Join(g.unions[spec.Name.Name], " | "))

@@ -108,7 +108,7 @@ func TestATabBecomesAWorkspaceAtItsGitRootInOneStep(t *testing.T) {
 	other := gittest.Repository(t)
 	first, second := s.shell("--cwd", other+"/web"), s.shell("--cwd", other)
 	id := s.heed("workspace", "add", "--from", first)
-	want := api.Workspace{ID: id, Name: "shop 2", Folder: other, Branch: "main", Status: api.RollUpDone}
+	want := api.Workspace{ID: id, Name: "shop 2", Folder: other, Branch: "main", Status: api.MarkIdle}
 	if again := s.heed("workspace", "add", "--from", second); again != id || !slices.Equal(s.list()[1:], []api.Workspace{want}) {
 		t.Errorf("the workspaces are %+v", s.list())
 	}

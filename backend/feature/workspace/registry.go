@@ -119,7 +119,7 @@ func (r *Registry) Observe(terminal api.Terminal) {
 	r.mu.Lock()
 	before := r.members[terminal.ID]
 	r.mu.Unlock()
-	now := member{workspaceID: terminal.WorkspaceID, cwd: terminal.Cwd, folder: before.folder, status: statusOf(terminal.Activity)}
+	now := member{workspaceID: terminal.WorkspaceID, cwd: terminal.Cwd, folder: before.folder, mark: api.MarkOf(terminal.Activity)}
 	if now.cwd != before.cwd {
 		now.folder = git.RealPath(now.cwd)
 	}
@@ -143,12 +143,12 @@ func (r *Registry) update(edit func()) {
 	if len(r.records) == 0 && len(r.shown) == 0 {
 		return
 	}
-	statuses := rollUp(r.records, r.members)
+	marks := rollUp(r.records, r.members)
 	var list []api.Workspace
 	for _, record := range r.records {
 		described := api.Workspace{
 			ID: record.ID, Name: record.Name, Folder: record.Folder, ParentID: record.ParentID, Setup: record.Setup,
-			Branch: r.branches[record.Folder], Status: statuses[record.Folder],
+			Branch: r.branches[record.Folder], Status: marks[record.Folder],
 		}
 		if record.Worktree != nil {
 			described.Worktree = record.Worktree.Root

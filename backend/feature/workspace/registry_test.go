@@ -53,7 +53,7 @@ func TestTheMostUrgentTerminalSetsTheStatus(t *testing.T) {
 		attention api.Attention
 		want      api.RollUp
 	}{
-		{api.StateIdle, api.AttentionNone, api.RollUpDone},
+		{api.StateIdle, api.AttentionNone, api.MarkIdle},
 		{api.StateWorking, api.AttentionNone, api.RollUpWorking},
 		{api.StateIdle, api.AttentionFinished, api.RollUpFinished},
 		{api.StateBlocked, api.AttentionNone, api.RollUpBlocked},

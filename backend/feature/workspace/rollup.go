@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"path/filepath"
-	"slices"
 
 	"heed/backend/api"
 )
@@ -12,52 +11,32 @@ type member struct {
 	workspaceID string
 	// cwd is as the terminal gave it, and folder is its real path.
 	cwd, folder string
-	status      api.RollUp
+	mark        api.Mark
 }
 
-func statusOf(activity api.Activity) api.RollUp {
-	switch {
-	case activity.Attention == api.AttentionNeedsInput:
-		return api.RollUpNeedsInput
-	case activity.Attention == api.AttentionFailed:
-		return api.RollUpFailed
-	case activity.State == api.StateBlocked:
-		return api.RollUpBlocked
-	case activity.Attention == api.AttentionFinished:
-		return api.RollUpFinished
-	case activity.State == api.StateWorking:
-		return api.RollUpWorking
-	default:
-		return api.RollUpDone
-	}
-}
-
-func urgency(status api.RollUp) int {
-	return slices.Index([]api.RollUp{
-		api.RollUpDone, api.RollUpWorking, api.RollUpFinished, api.RollUpBlocked, api.RollUpFailed, api.RollUpNeedsInput,
-	}, status)
-}
-
-// rollUp gives the status of each workspace's folder, which workspaces with the same folder share.
-func rollUp(records []Record, members map[string]member) map[string]api.RollUp {
-	statuses, folders := map[string]api.RollUp{}, map[string]string{}
+// rollUp gives the mark of each workspace's folder, which workspaces with the same folder share.
+// A terminal that is in no workspace counts for the nearest one above its own folder.
+func rollUp(records []Record, members map[string]member) map[string]api.Mark {
+	marks := map[string]api.Mark{}
+	folders := map[string]string{}
 	for _, record := range records {
-		statuses[record.Folder], folders[record.ID] = api.RollUpDone, record.Folder
+		marks[record.Folder] = api.MarkIdle
+		folders[record.ID] = record.Folder
 	}
 	for _, m := range members {
-		if m.status == api.RollUpDone {
+		if m.mark == api.MarkIdle {
 			continue
 		}
 		folder, owned := folders[m.workspaceID]
 		if !owned {
 			folder = m.folder
-			for statuses[folder] == "" && folder != filepath.Dir(folder) {
+			for marks[folder] == "" && folder != filepath.Dir(folder) {
 				folder = filepath.Dir(folder)
 			}
 		}
-		if status, ok := statuses[folder]; ok && urgency(m.status) > urgency(status) {
-			statuses[folder] = m.status
+		if mark, ok := marks[folder]; ok {
+			marks[folder] = api.MostUrgent(mark, m.mark)
 		}
 	}
-	return statuses
+	return marks
 }

@@ -28,6 +28,7 @@ export const MaxScrollback = 200000;
 export const MaxHookPayload = 8388608;
 export const MaxInput = 16777216;
 export const MaxParkedMessages = 1000;
+export const MarkIdle = "done";
 
 /** State is what is true of a terminal's program now. */
 export type State = "unknown" | "working" | "blocked" | "idle";
@@ -238,6 +239,16 @@ export interface Account {
   notes?: string[];
   /** Token stands for exactly these losses. An action that is given it as ?confirmed=TOKEN is refused with status 412 once they have changed. */
   token: string;
+}
+
+/** Mark is what a dot shows: a terminal's state and attention in one word. A workspace's roll-up is a mark too. */
+export type Mark = RollUp;
+
+/** MarkRule gives its mark to a terminal that has its attention, or its state. A rule with neither fits every terminal. */
+export interface MarkRule {
+  mark: Mark;
+  attention?: Attention;
+  state?: State;
 }
 
 /** Receipt is how far a message has come. */
@@ -589,3 +600,13 @@ export interface Glance {
   lastLines: string[];
   timeline: Span[];
 }
+
+/** MarkRules lists the marks, most urgent first. A terminal has the first one that fits it. */
+export const MarkRules: readonly MarkRule[] = [
+  { mark: "needs_input", attention: "needs_input" },
+  { mark: "failed", attention: "failed" },
+  { mark: "blocked", state: "blocked" },
+  { mark: "finished", attention: "finished" },
+  { mark: "working", state: "working" },
+  { mark: "done" },
+];
