@@ -76,7 +76,7 @@ func (m *Manager) remove(entries []*Entry, reopenable *closedTab) {
 		delete(m.entries, entry.ID)
 		m.layout.Remove(entry.tabID, entry.ID)
 		events = append(events, api.Event{Type: api.EventClosed, TerminalID: entry.ID})
-		m.changes.Push(entry.ID, Change{Entry: entry, Terminal: entry.view, Previous: entry.view, Status: entry.status, Closed: true})
+		m.subscribers.changed(Change{Entry: entry, Terminal: entry.view, Previous: entry.view, Status: entry.status, Closed: true})
 		m.ending.Go(entry.end)
 	}
 	m.Publish(append([]api.Event{m.layoutChanged()}, events...)...)
@@ -124,13 +124,5 @@ func (m *Manager) Stop() {
 	m.layout = layout.Layout{}
 	m.mu.Unlock()
 	m.ending.Wait()
-}
-
-func (m *Manager) isStopped() bool {
-	select {
-	case <-m.stopped:
-		return true
-	default:
-		return false
-	}
+	m.subscribers.wait()
 }

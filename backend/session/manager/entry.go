@@ -99,7 +99,7 @@ func (e *Entry) refresh(change Change) {
 		})
 	}
 	change.Entry, change.Terminal, change.Previous, change.Status = e, view, previous, e.status
-	e.manager.changes.Push(e.ID, change)
+	e.manager.subscribers.changed(change)
 }
 
 func (e *Entry) describe() api.Terminal {

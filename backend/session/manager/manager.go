@@ -11,7 +11,6 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/session/layout"
 	"heed/backend/status/monitor"
-	"heed/backend/sys/queue"
 )
 
 // Options connect a Manager to the rest of the daemon.
@@ -22,38 +21,11 @@ type Options struct {
 	Publish func(...api.Event)
 }
 
-// Subscriber follows the terminals. Any of its functions may be nil.
-type Subscriber struct {
-	// Changed runs on one goroutine, in order, shortly after each change. It may call the manager.
-	Changed func(Change)
-	// LayoutChanged runs like Changed, after a change to the tabs or the appearance.
-	LayoutChanged func()
-	// Input runs before keys reach a terminal, Resizing before a view resizes it, and Output after it has printed.
-	// They must be quick. Input does not hear the lines that Heed types into a shell.
-	Input    func(entry *Entry, keys []byte)
-	Resizing func(entry *Entry)
-	Output   func(entry *Entry)
-}
-
-// Change is one step in a terminal's life. Under a flood, several steps come as one.
-type Change struct {
-	Entry *Entry
-	// Previous is the zero value for a terminal that has just opened.
-	Terminal, Previous api.Terminal
-	Status             monitor.Status
-	Closed             bool
-	// Announce, Prompt and FreshConversation are as in monitor.Change; Announce is empty when there is none.
-	Announce          api.Attention
-	Prompt            string
-	FreshConversation bool
-}
-
 // Manager is safe for concurrent use, except that subscribers must join before the first terminal opens.
 type Manager struct {
 	Options
 
-	subscribers []Subscriber
-	changes     *queue.Queue[Change]
+	subscribers subscribers
 	stopped     chan struct{}
 	ending      sync.WaitGroup
 
@@ -69,45 +41,14 @@ type Manager struct {
 
 // New returns a manager with no terminals.
 func New(options Options) *Manager {
-	m := &Manager{
-		Options: options, entries: map[string]*Entry{}, opening: map[string]*Entry{},
-		changes: queue.New(mergeChanges), stopped: make(chan struct{}),
-	}
-	go m.dispatch()
-	return m
+	return &Manager{Options: options, entries: map[string]*Entry{}, opening: map[string]*Entry{}, stopped: make(chan struct{})}
 }
 
 // Subscribe adds a subscriber.
-func (m *Manager) Subscribe(subscriber Subscriber) { m.subscribers = append(m.subscribers, subscriber) }
-
-func (m *Manager) dispatch() {
-	for {
-		select {
-		case <-m.stopped:
-			return
-		case <-m.changes.Ready():
-		}
-		for _, change := range m.changes.Take() {
-			for _, subscriber := range m.subscribers {
-				if change.Entry != nil && subscriber.Changed != nil {
-					subscriber.Changed(change)
-				} else if change.Entry == nil && subscriber.LayoutChanged != nil {
-					subscriber.LayoutChanged()
-				}
-			}
-		}
-	}
-}
-
-func mergeChanges(older, newer Change) Change {
-	newer.Previous = older.Previous
-	if newer.Announce == "" && newer.Terminal.Attention == older.Announce {
-		newer.Announce = older.Announce
-	}
-	if older.Prompt != "" {
-		newer.Prompt, newer.FreshConversation = older.Prompt, older.FreshConversation
-	}
-	return newer
+func (m *Manager) Subscribe(subscriber Subscriber) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.subscribers.add(subscriber, m.stopped)
 }
 
 // ByID returns the terminal with exactly this id, or nil. It waits for one that is
@@ -192,7 +133,7 @@ func (m *Manager) Appearance() api.Appearance {
 func (m *Manager) SetAppearance(appearance api.Appearance) {
 	m.mu.Lock()
 	m.appearance = appearance
-	m.changes.Push("", Change{})
+	m.subscribers.layoutChanged()
 	m.mu.Unlock()
 	for _, entry := range m.Entries() {
 		entry.Terminal.SetAppearance(appearance)

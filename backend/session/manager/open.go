@@ -190,7 +190,7 @@ func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
 
 // list makes started entries known. The caller holds the lock.
 func (m *Manager) list(entries []*Entry, place func() error) error {
-	if m.isStopped() {
+	if isClosed(m.stopped) {
 		return apierr.Conflict("the daemon is stopping")
 	}
 	if err := place(); err != nil {
@@ -204,7 +204,7 @@ func (m *Manager) list(entries []*Entry, place func() error) error {
 		view := entry.view
 		m.entries[entry.ID] = entry
 		events = append(events, api.Event{Type: api.EventTerminal, Terminal: &view})
-		m.changes.Push(entry.ID, Change{Entry: entry, Terminal: view, Status: entry.status})
+		m.subscribers.changed(Change{Entry: entry, Terminal: view, Status: entry.status})
 	}
 	m.Publish(append(events, m.layoutChanged())...)
 	return nil

@@ -15,7 +15,7 @@ func (m *Manager) describeLayout() api.Layout {
 
 // layoutChanged tells the subscribers, and returns the event for clients. The caller holds the lock.
 func (m *Manager) layoutChanged() api.Event {
-	m.changes.Push("", Change{})
+	m.subscribers.layoutChanged()
 	described := m.describeLayout()
 	return api.Event{Type: api.EventLayout, Layout: &described}
 }

@@ -17,11 +17,7 @@ func (o observer) Output(bytes int, events []vt.Event) {
 	<-o.listed
 	o.Monitor.Output(bytes, events)
 	o.followMarks(events)
-	for _, subscriber := range o.manager.subscribers {
-		if subscriber.Output != nil {
-			subscriber.Output(o.Entry)
-		}
-	}
+	o.manager.subscribers.output(o.Entry)
 }
 
 func (o observer) Input(keys []byte) {
@@ -30,10 +26,8 @@ func (o observer) Input(keys []byte) {
 		o.lastKey.Store(time.Now().UnixNano())
 	}
 	isOwn := o.followKeys(keys)
-	for _, subscriber := range o.manager.subscribers {
-		if subscriber.Input != nil && !isOwn {
-			subscriber.Input(o.Entry, keys)
-		}
+	if !isOwn {
+		o.manager.subscribers.input(o.Entry, keys)
 	}
 	o.Monitor.Input(keys)
 }
@@ -67,11 +61,7 @@ type observedView struct {
 func (v observedView) Read(ctx context.Context) ([]byte, error) {
 	frame, err := v.FrameConn.Read(ctx)
 	if len(frame) > 0 && frame[0] == api.FrameResize {
-		for _, subscriber := range v.entry.manager.subscribers {
-			if subscriber.Resizing != nil {
-				subscriber.Resizing(v.entry)
-			}
-		}
+		v.entry.manager.subscribers.resizing(v.entry)
 	}
 	return frame, err
 }

@@ -1,0 +1,168 @@
+package manager
+
+import (
+	"log"
+	"runtime/debug"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/status/monitor"
+	"heed/backend/sys/queue"
+)
+
+// stopTimeout bounds the wait for subscribers at shutdown, since one may hang, as on a dead mount.
+const stopTimeout = time.Second
+
+// Subscriber follows the terminals. Any of its functions may be nil.
+// A panic in one of them is logged, and costs only that call.
+type Subscriber struct {
+	// Changed runs shortly after each change, in order, on a goroutine of this subscriber's own.
+	// It may be slow, and may call the manager. Other subscribers may be ahead of it or behind it.
+	Changed func(Change)
+	// LayoutChanged runs like Changed, after a change to the tabs or the appearance.
+	LayoutChanged func()
+	// Input runs before keys reach a terminal, Resizing before a view resizes it, and Output after it has printed.
+	// They must be quick. Input does not hear the lines that Heed types into a shell.
+	Input    func(entry *Entry, keys []byte)
+	Resizing func(entry *Entry)
+	Output   func(entry *Entry)
+}
+
+// Change is one step in a terminal's life. A subscriber that falls far behind gets several steps as one.
+type Change struct {
+	Entry *Entry
+	// Previous is the zero value for a terminal that has just opened.
+	Terminal, Previous api.Terminal
+	Status             monitor.Status
+	Closed             bool
+	// Announce, Prompt and FreshConversation are as in monitor.Change; Announce is empty when there is none.
+	Announce          api.Attention
+	Prompt            string
+	FreshConversation bool
+}
+
+func mergeChanges(older, newer Change) Change {
+	newer.Previous = older.Previous
+	if newer.Announce == "" && newer.Terminal.Attention == older.Announce {
+		newer.Announce = older.Announce
+	}
+	if older.Prompt != "" {
+		newer.Prompt = older.Prompt
+		newer.FreshConversation = older.FreshConversation
+	}
+	return newer
+}
+
+// subscription is a subscriber with its queue. A change with no Entry stands for a change of layout.
+type subscription struct {
+	Subscriber
+
+	changes *queue.Queue[Change]
+	done    chan struct{}
+}
+
+func (s *subscription) run(stopped <-chan struct{}) {
+	defer close(s.done)
+	for {
+		select {
+		case <-stopped:
+			return
+		case <-s.changes.Ready():
+		}
+		for _, change := range s.changes.Take() {
+			if isClosed(stopped) {
+				return
+			}
+			s.deliver(change)
+		}
+	}
+}
+
+func (s *subscription) deliver(change Change) {
+	if change.Entry == nil {
+		safely(s.LayoutChanged)
+		return
+	}
+	safely(func() { s.Changed(change) })
+}
+
+// safely keeps one feature's bug from ending the daemon, and every agent with it.
+func safely(call func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Printf("a subscriber panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	call()
+}
+
+func isClosed(channel <-chan struct{}) bool {
+	select {
+	case <-channel:
+		return true
+	default:
+		return false
+	}
+}
+
+// subscribers are all who follow a manager. The list is complete before the first terminal opens.
+type subscribers []*subscription
+
+func (all *subscribers) add(subscriber Subscriber, stopped <-chan struct{}) {
+	s := &subscription{Subscriber: subscriber, changes: queue.New(mergeChanges), done: make(chan struct{})}
+	*all = append(*all, s)
+	go s.run(stopped)
+}
+
+// changed never blocks, so the manager calls it under its lock, which keeps changes in order.
+func (all *subscribers) changed(change Change) {
+	for _, s := range *all {
+		if s.Changed != nil {
+			s.changes.Push(change.Entry.ID, change)
+		}
+	}
+}
+
+func (all *subscribers) layoutChanged() {
+	for _, s := range *all {
+		if s.LayoutChanged != nil {
+			s.changes.Push("", Change{})
+		}
+	}
+}
+
+func (all *subscribers) input(entry *Entry, keys []byte) {
+	for _, s := range *all {
+		if s.Input != nil {
+			safely(func() { s.Input(entry, keys) })
+		}
+	}
+}
+
+func (all *subscribers) resizing(entry *Entry) {
+	for _, s := range *all {
+		if s.Resizing != nil {
+			safely(func() { s.Resizing(entry) })
+		}
+	}
+}
+
+func (all *subscribers) output(entry *Entry) {
+	for _, s := range *all {
+		if s.Output != nil {
+			safely(func() { s.Output(entry) })
+		}
+	}
+}
+
+// wait lets the calls that are under way finish, once the manager has stopped.
+func (all *subscribers) wait() {
+	timeout := time.After(stopTimeout)
+	for _, s := range *all {
+		select {
+		case <-s.done:
+		case <-timeout:
+			return
+		}
+	}
+}
