@@ -31,7 +31,7 @@ if [ "${1:-}" = cli ]; then
 	exit
 fi
 go_notices -tags desktop,production,webkit2_41 ./backend/cmd/heed .
-notice "JetBrains Mono and Noto fonts" frontend/src/theme/fonts
+notice "JetBrains Mono and Noto fonts" frontend/src/ui/theme/fonts
 packages=$(npm --prefix frontend ls --omit=dev --all --parseable)
 echo "$packages" | grep /node_modules/ | sort -u | while read -r folder; do
 	notice "${folder##*/node_modules/}" "$folder"

@@ -55,4 +55,4 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-//go:generate go run ./gentypes . ../../frontend/src/daemon/types.ts
+//go:generate go run ./gentypes . ../../frontend/src/model/types.ts

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import type { Explanation, Worktree } from "../src/daemon/types";
+import type { Explanation, Worktree } from "../src/model/types";
 import type { Daemon } from "./support/daemon";
 import { expect, test } from "./support/window";
 

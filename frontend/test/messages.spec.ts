@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import type { Message } from "../src/daemon/types";
+import type { Message } from "../src/model/types";
 import type { AgentState, Daemon } from "./support/daemon";
 import { expect, type HeedWindow, test } from "./support/window";
 

@@ -152,7 +152,7 @@ func xtermPage(t *testing.T, casts string) string {
 	const packages = "../../frontend/node_modules/@xterm/"
 	folder := t.TempDir()
 	testkit.Must(t, os.CopyFS(folder, os.DirFS("testdata/xterm")))
-	testkit.Must(t, os.CopyFS(folder, os.DirFS("../../frontend/src/theme/fonts")))
+	testkit.Must(t, os.CopyFS(folder, os.DirFS("../../frontend/src/ui/theme/fonts")))
 	for _, path := range []string{"xterm/lib/xterm.js", "xterm/css/xterm.css", "addon-unicode11/lib/addon-unicode11.js"} {
 		testkit.WriteFile(t, filepath.Join(folder, filepath.Base(path)), readText(t, packages+path))
 	}

@@ -10,7 +10,7 @@ func TestFrontendTypesAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := os.ReadFile("../../../frontend/src/daemon/types.ts")
+	got, err := os.ReadFile("../../../frontend/src/model/types.ts")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -294,7 +294,7 @@ func TestAPastedKeyIsNeitherStoredNorRepeated(t *testing.T) {
 }
 
 func TestThePalettesAreThoseOfThePage(t *testing.T) {
-	source, err := os.ReadFile(filepath.FromSlash("../../../frontend/src/theme/palettes.ts"))
+	source, err := os.ReadFile(filepath.FromSlash("../../../frontend/src/ui/theme/palettes.ts"))
 	must(t, err)
 	var ids []string
 	for _, match := range regexp.MustCompile(`palette\(\s*"([^"]+)"`).FindAllStringSubmatch(string(source), -1) {

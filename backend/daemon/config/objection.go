@@ -11,7 +11,7 @@ import (
 	"heed/backend/api"
 )
 
-// palettes lists the ids in the page's theme/palettes.ts.
+// palettes lists the ids in the page's ui/theme/palettes.ts.
 var palettes = map[string][]string{
 	"darkPalette":  {"heed-dark", "catppuccin", "dracula", "gruvbox", "nord", "solarized", "tokyo-night"},
 	"lightPalette": {"heed-light", "catppuccin", "github", "gruvbox", "solarized"},

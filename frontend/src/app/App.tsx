@@ -1,15 +1,15 @@
 import "./app.css";
 import { useSignalEffect } from "@preact/signals";
-import { CommandButton } from "../commands/CommandButton";
-import { Dashboard } from "../dashboard/Dashboard";
-import { TabPanes } from "../panes/TabPanes";
-import { SettingsPage } from "../settings/SettingsPage";
-import { Sidebar } from "../sidebar/Sidebar";
+import { Dashboard } from "../features/dashboard/Dashboard";
+import { TabPanes } from "../features/panes/TabPanes";
+import { SettingsPage } from "../features/settings/SettingsPage";
+import { Sidebar } from "../features/sidebar/Sidebar";
+import { CommandButton } from "../ui/CommandButton";
 import { Empty } from "../ui/Empty";
-import { OverlayHost } from "../ui/OverlayHost";
 import { Disconnected } from "./Disconnected";
 import { useHeed } from "./heed";
 import { Notices } from "./Notices";
+import { OverlayHost } from "./OverlayHost";
 
 export function App() {
   const { store, connection } = useHeed();

@@ -1,4 +1,4 @@
-import type { ConnectionStatus } from "../daemon/connection";
+import type { ConnectionStatus } from "../model/host/connection";
 import { Empty } from "../ui/Empty";
 import { useHeed } from "./heed";
 import { restartDaemon } from "./lifecycle";

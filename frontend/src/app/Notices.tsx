@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { withTitleLabels } from "../settings/labels";
-import type { Store } from "../state/store";
-import { fontWarning } from "../theme/fonts";
+import { withTitleLabels } from "../features/settings/labels";
+import type { Store } from "../model/window/store";
 import { useKeyboardRequest } from "../ui/keyboard";
 import { Notice } from "../ui/Notice";
+import { fontWarning } from "../ui/theme/fonts";
 import { useHeed } from "./heed";
 import { dismissHint, type Hint, isDismissed } from "./hints";
 import { restartDaemon } from "./lifecycle";

@@ -1,14 +1,14 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Keymap } from "../commands/keymap";
-import type { Client } from "../daemon/client";
-import type { Connection } from "../daemon/connection";
-import type { Gate } from "../input/gate";
-import type { Store } from "../state/store";
-import type { ViewPool } from "../terminal/pool";
-import type { Overlays } from "../ui/overlays";
-import type { Bridge } from "./bridge";
+import type { ViewPool } from "../features/terminal/pool";
+import type { Client } from "../model/host/client";
+import type { Connection } from "../model/host/connection";
+import type { Gate } from "../model/input/gate";
+import type { Keymap } from "../model/window/keymap";
+import type { Overlays } from "../model/window/overlays";
+import type { Store } from "../model/window/store";
+import type { Bridge } from "../platform/bridge";
 
 /** What every feature works with. start() builds the only one. */
 export interface Heed {

@@ -1,7 +1,7 @@
-import type { Account, Terminal } from "../daemon/types";
-import { describeProgram } from "../status/describe";
-import { orRunning, withDrafts } from "../tabs/closing";
-import { confirmLosses, requireUnchanged } from "../ui/losses";
+import { orRunning, withDrafts } from "../model/actions/closing";
+import { confirmLosses, requireUnchanged } from "../model/actions/losses";
+import { describeProgram } from "../model/describe";
+import type { Account, Terminal } from "../model/types";
 import type { Heed } from "./heed";
 import { dismissHint, isDismissed } from "./hints";
 

@@ -1,7 +1,7 @@
 import { batch } from "@preact/signals";
-import type { Terminal } from "../daemon/types";
-import type { Page, Store } from "../state/store";
-import { continueTour, isUnseen } from "../status/mark";
+import { continueTour, isUnseen } from "../model/mark";
+import type { Terminal } from "../model/types";
+import type { Page, Store } from "../model/window/store";
 import type { Heed } from "./heed";
 
 const NO_AGENT = "No agent runs in this terminal to take a message.";

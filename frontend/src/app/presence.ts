@@ -1,7 +1,7 @@
 import { computed, effect } from "@preact/signals";
-import type { Presence } from "../daemon/types";
-import { followLooking } from "../status/looking";
+import type { Presence } from "../model/types";
 import type { Heed } from "./heed";
+import { followLooking } from "./input/looking";
 
 /** The daemon lets focus lapse after two minutes, so input need renew it only now and then. */
 const HEARTBEAT_MS = 3000;

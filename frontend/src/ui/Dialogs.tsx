@@ -2,8 +2,8 @@ import { useSignal } from "@preact/signals";
 import { Fragment } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useHeed } from "../app/heed";
+import type { Question, Section, TextRequest } from "../model/window/overlays";
 import { Modal } from "./Modal";
-import type { Question, Section, TextRequest } from "./overlays";
 import { useTask } from "./task";
 
 function stepSideways({ key, currentTarget }: KeyboardEvent): void {

@@ -1,5 +1,5 @@
+import type { CommandId } from "../app/commands";
 import { useHeed } from "../app/heed";
-import type { CommandId } from "../commands/table";
 
 const SHORT_NAMES: Record<string, string> = {
   Left: "←",

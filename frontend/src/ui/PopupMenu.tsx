@@ -1,9 +1,9 @@
 import { Fragment } from "preact";
 import { useHeed } from "../app/heed";
+import type { Menu, MenuItem } from "../model/window/overlays";
 import { Keys } from "./KeyHint";
 import { moveFocus } from "./keyboard";
 import { Modal } from "./Modal";
-import type { Menu, MenuItem } from "./overlays";
 
 export function PopupMenu({ x, y, menu }: { x: number; y: number; menu: Menu }) {
   const { overlays } = useHeed();

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { messageOf } from "../daemon/client";
+import { messageOf } from "../model/host/client";
 
 /** A request that a control makes, whose failure shows beside it. A repeat while it runs is dropped, unless they may overlap. */
 export function useTask({ overlap = false } = {}) {

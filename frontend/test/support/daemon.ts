@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { expect } from "@playwright/test";
-import type * as api from "../../src/daemon/types";
+import type * as api from "../../src/model/types";
 
 export const PROMPT = "ready$";
 export const PAGE_URL = process.env.HEED_TEST_PAGE ?? "";

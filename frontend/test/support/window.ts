@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
-import type { Bridge, WindowEvents } from "../../src/app/bridge";
-import type { PageAccess } from "../../src/daemon/types";
+import type { PageAccess } from "../../src/model/types";
+import type { Bridge, WindowEvents } from "../../src/platform/bridge";
 import { Daemon, PAGE_URL, PROMPT } from "./daemon";
 
 type Listeners = Record<string, (...data: unknown[]) => void>;

@@ -1,0 +1,29 @@
+import "../ui/overlays.css";
+import { Picker } from "../features/palette/Picker";
+import { QuestionDialog, TextDialog } from "../ui/Dialogs";
+import { Notice } from "../ui/Notice";
+import { PopupMenu } from "../ui/PopupMenu";
+import { useHeed } from "./heed";
+
+export function OverlayHost() {
+  const { overlays } = useHeed();
+  const overlay = overlays.current.value;
+  const toast = overlays.toast.value;
+  return (
+    <>
+      {overlay?.kind === "question" && <QuestionDialog key={overlay.serial} {...overlay} />}
+      {overlay?.kind === "text" && <TextDialog key={overlay.serial} {...overlay} />}
+      {overlay?.kind === "picker" && <Picker key={overlay.serial} {...overlay} />}
+      {overlay?.kind === "menu" && <PopupMenu key={overlay.serial} {...overlay} />}
+      {toast && (
+        <div class="toast">
+          <Notice
+            text={toast.text}
+            tone={toast.failed ? "problem" : "quiet"}
+            onDismiss={() => (overlays.toast.value = undefined)}
+          />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import type { Heed } from "../heed";
+import { swallow } from "./targets";
+
+const CONTROLS = "button, input, textarea, select, label, a";
+
+function controlAt({ target }: MouseEvent): Element | null {
+  return target instanceof Element ? (target.closest(".terminal-view") ?? target.closest(CONTROLS)) : null;
+}
+
+/**
+ * A double click belongs to what its first click hit. That may be gone by the second, as a closed tab or a menu
+ * is, and what has come under the pointer, be it the next tab's X or a program, was not aimed at.
+ */
+export function listenForClicks({ input }: Heed): void {
+  let aimedAt: Element | null = null;
+  let stray = false;
+  const onMouseDown = (event: MouseEvent) => {
+    input.attended();
+    if (event.detail <= 1) aimedAt = controlAt(event);
+    stray = controlAt(event) !== aimedAt;
+  };
+  window.addEventListener("mousedown", onMouseDown, { capture: true });
+  for (const type of ["mousedown", "mouseup", "click", "auxclick", "dblclick"] as const) {
+    // A click with no count comes from the keyboard.
+    window.addEventListener(type, (event) => stray && event.detail > 0 && swallow(event), { capture: true });
+  }
+}

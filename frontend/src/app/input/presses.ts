@@ -1,0 +1,115 @@
+import { chordOf } from "../../model/window/chord";
+import { type CommandId, commands, isCommandId } from "../commands";
+import { runCommand } from "../dispatch";
+import type { Heed } from "../heed";
+import { isTextField, swallow, terminalAt } from "./targets";
+
+/** Esc, Enter or Space that comes again this soon after Heed used it is a double tap, not a key for the program. */
+const DOUBLE_TAP_MS = 350;
+const DOUBLE_TAP_KEYS = ["Escape", "Enter", " "];
+/** Held down, these walk from one of the page's controls to the next. */
+const WALKING_KEY = /^(Arrow|Tab$)/;
+const MODIFIER_KEY = /^(Shift|Control|Alt|AltGraph|Meta|Super|OS|CapsLock)$/;
+const CONTROL_KEYS: Record<string, string> = { Enter: "\r", Backspace: "\x7f", Tab: "\t" };
+
+/** Who a key belongs to from its press to its release: a command, the element that had the keyboard, or nobody. */
+type Owner = CommandId | Element | undefined;
+
+interface Press {
+  key: string;
+  owner: Owner;
+  at: number;
+}
+
+/**
+ * The one place that decides who owns a key. A press is several events (down, the character, repeats, up), and the
+ * keyboard often moves between them, as when Esc closes a view. Only the owner gets any of them.
+ */
+export class Presses {
+  /** By the key's place, since its meaning changes when a modifier is let go first. */
+  private readonly down = new Map<string, Press>();
+  private latest: Press | undefined;
+
+  constructor(private readonly heed: Heed) {}
+
+  listen(): void {
+    const capture = { capture: true };
+    window.addEventListener("keydown", (event) => this.keyDown(event), capture);
+    window.addEventListener("keypress", (event) => this.latest?.owner !== event.target && swallow(event), capture);
+    window.addEventListener("keyup", (event) => this.keyUp(event), capture);
+    // After text or a click, the next key is no second tap.
+    for (const type of ["input", "mousedown"]) window.addEventListener(type, () => (this.latest = undefined), capture);
+    window.addEventListener("blur", () => this.down.clear());
+  }
+
+  private keyDown(event: KeyboardEvent): void {
+    if (MODIFIER_KEY.test(event.key)) return;
+    const held = this.heldPress(event);
+    const owner = held ? ownerOfRepeat(held.owner, event) : this.ownerOfPress(event);
+    this.latest = { key: event.key, owner, at: event.timeStamp };
+    // An input method may keep the release to itself.
+    if (!held && !isComposing(event)) this.down.set(event.code, this.latest);
+
+    if (owner !== event.target) swallow(event);
+    if (typeof owner === "string" && (!held || commands[owner].repeats)) {
+      this.heed.input.command(() => this.heed.overlays.current.peek() || runCommand(this.heed, owner));
+    }
+  }
+
+  private keyUp(event: KeyboardEvent): void {
+    const press = this.down.get(event.code);
+    this.down.delete(event.code);
+    if (press && press.owner !== event.target) swallow(event);
+  }
+
+  /** WebKitGTK forgets that a key repeats when another is let go, and macOS reports no release while Cmd is down. */
+  private heldPress(event: KeyboardEvent): Press | undefined {
+    return event.repeat || !this.heed.mac ? this.down.get(event.code) : undefined;
+  }
+
+  private ownerOfPress(event: KeyboardEvent): Owner {
+    const { input, overlays } = this.heed;
+    const target = event.target instanceof Element ? event.target : undefined;
+    const command = this.commandFor(event);
+    if (command) return command;
+    const terminal = terminalAt(event.target);
+    if (!input.mayGoTo(terminal, event.timeStamp)) return undefined;
+    if (terminal) return this.isDoubleTap(event) ? undefined : target;
+    const typed = typedBy(event);
+    if (!overlays.current.peek() && input.ahead.keep(typed)) return undefined;
+    input.usedByPage(typed >= " " && isTextField(event.target));
+    return target;
+  }
+
+  private commandFor(event: KeyboardEvent): CommandId | undefined {
+    if (event.isComposing || event.getModifierState("AltGraph") || this.heed.overlays.current.peek()) return undefined;
+    const target = event.target instanceof Element ? event.target : document.body;
+    if (target.matches("[data-records-keys]")) return undefined;
+    const id = this.heed.keymap.peek().commandFor(chordOf(event) ?? "");
+    if (!id || !isCommandId(id)) return undefined;
+    return commands[id].editsText && isTextField(target) ? undefined : id;
+  }
+
+  private isDoubleTap({ key, timeStamp }: KeyboardEvent): boolean {
+    const { latest } = this;
+    if (!latest || latest.key !== key || !DOUBLE_TAP_KEYS.includes(key)) return false;
+    const wentToProgram = latest.owner instanceof Element && terminalAt(latest.owner);
+    return !wentToProgram && timeStamp - latest.at < DOUBLE_TAP_MS;
+  }
+}
+
+function ownerOfRepeat(owner: Owner, { key, target }: KeyboardEvent): Owner {
+  if (!(owner instanceof Element) || owner === target) return owner;
+  const walks = WALKING_KEY.test(key) && !terminalAt(owner) && !terminalAt(target);
+  return walks && target instanceof Element ? target : undefined;
+}
+
+function isComposing({ isComposing, key }: KeyboardEvent): boolean {
+  return isComposing || ["Process", "Unidentified", "Dead"].includes(key);
+}
+
+/** What a plain key would type in a terminal. */
+function typedBy({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+  if (ctrlKey || metaKey || altKey) return "";
+  return [...key].length === 1 ? key : (CONTROL_KEYS[key] ?? "");
+}

@@ -1,0 +1,38 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { useHeed } from "../../app/heed";
+import type { Message } from "../../model/types";
+
+function isCancelled({ receipt, reason }: Message): boolean {
+  return receipt === "failed" && reason === "cancelled";
+}
+
+/** Whether the message, or the turn that it began, went wrong. */
+export function hasFailed(message: Message): boolean {
+  return (message.receipt === "failed" && !isCancelled(message)) || message.outcome === "failed";
+}
+
+/** The failures that are not dismissed, the latest message that has left, and the parked ones. */
+function worthShowing(messages: Message[]): Message[] {
+  const latest = messages.findLast((message) => message.receipt !== "parked" && !isCancelled(message));
+  return messages.filter(
+    (message) => !message.dismissed && (message.receipt === "parked" || message === latest || hasFailed(message)),
+  );
+}
+
+export function useMessages(terminalId: string): Message[] {
+  const { store, client, connection } = useHeed();
+  const messages = useSignal<Message[]>([]);
+  const changed = store.changedMessage.value;
+  const connected = connection.status.value.kind === "connected";
+
+  useEffect(() => {
+    if (!connected) return undefined;
+    let latest = true;
+    void client.messages(terminalId).then((loaded) => {
+      if (latest) messages.value = loaded;
+    });
+    return () => (latest = false);
+  }, [client, terminalId, changed, connected, messages]);
+  return worthShowing(messages.value);
+}

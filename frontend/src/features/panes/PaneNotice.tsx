@@ -1,0 +1,107 @@
+import "./offer.css";
+import { Copy } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useHeed } from "../../app/heed";
+import { closeTerminal } from "../../model/actions/closing";
+import { rerun, resume, sureOffers } from "../../model/actions/resume";
+import type { ResumeOffer, Terminal } from "../../model/types";
+import { CommandButton } from "../../ui/CommandButton";
+import { IconButton, keepKeyboard } from "../../ui/IconButton";
+import { KeyHint } from "../../ui/KeyHint";
+import { Notice } from "../../ui/Notice";
+
+/** What the user can do with a terminal whose program is gone, never began, or came back otherwise. */
+export function PaneNotice({ terminal }: { terminal: Terminal }) {
+  if (terminal.resume) return <ResumeNotice terminal={terminal} offer={terminal.resume} />;
+  if (terminal.exited) return <ExitNotice terminal={terminal} />;
+  if (terminal.resumeWarning) return <WarningNotice terminal={terminal} />;
+  if (terminal.rerun) return <RerunNotice terminal={terminal} line={terminal.rerun} />;
+  return null;
+}
+
+function WarningNotice({ terminal }: { terminal: Terminal }) {
+  const { client } = useHeed();
+  return (
+    <Notice tone="problem" text={`${terminal.resumeWarning}.`} onDismiss={() => client.declineResume(terminal.id)} />
+  );
+}
+
+function ExitNotice({ terminal }: { terminal: Terminal }) {
+  const heed = useHeed();
+  return (
+    <Offer line={terminal.rerun}>
+      <Notice tone="problem" text={`The program exited with code ${terminal.exitCode}.`}>
+        <button type="button" class="button" onClick={() => closeTerminal(heed, terminal)}>
+          Close <KeyHint command="tab.close" />
+        </button>
+      </Notice>
+    </Offer>
+  );
+}
+
+function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOffer }) {
+  const heed = useHeed();
+  const doubt = terminal.resumeDoubt;
+  const sentences = [
+    offer.cutOff ? `${offer.cutOff}.` : `${offer.agentName} was running here.`,
+    terminal.exited && `The program exited with code ${terminal.exitCode}.`,
+    doubt && !offer.elsewhere && `Check the line first: ${doubt}.`,
+    offer.elsewhere && `Heed cannot resume it, because ${doubt}. Start that shell again, and run this line in it.`,
+    !offer.exact && "Resuming opens its list of conversations.",
+  ];
+  const hasOthers = sureOffers(heed).some(({ id }) => id !== terminal.id);
+  return (
+    <Offer line={doubt && offer.command}>
+      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => heed.client.declineResume(terminal.id)}>
+        {!offer.elsewhere && (
+          <button
+            type="button"
+            class={doubt ? "button" : "button primary"}
+            title={offer.command}
+            onClick={() => resume(heed, terminal)}
+          >
+            Resume <KeyHint command="agent.resume" />
+          </button>
+        )}
+        {hasOthers && <CommandButton id="agent.resumeAll" class="button" />}
+      </Notice>
+    </Offer>
+  );
+}
+
+function RerunNotice({ terminal, line }: { terminal: Terminal; line: string }) {
+  const heed = useHeed();
+  const { unsent, rerunDoubt } = terminal;
+  const sentences = [
+    unsent ? `This has not run, because ${unsent}.` : "This was running here.",
+    rerunDoubt && `Check it first: ${rerunDoubt}.`,
+  ];
+  const verb = unsent ? "Run" : "Run again";
+  return (
+    <Offer line={line}>
+      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => heed.client.declineRerun(terminal.id)}>
+        <button type="button" class="button" onClick={() => rerun(heed, terminal)}>
+          {rerunDoubt ? "Put at the prompt" : verb}
+        </button>
+      </Notice>
+    </Offer>
+  );
+}
+
+/** A notice, and below it the whole of the command line that it is about. */
+function Offer({ line, children }: { line: string | undefined; children: ComponentChildren }) {
+  const { bridge } = useHeed();
+  return (
+    <>
+      {children}
+      {line && (
+        <div class="offered-line">
+          <pre>{line}</pre>
+          <span onMouseDownCapture={keepKeyboard}>
+            <IconButton icon={Copy} name="Copy the line" onClick={() => bridge.WriteClipboard(line)} />
+          </span>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { useHeed } from "../../app/heed";
+import { shortPath } from "../../model/describe";
+import { CommandButton } from "../../ui/CommandButton";
+import { Card } from "./fields";
+import { TestRow } from "./TestRow";
+
+export function About() {
+  const { store, client, version } = useHeed();
+  const daemon = store.daemon.value;
+  if (!daemon) return null;
+  const facts = { Window: version, Daemon: daemon.version, "Settings file": shortPath(daemon.configPath, daemon.home) };
+  return (
+    <>
+      <Card>
+        {Object.entries(facts).map(([name, value]) => (
+          <div key={name} class="row">
+            <span class="row-text">{name}</span>
+            <code class="dim">{value}</code>
+          </div>
+        ))}
+        <div class="row">
+          <p class="row-text dim">The daemon runs your terminals, with or without this window.</p>
+          <CommandButton id="app.restartDaemon" class="button" />
+        </div>
+      </Card>
+      <Card title="Set-up">
+        <TestRow
+          action="Check set-up"
+          help="Tries the daemon, each agent's hooks, notifications and the renderer, and gives the fix for what fails."
+          test={() => client.doctor(version)}
+        />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { useSignal } from "@preact/signals";
+import { RotateCcw } from "lucide-preact";
+import { commandIds, commands, isCommandId } from "../../app/commands";
+import { useHeed } from "../../app/heed";
+import { search } from "../../model/search";
+import { chordOf, isControlCharacter, isJobControl, isTyping } from "../../model/window/chord";
+import { IconButton } from "../../ui/IconButton";
+import { Keys } from "../../ui/KeyHint";
+import { useChange } from "./change";
+import { Card } from "./fields";
+
+const titleOf = (id: string) => (isCommandId(id) ? commands[id].title : id);
+
+export function KeyBindings() {
+  const keymap = useHeed().keymap.value;
+  const query = useSignal("");
+  const ids = [...new Set([...keymap.faults.keys(), ...commandIds])];
+  const matches = search(ids, query.value, (id) => `${titleOf(id)} ${keymap.keyOf(id) ?? ""}`);
+  return (
+    <>
+      <input
+        class="key-filter"
+        aria-label="Filter commands"
+        placeholder="Filter by command or key"
+        onInput={(event) => (query.value = event.currentTarget.value)}
+      />
+      <Card>
+        {matches.map((id) => (
+          <Binding key={id} id={id} />
+        ))}
+        {matches.length === 0 && <p class="row dim">No command matches.</p>}
+      </Card>
+    </>
+  );
+}
+
+function Binding({ id }: { id: string }) {
+  const { store, client, overlays, keymap } = useHeed();
+  const recording = useSignal(false);
+  const key = keymap.value.keyOf(id);
+  const task = useChange(key);
+  const fault = keymap.value.faults.get(id);
+  const { [id]: own, ...others } = store.settings.keys;
+  const save = (keys: Record<string, string>) => client.changeSettings({ keys: { ...others, ...keys } });
+
+  const bind = async (chord: string) => {
+    if (chord === "Backspace") return save({ [id]: "" });
+    if (isTyping(chord)) throw new Error(`${chord} is needed for typing. Add Ctrl, Alt or Cmd.`);
+    if (isJobControl(chord)) throw new Error(`${chord} is needed to stop programs in a terminal. Add Shift or Alt.`);
+    const holder = keymap.value.commandFor(chord);
+    if (!holder || holder === id) return save({ [id]: chord });
+    const body = `It belongs to “${titleOf(holder)}”, which would be left without a key.`;
+    const agreed = await overlays.confirm({ title: `${chord} is taken`, body, action: "Use it here" });
+    return agreed && save({ [id]: chord, [holder]: "" });
+  };
+  const record = (event: KeyboardEvent) => {
+    const chord = chordOf(event);
+    if (!recording.value || !chord) return;
+    event.preventDefault();
+    event.stopPropagation();
+    recording.value = false;
+    if (chord !== "Escape") void task.run(() => bind(chord));
+  };
+
+  return (
+    <div class="row binding">
+      <span class="row-text">{titleOf(id)}</span>
+      {own !== undefined && (
+        <IconButton icon={RotateCcw} name={`Reset ${titleOf(id)}`} onClick={() => task.run(() => save({}))} />
+      )}
+      <button
+        type="button"
+        class="button"
+        aria-label={`${titleOf(id)}: ${recording.value ? "press the new key" : (key ?? "no key")}`}
+        disabled={!isCommandId(id)}
+        data-records-keys={recording.value || undefined}
+        onClick={({ currentTarget }) => {
+          currentTarget.focus();
+          recording.value = true;
+          task.forget();
+        }}
+        onBlur={() => (recording.value = false)}
+        onKeyDown={record}
+      >
+        {recording.value ? "Press a key, or Backspace for none" : <Keys keys={key ?? "None"} />}
+      </button>
+      <div class="row-more">
+        {task.failure || (fault && <p class="error">{fault}</p>)}
+        {key && isControlCharacter(key) && <p class="dim">Shells and agents do not get {key} while it is used here.</p>}
+      </div>
+    </div>
+  );
+}

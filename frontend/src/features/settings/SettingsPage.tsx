@@ -1,0 +1,61 @@
+import "./settings.css";
+import { X } from "lucide-preact";
+import type { ComponentType } from "preact";
+import { useRef } from "preact/hooks";
+import { useHeed } from "../../app/heed";
+import { togglePage } from "../../app/navigation";
+import { IconButton } from "../../ui/IconButton";
+import { useKeyboardRequest } from "../../ui/keyboard";
+import { About } from "./About";
+import { Agents } from "./Agents";
+import { Appearance } from "./Appearance";
+import { KeyBindings } from "./KeyBindings";
+import { Notifications } from "./Notifications";
+import { Terminals } from "./Terminals";
+
+const SECTIONS: Record<string, ComponentType> = {
+  Terminals,
+  Notifications,
+  Agents,
+  Appearance,
+  Keys: KeyBindings,
+  About,
+};
+
+export function SettingsPage() {
+  const heed = useHeed();
+  const { settingsSection } = heed.store;
+  const nav = useRef<HTMLElement>(null);
+  const Section = SECTIONS[settingsSection.value] ?? Terminals;
+  useKeyboardRequest("settings", () => nav.current?.querySelector<HTMLElement>('[aria-current="true"]')?.focus());
+
+  // Leaving a field is what saves it, and one that is merely removed saves nothing.
+  const close = () => {
+    (document.activeElement as HTMLElement | null)?.blur();
+    togglePage(heed, "settings");
+  };
+
+  return (
+    <section class="page" aria-label="Settings" tabIndex={-1} onKeyDown={({ key }) => key === "Escape" && close()}>
+      <header class="page-header">
+        <h1>Settings</h1>
+        <nav ref={nav} class="sections" aria-label="Settings pages">
+          {Object.keys(SECTIONS).map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-current={name === settingsSection.value}
+              onClick={() => (settingsSection.value = name)}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
+        <IconButton icon={X} name="Close settings" onClick={close} />
+      </header>
+      <div key={settingsSection.value} class="settings">
+        <Section />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,114 @@
+import { useEffect } from "preact/hooks";
+import { useHeed } from "../../app/heed";
+import { shortPath } from "../../model/describe";
+import type { HookState, HookStatus } from "../../model/types";
+import { useTask } from "../../ui/task";
+import { useSetting } from "./change";
+import { Card, Input, Row, Switch, Toggle } from "./fields";
+
+const STATUS_NAMES: Record<HookState, string> = {
+  not_installed: "No hooks",
+  installed: "Hooks installed",
+  outdated: "Hooks outdated",
+  needs_trust: "Hooks need your trust",
+  error: "Error",
+  agent_absent: "Not on this machine",
+};
+
+const REPAIRS: Partial<Record<HookState, string>> = {
+  outdated: "Reinstall",
+  error: "Try again",
+  not_installed: "Install",
+};
+
+export function Terminals() {
+  const { store, client } = useHeed();
+  // Trust is given, and agents are installed, without the daemon hearing of it.
+  useEffect(() => void client.hooks().then((hooks) => (store.hooks.value = hooks)), [client, store]);
+  const absent = (hooks: HookStatus) => Number(hooks.status === "agent_absent");
+  return (
+    <>
+      <Card>
+        <Toggle
+          name="enableTerminalAgentHooks"
+          label="Enable terminal agent hooks"
+          help="Get notifications and status from terminal agents. This installs hooks in your agent config files."
+        />
+        {store.hooks.value
+          .toSorted((a, b) => absent(a) - absent(b))
+          .map((hooks) => (
+            <AgentHooks key={hooks.agent} hooks={hooks} />
+          ))}
+      </Card>
+      <Card title="Shell and history">
+        <Input
+          name="shell"
+          label="Shell"
+          help="For new terminals. Arguments are allowed."
+          placeholder="Your login shell"
+        />
+        <Input
+          name="editor"
+          label="Editor"
+          help="Opens the files that you click in a terminal."
+          placeholder="Your default editor"
+        />
+        <Input name="scrollback" label="Scrollback" help="Lines kept in each terminal." step={1000} />
+        <Toggle
+          name="saveScrollback"
+          label="Keep scrollback after a restart"
+          help="It is stored on this disk, and deleted with its tab."
+        />
+        <Toggle name="copyOnSelect" label="Copy on select" />
+      </Card>
+    </>
+  );
+}
+
+function AgentHooks({ hooks: { agent, name, status, path, error, note, change, foundIn } }: { hooks: HookStatus }) {
+  const { store, client } = useHeed();
+  const except = useSetting("hooksExcept", name);
+  const sync = useTask();
+  const included = !except.value.includes(agent);
+  const enabled = store.settings.enableTerminalAgentHooks;
+  const present = status !== "agent_absent";
+  const wanted = enabled && included;
+  const repair = wanted ? REPAIRS[status] : foundIn && "Remove hooks";
+
+  const toggle = () => {
+    // An id that is misspelt in the file would keep every agent that is left out from coming back.
+    const others = store.hooks.value.map((hooks) => hooks.agent).filter((id) => id !== agent);
+    const kept = except.value.filter((id) => others.includes(id));
+    return except.save(included ? [...kept, agent] : kept);
+  };
+  const reinstall = () => sync.run(async () => (store.hooks.value = await client.syncHooks()));
+  const control = (ids: { id: string }) => (
+    <>
+      <span class="hook-status" data-status={status}>
+        {STATUS_NAMES[status]}
+      </span>
+      {repair && (
+        <button type="button" class="button" aria-disabled={sync.busy} onClick={reinstall}>
+          {repair}
+        </button>
+      )}
+      <Switch {...ids} on={included} onToggle={toggle} />
+    </>
+  );
+
+  return (
+    <div class="agent-hooks" data-agent={agent} data-idle={!enabled || !present}>
+      <Row label={name} help={present ? shortPath(path, store.daemon.value?.home) : undefined} control={control}>
+        {error && <p class="error">{error}</p>}
+        {except.failure || sync.failure}
+        {present && note && <p class="dim">{note}</p>}
+        {present && change && (
+          <details>
+            <summary>The exact change</summary>
+            <pre>{change}</pre>
+          </details>
+        )}
+      </Row>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import type { IBuffer, IBufferCellPosition, ILink } from "@xterm/xterm";
+import type { Heed } from "../../app/heed";
+import { opensLink } from "./mouse";
+import { describeTarget, type Found, findTargets, type Target, targetOfUri } from "./targets";
+import type { TerminalView } from "./view";
+
+/** How far a wrapped line is followed each way: one endless line must not stall the pointer. */
+const MAX_WRAPPED_ROWS = 20;
+
+/** The whole wrapped line around a row, with the cell of each UTF-16 unit. */
+function logicalLine(buffer: IBuffer, row: number): { text: string; cells: IBufferCellPosition[] } {
+  let first = row;
+  while (first > row - MAX_WRAPPED_ROWS && buffer.getLine(first)?.isWrapped) first--;
+  let text = "";
+  const cells: IBufferCellPosition[] = [];
+  for (let y = first; y < row + MAX_WRAPPED_ROWS; y++) {
+    const line = buffer.getLine(y);
+    if (!line || (y > first && !line.isWrapped)) break;
+    for (let x = 0; x < line.length; x++) {
+      const cell = line.getCell(x);
+      if (cell?.getWidth()) text += cell.getChars() || " ";
+      while (cells.length < text.length) cells.push({ x: x + 1, y: y + 1 });
+    }
+  }
+  return { text, cells };
+}
+
+async function existingTargets({ client }: Heed, id: string, text: string): Promise<Found[]> {
+  const found = findTargets(text);
+  const paths = found.flatMap(({ target }) => ("file" in target ? [target.file.path] : []));
+  // Pointing at text is no request, so a failure here is not worth a message.
+  const files = paths.length ? await client.findFiles(id, { paths }).catch(() => undefined) : undefined;
+  return found.filter(({ target }) => "url" in target || files?.paths.includes(target.file.path));
+}
+
+function open({ bridge, client }: Heed, id: string, target: Target): Promise<void> {
+  return "url" in target ? bridge.OpenURL(target.url) : client.edit(id, target.file);
+}
+
+export function connectLinks(heed: Heed, { id, xterm, linkTarget }: TerminalView): void {
+  const activate = (event: MouseEvent, target: Target | undefined) => {
+    if (target && opensLink(heed, event)) void open(heed, id, target);
+  };
+  const hover = (target: Target | undefined) => {
+    const how = `${heed.mac ? "Cmd" : "Ctrl"}+click to open`;
+    linkTarget.value = target ? `${how} ${describeTarget(target)}` : "Heed does not open this kind of link";
+  };
+  const leave = () => (linkTarget.value = "");
+
+  xterm.options.linkHandler = {
+    allowNonHttpProtocols: true,
+    activate: (event, uri) => activate(event, targetOfUri(uri)),
+    hover: (_, uri) => hover(targetOfUri(uri)),
+    leave,
+  };
+  xterm.registerLinkProvider({
+    async provideLinks(row, provide) {
+      const line = logicalLine(xterm.buffer.active, row - 1);
+      const links = (await existingTargets(heed, id, line.text)).flatMap(({ text, index, target }): ILink[] => {
+        const [start, end] = [line.cells[index], line.cells[index + text.length - 1]];
+        if (!start || !end) return [];
+        return [
+          { text, range: { start, end }, activate: (e) => activate(e, target), hover: () => hover(target), leave },
+        ];
+      });
+      provide(links);
+    },
+  });
+}
+
+/** The keyboard's way to links: a list of those on the screen, the latest first. */
+export async function pickLink(heed: Heed, { id, xterm }: TerminalView): Promise<void> {
+  const buffer = xterm.buffer.active;
+  const lines = new Set(
+    Array.from({ length: xterm.rows }, (_, row) => logicalLine(buffer, buffer.viewportY + row).text),
+  );
+  const found = await heed.input.withhold(() => existingTargets(heed, id, [...lines].reverse().join("\n")));
+  const targets = new Map(found.map(({ target }) => [describeTarget(target), target]));
+  const choices = [...targets].map(([label, value]) => ({ label, value }));
+  const target = await heed.overlays.pick("Open a link", choices, "No link or file is on the screen.");
+  if (target) await open(heed, id, target);
+}

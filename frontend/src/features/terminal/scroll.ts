@@ -1,0 +1,66 @@
+import type { IBuffer, Terminal } from "@xterm/xterm";
+import { MaxScrollback } from "../../model/types";
+
+/** A repaint follows its erase at once. After this long, the history is simply gone. */
+const REPAINT_MS = 1000;
+/** Enough lines to tell one place in a conversation from another. */
+const ANCHOR_LINES = 4;
+const ERASE_SCROLLBACK = 3;
+
+/** Where a reader who has scrolled up is. */
+export interface Place {
+  line: number;
+  text: string;
+}
+
+function textAt(buffer: IBuffer, line: number): string {
+  return Array.from({ length: ANCHOR_LINES }, (_, row) => buffer.getLine(line + row)?.translateToString(true)).join(
+    "\n",
+  );
+}
+
+export function placeIn(buffer: IBuffer): Place | undefined {
+  const line = buffer.viewportY;
+  return line < buffer.baseY ? { line, text: textAt(buffer, line) } : undefined;
+}
+
+/** Looks upward from the old place: lines can only have been taken away above it. */
+export function findPlace(buffer: IBuffer, { line, text }: Place): number | undefined {
+  for (let at = Math.min(line, buffer.baseY - 1); at >= 0; at--) if (textAt(buffer, at) === text) return at;
+  return undefined;
+}
+
+/** xterm.js drops the lines past a lower limit without telling its scroll bar, which is stuck until something scrolls. */
+export function setScrollback(xterm: Terminal, lines: number | undefined): void {
+  if (xterm.options.scrollback === lines) return;
+  xterm.options.scrollback = lines;
+  const line = xterm.buffer.active.viewportY;
+  xterm.scrollLines(-2 * MaxScrollback);
+  xterm.scrollToLine(line);
+}
+
+/**
+ * Some agents repaint by erasing the scrollback and printing the conversation again, which throws a reader
+ * who has scrolled up to the very top. This puts them back at the text that they were reading.
+ */
+export function keepScrollPosition(xterm: Terminal): void {
+  let anchor: Place | undefined;
+  let deadline: ReturnType<typeof setTimeout> | undefined;
+  const settle = (line: number) => {
+    clearTimeout(deadline);
+    anchor = undefined;
+    xterm.scrollToLine(line);
+  };
+
+  xterm.parser.registerCsiHandler({ final: "J" }, ([what]) => {
+    if (what !== ERASE_SCROLLBACK || anchor) return false;
+    anchor = placeIn(xterm.buffer.active);
+    if (anchor) deadline = setTimeout(settle, REPAINT_MS, anchor.line);
+    return false;
+  });
+  xterm.onWriteParsed(() => {
+    const line = anchor && findPlace(xterm.buffer.active, anchor);
+    if (line !== undefined) settle(line);
+  });
+  xterm.onKey(() => anchor && settle(xterm.buffer.active.baseY));
+}

@@ -1,0 +1,184 @@
+import { computed, effect, signal } from "@preact/signals";
+import { FitAddon } from "@xterm/addon-fit";
+import { SearchAddon } from "@xterm/addon-search";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { type ITerminalOptions, Terminal } from "@xterm/xterm";
+import type { Heed } from "../../app/heed";
+import { MaxCols, MaxRows } from "../../model/types";
+import { terminalOptions } from "./appearance";
+import { Attachment } from "./attachment";
+import { connectClipboard } from "./clipboard";
+import { connectComposition } from "./composition";
+import { connectLinks } from "./links";
+import { shareMouse } from "./mouse";
+import type { PooledView } from "./pool";
+import { Renderer } from "./renderer";
+import { findPlace, keepScrollPosition, placeIn, setScrollback } from "./scroll";
+
+/** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
+const BYTES_PER_CELL = 18;
+/** Its DOM, parser tables and socket, before any text. */
+const BYTES_PER_VIEW = 3 << 20;
+/** While a divider or the window is dragged, programs redraw no more often than this. */
+const RESIZE_INTERVAL_MS = 50;
+
+/** One live xterm.js, which outlasts the pane that shows it. */
+export class TerminalView implements PooledView {
+  readonly xterm: Terminal;
+  readonly search = new SearchAddon();
+  readonly element = document.createElement("div");
+  /** Where the link under the pointer leads. */
+  readonly linkTarget = signal("");
+  private readonly attachment: Attachment;
+  private readonly renderer: Renderer;
+  private readonly fitter = new FitAddon();
+  private readonly resizes = new ResizeObserver(() => this.fitSoon());
+  private readonly stopEffects: (() => void)[];
+  private fitTimer: ReturnType<typeof setTimeout> | undefined;
+  private requestedSize = "";
+  private readonly options = computed(() => terminalOptions(this.heed.store));
+  private applied: ITerminalOptions;
+
+  constructor(
+    private readonly heed: Heed,
+    readonly id: string,
+  ) {
+    this.element.className = "terminal-view";
+    this.element.dataset.view = id;
+    this.applied = this.options.peek();
+    this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
+    for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
+    this.xterm.unicode.activeVersion = "11";
+    this.renderer = new Renderer(this.xterm, (inUse) => {
+      heed.store.renderer.value = inUse;
+      this.fit();
+    });
+    this.attachment = new Attachment(this.xterm, () => heed.client.attach(id), {
+      admit: (keys) => heed.input.admit(id, keys),
+      opened: () => this.announce(),
+      live: () => this.reveal(),
+      received: (bytes) => heed.views.grew(id, bytes),
+    });
+    this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
+    this.element.addEventListener("focusin", () => this.reclaimSize());
+    this.xterm.onKey(() => this.reclaimSize());
+    connectClipboard(heed, this);
+    connectComposition(this.xterm, this.element);
+    connectLinks(heed, this);
+    keepScrollPosition(this.xterm);
+    this.stopEffects = [
+      effect(() => this.followConnection()),
+      this.options.subscribe(() => this.applySettings()),
+      heed.store.windowVisible.subscribe(() => this.announce()),
+    ];
+  }
+
+  get replaying(): boolean {
+    return this.attachment.replaying;
+  }
+
+  get memory(): number {
+    return BYTES_PER_VIEW + this.xterm.buffer.normal.length * this.xterm.cols * BYTES_PER_CELL;
+  }
+
+  mount(host: HTMLElement): void {
+    host.append(this.element);
+    if (!this.xterm.element) {
+      this.xterm.open(this.element);
+      shareMouse(this.heed, this);
+    }
+    this.applySettings();
+    this.resizes.observe(host);
+    this.announce();
+  }
+
+  unmount(): void {
+    this.xterm.blur();
+    this.resizes.disconnect();
+    this.renderer.release();
+    this.element.remove();
+    this.linkTarget.value = "";
+    this.announce();
+  }
+
+  dispose(): void {
+    this.unmount();
+    clearTimeout(this.fitTimer);
+    for (const stop of this.stopEffects) stop();
+    this.attachment.disconnect();
+    this.rememberPlace();
+    // WebKit holds on to a disposed terminal for a while, so its lines are let go first.
+    this.xterm.reset();
+    this.xterm.dispose();
+  }
+
+  private rememberPlace(): void {
+    const { terminals, readingPlaces } = this.heed.store;
+    const place = placeIn(this.xterm.buffer.active);
+    if (place && terminals.peek().has(this.id)) readingPlaces.set(this.id, place);
+  }
+
+  private reveal(): void {
+    const { readingPlaces } = this.heed.store;
+    const place = readingPlaces.get(this.id);
+    readingPlaces.delete(this.id);
+    const line = place && findPlace(this.xterm.buffer.active, place);
+    if (line !== undefined) this.xterm.scrollToLine(line);
+    this.element.classList.add("live");
+  }
+
+  private followConnection(): (() => void) | undefined {
+    if (this.heed.connection.status.value.kind !== "connected") return undefined;
+    this.attachment.connect();
+    return () => this.attachment.disconnect();
+  }
+
+  /** A hidden view cannot measure its font, so all but the scrollback waits until it is shown. */
+  private applySettings(): void {
+    const options = this.options.peek();
+    setScrollback(this.xterm, options.scrollback);
+    if (!this.element.isConnected) return;
+    if (options !== this.applied) this.xterm.options = options;
+    this.applied = options;
+    // With no GPU, WebKit shows a WebGL canvas one frame late, so the last output would never appear.
+    this.renderer.use(this.heed.gpu && this.heed.store.settings.renderer !== "dom");
+    this.fit();
+  }
+
+  private announce(): void {
+    this.attachment.setVisible(this.element.isConnected && this.heed.store.windowVisible.peek());
+    this.requestedSize = "";
+    this.fit();
+  }
+
+  private fitSoon(): void {
+    this.fitTimer ??= setTimeout(() => {
+      this.fitTimer = undefined;
+      this.fit();
+    }, RESIZE_INTERVAL_MS);
+  }
+
+  private fit(): void {
+    const room = this.element.isConnected ? this.fitter.proposeDimensions() : undefined;
+    if (!room || Number.isNaN(room.cols + room.rows)) return;
+    const size = { cols: Math.min(room.cols, MaxCols), rows: Math.min(room.rows, MaxRows) };
+    const request = `${size.cols}x${size.rows}`;
+    if (request === this.requestedSize) return;
+    this.requestedSize = request;
+    this.attachment.requestSize(size);
+  }
+
+  /** Another client, such as `heed attach`, may have resized the terminal. Whoever uses it decides. */
+  private reclaimSize(): void {
+    if (this.requestedSize !== `${this.xterm.cols}x${this.xterm.rows}`) this.announce();
+  }
+
+  /** LF is a new line in every agent's prompt, and plain Enter to a shell. */
+  private filterKey(event: KeyboardEvent): boolean {
+    const onlyShift = event.shiftKey && !event.ctrlKey && !event.altKey && !event.metaKey;
+    if (event.key !== "Enter" || !onlyShift || event.isComposing) return true;
+    event.preventDefault();
+    if (event.type === "keydown") this.xterm.input("\n");
+    return false;
+  }
+}

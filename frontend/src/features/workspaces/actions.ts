@@ -1,0 +1,166 @@
+import type { Heed } from "../../app/heed";
+import { withDrafts } from "../../model/actions/closing";
+import { confirmLosses } from "../../model/actions/losses";
+import { newTab } from "../../model/actions/tabs";
+import { shortPath } from "../../model/describe";
+import { Refusal } from "../../model/host/client";
+import type { Tab, Terminal, Workspace } from "../../model/types";
+import type { Choice, Menu } from "../../model/window/overlays";
+
+export async function addFolder(heed: Heed): Promise<void> {
+  const folder = await heed.bridge.PickFolder();
+  if (folder) await newTab(heed, { workspace: (await heed.client.newWorkspace({ folder })).id });
+}
+
+export function addFromTerminal({ client }: Heed, { id }: Terminal): Promise<Workspace> {
+  return client.newWorkspace({ fromTerminal: id });
+}
+
+export function rename({ overlays, client }: Heed, { id, name }: Workspace): Promise<void> {
+  const submit = (text: string) => client.changeWorkspace(id, { name: text });
+  return overlays.ask({ title: "Rename workspace", label: "Name", value: name, action: "Rename", submit });
+}
+
+export function editSetup({ store, overlays, client }: Heed, workspace: Workspace): Promise<void> {
+  const { id, name, setup } = store.workspace(workspace.parentId) ?? workspace;
+  return overlays.ask({
+    title: `Set-up command for ${name}`,
+    label: "Command",
+    value: setup,
+    placeholder: "npm ci",
+    multiline: true,
+    help: "It runs in each new worktree, before the agent starts. $HEED_REPOSITORY names the repository's own folder.",
+    action: "Save",
+    submit: (text) => client.changeWorkspace(id, { setup: text }),
+  });
+}
+
+/** A daemon of an earlier version marks a worktree only by its parent. */
+function isWorktree({ worktree, parentId }: Workspace): boolean {
+  return Boolean(worktree || parentId);
+}
+
+export function remove(heed: Heed, workspace: Workspace): Promise<void> {
+  return isWorktree(workspace) ? removeWorktree(heed, workspace) : forget(heed, workspace);
+}
+
+async function forget({ overlays, client }: Heed, { id, name }: Workspace): Promise<void> {
+  const agreed = await overlays.confirm({
+    title: `Remove the workspace ${name}?`,
+    body: "Its tabs stay open, and its files stay where they are.",
+    action: "Remove",
+  });
+  if (agreed) await client.removeWorkspace(id);
+}
+
+function removeWorktree(heed: Heed, { id, name, folder, worktree }: Workspace): Promise<void> {
+  const { store, client } = heed;
+  return confirmLosses(heed, {
+    title: `Remove the worktree ${name}?`,
+    body: `This closes its tabs and deletes ${shortPath(worktree ?? folder, store.daemon.value?.home)}.`,
+    action: "Remove",
+    alwaysAsk: true,
+    slow: {
+      progress: "Removing… This goes on if you hide it.",
+      done: `The worktree ${name} is removed.`,
+      changed: `The worktree ${name} was not removed, since what it holds has changed.`,
+    },
+    async load(signal) {
+      const account = await client.worktreeLosses(id, signal).catch((error) => explainOutdated(error, id));
+      const closing = [...store.terminals.value.values()].filter(({ id }) => account.terminals?.includes(id));
+      return withDrafts(heed, account, closing);
+    },
+    act: (token) => client.removeConfirmedWorktree(id, token),
+  });
+}
+
+function explainOutdated(error: unknown, id: string): never {
+  if (!(error instanceof Refusal && error.isUnknownRoute)) throw error;
+  throw new Error(
+    `The daemon is from before the update, and cannot tell what would be lost. Run “heed workspace worktree rm ${id}” in a terminal, which looks for itself, or restart the daemon first.`,
+  );
+}
+
+export async function moveTab({ store, overlays, client }: Heed, tab: Tab): Promise<void> {
+  const home = store.daemon.value?.home;
+  const choices = [
+    ...store.workspaces.value.map(({ id, name, folder }) => ({
+      label: name,
+      detail: shortPath(folder, home),
+      value: id,
+    })),
+    { label: "No workspace", value: "" },
+  ].filter(({ value }) => value !== tab.workspaceId);
+  const workspaceId = await overlays.pick("Move the tab to", choices, "There is no workspace yet. Add one first.");
+  if (workspaceId !== undefined) await client.changeTab(tab.id, { workspaceId });
+}
+
+/** The command line to run. With only one to choose from, there is no question. */
+async function pickLauncher({ client, overlays, input }: Heed, title: string, extra: Choice<string>[] = []) {
+  const launchers = (await input.withhold(client.launchers)).map(({ name, command }) => ({
+    label: name,
+    detail: command,
+    value: command,
+  }));
+  const choices = [...launchers, ...extra];
+  if (choices.length === 1) return choices[0]?.value;
+  return overlays.pick(
+    title,
+    choices,
+    "No agent is on your PATH. Install one, or save a command in Settings, under Agents.",
+  );
+}
+
+export async function newAgent(heed: Heed, workspace?: Workspace): Promise<void> {
+  const run = await pickLauncher(heed, "Start an agent");
+  if (run) await newTab(heed, { run, workspace: workspace?.id });
+}
+
+/** Says where a new branch starts. A daemon of an earlier version starts it from a worktree's repository. */
+function describeStart({ store }: Heed, workspace?: Workspace): string {
+  if (!workspace) return "what this tab has checked out";
+  const { name, branch } = (!workspace.worktree && store.workspace(workspace.parentId)) || workspace;
+  return branch && branch !== name ? `${branch} in ${name}` : name;
+}
+
+/** A tab outside every workspace first gets one for its repository. */
+export async function newAgentInWorktree(heed: Heed, chosen?: Workspace): Promise<void> {
+  const { store, client, overlays } = heed;
+  const terminal = store.active.value;
+  let workspace = chosen ?? store.workspace(store.selectedTab.value?.workspaceId);
+  const run = await pickLauncher(heed, "Start in a new worktree", [{ label: "Only a shell", value: "" }]);
+  if (run === undefined) return;
+  await overlays.ask({
+    title: "New worktree",
+    label: "Branch",
+    placeholder: "A new branch, or one that exists",
+    help: `A new branch starts from ${describeStart(heed, workspace)}. One that exists, here or on a remote, is checked out.`,
+    action: "Create",
+    async submit(branch, signal) {
+      workspace ??= terminal && (await addFromTerminal(heed, terminal));
+      if (!workspace) throw new Error("Open a terminal in a git repository first.");
+      store.open((await client.newWorktree(workspace.id, { branch, run }, signal)).terminal.id);
+    },
+  });
+}
+
+export function workspaceMenu(heed: Heed, workspace: Workspace): Menu {
+  const ifRepository = <Item>(item: Item) => (workspace.branch ? [item] : []);
+  return [
+    [
+      { label: "New terminal", run: () => newTab(heed, { workspace: workspace.id }) },
+      { label: "New agent here…", run: () => newAgent(heed, workspace) },
+      ...ifRepository({ label: "New agent in a worktree…", run: () => newAgentInWorktree(heed, workspace) }),
+    ],
+    [
+      { label: "Rename…", run: () => rename(heed, workspace) },
+      ...ifRepository({ label: "Worktree set-up command…", run: () => editSetup(heed, workspace) }),
+    ],
+    isWorktree(workspace)
+      ? [
+          { label: "Remove worktree…", run: () => removeWorktree(heed, workspace) },
+          { label: "Remove only the workspace…", run: () => forget(heed, workspace) },
+        ]
+      : [{ label: "Remove workspace…", run: () => forget(heed, workspace) }],
+  ];
+}

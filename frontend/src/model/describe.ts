@@ -1,0 +1,59 @@
+import type { Terminal } from "./types";
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function joinDotted(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function shortPath(path: string, home: string | undefined): string {
+  return home && (path === home || path.startsWith(`${home}/`)) ? `~${path.slice(home.length)}` : path;
+}
+
+/** Says that a terminal works behind a program such as ssh, or nothing for a local one. */
+export function relayOf({ relay }: Terminal): string {
+  return relay ? `via ${relay}` : "";
+}
+
+/** Where a terminal works. Behind a relay, its folder is only where that was started, and would pass for the agent's. */
+export function placeOf(terminal: Terminal, home: string | undefined): string {
+  return relayOf(terminal) || shortPath(terminal.cwd, home);
+}
+
+/** What the terminal's program is doing, asks or last said, or what Heed holds for it. */
+export function describeActivity(terminal: Terminal): string {
+  if (terminal.exited) return `Exited with code ${terminal.exitCode}`;
+  if (terminal.resume) {
+    const whyCutOff = terminal.attention === "failed" && terminal.detail;
+    return whyCutOff || `${terminal.resume.agentName} can resume`;
+  }
+  if (terminal.rerun) return `${terminal.unsent ? "Not run" : "Stopped"}: ${terminal.rerun}`;
+  return joinDotted(terminal.standby && "Standby", terminal.detail);
+}
+
+/** Names a running program in a question about ending it. */
+export function describeProgram(terminal: Terminal): string {
+  const program = terminal.agentName || terminal.program;
+  return terminal.title === program ? program : `${program} in “${terminal.title}”`;
+}
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** A duration in its largest unit, and how long that label stays true. */
+export function duration(ms: number): { label: string; holdsFor: number } {
+  const passed = Math.max(0, ms);
+  const [unit, suffix] =
+    passed >= DAY ? [DAY, "d"] : passed >= HOUR ? [HOUR, "h"] : passed >= MINUTE ? [MINUTE, "m"] : [SECOND, "s"];
+  return { label: `${Math.floor(passed / unit)}${suffix}`, holdsFor: unit - (passed % unit) };
+}
+
+/** A total such as "1h 5m", where the largest unit alone would hide too much. */
+export function total(ms: number): string {
+  if (ms < HOUR) return duration(ms).label;
+  return `${Math.floor(ms / HOUR)}h ${Math.floor((ms % HOUR) / MINUTE)}m`;
+}

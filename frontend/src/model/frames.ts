@@ -1,0 +1,65 @@
+import * as api from "./types";
+
+// The binary frames between a view and its terminal, which backend/api/attach.go describes.
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+export type DaemonFrame =
+  { kind: "output"; bytes: Uint8Array } | { kind: "size"; size: Size } | { kind: "reset" } | { kind: "live" };
+
+export type ViewFrame = Uint8Array<ArrayBuffer>;
+
+/** A kind byte and two 16-bit numbers, or one of 32 bits. */
+const NUMBER_FRAME_BYTES = 5;
+
+/** Gives nothing for a frame that is cut short, or of a kind that a newer daemon has added. */
+export function decodeFrame(data: ArrayBuffer): DaemonFrame | undefined {
+  if (data.byteLength === 0) return undefined;
+  const frame = new DataView(data);
+  switch (frame.getUint8(0)) {
+    case api.FrameOutput:
+      return { kind: "output", bytes: new Uint8Array(data, 1) };
+    case api.FrameSize:
+      if (data.byteLength < NUMBER_FRAME_BYTES) return undefined;
+      return { kind: "size", size: { cols: frame.getUint16(1), rows: frame.getUint16(3) } };
+    case api.FrameReset:
+      return { kind: "reset" };
+    case api.FrameLive:
+      return { kind: "live" };
+    default:
+      return undefined;
+  }
+}
+
+export function inputFrame(keys: Uint8Array): ViewFrame {
+  const frame = new Uint8Array(keys.length + 1);
+  frame[0] = api.FrameInput;
+  frame.set(keys, 1);
+  return frame;
+}
+
+export function resizeFrame({ cols, rows }: Size): ViewFrame {
+  return pairFrame(api.FrameResize, cols, rows);
+}
+
+export function ackFrame(bytes: number): ViewFrame {
+  const frame = new Uint8Array(NUMBER_FRAME_BYTES);
+  frame[0] = api.FrameAck;
+  new DataView(frame.buffer).setUint32(1, bytes);
+  return frame;
+}
+
+export function visibleFrame(visible: boolean): ViewFrame {
+  return Uint8Array.of(api.FrameVisible, Number(visible));
+}
+
+export function cursorFrame(column: number, row: number): ViewFrame {
+  return pairFrame(api.FrameCursor, column, row);
+}
+
+function pairFrame(kind: number, first: number, second: number): ViewFrame {
+  return Uint8Array.of(kind, first >> 8, first & 0xff, second >> 8, second & 0xff);
+}

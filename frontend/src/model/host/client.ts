@@ -1,0 +1,124 @@
+import type * as api from "../types";
+import { Subprotocol, TokenSubprotocol } from "../types";
+
+/** The page's one way to the daemon: a method for each route that it uses. */
+export class Client {
+  private access: api.PageAccess | undefined;
+  private changes: Promise<unknown> = Promise.resolve();
+
+  use(access: api.PageAccess): void {
+    this.access = access;
+  }
+
+  events = () => this.socket("events");
+  attach = (id: string) => this.socket(`terminals/${id}/attach`);
+
+  daemonLosses = () => this.call<api.Account>("GET", "daemon/losses");
+  doctor = (version: string) => this.call<api.Check[]>("POST", `doctor?version=${encodeURIComponent(version)}`);
+  setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
+  changeSettings = (body: Partial<api.Settings>) => this.changeInOrder("settings", body);
+  dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);
+  hooks = () => this.call<api.HookStatus[]>("GET", "hooks");
+  syncHooks = () => this.call<api.HookStatus[]>("POST", "hooks/sync");
+  testNotifications = () => this.call<api.Check[]>("POST", "notifications/test");
+  testTitle = () => this.call<api.Check>("POST", "titles/test");
+
+  terminals = () => this.call<api.Terminal[]>("GET", "terminals");
+  newTerminal = (body: api.NewTerminal) => this.call<api.Terminal>("POST", "terminals", body);
+  changeTerminal = (id: string, body: api.TerminalChange) => this.call("PATCH", `terminals/${id}`, body);
+  terminalLosses = (id: string) => this.call<api.Account>("GET", `terminals/${id}/losses`);
+  closeTerminal = (id: string, token: string) => this.call("DELETE", `terminals/${id}?confirmed=${token}`);
+  resume = (id: string) => this.call("POST", `terminals/${id}/resume`);
+  resumeIfSure = (id: string) => this.call("POST", `terminals/${id}/resume-if-sure`);
+  declineResume = (id: string) => this.call("DELETE", `terminals/${id}/resume`);
+  rerun = (id: string) => this.call("POST", `terminals/${id}/rerun`);
+  declineRerun = (id: string) => this.call("DELETE", `terminals/${id}/rerun`);
+  findFiles = (id: string, body: api.FileList) => this.call<api.FileList>("POST", `terminals/${id}/files`, body);
+  edit = (id: string, body: api.FileLocation) => this.call("POST", `terminals/${id}/edit`, body);
+
+  changeTab = (id: string, body: api.TabChange) => this.changeInOrder(`tabs/${id}`, body);
+  tabLosses = (id: string) => this.call<api.Account>("GET", `tabs/${id}/losses`);
+  closeTab = (id: string, token: string) => this.call("DELETE", `tabs/${id}?confirmed=${token}`);
+  reopenTab = () => this.call<api.Terminal>("POST", "tabs/reopen");
+
+  newWorkspace = (body: api.NewWorkspace) => this.call<api.Workspace>("POST", "workspaces", body);
+  changeWorkspace = (id: string, body: api.WorkspaceChange) => this.call("PATCH", `workspaces/${id}`, body);
+  removeWorkspace = (id: string) => this.call("DELETE", `workspaces/${id}`);
+  newWorktree = (id: string, body: api.NewWorktree, signal: AbortSignal) =>
+    this.call<api.Worktree>("POST", `workspaces/${id}/worktrees`, body, signal);
+  worktreeLosses = (id: string, signal: AbortSignal) =>
+    this.call<api.Account>("GET", `workspaces/${id}/losses`, undefined, signal);
+  removeConfirmedWorktree = (id: string, token: string) =>
+    this.call("DELETE", `workspaces/${id}/worktree?confirmed=${token}`);
+  launchers = () => this.call<api.Launcher[]>("GET", "launchers");
+  glances = () => this.call<api.Glance[]>("GET", "glances");
+
+  messages = (id: string) => this.call<api.Message[]>("GET", `terminals/${id}/messages`);
+  sendMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("POST", `terminals/${id}/messages`, body);
+  message = (id: string) => this.call<api.Message>("GET", `messages/${id}`);
+  editMessage = (id: string, body: api.NewMessage) => this.call<api.Message>("PATCH", `messages/${id}`, body);
+  holdMessage = (id: string, held: boolean) => this.call(held ? "PUT" : "DELETE", `messages/${id}/hold`);
+  releaseMessage = (id: string) => this.call("POST", `messages/${id}/release`);
+  dismissMessage = (id: string) => this.call("POST", `messages/${id}/dismiss`);
+  cancelMessage = (id: string) => this.call("DELETE", `messages/${id}`);
+
+  /** One at a time: a quick run of changes to the same thing must end on the last. */
+  private changeInOrder(route: string, body: object): Promise<void> {
+    const change = this.changes.then(() => this.call("PATCH", route, body));
+    this.changes = change.catch(() => {});
+    return change;
+  }
+
+  private granted(): api.PageAccess {
+    if (!this.access) throw new Error("The daemon is not running.");
+    return this.access;
+  }
+
+  private socket(route: string): WebSocket {
+    const { url, token } = this.granted();
+    const socket = new WebSocket(`${url.replace(/^http/, "ws")}/api/${route}`, [Subprotocol, TokenSubprotocol + token]);
+    socket.binaryType = "arraybuffer";
+    return socket;
+  }
+
+  private async call<Result = void>(
+    method: string,
+    route: string,
+    body?: object,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const { url, token } = this.granted();
+    const response = await fetch(`${url}/api/${route}`, {
+      method,
+      signal,
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+      body: body && JSON.stringify(body),
+    }).catch(() => {
+      throw new Error("The daemon did not answer.");
+    });
+    const answer: unknown = await response.json().catch(() => undefined);
+    if (response.ok) return answer as Result;
+    const reason = (answer as api.Failure | undefined)?.error;
+    throw new Refusal(response.status, reason ?? `The daemon answered with status ${response.status}.`);
+  }
+}
+
+/** The daemon's answer to a request that it did not carry out. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    reason: string,
+  ) {
+    super(reason);
+  }
+
+  /** Whether the daemon is older than the route. */
+  get isUnknownRoute(): boolean {
+    return this.status === 404 && this.message.startsWith("this daemon has no route");
+  }
+}
+
+/** Wails rejects with a string, everything else with an Error. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,62 @@
+import { effect, untracked } from "@preact/signals";
+import type { Heed } from "../../app/heed";
+import type { Terminal } from "../types";
+import type { Typing } from "./gate";
+
+/** A program that ends this soon after Enter or a control key was told to. Agents take a few seconds. */
+const ENDING_MS = 5000;
+/** So was one that ends this soon after a single key. */
+const SINGLE_KEY_MS = 1000;
+
+function wasToldToEnd({ commandedAt, lastAt, wasSingle }: Typing): boolean {
+  return Date.now() - commandedAt < ENDING_MS || (wasSingle && Date.now() - lastAt < SINGLE_KEY_MS);
+}
+
+/** Says why keys must wait, if the program that they were meant for has gone unasked. */
+function replacement(before: Terminal, now: Terminal, typing: Typing | undefined, isActive: boolean) {
+  if (now.died && !before.died && !now.exited) return `${now.died} has ended.`;
+  if (!isActive && !typing?.midLine) return undefined;
+  const program = before.agentName || before.program;
+  if (before.pid !== now.pid) {
+    if (before.running) return `The daemon was restarted, which ended ${program}.`;
+    return typing?.midLine ? "The daemon was restarted, and this is a new shell." : undefined;
+  }
+  if (now.exited) return undefined;
+  if (now.resume && !before.resume) return `${now.resume.agentName} has ended.`;
+  const talkedTo = before.relay ? !now.relay : before.agent && !before.headless && !now.agent;
+  return talkedTo && typing?.midLine && !wasToldToEnd(typing) ? `${before.relay || program} has ended.` : undefined;
+}
+
+/** Holds a terminal's keys when its program is replaced under the user's fingers. */
+export function holdWhenReplaced({ store, input, connection }: Heed): void {
+  let known: ReadonlyMap<string, Terminal> = new Map();
+  effect(() => {
+    // Those who start or restart the daemon from the window know what they will find.
+    if (connection.asked.value) known = new Map();
+    else if (connection.status.value.kind === "connected") compare(store.terminals.value);
+  });
+
+  function compare(terminals: ReadonlyMap<string, Terminal>): void {
+    const previous = known;
+    known = terminals;
+    untracked(() => {
+      for (const [id, now] of terminals) {
+        if (previous.get(id) !== now) follow(previous.get(id), now);
+      }
+      for (const id of input.typing.keys()) {
+        if (!terminals.has(id)) input.typing.delete(id);
+      }
+    });
+  }
+
+  function follow(before: Terminal | undefined, now: Terminal): void {
+    const { id } = now;
+    const hold = input.holds.of(id);
+    const reason = before && replacement(before, now, input.typing.get(id), id === store.activeId.value);
+    if (reason)
+      input.holds.begin(id, reason, hold?.program ?? now.resume?.agent ?? (before.running ? before.program : ""));
+    else if (!hold || !now.running || now.program !== hold.program) return;
+    else if (hold.keys) input.holds.begin(id, `${now.agentName || now.program} has been started again.`);
+    else input.holds.release(id);
+  }
+}

@@ -1,0 +1,91 @@
+import type { Heed } from "../../app/heed";
+import type { Terminal } from "../types";
+
+// These holds end by themselves, and pass their keys on, when what they wait for has come.
+
+/** Keys that have waited longer for the daemon were an answer to a screen that may be gone. */
+const STALE_MS = 2000;
+/** A program that has run for this long, and has said nothing of itself, is taken to have started. */
+const LAUNCH_MS = 3000;
+const CTRL_C = "\x03";
+const STARTING = "The command is still starting.";
+
+function passOn({ input, views }: Heed, id: string): void {
+  const keys = input.holds.of(id)?.keys ?? "";
+  input.holds.release(id);
+  views.get(id)?.xterm.input(keys);
+}
+
+/**
+ * Keys typed into a new agent's tab are for that agent. The shell would run them if its start-up files
+ * are slow, or if the agent ends before it has read them, as it does at a wrong option.
+ */
+export function holdWhileStarting(heed: Heed): void {
+  const { store, input, views } = heed;
+  /** Terminals whose line has been typed, and whose program is not yet known to take keys. */
+  const launching = new Map<string, ReturnType<typeof setTimeout>>();
+  let pending = new Set<string>();
+  /** A terminal is held only once, so that the user can answer a question that Heed did not see. */
+  const held = new Set<string>();
+
+  input.guards.push((id, keys) => {
+    // A start-up file or a program that asks something leaves the cursor after its question.
+    const isAsked = (views.get(id)?.xterm.buffer.active.cursorX ?? 0) > 0;
+    const isStarting = pending.has(id) || launching.has(id);
+    if (!isStarting || held.has(id) || input.holds.of(id) || isAsked || keys === CTRL_C) return;
+    held.add(id);
+    input.holds.wait(id, STARTING);
+  });
+
+  function settle(id: string): void {
+    clearTimeout(launching.get(id));
+    launching.delete(id);
+    held.delete(id);
+    if (input.holds.of(id)?.reason !== STARTING) return;
+    const terminal = store.terminal(id);
+    if (!terminal?.running || terminal.unsent) input.holds.begin(id, "The command is not running.");
+    else if (terminal.state === "blocked") input.holds.begin(id, "The agent has asked something first.");
+    else passOn(heed, id);
+  }
+
+  store.terminals.subscribe((terminals) => {
+    const before = pending;
+    pending = new Set([...terminals.values()].filter((terminal) => terminal.pending).map(({ id }) => id));
+    for (const id of before) {
+      if (!pending.has(id)) launching.set(id, setTimeout(settle, LAUNCH_MS, id));
+    }
+    for (const id of new Set([...launching.keys(), ...held])) {
+      if (pending.has(id)) continue;
+      const terminal = terminals.get(id);
+      const isOver = !launching.has(id) || !terminal?.running || terminal.unsent;
+      if (isOver || ["program", "hook", "title"].includes(terminal.source)) settle(id);
+    }
+  });
+}
+
+/** Keeps keys while the page reconnects. They go on by themselves only after a short gap, and to the same program. */
+export function holdWhileDisconnected(heed: Heed): void {
+  const { store, input, connection } = heed;
+  const waiting = new Map<string, { terminal: Terminal | undefined; since: number }>();
+  input.guards.push((id) => {
+    if (connection.status.peek().kind === "connected" || input.holds.of(id)) return;
+    waiting.set(id, { terminal: store.terminals.peek().get(id), since: Date.now() });
+    input.holds.wait(id, "The window is reconnecting to the daemon.");
+  });
+
+  const settle = () => {
+    for (const [id, { terminal, since }] of waiting) {
+      const now = store.terminals.peek().get(id);
+      if (now?.pid !== terminal?.pid) {
+        input.holds.begin(id, "The daemon was restarted, and this is a new shell.");
+      } else if (now?.program !== terminal?.program || Date.now() - since > STALE_MS) {
+        input.holds.begin(id, "The window lost the daemon for a while.");
+      } else {
+        passOn(heed, id);
+      }
+    }
+    waiting.clear();
+  };
+  // After the views' own effects, which open their sockets.
+  connection.status.subscribe(({ kind }) => kind === "connected" && queueMicrotask(settle));
+}

@@ -1,0 +1,135 @@
+import { signal } from "@preact/signals";
+import { messageOf } from "../host/client";
+import type { Terminal } from "../types";
+
+export interface Section {
+  heading?: string;
+  items: string[];
+}
+
+export interface Question {
+  title: string;
+  warning?: string;
+  body: string;
+  sections?: Section[];
+  notes?: string[];
+  action: string;
+  /** The action ends or deletes something, so Cancel has the keyboard. */
+  danger?: boolean;
+  /** What Heed is busy with. Meanwhile the action cannot be chosen. */
+  progress?: string;
+  /** Replaces "Cancel" where closing the dialog stops nothing. */
+  dismiss?: string;
+}
+
+export interface TextRequest {
+  title: string;
+  label: string;
+  value?: string;
+  placeholder?: string;
+  help?: string;
+  /** Shift+Enter starts a new line. */
+  multiline?: boolean;
+  action: string;
+  /** The dialog stays open with the text and the reason if this fails. Closing it aborts the signal. */
+  submit(text: string, signal: AbortSignal): Promise<unknown>;
+}
+
+export interface Choice<Value = unknown> {
+  label: string;
+  value: Value;
+  detail?: string;
+  /** More words that find it, which are not shown. */
+  alsoCalled?: string;
+  keys?: string;
+  /** Shows this terminal's dot. */
+  terminal?: Terminal;
+}
+
+export interface MenuItem {
+  label: string;
+  keys?: string;
+  run(): unknown;
+}
+
+/** Groups of items, with a rule between them. */
+export type Menu = MenuItem[][];
+
+export type Overlay =
+  | { kind: "question"; question: Question; agree(): void }
+  | { kind: "text"; request: TextRequest }
+  | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
+  | { kind: "menu"; x: number; y: number; menu: Menu };
+
+/** How long a passing message stays: a failure names its cause, which takes a while to read. */
+const REMARK_MS = 3000;
+const FAILURE_MS = 20_000;
+
+/** The one dialog, picker or menu that is open, and the one passing message. */
+export class Overlays {
+  readonly current = signal<(Overlay & { serial: number }) | undefined>(undefined);
+  readonly toast = signal<{ text: string; failed: boolean } | undefined>(undefined);
+  private onClose: (() => void) | undefined;
+  private toastTimer: ReturnType<typeof setTimeout> | undefined;
+  private serial = 0;
+
+  async confirm(question: Question): Promise<boolean> {
+    let agreed = false;
+    await this.open({ kind: "question", question, agree: () => (agreed = true) });
+    return agreed;
+  }
+
+  /** Shows a question's progress until work ends, and gives false at once if the user leaves it before. */
+  async showDuring(question: Question, work: Promise<unknown>): Promise<boolean> {
+    const left = this.open({ kind: "question", question, agree() {} }).then(() => false);
+    const shown = this.current.peek();
+    await Promise.race([left, work.catch(() => {})]);
+    if (this.current.peek() !== shown) return false;
+    this.close();
+    return true;
+  }
+
+  ask(request: TextRequest): Promise<void> {
+    return this.open({ kind: "text", request });
+  }
+
+  async pick<Value>(title: string, choices: Choice<Value>[], empty = "Nothing matches."): Promise<Value | undefined> {
+    let chosen: Choice<Value> | undefined;
+    await this.open({ kind: "picker", title, choices, empty, choose: (choice) => (chosen = choice as Choice<Value>) });
+    return chosen?.value;
+  }
+
+  /** Opens at the pointer, or under the control when a key asked for it. */
+  menu(event: MouseEvent, menu: Menu): void {
+    event.preventDefault();
+    const byPointer = event.type === "contextmenu" && event.button === 2;
+    const control = (event.currentTarget as Element).getBoundingClientRect();
+    const [x, y] = byPointer ? [event.clientX, event.clientY] : [control.left, control.bottom];
+    void this.open({ kind: "menu", x, y, menu: menu.filter((group) => group.length > 0) });
+  }
+
+  close(): void {
+    this.current.value = undefined;
+    this.onClose?.();
+  }
+
+  say(text: string): void {
+    this.showToast(text, false);
+  }
+
+  fail(error: unknown): void {
+    this.showToast(messageOf(error), true);
+  }
+
+  private showToast(text: string, failed: boolean): void {
+    clearTimeout(this.toastTimer);
+    this.toast.value = { text, failed };
+    this.toastTimer = setTimeout(() => (this.toast.value = undefined), failed ? FAILURE_MS : REMARK_MS);
+  }
+
+  private open(overlay: Overlay): Promise<void> {
+    this.onClose?.();
+    this.current.value = { ...overlay, serial: ++this.serial };
+    return new Promise((resolve) => (this.onClose = resolve));
+  }
+}

@@ -1,0 +1,33 @@
+import { BellOff, type LucideIcon, Mail, Moon } from "lucide-preact";
+import { count } from "../../model/describe";
+import type { Terminal } from "../../model/types";
+
+export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: string; amount?: number | string }) {
+  return (
+    <span class="badge" role="img" aria-label={name} title={name}>
+      <Icon size={12} />
+      {amount}
+    </span>
+  );
+}
+
+/** The flags that stand beside the state, for one terminal or all the panes of a tab. */
+export function Badges({ terminals }: { terminals: Terminal[] }) {
+  const parked = terminals.reduce((sum, terminal) => sum + terminal.parked, 0);
+  const muted = terminals.filter((terminal) => terminal.muted).length;
+  const partlyMuted = muted > 0 && muted < terminals.length;
+  return (
+    <>
+      {parked > 0 && <Badge icon={Mail} name={`${count(parked, "message")} parked`} amount={parked} />}
+      {terminals.some((terminal) => terminal.standby) && <Badge icon={Moon} name="On standby" />}
+      {muted === terminals.length && <Badge icon={BellOff} name="Muted" />}
+      {partlyMuted && (
+        <Badge
+          icon={BellOff}
+          name={`${muted} of ${terminals.length} panes silent`}
+          amount={`${muted}/${terminals.length}`}
+        />
+      )}
+    </>
+  );
+}

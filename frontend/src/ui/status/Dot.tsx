@@ -1,0 +1,36 @@
+import "./status.css";
+import { MARK_NAMES, type Mark, markOf } from "../../model/mark";
+import type { Terminal } from "../../model/types";
+
+const DIAMOND = "M7 1.6 12.4 7 7 12.4 1.6 7Z";
+
+/** A path length of three to a side puts a guess's dashes on the corners, which keeps its shape. */
+const SHAPES: Record<Mark, preact.JSX.Element> = {
+  needs_input: <path d={DIAMOND} pathLength="12" />,
+  blocked: <path d={DIAMOND} pathLength="12" class="hollow" />,
+  failed: <path d="M7 2.4 12 11.4H2Z" pathLength="9" />,
+  finished: <circle cx="7" cy="7" r="4.5" pathLength="18" />,
+  working: (
+    <>
+      <circle cx="7" cy="7" r="5.2" pathLength="18" class="hollow" />
+      <circle cx="7" cy="7" r="2.2" class="point" />
+    </>
+  ),
+  done: <circle cx="7" cy="7" r="2.6" class="point" />,
+};
+
+export function Dot({ mark, guess = false }: { mark: Mark; guess?: boolean }) {
+  const name = guess ? `${MARK_NAMES[mark]} (a guess)` : MARK_NAMES[mark];
+  return (
+    <span class="dot" role="img" aria-label={name} title={name} data-mark={mark} data-guess={guess}>
+      <svg viewBox="0 0 14 14" aria-hidden="true">
+        {SHAPES[mark]}
+      </svg>
+    </span>
+  );
+}
+
+export function TerminalDot({ terminal }: { terminal: Terminal }) {
+  const mark = markOf(terminal);
+  return <Dot mark={mark} guess={terminal.source === "guess" && mark !== "done"} />;
+}

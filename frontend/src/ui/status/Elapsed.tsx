@@ -1,0 +1,17 @@
+import { useEffect, useState } from "preact/hooks";
+import { duration } from "../../model/describe";
+import { markOf } from "../../model/mark";
+import type { Terminal } from "../../model/types";
+
+/** The time in the present state. It wakes only when its label changes, and a resting shell has none. */
+export function Elapsed({ terminal }: { terminal: Terminal }) {
+  const [, setTick] = useState(0);
+  const shown = terminal.agent !== "" || markOf(terminal) !== "done";
+  const { label, holdsFor } = duration(Date.now() - Date.parse(terminal.stateSince));
+  useEffect(() => {
+    if (!shown) return;
+    const timer = setTimeout(() => setTick(Date.now()), holdsFor);
+    return () => clearTimeout(timer);
+  });
+  return shown ? <span class="elapsed">{label}</span> : null;
+}
