@@ -8,6 +8,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/feature/messages"
 	"heed/backend/session/manager"
+	"heed/backend/terminal/input"
 )
 
 func (d *Daemon) startMessages() {
@@ -27,7 +28,7 @@ func (d *Daemon) startMessages() {
 		})
 	}
 	d.terminals.Subscribe(manager.Subscriber{
-		Input:  func(entry *manager.Entry, keys []byte) { office.Input(entry.ID, keys) },
+		Input:  func(entry *manager.Entry, keys input.Keys) { office.Input(entry.ID, keys.Bytes) },
 		Output: func(entry *manager.Entry) { office.Output(entry.ID) },
 		Changed: func(change manager.Change) {
 			if change.Closed {

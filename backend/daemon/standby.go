@@ -6,6 +6,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/feature/standby"
 	"heed/backend/session/manager"
+	"heed/backend/terminal/input"
 )
 
 func (d *Daemon) startStandby(hasMail func(terminalID string) bool) *standby.Warden {
@@ -16,7 +17,7 @@ func (d *Daemon) startStandby(hasMail func(terminalID string) bool) *standby.War
 	d.onStop(func() { warden.SetIdleTime(0) })
 	d.presence.visibilityChanged = append(d.presence.visibilityChanged, warden.SetVisible)
 	d.terminals.Subscribe(manager.Subscriber{
-		Input:    func(entry *manager.Entry, _ []byte) { warden.Wake(entry.ID) },
+		Input:    func(entry *manager.Entry, _ input.Keys) { warden.Wake(entry.ID) },
 		Resizing: func(entry *manager.Entry) { warden.Wake(entry.ID) },
 		Changed: func(change manager.Change) {
 			entry := change.Entry

@@ -14,6 +14,7 @@ import (
 	"heed/backend/api/client"
 	"heed/backend/session/manager"
 	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 )
 
 func (d *Daemon) serveTerminals() {
@@ -81,7 +82,7 @@ func typeKeys(r *http.Request, entry *manager.Entry) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := entry.Terminal.Write(keys); err != nil {
+	if err := entry.Terminal.Write(input.FromUser, keys); err != nil {
 		return nil, apierr.Conflict("cannot type into %s: %w", entry.ID, err)
 	}
 	return noContent, nil
@@ -112,7 +113,7 @@ func (d *Daemon) attach(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	d.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
-		conn.SetReadLimit(int64(terminal.MaxInput) + 1) // the kind of the frame comes first
-		_ = entry.Serve(ctx, client.Frames{Conn: conn}) // the view's own reconnection deals with any end
+		conn.SetReadLimit(int64(terminal.MaxInput) + 1)          // the kind of the frame comes first
+		_ = entry.Terminal.Serve(ctx, client.Frames{Conn: conn}) // the view's own reconnection deals with any end
 	})
 }

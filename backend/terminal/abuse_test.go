@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 	"heed/backend/testkit"
 )
 
@@ -59,7 +60,7 @@ func TestInputPastTheLimitsIsRefusedAtOnce(t *testing.T) {
 	s.unrecorded.Store(true)
 	paste := make([]byte, terminal.MaxInput+1)
 	for i, want := range []error{terminal.ErrInputTooLarge, nil, nil, terminal.ErrInputFull} {
-		if err := s.Write(paste[min(i, 1):]); !errors.Is(err, want) {
+		if err := s.Write(input.FromUser, paste[min(i, 1):]); !errors.Is(err, want) {
 			t.Errorf("write %d: %v, want %v", i, err, want)
 		}
 	}

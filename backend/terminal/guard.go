@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 )
 
@@ -75,9 +76,6 @@ func lastWords(data []byte) int {
 
 // isStaleMouseReport knows a report that a view sent before it learnt that the program
 // which asked for it has gone. The next program would take it for typing.
-func (t *Terminal) isStaleMouseReport(keys []byte) bool {
-	const plainReportLength = len("\x1b[Mbxy")
-	isReport := bytes.HasPrefix(keys, []byte("\x1b[<")) && len(bytes.Trim(keys, "\x1b[<;0123456789Mm")) == 0 ||
-		bytes.HasPrefix(keys, []byte("\x1b[M")) && len(keys) == plainReportLength
-	return isReport && t.Modes().Mouse == 0
+func (t *Terminal) isStaleMouseReport(keys input.Keys) bool {
+	return keys.Mouse && !keys.HasKey() && t.Modes().Mouse == 0
 }

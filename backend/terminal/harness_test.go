@@ -20,6 +20,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 	"heed/backend/testkit"
 )
@@ -93,11 +94,13 @@ func (s *session) Output(_ int, events []vt.Event) {
 	}
 }
 
-func (s *session) Input(keys []byte) {
+func (s *session) Resizing() {}
+
+func (s *session) Input(keys input.Keys) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.unrecorded.Load() {
-		s.typed = append(s.typed, keys...)
+		s.typed = append(s.typed, keys.Bytes...)
 	}
 }
 
@@ -116,7 +119,7 @@ func (s *session) exitCode() int {
 
 func (s *session) send(keys string) {
 	s.t.Helper()
-	if err := s.Write([]byte(keys)); err != nil {
+	if err := s.Write(input.FromUser, []byte(keys)); err != nil {
 		s.t.Fatal(err)
 	}
 }

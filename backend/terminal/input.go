@@ -7,11 +7,12 @@ import (
 	"sync"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
 const (
 	// MaxInput bounds one write: a paste of 16 MiB with its brackets.
-	MaxInput = api.MaxInput + len("\x1b[200~\x1b[201~")
+	MaxInput = api.MaxInput + len(input.PasteStart+input.PasteEnd)
 	// maxQueued bounds the input that a program has not read: the largest paste, and as much behind it.
 	maxQueued = 2 * MaxInput
 	// maxQueuedReplies is where a program that asks and never reads stops being answered.
@@ -25,19 +26,25 @@ var (
 )
 
 // Write sends keys, whole and after all earlier input. It never waits for the program.
-func (t *Terminal) Write(keys []byte) error {
+func (t *Terminal) Write(origin input.Origin, data []byte) error {
+	keys := input.Classify(data)
+	keys.Origin = origin
+	return t.write(keys)
+}
+
+func (t *Terminal) write(keys input.Keys) error {
 	switch {
-	case len(keys) == 0:
+	case len(keys.Bytes) == 0:
 		return nil
-	case len(keys) > MaxInput:
+	case len(keys.Bytes) > MaxInput:
 		return ErrInputTooLarge
 	case isClosed(t.child.reaped) || isClosed(t.closing):
 		return ErrExited
-	case !t.input.reserve(len(keys)):
+	case !t.input.reserve(len(keys.Bytes)):
 		return ErrInputFull
 	}
 	t.observer.Input(keys)
-	t.input.send(keys)
+	t.input.send(keys.Bytes)
 	return nil
 }
 

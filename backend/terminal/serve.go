@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 )
 
@@ -133,6 +134,9 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 		if len(frame) == 0 {
 			return errors.New("the view sent an empty frame")
 		}
+		if frame[0] == api.FrameResize {
+			t.observer.Resizing()
+		}
 		if frame[0] == api.FrameInput {
 			t.inputFrom(v, frame[1:])
 		} else if err := t.controlFrom(v, frame[0], frame[1:]); err != nil {
@@ -141,7 +145,8 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 	}
 }
 
-func (t *Terminal) inputFrom(v *view, keys []byte) {
+func (t *Terminal) inputFrom(v *view, data []byte) {
+	keys := input.Classify(data)
 	if t.isStaleMouseReport(keys) {
 		return
 	}
@@ -153,7 +158,7 @@ func (t *Terminal) inputFrom(v *view, keys []byte) {
 		v.skim.typedAt = time.Now()
 	}
 	t.mu.Unlock()
-	if err := t.Write(keys); err != nil && !errors.Is(err, ErrExited) {
+	if err := t.write(keys); err != nil && !errors.Is(err, ErrExited) {
 		t.Notice("Input was not sent: " + err.Error())
 	}
 }

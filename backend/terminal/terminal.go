@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/journal"
 	"heed/backend/terminal/screen"
 	"heed/backend/terminal/vt"
@@ -50,12 +51,14 @@ type Options struct {
 
 // Observer is told what passes through a terminal. No lock is held, so it may
 // call back in, but it must be quick. Output and Exited come in order from one
-// goroutine; Input comes from whichever called Write.
+// goroutine; Input and Resizing come from any.
 type Observer interface {
 	// Output follows each read. The slice is reused.
 	Output(bytes int, events []vt.Event)
 	// Input precedes each write of keys, pastes, and mouse and focus reports, but not of replies to queries.
-	Input(keys []byte)
+	Input(keys input.Keys)
+	// Resizing precedes each request of a view for a size.
+	Resizing()
 	// Exited follows the last output. Death by a signal gives 128 plus its number.
 	Exited(code int)
 }
@@ -63,7 +66,8 @@ type Observer interface {
 type noObserver struct{}
 
 func (noObserver) Output(int, []vt.Event) {}
-func (noObserver) Input([]byte)           {}
+func (noObserver) Input(input.Keys)       {}
+func (noObserver) Resizing()              {}
 func (noObserver) Exited(int)             {}
 
 // Terminal is one pty with its journal, screen and views. It is safe for concurrent use.

@@ -13,6 +13,7 @@ import (
 
 	"heed/backend/sys/process"
 	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 	"heed/backend/testkit"
 )
@@ -33,7 +34,7 @@ func TestKeysReachTheProgramAndItsOutputTheScreenAndViews(t *testing.T) {
 	if want := []vt.Event{{Kind: vt.Plain, Text: "idle"}}; !slices.Equal(s.events, want) || string(s.typed) != "世界\r" {
 		t.Errorf("observer saw %v and %q", s.events, s.typed)
 	}
-	if err := s.Write([]byte("x")); !errors.Is(err, terminal.ErrExited) {
+	if err := s.Write(input.FromUser, []byte("x")); !errors.Is(err, terminal.ErrExited) {
 		t.Errorf("write after exit: %v", err)
 	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 	"heed/backend/testkit"
 )
@@ -82,7 +83,8 @@ type session struct {
 }
 
 func (s *session) Output(bytes int, _ []vt.Event) { s.read.Add(int64(bytes)) }
-func (s *session) Input([]byte)                   {}
+func (s *session) Input(input.Keys)               {}
+func (s *session) Resizing()                      {}
 func (s *session) Exited(int)                     {}
 
 func start(t *testing.T, script string) *session {

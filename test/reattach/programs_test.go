@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"heed/backend/terminal/input"
 	"heed/backend/testkit"
 )
 
@@ -61,14 +62,14 @@ func TestAttachingToARealProgramLosesNothing(t *testing.T) {
 			var late []*view
 			for range moments {
 				for range 1 + random.IntN(4) {
-					testkit.Must(t, s.Write([]byte(p.keys[random.IntN(len(p.keys))])))
+					testkit.Must(t, s.Write(input.FromUser, []byte(p.keys[random.IntN(len(p.keys))])))
 				}
 				late = append(late, s.attach())
 				testkit.Must(t, s.Resize(randomSize(random)))
 			}
 			// A program may drop keys, or clear its message, when a resize interrupts it.
 			settle(t, "the last keys to show", func() (bool, bool) {
-				testkit.Must(t, s.Write([]byte(p.last)))
+				testkit.Must(t, s.Write(input.FromUser, []byte(p.last)))
 				return true, slices.ContainsFunc(s.Text(0), func(line string) bool { return strings.Contains(line, "the end") })
 			})
 			for _, v := range append(late, s.attach()) {

@@ -7,6 +7,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/monitor"
+	"heed/backend/terminal/input"
 )
 
 const (
@@ -50,13 +51,13 @@ func (d *delivery) run() bool {
 		return false
 	}
 	d.agentPID, d.tail = d.status.AgentPID, tailOf(d.body)
-	if err := d.Terminal.Write(paste); err != nil {
+	if err := d.Terminal.Write(input.FromMessage, paste); err != nil {
 		d.withdraw(d.letter, "it could not be typed: "+err.Error())
 		return false
 	}
 	d.watch(true)
 	if d.until(d.letter, d.look) && !d.lost && d.commit() {
-		_ = d.Terminal.Write([]byte(enter)) // if the terminal has just ended, the turn says so
+		_ = d.Terminal.Write(input.FromMessage, []byte(enter)) // if the terminal has just ended, the turn says so
 		d.locked(func() { d.enteredAt = time.Now() })
 		return true
 	}
@@ -141,7 +142,7 @@ func (d *delivery) awaitShowing() *obstacle {
 	if d.seenAt.IsZero() && !d.interrupted {
 		// What the agent has not read in all this time must not be left for the shell.
 		_ = d.Terminal.DropInput()
-		_ = d.Terminal.Write([]byte(pasteEnd))
+		_ = d.Terminal.Write(input.FromMessage, []byte(pasteEnd))
 	}
 	return d.fail("the prompt box did not show it after the paste, so Enter was not sent")
 }

@@ -11,6 +11,7 @@ import (
 
 	"heed/backend/session/prompt"
 	"heed/backend/sys/shellword"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/screen"
 )
 
@@ -115,7 +116,7 @@ func (e *Entry) typeAtPrompt(task *errand) error {
 		if keys, err := wait.look(time.Now()); err != nil {
 			return err
 		} else if keys != "" {
-			return e.Terminal.Write([]byte(keys))
+			return e.Terminal.Write(input.FromHeed, []byte(keys))
 		}
 	}
 }

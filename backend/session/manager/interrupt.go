@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"heed/backend/session/prompt"
+	"heed/backend/terminal/input"
 )
 
 const (
@@ -28,6 +29,6 @@ func (e *Entry) passInterruptOn(prompts int) {
 		}
 	})
 	if wasLost {
-		_ = e.Terminal.Write([]byte(interruptKey)) // it fails only if nothing reads the terminal
+		_ = e.Terminal.Write(input.FromUser, []byte(interruptKey)) // it fails only if nothing reads the terminal
 	}
 }

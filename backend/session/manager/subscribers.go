@@ -8,6 +8,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/status/monitor"
 	"heed/backend/sys/queue"
+	"heed/backend/terminal/input"
 )
 
 // stopTimeout bounds the wait for subscribers at shutdown, since one may hang, as on a dead mount.
@@ -23,7 +24,7 @@ type Subscriber struct {
 	LayoutChanged func()
 	// Input runs before keys reach a terminal, Resizing before a view resizes it, and Output after it has printed.
 	// They must be quick. Input does not hear the lines that Heed types into a shell.
-	Input    func(entry *Entry, keys []byte)
+	Input    func(entry *Entry, keys input.Keys)
 	Resizing func(entry *Entry)
 	Output   func(entry *Entry)
 }
@@ -131,7 +132,7 @@ func (all *subscribers) layoutChanged() {
 	}
 }
 
-func (all *subscribers) input(entry *Entry, keys []byte) {
+func (all *subscribers) input(entry *Entry, keys input.Keys) {
 	for _, s := range *all {
 		if s.Input != nil {
 			safely(func() { s.Input(entry, keys) })

@@ -1,11 +1,9 @@
 package manager
 
 import (
-	"context"
 	"time"
 
-	"heed/backend/api"
-	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 )
 
@@ -20,17 +18,18 @@ func (o observer) Output(bytes int, events []vt.Event) {
 	o.manager.subscribers.output(o.Entry)
 }
 
-func (o observer) Input(keys []byte) {
-	const focusIn, focusOut = "\x1b[I", "\x1b[O"
-	if string(keys) != focusIn && string(keys) != focusOut {
+func (o observer) Input(keys input.Keys) {
+	if keys.HasKey() || keys.Mouse {
 		o.lastKey.Store(time.Now().UnixNano())
 	}
-	isOwn := o.followKeys(keys)
+	isOwn := o.followKeys(keys.Bytes)
 	if !isOwn {
 		o.manager.subscribers.input(o.Entry, keys)
 	}
 	o.Monitor.Input(keys)
 }
+
+func (o observer) Resizing() { o.manager.subscribers.resizing(o.Entry) }
 
 func (o observer) Exited(code int) {
 	<-o.listed
@@ -45,23 +44,4 @@ func (o observer) Exited(code int) {
 	o.Monitor.Exited(code)
 	// Closing waits for this callback, so it cannot happen here.
 	go o.exited(code)
-}
-
-// Serve attaches a view, until it leaves or the terminal closes.
-func (e *Entry) Serve(ctx context.Context, conn terminal.FrameConn) error {
-	return e.Terminal.Serve(ctx, observedView{conn, e})
-}
-
-type observedView struct {
-	terminal.FrameConn
-
-	entry *Entry
-}
-
-func (v observedView) Read(ctx context.Context) ([]byte, error) {
-	frame, err := v.FrameConn.Read(ctx)
-	if len(frame) > 0 && frame[0] == api.FrameResize {
-		v.entry.manager.subscribers.resizing(v.entry)
-	}
-	return frame, err
 }

@@ -131,8 +131,7 @@ func (m *Monitor) Output(_ int, events []vt.Event) {
 }
 
 // Input takes note of the user's keys.
-func (m *Monitor) Input(data []byte) {
-	keys := input.Classify(data)
+func (m *Monitor) Input(keys input.Keys) {
 	m.update(func(now time.Time) {
 		// A line counts for the program that reads it, which may have started without a word.
 		if keys.Class == input.Submit {
@@ -143,6 +142,9 @@ func (m *Monitor) Input(data []byte) {
 		m.apply(tracker.Keys(keys), api.SourceNone, "", now)
 	})
 }
+
+// Resizing does nothing: a size says nothing of status.
+func (m *Monitor) Resizing() {}
 
 // Exited takes note of the end of the terminal's first process.
 func (m *Monitor) Exited(code int) {

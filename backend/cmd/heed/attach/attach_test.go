@@ -17,6 +17,7 @@ import (
 
 	"heed/backend/cmd/heed/attach"
 	"heed/backend/terminal"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/screen"
 	"heed/backend/terminal/vt"
 	"heed/backend/testkit"
@@ -140,7 +141,7 @@ func TestKeysAndSizeReachTheProgramUntilTheDetachKey(t *testing.T) {
 	if err := <-u.ended; err != nil || inputs.Load() == 0 {
 		t.Errorf("ended with %v after %d inputs", err, inputs.Load())
 	}
-	if err := u.remote.Write([]byte("x")); err != nil {
+	if err := u.remote.Write(input.FromUser, []byte("x")); err != nil {
 		t.Errorf("the program did not survive: %v", err)
 	}
 	u.press("next command\n")
