@@ -112,16 +112,16 @@ func (m *Monitor) announceFront(now time.Time) {
 // readJob returns a process group's members, and their ancestors within the terminal, outermost first.
 func (m *Monitor) readJob(group int) (above, members []process.Info) {
 	if group == m.root {
-		return nil, process.Job(m.root, group)
+		return nil, m.hub.processes.Job(m.root, group)
 	}
-	lineage := process.Lineage(group)
+	lineage := m.hub.processes.Lineage(group)
 	rootAt := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == m.root })
 	if rootAt < 0 {
-		return nil, process.Job(m.root, group)
+		return nil, m.hub.processes.Job(m.root, group)
 	}
 	above = lineage[1 : rootAt+1]
 	slices.Reverse(above)
-	return above, process.Job(lineage[0].Parent, group)
+	return above, m.hub.processes.Job(lineage[0].Parent, group)
 }
 
 // identify picks the program that a job stands for: its outermost agent, or else its leader.
@@ -182,7 +182,7 @@ func (m *Monitor) admit(info process.Info) *program {
 	}
 	p := &program{pid: info.PID, parent: info.Parent, group: info.Group, name: programName(info), kind: tracker.Command}
 	if p.pid != m.root {
-		p.stopWatching = process.OnExit(p.pid, func() { m.update(func(now time.Time) { m.noteExit(p, now) }) })
+		p.stopWatching = m.hub.processes.OnExit(p.pid, func() { m.update(func(now time.Time) { m.noteExit(p, now) }) })
 	}
 	m.programs[p.pid] = p
 	return p
@@ -208,7 +208,7 @@ func (m *Monitor) dismiss(p *program, now time.Time) {
 // checkPrograms finds out why the front changed, before the tracker hears that it did.
 func (m *Monitor) checkPrograms(now time.Time) {
 	for _, p := range m.programs {
-		info, err := process.Inspect(p.pid)
+		info, err := m.hub.processes.Inspect(p.pid)
 		switch {
 		case p.pid == m.root:
 		case errors.Is(err, process.ErrGone) || err == nil && p.isLocalAgent() && len(info.Argv) == 0:
@@ -237,7 +237,7 @@ func (m *Monitor) followCwd() {
 	if shell := m.programs[m.front.parent]; shell != nil && m.front.kind != tracker.Prompt && !m.front.isLocalAgent() {
 		pid = shell.pid
 	}
-	if folder, err := process.Cwd(pid); err == nil && (folder != m.cwd || folder != m.front.cwd) {
+	if folder, err := m.hub.processes.Cwd(pid); err == nil && (folder != m.cwd || folder != m.front.cwd) {
 		m.cwd, m.front.cwd, m.edited = folder, folder, true
 	}
 }

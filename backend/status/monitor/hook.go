@@ -28,7 +28,7 @@ type hookCall struct {
 // agent, whatever terminal its environment names, so the sender must still be alive.
 func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, senderPID int) {
 	call := hookCall{name: agentID + " " + event, claimed: h.named(terminalID)}
-	home, lineage := h.home(process.Lineage(senderPID))
+	home, lineage := h.home(h.processes.Lineage(senderPID))
 	launch, above := nearestAgent(lineage)
 	if home != nil && !launch.Server {
 		call.claimed = home

@@ -14,6 +14,8 @@ import (
 
 // Hub holds every terminal's monitor, and finds the one that a hook event belongs to.
 type Hub struct {
+	clock       clock
+	processes   processes
 	longCommand atomic.Int64
 	shared      sharedEvents
 
@@ -23,8 +25,10 @@ type Hub struct {
 }
 
 // NewHub returns a hub with no terminals, which announces no ordinary command.
-func NewHub() *Hub {
-	return &Hub{byID: map[string]*Monitor{}, byRoot: map[int]*Monitor{}}
+func NewHub() *Hub { return newHub(realClock{}, realProcesses{}) }
+
+func newHub(clock clock, processes processes) *Hub {
+	return &Hub{clock: clock, processes: processes, byID: map[string]*Monitor{}, byRoot: map[int]*Monitor{}}
 }
 
 // SetLongCommand sets how long an ordinary command must run for its end to be announced; 0 is never.
@@ -32,7 +36,7 @@ func (h *Hub) SetLongCommand(threshold time.Duration) { h.longCommand.Store(int6
 
 // Watch starts a terminal's monitor. onChange is called in order, one call at a time, with no lock held.
 func (h *Hub) Watch(id string, onChange func(Change)) *Monitor {
-	m := &Monitor{hub: h, id: id, tracker: tracker.New(time.Now())}
+	m := &Monitor{hub: h, id: id, cancelTimer: func() {}, tracker: tracker.New(h.clock.Now())}
 	m.programs, m.front = map[int]*program{}, &program{}
 	m.onChange, m.tracked = onChange, m.tracker.Status()
 	m.published = m.compose(m.tracked)
@@ -81,7 +85,7 @@ func (h *Hub) running() []*Monitor {
 // Origin returns the terminal that a process runs in, or "". A process below an
 // agent's shared server is in no terminal, since it may work for any of them.
 func (h *Hub) Origin(pid int) (terminalID string, shared bool) {
-	home, lineage := h.home(process.Lineage(pid))
+	home, lineage := h.home(h.processes.Lineage(pid))
 	shared = slices.ContainsFunc(lineage, func(info process.Info) bool {
 		launch, _ := agent.Identify(info.Argv, info.Executable)
 		return launch.Server

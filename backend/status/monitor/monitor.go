@@ -11,7 +11,6 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/tracker"
-	"heed/backend/terminal"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 )
@@ -22,22 +21,22 @@ type Monitor struct {
 	id  string
 
 	mu      sync.Mutex
-	term    *terminal.Terminal
+	term    Terminal
 	tracker *tracker.Tracker
 	jobs
 	publisher
 	trail trail
-	// timer is set for timerAt, and only while something is due.
-	timer   *time.Timer
-	timerAt time.Time
-	closed  bool
+	// A timer is set for timerAt, and only while something is due.
+	cancelTimer func()
+	timerAt     time.Time
+	closed      bool
 }
 
 // update runs a step under the lock, and then tells of whatever it changed.
 func (m *Monitor) update(step func(now time.Time)) {
 	m.mu.Lock()
 	if !m.closed {
-		now := time.Now()
+		now := m.hub.clock.Now()
 		step(now)
 		m.publish(now)
 		m.schedule(now)
@@ -79,11 +78,8 @@ func (m *Monitor) schedule(now time.Time) {
 		return
 	}
 	m.timerAt = due
-	if m.timer == nil {
-		m.timer = time.AfterFunc(due.Sub(now), func() { m.update(m.tick) })
-	} else {
-		m.timer.Reset(due.Sub(now))
-	}
+	m.cancelTimer()
+	m.cancelTimer = m.hub.clock.AfterFunc(due.Sub(now), func() { m.update(m.tick) })
 }
 
 func (m *Monitor) tick(now time.Time) {
@@ -106,7 +102,7 @@ func (m *Monitor) readScreen() *tracker.Screen {
 }
 
 // Bind gives the monitor its terminal. isShell says that the first process is the user's shell.
-func (m *Monitor) Bind(term *terminal.Terminal, isShell bool) {
+func (m *Monitor) Bind(term Terminal, isShell bool) {
 	m.hub.bind(term.PID(), m)
 	m.update(func(now time.Time) {
 		m.term, m.root, m.rootIsShell, m.edited = term, term.PID(), isShell, true
@@ -206,7 +202,5 @@ func (m *Monitor) Close() {
 	defer m.mu.Unlock()
 	m.closed, m.queue = true, nil
 	m.release()
-	if m.timer != nil {
-		m.timer.Stop()
-	}
+	m.cancelTimer()
 }

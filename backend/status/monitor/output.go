@@ -57,8 +57,8 @@ func (m *Monitor) writer() *program {
 	if front.kind != tracker.Command || front.writes || shell == nil {
 		return front
 	}
-	members := process.Job(front.parent, front.group)
-	front.writes = len(members) == 0 || slices.ContainsFunc(members, func(info process.Info) bool { return process.HasWritten(info.PID) })
+	members := m.hub.processes.Job(front.parent, front.group)
+	front.writes = len(members) == 0 || slices.ContainsFunc(members, func(info process.Info) bool { return m.hub.processes.HasWritten(info.PID) })
 	if front.writes {
 		return front
 	}

@@ -13,7 +13,7 @@ import (
 // Report takes a script's word on its state. It holds for as long as the
 // sender's caller lives. A senderPID of 0 means that the sender is not known.
 func (m *Monitor) Report(state api.PlainState, senderPID int) {
-	lineage := process.Lineage(senderPID)
+	lineage := m.hub.processes.Lineage(senderPID)
 	m.update(func(now time.Time) {
 		m.refresh(0, now)
 		name := "report " + string(state)

@@ -29,9 +29,9 @@ const (
 
 // sharedEvents holds the events that wait for their conversation's terminal, in order.
 type sharedEvents struct {
-	mu      sync.Mutex
-	waiting []waitingCall
-	retry   *time.Timer
+	mu       sync.Mutex
+	waiting  []waitingCall
+	retrying bool
 }
 
 type waitingCall struct {
@@ -46,7 +46,7 @@ func (h *Hub) routeShared(call hookCall) {
 		call.drop("a shared server's event that cannot be tied to a conversation")
 		return
 	}
-	h.shared.waiting = append(h.shared.waiting, waitingCall{call, time.Now()})
+	h.shared.waiting = append(h.shared.waiting, waitingCall{call, h.clock.Now()})
 	h.deliverShared()
 }
 
@@ -59,11 +59,12 @@ func (h *Hub) deliverShared() {
 			left = append(left, call)
 		}
 	}
-	if h.shared.waiting = left; len(left) > 0 && h.shared.retry == nil {
-		h.shared.retry = time.AfterFunc(bindRetry, func() {
+	if h.shared.waiting = left; len(left) > 0 && !h.shared.retrying {
+		h.shared.retrying = true
+		h.clock.AfterFunc(bindRetry, func() {
 			h.shared.mu.Lock()
 			defer h.shared.mu.Unlock()
-			h.shared.retry = nil
+			h.shared.retrying = false
 			h.deliverShared()
 		})
 	}
@@ -77,7 +78,7 @@ func (h *Hub) settleShared(call waitingCall, queue []waitingCall) bool {
 	target := bound
 	if call.Child == "" && (call.Step == tracker.Open || call.Step == tracker.Submit) {
 		target = findPrompted(monitors, bound, call.Conversation, queue)
-		if target == nil && time.Since(call.since) < bindPatience {
+		if target == nil && h.clock.Now().Sub(call.since) < bindPatience {
 			return false
 		}
 	}
@@ -135,8 +136,8 @@ func (m *Monitor) isStartingTurn() bool {
 
 // mayBePrompted allows for a prompt that came on the command line or from a queue, with no Enter just before it.
 func (m *Monitor) mayBePrompted() bool {
-	return m.tracked.State == api.StateWorking || time.Since(m.front.submitAt) < submitWindow ||
-		m.front.conversation.promptAt.IsZero() && time.Since(m.groupAt) < submitWindow
+	return m.tracked.State == api.StateWorking || m.hub.clock.Now().Sub(m.front.submitAt) < submitWindow ||
+		m.front.conversation.promptAt.IsZero() && m.hub.clock.Now().Sub(m.groupAt) < submitWindow
 }
 
 // wasGiven reports whether the terminal shows a prompt that no earlier event has accounted for.
