@@ -1,29 +1,24 @@
 package input
 
-import "heed/backend/sys/lazyregexp"
+import "bytes"
 
-// maxReport is longer than any one report.
-const maxReport = 32
+// csi begins every report.
+const csi = "\x1b["
 
-// report matches one thing that a terminal sends by itself. Its groups hold a mouse report's button.
-var report = lazyregexp.New(`^\x1b\[(?:` +
-	`[IO]` + // focus
-	`|\?997;\dn` + // the theme
-	`|<(\d+);\d+;\d+[Mm]` + // the mouse, in SGR's encoding
-	`|(\d+);\d+;\d+M` + // the mouse, in urxvt's
-	`)`)
+// fixedReports tell of focus, gained and lost, and of the theme, dark and light.
+var fixedReports = [...]string{csi + "I", csi + "O", csi + "?997;1n", csi + "?997;2n"}
 
-// A mouse report in X10's encoding ends with three raw bytes: button, column and row.
+// The mouse is reported in one of three encodings, each with a button, a column and a row.
 const (
-	x10Start  = "\x1b[M"
+	// sgrStart is followed by three numbers, then M for a press or m for a release.
+	sgrStart = csi + "<"
+	sgrClick = sgrStart + "0;"
+	// x10Start is followed by three raw bytes.
+	x10Start  = csi + "M"
+	x10Click  = x10Start + " "
 	x10Length = len(x10Start) + 3
-)
-
-// The first button, in each encoding.
-const (
-	sgrFirstButton   = "0"
-	urxvtFirstButton = "32"
-	x10FirstButton   = 32
+	// In urxvt's, csi is followed by three numbers and M.
+	urxvtClick = csi + "32;"
 )
 
 // reports is what a run of reports has said.
@@ -33,39 +28,59 @@ type reports struct {
 	release bool
 }
 
-// cutReports takes the reports off the front of a write.
+// cutReports takes off the front of a write what the terminal sent by itself.
 func cutReports(data []byte) (found reports, rest []byte) {
-	for hasPrefix(data, "\x1b[") {
-		length := found.take(data)
-		if length == 0 {
-			break
+	for {
+		if length := fixedReportLength(data); length > 0 {
+			data = data[length:]
+		} else if length := mouseReportLength(data); length > 0 {
+			found.addMouse(data[:length])
+			data = data[length:]
+		} else {
+			return found, data
 		}
-		data = data[length:]
 	}
-	return found, data
 }
 
-// take notes the report that data begins with, and returns its length, or zero.
-func (r *reports) take(data []byte) int {
-	if hasPrefix(data, x10Start) && len(data) >= x10Length {
-		r.takeMouse(data[len(x10Start)] == x10FirstButton)
-		return x10Length
+func (r *reports) addMouse(report []byte) {
+	r.mouse = true
+	if hasPrefix(report, sgrClick) || hasPrefix(report, x10Click) || hasPrefix(report, urxvtClick) {
+		r.click = true
 	}
-	match := report().FindSubmatch(data[:min(len(data), maxReport)])
-	if match == nil {
-		return 0
-	}
-	whole, sgrButton, urxvtButton := match[0], string(match[1]), string(match[2])
-	if sgrButton != "" || urxvtButton != "" {
-		r.takeMouse(sgrButton == sgrFirstButton || urxvtButton == urxvtFirstButton)
-	}
-	if sgrButton == sgrFirstButton && hasSuffix(whole, "m") {
+	if hasPrefix(report, sgrClick) && hasSuffix(report, "m") {
 		r.release = true
 	}
-	return len(whole)
 }
 
-func (r *reports) takeMouse(isFirstButton bool) {
-	r.mouse = true
-	r.click = r.click || isFirstButton
+func fixedReportLength(data []byte) int {
+	for _, report := range fixedReports {
+		if hasPrefix(data, report) {
+			return len(report)
+		}
+	}
+	return 0
+}
+
+func mouseReportLength(data []byte) int {
+	switch {
+	case hasPrefix(data, x10Start) && len(data) >= x10Length:
+		return x10Length
+	case hasPrefix(data, sgrStart):
+		return numberedReportLength(data, sgrStart, "Mm")
+	case hasPrefix(data, csi):
+		return numberedReportLength(data, csi, "M")
+	}
+	return 0
+}
+
+// numberedReportLength measures start, three numbers and one of finals. It is zero for anything else.
+func numberedReportLength(data []byte, start, finals string) int {
+	end := len(data) - len(bytes.TrimLeft(data[len(start):], "0123456789;"))
+	if end == len(data) || !consistsOf(data[end:end+1], finals) {
+		return 0
+	}
+	if bytes.Count(data[:end], []byte(";")) != 2 {
+		return 0
+	}
+	return end + 1
 }
