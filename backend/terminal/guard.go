@@ -17,9 +17,9 @@ type modeGuard struct {
 	suspended bool
 }
 
-// GuardModes has the modes reset, just before the shell's next output, once
+// ResetModesAfter has the modes reset, just before the shell's next output, once
 // that process group is gone. It replaces an earlier guard; zero only removes it.
-func (t *Terminal) GuardModes(group int) {
+func (t *Terminal) ResetModesAfter(group int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {

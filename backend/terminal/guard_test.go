@@ -20,7 +20,7 @@ func startAgent(t *testing.T, shell ...string) (s *session, group int) {
 	s.send("sh agent\r")
 	s.waitFor("thinking")
 	group = s.ForegroundGroup()
-	s.GuardModes(group)
+	s.ResetModesAfter(group)
 	return s, group
 }
 

@@ -130,7 +130,7 @@ func (m *Monitor) identify(above, members []process.Info) *program {
 	for _, info := range slices.Concat(above, members) {
 		if known := m.programs[info.PID]; known != nil && known.isLocalAgent() {
 			if known.kind == tracker.Agent { // a relay may have had the guard while it was suspended
-				m.term.GuardModes(known.group)
+				m.term.ResetModesAfter(known.group)
 			}
 			return known
 		}
@@ -169,7 +169,7 @@ func (m *Monitor) admitAgent(info process.Info, launch agent.Launch) *program {
 	p.kind, p.conversation = tracker.Command, conversation{id: launch.Conversation}
 	if !launch.Headless {
 		p.kind = tracker.Agent
-		m.term.GuardModes(info.Group)
+		m.term.ResetModesAfter(info.Group)
 	}
 	return p
 }

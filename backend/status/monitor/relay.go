@@ -30,7 +30,7 @@ func (m *Monitor) followRelay(leader process.Info, members []process.Info) strin
 		return ""
 	}
 	if leader.Group != m.root {
-		m.term.GuardModes(leader.Group)
+		m.term.ResetModesAfter(leader.Group)
 	}
 	return describeRelay(programName(members[at]), members[at].Argv[agent.ProgramIndex(members[at].Argv):])
 }

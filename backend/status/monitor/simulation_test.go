@@ -141,7 +141,7 @@ func (t *fakeTerminal) PID() int                         { return t.shell }
 func (t *fakeTerminal) Argv() []string                   { return []string{"bash"} }
 func (t *fakeTerminal) ForegroundGroup() int             { return t.foreground }
 func (t *fakeTerminal) LineMode() (canonical, echo bool) { return false, false }
-func (t *fakeTerminal) GuardModes(int)                   {}
+func (t *fakeTerminal) ResetModesAfter(int)                   {}
 
 func (t *fakeTerminal) Screen() screen.Snapshot {
 	if t.parse != nil {

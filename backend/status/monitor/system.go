@@ -16,9 +16,9 @@ type Terminal interface {
 	Argv() []string
 	ForegroundGroup() int
 	LineMode() (canonical, echo bool)
-	// Screen and GuardModes may have to wait while output is parsed. The others never do.
+	// Screen and ResetModesAfter may have to wait while output is parsed. The others never do.
 	Screen() screen.Snapshot
-	GuardModes(group int)
+	ResetModesAfter(group int)
 }
 
 // processes is the part of package process that a monitor uses.
