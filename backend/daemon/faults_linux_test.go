@@ -46,7 +46,7 @@ func TestAKillAtAnyMomentLeavesAStateThatOpens(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)
 	id := d.Open(api.NewTerminal{Name: "0"})
-	awaitStored(t, statePath(d, "tabs.json"), id)
+	testkit.AwaitStored(t, d.StatePath("tabs.json"), id)
 	random, renames := rand.New(rand.NewPCG(1, 2)), 0
 	for range 4 {
 		d.Type(id, "while :; do echo line; sleep 0.01; done\r")
@@ -68,16 +68,16 @@ func TestWritesThatFailAsOnAFullDiskKeepTheLastGoodState(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)
 	id := d.Open(api.NewTerminal{Name: "before"})
-	awaitStored(t, statePath(d, "tabs.json"), "before")
+	testkit.AwaitStored(t, d.StatePath("tabs.json"), "before")
 	lift := restrict(t, d.DaemonPID(), unix.RLIMIT_FSIZE, 16)
 	d.Run("rename", id, "after")
 	d.Type(id, "echo still-$((1+1))\r")
-	awaitProblem(t, d, "the tabs cannot be saved")
-	awaitProblem(t, d, "scrollback cannot be saved")
+	d.AwaitProblem("the tabs cannot be saved")
+	d.AwaitProblem("scrollback cannot be saved")
 	d.AwaitText(id, "still-2")
-	awaitStored(t, statePath(d, "tabs.json"), "before")
+	testkit.AwaitStored(t, d.StatePath("tabs.json"), "before")
 	lift()
-	awaitStored(t, statePath(d, "tabs.json"), "after")
+	testkit.AwaitStored(t, d.StatePath("tabs.json"), "after")
 	testkit.Eventually(t, "the problems go", func() bool { problems, err := d.Client.Problems(t.Context()); return err == nil && len(problems) == 0 })
 }
 
@@ -161,14 +161,14 @@ func TestTheLimitOfTerminalsHoldsAndClosingThemLeaksNothing(t *testing.T) {
 
 func TestTheLogIsBoundedAndHoldsNoSecrets(t *testing.T) {
 	t.Parallel()
-	d := testkit.Prepare(t, testkit.WithFile("bin/claude", strings.ReplaceAll(fakeClaude, `\"go\"`, `\"secret prompt\"`)), testkit.WithConfig(`secret setting`))
+	d := testkit.Prepare(t, testkit.WithFile("bin/claude", strings.ReplaceAll(testkit.FakeClaude, `\"go\"`, `\"secret prompt\"`)), testkit.WithConfig(`secret setting`))
 	testkit.WriteFile(t, d.Paths().Log, strings.Repeat("old\n", 1<<20))
 	d.Launch()
 	access := pageAccess(t, d)
 	_, environ := environOf(t, d, api.NewTerminal{})
 	id := d.Open(api.NewTerminal{Run: "echo secret output; claude"})
 	d.AwaitText(id, "started in")
-	d.Type(id, conversationID+"\r")
+	d.Type(id, testkit.ConversationID+"\r")
 	d.Await(id, "it names its conversation", func(terminal api.Terminal) bool { return terminal.ConversationID != "" })
 	request(t, access.URL, "GET /api/terminals", "", "Authorization", "Bearer secret token")
 	d.Stop()

@@ -54,7 +54,7 @@ func postEndlessly(t *testing.T, d *testkit.Daemon, path, opening string) string
 
 func TestUnderAMemoryCapEachLimitRefusesAndTheRestGoOn(t *testing.T) {
 	t.Parallel()
-	d := testkit.Start(t, testkit.WithFile("bin/claude", fakeClaude))
+	d := testkit.Start(t, testkit.WithFile("bin/claude", testkit.FakeClaude))
 	id, pid := d.OpenShell(), d.DaemonPID()
 	restrict(t, pid, unix.RLIMIT_DATA, uint64(statusMegabytes(t, pid, "VmData")<<20+headroom))
 	wantWords := func(got string, words string) {

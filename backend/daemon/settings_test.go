@@ -20,7 +20,7 @@ func restartWith(t *testing.T, d *testkit.Daemon, config string, hasCopy bool) {
 	d.Stop()
 	testkit.WriteFile(t, d.Paths().Config, config)
 	if !hasCopy {
-		testkit.Must(t, os.Remove(statePath(d, "last-good-settings.json")))
+		testkit.Must(t, os.Remove(d.StatePath("last-good-settings.json")))
 	}
 	d.Launch()
 }
@@ -55,7 +55,7 @@ func TestATypoInScrollbackCutsNoSavedHistory(t *testing.T) {
 		id := d.Open(api.NewTerminal{Run: "seq -f line-%g 40000"})
 		d.AwaitText(id, "line-40000")
 		restartWith(t, d, "scrollback = 60,000", hasCopy)
-		awaitProblem(t, d, "as 60000")
+		d.AwaitProblem("as 60000")
 		restartWith(t, d, "scrollback = 60,000", true)
 		restartWith(t, d, "scrollback = 60000", true)
 		if lines, err := d.Client.Text(t.Context(), id, 60000); !slices.Contains(lines, "line-1") {
@@ -73,7 +73,7 @@ func TestAMistakeNeverTurnsSavingScrollbackOn(t *testing.T) {
 			restartWith(t, d, config, hasCopy)
 			id := d.OpenShell()
 			d.Stop()
-			if _, err := os.Stat(statePath(d, "scrollback", id)); err == nil {
+			if _, err := os.Stat(d.StatePath("scrollback", id)); err == nil {
 				t.Errorf("%q saved scrollback", config)
 			}
 		}
@@ -89,7 +89,7 @@ func TestSavedScrollbackIsNotDeletedOnAGuess(t *testing.T) {
 	restartWith(t, d, "saveScrollback = tru", true)
 	d.AwaitText(id, "earlier-42")
 	testkit.WriteFile(t, d.Paths().Config, "saveScrollback = false")
-	awaitFile(t, statePath(d, "scrollback", id), false)
+	testkit.AwaitFile(t, d.StatePath("scrollback", id), false)
 }
 
 func TestHooksAreNeitherInstalledNorRemovedOnAGuess(t *testing.T) {
@@ -144,7 +144,7 @@ func TestAMissingShellIsRefusedOrReportedUntilItIsThere(t *testing.T) {
 		t.Errorf("config set gave %d: %s", code, stderr)
 	}
 	testkit.WriteFile(t, d.Paths().Config, "shell = '~/zhs'\neditor = 'vmi'\n")
-	awaitProblem(t, d, "zhs does not exist")
+	d.AwaitProblem("zhs does not exist")
 	stdout, _, _ := d.Run("doctor")
 	expectLines(t, stdout, "FAIL\tProblem\tcannot start the shell", "FAIL\tEditor\tFile links cannot open: \"vmi\" was not found")
 	testkit.WriteFile(t, d.Home+"/zhs", "#!/bin/sh\nexec cat\n")

@@ -11,19 +11,6 @@ import (
 	"heed/backend/testkit"
 )
 
-func awaitClosed(t *testing.T, events *testkit.Recorder, id string) {
-	t.Helper()
-	events.Await(api.EventClosed, func(event api.Event) bool { return event.TerminalID == id })
-}
-
-func awaitProblem(t *testing.T, d *testkit.Daemon, text string) {
-	t.Helper()
-	testkit.Eventually(t, "a problem mentions "+text, func() bool {
-		problems, err := d.Client.Problems(t.Context())
-		return err == nil && strings.Contains(fmt.Sprint(problems), text)
-	})
-}
-
 func TestTabsInheritNothingFromTheAgentThatStartedHeed(t *testing.T) {
 	t.Parallel()
 	leftovers := []string{"CLAUDECODE=1", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_SESSION_ID=1", "CODEX_THREAD_ID=1", "TMUX=1", "TERM_PROGRAM_VERSION=1"}
@@ -71,10 +58,10 @@ func TestOnlyAFailureKeepsATabOpen(t *testing.T) {
 	if terminal := d.Await(failed, "it has exited", func(terminal api.Terminal) bool { return terminal.Exited }); terminal.ExitCode != 3 {
 		t.Errorf("the exit code is %d", terminal.ExitCode)
 	}
-	awaitClosed(t, events, d.Open(api.NewTerminal{Command: []string{"true"}}))
+	events.AwaitClosed(d.Open(api.NewTerminal{Command: []string{"true"}}))
 	shell := d.OpenShell()
 	d.Type(shell, "false; exit\r")
-	awaitClosed(t, events, shell)
+	events.AwaitClosed(shell)
 	d.AwaitText(failed, "the reason")
 }
 
@@ -208,7 +195,7 @@ func TestABrokenConfigIsNamedAndLeftAlone(t *testing.T) {
 	id := d.OpenShell()
 	const broken = "sound = false\nscrollback = [oops\n"
 	testkit.WriteFile(t, d.Paths().Config, broken)
-	awaitProblem(t, d, "line 2")
+	d.AwaitProblem("line 2")
 	if stdout, stderr, _ := d.Run("config", "get", "sound"); stdout != "false\n" || !strings.Contains(stderr, "config.toml") {
 		t.Errorf("config get printed %q and %q", stdout, stderr)
 	}
@@ -248,7 +235,7 @@ func TestTheNotifyCommandHasWhatOnlyTheRcFileSets(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t, testkit.WithConfig("notifyCommand = 'push'"), testkit.WithFile("bin/push", "#!/bin/sh\ncat >~/pushed\n"))
 	d.Open(api.NewTerminal{Run: "heed report awaiting; read"})
-	awaitStored(t, d.Home+"/pushed", `"kind":"needs_input"`)
+	testkit.AwaitStored(t, d.Home+"/pushed", `"kind":"needs_input"`)
 }
 
 func TestAScrollbackOfZeroIsNotTheDefault(t *testing.T) {

@@ -1,10 +1,7 @@
-package daemon_test
+package session_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -16,42 +13,9 @@ import (
 	"heed/backend/testkit"
 )
 
-const conversationID = "3c1f6f0e-8f0b-4d55-9d0a-2f7f3f6a9b11"
-
-// fakeClaude reports the conversation id that each line names, and fails if ~/broken exists.
-const fakeClaude = `#!/bin/sh
-[ ! -e "$HOME/broken" ] || { echo "No conversation found"; exit 1; }
-echo "started in ${PWD##*/} with: $*"
-printf '\033]7501;state=idle:app=claude-code\007'
-while read -r id; do
-	for event in SessionStart UserPromptSubmit Stop; do echo "{\"session_id\":\"$id\",\"source\":\"clear\",\"prompt\":\"go\"}" | heed hook claude $event; done
-done
-`
-
-func statePath(d *testkit.Daemon, parts ...string) string {
-	return filepath.Join(append([]string{d.Paths().State}, parts...)...)
-}
-
-func awaitStored(t *testing.T, path, text string) {
-	t.Helper()
-	testkit.Eventually(t, path+" holds "+text, func() bool {
-		data, _ := os.ReadFile(path)
-		_, afterHeader, _ := bytes.Cut(data, []byte("\n"))
-		if scrollback, err := gzip.NewReader(bytes.NewReader(afterHeader)); err == nil {
-			data, _ = io.ReadAll(scrollback)
-		}
-		return strings.Contains(string(data), text)
-	})
-}
-
-func awaitFile(t *testing.T, path string, exists bool) {
-	t.Helper()
-	testkit.Eventually(t, fmt.Sprintf("%s exists: %v", path, exists), func() bool { _, err := os.Stat(path); return (err == nil) == exists })
-}
-
 func withState(t *testing.T, name, content string) testkit.Option {
 	t.Helper()
-	return func(d *testkit.Daemon) { testkit.WriteFile(t, statePath(d, name), content) }
+	return func(d *testkit.Daemon) { testkit.WriteFile(t, d.StatePath(name), content) }
 }
 
 func sampleTabs(t *testing.T) testkit.Option {
@@ -72,8 +36,8 @@ func TestEverythingComesBackAfterAKill(t *testing.T) {
 	layout, err := d.Client.Layout(t.Context())
 	testkit.Must(t, err)
 	d.Run("rename", right, "last change")
-	awaitStored(t, statePath(d, "tabs.json"), "last change")
-	awaitStored(t, statePath(d, "scrollback", left), "earlier-42")
+	testkit.AwaitStored(t, d.StatePath("tabs.json"), "last change")
+	testkit.AwaitStored(t, d.StatePath("scrollback", left), "earlier-42")
 
 	d.Kill()
 	d.Launch()
@@ -86,7 +50,7 @@ func TestEverythingComesBackAfterAKill(t *testing.T) {
 		t.Errorf("restored %+v and %+v", after, d.Terminal(right))
 	}
 	d.AwaitText(left, "earlier-42")
-	for _, path := range []string{statePath(d, "tabs.json"), statePath(d, "scrollback", left)} {
+	for _, path := range []string{d.StatePath("tabs.json"), d.StatePath("scrollback", left)} {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
 			t.Errorf("%s is %v (%v)", path, info, err)
 		}
@@ -101,7 +65,7 @@ func TestTheFirstFormatOfTabsOpens(t *testing.T) {
 		t.Fatalf("the layout is %+v (%v)", layout, err)
 	}
 	first, second := d.Terminal("fix checkout"), d.Terminal("5f6a")
-	offer := api.ResumeOffer{Agent: "claude", AgentName: "Claude Code", Command: "claude --model opus --resume " + conversationID, Exact: true}
+	offer := api.ResumeOffer{Agent: "claude", AgentName: "Claude Code", Command: "claude --model opus --resume " + testkit.ConversationID, Exact: true}
 	if first.Attention != api.AttentionFinished || first.Cols != 100 || first.Resume == nil || *first.Resume != offer {
 		t.Errorf("the first terminal is %+v, offering %+v", first, first.Resume)
 	}
@@ -116,34 +80,34 @@ func TestADamagedFileIsSetAsideAndANewerOneIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	for cause, content := range map[string]string{"damaged": `{"version":1,"data":{"tabs":[{"id"`, "newer": `{"version":99,"data":{}}`} {
 		d := testkit.Start(t, withState(t, "tabs.json", content), withState(t, "scrollback/0a1b2c3d4e", "kept"))
-		awaitProblem(t, d, cause)
+		d.AwaitProblem(cause)
 		d.OpenShell()
 		d.Stop()
-		files, _ := filepath.Glob(statePath(d, "tabs*"))
+		files, _ := filepath.Glob(d.StatePath("tabs*"))
 		if want := map[string]int{"damaged": 2, "newer": 1}[cause]; len(files) != want {
 			t.Fatalf("%s: the files are %v", cause, files)
 		}
-		awaitStored(t, files[len(files)-1], content)
-		awaitStored(t, statePath(d, "scrollback", "0a1b2c3d4e"), "kept")
+		testkit.AwaitStored(t, files[len(files)-1], content)
+		testkit.AwaitStored(t, d.StatePath("scrollback", "0a1b2c3d4e"), "kept")
 	}
 }
 
 func TestDamagedScrollbackCostsNoTab(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t, sampleTabs(t), withState(t, "scrollback/0a1b2c3d4e", "not a history"))
-	awaitProblem(t, d, "set aside")
+	d.AwaitProblem("set aside")
 	d.AwaitText("fix checkout", testkit.Prompt)
-	aside, _ := filepath.Glob(statePath(d, "scrollback", "0a1b2c3d4e?*"))
+	aside, _ := filepath.Glob(d.StatePath("scrollback", "0a1b2c3d4e?*"))
 	if len(aside) == 0 {
 		t.Fatal("the damaged file is gone")
 	}
-	awaitStored(t, aside[0], "not a history")
+	testkit.AwaitStored(t, aside[0], "not a history")
 }
 
 func TestAMissingShellLosesNoTab(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t, sampleTabs(t), testkit.WithConfig(`shell = "/no/such/shell"`))
-	awaitProblem(t, d, "kept for later")
+	d.AwaitProblem("kept for later")
 	if _, stderr, code := d.Run("new"); code != 1 || !strings.Contains(stderr, "/no/such/shell") {
 		t.Errorf("heed new gave %d: %s", code, stderr)
 	}
@@ -158,15 +122,15 @@ func TestScrollbackGoesWithItsTabOrTheSetting(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)
 	closed, kept := d.OpenShell(), d.OpenShell()
-	awaitFile(t, statePath(d, "scrollback", closed), true)
-	awaitFile(t, statePath(d, "scrollback", kept), true)
+	testkit.AwaitFile(t, d.StatePath("scrollback", closed), true)
+	testkit.AwaitFile(t, d.StatePath("scrollback", kept), true)
 	d.Run("close", closed)
-	awaitFile(t, statePath(d, "scrollback", closed), false)
+	testkit.AwaitFile(t, d.StatePath("scrollback", closed), false)
 	d.Run("config", "set", "saveScrollback", "false")
 	d.Type(kept, "echo secret-$((6*7))\r")
 	d.AwaitText(kept, "secret-42")
 	d.Stop()
-	if files, _ := os.ReadDir(statePath(d, "scrollback")); len(files) > 0 {
+	if files, _ := os.ReadDir(d.StatePath("scrollback")); len(files) > 0 {
 		t.Errorf("left on disk: %v", files)
 	}
 }
@@ -174,16 +138,16 @@ func TestScrollbackGoesWithItsTabOrTheSetting(t *testing.T) {
 // killedMidConversation leaves a restored terminal whose agent had moved on to a second conversation.
 func killedMidConversation(t *testing.T, options ...testkit.Option) (*testkit.Daemon, string) {
 	t.Helper()
-	d := testkit.Start(t, append(options, testkit.WithFile("bin/claude", fakeClaude), testkit.WithFile("my project/file", ""))...)
+	d := testkit.Start(t, append(options, testkit.WithFile("bin/claude", testkit.FakeClaude), testkit.WithFile("my project/file", ""))...)
 	id := d.Open(api.NewTerminal{Run: "cd 'my project'; claude --model opus 'the first prompt'"})
 	d.AwaitText(id, "started in")
-	d.Type(id, "11111111-2222-4333-8444-555555555555\r"+conversationID+"\r")
-	awaitStored(t, statePath(d, "tabs.json"), conversationID)
+	d.Type(id, "11111111-2222-4333-8444-555555555555\r"+testkit.ConversationID+"\r")
+	testkit.AwaitStored(t, d.StatePath("tabs.json"), testkit.ConversationID)
 	d.Kill()
 	return d, id
 }
 
-const resumedLine = "started in my project with: --resume " + conversationID + " --model opus"
+const resumedLine = "started in my project with: --resume " + testkit.ConversationID + " --model opus"
 
 func TestResumeTakesUpTheLatestConversationIdleAndSilent(t *testing.T) {
 	t.Parallel()
@@ -201,7 +165,7 @@ func TestResumeTakesUpTheLatestConversationIdleAndSilent(t *testing.T) {
 	}
 	d.Stop() // the agent has not named its conversation again, and it is still known
 	d.Launch()
-	if offer := d.Terminal(id).Resume; offer == nil || !strings.HasSuffix(offer.Command, "claude --resume "+conversationID+" --model opus") {
+	if offer := d.Terminal(id).Resume; offer == nil || !strings.HasSuffix(offer.Command, "claude --resume "+testkit.ConversationID+" --model opus") {
 		t.Errorf("the second offer is %+v", offer)
 	}
 }
@@ -219,7 +183,7 @@ func TestAFailedResumeLeavesAShellAndAMessage(t *testing.T) {
 	testkit.WriteFile(t, d.Home+"/broken", "")
 	d.Launch()
 	testkit.Must(t, d.Client.Resume(t.Context(), id))
-	awaitProblem(t, d, "could not resume Claude Code")
+	d.AwaitProblem("could not resume Claude Code")
 	d.AwaitText(id, "No conversation found\n"+testkit.Prompt)
 	if d.Terminal(id).Resume == nil {
 		t.Fatal("the offer is gone")
@@ -232,12 +196,12 @@ func TestAFailedResumeLeavesAShellAndAMessage(t *testing.T) {
 
 func TestARestartAsksFirstAndThenResumesTheAgents(t *testing.T) {
 	t.Parallel()
-	d := testkit.Prepare(t, testkit.WithFile("bin/claude", fakeClaude), testkit.WithFile("my project/file", ""))
+	d := testkit.Prepare(t, testkit.WithFile("bin/claude", testkit.FakeClaude), testkit.WithFile("my project/file", ""))
 	d.Run("daemon", "start")
 	agent := d.Open(api.NewTerminal{Name: "worker", Cwd: "~/my project", Run: "claude --model opus"})
 	d.AwaitText(agent, "started in")
-	d.Type(agent, conversationID+"\r")
-	before := d.Await(agent, "it names its conversation", func(terminal api.Terminal) bool { return terminal.ConversationID == conversationID })
+	d.Type(agent, testkit.ConversationID+"\r")
+	before := d.Await(agent, "it names its conversation", func(terminal api.Terminal) bool { return terminal.ConversationID == testkit.ConversationID })
 	if stdout, _, code := d.Run("daemon", "restart"); code != 1 || !strings.Contains(stdout, "worker\tClaude Code") || d.Terminal(agent).PID != before.PID {
 		t.Fatalf("with nobody to ask, restart gave %d: %s", code, stdout)
 	}
@@ -269,7 +233,7 @@ func TestAShellThatTheSystemEndsBeforeTheDaemonKeepsItsTab(t *testing.T) {
 func TestTheMessageOfAFailedResumeGoesWithItsTab(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t, sampleTabs(t), testkit.WithConfig("autoResume = true"), testkit.WithFile("bin/claude", "#!/bin/sh\nexit 1\n"))
-	awaitProblem(t, d, "could not resume")
+	d.AwaitProblem("could not resume")
 	testkit.Must(t, d.Client.CloseTerminal(t.Context(), "fix checkout"))
 	testkit.Eventually(t, "the problem goes", func() bool { problems, err := d.Client.Problems(t.Context()); return err == nil && len(problems) == 0 })
 }
@@ -280,18 +244,7 @@ func TestStoredMessagesWaitForALateTabAndGoWithALostOne(t *testing.T) {
 		return withState(t, "messages/"+id+".json", fmt.Sprintf(`{"version":1,"data":{"id":%q,"terminalId":%q,"text":"hello","agent":"claude"}}`, id, terminalID))
 	}
 	d := testkit.Start(t, sampleTabs(t), stored("late", "0a1b2c3d4e"), stored("lost", "ffffffffff"), testkit.WithConfig(`shell = "/no/such/shell"`))
-	awaitFile(t, statePath(d, "messages", "lost.json"), false)
+	testkit.AwaitFile(t, d.StatePath("messages", "lost.json"), false)
 	d.Run("config", "set", "shell", "")
 	d.Await("0a1b2c3d4e", "its message is parked again", func(terminal api.Terminal) bool { return terminal.Parked == 1 })
-}
-
-func TestTheWindowsColoursOutliveTheDaemon(t *testing.T) {
-	t.Parallel()
-	d := testkit.Start(t)
-	access := pageAccess(t, d)
-	request(t, access.URL, "PUT /api/appearance", `{"foreground":"#101010","background":"#fafbfc"}`, "Authorization", "Bearer "+access.Token)
-	awaitStored(t, statePath(d, "tabs.json"), "#fafbfc")
-	d.Kill()
-	d.Launch()
-	d.AwaitText(d.Open(api.NewTerminal{Command: []string{"sh", "-c", `printf '\033]11;?\007'; read line`}}), "rgb:fafa/fbfb/fcfc")
 }

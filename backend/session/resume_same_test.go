@@ -1,4 +1,4 @@
-package daemon_test
+package session_test
 
 import (
 	"os"
@@ -112,7 +112,7 @@ func TestTheWarningAboutAResumedAgentStaysAndIsADoubtUntilItIsDismissed(t *testi
 			}
 			if !isDismissed {
 				a.restart()
-				awaitProblem(t, a.Daemon, difference)
+				a.Daemon.AwaitProblem(difference)
 				return
 			}
 			testkit.Must(t, a.Client.DeclineResume(t.Context(), a.id))
@@ -174,12 +174,12 @@ func TestRunAgainKeepsTheAccountOrWaitsAtThePrompt(t *testing.T) {
 			})
 			testkit.Must(t, d.Client.Rerun(t.Context(), id))
 			if isSure {
-				awaitStored(t, d.Home+"/log", "work\nwork\n")
+				testkit.AwaitStored(t, d.Home+"/log", "work\nwork\n")
 				return
 			}
 			testkit.Eventually(t, "the line is at the prompt", func() bool { return strings.Contains(afterDivider(d, id), line) })
 			d.Type(id, " /dev/null > checked\r")
-			awaitFile(t, d.Home+"/checked", true)
+			testkit.AwaitFile(t, d.Home+"/checked", true)
 		})
 	}
 }
@@ -193,7 +193,7 @@ func TestAnOfferKeepsTheReasonOfItsCutOffTurn(t *testing.T) {
 	t.Parallel()
 	a := shellKits[0].withAgent(t, "").enter("claude")
 	a.Type(a.id, "work\r")
-	awaitStored(t, statePath(a.Daemon, "tabs.json"), "in the middle of a turn")
+	testkit.AwaitStored(t, a.Daemon.StatePath("tabs.json"), "in the middle of a turn")
 	a.Kill()
 	a.Launch()
 	_, err := a.Client.ChangeTerminal(t.Context(), a.id, api.TerminalChange{Unread: new(false)})
@@ -227,7 +227,7 @@ func TestAnOfferThatAWitnessDeclinedIsOnlyPutAtThePrompt(t *testing.T) {
 	})
 	a.restart()
 	testkit.Must(t, a.Client.Resume(t.Context(), a.id))
-	a.AwaitText(a.id, conversationID)
+	a.AwaitText(a.id, testkit.ConversationID)
 	a.Type(a.id, " --checked\r")
 	if start := a.awaitStarts(1)[0]; !strings.HasSuffix(start, "--checked") {
 		t.Errorf("resumed as %q", start)

@@ -1,4 +1,4 @@
-package daemon_test
+package session_test
 
 import (
 	"strings"

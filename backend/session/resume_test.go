@@ -1,4 +1,4 @@
-package daemon_test
+package session_test
 
 import (
 	"os"
@@ -97,7 +97,7 @@ func (a *agentTab) kill() {
 
 func (a *agentTab) expectNotStored(text string) {
 	a.t.Helper()
-	if stored, err := os.ReadFile(statePath(a.Daemon, "tabs.json")); err != nil || strings.Contains(string(stored), text) {
+	if stored, err := os.ReadFile(a.Daemon.StatePath("tabs.json")); err != nil || strings.Contains(string(stored), text) {
 		a.t.Errorf("the state holds %q (%v): %s", text, err, stored)
 	}
 }
@@ -176,7 +176,7 @@ func TestAnAgentThatRanInPlaceOfTheShellResumesWithoutAliases(t *testing.T) {
 // expectDoubt checks that no automatic way resumes the agent, or types anything.
 func (a *agentTab) expectDoubt(doubt string) {
 	a.t.Helper()
-	awaitProblem(a.t, a.Daemon, doubt)
+	a.Daemon.AwaitProblem(doubt)
 	if _, stderr, code := a.Run("resume", "--all"); code != 0 || !strings.Contains(stderr, doubt) {
 		a.t.Errorf("resume --all gave %d: %s", code, stderr)
 	}
@@ -281,7 +281,7 @@ func TestAnOfferWithNoRecordedStartResumesOnlyByHand(t *testing.T) {
 	a.id = "0a1b2c3d4e"
 	a.expectDoubt("an earlier version")
 	testkit.Must(t, a.Client.Resume(t.Context(), a.id))
-	if start := a.awaitStarts(1)[0]; !strings.HasSuffix(start, "--model opus --resume "+conversationID) {
+	if start := a.awaitStarts(1)[0]; !strings.HasSuffix(start, "--model opus --resume "+testkit.ConversationID) {
 		t.Errorf("resumed as %q", start)
 	}
 }
@@ -381,7 +381,7 @@ func TestATurnThatWasCutOffComesBackFailedWithItsReason(t *testing.T) {
 			a := shellKits[0].withAgent(t, "").enter("claude")
 			a.Type(a.id, word+"\r")
 			a.Await(a.id, "the turn is under way", func(terminal api.Terminal) bool { return terminal.State == test.state })
-			awaitStored(t, statePath(a.Daemon, "tabs.json"), test.reason)
+			testkit.AwaitStored(t, a.Daemon.StatePath("tabs.json"), test.reason)
 			a.Kill()
 			a.Launch()
 			a.restart()
@@ -409,7 +409,7 @@ func TestARunningCommandComesBackBelowADividerAndRunsAgainWhereItBegan(t *testin
 			t.Fatalf("the terminal is %+v", terminal)
 		}
 		testkit.Must(t, d.Client.Rerun(t.Context(), id))
-		awaitStored(t, d.Home+"/project/log", "listening\nlistening\n")
+		testkit.AwaitStored(t, d.Home+"/project/log", "listening\nlistening\n")
 		if offered := d.Terminal(id).Rerun; offered != "" {
 			t.Errorf("the terminal still offers %q", offered)
 		}
@@ -426,7 +426,7 @@ func TestACommandWithASecretIsOfferedWithoutItAndOnlyPutAtThePrompt(t *testing.T
 	testkit.Must(t, a.Client.Rerun(t.Context(), id))
 	a.AwaitText(id, "DB_PASSWORD=SECRET_NOT_SAVED tee -a")
 	a.Type(id, " checked\r")
-	awaitFile(t, a.Home+"/checked", true)
+	testkit.AwaitFile(t, a.Home+"/checked", true)
 }
 
 func TestARelayIsNamedAndItsModesEndWithIt(t *testing.T) {

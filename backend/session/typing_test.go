@@ -1,4 +1,4 @@
-package daemon_test
+package session_test
 
 import (
 	"os"
@@ -87,10 +87,10 @@ func TestCtrlCDuringTheReportOfALineCancelsThatLine(t *testing.T) {
 		d := kit.start(t, startUp, testkit.WithFile("bin/stuck", stuck))
 		id := d.OpenShell()
 		d.Type(id, "cat && touch ran\r")
-		awaitFile(t, d.Home+"/reporting", true)
+		testkit.AwaitFile(t, d.Home+"/reporting", true)
 		d.Type(id, "\x03")
 		testkit.Eventually(t, "the prompt is back", func() bool { return strings.Count(d.Screen(id), testkit.Prompt) > 1 })
-		awaitFile(t, d.Home+"/ran", false)
+		testkit.AwaitFile(t, d.Home+"/ran", false)
 	})
 }
 
@@ -103,7 +103,7 @@ func TestALineWaitsUntilAStartUpFileHasItsAnswer(t *testing.T) {
 		d.Await(id, "it shows that the line waits", func(terminal api.Terminal) bool { return terminal.Rerun == "touch ran" && terminal.Running })
 		d.Type(id, "no\r")
 		d.AwaitText(id, "answer=[no]")
-		awaitFile(t, d.Home+"/ran", true)
+		testkit.AwaitFile(t, d.Home+"/ran", true)
 		if terminal := awaitRunning(d, id, false); terminal.Rerun != "" || terminal.Attention != api.AttentionNone {
 			t.Errorf("the terminal is %+v", terminal)
 		}
@@ -116,7 +116,7 @@ func TestAKeyThatAnsweredAQuestionIsNoDraft(t *testing.T) {
 	id := d.Open(api.NewTerminal{Run: "touch ran"})
 	d.AwaitText(id, "update?")
 	d.Type(id, "n")
-	awaitFile(t, d.Home+"/ran", true)
+	testkit.AwaitFile(t, d.Home+"/ran", true)
 }
 
 func TestALineNeverGoesToWhatAStartUpFilePutInTheShellsPlace(t *testing.T) {
@@ -154,7 +154,7 @@ func TestALineNeitherWipesNorJoinsWhatTheUserTypedAhead(t *testing.T) {
 		testkit.WriteFile(t, d.Home+"/go", "")
 		awaitUnsent(t, d, id, "touch ran", "something is typed")
 		d.Type(id, "e\r")
-		awaitFile(t, d.Home+"/mine", true)
+		testkit.AwaitFile(t, d.Home+"/mine", true)
 		awaitRunning(d, id, false)
 
 		d.Type(id, "half\x1b[D")
@@ -179,10 +179,10 @@ func TestALineDoesNotGoToACommandThatWasTypedAhead(t *testing.T) {
 		d.AwaitText(id, "starting")
 		d.Type(id, "cat >got\r")
 		testkit.WriteFile(t, d.Home+"/go", "")
-		awaitFile(t, d.Home+"/got", true)
+		testkit.AwaitFile(t, d.Home+"/got", true)
 		d.Await(id, "the line is given up", func(terminal api.Terminal) bool { return terminal.Attention == api.AttentionFailed })
 		d.Type(id, "end\r")
-		awaitStored(t, d.Home+"/got", "end")
+		testkit.AwaitStored(t, d.Home+"/got", "end")
 		if got, _ := os.ReadFile(d.Home + "/got"); string(got) != "end\n" {
 			t.Errorf("the program got %q", got)
 		}
@@ -219,7 +219,7 @@ func TestBuiltinsLoopsAndWhatTookTheShellsPlaceCountAsRunning(t *testing.T) {
 
 		id = d.OpenShell()
 		d.Type(id, "touch reloaded; exec "+filepath.Join("/usr/bin", kit.name)+" -l\r")
-		awaitFile(t, d.Home+"/reloaded", true)
+		testkit.AwaitFile(t, d.Home+"/reloaded", true)
 		awaitRunning(d, id, false)
 	})
 }
@@ -229,7 +229,7 @@ func TestSeveralLinesRunAsOneAndAreWaitedFor(t *testing.T) {
 	eachShell(t, func(t *testing.T, kit shellKit) {
 		d := kit.start(t, "")
 		id := d.Open(api.NewTerminal{Run: "head -n1 >got\nsleep 0.3; touch ran"})
-		awaitFile(t, d.Home+"/got", true)
+		testkit.AwaitFile(t, d.Home+"/got", true)
 		d.Type(id, "from the user\r")
 		d.Run("wait", id, "--timeout", "50s")
 		got, _ := os.ReadFile(d.Home + "/got")
@@ -269,7 +269,7 @@ func TestALineNeverJoinsTextThatTheShellPutAtThePrompt(t *testing.T) {
 			d.Stop()
 			d.Launch()
 			d.Type(id, "touch old\r")
-			awaitFile(t, d.Home+"/old", true)
+			testkit.AwaitFile(t, d.Home+"/old", true)
 			testkit.Eventually(t, "the prompt is back", func() bool { return strings.HasSuffix(strings.TrimSpace(d.Screen(id)), testkit.Prompt) })
 			d.Type(id, test.keys)
 			d.AwaitText(id, "touch new")
@@ -284,7 +284,7 @@ func TestALineNeverJoinsTextThatTheShellPutAtThePrompt(t *testing.T) {
 			}
 			clearPrompt(t, d, id)
 			testkit.Eventually(t, "the line is taken", func() bool { return d.Client.Rerun(t.Context(), id) == nil || d.Terminal(id).Rerun == "" })
-			awaitFile(t, d.Home+"/ran", true)
+			testkit.AwaitFile(t, d.Home+"/ran", true)
 		})
 	}
 }
@@ -295,5 +295,5 @@ func TestALineWaitsForAQuestionFromAPromptHook(t *testing.T) {
 	id := d.Open(api.NewTerminal{Run: "touch ran-$answer"})
 	d.Await(id, "it shows that the line waits", func(terminal api.Terminal) bool { return terminal.Rerun != "" })
 	d.Type(id, "no\r")
-	awaitFile(t, d.Home+"/ran-no", true)
+	testkit.AwaitFile(t, d.Home+"/ran-no", true)
 }
