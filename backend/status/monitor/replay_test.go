@@ -56,7 +56,27 @@ const (
 )
 
 // excused gives the reason for each checkpoint that cannot come out right. It must be wrong, and no other may be.
-var excused = map[string]string{}
+var excused = map[string]string{
+	"claude/no-hooks/terminal-ghostty 18.3s needs-input":  noScreen,
+	"claude/no-hooks/terminal-unknown 18.2s needs-input":  noScreen,
+	"codex/everything/plan-approval 20.8s needs-input":    noScreen,
+	"codex/no-hooks/plan-approval 20.8s needs-input":      noScreen,
+	"codex/no-7501/plan-approval 20.8s needs-input":       noScreen,
+	"gemini/no-hooks/api-error 14.4s failed":              noScreen,
+	"grok/no-hooks/api-error 9.5s failed":                 noScreen,
+	"qwen/no-hooks/api-error 21.5s failed":                noScreen,
+	"pi-0.73/everything/inband 11.1s needs-input":         noScreen,
+	"pi-0.73/everything/permission-deny 9.7s needs-input": noScreen,
+
+	"codex/no-hooks/background-subagent 17.6s working":             noSubagents,
+	"codex/no-hooks/background-subagent 29.6s finished":            noSubagents,
+	"codex/no-hooks/background-subagent-permission 18.0s working":  noSubagents,
+	"codex/no-hooks/background-subagent-permission 25.1s working":  noSubagents,
+	"codex/no-hooks/background-subagent-permission 32.1s finished": noSubagents,
+
+	"codex/no-7501/question-async 12.9s working": "the title is the same for a question that does not block",
+	"grok/no-hooks/esc-stream 10.8s working":     "the recording keeps one frame of the spinner, which so expires",
+}
 
 // excusedWithoutScreen does the same, by its note, for a checkpoint that recurs in every recording without a screen.
 var excusedWithoutScreen = map[string]string{
