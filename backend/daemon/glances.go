@@ -12,6 +12,7 @@ import (
 	"heed/backend/feature/dashboard/timeline"
 	"heed/backend/session/manager"
 	"heed/backend/sys/git"
+	"heed/backend/sys/text"
 )
 
 // glanceLines reaches above an agent's prompt box and footer.
@@ -95,11 +96,9 @@ func lastLines(screen []string) []string {
 	lines := []string{}
 	for _, line := range slices.Backward(screen) {
 		if len(lines) < glanceLines && strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			lines = append(lines, strings.TrimRightFunc(line, func(r rune) bool { return unicode.IsSpace(r) || isBoxDrawing(r) }))
+			lines = append(lines, strings.TrimRightFunc(line, func(r rune) bool { return unicode.IsSpace(r) || text.IsBoxDrawing(r) }))
 		}
 	}
 	slices.Reverse(lines)
 	return lines
 }
-
-func isBoxDrawing(r rune) bool { return '─' <= r && r <= '▟' }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/text"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/journal"
 	"heed/backend/terminal/screen"
@@ -204,11 +205,11 @@ func (t *Terminal) Text(lines int) []string {
 }
 
 // Notice adds a faint line of Heed's own.
-func (t *Terminal) Notice(text string) {
+func (t *Terminal) Notice(note string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	state := *t.scanner.State()
-	line := "\x1b[0;2m" + vt.Printable(text) + "\x1b[0m\r\n"
+	line := "\x1b[0;2m" + text.Printable(note) + "\x1b[0m\r\n"
 	if col, _ := t.follower.catchUp().Cursor(); col > 0 {
 		line = "\r\n" + line
 	}

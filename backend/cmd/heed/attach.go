@@ -14,6 +14,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/cmd/heed/attach"
+	"heed/backend/sys/text"
 )
 
 // heartbeatInterval is well inside the two minutes after which focus lapses.
@@ -85,7 +86,7 @@ func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal,
 		}
 		ending = "closed:"
 	}
-	fmt.Printf("[%s %s]\n", ending, oneLine(terminal.Title))
+	fmt.Printf("[%s %s]\n", ending, text.Flat(terminal.Title))
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"heed/backend/api/client"
 	"heed/backend/daemon/config"
+	"heed/backend/sys/text"
 )
 
 func configCommand() *cobra.Command {
@@ -56,7 +57,7 @@ func configGet() *cobra.Command {
 		if *asJSON {
 			return printJSON(value)
 		}
-		fmt.Println(plainText(bare(value)))
+		fmt.Println(text.PrintableLines(bare(value)))
 		return nil
 	})
 	return command

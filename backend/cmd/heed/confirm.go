@@ -8,6 +8,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/sys/text"
 )
 
 // maxLinesInView is how long a list may be before its start, with the gravest losses, may scroll away.
@@ -38,13 +39,13 @@ func confirmLosses(question string, load func() (api.Account, error), act func(t
 
 func printAccount(account api.Account) {
 	for _, loss := range account.Losses {
-		fmt.Fprintf(os.Stderr, "%-11s %s\n", loss.Kind+":", oneLine(loss.Text))
+		fmt.Fprintf(os.Stderr, "%-11s %s\n", loss.Kind+":", text.Flat(loss.Text))
 	}
 	if len(account.Losses) > maxLinesInView {
 		fmt.Fprintln(os.Stderr, "In all:", totals(account.Losses))
 	}
 	for _, note := range account.Notes {
-		fmt.Fprintln(os.Stderr, oneLine(note))
+		fmt.Fprintln(os.Stderr, text.Flat(note))
 	}
 }
 

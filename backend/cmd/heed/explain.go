@@ -9,6 +9,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/sys/text"
 )
 
 func explainCommand() *cobra.Command {
@@ -46,7 +47,7 @@ func printExplanation(explanation api.Explanation) {
 		{"source", string(t.Source)}, {"detail", t.Detail}, {"conversation", t.ConversationID},
 	} {
 		if fact[1] != "" {
-			fmt.Printf("%-13s %s\n", fact[0]+":", oneLine(fact[1]))
+			fmt.Printf("%-13s %s\n", fact[0]+":", text.Flat(fact[1]))
 		}
 	}
 	fmt.Println()

@@ -13,6 +13,7 @@ import (
 	"heed/backend/cmd/heed/hookcall"
 	"heed/backend/feature/notify"
 	"heed/backend/session/prompt"
+	"heed/backend/sys/text"
 	"heed/backend/sys/version"
 )
 
@@ -45,7 +46,7 @@ func execute() exitCode {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return code
 	}
-	fmt.Fprintf(os.Stderr, "heed: %s\n", plainText(err.Error()))
+	fmt.Fprintf(os.Stderr, "heed: %s\n", text.PrintableLines(err.Error()))
 	if _, isUsage := errors.AsType[usageError](err); isUsage || !accepted {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return exitUsage

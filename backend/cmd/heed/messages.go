@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/sys/text"
 )
 
 // messageColumn is how many characters of a message's text a table shows.
@@ -35,7 +35,7 @@ func messagesLs() *cobra.Command {
 		}
 		var rows [][]string
 		for _, m := range messages {
-			rows = append(rows, []string{m.ID, m.TerminalID, m.From, string(m.Receipt), age(m.SentAt), excerpt(m.Text), m.Reason})
+			rows = append(rows, []string{m.ID, m.TerminalID, m.From, string(m.Receipt), age(m.SentAt), text.Line(m.Text, messageColumn), m.Reason})
 		}
 		printTable([]string{"MESSAGE", "TO", "FROM", "RECEIPT", "AGE", "TEXT", "REASON"}, rows)
 		return nil
@@ -54,13 +54,6 @@ func listMessages(ctx context.Context, daemon *client.Client, only []string) ([]
 		all = append(all, messages...)
 	}
 	return all, err
-}
-
-func excerpt(text string) string {
-	if start := fmt.Sprintf("%.*s", messageColumn, text); start != text {
-		return start + "…"
-	}
-	return text
 }
 
 func messagesWait() *cobra.Command {
@@ -121,7 +114,7 @@ func completeMessage(command *cobra.Command, _ []string, _ string) ([]string, co
 		messages, _ := listMessages(command.Context(), daemon, nil)
 		for _, message := range messages {
 			if message.Receipt == api.ReceiptParked || command.Name() == "wait" {
-				choices = append(choices, cobra.CompletionWithDesc(message.ID, oneLine(excerpt(message.Text))))
+				choices = append(choices, cobra.CompletionWithDesc(message.ID, text.Line(message.Text, messageColumn)))
 			}
 		}
 	}

@@ -8,13 +8,13 @@ import (
 	"os"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/sys/text"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -33,7 +33,7 @@ func printTable(header []string, rows [][]string) { printTableWithin(math.MaxInt
 func printTableWithin(width int, header []string, rows [][]string) {
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = oneLine(cell)
+			row[i] = text.Flat(cell)
 		}
 	}
 	if !isTerminal(os.Stdout) {
@@ -79,20 +79,6 @@ func screenWidth() int {
 	return math.MaxInt
 }
 
-// plainText keeps text from programs from acting on the user's terminal. Line ends and tabs stay.
-func plainText(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
-}
-
-func oneLine(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(plainText(text))
-}
-
 // statusOf puts a terminal's state and attention in a word or two.
 func statusOf(terminal api.Terminal) string {
 	status := string(terminal.State)
@@ -125,7 +111,7 @@ func age(since time.Time) string {
 func warnOfProblems(ctx context.Context, daemon *client.Client) error {
 	problems, err := daemon.Problems(ctx)
 	for _, problem := range problems {
-		fmt.Fprintf(os.Stderr, "heed: %s\n", plainText(problem.Message))
+		fmt.Fprintf(os.Stderr, "heed: %s\n", text.PrintableLines(problem.Message))
 	}
 	return err
 }

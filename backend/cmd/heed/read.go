@@ -9,6 +9,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/sys/text"
 )
 
 func readCommand() *cobra.Command {
@@ -22,15 +23,15 @@ func readCommand() *cobra.Command {
 	lines := command.Flags().Uint32("lines", 0, "print the last N lines, history included")
 	asJSON := jsonFlag(command)
 	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, args []string) error {
-		text, err := daemon.Text(ctx, args[0], int(*lines))
+		rows, err := daemon.Text(ctx, args[0], int(*lines))
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			return printJSON(api.Text{Lines: text})
+			return printJSON(api.Text{Lines: rows})
 		}
-		if screen := strings.TrimRight(strings.Join(text, "\n"), "\n"); screen != "" {
-			fmt.Println(plainText(screen))
+		if screen := strings.TrimRight(strings.Join(rows, "\n"), "\n"); screen != "" {
+			fmt.Println(text.PrintableLines(screen))
 		}
 		return nil
 	})

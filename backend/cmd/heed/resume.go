@@ -10,6 +10,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/sys/text"
 )
 
 func resumeCommand() *cobra.Command {
@@ -82,5 +83,5 @@ func noteDoubts(ctx context.Context, daemon *client.Client) error {
 
 func noteDoubt(terminal api.Terminal, advice string) {
 	note := fmt.Sprintf("%s in %q was not resumed, because %s. %s:", terminal.Resume.AgentName, terminal.Title, terminal.ResumeDoubt, advice)
-	fmt.Fprintf(os.Stderr, "heed: %s\n  %s\n", plainText(note), plainText(terminal.Resume.Command))
+	fmt.Fprintf(os.Stderr, "heed: %s\n  %s\n", text.PrintableLines(note), text.PrintableLines(terminal.Resume.Command))
 }

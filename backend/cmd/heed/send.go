@@ -12,6 +12,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/status/agent"
+	"heed/backend/sys/text"
 )
 
 func sendCommand() *cobra.Command {
@@ -71,7 +72,7 @@ func printReceipt(message api.Message, asJSON bool) error {
 		return printJSON(message)
 	}
 	if message.Reason != "" {
-		fmt.Printf("%s %s: %s\n", message.ID, message.Receipt, oneLine(message.Reason))
+		fmt.Printf("%s %s: %s\n", message.ID, message.Receipt, text.Flat(message.Reason))
 	} else {
 		fmt.Printf("%s %s\n", message.ID, message.Receipt)
 	}
@@ -97,7 +98,7 @@ func awaitReply(ctx context.Context, daemon *client.Client, id string, asJSON bo
 			return err
 		}
 	} else if message.Reply != "" {
-		fmt.Println(plainText(message.Reply))
+		fmt.Println(text.PrintableLines(message.Reply))
 	}
 	switch {
 	case message.AwaitsUser:
@@ -105,10 +106,10 @@ func awaitReply(ctx context.Context, daemon *client.Client, id string, asJSON bo
 	case message.Receipt == api.ReceiptParked:
 		return fmt.Errorf("the message %s stays parked: %s", message.ID, message.Reason)
 	case message.NeedsInput:
-		fmt.Fprintf(os.Stderr, "heed: the agent needs input: %s\n", oneLine(message.Reason))
+		fmt.Fprintf(os.Stderr, "heed: the agent needs input: %s\n", text.Flat(message.Reason))
 		return exitNeedsInput
 	case message.Outcome == api.OutcomeFailed || message.Outcome == api.OutcomeInterrupted:
-		fmt.Fprintf(os.Stderr, "heed: the turn did not finish: %s\n", oneLine(message.Reason))
+		fmt.Fprintf(os.Stderr, "heed: the turn did not finish: %s\n", text.Flat(message.Reason))
 		return exitTurnFailed
 	}
 	return undelivered(message)
@@ -125,7 +126,7 @@ func reportProgress(ctx context.Context, daemon *client.Client, id string, asJSO
 	}
 	progress := string(message.Receipt)
 	if message.Reason != "" {
-		progress += " (" + oneLine(message.Reason) + ")"
+		progress += " (" + text.Flat(message.Reason) + ")"
 	}
 	fmt.Fprintf(os.Stderr, "heed: the message is still %s; to wait again, run: heed messages wait %s\n", progress, id)
 	return nil

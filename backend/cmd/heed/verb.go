@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"heed/backend/api/client"
+	"heed/backend/sys/text"
 )
 
 // exitCode, as an error, ends the program with no message.
@@ -96,7 +97,7 @@ func completeTerminals(command *cobra.Command, args []string, _ string) ([]strin
 		for _, terminal := range terminals {
 			for _, word := range []string{terminal.ID, terminal.Name} {
 				if word != "" && !slices.Contains(args, word) {
-					choices = append(choices, cobra.CompletionWithDesc(word, oneLine(terminal.Title+", "+statusOf(terminal))))
+					choices = append(choices, cobra.CompletionWithDesc(word, text.Flat(terminal.Title+", "+statusOf(terminal))))
 				}
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/text"
 )
 
 func workspaceCommand() *cobra.Command {
@@ -130,7 +131,7 @@ func workspaceSetupCommand() *cobra.Command {
 			case err == nil && len(args) > 1:
 				_, err = daemon.ChangeWorkspace(ctx, workspace.ID, api.WorkspaceChange{Setup: &args[1]})
 			case workspace.Setup != "":
-				fmt.Println(plainText(workspace.Setup))
+				fmt.Println(text.PrintableLines(workspace.Setup))
 			}
 			return err
 		})
@@ -166,7 +167,7 @@ func completeWorkspace(command *cobra.Command, args []string, _ string) ([]strin
 	if daemon, err := client.Default(); err == nil && len(args) == 0 {
 		workspaces, _ := daemon.Workspaces(command.Context())
 		for _, workspace := range workspaces {
-			choices = append(choices, cobra.CompletionWithDesc(workspace.Name, oneLine(workspace.Folder)))
+			choices = append(choices, cobra.CompletionWithDesc(workspace.Name, text.Flat(workspace.Folder)))
 		}
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp

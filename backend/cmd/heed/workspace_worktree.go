@@ -12,6 +12,7 @@ import (
 	"heed/backend/api/client"
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/shellword"
+	"heed/backend/sys/text"
 )
 
 // noticeableDelay is when a person starts to wonder whether a command hangs.
@@ -56,7 +57,7 @@ func warnOfNamesakes(ctx context.Context, daemon *client.Client, made api.Worksp
 	for _, other := range workspaces {
 		if other.Name == made.Name && other.ID != made.ID {
 			fmt.Fprintf(os.Stderr, "heed: the workspace of %s is named %q too, so call the new one by its id, %s, or rename it\n",
-				oneLine(other.Folder), made.Name, made.ID)
+				text.Flat(other.Folder), made.Name, made.ID)
 			return
 		}
 	}

@@ -3,6 +3,9 @@ package config
 import (
 	"fmt"
 	"strings"
+	"unicode"
+
+	"heed/backend/sys/text"
 )
 
 const (
@@ -60,16 +63,13 @@ func editDistance(a, b string) int {
 	return row[len(b)]
 }
 
-// excerpt shortens text from the file to one printable line, without anything that looks like a key.
-func excerpt(text string) string {
-	runes := []rune(strings.Map(func(r rune) rune {
-		if r < ' ' || r == 0x7f {
+// excerpt quotes from the file in one line, without anything that looks like a key.
+// A control character shows as a question mark, since it may be the mistake.
+func excerpt(source string) string {
+	return text.Line(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return '?'
 		}
 		return r
-	}, strings.Join(strings.Fields(hideKeys(text)), " ")))
-	if len(runes) > maxExcerpt {
-		return string(runes[:maxExcerpt]) + "…"
-	}
-	return string(runes)
+	}, hideKeys(source)), maxExcerpt)
 }

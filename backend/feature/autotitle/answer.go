@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"heed/backend/sys/lazyregexp"
+	"heed/backend/sys/text"
 )
 
 // complaintPaths are where servers put the reason for a failure, the most telling first.
@@ -85,3 +86,8 @@ func complaintIn(body []byte) string {
 func isAboutTheModel(body []byte) bool {
 	return gjson.GetBytes(body, "choices").Exists() || strings.Contains(strings.ToLower(complaintIn(body)), "model")
 }
+
+// maxComplaint fits one line of the settings page.
+const maxComplaint = 300
+
+func excerpt(complaint string) string { return text.Line(complaint, maxComplaint) }

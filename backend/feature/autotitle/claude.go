@@ -55,8 +55,3 @@ func (t *cappedText) Write(data []byte) (int, error) {
 	*t = append(*t, data[:min(len(data), maxReply-len(*t))]...)
 	return len(data), nil
 }
-
-// excerpt makes a provider's complaint fit one line of the settings page.
-func excerpt(text string) string {
-	return fmt.Sprintf("%.300s", strings.Map(printable, strings.Join(strings.Fields(text), " ")))
-}

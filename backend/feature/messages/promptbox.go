@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
+	"heed/backend/sys/text"
 	"heed/backend/terminal/screen"
 )
 
@@ -80,16 +80,16 @@ var pastedLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // showsPaste reports whether the prompt box ends, at the cursor, with a text's tail or with a label for it.
 func showsPaste(view screen.Snapshot, tail string) bool {
 	left, _ := cutAtColumn(view.Lines[view.CursorRow], view.CursorCol)
-	shown := squeeze(strings.Join(view.Lines[:view.CursorRow], "") + left)
+	shown := text.Squeeze(strings.Join(view.Lines[:view.CursorRow], "") + left)
 	return (strings.HasSuffix(shown, tail) || pastedLabel().MatchString(shown)) && !readPromptBox(view).looksEmpty()
 }
 
 // tailOf returns the end of a text, squeezed.
-func tailOf(text string) string {
+func tailOf(body string) string {
 	var tail []rune
-	for len(text) > 0 && len(tail) < tailLength {
-		r, size := utf8.DecodeLastRuneInString(text)
-		if text = text[:len(text)-size]; isContent(r) {
+	for len(body) > 0 && len(tail) < tailLength {
+		r, size := utf8.DecodeLastRuneInString(body)
+		if body = body[:len(body)-size]; text.IsContent(r) {
 			tail = append(tail, r)
 		}
 	}
@@ -97,32 +97,15 @@ func tailOf(text string) string {
 	return string(tail)
 }
 
-// squeeze drops what wrapping and framing add to a text, and what a screen may lose of it.
-func squeeze(text string) string {
-	return strings.Map(func(r rune) rune {
-		if isContent(r) {
-			return r
-		}
-		return -1
-	}, text)
-}
-
-func isContent(r rune) bool { return !isInvisible(r) && !isDrawing(r) && !unicode.IsMark(r) }
-
-func isDrawing(r rune) bool {
-	const boxDrawing, afterBlocks = 0x2500, 0x25a0
-	return r >= boxDrawing && r < afterBlocks
-}
-
 // unbar drops the space, side bars and scrollbar around a row's text.
 func unbar(row string) string {
-	return strings.TrimFunc(row, func(r rune) bool { return isInvisible(r) || strings.ContainsRune(sideBars+"█", r) })
+	return strings.TrimFunc(row, func(r rune) bool { return text.IsInvisible(r) || strings.ContainsRune(sideBars+"█", r) })
 }
 
 // isRule allows a label within the line.
 func isRule(row string) bool {
 	first, _ := utf8.DecodeRuneInString(unbar(row))
-	return isDrawing(first)
+	return text.IsBoxDrawing(first)
 }
 
 func isText(row string) bool { return unbar(row) != "" && !isRule(row) }

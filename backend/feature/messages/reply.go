@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"heed/backend/sys/text"
 	"heed/backend/terminal"
 	"heed/backend/terminal/screen"
 )
@@ -38,7 +39,7 @@ func readReply(t *terminal.Terminal, prompt string) string {
 func rowsAbovePromptBox(t *terminal.Terminal) []string {
 	view := t.Screen()
 	end := view.CursorRow
-	for end > 0 && squeeze(view.Undimmed[end-1]) == "" { // a faint footer, such as the time taken
+	for end > 0 && text.Squeeze(view.Undimmed[end-1]) == "" { // a faint footer, such as the time taken
 		end--
 	}
 	rows := view.Lines[:end]
@@ -56,7 +57,7 @@ func lastWords(rows []string, prompt string) string {
 		rows = underBullet(rows[at:])
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row string) bool {
-		return row != "" && (squeeze(row) == "" || indentOf(row) > asideIndent)
+		return row != "" && (text.Squeeze(row) == "" || indentOf(row) > asideIndent)
 	})
 	indent := asideIndent
 	for _, row := range rows {
@@ -72,15 +73,15 @@ func lastWords(rows []string, prompt string) string {
 
 // afterEcho drops the rows up to the agent's copy of the prompt, if that can be found.
 func afterEcho(rows []string, prompt string) []string {
-	prompt = squeeze(prompt[:min(len(prompt), maxPreview)])
+	prompt = text.Squeeze(prompt[:min(len(prompt), maxPreview)])
 	for at, row := range slices.Backward(rows) {
-		start := strings.TrimLeft(squeeze(row), promptSigns)
+		start := strings.TrimLeft(text.Squeeze(row), promptSigns)
 		if start == "" || !strings.HasPrefix(prompt, start) && !strings.HasPrefix(start, prompt) {
 			continue
 		}
 		rest := prompt[min(len(start), len(prompt)):]
-		for at++; rest != "" && at < len(rows) && strings.HasPrefix(rest, squeeze(rows[at])); at++ {
-			rest = rest[len(squeeze(rows[at])):]
+		for at++; rest != "" && at < len(rows) && strings.HasPrefix(rest, text.Squeeze(rows[at])); at++ {
+			rest = rest[len(text.Squeeze(rows[at])):]
 		}
 		if rest == "" {
 			return rows[at:]

@@ -7,6 +7,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
+	"heed/backend/sys/text"
 )
 
 const pasteStart, pasteEnd, enter = "\x1b[200~", "\x1b[201~", "\r"
@@ -16,16 +17,16 @@ func prepare(request api.NewMessage) (string, error) {
 	if len(request.Text) > api.MaxInput {
 		return "", errTooLarge()
 	}
-	text := defuse(request.Text)
+	prompt := defuse(request.Text)
 	switch {
-	case len(text) > api.MaxInput:
+	case len(prompt) > api.MaxInput:
 		return "", errTooLarge()
-	case strings.TrimFunc(text, isInvisible) == "":
+	case strings.TrimFunc(prompt, text.IsInvisible) == "":
 		return "", apierr.Invalid("the message is empty")
-	case looksLikeCommand(text) && !startsWithPath(text) && !request.Raw:
+	case looksLikeCommand(prompt) && !startsWithPath(prompt) && !request.Raw:
 		return "", apierr.Invalid("an agent takes text that starts with ! or / as a command; send it with --raw if that is meant")
 	}
-	return text, nil
+	return prompt, nil
 }
 
 func errTooLarge() error {
@@ -51,17 +52,15 @@ func defuse(text string) string {
 	}, text), "\n")
 }
 
-func isInvisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
-
-func looksLikeCommand(text string) bool {
-	text = strings.TrimLeftFunc(text, isInvisible)
-	return strings.HasPrefix(text, "!") || strings.HasPrefix(text, "/")
+func looksLikeCommand(prompt string) bool {
+	prompt = strings.TrimLeftFunc(prompt, text.IsInvisible)
+	return strings.HasPrefix(prompt, "!") || strings.HasPrefix(prompt, "/")
 }
 
 // startsWithPath reports a first word such as /src/app.ts. No agent's command has a second slash.
-func startsWithPath(text string) bool {
-	rest, rooted := strings.CutPrefix(strings.TrimLeftFunc(text, isInvisible), "/")
-	if end := strings.IndexFunc(rest, isInvisible); end >= 0 {
+func startsWithPath(prompt string) bool {
+	rest, rooted := strings.CutPrefix(strings.TrimLeftFunc(prompt, text.IsInvisible), "/")
+	if end := strings.IndexFunc(rest, text.IsInvisible); end >= 0 {
 		rest = rest[:end]
 	}
 	return rooted && strings.Index(rest, "/") > 0

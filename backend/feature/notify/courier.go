@@ -9,6 +9,7 @@ import (
 	"github.com/gen2brain/beeep"
 
 	"heed/backend/api"
+	"heed/backend/sys/text"
 )
 
 // iconName is the icon that `make install` adds to the desktop's theme.
@@ -55,7 +56,7 @@ func Courier(input io.Reader, output io.Writer) {
 func answer(output io.Writer, err error) {
 	cause := ""
 	if err != nil {
-		cause = oneLine(err.Error(), maxDetail)
+		cause = text.Line(err.Error(), maxDetail)
 	}
 	_, _ = fmt.Fprintln(output, cause)
 }

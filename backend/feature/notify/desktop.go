@@ -16,6 +16,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/text"
 )
 
 const (
@@ -124,7 +125,7 @@ func (d desktop) command(ctx context.Context, line string, notification api.Noti
 	if ctx.Err() != nil {
 		err = errors.New("it did not finish in time")
 	}
-	return &commandError{err, oneLine(string(output), maxDetail)}
+	return &commandError{err, text.Line(string(output), maxDetail)}
 }
 
 func child(ctx context.Context, environ []string, argv ...string) *exec.Cmd {

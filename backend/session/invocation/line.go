@@ -9,6 +9,7 @@ import (
 
 	"heed/backend/sys/secret"
 	"heed/backend/sys/shellword"
+	"heed/backend/sys/text"
 )
 
 // maxCited is how much of a line a doubt quotes.
@@ -175,11 +176,7 @@ func Cite(line string) string {
 
 // Shorten makes a line fit for a title or a message, without its secrets.
 func Shorten(line string) string {
-	shown := []rune(strings.Join(strings.Fields(secret.Hide(line, nil)), " "))
-	if len(shown) > maxCited {
-		shown = append(shown[:maxCited], '…')
-	}
-	return string(shown)
+	return text.Line(secret.Hide(line, nil), maxCited)
 }
 
 // InFolder returns a line that runs another in a folder, and none of it if the folder is gone.

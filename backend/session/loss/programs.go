@@ -10,6 +10,7 @@ import (
 	"heed/backend/session/manager"
 	"heed/backend/status/agent"
 	"heed/backend/sys/process"
+	"heed/backend/sys/text"
 )
 
 // maxCommandShown is enough to tell one command from another.
@@ -53,7 +54,7 @@ func program(text, identity string) Item {
 }
 
 func describeFront(view api.Terminal, front *job, line string) string {
-	text := cmp.Or(view.AgentName, shorten(line))
+	text := cmp.Or(view.AgentName, text.Line(line, maxCommandShown))
 	if text == "" && front != nil {
 		text = commandOf(front.leader)
 	}
@@ -80,15 +81,7 @@ func commandOf(info process.Info) string {
 	if at := agent.ProgramIndex(info.Argv); at >= 0 && !agent.IsInteractiveShell(info.Argv) {
 		words = append(words, info.Argv[at+1:]...)
 	}
-	return shorten(strings.Join(words, " "))
-}
-
-func shorten(line string) string {
-	command := []rune(strings.Join(strings.Fields(line), " "))
-	if len(command) > maxCommandShown {
-		return string(command[:maxCommandShown]) + "…"
-	}
-	return string(command)
+	return text.Line(strings.Join(words, " "), maxCommandShown)
 }
 
 func nameOf(info process.Info) string {

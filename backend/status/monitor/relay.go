@@ -6,7 +6,7 @@ import (
 
 	"heed/backend/status/agent"
 	"heed/backend/sys/process"
-	"heed/backend/terminal/vt"
+	"heed/backend/sys/text"
 )
 
 // sshValueOptions are the letters of ssh's options that take a value.
@@ -50,7 +50,7 @@ func describeRelay(name string, argv []string) string {
 		}
 	}
 	host = strings.TrimPrefix(host[strings.LastIndexByte(host, '@')+1:], "ssh://")
-	return strings.TrimSpace(name + " " + vt.Printable(host))
+	return strings.TrimSpace(name + " " + text.Printable(host))
 }
 
 // opensShell tells from ssh's arguments whether the user works through it. Git, rsync and tunnels only use it for data.

@@ -9,6 +9,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/text"
 )
 
 // A shared server runs the hooks of every terminal, so ancestry says nothing.
@@ -163,9 +164,8 @@ func sameFolder(a, b string) bool {
 }
 
 // shows looks for either end of a text, however the screen has wrapped it.
-func shows(lines []string, text string) bool {
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	screen, letters := squeeze(strings.Join(lines, "")), []rune(squeeze(text))
+func shows(lines []string, prompt string) bool {
+	screen, letters := text.Squeeze(strings.Join(lines, "")), []rune(text.Squeeze(prompt))
 	size := min(len(letters), promptSample)
 	return size > 0 && (strings.Contains(screen, string(letters[:size])) || strings.Contains(screen, string(letters[len(letters)-size:])))
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/terminal/vt"
+	"heed/backend/sys/text"
 )
 
 const (
@@ -23,7 +23,7 @@ type trail struct {
 }
 
 func (t *trail) add(record api.SignalRecord) {
-	record.Signal = vt.Printable(record.Signal[:min(len(record.Signal), maxSignalName)])
+	record.Signal = text.Printable(record.Signal[:min(len(record.Signal), maxSignalName)])
 	if len(t.ring) > 0 {
 		last := &t.ring[(t.oldest+len(t.ring)-1)%len(t.ring)]
 		if last.Signal == record.Signal && last.Reason == record.Reason {

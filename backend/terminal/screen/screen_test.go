@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"heed/backend/sys/text"
 	"heed/backend/terminal/screen"
 	"heed/backend/terminal/vt"
 )
@@ -131,7 +132,7 @@ func FuzzFilter(f *testing.F) {
 			t.Fatalf("%+v does not fit %v", got, size)
 		}
 		for _, line := range slices.Concat(got.Lines, s.MainText()) {
-			if !utf8.ValidString(line) || line != vt.Printable(line) {
+			if !utf8.ValidString(line) || line != text.Printable(line) {
 				t.Fatalf("%q is not text", line)
 			}
 		}

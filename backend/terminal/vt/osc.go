@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"heed/backend/sys/text"
 )
 
 // maxTitles is the depth of xterm's title stack.
@@ -21,13 +22,13 @@ func (s *scan) command(whole, terminator string) {
 	}
 	switch number {
 	case 0, 2:
-		s.setTitle(Printable(body))
+		s.setTitle(text.Printable(body))
 	case 4, 10, 11, 12, 104, 110, 111, 112:
 		s.colourCommand(int(number), body, terminator)
 	case 7:
 		s.folder(body)
 	case 8:
-		s.link(Printable(body))
+		s.link(text.Printable(body))
 	case 9:
 		s.progressOrNotification(body)
 	case 52:
@@ -35,11 +36,11 @@ func (s *scan) command(whole, terminator string) {
 	case 99:
 		s.kittyNotification(body)
 	case 133:
-		s.emit(ShellMark, Printable(body))
-		s.out = appendOSC(s.out, Printable(whole))
+		s.emit(ShellMark, text.Printable(body))
+		s.out = appendOSC(s.out, text.Printable(whole))
 	case 777:
 		if message, ok := strings.CutPrefix(body, "notify;"); ok {
-			s.emit(Notification, Printable(strings.Replace(message, ";", ": ", 1)))
+			s.emit(Notification, text.Printable(strings.Replace(message, ";", ": ", 1)))
 		}
 	case 7501:
 		s.status(body, terminator)
@@ -50,16 +51,6 @@ func (s *scan) command(whole, terminator string) {
 	case 7771:
 		s.emit(KeyedMark, body)
 	}
-}
-
-// Printable returns text as valid UTF-8 with no control characters.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return -1
-		}
-		return r
-	}, text)
 }
 
 // field finds a key's last value in "key=value:key=value".
@@ -130,9 +121,9 @@ func (s *scan) progressOrNotification(body string) {
 	const lastConEmuCommand = 12
 	first, rest, _ := strings.Cut(body, ";")
 	if number, err := strconv.Atoi(first); err != nil || number > lastConEmuCommand {
-		s.emit(Notification, Printable(body))
+		s.emit(Notification, text.Printable(body))
 	} else if first == "4" {
-		s.emit(Progress, Printable(rest))
+		s.emit(Progress, text.Printable(rest))
 	}
 }
 
@@ -149,12 +140,12 @@ func (s *scan) kittyNotification(body string) {
 		}
 		message = string(decoded)
 	}
-	s.emit(Notification, Printable(message))
+	s.emit(Notification, text.Printable(message))
 }
 
 // clipboard lets a write through. A read would hand the user's clipboard to any remote host.
 func (s *scan) clipboard(body string) {
 	if strings.Contains(body, ";") && !strings.Contains(body, "?") {
-		s.host.Flash(appendOSC(nil, clipboardPrefix+Printable(body)))
+		s.host.Flash(appendOSC(nil, clipboardPrefix+text.Printable(body)))
 	}
 }
