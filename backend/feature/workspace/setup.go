@@ -10,15 +10,13 @@ import (
 
 	"heed/backend/session/prompt"
 	"heed/backend/sys/lazyregexp"
+	"heed/backend/sys/shell"
 	"heed/backend/sys/shellword"
 	"heed/backend/sys/store"
 )
 
 //go:embed scripts
 var scripts embed.FS
-
-// otherSyntax lists the shells that can read neither sh's scripts nor fish's.
-var otherSyntax = []string{"csh", "tcsh", "nu", "xonsh", "elvish", "pwsh"}
 
 // Start is how a new worktree's shell runs the set-up command and then the agent.
 type Start struct {
@@ -28,14 +26,14 @@ type Start struct {
 	Env map[string]string
 }
 
-// PrepareStart has shell run setup and, if that succeeds, run. The set-up command is never typed,
+// PrepareStart has the shell at program run setup and, if that succeeds, run. The set-up command is never typed,
 // and runs in a child of the shell, so that nothing in it can end the shell or be taken for a key.
-func PrepareStart(shell, scriptFolder, setup, run string) (Start, error) {
+func PrepareStart(program, scriptFolder, setup, run string) (Start, error) {
 	start := Start{Line: run, Env: map[string]string{}}
 	if setup == "" {
 		return start, nil
 	}
-	if slices.Contains(otherSyntax, filepath.Base(shell)) {
+	if shell.Of(program).OwnSyntax {
 		start.Line = setup
 	} else {
 		if err := unpackScripts(scriptFolder); err != nil {

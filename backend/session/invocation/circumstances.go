@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heed/backend/status/agent"
+	"heed/backend/sys/shell"
 )
 
 // Circumstances are what an agent's processes showed of its start. They are the last check
@@ -37,7 +38,7 @@ func (s *Start) DifferenceFrom(resumed Processes) string {
 	}
 	was, is := s.Circumstances, resumed.circumstances()
 	for _, launcher := range was.Launchers {
-		if !slices.Contains(is.Launchers, launcher) && !agent.IsShell(launcher) {
+		if !slices.Contains(is.Launchers, launcher) && !shell.Is(launcher) {
 			return "without " + launcher
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"heed/backend/status/agent"
 	"heed/backend/sys/lazyregexp"
+	"heed/backend/sys/shell"
 )
 
 // passage is what becomes of options that are put after a launcher. The later in this list prevails.
@@ -76,7 +76,7 @@ func (s Sighting) passageOfProgram(words []word) passage {
 
 // isScriptText reports whether a word is the text of `sh -c`, which the words after it do not reach.
 func isScriptText(words []word, at int) bool {
-	return at > 1 && agent.IsShell(words[at-2].value) && agent.IsCommandOption(words[at-1].value)
+	return at > 1 && shell.Is(words[at-2].value) && shell.IsCommandOption(words[at-1].value)
 }
 
 // withoutPrefix leaves out a first word that only says how to run the next.

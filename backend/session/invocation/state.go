@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"heed/backend/status/agent"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/shell"
 )
 
 // The keys of Environment.State and Texts are these, followed by a name. They read well in a doubt.
@@ -131,7 +131,7 @@ func readScript(environ []string, name string) string {
 	}
 	content, _ := os.ReadFile(path)
 	first, _, _ := strings.Cut(string(content), "\n")
-	if interpreter, isScript := strings.CutPrefix(first, "#!"); !isScript || !slices.ContainsFunc(strings.Fields(interpreter), agent.IsShell) {
+	if interpreter, isScript := strings.CutPrefix(first, "#!"); !isScript || !slices.ContainsFunc(strings.Fields(interpreter), shell.Is) {
 		return ""
 	}
 	return string(content)

@@ -10,6 +10,7 @@ import (
 	"heed/backend/session/manager"
 	"heed/backend/status/agent"
 	"heed/backend/sys/process"
+	"heed/backend/sys/shell"
 	"heed/backend/sys/text"
 )
 
@@ -95,7 +96,7 @@ func nameOf(info process.Info) string {
 func helpersOf(j *job) string {
 	var names []string
 	for _, member := range j.members {
-		if name := nameOf(member); name != nameOf(j.leader) && !agent.IsShell(name) && !slices.Contains(names, name) {
+		if name := nameOf(member); name != nameOf(j.leader) && !shell.Is(name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
-	"heed/backend/status/agent"
+	"heed/backend/sys/shell"
 	"heed/backend/terminal/vt"
 )
 
@@ -28,7 +28,7 @@ func (e *Entry) ShellLine() (line string) {
 func (e *Entry) runningLine() string {
 	line := e.shell.Line.Remaining()
 	words := strings.Fields(line)
-	isReplaced := len(words) > 1 && words[0] == "exec" && agent.IsShell(words[1])
+	isReplaced := len(words) > 1 && words[0] == "exec" && shell.Is(words[1])
 	if e.shell.Phase != prompt.Running || isReplaced {
 		return ""
 	}

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"heed/backend/sys/shell"
 )
 
 // Launch is a command line that runs a known agent.
@@ -51,12 +53,13 @@ func ProgramIndex(argv []string) int {
 	if len(argv) == 0 {
 		return -1
 	}
-	if !listed("node nodejs bun deno python ruby perl", strings.TrimRight(ProgramName(argv[0]), "0123456789.")) && !IsShell(argv[0]) {
+	isShell := shell.Is(argv[0])
+	if !isShell && !isInterpreter(argv[0]) {
 		return 0
 	}
 	for at := 1; at < len(argv); at++ {
 		switch word := argv[at]; {
-		case IsShell(argv[0]) && IsCommandOption(word), !IsShell(argv[0]) && listed("-c -e -p --eval --print", word):
+		case isShell && shell.IsCommandOption(word), !isShell && listed("-c -e -p --eval --print", word):
 			return 0
 		case listed("-r --require --import --loader -o -O --rcfile --init-file -C --init-command", word):
 			at++
@@ -65,6 +68,10 @@ func ProgramIndex(argv []string) int {
 		}
 	}
 	return 0
+}
+
+func isInterpreter(path string) bool {
+	return listed("node nodejs bun deno python ruby perl", strings.TrimRight(ProgramName(path), "0123456789."))
 }
 
 // ProgramName is a path's last part, without a login shell's dash or a script's extension.
@@ -76,23 +83,13 @@ func ProgramName(path string) string {
 	return name
 }
 
-// IsShell reports whether a path names a command shell.
-func IsShell(path string) bool {
-	return listed("sh ash bash dash zsh fish ksh mksh csh tcsh nu elvish xonsh pwsh", ProgramName(path))
-}
-
 // IsInteractiveShell tells a shell that reads commands from one that runs a script.
 func IsInteractiveShell(argv []string) bool {
-	if ProgramIndex(argv) != 0 || !IsShell(argv[0]) {
+	if ProgramIndex(argv) != 0 || !shell.Is(argv[0]) {
 		return false
 	}
 	// With -s, dash goes on to its prompt after the command.
-	return !slices.ContainsFunc(argv[1:], IsCommandOption) || slices.Contains(argv, "-s")
-}
-
-// IsCommandOption reports whether a shell's option, such as -c or -lc, gives it a command to run.
-func IsCommandOption(word string) bool {
-	return word == "--command" || strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, "c")
+	return !slices.ContainsFunc(argv[1:], shell.IsCommandOption) || slices.Contains(argv, "-s")
 }
 
 // listed reports whether a word is among others that spaces separate.

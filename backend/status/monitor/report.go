@@ -8,6 +8,7 @@ import (
 	"heed/backend/status/agent"
 	"heed/backend/status/tracker"
 	"heed/backend/sys/process"
+	"heed/backend/sys/shell"
 )
 
 // Report takes a script's word on its state. It holds for as long as the
@@ -56,14 +57,14 @@ func isMessenger(name string) bool {
 // caller returns who ran the sender. A program that runs a command does so through sh -c, which is no caller.
 func caller(lineage []process.Info) process.Info {
 	callers := lineage[min(1, len(lineage)-1):]
-	if len(callers) > 1 && isCommandShell(callers[0]) && len(callers[1].Argv) > 0 && !agent.IsShell(callers[1].Argv[0]) {
+	if len(callers) > 1 && isCommandShell(callers[0]) && len(callers[1].Argv) > 0 && !shell.Is(callers[1].Argv[0]) {
 		return callers[1]
 	}
 	return callers[0]
 }
 
 func isCommandShell(info process.Info) bool {
-	return agent.ProgramIndex(info.Argv) == 0 && agent.IsShell(info.Argv[0]) && !agent.IsInteractiveShell(info.Argv)
+	return agent.ProgramIndex(info.Argv) == 0 && shell.Is(info.Argv[0]) && !agent.IsInteractiveShell(info.Argv)
 }
 
 // upTo cuts a lineage after a process, and reports whether it holds that process.

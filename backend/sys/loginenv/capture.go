@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"heed/backend/sys/shell"
 )
 
 const (
@@ -24,18 +26,18 @@ const (
 	maxCaptureOutput = 16 << 20
 )
 
-// Capture runs shell (from Shell) as an interactive login with no terminal, and
+// Capture runs a shell's command (from Shell) as an interactive login with no terminal, and
 // returns the cleaned environment that the user's rc files leave. With an error
 // it returns Clean(environ), so that the caller can go on.
-func Capture(ctx context.Context, shell, environ []string) ([]string, error) {
+func Capture(ctx context.Context, command, environ []string) ([]string, error) {
 	environ = Clean(environ)
-	if len(shell) == 0 || !isShell(shell[0]) {
+	if len(command) == 0 || !shell.Of(command[0]).TakesLogin {
 		// Some other program is the terminals' shell; the rc files are still the account's.
-		shell = asLogin(defaultShell(environ))
+		command = asLogin(defaultShell(environ))
 	}
 	ctx, cancel := context.WithTimeout(ctx, captureTimeout)
 	defer cancel()
-	captured, err := run(ctx, shell, environ)
+	captured, err := run(ctx, command, environ)
 	if err == nil {
 		return Clean(captured), nil
 	}
@@ -43,13 +45,13 @@ func Capture(ctx context.Context, shell, environ []string) ([]string, error) {
 		err = fmt.Errorf("its start-up files did not finish in time (%w)", ctx.Err())
 	}
 	return environ, fmt.Errorf("cannot read the login environment from %s: %w; they can test %s to skip slow or interactive steps",
-		shell[0], err, capturingVariable)
+		command[0], err, capturingVariable)
 }
 
-func run(ctx context.Context, shell, environ []string) ([]string, error) {
+func run(ctx context.Context, command, environ []string) ([]string, error) {
 	mark := rand.Text()
 	script := fmt.Sprintf(`/bin/sh -c 'printf "\0%%s\0" %[1]s; /usr/bin/env -0; printf "%%s\0" %[1]s'`, mark)
-	cmd := exec.Command(shell[0], scriptArguments(shell, script)...)
+	cmd := exec.Command(command[0], scriptArguments(command, script)...)
 	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color"})
 	if info, err := os.Stat(Get(environ, "HOME")); err == nil && info.IsDir() {
 		cmd.Dir = Get(environ, "HOME")
@@ -79,11 +81,11 @@ func run(ctx context.Context, shell, environ []string) ([]string, error) {
 	return captured, err
 }
 
-func scriptArguments(shell []string, script string) []string {
-	if isCShell(shell[0]) {
+func scriptArguments(command []string, script string) []string {
+	if shell.Of(command[0]).LoginStandsAlone {
 		return []string{"-l"} // They then read standard input.
 	}
-	return slices.Concat(shell[1:], []string{"-i", "-c", script})
+	return slices.Concat(command[1:], []string{"-i", "-c", script})
 }
 
 // readBetween returns the NUL-ended records between two marks.

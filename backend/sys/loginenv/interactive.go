@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"heed/backend/sys/shell"
 	"heed/backend/sys/store"
 )
 
@@ -33,20 +34,20 @@ type launch struct {
 // and exit codes with OSC 133; their scripts are kept in scriptFolder. Given a
 // KeyVariable, they and dash also print marks with that key. Any other command line
 // comes back unchanged, and only gets the PATH. That is also the result beside an error.
-func Interactive(shell, environ []string, cliFolder, scriptFolder string) (argv, env []string, err error) {
+func Interactive(command, environ []string, cliFolder, scriptFolder string) (argv, env []string, err error) {
 	if isSystemFolder(cliFolder) {
 		cliFolder = ""
 	}
 	environ = WithFirstOnPath(environ, cliFolder)
-	plan, ok := launchFor(shell, environ, scriptFolder)
+	plan, ok := launchFor(command, environ, scriptFolder)
 	if !ok {
-		return shell, environ, nil
+		return command, environ, nil
 	}
 	if err := unpack(plan.script, scriptFolder); err != nil {
-		return shell, environ, fmt.Errorf("the shell starts without Heed's prompt marks: %w", err)
+		return command, environ, fmt.Errorf("the shell starts without Heed's prompt marks: %w", err)
 	}
 	plan.variables["HEED_SHELL_CLI"] = cliFolder
-	return slices.Concat(shell[:1], plan.before, shell[1:], plan.after), With(environ, plan.variables), nil
+	return slices.Concat(command[:1], plan.before, command[1:], plan.after), With(environ, plan.variables), nil
 }
 
 // WithFirstOnPath returns environ with folder at the front of PATH, unless it is a system folder that PATH already has.
@@ -68,18 +69,18 @@ func isSystemFolder(folder string) bool {
 }
 
 // launchFor knows the options under which a script can stand in for the shell's own start-up.
-func launchFor(shell, environ []string, folder string) (launch, bool) {
-	options := shell[1:]
+func launchFor(command, environ []string, folder string) (launch, bool) {
+	options := command[1:]
 	isLogin := slices.Contains(options, "-l") || slices.Contains(options, "--login")
 	isUnknown := func(option string) bool {
 		return !slices.Contains([]string{"-l", "--login", "-i", "--norc", "--noprofile"}, option)
 	}
 	// dash and the rarer options are worth a script only for the marks with a key.
-	isPlain := isLogin && len(options) == 1 && !isDash(shell[0])
+	isPlain := isLogin && len(options) == 1 && !isDash(command[0])
 	if slices.ContainsFunc(options, isUnknown) || !isPlain && Get(environ, KeyVariable) == "" {
 		return launch{}, false
 	}
-	switch name := shellName(shell[0]); {
+	switch name := shell.Of(command[0]).Name; {
 	case name == "bash":
 		variables := map[string]string{
 			"ENV": escapeExpansions(filepath.Join(folder, "heed.bash")), "HEED_SHELL_ENV": Get(environ, "ENV"),
@@ -88,7 +89,7 @@ func launchFor(shell, environ []string, folder string) (launch, bool) {
 		if Get(environ, "HISTFILE") == "" {
 			variables["HISTFILE"], variables["HEED_SHELL_HISTFILE"] = ExpandHome(environ, "~/.bash_history"), "1"
 		}
-		return launch{script: "heed.bash", before: []string{"--posix"}, variables: variables}, shell[0] != bashWithoutENV
+		return launch{script: "heed.bash", before: []string{"--posix"}, variables: variables}, command[0] != bashWithoutENV
 	case name == "zsh":
 		variables := map[string]string{"ZDOTDIR": filepath.Join(folder, "zsh"), "HEED_SHELL_ZDOTDIR": Get(environ, "ZDOTDIR")}
 		// The option changes nothing, but tells this shell from the one that `exec zsh -l` puts in its place.
@@ -96,7 +97,7 @@ func launchFor(shell, environ []string, folder string) (launch, bool) {
 	case name == "fish":
 		variables := map[string]string{"HEED_SHELL_SCRIPT": filepath.Join(folder, "heed.fish")}
 		return launch{script: "heed.fish", before: []string{"--init-command=source $HEED_SHELL_SCRIPT"}, variables: variables}, true
-	case isDash(shell[0]):
+	case isDash(command[0]):
 		// With -s, dash goes on to its prompt after the command.
 		variables := map[string]string{"HEED_SHELL_SCRIPT": filepath.Join(folder, "heed.dash")}
 		return launch{script: "heed.dash", after: []string{"-s", "-c", `. "$HEED_SHELL_SCRIPT"`}, variables: variables}, true
@@ -118,19 +119,19 @@ func bashFiles(options []string, isLogin bool) string {
 // isDash looks through links, since sh is dash on many systems.
 func isDash(program string) bool {
 	target, _ := filepath.EvalSymlinks(program)
-	return shellName(target) == "dash"
+	return shell.Of(target).Name == "dash"
 }
 
 // WithFirstLine is for a shell that cannot mark its prompts. It returns a command that has
 // the shell run line without any typing, prints a last mark, and then becomes the shell.
-func WithFirstLine(shell []string, line string) (argv []string, ok bool) {
+func WithFirstLine(command []string, line string) (argv []string, ok bool) {
 	run := `"$@" -i -c "$line"`
-	if isCShell(shell[0]) {
+	if shell.Of(command[0]).LoginStandsAlone {
 		run = `"$1" -i -c "$line"`
 	}
 	script := `line=$1 key=$` + KeyVariable + `; shift; unset ` + KeyVariable + `; trap : INT; printf '%s\n' "$line"; ` +
 		run + `; printf '\033]7771;%s;end\a' "$key"; exec "$@"`
-	return slices.Concat([]string{"/bin/sh", "-c", script, "sh", line}, shell), isShell(shell[0])
+	return slices.Concat([]string{"/bin/sh", "-c", script, "sh", line}, command), shell.Of(command[0]).TakesLogin
 }
 
 // escapeExpansions is for ENV, which bash expands as if it stood in double quotes.

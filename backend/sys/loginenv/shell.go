@@ -3,11 +3,12 @@ package loginenv
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"heed/backend/sys/shell"
 )
 
 // Shell returns the command line for a new terminal, with the program's full
@@ -49,7 +50,7 @@ func accountShell() string {
 	accounts, _ := os.ReadFile("/etc/passwd")
 	for line := range strings.Lines(string(accounts)) {
 		fields := strings.Split(strings.TrimSpace(line), ":")
-		if len(fields) > shellField && fields[uidField] == strconv.Itoa(os.Getuid()) && isShell(fields[shellField]) {
+		if len(fields) > shellField && fields[uidField] == strconv.Itoa(os.Getuid()) && shell.Of(fields[shellField]).TakesLogin {
 			return fields[shellField]
 		}
 	}
@@ -57,27 +58,8 @@ func accountShell() string {
 }
 
 func asLogin(program string) []string {
-	if isShell(program) {
+	if shell.Of(program).TakesLogin {
 		return []string{program, "-l"}
 	}
 	return []string{program}
-}
-
-// isShell knows the shells that take -l, -i and -c.
-func isShell(program string) bool {
-	switch shellName(program) {
-	case "sh", "ash", "dash", "bash", "zsh", "fish", "ksh", "mksh", "yash", "csh", "tcsh", "nu", "xonsh", "pwsh":
-		return true
-	}
-	return false
-}
-
-func shellName(program string) string {
-	name, _, _ := strings.Cut(filepath.Base(program), "-") // zsh-5.9, bash-static
-	return name
-}
-
-// isCShell knows the shells that take -l only as their one option.
-func isCShell(program string) bool {
-	return shellName(program) == "csh" || shellName(program) == "tcsh"
 }
