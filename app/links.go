@@ -1,14 +1,14 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
-	"os/exec"
-	"syscall"
 	"time"
 
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 )
 
 // openerPatience is how long an opener gets to fail. One that still runs has become the browser.
@@ -23,9 +23,8 @@ func openLink(address string, environ []string) error {
 	if err != nil {
 		return fmt.Errorf("cannot open links without %s: %w", linkOpener, err)
 	}
-	opener := exec.Command(program, address)
+	opener := process.Detached(context.Background(), program, address)
 	opener.Env = environ
-	opener.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := opener.Start(); err != nil {
 		return err
 	}

@@ -4,16 +4,15 @@ import (
 	"context"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/feature/editor"
 	"heed/backend/session/manager"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 )
 
 func (d *Daemon) serveEditor() {
@@ -62,8 +61,8 @@ func (d *Daemon) edit(entry *manager.Entry, location api.FileLocation) (err erro
 		return err
 	}
 	// The editor's window outlives the daemon.
-	window := exec.CommandContext(context.Background(), command.Argv[0], command.Argv[1:]...)
-	window.Env, window.Dir, window.SysProcAttr = environ, filepath.Dir(location.Path), &syscall.SysProcAttr{Setsid: true}
+	window := process.Detached(context.Background(), command.Argv[0], command.Argv[1:]...)
+	window.Env, window.Dir = environ, filepath.Dir(location.Path)
 	if err := window.Start(); err != nil {
 		return err
 	}

@@ -7,13 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"strings"
 	"syscall"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/session/invocation"
+	"heed/backend/sys/process"
 	"heed/backend/sys/store"
 )
 
@@ -132,9 +132,8 @@ func spawn(heedPath string) error {
 	}
 	defer ready.Close()
 	// The daemon outlives its starter, so no context ends it.
-	daemon := exec.CommandContext(context.Background(), heedPath, "daemon", "run", "--"+ReadyFlag)
+	daemon := process.Detached(context.Background(), heedPath, "daemon", "run", "--"+ReadyFlag)
 	daemon.ExtraFiles = []*os.File{readyInChild}
-	daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	err = daemon.Start()
 	readyInChild.Close()
 	if err != nil {

@@ -6,14 +6,13 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"os/exec"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/sys/process"
 )
 
 func daemonRestart() *cobra.Command {
@@ -40,8 +39,8 @@ func daemonRestart() *cobra.Command {
 			return noteDoubts(ctx, daemon)
 		}
 		// This terminal is about to end, so the work goes on in a session of its own.
-		outside := exec.CommandContext(ctx, self, "daemon", "restart", "--yes")
-		outside.Env, outside.SysProcAttr = append(os.Environ(), "HEED_TERMINAL_ID="), &syscall.SysProcAttr{Setsid: true}
+		outside := process.Detached(ctx, self, "daemon", "restart", "--yes")
+		outside.Env = append(os.Environ(), "HEED_TERMINAL_ID=")
 		if complaint, err := outside.CombinedOutput(); err != nil {
 			return errors.New(cmp.Or(strings.TrimPrefix(strings.TrimSpace(string(complaint)), "heed: "), err.Error()))
 		}

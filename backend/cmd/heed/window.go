@@ -8,7 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"syscall"
+
+	"heed/backend/sys/process"
 )
 
 const desktopProgram = "heed-desktop"
@@ -28,7 +29,6 @@ func openWindow() error {
 			return fmt.Errorf("%s is neither in %s nor on PATH", desktopProgram, filepath.Dir(self))
 		}
 	}
-	window := exec.CommandContext(context.Background(), path)
-	window.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	window := process.Detached(context.Background(), path)
 	return window.Start()
 }

@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 )
 
 // pipePatience ends the wait for output that some child of Claude Code keeps open.
@@ -34,24 +33,15 @@ func askClaude(ctx context.Context, environ []string, model, text string) (strin
 	}
 	// Even with no tools, Claude Code reads each @path and sends that file along. It leaves the wide sign alone.
 	text = strings.ReplaceAll(text, "@", "＠")
-	var reply, complaint cappedText
-	command := exec.CommandContext(ctx, program, args...)
+	reply := process.CappedOutput{Limit: maxReply}
+	complaint := process.CappedOutput{Limit: maxReply}
+	command := process.Detached(ctx, program, args...)
 	command.Env, command.Dir = loginenv.With(environ, map[string]string{"PWD": folder}), folder
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(text), &reply, &complaint
-	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	command.WaitDelay = pipePatience
 	if err := command.Run(); command.ProcessState == nil || !command.ProcessState.Success() {
 		// It prints a failure such as a missing login where the reply would be.
-		return "", fmt.Errorf("claude failed: %s", cmp.Or(excerpt(string(reply)), excerpt(string(complaint)), err.Error()))
+		return "", fmt.Errorf("claude failed: %s", cmp.Or(excerpt(reply.String()), excerpt(complaint.String()), err.Error()))
 	}
-	return string(reply), nil
-}
-
-// cappedText keeps the first maxReply bytes that are written to it.
-type cappedText []byte
-
-func (t *cappedText) Write(data []byte) (int, error) {
-	*t = append(*t, data[:min(len(data), maxReply-len(*t))]...)
-	return len(data), nil
+	return reply.String(), nil
 }

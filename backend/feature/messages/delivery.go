@@ -1,12 +1,13 @@
 package messages
 
 import (
-	"sync"
+	"errors"
 	"syscall"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/process"
 	"heed/backend/terminal/input"
 )
 
@@ -15,6 +16,8 @@ const (
 	enterPause = 600 * time.Millisecond
 	// An agent gets showPatience to show a paste, and more for a large one, at slowestReading bytes a second.
 	showPatience, slowestReading = 20 * time.Second, 10_000
+	// holdRetry is the time between attempts to stop a shell, which fail on a machine that is out of processes.
+	holdRetry = time.Second
 	// frontPoll is how soon a suspension is noticed while the shell, which would notice it, is held.
 	frontPoll = 100 * time.Millisecond
 )
@@ -41,7 +44,14 @@ type delivery struct {
 
 // run reports whether Enter was sent. Otherwise the letter has failed, or is parked for another attempt.
 func (d *delivery) run() bool {
-	d.releaseShell = d.holdShell()
+	var err error
+	if d.releaseShell, err = d.holdShell(); err != nil {
+		found := &obstacle{reason: "its shell cannot be paused: " + err.Error(), retry: holdRetry}
+		d.locked(func() { d.letter.pasted = false })
+		d.explain(d.letter, found)
+		d.pause(found)
+		return false
+	}
 	defer d.releaseShell()
 	defer d.locked(func() { d.letter.pasted = false })
 
@@ -68,14 +78,17 @@ func (d *delivery) run() bool {
 }
 
 // holdShell stops the shell under the agent. Should the agent die before it has read the paste,
-// the shell would run the remaining lines. The kernel continues the shell if the daemon is killed.
-func (d *delivery) holdShell() (release func()) {
+// the shell would run the remaining lines.
+func (d *delivery) holdShell() (release func(), err error) {
 	shell := d.Terminal.PID()
 	if front := d.Terminal.ForegroundGroup(); front == 0 || front == shell {
-		return func() {}
+		return func() {}, nil
 	}
-	_ = syscall.Kill(shell, syscall.SIGSTOP)
-	return sync.OnceFunc(func() { _ = syscall.Kill(shell, syscall.SIGCONT) })
+	release, err = process.Hold(d.life, shell)
+	if errors.Is(err, syscall.EPERM) { // it is another user's, such as sudo, and can never be stopped
+		return func() {}, nil
+	}
+	return release, err
 }
 
 // look finds no obstacle once Enter is safe, or the attempt is over.

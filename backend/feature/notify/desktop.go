@@ -16,6 +16,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 	"heed/backend/sys/text"
 )
 
@@ -74,12 +75,12 @@ func (d desktop) send(ctx context.Context, task errand) (wait func(), err error)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	limit := time.AfterFunc(deliveryTimeout, func() { _ = killGroup(cmd) })
+	limit := time.AfterFunc(deliveryTimeout, func() { _ = process.SignalGroup(cmd, syscall.SIGKILL) })
 	_ = json.NewEncoder(input).Encode(task)
 	err = readAnswer(output)
 	limit.Stop()
 	if err != nil {
-		_ = killGroup(cmd)
+		_ = process.SignalGroup(cmd, syscall.SIGKILL)
 		_ = cmd.Wait()
 		return nil, err
 	}
@@ -114,10 +115,10 @@ func (d desktop) command(ctx context.Context, line string, notification api.Noti
 	if err != nil {
 		return err
 	}
-	var output head
+	output := process.CappedOutput{Limit: maxCommandOutput}
 	cmd := child(ctx, d.login(), "/bin/sh", "-c", line)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(append(payload, '\n')), &output
-	cmd.Cancel, cmd.WaitDelay = func() error { return killGroup(cmd) }, time.Second
+	cmd.WaitDelay = time.Second
 	// ErrWaitDelay is a success that left a background job holding the pipe.
 	if err = cmd.Run(); err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
@@ -125,26 +126,15 @@ func (d desktop) command(ctx context.Context, line string, notification api.Noti
 	if ctx.Err() != nil {
 		err = errors.New("it did not finish in time")
 	}
-	return &commandError{err, text.Line(string(output), maxDetail)}
+	return &commandError{err, text.Line(output.String(), maxDetail)}
 }
 
 func child(ctx context.Context, environ []string, argv ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd := process.Detached(ctx, argv[0], argv[1:]...)
 	cmd.Env = append([]string{}, environ...)
 	cmd.Dir = "/"
 	if info, err := os.Stat(loginenv.Get(cmd.Env, "HOME")); err == nil && info.IsDir() {
 		cmd.Dir = loginenv.Get(cmd.Env, "HOME")
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd
-}
-
-func killGroup(cmd *exec.Cmd) error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-
-// head keeps the start of what is written to it.
-type head []byte
-
-func (h *head) Write(data []byte) (int, error) {
-	*h = append(*h, data[:min(len(data), maxCommandOutput-len(*h))]...)
-	return len(data), nil
 }

@@ -1,6 +1,7 @@
 package standby
 
 import (
+	"context"
 	"log"
 	"sync"
 	"time"
@@ -28,7 +29,7 @@ type sleeper struct {
 	hasWorked   bool
 	disturbedAt time.Time
 	closed      bool
-	frozen      *frozen
+	release     func()
 	// stopWaiting ends the wait for the idle time, for a child's exit, or for a paused agent's death.
 	stopWaiting func()
 }
@@ -73,7 +74,7 @@ func (s *sleeper) review() {
 		s.wake()
 		return
 	}
-	if s.frozen != nil {
+	if s.release != nil {
 		return
 	}
 	s.waitWith(nil)
@@ -116,8 +117,11 @@ func (s *sleeper) childAtWork(status monitor.Status) int {
 
 func (s *sleeper) pause(agentPID int) {
 	s.Monitor.SetStandby(true)
-	var err error
-	if s.frozen, err = freeze(s.Terminal.PID(), s.Terminal.ForegroundGroup(), agentPID); err != nil {
+	pids, err := family(s.Terminal.PID(), s.Terminal.ForegroundGroup(), agentPID)
+	if err == nil {
+		s.release, err = process.Hold(context.Background(), pids...)
+	}
+	if err != nil {
 		log.Printf("no standby for terminal %s: %v", s.ID, err)
 		s.Monitor.SetStandby(false)
 		return
@@ -128,9 +132,9 @@ func (s *sleeper) pause(agentPID int) {
 
 func (s *sleeper) wake() {
 	s.waitWith(nil)
-	if s.frozen != nil {
-		s.frozen.thaw()
-		s.frozen = nil
+	if s.release != nil {
+		s.release()
+		s.release = nil
 		s.Monitor.SetStandby(false)
 		s.Show(false)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"heed/backend/api/apierr"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 )
 
 // pipePatience ends the wait for output that a hook's background job keeps open.
@@ -108,14 +109,13 @@ func (c caller) output(args ...string) (string, error) {
 		return "", apierr.Conflict("%w", err)
 	}
 	var output, complaint bytes.Buffer
-	command := exec.CommandContext(c.life, program, slices.Concat([]string{"-C", c.folder}, c.options, args)...)
+	command := process.Detached(c.life, program, slices.Concat([]string{"-C", c.folder}, c.options, args)...)
 	command.Env = loginenv.With(environ, c.variables)
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(c.input), &output, &complaint
 	command.ExtraFiles = c.inherited
 	command.WaitDelay = pipePatience
-	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	// On SIGTERM git removes its lock files and a half-made worktree.
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
+	command.Cancel = func() error { return process.SignalGroup(command, syscall.SIGTERM) }
 	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return "", apierr.Conflict("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
 	}

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"heed/backend/sys/process"
 	"heed/backend/sys/shell"
 )
 
@@ -51,7 +51,7 @@ func Capture(ctx context.Context, command, environ []string) ([]string, error) {
 func run(ctx context.Context, command, environ []string) ([]string, error) {
 	mark := rand.Text()
 	script := fmt.Sprintf(`/bin/sh -c 'printf "\0%%s\0" %[1]s; /usr/bin/env -0; printf "%%s\0" %[1]s'`, mark)
-	cmd := exec.Command(command[0], scriptArguments(command, script)...)
+	cmd := process.Detached(context.Background(), command[0], scriptArguments(command, script)...)
 	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color"})
 	if info, err := os.Stat(Get(environ, "HOME")); err == nil && info.IsDir() {
 		cmd.Dir = Get(environ, "HOME")
@@ -59,8 +59,6 @@ func run(ctx context.Context, command, environ []string) ([]string, error) {
 	// An rc file that ends in "exec fish" never reaches -c, but that shell reads
 	// standard input. The first line is for an rc file that asks a question.
 	cmd.Stdin = strings.NewReader("#\n" + script + "\n")
-	// In its own session the shell cannot take over the terminal that Heed was started from.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	output, err := cmd.StdoutPipe()
 	if err != nil {
 		return nil, err
@@ -73,7 +71,7 @@ func run(ctx context.Context, command, environ []string) ([]string, error) {
 	defer stop()
 	captured, err := readBetween(io.LimitReader(output, maxCaptureOutput), mark)
 	if err != nil {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		_ = process.SignalGroup(cmd, syscall.SIGKILL)
 	}
 	// After a success only the shell goes: an ssh-agent that it started is in the environment.
 	_ = cmd.Process.Kill()

@@ -1,6 +1,6 @@
-// Package process asks the operating system about processes: /proc on Linux,
-// sysctl on macOS. It knows nothing of terminals' contents or of agents, and
-// every answer may be out of date by the time it is read.
+// Package process asks the operating system about processes (/proc on Linux, sysctl
+// on macOS), starts detached ones, and holds them stopped. It knows nothing of terminals'
+// contents or of agents, and every answer may be out of date by the time it is read.
 package process
 
 import (
