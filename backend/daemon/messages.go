@@ -53,7 +53,7 @@ func (d *Daemon) startMessages() {
 	d.serveMessages(office)
 }
 
-func (d *Daemon) serveMessages(office *messages.Office) {
+func (d *Daemon) serveMessages(office *messages.Service) {
 	d.handle("GET /api/terminals/{id}/messages", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
 		return office.List(entry.ID), nil
 	}))

@@ -12,7 +12,7 @@ func (d *Daemon) startNotifications() *notify.Notifier {
 	notifier := notify.New(notify.Options{
 		Environ: d.terminals.Environment.Desktop,
 		Login:   d.terminals.Environment.Login,
-		Courier: []string{d.terminals.Environment.CLI, "courier"},
+		Helper:  []string{d.terminals.Environment.CLI, "courier"},
 		Window:  d.feed.ToWindow,
 		OnNotify: func(notification api.Notification) {
 			d.feed.Publish(api.Event{Type: api.EventNotify, Notification: &notification})

@@ -9,7 +9,7 @@ import (
 	"heed/backend/terminal/input"
 )
 
-func (d *Daemon) startStandby(hasMail func(terminalID string) bool) *standby.Warden {
+func (d *Daemon) startStandby(hasMail func(terminalID string) bool) *standby.Service {
 	warden := standby.New()
 	d.onSettings(func(settings api.Settings) {
 		warden.SetIdleTime(time.Duration(settings.StandbyAfterSeconds) * time.Second)

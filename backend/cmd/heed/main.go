@@ -25,7 +25,7 @@ func main() {
 	case len(args) == 1 && args[0] == "shell-report":
 		prompt.Report(os.Environ())
 	case len(args) == 1 && args[0] == "courier":
-		notify.Courier(os.Stdin, os.Stdout)
+		notify.Helper(os.Stdin, os.Stdout)
 	default:
 		os.Exit(int(execute()))
 	}

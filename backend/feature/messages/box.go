@@ -44,7 +44,7 @@ type letter struct {
 type box struct {
 	Recipient
 
-	office   *Office
+	office   *Service
 	typist   typist
 	openedAt time.Time
 	life     context.Context
@@ -73,7 +73,7 @@ type box struct {
 	chatter   chatter
 }
 
-func newBox(office *Office, recipient Recipient) *box {
+func newBox(office *Service, recipient Recipient) *box {
 	b := &box{Recipient: recipient, office: office, openedAt: time.Now(), nudges: make(chan struct{}, 1)}
 	b.life, b.hangUp = context.WithCancel(context.Background())
 	return b

@@ -34,7 +34,7 @@ type arrival struct {
 func loopProblem(terminalID string) string { return "message-loop-" + terminalID }
 
 // admit returns a new message's place in its chain, or refuses it and tells the user. The caller holds the lock.
-func (o *Office) admit(sender Sender, to *box, now time.Time) (hops int, err error) {
+func (o *Service) admit(sender Sender, to *box, now time.Time) (hops int, err error) {
 	if !sender.Agent {
 		return 0, nil
 	}

@@ -112,7 +112,7 @@ func (b *box) excuse(l *letter, status monitor.Status) {
 }
 
 // Release lets a message go that waits for the user.
-func (o *Office) Release(id string) (message api.Message, err error) {
+func (o *Service) Release(id string) (message api.Message, err error) {
 	l, err := o.setHold(id, false)
 	if err != nil {
 		return message, err
@@ -130,12 +130,12 @@ func (o *Office) Release(id string) (message api.Message, err error) {
 }
 
 // Hold keeps a parked message back until it is edited or released, or ends that.
-func (o *Office) Hold(id string, held bool) error {
+func (o *Service) Hold(id string, held bool) error {
 	_, err := o.setHold(id, held)
 	return err
 }
 
-func (o *Office) setHold(id string, held bool) (*letter, error) {
+func (o *Service) setHold(id string, held bool) (*letter, error) {
 	l, err := o.find(id)
 	if err != nil {
 		return nil, err
@@ -185,7 +185,7 @@ func (b *box) overtake(l *letter) {
 }
 
 // SetEditing holds a parked message back while it is open in an editor.
-func (o *Office) SetEditing(id string, editing bool) {
+func (o *Service) SetEditing(id string, editing bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if l := o.letters[id]; l != nil {

@@ -15,7 +15,7 @@ import (
 	"heed/backend/terminal"
 )
 
-// Options connect an Office to the daemon. The functions must not block or call back.
+// Options connect an Service to the daemon. The functions must not block or call back.
 type Options struct {
 	// Folder holds the parked messages.
 	Folder string
@@ -37,8 +37,8 @@ type Recipient struct {
 	CountParked func(int)
 }
 
-// Office holds one box for each terminal. It is safe for concurrent use.
-type Office struct {
+// Service holds one box for each terminal. It is safe for concurrent use.
+type Service struct {
 	Options
 
 	shelf    shelf
@@ -58,15 +58,15 @@ type Office struct {
 }
 
 // New returns an office with no boxes.
-func New(options Options) *Office {
-	return &Office{
+func New(options Options) *Service {
+	return &Service{
 		Options: options, shelf: shelf{options.Folder},
 		boxes: map[string]*box{}, letters: map[string]*letter{}, unclaimed: map[string][]record{},
 	}
 }
 
 // Open gives a terminal its box, unless it has one.
-func (o *Office) Open(recipient Recipient) {
+func (o *Service) Open(recipient Recipient) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.boxes[recipient.ID] == nil && !o.stopped {
@@ -81,7 +81,7 @@ func (o *Office) Open(recipient Recipient) {
 
 // Restore parks the stored messages again, now or when their terminal opens.
 // Those of a terminal that is gone for good are removed.
-func (o *Office) Restore(isGone func(terminalID string) bool) {
+func (o *Service) Restore(isGone func(terminalID string) bool) {
 	records, err := o.shelf.list()
 	if err != nil {
 		o.Report("load-messages", fmt.Errorf("some parked messages could not be read: %w", err))
@@ -102,21 +102,21 @@ func (o *Office) Restore(isGone func(terminalID string) bool) {
 }
 
 // Changed takes each of a terminal's changes of status, in order.
-func (o *Office) Changed(terminalID string, status monitor.Status) {
+func (o *Service) Changed(terminalID string, status monitor.Status) {
 	if b := o.box(terminalID); b != nil {
 		b.changed(status)
 	}
 }
 
 // Input takes what is about to be written to a terminal.
-func (o *Office) Input(terminalID string, keys []byte) {
+func (o *Service) Input(terminalID string, keys []byte) {
 	if b := o.box(terminalID); b != nil && b.typist.note(keys, b.Terminal) {
 		b.nudge()
 	}
 }
 
 // Output says that a terminal has printed something.
-func (o *Office) Output(terminalID string) {
+func (o *Service) Output(terminalID string) {
 	if o.watchers.Load() == 0 {
 		return
 	}
@@ -126,7 +126,7 @@ func (o *Office) Output(terminalID string) {
 }
 
 // Busy reports whether a message waits for a terminal's agent, or is with it.
-func (o *Office) Busy(terminalID string) bool {
+func (o *Service) Busy(terminalID string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	b := o.boxes[terminalID]
@@ -134,7 +134,7 @@ func (o *Office) Busy(terminalID string) bool {
 }
 
 // Closed fails the messages of a terminal that the user has closed.
-func (o *Office) Closed(terminalID string) {
+func (o *Service) Closed(terminalID string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	b := o.boxes[terminalID]
@@ -148,7 +148,7 @@ func (o *Office) Closed(terminalID string) {
 }
 
 // Stop ends all deliveries. Parked messages stay on disk.
-func (o *Office) Stop() {
+func (o *Service) Stop() {
 	o.mu.Lock()
 	o.stopped = true
 	for _, b := range o.boxes {
@@ -158,7 +158,7 @@ func (o *Office) Stop() {
 	o.couriers.Wait()
 }
 
-func (o *Office) box(terminalID string) *box {
+func (o *Service) box(terminalID string) *box {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.boxes[terminalID]

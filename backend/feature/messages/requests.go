@@ -31,7 +31,7 @@ type Sender struct {
 }
 
 // Send parks a message, and returns its receipt once it has been typed or is known to have to wait.
-func (o *Office) Send(ctx context.Context, terminalID string, sender Sender, request api.NewMessage) (api.Message, error) {
+func (o *Service) Send(ctx context.Context, terminalID string, sender Sender, request api.NewMessage) (api.Message, error) {
 	text, err := prepare(request)
 	if err != nil {
 		return api.Message{}, err
@@ -56,7 +56,7 @@ func (o *Office) Send(ctx context.Context, terminalID string, sender Sender, req
 	return l.await(ctx, func() bool { return l.Receipt != api.ReceiptParked || l.Reason != "" }), nil
 }
 
-func (o *Office) signature(sender Sender) string {
+func (o *Service) signature(sender Sender) string {
 	if from := o.box(sender.TerminalID); from != nil {
 		return fmt.Sprintf("[From Heed terminal %s, %q]", from.ID, from.Title())
 	}
@@ -121,7 +121,7 @@ func (b *box) accept(stored record, sender Sender, status monitor.Status) (l *le
 }
 
 // List returns a terminal's recent messages and then its parked ones.
-func (o *Office) List(terminalID string) []api.Message {
+func (o *Service) List(terminalID string) []api.Message {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	list := []api.Message{}
@@ -134,7 +134,7 @@ func (o *Office) List(terminalID string) []api.Message {
 }
 
 // Get returns a message with its reply, and with its whole text while it is parked.
-func (o *Office) Get(id string) (message api.Message, err error) {
+func (o *Service) Get(id string) (message api.Message, err error) {
 	l, err := o.find(id)
 	if err != nil {
 		return message, err
@@ -150,7 +150,7 @@ func (o *Office) Get(id string) (message api.Message, err error) {
 
 // Await returns a message once its turn has ended or needs input, it has failed,
 // or it is held because its agent has gone or it waits for the user.
-func (o *Office) Await(ctx context.Context, id string) (api.Message, error) {
+func (o *Service) Await(ctx context.Context, id string) (api.Message, error) {
 	l, err := o.find(id)
 	if err != nil {
 		return api.Message{}, err
@@ -160,7 +160,7 @@ func (o *Office) Await(ctx context.Context, id string) (api.Message, error) {
 }
 
 // Edit replaces the text of a parked message, which keeps its place.
-func (o *Office) Edit(id string, request api.NewMessage) (message api.Message, err error) {
+func (o *Service) Edit(id string, request api.NewMessage) (message api.Message, err error) {
 	text, err := prepare(request)
 	if err != nil {
 		return message, err
@@ -194,7 +194,7 @@ func (o *Office) Edit(id string, request api.NewMessage) (message api.Message, e
 }
 
 // Cancel withdraws a parked message.
-func (o *Office) Cancel(id string) error {
+func (o *Service) Cancel(id string) error {
 	l, err := o.find(id)
 	if err == nil && !l.box.withdraw(l, cancelled) {
 		return apierr.Conflict("the message %s is no longer parked, so it cannot be cancelled", id)
@@ -203,7 +203,7 @@ func (o *Office) Cancel(id string) error {
 }
 
 // Dismiss notes that the user has seen a message's failure.
-func (o *Office) Dismiss(id string) error {
+func (o *Service) Dismiss(id string) error {
 	l, err := o.find(id)
 	if err != nil {
 		return err
@@ -218,7 +218,7 @@ func (o *Office) Dismiss(id string) error {
 	return nil
 }
 
-func (o *Office) find(id string) (*letter, error) {
+func (o *Service) find(id string) (*letter, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if l := o.letters[id]; l != nil {

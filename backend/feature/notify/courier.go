@@ -22,13 +22,13 @@ type errand struct {
 	Body  string        `json:"body,omitempty"`
 }
 
-// Courier is the whole of a short-lived process that delivers one banner or
+// Helper is the whole of a short-lived process that delivers one banner or
 // chime. beeep takes the session from its process's environment, which in the
 // daemon goes stale at logout, and offers no way out of a call that hangs.
 //
 // It reads an errand, and answers with one line: empty, or the cause of a failure.
 // It then stays for as long as the banner does, and withdraws it when input ends.
-func Courier(input io.Reader, output io.Writer) {
+func Helper(input io.Reader, output io.Writer) {
 	beeep.AppName = "Heed"
 	var task errand
 	if err := json.NewDecoder(input).Decode(&task); err != nil {

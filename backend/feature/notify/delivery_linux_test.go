@@ -24,7 +24,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if os.Args[len(os.Args)-1] == "courier" {
-		Courier(os.Stdin, os.Stdout)
+		Helper(os.Stdin, os.Stdout)
 		return
 	}
 	m.Run()
@@ -47,7 +47,7 @@ func newSession(t *testing.T, settings api.Settings) *session {
 	environ := func() []string {
 		return []string{"HOME=" + s.home, "PATH=" + s.home, "GORACE=atexit_sleep_ms=0", fmt.Sprint("DBUS_SESSION_BUS_ADDRESS=", s.bus.Load())}
 	}
-	s.Notifier = New(Options{Courier: []string{self, "courier"}, Environ: environ, Login: environ})
+	s.Notifier = New(Options{Helper: []string{self, "courier"}, Environ: environ, Login: environ})
 	t.Cleanup(s.Close)
 	s.Configure(settings)
 	return s

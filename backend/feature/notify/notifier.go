@@ -24,8 +24,8 @@ type Options struct {
 	Window func(api.Event) bool
 	// OnNotify hears of each notification that is not muted, whatever the banner and sound settings.
 	OnNotify func(api.Notification)
-	// Courier is a command line that runs the function Courier.
-	Courier []string
+	// Helper is a command line that runs the function Helper.
+	Helper []string
 }
 
 // outlet is how notifications leave the daemon. Its calls block until done, or until ctx ends.
@@ -62,7 +62,7 @@ type tracked struct {
 
 // New returns a Notifier that shows and plays nothing until Configure is called.
 func New(options Options) *Notifier {
-	return newNotifier(options, desktop{courier: options.Courier, environ: options.Environ, login: options.Login})
+	return newNotifier(options, desktop{courier: options.Helper, environ: options.Environ, login: options.Login})
 }
 
 func newNotifier(options Options, out outlet) *Notifier {

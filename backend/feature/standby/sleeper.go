@@ -18,7 +18,7 @@ const reportLag = time.Second
 type sleeper struct {
 	Subject
 
-	warden *Warden
+	warden *Service
 
 	mu sync.Mutex
 	// agentPID had turn turns behind it when it came. Its children from before firstPrompt

@@ -25,8 +25,8 @@ type Subject struct {
 	Show func(standby bool)
 }
 
-// Warden watches over all terminals. It is safe for concurrent use.
-type Warden struct {
+// Service watches over all terminals. It is safe for concurrent use.
+type Service struct {
 	// after is the idle time before a pause, or 0.
 	after atomic.Int64
 
@@ -36,10 +36,10 @@ type Warden struct {
 }
 
 // New returns a warden that is turned off.
-func New() *Warden { return &Warden{sleepers: map[string]*sleeper{}, visible: map[string]bool{}} }
+func New() *Service { return &Service{sleepers: map[string]*sleeper{}, visible: map[string]bool{}} }
 
 // SetIdleTime sets how long an agent must rest before it is paused. 0 turns standby off and wakes everything.
-func (w *Warden) SetIdleTime(after time.Duration) {
+func (w *Service) SetIdleTime(after time.Duration) {
 	if time.Duration(w.after.Swap(int64(after))) == after {
 		return
 	}
@@ -52,7 +52,7 @@ func (w *Warden) SetIdleTime(after time.Duration) {
 }
 
 // Changed takes each change of a terminal, in order. Prompted says that the user has just submitted a prompt.
-func (w *Warden) Changed(subject Subject, status monitor.Status, prompted bool) {
+func (w *Service) Changed(subject Subject, status monitor.Status, prompted bool) {
 	w.mu.Lock()
 	s := w.sleepers[subject.ID]
 	if s == nil && status.AgentPID != 0 {
@@ -67,7 +67,7 @@ func (w *Warden) Changed(subject Subject, status monitor.Status, prompted bool) 
 }
 
 // SetVisible says whether any view shows a terminal.
-func (w *Warden) SetVisible(id string, visible bool) {
+func (w *Service) SetVisible(id string, visible bool) {
 	w.mu.Lock()
 	if w.visible[id] = visible; !visible {
 		delete(w.visible, id)
@@ -77,7 +77,7 @@ func (w *Warden) SetVisible(id string, visible bool) {
 }
 
 // Wake returns once a terminal's agent runs, and starts its idle time anew.
-func (w *Warden) Wake(id string) {
+func (w *Service) Wake(id string) {
 	if w.idleTime() == 0 {
 		return
 	}
@@ -90,7 +90,7 @@ func (w *Warden) Wake(id string) {
 }
 
 // Closed wakes a terminal's processes, so that they can take their hang-up, and forgets it.
-func (w *Warden) Closed(id string) {
+func (w *Service) Closed(id string) {
 	w.mu.Lock()
 	s := w.sleepers[id]
 	delete(w.sleepers, id)
@@ -100,9 +100,9 @@ func (w *Warden) Closed(id string) {
 	}
 }
 
-func (w *Warden) idleTime() time.Duration { return time.Duration(w.after.Load()) }
+func (w *Service) idleTime() time.Duration { return time.Duration(w.after.Load()) }
 
-func (w *Warden) isVisible(id string) bool {
+func (w *Service) isVisible(id string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.visible[id]
