@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"heed/backend/session/manager"
+	"heed/backend/sys/soon"
 )
 
 const (
@@ -20,24 +21,18 @@ const (
 // alone, Go keeps as much again as the journals hold, and wakes an idle daemon to release the rest slowly.
 type releaser struct {
 	terminals *manager.Manager
-	pending   atomic.Bool
+	task      *soon.Task
 	// allocated is the heap's running total at the last release.
 	allocated atomic.Uint64
 }
 
 func (d *Daemon) startReleasingMemory() {
 	r := releaser{terminals: d.terminals}
-	d.terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.soon() }})
-}
-
-func (r *releaser) soon() {
-	if r.pending.CompareAndSwap(false, true) {
-		time.AfterFunc(releaseDelay, r.release)
-	}
+	r.task = soon.New(r.release)
+	d.terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.task.RunIn(releaseDelay) }})
 }
 
 func (r *releaser) release() {
-	r.pending.Store(false)
 	if allocatedSoFar()-r.allocated.Load() < worthReleasing {
 		return
 	}
@@ -46,7 +41,7 @@ func (r *releaser) release() {
 	}
 	r.allocated.Store(allocatedSoFar())
 	debug.FreeOSMemory()
-	r.soon() // saving that output may still be to come
+	r.task.RunIn(releaseDelay) // saving that output may still be to come
 }
 
 func allocatedSoFar() uint64 {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"heed/backend/session/manager"
+	"heed/backend/sys/soon"
 	"heed/backend/sys/store"
 	"heed/backend/terminal"
 )
@@ -37,7 +38,7 @@ type scrollback struct {
 }
 
 type historyFile struct {
-	soon delayed
+	soon *soon.Task
 	size atomic.Int64
 	// Under the scrollback's lock:
 	revision uint64
@@ -51,7 +52,7 @@ func (s *scrollback) path(id string) string { return filepath.Join(s.folder, id)
 func (s *scrollback) file(id string) *historyFile {
 	known, ok := s.files.Load(id)
 	if !ok {
-		known, _ = s.files.LoadOrStore(id, &historyFile{soon: delayed{run: func() { s.save(id) }}})
+		known, _ = s.files.LoadOrStore(id, &historyFile{soon: soon.New(func() { s.save(id) })})
 	}
 	file, _ := known.(*historyFile)
 	return file
@@ -59,7 +60,7 @@ func (s *scrollback) file(id string) *historyFile {
 
 func (s *scrollback) printed(entry *manager.Entry) {
 	file := s.file(entry.ID)
-	file.soon.after(max(minScrollbackDelay, time.Duration(file.size.Load())*time.Second/scrollbackWriteRate))
+	file.soon.RunIn(max(minScrollbackDelay, time.Duration(file.size.Load())*time.Second/scrollbackWriteRate))
 }
 
 func (s *scrollback) save(id string) {
@@ -82,7 +83,7 @@ func (s *scrollback) save(id string) {
 	file.size.Store(int64(len(history)))
 	if err := store.WriteAtomic(s.path(id), history); err != nil {
 		s.report("save-scrollback", fmt.Errorf("scrollback cannot be saved in %s: %w", s.folder, innermost(err)))
-		file.soon.after(retryDelay)
+		file.soon.RunIn(retryDelay)
 		return
 	}
 	file.revision = revision

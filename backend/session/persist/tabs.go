@@ -15,6 +15,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/session/layout"
 	"heed/backend/session/manager"
+	"heed/backend/sys/soon"
 	"heed/backend/sys/store"
 )
 
@@ -39,7 +40,7 @@ type Saver struct {
 	report     func(problem string, cause error)
 	file       *store.File[tabsFile]
 	scrollback *scrollback
-	soon       *delayed
+	soon       *soon.Task
 
 	mu      sync.Mutex
 	running bool
@@ -54,12 +55,12 @@ type Saver struct {
 func New(folder string, terminals *manager.Manager, report func(problem string, cause error)) *Saver {
 	s := &Saver{terminals: terminals, report: report, file: store.NewFile[tabsFile](filepath.Join(folder, "tabs.json"), tabsVersion)}
 	s.scrollback = &scrollback{folder: filepath.Join(folder, "scrollback"), terminals: terminals, report: report}
-	s.soon = &delayed{run: s.save}
+	s.soon = soon.New(s.save)
 	terminals.Subscribe(manager.Subscriber{
-		LayoutChanged: func() { s.soon.after(tabsDelay) },
+		LayoutChanged: func() { s.soon.RunIn(tabsDelay) },
 		Output:        s.scrollback.printed,
 		Changed: func(change manager.Change) {
-			s.soon.after(tabsDelay)
+			s.soon.RunIn(tabsDelay)
 			if change.Closed {
 				s.scrollback.forget(change.Entry.ID)
 			}
@@ -132,7 +133,7 @@ func (s *Saver) save() {
 		s.report("save-tabs", nil)
 	case !errors.Is(err, store.ErrNewer): // which Restore has reported
 		s.report("save-tabs", fmt.Errorf("the tabs cannot be saved: %w", err))
-		s.soon.after(retryDelay)
+		s.soon.RunIn(retryDelay)
 	}
 }
 

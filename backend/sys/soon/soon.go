@@ -1,0 +1,28 @@
+// Package soon gathers a burst of requests into one later run of a function.
+// It has a timer only while a run is due, so it never wakes an idle process.
+package soon
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+// Task is safe for concurrent use. A slow run may overlap the next.
+type Task struct {
+	run   func()
+	isDue atomic.Bool
+}
+
+// New returns a task that calls run on a goroutine of its own.
+func New(run func()) *Task { return &Task{run: run} }
+
+// RunIn asks for a run after delay. It does nothing if a run is already due.
+func (t *Task) RunIn(delay time.Duration) {
+	if !t.isDue.CompareAndSwap(false, true) {
+		return
+	}
+	time.AfterFunc(delay, func() {
+		t.isDue.Store(false) // first, so that a request during the run gets another
+		t.run()
+	})
+}
