@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"heed/backend/sys/lazyregexp"
+	"heed/backend/sys/shellword"
 )
 
 // keyVariable is the setting into which people paste the key itself.
@@ -18,14 +19,11 @@ const (
 	maxCapitals = 0.3
 )
 
-var (
-	variableName = lazyregexp.New(`^([A-Za-z_]\w*)?$`)
-	// secretSetting matches the start of a line that sets titleKeyVariable, or a made-up name such as apiKey.
-	secretSetting = lazyregexp.New(`(?i)^[^=:]*?(key([^s\s=:][\w-]*)?|token|secret)\b["']?\s*[=: ]`)
-)
+// secretSetting matches the start of a line that sets titleKeyVariable, or a made-up name such as apiKey.
+var secretSetting = lazyregexp.New(`(?i)^[^=:]*?(key([^s\s=:][\w-]*)?|token|secret)\b["']?\s*[=: ]`)
 
 func checkKeyVariable(name string) error {
-	if variableName().MatchString(name) && !looksLikeKey(name) {
+	if name == "" || shellword.IsVariableName(name) && !looksLikeKey(name) {
 		return nil
 	}
 	return errors.New("give only the variable's name, such as OPENAI_API_KEY, and export the key under that name in your shell's start-up file")

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"heed/backend/session/prompt"
-	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/shell"
 	"heed/backend/sys/shellword"
 	"heed/backend/sys/store"
@@ -69,8 +68,6 @@ func asOneCommand(line string) string {
 	return line
 }
 
-var variableName = lazyregexp.New(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
 // ShellState is what a set-up command hands on to the shell.
 type ShellState struct {
 	Folder  string
@@ -106,7 +103,7 @@ func (s ShellState) variables() map[string]string {
 	for _, pair := range s.Environ {
 		name, value, _ := strings.Cut(pair, "=")
 		isTheShells := slices.Contains([]string{"_", "PWD", "OLDPWD", "SHLVL", "SHELLOPTS", "BASHOPTS"}, name)
-		if variableName().MatchString(name) && !isTheShells && !strings.HasPrefix(name, "__heed") {
+		if shellword.IsVariableName(name) && !isTheShells && !strings.HasPrefix(name, "__heed") {
 			variables[name] = value
 		}
 	}

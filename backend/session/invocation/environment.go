@@ -61,7 +61,7 @@ func Variables(environ []string) map[string]Variable {
 	for _, pair := range loginenv.Clean(environ) {
 		name, value, _ := strings.Cut(pair, "=")
 		switch {
-		case value == "" || !Chooses(name) || !isVariableName(name):
+		case value == "" || !Chooses(name) || !shellword.IsVariableName(name):
 		case loginenv.MatchesAny(strings.Fields(openVariables), name) && !secret.Holds(name, value):
 			variables[name] = Variable{Value: value}
 		default:
@@ -69,10 +69,6 @@ func Variables(environ []string) map[string]Variable {
 		}
 	}
 	return variables
-}
-
-func isVariableName(name string) bool {
-	return name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }
 
 // Describe reads an environment, and looks for the agents on its PATH.

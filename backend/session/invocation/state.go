@@ -13,6 +13,7 @@ import (
 
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/shell"
+	"heed/backend/sys/shellword"
 )
 
 // The keys of Environment.State and Texts are these, followed by a name. They read well in a doubt.
@@ -57,7 +58,7 @@ func DescribeShell(environ []string, line, meanings string) *Environment {
 func isFollowed(name string) bool {
 	pair := []string{name + "=set"}
 	isIncidental := len(loginenv.Clean(pair)) == 0 || len(loginenv.Desktop(pair)) > 0 || loginenv.MatchesAny(strings.Fields(driftingVariables+" "+displayVariables), name)
-	return !isIncidental && !Chooses(name) && isVariableName(name)
+	return !isIncidental && !Chooses(name) && shellword.IsVariableName(name)
 }
 
 func (e *Environment) noteExported(environ []string) {
