@@ -10,7 +10,7 @@ import (
 func (d *Daemon) serveClosing() {
 	d.handle("GET /api/daemon/losses", func(r *http.Request) (any, error) {
 		// Parked messages are on disk, and wait for the next daemon.
-		return loss.Account(d.lossesFor(r).Programs(d.terminals.Entries()...)), nil
+		return loss.Account(d.lossesFor(r).Programs(loss.Each(d.terminals.Entries())...)), nil
 	})
 	d.handle("GET /api/terminals/{id}/losses", d.withTerminal(func(r *http.Request, entry *manager.Entry) (any, error) {
 		return loss.Account(d.lossesFor(r).Closing(entry)), nil
@@ -24,7 +24,7 @@ func (d *Daemon) serveClosing() {
 	}))
 	d.handle("GET /api/tabs/{tab}/losses", func(r *http.Request) (any, error) {
 		panes, err := d.terminals.Panes(r.PathValue("tab"))
-		return loss.Account(d.lossesFor(r).Closing(panes...)), err
+		return loss.Account(d.lossesFor(r).Closing(loss.Each(panes)...)), err
 	})
 	d.handle("DELETE /api/tabs/{tab}", func(r *http.Request) (any, error) {
 		panes, err := d.terminals.Panes(r.PathValue("tab"))
@@ -52,5 +52,5 @@ func (d *Daemon) checkConfirmed(r *http.Request, entries ...*manager.Entry) erro
 	if !r.URL.Query().Has("confirmed") {
 		return nil
 	}
-	return loss.Check(r.URL.Query().Get("confirmed"), d.lossesFor(r).Closing(entries...))
+	return loss.Check(r.URL.Query().Get("confirmed"), d.lossesFor(r).Closing(loss.Each(entries)...))
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"heed/backend/api"
-	"heed/backend/session/manager"
 	"heed/backend/status/agent"
 	"heed/backend/sys/process"
 	"heed/backend/sys/shell"
@@ -18,18 +17,18 @@ import (
 const maxCommandShown = 80
 
 // programsOf names what runs in a terminal: what is in front, then each suspended or background job.
-func programsOf(entry *manager.Entry, caller int) []Item {
-	view := entry.Info()
-	if view.Exited {
+func programsOf(terminal Terminal, caller int) []Item {
+	shown := terminal.Info()
+	if shown.Exited {
 		return nil
 	}
-	jobs := jobsBelow(view.PID)
-	front := inFront(jobs, entry.Terminal.ForegroundGroup(), view.Running)
+	jobs := jobsBelow(shown.PID)
+	front := inFront(jobs, terminal.ForegroundGroup(), shown.Running)
 	var items []Item
-	if front == nil && view.Running || front != nil && front.leader.PID != caller {
+	if front == nil && shown.Running || front != nil && front.leader.PID != caller {
 		// A loop has another process in front at each turn, and is still the same thing to the user.
-		line := entry.ShellLine()
-		items = append(items, program(describeFront(view, front, line), view.ID+" "+view.Agent+" "+line))
+		line := terminal.ShellLine()
+		items = append(items, program(describeFront(shown, front, line), shown.ID+" "+shown.Agent+" "+line))
 	}
 	for inner := front; inner != nil; inner = inner.startedFrom {
 		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j == inner })
@@ -42,7 +41,7 @@ func programsOf(entry *manager.Entry, caller int) []Item {
 		if j.leader.Stopped {
 			how = "suspended"
 		}
-		text := fmt.Sprintf("%s in “%s”, %s%s", commandOf(j.leader), view.Title, how, helpersOf(j))
+		text := fmt.Sprintf("%s in “%s”, %s%s", commandOf(j.leader), shown.Title, how, helpersOf(j))
 		items = append(items, program(text, identityOf(j.leader)))
 	}
 	return items
@@ -54,20 +53,20 @@ func program(text, identity string) Item {
 	return Item{Loss: api.Loss{Kind: api.LossProgram, Text: text}, Identity: identity}
 }
 
-func describeFront(view api.Terminal, front *job, line string) string {
-	text := cmp.Or(view.AgentName, text.Line(line, maxCommandShown))
+func describeFront(shown api.Terminal, front *job, line string) string {
+	text := cmp.Or(shown.AgentName, text.Line(line, maxCommandShown))
 	if text == "" && front != nil {
 		text = commandOf(front.leader)
 	}
-	text = cmp.Or(text, view.Program)
-	if view.Title != cmp.Or(view.AgentName, view.Program) {
-		text += " in “" + view.Title + "”"
+	text = cmp.Or(text, shown.Program)
+	if shown.Title != cmp.Or(shown.AgentName, shown.Program) {
+		text += " in “" + shown.Title + "”"
 	}
-	text += map[api.State]string{api.StateWorking: ", working", api.StateBlocked: ", waiting for you"}[view.State]
+	text += map[api.State]string{api.StateWorking: ", working", api.StateBlocked: ", waiting for you"}[shown.State]
 	if front != nil {
 		text += helpersOf(front)
 	}
-	if provider := agent.ByID(view.Agent); provider != nil && provider.WorksInServer && view.State == api.StateWorking {
+	if provider := agent.ByID(shown.Agent); provider != nil && provider.WorksInServer && shown.State == api.StateWorking {
 		text += ". Its turn may go on in its shared server, unless you interrupt it first"
 	}
 	return text

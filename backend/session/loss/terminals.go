@@ -1,9 +1,23 @@
 package loss
 
-import (
-	"heed/backend/api"
-	"heed/backend/session/manager"
-)
+import "heed/backend/api"
+
+// Terminal is what an account needs to know of an open terminal.
+type Terminal interface {
+	Info() api.Terminal
+	ForegroundGroup() int
+	// ShellLine is the line that its shell is running, or "".
+	ShellLine() string
+}
+
+// Each converts a list of terminals for Closing or Programs.
+func Each[T Terminal](terminals []T) []Terminal {
+	converted := make([]Terminal, len(terminals))
+	for i, terminal := range terminals {
+		converted[i] = terminal
+	}
+	return converted
+}
 
 // Terminals accounts for what lives in terminals.
 type Terminals struct {
@@ -14,10 +28,10 @@ type Terminals struct {
 }
 
 // Closing lists what closing terminals loses: their programs and their parked messages.
-func (t Terminals) Closing(entries ...*manager.Entry) []Item {
-	items := t.Programs(entries...)
-	for _, entry := range entries {
-		items = append(items, Parked(t.Messages(entry.ID))...)
+func (t Terminals) Closing(terminals ...Terminal) []Item {
+	items := t.Programs(terminals...)
+	for _, terminal := range terminals {
+		items = append(items, Parked(t.Messages(terminal.Info().ID))...)
 	}
 	return items
 }
@@ -33,10 +47,10 @@ func Parked(messages []api.Message) (items []Item) {
 }
 
 // Programs lists the programs that end with terminals.
-func (t Terminals) Programs(entries ...*manager.Entry) []Item {
+func (t Terminals) Programs(terminals ...Terminal) []Item {
 	var items []Item
-	for _, entry := range entries {
-		items = append(items, programsOf(entry, t.Caller)...)
+	for _, terminal := range terminals {
+		items = append(items, programsOf(terminal, t.Caller)...)
 	}
 	return items
 }

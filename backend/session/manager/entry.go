@@ -64,6 +64,9 @@ func (e *Entry) Info() api.Terminal {
 	return e.view
 }
 
+// ForegroundGroup is the process group that has the terminal.
+func (e *Entry) ForegroundGroup() int { return e.Terminal.ForegroundGroup() }
+
 // Annotate edits the terminal's notes. Edit must not call the manager.
 func (e *Entry) Annotate(edit func(*Notes)) {
 	e.update(Change{}, func() {
