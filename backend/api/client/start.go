@@ -11,8 +11,6 @@ import (
 	"syscall"
 	"time"
 
-	"heed/backend/api"
-	"heed/backend/session/invocation"
 	"heed/backend/sys/process"
 	"heed/backend/sys/store"
 )
@@ -54,60 +52,6 @@ func Connect(ctx context.Context, heedPath string) (*Client, error) {
 		return nil, err
 	}
 	return c, c.start(ctx, heedPath)
-}
-
-// Restart replaces the daemon with the program at heedPath, and resumes the agents that ran in it.
-// Those that Heed is in doubt about keep their offer.
-func (c *Client) Restart(ctx context.Context, heedPath string) error {
-	next, err := own()
-	if err != nil {
-		return err
-	}
-	if next.socket != c.socket {
-		return fmt.Errorf("nothing was done: a daemon started from here would use %s, not %s, and lack your tabs; run `heed daemon stop`, and open Heed as usual", next.socket, c.socket)
-	}
-	before, err := c.Terminals(ctx)
-	if err != nil {
-		return err
-	}
-	requests, err := c.witness(ctx, before)
-	if err != nil {
-		return err
-	}
-	if err := c.Stop(ctx); err != nil {
-		return err
-	}
-	if err := c.start(ctx, heedPath); err != nil {
-		return err
-	}
-	var failures []error
-	for _, old := range before {
-		if restored, err := c.Terminal(ctx, old.ID); err != nil || old.Agent == "" || restored.Resume == nil {
-			continue
-		}
-		if err := c.ResumeIfSure(ctx, old.ID, requests[old.ID]); err != nil && !c.isInDoubt(ctx, old.ID) {
-			failures = append(failures, err)
-		}
-	}
-	return errors.Join(failures...)
-}
-
-// witness looks at the agents while they live, since the daemon may be too old to record how they were started.
-func (c *Client) witness(ctx context.Context, terminals []api.Terminal) (map[string]api.ResumeIfSure, error) {
-	daemon, err := c.Daemon(ctx)
-	requests := map[string]api.ResumeIfSure{}
-	for _, terminal := range terminals {
-		if terminal.Agent != "" {
-			environ, ok := invocation.Witness(daemon.PID, terminal.PID, terminal.Agent)
-			requests[terminal.ID] = api.ResumeIfSure{Looked: true, State: terminal.State, Witnessed: ok, Environ: environ}
-		}
-	}
-	return requests, err
-}
-
-func (c *Client) isInDoubt(ctx context.Context, id string) bool {
-	terminal, err := c.Terminal(ctx, id)
-	return err == nil && terminal.ResumeDoubt != ""
 }
 
 // start tries again while another daemon holds the lock without listening: it is on its way up, or on its way out.

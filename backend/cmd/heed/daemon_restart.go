@@ -12,7 +12,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
-	"heed/backend/sys/process"
+	"heed/backend/session/invocation"
 )
 
 func daemonRestart() *cobra.Command {
@@ -32,21 +32,57 @@ func daemonRestart() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if os.Getenv("HEED_TERMINAL_ID") == "" {
-			if err := daemon.Restart(ctx, self); err != nil {
-				return err
-			}
-			return noteDoubts(ctx, daemon)
+		if os.Getenv("HEED_TERMINAL_ID") != "" {
+			// This terminal is about to end, so the command runs again outside it.
+			return daemon.Restart(ctx, self)
 		}
-		// This terminal is about to end, so the work goes on in a session of its own.
-		outside := process.Detached(ctx, self, "daemon", "restart", "--yes")
-		outside.Env = append(os.Environ(), "HEED_TERMINAL_ID=")
-		if complaint, err := outside.CombinedOutput(); err != nil {
-			return errors.New(cmp.Or(strings.TrimPrefix(strings.TrimSpace(string(complaint)), "heed: "), err.Error()))
+		if err := replaceAndResume(ctx, daemon, self); err != nil {
+			return err
 		}
-		return nil
+		return noteDoubts(ctx, daemon)
 	})
 	return command
+}
+
+func replaceAndResume(ctx context.Context, daemon *client.Client, heedPath string) error {
+	before, err := daemon.Terminals(ctx)
+	if err != nil {
+		return err
+	}
+	old, err := daemon.Daemon(ctx)
+	if err != nil {
+		return err
+	}
+	// The agents are looked at while they live, since the daemon may be too old to record how they were started.
+	requests := map[string]api.ResumeIfSure{}
+	for _, t := range before {
+		if t.Agent != "" {
+			environ, isDirect := invocation.InspectDirectStart(old.PID, t.PID, t.Agent)
+			requests[t.ID] = api.ResumeIfSure{Looked: true, State: t.State, Witnessed: isDirect, Environ: environ}
+		}
+	}
+	if err := daemon.Replace(ctx, heedPath); err != nil {
+		return err
+	}
+	var failures []error
+	for _, t := range before {
+		if request, hadAgent := requests[t.ID]; hadAgent {
+			failures = append(failures, resumeIfSure(ctx, daemon, t.ID, request))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// resumeIfSure takes up a terminal's offer, if it has one. An offer that is refused for a doubt is no failure.
+func resumeIfSure(ctx context.Context, daemon *client.Client, id string, request api.ResumeIfSure) error {
+	if restored, _ := daemon.Terminal(ctx, id); restored.Resume == nil {
+		return nil
+	}
+	err := daemon.ResumeIfSure(ctx, id, request)
+	if refused, _ := daemon.Terminal(ctx, id); refused.ResumeDoubt != "" {
+		return nil
+	}
+	return err
 }
 
 func confirmRestart(ctx context.Context, daemon *client.Client) error {

@@ -50,9 +50,10 @@ func Inspect(pid, root int, shell []string) Processes {
 	return found
 }
 
-// Witness is for an agent whose daemon keeps no account of launchers. If the terminal's first process,
-// root, is or directly runs that agent, no more confined than the daemon, it returns the agent's variables that choose.
-func Witness(daemon, root int, agentID string) (environ []string, ok bool) {
+// InspectDirectStart serves a daemon that is too old to record how its agents were started. It returns the
+// agent's account variables, but only if nothing stood between the agent and its shell: the terminal's
+// first process, root, is that agent or its parent, and the agent is confined just as the daemon is.
+func InspectDirectStart(daemon, root int, agentID string) (environ []string, ok bool) {
 	family := process.Descendants(root)
 	first, err := process.Inspect(root)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"heed/backend/testkit"
 )
 
-func TestAWitnessVouchesOnlyForAnAgentWithNoLauncher(t *testing.T) {
+func TestOnlyAnAgentWithNoLauncherHasADirectStart(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t, testkit.WithFile("bin/claude", "#!/bin/sh\necho started; read line\n"))
 	for launcher, want := range map[string]bool{
@@ -18,9 +18,9 @@ func TestAWitnessVouchesOnlyForAnAgentWithNoLauncher(t *testing.T) {
 	} {
 		id := d.Open(api.NewTerminal{Run: "CLAUDE_CONFIG_DIR=/work OTHER=1 " + launcher + " claude"})
 		d.AwaitText(id, "started")
-		environ, got := invocation.Witness(d.DaemonPID(), d.Terminal(id).PID, "claude")
+		environ, got := invocation.InspectDirectStart(d.DaemonPID(), d.Terminal(id).PID, "claude")
 		if got != want || slices.Contains(environ, "CLAUDE_CONFIG_DIR=/work") != want || slices.Contains(environ, "OTHER=1") {
-			t.Errorf("behind %q, the witness gave %v and %q", launcher, got, environ)
+			t.Errorf("behind %q, the inspection gave %v and %q", launcher, got, environ)
 		}
 	}
 }
