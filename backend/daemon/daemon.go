@@ -18,6 +18,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/daemon/config"
 	"heed/backend/daemon/feed"
+	"heed/backend/session/environment"
 	"heed/backend/session/loss"
 	"heed/backend/session/manager"
 	"heed/backend/session/persist"
@@ -117,7 +118,7 @@ func assemble(ctx context.Context, options Options, url string) *Daemon {
 	}
 	d.life, d.stop = context.WithCancel(ctx)
 	d.problems = &problems{publish: d.feed.Publish}
-	d.terminals = manager.New(manager.Options{Hub: d.hub, Publish: d.feed.Publish, Environment: &manager.Environment{
+	d.terminals = manager.New(manager.Options{Hub: d.hub, Publish: d.feed.Publish, Environment: &environment.Builder{
 		CLI: options.CLI, Socket: options.Paths.Socket, ActivityURL: url + activityPath,
 		ScriptFolder: filepath.Join(options.Paths.State, "shell"), Inherited: loginenv.Clean(options.Environ),
 		Captured: func(err error) { d.problems.set("login-environment", err) },

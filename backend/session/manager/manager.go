@@ -9,13 +9,14 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
+	"heed/backend/session/environment"
 	"heed/backend/session/layout"
 	"heed/backend/status/monitor"
 )
 
 // Options connect a Manager to the rest of the daemon.
 type Options struct {
-	Environment *Environment
+	Environment *environment.Builder
 	Hub         *monitor.Hub
 	// Publish must not block or call back: it runs under the manager's lock, so that events keep their order.
 	Publish func(...api.Event)

@@ -13,6 +13,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
+	"heed/backend/session/environment"
 	"heed/backend/session/invocation"
 	"heed/backend/session/layout"
 	"heed/backend/session/prompt"
@@ -165,13 +166,25 @@ func (m *Manager) reserve(entries []*Entry) (options terminal.Options, shell str
 }
 
 func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
-	environment := e.manager.Environment
+	builder := e.manager.Environment
 	if e.launch.isShell {
-		if e.launch.argv, err = loginenv.Shell(shell, environment.Inherited); err != nil {
+		if e.launch.argv, err = loginenv.Shell(shell, builder.Inherited); err != nil {
 			return apierr.Invalid("%w", err)
 		}
 	}
-	options.Argv, options.Env = environment.prepare(e)
+	own := environment.Terminal{ID: e.ID, Token: e.Token, Folder: e.launch.folder, Variables: e.launch.env, Desktop: e.launch.desktop}
+	if e.launch.isShell {
+		start := builder.ForShell(own, environment.Shell{Argv: e.launch.argv, MarkKey: e.shell.Key, OfferedLines: e.offeredLines(), FirstLine: e.launch.line})
+		options.Argv, options.Env = start.Argv, start.Environ
+		if start.HasFirstLine {
+			e.errand.sent = true
+		}
+		if start.Unmarked {
+			e.shell.Phase = prompt.Unmarked
+		}
+	} else {
+		options.Argv, options.Env = e.launch.argv, builder.ForProgram(own)
+	}
 	options.Dir, options.Size, options.Observer = e.launch.folder, e.launch.size, observer{e}
 	options.History, options.Divider, e.launch.history = e.launch.history, e.launch.divider, nil
 	if !e.launch.isShell {
