@@ -1,19 +1,15 @@
 package daemon
 
 import (
-	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"net"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
-	"heed/backend/sys/process"
 )
 
 const (
@@ -22,40 +18,24 @@ const (
 	maxTokens = 64
 )
 
-// peer is the process at the other end of the unix socket.
-type peer struct {
-	pid     int
-	isOwner bool
-}
-
-type peerKey struct{}
-
-func withPeer(ctx context.Context, conn net.Conn) context.Context {
-	socket, ok := conn.(*net.UnixConn)
-	if !ok {
-		return ctx
-	}
-	pid, uid, err := process.Peer(socket)
-	return context.WithValue(ctx, peerKey{}, peer{pid: pid, isOwner: err == nil && uid == os.Getuid()})
-}
-
-// peerOf returns the sender of a request, and false for one that came over the loopback port.
-func peerOf(r *http.Request) (peer, bool) {
-	sender, ok := r.Context().Value(peerKey{}).(peer)
-	return sender, ok
-}
-
 // access decides who may use the API.
 type access struct {
+	// owner is the only user who may call on the socket.
+	owner int
+	// hosts and origins are the values of those headers that the loopback port accepts.
 	hosts, origins []string
 
 	mu     sync.Mutex
 	tokens []string
 }
 
-func newAccess(url, pageOrigin string) *access {
+func newAccess(owner int, url, pageOrigin string) *access {
 	host := strings.TrimPrefix(url, "http://")
-	return &access{hosts: []string{host, strings.Replace(host, "127.0.0.1", "localhost", 1)}, origins: []string{"", windowOrigin, pageOrigin}}
+	return &access{
+		owner:   owner,
+		hosts:   []string{host, strings.Replace(host, "127.0.0.1", "localhost", 1)},
+		origins: []string{"", windowOrigin, pageOrigin},
+	}
 }
 
 func (a *access) issueToken() string {
@@ -66,7 +46,8 @@ func (a *access) issueToken() string {
 	return token
 }
 
-func (a *access) guard(next http.Handler) http.Handler {
+// restrict passes on only the requests that are admitted, and answers preflights itself.
+func (a *access) restrict(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch err := a.admit(w.Header(), r); {
 		case err != nil:
@@ -84,7 +65,7 @@ func (a *access) guard(next http.Handler) http.Handler {
 
 func (a *access) admit(answer http.Header, r *http.Request) error {
 	if sender, onSocket := peerOf(r); onSocket {
-		if !sender.isOwner {
+		if sender.err != nil || sender.uid != a.owner {
 			return apierr.New(http.StatusForbidden, "this Heed daemon belongs to another user")
 		}
 		return nil

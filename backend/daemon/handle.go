@@ -6,9 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"strings"
-
-	"github.com/coder/websocket"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
@@ -23,30 +20,15 @@ type handler func(*http.Request) (any, error)
 
 var noContent = struct{}{}
 
-func (d *Daemon) handle(pattern string, next handler) {
-	d.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		result, err := next(r)
-		if err != nil {
-			writeError(w, err)
-		} else if _, isEmpty := result.(struct{}); isEmpty {
-			w.WriteHeader(http.StatusNoContent)
-		} else {
-			writeJSON(w, http.StatusOK, result)
-		}
-	})
-}
-
-func (d *Daemon) unknownRoute(w http.ResponseWriter, r *http.Request) {
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
-		if _, pattern := d.routes.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
-			w.Header().Add("Allow", method)
-		}
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	result, err := h(r)
+	if err != nil {
+		writeError(w, err)
+	} else if _, isEmpty := result.(struct{}); isEmpty {
+		w.WriteHeader(http.StatusNoContent)
+	} else {
+		writeJSON(w, http.StatusOK, result)
 	}
-	if allowed := w.Header().Values("Allow"); len(allowed) > 0 {
-		writeError(w, apierr.New(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, strings.Join(allowed, " or "), r.Method))
-		return
-	}
-	writeError(w, apierr.NotFound("this daemon has no route %s; if Heed was just updated, restart the daemon", r.URL.Path))
 }
 
 func writeError(w http.ResponseWriter, err error) {
@@ -97,9 +79,9 @@ func withBody[T any](next func(*http.Request, T) (any, error)) handler {
 }
 
 // withTerminal resolves the route's {id}.
-func (d *Daemon) withTerminal(next func(*http.Request, *manager.Entry) (any, error)) handler {
+func (s *server) withTerminal(next func(*http.Request, *manager.Entry) (any, error)) handler {
 	return func(r *http.Request) (any, error) {
-		entry, err := d.terminals.Find(r.PathValue("id"))
+		entry, err := s.terminals.Find(r.PathValue("id"))
 		if err != nil {
 			return nil, err
 		}
@@ -107,34 +89,18 @@ func (d *Daemon) withTerminal(next func(*http.Request, *manager.Entry) (any, err
 	}
 }
 
-func withTerminalAndBody[T any](d *Daemon, next func(*http.Request, *manager.Entry, T) (any, error)) handler {
-	return d.withTerminal(func(r *http.Request, entry *manager.Entry) (any, error) {
+func withTerminalAndBody[T any](s *server, next func(*http.Request, *manager.Entry, T) (any, error)) handler {
+	return s.withTerminal(func(r *http.Request, entry *manager.Entry) (any, error) {
 		return withBody(func(r *http.Request, body T) (any, error) { return next(r, entry, body) })(r)
 	})
 }
 
-// whileRunning is a slow request's context, which also ends when the daemon is told to stop.
-func (d *Daemon) whileRunning(r *http.Request) (ctx context.Context, release func()) {
+// untilStop is a slow request's context, which also ends when the daemon is told to stop.
+func (s *server) untilStop(r *http.Request) (ctx context.Context, release func()) {
 	ctx, cancel := context.WithCancelCause(r.Context())
-	stop := context.AfterFunc(d.life, func() { cancel(apierr.Conflict("the daemon is stopping")) })
-	return ctx, func() { stop(); cancel(nil) }
-}
-
-// upgrade serves a WebSocket. When the daemon stops, it says so in the close frame, which a crash cannot.
-func (d *Daemon) upgrade(w http.ResponseWriter, r *http.Request, serve func(context.Context, *websocket.Conn)) {
-	d.streams.Add(1)
-	defer d.streams.Done()
-	// The guard has checked the origin already.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true})
-	if err != nil {
-		return
+	stop := context.AfterFunc(s.life, func() { cancel(apierr.Conflict("the daemon is stopping")) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
 	}
-	defer func() { _ = conn.CloseNow() }()
-	ctx, cancel := context.WithCancel(r.Context())
-	defer cancel()
-	defer context.AfterFunc(d.life, func() {
-		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
-		cancel()
-	})()
-	serve(ctx, conn)
 }

@@ -26,10 +26,10 @@ type releaser struct {
 	allocated atomic.Uint64
 }
 
-func (d *Daemon) startReleasingMemory() {
-	r := releaser{terminals: d.terminals}
+func releaseMemoryAfterOutput(terminals *manager.Manager) {
+	r := releaser{terminals: terminals}
 	r.task = soon.New(r.release)
-	d.terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.task.RunIn(releaseDelay) }})
+	terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.task.RunIn(releaseDelay) }})
 }
 
 func (r *releaser) release() {

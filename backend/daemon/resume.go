@@ -1,58 +1,48 @@
 package daemon
 
-import (
-	"net/http"
+import "heed/backend/session/manager"
 
-	"heed/backend/api"
-	"heed/backend/session/manager"
-)
+// resumer takes up offers to resume an agent, and reports each failure as a problem of its terminal.
+type resumer struct {
+	terminals *manager.Manager
+	problems  *problems
+}
 
-func (d *Daemon) serveResume() {
-	d.handle("POST /api/terminals/{id}/resume", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
-		return noContent, d.resume(entry, false)
-	}))
-	d.handle("POST /api/terminals/{id}/resume-if-sure", withTerminalAndBody(d, func(_ *http.Request, entry *manager.Entry, request api.ResumeIfSure) (any, error) {
-		entry.Witness(request)
-		return noContent, d.resume(entry, true)
-	}))
-	d.handle("DELETE /api/terminals/{id}/resume", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
-		entry.DeclineResume()
-		d.problems.set(resumeProblem(entry), nil)
-		return noContent, nil
-	}))
-	d.handle("POST /api/terminals/{id}/rerun", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
-		return noContent, entry.Rerun()
-	}))
-	d.handle("DELETE /api/terminals/{id}/rerun", d.withTerminal(func(_ *http.Request, entry *manager.Entry) (any, error) {
-		entry.DeclineRerun()
-		return noContent, nil
-	}))
-	d.terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
-		if change.Closed || change.Previous.Resume != nil && change.Terminal.Agent != "" {
-			d.problems.set(resumeProblem(change.Entry), nil)
+func newResumer(terminals *manager.Manager, problems *problems) *resumer {
+	r := &resumer{terminals: terminals, problems: problems}
+	terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
+		hasResumed := change.Previous.Resume != nil && change.Terminal.Agent != ""
+		if change.Closed || hasResumed {
+			r.report(change.Entry, nil)
 		}
 	}})
-	d.onRestored(func() {
-		if !d.config.Settings().AutoResume {
-			return
+	return r
+}
+
+func (r *resumer) resume(entry *manager.Entry, onlyIfSure bool) error {
+	r.report(entry, nil)
+	return entry.Resume(onlyIfSure, r.report)
+}
+
+func (r *resumer) decline(entry *manager.Entry) {
+	entry.DeclineResume()
+	r.report(entry, nil)
+}
+
+// resumeAll takes up, in the background, each offer that Heed is sure of.
+func (r *resumer) resumeAll() {
+	for _, entry := range r.terminals.Entries() {
+		if entry.Info().Resume == nil {
+			continue
 		}
-		for _, entry := range d.terminals.Entries() {
-			if entry.Info().Resume != nil {
-				go d.resumeByItself(entry)
+		go func() {
+			if err := r.resume(entry, true); err != nil {
+				r.report(entry, err)
 			}
-		}
-	})
-}
-
-func (d *Daemon) resume(entry *manager.Entry, onlyIfSure bool) error {
-	d.problems.set(resumeProblem(entry), nil)
-	return entry.Resume(onlyIfSure, func(failed *manager.Entry, err error) { d.problems.set(resumeProblem(failed), err) })
-}
-
-func (d *Daemon) resumeByItself(entry *manager.Entry) {
-	if err := d.resume(entry, true); err != nil {
-		d.problems.set(resumeProblem(entry), err)
+		}()
 	}
 }
 
-func resumeProblem(entry *manager.Entry) string { return "resume-" + entry.ID }
+func (r *resumer) report(entry *manager.Entry, cause error) {
+	r.problems.set("resume-"+entry.ID, cause)
+}

@@ -28,8 +28,10 @@ func must(t *testing.T, err error) {
 
 func openPath(t *testing.T, path string) opened {
 	changes := make(chan Reading, 100)
-	file, err := Open(path, path+".last-good", func(change Reading) { changes <- change })
+	file, err := Open(path, path+".last-good")
 	must(t, err)
+	file.Follow(func(change Reading) { changes <- change })
+	<-changes // the present one
 	t.Cleanup(file.Close)
 	return opened{file, t, changes}
 }

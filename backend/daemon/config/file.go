@@ -25,24 +25,23 @@ var defaultFile string
 type File struct {
 	path     string
 	lastGood *lastGoodFile
-	onChange func(Reading)
 	watcher  *watcher
 	watchErr error
 
 	// changing orders reloads and updates, and so the calls of onChange.
 	changing sync.Mutex
+	onChange func(Reading)
 	current  atomic.Pointer[Reading]
 }
 
 // Open reads the file, after writing the commented default if there is none, and watches it.
-// It keeps the last good settings in lastGoodPath. A fault in the file is not Open's error but the
-// Reading's. onChange is called in order with each later Reading, and must not call Update or Close.
-func Open(path, lastGoodPath string, onChange func(Reading)) (*File, error) {
+// It keeps the last good settings in lastGoodPath. A fault in the file is not Open's error but the Reading's.
+func Open(path, lastGoodPath string) (*File, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{path: path, lastGood: newLastGoodFile(lastGoodPath), onChange: onChange}
+	f := &File{path: path, lastGood: newLastGoodFile(lastGoodPath), onChange: func(Reading) {}}
 	if checkLinks(path) == nil {
 		// Where the default cannot be written, Heed still runs, and Update says why.
 		_ = store.EditUserFile(path, func(content store.Content) (store.Content, error) { return orDefault(content), nil })
@@ -61,6 +60,14 @@ func Open(path, lastGoodPath string, onChange func(Reading)) (*File, error) {
 		})
 	}
 	return f, nil
+}
+
+// Follow calls onChange with the present Reading, and then with each later one, in order. It must not call Update or Close.
+func (f *File) Follow(onChange func(Reading)) {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	f.onChange = onChange
+	onChange(f.Reading())
 }
 
 // Reading returns the settings in force, with the file's faults.

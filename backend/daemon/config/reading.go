@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -41,6 +42,26 @@ type Reading struct {
 // IsGuess reports whether neither the file nor the last good settings vouch for a
 // setting. Nothing may be deleted, installed or sent on the strength of a guess.
 func (r Reading) IsGuess(name string) bool { return slices.Contains(r.guessed, name) }
+
+// Doubt is the file's fault if that makes a setting a guess, and otherwise nil.
+func (r Reading) Doubt(name string) error {
+	if !r.IsGuess(name) {
+		return nil
+	}
+	return cmp.Or(r.Err, fmt.Errorf("the value of %s is not known", name))
+}
+
+// Cautious returns settings under which no guess cuts history or sends a message away.
+func (r Reading) Cautious() api.Settings {
+	settings := r.Settings
+	if r.IsGuess("scrollback") {
+		settings.Scrollback = api.MaxScrollback
+	}
+	if r.IsGuess("autoTitle") {
+		settings.AutoTitle = false
+	}
+	return settings
+}
 
 // resolve fills in from the last reading what the file's mistakes hide.
 func (f *findings) resolve(last Reading) Reading {

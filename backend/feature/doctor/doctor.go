@@ -1,127 +1,81 @@
-// Package doctor checks what Heed depends on outside itself, and words the fix
-// for each failure. It changes nothing.
+// Package doctor checks what Heed depends on outside itself, and words the fix for
+// each failure. It mends nothing, and asks other features only through functions.
 package doctor
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
+	"time"
 
 	"heed/backend/api"
-	"heed/backend/feature/editor"
-	"heed/backend/status/agent"
-	"heed/backend/sys/loginenv"
-	"heed/backend/sys/process"
+	"heed/backend/session/manager"
 )
 
-func passed(name, format string, args ...any) api.Check {
-	return api.Check{Name: name, OK: true, Detail: fmt.Sprintf(format, args...)}
+const (
+	// testReportTimeout is far more than a shell and one report take, even on a busy machine.
+	testReportTimeout = 15 * time.Second
+	testReportPoll    = 10 * time.Millisecond
+)
+
+// Doctor holds what the checks look at.
+type Doctor struct {
+	Terminals *manager.Manager
+	Settings  func() api.Settings
+	Hooks     func() []api.HookStatus
+	// Editor says why the editor that the settings name cannot be run, or is nil.
+	Editor func() error
+	// Notifications tries each way of calling the user.
+	Notifications func(context.Context) []api.Check
+	// Problems lists the faults that stand, including any in the settings that the user has dismissed.
+	Problems func() []api.Problem
 }
 
-func failed(name, format string, args ...any) api.Check {
-	return api.Check{Name: name, Detail: fmt.Sprintf(format, args...)}
-}
-
-// Daemon compares the running daemon with the version of the program that asks.
-func Daemon(info api.DaemonInfo, askerVersion string) api.Check {
-	if askerVersion != "" && askerVersion != info.Version {
-		return failed("Daemon", "It is version %s, and Heed is now %s. Run `heed daemon restart` when the agents can pause.", info.Version, askerVersion)
-	}
-	return passed("Daemon", "Version %s, pid %d.", info.Version, info.PID)
-}
-
-// Agents has a check for each agent that is on the machine.
-func Agents(statuses []api.HookStatus, settings api.Settings) []api.Check {
-	var checks []api.Check
-	for _, s := range statuses {
-		wanted := settings.EnableTerminalAgentHooks && !slices.Contains(settings.HooksExcept, s.Agent)
-		switch {
-		case !wanted && s.FoundIn != "":
-			checks = append(checks, leftBehind(s, settings))
-		case s.Status == api.HookAgentAbsent:
-		case s.Status == api.HookInstalled:
-			checks = append(checks, passed(s.Name, "Hooks are installed in %s.", s.Path))
-		case !wanted:
-			checks = append(checks, passed(s.Name, "Found. Its hooks are off; `heed hooks enable` adds exact resume and details."))
-		case s.Status == api.HookNeedsTrust:
-			checks = append(checks, failed(s.Name, "Its hooks wait for your trust. %s", s.Note))
-		case s.Status == api.HookError:
-			checks = append(checks, failed(s.Name, "%s. Mend that, then run `heed hooks enable`.", s.Error))
-		default:
-			checks = append(checks, failed(s.Name, "Its hooks in %s are missing or outdated. Run `heed hooks enable`.", s.Path))
-		}
-	}
-	if len(checks) == 0 {
-		return []api.Check{failed("Agents", "No known agent is on your login shell's PATH. Install one, or add its folder to PATH in your shell's start-up file.")}
+// Run makes every check. AskerVersion is that of the heed program that asks, or empty.
+func (d Doctor) Run(ctx context.Context, daemon api.DaemonInfo, askerVersion string) []api.Check {
+	settings := d.Settings()
+	environment := d.Terminals.Environment
+	checks := slices.Concat(
+		[]api.Check{checkVersion(daemon, askerVersion)},
+		checkAgents(d.Hooks(), settings),
+		checkSharedServers(daemon.Home, daemon.Socket),
+		checkEditor(d.Editor()),
+		d.Notifications(ctx),
+		[]api.Check{
+			checkPath(environment.Login(), environment.CLI),
+			checkRenderer(d.Terminals.Appearance().Renderer, settings.Renderer),
+			d.checkTestReport(ctx),
+		},
+	)
+	for _, problem := range d.Problems() {
+		checks = append(checks, failed("Problem", "%s", problem.Message))
 	}
 	return checks
 }
 
-// leftBehind words the check of an agent that still has hooks which the settings turn off.
-func leftBehind(s api.HookStatus, settings api.Settings) api.Check {
-	command := "heed hooks disable"
-	if settings.EnableTerminalAgentHooks {
-		command = "heed hooks enable" // which removes those of the agents that are left out
+func (d Doctor) checkTestReport(ctx context.Context) api.Check {
+	if err := d.sendTestReport(ctx); err != nil {
+		return failed("Test report", "%v. Check that %s can run, then run `heed daemon restart`.", err, d.Terminals.Environment.CLI)
 	}
-	if s.Status == api.HookError {
-		return failed(s.Name, "Its hooks are turned off, but remain: %s. Mend that, then run `%s`.", s.Error, command)
-	}
-	return failed(s.Name, "Its hooks are turned off, but remain in %s. Run `%s` to remove them.", s.FoundIn, command)
+	return passed("Test report", "A report from a real terminal arrived.")
 }
 
-// Editor has a check if the settings name an editor that cannot be run.
-func Editor(setting string, login []string) []api.Check {
-	if _, err := editor.For(setting, login, api.FileLocation{}); err != nil && setting != "" {
-		return []api.Check{failed("Editor", "File links cannot open: %v. Correct the editor in the settings, or leave it empty.", err)}
+// sendTestReport takes the path of a hook: from a terminal's environment through heed and the socket to the tracker.
+func (d Doctor) sendTestReport(ctx context.Context) error {
+	command := []string{"/bin/sh", "-c", `"$HEED_HOOK_CLI" report busy && read line`}
+	entry, err := d.Terminals.Open(api.NewTerminal{Name: "heed doctor", Command: command})
+	if err != nil {
+		return fmt.Errorf("no terminal opens: %w", err)
+	}
+	defer d.Terminals.Discard(entry)
+	ctx, cancel := context.WithTimeout(ctx, testReportTimeout)
+	defer cancel()
+	for entry.Info().State != api.StateWorking {
+		if entry.Info().Exited || ctx.Err() != nil {
+			return errors.New("the report did not arrive")
+		}
+		time.Sleep(testReportPoll)
 	}
 	return nil
-}
-
-// SharedServers looks at the servers that run an agent's hooks for all its terminals.
-// One that did not start in a terminal of this daemon has hooks that report to nobody.
-func SharedServers(home, socket string) []api.Check {
-	var checks []api.Check
-	for _, pid := range process.All() {
-		info, err := process.Inspect(pid)
-		launch, known := agent.Identify(info.Argv, info.Executable)
-		if err != nil || !known || !launch.Server {
-			continue
-		}
-		name, environ := launch.Provider.Name+" server", process.Environ(pid)
-		switch {
-		case loginenv.Get(environ, "HOME") != home || info.Session != pid && info.Group != pid:
-			// Another user's, or the private child of an editor or of one terminal.
-		case loginenv.Get(environ, "HEED_SOCKET") == socket:
-			checks = append(checks, passed(name, "It was started inside Heed (pid %d).", pid))
-		default:
-			checks = append(checks, failed(name, "It was started outside Heed, so its hooks report nothing. Quit every %s, run `kill %d`, and start the next one in Heed.", launch.Provider.Name, pid))
-		}
-	}
-	return checks
-}
-
-// Path checks that the user's other terminals find this heed.
-func Path(login []string, cli string) api.Check {
-	found, err := loginenv.LookPath(login, "heed")
-	if err != nil {
-		return failed("PATH", "Outside Heed, your shell does not find heed. Add %s to PATH in its start-up file.", filepath.Dir(cli))
-	}
-	if target, _ := filepath.EvalSymlinks(found); target != cli {
-		return failed("PATH", "Outside Heed, your shell finds %s, but the daemon runs %s. Remove one, or put %s first on PATH.", found, cli, filepath.Dir(cli))
-	}
-	return passed("PATH", "Your shell finds %s.", found)
-}
-
-// Renderer compares what the window draws with to what the settings ask for.
-func Renderer(inUse, setting string) api.Check {
-	switch {
-	case inUse == "":
-		return passed("Renderer", "No window has shown a terminal yet.")
-	case inUse == "webgl":
-		return passed("Renderer", "WebGL.")
-	case setting == "webgl":
-		return failed("Renderer", "WebGL is not available, so the window draws without it. Install your GPU's driver, or run `heed config set renderer auto`.")
-	default:
-		return passed("Renderer", "DOM, which needs no GPU.")
-	}
 }

@@ -1,5 +1,5 @@
-// Package editor works out the command that opens a file at a line. It only ever
-// names an editor: the desktop's "open" would run a script that a link points to.
+// Package editor opens a file at a line in the user's editor. It only ever
+// starts an editor: the desktop's "open" would run a script that a link points to.
 package editor
 
 import (

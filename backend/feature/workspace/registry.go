@@ -1,8 +1,7 @@
-// Package workspace keeps the workspaces, on disk too, and rolls their
-// terminals' status up. It opens no terminal and runs no git.
 package workspace
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/sys/git"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/store"
 )
 
@@ -33,10 +33,11 @@ type stored struct {
 	Unfinished []Unfinished `json:"unfinished,omitempty"`
 }
 
-// Registry is safe for concurrent use.
+// Registry is the list of workspaces, on disk too, with their marks and branches. It is safe for concurrent use.
 type Registry struct {
-	file    *store.File[stored]
-	publish func([]api.Workspace)
+	file     *store.File[stored]
+	publish  func([]api.Workspace)
+	realPath lookup.Func
 
 	// editing is held across a write to the disk, for which mu, and so the terminals, must not wait.
 	editing    sync.Mutex
@@ -55,7 +56,16 @@ func FileIn(paths store.Paths) string { return filepath.Join(paths.State, "works
 // Open loads the workspaces at path. The registry is usable, and empty, even with an error.
 // Publish gets the list each time that it differs, in order, and must not call back.
 func Open(path string, publish func([]api.Workspace)) (*Registry, error) {
-	r := &Registry{file: store.NewFile[stored](path, formatVersion), publish: publish, members: map[string]member{}}
+	return open(path, publish, git.RealPath)
+}
+
+func open(path string, publish func([]api.Workspace), realPath func(string) string) (*Registry, error) {
+	r := &Registry{
+		file:     store.NewFile[stored](path, formatVersion),
+		publish:  publish,
+		realPath: lookup.Bounded(realPath),
+		members:  map[string]member{},
+	}
 	loaded, err := r.file.Load()
 	r.unfinished = loaded.Unfinished
 	r.update(func() { r.records = loaded.Workspaces })
@@ -79,6 +89,12 @@ func (r *Registry) Describe(id string) (api.Workspace, bool) {
 		}
 	}
 	return api.Workspace{}, false
+}
+
+// Has reports whether there is a workspace with this id.
+func (r *Registry) Has(id string) bool {
+	_, exists := r.Describe(id)
+	return exists
 }
 
 // Folders lists the workspaces' folders.
@@ -114,14 +130,15 @@ func unknown(reference string) error {
 	return apierr.NotFound("no workspace has the id or name %q", reference)
 }
 
-// Observe takes a terminal's present status into account.
+// Observe takes a terminal's present status into account. A folder that does not answer in time is taken as it is named.
 func (r *Registry) Observe(terminal api.Terminal) {
 	r.mu.Lock()
 	before := r.members[terminal.ID]
 	r.mu.Unlock()
 	now := member{workspaceID: terminal.WorkspaceID, cwd: terminal.Cwd, folder: before.folder, mark: api.MarkOf(terminal.Activity)}
 	if now.cwd != before.cwd {
-		now.folder = git.RealPath(now.cwd)
+		resolved, _ := r.realPath(now.cwd)
+		now.folder = cmp.Or(resolved, filepath.Clean(now.cwd))
 	}
 	if now != before {
 		r.update(func() { r.members[terminal.ID] = now })
@@ -159,4 +176,17 @@ func (r *Registry) update(edit func()) {
 		r.shown = list
 		r.publish(list)
 	}
+}
+
+// FindWorktree is Find for a worktree that Heed made, and also looks for it on disk.
+func (r *Registry) FindWorktree(reference string) (Record, git.Site, error) {
+	record, err := r.Find(reference)
+	if err != nil {
+		return record, git.Site{}, err
+	}
+	if record.Worktree == nil {
+		return record, git.Site{}, apierr.Invalid("the workspace %q is not a worktree that Heed made", record.Name)
+	}
+	site, err := git.Find(*record.Worktree, r.Folders())
+	return record, site, err
 }

@@ -27,6 +27,9 @@ type Unfinished struct {
 	Removal   git.Removal `json:"removal"`
 }
 
+// IsSame reports whether other is the same change, at whatever stage.
+func (u Unfinished) IsSame(other Unfinished) bool { return u.Removal.Trash == other.Removal.Trash }
+
 // Unfinished lists the changes that are under way.
 func (r *Registry) Unfinished() []Unfinished {
 	r.editing.Lock()
@@ -43,6 +46,6 @@ func (r *Registry) End(change Unfinished) error { return r.replaceUnfinished(cha
 func (r *Registry) replaceUnfinished(old Unfinished, with ...Unfinished) error {
 	r.editing.Lock()
 	defer r.editing.Unlock()
-	others := slices.DeleteFunc(slices.Clone(r.unfinished), func(change Unfinished) bool { return change.Removal.Trash == old.Removal.Trash })
+	others := slices.DeleteFunc(slices.Clone(r.unfinished), old.IsSame)
 	return r.save(stored{Workspaces: r.records, Unfinished: append(others, with...)})
 }

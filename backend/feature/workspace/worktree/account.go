@@ -1,4 +1,4 @@
-package daemon
+package worktree
 
 import (
 	"context"
@@ -18,58 +18,61 @@ const (
 	maxInSentence = 10
 )
 
-// stock is all that removing a worktree would take, at one moment.
-type stock struct {
-	survey                git.Survey
-	programs              programs
-	inTerminals, inFolder []loss.Item
+// inventory is all that removing a worktree would take, at one moment.
+type inventory struct {
+	survey      git.Survey
+	programs    programs
+	inTerminals []loss.Item
+	inFolder    []loss.Item
 }
 
-// takeStock fails if ctx has ended by the time that it is done.
-func (r *remover) takeStock(ctx context.Context) (stock, error) {
-	survey, err := r.git.Until(ctx).Survey(r.site)
+// takeInventory fails if ctx has ended by the time that it is done.
+func (r *Remover) takeInventory(ctx context.Context) (inventory, error) {
+	survey, err := r.Git.Until(ctx).Survey(r.site)
 	if err != nil {
-		return stock{}, err
+		return inventory{}, err
 	}
-	s := stock{survey: survey, programs: r.findPrograms()}
+	v := inventory{survey: survey, programs: r.findPrograms()}
 	for _, found := range survey.Losses {
-		s.inFolder = append(s.inFolder, loss.Item{Loss: found.Loss, Identity: found.Identity})
+		v.inFolder = append(v.inFolder, loss.Item{Loss: found.Loss, Identity: found.Identity})
 	}
-	for _, entry := range s.programs.entries {
-		s.inTerminals = append(s.inTerminals, r.lossesOf(entry)...)
+	for _, entry := range v.programs.entries {
+		v.inTerminals = append(v.inTerminals, r.lossesOf(entry)...)
 	}
-	s.inTerminals = append(s.inTerminals, loss.LeftRunning(s.programs.strays)...)
-	return s, context.Cause(ctx)
+	v.inTerminals = append(v.inTerminals, loss.LeftRunning(v.programs.orphans)...)
+	return v, context.Cause(ctx)
 }
 
-func (s stock) token() string {
-	return loss.Account(s.inTerminals).Token + tokenSeparator + loss.Account(s.inFolder).Token
+// token changes whenever the user would have to be asked again.
+func (v inventory) token() string {
+	return loss.Account(v.inTerminals).Token + tokenSeparator + loss.Account(v.inFolder).Token
 }
 
 // covers reports whether the folder would lose no more at a later time. An editor that ends takes its swap file away.
-func (s stock) covers(later stock) bool {
+func (v inventory) covers(later inventory) bool {
 	named := map[string]bool{}
-	for _, item := range s.inFolder {
+	for _, item := range v.inFolder {
 		named[item.Identity] = true
 	}
 	return !slices.ContainsFunc(later.inFolder, func(item loss.Item) bool { return !named[item.Identity] })
 }
 
 // risks names the losses and the unmerged commits in one phrase, which is empty if there are none.
-func (s stock) risks() string {
+func (v inventory) risks() string {
 	var texts, risks []string
-	for _, item := range loss.Account(slices.Concat(s.inTerminals, s.inFolder)).Losses {
+	for _, item := range loss.Account(slices.Concat(v.inTerminals, v.inFolder)).Losses {
 		texts = append(texts, item.Text)
 	}
 	if len(texts) > 0 {
 		risks = append(risks, "what would be lost ("+someOf(texts)+")")
 	}
-	if len(s.survey.Unmerged) > 0 {
-		risks = append(risks, "unmerged commits ("+someOf(s.survey.Unmerged)+")")
+	if len(v.survey.Unmerged) > 0 {
+		risks = append(risks, "unmerged commits ("+someOf(v.survey.Unmerged)+")")
 	}
 	return strings.Join(risks, " and ")
 }
 
+// someOf joins the first few texts, and counts the rest.
 func someOf(texts []string) string {
 	if len(texts) > maxInSentence {
 		return fmt.Sprintf("%s; and %d more", strings.Join(texts[:maxInSentence], "; "), len(texts)-maxInSentence)
@@ -77,25 +80,27 @@ func someOf(texts []string) string {
 	return strings.Join(texts, "; ")
 }
 
-func (r *remover) account() (api.Account, error) {
-	stock, err := r.takeStock(r.asked)
+// Account lists what removing the worktree would end or delete, under the token that RemoveConfirmed takes.
+func (r *Remover) Account() (api.Account, error) {
+	found, err := r.takeInventory(r.request)
 	if err != nil {
 		return api.Account{}, err
 	}
-	account := loss.Account(slices.Concat(stock.inTerminals, stock.inFolder))
-	account.Token = stock.token()
-	account.Notes = r.notes(stock)
-	for _, entry := range stock.programs.entries {
+	account := loss.Account(slices.Concat(found.inTerminals, found.inFolder))
+	account.Token = found.token()
+	account.Notes = r.notes(found)
+	for _, entry := range found.programs.entries {
 		account.Terminals = append(account.Terminals, entry.ID)
 	}
 	return account, nil
 }
 
-func (r *remover) notes(stock stock) (notes []string) {
-	survey := stock.survey
+// notes say what the user should know besides the losses: mostly what stays.
+func (r *Remover) notes(found inventory) (notes []string) {
+	survey := found.survey
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	if survey.MovedTo != "" {
-		note("The worktree was moved to %s. It stays there with its branch and its tabs, and only the workspace goes.", survey.MovedTo)
+		note("The worktree was moved to %v. It stays there with its branch and its tabs, and only the workspace goes.", survey.MovedTo)
 		return notes
 	}
 	if r.currentAttempt().closedTabs {
@@ -114,20 +119,20 @@ func (r *remover) notes(stock stock) (notes []string) {
 	if survey.DeletesBranch {
 		note("The branch %s is merged, and is deleted too.", survey.NewBranch)
 	}
-	for _, other := range r.registry.List() {
+	for _, other := range r.Registry.List() {
 		if other.ID != r.record.ID && survey.Folder != "" && git.Within(survey.Folder, other.Folder) {
 			note("The workspace %s stays, but its folder is deleted with the worktree.", other.Name)
 		}
 	}
-	if others := stock.programs.others; len(others) > 0 {
+	if others := found.programs.others; len(others) > 0 {
 		note("These work in the folder, belong to no open tab, and keep running: %s", someOf(others))
 	}
 	return notes
 }
 
-// unsaved is the part of the account that is about files which git does not ignore, and about commits.
-func (r *remover) unsaved() (api.UnsavedWork, error) {
-	survey, err := r.git.Until(r.asked).Survey(r.site)
+// Unsaved is the part of the account that is about files which git does not ignore, and about commits.
+func (r *Remover) Unsaved() (api.UnsavedWork, error) {
+	survey, err := r.Git.Until(r.request).Survey(r.site)
 	work := api.UnsavedWork{Uncommitted: []string{}, Unmerged: append([]string{}, survey.Unmerged...)}
 	for _, found := range survey.Losses {
 		switch found.Kind {

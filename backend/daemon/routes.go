@@ -1,0 +1,148 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+
+	"heed/backend/api/apierr"
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/store"
+)
+
+// activityPath takes a terminal's own token in place of the page's.
+const activityPath = "/api/terminal-activity"
+
+// server answers the API's routes by calling the parts.
+type server struct {
+	*parts
+
+	paths  store.Paths
+	url    string
+	access *access
+
+	// life ends when askToStop is called, and stopped closes when the parts have stopped.
+	life      context.Context
+	askToStop context.CancelFunc
+	stopped   chan struct{}
+	// streams counts the open WebSockets, which the HTTP server does not wait for.
+	streams sync.WaitGroup
+}
+
+func newServer(life context.Context, askToStop context.CancelFunc, parts *parts, options Options, url string) *server {
+	return &server{
+		parts:     parts,
+		paths:     options.Paths,
+		url:       url,
+		access:    newAccess(os.Getuid(), url, loginenv.Get(options.Environ, "HEED_PAGE_ORIGIN")),
+		life:      life,
+		askToStop: askToStop,
+		stopped:   make(chan struct{}),
+	}
+}
+
+// routes lists every route but the WebSockets. The comments name the files that hold the handlers.
+func (s *server) routes() map[string]handler {
+	return map[string]handler{
+		// routes_daemon.go
+		"GET /api/daemon":                s.describeDaemon,
+		"POST /api/daemon/stop":          s.stopDaemon,
+		"POST /api/page-access":          socketOnly(withBody(s.grantPageAccess)),
+		"POST /api/raise":                s.raiseWindow,
+		"PUT /api/appearance":            withBody(s.setAppearance),
+		"GET /api/problems":              s.listProblems,
+		"DELETE /api/problems/{problem}": s.dismissProblem,
+		"GET /api/settings":              s.getSettings,
+		"PATCH /api/settings":            withBody(s.changeSettings),
+		"GET /api/hooks":                 s.listHooks,
+		"POST /api/hooks/sync":           s.syncHooks,
+		"POST /api/notifications/test":   s.testNotifications,
+		"POST /api/titles/test":          s.testTitle,
+		"POST /api/doctor":               s.runDoctor,
+
+		// routes_terminals.go
+		"GET /api/terminals":                      s.listTerminals,
+		"POST /api/terminals":                     withBody(s.openTerminal),
+		"GET /api/terminals/{id}":                 s.withTerminal(getTerminal),
+		"PATCH /api/terminals/{id}":               withTerminalAndBody(s, changeTerminal),
+		"POST /api/terminals/{id}/input":          s.withTerminal(typeKeys),
+		"GET /api/terminals/{id}/text":            s.withTerminal(readText),
+		"GET /api/terminals/{id}/explain":         s.withTerminal(s.explain),
+		"POST /api/terminals/{id}/focus":          s.withTerminal(s.focus),
+		"POST /api/terminals/{id}/files":          withTerminalAndBody(s, s.findFiles),
+		"POST /api/terminals/{id}/edit":           withTerminalAndBody(s, s.openEditor),
+		"POST /api/terminals/{id}/resume":         s.withTerminal(s.resume),
+		"POST /api/terminals/{id}/resume-if-sure": withTerminalAndBody(s, s.resumeIfSure),
+		"DELETE /api/terminals/{id}/resume":       s.withTerminal(s.declineResume),
+		"POST /api/terminals/{id}/rerun":          s.withTerminal(rerun),
+		"DELETE /api/terminals/{id}/rerun":        s.withTerminal(declineRerun),
+		"GET /api/ended/{id}":                     s.getEnded,
+		"GET /api/glances":                        s.listDashboard,
+		"GET /api/layout":                         s.getLayout,
+		"PATCH /api/tabs/{tab}":                   withBody(s.changeTab),
+		"POST /api/tabs/reopen":                   s.reopenTab,
+
+		// routes_closing.go
+		"GET /api/daemon/losses":         s.daemonLosses,
+		"GET /api/terminals/{id}/losses": s.withTerminal(s.terminalLosses),
+		"DELETE /api/terminals/{id}":     s.withTerminal(s.closeTerminal),
+		"GET /api/tabs/{tab}/losses":     s.tabLosses,
+		"DELETE /api/tabs/{tab}":         s.closeTab,
+
+		// routes_reports.go
+		"POST /api/hook/{agent}/{event}": socketOnly(s.hookEvent),
+		"POST /api/report":               socketOnly(withBody(s.scriptReport)),
+		"POST " + activityPath:           s.tokenReport,
+
+		// routes_messages.go
+		"GET /api/terminals/{id}/messages":     s.withTerminal(s.listMessages),
+		"POST /api/terminals/{id}/messages":    withTerminalAndBody(s, s.sendMessage),
+		"GET /api/messages/{message}":          s.getMessage,
+		"PATCH /api/messages/{message}":        withBody(s.editMessage),
+		"DELETE /api/messages/{message}":       s.cancelMessage,
+		"GET /api/messages/{message}/result":   s.awaitMessage,
+		"POST /api/messages/{message}/release": s.releaseMessage,
+		"PUT /api/messages/{message}/hold":     s.holdMessage,
+		"DELETE /api/messages/{message}/hold":  s.unholdMessage,
+		"POST /api/messages/{message}/dismiss": s.dismissMessage,
+
+		// routes_workspaces.go
+		"GET /api/launchers":                          s.listLaunchers,
+		"GET /api/workspaces":                         s.listWorkspaces,
+		"POST /api/workspaces":                        withBody(s.addWorkspace),
+		"GET /api/workspaces/{workspace}":             s.getWorkspace,
+		"PATCH /api/workspaces/{workspace}":           withBody(s.changeWorkspace),
+		"DELETE /api/workspaces/{workspace}":          s.removeWorkspace,
+		"POST /api/workspaces/{workspace}/worktrees":  withBody(s.addWorktree),
+		"GET /api/workspaces/{workspace}/unsaved":     s.withRemover(worktreeUnsaved),
+		"GET /api/workspaces/{workspace}/losses":      s.withRemover(worktreeLosses),
+		"DELETE /api/workspaces/{workspace}/worktree": s.withRemover(removeWorktree),
+	}
+}
+
+// handler serves the routes and the two WebSockets of websockets.go, to the callers that access admits.
+func (s *server) handler() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, route := range s.routes() {
+		mux.Handle(pattern, route)
+	}
+	mux.HandleFunc("GET /api/events", s.streamEvents)
+	mux.HandleFunc("GET /api/terminals/{id}/attach", s.attach)
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { refuseUnknownRoute(mux, w, r) })
+	return s.access.restrict(mux)
+}
+
+func refuseUnknownRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
+			w.Header().Add("Allow", method)
+		}
+	}
+	if allowed := w.Header().Values("Allow"); len(allowed) > 0 {
+		writeError(w, apierr.New(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, strings.Join(allowed, " or "), r.Method))
+		return
+	}
+	writeError(w, apierr.NotFound("this daemon has no route %s; if Heed was just updated, restart the daemon", r.URL.Path))
+}

@@ -1,0 +1,67 @@
+package daemon
+
+import (
+	"heed/backend/feature/messages"
+	"heed/backend/feature/notify"
+	"heed/backend/feature/standby"
+	"heed/backend/session/manager"
+	"heed/backend/terminal/input"
+)
+
+// These features know nothing of the manager. Each function here puts the manager's news into one feature's terms.
+
+func notifySubscriber(notifier *notify.Notifier) manager.Subscriber {
+	return manager.Subscriber{Changed: func(change manager.Change) {
+		if change.Closed {
+			notifier.Closed(change.Terminal.ID)
+			return
+		}
+		notifier.Observe(change.Terminal)
+		if change.Announce != "" {
+			notifier.Announce(change.Terminal, change.Announce)
+		}
+	}}
+}
+
+func standbySubscriber(service *standby.Service, hasMail func(terminalID string) bool) manager.Subscriber {
+	return manager.Subscriber{
+		Input:    func(entry *manager.Entry, _ input.Keys) { service.Wake(entry.ID) },
+		Resizing: func(entry *manager.Entry) { service.Wake(entry.ID) },
+		Changed: func(change manager.Change) {
+			entry := change.Entry
+			if change.Closed {
+				service.Closed(entry.ID)
+				return
+			}
+			service.Changed(standby.Subject{
+				ID: entry.ID, Terminal: entry.Terminal, Monitor: entry.Monitor,
+				HasMail: func() bool { return hasMail(entry.ID) },
+				Show:    func(on bool) { entry.Annotate(func(notes *manager.Notes) { notes.Standby = on }) },
+			}, change.Status, change.Prompt != "")
+		},
+	}
+}
+
+func messagesSubscriber(service *messages.Service, wake func(terminalID string)) manager.Subscriber {
+	return manager.Subscriber{
+		Input:  func(entry *manager.Entry, keys input.Keys) { service.Input(entry.ID, keys.Bytes) },
+		Output: func(entry *manager.Entry) { service.Output(entry.ID) },
+		Changed: func(change manager.Change) {
+			if change.Closed {
+				service.Closed(change.Entry.ID)
+				return
+			}
+			service.Open(recipient(change.Entry, wake))
+			service.Changed(change.Entry.ID, change.Status)
+		},
+	}
+}
+
+func recipient(entry *manager.Entry, wake func(terminalID string)) messages.Recipient {
+	return messages.Recipient{
+		ID: entry.ID, Terminal: entry.Terminal, Status: entry.Monitor.Status,
+		Title:       func() string { return entry.Info().Title },
+		Wake:        func() { wake(entry.ID) },
+		CountParked: func(count int) { entry.Annotate(func(notes *manager.Notes) { notes.Parked = count }) },
+	}
+}

@@ -1,0 +1,72 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"heed/backend/api"
+	"heed/backend/api/client"
+	"heed/backend/terminal"
+)
+
+// streamEvents sends the feed to a client, and hears what its user is looking at.
+func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) {
+	showsBanners := r.URL.Query().Get("banners") == "1"
+	s.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
+		ctx, hangUp := context.WithCancel(ctx)
+		defer hangUp()
+		go func() {
+			defer hangUp()
+			s.readPresence(ctx, conn)
+		}()
+		send := func(ctx context.Context, event api.Event) error { return wsjson.Write(ctx, conn, event) }
+		_ = s.events.Stream(ctx, s.info(), showsBanners, send)
+	})
+}
+
+func (s *server) readPresence(ctx context.Context, conn *websocket.Conn) {
+	joined := s.presence.Join()
+	defer joined.Leave()
+	for {
+		var said api.Presence
+		if wsjson.Read(ctx, conn, &said) != nil {
+			return
+		}
+		joined.Report(said)
+	}
+}
+
+// attach joins a view to a terminal's bytes.
+func (s *server) attach(w http.ResponseWriter, r *http.Request) {
+	entry, err := s.terminals.Find(r.PathValue("id"))
+	if err != nil {
+		writeError(w, err)
+		return
+	}
+	s.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
+		conn.SetReadLimit(int64(terminal.MaxInput) + 1)          // the kind of the frame comes first
+		_ = entry.Terminal.Serve(ctx, client.Frames{Conn: conn}) // the view's own reconnection deals with any end
+	})
+}
+
+// upgrade serves a WebSocket. When the daemon stops, it says so in the close frame, which a crash cannot.
+func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(context.Context, *websocket.Conn)) {
+	s.streams.Add(1)
+	defer s.streams.Done()
+	// Access has checked the origin already.
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true})
+	if err != nil {
+		return
+	}
+	defer func() { _ = conn.CloseNow() }()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(s.life, func() {
+		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
+		cancel()
+	})()
+	serve(ctx, conn)
+}

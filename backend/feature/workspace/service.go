@@ -1,0 +1,173 @@
+// Package workspace keeps the workspaces: named folders that group tabs, and show their most urgent mark.
+// Registry is the stored list, and Service joins it to the open terminals and to git's branches.
+// Making and removing worktrees is package worktree's. Neither knows HTTP or any other feature.
+package workspace
+
+import (
+	"cmp"
+	"strings"
+
+	"heed/backend/api"
+	"heed/backend/api/apierr"
+	"heed/backend/session/manager"
+	"heed/backend/sys/git"
+	"heed/backend/sys/loginenv"
+)
+
+// Service is safe for concurrent use. A reference is a workspace's id, name or a unique prefix of its id.
+type Service struct {
+	registry  *Registry
+	terminals *manager.Manager
+	branches  *git.Watcher
+}
+
+// NewService subscribes to the terminals. Report raises a problem, or clears it with nil.
+func NewService(registry *Registry, terminals *manager.Manager, repositories *git.Git, report func(problem string, cause error)) *Service {
+	watcher := repositories.NewWatcher(func(branches map[string]string, fault error) {
+		registry.SetBranches(branches)
+		report("watch-branches", fault)
+	})
+	s := &Service{registry: registry, terminals: terminals, branches: watcher}
+	terminals.Subscribe(manager.Subscriber{Changed: s.terminalChanged})
+	return s
+}
+
+// Stop ends the watching of branches.
+func (s *Service) Stop() { s.branches.Close() }
+
+// List reads the branches first, so that a script that has just run git is not ahead of the file events.
+func (s *Service) List() []api.Workspace {
+	s.readBranches()
+	return s.registry.List()
+}
+
+// Get describes one workspace.
+func (s *Service) Get(reference string) (api.Workspace, error) {
+	record, err := s.registry.Find(reference)
+	return s.describe(record.ID), err
+}
+
+// Add makes a workspace of a folder, or of a terminal's project.
+func (s *Service) Add(request api.NewWorkspace) (api.Workspace, error) {
+	hasFolder := request.Folder != ""
+	hasTerminal := request.FromTerminal != ""
+	if hasFolder == hasTerminal {
+		return api.Workspace{}, apierr.Invalid("a workspace needs either a folder or a terminal to take one from")
+	}
+	if hasTerminal {
+		return s.addFromTerminal(request)
+	}
+	folder := s.expandHome(request.Folder)
+	// A script that is run again finds the workspace that it added.
+	for _, known := range s.registry.List() {
+		if known.Name == strings.TrimSpace(request.Name) && known.Folder == git.RealPath(folder) {
+			return known, nil
+		}
+	}
+	return s.Create(Record{Name: request.Name, Folder: folder})
+}
+
+// addFromTerminal moves a tab to the workspace of its project, which it makes unless there is one and no other name is given.
+func (s *Service) addFromTerminal(request api.NewWorkspace) (api.Workspace, error) {
+	entry, err := s.terminals.Find(request.FromTerminal)
+	if err != nil {
+		return api.Workspace{}, err
+	}
+	terminal := entry.Info()
+	checkout, _ := git.Locate(terminal.Cwd)
+	folder := cmp.Or(checkout.Root, git.RealPath(terminal.Cwd))
+	target := s.existing(folder, strings.TrimSpace(request.Name), terminal.WorkspaceID)
+	if target.ID == "" {
+		if target, err = s.Create(Record{Name: request.Name, Folder: folder}); err != nil {
+			return api.Workspace{}, err
+		}
+	}
+	return target, s.terminals.ChangeTab(terminal.TabID, api.TabChange{WorkspaceID: &target.ID})
+}
+
+// existing finds a workspace of folder, with this name if one is given: the preferred one, or else the first.
+func (s *Service) existing(folder, name, preferredID string) (found api.Workspace) {
+	for _, known := range s.registry.List() {
+		nameFits := name == "" || name == known.Name
+		if known.Folder != folder || !nameFits {
+			continue
+		}
+		if found.ID == "" || known.ID == preferredID {
+			found = known
+		}
+	}
+	return found
+}
+
+// Create stores a record, under a new id if it has none.
+func (s *Service) Create(record Record) (api.Workspace, error) {
+	record.ID = cmp.Or(record.ID, manager.NewID())
+	if err := s.registry.Add(record); err != nil {
+		return api.Workspace{}, err
+	}
+	s.readBranches()
+	return s.describe(record.ID), nil
+}
+
+// Change renames a workspace or sets its set-up command.
+func (s *Service) Change(reference string, change api.WorkspaceChange) (api.Workspace, error) {
+	record, err := s.registry.Find(reference)
+	if err != nil {
+		return api.Workspace{}, err
+	}
+	err = s.registry.Change(record.ID, change)
+	return s.describe(record.ID), err
+}
+
+// Remove forgets a workspace. Its tabs and its folder stay.
+func (s *Service) Remove(reference string) error {
+	record, err := s.registry.Find(reference)
+	if err != nil {
+		return err
+	}
+	return s.RemoveByID(record.ID)
+}
+
+// RemoveByID is Remove for a workspace that may be gone already.
+func (s *Service) RemoveByID(id string) error {
+	defer s.Reconcile()
+	return s.registry.Remove(id)
+}
+
+// Reconcile brings the tabs and the branches into line with the list of workspaces.
+func (s *Service) Reconcile() {
+	for _, entry := range s.terminals.Entries() {
+		s.leaveIfGone(entry)
+	}
+	s.readBranches()
+}
+
+func (s *Service) terminalChanged(change manager.Change) {
+	if change.Closed {
+		s.registry.Forget(change.Terminal.ID)
+		return
+	}
+	s.registry.Observe(change.Terminal)
+	if change.Terminal.WorkspaceID != change.Previous.WorkspaceID {
+		s.leaveIfGone(change.Entry)
+	}
+}
+
+// leaveIfGone takes a terminal's tab out of a workspace that no longer exists.
+func (s *Service) leaveIfGone(entry *manager.Entry) {
+	terminal := entry.Info()
+	if terminal.WorkspaceID != "" && !s.registry.Has(terminal.WorkspaceID) {
+		_ = s.terminals.ChangeTab(terminal.TabID, api.TabChange{WorkspaceID: new("")}) // it fails only if the tab has closed
+	}
+}
+
+func (s *Service) describe(id string) api.Workspace {
+	described, _ := s.registry.Describe(id)
+	return described
+}
+
+func (s *Service) readBranches() { s.branches.Watch(s.registry.Folders) }
+
+func (s *Service) expandHome(path string) string {
+	return loginenv.ExpandHome(s.terminals.Environment.Inherited, path)
+}

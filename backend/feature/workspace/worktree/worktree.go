@@ -1,0 +1,60 @@
+// Package worktree makes and removes git worktrees together with their workspaces and terminals. A change is
+// done whole or taken back, also across a killed daemon, and a removal deletes only what the user was shown.
+// Package git does the work on disk. This package knows no HTTP route and no other feature.
+package worktree
+
+import (
+	"context"
+	"sync"
+
+	"heed/backend/api"
+	"heed/backend/api/apierr"
+	"heed/backend/feature/workspace"
+	"heed/backend/session/manager"
+	"heed/backend/sys/git"
+)
+
+// Options connect a Service to the rest of the daemon.
+type Options struct {
+	Registry   *workspace.Registry
+	Workspaces *workspace.Service
+	Terminals  *manager.Manager
+	Git        *git.Git
+	// Messages lists a terminal's messages, of which the parked ones are lost when it closes.
+	Messages func(terminalID string) []api.Message
+	// Settings returns those in force.
+	Settings func() api.Settings
+	// Report raises a problem, or clears it with nil.
+	Report func(problem string, cause error)
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	Options
+
+	// life ends when the daemon is told to stop.
+	life       context.Context
+	locks      repositoryLocks
+	recovering sync.WaitGroup
+}
+
+// New returns a service that waits for nothing once life has ended.
+func New(life context.Context, options Options) *Service {
+	return &Service{Options: options, life: life}
+}
+
+// Stop waits for what Recover began. Call it after life has ended.
+func (s *Service) Stop() { s.recovering.Wait() }
+
+// untilStop returns a context that also ends when the daemon is told to stop.
+func (s *Service) untilStop(ctx context.Context) (_ context.Context, release func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(s.life, func() { cancel(apierr.Conflict("the daemon is stopping")) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+// problemOf is the id under which a change's failure is reported.
+func problemOf(change workspace.Unfinished) string { return "worktree-" + change.Workspace.ID }
