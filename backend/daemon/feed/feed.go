@@ -1,5 +1,6 @@
 // Package feed carries the daemon's events to its clients. It builds the snapshot
 // from the same events, so a client never misses a change or sees one twice.
+// It knows no WebSocket, and none of the packages whose events it carries.
 package feed
 
 import (
@@ -110,7 +111,9 @@ func (f *Feed) join(c *client, info api.DaemonInfo) {
 	defer f.mu.Unlock()
 	snapshot := f.state
 	snapshot.Daemon = info
-	snapshot.Workspaces, snapshot.Hooks, snapshot.Problems = orEmpty(snapshot.Workspaces), orEmpty(snapshot.Hooks), orEmpty(snapshot.Problems)
+	snapshot.Workspaces = orEmpty(snapshot.Workspaces)
+	snapshot.Hooks = orEmpty(snapshot.Hooks)
+	snapshot.Problems = orEmpty(snapshot.Problems)
 	snapshot.Terminals = make([]api.Terminal, 0, len(f.terminals))
 	for _, tab := range snapshot.Layout.Tabs {
 		for _, id := range layout.Terminals(tab.Root) {
@@ -148,6 +151,17 @@ func (f *Feed) apply(event api.Event) {
 }
 
 func (c *client) push(event api.Event) {
+	if c.events.Push(mergeKey(event), event) > maxWaiting {
+		c.drop(ErrStalled)
+	}
+}
+
+// mergeKey is shared by the events of which a client that has fallen behind needs only the last.
+func mergeKey(event api.Event) string {
+	kind := event.Type
+	if kind == api.EventWithdraw {
+		kind = api.EventBanner // whichever came last says whether the terminal has a banner
+	}
 	subject := event.TerminalID
 	switch {
 	case event.Terminal != nil:
@@ -157,9 +171,7 @@ func (c *client) push(event api.Event) {
 	case event.Notification != nil:
 		subject = event.Notification.TerminalID
 	}
-	if c.events.Push(string(event.Type)+subject, event) > maxWaiting {
-		c.drop(ErrStalled)
-	}
+	return string(kind) + subject
 }
 
 // merge keeps a chain of transitions whole: each one starts where the one before it ended.

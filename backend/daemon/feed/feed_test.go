@@ -52,6 +52,30 @@ func TestAFloodIsMergedIntoAnUnbrokenChain(t *testing.T) {
 	})
 }
 
+func TestTheLastOfBannerAndWithdrawalWinsInAFlood(t *testing.T) {
+	banner := api.Event{Type: api.EventBanner, TerminalID: "a", Notification: &api.Notification{TerminalID: "a"}}
+	withdrawal := api.Event{Type: api.EventWithdraw, TerminalID: "a"}
+	for _, sent := range [][]api.Event{{banner, withdrawal, banner}, {withdrawal, banner, withdrawal}} {
+		synctest.Test(t, func(t *testing.T) {
+			f := New()
+			events, _ := stalledClient(t, f)
+			for i := range queue.Backlog {
+				f.Publish(api.Event{Type: api.EventClosed, TerminalID: strconv.Itoa(i)})
+			}
+			f.Publish(sent...)
+			f.Publish(api.Event{Type: api.EventSelect})
+			var last api.EventType
+			for event := <-events; event.Type != api.EventSelect; event = <-events {
+				last = event.Type
+			}
+			if want := sent[len(sent)-1].Type; last != want {
+				t.Errorf("the client was left with %s, not %s", last, want)
+			}
+			time.Sleep(floodPause) // on the fake clock, so that the stream can end
+		})
+	}
+}
+
 func TestAClientThatStopsReadingIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := New()
