@@ -20,6 +20,7 @@ import (
 	"heed/backend/feature/workspace/worktree"
 	"heed/backend/session/environment"
 	"heed/backend/session/manager"
+	"heed/backend/session/memory"
 	"heed/backend/session/persist"
 	"heed/backend/session/presence"
 	"heed/backend/status/agent"
@@ -78,7 +79,7 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	terminals := manager.New(manager.Options{Hub: hub, Publish: events.Publish, Environment: environments})
 	settings := newSettingsChecker(configFile, terminals, problems)
 	resumer := newResumer(terminals, problems)
-	releaseMemoryAfterOutput(terminals)
+	memory.ReleaseAfterOutput(terminals)
 	repositories := git.New(life, environments.Login)
 
 	// The features. Where one needs another, it gets a function.

@@ -1,8 +1,12 @@
-package daemon
+// Package memory compresses the terminals' journals after output, and hands unused memory back to the system. Left
+// alone, Go keeps as much again as the journals hold, and wakes an idle daemon to release the rest slowly.
+// It knows only that terminals have printed, not what.
+package memory
 
 import (
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -11,37 +15,75 @@ import (
 )
 
 const (
-	// releaseDelay makes a release rare beside the output that called for it.
-	releaseDelay = 5 * time.Second
+	// checkDelay makes the work rare beside the output that called for it.
+	checkDelay = 5 * time.Second
+	// busyInterval spaces the forced collections while output goes on, since what they free is soon needed again.
+	busyInterval = time.Minute
 	// worthReleasing is about the least heap that Go keeps anyway.
 	worthReleasing = 4 << 20
 )
 
-// releaser compresses the journals after output, and hands unused memory back to the system. Left
-// alone, Go keeps as much again as the journals hold, and wakes an idle daemon to release the rest slowly.
+// heap is what a releaser works on.
+type heap struct {
+	// allocated is the running total of all allocations.
+	allocated func() uint64
+	compress  func()
+	// collect forces a garbage collection, and returns what it frees to the system.
+	collect func()
+}
+
 type releaser struct {
-	terminals *manager.Manager
-	task      *soon.Task
-	// allocated is the heap's running total at the last release.
-	allocated atomic.Uint64
+	heap heap
+	task *soon.Task
+	// hasPrinted tells of output since the last check.
+	hasPrinted atomic.Bool
+
+	mu                  sync.Mutex
+	allocatedAtCompress uint64
+	isCollectionDue     bool
+	collectedAt         time.Time
 }
 
-func releaseMemoryAfterOutput(terminals *manager.Manager) {
-	r := releaser{terminals: terminals}
-	r.task = soon.New(r.release)
-	terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.task.RunIn(releaseDelay) }})
+// ReleaseAfterOutput subscribes to the terminals. It has no timer while they are quiet.
+func ReleaseAfterOutput(terminals *manager.Manager) {
+	compress := func() {
+		for _, entry := range terminals.Entries() {
+			entry.Terminal.Compact()
+		}
+	}
+	r := newReleaser(heap{allocated: allocatedSoFar, compress: compress, collect: debug.FreeOSMemory})
+	terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.printed() }})
 }
 
-func (r *releaser) release() {
-	if allocatedSoFar()-r.allocated.Load() < worthReleasing {
+func newReleaser(h heap) *releaser {
+	r := &releaser{heap: h}
+	r.task = soon.New(r.check)
+	return r
+}
+
+func (r *releaser) printed() {
+	r.hasPrinted.Store(true)
+	r.task.RunIn(checkDelay)
+}
+
+func (r *releaser) check() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	isQuiet := !r.hasPrinted.Swap(false)
+	if r.heap.allocated()-r.allocatedAtCompress >= worthReleasing {
+		r.heap.compress()
+		r.allocatedAtCompress = r.heap.allocated()
+		r.isCollectionDue = true
+	}
+	if !r.isCollectionDue {
 		return
 	}
-	for _, entry := range r.terminals.Entries() {
-		entry.Terminal.Compact()
+	if isQuiet || time.Since(r.collectedAt) >= busyInterval {
+		r.heap.collect()
+		r.collectedAt = time.Now()
+		r.isCollectionDue = false
 	}
-	r.allocated.Store(allocatedSoFar())
-	debug.FreeOSMemory()
-	r.task.RunIn(releaseDelay) // saving that output may still be to come
+	r.task.RunIn(checkDelay) // the output may stop, or saving it may still be to come
 }
 
 func allocatedSoFar() uint64 {
