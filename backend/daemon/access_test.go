@@ -136,16 +136,22 @@ func TestAnActivityTokenSpeaksForItsTerminalAlone(t *testing.T) {
 	}
 }
 
-func TestOnlyTheOwnerReachesTheSocket(t *testing.T) {
+func TestOnlyTheOwnerMayOpenTheSocket(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)
 	socket := d.Paths().Socket
 	if info, err := os.Stat(socket); err != nil || info.Mode().Perm() != 0o600 {
 		t.Fatalf("the socket is %v (%v)", info, err)
 	}
+}
+
+func TestARealOtherUserIsRefused(t *testing.T) {
+	t.Parallel()
 	if os.Getuid() != 0 {
-		t.Skip("only root can act as another user")
+		t.Skip("only root can act as another user; TestTheSocketServesOnlyItsOwner makes the same check for any user")
 	}
+	d := testkit.Start(t)
+	socket := d.Paths().Socket
 	// Even where someone has opened up the modes, the daemon goes by who is calling.
 	for path := socket; path != filepath.Dir(filepath.Dir(d.HeedHome)); path = filepath.Dir(path) {
 		testkit.Must(t, os.Chmod(path, 0o777))
