@@ -237,7 +237,7 @@ func entriesOf(key string, table map[string]any) (entries map[string]string, mis
 			text, isText := table[name].(string)
 			nested, isNested := table[name].(map[string]any)
 			hasSlid := key == "keys" && slices.Contains(Names(), prefix+name)
-			isSecret := name == keyVariable && looksLikeKey(text)
+			isSecret := name == keyVariable && holdsKey(text)
 			switch {
 			case isNested:
 				flatten(prefix+name+".", nested)

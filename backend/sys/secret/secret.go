@@ -94,23 +94,11 @@ func hideRandomParts(word string) string {
 		word = patterns().uuid.ReplaceAllString(word, Placeholder)
 	}
 	return patterns().run.ReplaceAllStringFunc(word, func(run string) string {
-		if looksRandom(run) {
+		if LooksRandom(run) {
 			return Placeholder
 		}
 		return run
 	})
-}
-
-// looksRandom tells a token from words by how often digits, small letters and capitals take turns.
-func looksRandom(run string) bool {
-	changes := 0
-	for i := 1; i < len(run); i++ {
-		before, after := rune(run[i-1]), rune(run[i])
-		if unicode.IsDigit(before) != unicode.IsDigit(after) || unicode.IsLower(before) && unicode.IsUpper(after) {
-			changes++
-		}
-	}
-	return changes*4 > len(run)
 }
 
 type patternSet struct {
