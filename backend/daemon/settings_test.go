@@ -80,7 +80,7 @@ func TestAMistakeNeverTurnsSavingScrollbackOn(t *testing.T) {
 	})
 }
 
-func TestSavedScrollbackIsNotDeletedOnAGuess(t *testing.T) {
+func TestSavedScrollbackIsNotDeletedWhileUncertain(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t)
 	id := d.Open(api.NewTerminal{Run: "echo earlier-$((6*7))"})
@@ -92,7 +92,7 @@ func TestSavedScrollbackIsNotDeletedOnAGuess(t *testing.T) {
 	testkit.AwaitFile(t, d.StatePath("scrollback", id), false)
 }
 
-func TestHooksAreNeitherInstalledNorRemovedOnAGuess(t *testing.T) {
+func TestHooksAreNeitherInstalledNorRemovedWhileUncertain(t *testing.T) {
 	t.Parallel()
 	const on = "enableTerminalAgentHooks = true\n"
 	d := testkit.Start(t, testkit.WithConfig(on+`hooksExcept = ["qwen"]`), testkit.WithFile(".claude/settings.json", "{}"), testkit.WithFile(".qwen/settings.json", "{}"))

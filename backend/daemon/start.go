@@ -175,7 +175,7 @@ func (p *parts) configure(life context.Context, reading config.Reading) {
 	p.notifier.Configure(settings)
 	p.standby.SetIdleTime(time.Duration(settings.StandbyAfterSeconds) * time.Second)
 	p.titles.Configure(settings)
-	p.saver.SpareScrollback(reading.IsGuess("saveScrollback"))
+	p.saver.SpareScrollback(reading.IsUncertain("saveScrollback"))
 	p.saver.Configure(settings)
 	p.events.Publish(api.Event{Type: api.EventSettings, Settings: &reading.Settings})
 }

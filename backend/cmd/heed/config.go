@@ -45,7 +45,7 @@ func configGet() *cobra.Command {
 		if len(args) == 0 {
 			var rows [][]string
 			for _, name := range config.Names() {
-				rows = append(rows, []string{name, bare(values[name])})
+				rows = append(rows, []string{name, unquoted(values[name])})
 			}
 			printTable([]string{"SETTING", "VALUE"}, rows)
 			return nil
@@ -57,14 +57,14 @@ func configGet() *cobra.Command {
 		if *asJSON {
 			return printJSON(value)
 		}
-		fmt.Println(text.PrintableLines(bare(value)))
+		fmt.Println(text.PrintableLines(unquoted(value)))
 		return nil
 	})
 	return command
 }
 
-// bare drops the quotes of a string, so that what get prints, set takes.
-func bare(value json.RawMessage) string {
+// unquoted drops the quotes of a string, so that what get prints, set takes.
+func unquoted(value json.RawMessage) string {
 	var text string
 	if json.Unmarshal(value, &text) == nil {
 		return text

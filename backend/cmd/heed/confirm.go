@@ -11,8 +11,8 @@ import (
 	"heed/backend/sys/text"
 )
 
-// maxLinesInView is how long a list may be before its start, with the gravest losses, may scroll away.
-const maxLinesInView = 15
+// maxLinesOnScreen is how long a list may be before its start, with the gravest losses, may scroll away.
+const maxLinesOnScreen = 15
 
 // confirmLosses runs act once the user has agreed to the account that load gives, and asks
 // again if that has changed meanwhile. An account with no losses needs no question.
@@ -41,7 +41,7 @@ func printAccount(account api.Account) {
 	for _, loss := range account.Losses {
 		fmt.Fprintf(os.Stderr, "%-11s %s\n", loss.Kind+":", text.Flat(loss.Text))
 	}
-	if len(account.Losses) > maxLinesInView {
+	if len(account.Losses) > maxLinesOnScreen {
 		fmt.Fprintln(os.Stderr, "In all:", totals(account.Losses))
 	}
 	for _, note := range account.Notes {

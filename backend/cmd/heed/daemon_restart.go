@@ -86,7 +86,7 @@ func resumeIfSure(ctx context.Context, daemon *client.Client, id string, request
 }
 
 func confirmRestart(ctx context.Context, daemon *client.Client) error {
-	if !isTerminal(os.Stdout) { // a script reads the terminals from there, and a person the account
+	if !isTerminal(os.Stdout) { // a script reads the list from standard output; a person gets it with the question
 		rows, err := runningRows(ctx, daemon)
 		if err != nil {
 			return err
@@ -114,7 +114,7 @@ func runningRows(ctx context.Context, daemon *client.Client) (rows [][]string, e
 	return rows, err
 }
 
-// programsToEnd also serves a daemon that gives no account, since a restart is what replaces one.
+// programsToEnd also works with a daemon that is too old to list its losses, since a restart is how that one is replaced.
 func programsToEnd(ctx context.Context, daemon *client.Client) (api.Account, error) {
 	account, err := daemon.DaemonLosses(ctx)
 	if !isUnknownRoute(err) {

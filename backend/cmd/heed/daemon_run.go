@@ -28,7 +28,7 @@ func daemonRun() *cobra.Command {
 		}
 		const readyDescriptor = 3
 		syscall.CloseOnExec(readyDescriptor) // or the starter would wait for the restored shells to end
-		shedInheritance()
+		dropInherited()
 		starter := os.NewFile(readyDescriptor, "ready")
 		err := runDaemon(command.Context(), func() { starter.Close() })
 		if err != nil && !errors.Is(err, daemon.ErrAlreadyRunning) {
@@ -44,7 +44,7 @@ func runDaemon(ctx context.Context, listening func()) error {
 	if err != nil {
 		return err
 	}
-	if err := settleIn(); err != nil {
+	if err := leaveFolder(); err != nil {
 		return err
 	}
 	paths, err := store.Locate(os.Getenv)
@@ -56,8 +56,8 @@ func runDaemon(ctx context.Context, listening func()) error {
 	return daemon.Run(ctx, daemon.Options{Paths: paths, Environ: os.Environ(), CLI: self, Listening: listening})
 }
 
-// settleIn leaves the starter's folder, which may later be deleted or unmounted.
-func settleIn() error {
+// leaveFolder moves to the root, since the folder in which the daemon was started may later be deleted or unmounted.
+func leaveFolder() error {
 	if home := os.Getenv("HEED_HOME"); home != "" {
 		absolute, err := filepath.Abs(home)
 		if err != nil {
@@ -70,8 +70,8 @@ func settleIn() error {
 	return os.Chdir("/")
 }
 
-// shedInheritance drops what the starter's shell happened to pass on, which every terminal would get in turn.
-func shedInheritance() {
+// dropInherited drops what the starter's shell happened to pass on, which every terminal would get in turn.
+func dropInherited() {
 	// Inside $(…) a shell ignores these, and Ctrl-Z would then stop nothing. A caught signal is reset for children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU)
 
@@ -79,7 +79,9 @@ func shedInheritance() {
 	open, _ := os.ReadDir("/dev/fd")
 	for _, entry := range open {
 		descriptor, _ := strconv.Atoi(entry.Name())
-		if flags, err := unix.FcntlInt(uintptr(descriptor), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 && descriptor > syscall.Stderr {
+		flags, err := unix.FcntlInt(uintptr(descriptor), unix.F_GETFD, 0)
+		isInherited := err == nil && flags&unix.FD_CLOEXEC == 0
+		if isInherited && descriptor > syscall.Stderr {
 			_ = syscall.Close(descriptor)
 		}
 	}

@@ -50,8 +50,9 @@ func placeOf(terminal api.Terminal) string {
 // shortPath writes the home folder as ~ for people, and leaves it whole for programs.
 func shortPath(path string) string {
 	home := os.Getenv("HOME")
-	if rest, ok := strings.CutPrefix(path, home); ok && home != "" && (rest == "" || rest[0] == '/') && isTerminal(os.Stdout) {
-		return "~" + rest
+	isInHome := home != "" && strings.HasPrefix(path+"/", home+"/")
+	if isInHome && isTerminal(os.Stdout) {
+		return "~" + strings.TrimPrefix(path, home)
 	}
 	return path
 }

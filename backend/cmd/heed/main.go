@@ -33,6 +33,7 @@ func main() {
 
 func execute() exitCode {
 	root := rootCommand()
+	// An error that comes before the flags and arguments are accepted is one of usage.
 	accepted := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := command.ValidateFlagGroups()
@@ -41,7 +42,7 @@ func execute() exitCode {
 	}
 	command, err := root.ExecuteContextC(context.Background())
 	if err == nil {
-		return exitDone
+		return exitOK
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return code

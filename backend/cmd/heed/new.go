@@ -26,7 +26,9 @@ func newCommand() *cobra.Command {
 		Example: `  heed new --name api --cwd ~/src/api -- claude
   heed new --run 'npm run dev' --beside api --split right`,
 		PreRunE: func(_ *cobra.Command, args []string) error {
-			request.Command, request.Split, request.DesktopEnv = args, api.Direction(split), loginenv.Desktop(os.Environ())
+			request.Command = args
+			request.Split = api.Direction(split)
+			request.DesktopEnv = loginenv.Desktop(os.Environ())
 			return fillRequest(&request, size, env)
 		},
 	}
@@ -74,7 +76,8 @@ func fillRequest(request *api.NewTerminal, size string, env []string) (err error
 		}
 		request.Env[name] = value
 	}
-	if request.Cwd != "" || request.Workspace == "" && request.Beside == "" {
+	inheritsFolder := request.Workspace != "" || request.Beside != ""
+	if request.Cwd != "" || !inheritsFolder {
 		if request.Cwd, err = filepath.Abs(loginenv.ExpandHome(os.Environ(), request.Cwd)); err != nil {
 			return fmt.Errorf("cannot tell the current folder, so give a full path with --cwd: %w", err)
 		}

@@ -33,7 +33,9 @@ It is 1 if the message stays parked because the agent has gone or it waits for t
 		ValidArgsFunction: completeTerminal,
 	}
 	wait := command.Flags().Bool("wait", false, "wait for the turn to end, and print the agent's last message")
-	raw, timeout, asJSON := rawFlag(command), timeoutFlag(command), jsonFlag(command)
+	raw := rawFlag(command)
+	timeout := timeoutFlag(command)
+	asJSON := jsonFlag(command)
 	command.RunE = withDaemon(timeout.bound(func(ctx context.Context, daemon *client.Client, args []string) error {
 		text, err := textArgument(args[1:])
 		if err != nil {

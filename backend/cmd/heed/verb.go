@@ -19,7 +19,7 @@ type exitCode int //nolint:errname // it is a code first
 
 //nolint:errname // as above
 const (
-	exitDone       exitCode = 0
+	exitOK         exitCode = 0
 	exitFailed     exitCode = 1
 	exitUsage      exitCode = 2
 	exitNeedsInput exitCode = 3

@@ -16,6 +16,7 @@ import (
 
 var waitTargets = []string{"working", "blocked", "idle", "unknown", "finished", "needs_input", "failed", "exited"}
 
+// waiter holds the flags of wait. An empty target is any state but working.
 type waiter struct {
 	target string
 	anyOne bool
@@ -56,7 +57,7 @@ Without --for, the exit code is 3 if an agent needs input and 4 if its turn or c
 	return command
 }
 
-// wait returns the terminals as they were when each arrived.
+// wait returns each terminal as it was when it arrived at the target.
 func (w waiter) wait(ctx context.Context, daemon *client.Client, references []string) ([]api.Terminal, error) {
 	events, err := daemon.Events(ctx)
 	if err != nil {
@@ -78,7 +79,8 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 				return nil, fmt.Errorf("%s exited with code %d, and was never %s", reference, terminal.ExitCode, w.target)
 			}
 		}
-		if len(pending) == 0 || w.anyOne && len(arrived) > 0 {
+		isOneEnough := w.anyOne && len(arrived) > 0
+		if len(pending) == 0 || isOneEnough {
 			return arrived, nil
 		}
 		event, err := events.Next(ctx)
@@ -88,7 +90,8 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 		if reference, ok := pending[event.TerminalID]; ok && event.Type == api.EventClosed {
 			return nil, fmt.Errorf("%s was closed", reference)
 		}
-		if updates = nil; event.Terminal != nil {
+		updates = nil
+		if event.Terminal != nil {
 			updates = []api.Terminal{*event.Terminal}
 		}
 	}
@@ -102,7 +105,9 @@ func resolve(ctx context.Context, daemon *client.Client, references []string) (c
 		terminal, err := daemon.Terminal(ctx, reference)
 		if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusNotFound {
 			if last, unknown := daemon.Ended(ctx, reference); unknown == nil {
-				terminal, ended, err = last, append(ended, last), nil
+				ended = append(ended, last)
+				called[last.ID] = reference
+				continue
 			}
 		}
 		if err != nil {
@@ -117,21 +122,24 @@ func (w waiter) hasArrived(t api.Terminal) bool {
 	switch w.target {
 	case "":
 		// A program that has said nothing yet may be an agent on its way up, or a plain command at work.
-		return t.Exited || t.State != api.StateWorking && (t.State != api.StateUnknown || !t.Running)
+		mayBeWorking := t.State == api.StateUnknown && t.Running
+		isBusy := t.State == api.StateWorking || mayBeWorking
+		return t.Exited || !isBusy
 	case "exited":
 		return t.Exited
 	case "needs_input":
 		return t.State == api.StateBlocked
 	case "finished", "failed":
 		// A user who is watching clears the attention at once.
-		return string(t.Attention) == w.target || t.State == api.StateIdle && string(t.Outcome) == w.target
+		endedSo := t.State == api.StateIdle && string(t.Outcome) == w.target
+		return string(t.Attention) == w.target || endedSo
 	default:
 		return string(t.State) == w.target
 	}
 }
 
 func (w waiter) conclude(arrived []api.Terminal, asJSON, several bool) error {
-	code := exitDone
+	code := exitOK
 	var rows [][]string
 	for _, terminal := range arrived {
 		rows = append(rows, []string{terminal.ID, statusOf(terminal), terminal.Title})
@@ -153,9 +161,9 @@ func exitCodeAtRest(t api.Terminal) exitCode {
 	switch {
 	case t.State == api.StateBlocked:
 		return exitNeedsInput
-	case t.Attention == api.AttentionFailed || t.Outcome == api.OutcomeFailed || t.Exited && t.ExitCode != 0:
+	case t.Attention == api.AttentionFailed, t.Outcome == api.OutcomeFailed, t.Exited && t.ExitCode != 0:
 		return exitTurnFailed
 	default:
-		return exitDone
+		return exitOK
 	}
 }

@@ -23,8 +23,8 @@ func isUnknownRoute(err error) bool {
 	return ok && strings.HasPrefix(refused.Message, "this daemon has no route")
 }
 
-// removeThroughOutdatedDaemon serves a daemon from before an update, which gives no account. That daemon
-// cannot tie a yes to what was shown, so this removes only a worktree in which it finds nothing at risk.
+// removeThroughOutdatedDaemon works with a daemon that is too old to list what would be lost. That daemon
+// cannot check that a yes is for what was shown, so this removes only a worktree in which it finds nothing at risk.
 func removeThroughOutdatedDaemon(ctx context.Context, daemon *client.Client, id string) error {
 	const ways = "the daemon is from before an update, and cannot check an answer against what you were shown, so nothing was done; " +
 		"save or end what is at risk and try again, pass --yes to remove the worktree whatever it holds, or run `heed daemon restart` first"

@@ -14,9 +14,9 @@ import (
 	"heed/backend/terminal"
 )
 
-// The verbs here serve the scripts that run a set-up command. Between keep-setup and take-setup lies a
-// file with the folder and then the variables, parted by the one byte that none can hold.
-// It has no name, so that no kill can leave it behind. The scripts hold it open as these descriptors.
+// The hidden verbs here serve the scripts that run a set-up command. keep-setup writes the folder and the variables
+// that the command left, separated by NUL bytes, to a file, and take-setup reads them for the terminal's shell.
+// The file has no name, so that no kill can leave it behind. The scripts hold it open as these descriptors.
 const stateWriter, stateReader = 6, 7
 
 // stateFile refuses a file with a name, which the set-up command has opened in the place of the scripts' own.

@@ -38,7 +38,7 @@ func worktreeAddCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			warnOfNamesakes(ctx, daemon, made.Workspace)
+			warnOfSameName(ctx, daemon, made.Workspace)
 			if *asJSON {
 				return printJSON(made)
 			}
@@ -51,8 +51,8 @@ func worktreeAddCommand() *cobra.Command {
 	return command
 }
 
-// warnOfNamesakes speaks up when the name of a new worktree's workspace does not tell it from the others.
-func warnOfNamesakes(ctx context.Context, daemon *client.Client, made api.Workspace) {
+// warnOfSameName speaks up when the name of a new worktree's workspace does not tell it from the others.
+func warnOfSameName(ctx context.Context, daemon *client.Client, made api.Workspace) {
 	workspaces, _ := daemon.Workspaces(ctx)
 	for _, other := range workspaces {
 		if other.Name == made.Name && other.ID != made.ID {
@@ -95,7 +95,7 @@ func removeWorktreeAsking(ctx context.Context, daemon *client.Client, reference 
 			return account, err
 		}
 		printAccount(account)
-		// Unmerged commits are not lost, but scripts count on the refusal to keep unfinished work in view.
+		// Unmerged commits are not lost, but still need a yes: scripts rely on that to notice unfinished work.
 		work, err := daemon.UnsavedWork(ctx, workspace.ID)
 		if err != nil || len(work.Unmerged) == 0 {
 			return account, err

@@ -26,8 +26,8 @@ type findings struct {
 	given    map[string]bool
 	// doubted holds the settings that a mistake may be about.
 	doubted map[string]bool
-	// strays are the names that Heed cannot place, such as "scrolback" or "commands.sound".
-	strays []string
+	// unplaced are the names that Heed cannot place, such as "scrolback" or "commands.sound".
+	unplaced []string
 	// broken is set when the file as a whole cannot be used.
 	broken bool
 	faults []error
@@ -39,21 +39,22 @@ func newFindings() *findings {
 
 // breakWith names the fault that spoils the whole file. Lesser ones wait until that is mended.
 func (f *findings) breakWith(fault error) *findings {
-	f.broken, f.faults = true, []error{fault}
+	f.broken = true
+	f.faults = []error{fault}
 	return f
 }
 
-func (f *findings) addStray(name string) {
-	if len(f.strays) < maxNames {
-		f.strays = append(f.strays, excerpt(name))
+func (f *findings) addUnplaced(name string) {
+	if len(f.unplaced) < maxNames {
+		f.unplaced = append(f.unplaced, excerpt(name))
 	}
 }
 
-// addStraysAt notes each statement at or below a key that has a fault, but for its table's good entries. Any may hide a setting.
-func (f *findings) addStraysAt(d *document, key string, entries map[string]string) {
+// addUnplacedAt notes each statement at or below a key that has a fault, but for its table's good entries. Any may hide a setting.
+func (f *findings) addUnplacedAt(d *document, key string, entries map[string]string) {
 	for _, at := range d.statements {
 		if _, isGood := entries[at.entry()]; at.path[0] == key && !isGood {
-			f.addStray(strings.Join(at.path, "."))
+			f.addUnplaced(strings.Join(at.path, "."))
 		}
 	}
 }
@@ -68,7 +69,7 @@ func (f *findings) report(d *document, at statement, fault error) {
 func (d *document) decode() *findings {
 	f := newFindings()
 	if err := d.checkVersion(); err != nil {
-		f.addStraysAt(d, versionKey, nil)
+		f.addUnplacedAt(d, versionKey, nil)
 		f.faults = append(f.faults, err)
 	}
 	seen := map[string]bool{versionKey: true}
@@ -76,7 +77,7 @@ func (d *document) decode() *findings {
 		key := at.path[0]
 		s, err := find(&f.settings, key)
 		if err != nil && key != versionKey {
-			f.addStray(strings.Join(at.path, "."))
+			f.addUnplaced(strings.Join(at.path, "."))
 		}
 		if seen[key] {
 			continue
@@ -88,8 +89,8 @@ func (d *document) decode() *findings {
 			f.read(d, at, s)
 		}
 	}
-	for _, stray := range f.strays {
-		name := nearest(stray[strings.LastIndexByte(stray, '.')+1:])
+	for _, path := range f.unplaced {
+		name := nearest(path[strings.LastIndexByte(path, '.')+1:])
 		if name != "" && !f.given[name] {
 			f.doubted[name] = true
 		}
@@ -99,28 +100,28 @@ func (d *document) decode() *findings {
 
 // read takes one setting from the document. at is its first statement.
 func (f *findings) read(d *document, at statement, s setting) {
-	misfits, err := d.load(s)
+	badEntries, err := d.load(s)
 	if err != nil {
 		f.doubted[s.key] = true
-		f.addStraysAt(d, s.key, nil)
+		f.addUnplacedAt(d, s.key, nil)
 		f.report(d, at, d.refuse(at, err))
 		return
 	}
 	f.given[s.key] = true
-	if entries, _ := reflect.TypeAssert[map[string]string](s.field); len(misfits) > 0 {
-		f.addStraysAt(d, s.key, entries)
+	if entries, _ := reflect.TypeAssert[map[string]string](s.field); len(badEntries) > 0 {
+		f.addUnplacedAt(d, s.key, entries)
 	}
-	for _, name := range misfits {
-		f.addStray(s.key + "." + name)
+	for _, name := range badEntries {
+		f.addUnplaced(s.key + "." + name)
 		exact := d.entryOr(at, name)
 		f.report(d, exact, d.refuse(exact, entryError{name}))
 	}
-	for _, found := range objections(s) {
+	for _, found := range mistakesIn(s) {
 		f.report(d, d.entryOr(at, found.entry), found)
 	}
 	switch s.key {
 	case "commands", "keys":
-		f.questionEntries(d, s)
+		f.reportSettingLikeEntries(d, s)
 	case "hooksExcept":
 		if err := checkAgents(f.settings.HooksExcept); err != nil {
 			f.doubted[s.key] = true
@@ -129,18 +130,19 @@ func (f *findings) read(d *document, at statement, s setting) {
 	}
 }
 
-// questionEntries reports a table's entry that reads like a setting. It may be either, so it stays an entry.
-func (f *findings) questionEntries(d *document, table setting) {
+// reportSettingLikeEntries reports a table's entry that reads like a setting. It may be either, so it stays an entry.
+func (f *findings) reportSettingLikeEntries(d *document, table setting) {
 	entries, _ := reflect.TypeAssert[map[string]string](table.field)
 	names := Names()
 	for _, at := range d.statements {
 		name := at.path[len(at.path)-1]
 		_, isEntry := entries[at.entry()]
 		isBareName := at.depth == len(at.path)-1 && strings.HasPrefix(d.text[at.start:], name)
-		if at.path[0] != table.key || !isEntry || !isBareName || !slices.Contains(names, name) {
+		isInTable := at.path[0] == table.key && isEntry
+		if !isInTable || !isBareName || !slices.Contains(names, name) {
 			continue
 		}
-		f.addStray(strings.Join(at.path, "."))
+		f.addUnplaced(strings.Join(at.path, "."))
 		if table.key == "keys" {
 			f.report(d, at, d.refuse(at, entryError{name}))
 		} else {
@@ -149,15 +151,15 @@ func (f *findings) questionEntries(d *document, table setting) {
 	}
 }
 
-// load gives s its value in the document. A table is given without its misfits, the entries that cannot be in it.
-func (d *document) load(s setting) (misfits []string, err error) {
+// load gives s its value in the document. A table is given without its bad entries, whose names are returned.
+func (d *document) load(s setting) (badEntries []string, err error) {
 	value := d.values[s.key]
 	if table, isTable := value.(map[string]any); isTable && s.field.Kind() == reflect.Map {
-		entries, misfits := entriesOf(s.key, table)
+		entries, badEntries := entriesOf(s.key, table)
 		s.field.Set(reflect.ValueOf(entries))
-		return misfits, nil
+		return badEntries, nil
 	}
-	// To TOML, 60.000 is sixty.
+	// The user means 60.000 as sixty thousand, which TOML would read as sixty. As text it is refused, with the fix.
 	if at, _ := d.first(s.key, ""); s.field.Kind() == reflect.Int && groupedDigits().MatchString(d.valueText(at)) {
 		value = d.valueText(at)
 	}

@@ -79,8 +79,8 @@ func (d *document) setTable(key string, wanted map[string]string) (_ *document, 
 		if _, present := current[name]; present {
 			continue
 		}
-		if misfit, found := d.first(key, name); found && !misfit.isHeader && name != "" {
-			d, err = d.replaceValue(misfit, wanted[name])
+		if bad, found := d.first(key, name); found && !bad.isHeader && name != "" {
+			d, err = d.replaceValue(bad, wanted[name])
 		} else {
 			d, err = d.addEntry(key, render(name)+" = "+render(wanted[name]))
 		}

@@ -101,8 +101,9 @@ func (f *File) Update(patch map[string]json.RawMessage) (api.Settings, error) {
 	f.reload()
 	now := f.Reading()
 	for _, change := range changes {
-		isHeld := limitsOf(change.key, now.Settings) != nil && (now.IsGuess(change.key) || slices.Contains(now.kept, change.key))
-		if err == nil && isHeld {
+		actsOutside := limitsOf(change.key, now.Settings) != nil
+		isHeldBack := now.IsUncertain(change.key) || slices.Contains(now.kept, change.key)
+		if err == nil && actsOutside && isHeldBack {
 			err = fmt.Errorf("%s is saved, but waits for a mistake to be mended: %w", change.key, now.Err)
 		}
 	}
@@ -121,7 +122,7 @@ func (f *File) reload() {
 	next := f.read(last)
 	f.lastGood.save(next)
 	f.current.Store(&next)
-	isSame := reflect.DeepEqual(next.Settings, last.Settings) && slices.Equal(next.guessed, last.guessed)
+	isSame := reflect.DeepEqual(next.Settings, last.Settings) && slices.Equal(next.uncertain, last.uncertain)
 	if !isSame || fmt.Sprint(next.Err) != fmt.Sprint(last.Err) {
 		f.onChange(next)
 	}
@@ -130,7 +131,7 @@ func (f *File) reload() {
 func (f *File) read(last Reading) Reading {
 	found := f.examine(last)
 	next := found.resolve(last)
-	next.Err = errors.Join(append(found.faults, next.meanwhile(found.broken), f.watchErr)...)
+	next.Err = errors.Join(append(found.faults, next.untilMended(found.broken), f.watchErr)...)
 	return next
 }
 
@@ -202,7 +203,7 @@ func validate(patch map[string]json.RawMessage, current api.Settings) ([]setting
 		if err != nil {
 			return nil, invalid(key, string(patch[key]), err)
 		}
-		if err := newObjection(s, current); err != nil {
+		if err := firstNewMistake(s, current); err != nil {
 			return nil, err
 		}
 		changes = append(changes, s)
@@ -221,7 +222,8 @@ func apply(content string, changes []setting) (string, error) {
 	for _, change := range changes {
 		// Beside a mistake, a setting without a line may have its last good value, so even a default is written out.
 		_, hasLine := doc.values[change.key]
-		if doc.holds(change) && (hasLine || change.field.Kind() == reflect.Map || len(doc.decode().strays) == 0) {
+		isUnambiguous := hasLine || change.field.Kind() == reflect.Map || len(doc.decode().unplaced) == 0
+		if doc.holds(change) && isUnambiguous {
 			continue
 		}
 		edited, err := doc.set(change.key, change.field.Interface())

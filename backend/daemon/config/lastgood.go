@@ -11,7 +11,7 @@ import (
 
 const lastGoodVersion = 1
 
-// lastGood is the stored form of a Reading. It leaves out the guesses.
+// lastGood is the stored form of a Reading. It leaves out the uncertain settings.
 type lastGood struct {
 	Settings map[string]any `json:"settings"`
 	Harmless []string       `json:"harmless,omitempty"`
@@ -28,7 +28,7 @@ func newLastGoodFile(path string) *lastGoodFile {
 	return &lastGoodFile{path: path, file: store.NewFile[lastGood](path, lastGoodVersion)}
 }
 
-// load gives a guess for each setting that is not stored. A damaged copy counts as none.
+// load counts each setting that is not stored as uncertain. A damaged copy counts as none.
 func (l *lastGoodFile) load() Reading {
 	stored, _ := l.file.Load()
 	l.saved, _ = json.Marshal(stored)
@@ -36,7 +36,7 @@ func (l *lastGoodFile) load() Reading {
 	for _, name := range Names() {
 		s, _ := find(&r.Settings, name)
 		if value, ok := stored.Settings[name]; !ok || s.assign(value) != nil {
-			r.guessed = append(r.guessed, name)
+			r.uncertain = append(r.uncertain, name)
 		}
 	}
 	return r
@@ -45,7 +45,7 @@ func (l *lastGoodFile) load() Reading {
 func (l *lastGoodFile) save(r Reading) {
 	stored := lastGood{Settings: map[string]any{}, Harmless: r.harmless}
 	for _, name := range Names() {
-		if s, _ := find(&r.Settings, name); !r.IsGuess(name) {
+		if s, _ := find(&r.Settings, name); !r.IsUncertain(name) {
 			stored.Settings[name] = s.field.Interface()
 		}
 	}

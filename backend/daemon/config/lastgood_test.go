@@ -74,7 +74,7 @@ func TestNoFaultChangesTheLastGoodSettingsEvenOverRestarts(t *testing.T) {
 					o = o.restart(spoil)
 				}
 				o = o.restart(leaving)
-				if wantError(t, o.Err(), cause, "last good"); !reflect.DeepEqual(o.Settings(), want) || len(o.Reading().guessed) > 0 {
+				if wantError(t, o.Err(), cause, "last good"); !reflect.DeepEqual(o.Settings(), want) || len(o.Reading().uncertain) > 0 {
 					t.Errorf("got %+v", o.Reading())
 				}
 			})
@@ -120,13 +120,13 @@ func TestASwitchStaysOffWhileWhatLimitsItIsInDoubt(t *testing.T) {
 
 func TestAMistakeInTheEndpointCostsClaudeCodeNoTitles(t *testing.T) {
 	o := openText(t, "autoTitle = true\ntitleKeyVariable = '$KEY'\n")
-	if wantError(t, o.Err(), "must be a name"); !o.Settings().AutoTitle || o.Reading().IsGuess("autoTitle") {
+	if wantError(t, o.Err(), "must be a name"); !o.Settings().AutoTitle || o.Reading().IsUncertain("autoTitle") {
 		t.Errorf("got %+v", o.Reading())
 	}
 }
 
-func TestWithNoLastGoodSettingsWhatAMistakeHidesIsAGuess(t *testing.T) {
-	for _, c := range []struct{ text, guess, effect string }{
+func TestWithNoLastGoodSettingsWhatAMistakeHidesIsUncertain(t *testing.T) {
+	for _, c := range []struct{ text, uncertain, effect string }{
 		{"scrollback = 60,000", "scrollback", "cuts no history"},
 		{"scrolback = 60000", "scrollback", "cuts no history"},
 		{"saveScrollback = no", "saveScrollback", "neither saves nor deletes"},
@@ -139,7 +139,7 @@ func TestWithNoLastGoodSettingsWhatAMistakeHidesIsAGuess(t *testing.T) {
 		{"autoTitle = true\n[commands]\ntitleProvider = 'openai'", "autoTitle", "asks for no titles"},
 	} {
 		o := openText(t, c.text).restart(leaving)
-		if wantError(t, o.Err(), c.effect); !o.Reading().IsGuess(c.guess) {
+		if wantError(t, o.Err(), c.effect); !o.Reading().IsUncertain(c.uncertain) {
 			t.Errorf("%q gave %+v", c.text, o.Reading())
 		}
 	}
@@ -149,7 +149,7 @@ func TestADamagedCopyCountsAsNone(t *testing.T) {
 	o := openText(t, careful).restart(func(path string) error {
 		return errors.Join(replacing("60000", "60,000")(path), writing("{")(path+".last-good"))
 	})
-	if !o.Reading().IsGuess("scrollback") || o.Settings().SaveScrollback {
+	if !o.Reading().IsUncertain("scrollback") || o.Settings().SaveScrollback {
 		t.Errorf("got %+v", o.Reading())
 	}
 }

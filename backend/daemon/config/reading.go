@@ -31,33 +31,33 @@ type Reading struct {
 	// Err says what is wrong with the file, one fault to a line, or is nil.
 	Err error
 
-	// guessed lists the settings that a mistake hides and that have no last good value.
-	guessed []string
+	// uncertain lists the settings that a mistake hides and that have no last good value.
+	uncertain []string
 	// kept lists the settings that have their last good value in place of the file's.
 	kept []string
-	// harmless lists the strays that took no setting's place when they appeared.
+	// harmless lists the unplaced names that took no setting's place when they appeared.
 	harmless []string
 }
 
-// IsGuess reports whether neither the file nor the last good settings vouch for a
-// setting. Nothing may be deleted, installed or sent on the strength of a guess.
-func (r Reading) IsGuess(name string) bool { return slices.Contains(r.guessed, name) }
+// IsUncertain reports whether a mistake in the file hides a setting that has no last good value.
+// Nothing may be deleted, installed or sent because of such a setting.
+func (r Reading) IsUncertain(name string) bool { return slices.Contains(r.uncertain, name) }
 
-// Doubt is the file's fault if that makes a setting a guess, and otherwise nil.
+// Doubt is the file's fault if that makes a setting uncertain, and otherwise nil.
 func (r Reading) Doubt(name string) error {
-	if !r.IsGuess(name) {
+	if !r.IsUncertain(name) {
 		return nil
 	}
 	return cmp.Or(r.Err, fmt.Errorf("the value of %s is not known", name))
 }
 
-// Cautious returns settings under which no guess cuts history or sends a message away.
+// Cautious returns settings under which nothing uncertain cuts history or sends a message away.
 func (r Reading) Cautious() api.Settings {
 	settings := r.Settings
-	if r.IsGuess("scrollback") {
+	if r.IsUncertain("scrollback") {
 		settings.Scrollback = api.MaxScrollback
 	}
-	if r.IsGuess("autoTitle") {
+	if r.IsUncertain("autoTitle") {
 		settings.AutoTitle = false
 	}
 	return settings
@@ -65,20 +65,22 @@ func (r Reading) Cautious() api.Settings {
 
 // resolve fills in from the last reading what the file's mistakes hide.
 func (f *findings) resolve(last Reading) Reading {
-	next := Reading{Settings: f.settings, harmless: f.strays}
-	// A setting whose line went as an unknown name came was probably renamed by mistake, however unlike the two are.
-	hasNewStray := slices.ContainsFunc(f.strays, func(name string) bool { return !slices.Contains(last.harmless, name) })
+	next := Reading{Settings: f.settings, harmless: f.unplaced}
+	// If one edit removed a setting's line and added an unknown name, the name is probably that setting misspelt.
+	hasNewUnplaced := slices.ContainsFunc(f.unplaced, func(name string) bool { return !slices.Contains(last.harmless, name) })
 	for _, name := range Names() {
 		s, _ := find(&next.Settings, name)
 		before, _ := find(&last.Settings, name)
-		if hasNewStray && !f.given[name] && !f.doubted[name] && !last.IsGuess(name) && !s.equals(before) {
+		isMissing := !f.given[name] && !f.doubted[name]
+		hadOwnValue := !last.IsUncertain(name) && !s.equals(before)
+		if hasNewUnplaced && isMissing && hadOwnValue {
 			f.doubted[name] = true
 			next.harmless = last.harmless
 		}
 		switch {
 		case !f.broken && !f.doubted[name]:
-		case last.IsGuess(name):
-			next.guess(name, f)
+		case last.IsUncertain(name):
+			next.markUncertain(name, f)
 		case !s.equals(before):
 			next.keep(s, before, f)
 		}
@@ -87,19 +89,19 @@ func (f *findings) resolve(last Reading) Reading {
 		next.harmless = last.harmless
 		return next
 	}
-	next.keepEntries(f.strays, last.Settings)
+	next.keepEntries(f.unplaced, last.Settings)
 	next.holdSwitches(f, last)
 	return next
 }
 
-func (r *Reading) guess(name string, f *findings) {
+func (r *Reading) markUncertain(name string, f *findings) {
 	if name == "scrollback" && !f.doubted[name] && f.given[name] {
-		return // Its readable line is as sure a limit as any.
+		return // its own line can be read, which is enough to cut history by
 	}
 	if name == "saveScrollback" && f.doubted[name] {
 		r.Settings.SaveScrollback = false
 	}
-	r.guessed = append(r.guessed, name)
+	r.uncertain = append(r.uncertain, name)
 }
 
 func (r *Reading) keep(s, before setting, f *findings) {
@@ -118,11 +120,11 @@ func (r *Reading) keep(s, before setting, f *findings) {
 }
 
 // keepEntries gives each entry of a table that has a bad value its last good one.
-func (r *Reading) keepEntries(strays []string, last api.Settings) {
+func (r *Reading) keepEntries(unplaced []string, last api.Settings) {
 	keep := func(table string, entries, before map[string]string) {
 		for name, value := range before {
 			_, isGiven := entries[name]
-			if !isGiven && slices.Contains(strays, table+"."+name) {
+			if !isGiven && slices.Contains(unplaced, table+"."+name) {
 				entries[name] = value
 			}
 		}
@@ -138,9 +140,9 @@ func (r *Reading) holdSwitches(f *findings, last Reading) {
 		before, _ := find(&last.Settings, name)
 		switch {
 		case !slices.ContainsFunc(limitsOf(name, r.Settings), func(limit string) bool { return f.doubted[limit] }):
-		case !s.field.Bool() || r.IsGuess(name):
-		case last.IsGuess(name):
-			r.guessed = append(r.guessed, name)
+		case !s.field.Bool() || r.IsUncertain(name):
+		case last.IsUncertain(name):
+			r.uncertain = append(r.uncertain, name)
 		case !before.field.Bool():
 			s.field.SetBool(false)
 			r.kept = append(r.kept, name)
@@ -148,20 +150,20 @@ func (r *Reading) holdSwitches(f *findings, last Reading) {
 	}
 }
 
-// meanwhile tells the user what holds until the file is mended, or is nil.
-func (r Reading) meanwhile(broken bool) error {
+// untilMended tells the user what holds until the file is mended, or is nil.
+func (r Reading) untilMended(broken bool) error {
 	var effects []string
 	note := func(applies bool, effect string) {
 		if applies {
 			effects = append(effects, effect)
 		}
 	}
-	note(broken && len(r.guessed) == 0, "keeps the last good settings")
+	note(broken && len(r.uncertain) == 0, "keeps the last good settings")
 	note(!broken && len(r.kept) > 0, "keeps the last good value of "+inWords(r.kept))
-	note(r.IsGuess("scrollback"), "cuts no history")
-	note(r.IsGuess("saveScrollback") && !r.Settings.SaveScrollback, "neither saves nor deletes scrollback")
-	note(r.IsGuess("enableTerminalAgentHooks"), "leaves hooks as they are")
-	note(r.IsGuess("autoTitle") && r.Settings.AutoTitle, "asks for no titles")
+	note(r.IsUncertain("scrollback"), "cuts no history")
+	note(r.IsUncertain("saveScrollback") && !r.Settings.SaveScrollback, "neither saves nor deletes scrollback")
+	note(r.IsUncertain("enableTerminalAgentHooks"), "leaves hooks as they are")
+	note(r.IsUncertain("autoTitle") && r.Settings.AutoTitle, "asks for no titles")
 	if len(effects) == 0 {
 		return nil
 	}

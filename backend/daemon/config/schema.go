@@ -130,7 +130,8 @@ func (s setting) number(value any) (float64, error) {
 	}
 	kind := "a number"
 	if s.field.Kind() == reflect.Int {
-		kind, ok = "a whole number", ok && number == math.Trunc(number)
+		kind = "a whole number"
+		ok = ok && number == math.Trunc(number)
 	}
 	low, high := bounds(s.key)
 	if ok && number >= low && number <= high {
@@ -220,36 +221,36 @@ func (s setting) table(value any) (map[string]string, error) {
 	if !ok && value != nil {
 		return nil, errors.New(`use a table of texts, such as { name = "text" }`)
 	}
-	entries, misfits := entriesOf(s.key, table)
-	if len(misfits) > 0 {
-		return nil, entryError{misfits[0]}
+	entries, badEntries := entriesOf(s.key, table)
+	if len(badEntries) > 0 {
+		return nil, entryError{badEntries[0]}
 	}
 	return entries, nil
 }
 
-// entriesOf joins nested names with dots, so that tab.new needs no quotes. Misfits are
-// the entries that are no text, settings that slid below [keys], and a pasted key that slid.
-func entriesOf(key string, table map[string]any) (entries map[string]string, misfits []string) {
+// entriesOf joins nested names with dots, so that tab.new needs no quotes. An entry is bad if it is no text,
+// if it is a setting that was written below [keys] by mistake, or if it holds an API key.
+func entriesOf(key string, table map[string]any) (entries map[string]string, badEntries []string) {
 	entries = map[string]string{}
 	var flatten func(prefix string, table map[string]any)
 	flatten = func(prefix string, table map[string]any) {
 		for _, name := range sortedKeys(table) {
 			text, isText := table[name].(string)
 			nested, isNested := table[name].(map[string]any)
-			hasSlid := key == "keys" && slices.Contains(Names(), prefix+name)
+			isSetting := key == "keys" && slices.Contains(Names(), prefix+name)
 			isSecret := name == keyVariable && holdsKey(text)
 			switch {
 			case isNested:
 				flatten(prefix+name+".", nested)
-			case isText && !hasSlid && !isSecret:
+			case isText && !isSetting && !isSecret:
 				entries[prefix+name] = text
 			default:
-				misfits = append(misfits, prefix+name)
+				badEntries = append(badEntries, prefix+name)
 			}
 		}
 	}
 	flatten("", table)
-	return entries, misfits
+	return entries, badEntries
 }
 
 func invalid(key, value string, fix error) error {

@@ -46,9 +46,9 @@ func hideKeys(text string) string {
 }
 
 // quoteLine is a line of the file as a message may show it.
-func quoteLine(source string) string {
-	if start := secretSetting().FindString(source); start != "" {
+func quoteLine(written string) string {
+	if start := secretSetting().FindString(written); start != "" {
 		return excerpt(start) + " …"
 	}
-	return excerpt(source)
+	return excerpt(written)
 }

@@ -33,7 +33,8 @@ func nearest(key string) string {
 		known := strings.ToLower(name)
 		distance := editDistance(typed, known)
 		if distance > maxTypos {
-			if len(typed) < minFragment || !strings.Contains(known, typed) && !strings.Contains(typed, known) {
+			overlaps := strings.Contains(known, typed) || strings.Contains(typed, known)
+			if len(typed) < minFragment || !overlaps {
 				continue
 			}
 			distance = maxTypos + 1
@@ -65,11 +66,11 @@ func editDistance(a, b string) int {
 
 // excerpt quotes from the file in one line, without anything that looks like a key.
 // A control character shows as a question mark, since it may be the mistake.
-func excerpt(source string) string {
+func excerpt(written string) string {
 	return text.Line(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return '?'
 		}
 		return r
-	}, hideKeys(source)), maxExcerpt)
+	}, hideKeys(written)), maxExcerpt)
 }

@@ -46,9 +46,9 @@ func explain(text string, err error) error {
 			return &syntaxError{start, fmt.Sprintf("`%s` is not closed; add the missing %s", quoteLine(lines[start-1]), closing)}
 		}
 	}
-	source := lines[line-1]
+	written := lines[line-1]
 	cause := excerpt(strings.TrimPrefix(err.Error(), "toml: "))
-	return &syntaxError{line, fmt.Sprintf("cannot read `%s` (%s); %s", quoteLine(source), cause, syntaxFix(source, cause))}
+	return &syntaxError{line, fmt.Sprintf("cannot read `%s` (%s); %s", quoteLine(written), cause, syntaxFix(written, cause))}
 }
 
 // firstUnreadLine returns the line on which the statement starts that the parser cannot finish.
@@ -60,18 +60,18 @@ func firstUnreadLine(text string) (line int, found bool) {
 	for parser.NextExpression() {
 		offset = doc.nextLine(doc.locate(parser.Expression(), nil).end)
 	}
-	for source := range strings.Lines(text[offset:]) {
-		if !isBlank(source) {
+	for written := range strings.Lines(text[offset:]) {
+		if !isBlank(written) {
 			return doc.lineOf(statement{start: offset}), parser.Error() != nil
 		}
-		offset += len(source)
+		offset += len(written)
 	}
 	return 0, false
 }
 
-func isBlank(source string) bool {
-	source = strings.TrimSpace(source)
-	return source == "" || source[0] == '#'
+func isBlank(written string) bool {
+	written = strings.TrimSpace(written)
+	return written == "" || written[0] == '#'
 }
 
 // missingClose returns what would end the value that the line opening begins, or "" if the fault lies inside that value.
@@ -91,8 +91,8 @@ func missingClose(opening, blamed string, below []string) string {
 	return ""
 }
 
-func syntaxFix(source, cause string) string {
-	key, value, _ := strings.Cut(source, "=")
+func syntaxFix(written, cause string) string {
+	key, value, _ := strings.Cut(written, "=")
 	value, _, _ = strings.Cut(value, "#")
 	value = strings.TrimSpace(value)
 	switch {
@@ -100,17 +100,17 @@ func syntaxFix(source, cause string) string {
 		return "keep only one of the two"
 	case strings.Contains(strings.ToLower(cause), "utf-8"):
 		return "save the file as UTF-8"
-	case strings.Contains(strings.TrimSuffix(source, "\r"), "\r"):
+	case strings.Contains(strings.TrimSuffix(written, "\r"), "\r"):
 		return "save the file with LF or CRLF line ends"
-	case strings.ContainsAny(source, "“”‘’"):
+	case strings.ContainsAny(written, "“”‘’"):
 		return `use straight quotes (")`
 	case groupedDigits().MatchString(value):
 		return ungroupFix(value).Error()
 	case decimalComma().MatchString(value):
 		return "write the number with a point, as " + strings.ReplaceAll(value, ",", ".")
-	case strings.ContainsAny(source, "\u00a0\u200b"):
+	case strings.ContainsAny(written, "\u00a0\u200b"):
 		return "retype its spaces: one is not an ordinary space"
-	case strings.Contains(source, `\`):
+	case strings.Contains(written, `\`):
 		return "put text with a backslash in 'single quotes'"
 	case strings.HasPrefix(value, "[") && !strings.Contains(value, "]"):
 		return "add the missing ]"
@@ -131,7 +131,8 @@ func valueFix(s setting, written string) string {
 		return err.Error()
 	}
 	line := s.key + " = " + render(s.field.Interface())
-	if excerpt(line) != line || s.field.Kind() == reflect.String && strings.ContainsAny(meant, `"'`) {
+	hasInnerQuotes := s.field.Kind() == reflect.String && strings.ContainsAny(meant, `"'`)
+	if excerpt(line) != line || hasInnerQuotes {
 		return generalFix
 	}
 	return "write it as " + line

@@ -26,7 +26,8 @@ func ParseValue(key, text string) (json.RawMessage, error) {
 }
 
 func typedValue(kind reflect.Kind, text string) any {
-	if kind == reflect.String || kind == reflect.Int && groupedDigits().MatchString(text) {
+	isGroupedNumber := kind == reflect.Int && groupedDigits().MatchString(text)
+	if kind == reflect.String || isGroupedNumber {
 		return text
 	}
 	if kind == reflect.Bool {

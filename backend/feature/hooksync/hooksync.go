@@ -18,7 +18,7 @@ type Wanted struct {
 	Enabled bool
 	// Except lists the agents that are left out.
 	Except []string
-	// Doubt is the mistake in the settings that makes Enabled a guess, or nil. No file is written on a guess.
+	// Doubt is the mistake in the settings that makes Enabled uncertain, or nil. While there is one, no file is written.
 	Doubt error
 }
 

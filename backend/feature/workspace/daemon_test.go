@@ -203,15 +203,15 @@ func TestLaunchersAreTheAgentsOnTheLoginPathAndTheSavedCommands(t *testing.T) {
 	}
 }
 
-func TestAGlanceHoldsTheBranchTheLastLinesAndTheTimeline(t *testing.T) {
+func TestTheDashboardHoldsTheBranchTheLastLinesAndTheTimeline(t *testing.T) {
 	s := openShop(t)
 	id := s.shell("--cwd", s.root+"/web")
-	glance := func() api.Glance {
-		glances, err := s.Client.Glances(t.Context())
+	row := func() api.Glance {
+		rows, err := s.Client.Glances(t.Context())
 		testkit.Must(t, err)
-		return glances[0]
+		return rows[0]
 	}
-	if first := glance(); first.TerminalID != id || first.Branch != "main" || !slices.Equal(first.LastLines, []string{testkit.Prompt}) {
+	if first := row(); first.TerminalID != id || first.Branch != "main" || !slices.Equal(first.LastLines, []string{testkit.Prompt}) {
 		t.Errorf("got %+v", first)
 	}
 	s.Type(id, `heed report busy; seq 9; printf '\n────\n│ Go %s? │\n╰──╯\n' on; heed report awaiting; read`+"\r")
@@ -219,7 +219,7 @@ func TestAGlanceHoldsTheBranchTheLastLinesAndTheTimeline(t *testing.T) {
 	var phases []api.Phase
 	testkit.Eventually(t, "the timeline ends in waiting", func() bool {
 		phases = nil
-		for _, span := range glance().Timeline {
+		for _, span := range row().Timeline {
 			phases = append(phases, span.Phase)
 		}
 		return slices.Contains(phases, api.PhaseWaiting)
@@ -227,7 +227,7 @@ func TestAGlanceHoldsTheBranchTheLastLinesAndTheTimeline(t *testing.T) {
 	if !slices.Equal(phases, []api.Phase{api.PhaseIdle, api.PhaseWorking, api.PhaseWaiting}) {
 		t.Errorf("the timeline is %v", phases)
 	}
-	if lines := glance().LastLines; !slices.Equal(lines, []string{"5", "6", "7", "8", "9", "│ Go on?"}) {
+	if lines := row().LastLines; !slices.Equal(lines, []string{"5", "6", "7", "8", "9", "│ Go on?"}) {
 		t.Errorf("the last lines are %q", lines)
 	}
 }

@@ -20,43 +20,43 @@ var palettes = map[string][]string{
 // controlKeys says what a terminal needs each of these keys for, with Ctrl.
 var controlKeys = map[string]string{"c": "interrupt", "d": "end the input of", "z": "suspend", `\`: "quit"}
 
-// objection is a plain mistake in a value that can still be applied. In the
+// valueMistake is a fault in a value that can still be applied. In the
 // file it is applied and reported; as a new value it is refused.
-type objection struct {
+type valueMistake struct {
 	error
 	// entry is the name within a table, or empty.
 	entry string
 }
 
-func objections(s setting) (found []objection) {
+func mistakesIn(s setting) (found []valueMistake) {
 	switch s.key {
 	case "darkPalette", "lightPalette":
 		if id := s.field.String(); id != "" && !slices.Contains(palettes[s.key], id) {
-			found = append(found, objection{error: invalid(s.key, render(id), oneOf(palettes[s.key]))})
+			found = append(found, valueMistake{error: invalid(s.key, render(id), oneOf(palettes[s.key]))})
 		}
 	case "titleUrl":
 		if address := s.field.String(); address != "" {
 			if err := CheckTitleURL(address); err != nil {
-				found = append(found, objection{error: err})
+				found = append(found, valueMistake{error: err})
 			}
 		}
 	case "keys":
 		keys, _ := reflect.TypeAssert[map[string]string](s.field)
 		for _, command := range sortedKeys(keys) {
 			if err := checkChord(command, keys[command]); err != nil {
-				found = append(found, objection{err, command})
+				found = append(found, valueMistake{err, command})
 			}
 		}
 	}
 	return found
 }
 
-// newObjection returns the first objection to a change that the settings in force do not already have.
-func newObjection(change setting, current api.Settings) error {
+// firstNewMistake returns the first mistake in a change that the settings in force do not already have.
+func firstNewMistake(change setting, current api.Settings) error {
 	before, _ := find(&current, change.key)
-	old := objections(before)
-	for _, found := range objections(change) {
-		if !slices.ContainsFunc(old, func(other objection) bool { return other.Error() == found.Error() }) {
+	old := mistakesIn(before)
+	for _, found := range mistakesIn(change) {
+		if !slices.ContainsFunc(old, func(other valueMistake) bool { return other.Error() == found.Error() }) {
 			return found
 		}
 	}
@@ -66,7 +66,7 @@ func newObjection(change setting, current api.Settings) error {
 // CheckTitleURL says why an address cannot be titleUrl. It does not repeat the address, which may hold a password.
 func CheckTitleURL(text string) error {
 	address, err := url.Parse(text)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	if err != nil || address.Host == "" || !slices.Contains([]string{"http", "https"}, address.Scheme) {
 		return errors.New("titleUrl must be a base URL that starts with http:// or https://, such as http://localhost:11434/v1")
 	}
 	return nil
@@ -75,7 +75,8 @@ func CheckTitleURL(text string) error {
 func checkChord(command, chord string) error {
 	modifier, key, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(chord, " ", "")), "+")
 	use, isNeeded := controlKeys[key]
-	if !isNeeded || modifier != "ctrl" && modifier != "control" {
+	withControl := modifier == "ctrl" || modifier == "control"
+	if !isNeeded || !withControl {
 		return nil
 	}
 	return fmt.Errorf("terminals need Ctrl+%s to %s a program; choose another key for %q", strings.ToUpper(key), use, excerpt(command))
