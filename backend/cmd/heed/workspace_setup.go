@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"heed/backend/feature/workspace"
+	"heed/backend/feature/workspace/worktree"
 	"heed/backend/terminal"
 )
 
@@ -28,9 +28,9 @@ func stateFile(descriptor int) (*os.File, error) {
 	return os.NewFile(uintptr(descriptor), "the set-up command's variables"), nil
 }
 
-func ownShellState() workspace.ShellState {
+func ownShellState() worktree.ShellState {
 	folder, _ := os.Getwd() // one that was deleted is not handed on
-	return workspace.ShellState{Folder: folder, Environ: os.Environ()}
+	return worktree.ShellState{Folder: folder, Environ: os.Environ()}
 }
 
 func keepSetupCommand() *cobra.Command {
@@ -63,7 +63,7 @@ func takeSetupCommand() *cobra.Command {
 		kept, err := io.ReadAll(reader)
 		// After an exec nothing has been kept.
 		if folder, environ, ok := strings.Cut(string(kept), "\x00"); ok && err == nil {
-			fmt.Println(ownShellState().CommandsToReach(workspace.ShellState{Folder: folder, Environ: strings.Split(environ, "\x00")}, *isFish))
+			fmt.Println(ownShellState().CommandsToReach(worktree.ShellState{Folder: folder, Environ: strings.Split(environ, "\x00")}, *isFish))
 		}
 		// A server that the set-up command has started may hold the file open for long.
 		return errors.Join(err, writer.Truncate(0))

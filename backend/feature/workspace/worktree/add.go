@@ -101,7 +101,7 @@ func (s *Service) firstTerminal(parent workspace.Record, plan git.Plan, request 
 	if err != nil {
 		return api.NewTerminal{}, apierr.Invalid("%w", err)
 	}
-	start, err := workspace.PrepareStart(shell[0], environment.ScriptFolder, parent.Setup, request.Run)
+	start, err := prepareStart(shell[0], environment.ScriptFolder, parent.Setup, request.Run)
 	start.Env["HEED_REPOSITORY"] = plan.Source
 	if original, found := git.Locate(parent.Folder); found {
 		start.Env["HEED_REPOSITORY"] = original.Root

@@ -1,6 +1,7 @@
 // Package worktree makes and removes git worktrees together with their workspaces and terminals. A change is
 // done whole or taken back, also across a killed daemon, and a removal deletes only what the user was shown.
 // Package git does the work on disk. This package knows no HTTP route and no other feature.
+// Its tests are in the folder above, with those of the workspaces: both run against a real daemon and git.
 package worktree
 
 import (
