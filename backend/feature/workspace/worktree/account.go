@@ -100,7 +100,7 @@ func (r *Remover) notes(found inventory) (notes []string) {
 	survey := found.survey
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	if survey.MovedTo != "" {
-		note("The worktree was moved to %v. It stays there with its branch and its tabs, and only the workspace goes.", survey.MovedTo)
+		note("The worktree was moved to %s. It stays there with its branch and its tabs, and only the workspace goes.", survey.MovedTo)
 		return notes
 	}
 	if r.currentAttempt().closedTabs {
