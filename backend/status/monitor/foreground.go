@@ -12,25 +12,19 @@ import (
 	"heed/backend/sys/process"
 )
 
-// The foreground can only change after a key, output or an exit. Each of them
-// is followed by a few probes, probeDelay later and then at growing gaps up to
-// lastProbeGap, so that an idle terminal costs nothing.
-const (
-	probeDelay   = 40 * time.Millisecond
-	probeBackoff = 5
-	lastProbeGap = time.Second
-	// settledAge is when a job has started all that says what it is. From then on it is scanned once in lastProbeGap.
-	settledAge = 2 * time.Second
-)
-
-// jobs is what the monitor knows of the terminal's processes.
+// jobs is what the monitor knows of the terminal's processes. A job is one process
+// group, such as a pipeline, and the job "in front" is the one that has the keyboard.
 type jobs struct {
-	root                         int
-	rootIsShell, exited, standby bool
-	// programs holds the live ones, by pid. front is never nil.
+	// root is the terminal's first process, and exited is set once it has ended.
+	root        int
+	rootIsShell bool
+	exited      bool
+	standby     bool
+	// programs holds the live ones, by pid.
 	programs map[int]*program
-	front    *program
-	cwd      string
+	// front is never nil.
+	front *program
+	cwd   string
 
 	// group has been in front since groupAt, and was last scanned at scannedAt.
 	group              int
@@ -39,73 +33,41 @@ type jobs struct {
 	probeGap           time.Duration
 }
 
-func (m *Monitor) stir(now time.Time) {
-	if m.probeAt.IsZero() || m.probeAt.Sub(now) > probeDelay {
-		m.probeAt = now.Add(probeDelay)
-	}
-	m.probeGap = probeDelay
-}
-
-func (m *Monitor) probe(now time.Time) {
-	if m.probeAt.IsZero() || now.Before(m.probeAt) {
-		return
-	}
-	m.probeAt = time.Time{}
-	if m.probeGap < lastProbeGap {
-		m.probeGap *= probeBackoff
-		m.probeAt = now.Add(m.probeGap)
-	}
-	if m.front.kind == tracker.Prompt {
-		m.refresh(0, now)
-	} else {
-		m.refresh(lastProbeGap, now)
-	}
-}
-
-// catchUp makes sure that the right program is in front before something is put down to it.
-func (m *Monitor) catchUp(now time.Time) { m.refresh(probeDelay, now) }
-
-// refresh scans if the foreground group has changed, or if it holds no known
-// agent and the last scan is too old. Any scan of a job that is still starting is.
-func (m *Monitor) refresh(maxAge time.Duration, now time.Time) {
-	if m.term == nil || m.exited || m.standby {
-		return
-	}
-	isStale := now.Sub(m.scannedAt) >= maxAge || now.Sub(m.groupAt) < settledAge
-	if m.term.ForegroundGroup() != m.group || isStale && !m.front.isLocalAgent() {
-		m.scan(now)
-	}
-}
-
-func (m *Monitor) scan(now time.Time) {
-	group := m.term.ForegroundGroup()
+// scan reads the processes of the group that has the terminal, and tells the tracker of any new program in front.
+func (m *Monitor) scan(group int, now time.Time) {
 	above, members := m.readJob(group)
 	if len(members) == 0 {
 		// The job is over, and the shell is about to take the terminal back.
 		above, members = m.readJob(m.root)
 	}
 	if group != m.group {
-		m.group, m.groupAt = group, now
+		m.group = group
+		m.groupAt = now
 	}
 	m.scannedAt = now
+	if len(members) == 0 {
+		return
+	}
 	// A process in the middle of an exec, or of its exit, shows no arguments.
-	if len(members) == 0 || len(members[0].Argv) == 0 && members[0].PID == m.front.pid {
+	if leader := members[0]; leader.PID == m.front.pid && len(leader.Argv) == 0 {
 		return
 	}
 	before := m.front.asFront()
 	next := m.identify(above, members)
 	if next != m.front {
 		m.checkPrograms(now)
-		m.front, next.paused, m.edited = next, false, true
+		next.paused = false
+		m.front = next
+		m.dirty = true
 	}
 	if next.asFront() != before {
-		m.announceFront(now)
+		m.tellFront(now)
 	}
 	m.followCwd()
 }
 
-func (m *Monitor) announceFront(now time.Time) {
-	m.edited = true
+func (m *Monitor) tellFront(now time.Time) {
+	m.dirty = true
 	m.apply(m.front.asFront(), api.SourceProcess, fmt.Sprintf("%s (%d) is in front", m.front.asFront().Name, m.front.pid), now)
 }
 
@@ -127,28 +89,38 @@ func (m *Monitor) readJob(group int) (above, members []process.Info) {
 // identify picks the program that a job stands for: its outermost agent, or else its leader.
 func (m *Monitor) identify(above, members []process.Info) *program {
 	leader := members[0]
+	leaderTookLine := m.front.pid == leader.PID && !m.front.submitAt.IsZero()
 	for _, info := range slices.Concat(above, members) {
 		if known := m.programs[info.PID]; known != nil && known.isLocalAgent() {
-			if known.kind == tracker.Agent { // a relay may have had the guard while it was suspended
+			if known.kind == tracker.Agent {
+				// While the agent was suspended, the terminal may have been told to watch a relay's modes instead.
 				m.term.ResetModesAfter(known.group)
 			}
 			return known
 		}
 		launch, isAgent := agent.Identify(info.Argv, info.Executable)
 		// A program that the user talks to, and that runs a headless agent, uses it as a tool.
-		isTool := launch.Headless && info.PID != leader.PID && m.front.pid == leader.PID && !m.front.submitAt.IsZero()
+		isTool := launch.Headless && info.PID != leader.PID && leaderTookLine
 		if isAgent && !launch.Server && !isTool {
-			return m.admitAgent(info, launch)
+			return m.agentProgramFor(info, launch)
 		}
 	}
-	p := m.admit(leader)
+	return m.leaderProgramFor(above, members)
+}
+
+// leaderProgramFor describes a job that holds no agent.
+func (m *Monitor) leaderProgramFor(above, members []process.Info) *program {
+	leader := members[0]
+	p := m.programFor(leader)
 	p.name = programName(leader)
 	// A subshell, and a command just before its exec, have their shell's arguments.
 	isFork := len(above) > 0 && slices.Equal(above[len(above)-1].Argv, leader.Argv)
 	// An exec keeps the process id, and changes the arguments.
 	isOwnShell := leader.PID == m.root && m.rootIsShell && slices.Equal(leader.Argv, m.term.Argv())
 	if relay := m.followRelay(leader, members); relay != p.relay || isOwnShell != p.isOwnShell {
-		p.relay, p.isOwnShell, m.edited = relay, isOwnShell, true
+		p.relay = relay
+		p.isOwnShell = isOwnShell
+		m.dirty = true
 	}
 	switch {
 	case isRelay(leader):
@@ -163,10 +135,15 @@ func (m *Monitor) identify(above, members []process.Info) *program {
 	return p
 }
 
-func (m *Monitor) admitAgent(info process.Info, launch agent.Launch) *program {
-	p := m.admit(info)
-	p.agent, p.launch, p.argv, p.name, p.title = launch.Provider, launch, info.Argv, launch.Provider.Command, ""
-	p.kind, p.conversation = tracker.Command, conversation{id: launch.Conversation}
+func (m *Monitor) agentProgramFor(info process.Info, launch agent.Launch) *program {
+	p := m.programFor(info)
+	p.agent = launch.Provider
+	p.launch = launch
+	p.argv = info.Argv
+	p.name = launch.Provider.Command
+	p.title = ""
+	p.conversation = conversation{id: launch.Conversation}
+	p.kind = tracker.Command
 	if !launch.Headless {
 		p.kind = tracker.Agent
 		m.term.ResetModesAfter(info.Group)
@@ -174,9 +151,9 @@ func (m *Monitor) admitAgent(info process.Info, launch agent.Launch) *program {
 	return p
 }
 
-// admit returns a process's program, and sees to it that its exit is noticed.
+// programFor returns a process's program, and sees to it that its exit is noticed.
 // The root's exit comes from the terminal, with its code and after its output.
-func (m *Monitor) admit(info process.Info) *program {
+func (m *Monitor) programFor(info process.Info) *program {
 	if p := m.programs[info.PID]; p != nil {
 		return p
 	}
@@ -192,27 +169,28 @@ func (m *Monitor) noteExit(p *program, now time.Time) {
 	if m.programs[p.pid] != p {
 		return
 	}
-	m.dismiss(p, now)
+	m.forgetProgram(p, now)
 	if p == m.front {
-		m.scan(now)
-		m.stir(now)
+		m.scan(m.term.ForegroundGroup(), now)
+		m.scheduleProbe(now)
 	}
 }
 
-func (m *Monitor) dismiss(p *program, now time.Time) {
+func (m *Monitor) forgetProgram(p *program, now time.Time) {
 	p.stopWatching()
 	delete(m.programs, p.pid)
 	m.apply(tracker.Exit{PID: p.pid}, api.SourceProcess, fmt.Sprintf("%s (%d) exited", p.name, p.pid), now)
 }
 
-// checkPrograms finds out why the front changed, before the tracker hears that it did.
+// checkPrograms tells the tracker of exits and suspensions, which it must hear of before the new program in front.
 func (m *Monitor) checkPrograms(now time.Time) {
 	for _, p := range m.programs {
 		info, err := m.hub.processes.Inspect(p.pid)
+		isExiting := err == nil && p.isLocalAgent() && len(info.Argv) == 0
 		switch {
 		case p.pid == m.root:
-		case errors.Is(err, process.ErrGone) || err == nil && p.isLocalAgent() && len(info.Argv) == 0:
-			m.dismiss(p, now)
+		case errors.Is(err, process.ErrGone) || isExiting:
+			m.forgetProgram(p, now)
 		case err == nil:
 			m.setPaused(p, info.Stopped, now)
 		}
@@ -238,12 +216,14 @@ func (m *Monitor) followCwd() {
 		pid = shell.pid
 	}
 	if folder, err := m.hub.processes.Cwd(pid); err == nil && (folder != m.cwd || folder != m.front.cwd) {
-		m.cwd, m.front.cwd, m.edited = folder, folder, true
+		m.cwd = folder
+		m.front.cwd = folder
+		m.dirty = true
 	}
 }
 
-// release stops all watching of processes.
-func (m *Monitor) release() {
+// forgetPrograms stops all watching of processes.
+func (m *Monitor) forgetPrograms() {
 	for _, p := range m.programs {
 		if p.stopWatching != nil {
 			p.stopWatching()

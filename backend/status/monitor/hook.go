@@ -20,18 +20,18 @@ type hookCall struct {
 	borrowed bool
 	// server is the shared server that ran the hook, or 0.
 	server int
-	// claimed is the terminal that the sender's environment names, or nil. It is only told of drops.
-	claimed *Monitor
+	// logTo is the terminal whose signal log shows the event if it is dropped, or nil.
+	logTo *Monitor
 }
 
 // Hook takes an agent's hook event. The event belongs to the sender's nearest
 // agent, whatever terminal its environment names, so the sender must still be alive.
 func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, senderPID int) {
-	call := hookCall{name: agentID + " " + event, claimed: h.named(terminalID)}
-	home, lineage := h.home(h.processes.Lineage(senderPID))
+	call := hookCall{name: agentID + " " + event, logTo: h.named(terminalID)}
+	m, lineage := h.terminalOf(h.processes.Lineage(senderPID))
 	launch, above := nearestAgent(lineage)
-	if home != nil && !launch.Server {
-		call.claimed = home
+	if m != nil && !launch.Server {
+		call.logTo = m
 	}
 	if call.provider = launch.Provider; call.provider == nil {
 		call.drop("no known agent ran this hook")
@@ -48,16 +48,16 @@ func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, senderPID 
 	case launch.Server:
 		call.server = above[0].PID
 		h.routeShared(call)
-	case home == nil:
+	case m == nil:
 		call.drop("its agent runs in none of Heed's terminals, or inside a multiplexer")
 	default:
-		home.update(func(now time.Time) { home.takeLocal(call, above, now) })
+		m.update(func(now time.Time) { m.takeLocal(call, above, now) })
 	}
 }
 
 func (call hookCall) drop(reason string) {
-	if m := call.claimed; m != nil {
-		m.update(func(now time.Time) { m.trail.drop(now, api.SourceHook, call.name, reason) })
+	if m := call.logTo; m != nil {
+		m.update(func(now time.Time) { m.signals.drop(now, api.SourceHook, call.name, reason) })
 	}
 }
 
@@ -72,25 +72,26 @@ func nearestAgent(lineage []process.Info) (agent.Launch, []process.Info) {
 }
 
 func (m *Monitor) takeLocal(call hookCall, lineage []process.Info, now time.Time) {
-	m.refresh(0, now)
-	if !m.front.isOrLaunched(lineage) {
-		m.trail.drop(now, api.SourceHook, call.name, fmt.Sprintf("its agent (%d) is not the program in front", lineage[0].PID))
+	m.refreshFront(0, now)
+	if !m.front.ranHook(lineage) {
+		m.signals.drop(now, api.SourceHook, call.name, fmt.Sprintf("its agent (%d) is not the program in front", lineage[0].PID))
 		return
 	}
 	m.takeHook(call, now)
 }
 
-// isOrLaunched reports whether a lineage starts with this agent. Many agents are a
-// launcher and its child, in one process group; a run nested in a tool is
-// headless, or in a group of its own.
-func (p *program) isOrLaunched(lineage []process.Info) bool {
+// ranHook reports whether the agent that a lineage starts with is this one. Many agents
+// are a launcher and its child, in one process group. Another agent that this one runs
+// as a tool is told apart by being headless, or in a group of its own.
+func (p *program) ranHook(lineage []process.Info) bool {
 	within, isBelow := upTo(lineage, p.pid)
 	if !isBelow || !p.isLocalAgent() {
 		return false
 	}
 	for _, info := range within[:len(within)-1] {
 		launch, isAgent := agent.Identify(info.Argv, info.Executable)
-		if info.Group != p.group || isAgent && (launch.Provider != p.agent || launch.Headless != p.launch.Headless) {
+		isSameAgent := launch.Provider == p.agent && launch.Headless == p.launch.Headless
+		if info.Group != p.group || isAgent && !isSameAgent {
 			return false
 		}
 	}
@@ -101,12 +102,13 @@ func (p *program) isOrLaunched(lineage []process.Info) bool {
 func (m *Monitor) takeHook(call hookCall, now time.Time) {
 	front := m.front
 	if call.borrowed && front.ownHooks {
-		m.trail.drop(now, api.SourceHook, call.name, front.agent.Name+" reports through its own hooks")
+		m.signals.drop(now, api.SourceHook, call.name, front.agent.Name+" reports through its own hooks")
 		return
 	}
 	front.ownHooks = front.ownHooks || !call.borrowed
 	if front.server != call.server {
-		front.server, m.edited = call.server, true
+		front.server = call.server
+		m.dirty = true
 	}
 	if call.Child == "" {
 		m.followConversation(call.Event, now)
@@ -116,14 +118,19 @@ func (m *Monitor) takeHook(call hookCall, now time.Time) {
 
 func (m *Monitor) followConversation(event agent.Event, now time.Time) {
 	current := &m.front.conversation
-	names := event.Step == tracker.Open || event.Step == tracker.Submit || current.id == ""
-	if names && event.Conversation != "" && event.Conversation != current.id {
-		*current, m.edited = conversation{id: event.Conversation, fresh: event.Fresh}, true
+	namesConversation := event.Step == tracker.Open || event.Step == tracker.Submit || current.id == ""
+	if namesConversation && event.Conversation != "" && event.Conversation != current.id {
+		*current = conversation{id: event.Conversation, fresh: event.Fresh}
+		m.dirty = true
+		m.urgent = true // a shared server's next event looks for it in the published status
 	}
 	if event.Step == tracker.Submit {
-		current.promptAt, m.prompt, m.edited, m.urgent = now, event.Text, true, true
+		current.promptAt = now
+		m.prompt = event.Text
+		m.dirty = true
+		m.urgent = true
 	}
-	if names {
+	if namesConversation {
 		m.followCwd()
 	}
 }

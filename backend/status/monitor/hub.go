@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"heed/backend/status/agent"
-	"heed/backend/status/tracker"
 	"heed/backend/sys/process"
 )
 
@@ -19,8 +18,9 @@ type Hub struct {
 	longCommand atomic.Int64
 	shared      sharedEvents
 
-	mu     sync.Mutex
-	byID   map[string]*Monitor
+	mu   sync.Mutex
+	byID map[string]*Monitor
+	// byRoot holds the terminals whose first process still runs, by its pid.
 	byRoot map[int]*Monitor
 }
 
@@ -28,18 +28,26 @@ type Hub struct {
 func NewHub() *Hub { return newHub(realClock{}, realProcesses{}) }
 
 func newHub(clock clock, processes processes) *Hub {
-	return &Hub{clock: clock, processes: processes, byID: map[string]*Monitor{}, byRoot: map[int]*Monitor{}}
+	return &Hub{
+		clock:     clock,
+		processes: processes,
+		shared:    sharedEvents{queues: map[string]*conversationQueue{}},
+		byID:      map[string]*Monitor{},
+		byRoot:    map[int]*Monitor{},
+	}
 }
 
 // SetLongCommand sets how long an ordinary command must run for its end to be announced; 0 is never.
 func (h *Hub) SetLongCommand(threshold time.Duration) { h.longCommand.Store(int64(threshold)) }
 
-// Watch starts a terminal's monitor. onChange is called in order, one call at a time, with no lock held.
+// Watch starts a terminal's monitor. onChange is called in order, one call at a time, and may call back in.
 func (h *Hub) Watch(id string, onChange func(Change)) *Monitor {
-	m := &Monitor{hub: h, id: id, cancelTimer: func() {}, tracker: tracker.New(h.clock.Now())}
-	m.programs, m.front = map[int]*program{}, &program{}
-	m.onChange, m.tracked = onChange, m.tracker.Status()
-	m.published = m.compose(m.tracked)
+	m := &Monitor{hub: h, id: id, cancelTimer: func() {}}
+	m.jobs = jobs{programs: map[int]*program{}, front: &program{}}
+	m.onChange = onChange
+	m.startTracker(h.clock.Now())
+	m.lastTracked = m.tracked
+	m.published.Store(new(m.currentStatus()))
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.byID[id] = m
@@ -85,19 +93,19 @@ func (h *Hub) running() []*Monitor {
 // Origin returns the terminal that a process runs in, or "". A process below an
 // agent's shared server is in no terminal, since it may work for any of them.
 func (h *Hub) Origin(pid int) (terminalID string, shared bool) {
-	home, lineage := h.home(h.processes.Lineage(pid))
+	m, lineage := h.terminalOf(h.processes.Lineage(pid))
 	shared = slices.ContainsFunc(lineage, func(info process.Info) bool {
 		launch, _ := agent.Identify(info.Argv, info.Executable)
 		return launch.Server
 	})
-	if home == nil || shared {
+	if m == nil || shared {
 		return "", shared
 	}
-	return home.id, false
+	return m.id, false
 }
 
-// home returns the terminal that a lineage runs in, or nil, and the part of the lineage within it.
-func (h *Hub) home(lineage []process.Info) (*Monitor, []process.Info) {
+// terminalOf returns the terminal that a lineage runs in, or nil, and the part of the lineage within it.
+func (h *Hub) terminalOf(lineage []process.Info) (*Monitor, []process.Info) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for at, info := range lineage {

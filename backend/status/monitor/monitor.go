@@ -1,7 +1,10 @@
-// Package monitor joins a terminal's bytes, keys, processes and hook events to
-// its activity.Tracker. It finds out which process a signal belongs to, and owns
-// the timers. What a signal means is the tracker's business, and who hears of
-// the result is the daemon's.
+// Package monitor turns what happens in a terminal (output, keys, processes and
+// hook events) into signals for that terminal's tracker, and publishes the status
+// that results. It finds out which process each signal belongs to, and owns the
+// timers. It must not know what a signal means, nor who hears of the status.
+//
+// Locks, outermost first: a conversation's delivery lock, Monitor.mu, the terminal's
+// own. Those of Hub, sharedEvents and keyQueue are never held while another is taken.
 package monitor
 
 import (
@@ -11,70 +14,50 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/tracker"
-	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 )
 
 // Monitor watches one terminal. It is a terminal.Observer, and safe for concurrent use.
 type Monitor struct {
-	hub *Hub
-	id  string
+	hub  *Hub
+	id   string
+	keys keyQueue
 
-	mu      sync.Mutex
-	term    Terminal
-	tracker *tracker.Tracker
+	// mu can be held while the screen is parsed, so neither Input nor Status takes it.
+	mu   sync.Mutex
+	term Terminal
+	tracking
 	jobs
 	publisher
-	trail trail
+	signals signalLog
 	// A timer is set for timerAt, and only while something is due.
-	cancelTimer func()
 	timerAt     time.Time
+	cancelTimer func()
 	closed      bool
 }
 
-// update runs a step under the lock, and then tells of whatever it changed.
+// update is the one way to change a monitor. It runs a step under the lock, after
+// the keys that came before it, and then tells of whatever has changed.
 func (m *Monitor) update(step func(now time.Time)) {
 	m.mu.Lock()
+	keys := m.keys.takeAll()
 	if !m.closed {
 		now := m.hub.clock.Now()
+		for _, key := range keys {
+			m.takeKey(key, now)
+			m.publish(now)
+		}
 		step(now)
 		m.publish(now)
-		m.schedule(now)
+		m.setTimer(now)
 	}
 	m.deliverAndUnlock()
 }
 
-// apply gives the tracker one signal. It goes into the trail under its name, or,
-// with none, only if it changes the state.
-func (m *Monitor) apply(signal tracker.Signal, source api.Source, name string, now time.Time) {
-	before := m.tracker.Status()
-	m.tracker.LongCommand = time.Duration(m.hub.longCommand.Load())
-	result := m.tracker.Apply(signal, now)
-	after := m.tracker.Status()
-	if result.Announce != "" {
-		m.announce = result.Announce
-	}
-	if name == "" && (after.State != before.State || after.Outcome != before.Outcome) {
-		source, name = after.Source, "now "+string(after.State)
-	}
-	switch {
-	case name == "":
-	case result.Dropped != "":
-		m.trail.drop(now, source, name, result.Dropped)
-	default:
-		m.trail.add(api.SignalRecord{At: now, Source: source, Signal: name, Used: true, Reason: after.Rule})
-	}
-}
-
-// schedule leaves a timer that is due too early alone, so that a flood of output does not keep moving it.
-func (m *Monitor) schedule(now time.Time) {
-	var due time.Time
-	for _, at := range [...]time.Time{m.tracker.Deadline(), m.probeAt, m.flushAt} {
-		if !at.IsZero() && (due.IsZero() || at.Before(due)) {
-			due = at
-		}
-	}
-	if due.IsZero() || !m.timerAt.IsZero() && !due.Before(m.timerAt) {
+// setTimer leaves a timer that is due too early alone, so that a flood of output does not keep moving it.
+func (m *Monitor) setTimer(now time.Time) {
+	due := earliest(m.timerAt, m.trackerDeadline, m.probeAt, m.flushAt)
+	if due.Equal(m.timerAt) {
 		return
 	}
 	m.timerAt = due
@@ -82,14 +65,25 @@ func (m *Monitor) schedule(now time.Time) {
 	m.cancelTimer = m.hub.clock.AfterFunc(due.Sub(now), func() { m.update(m.tick) })
 }
 
+// earliest ignores zero times, which stand for "never".
+func earliest(times ...time.Time) (first time.Time) {
+	for _, at := range times {
+		if first.IsZero() || !at.IsZero() && at.Before(first) {
+			first = at
+		}
+	}
+	return first
+}
+
+// tick reads the screen under the lock, so that output which the reading has missed reaches the tracker after it.
 func (m *Monitor) tick(now time.Time) {
 	m.timerAt = time.Time{}
-	m.probe(now)
+	m.probeIfDue(now)
 	var tick tracker.Tick
-	if m.tracker.WantsScreen(now) {
+	if m.trackerWantsScreen(now) {
 		tick.Screen = m.readScreen()
 	}
-	m.apply(tick, api.SourceNone, "", now)
+	m.applyUnnamed(tick, now)
 }
 
 func (m *Monitor) readScreen() *tracker.Screen {
@@ -104,38 +98,29 @@ func (m *Monitor) readScreen() *tracker.Screen {
 // Bind gives the monitor its terminal. isShell says that the first process is the user's shell.
 func (m *Monitor) Bind(term Terminal, isShell bool) {
 	m.hub.bind(term.PID(), m)
+	m.keys.bind(term)
 	m.update(func(now time.Time) {
-		m.term, m.root, m.rootIsShell, m.edited = term, term.PID(), isShell, true
-		m.scan(now)
-		m.stir(now)
+		m.term = term
+		m.root = term.PID()
+		m.rootIsShell = isShell
+		m.dirty = true
+		m.scan(term.ForegroundGroup(), now)
+		m.scheduleProbe(now)
 	})
 }
 
 // Output takes note of one read from the pty.
 func (m *Monitor) Output(_ int, events []vt.Event) {
 	m.update(func(now time.Time) {
-		m.stir(now)
+		m.scheduleProbe(now)
 		if len(events) > 0 {
-			m.catchUp(now)
+			m.refreshFront(probeDelay, now)
 		}
-		m.apply(tracker.Output{}, api.SourceNone, "", now)
+		m.applyUnnamed(tracker.Output{}, now)
 		for _, event := range events {
-			m.take(event, now)
+			m.takeEvent(event, now)
 			m.publish(now)
 		}
-	})
-}
-
-// Input takes note of the user's keys.
-func (m *Monitor) Input(keys input.Keys) {
-	m.update(func(now time.Time) {
-		// A line counts for the program that reads it, which may have started without a word.
-		if keys.Class == input.Submit {
-			m.catchUp(now)
-			m.front.submitAt = now
-		}
-		m.stir(now)
-		m.apply(tracker.Keys(keys), api.SourceNone, "", now)
 	})
 }
 
@@ -147,20 +132,26 @@ func (m *Monitor) Exited(code int) {
 	m.hub.unbind(m)
 	m.update(func(now time.Time) {
 		m.apply(tracker.Hangup{Code: code}, api.SourceProcess, fmt.Sprintf("the terminal's program exited with %d", code), now)
-		m.release()
-		m.front, m.exited, m.edited, m.urgent = &program{name: m.front.name}, true, true, true
+		m.forgetPrograms()
+		m.front = &program{name: m.front.name}
+		m.exited = true
+		m.dirty = true
+		m.urgent = true
 	})
 }
 
 // SetFocused says whether the user is looking at the terminal.
 func (m *Monitor) SetFocused(focused bool) {
-	m.update(func(now time.Time) { m.apply(tracker.Focus(focused), api.SourceNone, "", now) })
+	m.update(func(now time.Time) {
+		m.focused = focused
+		m.applyUnnamed(tracker.Focus(focused), now)
+	})
 }
 
 // SetAttention marks the terminal by hand, with no notification.
 func (m *Monitor) SetAttention(attention api.Attention) {
 	m.update(func(now time.Time) {
-		m.apply(tracker.Mark(attention), api.SourceNone, "", now)
+		m.applyUnnamed(tracker.Mark(attention), now)
 		m.urgent = true
 	})
 }
@@ -173,26 +164,22 @@ func (m *Monitor) Tell(signal tracker.Signal, name string) {
 	})
 }
 
-// SetStandby says that Heed itself has stopped the agent, which is no suspension.
+// SetStandby says that Heed itself has stopped the agent, which must not be taken for the user's Ctrl-Z.
 func (m *Monitor) SetStandby(standby bool) {
 	m.update(func(now time.Time) {
 		m.standby = standby
-		m.stir(now)
+		m.scheduleProbe(now)
 	})
 }
 
-// Status returns the status of the latest Change.
-func (m *Monitor) Status() Status {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.published
-}
+// Status returns the status of the latest Change. It never waits.
+func (m *Monitor) Status() Status { return *m.published.Load() }
 
 // Signals returns the most recent signals, oldest first.
 func (m *Monitor) Signals() []api.SignalRecord {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.trail.records()
+	return m.signals.records()
 }
 
 // Close ends the watch. Call it before closing the terminal: a close by the user is no failure.
@@ -200,7 +187,8 @@ func (m *Monitor) Close() {
 	m.hub.forget(m)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.closed, m.queue = true, nil
-	m.release()
+	m.closed = true
+	m.undelivered = nil
+	m.forgetPrograms()
 	m.cancelTimer()
 }

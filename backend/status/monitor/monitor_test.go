@@ -60,7 +60,7 @@ func TestAFloodOfStateChangesIsMergedAndSwellsNothing(t *testing.T) {
 	if limit := 2*changeBurst + int(time.Since(began)/changeCost); count > limit {
 		t.Errorf("%d changes, over the limit of %d", count, limit)
 	}
-	if growth, kept := liveHeap()-heap, len(m.Signals()); growth > allowedGrowth || kept != trailLength {
+	if growth, kept := liveHeap()-heap, len(m.Signals()); growth > allowedGrowth || kept != signalLogLength {
 		t.Errorf("the heap grew by %d bytes, and %d signals are kept", growth, kept)
 	}
 }
@@ -70,7 +70,7 @@ func TestAnIdleTerminalHasNoTimer(t *testing.T) {
 	testkit.Eventually(t, "the last timer has fired", func() bool {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		return m.published.State == api.StateBlocked && m.timerAt.IsZero()
+		return m.Status().State == api.StateBlocked && m.timerAt.IsZero()
 	})
 }
 

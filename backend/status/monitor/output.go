@@ -13,8 +13,8 @@ import (
 	"heed/backend/terminal/vt"
 )
 
-// take turns something that a program told the terminal into a signal.
-func (m *Monitor) take(event vt.Event, now time.Time) {
+// takeEvent turns something that a program told the terminal into a signal.
+func (m *Monitor) takeEvent(event vt.Event, now time.Time) {
 	switch event.Kind {
 	case vt.Status:
 		m.takeReport(event.Text, now)
@@ -37,7 +37,7 @@ func (m *Monitor) take(event vt.Event, now time.Time) {
 			}
 		}
 	case vt.Cwd:
-		// The process is asked in place of the sequence, which may come from another machine.
+		// The sequence may come from another machine, so its path is not used: the process is asked.
 		if m.front.kind == tracker.Prompt {
 			m.followCwd()
 		}
@@ -53,7 +53,8 @@ func firstNumber(fields string) (int, bool) {
 // writer returns the program that wrote what was just read. After `printf …; sleep 9`
 // the sleep may be in front by then, but a job that has written nothing is not the author.
 func (m *Monitor) writer() *program {
-	front, shell := m.front, m.programs[m.front.parent]
+	front := m.front
+	shell := m.programs[front.parent]
 	if front.kind != tracker.Command || front.writes || shell == nil {
 		return front
 	}
@@ -68,17 +69,17 @@ func (m *Monitor) writer() *program {
 func (m *Monitor) takeReport(body string, now time.Time) {
 	report, err := tracker.ParseReport(body)
 	if err != nil {
-		m.trail.drop(now, api.SourceProgram, "OSC 7501", err.Error())
+		m.signals.drop(now, api.SourceProgram, "OSC 7501", err.Error())
 		return
 	}
 	writer := m.writer()
 	if named := agent.ByApp(report.App); named != nil && writer == m.front && report.State != tracker.ReportClear {
-		m.showsAgent(named, false, now)
+		m.setRelayedAgent(named, false, now)
 	}
 	name := strings.TrimSpace("OSC 7501 " + string(report.State) + " " + report.ID)
 	m.apply(tracker.Program{From: writer.pid, Report: report}, api.SourceProgram, name, now)
 	if report.State == tracker.ReportClear && report.ID == "" {
-		m.showsAgent(nil, false, now)
+		m.setRelayedAgent(nil, false, now)
 	}
 }
 
@@ -87,31 +88,34 @@ func (m *Monitor) takeTitle(title string, now time.Time) {
 	if front.kind == tracker.Relay && (front.agent == nil || front.knownByTitle) {
 		named := agent.ByTitle(title)
 		if named != nil || !agent.ShowsStatus(front.agent, title) {
-			m.showsAgent(named, true, now)
+			m.setRelayedAgent(named, true, now)
 		}
 	}
 	state, rest := agent.ReadTitle(front.agent, title)
 	if rest != front.title {
-		front.title, m.edited = rest, true
+		front.title = rest
+		m.dirty = true
 	}
 	// A command shows its shell's title while it has none. Either of them may have cleared
 	// that, since the shell's last bytes can be read after the command has started.
 	if shell := m.programs[front.parent]; title == "" && shell != nil && shell.title != "" {
-		shell.title, m.edited = "", true
+		shell.title = ""
+		m.dirty = true
 	}
 	if front.agent == nil {
 		return
 	}
-	// A spinner's frames keep its state alive, but would crowd all else out of the trail.
+	// A spinner's frames keep its state alive, but would crowd all else out of the signal log.
 	name := ""
 	if state != front.titleState {
-		front.titleState, name = state, "title shows "+string(state)
+		front.titleState = state
+		name = "title shows " + string(state)
 	}
 	m.apply(tracker.Title{State: state}, api.SourceTitle, name, now)
 }
 
-// showsAgent names the agent, or none, that the program in front only relays.
-func (m *Monitor) showsAgent(named *agent.Provider, byTitle bool, now time.Time) {
+// setRelayedAgent names the agent, or none, whose output the program in front passes on, as ssh does.
+func (m *Monitor) setRelayedAgent(named *agent.Provider, byTitle bool, now time.Time) {
 	front := m.front
 	if front.isLocalAgent() || front.kind == tracker.Prompt {
 		return
@@ -119,6 +123,6 @@ func (m *Monitor) showsAgent(named *agent.Provider, byTitle bool, now time.Time)
 	front.knownByTitle = byTitle
 	if front.agent != named {
 		front.agent = named
-		m.announceFront(now)
+		m.tellFront(now)
 	}
 }

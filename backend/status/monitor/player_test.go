@@ -131,7 +131,7 @@ func (pl *player) judge(shown string) (fault string) {
 	if got.State == state && got.Attention == attention && slices.Equal(chimes, wantChimes) {
 		return ""
 	}
-	return fmt.Sprintf("got %s/%s with chimes %v (%s)", got.State, got.Attention, chimes, pl.tracker.Status().Rule)
+	return fmt.Sprintf("got %s/%s with chimes %v (%s)", got.State, got.Attention, chimes, pl.tracked.Rule)
 }
 
 func meaningOf(shown string) (api.State, api.Attention) {

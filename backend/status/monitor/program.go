@@ -29,7 +29,7 @@ type program struct {
 	title      string
 	titleState api.State
 
-	// agent is set for a local agent, which has a launch, and for one that only its output gives away.
+	// agent is set for an agent on this machine, which also has a launch, and for one that is known only by its output.
 	agent  *agent.Provider
 	launch agent.Launch
 	argv   []string

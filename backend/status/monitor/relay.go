@@ -9,6 +9,8 @@ import (
 	"heed/backend/sys/text"
 )
 
+// A relay is a program that shows another terminal, as ssh and tmux do.
+
 // sshValueOptions are the letters of ssh's options that take a value.
 const sshValueOptions = "BbcDEeFIiJLlmOoPpQRSWw"
 
@@ -21,7 +23,7 @@ func isRelay(info process.Info) bool {
 }
 
 // followRelay describes the relay in a job, which a script may have started, or returns "".
-// A relay that loses its link cannot undo the modes that the far side has set, so they are guarded.
+// A relay that loses its link cannot undo the modes that the far side has set, so the terminal is told to.
 func (m *Monitor) followRelay(leader process.Info, members []process.Info) string {
 	at := slices.IndexFunc(members, func(info process.Info) bool {
 		return isRelay(info) && (info.PID == leader.PID || !isOneOf("ssh autossh", info) || opensShell(info.Argv[agent.ProgramIndex(info.Argv)+1:]))

@@ -11,20 +11,20 @@ import (
 	"heed/backend/sys/shell"
 )
 
-// Report takes a script's word on its state. It holds for as long as the
-// sender's caller lives. A senderPID of 0 means that the sender is not known.
+// Report takes the state that a script gives with `heed report` or by HTTP. It holds for as
+// long as the program that ran the sender lives. A senderPID of 0 means that the sender is not known.
 func (m *Monitor) Report(state api.PlainState, senderPID int) {
 	lineage := m.hub.processes.Lineage(senderPID)
 	m.update(func(now time.Time) {
-		m.refresh(0, now)
+		m.refreshFront(0, now)
 		name := "report " + string(state)
-		speaker, dropped := m.reporter(lineage)
-		if speaker == nil {
-			m.trail.drop(now, api.SourceHook, name, dropped)
+		author, dropped := m.reporter(lineage)
+		if author == nil {
+			m.signals.drop(now, api.SourceHook, name, dropped)
 			return
 		}
-		m.setPaused(speaker, false, now)
-		m.apply(tracker.Plain{From: speaker.pid, State: state}, api.SourceHook, name, now)
+		m.setPaused(author, false, now)
+		m.apply(tracker.Plain{From: author.pid, State: state}, api.SourceHook, name, now)
 	})
 }
 
@@ -34,7 +34,7 @@ func (m *Monitor) reporter(lineage []process.Info) (*program, string) {
 		return nil, "the terminal's program has exited"
 	}
 	if len(lineage) == 0 {
-		if shell := m.programs[m.front.parent]; shell != nil && isMessenger(m.front.name) {
+		if shell := m.programs[m.front.parent]; shell != nil && isHTTPClient(m.front.name) {
 			return shell, ""
 		}
 		return m.front, ""
@@ -46,11 +46,11 @@ func (m *Monitor) reporter(lineage []process.Info) (*program, string) {
 	case m.front.isLocalAgent() && slices.ContainsFunc(within, func(info process.Info) bool { return info.PID == m.front.pid }):
 		return m.front, ""
 	}
-	return m.admit(caller(within)), ""
+	return m.programFor(caller(within)), ""
 }
 
-// isMessenger recognises a program that only carries its caller's report to the URL.
-func isMessenger(name string) bool {
+// isHTTPClient recognises a program that only carries its caller's report to the URL.
+func isHTTPClient(name string) bool {
 	return slices.Contains([]string{"curl", "wget", "http", "xh"}, name)
 }
 

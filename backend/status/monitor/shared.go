@@ -1,37 +1,36 @@
 package monitor
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-
-	"heed/backend/api"
-	"heed/backend/status/tracker"
-	"heed/backend/sys/text"
 )
 
-// A shared server runs the hooks of every terminal, so ancestry says nothing.
-// Its events count once their conversation is bound to one terminal: the only
-// one with that agent, in that folder, that has just been given that prompt.
+// Codex runs the hooks of all its terminals in one shared server, so a hook's
+// ancestors do not say which terminal it is for. Each event waits here, in its
+// conversation's queue, until binding.go has found that terminal.
 
 const (
 	// bindPatience is how long a prompt may take to show on its screen, and bindRetry how often that is checked.
 	bindPatience = 4 * time.Second
 	bindRetry    = 100 * time.Millisecond
-	// submitWindow is how long after Enter its prompt's hook may come.
-	submitWindow = 15 * time.Second
-	// promptSample is how many characters from either end of a prompt are looked for.
-	promptSample = 48
-	// maxWaiting bounds the events that wait for a binding.
+	// maxWaiting bounds the conversations that wait, and the events of each.
 	maxWaiting = 256
 )
 
-// sharedEvents holds the events that wait for their conversation's terminal, in order.
+// sharedEvents holds the queue of each conversation that has an event waiting.
 type sharedEvents struct {
-	mu       sync.Mutex
-	waiting  []waitingCall
+	mu     sync.Mutex
+	queues map[string]*conversationQueue
+}
+
+type conversationQueue struct {
+	id string
+	// waiting belongs to sharedEvents.mu.
+	waiting []waitingCall
+
+	// delivery keeps this conversation's events in order, and delays no other's.
+	delivery sync.Mutex
 	retrying bool
 }
 
@@ -41,131 +40,70 @@ type waitingCall struct {
 }
 
 func (h *Hub) routeShared(call hookCall) {
-	h.shared.mu.Lock()
-	defer h.shared.mu.Unlock()
-	if call.Conversation == "" || len(h.shared.waiting) >= maxWaiting {
+	queue := h.shared.add(waitingCall{call, h.clock.Now()})
+	if queue == nil {
 		call.drop("a shared server's event that cannot be tied to a conversation")
 		return
 	}
-	h.shared.waiting = append(h.shared.waiting, waitingCall{call, h.clock.Now()})
-	h.deliverShared()
+	queue.delivery.Lock()
+	defer queue.delivery.Unlock()
+	h.deliverShared(queue)
 }
 
-// deliverShared passes on all that can be, keeping each conversation's order.
-func (h *Hub) deliverShared() {
-	var left []waitingCall
-	for at, call := range h.shared.waiting {
-		isBehind := slices.ContainsFunc(left, func(w waitingCall) bool { return w.Conversation == call.Conversation })
-		if isBehind || !h.settleShared(call, h.shared.waiting[at:]) {
-			left = append(left, call)
+// deliverShared passes on a conversation's events, up to one that must wait. The delivery lock is held.
+func (h *Hub) deliverShared(queue *conversationQueue) {
+	for waiting := h.shared.waitingIn(queue); len(waiting) > 0; waiting = h.shared.waitingIn(queue) {
+		if !h.deliverFirst(waiting) {
+			h.retryShared(queue)
+			return
 		}
-	}
-	if h.shared.waiting = left; len(left) > 0 && !h.shared.retrying {
-		h.shared.retrying = true
-		h.clock.AfterFunc(bindRetry, func() {
-			h.shared.mu.Lock()
-			defer h.shared.mu.Unlock()
-			h.shared.retrying = false
-			h.deliverShared()
-		})
+		h.shared.removeFirst(queue)
 	}
 }
 
-// settleShared delivers or drops an event, and reports false if it must wait. An
-// Open waits for the prompt behind it, since the conversation may have moved to another terminal.
-func (h *Hub) settleShared(call waitingCall, queue []waitingCall) bool {
-	monitors := h.running()
-	bound := only(monitors, func(m *Monitor) bool { return m.holds(call.hookCall) })
-	target := bound
-	if call.Child == "" && (call.Step == tracker.Open || call.Step == tracker.Submit) {
-		target = findPrompted(monitors, bound, call.Conversation, queue)
-		if target == nil && h.clock.Now().Sub(call.since) < bindPatience {
-			return false
-		}
+func (h *Hub) retryShared(queue *conversationQueue) {
+	if queue.retrying {
+		return
 	}
-	if target == nil {
-		call.drop("a shared server's event, whose conversation is bound to no terminal")
-		return true
-	}
-	if bound != nil && bound != target {
-		bound.update(func(time.Time) { bound.front.conversation, bound.edited = conversation{}, true })
-	}
-	target.update(func(now time.Time) {
-		if target.front.launch.Provider == call.provider {
-			target.takeHook(call.hookCall, now)
-		}
+	queue.retrying = true
+	h.clock.AfterFunc(bindRetry, func() {
+		queue.delivery.Lock()
+		defer queue.delivery.Unlock()
+		queue.retrying = false
+		h.deliverShared(queue)
 	})
-	return true
 }
 
-func findPrompted(monitors []*Monitor, bound *Monitor, conversationID string, queue []waitingCall) *Monitor {
-	at := slices.IndexFunc(queue, func(w waitingCall) bool {
-		return w.Conversation == conversationID && w.Step == tracker.Submit && w.Child == ""
-	})
-	switch {
-	case at < 0:
-		return nil
-	case bound != nil && bound.isStartingTurn():
-		return bound
-	}
-	return only(monitors, func(m *Monitor) bool { return m.wasGiven(queue[at].hookCall) })
-}
-
-// only returns the monitor that matches, or nil unless exactly one does. Each is asked under its lock.
-func only(monitors []*Monitor, matches func(*Monitor) bool) *Monitor {
-	var found []*Monitor
-	for _, m := range monitors {
-		m.mu.Lock()
-		if matches(m) {
-			found = append(found, m)
+// add returns the event's queue, or nil if it names no conversation or there is no room.
+func (s *sharedEvents) add(call waitingCall) *conversationQueue {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	queue := s.queues[call.Conversation]
+	if queue == nil {
+		if call.Conversation == "" || len(s.queues) >= maxWaiting {
+			return nil
 		}
-		m.mu.Unlock()
+		queue = &conversationQueue{id: call.Conversation}
+		s.queues[queue.id] = queue
 	}
-	if len(found) != 1 {
+	if len(queue.waiting) >= maxWaiting {
 		return nil
 	}
-	return found[0]
+	queue.waiting = append(queue.waiting, call)
+	return queue
 }
 
-func (m *Monitor) holds(call hookCall) bool {
-	return m.front.launch.Provider == call.provider && m.front.conversation.id == call.Conversation
+func (s *sharedEvents) waitingIn(queue *conversationQueue) []waitingCall {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(queue.waiting)
 }
 
-func (m *Monitor) isStartingTurn() bool {
-	return only([]*Monitor{m}, (*Monitor).mayBePrompted) != nil
-}
-
-// mayBePrompted allows for a prompt that came on the command line or from a queue, with no Enter just before it.
-func (m *Monitor) mayBePrompted() bool {
-	return m.tracked.State == api.StateWorking || m.hub.clock.Now().Sub(m.front.submitAt) < submitWindow ||
-		m.front.conversation.promptAt.IsZero() && m.hub.clock.Now().Sub(m.groupAt) < submitWindow
-}
-
-// wasGiven reports whether the terminal shows a prompt that no earlier event has accounted for.
-func (m *Monitor) wasGiven(prompt hookCall) bool {
-	front := m.front
-	if front.launch.Provider != prompt.provider || !m.mayBePrompted() || front.conversation.promptAt.After(front.submitAt) {
-		return false
+func (s *sharedEvents) removeFirst(queue *conversationQueue) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	queue.waiting = queue.waiting[1:]
+	if len(queue.waiting) == 0 {
+		delete(s.queues, queue.id)
 	}
-	return sameFolder(front.workingFolder(), prompt.Folder) && shows(m.term.Screen().Lines, prompt.Text)
-}
-
-func (p *program) workingFolder() string {
-	if filepath.IsAbs(p.launch.Folder) {
-		return p.launch.Folder
-	}
-	return filepath.Join(p.cwd, p.launch.Folder)
-}
-
-func sameFolder(a, b string) bool {
-	realA, errA := filepath.EvalSymlinks(a)
-	realB, errB := filepath.EvalSymlinks(b)
-	return a == b || errA == nil && errB == nil && realA == realB
-}
-
-// shows looks for either end of a text, however the screen has wrapped it.
-func shows(lines []string, prompt string) bool {
-	screen, letters := text.Squeeze(strings.Join(lines, "")), []rune(text.Squeeze(prompt))
-	size := min(len(letters), promptSample)
-	return size > 0 && (strings.Contains(screen, string(letters[:size])) || strings.Contains(screen, string(letters[len(letters)-size:])))
 }

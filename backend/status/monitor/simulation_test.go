@@ -89,6 +89,12 @@ func (ps *fakeProcesses) end(pid int) {
 	}
 }
 
+func (ps *fakeProcesses) exec(pid int, argv ...string) {
+	info := ps.table[pid]
+	info.Argv = argv
+	ps.table[pid] = info
+}
+
 func (ps *fakeProcesses) setStopped(pid int, stopped bool) {
 	info := ps.table[pid]
 	info.Stopped = stopped
@@ -141,7 +147,7 @@ func (t *fakeTerminal) PID() int                         { return t.shell }
 func (t *fakeTerminal) Argv() []string                   { return []string{"bash"} }
 func (t *fakeTerminal) ForegroundGroup() int             { return t.foreground }
 func (t *fakeTerminal) LineMode() (canonical, echo bool) { return false, false }
-func (t *fakeTerminal) ResetModesAfter(int)                   {}
+func (t *fakeTerminal) ResetModesAfter(int)              {}
 
 func (t *fakeTerminal) Screen() screen.Snapshot {
 	if t.parse != nil {

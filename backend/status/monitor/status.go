@@ -1,0 +1,85 @@
+package monitor
+
+import (
+	"cmp"
+
+	"heed/backend/api"
+	"heed/backend/status/agent"
+	"heed/backend/status/tracker"
+)
+
+// Status is all that is known of a terminal's program.
+type Status struct {
+	// Status is the tracker's part. Its Rule is left empty, since a change of rule alone is no news: see Monitor.Signals.
+	tracker.Status
+
+	// Agent is the agent in front, or nil. Its PID, Argv and Cwd are known only if it runs on this machine.
+	Agent     *agent.Provider
+	AgentPID  int
+	AgentArgv []string
+	AgentCwd  string
+	// ServerPID is the shared server that the agent's hooks came from, or 0.
+	ServerPID int
+	// Headless is set for an agent with no interface, which takes no messages.
+	Headless bool
+	// Remote is set behind ssh, tmux and the like.
+	Remote bool
+	// Relay describes what the user works through, such as "ssh prod". Without Remote, a script in front has started it.
+	Relay string
+
+	ConversationID string
+	// ConversationEmpty is set until a new conversation's first prompt. Agents save none before it.
+	ConversationEmpty bool
+
+	// Program names what is in front, and ProgramTitle is its title without status glyphs.
+	Program, ProgramTitle string
+	Cwd                   string
+	// Running is false at a shell's prompt, and after the end.
+	Running bool
+	// OtherShell is set while a shell other than the terminal's own is in front: one that it started, or that took its place.
+	OtherShell bool
+}
+
+// Change is a step from one Status to the next.
+type Change struct {
+	Status, Previous Status
+	// Announce is set once for each turn end or request that the user is not watching.
+	Announce api.Attention
+	// Prompt is what the user just submitted. FreshConversation says that its conversation began here.
+	Prompt            string
+	FreshConversation bool
+}
+
+func (m *Monitor) currentStatus() Status {
+	front := m.front
+	isLive := m.term != nil && !m.exited
+	atPrompt := front.kind == tracker.Prompt
+	status := Status{
+		Status:            m.tracked,
+		Agent:             front.agent,
+		Remote:            front.trackedKind() == tracker.Relay,
+		Relay:             front.relay,
+		ConversationID:    front.conversation.id,
+		ConversationEmpty: front.conversation.fresh && front.conversation.promptAt.IsZero(),
+		Program:           front.name,
+		ProgramTitle:      front.title,
+		Cwd:               m.cwd,
+		Running:           isLive && (!atPrompt || !m.rootIsShell),
+		OtherShell:        isLive && atPrompt && !front.isOwnShell,
+	}
+	status.Rule = ""
+	switch parent := m.programs[front.parent]; {
+	case status.Remote:
+		status.Relay = cmp.Or(front.relay, front.name)
+	case !front.isLocalAgent() && parent != nil:
+		status.ProgramTitle = cmp.Or(front.title, parent.title)
+	}
+	if front.isLocalAgent() {
+		status.AgentPID = front.pid
+		status.AgentArgv = front.argv
+		status.AgentCwd = front.cwd
+		status.ServerPID = front.server
+		status.Headless = front.launch.Headless
+	}
+	return status
+}
