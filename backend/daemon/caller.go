@@ -48,7 +48,7 @@ func (s *server) callerOf(r *http.Request) (entry *manager.Entry, isUnderSharedS
 	if !onSocket {
 		return nil, false
 	}
-	id, shared := s.hub.Origin(sender.pid)
+	id, shared := s.hub.Locate(sender.pid)
 	return s.terminals.ByID(id), shared
 }
 

@@ -90,9 +90,9 @@ func (h *Hub) running() []*Monitor {
 	return slices.Collect(maps.Values(h.byRoot))
 }
 
-// Origin returns the terminal that a process runs in, or "". A process below an
+// Locate returns the terminal that a process runs in, or "". A process below an
 // agent's shared server is in no terminal, since it may work for any of them.
-func (h *Hub) Origin(pid int) (terminalID string, shared bool) {
+func (h *Hub) Locate(pid int) (terminalID string, shared bool) {
 	m, lineage := h.terminalOf(h.processes.Lineage(pid))
 	shared = slices.ContainsFunc(lineage, func(info process.Info) bool {
 		launch, _ := agent.Identify(info.Argv, info.Executable)
