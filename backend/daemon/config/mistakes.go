@@ -20,31 +20,31 @@ var palettes = map[string][]string{
 // controlKeys says what a terminal needs each of these keys for, with Ctrl.
 var controlKeys = map[string]string{"c": "interrupt", "d": "end the input of", "z": "suspend", `\`: "quit"}
 
-// valueMistake is a fault in a value that can still be applied. In the
+// valueError is a fault in a value that can still be applied. In the
 // file it is applied and reported; as a new value it is refused.
-type valueMistake struct {
+type valueError struct {
 	error
 	// entry is the name within a table, or empty.
 	entry string
 }
 
-func mistakesIn(s setting) (found []valueMistake) {
+func mistakesIn(s setting) (found []valueError) {
 	switch s.key {
 	case "darkPalette", "lightPalette":
 		if id := s.field.String(); id != "" && !slices.Contains(palettes[s.key], id) {
-			found = append(found, valueMistake{error: invalid(s.key, render(id), oneOf(palettes[s.key]))})
+			found = append(found, valueError{error: invalid(s.key, render(id), oneOf(palettes[s.key]))})
 		}
 	case "titleUrl":
 		if address := s.field.String(); address != "" {
 			if err := CheckTitleURL(address); err != nil {
-				found = append(found, valueMistake{error: err})
+				found = append(found, valueError{error: err})
 			}
 		}
 	case "keys":
 		keys, _ := reflect.TypeAssert[map[string]string](s.field)
 		for _, command := range sortedKeys(keys) {
 			if err := checkChord(command, keys[command]); err != nil {
-				found = append(found, valueMistake{err, command})
+				found = append(found, valueError{err, command})
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func firstNewMistake(change setting, current api.Settings) error {
 	before, _ := find(&current, change.key)
 	old := mistakesIn(before)
 	for _, found := range mistakesIn(change) {
-		if !slices.ContainsFunc(old, func(other valueMistake) bool { return other.Error() == found.Error() }) {
+		if !slices.ContainsFunc(old, func(other valueError) bool { return other.Error() == found.Error() }) {
 			return found
 		}
 	}
