@@ -25,7 +25,7 @@ func (r *resumer) resume(entry *manager.Entry, onlyIfSure bool) error {
 }
 
 func (r *resumer) decline(entry *manager.Entry) {
-	entry.DeclineResume()
+	entry.Offers.DeclineResume()
 	r.report(entry, nil)
 }
 

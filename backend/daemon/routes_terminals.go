@@ -79,7 +79,7 @@ func (s *server) resume(_ *http.Request, entry *manager.Entry) (any, error) {
 }
 
 func (s *server) resumeIfSure(_ *http.Request, entry *manager.Entry, request api.ResumeIfSure) (any, error) {
-	entry.Witness(request)
+	entry.Offers.Complete(request)
 	return noContent, s.resumer.resume(entry, true)
 }
 
@@ -88,10 +88,10 @@ func (s *server) declineResume(_ *http.Request, entry *manager.Entry) (any, erro
 	return noContent, nil
 }
 
-func rerun(_ *http.Request, entry *manager.Entry) (any, error) { return noContent, entry.Rerun() }
+func rerun(_ *http.Request, entry *manager.Entry) (any, error) { return noContent, entry.Offers.Rerun() }
 
 func declineRerun(_ *http.Request, entry *manager.Entry) (any, error) {
-	entry.DeclineRerun()
+	entry.Offers.DeclineRerun()
 	return noContent, nil
 }
 

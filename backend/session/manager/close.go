@@ -6,13 +6,14 @@ import (
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/session/layout"
+	"heed/backend/session/record"
 )
 
 // maxClosedTabs bounds the scrollback that is kept in memory for reopening.
 const maxClosedTabs = 10
 
 type closedTab struct {
-	record  TabRecord
+	record  record.Tab
 	index   int
 	history map[string][]byte
 }
@@ -51,7 +52,10 @@ func (m *Manager) CloseTab(id string) error {
 }
 
 func (m *Manager) close(tab api.Tab, index int, entries []*Entry) {
-	closed := closedTab{record: recordOf(tab, entries), index: index, history: map[string][]byte{}}
+	closed := closedTab{record: record.Tab{Tab: tab}, index: index, history: map[string][]byte{}}
+	for _, entry := range entries {
+		closed.record.Terminals = append(closed.record.Terminals, entry.record())
+	}
 	for _, entry := range entries {
 		closed.history[entry.ID] = entry.Terminal.SavedHistory()
 	}
@@ -69,17 +73,37 @@ func (m *Manager) remove(entries []*Entry, reopenable *closedTab) {
 		return
 	}
 	if reopenable != nil {
-		m.closedTabs = append(slices.Delete(m.closedTabs, 0, max(0, len(m.closedTabs)+1-maxClosedTabs)), *reopenable)
+		m.closedTabs = appendBounded(m.closedTabs, *reopenable, maxClosedTabs)
 	}
 	var events []api.Event
+	var changes []Change
 	for _, entry := range entries {
+		changes = append(changes, entry.markClosed())
+		events = append(events, api.Event{Type: api.EventClosed, TerminalID: entry.ID})
 		delete(m.entries, entry.ID)
 		m.layout.Remove(entry.tabID, entry.ID)
-		events = append(events, api.Event{Type: api.EventClosed, TerminalID: entry.ID})
-		m.subscribers.changed(Change{Entry: entry, Terminal: entry.view, Previous: entry.view, Status: entry.status, Closed: true})
 		m.ending.Go(entry.end)
 	}
-	m.Publish(append([]api.Event{m.layoutChanged()}, events...)...)
+	m.Publish(append([]api.Event{m.layoutEvent()}, events...)...)
+	for _, change := range changes {
+		m.subscribers.changed(change)
+	}
+	m.subscribers.layoutChanged()
+}
+
+// markClosed stops the entry from publishing, and returns its last change.
+func (e *Entry) markClosed() Change {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.facts.IsOpen = false
+	info := e.info()
+	return Change{Entry: e, Terminal: info, Previous: info, Status: e.facts.Status, Closed: true}
+}
+
+// appendBounded adds an item to a list, and drops the oldest that are over the limit.
+func appendBounded[T any](list []T, item T, limit int) []T {
+	list = append(list, item)
+	return slices.Delete(list, 0, max(0, len(list)-limit))
 }
 
 // Reopen brings back the tab that was closed last, with new shells, and returns its active terminal.
@@ -94,8 +118,8 @@ func (m *Manager) Reopen() (*Entry, error) {
 	m.closedTabs = slices.Delete(m.closedTabs, last, last+1)
 	m.mu.Unlock()
 
-	record, history := closed.record.withNewIDs(closed.history)
-	entry, err := m.Restore(record, closed.index, func(id string) []byte { return history[id] })
+	tab, oldIDs := closed.record.Reopened(NewID)
+	entry, err := m.Restore(tab, closed.index, func(id string) []byte { return closed.history[oldIDs[id]] })
 	if err != nil {
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -118,6 +142,7 @@ func (m *Manager) Stop() {
 	m.mu.Lock()
 	close(m.stopped)
 	for _, entry := range m.entries {
+		entry.markClosed()
 		m.ending.Go(entry.end)
 	}
 	clear(m.entries)

@@ -3,10 +3,13 @@ package manager
 import (
 	"cmp"
 	"path/filepath"
-	"sync/atomic"
+	"sync"
 
 	"heed/backend/api"
+	"heed/backend/session/facts"
 	"heed/backend/session/prompt"
+	"heed/backend/session/resume"
+	"heed/backend/session/typing"
 	"heed/backend/status/monitor"
 	"heed/backend/terminal"
 )
@@ -14,35 +17,28 @@ import (
 // Entry is one open terminal. Its exported fields never change.
 type Entry struct {
 	ID string
-	// Token lets its holder report this terminal's state, and nothing else.
+	// Token lets a program report this terminal's state, and nothing else.
 	Token    string
 	Terminal *terminal.Terminal
 	Monitor  *monitor.Monitor
+	// Offers runs again or declines what the terminal has on offer. To resume, call Entry.Resume.
+	Offers *resume.Offers
 
 	manager *Manager
-	launch  launch
+	typer   *typing.Typer
+	opening opening
 	// listed is closed once the entry is in the manager, or never will be.
 	listed chan struct{}
-	// lastKey is when keys last came, in Unix nanoseconds; 0 if none have.
-	lastKey atomic.Int64
+	// tabID is set as the entry is listed.
+	tabID string
 
-	// The manager's lock guards the rest.
-	tabID, workspaceID string
-	notes              Notes
-	status             monitor.Status
-	shell              prompt.Shell
-	errand             *errand
-	rerun              Command
-	// lineFolder is where the shell's latest line began.
-	lineFolder string
-	changes    shellChanges
-	listener   listener
-	run        *agentRun
-	offer      resumeOffer
-	// resuming is the conversation whose line was typed, until its agent is in front.
-	resuming *Conversation
-	exitCode *int
-	view     api.Terminal
+	// mu is the lock that facts.Lock describes. It may be taken under the manager's, never the other way round.
+	mu          sync.Mutex
+	facts       *facts.Terminal
+	slot        *typing.Slot
+	resumable   *resume.State
+	workspaceID string
+	notes       Notes
 }
 
 // Notes are what the user and subscribers say of a terminal.
@@ -56,90 +52,126 @@ type Notes struct {
 
 // Info returns the terminal as clients see it.
 func (e *Entry) Info() api.Terminal {
-	// A view's resize goes straight to the terminal, so the size is asked for each time.
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.info()
+}
+
+// info adds the present size, since a view's resize goes straight to the terminal and is not published.
+func (e *Entry) info() api.Terminal {
+	info := e.facts.Published
 	size := e.Terminal.Size()
-	e.manager.mu.Lock()
-	defer e.manager.mu.Unlock()
-	e.view.Cols, e.view.Rows = size.Cols, size.Rows
-	return e.view
+	info.Cols, info.Rows = size.Cols, size.Rows
+	return info
 }
 
 // ForegroundGroup is the process group that has the terminal.
 func (e *Entry) ForegroundGroup() int { return e.Terminal.ForegroundGroup() }
 
-// Annotate edits the terminal's notes. Edit must not call the manager.
+// HasHadKeys reports whether anyone, Heed included, has typed in the terminal.
+func (e *Entry) HasHadKeys() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.facts.HasHadKeys()
+}
+
+// ShellLine describes the command line that the terminal's own shell is running. It is "" if there is none or it is not known.
+func (e *Entry) ShellLine() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	line := e.facts.RunningLine()
+	if prompt.IsSetUp(line) {
+		return "set-up: " + e.facts.Launch.SetUpCommand()
+	}
+	return line
+}
+
+// Annotate edits the terminal's notes. Edit must call neither the entry nor the manager.
 func (e *Entry) Annotate(edit func(*Notes)) {
-	e.update(Change{}, func() {
+	e.update(func() {
 		edit(&e.notes)
-		if e.run != nil && e.run.leftAt.IsZero() {
-			e.run.autoTitle = cmp.Or(e.notes.AutoTitle, e.run.autoTitle)
-		}
+		e.resumable.FollowAutoTitle(e.notes.AutoTitle)
 	})
 }
 
-func (e *Entry) update(change Change, edit func()) {
-	e.manager.mu.Lock()
-	defer e.manager.mu.Unlock()
-	edit()
-	e.refresh(change)
+// entryLock is the facts.Lock that an entry lends to its parts.
+type entryLock struct{ entry *Entry }
+
+func (l entryLock) Read(look func())     { l.entry.read(look) }
+func (l entryLock) Update(change func()) { l.entry.update(change) }
+
+func (e *Entry) read(look func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	look()
 }
 
-// refresh publishes what has changed. The caller holds the manager's lock.
-func (e *Entry) refresh(change Change) {
-	if e.manager.entries[e.ID] != e {
+func (e *Entry) update(change func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	change()
+	e.publish(Change{})
+}
+
+// publish tells clients and subscribers what has changed. The caller holds the entry's lock, which keeps its changes in order.
+func (e *Entry) publish(change Change) {
+	if !e.facts.IsOpen {
 		return
 	}
-	previous := e.view
-	e.view = e.describe()
-	view := e.view
-	if view != previous {
-		e.manager.Publish(api.Event{Type: api.EventTerminal, Terminal: &view})
+	previous := e.info()
+	info := e.describe(previous)
+	e.facts.Published = info
+	if info != previous {
+		e.manager.Publish(api.Event{Type: api.EventTerminal, Terminal: &info})
 	}
-	if view.State != previous.State || view.Attention != previous.Attention {
+	if info.State != previous.State || info.Attention != previous.Attention {
 		e.manager.Publish(api.Event{
-			Type: api.EventActivity, TerminalID: e.ID, Name: view.Title, Cwd: view.Cwd,
-			Activity: &view.Activity, Previous: &previous.Activity,
+			Type: api.EventActivity, TerminalID: e.ID, Name: info.Title, Cwd: info.Cwd,
+			Activity: &info.Activity, Previous: &previous.Activity,
 		})
 	}
-	change.Entry, change.Terminal, change.Previous, change.Status = e, view, previous, e.status
+	change.Entry, change.Status = e, e.facts.Status
+	change.Terminal, change.Previous = info, previous
 	e.manager.subscribers.changed(change)
 }
 
-func (e *Entry) describe() api.Terminal {
-	status := e.status
-	view := api.Terminal{
+// describe takes the size from the previous description, and the folder too if none is known now.
+func (e *Entry) describe(previous api.Terminal) api.Terminal {
+	status, launch := e.facts.Status, e.facts.Launch
+	info := api.Terminal{
+		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
+		Cols: previous.Cols, Rows: previous.Rows,
+		Name: e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
+
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
-		ConversationID: status.ConversationID, Running: e.isRunning(),
-		Unsent: e.rerun.Unsent,
-		ID:     e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
-		Relay: status.Relay, Headless: status.Headless, Died: e.listener.died(&e.shell), Pending: e.hasPendingLine(),
-		Cols: e.view.Cols, Rows: e.view.Rows,
-		Cwd:     cmp.Or(status.Cwd, e.view.Cwd, e.launch.folder),
-		Program: cmp.Or(status.Program, filepath.Base(e.launch.argv[0])),
-		Name:    e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
-	}
-	view.Rerun, view.RerunDoubt = e.describeRerun()
-	view.Resume, view.ResumeDoubt = e.describeOffer()
-	if e.run != nil && e.run.leftAt.IsZero() {
-		view.ResumeWarning = e.run.warning()
+		ConversationID: status.ConversationID, Relay: status.Relay, Headless: status.Headless,
+
+		Cwd:      cmp.Or(status.Cwd, previous.Cwd, launch.Folder),
+		Program:  cmp.Or(status.Program, filepath.Base(launch.Argv[0])),
+		Running:  e.isRunning(),
+		Pending:  e.slot.IsWaiting(),
+		Died:     e.facts.Died(),
+		Exited:   e.facts.Exited,
+		ExitCode: e.facts.ExitCode,
 	}
 	if status.Agent != nil {
-		view.Agent, view.AgentName = status.Agent.ID, status.Agent.Name
+		info.Agent, info.AgentName = status.Agent.ID, status.Agent.Name
 	}
-	if e.exitCode != nil {
-		view.Exited, view.ExitCode, view.Running = true, *e.exitCode, false
-	}
-	view.Title = e.title(view.Program)
-	return view
+	info.Title = cmp.Or(e.notes.Name, e.resumable.Title(e.notes.AutoTitle), info.Program)
+	e.resumable.Describe(&info)
+	return info
 }
 
-func (e *Entry) statusChanged(change monitor.Change) {
-	if change.Announce == api.AttentionNone {
-		change.Announce = ""
+// isRunning also counts what the processes alone would show as a shell at rest:
+// a builtin, the gap between two commands, and a line that has yet to be typed.
+func (e *Entry) isRunning() bool {
+	switch {
+	case e.facts.Exited:
+		return false
+	case e.facts.Status.Running, e.slot.IsWaiting():
+		return true
+	case e.facts.Status.OtherShell:
+		return false // the line that started that shell lasts as long as it does
 	}
-	processes := e.inspectAgent(change)
-	e.update(Change{Announce: change.Announce, Prompt: change.Prompt, FreshConversation: change.FreshConversation}, func() {
-		e.status = change.Status
-		e.followAgent(processes)
-	})
+	return e.slot.IsBusy() || e.facts.Shell.Phase == prompt.Running
 }

@@ -1,5 +1,9 @@
-// Package manager keeps the open terminals and their tabs. It has that one job:
-// notifications, titles, messages, standby and saving subscribe to it, and it knows none of them.
+// Package manager keeps the open terminals and their tabs, and tells clients and subscribers of
+// each change. Notifications, titles, messages, standby and saving subscribe, and it knows none of them.
+//
+// An Entry joins one terminal's pty and monitor to the parts that hold its rules: session/facts,
+// session/typing and session/resume. Each entry has a lock of its own for those. The manager's lock
+// covers only which terminals are open and how they are laid out, and is taken before an entry's.
 package manager
 
 import (
@@ -18,7 +22,7 @@ import (
 type Options struct {
 	Environment *environment.Builder
 	Hub         *monitor.Hub
-	// Publish must not block or call back: it runs under the manager's lock, so that events keep their order.
+	// Publish must not block or call back: it runs under the manager's or an entry's lock, so that events keep their order.
 	Publish func(...api.Event)
 }
 
@@ -28,13 +32,16 @@ type Manager struct {
 
 	subscribers subscribers
 	stopped     chan struct{}
-	ending      sync.WaitGroup
+	// ending counts the closed terminals whose programs are still ending.
+	ending sync.WaitGroup
 
-	mu         sync.Mutex
-	entries    map[string]*Entry
-	opening    map[string]*Entry
+	mu      sync.Mutex
+	entries map[string]*Entry
+	// starting holds the entries whose programs are being started, and that are not listed yet.
+	starting   map[string]*Entry
 	layout     layout.Layout
 	closedTabs []closedTab
+	// ended holds the latest terminals that closed because their programs were done.
 	ended      []api.Terminal
 	appearance api.Appearance
 	settings   api.Settings
@@ -42,7 +49,7 @@ type Manager struct {
 
 // New returns a manager with no terminals.
 func New(options Options) *Manager {
-	return &Manager{Options: options, entries: map[string]*Entry{}, opening: map[string]*Entry{}, stopped: make(chan struct{})}
+	return &Manager{Options: options, entries: map[string]*Entry{}, starting: map[string]*Entry{}, stopped: make(chan struct{})}
 }
 
 // Subscribe adds a subscriber.
@@ -57,7 +64,7 @@ func (m *Manager) Subscribe(subscriber Subscriber) {
 func (m *Manager) ByID(id string) *Entry {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if entry := m.opening[id]; entry != nil {
+	if entry := m.starting[id]; entry != nil {
 		m.mu.Unlock()
 		<-entry.listed
 		m.mu.Lock()
@@ -70,15 +77,14 @@ func (m *Manager) Find(reference string) (*Entry, error) {
 	if entry := m.ByID(reference); entry != nil {
 		return entry, nil
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	entries := m.Entries()
 	rules := []func(*Entry) bool{
-		func(e *Entry) bool { return e.notes.Name == reference },
+		func(e *Entry) bool { return e.Info().Name == reference },
 		func(e *Entry) bool { return strings.HasPrefix(e.ID, reference) },
-		func(e *Entry) bool { return e.view.Title == reference },
+		func(e *Entry) bool { return e.Info().Title == reference },
 	}
 	for _, matches := range rules {
-		found := slices.DeleteFunc(m.inTabOrder(), func(e *Entry) bool { return reference == "" || !matches(e) })
+		found := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return reference == "" || !matches(e) })
 		if len(found) == 1 {
 			return found[0], nil
 		}
@@ -93,10 +99,6 @@ func (m *Manager) Find(reference string) (*Entry, error) {
 func (m *Manager) Entries() []*Entry {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.inTabOrder()
-}
-
-func (m *Manager) inTabOrder() []*Entry {
 	entries := make([]*Entry, 0, len(m.entries))
 	for _, tab := range m.layout.Tabs() {
 		entries = append(entries, m.entriesOf(tab)...)

@@ -115,7 +115,7 @@ func (all *subscribers) add(subscriber Subscriber, stopped <-chan struct{}) {
 	go s.run(stopped)
 }
 
-// changed never blocks, so the manager calls it under its lock, which keeps changes in order.
+// changed never blocks, so it is called under the lock that keeps a terminal's changes in order.
 func (all *subscribers) changed(change Change) {
 	for _, s := range *all {
 		if s.Changed != nil {

@@ -13,9 +13,8 @@ func (m *Manager) describeLayout() api.Layout {
 	return api.Layout{Tabs: m.layout.Tabs(), SelectedTabID: m.layout.Selected(), Reopenable: len(m.closedTabs)}
 }
 
-// layoutChanged tells the subscribers, and returns the event for clients. The caller holds the lock.
-func (m *Manager) layoutChanged() api.Event {
-	m.subscribers.layoutChanged()
+// layoutEvent needs the manager's lock.
+func (m *Manager) layoutEvent() api.Event {
 	described := m.describeLayout()
 	return api.Event{Type: api.EventLayout, Layout: &described}
 }
@@ -27,12 +26,12 @@ func (m *Manager) ChangeTab(id string, change api.TabChange) error {
 	if err := m.layout.Change(id, change); err != nil {
 		return err
 	}
-	m.Publish(m.layoutChanged())
+	m.Publish(m.layoutEvent())
+	m.subscribers.layoutChanged()
 	if change.WorkspaceID != nil {
 		tab, _, _ := m.layout.Tab(id)
 		for _, entry := range m.entriesOf(tab) {
-			entry.workspaceID = tab.WorkspaceID
-			entry.refresh(Change{})
+			entry.update(func() { entry.workspaceID = tab.WorkspaceID })
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"heed/backend/session/manager"
+	"heed/backend/session/record"
 	"heed/backend/sys/soon"
 	"heed/backend/sys/store"
 	"heed/backend/terminal"
@@ -128,11 +129,11 @@ func (s *scrollback) forget(id string) {
 }
 
 // keepOnly removes the scrollback of terminals that are not in tabs. Files that were set aside stay.
-func (s *scrollback) keepOnly(tabs []manager.TabRecord) {
+func (s *scrollback) keepOnly(tabs []record.Tab) {
 	kept := map[string]bool{}
 	for _, tab := range tabs {
-		for _, record := range tab.Terminals {
-			kept[record.ID] = true
+		for _, saved := range tab.Terminals {
+			kept[saved.ID] = true
 		}
 	}
 	files, _ := os.ReadDir(s.folder)

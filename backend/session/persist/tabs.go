@@ -15,6 +15,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/session/layout"
 	"heed/backend/session/manager"
+	"heed/backend/session/record"
 	"heed/backend/sys/soon"
 	"heed/backend/sys/store"
 )
@@ -28,8 +29,8 @@ const (
 )
 
 type tabsFile struct {
-	Tabs          []manager.TabRecord `json:"tabs"`
-	SelectedTabID string              `json:"selectedTabId"`
+	Tabs          []record.Tab `json:"tabs"`
+	SelectedTabID string       `json:"selectedTabId"`
 	// Appearance answers the colour queries of an agent that resumes before any window is back.
 	Appearance api.Appearance `json:"appearance,omitzero"`
 }
@@ -48,7 +49,7 @@ type Saver struct {
 	loaded  bool
 	written tabsFile
 	// waiting holds the tabs that could not be opened. They stay in the file until they can.
-	waiting []manager.TabRecord
+	waiting []record.Tab
 }
 
 // New returns a saver that does nothing until Restore. Report raises a problem, or clears it with nil.
@@ -98,16 +99,16 @@ func (s *Saver) Restore() {
 func (s *Saver) IsGone(terminalID string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	holdsIt := func(tab manager.TabRecord) bool { return slices.Contains(layout.Terminals(tab.Root), terminalID) }
+	holdsIt := func(tab record.Tab) bool { return slices.Contains(layout.Terminals(tab.Root), terminalID) }
 	return s.loaded && s.terminals.ByID(terminalID) == nil && !slices.ContainsFunc(s.waiting, holdsIt)
 }
 
 func (s *Saver) openWaiting() {
-	var failed []manager.TabRecord
+	var failed []record.Tab
 	var problem error
-	for _, record := range s.waiting {
-		if _, err := s.terminals.Restore(record, math.MaxInt, s.scrollback.load); err != nil {
-			failed = append(failed, record)
+	for _, tab := range s.waiting {
+		if _, err := s.terminals.Restore(tab, math.MaxInt, s.scrollback.load); err != nil {
+			failed = append(failed, tab)
 			problem = fmt.Errorf("%d saved tabs could not be opened, and are kept for later: %w", len(failed), err)
 		}
 	}

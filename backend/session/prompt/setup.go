@@ -29,6 +29,9 @@ func (l Line) Remaining() string {
 	return l.Text
 }
 
+// SetUpChangedVariables reports whether the line's set-up command has changed the shell, so that Environment is out of date.
+func (l Line) SetUpChangedVariables() bool { return l.SetUp != nil && l.SetUp.ChangedVariables }
+
 // IsSetUp reports whether a line starts with a worktree's set-up command.
 func IsSetUp(line string) bool { return strings.Contains(line, SetUpLine) }
 

@@ -49,8 +49,8 @@ type Shell struct {
 	// Line is the latest one started, and Code its exit code once it is over.
 	Line Line
 	Code int
-	// Environment is the latest that the shell has told, or nil.
-	Environment *invocation.Environment
+	// Environment is the latest that the shell has reported, and FirstEnvironment the first. Both are nil until then.
+	Environment, FirstEnvironment *invocation.Environment
 	// Bare is set for a shell that marks nothing but its prompts, and may have no line editor.
 	Bare bool
 	// Reporting is set between the marks before and after the report of a line that Ctrl-C cannot stop meanwhile.
@@ -73,7 +73,9 @@ func NewShell() Shell { return Shell{Key: rand.Text(), Code: UnknownCode} }
 func (s *Shell) HasDraft() bool { return s.filled || !s.draft.isEmpty() }
 
 // Mark takes the body of an OSC 7771 sequence. It ignores one that is not this shell's.
-func (s *Shell) Mark(body string) {
+func (s *Shell) Mark(body string) Step { return s.step(func() { s.mark(body) }) }
+
+func (s *Shell) mark(body string) {
 	body, isOwn := strings.CutPrefix(body, s.Key+";")
 	if !isOwn {
 		return
@@ -86,7 +88,9 @@ func (s *Shell) Mark(body string) {
 		return
 	}
 	told := readReport(s.report)
-	s.report, s.Environment = nil, cmp.Or(told.Environment, s.Environment)
+	s.report = nil
+	s.Environment = cmp.Or(told.Environment, s.Environment)
+	s.FirstEnvironment = cmp.Or(s.FirstEnvironment, s.Environment)
 	s.Reporting = kind == markEntered
 	switch kind {
 	case markPrompt, markBarePrompt, markFilledPrompt:
@@ -131,16 +135,20 @@ func (s *Shell) start(told report) {
 }
 
 // StartUnreported says that the line runs, though its report was cut short.
-func (s *Shell) StartUnreported() {
+func (s *Shell) StartUnreported() Step {
 	s.Reporting, s.report = false, nil
-	s.start(report{})
+	return s.step(func() { s.start(report{}) })
 }
 
 // forgetEntered leaves a line of which anything may be true.
 func (s *Shell) forgetEntered() { s.entered = draft{text: []byte(" "), edited: true} }
 
 // Input takes keys on their way to the terminal. Canonical says that the pty gathers them into lines.
-func (s *Shell) Input(keys []byte, canonical bool) {
+func (s *Shell) Input(keys []byte, canonical bool) Step {
+	return s.step(func() { s.input(keys, canonical) })
+}
+
+func (s *Shell) input(keys []byte, canonical bool) {
 	for len(keys) > 0 {
 		early := s.Phase != Resting
 		if key := keys[0]; key == keyEscape {

@@ -1,0 +1,106 @@
+package manager
+
+import (
+	"slices"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/session/invocation"
+	"heed/backend/session/prompt"
+	"heed/backend/status/monitor"
+	"heed/backend/status/tracker"
+	"heed/backend/terminal/input"
+	"heed/backend/terminal/vt"
+)
+
+// observer passes what happens in a terminal to its monitor, to the entry's parts and to the subscribers.
+// It never takes the manager's lock, so no terminal's keys or output wait for another terminal.
+type observer struct{ *Entry }
+
+// Output waits until the entry is listed, so that nothing a program reports goes unpublished.
+func (o observer) Output(bytes int, events []vt.Event) {
+	<-o.listed
+	o.Monitor.Output(bytes, events)
+	o.followMarks(events)
+	o.manager.subscribers.output(o.Entry)
+}
+
+func (o observer) Input(keys input.Keys) {
+	o.followKeys(keys)
+	if keys.Origin != input.FromHeed {
+		o.manager.subscribers.input(o.Entry, keys)
+	}
+	o.Monitor.Input(keys)
+}
+
+func (o observer) Resizing() { o.manager.subscribers.resizing(o.Entry) }
+
+func (o observer) Exited(code int) {
+	<-o.listed
+	o.followExit(code)
+}
+
+func isMark(event vt.Event) bool { return event.Kind == vt.KeyedMark }
+
+func (e *Entry) followMarks(events []vt.Event) {
+	if !slices.ContainsFunc(events, isMark) {
+		return
+	}
+	e.update(func() {
+		for _, event := range events {
+			if isMark(event) {
+				e.followShell(e.facts.Shell.Mark(event.Text))
+			}
+		}
+	})
+}
+
+func (e *Entry) followKeys(keys input.Keys) {
+	canonical := e.typer.IsCanonical()
+	now := time.Now()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if keys.Origin == input.FromHeed {
+		e.slot.FollowOwnKeys()
+	}
+	if keys.Interrupt && e.facts.Shell.Phase == prompt.Entered {
+		go e.typer.RepeatLostInterrupt(e.facts.Shell.Prompts, e.followShell)
+	}
+	e.resumable.FollowKeys(keys, now)
+	// Keys change nothing that clients see, unless they start a line in a shell that does not mark that.
+	if step := e.facts.FollowKeys(keys, canonical, now); step.Began {
+		e.followShell(step)
+		e.publish(Change{})
+	}
+}
+
+// followShell needs the entry's lock.
+func (e *Entry) followShell(step prompt.Step) { e.resumable.FollowShell(step, e.ForegroundGroup) }
+
+func (e *Entry) followStatus(change monitor.Change) {
+	if change.Announce == api.AttentionNone {
+		change.Announce = ""
+	}
+	processes := e.inspectNewAgent(change)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.facts.Status = change.Status
+	if warning := e.resumable.FollowStatus(processes, time.Now()); warning != "" {
+		// On a goroutine, since the monitor would call back here for the lock.
+		go e.Monitor.Tell(tracker.CutOff{Reason: warning}, "the resumed agent differs")
+	}
+	e.publish(Change{Announce: change.Announce, Prompt: change.Prompt, FreshConversation: change.FreshConversation})
+}
+
+// inspectNewAgent reads the processes of an agent that has just come to the front. That is too slow to do under the lock.
+func (e *Entry) inspectNewAgent(change monitor.Change) invocation.Processes {
+	pid := change.Status.AgentPID
+	if pid == 0 || pid == change.Previous.AgentPID {
+		return invocation.Processes{}
+	}
+	var shell []string
+	if e.facts.Launch.IsShell {
+		shell = e.Terminal.Argv()
+	}
+	return invocation.Inspect(pid, e.Terminal.PID(), shell)
+}

@@ -1,0 +1,147 @@
+package manager
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/api/apierr"
+	"heed/backend/session/facts"
+	"heed/backend/session/record"
+	"heed/backend/session/resume"
+	"heed/backend/status/tracker"
+	"heed/backend/terminal"
+)
+
+// Records describes every tab, in order, for storing: it leaves secrets out.
+func (m *Manager) Records() []record.Tab {
+	m.mu.Lock()
+	tabs := m.layout.Tabs()
+	savesCommands := m.settings.SaveScrollback
+	entries := make([][]*Entry, len(tabs))
+	for i, tab := range tabs {
+		entries[i] = m.entriesOf(tab)
+	}
+	m.mu.Unlock()
+
+	records := make([]record.Tab, len(tabs))
+	for i, tab := range tabs {
+		records[i].Tab = tab
+		for _, entry := range entries[i] {
+			saved := entry.record().WithoutSecrets()
+			if !savesCommands {
+				saved.Command = nil
+			}
+			records[i].Terminals = append(records[i].Terminals, saved)
+		}
+	}
+	return records
+}
+
+// record still holds any secrets.
+func (e *Entry) record() record.Terminal {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	saved := record.Of(e.info())
+	saved.Env = e.facts.Launch.Variables
+	saved.Conversation = e.resumable.ConversationToSave(time.Now())
+	saved.Command = e.resumable.CommandToSave()
+	if e.facts.HasFailedToStart() { // the present mark is this shell's, and says nothing of the next
+		saved.Attention, saved.Failure = e.opening.savedAttention, e.opening.savedFailure
+	}
+	return saved
+}
+
+// Restore opens a recorded tab at index, with new shells, and returns its active terminal.
+func (m *Manager) Restore(tab record.Tab, index int, history func(terminalID string) []byte) (*Entry, error) {
+	var entries []*Entry
+	var ids []string
+	for _, saved := range tab.Terminals {
+		if !IsID(saved.ID) || m.ByID(saved.ID) != nil {
+			return nil, apierr.Invalid("%q cannot be a terminal's id", saved.ID)
+		}
+		entries = append(entries, m.entryFrom(saved, history(saved.ID)))
+		ids = append(ids, saved.ID)
+	}
+	err := m.start(entries, func() error { return m.layout.InsertChecked(tab.Tab, index, ids) })
+	if err != nil {
+		return nil, err
+	}
+	for i, saved := range tab.Terminals {
+		entries[i].restoreMark(saved)
+	}
+	return entries[max(0, slices.Index(ids, tab.ActiveTerminalID))], nil
+}
+
+func (m *Manager) entryFrom(saved record.Terminal, history []byte) *Entry {
+	divider := "The programs above have ended"
+	if len(saved.SecretEnv) > 0 {
+		divider += "; not saved: " + strings.Join(saved.SecretEnv, ", ")
+	}
+	launch := facts.Launch{Folder: cmp.Or(nearestFolder(saved.Cwd), m.Environment.Home()), Variables: saved.Env}
+	entry := m.newEntry(saved.ID, launch, opening{
+		size:           terminal.Size{Cols: saved.Cols, Rows: saved.Rows},
+		history:        history,
+		divider:        divider,
+		savedAttention: saved.Attention,
+		savedFailure:   saved.Failure,
+	})
+	entry.notes = Notes{Name: saved.Name, Muted: saved.Muted}
+	entry.resumable.Restore(saved.Conversation, saved.Command)
+	return entry
+}
+
+func (e *Entry) restoreMark(saved record.Terminal) {
+	if failure := saved.FailureOnReturn(); failure != "" {
+		e.Monitor.Tell(tracker.CutOff{Reason: failure, Silent: true}, "restored as failed")
+	} else if saved.Attention == api.AttentionFinished || saved.Attention == api.AttentionFailed {
+		e.Monitor.SetAttention(saved.Attention)
+	}
+}
+
+// Resume is resume.Offers.Resume, but first replaces a terminal that has ended with a new shell.
+// Failed is told which of the two terminals it is about.
+func (e *Entry) Resume(onlyIfSure bool, failed func(*Entry, error)) error {
+	// A shell that has ended would most likely end again, so only the user asks for another.
+	mayReplace := !onlyIfSure || !e.facts.Launch.IsShell
+	if info := e.Info(); info.Exited && info.Resume != nil && mayReplace {
+		successor, err := e.manager.replace(e)
+		if err != nil {
+			return err
+		}
+		return successor.Resume(onlyIfSure, failed)
+	}
+	return e.Offers.Resume(onlyIfSure, func(err error) { failed(e, err) })
+}
+
+// replace puts a new shell in the place of an ended terminal, with its history and its offer.
+func (m *Manager) replace(ended *Entry) (*Entry, error) {
+	saved := ended.record()
+	saved.ID = NewID()
+	successor := m.entryFrom(saved, ended.Terminal.SavedHistory())
+	err := m.start([]*Entry{successor}, func() error {
+		if err := ended.giveUpConversation(); err != nil {
+			return err
+		}
+		return m.layout.Split(ended.tabID, ended.ID, successor.ID, api.DirectionRight)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if ended.Info().Parked == 0 { // its messages would go with it
+		m.Discard(ended)
+	}
+	return successor, nil
+}
+
+// giveUpConversation succeeds once, so two requests at the same time get one successor.
+func (e *Entry) giveUpConversation() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if !e.facts.IsOpen || !e.resumable.WithdrawConversation() {
+		return resume.NothingToResume(e.facts.Published.Title)
+	}
+	return nil
+}

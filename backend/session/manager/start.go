@@ -1,0 +1,161 @@
+package manager
+
+import (
+	"crypto/rand"
+
+	"heed/backend/api"
+	"heed/backend/api/apierr"
+	"heed/backend/session/environment"
+	"heed/backend/session/facts"
+	"heed/backend/session/invocation"
+	"heed/backend/session/prompt"
+	"heed/backend/session/resume"
+	"heed/backend/session/typing"
+	"heed/backend/sys/loginenv"
+	"heed/backend/terminal"
+)
+
+// opening is what a terminal opens with, besides its facts.Launch.
+type opening struct {
+	size    terminal.Size
+	desktop map[string]string
+	// firstLine is for the shell to run. Once the terminal runs, it is empty unless it remains to be typed.
+	firstLine string
+	// history is a restored terminal's, and divider the text below it.
+	history []byte
+	divider string
+	// savedAttention and savedFailure are the mark that a restored terminal was saved with.
+	savedAttention api.Attention
+	savedFailure   string
+}
+
+// newEntry takes a launch with no Argv for the user's shell.
+func (m *Manager) newEntry(id string, launch facts.Launch, with opening) *Entry {
+	launch.IsShell = len(launch.Argv) == 0
+	known := &facts.Terminal{Launch: launch, Shell: prompt.NewShell()}
+	slot := typing.NewSlot(known)
+	return &Entry{
+		ID: id, Token: rand.Text(), manager: m, opening: with, listed: make(chan struct{}),
+		facts: known, slot: slot, resumable: resume.NewState(known, slot),
+	}
+}
+
+// start runs the entries of one tab, and opens all of them or none. Place puts them in the layout, under the manager's lock.
+func (m *Manager) start(entries []*Entry, place func() error) error {
+	options, shell, err := m.reserve(entries)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err == nil {
+			err = entry.spawn(options, shell)
+		}
+	}
+	m.mu.Lock()
+	for _, entry := range entries {
+		delete(m.starting, entry.ID)
+	}
+	if err == nil {
+		err = m.list(entries, place)
+	}
+	m.mu.Unlock()
+	for _, entry := range entries {
+		close(entry.listed)
+		if err != nil {
+			entry.end()
+		}
+	}
+	return err
+}
+
+// reserve counts entries against the limit, and returns the options and the shell setting to start them with.
+func (m *Manager) reserve(entries []*Entry) (options terminal.Options, shell string, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.entries)+len(m.starting)+len(entries) > api.MaxTerminals {
+		return options, "", apierr.Conflict("%d terminals are open, which is the limit: close one first", api.MaxTerminals)
+	}
+	for _, entry := range entries {
+		m.starting[entry.ID] = entry
+	}
+	return terminal.Options{Scrollback: m.settings.Scrollback, Appearance: m.appearance}, m.settings.Shell, nil
+}
+
+func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
+	options.Argv, options.Env, err = e.prepareCommand(shell)
+	if err != nil {
+		return apierr.Invalid("%w", err)
+	}
+	options.Dir = e.facts.Launch.Folder
+	options.Size = e.opening.size
+	options.Observer = observer{e}
+	options.History, options.Divider = e.opening.history, e.opening.divider
+	e.opening.history = nil // the terminal keeps its own copy
+
+	e.Monitor = e.manager.Hub.Watch(e.ID, e.followStatus)
+	status := e.Monitor.Status()
+	e.update(func() { e.facts.Status = status })
+	if e.Terminal, err = terminal.Start(options); err != nil {
+		return apierr.Invalid("%w", err)
+	}
+	e.typer = &typing.Typer{Slot: e.slot, Facts: e.facts, Lock: entryLock{e}, Terminal: e.Terminal}
+	e.Offers = resume.NewOffers(e.resumable, entryLock{e}, e.typer, e.Monitor)
+	e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
+	return nil
+}
+
+// prepareCommand completes the launch, and returns what to run. Nothing else knows the entry yet, so it takes no lock.
+func (e *Entry) prepareCommand(shellSetting string) (argv, environ []string, err error) {
+	builder, launch := e.manager.Environment, &e.facts.Launch
+	own := environment.Terminal{ID: e.ID, Token: e.Token, Folder: launch.Folder, Variables: launch.Variables, Desktop: e.opening.desktop}
+	if !launch.IsShell {
+		environ = builder.ForProgram(own)
+		launch.Environment = invocation.Describe(environ)
+		return launch.Argv, environ, nil
+	}
+	if launch.Argv, err = loginenv.Shell(shellSetting, builder.Inherited); err != nil {
+		return nil, nil, err
+	}
+	start := builder.ForShell(own, environment.Shell{
+		Argv:         launch.Argv,
+		MarkKey:      e.facts.Shell.Key,
+		OfferedLines: e.resumable.OfferedLines(),
+		FirstLine:    e.opening.firstLine,
+	})
+	if start.HasFirstLine {
+		e.slot.GivenAsArgument()
+		e.opening.firstLine = ""
+	}
+	if start.Unmarked {
+		e.facts.Shell.Phase = prompt.Unmarked
+	}
+	return start.Argv, start.Environ, nil
+}
+
+// list makes started entries known. The caller holds the manager's lock.
+func (m *Manager) list(entries []*Entry, place func() error) error {
+	if isClosed(m.stopped) {
+		return apierr.Conflict("the daemon is stopping")
+	}
+	if err := place(); err != nil {
+		return err
+	}
+	var events []api.Event
+	for _, entry := range entries {
+		// Each lock is held until the tab is published, so that no change to the entry gets ahead of that.
+		entry.mu.Lock()
+		defer entry.mu.Unlock()
+		m.entries[entry.ID] = entry
+		tab := m.layout.TabOf(entry.ID)
+		entry.tabID, entry.workspaceID = tab.ID, tab.WorkspaceID
+		info := entry.describe(entry.info())
+		entry.facts.Published, entry.facts.IsOpen = info, true
+		events = append(events, api.Event{Type: api.EventTerminal, Terminal: &info})
+	}
+	m.Publish(append(events, m.layoutEvent())...)
+	for _, entry := range entries {
+		m.subscribers.changed(Change{Entry: entry, Terminal: entry.facts.Published, Status: entry.facts.Status})
+	}
+	m.subscribers.layoutChanged()
+	return nil
+}

@@ -1,0 +1,125 @@
+package resume
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"heed/backend/api"
+	"heed/backend/session/invocation"
+	"heed/backend/session/typing"
+	"heed/backend/status/agent"
+	"heed/backend/sys/secret"
+	"heed/backend/sys/shellword"
+)
+
+// The doubts about a conversation that was saved without its Start.
+const (
+	noStartDoubt  = "an earlier version of Heed saved it, without its launcher, account and server"
+	launcherDoubt = "it may have run in a sandbox or behind another launcher, which an earlier version of Heed did not save"
+)
+
+// conversationOffer is a conversation that waits to be taken up. The zero value offers none.
+type conversationOffer struct {
+	conversation *Conversation
+	// sameShell is set if the agent ran in the terminal's present shell.
+	sameShell bool
+	// lines is how many that shell had started when the offer was made.
+	lines int
+	// afterExit is set if the agent's crash was the end of the terminal's own program.
+	afterExit bool
+}
+
+// propose makes a conversation the one on offer, or with nil, none.
+func (c *conversations) propose(conversation *Conversation) {
+	c.offer = conversationOffer{}
+	if conversation != nil && agent.ByID(conversation.Agent) != nil {
+		c.offer = conversationOffer{conversation: conversation, lines: c.terminal.Shell.Lines}
+	}
+}
+
+// offeredLine returns the offer's line, the exports that must come before it in the shell as it is now, and any doubt.
+func (c *conversations) offeredLine() (exports, line, doubt string) {
+	conversation := c.offer.conversation
+	start := conversation.Start
+	switch {
+	case start == nil:
+		return "", shellword.Join(conversation.Argv...), noStartDoubt
+	case c.offer.sameShell:
+		return "", start.Line, cmp.Or(start.InSameShell(), c.history.doubtSince(c.offer.lines))
+	}
+	exports, doubt = start.InNewShell(c.terminal.Shell.Environment, agent.ByID(conversation.Agent).Command)
+	return exports, start.Line, cmp.Or(doubt, c.history.doubtAboutReport())
+}
+
+func (c *conversations) describeOffer() (offer *api.ResumeOffer, doubt string) {
+	conversation := c.offer.conversation
+	if conversation == nil {
+		return nil, ""
+	}
+	exports, line, doubt := c.offeredLine()
+	provider := agent.ByID(conversation.Agent)
+	described := api.ResumeOffer{
+		Agent:     provider.ID,
+		AgentName: provider.Name,
+		Command:   exports + line,
+		Exact:     conversation.ID != "",
+		CutOff:    conversation.CutOff,
+		Elsewhere: conversation.Start != nil && conversation.Start.Elsewhere,
+	}
+	// Descriptions are compared with ==, so an unchanged offer must keep its pointer.
+	if published := c.terminal.Published.Resume; published != nil && *published == described {
+		return published, doubt
+	}
+	return &described, doubt
+}
+
+// lineToType is what resumes the offer in the shell as it is now. With onlyIfSure, any doubt is an error.
+func (c *conversations) lineToType(onlyIfSure bool) (typing.Line, error) {
+	conversation := c.offer.conversation
+	exports, line, doubt := c.offeredLine()
+	switch {
+	case doubt != "" && onlyIfSure:
+		return typing.Line{}, fmt.Errorf("%s; check its line, and resume it by hand", doubt)
+	case conversation.Start != nil && conversation.Start.Elsewhere:
+		return typing.Line{}, fmt.Errorf("%s; start that shell again, and run this in it", doubt)
+	}
+	hold := doubt != ""
+	if conversation.Start == nil {
+		// Such an offer is always in doubt. It shows its whole line, so a request for just that offer runs it.
+		hold = strings.Contains(line, secret.Placeholder)
+	}
+	if conversation.Cwd != "" && conversation.Cwd != c.terminal.Published.Cwd {
+		line = shellword.Join("cd", conversation.Cwd) + " && " + line
+	}
+	return typing.Line{Text: exports + line, Hold: hold}, nil
+}
+
+// completeOffer gives a Start to an offer that was saved without one. It returns why the agent's turn was cut off, or "".
+func (c *conversations) completeOffer(seen api.ResumeIfSure) (cutOff string) {
+	saved := c.offer.conversation
+	hasLooked := seen.Witnessed || seen.Looked
+	if saved == nil || saved.Start != nil || !hasLooked {
+		return ""
+	}
+	start := &invocation.Start{Line: secret.Hide(shellword.Join(saved.Argv...), seen.Environ)}
+	if seen.Witnessed {
+		start.Environment = &invocation.Environment{Variables: invocation.Variables(seen.Environ)}
+	} else {
+		start.Doubt = launcherDoubt
+	}
+	wasDoing := api.Terminal{Agent: saved.Agent, AgentName: agent.ByID(saved.Agent).Name, Activity: api.Activity{State: seen.State}}
+	completed := *saved
+	completed.Argv, completed.Start = nil, start
+	completed.CutOff = CutOffReason(wasDoing)
+	c.offer.conversation = &completed
+	return completed.CutOff
+}
+
+// decline drops the offer, and the warning about a resumed agent.
+func (c *conversations) decline() {
+	c.propose(nil)
+	if c.run != nil {
+		c.run.difference = ""
+	}
+}

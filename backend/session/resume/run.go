@@ -1,0 +1,173 @@
+package resume
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/session/facts"
+	"heed/backend/session/invocation"
+	"heed/backend/status/agent"
+	"heed/backend/status/monitor"
+	"heed/backend/sys/secret"
+)
+
+const interruptedExit = facts.SignalledExit + int(syscall.SIGINT)
+
+const inNewConversation = "in another conversation"
+
+// agentRun is one agent process, from when it first comes to the front of a terminal.
+type agentRun struct {
+	observed invocation.Sighting
+	plan     invocation.Plan
+	// status is the last one with the agent in front, and lines how many the shell had started by then.
+	status monitor.Status
+	lines  int
+	// resumed is the conversation that Heed started it for, or nil. That supplies the id and
+	// titles until the agent has its own: Codex names its conversation only at the next prompt.
+	resumed          *Conversation
+	title, autoTitle string
+	// ownName is set once the agent has shown just its name as its title.
+	ownName string
+	// difference says how it runs otherwise than before it was resumed, until the user dismisses that.
+	difference string
+	// displaced is the offer that stood when the agent started.
+	displaced conversationOffer
+	// hasWorked is set once the agent has been seen at a turn.
+	hasWorked bool
+	// leftAt is when the agent left the front, or zero.
+	leftAt time.Time
+	// quitKeyAt is when it last got Ctrl-C or Ctrl-D, after which some agents exit with an error.
+	quitKeyAt time.Time
+}
+
+// follow takes a status with the agent in front.
+func (r *agentRun) follow(status monitor.Status, lines int) {
+	if status.State == api.StateWorking {
+		r.hasWorked = true
+	}
+	if before := r.status.ConversationID; before != "" && status.ConversationID != before {
+		r.title, r.autoTitle = "", ""
+	}
+	r.status, r.lines = status, lines
+	r.leftAt = time.Time{}
+	// Agents empty their title as they end, and show their own name until they have a topic.
+	if title := status.ProgramTitle; title == status.Agent.Name || strings.EqualFold(title, status.Agent.Command) {
+		r.ownName = title
+	} else if title != "" {
+		r.title = title
+	}
+}
+
+func (r *agentRun) isInFront() bool { return r.leftAt.IsZero() }
+
+// isGone is false for an agent that is only suspended.
+func (r *agentRun) isGone() bool { return errors.Is(syscall.Kill(r.status.AgentPID, 0), syscall.ESRCH) }
+
+func (r *agentRun) isInGroup(group int) bool {
+	own, err := syscall.Getpgid(r.status.AgentPID)
+	return err == nil && own == group
+}
+
+// isBlank reports whether nothing shows that the agent is in a conversation. It may only have opened its list of them.
+func (r *agentRun) isBlank() bool {
+	return !r.hasWorked && r.status.ConversationID == "" && r.continues().ID == ""
+}
+
+// yieldsToDisplaced reports whether the offer that the agent displaced is worth more than the agent's own conversation.
+func (r *agentRun) yieldsToDisplaced() bool { return r.isBlank() && r.displaced.conversation != nil }
+
+// diedAtWork reports whether a status from after the agent left shows that its last turn failed with it.
+func (r *agentRun) diedAtWork(after monitor.Status) bool {
+	wasAtWork := r.status.State == api.StateWorking || r.status.State == api.StateBlocked
+	return wasAtWork && after.Turn == r.status.Turn && after.Outcome == api.OutcomeFailed
+}
+
+// isCrash reports whether the agent's exit code is a failure that the user did not ask for.
+func (r *agentRun) isCrash(code int) bool {
+	followsQuitKey := r.leftAt.Sub(r.quitKeyAt) < facts.KeyWindow
+	switch {
+	case code <= 0, code == interruptedExit:
+		return false
+	case code > facts.SignalledExit:
+		return true
+	case code < facts.SignalledExit && followsQuitKey:
+		return false
+	}
+	return !r.isBlank() // agents exit with an error when the user leaves their list of conversations
+}
+
+// conversation is nil if the agent has saved nothing that it could take up.
+func (r *agentRun) conversation() *Conversation {
+	status := r.status
+	if status.Headless || status.ConversationEmpty {
+		return nil
+	}
+	earlier := r.continues()
+	current := Conversation{
+		Agent:     status.Agent.ID,
+		ID:        cmp.Or(status.ConversationID, earlier.ID),
+		Cwd:       cmp.Or(r.plan.Folder, status.AgentCwd, status.Cwd),
+		AutoTitle: cmp.Or(r.autoTitle, earlier.AutoTitle),
+		Title:     secret.Hide(cmp.Or(r.title, earlier.Title, r.ownName), nil),
+	}
+	if !agent.ValidConversationID(current.ID) {
+		current.ID = ""
+	}
+	choose, _ := status.Agent.Choose(current.ID) // it refuses only an id that is not valid
+	current.Start = r.plan.Start(choose)
+	if r.difference != "" { // the plan would repeat the difference
+		current.Start.Doubt = cmp.Or(current.Start.Doubt, "when it was last resumed, it came back "+r.difference)
+	}
+	return &current
+}
+
+// continues returns the resumed conversation while the agent is still in it, and else an empty one.
+func (r *agentRun) continues() Conversation {
+	was, id := r.resumed, r.status.ConversationID
+	if was == nil || was.Agent != r.status.Agent.ID || r.status.ConversationEmpty {
+		return Conversation{}
+	}
+	if id != "" && was.ID != "" && id != was.ID {
+		return Conversation{}
+	}
+	return *was
+}
+
+// differenceAtStart says how the processes of a resumed agent differ from those of its first start, or is "".
+func (r *agentRun) differenceAtStart() string {
+	argv := r.observed.Argv
+	hasID := slices.ContainsFunc(argv, func(argument string) bool { return strings.HasSuffix(argument, r.resumed.ID) })
+	if !hasID && len(argv) > 1 {
+		return inNewConversation
+	}
+	return r.resumed.Start.DifferenceFrom(r.observed.Processes)
+}
+
+// revealsNewConversation reports whether the next status is the first to show that
+// an agent which hides its arguments has opened an empty conversation.
+func (r *agentRun) revealsNewConversation(next monitor.Status) bool {
+	isFirstID := r.status.ConversationID == "" && next.ConversationID != ""
+	return isFirstID && next.ConversationEmpty && len(next.AgentArgv) == 1
+}
+
+// noteDifference keeps a difference and returns its warning, but only for an agent that was to resume a known conversation.
+func (r *agentRun) noteDifference(difference string) (warning string) {
+	if r.resumed == nil || r.resumed.ID == "" || difference == "" {
+		return ""
+	}
+	r.difference = difference
+	return r.warning()
+}
+
+// warning describes the difference, or is "".
+func (r *agentRun) warning() string {
+	if r.difference == "" {
+		return ""
+	}
+	return agent.ByID(r.resumed.Agent).Name + " came back " + r.difference + ". Its conversation was " + r.resumed.ID
+}

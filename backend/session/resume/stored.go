@@ -1,0 +1,50 @@
+package resume
+
+import (
+	"cmp"
+
+	"heed/backend/api"
+	"heed/backend/session/invocation"
+)
+
+// Conversation is how to take up an agent's work again. It is part of a stored format.
+type Conversation struct {
+	Agent string `json:"agent"`
+	// ID is empty when it is not known, and the agent's picker then opens.
+	ID string `json:"id,omitempty"`
+	// Start is nil in a record from a Heed that saved only Argv, the agent's own arguments.
+	Start *invocation.Start `json:"start,omitempty"`
+	Argv  []string          `json:"argv,omitempty"`
+	Cwd   string            `json:"cwd"`
+	// AutoTitle is Heed's title for the conversation, and Title the agent's own.
+	AutoTitle string `json:"autoTitle,omitempty"`
+	Title     string `json:"title,omitempty"`
+	// CutOff is as in api.ResumeOffer.
+	CutOff string `json:"cutOff,omitempty"`
+}
+
+// Command is a line that the user can have the shell run. It is part of a stored format.
+type Command struct {
+	Line string `json:"line"`
+	// Cwd is where it must run, or empty for anywhere.
+	Cwd string `json:"cwd,omitempty"`
+	// Doubt and Unsent are as RerunDoubt and Unsent in api.Terminal.
+	Doubt  string `json:"doubt,omitempty"`
+	Unsent string `json:"unsent,omitempty"`
+	// Environment describes the shell as the line began. It is nil for a line that has not run.
+	Environment *invocation.Environment `json:"environment,omitempty"`
+}
+
+// CutOffReason describes the turn or the request that would be cut off if a terminal's programs ended now, or is "".
+func CutOffReason(info api.Terminal) string {
+	who := cmp.Or(info.AgentName, info.Program)
+	switch {
+	case info.Source == api.SourceGuess && info.Agent == "":
+		return ""
+	case info.State == api.StateWorking:
+		return who + " was cut off in the middle of a turn when Heed stopped"
+	case info.State == api.StateBlocked:
+		return who + " was waiting for an answer when Heed stopped"
+	}
+	return ""
+}
