@@ -75,20 +75,22 @@ func (s *server) openEditor(_ *http.Request, entry *manager.Entry, location api.
 }
 
 func (s *server) resume(_ *http.Request, entry *manager.Entry) (any, error) {
-	return noContent, s.resumer.resume(entry, false)
+	return noContent, s.resumer.Resume(entry, false)
 }
 
 func (s *server) resumeIfSure(_ *http.Request, entry *manager.Entry, request api.ResumeIfSure) (any, error) {
 	entry.Offers.Complete(request)
-	return noContent, s.resumer.resume(entry, true)
+	return noContent, s.resumer.Resume(entry, true)
 }
 
 func (s *server) declineResume(_ *http.Request, entry *manager.Entry) (any, error) {
-	s.resumer.decline(entry)
+	s.resumer.Decline(entry)
 	return noContent, nil
 }
 
-func rerun(_ *http.Request, entry *manager.Entry) (any, error) { return noContent, entry.Offers.Rerun() }
+func rerun(_ *http.Request, entry *manager.Entry) (any, error) {
+	return noContent, entry.Offers.Rerun()
+}
 
 func declineRerun(_ *http.Request, entry *manager.Entry) (any, error) {
 	entry.Offers.DeclineRerun()

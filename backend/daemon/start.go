@@ -8,6 +8,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/daemon/config"
 	"heed/backend/daemon/feed"
+	"heed/backend/feature/autoresume"
 	"heed/backend/feature/autotitle"
 	"heed/backend/feature/dashboard"
 	"heed/backend/feature/doctor"
@@ -38,8 +39,8 @@ type parts struct {
 	hub       *monitor.Hub
 	terminals *manager.Manager
 	settings  *settingsChecker
-	resumer   *resumer
 
+	resumer    *autoresume.Service
 	hooks      *hooksync.Service
 	notifier   *notify.Notifier
 	standby    *standby.Service
@@ -78,11 +79,12 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	}
 	terminals := manager.New(manager.Options{Hub: hub, Publish: events.Publish, Environment: environments})
 	settings := newSettingsChecker(configFile, terminals, problems)
-	resumer := newResumer(terminals, problems)
 	memory.ReleaseAfterOutput(terminals)
 	repositories := git.New(life, environments.Login)
 
 	// The features. Where one needs another, it gets a function.
+	resumer := autoresume.New(terminals, problems.set)
+
 	hookSync := hooksync.New(life, hooksync.Options{
 		Installer: hooks.NewManager(inState("hook-receipts.json"), agent.HookAgents()),
 		Environ:   environments.Login,
@@ -184,7 +186,7 @@ func (p *parts) configure(life context.Context, reading config.Reading) {
 func (p *parts) restore() {
 	p.saver.Restore()
 	if p.config.Settings().AutoResume {
-		p.resumer.resumeAll()
+		p.resumer.ResumeAll()
 	}
 	p.workspaces.Reconcile()
 	p.worktrees.Recover()

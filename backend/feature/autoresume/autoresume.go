@@ -1,0 +1,53 @@
+// Package autoresume resumes the restored agents when the daemon starts. A resume can fail after its request was answered,
+// so this package also shows each failure as a problem, whoever asked. What is offered, and how it runs, is package resume's.
+package autoresume
+
+import "heed/backend/session/manager"
+
+// Service is safe for concurrent use.
+type Service struct {
+	terminals *manager.Manager
+	report    func(problem string, cause error)
+}
+
+// New subscribes to the terminals. Report raises a problem, or clears it with nil.
+func New(terminals *manager.Manager, report func(problem string, cause error)) *Service {
+	s := &Service{terminals: terminals, report: report}
+	terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
+		hasResumed := change.Previous.Resume != nil && change.Terminal.Agent != ""
+		if change.Closed || hasResumed {
+			s.reportFor(change.Entry, nil)
+		}
+	}})
+	return s
+}
+
+// Resume takes up a terminal's offer.
+func (s *Service) Resume(entry *manager.Entry, onlyIfSure bool) error {
+	s.reportFor(entry, nil)
+	return entry.Resume(onlyIfSure, s.reportFor)
+}
+
+// Decline drops a terminal's offer, and its problem with it.
+func (s *Service) Decline(entry *manager.Entry) {
+	entry.Offers.DeclineResume()
+	s.reportFor(entry, nil)
+}
+
+// ResumeAll takes up, in the background, each offer that Heed is sure of.
+func (s *Service) ResumeAll() {
+	for _, entry := range s.terminals.Entries() {
+		if entry.Info().Resume == nil {
+			continue
+		}
+		go func() {
+			if err := s.Resume(entry, true); err != nil {
+				s.reportFor(entry, err)
+			}
+		}()
+	}
+}
+
+func (s *Service) reportFor(entry *manager.Entry, cause error) {
+	s.report("resume-"+entry.ID, cause)
+}
