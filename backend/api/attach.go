@@ -1,7 +1,7 @@
 package api
 
 // A view attaches to a terminal over a WebSocket of binary frames. A frame's
-// first byte is its kind, and numbers are big-endian.
+// first byte is its kind, and numbers are big-endian. Package frame encodes and decodes them.
 
 // Frames from the daemon, to be applied in order.
 const (

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"heed/backend/api"
+	"heed/backend/api/frame"
 	"heed/backend/daemon"
 	"heed/backend/testkit"
 )
@@ -115,7 +116,7 @@ func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.
 	deafToOutput, err := d.Client.Attach(t.Context(), flooder)
 	testkit.Must(t, err)
 	defer deafToOutput.Close()
-	testkit.Must(t, deafToOutput.Write(t.Context(), []byte{api.FrameVisible, 1}))
+	testkit.Must(t, deafToOutput.Write(t.Context(), frame.Visible(true)))
 	d.Type(flooder, "\r")
 	d.Type(quiet, "echo still-$((1+1))\r")
 	d.AwaitText(quiet, "still-2")

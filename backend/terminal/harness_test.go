@@ -3,7 +3,6 @@ package terminal_test
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"io"
 	"os"
 	"os/signal"
@@ -19,6 +18,7 @@ import (
 	"go.uber.org/goleak"
 
 	"heed/backend/api"
+	"heed/backend/api/frame"
 	"heed/backend/terminal"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
@@ -168,7 +168,7 @@ func (s *session) attach(visible bool) *viewer {
 	ctx, cancel := context.WithCancel(context.Background())
 	v := &viewer{t: s.t, toward: make(chan []byte, 1<<14), served: make(chan struct{})}
 	if visible {
-		v.toward <- []byte{api.FrameVisible, 1}
+		v.toward <- frame.Visible(true)
 	}
 	go func() {
 		defer close(v.served)
@@ -182,23 +182,27 @@ func (s *session) attach(visible bool) *viewer {
 
 func (v *viewer) Read(ctx context.Context) ([]byte, error) {
 	select {
-	case frame := <-v.toward:
-		return frame, nil
+	case encoded := <-v.toward:
+		return encoded, nil
 	case <-ctx.Done():
 		return nil, io.EOF
 	}
 }
 
-func (v *viewer) Write(_ context.Context, frame []byte) error {
+func (v *viewer) Write(_ context.Context, encoded []byte) error {
+	received, err := frame.DecodeFromDaemon(encoded)
+	if err != nil {
+		return err
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	switch body := frame[1:]; frame[0] {
+	switch received.Kind {
 	case api.FrameOutput:
-		v.output = append(v.output, body...)
-		v.owed += len(body)
+		v.output = append(v.output, received.Output...)
+		v.owed += len(received.Output)
 		v.acknowledge()
 	case api.FrameSize:
-		v.sizes = append(v.sizes, terminal.Size{Cols: int(binary.BigEndian.Uint16(body)), Rows: int(binary.BigEndian.Uint16(body[2:]))})
+		v.sizes = append(v.sizes, terminal.Size{Cols: received.Cols, Rows: received.Rows})
 	case api.FrameReset:
 		v.output, v.live = nil, false
 		v.resets++
@@ -210,7 +214,7 @@ func (v *viewer) Write(_ context.Context, frame []byte) error {
 
 func (v *viewer) acknowledge() {
 	if !v.frozen {
-		v.toward <- binary.BigEndian.AppendUint32([]byte{api.FrameAck}, uint32(v.owed))
+		v.toward <- frame.Ack(v.owed)
 		v.owed = 0
 	}
 }
@@ -222,11 +226,9 @@ func (v *viewer) freeze(frozen bool) {
 	v.acknowledge()
 }
 
-func (v *viewer) sendPair(kind byte, first, second uint16) {
-	v.toward <- binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16([]byte{kind}, first), second)
-}
+func (v *viewer) resize(cols, rows int) { v.toward <- frame.Resize(cols, rows) }
 
-func (v *viewer) typeKeys(keys string) { v.toward <- append([]byte{api.FrameInput}, keys...) }
+func (v *viewer) typeKeys(keys string) { v.toward <- frame.Input([]byte(keys)) }
 
 func (v *viewer) until(what string, done func() bool) {
 	v.t.Helper()

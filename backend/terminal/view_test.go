@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"heed/backend/api"
+	"heed/backend/api/frame"
 	"heed/backend/terminal"
 	"heed/backend/testkit"
 )
@@ -222,10 +223,10 @@ func TestViewThatStopsReadingIsLeftBehindAndReplayed(t *testing.T) {
 func TestSizeFollowsTheViewUsedLast(t *testing.T) {
 	s := script(t, `while read go; do stty size; done`)
 	window, remote := s.attach(true), s.attach(true)
-	window.sendPair(api.FrameResize, 5000, 40)
+	window.resize(5000, 40)
 	remote.waitForSize(1000, 40)
-	remote.sendPair(api.FrameResize, 0, 0)
-	remote.sendPair(api.FrameResize, 60, 20)
+	remote.resize(0, 0)
+	remote.resize(60, 20)
 	window.waitForSize(60, 20)
 	window.typeKeys("\n")
 	s.waitFor("40 1000")
@@ -242,9 +243,9 @@ func TestCursorQueryAfterAResizeGetsTheViewsPosition(t *testing.T) {
 	s := script(t, `stty raw -echo; printf '> '; read go; printf '\033[6n'; head -c 6 >answer`)
 	s.waitFor(">")
 	v := s.attach(true)
-	v.sendPair(api.FrameResize, 70, 30)
+	v.resize(70, 30)
 	v.waitForSize(70, 30)
-	v.sendPair(api.FrameCursor, 2, 6)
+	v.toward <- frame.Cursor(2, 6)
 	v.typeKeys("\n")
 	if s.exitCode(); s.load("answer") != "\x1b[7;3R" {
 		t.Errorf("answered %q", s.load("answer"))
@@ -255,11 +256,11 @@ func TestMalformedFrameEndsOnlyThatView(t *testing.T) {
 	s := script(t, "cat")
 	good := s.attach(true)
 	good.toward <- []byte{200, 1, 2} // from a newer window
-	for _, frame := range [][]byte{{}, {api.FrameAck, 1}, {api.FrameResize}} {
+	for _, malformed := range [][]byte{{}, {api.FrameAck, 1}, {api.FrameResize}} {
 		bad := s.attach(true)
-		bad.toward <- frame
+		bad.toward <- malformed
 		if <-bad.served; bad.err == nil || !strings.Contains(bad.err.Error(), "frame") {
-			t.Errorf("%v ended the view with %v", frame, bad.err)
+			t.Errorf("%v ended the view with %v", malformed, bad.err)
 		}
 	}
 	good.typeKeys("still here")

@@ -5,7 +5,6 @@ package bench
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"image"
 	"image/color"
 	"os"
@@ -17,6 +16,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	codec "heed/backend/api/frame"
 	"heed/backend/testkit"
 )
 
@@ -67,23 +67,22 @@ func attachAsPage(t *testing.T, d *testkit.Daemon, id string) keyboard {
 	testkit.Must(t, err)
 	view := client.Frames{Conn: conn}
 	t.Cleanup(view.Close)
-	send := func(frame ...byte) { testkit.Must(t, view.Write(ctx, frame)) }
-	send(api.FrameVisible, 1)
+	send := func(encoded []byte) { testkit.Must(t, view.Write(ctx, encoded)) }
+	send(codec.Visible(true))
 	unacknowledged := 0
 	return keyboard{
-		send: func(key byte) { send(api.FrameInput, key) },
+		send: func(key byte) { send(codec.Input([]byte{key})) },
 		receive: func() []byte {
-			frame, err := view.Read(ctx)
+			encoded, err := view.Read(ctx)
 			testkit.Must(t, err)
-			if frame[0] != api.FrameOutput {
-				return nil
-			}
+			received, err := codec.DecodeFromDaemon(encoded)
+			testkit.Must(t, err)
 			// Acknowledging takes a write, which is kept out of most samples.
-			if unacknowledged += len(frame) - 1; unacknowledged >= echoKeys {
-				send(binary.BigEndian.AppendUint32([]byte{api.FrameAck}, uint32(unacknowledged))...)
+			if unacknowledged += len(received.Output); unacknowledged >= echoKeys {
+				send(codec.Ack(unacknowledged))
 				unacknowledged = 0
 			}
-			return frame[1:]
+			return received.Output
 		},
 	}
 }

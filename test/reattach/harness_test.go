@@ -2,7 +2,6 @@ package reattach
 
 import (
 	"context"
-	"encoding/binary"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -17,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"heed/backend/api"
+	"heed/backend/api/frame"
 	"heed/backend/terminal"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
@@ -137,7 +137,7 @@ type view struct {
 
 func (s *session) attach() *view {
 	v := &view{toward: make(chan []byte, 1<<14), live: make(chan struct{}, 1<<4)}
-	v.toward <- []byte{api.FrameVisible, 1}
+	v.toward <- frame.Visible(true)
 	go func() { _ = s.Serve(s.t.Context(), v) }()
 	<-v.live
 	return v
@@ -145,23 +145,27 @@ func (s *session) attach() *view {
 
 func (v *view) Read(ctx context.Context) ([]byte, error) {
 	select {
-	case frame := <-v.toward:
-		return frame, nil
+	case encoded := <-v.toward:
+		return encoded, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
-func (v *view) Write(_ context.Context, frame []byte) error {
+func (v *view) Write(_ context.Context, encoded []byte) error {
+	received, err := frame.DecodeFromDaemon(encoded)
+	if err != nil {
+		return err
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	switch body := frame[1:]; frame[0] {
+	switch received.Kind {
 	case api.FrameOutput:
-		v.steps = append(v.steps, step{Data: slices.Clone(body)})
-		v.toward <- binary.BigEndian.AppendUint32([]byte{api.FrameAck}, uint32(len(body)))
+		v.steps = append(v.steps, step{Data: slices.Clone(received.Output)})
+		v.toward <- frame.Ack(len(received.Output))
 	case api.FrameSize:
-		v.steps = append(v.steps, step{Cols: int(binary.BigEndian.Uint16(body)), Rows: int(binary.BigEndian.Uint16(body[2:]))})
-		v.toward <- []byte{api.FrameCursor, 0xff, 0xff, 0xff, 0xff}
+		v.steps = append(v.steps, step{Cols: received.Cols, Rows: received.Rows})
+		v.toward <- frame.Cursor(frame.Unknown, frame.Unknown)
 	case api.FrameReset:
 		v.steps = append(v.steps, step{Reset: true})
 	case api.FrameLive:

@@ -1,7 +1,6 @@
 package standby_test
 
 import (
-	"encoding/binary"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/api/frame"
 	"heed/backend/sys/process"
 	"heed/backend/testkit"
 	"heed/backend/testkit/fakeagent"
@@ -190,7 +190,7 @@ func TestWhatWakesAnAgent(t *testing.T) {
 			view, err := s.Client.Attach(s.t.Context(), a.ID)
 			testkit.Must(s.t, err)
 			s.t.Cleanup(view.Close)
-			return view.Write(s.t.Context(), binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16([]byte{api.FrameResize}, 100), 30))
+			return view.Write(s.t.Context(), frame.Resize(100, 30))
 		},
 		"turning it off": func(s scene, _ agent) error { s.setIdleTime(0); return nil },
 		"its death":      func(_ scene, a agent) error { return syscall.Kill(a.pid, syscall.SIGKILL) },

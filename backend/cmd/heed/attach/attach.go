@@ -6,10 +6,8 @@ package attach
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/signal"
 	"strings"
@@ -20,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"heed/backend/api"
+	"heed/backend/api/frame"
 )
 
 // DefaultDetachKey is Ctrl+\, which no agent binds.
@@ -110,7 +109,7 @@ func (c *client) run(ctx context.Context) error {
 	resized := make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH)
 	defer signal.Stop(resized)
-	if err := c.send(ctx, api.FrameVisible, []byte{1}); err != nil {
+	if err := c.send(ctx, frame.Visible(true)); err != nil {
 		return err
 	}
 	if err := c.sendSize(ctx); err != nil {
@@ -128,14 +127,10 @@ func (c *client) run(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-func (c *client) send(ctx context.Context, kind byte, body []byte) error {
+func (c *client) send(ctx context.Context, encoded []byte) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	return c.conn.Write(ctx, append([]byte{kind}, body...))
-}
-
-func pair(first, second int) []byte {
-	return binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(nil, uint16(first)), uint16(second))
+	return c.conn.Write(ctx, encoded)
 }
 
 func (c *client) sendSize(ctx context.Context) error {
@@ -143,7 +138,7 @@ func (c *client) sendSize(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot read the terminal's size: %w", err)
 	}
-	return c.send(ctx, api.FrameResize, pair(cols, rows))
+	return c.send(ctx, frame.Resize(cols, rows))
 }
 
 func (c *client) followSize(ctx context.Context, resized <-chan os.Signal) error {
@@ -181,7 +176,7 @@ func (c *client) sendKeys(ctx context.Context, keys []byte) error {
 		if c.options.OnInput != nil {
 			c.options.OnInput()
 		}
-		if err := c.send(ctx, api.FrameInput, keys); err != nil {
+		if err := c.send(ctx, frame.Input(keys)); err != nil {
 			return err
 		}
 	}
@@ -193,9 +188,9 @@ func (c *client) sendKeys(ctx context.Context, keys []byte) error {
 
 func (c *client) showFrames(ctx context.Context) error {
 	for ctx.Err() == nil {
-		frame, err := c.conn.Read(ctx)
-		if err == nil && len(frame) > 0 {
-			err = c.show(ctx, frame[0], frame[1:])
+		encoded, err := c.conn.Read(ctx)
+		if err == nil {
+			err = c.show(ctx, encoded)
 		}
 		if err != nil {
 			return err
@@ -204,20 +199,25 @@ func (c *client) showFrames(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (c *client) show(ctx context.Context, kind byte, body []byte) error {
-	switch {
-	case kind == api.FrameOutput:
-		if err := c.display.write(body); err != nil {
+func (c *client) show(ctx context.Context, encoded []byte) error {
+	received, err := frame.DecodeFromDaemon(encoded)
+	if err != nil {
+		return err
+	}
+	switch received.Kind {
+	case api.FrameOutput:
+		if err := c.display.write(received.Output); err != nil {
 			return err
 		}
-		return c.send(ctx, api.FrameAck, binary.BigEndian.AppendUint32(nil, uint32(len(body))))
-	case kind == api.FrameReset:
+		return c.send(ctx, frame.Ack(len(received.Output)))
+	case api.FrameReset:
 		return c.display.reset()
-	case kind == api.FrameLive:
+	case api.FrameLive:
 		return c.display.goLive()
-	case kind == api.FrameSize && c.display.live:
-		// A position outside the screen says "unknown", and spares the daemon its wait.
-		return c.send(ctx, api.FrameCursor, pair(math.MaxUint16, math.MaxUint16))
+	case api.FrameSize:
+		if c.display.live { // any answer spares the daemon its wait
+			return c.send(ctx, frame.Cursor(frame.Unknown, frame.Unknown))
+		}
 	}
 	return nil
 }
