@@ -37,6 +37,8 @@ func openIn(t *testing.T, shell string) (*testkit.Daemon, string) {
 	path, err := exec.LookPath(shell)
 	testkit.Must(t, err)
 	d := testkit.Start(t, testkit.WithEnv("SHELL="+path), testkit.WithFile(".zshrc", ""),
+		// Without this folder, fish starts a background job of its own to fill it.
+		testkit.WithFile(".local/share/fish/generated_completions/none", ""),
 		testkit.WithFile("claude", "#!/bin/bash\nsleep 888 &\nexec -a claude cat\n"))
 	id := d.Open(api.NewTerminal{Name: "t"})
 	d.Type(id, "echo $HOME/ready\r")

@@ -31,19 +31,23 @@ type scrollback struct {
 	report    func(problem string, cause error)
 	files     sync.Map // terminal id to *historyFile
 
-	// mu lets one history at a time be in memory, and keeps a write from following a removal.
+	// mu is held across a whole write, so that one history at a time is in memory. Closing a terminal never takes it.
 	mu               sync.Mutex
 	enabled, stopped bool
-	// spared keeps the files while saving is off.
+	// spared keeps the files although saving is off.
 	spared bool
 }
 
 type historyFile struct {
 	soon *soon.Task
 	size atomic.Int64
-	// Under the scrollback's lock:
+	// isForgotten tells a write that is under way to remove what it wrote.
+	isForgotten atomic.Bool
+
+	// The scrollback's lock covers the rest.
 	revision uint64
-	isNewer  bool
+	// isNewer is set for a file from a later Heed, which must not be replaced.
+	isNewer bool
 	// isRestored is set if the terminal began with this file's history.
 	isRestored bool
 }
@@ -67,12 +71,13 @@ func (s *scrollback) printed(entry *manager.Entry) {
 func (s *scrollback) save(id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	file := s.file(id) // first, so that forget finds it if the terminal closes from here on
 	entry := s.terminals.ByID(id)
 	if entry == nil {
 		s.files.Delete(id)
 		return
 	}
-	file, revision := s.file(id), entry.Terminal.Revision()
+	revision := entry.Terminal.Revision()
 	if !s.enabled || s.stopped || file.isNewer || revision == file.revision {
 		return
 	}
@@ -82,13 +87,21 @@ func (s *scrollback) save(id string) {
 	}
 	history := entry.Terminal.SavedHistory()
 	file.size.Store(int64(len(history)))
-	if err := store.WriteAtomic(s.path(id), history); err != nil {
+	if err := s.write(id, file, history); err != nil {
 		s.report("save-scrollback", fmt.Errorf("scrollback cannot be saved in %s: %w", s.folder, innermost(err)))
 		file.soon.RunIn(retryDelay)
 		return
 	}
 	file.revision = revision
 	s.report("save-scrollback", nil)
+}
+
+func (s *scrollback) write(id string, file *historyFile, history []byte) error {
+	err := store.WriteAtomic(s.path(id), history)
+	if file.isForgotten.Load() {
+		s.remove(id)
+	}
+	return err
 }
 
 // innermost drops the file's name from an error, so that one full disk is one problem.
@@ -121,10 +134,14 @@ func (s *scrollback) load(id string) []byte {
 	return nil
 }
 
+// forget removes a terminal's file without waiting for any write.
 func (s *scrollback) forget(id string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.file(id).isForgotten.Store(true)
 	s.files.Delete(id)
+	s.remove(id)
+}
+
+func (s *scrollback) remove(id string) {
 	_ = os.Remove(s.path(id)) // there may be none; one that stays goes at the next start
 }
 
@@ -136,6 +153,8 @@ func (s *scrollback) keepOnly(tabs []record.Tab) {
 			kept[saved.ID] = true
 		}
 	}
+	s.mu.Lock() // so that a write which is under way has made its file
+	defer s.mu.Unlock()
 	files, _ := os.ReadDir(s.folder)
 	for _, file := range files {
 		if manager.IsID(file.Name()) && !kept[file.Name()] {

@@ -1,5 +1,6 @@
 // Package persist keeps the tabs and their scrollback on disk, and brings them back
 // after a reboot or a killed daemon. It writes only after something has changed.
+// What a tab's record holds is for session/record to say.
 package persist
 
 import (
@@ -86,11 +87,14 @@ func (s *Saver) Restore() {
 	defer s.mu.Unlock()
 	stored, err := s.file.Load()
 	s.report("load-tabs", err)
-	if s.loaded = err == nil; s.loaded {
+	s.loaded = err == nil
+	if s.loaded {
 		s.scrollback.keepOnly(stored.Tabs)
 	}
 	s.terminals.SetAppearance(stored.Appearance)
-	s.running, s.written, s.waiting = true, stored, stored.Tabs
+	s.written = stored
+	s.waiting = stored.Tabs
+	s.running = true
 	s.openWaiting()
 	_ = s.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
 }
