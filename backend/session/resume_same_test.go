@@ -10,8 +10,8 @@ import (
 	"heed/backend/testkit"
 )
 
-// eachTellingShell runs a test in the shells that tell their aliases and functions.
-func eachTellingShell(t *testing.T, test func(t *testing.T, kit shellKit)) {
+// eachReportingShell runs a test in the shells that tell their aliases and functions.
+func eachReportingShell(t *testing.T, test func(t *testing.T, kit shellKit)) {
 	t.Helper()
 	for _, kit := range shellKits {
 		if kit.name != "dash" {
@@ -34,7 +34,7 @@ func (a *agentTab) awaitAgent() api.Terminal {
 
 func TestARestoredVariableReachesEveryCommandOfAnAlias(t *testing.T) {
 	t.Parallel()
-	eachTellingShell(t, func(t *testing.T, kit shellKit) {
+	eachReportingShell(t, func(t *testing.T, kit shellKit) {
 		startUp := kit.function("cl", `nice claude "$@"`) + "alias cc='true; cl'"
 		a := kit.withAgent(t, startUp, autoResume()).enter("export ANTHROPIC_BASE_URL=http://own.invalid", "cc")
 		for count := 2; count <= 3; count++ {
@@ -49,7 +49,7 @@ func TestARestoredVariableReachesEveryCommandOfAnAlias(t *testing.T) {
 
 func TestWhatAFunctionDidToTheShellIsADoubtInEveryShell(t *testing.T) {
 	t.Parallel()
-	eachTellingShell(t, func(t *testing.T, kit shellKit) {
+	eachReportingShell(t, func(t *testing.T, kit shellKit) {
 		startUp := kit.function("boxon", "alias claude='env OTHER="+madeUpKey+" nice claude'")
 		a := kit.withAgent(t, startUp, testkit.WithConfig("autoResume = true\nsaveScrollback = false")).enter("boxon", "claude")
 		a.restart()
@@ -215,7 +215,7 @@ func TestAnAgentFromAnotherShellIsOfferedByItsOwnLine(t *testing.T) {
 	}
 }
 
-func TestAnOfferThatAWitnessDeclinedIsOnlyPutAtThePrompt(t *testing.T) {
+func TestAnOfferWhoseAgentWasSeenBehindALauncherIsOnlyPutAtThePrompt(t *testing.T) {
 	t.Parallel()
 	a := shellKits[0].withAgent(t, "", sampleTabs(t))
 	a.id = "0a1b2c3d4e"

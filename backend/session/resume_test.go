@@ -81,8 +81,8 @@ func (a *agentTab) restart() {
 func (a *agentTab) expectSameStart(count int, arguments string) {
 	a.t.Helper()
 	starts := a.awaitStarts(count)
-	circumstances, _, _ := strings.Cut(starts[count-2], " | ")
-	if want := circumstances + " | " + arguments; starts[count-1] != want {
+	setting, _, _ := strings.Cut(starts[count-2], " | ")
+	if want := setting + " | " + arguments; starts[count-1] != want {
 		a.t.Errorf("resumed as %q, want %q", starts[count-1], want)
 	}
 }
@@ -286,7 +286,7 @@ func TestAnOfferWithNoRecordedStartResumesOnlyByHand(t *testing.T) {
 	}
 }
 
-func TestAWitnessLetsAnOfferWithNoRecordedStartResumeWithItsVariables(t *testing.T) {
+func TestAnOfferWithNoRecordedStartResumesWithTheVariablesThatTheCallerSaw(t *testing.T) {
 	t.Parallel()
 	a := shellKits[0].withAgent(t, "", sampleTabs(t))
 	a.id = "0a1b2c3d4e"

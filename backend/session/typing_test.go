@@ -79,7 +79,7 @@ func awaitUnsent(t *testing.T, d *testkit.Daemon, id, line, reason string) {
 func TestCtrlCDuringTheReportOfALineCancelsThatLine(t *testing.T) {
 	t.Parallel()
 	const stuck = "#!/bin/sh\ncase $HEED_SHELL_LINE in *ran) : >~/reporting; exec cat /dev/tty ;; esac\n"
-	eachTellingShell(t, func(t *testing.T, kit shellKit) {
+	eachReportingShell(t, func(t *testing.T, kit shellKit) {
 		startUp := "__heed_program=~/bin/stuck"
 		if kit.name == "fish" {
 			startUp = "set HEED_HOOK_CLI ~/bin/stuck"

@@ -7,17 +7,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Effect is what a line may leave behind in its shell. It is a guess from texts,
-// for the time until the shell next tells what it is, and for shells that never do.
+// Effect is what a line may leave behind in its shell. It is a guess from the line's text,
+// which serves until the shell next reports its environment, and for shells that never do.
 type Effect int
 
 // The effects, weakest first.
 const (
 	NoEffect Effect = iota
-	// Moves is a change of folder, on which tools such as direnv act at the next prompt.
-	Moves
-	// SetsChoice is a change to the variables that choose an account or server, which an Environment shows.
-	SetsChoice
+	// ChangesFolder matters since tools such as direnv act on it at the next prompt.
+	ChangesFolder
+	// SetsAccount is a change to account variables, which an Environment shows.
+	SetsAccount
 	// SetsUnknown is any other: an alias, a function, a limit, or a variable that some launcher may read.
 	SetsUnknown
 )
@@ -67,10 +67,11 @@ func (e *Environment) effectOfNode(text string, node syntax.Node, entered []stri
 		}
 	case *syntax.CallExpr:
 		c := commandOf(text, node, nil)
-		if effect = effectOfCommand(c); effect != NoEffect || len(c.words) == 0 {
+		effect = effectOfCommand(c)
+		if effect != NoEffect || len(c.words) == 0 {
 			break
 		}
-		if key := e.meaningOf(c.words[0], entered); key != "" {
+		if key := e.definitionOf(c.words[0], entered); key != "" {
 			effect, _ = e.effectBefore(e.Texts[key], len(e.Texts[key]), append(slices.Clone(entered), key))
 		}
 	}
@@ -88,7 +89,7 @@ func effectOfCommand(c command) Effect {
 			effect = max(effect, effectOfSetting(assignment))
 		}
 	case "cd", "pushd", "popd":
-		effect = Moves
+		effect = ChangesFolder
 	case "unset":
 		for _, operand := range c.words[1:] {
 			effect = max(effect, effectOfSetting(operand.value))
@@ -100,7 +101,7 @@ func effectOfCommand(c command) Effect {
 	case ".":
 		effect = SetsUnknown
 		if len(c.words) > 1 && c.words[1].value == setupScript {
-			effect = SetsChoice
+			effect = SetsAccount
 		}
 	case "source", "eval", "alias", "unalias", "abbr", "function", "functions", "unfunction", "hash", "ulimit", "limit", "umask", "builtin":
 		if len(c.words) > 1 { // alone, they only print
@@ -114,8 +115,8 @@ func effectOfSetting(setting string) Effect {
 	switch name, _, _ := strings.Cut(setting, "="); {
 	case strings.HasPrefix(name, "-"):
 		return NoEffect
-	case Chooses(name):
-		return SetsChoice
+	case isAccountVariable(name):
+		return SetsAccount
 	}
 	return SetsUnknown
 }

@@ -1,5 +1,3 @@
-// Package invocation works out how an agent was started, and whether a shell would
-// start it in the same way again. What it returns holds no secret, and can be stored.
 package invocation
 
 import (
@@ -16,22 +14,22 @@ import (
 	"heed/backend/sys/shellword"
 )
 
-// Variables are listed by name, or with a * at one end.
+// These list variables by name, or with a * at one end.
 const (
-	// choosingVariables pick an agent's account, server or settings. Most agents can use several vendors' models, so they share a list.
-	choosingVariables = `ANTHROPIC_* CLAUDE_* OPENAI_* CODEX_* GEMINI_* GOOGLE_* QWEN_* DASHSCOPE_* COPILOT_* GROK_* XAI_* OPENCODE_* PI_*
+	// accountVariables pick an agent's account, server or settings. Most agents can use several vendors' models, so they share a list.
+	accountVariables = `ANTHROPIC_* CLAUDE_* OPENAI_* CODEX_* GEMINI_* GOOGLE_* QWEN_* DASHSCOPE_* COPILOT_* GROK_* XAI_* OPENCODE_* PI_*
 		OPENROUTER_* OLLAMA_* AZURE_* AWS_* CLOUDSDK_* CLOUD_ML_* VERTEX_* GH_TOKEN GH_HOST GH_CONFIG_DIR GITHUB_TOKEN
 		*_API_KEY *_BASE_URL *_API_BASE *_PROXY *_proxy NODE_EXTRA_CA_CERTS SSL_CERT_FILE HOME XDG_CONFIG_HOME XDG_DATA_HOME`
-	// openVariables are those whose values are known to be places, names or switches.
-	openVariables = `*_DIR *HOME *_URL *_BASE *_ENDPOINT *_HOST *_PROXY *_proxy *_MODEL *_REGION *_LOCATION *_PROFILE *_PROJECT *_PROJECT_ID
+	// publicVariables are those whose values are known to be places, names or switches, and so may be stored.
+	publicVariables = `*_DIR *HOME *_URL *_BASE *_ENDPOINT *_HOST *_PROXY *_proxy *_MODEL *_REGION *_LOCATION *_PROFILE *_PROJECT *_PROJECT_ID
 		*_CONFIG *_FILE *_CERTS *_SANDBOX CLAUDE_CODE_USE_* GOOGLE_GENAI_USE_*`
 )
 
 // fingerprintBytes is enough to notice another key, and far too few to find one.
 const fingerprintBytes = 2
 
-// searchPatience keeps a folder on PATH that hangs from holding up a shell.
-const searchPatience = time.Second
+// searchTimeout keeps a folder on PATH that hangs from holding up a shell.
+const searchTimeout = time.Second
 
 // Environment is what a shell contributes to an agent's account, server and launcher. It is part of a stored format.
 type Environment struct {
@@ -39,9 +37,10 @@ type Environment struct {
 	// Programs holds where PATH finds each agent's command.
 	Programs map[string]string `json:"programs,omitempty"`
 	// State holds fingerprints of the shell's other variables, its limits, and the aliases and functions of a line.
-	// One is empty for a variable that was taken away. HasState is set if what was stored had all that its line reaches.
-	State    map[string]string `json:"state,omitempty"`
-	HasState bool              `json:"hasState,omitempty"`
+	// The fingerprint of a variable that was unset is empty.
+	State map[string]string `json:"state,omitempty"`
+	// HasState is set by For if State covers every definition that the line may use.
+	HasState bool `json:"hasState,omitempty"`
 	// Texts are those of the line's aliases, functions and scripts. They may hold secrets, so For leaves them out.
 	Texts map[string]string `json:"texts,omitempty"`
 }
@@ -52,17 +51,18 @@ type Variable struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
-// Chooses reports whether a variable of this name picks an agent's account, server or settings.
-func Chooses(name string) bool { return loginenv.MatchesAny(strings.Fields(choosingVariables), name) }
+func isAccountVariable(name string) bool {
+	return loginenv.MatchesAny(strings.Fields(accountVariables), name)
+}
 
-// Variables picks out and describes the variables that choose.
+// Variables picks out and describes the account variables.
 func Variables(environ []string) map[string]Variable {
 	variables := map[string]Variable{}
 	for _, pair := range loginenv.Clean(environ) {
 		name, value, _ := strings.Cut(pair, "=")
 		switch {
-		case value == "" || !Chooses(name) || !shellword.IsVariableName(name):
-		case loginenv.MatchesAny(strings.Fields(openVariables), name) && !secret.Holds(name, value):
+		case value == "" || !isAccountVariable(name) || !shellword.IsVariableName(name):
+		case loginenv.MatchesAny(strings.Fields(publicVariables), name) && !secret.Holds(name, value):
 			variables[name] = Variable{Value: value}
 		default:
 			variables[name] = Variable{Fingerprint: fingerprint(pair)}
@@ -74,7 +74,7 @@ func Variables(environ []string) map[string]Variable {
 // Describe reads an environment, and looks for the agents on its PATH.
 func Describe(environ []string) *Environment { return describe(environ, func(*Environment) {}) }
 
-// describe has more add to the description. It returns just the variables if that takes too long.
+// describe calls more to add to the description. If the whole takes too long, it returns just the variables.
 func describe(environ []string, more func(*Environment)) *Environment {
 	variables := Variables(environ)
 	found := make(chan *Environment, 1)
@@ -86,7 +86,7 @@ func describe(environ []string, more func(*Environment)) *Environment {
 	select {
 	case described := <-found:
 		return described
-	case <-time.After(searchPatience):
+	case <-time.After(searchTimeout):
 		return &Environment{Variables: variables}
 	}
 }
@@ -106,8 +106,9 @@ func findAgents(environ []string) map[string]string {
 	return programs
 }
 
-// RestoreIn returns the command that gives a line the variables that it had, in a shell that is as present describes it, and
-// the first difference that this cannot undo. Command is the agent's, or empty. If either shell is not known, there is neither.
+// RestoreIn compares the shell in which a line once ran with the present one. It returns an export command that
+// gives the line its account variables back, and the first difference that this cannot undo.
+// Command is the agent's program, or empty. If either shell is not known, both results are empty.
 func (e *Environment) RestoreIn(present *Environment, line, command string) (exports, difference string) {
 	if e == nil || present == nil {
 		return "", ""

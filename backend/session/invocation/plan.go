@@ -12,8 +12,8 @@ import (
 	"heed/backend/sys/shellword"
 )
 
-// Sighting is all that was seen of an agent's start. It holds secrets.
-type Sighting struct {
+// Observation is all that was seen of an agent's start. It holds secrets.
+type Observation struct {
 	Processes
 
 	Provider *agent.Provider
@@ -23,9 +23,9 @@ type Sighting struct {
 	Line string
 	// LineFolder is where that line began, or empty.
 	LineFolder string
-	// Shell is what that shell was as the line began, and FirstShell what it was at its first prompt. Either may be nil.
+	// Shell describes that shell as the line began, and FirstShell at its first prompt. Either may be nil.
 	Shell, FirstShell *Environment
-	// After cites an earlier line that may have changed the shell, or is empty. It counts only if the shell does not tell what it is.
+	// After cites an earlier line that may have changed the shell, or is empty. It counts only for a shell that reports no definitions.
 	After string
 }
 
@@ -42,7 +42,7 @@ type Plan struct {
 
 // NewPlan prefers the line as it was typed, which alone has the aliases and the launchers that
 // leave no process behind. Where that cannot be reused, it makes one from the processes, with a doubt.
-func NewPlan(seen Sighting) Plan {
+func NewPlan(seen Observation) Plan {
 	plan, doubt := seen.fromLine()
 	if seen.InOtherShell { // the line started that shell, and not the agent
 		doubt = "it ran in another shell, which may have been a sandbox"
@@ -54,10 +54,11 @@ func NewPlan(seen Sighting) Plan {
 		plan = seen.fromProcesses()
 		plan.start.Doubt, plan.start.Environment = doubt, seen.Described
 	}
-	if !seen.Shell.TellsMeanings() || !seen.FirstShell.TellsMeanings() {
+	if !seen.Shell.hasDefinitions() || !seen.FirstShell.hasDefinitions() {
 		plan.start.After = cmp.Or(seen.After, plan.start.After)
 	}
-	plan.start.Elsewhere, plan.start.Circumstances = seen.InOtherShell, seen.circumstances()
+	plan.start.Elsewhere = seen.InOtherShell
+	plan.start.Traits = seen.traits()
 	plan.head = []string{secret.Hide(strings.Join(plan.head, " "), seen.Environ)}
 	plan.tail = []string{secret.Hide(strings.Join(plan.tail, " "), seen.Environ)}
 	plan.start.Doubt = secret.Hide(plan.start.Doubt, seen.Environ)
@@ -73,72 +74,74 @@ func (p Plan) Start(choose []string) *Start {
 }
 
 // arguments are the agent's, without the program. There are none for an agent that has renamed itself.
-func (s Sighting) arguments() []string { return s.Argv[agent.ProgramIndex(s.Argv)+1:] }
+func (o Observation) arguments() []string { return o.Argv[agent.ProgramIndex(o.Argv)+1:] }
 
-func (s Sighting) fromLine() (Plan, string) {
-	file := parse(s.Line)
-	if file == nil || s.Line == "" || IsJobControl(s.Line) {
+func (o Observation) fromLine() (Plan, string) {
+	file := parse(o.Line)
+	if file == nil || o.Line == "" || IsJobControl(o.Line) {
 		return Plan{}, "Heed did not see the command that started it, or could not read it"
 	}
-	commands := commandsOf(s.Line, file.Stmts...)
-	at := s.findCommand(commands)
+	commands := commandsOf(o.Line, file.Stmts...)
+	at := o.findCommand(commands)
 	if at < 0 {
-		return Plan{}, "Heed cannot tell which part of " + Cite(s.Line) + " started it"
+		return Plan{}, "Heed cannot tell which part of " + Cite(o.Line) + " started it"
 	}
-	plan, problem := s.fromCommand(commands[at])
+	plan, problem := o.fromCommand(commands[at])
 	if problem != "" {
-		return Plan{}, "it was started by " + Cite(s.Line) + ", which " + problem
+		return Plan{}, "it was started by " + Cite(o.Line) + ", which " + problem
 	}
-	if !s.isDirect(plan.launcher) {
-		plan.Folder = s.ShellFolder
+	if !o.isDirect(plan.launcher) {
+		plan.Folder = o.ShellFolder
 		if at == 0 { // the launcher itself may have moved the shell since
-			plan.Folder = cmp.Or(s.LineFolder, s.ShellFolder)
+			plan.Folder = cmp.Or(o.LineFolder, o.ShellFolder)
 		}
 	}
-	s.noteShell(&plan, commands[:at], commands[at].offset)
+	o.noteShell(&plan, commands[:at], commands[at].offset)
 	return plan, ""
 }
 
-// noteShell gives a plan the shell as the earlier commands of its line, which end at an offset, have left it. They are not repeated.
-func (s Sighting) noteShell(plan *Plan, earlier []command, end int) {
-	shell := s.Shell.For(strings.Join(slices.Concat(plan.head, plan.tail), " "), s.FirstShell)
-	effect, cause := s.Shell.effectBefore(s.Line, end, nil)
+// noteShell gives a plan the environment that the agent's command ran in. The earlier commands
+// of its line, which end at the offset end, may have changed that. They are not repeated.
+func (o Observation) noteShell(plan *Plan, earlier []command, end int) {
+	shell := o.Shell.For(strings.Join(slices.Concat(plan.head, plan.tail), " "), o.FirstShell)
+	effect, cause := o.Shell.effectBefore(o.Line, end, nil)
 	if effect == SetsUnknown {
 		plan.start.After = cause
 	}
 	switch {
-	case shell == nil || effect < SetsChoice:
+	case shell == nil || effect < SetsAccount:
 	case !slices.ContainsFunc(earlier, mayRunProgram):
 		shell.Variables = maps.Collect(maps.All(shell.Variables))
 		for _, c := range earlier {
 			maps.Copy(shell.Variables, Variables(c.exports))
 		}
-	case s.isDirect(plan.launcher): // then the agent's variables are the shell's
-		shell.Variables, shell.Programs = s.Described.Variables, s.Described.Programs
+	case o.isDirect(plan.launcher): // then the agent's variables are the shell's
+		shell.Variables, shell.Programs = o.Described.Variables, o.Described.Programs
 	default:
 		plan.start.After = cause
 	}
 	// Any command may have run a hook of the shell's, as cd runs direnv in zsh.
 	if at := slices.IndexFunc(earlier, func(c command) bool { return c.exports == nil }); at >= 0 && shell != nil {
-		s.yieldToAgent(plan, shell, cmp.Or(cause, Cite(earlier[at].name())))
+		o.takeAgentsVariables(plan, shell, cmp.Or(cause, Cite(earlier[at].name())))
 	}
-	plan.start.Environment = cmp.Or(shell, s.Described)
+	plan.start.Environment = cmp.Or(shell, o.Described)
 }
 
-// yieldToAgent keeps no variable in a plan's shell that the agent had otherwise, unless its command sets that.
-// Behind a launcher, nothing tells whether that or the cited earlier command made the difference, so it is a doubt.
-func (s Sighting) yieldToAgent(plan *Plan, shell *Environment, cause string) {
-	own := Variables(s.Environ)
+// takeAgentsVariables corrects shell where the agent's own account variables differ from it, but for those that
+// its command sets. Behind a launcher, either that or the earlier command cited by cause may have made
+// the difference, so the variable is dropped and the plan is in doubt.
+func (o Observation) takeAgentsVariables(plan *Plan, shell *Environment, cause string) {
+	own := Variables(o.Environ)
 	if len(own) == 0 { // the system hides them
 		return
 	}
 	kept := maps.Collect(maps.All(shell.Variables))
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(own)), slices.Collect(maps.Keys(kept))) {
-		if own[name] == kept[name] || s.Shell.isSetBy(strings.Join(plan.head, " "), name) {
+		if own[name] == kept[name] || o.Shell.isSetBy(strings.Join(plan.head, " "), name) {
 			continue
 		}
 		delete(kept, name)
-		if !s.isDirect(plan.launcher) {
+		if !o.isDirect(plan.launcher) {
 			plan.start.After = cause
 		} else if value, isSet := own[name]; isSet {
 			kept[name] = value
@@ -148,9 +151,12 @@ func (s Sighting) yieldToAgent(plan *Plan, shell *Environment, cause string) {
 }
 
 // isDirect reports whether a launcher is just the agent's own program.
-func (s Sighting) isDirect(launcher []word) bool {
+func (o Observation) isDirect(launcher []word) bool {
 	program := withoutPrefix(launcher)
-	return len(program) == 1 && program[0].value == s.Provider.Command && s.Shell.meaningOf(launcher[0], nil) == "" && len(s.Launchers) == 0
+	if len(program) != 1 || program[0].value != o.Provider.Command {
+		return false
+	}
+	return o.Shell.definitionOf(launcher[0], nil) == "" && len(o.Launchers) == 0
 }
 
 func mayRunProgram(c command) bool {
@@ -158,36 +164,42 @@ func mayRunProgram(c command) bool {
 }
 
 // findCommand returns the only command that can have started the agent, or -1.
-func (s Sighting) findCommand(commands []command) int {
-	namesAgent := func(c command) bool { return slices.ContainsFunc(c.words, s.isAgent) }
-	isAgent := func(c command) bool { return len(c.words) > 0 && s.isAgent(c.words[0]) }
+func (o Observation) findCommand(commands []command) int {
+	namesAgent := func(c command) bool { return slices.ContainsFunc(c.words, o.isAgent) }
+	isAgent := func(c command) bool { return len(c.words) > 0 && o.isAgent(c.words[0]) }
 	for _, mayBe := range []func(command) bool{mayRunProgram, namesAgent, isAgent} {
 		first := slices.IndexFunc(commands, mayBe)
-		if first >= 0 && !slices.ContainsFunc(commands[first+1:], mayBe) && len(commands[first].words) > 0 {
-			// `ls claude; work` names the agent in a command that is already over.
-			if len(commands) == 1 || isAgent(commands[first]) || !slices.ContainsFunc(commands[first+1:], mayRunProgram) {
-				return first
-			}
+		later := commands[first+1:]
+		if first < 0 || slices.ContainsFunc(later, mayBe) || len(commands[first].words) == 0 {
+			continue
+		}
+		// `ls claude; work` names the agent in a command that is already over.
+		if isAgent(commands[first]) || !slices.ContainsFunc(later, mayRunProgram) {
+			return first
 		}
 	}
 	return -1
 }
 
-func (s Sighting) isAgent(w word) bool { return s.Provider.IsNamedBy(w.value) }
+func (o Observation) isAgent(w word) bool { return o.Provider.IsNamedBy(w.value) }
 
 const mayLoseOptions = "may not pass options on to the agent"
 
 // fromCommand splits a command into its launcher and the agent's arguments, and drops those that must not be repeated.
-func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
-	arguments := s.arguments()
-	split, offset := s.findSplit(c.words, arguments)
+func (o Observation) fromCommand(c command) (plan Plan, problem string) {
+	arguments := o.arguments()
+	split, offset := o.findSplit(c.words, arguments)
 	if split < 0 {
 		return Plan{}, mayLoseOptions
 	}
 	launcher, given := c.words[:split], c.words[split:]
-	isHidden := len(arguments) == 0
+	isHidden := len(arguments) == 0 // an agent that renames itself hides its arguments
 	hasPassedOption := !isHidden && len(given) > 0 && strings.HasPrefix(given[0].text, "-")
-	if found := s.passageOf(launcher); found == lost || found == unproven && !hasPassedOption {
+	found := o.forwardingOf(launcher)
+	if found == unproven && hasPassedOption {
+		found = forwarded
+	}
+	if found != forwarded {
 		return Plan{}, mayLoseOptions
 	}
 	if isHidden {
@@ -195,7 +207,7 @@ func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
 			arguments = append(arguments, w.value)
 		}
 	}
-	repeatable := s.Provider.Repeatable(arguments)
+	repeatable := o.Provider.Repeatable(arguments)
 	if slices.Contains(repeatable[:offset], false) || slices.Contains(repeatable[offset+len(given):], false) {
 		return Plan{}, "gives the agent a prompt or a conversation of its own"
 	}
@@ -204,10 +216,13 @@ func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
 		plan.head = append(plan.head, w.text)
 	}
 	for i, w := range given {
-		switch isRepeatable := repeatable[offset+i]; {
-		case isRepeatable && i == 0 && !strings.HasPrefix(arguments[offset], "-"), !isRepeatable && isHidden && w.expands:
+		isRepeatable := repeatable[offset+i]
+		mayBeLaunchersValue := isRepeatable && i == 0 && !strings.HasPrefix(arguments[offset], "-")
+		mayHideOption := !isRepeatable && isHidden && w.expands
+		if mayBeLaunchersValue || mayHideOption {
 			return Plan{}, "has arguments that Heed cannot tell apart"
-		case isRepeatable:
+		}
+		if isRepeatable {
 			plan.tail = append(plan.tail, w.text)
 		}
 	}
@@ -217,15 +232,15 @@ func (s Sighting) fromCommand(c command) (plan Plan, problem string) {
 
 // findSplit returns how many words make the launcher, and where the rest stand among the
 // agent's arguments. A launcher ends in the agent's name, or is one word, such as an alias.
-func (s Sighting) findSplit(words []word, arguments []string) (split, offset int) {
+func (o Observation) findSplit(words []word, arguments []string) (split, offset int) {
 	for at, w := range words {
-		if !s.isAgent(w) || isScriptText(words, at) {
+		if !o.isAgent(w) || isScriptText(words, at) {
 			continue
 		}
 		if offset := lastMatch(words[at+1:], arguments); offset >= 0 {
 			return at + 1, offset
 		}
-		if len(arguments) == 0 && (at == 0 || !slices.ContainsFunc(words[at+1:], s.isAgent)) {
+		if len(arguments) == 0 && (at == 0 || !slices.ContainsFunc(words[at+1:], o.isAgent)) {
 			return at + 1, 0
 		}
 	}
@@ -254,22 +269,22 @@ func lastMatch(words []word, arguments []string) int {
 }
 
 // fromProcesses takes the outermost launcher that names the agent, or else the agent alone.
-func (s Sighting) fromProcesses() Plan {
-	s.Shell = nil // no alias or function made these
-	for _, argv := range s.Launchers {
-		if c := commandFrom(argv); slices.ContainsFunc(c.words, s.isAgent) {
-			if plan, problem := s.fromCommand(c); problem == "" {
-				plan.Folder = s.ShellFolder
+func (o Observation) fromProcesses() Plan {
+	o.Shell = nil // no alias or function made these
+	for _, argv := range o.Launchers {
+		if c := commandFrom(argv); slices.ContainsFunc(c.words, o.isAgent) {
+			if plan, problem := o.fromCommand(c); problem == "" {
+				plan.Folder = o.ShellFolder
 				return plan
 			}
 		}
 	}
-	program := len(s.Argv) - len(s.arguments())
-	picker, _ := s.Provider.Choose("") // with no id, neither can fail
-	argv, _ := s.Provider.ResumeArgv(s.Argv, "")
+	program := len(o.Argv) - len(o.arguments())
+	picker, _ := o.Provider.Choose("") // with no id, neither can fail
+	argv, _ := o.Provider.ResumeArgv(o.Argv, "")
 	head := shellword.Join(argv[:program]...)
-	if path, err := loginenv.LookPath(s.Environ, s.Provider.Command); s.InOtherShell && err == nil && slices.Contains(argv[:program], path) {
-		head = s.Provider.Command // the user types this one, and needs no interpreter's name
+	if path, err := loginenv.LookPath(o.Environ, o.Provider.Command); o.InOtherShell && err == nil && slices.Contains(argv[:program], path) {
+		head = o.Provider.Command // the user types this one, and needs no interpreter's name
 	}
 	return Plan{head: []string{head}, tail: []string{shellword.Join(argv[program+len(picker):]...)}}
 }

@@ -9,8 +9,8 @@ import (
 	"heed/backend/status/agent"
 )
 
-// meanings is what the shell of these tests has defined.
-var meanings = strings.Join([]string{
+// definitions is what the shell of these tests has defined.
+var definitions = strings.Join([]string{
 	"limits", "", "none",
 	"function", "work", "work () \n{ \n    CLAUDE_CONFIG_DIR=/work claude --verbose \"$@\" --debug\n}",
 	"function", "noargs", "noargs () \n{ \n    claude --model opus\n}",
@@ -31,8 +31,8 @@ var meanings = strings.Join([]string{
 func startOf(line string, argv []string) *Start {
 	launch, _ := agent.Identify(argv, "")
 	choose, _ := launch.Provider.Choose("ID")
-	shell := DescribeShell(nil, line, meanings)
-	return NewPlan(Sighting{Processes: Processes{Described: shell}, Provider: launch.Provider, Argv: argv, Line: line, Shell: shell, FirstShell: shell}).Start(choose)
+	shell := DescribeShell(nil, line, definitions)
+	return NewPlan(Observation{Processes: Processes{Described: shell}, Provider: launch.Provider, Argv: argv, Line: line, Shell: shell, FirstShell: shell}).Start(choose)
 }
 
 // planCases holds a typed line, the agent's arguments, the line that resumes it, and part of the doubt.
@@ -88,10 +88,10 @@ func TestALineIsReusedWithoutItsPromptOrElseDoubted(t *testing.T) {
 func TestOnlyLinesThatChangeTheShellHaveAnEffect(t *testing.T) {
 	for line, want := range map[string]Effect{
 		"ls && git status | less": NoEffect, "alias": NoEffect, "acct b": SetsUnknown, "function f; ls; end": SetsUnknown,
-		"CI=1 make": NoEffect, "export CODEX_HOME=~/x": SetsChoice, "set -gx CODEX_HOME x": SetsChoice,
-		"export BOX=1": SetsUnknown, "claude() { :; }": SetsUnknown, "ls; source env": SetsUnknown, "cd (pwd)": Moves, "": SetsUnknown,
+		"CI=1 make": NoEffect, "export CODEX_HOME=~/x": SetsAccount, "set -gx CODEX_HOME x": SetsAccount,
+		"export BOX=1": SetsUnknown, "claude() { :; }": SetsUnknown, "ls; source env": SetsUnknown, "cd (pwd)": ChangesFolder, "": SetsUnknown,
 	} {
-		if got, cause := DescribeShell(nil, line, meanings).EffectOf(line); got != want || strings.Contains(cause, "=") {
+		if got, cause := DescribeShell(nil, line, definitions).EffectOf(line); got != want || strings.Contains(cause, "=") {
 			t.Errorf("%q has the effect %d, caused by %q", line, got, cause)
 		}
 	}
@@ -121,7 +121,7 @@ func FuzzMaskingFishKeepsEveryOffset(f *testing.F) {
 }
 
 func FuzzNoTextOfAShellIsKept(f *testing.F) {
-	f.Add("work", meanings)
+	f.Add("work", definitions)
 	f.Fuzz(func(t *testing.T, line, told string) {
 		shell := DescribeShell(nil, line, told)
 		kept := shell.For(line, shell)

@@ -14,7 +14,7 @@ import (
 type Processes struct {
 	// Environ is the agent's.
 	Environ []string
-	// Described is Environ as a shell would tell it.
+	// Described is Environ in the form in which shells report theirs.
 	Described *Environment
 	// Launchers holds the arguments of the processes between the agent and its shell, outermost first.
 	Launchers [][]string
@@ -61,18 +61,23 @@ func InspectDirectStart(daemon, root int, agentID string) (environ []string, ok 
 	}
 	agents := slices.DeleteFunc(append(family, first), func(info process.Info) bool {
 		launch, isAgent := agent.Identify(info.Argv, info.Executable)
-		isDirect := info.PID == root || info.Parent == root && info.Group == info.PID
+		isJobOfRoot := info.Parent == root && info.Group == info.PID
+		isDirect := info.PID == root || isJobOfRoot
 		return !isAgent || launch.Provider.ID != agentID || !isDirect
 	})
 	if len(agents) != 1 {
 		return nil, false
 	}
-	confinement, environ := process.Confinement(agents[0].PID), process.Environ(agents[0].PID)
-	if confinement == "" || confinement != process.Confinement(daemon) || len(environ) == 0 || loginenv.Get(environ, "LD_PRELOAD") != "" {
+	confinement := process.Confinement(agents[0].PID)
+	if confinement == "" || confinement != process.Confinement(daemon) {
+		return nil, false
+	}
+	environ = process.Environ(agents[0].PID)
+	if len(environ) == 0 || loginenv.Get(environ, "LD_PRELOAD") != "" {
 		return nil, false
 	}
 	return slices.DeleteFunc(environ, func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return !Chooses(name)
+		return !isAccountVariable(name)
 	}), true
 }

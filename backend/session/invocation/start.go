@@ -17,10 +17,10 @@ type Start struct {
 	Doubt string `json:"doubt,omitempty"`
 	// Elsewhere is set if Line belongs in another shell than the terminal's own.
 	Elsewhere bool `json:"elsewhere,omitempty"`
-	// After cites an earlier command whose effect the shell did not tell.
-	After         string         `json:"after,omitempty"`
-	Environment   *Environment   `json:"environment,omitempty"`
-	Circumstances *Circumstances `json:"circumstances,omitempty"`
+	// After cites an earlier command that may have changed the shell in a way that it did not report.
+	After       string       `json:"after,omitempty"`
+	Environment *Environment `json:"environment,omitempty"`
+	Traits      *Traits      `json:"circumstances,omitempty"`
 }
 
 // InSameShell returns any doubt about the line in the shell that started the agent.

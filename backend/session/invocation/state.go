@@ -6,11 +6,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/shell"
 	"heed/backend/sys/shellword"
@@ -24,7 +23,7 @@ const (
 	exportedKey = "the variable "
 	// unexportedKey is for a variable that the shell keeps to itself.
 	unexportedKey = "the shell variable "
-	// limitsKey has no name. Every shell that tells its definitions tells this.
+	// limitsKey has no name. Every shell that reports its definitions reports this.
 	limitsKey = "a limit or the umask"
 )
 
@@ -43,22 +42,23 @@ func fingerprint(text string) string {
 	return hex.EncodeToString(sum[:fingerprintBytes])
 }
 
-// DescribeShell is Describe for a shell that is about to run a line. Meanings is what the shell's script
+// DescribeShell is Describe for a shell that is about to run a line. Definitions is what the shell's script
 // printed of the line's words: a kind, a name and a text for each, all separated by zero bytes.
-func DescribeShell(environ []string, line, meanings string) *Environment {
+func DescribeShell(environ []string, line, definitions string) *Environment {
 	return describe(environ, func(e *Environment) {
 		e.State, e.Texts = map[string]string{}, map[string]string{}
 		e.noteExported(environ)
-		e.noteMeanings(meanings, environ)
+		e.noteDefinitions(definitions, environ)
 		e.noteScripts(line, environ)
 	})
 }
 
-// isFollowed leaves out the variables that choose, which Environment.Variables has, and those that mean nothing.
+// isFollowed leaves out the account variables, which Environment.Variables has, and those that mean nothing.
 func isFollowed(name string) bool {
 	pair := []string{name + "=set"}
-	isIncidental := len(loginenv.Clean(pair)) == 0 || len(loginenv.Desktop(pair)) > 0 || loginenv.MatchesAny(strings.Fields(driftingVariables+" "+displayVariables), name)
-	return !isIncidental && !Chooses(name) && shellword.IsVariableName(name)
+	isOfSession := len(loginenv.Clean(pair)) == 0 || len(loginenv.Desktop(pair)) > 0
+	isIncidental := loginenv.MatchesAny(strings.Fields(driftingVariables+" "+displayVariables), name)
+	return !isOfSession && !isIncidental && !isAccountVariable(name) && shellword.IsVariableName(name)
 }
 
 func (e *Environment) noteExported(environ []string) {
@@ -86,9 +86,9 @@ func folderSet(list string) string {
 	return strings.Join(slices.Compact(folders), ":")
 }
 
-func (e *Environment) noteMeanings(meanings string, environ []string) {
+func (e *Environment) noteDefinitions(definitions string, environ []string) {
 	room := maxTexts
-	for fields := strings.Split(meanings, "\x00"); len(fields) >= 3; fields = fields[3:] {
+	for fields := strings.Split(definitions, "\x00"); len(fields) >= 3; fields = fields[3:] {
 		switch kind, name, text := fields[0], fields[1], fields[2]; kind {
 		case "limits":
 			e.State[limitsKey] = fingerprint(text)
@@ -138,23 +138,22 @@ func readScript(environ []string, name string) string {
 	return string(content)
 }
 
-// TellsMeanings reports whether the shell told its aliases and functions.
-func (e *Environment) TellsMeanings() bool { return e != nil && e.State[limitsKey] != "" }
+// hasDefinitions reports whether the shell reported its aliases and functions.
+func (e *Environment) hasDefinitions() bool { return e != nil && e.State[limitsKey] != "" }
 
-// namePatterns are compiled on first use, since every hook call starts this program.
-var namePatterns = sync.OnceValue(func() (patterns struct{ word, read, set *regexp.Regexp }) {
-	patterns.word = regexp.MustCompile(`[^\s;&|()<>{}\[\]"'$=\\:!#%/` + "`]+")
-	patterns.read = regexp.MustCompile(`\$\{?(\w+)`)
-	patterns.set = regexp.MustCompile(`\b(?:local|read|for|set)(?: +-\w+)* +(\w+)|(\w+)=`)
-	return patterns
-})
+// These find, in a shell's text, the words that may be names, the variables that it reads, and those that it sets.
+var (
+	wordPattern = lazyregexp.New(`[^\s;&|()<>{}\[\]"'$=\\:!#%/` + "`]+")
+	readPattern = lazyregexp.New(`\$\{?(\w+)`)
+	setPattern  = lazyregexp.New(`\b(?:local|read|for|set)(?: +-\w+)* +(\w+)|(\w+)=`)
+)
 
 // reachedBy returns the keys of the aliases and functions that a line may use, and of the variables that they read.
 func (e *Environment) reachedBy(line string) []string {
 	var keys []string
 	texts := []string{line}
 	for i := 0; i < len(texts); i++ {
-		for _, name := range namePatterns().word.FindAllString(texts[i], -1) {
+		for _, name := range wordPattern().FindAllString(texts[i], -1) {
 			for _, key := range []string{aliasKey + name, functionKey + name} {
 				if e.State[key] != "" && !slices.Contains(keys, key) {
 					keys, texts = append(keys, key), append(texts, e.Texts[key])
@@ -164,10 +163,10 @@ func (e *Environment) reachedBy(line string) []string {
 	}
 	all := strings.Join(texts, "\n")
 	isOwn := map[string]bool{} // what the texts set themselves may be left over from their last run
-	for _, match := range namePatterns().set.FindAllStringSubmatch(all, -1) {
+	for _, match := range setPattern().FindAllStringSubmatch(all, -1) {
 		isOwn[match[1]+match[2]] = true
 	}
-	for _, match := range namePatterns().read.FindAllStringSubmatch(all, -1) {
+	for _, match := range readPattern().FindAllStringSubmatch(all, -1) {
 		if name := match[1]; e.State[exportedKey+name] != "" {
 			keys = append(keys, exportedKey+name)
 		} else if e.State[unexportedKey+name] != "" && !isOwn[name] {
@@ -189,19 +188,20 @@ func (e *Environment) isSetBy(command, name string) bool {
 		}
 	}
 	return slices.ContainsFunc(texts, func(text string) bool {
-		isRead := slices.ContainsFunc(namePatterns().read.FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == name })
-		return !isRead && slices.Contains(namePatterns().word.FindAllString(text, -1), name)
+		isRead := slices.ContainsFunc(readPattern().FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == name })
+		return !isRead && slices.Contains(wordPattern().FindAllString(text, -1), name)
 	})
 }
 
-// For returns what to store of a shell with a line: all that the line reaches, and the exported variables
-// that have changed since the shell was as first describes it. The others come from its start-up files, as the next shell's will.
+// For returns what to store of a shell's environment with a line: every definition that the line may use,
+// and the exported variables that differ from first, the environment at the shell's first prompt.
+// The other variables come from its start-up files, as the next shell's will.
 func (e *Environment) For(line string, first *Environment) *Environment {
 	if e == nil {
 		return nil
 	}
 	kept := &Environment{Variables: e.Variables, Programs: e.Programs}
-	if !e.TellsMeanings() || !first.TellsMeanings() {
+	if !e.hasDefinitions() || !first.hasDefinitions() {
 		return kept
 	}
 	kept.State = map[string]string{}

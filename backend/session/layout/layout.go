@@ -56,9 +56,11 @@ func (l *Layout) InsertChecked(tab api.Tab, index int, terminals []string) error
 	if err := checkPanes(tab.Root, terminals); err != nil {
 		return err
 	}
-	_, _, missing := l.Tab(tab.ID)
+	_, _, err := l.Tab(tab.ID)
+	isTabInUse := err == nil
 	for i, id := range terminals {
-		if missing == nil || l.TabOf(id).ID != "" || slices.Index(terminals, id) != i {
+		isRepeated := slices.Index(terminals, id) != i
+		if isTabInUse || isRepeated || l.TabOf(id).ID != "" {
 			return apierr.Conflict("the ids of tab %q are in use", tab.ID)
 		}
 	}
@@ -76,7 +78,9 @@ func (l *Layout) Split(tabID, beside, added string, direction api.Direction) err
 		return apierr.NotFound("terminal %s was closed", beside)
 	}
 	halves := &api.Pane{Split: direction, Ratio: 0.5, First: &api.Pane{TerminalID: beside}, Second: &api.Pane{TerminalID: added}}
-	tab.Root, tab.ActiveTerminalID, tab.Zoomed = *replaceLeaf(tab.Root, beside, halves), added, false
+	tab.Root = *replaceLeaf(tab.Root, beside, halves)
+	tab.ActiveTerminalID = added
+	tab.Zoomed = false
 	l.tabs[index] = tab
 	return nil
 }

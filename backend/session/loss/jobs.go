@@ -8,7 +8,7 @@ import (
 	"heed/backend/sys/process"
 )
 
-// promptHelperLife is longer than the commands run that a prompt starts. They share the shell's group, as do jobs after `set +m`.
+// promptHelperLife tells the short commands that a prompt runs from jobs after `set +m`. Both share the shell's process group.
 const promptHelperLife = time.Second
 
 // job is a program that the user started, with all that it has started in turn.
@@ -89,7 +89,8 @@ func jobsBelow(rootPID int) []*job {
 	return jobs
 }
 
-// inFront picks the job that has the terminal's foreground group, or nil. Of several that share the shell's group it is the newest, if the shell is busy.
+// inFront picks the job that has the terminal's foreground group, or nil.
+// Of several that share the shell's own group, it is the newest, and only if the shell is busy.
 func inFront(jobs []*job, group int, isBusy bool) (front *job) {
 	for _, j := range jobs {
 		switch {

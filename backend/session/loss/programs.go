@@ -25,7 +25,11 @@ func programsOf(terminal Terminal, caller int) []Item {
 	jobs := jobsBelow(shown.PID)
 	front := inFront(jobs, terminal.ForegroundGroup(), shown.Running)
 	var items []Item
-	if front == nil && shown.Running || front != nil && front.leader.PID != caller {
+	hasWorkInFront := shown.Running
+	if front != nil {
+		hasWorkInFront = front.leader.PID != caller
+	}
+	if hasWorkInFront {
 		// A loop has another process in front at each turn, and is still the same thing to the user.
 		line := terminal.ShellLine()
 		items = append(items, program(describeFront(shown, front, line), shown.ID+" "+shown.Agent+" "+line))

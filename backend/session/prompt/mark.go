@@ -4,6 +4,9 @@
 // Heed's start-up scripts print marks: OSC 7771 ; KEY ; KIND ; TEXT. The key is
 // random and given to that one shell, and marks are never shown or saved. So no
 // other shell, remote host or file that is printed can produce one.
+//
+// A report is what the shell sends with a mark: its line, folder and environment.
+// The package follows marks and keys, and types nothing: that is for session/typing.
 package prompt
 
 import (
@@ -53,30 +56,30 @@ type report struct {
 	Environment *invocation.Environment `json:"environment"`
 }
 
-// Report is `heed shell-report`, which a shell runs to tell its terminal of the line
-// that it starts and of what it is. The values of secret variables stay in this process.
+// Report is `heed shell-report`, which a shell runs to send its terminal the line
+// that it starts and its environment. The values of secret variables stay in this process.
 func Report(environ []string) {
 	terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
 	if err != nil {
 		return
 	}
 	defer terminal.Close()
-	var meanings []byte
+	var definitions []byte
 	// dash pipes nothing in, and its input is the user's keys.
 	if loginenv.Get(environ, "HEED_SHELL_DEFINES") != "" {
-		meanings, _ = io.ReadAll(os.Stdin)
+		definitions, _ = io.ReadAll(os.Stdin)
 	}
-	writeReport(terminal, environ, string(meanings))
+	writeReport(terminal, environ, string(definitions))
 }
 
-func writeReport(terminal io.Writer, environ []string, meanings string) {
-	told := report{Stale: loginenv.Get(environ, "HEED_SHELL_STALE") != ""}
+func writeReport(terminal io.Writer, environ []string, definitions string) {
+	reported := report{Stale: loginenv.Get(environ, "HEED_SHELL_STALE") != ""}
 	if line := loginenv.Get(environ, "HEED_SHELL_LINE"); len(line) <= maxLine {
-		told.Line = line
+		reported.Line = line
 	}
-	told.Environment = invocation.DescribeShell(environ, told.Line, meanings)
-	told.Folder, _ = syscall.Getwd() // without links, as a terminal's folder is known
-	data, _ := json.Marshal(told)    // it holds only strings
+	reported.Environment = invocation.DescribeShell(environ, reported.Line, definitions)
+	reported.Folder, _ = syscall.Getwd() // without links, as a terminal's folder is known
+	data, _ := json.Marshal(reported)    // it holds only strings
 	for part := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, data), reportPart) {
 		_, _ = fmt.Fprintf(terminal, "\x1b]7771;%s;%s;%s\a", loginenv.Get(environ, loginenv.KeyVariable), markReport, part)
 	}
@@ -84,10 +87,10 @@ func writeReport(terminal io.Writer, environ []string, meanings string) {
 
 // readReport returns an empty report for one that is missing or was cut short.
 func readReport(encoded []byte) report {
-	var told report
+	var reported report
 	data, err := base64.StdEncoding.AppendDecode(nil, encoded)
-	if err != nil || json.Unmarshal(data, &told) != nil {
+	if err != nil || json.Unmarshal(data, &reported) != nil {
 		return report{}
 	}
-	return told
+	return reported
 }

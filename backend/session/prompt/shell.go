@@ -9,14 +9,14 @@ import (
 	"heed/backend/session/invocation"
 )
 
-// Phase is what a shell is at.
+// Phase is where a shell is between one prompt and the next.
 type Phase int
 
 // The phases.
 const (
 	// Starting lasts until the first prompt, so for good in a shell that prints no marks.
 	Starting Phase = iota
-	Resting
+	AtPrompt
 	// Entered follows Enter or Ctrl-C at the prompt: the shell is about to run or drop the line, or asks for more of it.
 	Entered
 	Running
@@ -51,25 +51,28 @@ type Shell struct {
 	Code int
 	// Environment is the latest that the shell has reported, and FirstEnvironment the first. Both are nil until then.
 	Environment, FirstEnvironment *invocation.Environment
-	// Bare is set for a shell that marks nothing but its prompts, and may have no line editor.
-	Bare bool
-	// Reporting is set between the marks before and after the report of a line that Ctrl-C cannot stop meanwhile.
+	// MarksOnlyPrompts is set for a shell such as dash, which marks no start of a line and may have no line editor.
+	MarksOnlyPrompts bool
+	// Reporting is set while the shell reports a line that it will run even if Ctrl-C ends that report.
 	Reporting bool
 	// TypedAhead is set if keys came before this prompt, which the shell may have yet to read.
 	TypedAhead bool
-	// Stray is the last character of such keys, if a program may have taken them. Only the screen can tell.
-	Stray string
+	// Leftover is the last character of such keys, if a program may have taken them instead.
+	// Only the screen can tell whether they are on the prompt's line.
+	Leftover string
 
 	// filled is set if the shell has said that this prompt has text on its line, which no key need account for.
-	filled         bool
+	filled bool
+	// draft is what has been typed since the last Enter, and entered what that Enter sent.
 	draft, entered draft
-	report         []byte
+	// report gathers the parts of a report until the mark that it belongs to.
+	report []byte
 }
 
 // NewShell returns a shell that is starting.
 func NewShell() Shell { return Shell{Key: rand.Text(), Code: UnknownCode} }
 
-// HasDraft reports whether something may be typed at the prompt, leaving Stray aside.
+// HasDraft reports whether something may be typed at the prompt, leaving Leftover aside.
 func (s *Shell) HasDraft() bool { return s.filled || !s.draft.isEmpty() }
 
 // Mark takes the body of an OSC 7771 sequence. It ignores one that is not this shell's.
@@ -87,17 +90,18 @@ func (s *Shell) mark(body string) {
 		}
 		return
 	}
-	told := readReport(s.report)
+	reported := readReport(s.report)
 	s.report = nil
-	s.Environment = cmp.Or(told.Environment, s.Environment)
+	s.Environment = cmp.Or(reported.Environment, s.Environment)
 	s.FirstEnvironment = cmp.Or(s.FirstEnvironment, s.Environment)
 	s.Reporting = kind == markEntered
 	switch kind {
 	case markPrompt, markBarePrompt, markFilledPrompt:
-		s.Bare, s.filled = kind == markBarePrompt, kind == markFilledPrompt
-		s.rest(text)
+		s.MarksOnlyPrompts = kind == markBarePrompt
+		s.filled = kind == markFilledPrompt
+		s.reachPrompt(text)
 	case markRun:
-		s.start(told)
+		s.start(reported)
 	case markSetUp:
 		changed, folder, _ := strings.Cut(text, ";")
 		s.Line.SetUp = &SetUp{Folder: folder, ChangedVariables: changed != ""}
@@ -106,30 +110,34 @@ func (s *Shell) mark(body string) {
 	}
 }
 
-func (s *Shell) rest(code string) {
+func (s *Shell) reachPrompt(code string) {
 	s.Prompts++
 	if number, err := strconv.Atoi(code); err == nil && s.Phase == Running {
 		s.Code = number
 	}
-	if s.Phase != Resting && s.draft.raw {
-		s.Stray, s.draft = s.draft.lastCharacter(), draft{}
+	if s.Phase != AtPrompt && s.draft.raw {
+		s.Leftover, s.draft = s.draft.lastCharacter(), draft{}
 	}
-	s.Phase = Resting
+	s.Phase = AtPrompt
 	s.forgetEntered()
 }
 
-func (s *Shell) start(told report) {
-	text := told.Line
-	if text == "" || told.Stale && s.entered.mayStartWithSpace() {
+func (s *Shell) start(reported report) {
+	text := reported.Line
+	mayBeUnrecorded := reported.Stale && s.entered.mayStartWithSpace()
+	if text == "" || mayBeUnrecorded {
 		text = s.entered.line()
 	}
 	if strings.HasPrefix(text, " ") {
 		text = ""
 	}
-	if text != told.Line { // the shell has told the meanings of another line's words
-		told.Environment = told.Environment.For("", nil)
+	if text != reported.Line { // the shell has reported the definitions of another line's words
+		reported.Environment = reported.Environment.For("", nil)
 	}
-	s.Phase, s.Line, s.Code, s.Stray = Running, Line{Text: strings.TrimSpace(text), Folder: told.Folder, Environment: told.Environment}, UnknownCode, ""
+	s.Phase = Running
+	s.Line = Line{Text: strings.TrimSpace(text), Folder: reported.Folder, Environment: reported.Environment}
+	s.Code = UnknownCode
+	s.Leftover = ""
 	s.Lines++
 	s.forgetEntered()
 }
@@ -140,7 +148,7 @@ func (s *Shell) StartUnreported() Step {
 	return s.step(func() { s.start(report{}) })
 }
 
-// forgetEntered leaves a line of which anything may be true.
+// forgetEntered makes the entered line unknown. It may then have started with a space, and so be private.
 func (s *Shell) forgetEntered() { s.entered = draft{text: []byte(" "), edited: true} }
 
 // Input takes keys on their way to the terminal. Canonical says that the pty gathers them into lines.
@@ -150,7 +158,7 @@ func (s *Shell) Input(keys []byte, canonical bool) Step {
 
 func (s *Shell) input(keys []byte, canonical bool) {
 	for len(keys) > 0 {
-		early := s.Phase != Resting
+		early := s.Phase != AtPrompt
 		if key := keys[0]; key == keyEscape {
 			keys = s.draft.takeSequence(keys)
 		} else {
@@ -170,10 +178,12 @@ func (s *Shell) press(key byte, canonical bool) {
 		s.enter()
 	case keyCancel:
 		// The keys may have opened some picker, which only the shell's next prompt proves closed.
-		if s.Phase == Resting && s.HasDraft() {
+		if s.Phase == AtPrompt && s.HasDraft() {
 			s.Phase = Entered
 		}
-		s.draft, s.Stray, s.filled = draft{}, "", false
+		s.draft = draft{}
+		s.Leftover = ""
+		s.filled = false
 	case keyEnd, keySuspend, keyQuit:
 		if canonical {
 			s.draft = draft{}
@@ -185,17 +195,17 @@ func (s *Shell) press(key byte, canonical bool) {
 
 func (s *Shell) enter() {
 	s.forgetEntered()
-	if s.Phase == Resting {
-		if s.Stray == "" && !s.filled {
+	if s.Phase == AtPrompt {
+		if s.Leftover == "" && !s.filled {
 			s.entered = s.draft
 		}
 		s.Phase, s.TypedAhead = Entered, false
-		if s.Bare && !s.draft.isEmpty() {
+		if s.MarksOnlyPrompts && !s.draft.isEmpty() {
 			s.start(report{})
 		}
 	}
-	s.draft, s.Stray = draft{}, ""
+	s.draft, s.Leftover = draft{}, ""
 }
 
-// Clear says that the line is known to be empty.
-func (s *Shell) Clear() { s.Stray, s.TypedAhead = "", false }
+// AssumeEmpty says that the line is known to be empty.
+func (s *Shell) AssumeEmpty() { s.Leftover, s.TypedAhead = "", false }

@@ -32,7 +32,7 @@ func TestOnlyKeysThatMayBeOnTheLineAreADraft(t *testing.T) {
 		"\x1b[I\x1b[O\x1b[<0;3;4M": false, "\x1b[200~ls\r\x1b[201~": true,
 	} {
 		s := resting()
-		if s.Input([]byte(keys), false); s.HasDraft() != want || s.Phase != Resting {
+		if s.Input([]byte(keys), false); s.HasDraft() != want || s.Phase != AtPrompt {
 			t.Errorf("after %q the shell is %+v", keys, s)
 		}
 	}
@@ -70,7 +70,7 @@ func FuzzNothingButAMarkWithTheKeyPutsAShellAtItsPrompt(f *testing.F) {
 		if s.Phase != Starting {
 			t.Errorf("the shell is %+v", s)
 		}
-		if s.own("prompt;0"); s.Phase != Resting {
+		if s.own("prompt;0"); s.Phase != AtPrompt {
 			t.Errorf("the shell is %+v", s)
 		}
 	})

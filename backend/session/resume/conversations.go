@@ -71,7 +71,7 @@ func (c *conversations) followStatus(processes invocation.Processes, now time.Ti
 func (c *conversations) beginRun(processes invocation.Processes) (warning string) {
 	status := c.terminal.Status
 	run := &agentRun{
-		observed: invocation.Sighting{Processes: processes, Provider: status.Agent, Argv: status.AgentArgv},
+		observed: invocation.Observation{Processes: processes, Provider: status.Agent, Argv: status.AgentArgv},
 		resumed:  c.resuming,
 	}
 	c.run, c.resuming = run, nil

@@ -8,15 +8,15 @@ import (
 	"heed/backend/session/prompt"
 )
 
-// lineHistory remembers which of a terminal's lines may have changed its shell, so that a doubt can quote them.
+// lineHistory remembers which of a terminal's lines may have changed its shell, so that a doubt can cite them.
 type lineHistory struct {
 	terminal *facts.Terminal
 	// folder is where the shell's latest line began.
 	folder string
-	// Each of these quotes the latest line with at least that invocation.Effect, or is empty.
-	moved, setAccount, setUnknown string
-	// movedAt is the number of the line that moved quotes.
-	movedAt int
+	// Each of these cites the latest line with at least that invocation.Effect, or is empty.
+	changed, setAccount, setUnknown string
+	// changedAt is the number of the line that changed cites.
+	changedAt int
 }
 
 func (h *lineHistory) follow(step prompt.Step) {
@@ -27,7 +27,7 @@ func (h *lineHistory) follow(step prompt.Step) {
 	if step.SetUp != nil {
 		h.folder = cmp.Or(step.SetUp.Folder, h.folder)
 		if step.SetUp.ChangedVariables {
-			h.note(invocation.SetsChoice, "the worktree's set-up command", shell.Lines)
+			h.note(invocation.SetsAccount, "the worktree's set-up command", shell.Lines)
 		}
 	}
 	if step.Began {
@@ -40,26 +40,26 @@ func (h *lineHistory) noteLine(line prompt.Line, number int) {
 	if text == "" && line.SetUp != nil {
 		return // it was only a set-up command, which has been noted
 	}
-	effect, quote := line.Environment.EffectOf(text)
-	h.note(effect, quote, number)
+	effect, cause := line.Environment.EffectOf(text)
+	h.note(effect, cause, number)
 }
 
-func (h *lineHistory) note(effect invocation.Effect, quote string, number int) {
-	if effect >= invocation.Moves {
-		h.moved, h.movedAt = quote, number
+func (h *lineHistory) note(effect invocation.Effect, cause string, number int) {
+	if effect >= invocation.ChangesFolder {
+		h.changed, h.changedAt = cause, number
 	}
-	if effect >= invocation.SetsChoice {
-		h.setAccount = quote
+	if effect >= invocation.SetsAccount {
+		h.setAccount = cause
 	}
 	if effect == invocation.SetsUnknown {
-		h.setUnknown = quote
+		h.setUnknown = cause
 	}
 }
 
 // doubtSince is a doubt if the shell may have changed since it had started so many lines, or "".
 func (h *lineHistory) doubtSince(lines int) string {
-	if h.movedAt > lines {
-		return h.moved + " may have changed this shell since"
+	if h.changedAt > lines {
+		return h.changed + " may have changed this shell since"
 	}
 	return ""
 }

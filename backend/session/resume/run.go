@@ -22,7 +22,7 @@ const inNewConversation = "in another conversation"
 
 // agentRun is one agent process, from when it first comes to the front of a terminal.
 type agentRun struct {
-	observed invocation.Sighting
+	observed invocation.Observation
 	plan     invocation.Plan
 	// status is the last one with the agent in front, and lines how many the shell had started by then.
 	status monitor.Status

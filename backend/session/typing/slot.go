@@ -73,13 +73,13 @@ func (s *Slot) Refusal(canonical bool) error {
 		return errUnmarked
 	case s.terminal.IsRelayed(canonical):
 		return fmt.Errorf("%s has the terminal", status.Relay)
-	case status.OtherShell && shell.Phase != prompt.Resting:
+	case status.OtherShell && shell.Phase != prompt.AtPrompt:
 		return errOtherShell
 	case s.IsWaiting():
 		return ErrNoPrompt
 	case shell.Phase == prompt.Running && status.Running:
 		return fmt.Errorf("%s is running", status.Program)
-	case shell.Phase == prompt.Resting && shell.HasDraft():
+	case shell.Phase == prompt.AtPrompt && shell.HasDraft():
 		return errDraft
 	}
 	return nil

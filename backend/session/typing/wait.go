@@ -32,8 +32,8 @@ type promptWait struct {
 	start   time.Time
 	// ownShellAt is when neither another shell nor a relay was last in front.
 	ownShellAt time.Time
-	// restingSince is when the prompt came. It is zero while there is none.
-	restingSince time.Time
+	// promptSince is when the prompt came. It is zero while there is none.
+	promptSince time.Time
 	// quietSince is when the terminal, now at revision, last printed or held unread keys.
 	quietSince time.Time
 	revision   uint64
@@ -52,8 +52,8 @@ func (w *promptWait) poll(now time.Time) (keys string, err error) {
 		}
 		err = w.reasonToGiveUp(canonical, now)
 	})
-	if err != nil || shell.Phase != prompt.Resting {
-		w.restingSince = time.Time{}
+	if err != nil || shell.Phase != prompt.AtPrompt {
+		w.promptSince = time.Time{}
 		return "", err
 	}
 	if !w.followEditor(&shell, now) {
@@ -63,11 +63,11 @@ func (w *promptWait) poll(now time.Time) (keys string, err error) {
 	if w.Terminal.ForegroundGroup() != w.Terminal.PID() {
 		return "", nil
 	}
-	if shell.Stray != "" && strings.HasSuffix(beforeCursor(w.Terminal.Screen()), shell.Stray) {
+	if shell.Leftover != "" && strings.HasSuffix(beforeCursor(w.Terminal.Screen()), shell.Leftover) {
 		return "", errDraft
 	}
 	w.Lock.Update(func() {
-		isSamePrompt := w.Facts.Shell.Phase == prompt.Resting && w.Facts.Shell.Prompts == shell.Prompts
+		isSamePrompt := w.Facts.Shell.Phase == prompt.AtPrompt && w.Facts.Shell.Prompts == shell.Prompts
 		if isSamePrompt && w.Slot.Holds(w.request) && !w.Facts.Status.Running {
 			keys, err = w.commit()
 		}
@@ -77,7 +77,7 @@ func (w *promptWait) poll(now time.Time) (keys string, err error) {
 
 // isOwnShellInFront needs the terminal's lock.
 func (w *promptWait) isOwnShellInFront(canonical bool) bool {
-	if w.Facts.Shell.Phase == prompt.Resting {
+	if w.Facts.Shell.Phase == prompt.AtPrompt {
 		return true
 	}
 	return !w.Facts.IsRelayed(canonical) && !w.Facts.Status.OtherShell
@@ -90,7 +90,7 @@ func (w *promptWait) reasonToGiveUp(canonical bool, now time.Time) error {
 	if shell.Prompts > 0 {
 		timeout = laterPromptTimeout
 	}
-	isAtPrompt := shell.Phase == prompt.Resting && !w.Facts.Status.Running
+	isAtPrompt := shell.Phase == prompt.AtPrompt && !w.Facts.Status.Running
 	isOverdue := now.Sub(w.start) > timeout && now.Sub(w.Facts.LastKey) > timeout
 	switch {
 	case !w.Slot.Holds(w.request), !w.Facts.IsOpen:
@@ -108,11 +108,11 @@ func (w *promptWait) reasonToGiveUp(canonical bool, now time.Time) error {
 // followEditor watches a shell that is at its prompt, and reports whether it is ready for keys. Its line
 // editor must have started, or the pty would show the keys too. And it must have read any keys typed ahead.
 func (w *promptWait) followEditor(shell *prompt.Shell, now time.Time) (isReady bool) {
-	if w.restingSince.IsZero() {
-		w.restingSince, w.quietSince = now, now
+	if w.promptSince.IsZero() {
+		w.promptSince, w.quietSince = now, now
 	}
-	isLate := now.Sub(w.restingSince) > editorTimeout
-	awaitsEditor := w.IsCanonical() && !shell.Bare && !isLate
+	isLate := now.Sub(w.promptSince) > editorTimeout
+	awaitsEditor := w.IsCanonical() && !shell.MarksOnlyPrompts && !isLate
 	hasUnreadKeys := w.Terminal.HasUnreadInput()
 	revision := w.Terminal.Revision()
 	isPrinting := revision != w.revision && !isLate
@@ -120,7 +120,7 @@ func (w *promptWait) followEditor(shell *prompt.Shell, now time.Time) (isReady b
 		w.revision, w.quietSince = revision, now
 	}
 	// An editor that turns on bracketed paste has shown that it is reading. Of any other, only quiet tells.
-	mayBeStarting := !shell.Bare && !w.Terminal.Modes().BracketedPaste
+	mayBeStarting := !shell.MarksOnlyPrompts && !w.Terminal.Modes().BracketedPaste
 	if shell.TypedAhead || mayBeStarting {
 		return now.Sub(w.quietSince) > readingTime
 	}
@@ -140,7 +140,7 @@ func (w *promptWait) commit() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	w.Facts.Shell.Clear()
+	w.Facts.Shell.AssumeEmpty()
 	w.request.stage = writing
 	w.line = line
 	return keys, nil

@@ -8,40 +8,41 @@ import (
 	"heed/backend/sys/shell"
 )
 
-// passage is what becomes of options that are put after a launcher. The later in this list prevails.
-type passage int
+// forwarding says whether options that are put after a launcher reach the agent.
+// Where a launcher has several commands, the later value in this list prevails.
+type forwarding int
 
 const (
 	// unproven is for a program that does not name the agent, or a text that Heed cannot read.
-	unproven passage = iota
-	passed
-	lost
+	unproven forwarding = iota
+	forwarded
+	dropped
 )
 
 // allArguments are the words by which a function or a script hands on what it was given.
 var allArguments = []string{`"$@"`, `"${@}"`, `$@`, `${@}`, `$*`, `$argv`}
 
-// bystanders are commands that may name the agent without running it.
-const bystanders = `cd pushd mkdir echo printf test [ which type whence hash pgrep unset unalias unfunction functions`
+// mentioningCommands may name the agent without running it.
+const mentioningCommands = `cd pushd mkdir echo printf test [ which type whence hash pgrep unset unalias unfunction functions`
 
 // picksArguments finds the ways to use single arguments, after which an option in front would be taken for something else.
 var picksArguments = lazyregexp.New(`\$\{?[1-9]|\$\{[@*][:\[]|argv\[|\b(?:shift|getopts|argparse|zparseopts)\b|\bset +--`)
 
-// passageOf follows a launcher through the shell's aliases, functions and scripts. Entered lists those that it is already in.
-func (s Sighting) passageOf(launcher []word, entered ...string) passage {
+// forwardingOf follows a launcher through the shell's aliases, functions and scripts. Entered lists those that it is already in.
+func (o Observation) forwardingOf(launcher []word, entered ...string) forwarding {
 	const maxDepth = 8
 	if len(launcher) == 0 || len(entered) > maxDepth {
 		return unproven
 	}
-	key := s.Shell.meaningOf(launcher[0], entered)
-	if key == "" && !slices.ContainsFunc(launcher, s.isAgent) {
+	key := o.Shell.definitionOf(launcher[0], entered)
+	if key == "" && !slices.ContainsFunc(launcher, o.isAgent) {
 		launcher = withoutPrefix(launcher)
 		key = scriptKey + launcher[0].value
 	}
 	if key == "" {
-		return s.passageOfProgram(launcher)
+		return o.forwardingOfProgram(launcher)
 	}
-	text, rest := s.Shell.textOf(key), launcher[1:]
+	text, rest := o.Shell.textOf(key), launcher[1:]
 	isAlias := strings.HasPrefix(key, aliasKey)
 	if isAlias {
 		text += ` "$@"`
@@ -51,27 +52,27 @@ func (s Sighting) passageOf(launcher []word, entered ...string) passage {
 	for _, call := range callsIn(text) {
 		at := slices.IndexFunc(call.words, func(w word) bool { return slices.Contains(allArguments, w.text) })
 		if at >= 0 {
-			result = max(result, s.passageOf(slices.Concat(call.words[:at], rest), entered...))
-		} else if s.passageOf(call.words, entered...) != unproven {
-			return lost
+			result = max(result, o.forwardingOf(slices.Concat(call.words[:at], rest), entered...))
+		} else if o.forwardingOf(call.words, entered...) != unproven {
+			return dropped
 		}
 	}
-	if result == passed && !isAlias && !slices.ContainsFunc(rest, s.isAgent) && picksArguments().MatchString(text) {
-		return lost
+	if result == forwarded && !isAlias && !slices.ContainsFunc(rest, o.isAgent) && picksArguments().MatchString(text) {
+		return dropped
 	}
 	return result
 }
 
-func (s Sighting) passageOfProgram(words []word) passage {
+func (o Observation) forwardingOfProgram(words []word) forwarding {
 	name := withoutPrefix(words)[0].value
-	if slices.Contains(strings.Fields(bystanders), name) || strings.HasPrefix(name, "-") { // as in `command -v claude`
+	if slices.Contains(strings.Fields(mentioningCommands), name) || strings.HasPrefix(name, "-") { // as in `command -v claude`
 		return unproven
 	}
-	at := slices.IndexFunc(words, s.isAgent)
+	at := slices.IndexFunc(words, o.isAgent)
 	if isScriptText(words, at) {
-		return lost
+		return dropped
 	}
-	return passed
+	return forwarded
 }
 
 // isScriptText reports whether a word is the text of `sh -c`, which the words after it do not reach.
@@ -87,8 +88,8 @@ func withoutPrefix(words []word) []word {
 	return words
 }
 
-// meaningOf returns the key of the alias or function that a command's first word calls, or "".
-func (e *Environment) meaningOf(first word, entered []string) string {
+// definitionOf returns the key of the alias or function that a command's first word calls, or "".
+func (e *Environment) definitionOf(first word, entered []string) string {
 	if e == nil {
 		return ""
 	}
