@@ -1,0 +1,35 @@
+package typing
+
+import (
+	"testing"
+
+	"heed/backend/session/facts"
+	"heed/backend/session/prompt"
+)
+
+func TestOnlyAPromptAfterTheKeysEndsARequest(t *testing.T) {
+	slot := NewSlot(&facts.Terminal{})
+	atPrompt := prompt.Step{Returned: true}
+	request := slot.Begin(nil)
+	if slot.FollowShell(atPrompt) || !slot.IsWaiting() {
+		t.Fatal("the prompt that it waits for ended it")
+	}
+	request.stage = writing
+	if slot.FollowShell(atPrompt) || slot.IsWaiting() {
+		t.Fatal("a prompt that came ahead of its keys ended it")
+	}
+	slot.FollowOwnKeys()
+	if !slot.FollowShell(atPrompt) || slot.IsBusy() {
+		t.Error("it outlasted its line")
+	}
+}
+
+func TestDroppingAnOldRequestLeavesTheNewOne(t *testing.T) {
+	slot := NewSlot(&facts.Terminal{})
+	old := slot.Begin(nil)
+	next := slot.Begin(nil)
+	slot.Drop(old)
+	if !slot.Holds(next) {
+		t.Error("the new request is gone")
+	}
+}
