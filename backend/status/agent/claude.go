@@ -3,9 +3,11 @@ package agent
 import (
 	"regexp"
 	"strings"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/hooks"
+	"heed/backend/status/osc7501"
 	"heed/backend/status/tracker"
 )
 
@@ -25,10 +27,12 @@ func claude() *Provider {
 		},
 		events: events,
 		Rules: tracker.Rules{
-			Correct:       correctClaude(),
-			FalseFinishes: true, SilentKeys: true, TitleSpins: true, TitleHidesRequests: true,
+			Own: claudeRules(), Correct: correctClaude(), SilentKeys: true, TitleSpins: true,
 			Dialogs: []tracker.Dialog{{
-				Name: "claude-request", Detail: "Waiting for an answer", When: tracker.WhenTitleRests,
+				Name: "claude-request", Detail: "Waiting for an answer",
+				When: func(f tracker.Facts) bool {
+					return f.State == api.StateIdle && f.Source == api.SourceTitle && f.TurnOpen()
+				},
 				Pattern: regexp.MustCompile(`(?m)^[ │]*❯ \d\. .*\n(?:.*\n){0,12}.*(?:Esc to cancel|\(esc\)|to edit in)`),
 			}},
 		},
@@ -50,6 +54,23 @@ func claude() *Provider {
 			resume:    "--resume", picker: "--resume",
 		},
 	}
+}
+
+func claudeRules() []tracker.Rule {
+	// falseFinish outlasts the wait for the working that follows a premature done, on a busy machine too.
+	const falseFinish = 2 * time.Second
+	return []tracker.Rule{{
+		// It may say done for an instant between a prompt and its working.
+		Name:    "a done with no work before it waits for the work",
+		Applies: func(f tracker.Facts) bool { return f.FinishedBy(api.SourceProgram) && !f.TurnOpen() },
+		Until:   func(f tracker.Facts) time.Time { return f.At.Add(falseFinish) },
+	}, {
+		// Its title is the same at rest and at a request, so coming to rest answers none.
+		Applies: func(f tracker.Facts) bool {
+			return f.Source != api.SourceProgram && f.Title() == api.StateIdle && f.Request().State == api.StateBlocked
+		},
+		Gives: tracker.Facts.Request,
+	}}
 }
 
 // claudeEvents keeps to long-standing events: one that a version does not know opens a dialog at its start.
@@ -79,15 +100,18 @@ func claudeEvents() eventTable {
 
 // correctClaude mends two reports: the root stays working for as long as a
 // background shell runs, and an API error that ends the turn is called a login.
-func correctClaude() func(tracker.Report) tracker.Report {
+func correctClaude() func(osc7501.Report, bool) osc7501.Report {
 	onlyShells := regexp.MustCompile(`^(?:\d+ (?:shell|monitor)s?(?:, )?)+ still running$`)
-	return func(report tracker.Report) tracker.Report {
+	return func(report osc7501.Report, cancelled bool) osc7501.Report {
 		switch {
 		case report.ID != "":
-		case report.State == tracker.ReportWorking && onlyShells.MatchString(report.Message):
-			report.State = tracker.ReportDone
+		case report.State == osc7501.Working && onlyShells.MatchString(report.Message):
+			report.State = osc7501.Done
+			if cancelled {
+				report.State = osc7501.Idle
+			}
 		case report.Kind == "auth" && strings.Contains(report.Message, "API Error"):
-			report.State, report.Kind = tracker.ReportError, ""
+			report.State, report.Kind = osc7501.Error, ""
 		}
 		return report
 	}

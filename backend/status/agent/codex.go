@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
@@ -37,15 +38,15 @@ func codex() *Provider {
 		},
 		events: events,
 		Rules: tracker.Rules{
-			DoneIgnoresChildren: true, FalseStarts: true,
-			SilentKeys: true, SilentFailure: true, AsksReviewer: true, TitleSpins: true,
+			Own: codexRules(), SilentKeys: true, TitleSpins: true,
 			Dialogs: []tracker.Dialog{
 				{
-					Name: "codex-hook-review", Detail: "Hooks need review", When: tracker.BeforeFirstTurn,
+					Name: "codex-hook-review", Detail: "Hooks need review", When: tracker.Facts.BeforeFirstTurn,
 					Pattern: regexp.MustCompile(`(?s)Hooks need review.*\d\. Trust all and continue`),
 				},
 				{
-					Name: "codex-plan", Detail: "Implement this plan?", When: tracker.AfterTurn,
+					Name: "codex-plan", Detail: "Implement this plan?",
+					When:    func(f tracker.Facts) bool { return f.State == api.StateIdle },
 					Pattern: regexp.MustCompile(`(?m)^ *Implement this plan\?\n(?:.*\n){0,6}› \d\. `),
 				},
 			},
@@ -66,6 +67,36 @@ func codex() *Provider {
 			resume: "resume", picker: "resume",
 		},
 	}
+}
+
+func codexRules() []tracker.Rule {
+	const (
+		// falseStart outlasts the flicker of work when a conversation opens.
+		falseStart = 600 * time.Millisecond
+		// promptDelay is how long after a prompt its work may start.
+		promptDelay = 5 * time.Second
+	)
+	return []tracker.Rule{{
+		// It says done while subagents still work. Its hooks count them.
+		Applies: func(f tracker.Facts) bool { return f.FinishedBy(api.SourceProgram) && f.Subagents() > 0 },
+		Gives:   tracker.WaitForSubagents,
+	}, {
+		Name: "this may be a false start",
+		Applies: func(f tracker.Facts) bool {
+			return f.State == api.StateWorking && !f.TurnOpen() && f.At.Sub(f.PromptAt()) > promptDelay
+		},
+		Until: func(f tracker.Facts) time.Time { return f.At.Add(falseStart) },
+	}, {
+		// A request may go to a model in place of the user, and the title then goes on working.
+		Name: "a model reviews the request",
+		Applies: func(f tracker.Facts) bool {
+			return f.State == api.StateBlocked && f.Source == api.SourceHook && f.Title() == api.StateWorking
+		},
+	}, {
+		// Every ending but an error has a hook.
+		Applies: func(f tracker.Facts) bool { return f.Unexplained && !f.PromptAt().IsZero() && !f.Cancelled() },
+		Gives:   func(f tracker.Facts) tracker.Verdict { return f.WithOutcome(api.OutcomeFailed) },
+	}}
 }
 
 func codexEvents() eventTable {

@@ -40,9 +40,15 @@ func gemini() *Provider {
 		},
 		events: events,
 		Rules: tracker.Rules{
-			SilentKeys: true, FinishHidesInterrupt: true,
+			Own: []tracker.Rule{{
+				// The hook for a finished turn also follows Esc.
+				Name:    "the turn ended right after a key that cancels",
+				Applies: func(f tracker.Facts) bool { return f.FinishedBy(api.SourceHook) && f.Cancelled() },
+				Gives:   func(f tracker.Facts) tracker.Verdict { return f.WithOutcome(api.OutcomeInterrupted) },
+			}},
+			SilentKeys: true, Housekeeping: []string{"/compress"},
 			Dialogs: []tracker.Dialog{{
-				Name: "gemini-folder-trust", Detail: "Do you trust the files in this folder?", When: tracker.BeforeFirstTurn,
+				Name: "gemini-folder-trust", Detail: "Do you trust the files in this folder?", When: tracker.Facts.BeforeFirstTurn,
 				// The answered dialog stays on the screen while Gemini restarts, with text below it.
 				Pattern: regexp.MustCompile(`│ Do you trust the files in this folder\?(?:.*│\n)+ *╰─+╯\s*$`),
 			}},

@@ -2,10 +2,12 @@ package agent
 
 import (
 	"regexp"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/terminal/input"
 )
 
 func init() { register(grok) }
@@ -44,7 +46,7 @@ func grok() *Provider {
 		},
 		events: events,
 		Rules: tracker.Rules{
-			TitleSpins: true, TitleBlinks: true,
+			Own: []tracker.Rule{grokBlinks()}, TitleSpins: true,
 			FailureLine: regexp.MustCompile(`(?m)^ *(?:┃ +(.*\(\d{3}\): .+)|Worked for )`),
 		},
 		titles: titles{
@@ -65,6 +67,25 @@ func grok() *Provider {
 			headless: `-p --single --prompt-file --prompt-json -v agent clone completions doctor du export help inspect leader
 				login logout mcp memory models plugin sessions setup trace update usage version worktree`,
 			resume: "--resume", picker: "--resume",
+		},
+	}
+}
+
+// grokBlinks allows for a title that alternates between the request and work, for as long as the request is open.
+func grokBlinks() tracker.Rule {
+	// A dark phase is over within pause. With no key that could have answered, Heed waits for doubt.
+	const pause, doubt = 700 * time.Millisecond, 4 * time.Second
+	return tracker.Rule{
+		Name: "the request in the title may only blink",
+		Applies: func(f tracker.Facts) bool {
+			return f.Shown() == api.StateBlocked && f.State == api.StateWorking && f.Title() == api.StateWorking
+		},
+		Until: func(f tracker.Facts) time.Time {
+			darkAt := f.TitleSince()
+			if key, keyAt := f.LastKey(); key != input.Move && keyAt.After(darkAt.Add(-pause)) {
+				return darkAt.Add(pause)
+			}
+			return darkAt.Add(doubt)
 		},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the extension's source
 	"regexp"
 
+	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
 )
@@ -24,7 +25,8 @@ func pi() *Provider {
 		events: pluginEvents(),
 		Rules: tracker.Rules{Dialogs: []tracker.Dialog{{
 			// Older versions have no event for the dialogs that extensions open.
-			Name: "pi-dialog", Detail: "Waiting for an answer", When: tracker.DuringTurn,
+			Name: "pi-dialog", Detail: "Waiting for an answer",
+			When:    func(f tracker.Facts) bool { return f.State == api.StateWorking && f.Source != api.SourceProgram },
 			Pattern: regexp.MustCompile(`(?m)^ ↑↓ navigate +enter select +\S+ cancel$`),
 		}}},
 		titles: titles{signature: regexp.MustCompile(`^π - `)},

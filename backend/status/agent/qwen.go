@@ -47,7 +47,10 @@ func qwen() *Provider {
 			},
 		},
 		events: events,
-		Rules:  tracker.Rules{FailureLine: regexp.MustCompile(`(?m)^ *(?:✕ (\[API Error.+)|[◆✦])`)},
+		Rules: tracker.Rules{
+			Housekeeping: []string{"/compress"},
+			FailureLine:  regexp.MustCompile(`(?m)^ *(?:✕ (\[API Error.+)|[◆✦])`),
+		},
 		titles: titles{
 			signature: regexp.MustCompile(`^(?:[◐✳]\x{FE0E} )?Qwen - `),
 			rules: []titleRule{

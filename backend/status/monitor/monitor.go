@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/status/screentext"
 	"heed/backend/status/tracker"
 	"heed/backend/terminal/vt"
 )
@@ -86,13 +87,13 @@ func (m *Monitor) tick(now time.Time) {
 	m.applyUnnamed(tick, now)
 }
 
-func (m *Monitor) readScreen() *tracker.Screen {
+func (m *Monitor) readScreen() *screentext.Screen {
 	if m.term == nil {
-		return &tracker.Screen{}
+		return &screentext.Screen{}
 	}
 	shown := m.term.Screen()
 	canonical, echo := m.term.LineMode()
-	return &tracker.Screen{Lines: shown.Lines, CursorRow: shown.CursorRow, Secret: canonical && !echo}
+	return &screentext.Screen{Lines: shown.Lines, CursorRow: shown.CursorRow, Secret: canonical && !echo}
 }
 
 // Bind gives the monitor its terminal. isShell says that the first process is the user's shell.

@@ -8,6 +8,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/agent"
+	"heed/backend/status/osc7501"
 	"heed/backend/status/tracker"
 	"heed/backend/sys/process"
 	"heed/backend/terminal/vt"
@@ -67,18 +68,18 @@ func (m *Monitor) writer() *program {
 }
 
 func (m *Monitor) takeReport(body string, now time.Time) {
-	report, err := tracker.ParseReport(body)
+	report, err := osc7501.Parse(body)
 	if err != nil {
 		m.signals.drop(now, api.SourceProgram, "OSC 7501", err.Error())
 		return
 	}
 	writer := m.writer()
-	if named := agent.ByApp(report.App); named != nil && writer == m.front && report.State != tracker.ReportClear {
+	if named := agent.ByApp(report.App); named != nil && writer == m.front && report.State != osc7501.Clear {
 		m.setRelayedAgent(named, false, now)
 	}
 	name := strings.TrimSpace("OSC 7501 " + string(report.State) + " " + report.ID)
 	m.apply(tracker.Program{From: writer.pid, Report: report}, api.SourceProgram, name, now)
-	if report.State == tracker.ReportClear && report.ID == "" {
+	if report.State == osc7501.Clear && report.ID == "" {
 		m.setRelayedAgent(nil, false, now)
 	}
 }

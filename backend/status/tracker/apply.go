@@ -9,242 +9,237 @@ import (
 	"heed/backend/terminal/input"
 )
 
-// complaintWindow is how soon after a key a bell is the program's complaint about it.
-const complaintWindow = time.Second
+// Why a signal is dropped.
+const (
+	noAgent  = "no agent is in front"
+	inViewer = "editors and pagers show nothing"
+)
 
-func (f Front) apply(t *Tracker, m *moment) string {
-	o := t.admit(f.PID, m)
-	if o != t.front {
-		t.front.guess, m.question = guessWitness{}, ""
+func (f Front) apply(t *Tracker) string {
+	p := t.admit(f.PID)
+	if p != t.front {
+		// A line that Ctrl-C cut short will never report its end.
+		if f.Kind == Prompt && t.front.kind == Command && t.within(shutdownWindow, t.cancelAt) {
+			p.forgetReports()
+		}
+		t.front.forgetGuess()
 		// Time away from the terminal does not count as silence.
-		o.title.frameAt, o.hooks.activeAt = m.now, m.now
-		t.dropCancelledClaim(o, f.Kind, m)
+		p.title.frameAt, p.hooks.activeAt = t.now, t.now
 	}
-	switch {
-	case f.Rules != nil:
-		o.rules = f.Rules
-	case o.isAgent:
-		// The agent behind a relay has gone.
-		o.witnesses, o.rules, o.hasFinished = witnesses{}, &Rules{}, false
+	if f.Kind == Prompt && p.kind != Prompt || f.Kind == Viewer {
+		p.forgetGuess()
 	}
-	o.name, o.kind, o.isAgent, o.paused = f.Name, f.Kind, f.Rules != nil, false
-	t.front = o
-	t.command.follow(f, m.now)
+	if p.isAgent && f.Rules == nil { // the agent behind a relay has gone
+		p.forgetReports()
+		p.hasFinished = false
+	}
+	p.name, p.kind, p.paused = f.Name, f.Kind, false
+	p.rules, p.isAgent = cmp.Or(f.Rules, &Rules{}), f.Rules != nil
+	t.front = p
+	t.command.follow(f, t.now)
 	return ""
 }
 
-// dropCancelledClaim ends what a shell reported for a line that Ctrl-C cut short,
-// since the report of its end will never run.
-func (t *Tracker) dropCancelledClaim(o *owner, kind Kind, m *moment) {
-	if kind == Prompt && m.within(shutdownWindow, m.cancelAt) && t.front.kind == Command {
-		o.witnesses = witnesses{}
-	}
-}
-
-func (e Exit) apply(t *Tracker, m *moment) string {
-	if o := t.find(e.PID); o != nil {
-		o.goneAt = earliest(o.goneAt, m.now)
+func (e Exit) apply(t *Tracker) string {
+	if p := t.find(e.PID); p != nil {
+		p.goneAt = earliest(p.goneAt, t.now)
 	}
 	return ""
 }
 
-func (h Hangup) apply(t *Tracker, m *moment) string {
-	t.bury(m, h.Code == 0, func(*owner) bool { return true })
-	t.endCommand(outcomeOf(h.Code), h.Code, m)
+func (h Hangup) apply(t *Tracker) string {
+	for len(t.processes) > 0 {
+		t.remove(t.processes[0], h.Code == 0)
+	}
+	t.endCommand(outcomeOf(h.Code), h.Code)
 	t.hungUp = true
 	return ""
 }
 
-func (p Pause) apply(t *Tracker, _ *moment) string {
-	if o := t.find(p.PID); o != nil {
-		o.paused = p.Paused
+func (s Pause) apply(t *Tracker) string {
+	if p := t.find(s.PID); p != nil {
+		p.paused = s.Paused
 	}
 	return ""
 }
 
-func (p Program) apply(t *Tracker, m *moment) string {
-	o, report := t.author(p.From, m), p.Report
-	if o.rules.Correct != nil {
-		report = o.rules.Correct(report)
-		if report.State == ReportDone && p.Report.State != ReportDone && m.cancelled() {
-			report.State = ReportIdle
-		}
+func (s Program) apply(t *Tracker) string {
+	p, report := t.author(s.From), s.Report
+	if p.rules.Correct != nil {
+		report = p.rules.Correct(report, t.cancelledBefore(t.now))
 	}
 	// A terminal has one set of records, so a shell's do not outlive another program's.
-	for _, other := range t.owners {
-		if other != o && other.kind == Prompt {
-			other.program = programWitness{}
+	for _, other := range t.processes {
+		if other != p && other.kind == Prompt {
+			other.program = programSource{}
 		}
 	}
-	hadRecords := o.program.current.known()
-	dropped := o.program.take(report, m)
-	if o.program.current.known() {
-		o.signOffAt = time.Time{}
-	} else if hadRecords {
-		o.signOffAt = m.now
+	dropped := p.program.take(report, t.facts(p))
+	if !p.program.clearedAt.IsZero() && p.kind != Agent {
+		p.forgetReports()
 	}
 	return dropped
 }
 
-func (p Plain) apply(t *Tracker, m *moment) string {
-	if p.State != api.PlainBusy && p.State != api.PlainIdle && p.State != api.PlainAwaiting {
+func (s Plain) apply(t *Tracker) string {
+	if s.State != api.PlainBusy && s.State != api.PlainIdle && s.State != api.PlainAwaiting {
 		return "no such state"
 	}
 	// Plain reports have one voice: the one that began a turn keeps it, whoever ends it.
-	o := t.author(p.From, m)
-	if at := slices.IndexFunc(t.owners, (*owner).holdsPlainTurn); at >= 0 && !o.isAgent {
-		o = t.owners[at]
+	p := t.author(s.From)
+	if at := slices.IndexFunc(t.processes, (*process).hasPlainTurn); at >= 0 && !p.isAgent {
+		p = t.processes[at]
 	}
-	for _, other := range t.owners {
-		if other != o && other.hooks.plain && !other.hooks.inTurn() {
-			other.hooks = hookWitness{}
+	for _, other := range t.processes {
+		if other != p && other.hooks.plain && !other.hooks.inTurn() {
+			other.hooks = hookSource{}
 		}
 	}
 	// From a remote agent's hooks, an interrupt can only arrive as idle.
-	o.hooks.takePlain(p.State, (o.isAgent || o.kind == Relay) && m.cancelled(), m)
-	return o.outranked()
+	interrupted := (p.isAgent || p.kind == Relay) && t.cancelledBefore(t.now)
+	p.hooks.takePlain(s.State, interrupted, t.facts(p))
+	return p.outranked()
 }
 
-func (o *owner) holdsPlainTurn() bool {
-	return o.hooks.plain && o.hooks.inTurn() && !o.paused && !o.gone() && !o.isAgent
+func (p *process) hasPlainTurn() bool {
+	return p.hooks.plain && p.hooks.inTurn() && !p.paused && !p.gone() && !p.isAgent
 }
 
 // outranked says why a weaker source's word changes nothing, or "".
-func (o *owner) outranked() string {
-	if o.program.current.known() {
+func (p *process) outranked() string {
+	if p.program.verdict.known() {
 		return "the program reports its own status"
 	}
 	return ""
 }
 
-func (e Event) apply(t *Tracker, m *moment) string {
-	o := t.front
-	if !o.isAgent {
-		return "no agent is in front"
-	}
+func (e Event) apply(t *Tracker) string {
+	p := t.front
 	switch {
+	case !p.isAgent:
+		return noAgent
 	case e.Child != "":
 	case e.Step == Submit:
-		o.housekeepingAt, o.promptAt, o.title.stale = time.Time{}, m.now, false
-	case e.Step == Tidy && !o.hooks.prompted:
-		o.housekeepingAt = m.now
+		p.housekeepingAt, p.promptAt = time.Time{}, t.now
+		p.title.stale = false
+	case e.Step == Tidy && !p.hooks.prompted:
+		p.housekeepingAt = t.now
 	case e.Step == Open && t.status.Attention == api.AttentionNone:
-		t.closing = ""
-	case e.Step == Finish && !o.turn.open && t.status.Outcome == api.OutcomeFinished && m.within(lateReason, o.turn.closedAt):
+		t.restDetail = ""
+	case e.Step == Finish && !p.turn.open && t.status.Outcome == api.OutcomeFinished && t.within(lateReason, p.turn.closedAt):
 		// The program's own report has overtaken the hook that holds its last message.
-		t.status.LastMessage, t.closing = cmp.Or(e.Text, t.status.LastMessage), cmp.Or(summary(e.Text), t.closing)
+		t.status.LastMessage = cmp.Or(e.Text, t.status.LastMessage)
+		t.restDetail = cmp.Or(asDetail(e.Text), t.restDetail)
 	}
-	return o.hooks.take(e, o.rules, m)
+	return p.hooks.take(e, t.facts(p))
 }
 
-func (s Title) apply(t *Tracker, m *moment) string {
-	o := t.front
-	if !o.isAgent {
-		return "no agent is in front"
+func (s Title) apply(t *Tracker) string {
+	p := t.front
+	if !p.isAgent {
+		return noAgent
 	}
 	if s.State == api.StateUnknown {
 		// A title that is emptied at rest, as for a restart, does not hand the terminal back to guesses.
-		if !o.title.progress && o.title.state != api.StateIdle {
-			o.title = titleWitness{}
+		if !p.title.progress && p.title.state != api.StateIdle {
+			p.forgetTitle()
 		}
 		return "the title shows no state"
 	}
-	o.title.progress = false
-	o.title.take(s.State, o.rules, m)
-	return o.outranked()
+	p.title.progress = false
+	p.title.take(s.State, t.facts(p))
+	return p.outranked()
 }
 
-func (p Progress) apply(t *Tracker, m *moment) string {
-	o := t.author(p.From, m)
-	if o.kind == Viewer {
-		return "editors and pagers show nothing"
+func (s Progress) apply(t *Tracker) string {
+	p := t.author(s.From)
+	if p.kind == Viewer {
+		return inViewer
 	}
-	if dropped := o.title.takeProgress(p.Code, o.rules, m); dropped != "" {
-		return dropped
-	}
-	return o.outranked()
+	return cmp.Or(p.title.takeProgress(s.Code, t.facts(p)), p.outranked())
 }
 
-func (a Alert) apply(t *Tracker, m *moment) string {
-	switch o := t.front; {
-	case o.hasReported() || t.speaker != nil && t.speaker != o && t.speaker.turn.open:
+func (a Alert) apply(t *Tracker) string {
+	switch p := t.front; {
+	case p.hasReported() || t.speaker != nil && t.speaker != p && t.speaker.turn.open:
 		return "guesses are dropped once a program reports"
-	case o.kind == Viewer:
-		return "editors and pagers show nothing"
-	case a.Text == "" && m.within(complaintWindow, m.keyAt) && (m.lastKey != input.Submit || !o.guess.armed):
+	case p.kind == Viewer:
+		return inViewer
+	case a.Text == "" && t.within(reactionWindow, t.keyAt) && (t.lastKey != input.Submit || !p.guess.armed):
 		return "a bell right after a key"
-	case a.Text == "" && o.kind == Agent && !o.guess.armed && !o.guess.working:
+	case a.Text == "" && p.kind == Agent && !p.guess.armed && !p.guess.working:
 		return "a bell from an agent that was given nothing to do"
-	case !o.guess.alert.exists():
-		o.guess.alert = ending{api.OutcomeFinished, summary(a.Text), "the program called for attention", m.now}
+	case !p.guess.alert.known():
+		p.guess.alert = ending(api.SourceGuess, api.OutcomeFinished, "the program called for attention", a.Text, t.now)
 	}
 	return ""
 }
 
-func (c CommandEnd) apply(t *Tracker, m *moment) string {
+func (c CommandEnd) apply(t *Tracker) string {
 	if t.front.kind != Prompt && t.front.kind != Command {
 		return "the mark is not the shell's"
 	}
-	t.endCommand(outcomeOf(c.Code), c.Code, m)
+	t.endCommand(outcomeOf(c.Code), c.Code)
 	return ""
 }
 
-func (k Keys) apply(t *Tracker, m *moment) string {
-	pressed := k.Class
-	if pressed == input.Report {
+func (k Keys) apply(t *Tracker) string {
+	class, isAsking := k.Class, t.status.State == api.StateBlocked
+	if class == input.Report {
 		return "not a key"
 	}
-	if string(k.Bytes) == "\x1b" && m.menuOpen && t.status.State != api.StateBlocked {
-		pressed, m.menuOpen = input.Move, false
+	if string(k.Bytes) == "\x1b" && t.line.menuOpen && !isAsking { // it only closes the menu
+		class, t.line.menuOpen = input.Move, false
 	}
-	line := m.press(pressed, k.Bytes, m.now)
-	if t.status.State == api.StateBlocked {
-		// An answer is no prompt, nor the start of one.
-		line, m.typed, m.menuOpen = "", "", false
+	submitted := t.press(class, k.Bytes)
+	if isAsking { // an answer is no prompt, nor the start of one
+		submitted, t.line = "", typedLine{}
 	}
-	t.front.press(pressed, line, m)
-	if pressed == input.Submit {
-		t.moveOn()
+	t.front.press(class, submitted, t.facts(t.front))
+	if class == input.Submit {
+		t.forgetLastProgram()
 	}
 	return ""
 }
 
-func (Output) apply(_ *Tracker, m *moment) string {
-	m.noteOutput(m.now)
+func (Output) apply(t *Tracker) string {
+	t.noteOutput()
+	// No look may follow, and a dialog from before must not count when it is next expected.
+	if p := t.front; !t.facts(p).watchesScreen() {
+		p.screen.dialogs, p.screen.failure = nil, ""
+	}
 	return ""
 }
 
-func (k Tick) apply(t *Tracker, m *moment) string {
-	if k.Screen == nil {
-		return ""
+func (k Tick) apply(t *Tracker) string {
+	if k.Screen != nil {
+		t.look(*k.Screen)
 	}
-	question, dialogs := findQuestion(k.Screen), t.front.dialogs
-	dialogs.look(k.Screen, t.front.rules)
-	vanished := m.question != "" && question == "" || len(dialogs.shown) < len(t.front.dialogs.shown)
-	if m.mayBeRepainting(vanished && t.status.State == api.StateBlocked) {
-		m.lookedAt, m.unseen = m.now, true
-		return ""
-	}
-	if m.question == "" {
-		m.questionAt = m.now
-	} else if question != "" && question != m.question && m.answeredSince(latest(m.questionAt, m.nextQuestionAt)) {
-		m.nextQuestionAt = m.now
-	}
-	m.hinted = offersInterrupt(k.Screen)
-	t.front.guess.look(k.Screen, question, m)
-	t.front.dialogs = dialogs
-	m.question, m.lookedAt, m.unseen = question, m.now, false
 	return ""
 }
 
-func (f Focus) apply(t *Tracker, _ *moment) string {
+func (f Focus) apply(t *Tracker) string {
 	if t.focused = bool(f); t.focused {
 		t.status.Attention = api.AttentionNone
 	}
 	return ""
 }
 
-func (k Mark) apply(t *Tracker, _ *moment) string {
-	t.status.Attention = api.Attention(k)
+func (m Mark) apply(t *Tracker) string {
+	t.status.Attention = api.Attention(m)
+	return ""
+}
+
+func (c CutOff) apply(t *Tracker) string {
+	t.recordUnreported(ending(api.SourceProcess, api.OutcomeFailed, "the work was cut off", c.Reason, t.now), c.Silent)
+	return ""
+}
+
+func (Retry) apply(t *Tracker) string {
+	if t.speaker != nil || t.status.Outcome != api.OutcomeFailed {
+		return "nothing is marked as cut off"
+	}
+	t.status.Outcome, t.status.Attention = api.OutcomeNone, api.AttentionNone
+	t.forgetLastProgram()
 	return ""
 }

@@ -7,16 +7,7 @@ import (
 	"heed/backend/api"
 )
 
-const (
-	// promptGrace tells a shell back at its prompt from one between two commands of a line.
-	promptGrace = 250 * time.Millisecond
-	// lastKeyWindow is how soon after a key an ending is the user's own doing.
-	lastKeyWindow = time.Second
-	// shutdownWindow is how long a command may take to stop after Ctrl-C.
-	shutdownWindow = 10 * time.Second
-)
-
-// commandLine times what a shell runs between two prompts.
+// commandLine times what a shell runs between two prompts, so that the end of a long command can be announced.
 type commandLine struct {
 	name string
 	// startedAt is zero at a prompt, and endedAt until the prompt is back.
@@ -31,28 +22,32 @@ func (c *commandLine) follow(front Front, now time.Time) {
 		if c.startedAt.IsZero() {
 			*c = commandLine{startedAt: now}
 		}
-		c.name, c.endedAt, c.exempt = front.Name, time.Time{}, c.exempt || front.Kind != Command
+		c.name, c.endedAt = front.Name, time.Time{}
+		c.exempt = c.exempt || front.Kind != Command
 	case !c.startedAt.IsZero():
 		c.endedAt = earliest(c.endedAt, now)
 	}
 }
 
-// end returns the news of a long command's end, if it is any.
-func (c *commandLine) end(outcome api.Outcome, code int, threshold time.Duration, m *moment) ending {
-	line := *c
-	*c = commandLine{}
-	endedAt := earliest(line.endedAt, m.now)
+// overAt is when the line counts as ended though its shell has given no exit code, or zero.
+func (c *commandLine) overAt() time.Time { return when(!c.endedAt.IsZero(), c.endedAt, promptGrace) }
+
+func (t *Tracker) endCommand(outcome api.Outcome, code int) {
+	line := t.command
+	t.command = commandLine{}
+	endedAt := earliest(line.endedAt, t.now)
 	took := endedAt.Sub(line.startedAt)
-	byUser := endedAt.Sub(m.keyAt).Abs() < lastKeyWindow && m.keyAt.After(line.startedAt) || m.within(shutdownWindow, m.cancelAt)
-	if line.startedAt.IsZero() || line.exempt || threshold <= 0 || took < threshold || byUser {
-		return ending{}
+	isLong := !line.startedAt.IsZero() && t.LongCommand > 0 && took >= t.LongCommand
+	endedAtKey := t.keyAt.After(line.startedAt) && endedAt.Sub(t.keyAt).Abs() < reactionWindow
+	if !isLong || line.exempt || endedAtKey || t.within(shutdownWindow, latest(t.cancelAt, t.calledAt)) {
+		return
 	}
 	how := string(outcome)
 	if outcome == api.OutcomeFailed {
 		how = fmt.Sprintf("failed with code %d", code)
 	}
-	detail := summary(fmt.Sprintf("%s %s after %s", line.name, how, took.Round(time.Second)))
-	return ending{outcome, detail, "a long command ended", m.now}
+	detail := fmt.Sprintf("%s %s after %s", line.name, how, took.Round(time.Second))
+	t.recordUnreported(ending(api.SourceProcess, outcome, "a long command ended", detail, t.now), false)
 }
 
 func outcomeOf(code int) api.Outcome {

@@ -6,43 +6,35 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/terminal/input"
 )
 
-const (
-	// maxPending bounds open requests and subagents. The oldest go first.
-	maxPending = 256
-	// childSilence is how long a subagent may go without an event. One that dies of an error fires none.
-	childSilence = 15 * time.Minute
-	// childEnrolment is how long a new subagent may be missing from its parent's list.
-	childEnrolment = 3 * time.Second
-)
+// maxPending bounds open requests and subagents. The oldest go first.
+const maxPending = 256
 
-// hookWitness follows an agent's hook events, or a script's plain reports.
-type hookWitness struct {
-	heard bool
-	// plain is set while the last word came as a plain report.
-	plain   bool
-	working bool
-	detail  string
-	// startedAt is when the current work began, and activeAt its last sign of life.
-	startedAt, activeAt time.Time
-	turn                string
+// hookSource follows an agent's hook events, or a script's plain reports.
+type hookSource struct {
+	// heard is set by the first word, and plain while the last came as a plain report.
+	heard, plain bool
+	// At most one of work and ending is set. trouble becomes the ending if the output stops.
+	work, ending, trouble Verdict
+	// lastMessage is the whole text of which the ending holds a line.
+	lastMessage string
+	// activeAt is the last sign of life.
+	activeAt time.Time
+	// turnID is the agent's own name for the turn, or empty.
+	turnID string
 	// prompted is set for a turn that the user's prompt began, and tidying for housekeeping.
 	prompted, tidying bool
 
 	requests []request
 	// askedAt is when the newest request was made. A reminder of one does not count.
-	askedAt  time.Time
-	children []child
-	// childStopAt is when a subagent last ended, which may give its parent more to do.
-	childStopAt time.Time
+	askedAt time.Time
+	keys    dialogKeys
 
-	ending ending
-	// lastMessage is the whole text of which the ending holds a summary.
-	lastMessage string
-	// trouble becomes the ending if the output stops.
-	trouble ending
-	keys    keyTrail
+	// children are the subagents at work, the longest silent first. One last ended at childStopAt.
+	children    []child
+	childStopAt time.Time
 }
 
 // request stays listed after its answer until its tool ends, so that this end
@@ -58,117 +50,94 @@ type child struct {
 	heardAt time.Time
 }
 
+// dialogKeys is what the user's keys suggest, until the output bears it out.
+type dialogKeys struct {
+	// moved is set once the selection has left a dialog's first choice, which approves.
+	moved bool
+	// answerAt is a key that may have closed the dialog, and stopAt one that may have ended the turn.
+	answerAt, stopAt time.Time
+}
+
 // take returns why an event was dropped, or "".
-func (h *hookWitness) take(event Event, rules *Rules, m *moment) string {
-	h.heard, h.plain, h.activeAt = true, false, m.now
-	if event.Child != "" && h.takeFromChild(event, m.now) {
-		return ""
+func (h *hookSource) take(event Event, f Facts) string {
+	h.heard, h.plain, h.activeAt = true, false, f.now
+	if event.Child != "" {
+		h.followChild(event, f.now)
 	}
-	switch event.Step {
-	case Submit:
-		h.resume("", m.now)
-		h.startedAt, h.prompted, h.tidying, h.turn, h.requests = m.now, true, false, event.Turn, nil
-	case Work, Tidy:
-		h.resume(summary(event.Text), m.now)
-		h.turn, h.tidying = cmp.Or(event.Turn, h.turn), event.Step == Tidy && !h.prompted
-	case Ask, Remind:
-		return h.ask(event, m)
-	case Answered:
-		h.answer(event.Subject)
-		h.trouble = ending{}
-	case Trouble:
-		h.trouble = ending{api.OutcomeFailed, summary(event.Text), "an error, then no more output", m.now}
-	case Finish, Fail, Interrupt, Rest, Tidied:
-		return h.end(event, rules, m)
+	switch step := event.Step; {
+	case step == Ask || step == Remind:
+		return h.ask(event, f)
+	case step == Answered:
+		h.closeRequest(event.Subject)
+		h.trouble = Verdict{}
+	case event.Child != "": // of all that a subagent does, only its requests concern the user
+	case step == Submit:
+		h.work, h.requests, h.turnID = Verdict{}, nil, event.Turn
+		h.prompted, h.tidying = true, false
+		h.goOn("", f.now)
+	case step == Work || step == Tidy:
+		h.turnID = cmp.Or(event.Turn, h.turnID)
+		h.tidying = step == Tidy && !h.prompted
+		h.goOn(event.Text, f.now)
+	case step == Trouble:
+		h.trouble = ending(api.SourceHook, api.OutcomeFailed, "", event.Text, f.now)
+	case step == Finish || step == Fail || step == Interrupt || step == Rest || step == Tidied:
+		return h.end(event, f)
 	}
 	return ""
 }
 
-// takeFromChild reports whether it has dealt with the event. Of all that a
-// subagent does, only its requests concern the user.
-func (h *hookWitness) takeFromChild(event Event, now time.Time) bool {
-	at := slices.IndexFunc(h.children, func(c child) bool { return c.id == event.Child })
+// takePlain follows the vocabulary in which only a change from busy to idle means finished.
+func (h *hookSource) takePlain(state api.PlainState, interrupted bool, f Facts) {
+	h.heard, h.plain, h.activeAt = true, true, f.now
 	switch {
-	case at < 0 && event.Step == ChildStart:
-		h.children = appendBounded(h.children, child{event.Child, now})
-	case at >= 0 && event.Step == ChildStop:
-		h.children, h.childStopAt = slices.Delete(h.children, at, at+1), now
-	case at >= 0:
-		h.children[at].heardAt = now
-	}
-	return event.Step != Ask && event.Step != Remind && event.Step != Answered
-}
-
-func (h *hookWitness) resume(detail string, now time.Time) {
-	if !h.working {
-		h.startedAt = now
-	}
-	h.working, h.detail, h.lastMessage = true, detail, ""
-	h.ending, h.trouble, h.keys.doubtAt = ending{}, ending{}, time.Time{}
-}
-
-func (h *hookWitness) ask(event Event, m *moment) string {
-	asked := request{subject: event.Subject, detail: summary(event.Text), at: m.now}
-	known := slices.ContainsFunc(h.requests, func(r request) bool {
-		return event.Step == Remind || !r.answered && r.subject == asked.subject && r.detail == asked.detail
-	})
-	if event.Step == Ask && (!known || m.answeredSince(h.askedAt)) {
-		h.askedAt = m.now
-	}
-	if known {
-		return "this request is already known"
-	}
-	h.requests, h.keys = appendBounded(h.requests, asked), keyTrail{}
-	return ""
-}
-
-func (h *hookWitness) answer(subject string) {
-	if at := slices.IndexFunc(h.requests, func(r request) bool { return r.subject == subject || r.subject == "" }); at >= 0 {
-		h.requests = slices.Delete(h.requests, at, at+1)
+	case state == api.PlainBusy:
+		h.requests = nil
+		h.goOn("", f.now)
+	case state == api.PlainAwaiting:
+		h.ask(Event{Step: Ask}, f)
+	case h.work.known() && !h.openRequest().known() && !interrupted:
+		h.stop(ending(api.SourceHook, api.OutcomeFinished, "a report went from busy to idle", "", f.now))
+	case !h.ending.known():
+		h.stop(ending(api.SourceHook, api.OutcomeInterrupted, "a report says idle", "", f.now))
 	}
 }
 
-func (h *hookWitness) end(event Event, rules *Rules, m *moment) string {
-	over := ending{api.OutcomeInterrupted, "", "the agent stopped without finishing", m.now}
+func (h *hookSource) goOn(detail string, now time.Time) {
+	h.work = Verdict{State: api.StateWorking, Source: api.SourceHook, Rule: "a hook reports work", Detail: asDetail(detail), At: earliest(h.work.At, now)}
+	h.ending, h.trouble = Verdict{}, Verdict{}
+	h.lastMessage, h.keys.stopAt = "", time.Time{}
+}
+
+func (h *hookSource) end(event Event, f Facts) string {
+	stopped := ending(api.SourceHook, api.OutcomeInterrupted, "the agent stopped without finishing", "", f.now)
 	switch {
-	case event.Turn != "" && h.turn != "" && event.Turn != h.turn:
+	case event.Turn != "" && h.turnID != "" && event.Turn != h.turnID:
 		return "it belongs to an earlier turn"
 	case event.Step == Tidied && !h.tidying:
 		return "it is part of a turn"
-	case event.Step == Rest && h.ending.exists():
+	case event.Step == Rest && h.ending.known():
 		return "the turn's end is already known"
-	case event.Step == Fail:
-		over.outcome, over.detail, over.rule = api.OutcomeFailed, summary(event.Text), "a hook reports an error"
-	case event.Step == Finish && rules.FinishHidesInterrupt && m.cancelled():
-		over.rule = "the turn ended right after a key that cancels"
-	case event.Step == Finish:
-		over.outcome, over.detail, over.rule = api.OutcomeFinished, summary(event.Text), "a hook reports the end of the turn"
 	case event.Step == Rest:
-		over.at = m.now.Add(reasonGrace)
+		h.stop(stopped.unexplained(f.now))
+	case event.Step == Fail:
+		h.stop(ending(api.SourceHook, api.OutcomeFailed, "a hook reports an error", event.Text, f.now))
+	case event.Step == Finish:
+		h.stop(ending(api.SourceHook, api.OutcomeFinished, "a hook reports the end of the turn", event.Text, f.now))
+	default:
+		h.stop(stopped)
 	}
-	h.stop(over)
 	h.lastMessage = event.Text
 	if event.Children != nil {
-		h.recount(event.Children, m)
+		h.recountChildren(event.Children, f)
 	}
 	return ""
 }
 
-// recount takes the agent's own list of subagents, which may lack one that has only just started.
-func (h *hookWitness) recount(ids []string, m *moment) {
-	ids = ids[:min(len(ids), maxPending)]
-	h.children = slices.DeleteFunc(h.children, func(c child) bool {
-		return slices.Contains(ids, c.id) || !m.within(childEnrolment, c.heardAt)
-	})
-	for _, id := range ids {
-		h.children = appendBounded(h.children, child{id, m.now})
-	}
-}
-
-// stop records an ending. Only a normal finish leaves subagents, and their requests, alive.
-func (h *hookWitness) stop(over ending) {
-	h.working, h.ending, h.trouble, h.keys = false, over, ending{}, keyTrail{}
-	if over.outcome != api.OutcomeFinished {
+// stop takes an ending. Only a normal finish leaves subagents, and their requests, alive.
+func (h *hookSource) stop(over Verdict) {
+	h.work, h.trouble, h.keys = Verdict{}, Verdict{}, dialogKeys{}
+	if h.ending = over; over.Outcome != api.OutcomeFinished {
 		h.children = nil
 	}
 	if len(h.children) == 0 {
@@ -176,55 +145,87 @@ func (h *hookWitness) stop(over ending) {
 	}
 }
 
-// takePlain follows the vocabulary in which only a change from busy to idle means finished.
-func (h *hookWitness) takePlain(state api.PlainState, interrupted bool, m *moment) {
-	now := m.now
-	wasBusy := h.working && h.latestRequest() == nil
-	h.heard, h.plain, h.activeAt = true, true, now
-	switch {
-	case state == api.PlainBusy:
-		h.requests = nil
-		h.resume("", now)
-	case state == api.PlainAwaiting:
-		h.ask(Event{Step: Ask}, m)
-	case wasBusy && !interrupted:
-		h.stop(ending{api.OutcomeFinished, "", "a report went from busy to idle", now})
-	case !h.ending.exists():
-		h.stop(ending{api.OutcomeInterrupted, "", "a report says idle", now})
-	}
+func (h *hookSource) inTurn() bool {
+	return h.work.known() || h.ending.known() || h.openRequest().known()
 }
 
-// latestRequest returns the newest request that has no answer, or nil.
-func (h *hookWitness) latestRequest() *request {
-	for i := len(h.requests) - 1; i >= 0; i-- {
-		if !h.requests[i].answered {
-			return &h.requests[i]
+func (h *hookSource) ask(event Event, f Facts) string {
+	asked := request{subject: event.Subject, detail: asDetail(event.Text), at: f.now}
+	known := slices.ContainsFunc(h.requests, func(r request) bool {
+		return event.Step == Remind || !r.answered && r.subject == asked.subject && r.detail == asked.detail
+	})
+	if event.Step == Ask && (!known || f.answeredSince(h.askedAt)) {
+		h.askedAt = f.now
+	}
+	if known {
+		return "this request is already known"
+	}
+	h.requests, h.keys = appendBounded(h.requests, asked), dialogKeys{}
+	return ""
+}
+
+func (h *hookSource) openRequest() Verdict {
+	for _, r := range slices.Backward(h.requests) {
+		if !r.answered {
+			return Verdict{State: api.StateBlocked, Source: api.SourceHook, Rule: "a hook reports a request", Detail: r.detail, At: latest(r.at, h.askedAt)}
 		}
 	}
-	return nil
+	return Verdict{}
 }
 
-// answerUpTo closes the requests that were open at a time.
-func (h *hookWitness) answerUpTo(at time.Time) {
+func (h *hookSource) closeRequest(subject string) {
+	if at := slices.IndexFunc(h.requests, func(r request) bool { return r.subject == subject || r.subject == "" }); at >= 0 {
+		h.requests = slices.Delete(h.requests, at, at+1)
+	}
+}
+
+// answerAll notes that the open requests were answered at a time.
+func (h *hookSource) answerAll(at time.Time) {
 	for i := range h.requests {
-		if r := &h.requests[i]; !r.answered && !r.at.After(at) {
-			r.answered, h.activeAt = true, latest(h.activeAt, at)
-		}
+		h.requests[i].answered = true
+	}
+	h.activeAt, h.keys.answerAt = latest(h.activeAt, at), time.Time{}
+}
+
+func (h *hookSource) press(class input.Class, now time.Time) {
+	isAsking := h.openRequest().known()
+	switch {
+	case class == input.Cancel && (isAsking || h.work.known()):
+		h.keys.answerAt, h.keys.stopAt = now, now
+	case !isAsking || class == input.Text:
+	case class == input.Move:
+		h.keys.moved = true
+	case class == input.Yes || class == input.Submit && !h.keys.moved:
+		h.keys.answerAt = now
+	default:
+		h.keys.answerAt, h.keys.stopAt = now, now
 	}
 }
 
-func (h *hookWitness) childrenAtWork(m *moment) bool {
-	h.children = slices.DeleteFunc(h.children, func(c child) bool { return m.passed(c.heardAt, childSilence) })
-	return len(h.children) > 0
+func (h *hookSource) followChild(event Event, now time.Time) {
+	at := slices.IndexFunc(h.children, func(c child) bool { return c.id == event.Child })
+	if at < 0 && event.Step != ChildStart {
+		return
+	}
+	if at >= 0 {
+		h.children = slices.Delete(h.children, at, at+1)
+	}
+	if event.Step == ChildStop {
+		h.childStopAt = now
+	} else {
+		h.children = appendBounded(h.children, child{event.Child, now})
+	}
 }
 
-func childrenVerdict() verdict {
-	return verdict{state: api.StateWorking, source: api.SourceHook, rule: "a subagent still works", detail: "Waiting for a subagent"}
-}
-
-// inTurn reports whether the hooks have more to say than "at rest".
-func (h *hookWitness) inTurn() bool {
-	return h.working || h.ending.exists() || h.latestRequest() != nil
+// recountChildren takes the agent's own list of subagents, which may lack one that has only just started.
+func (h *hookSource) recountChildren(ids []string, f Facts) {
+	ids = ids[:min(len(ids), maxPending)]
+	h.children = slices.DeleteFunc(h.children, func(c child) bool {
+		return slices.Contains(ids, c.id) || !f.within(childEnrolment, c.heardAt)
+	})
+	for _, id := range ids {
+		h.children = appendBounded(h.children, child{id, f.now})
+	}
 }
 
 func appendBounded[T any](list []T, item T) []T {

@@ -2,8 +2,10 @@ package tracker
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -21,16 +23,24 @@ func pick[T any](c *chaos, choices ...T) T { return choices[c.IntN(len(choices))
 
 func newChaos(seed uint64) *chaos {
 	c := &chaos{Rand: rand.New(rand.NewPCG(seed, 0)), rig: newRig()}
-	r := &c.rules
-	for _, hole := range []*bool{
-		&r.DoneIgnoresChildren, &r.SilentKeys, &r.FalseStarts, &r.SilentFailure, &r.FinishHidesInterrupt,
-		&r.AsksReviewer, &r.TitleSpins, &r.TitleBlinks, &r.TitleHidesRequests,
-	} {
-		*hole = c.IntN(2) == 0
+	// It has one real agent's rules, or now and then those of all at once.
+	ids := slices.Sorted(maps.Keys(AgentRules))
+	c.rules = AgentRules[pick(c, ids...)]
+	if c.IntN(3) == 0 {
+		c.rules.Own, c.rules.Dialogs = nil, nil
+		for _, id := range ids {
+			c.rules.Own = append(c.rules.Own, AgentRules[id].Own...)
+			c.rules.Dialogs = append(c.rules.Dialogs, AgentRules[id].Dialogs...)
+		}
 	}
-	if c.IntN(2) == 0 {
-		r.FailureLine = regexp.MustCompile("! (.+)")
-		r.Dialogs = []Dialog{{When: Occasion(c.IntN(int(DuringTurn) + 1)), Pattern: regexp.MustCompile("Plan")}}
+	c.rules.SilentKeys, c.rules.TitleSpins = c.IntN(2) == 0, c.IntN(2) == 0
+	// The screen rules keep their times, and match what step prints.
+	c.rules.Dialogs = slices.Clone(c.rules.Dialogs)
+	for i := range c.rules.Dialogs {
+		c.rules.Dialogs[i].Pattern = regexp.MustCompile("Plan")
+	}
+	if c.rules.FailureLine != nil {
+		c.rules.FailureLine = regexp.MustCompile("! (.+)")
 	}
 	return c
 }
@@ -45,7 +55,8 @@ func (c *chaos) step() Signal {
 	case 1:
 		signal = pick[Signal](c, Exit{pid}, Pause{pid, true}, Pause{pid, false}, Focus(c.IntN(4) == 0), Alert{}, CommandEnd{c.IntN(2)})
 	case 2:
-		signal = saidBy(pid, pick(c, "idle", "working", "blocked", "done", "error", "clear", "clear")+pick(c, "", "", ":id=a"))
+		misleading := pick(c, "working:msg="+encoded("1 shell still running"), "blocked:kind=auth:msg="+encoded("API Error"))
+		signal = saidBy(pid, pick(c, "idle", "working", "blocked", "done", "error", "clear", "clear", misleading)+pick(c, "", "", ":id=a"))
 	case 3:
 		signal = pick[Signal](c, Plain{pid, pick(c, api.PlainBusy, api.PlainIdle, api.PlainAwaiting)}, Progress{pid, c.IntN(4)})
 	case 4, 5, 6:

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/status/osc7501"
+	"heed/backend/status/screentext"
 	"heed/backend/terminal/input"
 )
 
@@ -23,7 +25,7 @@ const (
 type rig struct {
 	tracker *Tracker
 	now     time.Time
-	screen  Screen
+	screen  screentext.Screen
 	chimes  []api.Attention
 	// onResult, if set, sees what came of every signal, ticks included.
 	onResult func(Result)
@@ -137,11 +139,17 @@ func agentWith(rules Rules) Front {
 	return Front{PID: agentPID, Name: "Agent", Kind: Agent, Rules: &rules}
 }
 
+// AgentRules holds the real agents' rules by id. An external test fills it, since package agent imports this one.
+var AgentRules = map[string]Rules{}
+
+// ownRulesOf is an agent with a real one's part of the table, and nothing else of it.
+func ownRulesOf(id string) Front { return agentWith(Rules{Own: AgentRules[id].Own}) }
+
 // says is a report of the agent's.
 func says(body string) Program { return saidBy(agentPID, body) }
 
 func saidBy(pid int, body string) Program {
-	report, err := ParseReport("state=" + body)
+	report, err := osc7501.Parse("state=" + body)
 	if err != nil {
 		panic(err)
 	}

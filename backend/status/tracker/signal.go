@@ -2,13 +2,15 @@ package tracker
 
 import (
 	"heed/backend/api"
+	"heed/backend/status/osc7501"
+	"heed/backend/status/screentext"
 	"heed/backend/terminal/input"
 )
 
 // Signal is something that happened in a terminal.
 type Signal interface {
 	// apply returns why the signal was dropped, or "" if it was used.
-	apply(t *Tracker, m *moment) string
+	apply(t *Tracker) string
 }
 
 // Kind sorts foreground programs by what can be expected of them.
@@ -52,7 +54,7 @@ type Pause struct {
 // Program is an OSC 7501 report, with the process that probably wrote it.
 type Program struct {
 	From   int
-	Report Report
+	Report osc7501.Report
 }
 
 // Plain is a script's word on its own state.
@@ -130,18 +132,21 @@ type Keys input.Keys
 type Output struct{}
 
 // Tick lets time pass. It must carry the screen when the tracker WantsScreen.
-type Tick struct{ Screen *Screen }
-
-// Screen is what a terminal shows.
-type Screen struct {
-	Lines     []string
-	CursorRow int
-	// Secret is set while the terminal reads a line without echo.
-	Secret bool
-}
+type Tick struct{ Screen *screentext.Screen }
 
 // Focus says whether the user is looking at the terminal.
 type Focus bool
 
 // Mark sets the attention by hand, without a notification.
 type Mark api.Attention
+
+// CutOff is a failure that no program can report: a turn that ended with the
+// daemon, or a line that could not be run.
+type CutOff struct {
+	Reason string
+	// Silent marks the terminal without calling the user.
+	Silent bool
+}
+
+// Retry takes back a CutOff, since what failed is being tried again.
+type Retry struct{}

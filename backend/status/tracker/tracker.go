@@ -1,11 +1,15 @@
-// Package tracker decides what a terminal's dot shows. A Tracker's next state
-// depends only on its state, one signal and the time: it does no I/O, reads no
-// clock and knows no particular agent.
+// Package tracker decides what a terminal's dot shows. It does no I/O, reads no
+// clock and knows no particular agent: the same signals at the same times give the same status.
 //
-// Everything that a process has said is kept with that process, its owner, and
-// ends with it. Each source is a witness of its owner. After every signal the
-// strongest witness of the owner in front gives a verdict, and one account
-// (ledger.go) turns the verdicts into turns, attention and notifications.
+// What a process has said, through any source, is kept with that process and ends
+// with it. Apply takes each signal through four steps:
+//
+//  1. The signal is noted (apply.go).
+//  2. What is due by now is forgotten or carried out (advance.go).
+//  3. The rules in table.go give a verdict, and change nothing (decide.go).
+//  4. The verdict opens or closes a turn, and may call the user (turns.go).
+//
+// Start reading at table.go.
 package tracker
 
 import (
@@ -15,14 +19,10 @@ import (
 	"heed/backend/api"
 )
 
-const (
-	// linger is how long a process's last output may take to be read after its exit.
-	linger = 200 * time.Millisecond
-	// maxOwners bounds the processes that are remembered: suspended jobs, shells and scripts.
-	maxOwners = 32
-)
+// maxProcesses bounds those that are remembered: suspended jobs, shells and scripts.
+const maxProcesses = 32
 
-// Status is the tracker's view of a terminal.
+// Status is what the tracker says of a terminal.
 type Status struct {
 	api.Activity
 	StateSince time.Time
@@ -49,158 +49,118 @@ type Tracker struct {
 	// LongCommand is how long an ordinary command must run to be announced; 0 is never.
 	LongCommand time.Duration
 
-	senses  senses
+	terminal
+	turns
 	command commandLine
-	// owners holds the live processes that have been in front or have spoken, oldest first.
-	owners []*owner
-	front  *owner
-	ledger
-	hungUp         bool
-	wakeAt, lookAt time.Time
+	// processes holds the live ones that have been in front or have reported, oldest first. front is never nil.
+	processes []*process
+	front     *process
+	hungUp    bool
+	wakeAt    time.Time
 }
 
 // New returns a tracker that knows nothing yet.
 func New(now time.Time) *Tracker {
-	unknown := api.Activity{State: api.StateUnknown, Attention: api.AttentionNone, Source: api.SourceNone, ChangedAt: now}
-	return &Tracker{
-		front:  &owner{rules: &Rules{}},
-		ledger: ledger{status: Status{Activity: unknown, StateSince: now, Outcome: api.OutcomeNone}},
-	}
+	t := &Tracker{front: newProcess(0, Prompt)}
+	t.status = Status{StateSince: now, Outcome: api.OutcomeNone}
+	t.status.Activity = api.Activity{State: api.StateUnknown, Attention: api.AttentionNone, Source: api.SourceNone, ChangedAt: now}
+	return t
 }
 
 // Status returns the status after the last signal.
 func (t *Tracker) Status() Status { return t.status }
 
 // Deadline returns when the next Tick is due, or the zero time if none is.
-func (t *Tracker) Deadline() time.Time { return earliest(t.wakeAt, t.lookAt) }
+func (t *Tracker) Deadline() time.Time { return t.wakeAt }
 
 // WantsScreen reports whether a Tick at this time must carry the screen.
-func (t *Tracker) WantsScreen(now time.Time) bool { return !t.lookAt.IsZero() && !now.Before(t.lookAt) }
+func (t *Tracker) WantsScreen(now time.Time) bool {
+	return t.hasUnreadScreen() && !t.wakeAt.IsZero() && !now.Before(t.wakeAt)
+}
 
 // Apply takes one signal. Times must not go backwards.
 func (t *Tracker) Apply(signal Signal, now time.Time) Result {
-	m := &moment{senses: &t.senses, now: now}
 	before := t.status.Activity
-	dropped := "the terminal's program has exited"
-	if !t.hungUp || isFromUser(signal) {
-		dropped = signal.apply(t, m)
+	t.now, t.announce = now, ""
+	if !t.hasUnreadScreen() {
+		t.knownAt = now
 	}
-	t.resolve(m)
-	t.wakeAt, t.lookAt = m.wakeAt, m.lookAt
+
+	result := Result{Dropped: t.note(signal)}
+	t.advance()
+	decided := t.decide()
+	t.record(decided)
+
+	if t.wakeAt = earliest(decided.wakeAt, earliest(t.nextTimeout(), t.nextLook())); !t.wakeAt.IsZero() {
+		t.wakeAt = latest(t.wakeAt, now)
+	}
 	if t.status.State != before.State {
 		t.status.StateSince = now
 	}
 	if t.status.Activity != before {
 		t.status.ChangedAt = now
 	}
-	// Another owner's new work may have cleared the attention in the same step.
-	if m.announce != t.status.Attention {
-		m.announce = ""
+	// Another process's new work may have cleared the attention in the same step.
+	if t.announce == t.status.Attention {
+		result.Announce = t.announce
 	}
-	return Result{Dropped: dropped, Announce: m.announce}
+	return result
 }
 
-func isFromUser(signal Signal) bool {
+// note returns why the signal was dropped, or "".
+func (t *Tracker) note(signal Signal) string {
 	switch signal.(type) {
 	case Focus, Mark:
-		return true
-	}
-	return false
-}
-
-func (t *Tracker) resolve(m *moment) {
-	t.bury(m, false, func(o *owner) bool { return o.gone() && m.passed(o.goneAt, linger) })
-	if !t.command.endedAt.IsZero() && m.passed(t.command.endedAt, promptGrace) {
-		t.endCommand(api.OutcomeEnded, 0, m)
-	}
-	speaker, v := t.choose(m)
-	t.enter(speaker, v, m)
-	if speaker != nil && v.source != api.SourceGuess && v.active() {
-		t.command.exempt = true
-	}
-}
-
-// choose picks the one owner whose verdict stands, or none.
-func (t *Tracker) choose(m *moment) (*owner, verdict) {
-	if last := t.speaker; last != nil && last.gone() {
-		if v := last.reported(m); v.known() {
-			return last, v
-		}
-		return last, last.shown
-	}
-	front := t.front
-	if front.reported(m).known() && !front.paused {
-		return front, front.believed(m)
-	}
-	// A shell or a script keeps its word while others have the terminal. An agent does not.
-	var resting *owner
-	for _, o := range slices.Backward(t.owners) {
-		if o == front || o.paused || o.isAgent {
-			continue
-		}
-		if v := o.reported(m); v.active() || v.known() && o.turn.open {
-			return o, v
-		} else if v.known() && resting == nil {
-			resting = o
+	default:
+		if t.hungUp {
+			return "the terminal's program has exited"
 		}
 	}
-	if v := front.believed(m); v.known() && !front.paused {
-		return front, v
-	}
-	if resting != nil {
-		return resting, resting.reported(m)
-	}
-	return nil, verdict{}
+	return signal.apply(t)
 }
 
-// bury gives the last word on the owners that are over, and forgets them.
-func (t *Tracker) bury(m *moment, cleanExit bool, isOver func(*owner) bool) {
-	t.owners = slices.DeleteFunc(t.owners, func(o *owner) bool {
-		if !isOver(o) {
-			return false
-		}
-		o.goneAt = earliest(o.goneAt, m.now)
-		t.depart(o, o.lastWord(cleanExit), m)
-		if o == t.front {
-			t.front = &owner{rules: &Rules{}}
-		}
-		return true
-	})
-}
+// facts are those of a process as the dot last showed it.
+func (t *Tracker) facts(p *process) Facts { return Facts{p.shown, p, &t.terminal} }
 
-func (t *Tracker) endCommand(outcome api.Outcome, code int, m *moment) {
-	if news := t.command.end(outcome, code, t.LongCommand, m); news.exists() && !m.within(shutdownWindow, t.calledAt) {
-		t.remark(news, m)
-	}
-}
-
-func (t *Tracker) find(pid int) *owner {
-	if at := slices.IndexFunc(t.owners, func(o *owner) bool { return o.pid == pid }); at >= 0 {
-		return t.owners[at]
+func (t *Tracker) find(pid int) *process {
+	if at := slices.IndexFunc(t.processes, func(p *process) bool { return p.pid == pid }); at >= 0 {
+		return t.processes[at]
 	}
 	return nil
 }
 
-// admit returns a process's owner, making room for a new one if need be.
-func (t *Tracker) admit(pid int, m *moment) *owner {
-	if o := t.find(pid); o != nil {
-		return o
+// admit returns a process, making room for a new one if need be.
+func (t *Tracker) admit(pid int) *process {
+	if p := t.find(pid); p != nil {
+		return p
 	}
-	if len(t.owners) >= maxOwners {
-		oldest := t.owners[slices.IndexFunc(t.owners, func(o *owner) bool { return o != t.front && o != t.speaker })]
-		t.bury(m, true, func(o *owner) bool { return o == oldest })
+	if len(t.processes) >= maxProcesses {
+		oldest := slices.IndexFunc(t.processes, func(p *process) bool { return p != t.front && p != t.speaker })
+		t.remove(t.processes[oldest], true)
 	}
-	o := newOwner(pid)
-	t.owners = append(t.owners, o)
-	return o
+	p := newProcess(pid, Command)
+	t.processes = append(t.processes, p)
+	return p
 }
 
-// author returns the owner of a report. What seems to come from a shell just
-// after a speaker's exit is that speaker's last output.
-func (t *Tracker) author(pid int, m *moment) *owner {
-	o := t.admit(pid, m)
-	if last := t.speaker; o.kind == Prompt && last != nil && last.gone() && (last.isAgent || last.hasReported()) {
+// author returns whose report this is. What seems to come from a shell just
+// after the speaker's exit is that speaker's last output.
+func (t *Tracker) author(pid int) *process {
+	p := t.admit(pid)
+	if last := t.speaker; p.kind == Prompt && last != nil && last.gone() && (last.isAgent || last.hasReported()) {
 		return last
 	}
-	return o
+	return p
+}
+
+// remove closes the turn of a process that has ended, and forgets it.
+func (t *Tracker) remove(p *process, cleanExit bool) {
+	p.goneAt = earliest(p.goneAt, t.now)
+	if p == t.speaker {
+		t.recordExit(p.exitVerdict(cleanExit))
+	}
+	if p == t.front {
+		t.front = newProcess(0, Prompt)
+	}
+	t.processes = slices.DeleteFunc(t.processes, func(other *process) bool { return other == p })
 }

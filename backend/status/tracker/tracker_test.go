@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/status/osc7501"
 )
 
 func TestProgramStatus(t *testing.T) {
@@ -26,11 +27,11 @@ func TestProgramStatus(t *testing.T) {
 		},
 		"done needs no working before it": {script, saidBy(scriptPID, "done"), is("idle finished program", finished)},
 		"a done just before the work is no finish, where that is a known hole": {
-			agentWith(Rules{FalseFinishes: true}), says("idle"), says("done"), is("idle none program"),
+			ownRulesOf("claude"), says("idle"), says("done"), is("idle none program"),
 			says("working"), 3 * time.Second, is("working none program"), says("done"), is("idle finished program", finished),
 		},
 		"there, a done that no work follows counts a little later": {
-			agentWith(Rules{FalseFinishes: true}), says("idle"), says("done"), 3 * time.Second, is("idle finished program", finished),
+			ownRulesOf("claude"), says("idle"), says("done"), 3 * time.Second, is("idle finished program", finished),
 		},
 		"a repeated done is one finish, also after a request": {
 			agent, says("working"), says("done"), says("done"), says("blocked"), says("done"), is("idle none program", finished, needsInput),
@@ -44,7 +45,7 @@ func TestProgramStatus(t *testing.T) {
 		},
 		"records past the limit are refused": {
 			agent, says("working"), func(r *rig) {
-				for n := range maxRecords - 1 {
+				for n := range osc7501.MaxRecords - 1 {
 					r.apply(says(fmt.Sprint("working:id=", n)))
 				}
 			},
@@ -56,11 +57,11 @@ func TestProgramStatus(t *testing.T) {
 			says("done"), is("idle finished program", finished), detail("All done."),
 		},
 		"a false start shows nothing, and a prompted start shows at once": {
-			agentWith(Rules{FalseStarts: true}), Mark(finished), says("working"), falseStart / 2, says("idle"), is("idle finished program"),
+			ownRulesOf("codex"), Mark(finished), says("working"), 300 * time.Millisecond, says("idle"), is("idle finished program"),
 			types("go\r"), says("working"), is("working none program"),
 		},
 		"neither an answer nor a finished prompt excuses a false start": {
-			agentWith(Rules{FalseStarts: true}), says("blocked"), types("2"), enter, says("idle"), says("working"), is("idle none program", needsInput),
+			ownRulesOf("codex"), says("blocked"), types("2"), enter, says("idle"), says("working"), is("idle none program", needsInput),
 			types("go\r"), says("done"), types("/clear\r"), says("working"), is("idle finished program", needsInput, finished),
 		},
 		"a last message may come after done": {agent, says("working"), says("done"), Event{Step: Finish, Text: "Late"}, detail("Late")},
@@ -69,11 +70,11 @@ func TestProgramStatus(t *testing.T) {
 			types("/review"), enter, says("working"), says("done"), is("idle finished program", finished),
 		},
 		"a subagent that outlives done keeps the turn open": {
-			agentWith(Rules{DoneIgnoresChildren: true}), says("working"), Event{Step: ChildStart, Child: "a"}, finish, says("done"),
+			ownRulesOf("codex"), types("go\r"), says("working"), Event{Step: ChildStart, Child: "a"}, finish, says("done"),
 			says("idle"), is("working none hook"), Event{Step: ChildStop, Child: "a"}, is("idle finished program", finished),
 		},
 		"a subagent that falls silent is given up": {
-			agentWith(Rules{DoneIgnoresChildren: true}), says("working"), Event{Step: ChildStart, Child: "a"}, says("done"),
+			ownRulesOf("codex"), types("go\r"), says("working"), Event{Step: ChildStart, Child: "a"}, says("done"),
 			childSilence, is("idle finished program", finished),
 		},
 	})
@@ -203,7 +204,7 @@ func TestKeysAndOutputCloseTheHolesInHooks(t *testing.T) {
 			agent, submit, Event{Step: Rest}, 2 * time.Second, is("idle none hook"), Event{Step: Fail}, is("idle failed hook", failed),
 		},
 		"an earlier turn's end is dropped":               {agent, Event{Step: Submit, Turn: "2"}, Event{Step: Interrupt, Turn: "1"}, is("working none hook")},
-		"an animation that stops for good ends the turn": {agent, submit, spins(2 * time.Second), stall, is("idle none hook")},
+		"an animation that stops for good ends the turn": {agent, submit, spins(time.Second), stall, is("idle none hook")},
 		"an agent with no animation is believed":         {agent, submit, ask, dialog, enter, shows("Running"), time.Hour, is("working none hook", needsInput)},
 	})
 }
@@ -217,17 +218,17 @@ func TestTitles(t *testing.T) {
 		"a spinner that stands expires":                {agentWith(Rules{TitleSpins: true}), titleWorking, spinnerLife, is("idle none guess")},
 		"with hooks, rest without one is an interrupt": {agent, submit, titleWorking, time.Second, titleIdle, time.Second, is("idle none hook")},
 		"or an error, where every interrupt has a hook": {
-			agentWith(Rules{SilentFailure: true}), submit, titleWorking, time.Second, titleIdle, time.Second, is("idle failed hook", failed),
+			ownRulesOf("codex"), submit, titleWorking, time.Second, titleIdle, time.Second, is("idle failed hook", failed),
 		},
 		"hook and title ring once":                  {agent, titleWorking, submit, time.Second, finish, titleIdle, time.Minute, is("idle finished hook", finished)},
 		"a title shows the approval":                {agent, submit, ask, titleBlocked, time.Minute, titleWorking, is("working none hook", needsInput)},
 		"a title that never left rest ends nothing": {agent, titleIdle, Event{Step: Work}, time.Minute, is("working none hook")},
 		"a blink is no approval": {
-			agentWith(Rules{TitleBlinks: true}), titleBlocked, titleWorking, time.Second, titleBlocked, is("blocked needs_input title", needsInput),
+			ownRulesOf("grok"), titleBlocked, titleWorking, time.Second, titleBlocked, is("blocked needs_input title", needsInput),
 			types("2"), titleWorking, time.Second, is("working none title", needsInput),
 		},
 		"a request that a model reviews is not the user's": {
-			agentWith(Rules{AsksReviewer: true}), submit, titleWorking, ask, time.Minute, is("working none hook"),
+			ownRulesOf("codex"), submit, titleWorking, ask, time.Minute, is("working none hook"),
 			titleBlocked, is("blocked needs_input hook", needsInput),
 		},
 		"progress shows work and its end": {
@@ -241,8 +242,8 @@ func TestTitles(t *testing.T) {
 func TestScreenRules(t *testing.T) {
 	agent := agentWith(Rules{
 		Dialogs: []Dialog{
-			{Name: "plan", Detail: "Go?", When: AfterTurn, Pattern: regexp.MustCompile("Implement")},
-			{Name: "trust", When: BeforeFirstTurn, Pattern: regexp.MustCompile("Trust")},
+			{Name: "plan", Detail: "Go?", When: func(f Facts) bool { return f.State == api.StateIdle }, Pattern: regexp.MustCompile("Implement")},
+			{Name: "trust", When: Facts.BeforeFirstTurn, Pattern: regexp.MustCompile("Trust")},
 		},
 		FailureLine: regexp.MustCompile(`(?m)^(?:! (.+)|• )`),
 	})

@@ -1,125 +1,65 @@
 package tracker
 
 import (
-	"strings"
 	"time"
-	"unicode"
 
 	"heed/backend/api"
+	"heed/backend/sys/text"
 )
 
 // maxDetail is about what a banner shows, in characters.
 const maxDetail = 200
 
-// verdict is what one witness believes now. The zero value has no opinion.
-type verdict struct {
-	state  api.State
-	source api.Source
-	// rule says why, for heed explain.
-	rule   string
-	detail string
-	// outcome goes with idle, until the tracker has taken note of it.
-	outcome api.Outcome
-	// askedAt goes with blocked, and is when the newest request was made, where the witness can tell requests apart.
-	askedAt time.Time
-	// muted marks the tab without a notification.
-	muted bool
+// Verdict is what a source or a rule says of a process. The zero value says nothing.
+type Verdict struct {
+	State  api.State
+	Source api.Source
+	// Rule says why, for heed explain. Detail is the line on the tab.
+	Rule, Detail string
+	// Outcome makes an idle verdict an ending. It is said until the turn has been closed.
+	Outcome api.Outcome
+	// At is when the work began, the turn ended or the newest request was made. It is zero if the source cannot tell.
+	At time.Time
+	// Unexplained marks an agent that has stopped with no hook to say why.
+	Unexplained bool
+
+	// held is set if a hold has kept this verdict from before.
+	held bool
 }
 
-func (v verdict) known() bool { return v.state != "" }
+func (v Verdict) known() bool { return v.State != "" }
 
 // active tells a verdict with news from one that only says "at rest".
-func (v verdict) active() bool {
-	return v.state == api.StateWorking || v.state == api.StateBlocked || v.outcome != ""
+func (v Verdict) active() bool {
+	return v.State == api.StateWorking || v.State == api.StateBlocked || v.Outcome != ""
 }
 
-// ending is a witness's word that a turn is over. The zero value is no word.
-type ending struct {
-	outcome      api.Outcome
-	detail, rule string
-	at           time.Time
+// FinishedBy reports whether this is a source's word that the turn ended normally.
+func (v Verdict) FinishedBy(source api.Source) bool {
+	return v.Outcome == api.OutcomeFinished && v.Source == source
 }
 
-func (e ending) exists() bool { return e.outcome != "" }
-
-func (e ending) verdict(source api.Source) verdict {
-	return verdict{state: api.StateIdle, source: source, outcome: e.outcome, detail: e.detail, rule: e.rule}
+// WithOutcome corrects an ending. The detail belonged to the old outcome, and is dropped.
+func (v Verdict) WithOutcome(outcome api.Outcome) Verdict {
+	v.Outcome, v.Detail = outcome, ""
+	return v
 }
 
-// moment is the present as witnesses see it. Asking it about time is also how
-// they ask to be woken, so no rule can be left without its timer.
-type moment struct {
-	*senses
-	now time.Time
-	// wakeAt and lookAt are the earliest times that a rule waits for.
-	wakeAt, lookAt time.Time
-	announce       api.Attention
+func (v Verdict) isScreenRequest() bool {
+	return v.State == api.StateBlocked && v.Source == api.SourceGuess
 }
 
-// passed reports whether a delay is over, and otherwise asks to be woken when it is.
-func (m *moment) passed(since time.Time, delay time.Duration) bool {
-	due := since.Add(delay)
-	if m.now.Before(due) {
-		m.wakeAt = earliest(m.wakeAt, due)
-		return false
-	}
-	return true
+func ending(source api.Source, outcome api.Outcome, rule, detail string, at time.Time) Verdict {
+	return Verdict{State: api.StateIdle, Source: source, Outcome: outcome, Rule: rule, Detail: asDetail(detail), At: at}
 }
 
-// within reports whether something happened in the last stretch of time.
-func (m *moment) within(stretch time.Duration, at time.Time) bool {
-	return !at.IsZero() && m.now.Sub(at) < stretch
+func (v Verdict) unexplained(since time.Time) Verdict {
+	v.Unexplained, v.At = true, since
+	return v
 }
 
-// lookedSince reports whether the screen was read at or after a time, and otherwise asks for that.
-func (m *moment) lookedSince(due time.Time) bool {
-	if m.lookedAt.Before(due) {
-		m.lookAt = earliest(m.lookAt, latest(due, m.now))
-		return false
-	}
-	return true
+func blockedByScreen(detail string, at time.Time) Verdict {
+	return Verdict{State: api.StateBlocked, Source: api.SourceGuess, Detail: asDetail(detail), At: at}
 }
 
-// watchScreen asks for a look at whatever was printed since the last one.
-func (m *moment) watchScreen() {
-	if m.unseen {
-		m.lookAt = earliest(m.lookAt, latest(m.lookedAt.Add(lookInterval), m.now))
-	}
-}
-
-// earliest ignores zero times.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
-// summary makes one short line of plain text from a program's words.
-func summary(text string) string {
-	var line strings.Builder
-	length, gap := 0, false
-	for _, r := range text {
-		if unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			gap = length > 0
-			continue
-		}
-		if length >= maxDetail-1 {
-			return line.String() + "…"
-		}
-		if gap {
-			line.WriteByte(' ')
-			length++
-		}
-		line.WriteRune(r)
-		length, gap = length+1, false
-	}
-	return line.String()
-}
+func asDetail(words string) string { return text.Line(words, maxDetail) }

@@ -1,4 +1,6 @@
-package tracker
+// Package osc7501 reads the Program Status Protocol, by which a program tells its
+// terminal what it is doing. It does no I/O, and knows nothing of turns or agents.
+package osc7501
 
 import (
 	"encoding/base64"
@@ -18,38 +20,36 @@ const (
 	maxIDDepth = 8
 	maxTitle   = 192
 	maxMessage = 2048
-	maxRecords = 256
 )
 
-// ReportState is the state in an OSC 7501 report.
-type ReportState string
+// State is the state in an OSC 7501 report.
+type State string
 
 // The report states.
 const (
-	ReportIdle    ReportState = "idle"
-	ReportWorking ReportState = "working"
-	ReportBlocked ReportState = "blocked"
-	ReportDone    ReportState = "done"
-	ReportError   ReportState = "error"
-	ReportClear   ReportState = "clear"
+	Idle    State = "idle"
+	Working State = "working"
+	Blocked State = "blocked"
+	Done    State = "done"
+	Error   State = "error"
+	Clear   State = "clear"
 )
 
 // Report is one OSC 7501 report. Its progress is not kept, since Heed shows none.
 type Report struct {
-	State ReportState
-	// Kind is permission, question, auth or empty.
-	Kind string
+	State State
+	Kind  Kind
 	// ID is empty for the root record.
 	ID, App, Title, Message string
 }
 
-// ParseReport reads the body of an OSC 7501 sequence. An error discards the whole report.
-func ParseReport(body string) (Report, error) {
+// Parse reads the body of an OSC 7501 sequence. An error discards the whole report.
+func Parse(body string) (Report, error) {
 	if len(body) > maxReport {
 		return Report{}, fmt.Errorf("longer than %d bytes", maxReport)
 	}
 	report, hasID := readPairs(body)
-	known := []ReportState{ReportIdle, ReportWorking, ReportBlocked, ReportDone, ReportError, ReportClear}
+	known := []State{Idle, Working, Blocked, Done, Error, Clear}
 	switch {
 	case !slices.Contains(known, report.State):
 		return Report{}, errors.New("no known state")
@@ -61,7 +61,7 @@ func ParseReport(body string) (Report, error) {
 	if !validName(report.App) {
 		report.App = ""
 	}
-	if report.State != ReportBlocked || requestDetail(report.Kind) == "" {
+	if report.State != Blocked || report.Kind.Describe() == "" {
 		report.Kind = ""
 	}
 	var err error
@@ -84,9 +84,9 @@ func readPairs(body string) (report Report, hasID bool) {
 		value = strings.TrimSpace(value)
 		switch strings.TrimSpace(key) {
 		case "state":
-			report.State = ReportState(value)
+			report.State = State(value)
 		case "kind":
-			report.Kind = value
+			report.Kind = Kind(value)
 		case "id":
 			report.ID, hasID = value, true
 		case "app":
@@ -100,9 +100,12 @@ func readPairs(body string) (report Report, hasID bool) {
 	return report, hasID
 }
 
-// requestDetail describes a request of which only the kind is known.
-func requestDetail(kind string) string {
-	switch kind {
+// Kind is what a blocked program waits for: permission, question, auth or empty.
+type Kind string
+
+// Describe words a request of which only the kind is known.
+func (k Kind) Describe() string {
+	switch k {
 	case "permission":
 		return "Needs permission"
 	case "question":

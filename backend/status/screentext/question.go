@@ -1,4 +1,7 @@
-package tracker
+// Package screentext reads a screen as a person glancing at it would: does it ask
+// something, does it say how to interrupt, has it changed? It knows the habits of
+// programs in general, and no program's layout. It has no clock.
+package screentext
 
 import (
 	"cmp"
@@ -6,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"heed/backend/sys/text"
 )
 
 const (
@@ -34,17 +39,24 @@ var patterns = sync.OnceValue(func() questionPatterns {
 	}
 })
 
-// findQuestion returns what the screen asks of the user, or "". It knows the
-// habits of prompts in general, and no program's layout.
-func findQuestion(screen *Screen) string {
+// Screen is what a terminal shows.
+type Screen struct {
+	Lines     []string
+	CursorRow int
+	// Secret is set while the terminal reads a line without echo.
+	Secret bool
+}
+
+// Question returns what the screen asks of the user, or "".
+func (s Screen) Question() string {
 	cursorLine := ""
-	if screen.CursorRow >= 0 && screen.CursorRow < len(screen.Lines) {
-		cursorLine = unbox(screen.Lines[screen.CursorRow])
+	if s.CursorRow >= 0 && s.CursorRow < len(s.Lines) {
+		cursorLine = text.Unbox(s.Lines[s.CursorRow])
 	}
-	if screen.Secret && patterns().secretPrompt.MatchString(cursorLine) || patterns().yesNo.MatchString(cursorLine) {
-		return summary(cursorLine)
+	if s.Secret && patterns().secretPrompt.MatchString(cursorLine) || patterns().yesNo.MatchString(cursorLine) {
+		return cursorLine
 	}
-	rows := bottomRows(screen.Lines)
+	rows := bottomRows(s.Lines)
 	first, isOpen := findChoices(rows, cursorLine)
 	if !isOpen {
 		if !slices.ContainsFunc(rows[max(0, len(rows)-belowChoices/2):], patterns().dialogHint.MatchString) {
@@ -58,27 +70,19 @@ func findQuestion(screen *Screen) string {
 			question = row
 		}
 	}
-	return cmp.Or(summary(question), "Waiting for an answer")
+	return cmp.Or(question, "Waiting for an answer")
 }
 
-// offersInterrupt reports whether the foot of the screen says how to stop the work.
-func offersInterrupt(screen *Screen) bool {
-	rows := bottomRows(screen.Lines)
+// OffersInterrupt reports whether the foot of the screen says how to stop the work.
+func (s Screen) OffersInterrupt() bool {
+	rows := bottomRows(s.Lines)
 	return slices.ContainsFunc(rows[max(0, len(rows)-belowChoices):], patterns().interruptHint.MatchString)
-}
-
-// unbox drops the borders and scrollbars around a line's text.
-func unbox(line string) string {
-	const boxDrawing, afterBlocks = 0x2500, 0x25a0
-	return strings.TrimFunc(line, func(r rune) bool {
-		return r == ' ' || r == '\u00a0' || r == '|' || r >= boxDrawing && r < afterBlocks
-	})
 }
 
 func bottomRows(lines []string) []string {
 	var rows []string
 	for _, line := range lines {
-		if row := unbox(line); row != "" {
+		if row := text.Unbox(line); row != "" {
 			rows = append(rows, row)
 		}
 	}

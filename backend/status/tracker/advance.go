@@ -1,0 +1,91 @@
+package tracker
+
+import (
+	"slices"
+	"time"
+
+	"heed/backend/api"
+)
+
+// timeout is something that the tracker forgets, or comes to believe, when enough time has passed.
+type timeout struct {
+	// due is zero while the timeout does not apply.
+	due  func(Facts) time.Time
+	then func(*process)
+}
+
+var timeouts = []timeout{{
+	// An agent clears its status as it exits, and the exit decides the outcome.
+	due:  func(f Facts) time.Time { return when(!f.program.clearedAt.IsZero(), f.program.clearedAt, signOffGrace) },
+	then: (*process).forgetReports,
+}, {
+	due: func(f Facts) time.Time {
+		worksRemotely := f.kind == Relay && f.isAgent && f.hasReported() && f.shown.State == api.StateWorking
+		return when(worksRemotely, latest(f.outputAt, f.turn.openedAt), remoteStall)
+	},
+	then: (*process).forgetReports,
+}, {
+	due: func(f Facts) time.Time {
+		return when(f.title.state == api.StateWorking && !f.title.progress && f.rules.TitleSpins, f.title.frameAt, spinnerLife)
+	},
+	then: (*process).forgetTitle,
+}, {
+	due: func(f Facts) time.Time {
+		return when(f.title.state == api.StateWorking && f.title.progress && f.kind == Prompt, f.title.frameAt, progressLife)
+	},
+	then: (*process).forgetTitle,
+}, {
+	due: func(f Facts) time.Time {
+		if f.Subagents() == 0 {
+			return time.Time{}
+		}
+		return f.hooks.children[0].heardAt.Add(childSilence)
+	},
+	then: func(p *process) { p.hooks.children = p.hooks.children[1:] },
+}, {
+	// A key has answered a request once the screen no longer asks anything.
+	due: func(f Facts) time.Time {
+		return when(f.awaitsRedraw() && f.screen.question == "", latest(f.hooks.keys.answerAt.Add(redrawDelay), f.screen.repaintUntil), 0)
+	},
+	then: func(p *process) { p.hooks.answerAll(p.hooks.keys.answerAt) },
+}}
+
+func when(applies bool, since time.Time, delay time.Duration) time.Time {
+	if !applies {
+		return time.Time{}
+	}
+	return since.Add(delay)
+}
+
+// advance carries out what is due.
+func (t *Tracker) advance() {
+	for _, p := range slices.Clone(t.processes) {
+		if t.isDue(p.removalAt()) {
+			t.remove(p, false)
+		}
+		for _, timeout := range timeouts {
+			for t.mayShow(p) && t.isDue(timeout.due(t.facts(p))) {
+				timeout.then(p)
+			}
+		}
+	}
+	if t.isDue(t.command.overAt()) {
+		t.endCommand(api.OutcomeEnded, 0)
+	}
+}
+
+func (t *Tracker) isDue(at time.Time) bool { return !at.IsZero() && t.hasPassed(at) }
+
+// nextTimeout is when advance will have something to do, or zero.
+func (t *Tracker) nextTimeout() time.Time {
+	next := t.command.overAt()
+	for _, p := range t.processes {
+		next = earliest(next, p.removalAt())
+		for _, timeout := range timeouts {
+			if t.mayShow(p) {
+				next = earliest(next, timeout.due(t.facts(p)))
+			}
+		}
+	}
+	return next
+}

@@ -1,0 +1,95 @@
+package tracker
+
+import (
+	"strings"
+	"time"
+
+	"heed/backend/status/screentext"
+	"heed/backend/sys/text"
+	"heed/backend/terminal/input"
+)
+
+// screenFacts is what the last look at the screen showed of the process in front.
+type screenFacts struct {
+	// question is what the screen asks in any program's way, and has since questionAt.
+	question   string
+	questionAt time.Time
+	// nextQuestionAt is when an answer last led to another question.
+	nextQuestionAt time.Time
+	// hinted is set if the screen says how to interrupt the program.
+	hinted bool
+	// dialogs and failure are what the agent's screen rules matched.
+	dialogs []Dialog
+	failure string
+	// repaintUntil is set when a question or a dialog vanishes with no key to answer it.
+	repaintUntil time.Time
+}
+
+func (t *Tracker) hasUnreadScreen() bool {
+	return t.unread && t.front.kind != Prompt && t.front.kind != Viewer
+}
+
+// nextLook is when to read the screen though no wait ends, or zero.
+func (t *Tracker) nextLook() time.Time {
+	p := t.front
+	switch {
+	case !t.hasUnreadScreen():
+		return time.Time{}
+	case t.facts(p).watchesScreen():
+		// A dialog that has just been answered may still be on the screen.
+		return latest(t.lookedAt, p.answeredAt).Add(lookInterval)
+	case !p.hasReported():
+		// This spares a flood the cost of being read: a command that nobody talks to can only ask once it pauses.
+		return t.outputAt.Add(lookInterval)
+	}
+	return time.Time{}
+}
+
+// watchesScreen reports whether the dot depends on each change of the screen.
+func (f Facts) watchesScreen() bool {
+	guesses := !f.hasReported() && (f.guess.armed || f.kind == Agent || f.screen.question != "")
+	return guesses || f.held && f.screen.hinted || f.isScreenRequest() || f.expectsDialog() || f.awaitsRedraw()
+}
+
+// awaitsRedraw reports whether a key may have answered a request, which only the screen can confirm.
+func (f Facts) awaitsRedraw() bool {
+	return f.rules.SilentKeys && !f.hooks.keys.answerAt.IsZero() && f.Request().known()
+}
+
+func (t *Tracker) look(shown screentext.Screen) {
+	p := t.front
+	last := p.screen
+	next := last
+	next.question, next.hinted = shown.Question(), shown.OffersInterrupt()
+	next.dialogs, next.failure = p.rules.match(shown)
+
+	if last.question == "" {
+		next.questionAt = t.now
+	} else if next.question != "" && next.question != last.question && t.answeredSince(latest(last.questionAt, last.nextQuestionAt)) {
+		next.nextQuestionAt = t.now
+	}
+	vanished := last.question != "" && next.question == "" || len(next.dialogs) < len(last.dialogs)
+	wasAnswered := t.lastKey != input.Move && t.within(cancelWindow, t.keyAt)
+	if vanished && !wasAnswered {
+		next.repaintUntil = t.now.Add(repaint)
+	}
+
+	p.screen = next
+	p.guess.look(shown, t.facts(p), last.question != "")
+	t.unread, t.lookedAt, t.knownAt = false, t.now, t.now
+}
+
+func (r *Rules) match(shown screentext.Screen) (dialogs []Dialog, failure string) {
+	lines := strings.Join(shown.Lines, "\n")
+	for _, dialog := range r.Dialogs {
+		if dialog.Pattern.MatchString(lines) {
+			dialogs = append(dialogs, dialog)
+		}
+	}
+	if r.FailureLine != nil {
+		for _, match := range r.FailureLine.FindAllStringSubmatch(lines, -1) {
+			failure = text.Unbox(match[1])
+		}
+	}
+	return dialogs, failure
+}
