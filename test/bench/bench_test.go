@@ -55,9 +55,12 @@ func TestTargets(t *testing.T) {
 		processorName(t), runtime.NumCPU(), loads.median(), loads.quantile(1))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "MEASURE\tHEED\tRESULT\tTARGET\t\tBESIDE")
-	for _, line := range results {
+	for _, line := range results.lines {
 		fmt.Fprintln(table, line)
 	}
 	table.Flush()
 	fmt.Println()
+	for _, failure := range results.failures {
+		t.Error(failure)
+	}
 }

@@ -74,38 +74,18 @@ func megabytesPerSecond(bytes int, milliseconds float64) float64 {
 	return float64(bytes) / 1000 / milliseconds
 }
 
-// verdict compares a result with its target. The zero value is for a figure that has none.
-type verdict struct{ result, target, outcome string }
-
-func atLeast(ratio, limit float64) verdict {
-	return verdict{amount(ratio, "×"), "≥ " + amount(limit, "×"), outcome(ratio >= limit)}
-}
-
-func atMost(result, limit float64, unit string) verdict {
-	return verdict{amount(result, unit), "≤ " + amount(limit, unit), outcome(result <= limit)}
-}
-
-func outcome(met bool) string {
-	if met {
-		return "met"
-	}
-	return "MISSED"
-}
-
-func amount(value float64, unit string) string {
-	if math.Abs(value) >= 100 {
-		return fmt.Sprintf("%.0f %s", value, unit)
-	}
-	return fmt.Sprintf("%.3g %s", value, unit)
-}
-
-// report holds the table's lines, with tabs between the columns.
-type report []string
+// report holds the table's lines, with tabs between the columns, and the measures that fail the run.
+type report struct{ lines, failures []string }
 
 func (r *report) add(measure string, heed float64, unit string, v verdict, beside figures) {
 	var others []string
 	for _, name := range slices.Sorted(maps.Keys(beside)) {
 		others = append(others, name+" "+amount(beside[name], unit))
 	}
-	*r = append(*r, strings.Join([]string{measure, amount(heed, unit), v.result, v.target, v.outcome, strings.Join(others, ", ")}, "\t"))
+	outcome, passes := v.judge(measure)
+	columns := []string{measure, amount(heed, unit), v.resultText(), v.targetText(), outcome, strings.Join(others, ", ")}
+	r.lines = append(r.lines, strings.Join(columns, "\t"))
+	if !passes {
+		r.failures = append(r.failures, fmt.Sprintf("%s: %s against %s: %s", measure, v.resultText(), v.targetText(), outcome))
+	}
 }
