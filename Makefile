@@ -72,19 +72,20 @@ test-agents: needs-agents $(AGENTS_IN_WINDOW) ## Run real agents against a scrip
 conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
 	go test -tags conformance -count=1 -timeout 60m -parallel 3 -v ./test/conformance
 
-lint: lint-go lint-macos lint-page ## Run golangci-lint, Biome and tsc, and vet the backend for macOS
+lint: lint-go lint-macos lint-page ## Run golangci-lint, Biome and tsc, and vet the Go code for macOS
 
 linter: $(GOLANGCI)
 
 lint-go: needs-build linter $(PAGE)
 	$(GOLANGCI) run $(PACKAGES)
 
-# Vetting compiles every package and test; the build shows that heed also links.
+# Vetting type-checks every package and test, and the build shows that heed also links.
+# Linking the window needs Apple's frameworks, so app is only vetted.
 lint-macos: export GOOS := darwin
 lint-macos: export GOARCH := arm64
 lint-macos: export CGO_ENABLED := 0
 lint-macos:
-	go vet ./backend/...
+	go vet ./backend/... ./app/...
 	go build -o /dev/null ./backend/cmd/heed
 
 lint-page: $(MODULES)
