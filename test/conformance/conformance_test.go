@@ -19,31 +19,25 @@ type mode struct {
 	agents        []agents.Agent
 	options       []agents.Option
 	hooks         bool
-	// allowed is how many checkpoints may be wrong for an agent; none, unless it is listed.
-	allowed map[string]int
 }
-
-// unlimited leaves only the rule that no agent stays working at rest.
-const unlimited = -1
 
 func modes() []mode {
 	claudeSilent := agents.WithDaemon(testkit.WithEnv("CLAUDE_CODE_DISABLE_TERMINAL_TITLE=1"))
 	return []mode{
-		{name: "on", heading: "Hooks on", agents: agents.All(), hooks: true, allowed: map[string]int{"copilot": 2}},
+		{name: "on", heading: "Hooks on", agents: agents.All(), hooks: true},
 		{
 			name: "silent", heading: "Hooks on, OSC 7501 silent", hooks: true,
 			agents: []agents.Agent{agents.Claude(), agents.CodexWithoutStatus()}, options: []agents.Option{claudeSilent},
 		},
-		{name: "off", heading: "Hooks off", agents: agents.All(), allowed: map[string]int{
-			"claude": 3, "codex": 3, "pi": 3, "gemini": 3, "qwen": 3, "opencode": unlimited, "grok": unlimited, "copilot": unlimited,
-		}},
+		{name: "off", heading: "Hooks off", agents: agents.All()},
 	}
 }
 
 func TestTheDotIsRight(t *testing.T) {
 	checkSelection(t)
+	checkPins(t)
 	var runs []*run
-	t.Cleanup(func() { fmt.Print(tables(runs)) })
+	t.Cleanup(func() { fmt.Print(tables(runs), gateSummary(runs)) })
 	for _, mode := range modes() {
 		for _, agent := range mode.agents {
 			if !agents.Listed("MODE", mode.name) || !agent.Selected() {
@@ -54,7 +48,11 @@ func TestTheDotIsRight(t *testing.T) {
 			t.Run(mode.name+"/"+agent.ID, func(t *testing.T) {
 				t.Parallel()
 				run.playAll(t)
-				run.judge(t)
+				for _, finding := range run.findings() {
+					if finding.fails {
+						t.Error(finding.text)
+					}
+				}
 			})
 		}
 	}
@@ -72,6 +70,23 @@ func checkSelection(t *testing.T) {
 	testkit.Must(t, agents.CheckList("SITUATION", situationNames))
 }
 
+// checkPins refuses a pin that no run would ever reach.
+func checkPins(t *testing.T) {
+	reachable := map[place]bool{}
+	for _, mode := range modes() {
+		for _, agent := range mode.agents {
+			for _, situation := range situations() {
+				reachable[place{mode: mode.name, agent: agent.ID, situation: situation.name}] = situation.suits(agent)
+			}
+		}
+	}
+	for _, m := range knownMisses {
+		if !reachable[place{mode: m.mode, agent: m.agent, situation: m.situation}] {
+			t.Errorf("UNPIN %s: no run plays that situation", m.place)
+		}
+	}
+}
+
 // run is one agent in one mode, through all situations.
 type run struct {
 	mode    mode
@@ -81,7 +96,7 @@ type run struct {
 
 // result is how one situation went.
 type result struct {
-	checkpoints []*checkpoint
+	checkpoints []checkpoint
 	// stuck is set when the agent itself did not do what the situation needs.
 	stuck bool
 }
@@ -94,7 +109,7 @@ func (r *run) playAll(t *testing.T) {
 	}
 	stage := &stage{run: r, lab: agents.Start(t, r.agent, options...), heard: map[string]int{}}
 	for _, situation := range situations() {
-		if !agents.Listed("SITUATION", situation.name) || situation.needs != nil && !situation.needs(r.agent) {
+		if !agents.Listed("SITUATION", situation.name) || !situation.suits(r.agent) {
 			continue
 		}
 		result := &result{}
@@ -103,8 +118,8 @@ func (r *run) playAll(t *testing.T) {
 	}
 }
 
-func (r *run) checkpoints() []*checkpoint {
-	var all []*checkpoint
+func (r *run) checkpoints() []checkpoint {
+	var all []checkpoint
 	for _, situation := range situations() {
 		if result := r.results[situation.name]; result != nil {
 			all = append(all, result.checkpoints...)
@@ -113,14 +128,18 @@ func (r *run) checkpoints() []*checkpoint {
 	return all
 }
 
-func (r *run) judge(t *testing.T) {
-	for _, checkpoint := range r.checkpoints() {
-		if checkpoint.staysWorking {
-			t.Errorf("%s/%s stays working after the agent has come to rest", checkpoint.situation, checkpoint.name)
+// findings judges the situations that were played to their end. Any other has failed by itself.
+func (r *run) findings() []finding {
+	var findings []finding
+	for _, situation := range situations() {
+		switch result := r.results[situation.name]; {
+		case result == nil:
+		case result.stuck:
+			again := fmt.Sprintf("make conformance AGENT=%s MODE=%s SITUATION=%s", r.agent.ID, r.mode.name, situation.name)
+			findings = append(findings, finding{true, "NOT RUN, since the agent did not play its part: " + again})
+		default:
+			findings = append(findings, judge(result.checkpoints, knownMisses)...)
 		}
 	}
-	wrong := countWrong(r.checkpoints())
-	if allowed := r.mode.allowed[r.agent.ID]; allowed != unlimited && wrong > allowed {
-		t.Errorf("%d checkpoints are wrong, and %d may be", wrong, allowed)
-	}
+	return findings
 }

@@ -29,6 +29,8 @@ type situation struct {
 	beforeStart bool
 }
 
+func (s situation) suits(agent agents.Agent) bool { return s.needs == nil || s.needs(agent) }
+
 func situations() []situation {
 	asks := func(a agents.Agent) bool { return a.Tools.Question != nil }
 	awaits := func(a agents.Agent) bool { return a.Tools.Subagent != nil }

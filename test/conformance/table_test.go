@@ -10,14 +10,40 @@ import (
 	"unicode/utf8"
 )
 
-// tables lays the runs out in Markdown: a table for each mode, and under it every checkpoint that was not right.
+// tables lays the runs out in Markdown: a table for each mode, as docs/conformance.md has them.
 func tables(runs []*run) string {
 	var text strings.Builder
 	for _, mode := range modes() {
 		columns := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.mode.name != mode.name })
 		if len(columns) > 0 {
-			fmt.Fprintf(&text, "\n### %s\n\n%s%s", mode.heading, align(rows(columns)), notes(columns))
+			fmt.Fprintf(&text, "\n### %s\n\n%s", mode.heading, align(rows(columns)))
 		}
+	}
+	return text.String() + "\n"
+}
+
+// gateSummary gives the totals, and says what to mend, pin or unpin.
+func gateSummary(runs []*run) string {
+	var text strings.Builder
+	for _, mode := range modes() {
+		var checkpoints []checkpoint
+		for _, run := range runs {
+			if run.mode.name == mode.name {
+				checkpoints = append(checkpoints, run.checkpoints()...)
+			}
+		}
+		fmt.Fprintf(&text, "%s: %d of %d checkpoints wrong.\n", mode.heading, countWrong(checkpoints), len(checkpoints))
+	}
+	text.WriteString("\nCompared with the known misses in test/conformance/misses.go:\n")
+	var findings []finding
+	for _, run := range runs {
+		findings = append(findings, run.findings()...)
+	}
+	for _, finding := range findings {
+		fmt.Fprintf(&text, "  %s\n", finding.text)
+	}
+	if len(findings) == 0 {
+		text.WriteString("  nothing to pin or unpin\n")
 	}
 	return text.String() + "\n"
 }
@@ -63,25 +89,6 @@ func (r *result) cell() string {
 		return fmt.Sprintf("%d wrong", wrong)
 	}
 	return "ok"
-}
-
-func notes(columns []*run) string {
-	var text strings.Builder
-	for _, run := range columns {
-		for _, checkpoint := range run.checkpoints() {
-			if !checkpoint.wrong() {
-				continue
-			}
-			fmt.Fprintf(&text, "\n- %s, %s/%s: %s.", run.agent.ID, checkpoint.situation, checkpoint.name, checkpoint.fault)
-			if checkpoint.staysWorking {
-				text.WriteString(" It stays working.")
-			}
-			if why := evidence(run.mode.name, run.agent.ID, checkpoint.situation); why != "" {
-				text.WriteString(" No signal: " + why)
-			}
-		}
-	}
-	return text.String() + "\n"
 }
 
 func align(table [][]string) string {
