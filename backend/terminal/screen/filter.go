@@ -2,7 +2,7 @@ package screen
 
 import "heed/backend/terminal/vt"
 
-// filter is the stream.Handler that turns output into the little that vt10x
+// filter is the vt.Handler that turns output into the little that vt10x
 // gets right. Modes, margins, saved cursors and the choice of screen stay here.
 type filter struct {
 	state vt.State
@@ -13,6 +13,11 @@ type filter struct {
 	clusters   clusters
 	// last is the character that a repeat would print.
 	last rune
+}
+
+func newFilter(state vt.State, scrollback int) filter {
+	main := newGrid(state.Size)
+	return filter{state: state, main: main, grid: main, scrollback: scrollback}
 }
 
 func (f *filter) Control(code byte) { f.state.ApplyControl(code) }

@@ -13,6 +13,7 @@ const ReflowRows = 100
 // resize rebuilds the main grid, where vt10x would cut off whatever no longer fits.
 func (f *filter) resize(size vt.Size) {
 	old := f.state.Size
+	f.state.Resize(size)
 	col, y := f.main.cursor()
 	rows, cursorRow := f.takeRows()
 	top := cursorRow - y
@@ -28,7 +29,6 @@ func (f *filter) resize(size vt.Size) {
 	atBottom := len(rows) - size.Rows
 	top = max(min(top, atBottom), used-size.Rows, 0)
 
-	f.state.Resize(size)
 	f.layOut(rows, min(top, cursorRow), cursorRow, col)
 	if f.state.Alternate {
 		f.grid = f.grid.cropped(size)

@@ -2,7 +2,7 @@
 // queries. vt10x stores them, behind a filter: it sees only a few sequences
 // that the filter writes itself, with every number in range, because it
 // misreads, panics or hangs on others. The package keeps no colours, and knows
-// nothing of ptys or journals.
+// nothing of ptys or journals. A panic that gets past the filter costs the screen its text.
 package screen
 
 import (
@@ -27,30 +27,37 @@ type Snapshot struct {
 // Screen follows a terminal's output. It is not safe for concurrent use.
 type Screen struct {
 	parser vt.Parser
-	filter filter
+	filter recovering
 }
 
 // New returns a blank screen that remembers so many rows after they scroll off its top.
 func New(size vt.Size, scrollback int) *Screen {
-	main := newGrid(size)
-	return &Screen{filter: filter{state: vt.State{Size: size}, main: main, grid: main, scrollback: scrollback}}
+	return &Screen{filter: recovering{filter: newFilter(vt.State{Size: size}, scrollback)}}
 }
+
+// OnRebuild sets a function to call the first time that a panic has left the screen blank.
+func (s *Screen) OnRebuild(notify func()) { s.filter.onRebuild = notify }
 
 // Write takes output, cut anywhere.
 func (s *Screen) Write(data []byte) { s.parser.Feed(data, &s.filter) }
 
 // Resize changes the size, and rewraps the main screen as xterm.js does.
 func (s *Screen) Resize(size vt.Size) {
+	defer s.filter.rebuildOnPanic()
 	if size != s.filter.state.Size {
 		s.filter.resize(size)
 	}
 }
 
 // Cursor returns the cursor's zero-based position.
-func (s *Screen) Cursor() (col, row int) { return s.filter.grid.cursor() }
+func (s *Screen) Cursor() (col, row int) {
+	defer s.filter.rebuildOnPanic()
+	return s.filter.grid.cursor()
+}
 
 // Align puts the cursor where a view has it after a resize, and moves the text with it.
 func (s *Screen) Align(col, row int) {
+	defer s.filter.rebuildOnPanic()
 	f := &s.filter
 	if size := f.state.Size; f.state.Alternate || col > size.Cols || row >= size.Rows {
 		return
@@ -62,9 +69,10 @@ func (s *Screen) Align(col, row int) {
 }
 
 // Snapshot returns the visible screen.
-func (s *Screen) Snapshot() Snapshot {
+func (s *Screen) Snapshot() (snapshot Snapshot) {
+	defer s.filter.rebuildOnPanic()
 	f := &s.filter
-	snapshot := Snapshot{
+	snapshot = Snapshot{
 		Lines:         make([]string, f.state.Size.Rows),
 		Undimmed:      make([]string, f.state.Size.Rows),
 		CursorVisible: !f.state.CursorHidden,
@@ -80,6 +88,7 @@ func (s *Screen) Snapshot() Snapshot {
 
 // MainText returns the remembered rows and then the main screen, without blank rows at the end.
 func (s *Screen) MainText() []string {
+	defer s.filter.rebuildOnPanic()
 	rows := s.filter.appendMain(slices.Clone(s.filter.history))
 	lines := make([]string, len(rows))
 	for i, r := range rows {
@@ -91,6 +100,7 @@ func (s *Screen) MainText() []string {
 // Replay returns output that gives a new terminal of this size the remembered
 // rows, the main screen and its cursor, as text with no attributes.
 func (s *Screen) Replay() (out []byte) {
+	defer s.filter.rebuildOnPanic()
 	f := &s.filter
 	rows := f.appendMain(slices.Clone(f.history))
 	for i, r := range rows {
