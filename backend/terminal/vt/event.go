@@ -24,7 +24,7 @@ const (
 	Notification
 	// ShellMark is the body of OSC 133, such as "D;0".
 	ShellMark
-	// Cwd is the decoded path of OSC 7.
+	// Cwd is OSC 7, which says that the folder may have changed. It has no text.
 	Cwd
 	// KeyedMark is the body of OSC 7771, which Heed's own shell scripts print.
 	KeyedMark
@@ -34,6 +34,4 @@ const (
 type Event struct {
 	Kind Kind
 	Text string
-	// Host is the machine that a Cwd event names, or empty.
-	Host string
 }

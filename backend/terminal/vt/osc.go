@@ -2,7 +2,6 @@ package vt
 
 import (
 	"encoding/base64"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,17 +102,13 @@ func (s *scan) link(body string) {
 	s.out = appendOSC(s.out, "8;"+body)
 }
 
-// folder reads a file URL by hand, because shells often leave spaces, "#" and "%" unescaped.
+// folder leaves the path out, since it may be another machine's. The process can be asked for its own.
 func (s *scan) folder(body string) {
 	scheme, rest, _ := strings.Cut(body, "://")
-	host, path, ok := strings.Cut(rest, "/")
-	if !ok || (scheme != "file" && scheme != "kitty-shell-cwd") {
-		return
+	isFolder := scheme == "file" || scheme == "kitty-shell-cwd"
+	if isFolder && strings.Contains(rest, "/") {
+		s.emit(Cwd, "")
 	}
-	if decoded, err := url.PathUnescape(path); err == nil && scheme == "file" {
-		path = decoded
-	}
-	s.events = append(s.events, Event{Kind: Cwd, Text: "/" + path, Host: host})
 }
 
 // progressOrNotification tells iTerm2's messages from ConEmu's numbered commands, which share OSC 9.

@@ -50,8 +50,8 @@ type scan struct {
 	mute   bool
 
 	// The piece being built.
-	out              []byte
-	rough, alternate bool
+	out                    []byte
+	unskippable, alternate bool
 }
 
 // NewScanner returns a scanner for a new terminal.
@@ -91,16 +91,16 @@ func (s *Scanner) feed(parser *Parser, data []byte) {
 
 func (s *scan) flush() {
 	if len(s.out) > 0 {
-		plain := !s.rough && s.state.scrollsPlainly()
+		plain := !s.unskippable && s.state.scrollsPlainly()
 		s.host.Show(Piece{Data: s.out, Plain: plain, Alternate: s.alternate, After: &s.state})
 	}
-	s.out, s.rough, s.alternate = s.out[:0], false, s.state.Alternate
+	s.out, s.unskippable, s.alternate = s.out[:0], false, s.state.Alternate
 }
 
 // pass adds output that keeps the piece from being plain.
 func (s *scan) pass(data []byte) {
 	s.out = append(s.out, data...)
-	s.rough = s.rough || len(data) > 0
+	s.unskippable = s.unskippable || len(data) > 0
 }
 
 // passChange adds output that gives the state next. A switch of screens

@@ -77,8 +77,8 @@ func eventCases() map[string][]vt.Event {
 		"\x1b]99;i=1:p=body:e=1;aGk=\x1b\\":  one(vt.Notification, "hi"),
 		"\x1b]99;i=1:p=?;\x1b\\":             nil,
 		"\x1b]133;D;0\a":                     one(vt.ShellMark, "D;0"),
-		"\x1b]7;file://box/a%20b#c\a":        {{Kind: vt.Cwd, Text: "/a b#c", Host: "box"}},
-		"\x1b]7;file:///100%\a":              one(vt.Cwd, "/100%"),
+		"\x1b]7;file://box/a%20b#c\a":        one(vt.Cwd, ""),
+		"\x1b]7;file:///100%\a":              one(vt.Cwd, ""),
 		"\x1b]7;https://example.com/\a":      nil,
 		"a\ab":                               one(vt.Bell, ""),
 		"\x1b]2;a\a\x1b[22;0t\x1b]2;b\a\x1b[23;0t\x1b[23;0t": slices.Concat(
