@@ -45,9 +45,11 @@ type session struct {
 	// unrecorded stops the recording below, for tests that measure memory.
 	unrecorded atomic.Bool
 
-	mu     sync.Mutex
-	events []vt.Event
-	typed  []byte
+	mu      sync.Mutex
+	events  []vt.Event
+	typed   []byte
+	origins []input.Origin
+	resizes int
 }
 
 func scratchOptions(t testing.TB, argv ...string) terminal.Options {
@@ -94,13 +96,18 @@ func (s *session) Output(_ int, events []vt.Event) {
 	}
 }
 
-func (s *session) Resizing() {}
+func (s *session) Resizing() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.resizes++
+}
 
 func (s *session) Input(keys input.Keys) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.unrecorded.Load() {
 		s.typed = append(s.typed, keys.Bytes...)
+		s.origins = append(s.origins, keys.Origin)
 	}
 }
 

@@ -29,9 +29,9 @@ var (
 
 // SavedHistory returns the main screen and its scrollback for Options.History. It is bounded as the journal is.
 func (t *Terminal) SavedHistory() []byte {
-	t.mu.Lock()
+	t.lock()
 	unpack := t.journal.History(t.scrollback)
-	t.mu.Unlock()
+	t.unlock()
 	return encodeHistory(unpack())
 }
 
@@ -90,12 +90,13 @@ func readRecords(compressed []byte) ([]journal.Chunk, error) {
 	}
 	var chunks []journal.Chunk
 	for len(data) >= recordHeader {
-		cols, rows := pair(data)
-		size, end := Size{Cols: cols, Rows: rows}, recordHeader+int(binary.BigEndian.Uint32(data[4:]))
+		size := Size{Cols: int(binary.BigEndian.Uint16(data)), Rows: int(binary.BigEndian.Uint16(data[2:]))}
+		end := recordHeader + int(binary.BigEndian.Uint32(data[4:]))
 		if !size.Valid() || end > len(data) {
 			break
 		}
-		chunks, data = append(chunks, journal.Chunk{Size: size, Data: data[recordHeader:end]}), data[end:]
+		chunks = append(chunks, journal.Chunk{Size: size, Data: data[recordHeader:end]})
+		data = data[end:]
 	}
 	if len(data) > 0 {
 		return nil, errors.New("a record is malformed")
@@ -112,10 +113,10 @@ func (t *Terminal) restore(chunks []journal.Chunk, size Size) {
 	for _, chunk := range chunks {
 		t.recordSize(chunk.Size)
 		t.scanner.Inject(chunk.Data)
-		t.publish()
+		t.trimAndPublish()
 	}
 	t.scanner.Inject(append(t.scanner.State().Undo(), "\x1b]2;\a"...))
-	if used := len(screen.TrimBlank(t.follower.catchUp().Snapshot().Lines)); used > 0 {
+	if used := len(screen.TrimBlank(t.follower.parseAll().Snapshot().Lines)); used > 0 {
 		t.scanner.Inject(fmt.Appendf(nil, "\x1b[%dH\r\n", used))
 	} else {
 		t.scanner.Inject([]byte("\x1b[H"))

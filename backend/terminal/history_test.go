@@ -100,3 +100,22 @@ func TestDamagedAndNewerHistoryAreToldApart(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatSavedHistoryHoldsMovesTheMainRevision(t *testing.T) {
+	s := script(t, `stty -echo; printf '\033[?1049hfull'; read go; printf spinner; read go; printf '\033[?1049lprompt'; read stay`)
+	s.waitFor("full")
+	before := s.MainRevision()
+	s.send("\n")
+	if s.waitFor("spinner"); s.MainRevision() != before {
+		t.Error("output on the alternate screen moved it")
+	}
+	testkit.Must(t, s.Resize(terminal.Size{Cols: 70, Rows: 20}))
+	resized := s.MainRevision()
+	if resized == before {
+		t.Error("a resize did not move it")
+	}
+	s.send("\n")
+	if s.waitFor("prompt"); s.MainRevision() == resized {
+		t.Error("output on the main screen did not move it")
+	}
+}

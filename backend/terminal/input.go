@@ -3,10 +3,10 @@ package terminal
 import (
 	"errors"
 	"fmt"
-	"os"
 	"sync"
 
 	"heed/backend/api"
+	"heed/backend/sys/pty"
 	"heed/backend/terminal/input"
 )
 
@@ -25,7 +25,7 @@ var (
 	ErrInputFull     = errors.New("the program is not reading, and 32 MiB of input already wait for it")
 )
 
-// Write sends keys, whole and after all earlier input. It never waits for the program.
+// Write sends keys, whole and after all earlier input. It waits neither for the program nor for its output to be parsed.
 func (t *Terminal) Write(origin input.Origin, data []byte) error {
 	keys := input.Classify(data)
 	keys.Origin = origin
@@ -38,7 +38,7 @@ func (t *Terminal) write(keys input.Keys) error {
 		return nil
 	case len(keys.Bytes) > MaxInput:
 		return ErrInputTooLarge
-	case isClosed(t.child.reaped) || isClosed(t.closing):
+	case t.pty.HasExited() || isClosed(t.closing):
 		return ErrExited
 	case !t.input.reserve(len(keys.Bytes)):
 		return ErrInputFull
@@ -49,18 +49,15 @@ func (t *Terminal) write(keys input.Keys) error {
 }
 
 // HasUnreadInput reports whether keys wait in the pty for a program to read them.
-func (t *Terminal) HasUnreadInput() bool { return t.child.hasUnreadInput() }
-
-// DropUnread is for a program inside a terminal. It throws away the keys that wait there.
-func DropUnread(tty *os.File) error { return flushRead(int(tty.Fd())) }
+func (t *Terminal) HasUnreadInput() bool { return t.pty.HasUnreadInput() }
 
 // DropInput throws away all input that no program has read yet, in the queue and in the pty.
 func (t *Terminal) DropInput() error {
-	q := t.input
+	q := &t.input
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.advance(len(q.waiting))
-	if err := t.child.flushInput(); err != nil {
+	if err := t.pty.DropInput(); err != nil {
 		return fmt.Errorf("cannot drop the terminal's input: %w", err)
 	}
 	return nil
@@ -68,7 +65,7 @@ func (t *Terminal) DropInput() error {
 
 // inputQueue writes to the pty in order. It has a goroutine only while the pty is full.
 type inputQueue struct {
-	pty *child
+	pty *pty.Pty
 
 	mu       sync.Mutex
 	waiting  []byte
@@ -106,8 +103,9 @@ func (q *inputQueue) reply(data []byte) {
 
 func (q *inputQueue) enqueue(data []byte) {
 	wasEmpty := len(q.waiting) == 0
-	if q.waiting = append(q.waiting, data...); wasEmpty {
-		q.advance(q.pty.writeNow(q.waiting))
+	q.waiting = append(q.waiting, data...)
+	if wasEmpty {
+		q.advance(q.pty.WriteNow(q.waiting))
 	}
 	if len(q.waiting) > 0 && !q.draining {
 		q.draining = true
@@ -126,10 +124,10 @@ func (q *inputQueue) advance(n int) {
 
 // drain writes whenever the pty has room, until the queue is empty or the pty is closed.
 func (q *inputQueue) drain() {
-	err := q.pty.raw.Write(func(uintptr) (done bool) {
+	err := q.pty.WhenWritable(func() (done bool) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
-		q.advance(q.pty.writeNow(q.waiting))
+		q.advance(q.pty.WriteNow(q.waiting))
 		q.draining = len(q.waiting) > 0
 		return !q.draining
 	})

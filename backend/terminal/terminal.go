@@ -1,15 +1,21 @@
 // Package terminal runs one program on one pty. It reads the output once, into
 // a journal that the screen and any number of views follow, and writes input in
 // order. It knows nothing of agents, status, tabs or the network.
+//
+// Terminal.mu is held while output is parsed, and lock.go says how keys avoid it. The input
+// queue, the sizer, the mode watch and the deferred changes each have a small lock, which
+// may be taken under that one, and under which no other is taken.
 package terminal
 
 import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/pty"
 	"heed/backend/sys/text"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/journal"
@@ -73,8 +79,8 @@ func (noObserver) Exited(int)             {}
 
 // Terminal is one pty with its journal, screen and views. It is safe for concurrent use.
 type Terminal struct {
-	child    *child
-	input    *inputQueue
+	pty      *pty.Pty
+	argv     []string
 	observer Observer
 	// progress wakes the reader when it is holding the program back.
 	progress signal
@@ -82,17 +88,21 @@ type Terminal struct {
 	drained   chan struct{}
 	closing   chan struct{}
 	closeOnce sync.Once
-	summary   sharedSummary
 
+	// These need no lock of the terminal's.
+	input     inputQueue
+	sizer     sizer
+	modeWatch modeWatch
+	deferred  deferredChanges
+	published atomic.Pointer[published]
+
+	// mu guards the rest. Take it with lock.
 	mu         sync.Mutex
 	scanner    *vt.Scanner
 	journal    *journal.Journal
 	follower   follower
 	scrollback int
-	look       api.Appearance
-	// views is ordered by last use, the latest last.
-	views []*view
-	guard modeGuard
+	views      []*view
 	// cursorDue is set from a resize until a view says where the cursor went.
 	cursorDue time.Time
 	redrawing bool
@@ -100,6 +110,12 @@ type Terminal struct {
 
 // Start runs a program on a new pty.
 func Start(options Options) (*Terminal, error) {
+	command := pty.Command{Argv: options.Argv, Dir: options.Dir, Env: options.Env}
+	return Open(options, func(size pty.Size) (*pty.Pty, error) { return pty.Start(command, size) })
+}
+
+// Open is Start for a pty from any source. It asks for the pty only if the options are sound, and ignores Dir and Env.
+func Open(options Options, source func(pty.Size) (*pty.Pty, error)) (*Terminal, error) {
 	if err := CheckSize(options.Size); err != nil {
 		return nil, err
 	}
@@ -108,10 +124,11 @@ func Start(options Options) (*Terminal, error) {
 		return nil, err
 	}
 	t := newTerminal(options, history)
-	if t.child, err = startChild(options); err != nil {
+	if t.pty, err = source(ptySize(options.Size, options.Appearance)); err != nil {
 		return nil, err
 	}
-	t.input = &inputQueue{pty: t.child}
+	t.input.pty = t.pty
+	t.sizer.pty = t.pty
 	go t.readOutput()
 	return t, nil
 }
@@ -119,25 +136,26 @@ func Start(options Options) (*Terminal, error) {
 // newTerminal makes everything but the pty and the program.
 func newTerminal(options Options, history []journal.Chunk) *Terminal {
 	t := &Terminal{
+		argv:       options.Argv,
 		observer:   options.Observer,
 		progress:   newSignal(),
 		drained:    make(chan struct{}),
 		closing:    make(chan struct{}),
+		sizer:      sizer{size: options.Size, look: options.Appearance},
 		scrollback: limitScrollback(options.Scrollback),
-		look:       options.Appearance,
 	}
 	if t.observer == nil {
 		t.observer = noObserver{}
 	}
 	t.scanner = vt.NewScanner(options.Size, host{t})
-	t.scanner.SetAppearance(t.look)
+	t.scanner.SetAppearance(options.Appearance)
 	t.journal = journal.New(options.Size, t.scrollback)
-	t.follower.reader = t.journal.NewReader()
+	t.follower = follower{reader: t.journal.NewReader(), onRebuild: t.askForRedraw}
 	t.restore(history, options.Size)
 	if len(history) > 0 && options.Divider != "" {
 		t.Notice("── " + options.Divider + " ──")
 	}
-	t.publish()
+	t.trimAndPublish()
 	return t
 }
 
@@ -158,31 +176,34 @@ func limitScrollback(lines int) int {
 }
 
 // PID is the process id of the program that Start ran.
-func (t *Terminal) PID() int { return t.child.pid }
+func (t *Terminal) PID() int { return t.pty.PID() }
 
 // Argv is the command line that Start ran. Callers must not change it.
-func (t *Terminal) Argv() []string { return t.child.argv }
+func (t *Terminal) Argv() []string { return t.argv }
 
 // ForegroundGroup is the process group that has the keyboard, or zero.
-func (t *Terminal) ForegroundGroup() int { return t.child.foregroundGroup() }
+func (t *Terminal) ForegroundGroup() int { return t.pty.ForegroundGroup() }
 
 // LineMode reports whether the pty gathers input into lines, and whether it echoes.
-func (t *Terminal) LineMode() (canonical, echo bool) { return t.child.lineMode() }
+func (t *Terminal) LineMode() (canonical, echo bool) { return t.pty.LineMode() }
 
 // Size is the current size.
-func (t *Terminal) Size() Size { return t.summary.get().size }
+func (t *Terminal) Size() Size { return t.published.Load().size }
 
 // Modes are the modes in force.
-func (t *Terminal) Modes() Modes { return t.summary.get().modes }
+func (t *Terminal) Modes() Modes { return t.published.Load().modes }
 
 // Revision grows whenever the journal does.
-func (t *Terminal) Revision() uint64 { return t.summary.get().revision }
+func (t *Terminal) Revision() uint64 { return t.published.Load().revision }
+
+// MainRevision grows whenever SavedHistory may change, and so not with output on the alternate screen.
+func (t *Terminal) MainRevision() uint64 { return t.published.Load().mainRevision }
 
 // Screen returns the visible screen.
 func (t *Terminal) Screen() screen.Snapshot {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.follower.catchUp().Snapshot()
+	t.lock()
+	defer t.unlock()
+	return t.follower.parseAll().Snapshot()
 }
 
 // Text returns the screen, or with lines above zero the last so many rows of
@@ -191,14 +212,14 @@ func (t *Terminal) Text(lines int) []string {
 	if lines <= 0 {
 		return screen.TrimBlank(t.Screen().Lines)
 	}
-	t.mu.Lock()
+	t.lock()
 	scrollback := min(lines, t.scrollback)
 	unpack := t.journal.History(scrollback)
 	var alternate []string
 	if t.scanner.State().Alternate {
-		alternate = screen.TrimBlank(t.follower.catchUp().Snapshot().Lines)
+		alternate = screen.TrimBlank(t.follower.parseAll().Snapshot().Lines)
 	}
-	t.mu.Unlock()
+	t.unlock()
 
 	text := append(render(unpack(), scrollback).MainText(), alternate...)
 	return text[max(len(text)-lines, 0):]
@@ -206,29 +227,33 @@ func (t *Terminal) Text(lines int) []string {
 
 // Notice adds a faint line of Heed's own.
 func (t *Terminal) Notice(note string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.lock()
+	defer t.unlock()
+	t.notice(note)
+}
+
+func (t *Terminal) notice(note string) {
 	state := *t.scanner.State()
 	line := "\x1b[0;2m" + text.Printable(note) + "\x1b[0m\r\n"
-	if col, _ := t.follower.catchUp().Cursor(); col > 0 {
+	if col, _ := t.follower.parseAll().Cursor(); col > 0 {
 		line = "\r\n" + line
 	}
 	t.scanner.Inject(append([]byte(line), state.Restore(state)...))
-	t.publish()
+	t.trimAndPublish()
 }
 
 // SetAppearance sets what colour and pixel queries are answered with.
 func (t *Terminal) SetAppearance(look api.Appearance) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.look = look
+	t.sizer.setLook(look)
+	t.lock()
+	defer t.unlock()
 	t.scanner.SetAppearance(look)
 }
 
 // SetScrollback sets how many lines of history the views keep.
 func (t *Terminal) SetScrollback(lines int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.lock()
+	defer t.unlock()
 	t.scrollback = limitScrollback(lines)
 	t.journal.SetScrollback(t.scrollback)
 }
@@ -236,9 +261,9 @@ func (t *Terminal) SetScrollback(lines int) {
 // Compact compresses the output retained so far, a little at a time so that nothing waits for it.
 func (t *Terminal) Compact() {
 	for end, more := t.Revision(), true; more; {
-		t.mu.Lock()
+		t.lock()
 		more = t.journal.Pack(end)
-		t.mu.Unlock()
+		t.unlock()
 	}
 }
 
@@ -247,7 +272,7 @@ func (t *Terminal) Compact() {
 func (t *Terminal) Close() {
 	t.closeOnce.Do(func() {
 		close(t.closing)
-		t.child.stop()
+		t.pty.HangUp()
 	})
 }
 

@@ -2,27 +2,13 @@ package terminal
 
 import (
 	"bytes"
-	"encoding/binary"
+	"slices"
 	"time"
 
-	"heed/backend/api"
+	"heed/backend/api/frame"
 	"heed/backend/terminal/journal"
+	"heed/backend/terminal/pace"
 	"heed/backend/terminal/vt"
-)
-
-// allowance is how much output a view takes at a time.
-type allowance struct {
-	// frame is where a frame stops taking further chunks, and window how much may be unacknowledged.
-	frame, window int
-	// backlog is how far a visible view may trail output that it cannot skip.
-	backlog int
-}
-
-var (
-	// usual keeps xterm.js busy, and is parsed within two frames.
-	usual = allowance{frame: 32 << 10, window: 256 << 10, backlog: maxBacklog}
-	// batched is for replays and floods of repaints: xterm.js paints and waits only between frames.
-	batched = allowance{frame: 640 << 10, window: 1 << 20, backlog: 640 << 10}
 )
 
 const (
@@ -36,46 +22,40 @@ const (
 type view struct {
 	wake   signal
 	reader *journal.Reader
-	// The replay is under way from begun until live, which comes at replayEnd.
-	begun, live bool
-	replayEnd   uint64
+	pacer  pace.Pacer
+
+	// A replay begins with a reset, and ends at the position replayEnd.
+	resetSent bool
+	replayEnd uint64
 	// leftovers is set while the view has state from before a reset.
 	leftovers bool
-	flashes   []byte
+	// flashes are the bells and clipboard writes that go with the next live output.
+	flashes []byte
 
-	// size is what the view was last told, and wanted what it last asked for.
-	size, wanted Size
+	// size is what the view was last told.
+	size Size
 	// cursorsOwed holds, for each size not yet answered, the reader's position when it was sent.
 	cursorsOwed []uint64
-
-	// paused is set while the view sits out a flood.
-	paused bool
-	flood  floodMeter
-	skim   *skim
-	batch  batch
-
-	visible, stalled bool
-	unacknowledged   int
-	writing          bool
-	// quietSince is the view's last sign of life, or when it last owed none.
-	quietSince time.Time
 }
 
-// holds reports whether the program has to wait for this view.
-func (v *view) holds() bool { return v.visible && !v.stalled }
-
-func (v *view) allowance() allowance {
-	if v.batch.underWay || !v.live {
-		return batched
-	}
-	return usual
+func (t *Terminal) addView() *view {
+	t.lock()
+	defer t.unlock()
+	v := &view{wake: newSignal()}
+	t.rewind(v)
+	t.views = append(t.views, v)
+	return v
 }
 
-func (v *view) isFull() bool { return v.unacknowledged >= v.allowance().window }
-
-func (v *view) trails() bool {
-	return v.live && v.holds() && v.reader.Backlog() > v.allowance().backlog
+func (t *Terminal) removeView(v *view) {
+	t.sizer.leave(v)
+	t.lock()
+	defer t.unlock()
+	t.views = slices.DeleteFunc(t.views, func(other *view) bool { return other == v })
+	t.progress.raise()
 }
+
+func (v *view) trails() bool { return v.pacer.Trails(v.reader.Backlog()) }
 
 func (v *view) flash(data []byte) {
 	if len(v.flashes)+len(data) <= maxFlashes && !bytes.HasSuffix(v.flashes, data) {
@@ -83,69 +63,120 @@ func (v *view) flash(data []byte) {
 	}
 }
 
+// rewind starts a replay.
 func (t *Terminal) rewind(v *view) {
-	v.reader, v.replayEnd = t.journal.NewReader(), t.journal.End()
-	v.leftovers = v.leftovers || v.begun
-	v.begun, v.live, v.size, v.skim = false, false, Size{}, nil
+	v.reader = t.journal.NewReader()
+	v.replayEnd = t.journal.End()
+	v.leftovers = v.leftovers || v.resetSent
+	v.resetSent = false
+	v.size = Size{}
 }
 
-// nextFrame builds in buffer the frame that a view should get now, or returns nothing.
+// skip jumps over the lines that a view would lose anyway or, while it skims, over all but the screen.
+func (t *Terminal) skip(v *view) {
+	if v.reader.Jump(t.scrollback) {
+		v.pacer.Skipped(time.Now())
+	}
+	if v.pacer.Mode() == pace.Skimming {
+		v.reader.Jump(0)
+	}
+}
+
+// turn is what a view's sender does next.
+type turn struct {
+	// frame is nil when there is nothing to send.
+	frame []byte
+	// again is the longest wait for news, or zero for any.
+	again time.Duration
+	// isFull is set if the view has to acknowledge output before it gets more.
+	isFull bool
+}
+
+// nextTurn builds an output frame in buffer.
+func (t *Terminal) nextTurn(v *view, buffer []byte, closing bool) turn {
+	t.lock()
+	defer t.unlock()
+	decision := v.pacer.Step(pace.Facts{
+		Now:         time.Now(),
+		Output:      t.journal.End(),
+		Unskippable: t.journal.Unskippable(),
+		Backlog:     v.reader.Backlog(),
+		Closing:     closing,
+	})
+	if decision.Replay {
+		t.rewind(v)
+	}
+	next := turn{again: decision.Again}
+	if !decision.Hold {
+		next.frame = t.nextFrame(v, buffer)
+	}
+	next.isFull = v.pacer.IsFull()
+	return next
+}
+
+// nextFrame returns the frame that a view should get now, if any.
 func (t *Terminal) nextFrame(v *view, buffer []byte) []byte {
 	if v.reader.Lost() {
+		v.pacer.ReplayBegan()
 		t.rewind(v)
 	}
 	switch {
-	case !v.begun:
-		v.begun = true
-		return append(buffer, api.FrameReset)
-	case !v.live && v.reader.Reached(v.replayEnd):
-		v.live = true
-		return append(buffer, api.FrameLive)
-	case v.isFull():
+	case !v.resetSent:
+		v.resetSent = true
+		v.pacer.Sending(0)
+		return frame.Reset()
+	case !v.pacer.IsLive() && v.reader.Reached(v.replayEnd):
+		v.pacer.ReplayEnded()
+		v.pacer.Sending(0)
+		return frame.Live()
+	case v.pacer.IsFull():
 		return nil
 	}
-	t.jump(v)
-	if size := v.reader.Size(); size != v.size {
-		return v.sizeFrame(buffer, size)
+	t.skip(v)
+	if v.reader.Size() != v.size {
+		return v.sizeFrame()
 	}
-	frame := t.outputFrame(v, buffer)
-	if v.live && v.reader.Reached(t.journal.End()) && v.reader.Mend() {
+	output := v.outputFrame(buffer)
+	if v.pacer.IsLive() && v.reader.Reached(t.journal.End()) && v.reader.Mend() {
 		t.askForRedraw()
 	}
-	return frame
+	isMoreDue := v.reader.Size() != v.size || !v.pacer.IsLive()
+	if output == nil && isMoreDue { // only empty chunks were read
+		return t.nextFrame(v, buffer)
+	}
+	return output
 }
 
-func (v *view) sizeFrame(buffer []byte, size Size) []byte {
-	v.size = size
-	if v.live && len(v.cursorsOwed) < maxCursorsOwed {
+func (v *view) sizeFrame() []byte {
+	v.size = v.reader.Size()
+	if v.pacer.IsLive() && len(v.cursorsOwed) < maxCursorsOwed {
 		v.cursorsOwed = append(v.cursorsOwed, v.reader.Position())
 	}
-	frame := binary.BigEndian.AppendUint16(append(buffer, api.FrameSize), uint16(size.Cols))
-	return binary.BigEndian.AppendUint16(frame, uint16(size.Rows))
+	v.pacer.Sending(0)
+	return frame.Size(v.size.Cols, v.size.Rows)
 }
 
-func (t *Terminal) outputFrame(v *view, frame []byte) []byte {
-	frame = append(frame, api.FrameOutput)
+// outputFrame takes output up to the next change of size, and returns nil if there is none.
+func (v *view) outputFrame(buffer []byte) []byte {
+	output := frame.BeginOutput(buffer)
 	if v.leftovers {
-		frame, v.leftovers = append(frame, vt.Leftovers...), false
+		output = append(output, vt.Leftovers...)
+		v.leftovers = false
 	}
-	for len(frame) < v.allowance().frame && v.reader.Size() == v.size {
+	for len(output) < v.pacer.FrameBytes() && v.reader.Size() == v.size {
 		chunk, ok := v.reader.Next()
 		if !ok {
 			break
 		}
-		frame = append(frame, chunk.Data...)
+		output = append(output, chunk.Data...)
 	}
-	if v.live {
-		frame, v.flashes = append(frame, v.flashes...), nil
+	if v.pacer.IsLive() {
+		output = append(output, v.flashes...)
+		v.flashes = nil
 	}
-	if len(frame) == 1 {
-		if v.reader.Size() != v.size || !v.live { // only empty chunks were read, and something else is due
-			return t.nextFrame(v, frame[:0])
-		}
+	if len(output) == frame.HeaderBytes {
 		return nil
 	}
-	v.unacknowledged += len(frame) - 1
-	v.batch.sentAt = time.Now()
-	return frame
+	v.pacer.Sending(len(output) - frame.HeaderBytes)
+	return output
 }

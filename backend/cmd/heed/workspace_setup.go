@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"heed/backend/feature/workspace/worktree"
-	"heed/backend/terminal"
+	"heed/backend/sys/pty"
 )
 
 // The hidden verbs here serve the scripts that run a set-up command. keep-setup writes the folder and the variables
@@ -75,6 +75,6 @@ func takeSetupCommand() *cobra.Command {
 func dropKeysCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "drop-keys", Short: "Throw away the terminal's unread keys", Hidden: true, Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return terminal.DropUnread(os.Stdin) },
+		RunE: func(*cobra.Command, []string) error { return pty.DropUnread(os.Stdin) },
 	}
 }

@@ -12,9 +12,9 @@ const (
 	// archiveCells bounds the archive's text: 10,000 full lines of 120 columns.
 	archiveCells = 1_200_000
 	// The archive takes archiveRate bytes a second, 25 times the busiest agent,
-	// after a first archiveBurst. What comes faster is a flood, not worth slowing.
-	archiveRate  = 1 << 20
-	archiveBurst = 2 << 20
+	// after a first archiveCredit. What comes faster is a flood, not worth slowing.
+	archiveRate   = 1 << 20
+	archiveCredit = 2 << 20
 )
 
 // archive keeps the text, without colours, that output trimmed from the front
@@ -53,7 +53,7 @@ func (a *archive) afford(bytes int) bool {
 	if a.busyUntil.Before(now) {
 		a.busyUntil = now
 	}
-	if a.busyUntil.Sub(now) > archiveBurst/archiveRate*time.Second {
+	if a.busyUntil.Sub(now) > archiveCredit/archiveRate*time.Second {
 		return false
 	}
 	a.busyUntil = a.busyUntil.Add(time.Duration(bytes) * time.Second / archiveRate)

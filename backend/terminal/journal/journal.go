@@ -35,9 +35,9 @@ type segment struct {
 	start vt.State
 	// gapFrom is the state before the segments dropped just ahead of this one, if any were.
 	gapFrom *vt.State
-	// offset and roughBefore are the journal's End and rough when the segment began.
-	offset, roughBefore uint64
-	lines               int
+	// offset and unskippableBefore are the journal's End and unskippable when the segment began.
+	offset, unskippableBefore uint64
+	lines                     int
 
 	plain, alternate, dropped bool
 }
@@ -70,8 +70,10 @@ type Journal struct {
 	main, alternate part
 	scrollback      int
 	archive         archive
-	// rough counts the bytes that no reader may skip.
-	rough uint64
+	// unskippable counts the bytes that no reader may skip.
+	unskippable uint64
+	// mainRevision counts the changes of size and the pieces for the main screen.
+	mainRevision uint64
 	// spare is a dropped segment's buffer, so that a flood allocates little.
 	spare []byte
 }
@@ -92,8 +94,11 @@ func (j *Journal) SetScrollback(lines int) { j.scrollback, j.main.limit = lines,
 // End is the position after the last entry. Every entry moves it forward.
 func (j *Journal) End() uint64 { return j.tail.end() }
 
-// Rough counts all output so far that no reader may skip.
-func (j *Journal) Rough() uint64 { return j.rough }
+// Unskippable counts all output so far that no reader may skip.
+func (j *Journal) Unskippable() uint64 { return j.unskippable }
+
+// MainRevision grows with every entry but output on the alternate screen, which History leaves out.
+func (j *Journal) MainRevision() uint64 { return j.mainRevision }
 
 func (j *Journal) partOf(s *segment) *part {
 	if s.alternate {
@@ -117,7 +122,10 @@ func (j *Journal) Append(piece vt.Piece) {
 		tail.lines += bytes.Count(piece.Data, []byte{'\n'})
 	} else {
 		tail.plain = false
-		j.rough += uint64(len(piece.Data))
+		j.unskippable += uint64(len(piece.Data))
+	}
+	if !piece.Alternate {
+		j.mainRevision++
 	}
 	j.state = *piece.After
 }
@@ -125,6 +133,7 @@ func (j *Journal) Append(piece vt.Piece) {
 // Resize adds a change of size, given as the state that follows it.
 func (j *Journal) Resize(after *vt.State) {
 	j.state = *after
+	j.mainRevision++
 	j.startSegment(after.Alternate)
 }
 
@@ -134,7 +143,7 @@ func (j *Journal) startSegment(alternate bool) {
 		last.data = bytes.Clone(last.data)
 	}
 	// The extra step gives an empty segment a position of its own.
-	j.tail = &segment{start: j.state, offset: last.end() + 1, roughBefore: j.rough, alternate: alternate, plain: !alternate}
+	j.tail = &segment{start: j.state, offset: last.end() + 1, unskippableBefore: j.unskippable, alternate: alternate, plain: !alternate}
 	last.next = j.tail
 	j.partOf(j.tail).bytes += segmentOverhead
 }

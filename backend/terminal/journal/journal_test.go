@@ -119,8 +119,8 @@ func TestJumpSkipsOnlyPlainLinesThatWouldLeaveTheScrollback(t *testing.T) {
 	}
 
 	r = newRecorder()
-	rough := lines(0, 2000, "\x1b[A")
-	if r.print(rough); read(r.NewReader(), 100) != rough {
+	unskippable := lines(0, 2000, "\x1b[A")
+	if r.print(unskippable); read(r.NewReader(), 100) != unskippable {
 		t.Error("a jump took output that moves the cursor up")
 	}
 }

@@ -63,7 +63,7 @@ func (r *Reader) Backlog() int {
 	if r.Lost() || r.segment.next == nil {
 		return 0
 	}
-	return int(r.journal.rough - r.segment.next.roughBefore)
+	return int(r.journal.unskippable - r.segment.next.unskippableBefore)
 }
 
 // Mend reports whether the current screen may lack text because of a trim. It

@@ -19,21 +19,24 @@ func (t *Terminal) Resize(size Size) error {
 	if err := CheckSize(size); err != nil {
 		return err
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.resize(size)
+	t.sizer.set(size)
+	t.lock() // the journal follows
+	defer t.unlock()
 	return nil
 }
 
-func (t *Terminal) resize(size Size) {
-	if t.recordSize(size) {
-		t.child.setSize(size, t.look)
-		if slices.ContainsFunc(t.views, func(v *view) bool { return v.live && v.holds() }) {
-			t.cursorDue = time.Now().Add(cursorPatience)
-		}
-		t.publish()
+// adoptSize gives the journal, and so the screen and the views, the pty's size.
+func (t *Terminal) adoptSize() {
+	if !t.recordSize(t.sizer.get()) {
+		return
 	}
+	if slices.ContainsFunc(t.views, (*view).willReportCursor) {
+		t.cursorDue = time.Now().Add(cursorPatience)
+	}
+	t.trimAndPublish()
 }
+
+func (v *view) willReportCursor() bool { return v.pacer.IsLive() && v.pacer.IsWaitedFor() }
 
 // recordSize puts a size in the journal, and reports whether it is a new one.
 func (t *Terminal) recordSize(size Size) bool {
@@ -55,19 +58,29 @@ func (t *Terminal) awaitCursor() {
 	t.cursorDue = time.Time{}
 }
 
-// askForRedraw makes the program paint what a trim took from the journal.
-// Most ignore a SIGWINCH that leaves the size as it was, so the pty gets
-// another width for a moment. The views never see it.
+// takeCursor takes a view's word for the cursor, unless the journal has moved on since that resize.
+func (t *Terminal) takeCursor(v *view, col, row int) {
+	if len(v.cursorsOwed) == 0 {
+		return
+	}
+	if v.cursorsOwed[0] == t.journal.End() {
+		t.follower.parseAll().Align(col, row)
+	}
+	v.cursorsOwed = v.cursorsOwed[1:]
+	if len(v.cursorsOwed) == 0 && v.size == t.sizer.get() {
+		t.cursorDue = time.Time{}
+	}
+}
+
+// askForRedraw makes the program paint what the journal or the screen has lost. Most
+// ignore a SIGWINCH that leaves the size as it was, so the pty gets another width for a moment.
 func (t *Terminal) askForRedraw() {
-	if t.redrawing || isClosed(t.drained) {
+	isRunning := t.pty != nil && !isClosed(t.drained)
+	if t.redrawing || !isRunning {
 		return
 	}
 	t.redrawing = true
-	other := t.scanner.State().Size
-	if other.Cols--; other.Cols == 0 {
-		other.Cols = 2
-	}
-	t.child.setSize(other, t.look)
+	t.sizer.disturb()
 	go t.finishRedraw(t.journal.End())
 }
 
@@ -82,8 +95,8 @@ func (t *Terminal) finishRedraw(revision uint64) {
 			break
 		}
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.lock()
+	defer t.unlock()
 	t.redrawing = false
-	t.child.setSize(t.scanner.State().Size, t.look)
+	t.sizer.restore()
 }

@@ -3,48 +3,53 @@ package terminal
 import (
 	"bytes"
 	"errors"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
-	"heed/backend/terminal/input"
+	"heed/backend/sys/pty"
 	"heed/backend/terminal/vt"
 )
 
-// modeGuard watches a process group that may die holding the terminal's modes.
-type modeGuard struct {
+// modeWatch watches a process group that may die holding the terminal's modes.
+type modeWatch struct {
+	mu    sync.Mutex
 	group int
 	// suspended is set while the shell has taken the terminal back, so that the modes are the shell's.
 	suspended bool
 }
 
-// ResetModesAfter has the modes reset, just before the shell's next output, once
-// that process group is gone. It replaces an earlier guard; zero only removes it.
+// ResetModesAfter has the modes reset, just before the shell's next output, once that
+// process group is gone. It replaces an earlier group; zero only removes that. It never waits for a parse.
 func (t *Terminal) ResetModesAfter(group int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	switch {
-	case group == t.guard.group:
-	case group > 0 && exists(-group):
-		t.guard = modeGuard{group: group}
-	default: // too late: the shell may have set modes of its own
-		t.guard = modeGuard{}
+	w := &t.modeWatch
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if group == w.group {
+		return
+	}
+	w.group = 0
+	w.suspended = false
+	if group > 0 && exists(-group) { // otherwise it is too late: the shell may have set modes of its own
+		w.group = group
 	}
 }
 
-// hasDied is asked before each output is scanned, and says yes once.
-func (g *modeGuard) hasDied(c *child) bool {
-	if g.group == 0 {
+// takeDeath is called before each output is scanned, and says once that the group has died in front.
+func (w *modeWatch) takeDeath(p *pty.Pty) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.group == 0 {
 		return false
 	}
-	inFront := c.foregroundGroup() == g.group
+	inFront := p.ForegroundGroup() == w.group
 	// An agent's helpers can outlive it in its group, but the shell waits only for the leader.
-	if (inFront && exists(-g.group)) || exists(g.group) {
-		g.suspended = !inFront
+	if (inFront && exists(-w.group)) || exists(w.group) {
+		w.suspended = !inFront
 		return false
 	}
-	died := !g.suspended
-	*g = modeGuard{}
-	return died
+	w.group = 0
+	return !w.suspended
 }
 
 // exists reports whether there is such a process or, for a negated id, such a group.
@@ -72,10 +77,4 @@ func lastWords(data []byte) int {
 		}
 	}
 	return end
-}
-
-// isStaleMouseReport knows a report that a view sent before it learnt that the program
-// which asked for it has gone. The next program would take it for typing.
-func (t *Terminal) isStaleMouseReport(keys input.Keys) bool {
-	return keys.Mouse && !keys.HasKey() && t.Modes().Mouse == 0
 }

@@ -1,0 +1,123 @@
+package terminal
+
+import (
+	"slices"
+	"sync"
+
+	"heed/backend/api"
+	"heed/backend/sys/pty"
+	"heed/backend/terminal/vt"
+)
+
+// sizer gives the pty the size of the view that was used last. It has a lock of its own,
+// because a key must find that size in place. The journal follows in adoptSize.
+type sizer struct {
+	pty *pty.Pty
+
+	mu   sync.Mutex
+	size Size
+	look api.Appearance
+	// wishes is ordered by last use, the latest last.
+	wishes []wish
+}
+
+// wish is the size that a view last asked for.
+type wish struct {
+	view *view
+	size Size
+}
+
+func ptySize(size Size, look api.Appearance) pty.Size {
+	width, height := vt.CellPixels(look)
+	return pty.Size{Cols: size.Cols, Rows: size.Rows, CellWidth: width, CellHeight: height}
+}
+
+func (s *sizer) get() Size {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.size
+}
+
+// set holds until a view asks for a size, or another view is used.
+func (s *sizer) set(size Size) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.change(size)
+}
+
+func (s *sizer) setLook(look api.Appearance) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.look = look
+}
+
+// ask counts as a use. A view that asks for no valid size has no wish.
+func (s *sizer) ask(v *view, size Size) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.withdraw(v)
+	if size.Valid() {
+		s.grant(wish{v, size})
+	}
+}
+
+// use says that a view has sent a key.
+func (s *sizer) use(v *view) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if n := len(s.wishes); n > 0 && s.wishes[n-1].view == v {
+		return
+	}
+	if wished, ok := s.withdraw(v); ok {
+		s.grant(wished)
+	}
+}
+
+func (s *sizer) leave(v *view) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, ok := s.withdraw(v); ok && len(s.wishes) > 0 {
+		s.change(s.wishes[len(s.wishes)-1].size)
+	}
+}
+
+// disturb gives the pty another width until restore. The journal and the views never see it.
+func (s *sizer) disturb() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	other := s.size
+	if other.Cols--; other.Cols == 0 {
+		other.Cols = 2
+	}
+	s.pty.SetSize(ptySize(other, s.look))
+}
+
+func (s *sizer) restore() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pty.SetSize(ptySize(s.size, s.look))
+}
+
+// The rest expect the lock to be held.
+
+func (s *sizer) withdraw(v *view) (wished wish, ok bool) {
+	i := slices.IndexFunc(s.wishes, func(w wish) bool { return w.view == v })
+	if i < 0 {
+		return wish{}, false
+	}
+	wished = s.wishes[i]
+	s.wishes = slices.Delete(s.wishes, i, i+1)
+	return wished, true
+}
+
+func (s *sizer) grant(wished wish) {
+	s.wishes = append(s.wishes, wished)
+	s.change(wished.size)
+}
+
+func (s *sizer) change(size Size) {
+	if size != s.size {
+		s.size = size
+		s.pty.SetSize(ptySize(size, s.look))
+	}
+}
