@@ -44,7 +44,7 @@ func standbySubscriber(service *standby.Service, hasMail func(terminalID string)
 
 func messagesSubscriber(service *messages.Service, wake func(terminalID string)) manager.Subscriber {
 	return manager.Subscriber{
-		Input:  func(entry *manager.Entry, keys input.Keys) { service.Input(entry.ID, keys.Bytes) },
+		Input:  func(entry *manager.Entry, keys input.Keys) { service.Input(entry.ID, keys) },
 		Output: func(entry *manager.Entry) { service.Output(entry.ID) },
 		Changed: func(change manager.Change) {
 			if change.Closed {

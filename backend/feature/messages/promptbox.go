@@ -1,14 +1,13 @@
 package messages
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
+	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/text"
 	"heed/backend/terminal/screen"
 )
@@ -46,15 +45,15 @@ type promptBox struct {
 
 func (p promptBox) looksEmpty() bool { return p.frame != noFrame && p.before == "" && !p.crowded }
 
-func readPromptBox(view screen.Snapshot) promptBox {
-	row := view.CursorRow
-	left, _ := cutAtColumn(view.Lines[row], view.CursorCol)
-	_, right := cutAtColumn(view.Undimmed[row], view.CursorCol)
+func readPromptBox(snapshot screen.Snapshot) promptBox {
+	row := snapshot.CursorRow
+	left, _ := cutAtColumn(snapshot.Lines[row], snapshot.CursorCol)
+	_, right := cutAtColumn(snapshot.Undimmed[row], snapshot.CursorCol)
 	box := promptBox{before: unbar(left), after: unbar(right)}
 	if sign, size := utf8.DecodeRuneInString(box.before); strings.ContainsRune(promptSigns, sign) {
 		box.frame, box.before = signed, unbar(box.before[size:])
 	}
-	above, below := rowAt(view.Lines, row-1), rowAt(view.Lines, row+1)
+	above, below := rowAt(snapshot.Lines, row-1), rowAt(snapshot.Lines, row+1)
 	if isRule(above) && isRule(below) {
 		box.frame |= ruled
 		return box
@@ -62,26 +61,26 @@ func readPromptBox(view screen.Snapshot) promptBox {
 	if bar := strings.IndexAny(left, sideBars); bar >= 0 {
 		box.frame |= barred
 		_, size := utf8.DecodeRuneInString(left[bar:])
-		for up := row - 1; strings.HasPrefix(rowAt(view.Lines, up), left[:bar+size]); up-- {
-			box.crowded = box.crowded || isText(view.Lines[up])
+		for up := row - 1; strings.HasPrefix(rowAt(snapshot.Lines, up), left[:bar+size]); up-- {
+			box.crowded = box.crowded || isText(snapshot.Lines[up])
 		}
 	}
 	// Text under the cursor is more of a draft or of a menu; text beside and above it is a menu's last choice.
-	box.crowded = box.crowded || isText(rowAt(view.Undimmed, row+1)) || box.after != "" && isText(above)
-	if box.frame == noFrame && view.CursorVisible && box.after == "" && !isRule(below) {
+	box.crowded = box.crowded || isText(rowAt(snapshot.Undimmed, row+1)) || box.after != "" && isText(above)
+	if box.frame == noFrame && snapshot.CursorVisible && box.after == "" && !isRule(below) {
 		box.frame = bare
 	}
 	return box
 }
 
 // pastedLabel is what agents show in place of a long paste, such as "[Pasted text #1 +20 lines]".
-var pastedLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\[paste[^\[\]]*\]$`) })
+var pastedLabel = lazyregexp.New(`(?i)\[paste[^\[\]]*\]$`)
 
 // showsPaste reports whether the prompt box ends, at the cursor, with a text's tail or with a label for it.
-func showsPaste(view screen.Snapshot, tail string) bool {
-	left, _ := cutAtColumn(view.Lines[view.CursorRow], view.CursorCol)
-	shown := text.Squeeze(strings.Join(view.Lines[:view.CursorRow], "") + left)
-	return (strings.HasSuffix(shown, tail) || pastedLabel().MatchString(shown)) && !readPromptBox(view).looksEmpty()
+func showsPaste(snapshot screen.Snapshot, tail string) bool {
+	left, _ := cutAtColumn(snapshot.Lines[snapshot.CursorRow], snapshot.CursorCol)
+	shown := text.Squeeze(strings.Join(snapshot.Lines[:snapshot.CursorRow], "") + left)
+	return (strings.HasSuffix(shown, tail) || pastedLabel().MatchString(shown)) && !readPromptBox(snapshot).looksEmpty()
 }
 
 // tailOf returns the end of a text, squeezed.
@@ -89,7 +88,8 @@ func tailOf(body string) string {
 	var tail []rune
 	for len(body) > 0 && len(tail) < tailLength {
 		r, size := utf8.DecodeLastRuneInString(body)
-		if body = body[:len(body)-size]; text.IsContent(r) {
+		body = body[:len(body)-size]
+		if text.IsContent(r) {
 			tail = append(tail, r)
 		}
 	}

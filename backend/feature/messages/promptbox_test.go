@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/screen"
 	"heed/backend/terminal/vt"
 )
@@ -58,30 +59,33 @@ func TestOnlyAnEmptyPromptBoxTakesAMessage(t *testing.T) {
 		"recalled and erased":            {hintedBox, []string{"\x1b[A", "\x15"}, hintedBox, true},
 		"erased, with a new placeholder": {barredBox, []string{"a", "\x03"}, "  ┃\n  ┃  ¦Fix a bug\n  ┃", true},
 	} {
-		var keys typist
-		keys.meet(true)
+		watcher := &draftWatcher{terminal: c.before}
+		watcher.follow(idleAgent)
 		for _, key := range c.keys {
-			keys.note([]byte(key), c.before)
+			watcher.note(input.Classify([]byte(key)))
 		}
-		if objection := keys.objection(c.now); (objection == "") != c.takes {
+		watcher.terminal = c.now
+		if objection := watcher.look(); (objection == "") != c.takes {
 			t.Errorf("%s: the objection is %q", name, objection)
 		}
 	}
 }
 
 func TestTerminalReportsAreNotKeys(t *testing.T) {
-	for input, isKey := range map[string]bool{
+	for typed, isKey := range map[string]bool{
 		"\x1b[I": false, "\x1b[O\x1b[I": false, "\x1b[<35;10;5M\x1b[<0;1;1m": false, "\x1b[M !!": false, "\x1b[32;1;1M": false,
 		"\x1b[Ia": true, "\x1b[A": true, "\x1b": true, "I": true,
 	} {
-		if got := new(typist).note([]byte(input), drawing("")); got != isKey {
-			t.Errorf("%q counts as a key: %v", input, got)
+		var watcher draftWatcher
+		watcher.note(input.Classify([]byte(typed)))
+		if got := watcher.typed().fromUser > 0; got != isKey {
+			t.Errorf("%q counts as a key: %v", typed, got)
 		}
 	}
 }
 
 func TestPasteIsSeenOnlyAtTheCursorOfThePromptBox(t *testing.T) {
-	for view, want := range map[drawing]bool{
+	for shown, want := range map[drawing]bool{
 		"────\n❯ please fix the tests¡\n────":        true,
 		"│ ❯ please fix the te │\n│   sts¦        │": true,
 		"────\n❯ [Pasted text #1 +9 lines]¡\n────":   true,
@@ -89,8 +93,8 @@ func TestPasteIsSeenOnlyAtTheCursorOfThePromptBox(t *testing.T) {
 		"please fix the tests\n────\n¡\n────":        false,
 		"❯ please fix the tests\nProceed?\n ¡❯ Yes":  false,
 	} {
-		if got := showsPaste(view.Screen(), tailOf("please fix the tests")); got != want {
-			t.Errorf("seen is %v on:\n%s", got, view)
+		if got := showsPaste(shown.Screen(), tailOf("please fix the tests")); got != want {
+			t.Errorf("seen is %v on:\n%s", got, shown)
 		}
 	}
 }

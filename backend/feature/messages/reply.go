@@ -37,15 +37,15 @@ func readReply(t *terminal.Terminal, prompt string) string {
 }
 
 func rowsAbovePromptBox(t *terminal.Terminal) []string {
-	view := t.Screen()
-	end := view.CursorRow
-	for end > 0 && text.Squeeze(view.Undimmed[end-1]) == "" { // a faint footer, such as the time taken
+	snapshot := t.Screen()
+	end := snapshot.CursorRow
+	for end > 0 && text.Squeeze(snapshot.Undimmed[end-1]) == "" { // a faint footer, such as the time taken
 		end--
 	}
-	rows := view.Lines[:end]
-	if !view.Alternate {
+	rows := snapshot.Lines[:end]
+	if !snapshot.Alternate {
 		history := t.Text(replyRows)
-		rows = slices.Concat(history[:max(0, len(history)-len(screen.TrimBlank(view.Lines)))], rows)
+		rows = slices.Concat(history[:max(0, len(history)-len(screen.TrimBlank(snapshot.Lines)))], rows)
 	}
 	return rows
 }

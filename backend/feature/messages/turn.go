@@ -17,61 +17,71 @@ const (
 	paintTime = 400 * time.Millisecond
 )
 
-// turn is the one that a delivered letter begins. It goes by the turn's number,
+// turn is the one that a delivered message begins. It goes by the turn's number,
 // so neither an earlier turn nor a later one can be taken for it.
 type turn struct {
 	// after is the number of the turn before.
 	after     int
 	agentPID  int
 	enteredAt time.Time
+	isCommand bool
 
 	// last is the latest status since the Enter that is not of a later turn.
-	last             monitor.Status
-	begun            bool
-	overtaken, alone bool
+	last  monitor.Status
+	begun bool
+	// superseded is set once a later turn has begun, and agentGone once the agent has left.
+	superseded, agentGone bool
 }
 
 func (t *turn) observe(status monitor.Status) {
 	switch {
 	case status.Turn > t.after+1:
-		t.begun, t.overtaken = true, true
+		t.begun = true
+		t.superseded = true
 	case status.Turn > t.after || status.ChangedAt.After(t.enteredAt):
-		t.last, t.begun = status, status.Turn > t.after
+		t.last = status
+		t.begun = status.Turn > t.after
 	}
-	t.alone = t.alone || status.AgentPID != t.agentPID
+	if status.AgentPID != t.agentPID {
+		t.agentGone = true
+	}
 }
 
-// follow keeps a delivered letter's receipt up to date until its turn is over.
-func (b *box) follow(l *letter, body string, isCommand bool) {
-	defer b.locked(func() { b.turn = nil })
+// followTurn keeps a delivered message's receipt up to date until its turn is over.
+func (in *inbox) followTurn(m *message, body string) {
 	var t turn
-	ended := b.until(l, func() *obstacle {
-		b.locked(func() {
-			t = *b.turn
-			l.reflect(t)
-		})
-		return t.obstacle(isCommand)
+	ended := in.waitFor(m, func() *waitReason {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		t = *in.turn
+		m.showProgress(t)
+		return t.endWait()
 	})
-	if !ended {
-		return
-	}
 	reply := t.last.LastMessage
-	if t.lacksWords() && !t.overtaken && !t.alone {
-		reply = readReply(b.Terminal, body)
+	if ended && t.lacksWords() && !t.superseded && !t.agentGone {
+		reply = readReply(in.Terminal, body)
 	}
-	b.locked(func() { l.conclude(t, reply, isCommand) })
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if ended {
+		m.conclude(t, reply)
+	}
+	in.turn = nil
 }
 
-// obstacle is nil once the turn is over, or will never begin.
-func (t turn) obstacle(isCommand bool) *obstacle {
+// endWait is nil once the turn is over, or will never begin.
+func (t turn) endWait() *waitReason {
+	isUnderWay := t.last.State == api.StateWorking || t.last.State == api.StateBlocked
+	mayYetBegin := !t.begun && !t.agentGone
 	var due time.Time
 	switch {
-	case t.overtaken:
-	case !t.alone && (t.last.State == api.StateWorking || t.last.State == api.StateBlocked):
-		return &obstacle{}
-	case !t.begun && !t.alone && isCommand:
+	case t.superseded:
+		return nil
+	case isUnderWay && !t.agentGone:
+		return &waitReason{}
+	case mayYetBegin && t.isCommand:
 		due = t.enteredAt.Add(commandPatience)
-	case !t.begun && !t.alone:
+	case mayYetBegin:
 		due = t.enteredAt.Add(acceptPatience)
 	case t.last.Outcome != api.OutcomeFinished && t.last.Outcome != api.OutcomeFailed:
 		due = t.last.ChangedAt.Add(settleTime) // the true outcome may follow
@@ -79,7 +89,7 @@ func (t turn) obstacle(isCommand bool) *obstacle {
 		due = t.last.StateSince.Add(paintTime)
 	}
 	if left := time.Until(due); left > 0 {
-		return &obstacle{retry: left}
+		return &waitReason{retry: left}
 	}
 	return nil
 }
@@ -89,39 +99,47 @@ func (t turn) lacksWords() bool {
 	return t.begun && t.last.Outcome == api.OutcomeFinished && t.last.LastMessage == ""
 }
 
-// reflect shows a turn's progress on its letter. The caller holds the lock.
-func (l *letter) reflect(t turn) {
-	before := l.Message
-	if l.Receipt == api.ReceiptFailed {
+// showProgress puts a turn's state on its message's receipt. The caller holds the lock.
+func (m *message) showProgress(t turn) {
+	if m.Receipt == api.ReceiptFailed {
 		return
 	}
+	before := m.Message
 	if t.begun {
-		l.Receipt = api.ReceiptAccepted
+		m.Receipt = api.ReceiptAccepted
 	}
-	if l.NeedsInput, l.Reason = t.last.State == api.StateBlocked, ""; l.NeedsInput {
-		l.Reason = t.last.Detail
+	m.NeedsInput = t.last.State == api.StateBlocked
+	m.Reason = ""
+	if m.NeedsInput {
+		m.Reason = t.last.Detail
 	}
-	if l.Message != before {
-		l.announce()
+	if m.Message != before {
+		m.announce()
 	}
 }
 
-// conclude gives a letter its last receipt. The caller holds the lock.
-func (l *letter) conclude(t turn, reply string, isCommand bool) {
-	l.NeedsInput, l.Reason = false, ""
+// conclude gives a message its last receipt. The caller holds the lock.
+func (m *message) conclude(t turn, reply string) {
+	m.NeedsInput = false
+	m.Reason = ""
 	switch outcome := t.last.Outcome; {
-	case isCommand && (!t.begun || outcome == api.OutcomeInterrupted): // which is how /clear and its like end
-		l.Outcome = api.OutcomeNone
-	case !t.begun && t.alone:
-		l.Receipt, l.Reason = api.ReceiptFailed, "the agent went before it began a turn"
+	case t.isCommand && (!t.begun || outcome == api.OutcomeInterrupted): // which is how /clear and its like end
+		m.Outcome = api.OutcomeNone
+	case !t.begun && t.agentGone:
+		m.Receipt = api.ReceiptFailed
+		m.Reason = "the agent went before it began a turn"
 	case !t.begun:
-		l.Receipt, l.Reason = api.ReceiptFailed, "it was typed, but the agent began no turn"
+		m.Receipt = api.ReceiptFailed
+		m.Reason = "it was typed, but the agent began no turn"
 	case outcome == api.OutcomeFinished:
-		l.Outcome, l.Reply = outcome, reply
+		m.Outcome = outcome
+		m.Reply = reply
 	case outcome == api.OutcomeFailed:
-		l.Outcome, l.Reason = outcome, cmp.Or(t.last.Detail, "the agent gave no reason")
+		m.Outcome = outcome
+		m.Reason = cmp.Or(t.last.Detail, "the agent gave no reason")
 	default:
-		l.Outcome, l.Reason = api.OutcomeInterrupted, "the turn was interrupted"
+		m.Outcome = api.OutcomeInterrupted
+		m.Reason = "the turn was interrupted"
 	}
-	l.announce()
+	m.announce()
 }

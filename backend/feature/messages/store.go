@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"heed/backend/api"
-	"heed/backend/sys/store"
+	files "heed/backend/sys/store"
 )
 
 const (
 	recordVersion = 1
 	recordSuffix  = ".json"
-	// maxPreview is how much of a text stays in memory and goes into lists and events. A full box then takes 16 MiB.
+	// maxPreview is how much of a text stays in memory and goes into lists and events. A full inbox then takes 16 MiB.
 	maxPreview = 16 << 10
 )
 
@@ -39,30 +39,31 @@ type record struct {
 
 func (r record) abridged() record {
 	r.Size = len(r.Text)
-	if r.Truncated = r.Size > maxPreview; r.Truncated {
+	r.Truncated = r.Size > maxPreview
+	if r.Truncated {
 		r.Text = strings.Clone(strings.ToValidUTF8(r.Text[:maxPreview], ""))
 	}
 	return r
 }
 
-// shelf keeps one file for each parked message, so that a large one is written once.
-type shelf struct{ folder string }
+// store keeps one file for each parked message, so that a large one is written once.
+type store struct{ folder string }
 
-func (s shelf) path(id string) string { return filepath.Join(s.folder, id+recordSuffix) }
+func (s store) path(id string) string { return filepath.Join(s.folder, id+recordSuffix) }
 
-func (s shelf) save(stored record) error {
-	return store.NewFile[record](s.path(stored.ID), recordVersion).Save(stored)
+func (s store) save(stored record) error {
+	return files.NewFile[record](s.path(stored.ID), recordVersion).Save(stored)
 }
 
-func (s shelf) load(id string) (record, error) {
-	stored, err := store.NewFile[record](s.path(id), recordVersion).Load()
+func (s store) load(id string) (record, error) {
+	stored, err := files.NewFile[record](s.path(id), recordVersion).Load()
 	if err == nil && stored.ID != id {
 		err = fmt.Errorf("%s is missing, or holds another message", s.path(id))
 	}
 	return stored, err
 }
 
-func (s shelf) remove(id string) error {
+func (s store) remove(id string) error {
 	if err := os.Remove(s.path(id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("a message that is no longer parked would come back after a restart: %w", err)
 	}
@@ -70,19 +71,23 @@ func (s shelf) remove(id string) error {
 }
 
 // list returns every readable message, abridged, in the order of sending.
-func (s shelf) list() ([]record, error) {
+func (s store) list() ([]record, error) {
 	files, err := os.ReadDir(s.folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	var records []record
 	for _, file := range files {
-		if id, isRecord := strings.CutSuffix(file.Name(), recordSuffix); isRecord {
-			stored, unreadable := s.load(id)
-			if err = cmp.Or(err, unreadable); unreadable == nil {
-				records = append(records, stored.abridged())
-			}
+		id, isRecord := strings.CutSuffix(file.Name(), recordSuffix)
+		if !isRecord {
+			continue
 		}
+		stored, unreadable := s.load(id)
+		if unreadable != nil {
+			err = cmp.Or(err, unreadable)
+			continue
+		}
+		records = append(records, stored.abridged())
 	}
 	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(a.Serial, b.Serial) })
 	return records, err

@@ -15,7 +15,7 @@ func TestFirstStoredFormatOpensBesideADamagedFile(t *testing.T) {
 	folder := t.TempDir()
 	testkit.Must(t, os.CopyFS(folder, os.DirFS("testdata/messages-v1")))
 	testkit.WriteFile(t, filepath.Join(folder, "broken.json"), `{"version": 1, "data": {"id": "bro`)
-	records, err := shelf{folder}.list()
+	records, err := store{folder}.list()
 	if err == nil || !strings.Contains(err.Error(), "set aside") {
 		t.Errorf("the damaged file gave %v", err)
 	}

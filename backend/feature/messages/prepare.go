@@ -10,14 +10,12 @@ import (
 	"heed/backend/sys/text"
 )
 
-const pasteStart, pasteEnd, enter = "\x1b[200~", "\x1b[201~", "\r"
-
 // prepare checks a request, and returns its text as it will be typed.
 func prepare(request api.NewMessage) (string, error) {
 	if len(request.Text) > api.MaxInput {
 		return "", errTooLarge()
 	}
-	prompt := defuse(request.Text)
+	prompt := showControls(request.Text)
 	switch {
 	case len(prompt) > api.MaxInput:
 		return "", errTooLarge()
@@ -33,8 +31,8 @@ func errTooLarge() error {
 	return apierr.New(http.StatusRequestEntityTooLarge, "a message is limited to %d MiB", api.MaxInput>>20)
 }
 
-// defuse turns control characters into their pictures, so that none can end the paste or act as a key.
-func defuse(text string) string {
+// showControls turns control characters into their pictures, so that none can end the paste or act as a key.
+func showControls(text string) string {
 	const pictures, deletePicture, byteOrderMark = 0x2400, '␡', "\ufeff"
 	text = strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
 	return strings.TrimRight(strings.Map(func(r rune) rune {
@@ -68,7 +66,8 @@ func startsWithPath(prompt string) bool {
 
 // withText gives a record a prepared text. Raw text counts as a command, whatever its first word.
 func (r record) withText(text string, raw bool) record {
-	r.Text, r.StartsWithPath = text, startsWithPath(text) && !raw
+	r.Text = text
+	r.StartsWithPath = startsWithPath(text) && !raw
 	return r
 }
 
