@@ -7,7 +7,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"heed/app/sessionbus"
+	"heed/backend/sys/sessionbus"
 )
 
 const (

@@ -19,6 +19,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"heed/backend/api"
+	"heed/backend/sys/dbusbanner"
 	"heed/backend/testkit"
 )
 
@@ -73,13 +74,14 @@ func (s *session) installPlayer(script string) {
 	s.must(exec.Command("/bin/sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" > "$0" && /bin/chmod +x "$0"`, s.home+"/aplay", script).Run())
 }
 
-// logIn starts a private bus, and makes it the session's.
+// logIn starts a private bus, and makes it the session's. Like a sandbox's, it lets no client monitor it.
 func (s *session) logIn() string {
 	// Not under the test's own folder, whose path may be too long for a socket.
 	folder, err := os.MkdirTemp("", "bus")
 	s.must(err)
 	s.must(os.WriteFile(folder+"/conf", []byte(`<busconfig><listen>unix:path=`+folder+`/bus</listen><policy context="default">
-		<allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/></policy></busconfig>`), 0o600))
+		<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
+		<deny send_destination="org.freedesktop.DBus" send_interface="org.freedesktop.DBus.Monitoring"/></policy></busconfig>`), 0o600))
 	daemon := exec.Command("dbus-daemon", "--nofork", "--print-address", "--config-file", folder+"/conf")
 	daemon.Env = []string{}
 	output, err := daemon.StdoutPipe()
@@ -106,8 +108,8 @@ func (s *session) serve(hung chan struct{}) *server {
 	s.must(err)
 	s.t.Cleanup(func() { _ = conn.Close() })
 	srv := &server{conn: conn, hung: hung}
-	s.must(conn.Export(srv, servicePath, service))
-	_, err = conn.RequestName(service, 0)
+	s.must(conn.Export(srv, dbusbanner.Path, dbusbanner.Service))
+	_, err = conn.RequestName(dbusbanner.Service, 0)
 	s.must(err)
 	return srv
 }
@@ -158,13 +160,26 @@ func TestWithNoWindowABannerIsSentAsTextAndWithdrawnWhenSeen(t *testing.T) {
 	}
 }
 
-func TestTheCourierEndsWhenItsBannerExpires(t *testing.T) {
+func TestTheHelperEndsWhenItsBannerExpires(t *testing.T) {
 	s := newSession(t, api.Settings{Banners: true})
 	srv := s.serve(nil)
 	s.Announce(finished("a"), api.AttentionFinished)
 	s.eventually("the banner", srv.saw("Heed|a|Terminal finished"))
-	s.must(srv.conn.Emit(servicePath, service+".NotificationClosed", uint32(1), uint32(1)))
-	s.eventually("the courier to end", func() bool { return len(s.dispatch.bannerSlots) == 0 })
+	s.must(srv.conn.Emit(dbusbanner.Path, dbusbanner.Service+".NotificationClosed", uint32(1), uint32(1)))
+	s.eventually("the helper to end", func() bool { return len(s.dispatch.bannerSlots) == 0 })
+}
+
+// A daemon from before an update starts the new program, and sends it these very bytes.
+func TestTheHelperServesTheFirstReleasesDaemon(t *testing.T) {
+	s := newSession(t, api.Settings{})
+	srv := s.serve(nil)
+	options := s.dispatch.options
+	helper := child(t.Context(), options.Environ(), options.Helper...)
+	helper.Stdin = strings.NewReader(`{"title":"api","body":"Codex finished"}` + "\n")
+	if answer, err := helper.Output(); string(answer) != "\n" || err != nil {
+		t.Errorf("it answered %q, %v", answer, err)
+	}
+	s.eventually("the banner and its withdrawal", srv.saw("Heed|api|Codex finished", "closed 1"))
 }
 
 func TestEachKindPlaysItsOwnChime(t *testing.T) {
@@ -201,7 +216,7 @@ func TestTheTestSaysWhatIsMissingAndHowToGetIt(t *testing.T) {
 	s.logIn()
 	s.installPlayer("exit 1")
 	checks = s.Test(t.Context())
-	wantCheck(t, checks[0], false, service, "dunst")
+	wantCheck(t, checks[0], false, dbusbanner.Service, "dunst")
 	wantCheck(t, checks[1], false, "sound device")
 
 	srv := s.serve(nil)

@@ -23,7 +23,7 @@ import (
 const (
 	// deliveryTimeout leaves time for a notification service or sound server to start on demand.
 	deliveryTimeout = 8 * time.Second
-	// withdrawTimeout is how long a courier gets to take its banner down.
+	// withdrawTimeout is how long a helper gets to take its banner down.
 	withdrawTimeout = 2 * time.Second
 	// commandTimeout leaves time for a web request over a poor connection.
 	commandTimeout = 30 * time.Second
@@ -35,12 +35,12 @@ var errNoAnswer = errors.New("no answer")
 
 // desktop is the real outlet. Everything that it does runs in a child process, which can be given an environment and killed.
 type desktop struct {
-	courier        []string
+	helper         []string
 	environ, login func() []string
 }
 
 func (d desktop) banner(ctx context.Context, title, body string) (func(), error) {
-	wait, err := d.send(ctx, errand{Title: title, Body: body})
+	wait, err := d.send(ctx, request{Title: title, Body: body})
 	if err != nil {
 		return nil, fmt.Errorf("cannot show a banner: %w. %s", err, bannerAdvice)
 	}
@@ -48,7 +48,7 @@ func (d desktop) banner(ctx context.Context, title, body string) (func(), error)
 }
 
 func (d desktop) chime(ctx context.Context, kind api.Attention) error {
-	wait, err := d.send(ctx, errand{Chime: kind})
+	wait, err := d.send(ctx, request{Chime: kind})
 	if err != nil {
 		return fmt.Errorf("cannot play a chime: %w. %s", err, soundAdvice)
 	}
@@ -56,12 +56,12 @@ func (d desktop) chime(ctx context.Context, kind api.Attention) error {
 	return nil
 }
 
-// send hands an errand to a new courier, and returns at its answer. If there is no error, wait must be called.
-func (d desktop) send(ctx context.Context, task errand) (wait func(), err error) {
-	if len(d.courier) == 0 {
-		return nil, errors.New("no courier is configured")
+// send hands a request to a new helper, and returns at its answer. If there is no error, wait must be called.
+func (d desktop) send(ctx context.Context, job request) (wait func(), err error) {
+	if len(d.helper) == 0 {
+		return nil, errors.New("no helper is configured")
 	}
-	cmd := child(ctx, d.environ(), d.courier...)
+	cmd := child(ctx, d.environ(), d.helper...)
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -70,13 +70,14 @@ func (d desktop) send(ctx context.Context, task errand) (wait func(), err error)
 	if err != nil {
 		return nil, errors.Join(err, input.Close())
 	}
-	// Closing its input asks the courier to withdraw the banner and end.
-	cmd.Cancel, cmd.WaitDelay = input.Close, withdrawTimeout
+	// Closing its input asks the helper to withdraw the banner and end.
+	cmd.Cancel = input.Close
+	cmd.WaitDelay = withdrawTimeout
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	limit := time.AfterFunc(deliveryTimeout, func() { _ = process.SignalGroup(cmd, syscall.SIGKILL) })
-	_ = json.NewEncoder(input).Encode(task)
+	_ = json.NewEncoder(input).Encode(job)
 	err = readAnswer(output)
 	limit.Stop()
 	if err != nil {
@@ -117,7 +118,8 @@ func (d desktop) command(ctx context.Context, line string, notification api.Noti
 	}
 	output := process.CappedOutput{Limit: maxCommandOutput}
 	cmd := child(ctx, d.login(), "/bin/sh", "-c", line)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(append(payload, '\n')), &output
+	cmd.Stdin = bytes.NewReader(append(payload, '\n'))
+	cmd.Stderr = &output
 	cmd.WaitDelay = time.Second
 	// ErrWaitDelay is a success that left a background job holding the pipe.
 	if err = cmd.Run(); err == nil || errors.Is(err, exec.ErrWaitDelay) {

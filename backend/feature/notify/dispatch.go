@@ -2,7 +2,7 @@ package notify
 
 import (
 	"context"
-	"log/slog"
+	"log"
 	"sync"
 
 	"heed/backend/api"
@@ -13,7 +13,7 @@ const (
 	eventBacklog = 4 * api.MaxTerminals
 	// chimeBacklog holds one chime of each kind; any more would sound long after their cause.
 	chimeBacklog = 3
-	// maxBanners bounds the couriers that hold banners up. Later banners wait their turn.
+	// maxBanners bounds the helpers that keep banners up. Later banners wait their turn.
 	maxBanners = 32
 	// maxCommands lets notifications pass a slow notifyCommand, without a process for each of a flood.
 	maxCommands = 4
@@ -83,7 +83,7 @@ func (d *dispatcher) show(notification api.Notification) {
 		}
 		ctx, cancel := context.WithCancel(d.ctx)
 		d.withdrawals[id] = cancel
-		d.workers.Go(func() { d.holdBanner(ctx, notification) })
+		d.workers.Go(func() { d.keepBannerUp(ctx, notification) })
 	})
 }
 
@@ -91,7 +91,7 @@ func (d *dispatcher) toWindow(event api.Event) bool {
 	return d.options.Window != nil && d.options.Window(event)
 }
 
-func (d *dispatcher) holdBanner(ctx context.Context, notification api.Notification) {
+func (d *dispatcher) keepBannerUp(ctx context.Context, notification api.Notification) {
 	select {
 	case d.bannerSlots <- struct{}{}:
 		defer func() { <-d.bannerSlots }()
@@ -129,6 +129,6 @@ func (d *dispatcher) close() {
 
 func logFailure(ctx context.Context, what string, err error) {
 	if err != nil && ctx.Err() == nil {
-		slog.Warn("notification not delivered", "by", what, "cause", err)
+		log.Printf("notification not delivered by %s: %v", what, err)
 	}
 }

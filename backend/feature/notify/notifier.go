@@ -1,6 +1,9 @@
 // Package notify is the one policy for calling the user: which banners, chimes
 // and commands follow from a terminal's status, and when a banner goes again.
 // It does not decide what deserves attention, and nothing waits for a delivery.
+//
+// The Notifier decides, the dispatcher queues what it decides, and desktop carries that out in
+// child processes. The one lock is Notifier.mu, and nothing outside the package is called under it.
 package notify
 
 import (
@@ -62,7 +65,7 @@ type tracked struct {
 
 // New returns a Notifier that shows and plays nothing until Configure is called.
 func New(options Options) *Notifier {
-	return newNotifier(options, desktop{courier: options.Helper, environ: options.Environ, login: options.Login})
+	return newNotifier(options, desktop{helper: options.Helper, environ: options.Environ, login: options.Login})
 }
 
 func newNotifier(options Options, out outlet) *Notifier {
@@ -96,7 +99,8 @@ func (n *Notifier) Announce(terminal api.Terminal, kind api.Attention) {
 	if kind == api.AttentionNeedsInput {
 		// Each request has a reminder of its own, even when the terminal was blocked all along.
 		t := n.track(terminal.ID)
-		t.reminded, t.leftAt = false, time.Time{}
+		t.reminded = false
+		t.leftAt = time.Time{}
 	}
 	t := n.observe(terminal)
 	n.send(t, compose(terminal, kind, false))
@@ -117,7 +121,8 @@ func (n *Notifier) SetFocused(id string, focused bool) {
 		return
 	}
 	t := n.track(id)
-	if t.focused = focused; focused {
+	t.focused = focused
+	if focused {
 		n.withdraw(t)
 	}
 	n.schedule(t)

@@ -13,9 +13,6 @@ const (
 	soundAdvice  = "Choose an output device in System Settings, under Sound."
 )
 
-// BannerBody makes plain text safe as a banner's body, which on macOS it already is.
-func BannerBody(text string) string { return text }
-
 // playChime prefers the system's sounds, since beeep has only one here.
 func playChime(kind api.Attention) error {
 	sound := "Glass"
@@ -32,7 +29,10 @@ func playChime(kind api.Attention) error {
 	return beeep.Beep(beeep.DefaultFreq, beeep.DefaultDuration)
 }
 
-// showBanner cannot withdraw: beeep keeps no handle on a banner here.
-func showBanner(title, body string) (hold func(dismissed <-chan struct{}), err error) {
-	return func(<-chan struct{}) {}, beeep.Notify(title, body, iconName)
+// showBanner counts the banner as gone at once, since beeep keeps no handle by which to withdraw it.
+func showBanner(title, body string) (gone <-chan struct{}, withdraw func(), err error) {
+	beeep.AppName = appName
+	closed := make(chan struct{})
+	close(closed)
+	return closed, func() {}, beeep.Notify(title, body, desktopID)
 }
