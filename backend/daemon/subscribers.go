@@ -23,7 +23,7 @@ func notifySubscriber(notifier *notify.Notifier) manager.Subscriber {
 	}}
 }
 
-func standbySubscriber(service *standby.Service, hasMail func(terminalID string) bool) manager.Subscriber {
+func standbySubscriber(service *standby.Service, hasMessage func(terminalID string) bool) manager.Subscriber {
 	return manager.Subscriber{
 		Input:    func(entry *manager.Entry, _ input.Keys) { service.Wake(entry.ID) },
 		Resizing: func(entry *manager.Entry) { service.Wake(entry.ID) },
@@ -35,8 +35,8 @@ func standbySubscriber(service *standby.Service, hasMail func(terminalID string)
 			}
 			service.Changed(standby.Subject{
 				ID: entry.ID, Terminal: entry.Terminal, Monitor: entry.Monitor,
-				HasMail: func() bool { return hasMail(entry.ID) },
-				Show:    func(on bool) { entry.Annotate(func(notes *manager.Notes) { notes.Standby = on }) },
+				HasMessage: func() bool { return hasMessage(entry.ID) },
+				Show:       func(on bool) { entry.Annotate(func(notes *manager.Notes) { notes.Standby = on }) },
 			}, change.Status, change.Prompt != "")
 		},
 	}

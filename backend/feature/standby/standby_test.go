@@ -24,9 +24,9 @@ type scene struct {
 	t *testing.T
 }
 
-// agent is a puppet with its process.
+// agent is a fake agent with its process.
 type agent struct {
-	*fakeagent.Puppet
+	*fakeagent.Agent
 	pid int
 }
 

@@ -8,6 +8,7 @@ import (
 )
 
 // family lists the way from the terminal's first process down to the agent, and the rest of the agent's job.
+// Parents come first, since a shell that saw its job stop would take the terminal back and run the next keys.
 // A child in another group, such as a server that other terminals share, is left out.
 func family(root, front, agentPID int) ([]int, error) {
 	lineage := process.Lineage(agentPID)

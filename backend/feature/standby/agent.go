@@ -1,0 +1,186 @@
+package standby
+
+import (
+	"context"
+	"errors"
+	"log"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/status/monitor"
+	"heed/backend/sys/process"
+)
+
+// reportLag is how long before Heed hears of a turn the agent may have started a child for it.
+const reportLag = time.Second
+
+// agentState is one terminal that has, or has had, an agent.
+type agentState struct {
+	Subject
+
+	service *Service
+	// A pause holds mu while it waits for processes to stop. Whoever needs the agent
+	// awake ends that wait first, by adding to wakers and then calling abortPause.
+	wakers     atomic.Int32
+	abortPause atomic.Pointer[context.CancelFunc]
+
+	mu          sync.Mutex
+	agent       agentProcess
+	disturbedAt time.Time
+	// resume continues the paused processes. It is nil while the agent runs.
+	resume func()
+	// stopWaiting ends the wait for the idle time, for a child's exit, or for a paused agent's death.
+	stopWaiting func()
+}
+
+// agentProcess is the latest agent in a terminal.
+type agentProcess struct {
+	pid int
+	// turnsBefore is how many turns the terminal had had when it came.
+	turnsBefore int
+	// Its children from before firstPrompt are its own parts, such as MCP servers. Later ones are work.
+	firstPrompt time.Time
+	// hasWorked is set once firstPrompt cannot be a mere flicker at start-up.
+	hasWorked bool
+}
+
+// follow takes each change of status.
+func (a *agentState) follow(status monitor.Status, prompted bool) {
+	if status.AgentPID == 0 { // it may only be suspended
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if status.AgentPID != a.agent.pid {
+		a.agent = agentProcess{pid: status.AgentPID, turnsBefore: status.Turn}
+	}
+	if a.agent.hasWorked {
+		return
+	}
+	begun := status.Turn != a.agent.turnsBefore || status.State == api.StateWorking
+	if prompted || begun && a.agent.firstPrompt.IsZero() {
+		a.agent.firstPrompt = status.ChangedAt
+	}
+	a.agent.hasWorked = prompted || begun && status.Outcome == api.OutcomeFinished
+}
+
+// disturb wakes the agent, and starts its idle time anew.
+func (a *agentState) disturb() {
+	a.wakers.Add(1)
+	if abort := a.abortPause.Load(); abort != nil {
+		(*abort)()
+	}
+	a.mu.Lock()
+	a.wakers.Add(-1)
+	a.disturbedAt = time.Now()
+	a.wake()
+	a.mu.Unlock()
+	a.update()
+}
+
+// update pauses or wakes the agent as the rules now say, and arranges to be called again when they may change.
+func (a *agentState) update() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	idleTime := a.service.idleTimeFor(a.ID)
+	status := a.Monitor.Status()
+	if idleTime == 0 || !a.isAtRest(status) {
+		a.wake()
+		return
+	}
+	if a.resume != nil {
+		return
+	}
+	a.waitWith(nil)
+	rested := min(time.Since(status.StateSince), time.Since(a.disturbedAt))
+	if rested < idleTime {
+		a.updateIn(idleTime - rested)
+	} else if a.HasMessage() {
+		a.updateIn(idleTime)
+	} else if child := a.childAtWork(status); child != 0 {
+		a.waitWith(process.OnExit(child, a.disturb))
+	} else {
+		a.pause()
+	}
+}
+
+func (a *agentState) isAtRest(status monitor.Status) bool {
+	if status.AgentPID == 0 || status.AgentPID != a.agent.pid || status.Headless {
+		return false
+	}
+	// Until its hooks speak, an agent that runs tools in a shared server may have work there that cannot be seen.
+	mayHideWork := status.Agent.ConversationVariable != "" && status.ConversationID == ""
+	return status.ReportsIdle() && status.Subagents == 0 && !mayHideWork
+}
+
+// childAtWork returns a process that the agent has started since its first prompt, or 0.
+func (a *agentState) childAtWork(status monitor.Status) int {
+	if a.agent.firstPrompt.IsZero() {
+		return 0
+	}
+	children := process.Descendants(status.AgentPID)
+	if status.ServerPID != 0 {
+		children = append(children, process.Descendants(status.ServerPID)...)
+	}
+	for _, child := range children {
+		if child.Started.After(a.agent.firstPrompt.Add(-reportLag)) && child.PID != status.ServerPID {
+			return child.PID
+		}
+	}
+	return 0
+}
+
+func (a *agentState) pause() {
+	a.Monitor.SetStandby(true)
+	resume, err := a.stopProcesses()
+	if err != nil {
+		a.Monitor.SetStandby(false)
+		if !errors.Is(err, context.Canceled) {
+			log.Printf("no standby for terminal %s: %v", a.ID, err)
+		}
+		return
+	}
+	a.resume = resume
+	a.Show(true)
+	a.waitWith(process.OnExit(a.agent.pid, a.disturb)) // or its shell would stay stopped
+}
+
+// stopProcesses gives up as soon as someone needs the agent awake.
+func (a *agentState) stopProcesses() (resume func(), err error) {
+	ctx, abort := context.WithCancel(context.Background())
+	defer abort()
+	a.abortPause.Store(&abort)
+	if a.wakers.Load() > 0 {
+		return nil, context.Canceled
+	}
+	pids, err := family(a.Terminal.PID(), a.Terminal.ForegroundGroup(), a.agent.pid)
+	if err != nil {
+		return nil, err
+	}
+	return process.Hold(ctx, pids...)
+}
+
+func (a *agentState) wake() {
+	a.waitWith(nil)
+	if a.resume != nil {
+		a.resume()
+		a.resume = nil
+		a.Monitor.SetStandby(false)
+		a.Show(false)
+	}
+}
+
+func (a *agentState) updateIn(delay time.Duration) {
+	timer := time.AfterFunc(delay, a.update)
+	a.waitWith(func() { timer.Stop() })
+}
+
+// waitWith ends the current wait, and keeps the way to end the next one.
+func (a *agentState) waitWith(stop func()) {
+	if a.stopWaiting != nil {
+		a.stopWaiting()
+	}
+	a.stopWaiting = stop
+}
