@@ -1,14 +1,13 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
 
 	"heed/backend/api"
+	"heed/backend/feature/autotitle"
 )
 
 // palettes lists the ids in the page's ui/theme/palettes.ts.
@@ -36,7 +35,7 @@ func mistakesIn(s setting) (found []valueError) {
 		}
 	case "titleUrl":
 		if address := s.field.String(); address != "" {
-			if err := CheckTitleURL(address); err != nil {
+			if err := autotitle.CheckURL(address); err != nil {
 				found = append(found, valueError{error: err})
 			}
 		}
@@ -59,15 +58,6 @@ func firstNewMistake(change setting, current api.Settings) error {
 		if !slices.ContainsFunc(old, func(other valueError) bool { return other.Error() == found.Error() }) {
 			return found
 		}
-	}
-	return nil
-}
-
-// CheckTitleURL says why an address cannot be titleUrl. It does not repeat the address, which may hold a password.
-func CheckTitleURL(text string) error {
-	address, err := url.Parse(text)
-	if err != nil || address.Host == "" || !slices.Contains([]string{"http", "https"}, address.Scheme) {
-		return errors.New("titleUrl must be a base URL that starts with http:// or https://, such as http://localhost:11434/v1")
 	}
 	return nil
 }

@@ -14,6 +14,9 @@ import (
 	"heed/backend/sys/text"
 )
 
+// maxComplaint fits one line of the settings page.
+const maxComplaint = 300
+
 // complaintPaths are where servers put the reason for a failure, the most telling first.
 var complaintPaths = []string{"error.message", "error", "detail.0.msg", "detail.message", "detail", "message", "errors.0.message", "choices.0.error.message"}
 
@@ -28,10 +31,11 @@ func readAnswer(response *http.Response, body []byte, key string) (string, error
 	}
 	isRedirect := !isSuccess && response.StatusCode < http.StatusBadRequest
 	// The key goes before the text is shortened, which could leave half of it.
-	complaint, status := excerpt(withoutKey(complaintIn(body), key)), excerpt(response.Status)
+	complaint := text.Line(withoutKey(complaintIn(body), key), maxComplaint)
+	status := text.Line(response.Status, maxComplaint)
 	switch target, err := response.Location(); {
 	case isRedirect && err == nil:
-		return "", fmt.Errorf("the endpoint answered %s, to %s, and Heed follows no redirect", status, excerpt(target.Scheme+"://"+target.Host+target.Path))
+		return "", fmt.Errorf("the endpoint answered %s, to %s, and Heed follows no redirect", status, text.Line(target.Scheme+"://"+target.Host+target.Path, maxComplaint))
 	case !isSuccess && complaint == "":
 		return "", fmt.Errorf("the endpoint answered %s", status)
 	case !isSuccess:
@@ -69,8 +73,8 @@ func complaintIn(body []byte) string {
 		answer = answer.Get("0")
 	}
 	for _, path := range complaintPaths {
-		if text := answer.Get(path).Str; text != "" {
-			return text
+		if words := answer.Get(path).Str; words != "" {
+			return words
 		}
 	}
 	if answer.Get("choices").Exists() && !answer.Get("error").IsObject() {
@@ -86,8 +90,3 @@ func complaintIn(body []byte) string {
 func isAboutTheModel(body []byte) bool {
 	return gjson.GetBytes(body, "choices").Exists() || strings.Contains(strings.ToLower(complaintIn(body)), "model")
 }
-
-// maxComplaint fits one line of the settings page.
-const maxComplaint = 300
-
-func excerpt(complaint string) string { return text.Line(complaint, maxComplaint) }

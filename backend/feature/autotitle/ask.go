@@ -1,5 +1,5 @@
 // Package autotitle names a conversation after its first message, with one request
-// to a model. It never touches the agent, and knows terminals only by id.
+// to a model. It never touches the agent, and must not know where the settings come from.
 package autotitle
 
 import (

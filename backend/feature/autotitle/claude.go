@@ -10,13 +10,14 @@ import (
 
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/process"
+	"heed/backend/sys/text"
 )
 
 // pipePatience ends the wait for output that some child of Claude Code keeps open.
 const pipePatience = time.Second
 
 // askClaude runs the user's Claude Code with no tools, hooks, plugins or saved conversation.
-func askClaude(ctx context.Context, environ []string, model, text string) (string, error) {
+func askClaude(ctx context.Context, environ []string, model, prompt string) (string, error) {
 	program, err := loginenv.LookPath(environ, "claude")
 	if err != nil {
 		return "", fmt.Errorf("cannot run Claude Code: %w", err)
@@ -32,16 +33,21 @@ func askClaude(ctx context.Context, environ []string, model, text string) (strin
 		args = append(args, "--model="+model)
 	}
 	// Even with no tools, Claude Code reads each @path and sends that file along. It leaves the wide sign alone.
-	text = strings.ReplaceAll(text, "@", "＠")
+	prompt = strings.ReplaceAll(prompt, "@", "＠")
 	reply := process.CappedOutput{Limit: maxReply}
 	complaint := process.CappedOutput{Limit: maxReply}
 	command := process.Detached(ctx, program, args...)
-	command.Env, command.Dir = loginenv.With(environ, map[string]string{"PWD": folder}), folder
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(text), &reply, &complaint
+	command.Env = loginenv.With(environ, map[string]string{"PWD": folder})
+	command.Dir = folder
+	command.Stdin = strings.NewReader(prompt)
+	command.Stdout = &reply
+	command.Stderr = &complaint
 	command.WaitDelay = pipePatience
 	if err := command.Run(); command.ProcessState == nil || !command.ProcessState.Success() {
 		// It prints a failure such as a missing login where the reply would be.
-		return "", fmt.Errorf("claude failed: %s", cmp.Or(excerpt(reply.String()), excerpt(complaint.String()), err.Error()))
+		printed := text.Line(reply.String(), maxComplaint)
+		complained := text.Line(complaint.String(), maxComplaint)
+		return "", fmt.Errorf("claude failed: %s", cmp.Or(printed, complained, err.Error()))
 	}
 	return reply.String(), nil
 }

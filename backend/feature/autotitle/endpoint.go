@@ -10,13 +10,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
 
 	"heed/backend/api"
-	"heed/backend/daemon/config"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/text"
 )
 
 const completionsPath = "/chat/completions"
@@ -42,8 +43,17 @@ func askEndpoint(ctx context.Context, environ []string, settings api.Settings, t
 	return reply, nil
 }
 
+// CheckURL says why an address cannot be titleUrl. It does not repeat the address, which may hold a password.
+func CheckURL(text string) error {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || !slices.Contains([]string{"http", "https"}, address.Scheme) {
+		return errors.New("titleUrl must be a base URL that starts with http:// or https://, such as http://localhost:11434/v1")
+	}
+	return nil
+}
+
 func checkEndpoint(settings api.Settings, key string) error {
-	switch err := config.CheckTitleURL(settings.TitleURL); {
+	switch err := CheckURL(settings.TitleURL); {
 	case err != nil:
 		return err
 	case settings.TitleModel == "":
@@ -94,7 +104,7 @@ func exchange(request *http.Request, environ []string) (*http.Response, []byte, 
 	response, err := client.Do(request)
 	if err != nil {
 		// Unwrapping drops the whole URL, whose query may hold a secret.
-		return nil, nil, fmt.Errorf("the request to %s failed: %s", route, excerpt(cmp.Or(errors.Unwrap(err), err).Error()))
+		return nil, nil, fmt.Errorf("the request to %s failed: %s", route, text.Line(cmp.Or(errors.Unwrap(err), err).Error(), maxComplaint))
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReply))

@@ -11,11 +11,11 @@ import (
 // sampleMessage stands in for the user's when they test the settings.
 const sampleMessage = "The checkout page charges twice when I double-click Pay. Find out why and fix it."
 
-// Service joins a Namer to the open terminals and to the settings.
+// Service joins Titles to the open terminals and to the settings.
 type Service struct {
 	terminals *manager.Manager
 	report    func(problem string, cause error)
-	namer     *Namer
+	titles    *Titles
 	// applied sums up the settings of the last Configure.
 	applied string
 }
@@ -23,13 +23,13 @@ type Service struct {
 // NewService subscribes to the terminals. Report raises a problem, or clears it with nil.
 func NewService(terminals *manager.Manager, report func(problem string, cause error)) *Service {
 	s := &Service{terminals: terminals, report: report}
-	s.namer = NewNamer(s.show, s.reportFailure)
+	s.titles = NewTitles(s.show, s.reportFailure)
 	terminals.Subscribe(manager.Subscriber{Changed: s.terminalChanged})
 	return s
 }
 
 // Stop cancels every request, and returns when they have ended.
-func (s *Service) Stop() { s.namer.Stop() }
+func (s *Service) Stop() { s.titles.Stop() }
 
 // Configure applies the settings. Its calls must not overlap.
 func (s *Service) Configure(settings api.Settings) {
@@ -37,7 +37,7 @@ func (s *Service) Configure(settings api.Settings) {
 	if settings.AutoTitle {
 		model = ModelFor(settings, s.terminals.Environment.Login)
 	}
-	s.namer.SetModel(model)
+	s.titles.SetModel(model)
 	// A failure says nothing about other settings than those that it came with.
 	now := fmt.Sprintln(settings.AutoTitle, settings.TitleProvider, settings.TitleURL, settings.TitleModel, settings.TitleKeyVariable)
 	if now != s.applied {
@@ -58,14 +58,14 @@ func (s *Service) Test(ctx context.Context, settings api.Settings) api.Check {
 
 func (s *Service) terminalChanged(change manager.Change) {
 	if change.Closed {
-		s.namer.Closed(change.Terminal.ID)
+		s.titles.Closed(change.Terminal.ID)
 		return
 	}
-	step := Step{TerminalID: change.Terminal.ID, Prompt: change.Prompt, Fresh: change.FreshConversation}
+	observed := Change{TerminalID: change.Terminal.ID, Prompt: change.Prompt, Fresh: change.FreshConversation}
 	if change.Status.Agent != nil && !change.Terminal.Exited {
-		step.Conversation = Conversation{AgentPID: change.Status.AgentPID, ID: change.Status.ConversationID}
+		observed.Conversation = Conversation{AgentPID: change.Status.AgentPID, ID: change.Status.ConversationID}
 	}
-	s.namer.Observe(step)
+	s.titles.Observe(observed)
 }
 
 func (s *Service) show(terminalID, title string) {

@@ -35,9 +35,9 @@ func TestATitleIsTheFirstLineWithText(t *testing.T) {
 	}
 }
 
-// bench is a namer whose model takes a second, in a bubble where time is free.
+// bench is Titles with a model that takes a second, in a bubble where time is free.
 type bench struct {
-	*autotitle.Namer
+	*autotitle.Titles
 
 	t     *testing.T
 	reply autotitle.Model
@@ -51,7 +51,7 @@ type bench struct {
 func onBench(t *testing.T, test func(b *bench)) {
 	synctest.Test(t, func(t *testing.T) {
 		b := &bench{t: t, reply: func(context.Context, string) (string, error) { return "a title", nil }}
-		b.Namer = autotitle.NewNamer(func(_, text string) { b.locked(func() { b.shown = text }) }, func(error) {})
+		b.Titles = autotitle.NewTitles(func(_, text string) { b.locked(func() { b.shown = text }) }, func(error) {})
 		b.SetModel(b.model)
 		defer b.Stop()
 		test(b)
@@ -76,11 +76,11 @@ func (b *bench) model(ctx context.Context, text string) (string, error) {
 }
 
 func (b *bench) at(conversation autotitle.Conversation) {
-	b.Observe(autotitle.Step{TerminalID: "t", Conversation: conversation})
+	b.Observe(autotitle.Change{TerminalID: "t", Conversation: conversation})
 }
 
 func (b *bench) say(conversation autotitle.Conversation, prompt string) {
-	b.Observe(autotitle.Step{TerminalID: "t", Conversation: conversation, Prompt: prompt, Fresh: true})
+	b.Observe(autotitle.Change{TerminalID: "t", Conversation: conversation, Prompt: prompt, Fresh: true})
 	synctest.Wait()
 }
 
@@ -126,7 +126,7 @@ func TestWhitespaceDoesNotUseTheShot(t *testing.T) {
 
 func TestAResumedConversationNeverFires(t *testing.T) {
 	onBench(t, func(b *bench) {
-		b.Observe(autotitle.Step{TerminalID: "t", Conversation: first, Prompt: "go on"})
+		b.Observe(autotitle.Change{TerminalID: "t", Conversation: first, Prompt: "go on"})
 		b.expect("", 0)
 	})
 }

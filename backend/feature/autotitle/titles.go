@@ -20,8 +20,8 @@ type Conversation struct {
 	ID       string
 }
 
-// Step is what a terminal's agent is at.
-type Step struct {
+// Change is where a terminal's agent stands after a change of status.
+type Change struct {
 	TerminalID   string
 	Conversation Conversation
 	// Prompt is a message that the user has just sent, or empty.
@@ -30,147 +30,150 @@ type Step struct {
 	Fresh bool
 }
 
-// Namer gives each fresh conversation one shot at a title. It is safe for concurrent use.
-type Namer struct {
-	show     func(terminalID, title string)
-	report   func(error)
-	slots    chan struct{}
-	requests sync.WaitGroup
+// Titles asks once for a title for each fresh conversation, and shows the title of the
+// one in front. It is safe for concurrent use.
+type Titles struct {
+	show    func(terminalID, title string)
+	report  func(error)
+	slots   chan struct{}
+	running sync.WaitGroup
 
-	mu    sync.Mutex
-	model Model
-	tabs  map[string]*tab
+	mu        sync.Mutex
+	model     Model
+	terminals map[string]*terminalState
 }
 
-// tab is a terminal in which the user has sent a message.
-type tab struct {
-	current Conversation
-	shown   string
-	shots   []*shot
+// terminalState is a terminal in which the user has sent a message.
+type terminalState struct {
+	current  Conversation
+	shown    string
+	requests []*request
 }
 
-type shot struct {
+// request is the one chance of a conversation to get a title.
+type request struct {
 	conversation Conversation
 	title        string
 	cancel       context.CancelFunc
 }
 
-// NewNamer returns a namer that is off. Show sets a terminal's auto-title, or clears it, and report
+// NewTitles returns Titles that are off. Show sets a terminal's auto-title, or clears it, and report
 // hears how each request went that was not cancelled. Neither may call back.
-func NewNamer(show func(terminalID, title string), report func(error)) *Namer {
-	return &Namer{show: show, report: report, slots: make(chan struct{}, maxRequests), tabs: map[string]*tab{}}
+func NewTitles(show func(terminalID, title string), report func(error)) *Titles {
+	return &Titles{show: show, report: report, slots: make(chan struct{}, maxRequests), terminals: map[string]*terminalState{}}
 }
 
 // SetModel picks the model for the conversations to come. Nil turns titles off, and cancels the requests under way.
-func (n *Namer) SetModel(model Model) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.model = model; model == nil {
-		for _, t := range n.tabs {
-			t.cancel()
+func (t *Titles) SetModel(model Model) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.model = model
+	if model == nil {
+		for _, terminal := range t.terminals {
+			terminal.cancelAll()
 		}
 	}
 }
 
-// Observe follows one terminal's steps, in order. It never waits for a model.
-func (n *Namer) Observe(step Step) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	isMessage := strings.TrimSpace(step.Prompt) != "" && step.Conversation != Conversation{}
-	t := n.tabs[step.TerminalID]
-	if t == nil {
+// Observe follows one terminal's changes, in order. It never waits for a model.
+func (t *Titles) Observe(change Change) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	isMessage := strings.TrimSpace(change.Prompt) != "" && change.Conversation != Conversation{}
+	terminal := t.terminals[change.TerminalID]
+	if terminal == nil {
 		if !isMessage {
 			return
 		}
-		t = &tab{}
-		n.tabs[step.TerminalID] = t
+		terminal = &terminalState{}
+		t.terminals[change.TerminalID] = terminal
 	}
-	t.current = step.Conversation
-	if isMessage && t.currentShot() == nil {
-		// The shot is spent even while titles are off: a later message is not the first.
-		s := t.addShot()
-		if step.Fresh && n.model != nil {
-			n.fire(step, t, s)
+	terminal.current = change.Conversation
+	if isMessage && terminal.currentRequest() == nil {
+		// It is noted even while titles are off, since a later message is not the first.
+		r := terminal.addRequest()
+		if change.Fresh && t.model != nil {
+			t.start(change, terminal, r)
 		}
 	}
-	n.present(step.TerminalID, t)
+	t.showCurrent(change.TerminalID, terminal)
 }
 
 // Closed cancels a terminal's requests and forgets it.
-func (n *Namer) Closed(terminalID string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if t := n.tabs[terminalID]; t != nil {
-		t.cancel()
-		delete(n.tabs, terminalID)
+func (t *Titles) Closed(terminalID string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if terminal := t.terminals[terminalID]; terminal != nil {
+		terminal.cancelAll()
+		delete(t.terminals, terminalID)
 	}
 }
 
 // Stop cancels every request, and returns when they have ended.
-func (n *Namer) Stop() {
-	n.SetModel(nil)
-	n.requests.Wait()
+func (t *Titles) Stop() {
+	t.SetModel(nil)
+	t.running.Wait()
 }
 
-func (n *Namer) fire(step Step, t *tab, s *shot) {
+func (t *Titles) start(change Change, terminal *terminalState, r *request) {
 	var ctx context.Context
-	ctx, s.cancel = context.WithCancel(context.Background())
-	model := n.model
-	n.requests.Go(func() {
-		defer s.cancel()
+	ctx, r.cancel = context.WithCancel(context.Background())
+	model := t.model
+	t.running.Go(func() {
+		defer r.cancel()
 		select {
-		case n.slots <- struct{}{}:
-			defer func() { <-n.slots }()
+		case t.slots <- struct{}{}:
+			defer func() { <-t.slots }()
 		case <-ctx.Done():
 			return
 		}
-		title, err := Ask(ctx, model, step.Prompt)
-		n.mu.Lock()
-		defer n.mu.Unlock()
+		title, err := Ask(ctx, model, change.Prompt)
+		t.mu.Lock()
+		defer t.mu.Unlock()
 		if ctx.Err() != nil {
 			return
 		}
-		n.report(err)
+		t.report(err)
 		if err == nil {
-			s.title = title
-			n.present(step.TerminalID, t)
+			r.title = title
+			t.showCurrent(change.TerminalID, terminal)
 		}
 	})
 }
 
-// present shows the title of the conversation in front. So a title goes with its agent, and is back after Ctrl-Z and fg.
-func (n *Namer) present(terminalID string, t *tab) {
+// showCurrent shows the title of the conversation in front. So a title goes with its agent, and is back after Ctrl-Z and fg.
+func (t *Titles) showCurrent(terminalID string, terminal *terminalState) {
 	title := ""
-	if s := t.currentShot(); s != nil {
-		title = s.title
+	if r := terminal.currentRequest(); r != nil {
+		title = r.title
 	}
-	if title != t.shown {
-		t.shown = title
-		n.show(terminalID, title)
+	if title != terminal.shown {
+		terminal.shown = title
+		t.show(terminalID, title)
 	}
 }
 
-func (t *tab) currentShot() *shot {
-	for _, s := range t.shots {
-		if s.conversation == t.current {
-			return s
+func (terminal *terminalState) currentRequest() *request {
+	for _, r := range terminal.requests {
+		if r.conversation == terminal.current {
+			return r
 		}
 	}
 	return nil
 }
 
-func (t *tab) addShot() *shot {
-	if len(t.shots) == maxRemembered {
-		t.shots[0].cancel()
-		t.shots = slices.Delete(t.shots, 0, 1)
+func (terminal *terminalState) addRequest() *request {
+	if len(terminal.requests) == maxRemembered {
+		terminal.requests[0].cancel()
+		terminal.requests = slices.Delete(terminal.requests, 0, 1)
 	}
-	s := &shot{conversation: t.current, cancel: func() {}}
-	t.shots = append(t.shots, s)
-	return s
+	r := &request{conversation: terminal.current, cancel: func() {}}
+	terminal.requests = append(terminal.requests, r)
+	return r
 }
 
-func (t *tab) cancel() {
-	for _, s := range t.shots {
-		s.cancel()
+func (terminal *terminalState) cancelAll() {
+	for _, r := range terminal.requests {
+		r.cancel()
 	}
 }
