@@ -14,11 +14,11 @@ import (
 
 func TestMain(m *testing.M) { fakeagent.Main(m) }
 
-// scene is the real daemon with one puppet agent.
+// scene is the real daemon with one fake agent.
 type scene struct {
 	*testkit.Daemon
 	t     *testing.T
-	agent *fakeagent.Puppet
+	agent *fakeagent.Agent
 }
 
 func newScene(t *testing.T) scene {

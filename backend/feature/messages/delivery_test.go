@@ -189,7 +189,7 @@ func TestLargeMessageReachesASlowReaderWhole(t *testing.T) {
 		fmt.Fprintf(&text, "%d 한국어 naïve 🙂\t~ 中文\n", line)
 	}
 	text.WriteString("end")
-	s.agent.Do(fakeagent.Dawdle, "")
+	s.agent.Do(fakeagent.ReadSlowly, "")
 	s.agent.Do(fakeagent.Work, "")
 	s.park(text.String(), "working")
 	s.agent.Do(fakeagent.Finish, "")
@@ -204,7 +204,7 @@ func TestLargeMessageReachesASlowReaderWhole(t *testing.T) {
 func TestConcurrentSendersToARestlessAgent(t *testing.T) {
 	const senders, each = 8, 125
 	s := newScene(t)
-	s.agent.Do(fakeagent.Freewill, "6")
+	s.agent.Do(fakeagent.ActAtRandom, "6")
 	var sending sync.WaitGroup
 	for sender := range senders {
 		sending.Go(func() {

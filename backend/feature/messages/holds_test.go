@@ -90,7 +90,7 @@ func TestTheUsersOwnTurnEndsTheWaitAfterAFailure(t *testing.T) {
 	s.agent.AwaitPrompts("go on", "then commit")
 }
 
-// stopKey stands for Esc, which the puppet would take for the start of a sequence.
+// stopKey stands for Esc, which the fake agent would take for the start of a sequence.
 const stopKey = "\x15"
 
 func TestStoppingATurnHoldsBackWhatWasParkedBeforeTheKey(t *testing.T) {

@@ -2,7 +2,7 @@
 // and says exactly what keys it got. It runs as "claude" in a real terminal, and
 // knows nothing of how Heed decides to type. The test binary plays it:
 //
-//	func TestMain(m *testing.M) { puppet.Main(m) }
+//	func TestMain(m *testing.M) { fakeagent.Main(m) }
 package fakeagent
 
 import (
@@ -20,25 +20,25 @@ import (
 	"heed/backend/testkit"
 )
 
-const command, socketVariable = "claude", "PUPPET_SOCKET"
+const command, socketVariable = "claude", "FAKE_AGENT_SOCKET"
 
-// Verb is something that a puppet can be told to do.
+// Verb is something that a fake agent can be told to do.
 type Verb string
 
 // The verbs. Text is the order's argument.
 const (
-	Rest     Verb = "rest"      // report idle, which interrupts a turn
-	Work     Verb = "work"      // begin a turn
-	Ask      Verb = "ask"       // open a permission dialog, which Enter answers
-	Menu     Verb = "menu"      // open a menu, and report nothing
-	Finish   Verb = "finish"    // end the turn, with Text on the screen or else "ok" in its report
-	Fail     Verb = "fail"      // end the turn with the error Text
-	Run      Verb = "run"       // run the shell command Text as a tool, and wait for it
-	Spawn    Verb = "spawn"     // the same, without waiting
-	Exit     Verb = "exit"      // leave
-	Dawdle   Verb = "dawdle"    // read slowly from now on
-	OnPaste  Verb = "on-paste"  // do the verb Text when the next paste begins
-	Freewill Verb = "free-will" // from now on, end turns and open dialogs at times drawn from the seed Text
+	Rest        Verb = "rest"          // report idle, which interrupts a turn
+	Work        Verb = "work"          // begin a turn
+	Ask         Verb = "ask"           // open a permission dialog, which Enter answers
+	Menu        Verb = "menu"          // open a menu, and report nothing
+	Finish      Verb = "finish"        // end the turn, with Text on the screen or else "ok" in its report
+	Fail        Verb = "fail"          // end the turn with the error Text
+	Run         Verb = "run"           // run the shell command Text as a tool, and wait for it
+	Spawn       Verb = "spawn"         // the same, without waiting
+	Exit        Verb = "exit"          // leave
+	ReadSlowly  Verb = "read-slowly"   // read slowly from now on
+	OnPaste     Verb = "on-paste"      // do the verb Text when the next paste begins
+	ActAtRandom Verb = "act-at-random" // from now on, end turns and open dialogs at times drawn from the seed Text
 )
 
 type order struct {
@@ -46,7 +46,7 @@ type order struct {
 	Text string
 }
 
-// Kind sorts what a puppet tells.
+// Kind sorts what a fake agent tells.
 type Kind string
 
 // The kinds of note.
@@ -64,7 +64,7 @@ type note struct {
 	Text string
 }
 
-// Main is the TestMain of a package that uses puppets.
+// Main is the TestMain of a package that uses fake agents.
 func Main(m *testing.M) {
 	if filepath.Base(os.Args[0]) == command {
 		os.Exit(play(os.Getenv(socketVariable)))
@@ -72,8 +72,8 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
-// Puppet is a test's end of one.
-type Puppet struct {
+// Agent is a test's end of one.
+type Agent struct {
 	// ID is its terminal's.
 	ID string
 
@@ -84,8 +84,8 @@ type Puppet struct {
 	notes   []note
 }
 
-// Start runs a puppet under a shell in a new terminal, and waits until it reports idle.
-func Start(t testing.TB, d *testkit.Daemon) *Puppet {
+// Start runs a fake agent under a shell in a new terminal, and waits until it reports idle.
+func Start(t testing.TB, d *testkit.Daemon) *Agent {
 	t.Helper()
 	id := d.Open(api.NewTerminal{Cols: 64, Rows: 20}) // a small screen is quick to read under -race
 	d.AwaitText(id, testkit.Prompt)
@@ -93,16 +93,16 @@ func Start(t testing.TB, d *testkit.Daemon) *Puppet {
 }
 
 // StartIn is Start at the prompt of an open terminal.
-func StartIn(t testing.TB, d *testkit.Daemon, id string) *Puppet {
+func StartIn(t testing.TB, d *testkit.Daemon, id string) *Agent {
 	t.Helper()
-	p := StartSilent(t, d, id)
-	p.Do(Rest, "")
-	d.Await(id, "the puppet reports idle", func(terminal api.Terminal) bool { return terminal.ReportsIdle() })
-	return p
+	a := StartSilent(t, d, id)
+	a.Do(Rest, "")
+	d.Await(id, "the fake agent reports idle", func(terminal api.Terminal) bool { return terminal.ReportsIdle() })
+	return a
 }
 
-// StartSilent is StartIn for a puppet that has reported nothing.
-func StartSilent(t testing.TB, d *testkit.Daemon, id string) *Puppet {
+// StartSilent is StartIn for a fake agent that has reported nothing.
+func StartSilent(t testing.TB, d *testkit.Daemon, id string) *Agent {
 	t.Helper()
 	folder, err := os.MkdirTemp(d.Home, "") //nolint:usetesting // a socket's path must be short
 	testkit.Must(t, err)
@@ -119,41 +119,41 @@ func StartSilent(t testing.TB, d *testkit.Daemon, id string) *Puppet {
 	d.Type(id, shellword.Join("env", socketVariable+"="+socket, program)+"\r")
 	conn, err := listener.Accept()
 	if err != nil {
-		t.Fatalf("the puppet did not start: %v\n%s", err, d.Screen(id))
+		t.Fatalf("the fake agent did not start: %v\n%s", err, d.Screen(id))
 	}
 	t.Cleanup(func() { _ = conn.Close() })
-	p := &Puppet{ID: id, t: t, orders: json.NewEncoder(conn), results: make(chan string)}
-	go p.listen(json.NewDecoder(conn))
-	d.Await(id, "the puppet is in front", func(terminal api.Terminal) bool { return terminal.Agent == command })
-	return p
+	a := &Agent{ID: id, t: t, orders: json.NewEncoder(conn), results: make(chan string)}
+	go a.listen(json.NewDecoder(conn))
+	d.Await(id, "the fake agent is in front", func(terminal api.Terminal) bool { return terminal.Agent == command })
+	return a
 }
 
-func (p *Puppet) listen(notes *json.Decoder) {
-	defer close(p.results)
+func (a *Agent) listen(notes *json.Decoder) {
+	defer close(a.results)
 	for next := (note{}); notes.Decode(&next) == nil; {
 		if next.Kind == done {
-			p.results <- next.Text
+			a.results <- next.Text
 			continue
 		}
-		p.mu.Lock()
-		p.notes = append(p.notes, next)
-		p.mu.Unlock()
+		a.mu.Lock()
+		a.notes = append(a.notes, next)
+		a.mu.Unlock()
 	}
 }
 
 // Do gives an order, and returns its output once it is carried out and Heed has read what that printed.
-func (p *Puppet) Do(verb Verb, text string) string {
-	p.t.Helper()
-	testkit.Must(p.t, p.orders.Encode(order{verb, text}))
-	return <-p.results
+func (a *Agent) Do(verb Verb, text string) string {
+	a.t.Helper()
+	testkit.Must(a.t, a.orders.Encode(order{verb, text}))
+	return <-a.results
 }
 
 // Got returns the texts of the notes of one kind so far.
-func (p *Puppet) Got(kind Kind) []string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (a *Agent) Got(kind Kind) []string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	var texts []string
-	for _, n := range p.notes {
+	for _, n := range a.notes {
 		if n.Kind == kind {
 			texts = append(texts, n.Text)
 		}
@@ -162,10 +162,10 @@ func (p *Puppet) Got(kind Kind) []string {
 }
 
 // AwaitPrompts waits for as many prompts as are given, and fails the test unless they are those.
-func (p *Puppet) AwaitPrompts(want ...string) {
-	p.t.Helper()
-	testkit.Eventually(p.t, "the prompts arrive", func() bool { return len(p.Got(Prompt)) >= len(want) })
-	if got := p.Got(Prompt); !slices.Equal(got, want) {
-		p.t.Fatalf("the agent got %.200q, want %.200q", got, want)
+func (a *Agent) AwaitPrompts(want ...string) {
+	a.t.Helper()
+	testkit.Eventually(a.t, "the prompts arrive", func() bool { return len(a.Got(Prompt)) >= len(want) })
+	if got := a.Got(Prompt); !slices.Equal(got, want) {
+		a.t.Fatalf("the agent got %.200q, want %.200q", got, want)
 	}
 }

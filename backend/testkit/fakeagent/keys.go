@@ -8,10 +8,10 @@ import (
 	"time"
 )
 
-// A slow puppet reads at most slowChunk bytes in each slowPause.
+// A slow fake agent reads at most slowChunk bytes in each slowPause.
 const slowChunk, slowPause = 1024, 2 * time.Millisecond
 
-// Read is the terminal's input, at the puppet's pace.
+// Read is the terminal's input, at the fake agent's pace.
 func (p *player) Read(buffer []byte) (int, error) {
 	p.mu.Lock()
 	slow := p.slow

@@ -26,7 +26,7 @@ const (
 	modelTime = 100 * time.Millisecond
 )
 
-// player is the puppet in its terminal. Its lock makes one step of each key, order and whim.
+// player is the fake agent in its terminal. Its lock makes one step of each key, order and random act.
 type player struct {
 	mu         sync.Mutex
 	notes      *json.Encoder
@@ -37,7 +37,7 @@ type player struct {
 	transcript []string
 	onPaste    Verb
 	slow       bool
-	whims      *rand.Rand
+	random     *rand.Rand
 	// afterReply holds what waits for the answers to cursor queries.
 	afterReply []func()
 	leave      func()
@@ -105,13 +105,13 @@ func (p *player) obey(next order) {
 		p.report("error", next.Text)
 	case Exit:
 		p.leave()
-	case Dawdle:
+	case ReadSlowly:
 		p.slow = true
 	case OnPaste:
 		p.onPaste = Verb(next.Text)
-	case Freewill:
+	case ActAtRandom:
 		seed, _ := strconv.ParseUint(next.Text, 10, 64)
-		p.whims = rand.New(rand.NewPCG(seed, seed))
+		p.random = rand.New(rand.NewPCG(seed, seed))
 	}
 }
 
@@ -163,7 +163,7 @@ func (p *player) submit() {
 	}
 	p.transcript, p.draft = append(p.transcript, "❯ "+shown(p.draft), ""), ""
 	p.report("working", "")
-	if p.whims != nil {
+	if p.random != nil {
 		p.goOn()
 	}
 }
@@ -180,18 +180,20 @@ func (p *player) later(delay time.Duration, act func()) {
 	})
 }
 
-func (p *player) moment() time.Duration { return time.Duration(p.whims.IntN(8000)) * time.Microsecond }
+func (p *player) randomDelay() time.Duration {
+	return time.Duration(p.random.IntN(8000)) * time.Microsecond
+}
 
 // goOn takes a turn to its end, now and then through a dialog that goes by itself.
 func (p *player) goOn() {
-	if p.whims.IntN(25) > 0 {
-		p.later(p.moment(), p.end)
+	if p.random.IntN(25) > 0 {
+		p.later(p.randomDelay(), p.end)
 		return
 	}
 	p.onceRead(func() {
 		p.later(modelTime, func() {
 			p.obey(order{Verb: Ask})
-			p.later(5*p.moment(), func() { p.report("working", ""); p.goOn() })
+			p.later(5*p.randomDelay(), func() { p.report("working", ""); p.goOn() })
 		})
 	})
 }
@@ -199,7 +201,7 @@ func (p *player) goOn() {
 // end finishes a turn, and now and then begins another unasked, as the end of a background task does.
 func (p *player) end() {
 	p.report("done", "ok")
-	if p.whims.IntN(10) == 0 {
-		p.later(p.moment(), func() { p.report("working", ""); p.goOn() })
+	if p.random.IntN(10) == 0 {
+		p.later(p.randomDelay(), func() { p.report("working", ""); p.goOn() })
 	}
 }
