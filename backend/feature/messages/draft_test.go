@@ -152,3 +152,17 @@ func TestTheScreenIsNotReadForShellsOrAgentsAtWork(t *testing.T) {
 		}
 	})
 }
+
+// An agent may be guessed idle before it draws its box, and a script may type as soon as it reports.
+func TestTheBoxIsLearnedAtAReportThatChangesNoState(t *testing.T) {
+	terminal := &canvas{}
+	watcher := &draftWatcher{terminal: terminal}
+	watcher.follow(idleAgent)
+	terminal.shown.Store(emptyBox)
+	watcher.follow(idleAgent)
+	press(watcher, "/model", "\r")
+	terminal.shown.Store(searchMenu)
+	if watcher.look() == "" {
+		t.Error("the menu would take a message")
+	}
+}
