@@ -54,7 +54,7 @@ func Run(page fs.FS) error {
 	if err := prepareForPlatform(settings, w); err != nil {
 		return err
 	}
-	w.daemon.getAhead(w.lifetime)
+	w.daemon.startEarly(w.lifetime)
 	return wails.Run(settings)
 }
 

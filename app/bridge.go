@@ -28,7 +28,7 @@ func (*Bridge) Info() Info {
 	return Info{Version: version.Version, Platform: goruntime.GOOS, GPU: drawsWithGPU()}
 }
 
-// Connect starts the daemon if none runs, and tells the page how to reach it.
+// Connect starts the daemon if none runs, gives one that has no terminal its first shell, and tells the page how to reach it.
 func (b *Bridge) Connect() (api.PageAccess, error) {
 	return b.window.daemon.connect(b.window.lifetime)
 }
@@ -66,6 +66,11 @@ func (b *Bridge) WriteClipboard(text string) error {
 // SetTitle sets the window's title.
 func (b *Bridge) SetTitle(text string) {
 	runtime.WindowSetTitle(b.window.toolkit(), text)
+}
+
+// Raise brings the window to the front. activationToken is the desktop's permission for that, or empty.
+func (b *Bridge) Raise(activationToken string) {
+	b.window.raise(activationToken)
 }
 
 // Close closes the window, and leaves every terminal running.

@@ -28,15 +28,22 @@ const (
 
 var errQuitting = errors.New("the window is closing")
 
-// daemonLink starts the daemon and follows its events.
+// daemonLink starts the daemon, opens its first shell, and follows its events for the banners.
+// The page has a stream of its own for everything else, and nothing depends on which hears an event first.
 type daemonLink struct {
 	*client.Client
 	environ []string
 	// onEvent gets the snapshot of each new stream too.
 	onEvent func(api.Event)
+	// onShellFailure hears why the first shell did not open. The window is of use without one.
+	onShellFailure func(error)
 
-	stopped  atomic.Bool
+	stopped atomic.Bool
+
+	// starting is held while a daemon is started or replaced, or given its first shell.
 	starting sync.Mutex
+	// knownPID is the daemon that needs no first shell any more: the user may close its last terminal.
+	knownPID int
 
 	mu       sync.Mutex
 	unfollow context.CancelFunc
@@ -57,17 +64,16 @@ func (d *daemonLink) connect(lifetime context.Context) (api.PageAccess, error) {
 	return d.PageAccess(ctx, api.PageAccessRequest{DesktopEnv: loginenv.Desktop(d.environ)})
 }
 
-// getAhead starts the daemon and a first shell while the toolkit starts. The page waits
-// for it, and then asks for whatever is still missing, so it is the one to report a failure.
-func (d *daemonLink) getAhead(lifetime context.Context) {
+// startEarly does what start does while the toolkit starts, which brings the first prompt sooner.
+// No page is there to hear of a failure, so connect tries again and reports it.
+func (d *daemonLink) startEarly(lifetime context.Context) {
 	d.starting.Lock()
 	go func() {
 		defer d.starting.Unlock()
 		ctx, cancel := context.WithTimeout(lifetime, answerPatience)
 		defer cancel()
-		_ = d.startIfAbsent(ctx)
-		if info, err := d.Daemon(ctx); err == nil && info.Terminals == 0 {
-			_, _ = d.NewTerminal(ctx, api.NewTerminal{DesktopEnv: loginenv.Desktop(d.environ)})
+		if d.startIfAbsent(ctx) == nil {
+			_ = d.openFirstShell(ctx)
 		}
 	}()
 }
@@ -77,7 +83,28 @@ func (d *daemonLink) start(lifetime context.Context) error {
 	defer d.starting.Unlock()
 	ctx, cancel := context.WithTimeout(lifetime, answerPatience)
 	defer cancel()
-	return d.startIfAbsent(ctx)
+	if err := d.startIfAbsent(ctx); err != nil {
+		return err
+	}
+	if err := d.openFirstShell(ctx); err != nil {
+		d.onShellFailure(err)
+	}
+	return nil
+}
+
+// openFirstShell gives a shell to a daemon that is new to this window and has no terminal.
+func (d *daemonLink) openFirstShell(ctx context.Context) error {
+	info, err := d.Daemon(ctx)
+	if err != nil {
+		return err
+	}
+	if info.PID != d.knownPID && info.Terminals == 0 {
+		if _, err := d.NewTerminal(ctx, api.NewTerminal{DesktopEnv: loginenv.Desktop(d.environ)}); err != nil {
+			return err
+		}
+	}
+	d.knownPID = info.PID
+	return nil
 }
 
 func (d *daemonLink) startIfAbsent(ctx context.Context) error {

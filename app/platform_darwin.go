@@ -8,11 +8,7 @@ import (
 	"heed/backend/sys/version"
 )
 
-const (
-	linkOpener = "open"
-	// eventCommand tells the page of a menu item.
-	eventCommand = "command"
-)
+const linkOpener = "open"
 
 func prepareForPlatform(settings *options.App, w *window) error {
 	settings.Menu = newMenu(func(command string) { runtime.EventsEmit(w.toolkit(), eventCommand, command) })

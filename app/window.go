@@ -19,9 +19,11 @@ import (
 
 // Events for the page.
 const (
-	eventFilesDropped   = "files-dropped"
-	eventCloseRequested = "close-requested"
-	eventBannerClicked  = "banner-clicked"
+	eventCommand          = "command" // an item of the menu bar, which only macOS has
+	eventFilesDropped     = "files-dropped"
+	eventCloseRequested   = "close-requested"
+	eventBannerClicked    = "banner-clicked"
+	eventFirstShellFailed = "first-shell-failed"
 )
 
 const (
@@ -29,9 +31,6 @@ const (
 	closeHint = "closeKeepsRunning"
 	// closePatience keeps a hung daemon or notification service from holding the window open.
 	closePatience = time.Second
-	// pageHeadStart lets the page select a pane before the window has the keyboard,
-	// which would otherwise count as seeing the pane that was selected before.
-	pageHeadStart = 100 * time.Millisecond
 )
 
 // window joins the toolkit's window to the daemon and the desktop.
@@ -56,7 +55,7 @@ type window struct {
 func newWindow(daemon *client.Client, only *instance, sizes *sizeMemory) *window {
 	w := &window{instance: only, sizes: sizes, environ: launchEnvironment(), ready: make(chan struct{})}
 	w.lifetime, w.end = context.WithCancel(context.Background())
-	w.daemon = &daemonLink{Client: daemon, environ: w.environ, onEvent: w.handle}
+	w.daemon = &daemonLink{Client: daemon, environ: w.environ, onEvent: w.handle, onShellFailure: w.firstShellFailed}
 	w.banners = banner.NewBoard(newBannerService(w))
 	return w
 }
@@ -87,6 +86,7 @@ func (w *window) closeOnSignal() {
 	w.close()
 }
 
+// handle does what needs no page, so that banners come even while that is hung or loading.
 func (w *window) handle(event api.Event) {
 	switch event.Type {
 	case api.EventBanner:
@@ -100,20 +100,20 @@ func (w *window) handle(event api.Event) {
 			})
 		})
 	case api.EventSelect:
-		w.raiseAfterSelecting("")
+		// With a terminal to show, the page asks for this, once it has selected that one.
+		if event.TerminalID == "" {
+			w.raise("")
+		}
 	}
 }
 
-// bannerClicked leaves raising to the daemon's select event, unless that will not come or the desktop wants its token back.
+// bannerClicked has the page show the terminal and then raise the window.
 func (w *window) bannerClicked(terminalID, activationToken string) {
-	runtime.EventsEmit(w.toolkit(), eventBannerClicked, terminalID)
-	if err := w.daemon.Focus(w.lifetime, terminalID); err != nil || activationToken != "" {
-		w.raiseAfterSelecting(activationToken)
-	}
+	runtime.EventsEmit(w.toolkit(), eventBannerClicked, terminalID, activationToken)
 }
 
-func (w *window) raiseAfterSelecting(activationToken string) {
-	time.AfterFunc(pageHeadStart, func() { w.raise(activationToken) })
+func (w *window) firstShellFailed(err error) {
+	runtime.EventsEmit(w.toolkit(), eventFirstShellFailed, err.Error())
 }
 
 func (w *window) close() {

@@ -1,19 +1,24 @@
-import "@xterm/xterm/css/xterm.css";
-import "./ui/theme/theme.css";
-import "./ui/ui.css";
+import "./app/styles.css";
 import { render } from "preact";
 import { App } from "./app/App";
-import { HeedContext } from "./app/heed";
 import { start } from "./app/start";
 import { loadWebgl } from "./features/terminal/renderer";
 import { nativeWindow } from "./platform/bridge";
+import { CommandsContext, HostContext, NativeContext, WindowContext } from "./ui/context";
 import { loadFonts } from "./ui/theme/faces";
 
-const heed = await start(nativeWindow());
-await Promise.all([loadFonts(), heed.gpu && loadWebgl()]);
+const native = await nativeWindow();
+const { host, win, commands, views, find } = start(native);
+await Promise.all([loadFonts(), native.gpu && loadWebgl()]);
 render(
-  <HeedContext.Provider value={heed}>
-    <App />
-  </HeedContext.Provider>,
+  <NativeContext.Provider value={native}>
+    <WindowContext.Provider value={win}>
+      <CommandsContext.Provider value={commands}>
+        <HostContext.Provider value={host}>
+          <App commands={commands} views={views} find={find} />
+        </HostContext.Provider>
+      </CommandsContext.Provider>
+    </WindowContext.Provider>
+  </NativeContext.Provider>,
   document.body,
 );

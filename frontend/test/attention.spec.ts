@@ -86,3 +86,13 @@ test("a guess is shown as one", async ({ heed, daemon }) => {
   await expect(heed.dot("asker")).toHaveAccessibleName("Needs input (a guess)");
   await expect(heed.dot("asker")).not.toHaveCSS("stroke-dasharray", "none");
 });
+
+test("the window comes to the front only once it shows the terminal that was asked for", async ({ heed, daemon }) => {
+  await heed.open();
+  const first = await heed.activeId();
+  const second = await daemon.open();
+  await daemon.cli("focus", second);
+  await expect.poll(() => heed.raises).toEqual([{ token: "", shown: second }]);
+  await heed.emit("banner-clicked", first, "permit");
+  await expect.poll(() => heed.raises.at(-1)).toEqual({ token: "permit", shown: first });
+});

@@ -7,7 +7,7 @@ test("the dashboard lists by urgency, filters, and answers beside the list", asy
   await daemon.agent({ name: "done" }, "done");
   await daemon.agent({ name: "asking", workspace }, "blocked", "Approve: make migrate");
   await heed.press("Control+Shift+O");
-  const titles = page.locator(".glance-title");
+  const titles = page.locator(".summary-title");
   const first = page.getByRole("option").first();
   await expect(titles).toHaveText(["asking", "done", "busy", "bash"]);
   await expect(first).toContainText("Claude Code · shop · main");

@@ -177,7 +177,10 @@ test("keys that follow the closing of a tab do not answer the next one's request
   await expect(heed.titles).toHaveCount(2);
   await heed.ready();
   await page.clock.setFixedTime(Date.now());
+  // The tab can go before the daemon has answered, and until then keys are withheld by another rule.
+  const closed = page.waitForEvent("requestfinished", (request) => request.method() === "DELETE");
   await heed.press("Control+Shift+W");
+  await closed;
   await expect.poll(() => heed.activeId()).toBe(asking);
   await heed.press("ArrowRight", "Enter");
   await expect(heed.pane).toContainText("The keyboard had only just come here.");
@@ -190,8 +193,7 @@ test("a click on a banner is the user's own move, and holds nothing", async ({ h
   await heed.load();
   await expect(heed.keyboard).toBeFocused();
   await page.keyboard.type("git");
-  await daemon.cli("focus", asking);
-  await heed.emit("banner-clicked", asking);
+  await heed.emit("banner-clicked", asking, "");
   await expect.poll(() => heed.activeId()).toBe(asking);
   await heed.run("yes");
   await expect(heed.line("heard: yes")).toBeVisible();
@@ -217,4 +219,26 @@ test("the window follows a daemon that is started after it has given up", async 
   await expect(page.getByText("The daemon keeps stopping unexpectedly.")).toBeVisible();
   await daemon.start();
   await expect(heed.keyboard).toBeFocused();
+});
+
+test("keys that wait for a terminal's socket when the event stream drops are held, not lost", async ({
+  heed,
+  page,
+}) => {
+  const cut = await cuttable(page);
+  const attaches: { close(): void }[] = [];
+  // Only the first one ever opens.
+  await page.routeWebSocket(/\/attach$/, async (socket) => {
+    if (attaches.push(socket) > 1) await new Promise(() => {});
+    socket.connectToServer();
+  });
+  await heed.open();
+  attaches[0]?.close();
+  await expect.poll(() => attaches.length).toBe(2);
+  await page.keyboard.type("echo unsent");
+  const mend = await cut();
+  mend();
+  await expect(heed.pane).toContainText("The window lost its connection to this terminal.");
+  await heed.button("Copy what I typed").click();
+  await expect.poll(() => heed.clipboard).toBe("echo unsent");
 });

@@ -4,7 +4,7 @@ import type { Daemon } from "./support/daemon";
 import { expect, test } from "./support/window";
 
 const attention = async (daemon: Daemon, id: string) => (await daemon.terminal(id)).attention;
-const rowTitles = (page: Page) => page.locator(".glance-title");
+const rowTitles = (page: Page) => page.locator(".summary-title");
 
 /** Presence goes in order, so once the daemon has this word it has had all the earlier ones. */
 async function expectLookedAt(daemon: Daemon, id: string): Promise<void> {
@@ -160,7 +160,7 @@ test("an agent behind ssh carries its host, and no local folder, branch or file"
   expect(await daemon.cli("ls")).not.toContain("shop");
   expect(await daemon.call("GET", "glances")).toContainEqual(expect.objectContaining({ terminalId: id, branch: "" }));
   await heed.press("Control+Shift+O", "ArrowDown");
-  for (const label of [page.getByRole("option").first().locator(".glance-facts"), heed.pane.locator("header")]) {
+  for (const label of [page.getByRole("option").first().locator(".summary-facts"), heed.pane.locator("header")]) {
     await expect(label).toContainText("via ssh prod");
     await expect(label).not.toContainText(/shop|main/);
   }

@@ -91,7 +91,8 @@ test("settings are saved and applied live, and a refused value stays with its re
   await heed.open();
   await heed.settings("Appearance");
   // With no GPU the screen is still in the DOM below.
-  await page.getByLabel("Renderer").selectOption("WebGL");
+  await daemon.configure({ renderer: "webgl" });
+  await expect(page.getByLabel("Renderer")).toHaveValue("webgl");
   await page.getByLabel("Dark palette").selectOption("Nord");
   await page.getByLabel("Size").fill("900");
   await heed.press("Enter");

@@ -1,61 +1,69 @@
-import "./app.css";
-import { useSignalEffect } from "@preact/signals";
-import { Dashboard } from "../features/dashboard/Dashboard";
-import { TabPanes } from "../features/panes/TabPanes";
-import { SettingsPage } from "../features/settings/SettingsPage";
+import { useMemo } from "preact/hooks";
+import { Pane } from "../features/panes/Pane";
+import { SelectedTab } from "../features/panes/SelectedTab";
 import { Sidebar } from "../features/sidebar/Sidebar";
-import { CommandButton } from "../ui/CommandButton";
-import { Empty } from "../ui/Empty";
+import type { Find } from "../features/terminal/find";
+import type { ViewPool } from "../features/terminal/pool";
+import { Surface } from "../features/terminal/Surface";
+import type { TerminalView } from "../features/terminal/view";
+import type { Terminal } from "../model/types";
+import { CommandIcon } from "../ui/CommandButton";
+import { useCommands, useHost, useWindow } from "../ui/context";
+import type { PaneSlot } from "../ui/slots";
+import type { AppCommands } from "./commands";
 import { Disconnected } from "./Disconnected";
-import { useHeed } from "./heed";
+import { Menus } from "./menus";
 import { Notices } from "./Notices";
-import { OverlayHost } from "./OverlayHost";
+import { OverlayLayer } from "./OverlayLayer";
+import { pageRows } from "./pages";
 
-export function App() {
-  const { store, connection } = useHeed();
-  const status = connection.status.value;
-  const settings = store.loadedSettings.value;
+interface Props {
+  commands: AppCommands;
+  views: ViewPool<TerminalView>;
+  find: Find;
+}
+
+/** Puts the features together. Each gets what it shows of another as a prop. */
+export function App({ commands, views, find }: Props) {
+  const host = useHost();
+  const win = useWindow();
+  const menus = useMemo(() => new Menus(host, win, commands, views), [host, win, commands, views]);
+  const renderPane = (terminal: Terminal) => (
+    <Pane terminal={terminal} menu={menus.pane}>
+      <Surface id={terminal.id} views={views} find={find} menu={menus.text} />
+    </Pane>
+  );
+
+  const status = host.connection.status.value;
+  const settings = win.preferences.loaded;
   // A stream that only dropped comes back at once, so the window stays as it is meanwhile.
   const usable = settings && (status.kind === "connected" || status.kind === "connecting");
   return (
     <div id="app" data-collapsed={settings?.sidebarCollapsed}>
-      {usable && !store.peeked.value && <Sidebar />}
-      <main>{usable ? <CurrentPage /> : <Disconnected status={status} />}</main>
-      <OverlayHost />
+      {usable && !win.selection.peeked.value && <Sidebar menus={menus} pageButtons={<PageButtons />} />}
+      <main>{usable ? <Shown renderPane={renderPane} /> : <Disconnected status={status} />}</main>
+      <OverlayLayer />
     </div>
   );
 }
 
-function CurrentPage() {
-  const page = useHeed().store.page.value;
+function Shown({ renderPane }: PaneSlot) {
+  const { selection } = useWindow();
+  const Content = pageRows.find((page) => page === selection.page.value)?.Content ?? SelectedTab;
   return (
     <>
-      {page === "terminals" && <Terminals />}
-      {page === "dashboard" && <Dashboard />}
-      {page === "settings" && <SettingsPage />}
+      <Content renderPane={renderPane} />
       <Notices />
     </>
   );
 }
 
-function Terminals() {
-  const { store } = useHeed();
-  // The keyboard follows the selection when that moves by itself, as when a pane closes.
-  useSignalEffect(() => {
-    const id = store.activeId.value;
-    const inPane = document.activeElement?.closest<HTMLElement>("[data-terminal]")?.dataset.terminal === id;
-    if (!store.keyboardWanted.peek() && !inPane) store.keyboardWanted.value = id;
+function PageButtons() {
+  const commands = useCommands();
+  const { selection } = useWindow();
+  return pageRows.map((page) => {
+    const command = commands.find(page.command);
+    const pressed = selection.page.value === page;
+    return command && <CommandIcon key={page.command} command={command} icon={page.icon} pressed={pressed} />;
   });
-  const tab = store.selectedTab.value;
-  if (tab) return <TabPanes tab={tab} />;
-  return (
-    <Empty
-      title="No terminal is open"
-      text="Start an agent in one, and its tab shows when it works, finishes or needs you."
-    >
-      <CommandButton id="tab.new" class="button primary" />
-      <CommandButton id="agent.new" class="button" />
-      {store.layout.value.reopenable > 0 && <CommandButton id="tab.reopen" class="button" />}
-    </Empty>
-  );
 }

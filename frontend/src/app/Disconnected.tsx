@@ -1,6 +1,6 @@
 import type { ConnectionStatus } from "../model/host/connection";
+import { useHost, useNative, useWindow } from "../ui/context";
 import { Empty } from "../ui/Empty";
-import { useHeed } from "./heed";
 import { restartDaemon } from "./lifecycle";
 
 function takeKeyboard(button: HTMLButtonElement | null): void {
@@ -8,8 +8,10 @@ function takeKeyboard(button: HTMLButtonElement | null): void {
 }
 
 export function Disconnected({ status }: { status: ConnectionStatus }) {
-  const heed = useHeed();
-  const connect = () => heed.connection.reconnect();
+  const host = useHost();
+  const win = useWindow();
+  const { bridge } = useNative();
+  const connect = () => host.connection.reconnect();
   const offer = (title: string, text: string, action: string, run: () => unknown) => (
     <Empty title={title} text={text}>
       <button type="button" class="button primary" ref={takeKeyboard} onClick={run}>
@@ -38,7 +40,7 @@ export function Disconnected({ status }: { status: ConnectionStatus }) {
         "The running daemon is too old for this window",
         "Your terminals still run in it, and the heed command still reaches them. Restart it when your agents can be interrupted.",
         "Restart the daemon…",
-        () => restartDaemon(heed),
+        () => restartDaemon(host, win, bridge),
       );
     default:
       return (

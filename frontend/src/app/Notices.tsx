@@ -1,14 +1,16 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { withTitleLabels } from "../features/settings/labels";
-import type { Store } from "../model/window/store";
-import { useKeyboardRequest } from "../ui/keyboard";
+import type { Host } from "../model/host/host";
+import type { Hint } from "../model/window/preferences";
+import type { Selection } from "../model/window/selection";
+import { useCommands, useHost, useNative, useWindow } from "../ui/context";
+import { useFocusRequest } from "../ui/focus";
 import { Notice } from "../ui/Notice";
 import { fontWarning } from "../ui/theme/fonts";
-import { useHeed } from "./heed";
-import { dismissHint, type Hint, isDismissed } from "./hints";
 import { restartDaemon } from "./lifecycle";
 import { openSettings } from "./navigation";
+import { pages } from "./pages";
 
 interface Offer {
   hint: Hint;
@@ -17,11 +19,11 @@ interface Offer {
 }
 
 /** The settings that would help the agent in the active terminal. */
-function offersFor(store: Store): Offer[] {
-  const terminal = store.active.value;
-  const { enableTerminalAgentHooks, autoTitle } = store.settings;
-  const hooks = store.hooks.value.find(({ agent }) => agent === terminal?.agent);
-  if (!terminal || !hooks || store.page.value !== "terminals") return [];
+function offersFor(host: Host, selection: Selection): Offer[] {
+  const terminal = selection.active.value;
+  const { enableTerminalAgentHooks, autoTitle } = host.settings;
+  const hooks = host.hooks.value.find(({ agent }) => agent === terminal?.agent);
+  if (!terminal || !hooks || !selection.showsTabs) return [];
   if (!enableTerminalAgentHooks) {
     const text = `Hooks for ${hooks.name} add exact resume after a restart, and auto-titles.`;
     return [{ hint: "hooks", text, section: "Terminals" }];
@@ -38,41 +40,43 @@ function offersFor(store: Store): Offer[] {
 
 /** The lines along the bottom: the daemon's problems, and at most one offer. */
 export function Notices() {
-  const heed = useHeed();
-  const { store, client, connection, keymap } = heed;
-  const offer = offersFor(store).find(({ hint }) => !isDismissed(heed, hint));
-  const [keyFault] = keymap.value.faults.values();
-  useKeyboardRequest("notice", () => document.querySelector<HTMLElement>(".notice button")?.focus());
+  const host = useHost();
+  const win = useWindow();
+  const { selection, preferences } = win;
+  const commands = useCommands();
+  const offer = offersFor(host, selection).find(({ hint }) => !preferences.isDismissed(hint));
+  const [keyFault] = commands.keymap.value.faults.values();
+  useFocusRequest({ kind: "notice" }, () => document.querySelector<HTMLElement>(".notice button")?.focus());
   const accept = ({ hint, section }: Offer) => {
-    openSettings(heed, section);
-    return dismissHint(heed, hint);
+    openSettings(win, section);
+    return preferences.dismiss(hint);
   };
   return (
     <>
-      {connection.status.value.kind === "connecting" && (
+      {host.connection.status.value.kind === "connecting" && (
         <div class="after-a-moment">
           <Notice text="Reconnecting to the daemon…" />
         </div>
       )}
-      {store.problems.value.map(({ id, message }) => (
+      {host.problems.value.map(({ id, message }) => (
         <Notice
           key={id}
           tone="problem"
           text={id === "auto-title" ? withTitleLabels(message) : message}
-          onDismiss={() => client.dismissProblem(id)}
+          onDismiss={() => host.client.dismissProblem(id)}
         />
       ))}
       <MissingFont />
       <OtherVersion />
-      {keyFault && store.page.value !== "settings" && (
+      {keyFault && selection.page.value !== pages.settings && (
         <Notice tone="problem" text={`A key does not work. ${keyFault}`}>
-          <button type="button" class="button" onClick={() => openSettings(heed, "Keys")}>
+          <button type="button" class="button" onClick={() => openSettings(win, "Keys")}>
             Show keys
           </button>
         </Notice>
       )}
       {offer && (
-        <Notice text={offer.text} onDismiss={() => dismissHint(heed, offer.hint)}>
+        <Notice text={offer.text} onDismiss={() => preferences.dismiss(offer.hint)}>
           <button type="button" class="button" onClick={() => accept(offer)}>
             Set up…
           </button>
@@ -83,14 +87,15 @@ export function Notices() {
 }
 
 function MissingFont() {
-  const heed = useHeed();
-  const family = heed.store.settings.fontFamily;
+  const win = useWindow();
+  const { selection, preferences } = win;
+  const family = preferences.current.fontFamily;
   const warning = useMemo(() => fontWarning(family), [family]);
   const dismissed = useSignal("");
-  if (!warning || dismissed.value === family || heed.store.page.value === "settings") return null;
+  if (!warning || dismissed.value === family || selection.page.value === pages.settings) return null;
   return (
     <Notice tone="problem" text={warning} onDismiss={() => (dismissed.value = family)}>
-      <button type="button" class="button" onClick={() => openSettings(heed, "Appearance")}>
+      <button type="button" class="button" onClick={() => openSettings(win, "Appearance")}>
         Choose a font
       </button>
     </Notice>
@@ -99,16 +104,18 @@ function MissingFont() {
 
 /** After an update the old daemon keeps running, with its agents, until the user chooses a moment. */
 function OtherVersion() {
-  const heed = useHeed();
+  const host = useHost();
+  const win = useWindow();
+  const { bridge, version } = useNative();
   const dismissed = useSignal(false);
-  const running = heed.store.daemon.value?.version;
-  if (dismissed.value || running === heed.version) return null;
+  const running = host.daemon.value?.version;
+  if (dismissed.value || running === version) return null;
   return (
     <Notice
-      text={`This is Heed ${heed.version}, and your terminals still run in ${running}.`}
+      text={`This is Heed ${version}, and your terminals still run in ${running}.`}
       onDismiss={() => (dismissed.value = true)}
     >
-      <button type="button" class="button" onClick={() => restartDaemon(heed)}>
+      <button type="button" class="button" onClick={() => restartDaemon(host, win, bridge)}>
         Restart…
       </button>
     </Notice>

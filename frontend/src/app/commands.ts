@@ -1,105 +1,130 @@
 import { openPalette } from "../features/palette/open";
-import { focusNeighbour, moveDivider, rearrange, splitPane } from "../features/panes/actions";
+import { focusNeighbour, moveDivider, splitPane } from "../features/panes/actions";
 import { copySelection, pasteClipboard } from "../features/terminal/clipboard";
+import type { Find } from "../features/terminal/find";
 import { pickLink } from "../features/terminal/links";
+import type { ViewPool } from "../features/terminal/pool";
 import type { TerminalView } from "../features/terminal/view";
 import * as workspaces from "../features/workspaces/actions";
 import { closeTab, closeTerminal } from "../model/actions/closing";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
 import { rerun, resume, resumeAll } from "../model/actions/resume";
 import * as tabs from "../model/actions/tabs";
+import type { Host } from "../model/host/host";
 import type { Side } from "../model/tree";
-import type { Settings, Tab, Terminal, Workspace } from "../model/types";
-import type { Bindable } from "../model/window/keymap";
+import { type Command, Commands, type Description } from "../model/window/commands";
+import type { ViewerSettings } from "../model/window/preferences";
+import type { WindowState } from "../model/window/state";
+import type { Bridge } from "../platform/bridge";
 import { DEFAULT_FONT_SIZE, stepFontSize } from "../ui/theme/fonts";
-import type { Heed } from "./heed";
 import { closeWindow, quitAndStop, restartDaemon } from "./lifecycle";
-import * as navigation from "./navigation";
+import { goToMostUrgent, openMessages } from "./navigation";
+import { type PageRow, pageRows } from "./pages";
+
+/** What commands act on. Each row hands its action only what that one asks for. */
+export interface Subjects {
+  host: Host;
+  win: WindowState;
+  bridge: Bridge;
+  views: ViewPool<TerminalView>;
+  find: Find;
+}
 
 /** Gives the action, or nothing when the command has nothing to act on. */
-type Prepare = (heed: Heed) => (() => unknown) | undefined;
+type Prepare = (subjects: Subjects, all: Command[]) => (() => unknown) | undefined;
 
-export interface Command extends Bindable {
+interface Row extends Description {
   prepare: Prepare;
-  /** More words that find it in the palette. */
-  alsoCalled?: string;
-  /** Runs again while its key is held. */
-  repeats?: boolean;
-  /** Leaves its key to a text field that has the keyboard. */
-  editsText?: boolean;
   /** Works with no daemon. */
   offline?: boolean;
 }
 
-function on<Subject>(find: (heed: Heed) => Subject | undefined | null | false) {
-  return (run: (heed: Heed, subject: Subject) => unknown): Prepare =>
-    (heed) => {
-      const subject = find(heed);
-      return subject ? () => run(heed, subject) : undefined;
+/** Makes commands that can run only while find gives them a target. */
+function on<Target>(find: (subjects: Subjects) => Target | undefined | null | false) {
+  return (run: (subjects: Subjects, target: Target) => unknown): Prepare =>
+    (subjects) => {
+      const target = find(subjects);
+      return target ? () => run(subjects, target) : undefined;
     };
 }
 
-const always =
-  (run: (heed: Heed) => unknown): Prepare =>
-  (heed) =>
-  () =>
-    run(heed);
-const onTab = on<Tab>(({ store }) => store.selectedTab.value);
-/** Settings and the dashboard hide the selected tab, and nothing may be done to what the user cannot see. */
-const shownTab = ({ store }: Heed) => (store.page.value === "terminals" ? store.selectedTab.value : undefined);
-const onShownTab = on<Tab>(shownTab);
-const onSplit = on<Tab>((heed) => shownTab(heed)?.root.split && shownTab(heed));
-const onShown = on<Terminal>(({ store, views }) => views.shown.value.has(store.activeId.value) && store.active.value);
-const onHeld = on<string>(({ store, input }) => input.holds.of(store.activeId.value) && store.activeId.value);
-const onTerminal = on<Terminal>(({ store }) => store.active.value);
-const onOffer = on<Terminal>(({ store }) => store.active.value?.resume && store.active.value);
-const onWorkspace = on<Workspace>(({ store }) => store.workspace(store.selectedTab.value?.workspaceId));
-const onView = on<TerminalView>(
-  ({ store, views }) => views.shown.value.has(store.activeId.value) && views.get(store.activeId.value),
+/** A page hides the selected tab, and nothing may be done to what the user cannot see. */
+const shownTab = ({ win: { selection } }: Subjects) => (selection.showsTabs ? selection.activeTab.value : undefined);
+const active = ({ win }: Subjects) => win.selection.active.value;
+const isActiveShown = ({ win, views }: Subjects) => views.shown.value.has(win.selection.activeId.value);
+
+const always = on(() => true);
+const onTab = on(({ win }) => win.selection.activeTab.value);
+const onShownTab = on(shownTab);
+const onSplit = on((subjects) => shownTab(subjects)?.root.split && shownTab(subjects));
+const onTerminal = on(active);
+const onShown = on((subjects) => isActiveShown(subjects) && active(subjects));
+const onOffer = on((subjects) => active(subjects)?.resume && active(subjects));
+const onRerun = on((subjects) => Boolean(active(subjects)?.rerun) && active(subjects));
+const onView = on((subjects) => isActiveShown(subjects) && subjects.views.get(subjects.win.selection.activeId.value));
+const onHeld = on(
+  ({ win: { gate, selection } }) => gate.holds.of(selection.activeId.value) && selection.activeId.value,
 );
-const onCoveringPage = on(({ store }) => store.page.value !== "terminals" && store.page.value);
-const change = (patch: (settings: Settings) => Partial<Settings>) =>
-  always(({ client, store }) => client.changeSettings(patch(store.settings)));
+const onWorkspace = on(({ host, win }) => host.workspace(win.selection.activeTab.value?.workspaceId));
+const onPage = on(({ win }) => win.selection.page.value);
+const onNotice = on(() => document.querySelector(".notice button"));
 
-function goToTab(number: number): Command {
-  const prepare = on<Tab>(({ store }) => store.tabs.value[number - 1])(tabs.showTab);
-  return { title: `Go to tab ${number}`, key: `Alt+${number}`, mac: `Cmd+${number}`, prepare };
+const palette: Prepare = ({ host, win }, all) => {
+  const others = all.filter(({ id }) => id !== "view.palette");
+  return () => openPalette(host, win, others);
+};
+
+const closePage = onPage(({ win }) => win.selection.closePage());
+const closeShown = onShown(({ host, win }, terminal) => closeTerminal(host, win, terminal));
+
+function change(patch: (settings: ViewerSettings) => Partial<ViewerSettings>): Prepare {
+  return always(({ win: { preferences } }) => preferences.change(patch(preferences.current)));
 }
 
-function focusPane(side: Side, title: string): Command {
-  return {
-    title,
-    key: `Mod+${side}`,
-    mac: `Cmd+Alt+${side}`,
-    prepare: onSplit((heed, tab) => focusNeighbour(heed, tab, side)),
-  };
+function togglePage(page: PageRow): [string, Row] {
+  const { command, title, key, mac } = page;
+  return [command, { title, key, mac, prepare: always(({ win }) => win.selection.togglePage(page)) }];
 }
 
-function resizePane(side: Side): Command {
-  const prepare = onSplit((heed, tab) => moveDivider(heed, tab, side));
+/** A negative index counts from the end. */
+function showTabAt(index: number): Prepare {
+  return on(({ host }) => host.tabs.value.at(index))(({ win }, tab) => tabs.showTab(win.selection, tab));
+}
+
+function goToTab(number: number): Row {
+  return { title: `Go to tab ${number}`, key: `Alt+${number}`, mac: `Cmd+${number}`, prepare: showTabAt(number - 1) };
+}
+
+function focusPane(side: Side, title: string): Row {
+  const prepare = onSplit(({ win }, tab) => focusNeighbour(win.selection, tab, side));
+  return { title, key: `Mod+${side}`, mac: `Cmd+Alt+${side}`, prepare };
+}
+
+function resizePane(side: Side): Row {
+  const prepare = onSplit(({ host, win }, tab) => moveDivider(host, win.selection, tab, side));
   return { title: `Move divider ${side}`, key: `Alt+Shift+${side}`, mac: `Ctrl+Cmd+${side}`, repeats: true, prepare };
 }
 
+/** Every command, with its default keys. The palette, the menus, Settings and docs/keys.md all follow this. */
 // biome-ignore format: one command a line reads as the table that it is
-const table = {
-  "view.palette": { title: "Command palette", key: "Mod+P", prepare: always(openPalette) },
-  "attention.next": { title: "Go to the terminal that needs you", key: "Mod+J", prepare: always(navigation.goToMostUrgent) },
-  "view.dashboard": { title: "Dashboard", key: "Mod+O", prepare: always((heed) => navigation.togglePage(heed, "dashboard")) },
-  "view.settings": { title: "Settings", key: "Ctrl+,", mac: "Cmd+,", prepare: always((heed) => navigation.togglePage(heed, "settings")) },
+export const table = {
+  "view.palette": { title: "Command palette", key: "Mod+P", prepare: palette },
+  "attention.next": { title: "Go to the terminal that needs you", key: "Mod+J", prepare: always(({ host, win }) => goToMostUrgent(host, win)) },
+  ...Object.fromEntries(pageRows.map(togglePage)),
   "view.sidebar": { title: "Collapse or expand the sidebar", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
-  "view.list": { title: "Move the keyboard to the list", key: "Mod+L", prepare: always(navigation.focusList) },
-  "view.notice": { title: "Move the keyboard to a notice", prepare: on(() => document.querySelector(".notice button"))(navigation.focusNotice) },
+  "view.list": { title: "Move the keyboard to the list", key: "Mod+L", prepare: always(({ win }) => win.selection.focusList()) },
+  "view.notice": { title: "Move the keyboard to a notice", prepare: onNotice(({ win }) => win.focus.request({ kind: "notice" })) },
 
-  "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(tabs.newTab) },
-  "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (heed) => onCoveringPage(navigation.togglePage)(heed) ?? onShown(closeTerminal)(heed) },
-  "tab.closeAll": { title: "Close tab", key: "Mod+Alt+W", prepare: onShownTab(closeTab) },
-  "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ store }) => store.layout.value.reopenable)(tabs.reopenTab) },
-  "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onShown(tabs.rename) },
-  "tab.next": { title: "Next tab", key: "Ctrl+PageDown", mac: "Cmd+Shift+]", repeats: true, prepare: onTab((heed, tab) => tabs.stepTab(heed, tab, 1)) },
-  "tab.previous": { title: "Previous tab", key: "Ctrl+PageUp", mac: "Cmd+Shift+[", repeats: true, prepare: onTab((heed, tab) => tabs.stepTab(heed, tab, -1)) },
-  "tab.lastUsed": { title: "Last used tab", key: "Ctrl+Tab", prepare: on<string>(({ store }) => store.lastUsedElsewhere())(({ store }, id) => store.open(id)) },
-  "tab.moveUp": { title: "Move tab up", key: "Mod+PageUp", prepare: onTab((heed, tab) => tabs.nudgeTab(heed, tab, -1)) },
-  "tab.moveDown": { title: "Move tab down", key: "Mod+PageDown", prepare: onTab((heed, tab) => tabs.nudgeTab(heed, tab, 1)) },
+  "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(({ host, win }) => tabs.newTab(host, win)) },
+  "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (subjects, all) => closePage(subjects, all) ?? closeShown(subjects, all) },
+  "tab.closeAll": { title: "Close tab", key: "Mod+Alt+W", prepare: onShownTab(({ host, win }, tab) => closeTab(host, win, tab)) },
+  "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ host }) => host.layout.value.reopenable)(({ host, win }) => tabs.reopenTab(host, win)) },
+  "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onShown(({ host, win }, terminal) => tabs.rename(host, win, terminal)) },
+  "tab.next": { title: "Next tab", key: "Ctrl+PageDown", mac: "Cmd+Shift+]", repeats: true, prepare: onTab(({ host, win }, tab) => tabs.stepTab(host, win.selection, tab, 1)) },
+  "tab.previous": { title: "Previous tab", key: "Ctrl+PageUp", mac: "Cmd+Shift+[", repeats: true, prepare: onTab(({ host, win }, tab) => tabs.stepTab(host, win.selection, tab, -1)) },
+  "tab.lastUsed": { title: "Last used tab", key: "Ctrl+Tab", prepare: on(({ win }) => win.selection.lastUsedElsewhere())(({ win }, id) => win.selection.open(id)) },
+  "tab.moveUp": { title: "Move tab up", key: "Mod+PageUp", prepare: onTab(({ host }, tab) => tabs.nudgeTab(host, tab, -1)) },
+  "tab.moveDown": { title: "Move tab down", key: "Mod+PageDown", prepare: onTab(({ host }, tab) => tabs.nudgeTab(host, tab, 1)) },
   "tab.1": goToTab(1),
   "tab.2": goToTab(2),
   "tab.3": goToTab(3),
@@ -108,11 +133,11 @@ const table = {
   "tab.6": goToTab(6),
   "tab.7": goToTab(7),
   "tab.8": goToTab(8),
-  "tab.last": { title: "Go to the last tab", key: "Alt+9", mac: "Cmd+9", prepare: on<Tab>(({ store }) => store.tabs.value.at(-1))(tabs.showTab) },
+  "tab.last": { title: "Go to the last tab", key: "Alt+9", mac: "Cmd+9", prepare: showTabAt(-1) },
 
-  "pane.splitRight": { title: "Split right", key: "Mod+D", prepare: onTerminal((heed, { id }) => splitPane(heed, id, "right")) },
-  "pane.splitDown": { title: "Split down", key: "Mod+S", mac: "Cmd+Shift+D", prepare: onTerminal((heed, { id }) => splitPane(heed, id, "down")) },
-  "pane.zoom": { title: "Zoom or unzoom pane", key: "Mod+Z", mac: "Cmd+Shift+Enter", prepare: onSplit((heed, tab) => rearrange(heed, tab, { zoomed: !tab.zoomed })) },
+  "pane.splitRight": { title: "Split right", key: "Mod+D", prepare: onTerminal(({ host, win }, { id }) => splitPane(host, win, id, "right")) },
+  "pane.splitDown": { title: "Split down", key: "Mod+S", mac: "Cmd+Shift+D", prepare: onTerminal(({ host, win }, { id }) => splitPane(host, win, id, "down")) },
+  "pane.zoom": { title: "Zoom or unzoom pane", key: "Mod+Z", mac: "Cmd+Shift+Enter", prepare: onSplit(({ host }, tab) => host.rearrange(tab.id, { zoomed: !tab.zoomed })) },
   "pane.left": focusPane("left", "Go to the pane on the left"),
   "pane.right": focusPane("right", "Go to the pane on the right"),
   "pane.up": focusPane("up", "Go to the pane above"),
@@ -122,48 +147,48 @@ const table = {
   "divider.up": resizePane("up"),
   "divider.down": resizePane("down"),
 
-  "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: onView(copySelection) },
-  "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: onView(pasteClipboard) },
+  "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: onView(({ bridge }, view) => copySelection(bridge, view)) },
+  "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view)) },
   "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: onView((_, { xterm }) => xterm.selectAll()) },
-  "edit.find": { title: "Find", key: "Mod+F", prepare: onView(navigation.openFind) },
-  "edit.openLink": { title: "Open a link on the screen…", key: "Mod+Y", prepare: onView(pickLink) },
-  "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ input }, id) => input.holds.release(id)) },
+  "edit.find": { title: "Find", key: "Mod+F", prepare: onView(({ find }) => find.open()) },
+  "edit.openLink": { title: "Open a link on the screen…", key: "Mod+Y", prepare: onView(({ host, win, bridge }, view) => pickLink(host.client, win, bridge, view)) },
+  "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ win }, id) => win.gate.holds.release(id)) },
   "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: onView((_, { xterm }) => xterm.scrollToTop()) },
   "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: onView((_, { xterm }) => xterm.scrollToBottom()) },
   "font.larger": { title: "Larger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
   "font.smaller": { title: "Smaller text", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
   "font.reset": { title: "Default text size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },
 
-  "agent.new": { title: "New agent here…", key: "Mod+N", prepare: always(workspaces.newAgent) },
-  "agent.newInWorktree": { title: "New agent in a worktree…", key: "Mod+G", prepare: always(workspaces.newAgentInWorktree) },
-  "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(resume) },
-  "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ store }) => store.resumable.value.length)(resumeAll) },
-  "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ client }, { id }) => client.declineResume(id)) },
-  "tab.rerun": { title: "Run again", prepare: on<Terminal>(({ store }) => Boolean(store.active.value?.rerun) && store.active.value)(rerun) },
-  "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(navigation.openMessages) },
-  "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onShown(toggleUnread) },
-  "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(toggleMute) },
+  "agent.new": { title: "New agent here…", key: "Mod+N", prepare: always(({ host, win }) => workspaces.newAgent(host, win)) },
+  "agent.newInWorktree": { title: "New agent in a worktree…", key: "Mod+G", prepare: always(({ host, win }) => workspaces.newAgentInWorktree(host, win)) },
+  "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(({ host, win }, terminal) => resume(host, win, terminal)) },
+  "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ host }) => host.resumable.value.length)(({ host, win }) => resumeAll(host, win)) },
+  "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ host }, { id }) => host.client.declineResume(id)) },
+  "tab.rerun": { title: "Run again", prepare: onRerun(({ host, win }, terminal) => rerun(host, win, terminal)) },
+  "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(({ win }, terminal) => openMessages(win, terminal)) },
+  "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onShown(({ host, win }, terminal) => toggleUnread(host, win, terminal)) },
+  "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(({ host, win }, terminal) => toggleMute(host, win, terminal)) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
 
-  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(workspaces.addFolder) },
-  "workspace.fromTab": { title: "Make a workspace of this project", prepare: onTerminal(workspaces.addFromTerminal) },
-  "workspace.moveTab": { title: "Move tab to a workspace…", prepare: onTab(workspaces.moveTab) },
-  "workspace.rename": { title: "Rename workspace…", prepare: onWorkspace(workspaces.rename) },
-  "workspace.setup": { title: "Worktree set-up command…", prepare: onWorkspace(workspaces.editSetup) },
-  "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(workspaces.remove) },
+  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(({ host, win, bridge }) => workspaces.addFolder(host, win, bridge)) },
+  "workspace.fromTab": { title: "Make a workspace of this project", prepare: onTerminal(({ host }, terminal) => workspaces.addFromTerminal(host, terminal)) },
+  "workspace.moveTab": { title: "Move tab to a workspace…", prepare: onTab(({ host, win }, tab) => workspaces.moveTab(host, win, tab)) },
+  "workspace.rename": { title: "Rename workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.rename(host, win, workspace)) },
+  "workspace.setup": { title: "Worktree set-up command…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.editSetup(host, win, workspace)) },
+  "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.remove(host, win, workspace)) },
 
-  "app.restartDaemon": { title: "Restart the daemon…", prepare: always(restartDaemon) },
-  "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(closeWindow) },
-  "app.quit": { title: "Quit and stop all terminals", key: "Mod+Alt+Q", prepare: always(quitAndStop) },
-} satisfies Record<string, Command>;
+  "app.restartDaemon": { title: "Restart the daemon…", prepare: always(({ host, win, bridge }) => restartDaemon(host, win, bridge)) },
+  "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(({ host, win, bridge }) => closeWindow(host, win, bridge)) },
+  "app.quit": { title: "Quit and stop all terminals", key: "Mod+Alt+Q", prepare: always(({ host, win, bridge }) => quitAndStop(host, win, bridge)) },
+} satisfies Record<string, Row>;
 
-export type CommandId = keyof typeof table;
+export type AppCommands = Commands<keyof typeof table>;
 
-/** Every action, with its default keys. The palette, the menus, Settings and docs/keys.md all follow this. */
-export const commands: Record<CommandId, Command> = table;
-
-export const commandIds = Object.keys(table) as CommandId[];
-
-export function isCommandId(id: string): id is CommandId {
-  return Object.hasOwn(table, id);
+export function buildCommands(subjects: Subjects, mac: boolean): AppCommands {
+  const prepare = (id: keyof typeof table) => {
+    const row: Row = table[id];
+    return subjects.host.isConnected || row.offline ? row.prepare(subjects, commands.all) : undefined;
+  };
+  const commands: AppCommands = new Commands(table, prepare, subjects.win.preferences, mac);
+  return commands;
 }

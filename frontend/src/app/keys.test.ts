@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { chordOf, parseChord } from "../model/window/chord";
-import { defaultKey, Keymap } from "../model/window/keymap";
-import { commandIds, commands } from "./commands";
+import { type Bindable, defaultKey, Keymap } from "../model/window/keymap";
+import { table } from "./commands";
+
+const commands: Record<string, Bindable> = table;
 
 const press = (key: string, code: string, held = "") => ({
   key,
@@ -44,7 +46,7 @@ describe.each([false, true])("the defaults (macOS: %s)", (mac) => {
 
   test("are all valid and never collide", () => {
     expect([...keymap.faults]).toEqual([]);
-    expect(commandIds.filter((id) => commands[id].key && !keymap.keyOf(id))).toEqual([]);
+    expect(Object.entries(commands).filter(([id, { key }]) => key && !keymap.keyOf(id))).toEqual([]);
   });
 
   test("leave shells and agents their keys", () => {
@@ -87,10 +89,16 @@ describe("the user's keys", () => {
 
 test("docs/keys.md lists every command with its default keys", () => {
   const cell = (key: string | undefined) => (key ? ` \`${key}\` ` : " ");
-  const rows = commandIds.map((id) => {
-    const command = commands[id];
+  const rows = Object.entries(commands).map(([id, command]) => {
     return `| ${command.title} |${cell(defaultKey(command, false))}|${cell(defaultKey(command, true))}| \`${id}\` |`;
   });
   const page = readFileSync(new URL("../../../docs/keys.md", import.meta.url), "utf8");
   expect(page.split("\n").filter((line) => /^\|.*`\w+\.\w+` \|$/.test(line))).toEqual(rows);
+});
+
+test("the menu bar of macOS names only commands that exist", () => {
+  const menu = readFileSync(new URL("../../../app/menu_darwin.go", import.meta.url), "utf8");
+  const named = [...menu.matchAll(/\bitem\(.*, (.*)\)/g)].map(([, id = ""]) => JSON.parse(id) as string);
+  expect(named).toContain("tab.new");
+  expect(named.filter((id) => !(id in commands))).toEqual([]);
 });

@@ -1,19 +1,19 @@
 import { orRunning, withDrafts } from "../model/actions/closing";
 import { confirmLosses, requireUnchanged } from "../model/actions/losses";
 import { describeProgram } from "../model/describe";
+import type { Host } from "../model/host/host";
 import type { Account, Terminal } from "../model/types";
-import type { Heed } from "./heed";
-import { dismissHint, isDismissed } from "./hints";
+import type { WindowState } from "../model/window/state";
+import type { Bridge } from "../platform/bridge";
 
 function runningPrograms(terminals: Iterable<Terminal>): string[] {
   return [...terminals].filter((terminal) => terminal.running).map(describeProgram);
 }
 
-export async function closeWindow(heed: Heed): Promise<void> {
-  const running = runningPrograms(heed.store.terminals.value.values());
-  const connected = heed.connection.status.value.kind === "connected";
-  if (connected && running.length > 0 && !isDismissed(heed, "closeKeepsRunning")) {
-    const agreed = await heed.overlays.confirm({
+export async function closeWindow(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+  const running = runningPrograms(host.terminals.value.values());
+  if (host.isConnected && running.length > 0 && !win.preferences.isDismissed("closeKeepsRunning")) {
+    const agreed = await win.overlays.confirm({
       title: "Your terminals keep running",
       body: "Heed still tells you when an agent needs you, and everything is here when you open it again. To end them, use “Quit and stop all terminals”.",
       sections: [{ items: running }],
@@ -21,51 +21,51 @@ export async function closeWindow(heed: Heed): Promise<void> {
     });
     if (!agreed) return;
     // A config.toml that cannot be saved must not keep the window open.
-    await dismissHint(heed, "closeKeepsRunning").catch(() => {});
+    await win.preferences.dismiss("closeKeepsRunning").catch(() => {});
   }
-  await confirmLosses(heed, {
+  await confirmLosses(win, {
     title: "Close the window?",
     body: "Your terminals keep running.",
     action: "Close window",
-    load: async () => withDrafts(heed, { losses: [], token: "" }, heed.store.terminals.value.values()),
-    act: () => heed.bridge.Close(),
+    load: async () => withDrafts(win, { losses: [], token: "" }, host.terminals.value.values()),
+    act: () => bridge.Close(),
   });
 }
 
 /** Asks the daemon what runs, since an outdated one has sent no snapshot. */
-function programsToEnd({ client }: Heed): Promise<Account> {
+function programsToEnd({ client }: Host): Promise<Account> {
   return orRunning(client.daemonLosses(), client.terminals);
 }
 
 /** An outdated daemon may have sent no settings. */
-function describeHistory({ store }: Heed): string {
-  const settings = store.loadedSettings.value;
+function describeHistory(host: Host): string {
+  const settings = host.loadedSettings.value;
   if (!settings) return "Their history is kept if Heed is set to save it.";
   return settings.saveScrollback
     ? "Their history is kept."
     : "Their history is lost, since Heed is set not to save it.";
 }
 
-export function quitAndStop(heed: Heed): Promise<void> {
-  return confirmLosses(heed, {
+export function quitAndStop(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+  return confirmLosses(win, {
     title: "Quit and stop all terminals?",
-    body: `Tabs and parked messages come back at the next start. ${describeHistory(heed)}`,
+    body: `Tabs and parked messages come back at the next start. ${describeHistory(host)}`,
     action: "Quit",
-    load: async () => withDrafts(heed, await programsToEnd(heed), heed.store.terminals.value.values()),
-    act: (token) => requireUnchanged(programsToEnd(heed), token).then(() => heed.bridge.QuitAndStop()),
+    load: async () => withDrafts(win, await programsToEnd(host), host.terminals.value.values()),
+    act: (token) => requireUnchanged(programsToEnd(host), token).then(() => bridge.QuitAndStop()),
   });
 }
 
-export function restartDaemon(heed: Heed): Promise<void> {
-  return confirmLosses(heed, {
+export function restartDaemon(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+  return confirmLosses(win, {
     title: "Restart the daemon?",
-    body: `Tabs come back with new shells. ${describeHistory(heed)} An agent is resumed if Heed is sure how it was started.`,
+    body: `Tabs come back with new shells. ${describeHistory(host)} An agent is resumed if Heed is sure how it was started.`,
     action: "Restart",
     alwaysAsk: true,
-    load: () => programsToEnd(heed),
+    load: () => programsToEnd(host),
     async act(token) {
-      await requireUnchanged(programsToEnd(heed), token);
-      await heed.connection.reconnect(heed.bridge.RestartDaemon);
+      await requireUnchanged(programsToEnd(host), token);
+      await host.connection.reconnect(bridge.RestartDaemon);
     },
   });
 }

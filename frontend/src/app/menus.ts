@@ -1,84 +1,108 @@
-import { addFromTerminal, moveTab } from "../features/workspaces/actions";
+import type { SidebarMenus } from "../features/sidebar/menus";
+import type { ViewPool } from "../features/terminal/pool";
+import type { TerminalView } from "../features/terminal/view";
+import { addFromTerminal, moveTab, workspaceMenu } from "../features/workspaces/actions";
 import { closeTab, closeTerminal } from "../model/actions/closing";
 import { markRead, markUnread, setMuted } from "../model/actions/marks";
 import { rename } from "../model/actions/tabs";
+import type { Host } from "../model/host/host";
 import { isUnseen } from "../model/mark";
-import type { Tab, Terminal } from "../model/types";
+import type { Tab, Terminal, Workspace } from "../model/types";
 import type { Menu, MenuItem } from "../model/window/overlays";
-import { commandItems } from "./dispatch";
-import type { Heed } from "./heed";
+import type { WindowState } from "../model/window/state";
+import type { AppCommands } from "./commands";
 
-/** Reading and muting cover all the terminals, and marking as unread needs only the one. */
-function markItems(heed: Heed, terminals: Terminal[], one: Terminal, suffix = ""): MenuItem[] {
-  const muted = terminals.every((terminal) => terminal.muted);
-  return [
-    terminals.some(isUnseen)
-      ? { label: `Mark${suffix} as read`, run: () => markRead(heed, terminals) }
-      : { label: `Mark${suffix} as unread`, run: () => markUnread(heed, one) },
-    { label: `${muted ? "Unmute" : "Mute"}${suffix}`, run: () => setMuted(heed, terminals, !muted) },
-  ];
-}
+/** Each menu is built when it opens, from what can be done at that moment. */
+export class Menus implements SidebarMenus {
+  constructor(
+    private readonly host: Host,
+    private readonly win: WindowState,
+    private readonly commands: AppCommands,
+    private readonly views: ViewPool<TerminalView>,
+  ) {}
 
-/** On the dashboard the close key leaves the page, so there the item is not that command. */
-function closeItems(heed: Heed): MenuItem[] {
-  const peeked = heed.store.peeked.value;
-  return peeked
-    ? [{ label: "Close terminal", run: () => closeTerminal(heed, peeked) }]
-    : commandItems(heed, "tab.close");
-}
+  /** For a right click in the active terminal. */
+  text = (): Menu => {
+    const { commands } = this;
+    const hasSelection = this.views.get(this.win.selection.activeId.value)?.xterm.hasSelection();
+    const copy = hasSelection ? commands.menuItems("edit.copy") : [];
+    return [
+      [...copy, ...commands.menuItems("edit.paste", "edit.selectAll", "edit.find")],
+      commands.menuItems("pane.splitRight", "pane.splitDown", "pane.zoom"),
+      this.closeItems(),
+    ];
+  };
 
-export function textMenu(heed: Heed): Menu {
-  const selected = heed.views.get(heed.store.activeId.value)?.xterm.hasSelection();
-  return [
-    [
-      ...(selected ? commandItems(heed, "edit.copy") : []),
-      ...commandItems(heed, "edit.paste", "edit.selectAll", "edit.find"),
-    ],
-    commandItems(heed, "pane.splitRight", "pane.splitDown", "pane.zoom"),
-    closeItems(heed),
-  ];
-}
+  /** For the header of the active pane. */
+  pane = (): Menu => {
+    const { commands } = this;
+    const { selection } = this.win;
+    const terminal = selection.active.value;
+    if (!terminal) return [];
+    const peeked = selection.peeked.value;
+    const suffix = !peeked && selection.activeTab.value?.root.split ? " this pane" : "";
+    return [
+      [
+        ...(peeked ? [{ label: "Go to its tab", run: () => selection.open(terminal.id) }] : []),
+        ...commands.menuItems("tab.rename", "agent.message"),
+        ...this.markItems([terminal], terminal, suffix),
+      ],
+      commands.menuItems("edit.find", "edit.openLink", "pane.zoom"),
+      this.closeItems(),
+    ];
+  };
 
-export function paneMenu(heed: Heed): Menu {
-  const { store } = heed;
-  const terminal = store.active.value;
-  if (!terminal) return [];
-  const peeked = store.peeked.value;
-  const suffix = !peeked && store.selectedTab.value?.root.split ? " this pane" : "";
-  return [
-    [
-      ...(peeked ? [{ label: "Go to its tab", run: () => store.open(terminal.id) }] : []),
-      ...commandItems(heed, "tab.rename", "agent.message"),
-      ...markItems(heed, [terminal], terminal, suffix),
-    ],
-    commandItems(heed, "edit.find", "edit.openLink", "pane.zoom"),
-    closeItems(heed),
-  ];
-}
+  /** Acts on the tab without selecting it, which would clear its attention. */
+  tab(tab: Tab, terminal: Terminal): Menu {
+    const { host, win } = this;
+    const move = { label: "Move to a workspace…", run: () => moveTab(host, win, tab) };
+    const makeWorkspace = { label: "Make a workspace of this project", run: () => addFromTerminal(host, terminal) };
+    return [
+      [
+        { label: "Rename…", run: () => rename(host, win, terminal) },
+        ...this.markItems(host.terminalsOf(tab), terminal),
+      ],
+      terminal.relay ? [move] : [move, makeWorkspace],
+      [{ label: "Close tab", run: () => closeTab(host, win, tab) }],
+    ];
+  }
 
-/** Acts on the tab without selecting it, which would clear its attention. */
-export function tabMenu(heed: Heed, tab: Tab, terminal: Terminal): Menu {
-  const terminals = heed.store.terminalsOf(tab);
-  const makeWorkspace = { label: "Make a workspace of this project", run: () => addFromTerminal(heed, terminal) };
-  return [
-    [{ label: "Rename…", run: () => rename(heed, terminal) }, ...markItems(heed, terminals, terminal)],
-    [{ label: "Move to a workspace…", run: () => moveTab(heed, tab) }, ...(terminal.relay ? [] : [makeWorkspace])],
-    [{ label: "Close tab", run: () => closeTab(heed, tab) }],
-  ];
-}
+  workspace(workspace: Workspace): Menu {
+    return workspaceMenu(this.host, this.win, workspace);
+  }
 
-export function appMenu(heed: Heed): Menu {
-  return [
-    commandItems(
-      heed,
-      "view.palette",
-      "agent.new",
-      "agent.newInWorktree",
-      "workspace.add",
-      "tab.reopen",
-      "agent.resumeAll",
-    ),
-    commandItems(heed, "attention.doNotDisturb", "view.sidebar"),
-    commandItems(heed, "app.closeWindow", "app.quit"),
-  ];
+  main(): Menu {
+    const { commands } = this;
+    return [
+      commands.menuItems(
+        "view.palette",
+        "agent.new",
+        "agent.newInWorktree",
+        "workspace.add",
+        "tab.reopen",
+        "agent.resumeAll",
+      ),
+      commands.menuItems("attention.doNotDisturb", "view.sidebar"),
+      commands.menuItems("app.closeWindow", "app.quit"),
+    ];
+  }
+
+  /** Reading and muting cover all the terminals, and marking as unread needs only the one. */
+  private markItems(terminals: Terminal[], one: Terminal, suffix = ""): MenuItem[] {
+    const { host, win } = this;
+    const muted = terminals.every((terminal) => terminal.muted);
+    return [
+      terminals.some(isUnseen)
+        ? { label: `Mark${suffix} as read`, run: () => markRead(host, win, terminals) }
+        : { label: `Mark${suffix} as unread`, run: () => markUnread(host, win, one) },
+      { label: `${muted ? "Unmute" : "Mute"}${suffix}`, run: () => setMuted(host, terminals, !muted) },
+    ];
+  }
+
+  /** During a peek the close key leaves the page, so there the item is not that command. */
+  private closeItems(): MenuItem[] {
+    const peeked = this.win.selection.peeked.value;
+    if (!peeked) return this.commands.menuItems("tab.close");
+    return [{ label: "Close terminal", run: () => closeTerminal(this.host, this.win, peeked) }];
+  }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { duration, shortPath, total } from "./describe";
-import { attentionQueue, continueTour } from "./mark";
+import { attentionQueue, markOf, markOfRollUp, visitNext } from "./mark";
 import type { Attention, State, Terminal } from "./types";
 
 function terminal(id: string, state: State, attention: Attention, minute = 0): Terminal {
@@ -20,20 +20,24 @@ test("the queue follows the roll-up order, and then the longest wait", () => {
   expect(queue.map(({ id }) => id)).toEqual(["asked first", "asked later", "failed", "seen", "finished"]);
 });
 
+test("a terminal and a workspace with nothing to show are both idle", () => {
+  expect([markOf(terminal("a", "idle", "none")), markOfRollUp("done")]).toEqual(["idle", "idle"]);
+});
+
 test("pressing on visits the whole queue before it comes back to a blocked terminal", () => {
   let terminals = [
     terminal("blocked", "blocked", "none"),
     terminal("a", "idle", "finished", 1),
     terminal("b", "idle", "finished", 2),
   ];
-  let tour = ["elsewhere"];
+  let visited = ["elsewhere"];
   const press = () => {
-    tour = continueTour(terminals, tour);
-    terminals = terminals.map((each) => (each.id === tour.at(-1) ? { ...each, attention: "none" } : each));
-    return tour.at(-1);
+    visited = visitNext(terminals, visited);
+    terminals = terminals.map((each) => (each.id === visited.at(-1) ? { ...each, attention: "none" } : each));
+    return visited.at(-1);
   };
   expect([press(), press(), press(), press(), press()]).toEqual(["blocked", "a", "b", "blocked", "blocked"]);
-  expect(continueTour([], tour)).toEqual([]);
+  expect(visitNext([], visited)).toEqual([]);
 });
 
 test.each([

@@ -1,9 +1,7 @@
-import type { Activity, RollUp, Terminal } from "./types";
+import { type Activity, MarkIdle, type MarkRule, MarkRules, type RollUp, type Terminal } from "./types";
 
-/** What a dot shows. A terminal has the same marks as a workspace's roll-up. */
-export type Mark = RollUp;
-
-const BY_URGENCY: readonly Mark[] = ["needs_input", "failed", "blocked", "finished", "working", "done"];
+/** What a dot shows. These are the daemon's marks, except that idle is called by its name. */
+export type Mark = Exclude<RollUp, typeof MarkIdle> | "idle";
 
 export const MARK_NAMES: Record<Mark, string> = {
   needs_input: "Needs input",
@@ -11,17 +9,26 @@ export const MARK_NAMES: Record<Mark, string> = {
   blocked: "Still waiting for you",
   finished: "Finished",
   working: "Working",
-  done: "Idle",
+  idle: "Idle",
 };
 
-export function markOf({ state, attention }: Activity): Mark {
-  if (attention === "needs_input" || attention === "failed") return attention;
-  if (state === "blocked" || state === "working") return state;
-  return attention === "finished" ? "finished" : "done";
+export function markOfRollUp(rollUp: RollUp): Mark {
+  return rollUp === MarkIdle ? "idle" : rollUp;
+}
+
+const BY_URGENCY = MarkRules.map(({ mark }) => markOfRollUp(mark));
+
+function fits({ attention, state }: MarkRule, activity: Activity): boolean {
+  if (attention) return attention === activity.attention;
+  return !state || state === activity.state;
+}
+
+export function markOf(activity: Activity): Mark {
+  return markOfRollUp(MarkRules.find((rule) => fits(rule, activity))?.mark ?? MarkIdle);
 }
 
 export function mostUrgent(marks: Mark[]): Mark {
-  return BY_URGENCY.find((mark) => marks.includes(mark)) ?? "done";
+  return BY_URGENCY.find((mark) => marks.includes(mark)) ?? "idle";
 }
 
 export function isUnseen(activity: Activity): boolean {
@@ -35,7 +42,7 @@ export function needsUser(activity: Activity): boolean {
 /** Most urgent first and, among equals, whoever has waited longest. Plain shells come after idle agents. */
 export function byUrgency(a: Terminal, b: Terminal): number {
   const rank = (terminal: Terminal) => BY_URGENCY.indexOf(markOf(terminal));
-  const resting = (terminal: Terminal) => Number(markOf(terminal) === "done" && !terminal.agent);
+  const resting = (terminal: Terminal) => Number(markOf(terminal) === "idle" && !terminal.agent);
   return rank(a) - rank(b) || resting(a) - resting(b) || Date.parse(a.stateSince) - Date.parse(b.stateSince);
 }
 
@@ -44,14 +51,14 @@ export function attentionQueue(terminals: Iterable<Terminal>): Terminal[] {
 }
 
 /**
- * The attention key's tour after one more press; its last stop is where the key leads. A blocked terminal stays
- * in the queue once seen, so a run of presses passes over those that it has visited, until none is left.
+ * The terminals that the attention key has visited, after one more press; the last is where the key leads. A blocked
+ * terminal stays in the queue once seen, so a run of presses passes over those visited, until none is left.
  */
-export function continueTour(terminals: Iterable<Terminal>, tour: readonly string[]): string[] {
+export function visitNext(terminals: Iterable<Terminal>, visited: readonly string[]): string[] {
   const queue = attentionQueue(terminals);
-  const others = queue.filter(({ id }) => id !== tour.at(-1));
-  const next = others.find((terminal) => isUnseen(terminal) || !tour.includes(terminal.id));
-  if (next) return [...tour, next.id];
+  const others = queue.filter(({ id }) => id !== visited.at(-1));
+  const next = others.find((terminal) => isUnseen(terminal) || !visited.includes(terminal.id));
+  if (next) return [...visited, next.id];
   const again = others[0] ?? queue[0];
   return again ? [again.id] : [];
 }

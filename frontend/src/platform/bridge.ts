@@ -1,7 +1,8 @@
-import type { PageAccess } from "../model/types";
+// What the page and the native window say to each other. A test in the Go package app holds this file to that side.
 
-/** The calls that app/ binds through Wails. Everything else goes straight to the daemon. */
+/** The calls that the window binds through Wails. Everything else goes straight to the daemon. */
 export interface Bridge {
+  /** Starts the daemon if none runs, and gives one that has no terminal its first shell. */
   Connect(): Promise<PageAccess>;
   /** Resolves once a daemon runs, and starts none. */
   AwaitDaemon(): Promise<void>;
@@ -10,14 +11,22 @@ export interface Bridge {
   ReadClipboard(): Promise<string>;
   WriteClipboard(text: string): Promise<void>;
   SetTitle(text: string): Promise<void>;
+  /** Brings the window to the front, with the desktop's permission for that if there is one. */
+  Raise(activationToken: string): Promise<void>;
   Close(): Promise<void>;
   QuitAndStop(): Promise<void>;
   /** Replaces the daemon with the installed one, and resumes its agents. */
   RestartDaemon(): Promise<void>;
-  Info(): Promise<WindowInfo>;
+  Info(): Promise<Info>;
 }
 
-export interface WindowInfo {
+export interface PageAccess {
+  url: string;
+  token: string;
+  apiVersion: number;
+}
+
+export interface Info {
   version: string;
   platform: string;
   /** Whether a graphics card backs WebGL. WebKit does not tell the page. */
@@ -28,11 +37,15 @@ export interface WindowEvents {
   command: [id: string];
   "files-dropped": [x: number, y: number, paths: string[]];
   "close-requested": [];
-  "banner-clicked": [terminalId: string];
+  "banner-clicked": [terminalId: string, activationToken: string];
+  "first-shell-failed": [reason: string];
 }
 
 export interface NativeWindow {
-  bridge: Bridge;
+  readonly bridge: Bridge;
+  readonly version: string;
+  readonly mac: boolean;
+  readonly gpu: boolean;
   on<Name extends keyof WindowEvents>(name: Name, listener: (...data: WindowEvents[Name]) => void): void;
 }
 
@@ -43,6 +56,14 @@ declare global {
   }
 }
 
-export function nativeWindow(): NativeWindow {
-  return { bridge: window.go.app.Bridge, on: (name, listener) => window.runtime.EventsOn(name, listener) };
+export async function nativeWindow(): Promise<NativeWindow> {
+  const bridge = window.go.app.Bridge;
+  const { version, platform, gpu } = await bridge.Info();
+  return {
+    bridge,
+    version,
+    mac: platform === "darwin",
+    gpu,
+    on: (name, listener) => window.runtime.EventsOn(name, listener),
+  };
 }

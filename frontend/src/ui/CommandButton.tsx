@@ -1,7 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
-import { type CommandId, commands } from "../app/commands";
-import { runCommand } from "../app/dispatch";
-import { useHeed } from "../app/heed";
+import type { Command, CommandId } from "../model/window/commands";
+import { useCommands } from "./context";
 import { IconButton } from "./IconButton";
 import { Keys } from "./KeyHint";
 
@@ -14,18 +13,17 @@ interface Props {
 }
 
 export function CommandButton({ id, icon, pressed, class: kind }: Props) {
-  const heed = useHeed();
-  const { title } = commands[id];
-  const keys = heed.keymap.value.keyOf(id);
-  const run = () => runCommand(heed, id);
-  if (icon) {
-    return (
-      <IconButton icon={icon} name={title} tooltip={keys && `${title} (${keys})`} pressed={pressed} onClick={run} />
-    );
-  }
+  const command = useCommands().get(id);
+  if (icon) return <CommandIcon command={command} icon={icon} pressed={pressed} />;
   return (
-    <button type="button" class={kind} onClick={run}>
-      {title} <Keys keys={keys} />
+    <button type="button" class={kind} onClick={() => command.run()}>
+      {command.title} <Keys keys={command.keys} />
     </button>
   );
+}
+
+export function CommandIcon({ command, icon, pressed }: { command: Command; icon: LucideIcon; pressed?: boolean }) {
+  const { title, keys } = command;
+  const tooltip = keys && `${title} (${keys})`;
+  return <IconButton icon={icon} name={title} tooltip={tooltip} pressed={pressed} onClick={() => command.run()} />;
 }

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { Fragment } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { useHeed } from "../app/heed";
 import type { Question, Section, TextRequest } from "../model/window/overlays";
+import { useWindow } from "./context";
 import { Modal } from "./Modal";
 import { useTask } from "./task";
 
@@ -34,7 +34,7 @@ interface ButtonsProps extends Pick<Question, "action" | "danger" | "dismiss"> {
 }
 
 function Buttons({ action, danger, dismiss = "Cancel", busy, disabled }: ButtonsProps) {
-  const { overlays } = useHeed();
+  const { overlays } = useWindow();
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the buttons inside
     <footer onKeyDown={stepSideways}>
@@ -55,7 +55,7 @@ function Buttons({ action, danger, dismiss = "Cancel", busy, disabled }: Buttons
 }
 
 export function QuestionDialog({ question, agree }: { question: Question; agree(): void }) {
-  const { overlays } = useHeed();
+  const { overlays } = useWindow();
   const { title, warning, body, sections = [], notes = [], action, danger, progress, dismiss } = question;
   const submit = (event: Event) => {
     event.preventDefault();
@@ -82,7 +82,7 @@ export function QuestionDialog({ question, agree }: { question: Question; agree(
 }
 
 export function TextDialog({ request }: { request: TextRequest }) {
-  const { overlays } = useHeed();
+  const { overlays } = useWindow();
   const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const text = useSignal(request.value ?? "");
   const task = useTask();

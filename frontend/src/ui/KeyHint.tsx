@@ -1,5 +1,5 @@
-import type { CommandId } from "../app/commands";
-import { useHeed } from "../app/heed";
+import type { CommandId } from "../model/window/commands";
+import { useCommands } from "./context";
 
 const SHORT_NAMES: Record<string, string> = {
   Left: "←",
@@ -24,5 +24,5 @@ export function Keys({ keys }: { keys: string | undefined }) {
 }
 
 export function KeyHint({ command }: { command: CommandId }) {
-  return <Keys keys={useHeed().keymap.value.keyOf(command)} />;
+  return <Keys keys={useCommands().get(command).keys} />;
 }

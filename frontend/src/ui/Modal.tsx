@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useHeed } from "../app/heed";
+import { useWindow } from "./context";
 
 interface Props {
   label: string;
@@ -14,7 +14,7 @@ const EDGE = 6;
 
 /** A native modal dialog, which keeps the keyboard inside and gives it back afterwards. */
 export function Modal({ label, class: kind, at, children }: Props) {
-  const { overlays } = useHeed();
+  const { overlays } = useWindow();
   const ref = useRef<HTMLDialogElement>(null);
   const { x, y } = at ?? {};
 

@@ -1,8 +1,7 @@
 import { Info, TriangleAlert, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useHeed } from "../app/heed";
-import { returnKeyboard } from "../app/navigation";
+import { useWindow } from "./context";
 import { IconButton, keepKeyboard } from "./IconButton";
 
 interface Props {
@@ -14,12 +13,12 @@ interface Props {
 
 /** One line with its actions. It never takes the keyboard. */
 export function Notice({ text, tone = "quiet", onDismiss, children }: Props) {
-  const heed = useHeed();
+  const { selection } = useWindow();
   const line = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = line.current;
-    return () => element?.contains(document.activeElement) && returnKeyboard(heed);
-  }, [heed]);
+    return () => element?.contains(document.activeElement) && selection.returnFocus();
+  }, [selection]);
   const Icon = tone === "problem" ? TriangleAlert : Info;
   return (
     <div ref={line} class="notice" data-tone={tone} role={tone === "problem" ? "alert" : "status"}>

@@ -1,12 +1,12 @@
 import { Fragment } from "preact";
-import { useHeed } from "../app/heed";
 import type { Menu, MenuItem } from "../model/window/overlays";
+import { useWindow } from "./context";
+import { moveFocus } from "./focus";
 import { Keys } from "./KeyHint";
-import { moveFocus } from "./keyboard";
 import { Modal } from "./Modal";
 
 export function PopupMenu({ x, y, menu }: { x: number; y: number; menu: Menu }) {
-  const { overlays } = useHeed();
+  const { overlays } = useWindow();
   const choose = (item: MenuItem) => {
     overlays.close();
     return item.run();

@@ -12,15 +12,20 @@ export class HeedWindow {
   title = "";
   folderToPick = "";
   readonly openedUrls: string[] = [];
+  /** Each time that the window was to come to the front, and what it showed then. */
+  readonly raises: { token: string; shown: string }[] = [];
   closed = false;
   /** Without one, the DOM renderer draws, and tests can read the screen. */
   gpu = false;
   /** The window's version, where it is not the daemon's. */
   version: string | undefined;
 
+  private knownDaemon = 0;
+
   readonly bridge: Bridge = {
     Connect: async () => {
       await this.daemon.start();
+      await this.openFirstShell();
       return this.daemon.call<PageAccess>("POST", "page-access", {});
     },
     AwaitDaemon: async () => {
@@ -35,6 +40,7 @@ export class HeedWindow {
     SetTitle: async (text) => {
       this.title = text;
     },
+    Raise: async (token) => void this.raises.push({ token, shown: await this.activeId().catch(() => "") }),
     Close: async () => {
       this.closed = true;
     },
@@ -51,6 +57,13 @@ export class HeedWindow {
     readonly page: Page,
     private readonly daemon: Daemon,
   ) {}
+
+  /** As app/daemon.go does. */
+  private async openFirstShell(): Promise<void> {
+    const { pid, terminals } = await this.daemon.info();
+    if (pid !== this.knownDaemon && terminals === 0) await this.daemon.open();
+    this.knownDaemon = pid;
+  }
 
   async install(): Promise<void> {
     await this.page.exposeFunction("callBridge", (name: keyof Bridge, text: string) => this.bridge[name](text));

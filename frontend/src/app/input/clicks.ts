@@ -1,4 +1,4 @@
-import type { Heed } from "../heed";
+import type { Gate } from "../../model/window/input/gate";
 import { swallow } from "./targets";
 
 const CONTROLS = "button, input, textarea, select, label, a";
@@ -11,11 +11,11 @@ function controlAt({ target }: MouseEvent): Element | null {
  * A double click belongs to what its first click hit. That may be gone by the second, as a closed tab or a menu
  * is, and what has come under the pointer, be it the next tab's X or a program, was not aimed at.
  */
-export function listenForClicks({ input }: Heed): void {
+export function listenForClicks(gate: Gate): void {
   let aimedAt: Element | null = null;
   let stray = false;
   const onMouseDown = (event: MouseEvent) => {
-    input.attended();
+    gate.attended();
     if (event.detail <= 1) aimedAt = controlAt(event);
     stray = controlAt(event) !== aimedAt;
   };

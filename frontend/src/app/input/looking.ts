@@ -1,6 +1,8 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { chordOf } from "../../model/window/chord";
-import type { Heed } from "../heed";
+import type { Commands } from "../../model/window/commands";
+import type { KeptMarks } from "../../model/window/keptMarks";
+import type { Selection } from "../../model/window/selection";
+import type { WindowState } from "../../model/window/state";
 
 /** A tab that the user steps onto and leaves again within this time was only on their way. */
 const PASSING_MS = 400;
@@ -13,16 +15,12 @@ function terminalAround(target: EventTarget | null): string {
   return place?.dataset.terminal ?? place?.dataset.messages ?? "";
 }
 
-function commandOf({ keymap }: Heed, event: KeyboardEvent): string {
-  return keymap.value.commandFor(chordOf(event) ?? "") ?? "";
-}
-
 /** True from a key that steps through the tabs until a moment after its release. */
-function followStepping(heed: Heed): ReadonlySignal<boolean> {
+function followStepping(commands: Commands): ReadonlySignal<boolean> {
   const stepping = signal(false);
   let timer: ReturnType<typeof setTimeout> | undefined;
   const step = (event: KeyboardEvent) => {
-    if (!STEPPING_COMMANDS.includes(commandOf(heed, event))) return;
+    if (!STEPPING_COMMANDS.includes(commands.boundTo(event)?.id ?? "")) return;
     clearTimeout(timer);
     timer = undefined;
     stepping.value = true;
@@ -38,10 +36,10 @@ function followStepping(heed: Heed): ReadonlySignal<boolean> {
 }
 
 /** Typing, clicking or scrolling in a terminal shows that the user is looking, however they came there. */
-function releaseMarksOnUse(heed: Heed): void {
-  const release = ({ target }: Event) => heed.store.releaseMark(terminalAround(target));
+function releaseMarksOnUse(keptMarks: KeptMarks, commands: Commands): void {
+  const release = ({ target }: Event) => keptMarks.release(terminalAround(target));
   const releaseOnText = (event: KeyboardEvent) => {
-    if (!event.repeat && !MODIFIERS.includes(event.key) && !commandOf(heed, event)) release(event);
+    if (!event.repeat && !MODIFIERS.includes(event.key) && !commands.boundTo(event)) release(event);
   };
   window.addEventListener("keydown", releaseOnText, { capture: true });
   window.addEventListener("pointerdown", release, { capture: true });
@@ -49,20 +47,29 @@ function releaseMarksOnUse(heed: Heed): void {
 }
 
 /** The terminal that the user is really looking at, or none. Only this one counts as seen, and raises no banner. */
-export function followLooking(heed: Heed): ReadonlySignal<string> {
-  const { store, views } = heed;
+export function followLooking(win: WindowState, commands: Commands): ReadonlySignal<string> {
+  const { focus, keptMarks, views } = win;
   const windowFocused = signal(document.hasFocus());
   window.addEventListener("focus", () => (windowFocused.value = true));
   window.addEventListener("blur", () => (windowFocused.value = false));
-  window.addEventListener("focusin", ({ target }) => (store.keyboardAt.value = terminalAround(target)));
-  window.addEventListener("focusout", ({ relatedTarget }) => (store.keyboardAt.value = terminalAround(relatedTarget)));
-  releaseMarksOnUse(heed);
-  const stepping = followStepping(heed);
+  window.addEventListener("focusin", ({ target }) => (focus.terminalId.value = terminalAround(target)));
+  window.addEventListener("focusout", ({ relatedTarget }) => (focus.terminalId.value = terminalAround(relatedTarget)));
+  releaseMarksOnUse(keptMarks, commands);
+  const stepping = followStepping(commands);
 
   return computed(() => {
-    const id = store.keyboardAt.value;
-    const inView = store.windowVisible.value && windowFocused.value && views.shown.value.has(id);
-    const meant = !stepping.value && !store.keptMarks.value.has(id);
-    return inView && meant ? id : "";
+    const id = focus.terminalId.value;
+    const onScreen = win.visible.value && windowFocused.value && views.shown.value.has(id);
+    const meant = !stepping.value && !keptMarks.has(id);
+    return onScreen && meant ? id : "";
   });
+}
+
+/** A click on plain text, or on a control that then goes away, would leave the keyboard nowhere. */
+export function recoverFocus(selection: Selection): void {
+  const recover = () => {
+    if (document.activeElement === document.body && getSelection()?.type !== "Range") selection.returnFocus();
+  };
+  window.addEventListener("click", () => setTimeout(recover));
+  window.addEventListener("keydown", recover);
 }

@@ -1,7 +1,6 @@
-import { chordOf } from "../../model/window/chord";
-import { type CommandId, commands, isCommandId } from "../commands";
-import { runCommand } from "../dispatch";
-import type { Heed } from "../heed";
+import { Command, type Commands } from "../../model/window/commands";
+import type { Gate } from "../../model/window/input/gate";
+import type { Overlays } from "../../model/window/overlays";
 import { isTextField, swallow, terminalAt } from "./targets";
 
 /** Esc, Enter or Space that comes again this soon after Heed used it is a double tap, not a key for the program. */
@@ -13,7 +12,7 @@ const MODIFIER_KEY = /^(Shift|Control|Alt|AltGraph|Meta|Super|OS|CapsLock)$/;
 const CONTROL_KEYS: Record<string, string> = { Enter: "\r", Backspace: "\x7f", Tab: "\t" };
 
 /** Who a key belongs to from its press to its release: a command, the element that had the keyboard, or nobody. */
-type Owner = CommandId | Element | undefined;
+type Owner = Command | Element | undefined;
 
 interface Press {
   key: string;
@@ -30,7 +29,12 @@ export class Presses {
   private readonly down = new Map<string, Press>();
   private latest: Press | undefined;
 
-  constructor(private readonly heed: Heed) {}
+  constructor(
+    private readonly gate: Gate,
+    private readonly overlays: Overlays,
+    private readonly commands: Commands,
+    private readonly mac: boolean,
+  ) {}
 
   listen(): void {
     const capture = { capture: true };
@@ -51,8 +55,8 @@ export class Presses {
     if (!held && !isComposing(event)) this.down.set(event.code, this.latest);
 
     if (owner !== event.target) swallow(event);
-    if (typeof owner === "string" && (!held || commands[owner].repeats)) {
-      this.heed.input.command(() => this.heed.overlays.current.peek() || runCommand(this.heed, owner));
+    if (owner instanceof Command && (!held || owner.description.repeats)) {
+      this.gate.command(() => this.overlays.current.peek() || owner.run());
     }
   }
 
@@ -64,30 +68,29 @@ export class Presses {
 
   /** WebKitGTK forgets that a key repeats when another is let go, and macOS reports no release while Cmd is down. */
   private heldPress(event: KeyboardEvent): Press | undefined {
-    return event.repeat || !this.heed.mac ? this.down.get(event.code) : undefined;
+    return event.repeat || !this.mac ? this.down.get(event.code) : undefined;
   }
 
   private ownerOfPress(event: KeyboardEvent): Owner {
-    const { input, overlays } = this.heed;
+    const { gate, overlays } = this;
     const target = event.target instanceof Element ? event.target : undefined;
     const command = this.commandFor(event);
     if (command) return command;
     const terminal = terminalAt(event.target);
-    if (!input.mayGoTo(terminal, event.timeStamp)) return undefined;
+    if (!gate.mayGoTo(terminal, event.timeStamp)) return undefined;
     if (terminal) return this.isDoubleTap(event) ? undefined : target;
     const typed = typedBy(event);
-    if (!overlays.current.peek() && input.ahead.keep(typed)) return undefined;
-    input.usedByPage(typed >= " " && isTextField(event.target));
+    if (!overlays.current.peek() && gate.ahead.keep(typed)) return undefined;
+    gate.usedByPage(typed >= " " && isTextField(event.target));
     return target;
   }
 
-  private commandFor(event: KeyboardEvent): CommandId | undefined {
-    if (event.isComposing || event.getModifierState("AltGraph") || this.heed.overlays.current.peek()) return undefined;
+  private commandFor(event: KeyboardEvent): Command | undefined {
+    if (event.isComposing || event.getModifierState("AltGraph") || this.overlays.current.peek()) return undefined;
     const target = event.target instanceof Element ? event.target : document.body;
     if (target.matches("[data-records-keys]")) return undefined;
-    const id = this.heed.keymap.peek().commandFor(chordOf(event) ?? "");
-    if (!id || !isCommandId(id)) return undefined;
-    return commands[id].editsText && isTextField(target) ? undefined : id;
+    const command = this.commands.boundTo(event);
+    return command?.description.editsText && isTextField(target) ? undefined : command;
   }
 
   private isDoubleTap({ key, timeStamp }: KeyboardEvent): boolean {

@@ -1,35 +1,33 @@
-import "./dashboard.css";
 import { useSignal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { useHeed } from "../../app/heed";
-import { togglePage } from "../../app/navigation";
 import { duration } from "../../model/describe";
 import { MARK_NAMES, markOf } from "../../model/mark";
 import { search } from "../../model/search";
 import type { Terminal } from "../../model/types";
 import { CommandButton } from "../../ui/CommandButton";
+import { useHost, useWindow } from "../../ui/context";
 import { Empty } from "../../ui/Empty";
+import { stepInList, useFocusRequest } from "../../ui/focus";
 import { IconButton } from "../../ui/IconButton";
-import { stepInList, useKeyboardRequest } from "../../ui/keyboard";
 import { Notice } from "../../ui/Notice";
-import { Pane } from "../panes/Pane";
-import { GlanceRow, rowId, whereabouts } from "./GlanceRow";
-import { type Glances, useGlances } from "./glances";
+import type { PaneSlot } from "../../ui/slots";
 import { Messages } from "./Messages";
 import { useOrder } from "./order";
+import { rowId, SummaryRow, whereabouts } from "./SummaryRow";
+import { type Summaries, useSummaries } from "./summaries";
 import { TimelineBar, Totals } from "./TimelineBar";
 import { stretches, windowFor } from "./timeline";
 
-export function Dashboard() {
-  const { store } = useHeed();
-  const peeked = store.peeked.value;
+export function Dashboard({ renderPane }: PaneSlot) {
+  const { selection } = useWindow();
+  const peeked = selection.peeked.value;
   return (
     <div class="dashboard">
       <Overview selectedId={peeked?.id} />
       {peeked && (
         <div key={peeked.id} class="peek">
-          <Pane terminal={peeked} />
+          {renderPane(peeked)}
           <Messages terminal={peeked} />
         </div>
       )}
@@ -39,20 +37,23 @@ export function Dashboard() {
 
 /** The keyboard stays in the filter: arrows choose a row, and Enter goes into its terminal. */
 function Overview({ selectedId }: { selectedId: string | undefined }) {
-  const heed = useHeed();
-  const { store } = heed;
-  const glances = useGlances();
+  const host = useHost();
+  const { selection } = useWindow();
+  const summaries = useSummaries();
   const filter = useRef<HTMLInputElement>(null);
   const query = useSignal("");
   const pointedAt = useSignal(false);
-  useKeyboardRequest("dashboard", () => filter.current?.focus());
+  useFocusRequest({ kind: "page" }, () => filter.current?.focus());
 
   const textOf = (each: Terminal) =>
-    [each.title, whereabouts(store, each, glances.byTerminal.get(each.id)), MARK_NAMES[markOf(each)], each.detail].join(
-      " ",
-    );
+    [
+      each.title,
+      whereabouts(host, each, summaries.byTerminal.get(each.id)),
+      MARK_NAMES[markOf(each)],
+      each.detail,
+    ].join(" ");
   // Rows must not move under the keyboard or the pointer.
-  const ordered = useOrder([...store.terminals.value.values()], Boolean(selectedId) || pointedAt.value);
+  const ordered = useOrder([...host.terminals.value.values()], Boolean(selectedId) || pointedAt.value);
   const matching = () => {
     const found = new Set(search(ordered, query.value, textOf));
     return ordered.filter((terminal) => found.has(terminal));
@@ -61,17 +62,17 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
 
   const onKeyDown = (event: KeyboardEvent) => {
     const current = matching();
-    const index = current.findIndex(({ id }) => id === store.peekedId.value);
+    const index = current.findIndex(({ id }) => id === selection.peekedId.value);
     const next = current[stepInList(event, index, current.length) ?? -1];
     const entered = current[Math.max(index, 0)];
     if (next) {
-      store.peekedId.value = next.id;
+      selection.peekedId.value = next.id;
     } else if (event.key === "Enter" && entered && !event.isComposing) {
       event.preventDefault();
-      store.show(entered.id);
+      selection.show(entered.id);
     } else if (event.key === "Escape") {
       if (query.value) query.value = "";
-      else togglePage(heed, "dashboard");
+      else selection.closePage();
     }
   };
 
@@ -80,7 +81,7 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
       class="page overview"
       aria-label="Dashboard"
       onPointerMove={({ target }) =>
-        (pointedAt.value = target instanceof Element && target.closest(".glance") !== null)
+        (pointedAt.value = target instanceof Element && target.closest(".summary") !== null)
       }
       onPointerLeave={() => (pointedAt.value = false)}
     >
@@ -90,7 +91,7 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
           ref={filter}
           role="combobox"
           aria-label="Filter terminals"
-          aria-controls="glances"
+          aria-controls="summaries"
           aria-expanded={rows.length > 0}
           aria-activedescendant={rows.some(({ id }) => id === selectedId) && selectedId ? rowId(selectedId) : undefined}
           placeholder="Filter, ↓ to look, Enter to answer"
@@ -99,38 +100,48 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
           onInput={(event) => (query.value = event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
-        <IconButton icon={X} name="Close dashboard" onClick={() => togglePage(heed, "dashboard")} />
+        <IconButton icon={X} name="Close dashboard" onClick={() => selection.closePage()} />
       </header>
-      {rows.length > 0 && <Rows rows={rows} glances={glances} selectedId={selectedId} />}
+      {rows.length > 0 && <Rows rows={rows} summaries={summaries} selectedId={selectedId} />}
       {rows.length === 0 && query.value && <Empty title="No terminal matches" text="Press Esc to clear the filter." />}
       {rows.length === 0 && !query.value && (
         <Empty title="No terminal is open" text="Every terminal shows here, the most urgent first.">
           <CommandButton id="agent.new" class="button" />
         </Empty>
       )}
-      {glances.error && <Notice tone="problem" text={`Screens and timelines are not up to date. ${glances.error}`} />}
+      {summaries.error && (
+        <Notice tone="problem" text={`Screens and timelines are not up to date. ${summaries.error}`} />
+      )}
     </section>
   );
 }
 
-function Rows({ rows, glances, selectedId }: { rows: Terminal[]; glances: Glances; selectedId: string | undefined }) {
-  const { byTerminal, at: now } = glances;
+function Rows({
+  rows,
+  summaries,
+  selectedId,
+}: {
+  rows: Terminal[];
+  summaries: Summaries;
+  selectedId: string | undefined;
+}) {
+  const { byTerminal, at: now } = summaries;
   const timelineOf = ({ id }: Terminal) => byTerminal.get(id)?.timeline ?? [];
   const length = windowFor(rows.map(timelineOf), now);
   const from = now - length;
   const stretchesOf = (terminal: Terminal) => stretches(timelineOf(terminal), from, now);
   return (
     <>
-      <div id="glances" role="listbox" aria-label="Terminals">
+      <div id="summaries" role="listbox" aria-label="Terminals">
         {rows.map((terminal) => (
-          <GlanceRow
+          <SummaryRow
             key={terminal.id}
             terminal={terminal}
-            glance={byTerminal.get(terminal.id)}
+            summary={byTerminal.get(terminal.id)}
             selected={terminal.id === selectedId}
           >
             <TimelineBar stretches={stretchesOf(terminal)} from={from} now={now} />
-          </GlanceRow>
+          </SummaryRow>
         ))}
       </div>
       <footer class="overview-footer dim">

@@ -1,7 +1,7 @@
 import { Pencil, Undo2, X } from "lucide-preact";
-import { useHeed } from "../../app/heed";
 import { joinDotted } from "../../model/describe";
 import type { Message, Receipt } from "../../model/types";
+import { useHost } from "../../ui/context";
 import { IconButton, keepKeyboard } from "../../ui/IconButton";
 import { hasFailed } from "./messageList";
 
@@ -30,7 +30,7 @@ export function MessageRow({
   actions: MessageActions;
 }) {
   const { text, from, receipt, reason } = message;
-  const sender = useHeed().store.terminal(from)?.title ?? "a closed terminal";
+  const sender = useHost().terminal(from)?.title ?? "a closed terminal";
   const parked = receipt === "parked";
   const failed = hasFailed(message);
   const state = message.outcome === "failed" ? "Its turn failed" : RECEIPTS[receipt];

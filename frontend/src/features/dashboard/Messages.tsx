@@ -1,8 +1,7 @@
 import { useRef } from "preact/hooks";
-import { useHeed } from "../../app/heed";
-import { focusList } from "../../app/navigation";
 import type { Terminal } from "../../model/types";
-import { useKeyboardRequest } from "../../ui/keyboard";
+import { useHost, useWindow } from "../../ui/context";
+import { useFocusRequest } from "../../ui/focus";
 import { useTask } from "../../ui/task";
 import { useComposer } from "./composer";
 import { type MessageActions, MessageRow } from "./MessageRow";
@@ -12,8 +11,8 @@ const MAX_BOX_ROWS = 5;
 
 /** A terminal's messages and the box for the next one. It stays after the agent has gone while it has something to show. */
 export function Messages({ terminal }: { terminal: Terminal }) {
-  const heed = useHeed();
-  const { client } = heed;
+  const { client } = useHost();
+  const { selection } = useWindow();
   const messages = useMessages(terminal.id);
   const composer = useComposer(terminal.id, messages);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -21,7 +20,7 @@ export function Messages({ terminal }: { terminal: Terminal }) {
   // Apart from sending, which can take seconds: a Cancel must not be dropped meanwhile.
   const changing = useTask({ overlap: true });
   const focusBox = () => box.current?.focus();
-  useKeyboardRequest("message", focusBox);
+  useFocusRequest({ kind: "message" }, focusBox);
   if (!terminal.agent && terminal.parked === 0 && !composer.text && !messages.some(hasFailed)) return null;
 
   const submit = (raw: boolean) => {
@@ -35,7 +34,7 @@ export function Messages({ terminal }: { terminal: Terminal }) {
       if (!event.repeat) submit(false);
     } else if (event.key === "Escape") {
       if (composer.editedId) composer.takeBackEdit();
-      else focusList(heed);
+      else selection.focusList();
     }
   };
   const actions: MessageActions = {

@@ -1,8 +1,9 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { type Heed, useHeed } from "../../app/heed";
-import { Refusal } from "../../model/host/client";
+import { type Client, Refusal } from "../../model/host/client";
 import type { Message } from "../../model/types";
+import type { WindowState } from "../../model/window/state";
+import { useHost, useWindow } from "../../ui/context";
 
 const BAD_REQUEST = 400;
 
@@ -20,7 +21,8 @@ export class Composer {
   private readonly command = signal("");
 
   constructor(
-    private readonly heed: Heed,
+    private readonly client: Client,
+    private readonly win: WindowState,
     private readonly terminalId: string,
   ) {}
 
@@ -37,27 +39,27 @@ export class Composer {
   }
 
   private get draft(): string {
-    return this.heed.store.drafts.value[this.terminalId] ?? "";
+    return this.win.drafts.of(this.terminalId);
   }
 
   type(text: string): void {
     const edit = this.edit.value;
     if (edit) this.edit.value = { ...edit, text, holding: edit.holding ?? this.hold(edit.message.id, true) };
-    else this.heed.store.setDraft(this.terminalId, text);
+    else this.win.drafts.set(this.terminalId, text);
   }
 
   addToDraft(text: string): void {
-    this.heed.store.setDraft(this.terminalId, [this.draft, text].filter(Boolean).join("\n"));
+    this.win.drafts.set(this.terminalId, [this.draft, text].filter(Boolean).join("\n"));
   }
 
   async beginEdit(listed: Message): Promise<void> {
     if (listed.id === this.editedId) return;
-    const { store, client } = this.heed;
+    const { win, client } = this;
     this.abandonEdit();
-    store.editedMessageId.value = listed.id;
+    win.editedMessageId.value = listed.id;
     try {
       const message = listed.truncated ? await client.message(listed.id) : listed;
-      if (store.editedMessageId.value === listed.id) this.edit.value = { message, text: message.text };
+      if (win.editedMessageId.value === listed.id) this.edit.value = { message, text: message.text };
     } catch (error) {
       this.endEdit();
       throw error;
@@ -66,7 +68,7 @@ export class Composer {
 
   endEdit(): void {
     this.edit.value = undefined;
-    this.heed.store.editedMessageId.value = "";
+    this.win.editedMessageId.value = "";
   }
 
   /** Leaves the message as it was: free to go, unless an earlier edit had put it on hold. */
@@ -102,28 +104,29 @@ export class Composer {
 
   /** A refusal means that the message has gone, which the list shows, or that the daemon is an older one. */
   private hold(id: string, held: boolean): Promise<unknown> {
-    return this.heed.client.holdMessage(id, held).catch((error) => {
+    return this.client.holdMessage(id, held).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
     });
   }
 
   private async save(id: string, text: string, raw: boolean): Promise<void> {
     await this.edit.value?.holding;
-    await this.heed.client.editMessage(id, { text, raw });
+    await this.client.editMessage(id, { text, raw });
     if (this.editedId === id) this.endEdit();
   }
 
   private async send(text: string, raw: boolean): Promise<void> {
-    await this.heed.client.sendMessage(this.terminalId, { text, raw });
+    await this.client.sendMessage(this.terminalId, { text, raw });
     // Whatever was typed meanwhile is the start of the next message.
-    this.heed.store.setDraft(this.terminalId, this.draft.replace(text, ""));
+    this.win.drafts.set(this.terminalId, this.draft.replace(text, ""));
   }
 }
 
 /** An edit ends with the box, with the page, and when its message is no longer among the parked ones. */
 export function useComposer(terminalId: string, messages: Message[]): Composer {
-  const heed = useHeed();
-  const composer = useMemo(() => new Composer(heed, terminalId), [heed, terminalId]);
+  const { client } = useHost();
+  const win = useWindow();
+  const composer = useMemo(() => new Composer(client, win, terminalId), [client, win, terminalId]);
   useLayoutEffect(() => {
     const abandon = () => composer.abandonEdit();
     window.addEventListener("pagehide", abandon);

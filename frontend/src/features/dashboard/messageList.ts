@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { useHeed } from "../../app/heed";
 import type { Message } from "../../model/types";
+import { useHost } from "../../ui/context";
 
 function isCancelled({ receipt, reason }: Message): boolean {
   return receipt === "failed" && reason === "cancelled";
@@ -21,10 +21,11 @@ function worthShowing(messages: Message[]): Message[] {
 }
 
 export function useMessages(terminalId: string): Message[] {
-  const { store, client, connection } = useHeed();
+  const host = useHost();
+  const { client } = host;
   const messages = useSignal<Message[]>([]);
-  const changed = store.changedMessage.value;
-  const connected = connection.status.value.kind === "connected";
+  const changed = host.changedMessage.value;
+  const connected = host.isConnected;
 
   useEffect(() => {
     if (!connected) return undefined;

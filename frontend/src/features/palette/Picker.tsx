@@ -1,10 +1,9 @@
-import "./palette.css";
 import { useSignal } from "@preact/signals";
-import { useHeed } from "../../app/heed";
 import { search } from "../../model/search";
 import type { Choice } from "../../model/window/overlays";
+import { useWindow } from "../../ui/context";
+import { stepInList } from "../../ui/focus";
 import { Keys } from "../../ui/KeyHint";
-import { stepInList } from "../../ui/keyboard";
 import { Modal } from "../../ui/Modal";
 import { TerminalDot } from "../../ui/status/Dot";
 
@@ -21,7 +20,7 @@ function reveal(element: HTMLElement | null): void {
 
 /** A list that narrows as the user types. */
 export function Picker({ title, choices, empty, choose }: Props) {
-  const { overlays } = useHeed();
+  const { overlays } = useWindow();
   const query = useSignal("");
   const index = useSignal(0);
   const matching = () =>

@@ -1,30 +1,30 @@
-import { commandIds, commands } from "../../app/commands";
-import { isAvailable, runCommand } from "../../app/dispatch";
-import type { Heed } from "../../app/heed";
 import { joinDotted, placeOf } from "../../model/describe";
+import type { Host } from "../../model/host/host";
+import type { Command } from "../../model/window/commands";
+import type { WindowState } from "../../model/window/state";
 
-/** One list of every terminal and every command that can run now. */
-export async function openPalette(heed: Heed): Promise<void> {
-  const { store, overlays, keymap } = heed;
-  const terminals = store.tabs.value
-    .flatMap((tab) => store.terminalsOf(tab))
+/** One list of every terminal, and of those of the commands that can run now. */
+export async function openPalette(
+  host: Host,
+  { selection, overlays }: WindowState,
+  commands: Command[],
+): Promise<void> {
+  const terminals = host.tabs.value
+    .flatMap((tab) => host.terminalsOf(tab))
     .map((terminal) => ({
       label: terminal.title,
-      detail: joinDotted(
-        store.workspace(terminal.workspaceId)?.name,
-        terminal.agentName,
-        placeOf(terminal, store.daemon.value?.home),
-      ),
+      detail: joinDotted(host.workspace(terminal.workspaceId)?.name, terminal.agentName, placeOf(terminal, host.home)),
       terminal,
-      value: () => store.show(terminal.id),
+      value: () => selection.show(terminal.id),
     }));
-  const actions = commandIds
-    .filter((id) => id !== "view.palette" && isAvailable(heed, id))
-    .map((id) => ({
-      label: commands[id].title,
-      alsoCalled: commands[id].alsoCalled,
-      keys: keymap.value.keyOf(id),
-      value: () => runCommand(heed, id),
+  const actions = commands
+    .filter((command) => command.isAvailable)
+    .map((command) => ({
+      label: command.title,
+      alsoCalled: command.description.alsoCalled,
+      keys: command.keys,
+      value: () => command.run(),
     }));
-  (await overlays.pick("Find a tab or a command", [...terminals, ...actions]))?.();
+  const chosen = await overlays.pick("Find a tab or a command", [...terminals, ...actions]);
+  chosen?.();
 }

@@ -1,35 +1,44 @@
 import { Columns2, Ellipsis, Minimize2, Rows2, X } from "lucide-preact";
-import { useHeed } from "../../app/heed";
-import { paneMenu } from "../../app/menus";
-import { stopPeeking } from "../../app/navigation";
+import type { ComponentChildren } from "preact";
 import { closeTerminal } from "../../model/actions/closing";
 import { joinDotted, placeOf } from "../../model/describe";
 import { isUnseen, markOf } from "../../model/mark";
 import type { Terminal } from "../../model/types";
+import type { Menu } from "../../model/window/overlays";
 import { CommandButton } from "../../ui/CommandButton";
+import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
+import { useMenu } from "../../ui/menu";
 import { Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
-import { Surface } from "../terminal/Surface";
 import { PaneNotice } from "./PaneNotice";
 
+interface Props {
+  terminal: Terminal;
+  menu(): Menu;
+  /** The terminal's screen. */
+  children: ComponentChildren;
+}
+
 /** One terminal with its header, in a tab or beside the dashboard. */
-export function Pane({ terminal }: { terminal: Terminal }) {
-  const heed = useHeed();
-  const { store, overlays } = heed;
+export function Pane({ terminal, menu, children }: Props) {
+  const host = useHost();
+  const win = useWindow();
+  const { selection } = win;
+  const openMenu = useMenu();
   const { id } = terminal;
-  const folder = placeOf(terminal, store.daemon.value?.home);
-  const inDashboard = store.page.value === "dashboard";
+  const folder = placeOf(terminal, host.home);
+  const isPeek = selection.canPeek;
   return (
     <section
       class="pane"
       aria-label={terminal.title}
       data-terminal={id}
-      data-active={store.activeId.value === id}
-      onFocusIn={() => store.activeId.value !== id && store.select(id)}
+      data-active={selection.activeId.value === id}
+      onFocusIn={() => selection.activeId.value !== id && selection.select(id)}
     >
-      <header class="pane-header" onPointerUp={() => store.show(id)}>
-        {(terminal.agent || markOf(terminal) !== "done") && <TerminalDot terminal={terminal} />}
+      <header class="pane-header" onPointerUp={() => selection.show(id)}>
+        {(terminal.agent || markOf(terminal) !== "idle") && <TerminalDot terminal={terminal} />}
         <h2 class="clip" data-unseen={isUnseen(terminal)}>
           {terminal.title}
         </h2>
@@ -37,19 +46,19 @@ export function Pane({ terminal }: { terminal: Terminal }) {
           {joinDotted(...[terminal.agentName, folder].filter((part) => part !== terminal.title))}
         </span>
         <Badges terminals={[terminal]} />
-        {!inDashboard && store.tabOf(id)?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
+        {!isPeek && host.tabOf(id)?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
         <span class="pane-tools">
-          {!inDashboard && <CommandButton id="pane.splitRight" icon={Columns2} />}
-          {!inDashboard && <CommandButton id="pane.splitDown" icon={Rows2} />}
-          <IconButton icon={Ellipsis} name="Terminal menu" onClick={(event) => overlays.menu(event, paneMenu(heed))} />
-          {inDashboard ? (
-            <IconButton icon={X} name="Hide terminal" onClick={() => stopPeeking(heed)} />
+          {!isPeek && <CommandButton id="pane.splitRight" icon={Columns2} />}
+          {!isPeek && <CommandButton id="pane.splitDown" icon={Rows2} />}
+          <IconButton icon={Ellipsis} name="Terminal menu" onClick={(event) => openMenu(event, menu())} />
+          {isPeek ? (
+            <IconButton icon={X} name="Hide terminal" onClick={() => selection.peek("")} />
           ) : (
-            <IconButton icon={X} name="Close pane" onClick={() => closeTerminal(heed, terminal)} />
+            <IconButton icon={X} name="Close pane" onClick={() => closeTerminal(host, win, terminal)} />
           )}
         </span>
       </header>
-      <Surface id={id} />
+      {children}
       <PaneNotice terminal={terminal} />
     </section>
   );

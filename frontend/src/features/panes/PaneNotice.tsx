@@ -1,11 +1,10 @@
-import "./offer.css";
 import { Copy } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useHeed } from "../../app/heed";
 import { closeTerminal } from "../../model/actions/closing";
 import { rerun, resume, sureOffers } from "../../model/actions/resume";
 import type { ResumeOffer, Terminal } from "../../model/types";
 import { CommandButton } from "../../ui/CommandButton";
+import { useHost, useNative, useWindow } from "../../ui/context";
 import { IconButton, keepKeyboard } from "../../ui/IconButton";
 import { KeyHint } from "../../ui/KeyHint";
 import { Notice } from "../../ui/Notice";
@@ -20,18 +19,19 @@ export function PaneNotice({ terminal }: { terminal: Terminal }) {
 }
 
 function WarningNotice({ terminal }: { terminal: Terminal }) {
-  const { client } = useHeed();
+  const { client } = useHost();
   return (
     <Notice tone="problem" text={`${terminal.resumeWarning}.`} onDismiss={() => client.declineResume(terminal.id)} />
   );
 }
 
 function ExitNotice({ terminal }: { terminal: Terminal }) {
-  const heed = useHeed();
+  const host = useHost();
+  const win = useWindow();
   return (
     <Offer line={terminal.rerun}>
       <Notice tone="problem" text={`The program exited with code ${terminal.exitCode}.`}>
-        <button type="button" class="button" onClick={() => closeTerminal(heed, terminal)}>
+        <button type="button" class="button" onClick={() => closeTerminal(host, win, terminal)}>
           Close <KeyHint command="tab.close" />
         </button>
       </Notice>
@@ -40,7 +40,8 @@ function ExitNotice({ terminal }: { terminal: Terminal }) {
 }
 
 function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOffer }) {
-  const heed = useHeed();
+  const host = useHost();
+  const win = useWindow();
   const doubt = terminal.resumeDoubt;
   const sentences = [
     offer.cutOff ? `${offer.cutOff}.` : `${offer.agentName} was running here.`,
@@ -49,16 +50,16 @@ function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOf
     offer.elsewhere && `Heed cannot resume it, because ${doubt}. Start that shell again, and run this line in it.`,
     !offer.exact && "Resuming opens its list of conversations.",
   ];
-  const hasOthers = sureOffers(heed).some(({ id }) => id !== terminal.id);
+  const hasOthers = sureOffers(host).some(({ id }) => id !== terminal.id);
   return (
     <Offer line={doubt && offer.command}>
-      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => heed.client.declineResume(terminal.id)}>
+      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => host.client.declineResume(terminal.id)}>
         {!offer.elsewhere && (
           <button
             type="button"
             class={doubt ? "button" : "button primary"}
             title={offer.command}
-            onClick={() => resume(heed, terminal)}
+            onClick={() => resume(host, win, terminal)}
           >
             Resume <KeyHint command="agent.resume" />
           </button>
@@ -70,7 +71,8 @@ function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOf
 }
 
 function RerunNotice({ terminal, line }: { terminal: Terminal; line: string }) {
-  const heed = useHeed();
+  const host = useHost();
+  const win = useWindow();
   const { unsent, rerunDoubt } = terminal;
   const sentences = [
     unsent ? `This has not run, because ${unsent}.` : "This was running here.",
@@ -79,8 +81,8 @@ function RerunNotice({ terminal, line }: { terminal: Terminal; line: string }) {
   const verb = unsent ? "Run" : "Run again";
   return (
     <Offer line={line}>
-      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => heed.client.declineRerun(terminal.id)}>
-        <button type="button" class="button" onClick={() => rerun(heed, terminal)}>
+      <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => host.client.declineRerun(terminal.id)}>
+        <button type="button" class="button" onClick={() => rerun(host, win, terminal)}>
           {rerunDoubt ? "Put at the prompt" : verb}
         </button>
       </Notice>
@@ -90,7 +92,7 @@ function RerunNotice({ terminal, line }: { terminal: Terminal; line: string }) {
 
 /** A notice, and below it the whole of the command line that it is about. */
 function Offer({ line, children }: { line: string | undefined; children: ComponentChildren }) {
-  const { bridge } = useHeed();
+  const { bridge } = useNative();
   return (
     <>
       {children}

@@ -1,9 +1,8 @@
-import "./panes.css";
-import { useHeed } from "../../app/heed";
 import { arrange, type Divider, type Rect, WHOLE, withRatio } from "../../model/tree";
 import type { Tab } from "../../model/types";
-import { previewTab, RESIZE_STEP, rearrange } from "./actions";
-import { Pane } from "./Pane";
+import { useHost, useWindow } from "../../ui/context";
+import type { PaneSlot } from "../../ui/slots";
+import { RESIZE_STEP } from "./actions";
 
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -13,18 +12,19 @@ function place({ left, top, width, height }: Rect) {
   return { left: percent(left), top: percent(top), width: percent(width), height: percent(height) };
 }
 
-export function TabPanes({ tab }: { tab: Tab }) {
-  const { store } = useHeed();
+export function TabPanes({ tab, renderPane }: PaneSlot & { tab: Tab }) {
+  const host = useHost();
+  const { selection } = useWindow();
   const { panes, dividers } = tab.zoomed
-    ? { panes: [{ id: store.activeIn(tab), rect: WHOLE }], dividers: [] }
+    ? { panes: [{ id: selection.activeIn(tab), rect: WHOLE }], dividers: [] }
     : arrange(tab.root);
   return (
     <div class="panes">
       {panes.map(({ id, rect }) => {
-        const terminal = store.terminal(id);
+        const terminal = host.terminal(id);
         return (
           <div key={id} class="pane-place" style={place(rect)}>
-            {terminal && <Pane terminal={terminal} />}
+            {terminal && renderPane(terminal)}
           </div>
         );
       })}
@@ -36,7 +36,8 @@ export function TabPanes({ tab }: { tab: Tab }) {
 }
 
 function DividerHandle({ tab, divider: { path, split, ratio, rect } }: { tab: Tab; divider: Divider }) {
-  const heed = useHeed();
+  const host = useHost();
+  const { selection } = useWindow();
   const upright = split === "right";
   const at = (to: number) => ({ root: withRatio(tab.root, path, to) });
 
@@ -46,7 +47,7 @@ function DividerHandle({ tab, divider: { path, split, ratio, rect } }: { tab: Ta
     const share = upright
       ? ((event.clientX - room.left) / room.width - rect.left) / rect.width
       : ((event.clientY - room.top) / room.height - rect.top) / rect.height;
-    previewTab(heed, tab.id, at(share));
+    host.preview(tab.id, at(share));
   };
 
   return (
@@ -64,9 +65,9 @@ function DividerHandle({ tab, divider: { path, split, ratio, rect } }: { tab: Ta
       onMouseDown={(event) => event.preventDefault()}
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={drag}
-      onPointerUp={() => heed.client.changeTab(tab.id, { root: heed.store.selectedTab.value?.root })}
-      onDblClick={() => rearrange(heed, tab, at(0.5))}
-      onKeyDown={({ key }) => KEY_STEPS[key] && rearrange(heed, tab, at(ratio + KEY_STEPS[key] * RESIZE_STEP))}
+      onPointerUp={() => host.rearrange(tab.id, { root: selection.activeTab.value?.root ?? tab.root })}
+      onDblClick={() => host.rearrange(tab.id, at(0.5))}
+      onKeyDown={({ key }) => KEY_STEPS[key] && host.rearrange(tab.id, at(ratio + KEY_STEPS[key] * RESIZE_STEP))}
     />
   );
 }

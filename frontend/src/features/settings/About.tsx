@@ -1,12 +1,13 @@
-import { useHeed } from "../../app/heed";
 import { shortPath } from "../../model/describe";
 import { CommandButton } from "../../ui/CommandButton";
+import { useHost, useNative } from "../../ui/context";
 import { Card } from "./fields";
 import { TestRow } from "./TestRow";
 
 export function About() {
-  const { store, client, version } = useHeed();
-  const daemon = store.daemon.value;
+  const host = useHost();
+  const { version } = useNative();
+  const daemon = host.daemon.value;
   if (!daemon) return null;
   const facts = { Window: version, Daemon: daemon.version, "Settings file": shortPath(daemon.configPath, daemon.home) };
   return (
@@ -27,7 +28,7 @@ export function About() {
         <TestRow
           action="Check set-up"
           help="Tries the daemon, each agent's hooks, notifications and the renderer, and gives the fix for what fails."
-          test={() => client.doctor(version)}
+          test={() => host.client.doctor(version)}
         />
       </Card>
     </>

@@ -1,4 +1,4 @@
-import { useHeed } from "../../app/heed";
+import { useHost } from "../../ui/context";
 import { delays } from "./delays";
 import { Card, Input, Select, Toggle } from "./fields";
 import { TITLE_LABELS, withTitleLabels } from "./labels";
@@ -28,8 +28,8 @@ export function Agents() {
 }
 
 function AutoTitle() {
-  const { store, client } = useHeed();
-  const { titleProvider, titleUrl, enableTerminalAgentHooks } = store.settings;
+  const host = useHost();
+  const { titleProvider, titleUrl, enableTerminalAgentHooks } = host.settings;
   const endpoint = titleProvider === "openai";
   const recipient = endpoint
     ? titleUrl || "the endpoint below"
@@ -38,7 +38,7 @@ function AutoTitle() {
     ? ""
     : " Heed sees that message only through agent hooks, which are off: see Terminals.";
   const test = async () => {
-    const check = await client.testTitle();
+    const check = await host.client.testTitle();
     return [{ ...check, detail: withTitleLabels(check.detail) }];
   };
   return (

@@ -1,4 +1,4 @@
-import { useHeed } from "../../app/heed";
+import { useWindow } from "../../ui/context";
 import { currentPalette } from "../../ui/theme/apply";
 import { fontStack, fontWarning } from "../../ui/theme/fonts";
 import { DARK_PALETTES, LIGHT_PALETTES, type Palette } from "../../ui/theme/palettes";
@@ -7,7 +7,7 @@ import { Card, Input, Select, Toggle } from "./fields";
 const named = (palettes: Palette[]) => palettes.map(({ id, name }) => [id, name] as const);
 
 export function Appearance() {
-  const { fontFamily } = useHeed().store.settings;
+  const { fontFamily } = useWindow().preferences.current;
   return (
     <>
       <Sample />
@@ -40,7 +40,7 @@ export function Appearance() {
           name="renderer"
           label="Renderer"
           help="WebGL needs a GPU. If Heed does not find yours, start it with HEED_GPU=on."
-          options={Object.entries({ auto: "Automatic", webgl: "WebGL", dom: "Plain" })}
+          options={Object.entries({ auto: "Automatic", dom: "Plain" })}
         />
       </Card>
     </>
@@ -49,9 +49,9 @@ export function Appearance() {
 
 /** Settings hides the terminals, so this shows what a change does to them. */
 function Sample() {
-  const { store } = useHeed();
-  const { background, foreground, ansi } = currentPalette(store);
-  const { fontFamily, fontSize } = store.settings;
+  const { preferences } = useWindow();
+  const { background, foreground, ansi } = currentPalette(preferences);
+  const { fontFamily, fontSize } = preferences.current;
   return (
     <div
       class="sample"

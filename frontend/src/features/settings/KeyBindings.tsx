@@ -1,21 +1,23 @@
 import { useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide-preact";
-import { commandIds, commands, isCommandId } from "../../app/commands";
-import { useHeed } from "../../app/heed";
 import { search } from "../../model/search";
 import { chordOf, isControlCharacter, isJobControl, isTyping } from "../../model/window/chord";
+import type { Commands } from "../../model/window/commands";
+import { useCommands, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
 import { Keys } from "../../ui/KeyHint";
 import { useChange } from "./change";
 import { Card } from "./fields";
 
-const titleOf = (id: string) => (isCommandId(id) ? commands[id].title : id);
+/** The user's keys may name a command that does not exist. */
+const titleOf = (commands: Commands, id: string) => commands.find(id)?.title ?? id;
 
 export function KeyBindings() {
-  const keymap = useHeed().keymap.value;
+  const commands = useCommands();
+  const keymap = commands.keymap.value;
   const query = useSignal("");
-  const ids = [...new Set([...keymap.faults.keys(), ...commandIds])];
-  const matches = search(ids, query.value, (id) => `${titleOf(id)} ${keymap.keyOf(id) ?? ""}`);
+  const ids = [...new Set([...keymap.faults.keys(), ...commands.all.map(({ id }) => id)])];
+  const matches = search(ids, query.value, (id) => `${titleOf(commands, id)} ${keymap.keyOf(id) ?? ""}`);
   return (
     <>
       <input
@@ -35,23 +37,25 @@ export function KeyBindings() {
 }
 
 function Binding({ id }: { id: string }) {
-  const { store, client, overlays, keymap } = useHeed();
+  const { overlays, preferences } = useWindow();
+  const commands = useCommands();
+  const { keymap } = commands;
   const recording = useSignal(false);
   const key = keymap.value.keyOf(id);
   const task = useChange(key);
   const fault = keymap.value.faults.get(id);
-  const { [id]: own, ...others } = store.settings.keys;
-  const save = (keys: Record<string, string>) => client.changeSettings({ keys: { ...others, ...keys } });
+  const { [id]: own, ...others } = preferences.current.keys;
+  const save = (keys: Record<string, string>) => preferences.change({ keys: { ...others, ...keys } });
 
   const bind = async (chord: string) => {
     if (chord === "Backspace") return save({ [id]: "" });
     if (isTyping(chord)) throw new Error(`${chord} is needed for typing. Add Ctrl, Alt or Cmd.`);
     if (isJobControl(chord)) throw new Error(`${chord} is needed to stop programs in a terminal. Add Shift or Alt.`);
-    const holder = keymap.value.commandFor(chord);
-    if (!holder || holder === id) return save({ [id]: chord });
-    const body = `It belongs to “${titleOf(holder)}”, which would be left without a key.`;
+    const rival = keymap.value.commandFor(chord);
+    if (!rival || rival === id) return save({ [id]: chord });
+    const body = `It belongs to “${titleOf(commands, rival)}”, which would be left without a key.`;
     const agreed = await overlays.confirm({ title: `${chord} is taken`, body, action: "Use it here" });
-    return agreed && save({ [id]: chord, [holder]: "" });
+    return agreed && save({ [id]: chord, [rival]: "" });
   };
   const record = (event: KeyboardEvent) => {
     const chord = chordOf(event);
@@ -64,15 +68,15 @@ function Binding({ id }: { id: string }) {
 
   return (
     <div class="row binding">
-      <span class="row-text">{titleOf(id)}</span>
+      <span class="row-text">{titleOf(commands, id)}</span>
       {own !== undefined && (
-        <IconButton icon={RotateCcw} name={`Reset ${titleOf(id)}`} onClick={() => task.run(() => save({}))} />
+        <IconButton icon={RotateCcw} name={`Reset ${titleOf(commands, id)}`} onClick={() => task.run(() => save({}))} />
       )}
       <button
         type="button"
         class="button"
-        aria-label={`${titleOf(id)}: ${recording.value ? "press the new key" : (key ?? "no key")}`}
-        disabled={!isCommandId(id)}
+        aria-label={`${titleOf(commands, id)}: ${recording.value ? "press the new key" : (key ?? "no key")}`}
+        disabled={!commands.find(id)}
         data-records-keys={recording.value || undefined}
         onClick={({ currentTarget }) => {
           currentTarget.focus();

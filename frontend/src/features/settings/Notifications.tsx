@@ -1,10 +1,10 @@
-import { useHeed } from "../../app/heed";
+import { useHost } from "../../ui/context";
 import { delays } from "./delays";
 import { Card, Input, Select, Toggle } from "./fields";
 import { TestRow } from "./TestRow";
 
 export function Notifications() {
-  const { client } = useHeed();
+  const { client } = useHost();
   return (
     <>
       <Card>

@@ -1,14 +1,15 @@
 import { X } from "lucide-preact";
-import { useHeed } from "../../app/heed";
+import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
 import { useChange } from "./change";
 import { Card } from "./fields";
 
 export function SavedCommands() {
-  const { store, client, overlays } = useHeed();
-  const task = useChange(store.settings.commands);
-  const saved = Object.entries(store.settings.commands);
-  const save = (entries: string[][]) => client.changeSettings({ commands: Object.fromEntries(entries) });
+  const host = useHost();
+  const { overlays } = useWindow();
+  const task = useChange(host.settings.commands);
+  const saved = Object.entries(host.settings.commands);
+  const save = (entries: string[][]) => host.client.changeSettings({ commands: Object.fromEntries(entries) });
 
   const mayReplace = async (name: string, command: string) => {
     const [, old] = saved.find(([other]) => other === name) ?? [];

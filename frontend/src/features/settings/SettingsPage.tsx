@@ -1,11 +1,9 @@
-import "./settings.css";
 import { X } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useRef } from "preact/hooks";
-import { useHeed } from "../../app/heed";
-import { togglePage } from "../../app/navigation";
+import { useWindow } from "../../ui/context";
+import { useFocusRequest } from "../../ui/focus";
 import { IconButton } from "../../ui/IconButton";
-import { useKeyboardRequest } from "../../ui/keyboard";
 import { About } from "./About";
 import { Agents } from "./Agents";
 import { Appearance } from "./Appearance";
@@ -23,16 +21,15 @@ const SECTIONS: Record<string, ComponentType> = {
 };
 
 export function SettingsPage() {
-  const heed = useHeed();
-  const { settingsSection } = heed.store;
+  const { selection, settingsSection } = useWindow();
   const nav = useRef<HTMLElement>(null);
   const Section = SECTIONS[settingsSection.value] ?? Terminals;
-  useKeyboardRequest("settings", () => nav.current?.querySelector<HTMLElement>('[aria-current="true"]')?.focus());
+  useFocusRequest({ kind: "page" }, () => nav.current?.querySelector<HTMLElement>('[aria-current="true"]')?.focus());
 
   // Leaving a field is what saves it, and one that is merely removed saves nothing.
   const close = () => {
     (document.activeElement as HTMLElement | null)?.blur();
-    togglePage(heed, "settings");
+    selection.closePage();
   };
 
   return (

@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
-import { useHeed } from "../../app/heed";
 import { shortPath } from "../../model/describe";
 import type { HookState, HookStatus } from "../../model/types";
+import { useHost } from "../../ui/context";
 import { useTask } from "../../ui/task";
 import { useSetting } from "./change";
 import { Card, Input, Row, Switch, Toggle } from "./fields";
@@ -22,9 +22,9 @@ const REPAIRS: Partial<Record<HookState, string>> = {
 };
 
 export function Terminals() {
-  const { store, client } = useHeed();
+  const host = useHost();
   // Trust is given, and agents are installed, without the daemon hearing of it.
-  useEffect(() => void client.hooks().then((hooks) => (store.hooks.value = hooks)), [client, store]);
+  useEffect(() => void host.client.hooks().then((hooks) => (host.hooks.value = hooks)), [host]);
   const absent = (hooks: HookStatus) => Number(hooks.status === "agent_absent");
   return (
     <>
@@ -34,7 +34,7 @@ export function Terminals() {
           label="Enable terminal agent hooks"
           help="Get notifications and status from terminal agents. This installs hooks in your agent config files."
         />
-        {store.hooks.value
+        {host.hooks.value
           .toSorted((a, b) => absent(a) - absent(b))
           .map((hooks) => (
             <AgentHooks key={hooks.agent} hooks={hooks} />
@@ -66,22 +66,22 @@ export function Terminals() {
 }
 
 function AgentHooks({ hooks: { agent, name, status, path, error, note, change, foundIn } }: { hooks: HookStatus }) {
-  const { store, client } = useHeed();
+  const host = useHost();
   const except = useSetting("hooksExcept", name);
   const sync = useTask();
   const included = !except.value.includes(agent);
-  const enabled = store.settings.enableTerminalAgentHooks;
+  const enabled = host.settings.enableTerminalAgentHooks;
   const present = status !== "agent_absent";
   const wanted = enabled && included;
   const repair = wanted ? REPAIRS[status] : foundIn && "Remove hooks";
 
   const toggle = () => {
     // An id that is misspelt in the file would keep every agent that is left out from coming back.
-    const others = store.hooks.value.map((hooks) => hooks.agent).filter((id) => id !== agent);
+    const others = host.hooks.value.map((hooks) => hooks.agent).filter((id) => id !== agent);
     const kept = except.value.filter((id) => others.includes(id));
     return except.save(included ? [...kept, agent] : kept);
   };
-  const reinstall = () => sync.run(async () => (store.hooks.value = await client.syncHooks()));
+  const reinstall = () => sync.run(async () => (host.hooks.value = await host.client.syncHooks()));
   const control = (ids: { id: string }) => (
     <>
       <span class="hook-status" data-status={status}>
@@ -98,7 +98,7 @@ function AgentHooks({ hooks: { agent, name, status, path, error, note, change, f
 
   return (
     <div class="agent-hooks" data-agent={agent} data-idle={!enabled || !present}>
-      <Row label={name} help={present ? shortPath(path, store.daemon.value?.home) : undefined} control={control}>
+      <Row label={name} help={present ? shortPath(path, host.home) : undefined} control={control}>
         {error && <p class="error">{error}</p>}
         {except.failure || sync.failure}
         {present && note && <p class="dim">{note}</p>}

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { CircleCheck, CircleX } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { useHeed } from "../../app/heed";
 import type { Check } from "../../model/types";
+import { useHost } from "../../ui/context";
 import { useTask } from "../../ui/task";
 
 /** A button that tries something for real, and says what worked and what is missing. */
@@ -10,7 +10,7 @@ export function TestRow({ action, help, test }: { action: string; help: string; 
   const checks = useSignal<Check[]>([]);
   const task = useTask();
   // A result says nothing about other settings than those that it was got with.
-  const settings = JSON.stringify(useHeed().store.settings);
+  const settings = JSON.stringify(useHost().settings);
   useLayoutEffect(() => {
     checks.value = [];
   }, [checks, settings]);

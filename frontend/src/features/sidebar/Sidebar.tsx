@@ -1,40 +1,45 @@
-import "./sidebar.css";
-import "./strip.css";
-import { BellOff, Ellipsis, LayoutList, PanelLeft, Plus, Settings } from "lucide-preact";
+import { BellOff, Ellipsis, PanelLeft, Plus } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { runCommand } from "../../app/dispatch";
-import { useHeed } from "../../app/heed";
-import { appMenu } from "../../app/menus";
 import { attentionQueue, markOf } from "../../model/mark";
 import { CommandButton } from "../../ui/CommandButton";
+import { useCommands, useHost, useWindow } from "../../ui/context";
+import { moveFocus, useFocusRequest } from "../../ui/focus";
 import { IconButton, keepKeyboard } from "../../ui/IconButton";
 import { KeyHint } from "../../ui/KeyHint";
-import { moveFocus, useKeyboardRequest } from "../../ui/keyboard";
+import { useMenu } from "../../ui/menu";
 import { Dot } from "../../ui/status/Dot";
+import type { SidebarMenus } from "./menus";
 import { TabRow } from "./TabRow";
 import { WorkspaceHeader } from "./WorkspaceHeader";
 
 const ROWS = ".tab-button, .workspace-button";
 
+interface Props {
+  menus: SidebarMenus;
+  pageButtons: ComponentChildren;
+}
+
 /** The tabs by workspace. Collapsed, the same elements lie in a strip along the top. */
-export function Sidebar() {
-  const { store } = useHeed();
+export function Sidebar({ menus, pageButtons }: Props) {
+  const host = useHost();
+  const { selection, preferences } = useWindow();
   const nav = useRef<HTMLElement>(null);
-  const groups = store.groups.value;
-  useKeyboardRequest("tabs", () => {
+  const groups = host.groups.value;
+  useFocusRequest({ kind: "tabs" }, () => {
     (
       nav.current?.querySelector<HTMLElement>('.tab-button[tabindex="0"]') ?? nav.current?.querySelector("button")
     )?.focus();
   });
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Escape") store.open(store.activeId.value);
+    if (event.key === "Escape") selection.open(selection.activeId.value);
     else moveFocus(event, ROWS);
   };
 
   return (
     <nav
       ref={nav}
-      class={store.settings.sidebarCollapsed ? "tabs strip" : "tabs sidebar"}
+      class={preferences.current.sidebarCollapsed ? "tabs strip" : "tabs sidebar"}
       aria-label="Tabs"
       onKeyDown={onKeyDown}
       onMouseDown={keepKeyboard}
@@ -43,7 +48,7 @@ export function Sidebar() {
       <div class="groups" onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}>
         {groups.map(({ workspace, nested, tabs }) => (
           <div key={workspace?.id ?? ""} class="group" data-nested={nested}>
-            {workspace && <WorkspaceHeader workspace={workspace} />}
+            {workspace && <WorkspaceHeader workspace={workspace} menus={menus} />}
             {!workspace && groups.length > 1 && (
               <h2 class="workspace loose dim" data-workspace="">
                 No workspace
@@ -51,30 +56,31 @@ export function Sidebar() {
             )}
             <ul>
               {tabs.map((tab) => (
-                <TabRow key={tab.id} tab={tab} selected={tab === store.selectedTab.value} />
+                <TabRow key={tab.id} tab={tab} menus={menus} selected={tab === selection.activeTab.value} />
               ))}
             </ul>
           </div>
         ))}
       </div>
-      <Tools />
+      <Tools menus={menus} pageButtons={pageButtons} />
     </nav>
   );
 }
 
 /** Always there, so that tabs do not move under the pointer when the count changes. */
 function NeedsYou() {
-  const heed = useHeed();
-  const amount = heed.store.needingCount.value;
-  const first = attentionQueue(heed.store.terminals.value.values())[0];
+  const host = useHost();
+  const commands = useCommands();
+  const amount = host.needingCount.value;
+  const first = attentionQueue(host.terminals.value.values())[0];
   return (
     <button
       type="button"
       class="needs-you"
       data-mark={first && markOf(first)}
-      onClick={() => runCommand(heed, "attention.next")}
+      onClick={() => commands.get("attention.next").run()}
     >
-      <Dot mark={first ? markOf(first) : "done"} />
+      <Dot mark={first ? markOf(first) : "idle"} />
       <span class="clip" aria-live="polite">
         {amount === 0 ? "Nothing needs you" : `${amount} ${amount === 1 ? "needs" : "need"} you`}
       </span>
@@ -83,20 +89,20 @@ function NeedsYou() {
   );
 }
 
-function Tools() {
-  const heed = useHeed();
-  const { store } = heed;
+function Tools({ menus, pageButtons }: Props) {
+  const { preferences } = useWindow();
+  const commands = useCommands();
+  const openMenu = useMenu();
   return (
     <div class="tools">
-      <button type="button" class="new-tab" aria-label="New terminal" onClick={() => runCommand(heed, "tab.new")}>
+      <button type="button" class="new-tab" aria-label="New terminal" onClick={() => commands.get("tab.new").run()}>
         <Plus size={15} strokeWidth={1.75} />
         <span class="clip">New terminal</span>
       </button>
-      {store.settings.doNotDisturb && <CommandButton id="attention.doNotDisturb" icon={BellOff} pressed />}
-      <CommandButton id="view.dashboard" icon={LayoutList} pressed={store.page.value === "dashboard"} />
-      <CommandButton id="view.settings" icon={Settings} pressed={store.page.value === "settings"} />
+      {preferences.current.doNotDisturb && <CommandButton id="attention.doNotDisturb" icon={BellOff} pressed />}
+      {pageButtons}
       <CommandButton id="view.sidebar" icon={PanelLeft} />
-      <IconButton icon={Ellipsis} name="Menu" onClick={(event) => heed.overlays.menu(event, appMenu(heed))} />
+      <IconButton icon={Ellipsis} name="Menu" onClick={(event) => openMenu(event, menus.main())} />
     </div>
   );
 }

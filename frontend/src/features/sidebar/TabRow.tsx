@@ -1,33 +1,36 @@
 import { Columns2, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useHeed } from "../../app/heed";
-import { tabMenu } from "../../app/menus";
 import { closeTab } from "../../model/actions/closing";
 import { rename, showTab } from "../../model/actions/tabs";
 import { count, describeActivity, joinDotted, relayOf } from "../../model/describe";
 import { byUrgency, isUnseen, MARK_NAMES, markOf, needsUser } from "../../model/mark";
 import type { Tab } from "../../model/types";
+import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
+import { useMenu } from "../../ui/menu";
 import { Badge, Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { Elapsed } from "../../ui/status/Elapsed";
 import { dragTab } from "./drag";
+import type { SidebarMenus } from "./menus";
 
 /** Shows the tab's most urgent pane, under a name that the user gave to any of its panes, the active one first. */
-export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
-  const heed = useHeed();
-  const { store } = heed;
+export function TabRow({ tab, selected, menus }: { tab: Tab; selected: boolean; menus: SidebarMenus }) {
+  const host = useHost();
+  const win = useWindow();
+  const { selection, preferences } = win;
+  const openMenu = useMenu();
   const row = useRef<HTMLLIElement>(null);
-  const { sidebarCollapsed } = store.settings;
+  const { sidebarCollapsed } = preferences.current;
   useLayoutEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selected, sidebarCollapsed]);
 
-  const terminals = store.terminalsOf(tab);
-  const active = store.terminal(store.activeIn(tab));
+  const terminals = host.terminalsOf(tab);
+  const active = host.terminal(selection.activeIn(tab));
   if (!active) return null;
   const urgent =
-    terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "done") ?? active;
+    terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "idle") ?? active;
   const titled = [active, ...terminals].find((terminal) => terminal.name) ?? urgent;
   const agentName = urgent.agentName !== titled.title && urgent.agentName;
   // An agent's row always has its second line, so that the rows below do not move with each turn.
@@ -40,19 +43,21 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
       ref={row}
       class="tab"
       data-tab={tab.id}
-      onPointerDown={(event) => dragTab(heed, tab, event)}
-      onContextMenu={(event) => heed.overlays.menu(event, tabMenu(heed, tab, titled))}
+      onPointerDown={(event) => dragTab(host, tab, event, sidebarCollapsed)}
+      onContextMenu={(event) => openMenu(event, menus.tab(tab, titled))}
     >
       <button
         type="button"
         class="tab-button"
         title={line ? `${titled.title}\n${line}` : titled.title}
-        aria-current={selected && store.page.value === "terminals"}
+        aria-current={selected && selection.showsTabs}
         tabIndex={selected ? 0 : -1}
-        onClick={() => (needsUser(urgent) ? store.open(urgent.id) : showTab(heed, tab))}
-        onDblClick={() => rename(heed, titled)}
-        onAuxClick={({ button }) => button === 1 && closeTab(heed, tab)}
-        onKeyDown={({ key }) => (key === "Delete" && closeTab(heed, tab)) || (key === "F2" && rename(heed, titled))}
+        onClick={() => (needsUser(urgent) ? selection.open(urgent.id) : showTab(selection, tab))}
+        onDblClick={() => rename(host, win, titled)}
+        onAuxClick={({ button }) => button === 1 && closeTab(host, win, tab)}
+        onKeyDown={({ key }) =>
+          (key === "Delete" && closeTab(host, win, tab)) || (key === "F2" && rename(host, win, titled))
+        }
       >
         <TerminalDot terminal={urgent} />
         <span class="tab-title clip" data-unseen={terminals.some(isUnseen)}>
@@ -70,7 +75,7 @@ export function TabRow({ tab, selected }: { tab: Tab; selected: boolean }) {
         name={`Close ${titled.title}`}
         tooltip="Close tab"
         tabIndex={-1}
-        onClick={() => closeTab(heed, tab)}
+        onClick={() => closeTab(host, win, tab)}
       />
     </li>
   );

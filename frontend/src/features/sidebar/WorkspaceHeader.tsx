@@ -1,17 +1,20 @@
 import { GitBranch, Plus } from "lucide-preact";
-import { useHeed } from "../../app/heed";
 import { newTab } from "../../model/actions/tabs";
 import { headingMark } from "../../model/host/groups";
 import type { Workspace } from "../../model/types";
+import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
+import { useMenu } from "../../ui/menu";
 import { Dot } from "../../ui/status/Dot";
-import { workspaceMenu } from "../workspaces/actions";
+import type { SidebarMenus } from "./menus";
 
-export function WorkspaceHeader({ workspace }: { workspace: Workspace }) {
-  const heed = useHeed();
+export function WorkspaceHeader({ workspace, menus }: { workspace: Workspace; menus: SidebarMenus }) {
+  const host = useHost();
+  const win = useWindow();
+  const openMenu = useMenu();
   const { id, name, branch, folder, parentId } = workspace;
-  const mark = headingMark(workspace, heed.store.workspaces.value);
-  const openMenu = (event: MouseEvent) => heed.overlays.menu(event, workspaceMenu(heed, workspace));
+  const mark = headingMark(workspace, host.workspaces.value);
+  const showMenu = (event: MouseEvent) => openMenu(event, menus.workspace(workspace));
   return (
     <h2 class="workspace" data-workspace={id}>
       <button
@@ -19,19 +22,19 @@ export function WorkspaceHeader({ workspace }: { workspace: Workspace }) {
         class="workspace-button"
         title={folder}
         aria-haspopup="menu"
-        onClick={openMenu}
-        onContextMenu={openMenu}
+        onClick={showMenu}
+        onContextMenu={showMenu}
       >
         {parentId && <GitBranch size={12} class="dim" />}
         <span class="clip workspace-name">{name}</span>
         <span class="clip dim workspace-branch">{branch !== name && branch}</span>
-        {mark !== "done" && <Dot mark={mark} />}
+        {mark !== "idle" && <Dot mark={mark} />}
       </button>
       <IconButton
         icon={Plus}
         name={`New terminal in ${name}`}
         tabIndex={-1}
-        onClick={() => newTab(heed, { workspace: id })}
+        onClick={() => newTab(host, win, { workspace: id })}
       />
     </h2>
   );

@@ -1,44 +1,48 @@
-import type { Heed } from "../../app/heed";
 import { placeTab } from "../../model/actions/tabs";
+import type { Host } from "../../model/host/host";
 import type { Tab } from "../../model/types";
 
 /** A click may wobble this far and still be a click. */
 const DRAG_THRESHOLD = 5;
 
 /** Marks the tab or workspace under the pointer with the side that the tab would land on. */
-function markTarget({ clientX, clientY }: PointerEvent, source: HTMLElement, across: boolean): HTMLElement | undefined {
+function markTarget(
+  { clientX, clientY }: PointerEvent,
+  dragged: HTMLElement,
+  across: boolean,
+): HTMLElement | undefined {
   const target = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>("[data-tab], [data-workspace]");
-  if (!target || target === source) return undefined;
+  if (!target || target === dragged) return undefined;
   const box = target.getBoundingClientRect();
   const past = across ? clientX > box.left + box.width / 2 : clientY > box.top + box.height / 2;
   target.dataset.drop = target.dataset.tab ? (past ? "after" : "before") : "into";
   return target;
 }
 
-async function drop(heed: Heed, tab: Tab, { dataset }: HTMLElement): Promise<void> {
-  const beside = heed.store.tabs.value.find(({ id }) => id === dataset.tab);
-  if (beside) await placeTab(heed, tab, beside, dataset.drop === "after");
-  else await heed.client.changeTab(tab.id, { workspaceId: dataset.workspace });
+async function drop(host: Host, tab: Tab, { dataset }: HTMLElement): Promise<void> {
+  const beside = host.tabs.value.find(({ id }) => id === dataset.tab);
+  if (beside) await placeTab(host, tab, beside, dataset.drop === "after");
+  else await host.client.changeTab(tab.id, { workspaceId: dataset.workspace });
 }
 
-/** Follows the pointer itself, because the window keeps native drag and drop for files. */
-export function dragTab(heed: Heed, tab: Tab, start: PointerEvent): void {
+/** Follows the pointer itself, because the window keeps native drag and drop for files. In the strip, tabs lie across. */
+export function dragTab(host: Host, tab: Tab, start: PointerEvent, across: boolean): void {
   if (start.button !== 0) return;
-  const source = start.currentTarget as HTMLElement;
+  const dragged = start.currentTarget as HTMLElement;
   const listening = new AbortController();
   let target: HTMLElement | undefined;
 
   const move = (event: PointerEvent) => {
     const distance = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY);
-    if (distance < DRAG_THRESHOLD && !source.hasAttribute("data-dragged")) return;
-    source.toggleAttribute("data-dragged", true);
+    if (distance < DRAG_THRESHOLD && !dragged.hasAttribute("data-dragged")) return;
+    dragged.toggleAttribute("data-dragged", true);
     target?.removeAttribute("data-drop");
-    target = markTarget(event, source, heed.store.settings.sidebarCollapsed);
+    target = markTarget(event, dragged, across);
   };
   const end = ({ type }: PointerEvent) => {
     listening.abort();
-    if (target && type === "pointerup") void drop(heed, tab, target);
-    source.removeAttribute("data-dragged");
+    if (target && type === "pointerup") void drop(host, tab, target);
+    dragged.removeAttribute("data-dragged");
     target?.removeAttribute("data-drop");
   };
   window.addEventListener("pointermove", move, { signal: listening.signal });

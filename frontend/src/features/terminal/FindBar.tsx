@@ -2,10 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { ISearchOptions, ISearchResultChangeEvent } from "@xterm/addon-search";
 import { CaseSensitive, ChevronDown, ChevronUp, Regex, X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { useHeed } from "../../app/heed";
-import { closeFind } from "../../app/navigation";
+import { useFocusRequest } from "../../ui/focus";
 import { IconButton } from "../../ui/IconButton";
-import { useKeyboardRequest } from "../../ui/keyboard";
 import { cssColour } from "../../ui/theme/apply";
 import type { TerminalView } from "./view";
 
@@ -26,14 +24,13 @@ function describe({ resultIndex, resultCount }: ISearchResultChangeEvent): strin
 }
 
 /** Finds from the bottom up, since the latest output is what one looks for. */
-export function FindBar({ view: { id, search, xterm } }: { view: TerminalView }) {
-  const heed = useHeed();
+export function FindBar({ view: { search, xterm }, close }: { view: TerminalView; close(): void }) {
   const input = useRef<HTMLInputElement>(null);
   const caseSensitive = useSignal(false);
   const regex = useSignal(false);
   const result = useSignal("");
 
-  useKeyboardRequest("find", () => {
+  useFocusRequest({ kind: "find" }, () => {
     input.current?.focus();
     input.current?.select();
   });
@@ -63,7 +60,6 @@ export function FindBar({ view: { id, search, xterm } }: { view: TerminalView })
     option.value = !option.value;
     findAfresh();
   };
-  const close = () => closeFind(heed, id);
 
   return (
     <search class="find-bar" onKeyDown={({ key }) => key === "Escape" && close()}>

@@ -1,18 +1,19 @@
-import { useHeed } from "../../app/heed";
-import { textOf } from "../../model/input/typed";
+import { textOf } from "../../model/window/input/typed";
+import { useNative, useWindow } from "../../ui/context";
 import { KeyHint } from "../../ui/KeyHint";
 import { Notice } from "../../ui/Notice";
 
 /** Says why a terminal takes no keys. What was typed is never shown, since it may be a password. */
 export function HeldNotice({ terminalId }: { terminalId: string }) {
-  const { input, bridge, store } = useHeed();
-  const hold = input.holds.of(terminalId);
+  const { selection, gate } = useWindow();
+  const { bridge } = useNative();
+  const hold = gate.holds.of(terminalId);
   if (!hold) return null;
   const text = textOf(hold.keys).trim();
   const fate = hold.isWaiting ? " until it is ready" : `, and ${text ? "were not" : "will not be"} sent`;
   const release = () => {
-    input.holds.release(terminalId);
-    store.show(terminalId);
+    gate.holds.release(terminalId);
+    selection.show(terminalId);
   };
   return (
     <div class="held">

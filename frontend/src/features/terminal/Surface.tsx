@@ -1,40 +1,47 @@
-import "./terminal.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useHeed } from "../../app/heed";
-import { textMenu } from "../../app/menus";
-import { useKeyboardRequest } from "../../ui/keyboard";
+import type { Menu } from "../../model/window/overlays";
+import { useFocusRequest } from "../../ui/focus";
+import { useMenu } from "../../ui/menu";
 import { FindBar } from "./FindBar";
+import type { Find } from "./find";
 import { HeldNotice } from "./HeldNotice";
 import { programHasMouse } from "./mouse";
+import type { ViewPool } from "./pool";
 import type { TerminalView } from "./view";
 
+interface Props {
+  id: string;
+  views: ViewPool<TerminalView>;
+  find: Find;
+  menu(): Menu;
+}
+
 /** Lends a terminal's live view a place on screen. */
-export function Surface({ id }: { id: string }) {
-  const heed = useHeed();
-  const { store, views, overlays } = heed;
-  const host = useRef<HTMLDivElement>(null);
+export function Surface({ id, views, find, menu }: Props) {
+  const openMenu = useMenu();
+  const container = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<TerminalView>();
 
   useLayoutEffect(() => {
-    const element = host.current;
+    const element = container.current;
     if (!element) return;
     setView(views.show(id, element));
     return () => views.hide(id, element);
   }, [views, id]);
-  useKeyboardRequest(id, () => views.get(id)?.xterm.focus());
+  useFocusRequest({ kind: "terminal", id }, () => views.get(id)?.xterm.focus());
 
   // A program that asked for the mouse gets the right button too, unless Shift is held.
-  const openMenu = (event: MouseEvent) => {
+  const onContextMenu = (event: MouseEvent) => {
     event.preventDefault();
-    if (view && !programHasMouse(view, event)) overlays.menu(event, textMenu(heed));
+    if (view && !programHasMouse(view, event)) openMenu(event, menu());
   };
 
   return (
     <div class="surface">
-      <div class="surface-margin" onPointerUp={() => view?.xterm.focus()} onContextMenuCapture={openMenu}>
-        <div class="surface-host" ref={host} />
+      <div class="surface-margin" onPointerUp={() => view?.xterm.focus()} onContextMenuCapture={onContextMenu}>
+        <div class="surface-container" ref={container} />
       </div>
-      {view && store.findingIn.value === id && <FindBar view={view} />}
+      {view && find.terminalId.value === id && <FindBar view={view} close={() => find.close()} />}
       <HeldNotice terminalId={id} />
       {view?.linkTarget.value && <div class="link-target clip">{view.linkTarget.value}</div>}
     </div>

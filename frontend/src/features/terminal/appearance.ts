@@ -1,9 +1,10 @@
 import { computed, effect } from "@preact/signals";
 import type { ITerminalOptions } from "@xterm/xterm";
-import type { Heed } from "../../app/heed";
+import type { Host } from "../../model/host/host";
 import type { Appearance } from "../../model/types";
-import type { Store } from "../../model/window/store";
-import { currentPalette, isDark } from "../../ui/theme/apply";
+import type { Preferences } from "../../model/window/preferences";
+import type { WindowState } from "../../model/window/state";
+import { currentPalette } from "../../ui/theme/apply";
 import { fontStack } from "../../ui/theme/fonts";
 import { terminalTheme } from "../../ui/theme/palettes";
 
@@ -11,8 +12,8 @@ const CURSOR_STYLES = ["block", "bar", "underline"] as const;
 /** Programs pick colours for dark backgrounds; on a light one, xterm.js darkens those that could not be read. */
 const LIGHT_CONTRAST = 3;
 
-export function terminalOptions(store: Store): ITerminalOptions {
-  const { fontFamily, fontSize, lineHeight, cursorBlink, cursorStyle, scrollback } = store.settings;
+export function terminalOptions(preferences: Preferences): ITerminalOptions {
+  const { fontFamily, fontSize, lineHeight, cursorBlink, cursorStyle, scrollback } = preferences.current;
   return {
     fontFamily: fontStack(fontFamily),
     fontSize,
@@ -20,17 +21,17 @@ export function terminalOptions(store: Store): ITerminalOptions {
     cursorBlink,
     cursorStyle: CURSOR_STYLES.find((style) => style === cursorStyle) ?? "block",
     scrollback,
-    theme: terminalTheme(currentPalette(store)),
-    minimumContrastRatio: isDark(store) ? 1 : LIGHT_CONTRAST,
+    theme: terminalTheme(currentPalette(preferences)),
+    minimumContrastRatio: preferences.isDark ? 1 : LIGHT_CONTRAST,
     drawBoldTextInBrightColors: false,
     macOptionClickForcesSelection: true,
     rescaleOverlappingGlyphs: true,
   };
 }
 
-function appearanceOf(store: Store): Appearance {
-  const { foreground, background, ansi } = currentPalette(store);
-  const { fontFamily, fontSize, lineHeight } = store.settings;
+function appearanceOf(preferences: Preferences): Appearance {
+  const { foreground, background, ansi } = currentPalette(preferences);
+  const { fontFamily, fontSize, lineHeight } = preferences.current;
   const ruler = document.createElement("canvas").getContext("2d");
   if (ruler) ruler.font = `${fontSize}px ${fontStack(fontFamily)}`;
   const cell = ruler?.measureText("W");
@@ -45,10 +46,9 @@ function appearanceOf(store: Store): Appearance {
 }
 
 /** The daemon answers programs' colour and size queries, so it must know what the window shows. */
-export function followAppearance({ store, client, connection }: Heed): void {
-  const appearance = computed(() => appearanceOf(store));
+export function followAppearance(host: Host, { preferences, renderer }: WindowState): void {
+  const appearance = computed(() => appearanceOf(preferences));
   effect(() => {
-    if (connection.status.value.kind === "connected")
-      void client.setAppearance({ ...appearance.value, renderer: store.renderer.value });
+    if (host.isConnected) void host.client.setAppearance({ ...appearance.value, renderer: renderer.value });
   });
 }

@@ -1,11 +1,13 @@
 import type { Terminal } from "@xterm/xterm";
 import * as frames from "../../model/frames";
-import { isFocusReport } from "../../model/input/typed";
 import { Replay } from "../../model/replay";
+import { isFocusReport, isMouseReport } from "../../model/window/input/typed";
 
 export interface AttachmentListener {
   /** Whether keys may go to the program. */
   admit(keys: string): boolean;
+  /** Keys that were admitted have no socket left to go by. */
+  unsent(keys: string): void;
   /** A socket opened, and knows nothing yet of the view's size or visibility. */
   opened(): void;
   /** Everything up to the end of a replay has been parsed. */
@@ -19,7 +21,8 @@ const RECONNECT_MS = 500;
 export class Attachment {
   private readonly replay: Replay;
   private socket: WebSocket | undefined;
-  private unsent: frames.ViewFrame[] = [];
+  /** Input that waits for a socket to open. */
+  private waiting: { keys: string; frame: frames.ViewFrame }[] = [];
   private retry: ReturnType<typeof setTimeout> | undefined;
   private readonly encoder = new TextEncoder();
 
@@ -32,9 +35,12 @@ export class Attachment {
     xterm.onData((keys) => {
       // Turning focus reports on sends one at once, even when that is only history.
       if (this.replaying && isFocusReport(keys)) return;
-      if (listener.admit(keys)) this.input(this.encoder.encode(keys));
+      if (listener.admit(keys)) this.input(keys, this.encoder.encode(keys));
     });
-    xterm.onBinary((keys) => listener.admit(keys) && this.input(Uint8Array.from(keys, (char) => char.charCodeAt(0))));
+    xterm.onBinary((keys) => {
+      const bytes = Uint8Array.from(keys, (char) => char.charCodeAt(0));
+      if (listener.admit(keys)) this.input(keys, bytes);
+    });
   }
 
   get replaying(): boolean {
@@ -47,7 +53,7 @@ export class Attachment {
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.receive(socket, data);
     socket.onopen = () => {
       this.listener.opened();
-      for (const frame of this.unsent.splice(0)) socket.send(frame);
+      for (const { frame } of this.waiting.splice(0)) socket.send(frame);
     };
     socket.onclose = () => {
       this.retry = setTimeout(() => this.connect(), RECONNECT_MS);
@@ -57,7 +63,7 @@ export class Attachment {
   /** Keys that were meant for this daemon's terminal must not reach the new shell of the next. */
   disconnect(): void {
     clearTimeout(this.retry);
-    this.unsent = [];
+    this.giveBack();
     if (!this.socket) return;
     this.socket.onclose = null;
     this.socket.close();
@@ -72,9 +78,18 @@ export class Attachment {
     send(this.socket, frames.visibleFrame(visible));
   }
 
-  private input(keys: Uint8Array): void {
-    const frame = frames.inputFrame(keys);
-    if (this.socket && !send(this.socket, frame)) this.unsent.push(frame);
+  private input(keys: string, bytes: Uint8Array): void {
+    const frame = frames.inputFrame(bytes);
+    if (send(this.socket, frame)) return;
+    this.waiting.push({ keys, frame });
+    if (!this.socket) this.giveBack();
+  }
+
+  /** Reports of the mouse and of focus are nothing that the user would miss. */
+  private giveBack(): void {
+    const input = this.waiting.splice(0).map(({ keys }) => keys);
+    const typed = input.filter((keys) => !isFocusReport(keys) && !isMouseReport(keys));
+    if (typed.length > 0) this.listener.unsent(typed.join(""));
   }
 
   /** xterm.js parses later and in slices, so whatever must follow earlier output waits in its queue. */

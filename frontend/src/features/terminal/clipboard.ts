@@ -1,8 +1,10 @@
-import type { Heed } from "../../app/heed";
 import { count } from "../../model/describe";
 import { MaxInput } from "../../model/types";
+import type { Overlays } from "../../model/window/overlays";
+import type { WindowState } from "../../model/window/state";
+import type { Bridge } from "../../platform/bridge";
+import type { ViewHandle } from "./handle";
 import { clipboardWrite, shellQuote, withoutControls } from "./text";
-import type { TerminalView } from "./view";
 
 const OSC_CLIPBOARD = 52;
 /** The two marks around a bracketed paste count toward the limit. */
@@ -16,11 +18,11 @@ function preview(lines: string[]): string[] {
   return lines.length > shown.length ? [...shown, `and ${lines.length - shown.length} more`] : shown;
 }
 
-export async function copySelection({ bridge }: Heed, { xterm }: TerminalView): Promise<void> {
+export async function copySelection(bridge: Bridge, { xterm }: ViewHandle): Promise<void> {
   if (xterm.hasSelection()) await bridge.WriteClipboard(xterm.getSelection());
 }
 
-export async function paste({ overlays }: Heed, { xterm }: TerminalView, raw: string): Promise<void> {
+export async function paste(overlays: Overlays, { xterm }: ViewHandle, raw: string): Promise<void> {
   const text = withoutControls(raw);
   if (!text) return;
   if (new Blob([text]).size + BRACKET_BYTES > MaxInput) {
@@ -40,7 +42,7 @@ export async function paste({ overlays }: Heed, { xterm }: TerminalView, raw: st
 }
 
 /** The program that owns the clipboard may be frozen. Its text must not arrive later, among other keys. */
-function readClipboard({ bridge }: Heed): Promise<string> {
+function readClipboard(bridge: Bridge): Promise<string> {
   return new Promise((resolve, reject) => {
     const silent = new Error("The program that has the clipboard does not answer. Nothing was pasted or typed.");
     setTimeout(() => reject(silent), CLIPBOARD_MS);
@@ -49,27 +51,32 @@ function readClipboard({ bridge }: Heed): Promise<string> {
 }
 
 /** Keys that follow the paste key, such as Enter, must not overtake the text while it is fetched. */
-export async function pasteClipboard(heed: Heed, view: TerminalView): Promise<void> {
-  const stop = heed.input.ahead.begin();
-  const text = await readClipboard(heed).finally(stop);
-  const pasted = paste(heed, view, text);
-  if (!heed.overlays.current.peek()) heed.input.replay(view.id, stop());
+export async function pasteClipboard({ gate, overlays }: WindowState, bridge: Bridge, view: ViewHandle): Promise<void> {
+  const stop = gate.ahead.begin();
+  const text = await readClipboard(bridge).finally(stop);
+  const pasted = paste(overlays, view, text);
+  if (!overlays.current.peek()) gate.replay(view.id, stop());
   await pasted;
 }
 
 /** Types the paths into the pane that they were dropped on, or else the active one. */
-export async function dropFiles(heed: Heed, target: Element | null, paths: string[]): Promise<void> {
-  const id = target?.closest<HTMLElement>("[data-terminal]")?.dataset.terminal ?? heed.store.activeId.value;
-  const view = heed.views.get(id);
+export async function dropFiles(
+  { selection, overlays }: WindowState,
+  views: { get(id: string): ViewHandle | undefined },
+  target: Element | null,
+  paths: string[],
+): Promise<void> {
+  const id = target?.closest<HTMLElement>("[data-terminal]")?.dataset.terminal ?? selection.activeId.value;
+  const view = views.get(id);
   if (!view?.element.isConnected || paths.length === 0) return;
-  heed.store.show(id);
-  await paste(heed, view, `${paths.map(shellQuote).join(" ")} `);
+  selection.show(id);
+  await paste(overlays, view, `${paths.map(shellQuote).join(" ")} `);
 }
 
-export function connectClipboard(heed: Heed, view: TerminalView): void {
+export function connectClipboard({ overlays, preferences }: WindowState, bridge: Bridge, view: ViewHandle): void {
   view.xterm.parser.registerOscHandler(OSC_CLIPBOARD, (body) => {
     const text = clipboardWrite(body);
-    if (text && !view.replaying) void heed.bridge.WriteClipboard(text);
+    if (text && !view.replaying) void bridge.WriteClipboard(text);
     return true;
   });
 
@@ -77,13 +84,13 @@ export function connectClipboard(heed: Heed, view: TerminalView): void {
   const onPaste = (event: ClipboardEvent) => {
     event.preventDefault();
     event.stopPropagation();
-    void paste(heed, view, event.clipboardData?.getData("text/plain") ?? "");
+    void paste(overlays, view, event.clipboardData?.getData("text/plain") ?? "");
   };
   view.element.addEventListener("paste", onPaste, { capture: true });
 
   // A selection can end outside the pane, and one that Find makes is not the user's.
   view.element.addEventListener("mousedown", ({ button }) => {
-    if (button !== 0 || !heed.store.settings.copyOnSelect) return;
-    window.addEventListener("mouseup", () => copySelection(heed, view), { once: true });
+    if (button !== 0 || !preferences.current.copyOnSelect) return;
+    window.addEventListener("mouseup", () => copySelection(bridge, view), { once: true });
   });
 }

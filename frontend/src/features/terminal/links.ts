@@ -1,8 +1,10 @@
 import type { IBuffer, IBufferCellPosition, ILink } from "@xterm/xterm";
-import type { Heed } from "../../app/heed";
+import type { Client } from "../../model/host/client";
+import type { WindowState } from "../../model/window/state";
+import type { Bridge, NativeWindow } from "../../platform/bridge";
+import type { ViewHandle } from "./handle";
 import { opensLink } from "./mouse";
 import { describeTarget, type Found, findTargets, type Target, targetOfUri } from "./targets";
-import type { TerminalView } from "./view";
 
 /** How far a wrapped line is followed each way: one endless line must not stall the pointer. */
 const MAX_WRAPPED_ROWS = 20;
@@ -25,7 +27,7 @@ function logicalLine(buffer: IBuffer, row: number): { text: string; cells: IBuff
   return { text, cells };
 }
 
-async function existingTargets({ client }: Heed, id: string, text: string): Promise<Found[]> {
+async function existingTargets(client: Client, id: string, text: string): Promise<Found[]> {
   const found = findTargets(text);
   const paths = found.flatMap(({ target }) => ("file" in target ? [target.file.path] : []));
   // Pointing at text is no request, so a failure here is not worth a message.
@@ -33,16 +35,20 @@ async function existingTargets({ client }: Heed, id: string, text: string): Prom
   return found.filter(({ target }) => "url" in target || files?.paths.includes(target.file.path));
 }
 
-function open({ bridge, client }: Heed, id: string, target: Target): Promise<void> {
+function open(client: Client, bridge: Bridge, id: string, target: Target): Promise<void> {
   return "url" in target ? bridge.OpenURL(target.url) : client.edit(id, target.file);
 }
 
-export function connectLinks(heed: Heed, { id, xterm, linkTarget }: TerminalView): void {
+export function connectLinks(
+  client: Client,
+  { bridge, mac }: NativeWindow,
+  { id, xterm, linkTarget }: ViewHandle,
+): void {
   const activate = (event: MouseEvent, target: Target | undefined) => {
-    if (target && opensLink(heed, event)) void open(heed, id, target);
+    if (target && opensLink(mac, event)) void open(client, bridge, id, target);
   };
   const hover = (target: Target | undefined) => {
-    const how = `${heed.mac ? "Cmd" : "Ctrl"}+click to open`;
+    const how = `${mac ? "Cmd" : "Ctrl"}+click to open`;
     linkTarget.value = target ? `${how} ${describeTarget(target)}` : "Heed does not open this kind of link";
   };
   const leave = () => (linkTarget.value = "");
@@ -56,7 +62,7 @@ export function connectLinks(heed: Heed, { id, xterm, linkTarget }: TerminalView
   xterm.registerLinkProvider({
     async provideLinks(row, provide) {
       const line = logicalLine(xterm.buffer.active, row - 1);
-      const links = (await existingTargets(heed, id, line.text)).flatMap(({ text, index, target }): ILink[] => {
+      const links = (await existingTargets(client, id, line.text)).flatMap(({ text, index, target }): ILink[] => {
         const [start, end] = [line.cells[index], line.cells[index + text.length - 1]];
         if (!start || !end) return [];
         return [
@@ -69,14 +75,19 @@ export function connectLinks(heed: Heed, { id, xterm, linkTarget }: TerminalView
 }
 
 /** The keyboard's way to links: a list of those on the screen, the latest first. */
-export async function pickLink(heed: Heed, { id, xterm }: TerminalView): Promise<void> {
+export async function pickLink(
+  client: Client,
+  { gate, overlays }: WindowState,
+  bridge: Bridge,
+  { id, xterm }: ViewHandle,
+): Promise<void> {
   const buffer = xterm.buffer.active;
   const lines = new Set(
     Array.from({ length: xterm.rows }, (_, row) => logicalLine(buffer, buffer.viewportY + row).text),
   );
-  const found = await heed.input.withhold(() => existingTargets(heed, id, [...lines].reverse().join("\n")));
+  const found = await gate.withhold(() => existingTargets(client, id, [...lines].reverse().join("\n")));
   const targets = new Map(found.map(({ target }) => [describeTarget(target), target]));
   const choices = [...targets].map(([label, value]) => ({ label, value }));
-  const target = await heed.overlays.pick("Open a link", choices, "No link or file is on the screen.");
-  if (target) await open(heed, id, target);
+  const target = await overlays.pick("Open a link", choices, "No link or file is on the screen.");
+  if (target) await open(client, bridge, id, target);
 }

@@ -1,15 +1,15 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { HIDDEN_BUDGET, HIDDEN_FLOOD_BYTES, ViewPool } from "./pool";
 
-const host = {} as HTMLElement;
+const container = {} as HTMLElement;
 
 function poolOf(memory: number) {
   const disposed: string[] = [];
   const pool = new ViewPool((id) => ({ memory, mount() {}, unmount() {}, dispose: () => disposed.push(id) }));
   const visit = (...ids: string[]) => {
     for (const id of ids) {
-      pool.show(id, host);
-      pool.hide(id, host);
+      pool.show(id, container);
+      pool.hide(id, container);
     }
   };
   return { pool, disposed, visit };
@@ -28,14 +28,14 @@ test("past the budget, the view shown longest ago goes first", () => {
 test("a view that is too large by itself pushes out no other", () => {
   const { pool, disposed, visit } = poolOf(1);
   visit("small");
-  pool.show("large", host).memory = HIDDEN_BUDGET + 1;
-  pool.hide("large", host);
+  pool.show("large", container).memory = HIDDEN_BUDGET + 1;
+  pool.hide("large", container);
   expect(disposed).toEqual(["large"]);
 });
 
 test("a visible view is kept whatever it takes or receives", () => {
   const { pool, disposed, visit } = poolOf(HIDDEN_BUDGET * 2);
-  pool.show("shown", host);
+  pool.show("shown", container);
   pool.grew("shown", HIDDEN_FLOOD_BYTES * 2);
   visit("hidden");
   expect(disposed).toEqual(["hidden"]);
@@ -44,8 +44,8 @@ test("a visible view is kept whatever it takes or receives", () => {
 
 test("a hidden view that grows past the budget goes", () => {
   const { pool, disposed } = poolOf(1);
-  const view = pool.show("a", host);
-  pool.hide("a", host);
+  const view = pool.show("a", container);
+  pool.hide("a", container);
   view.memory = HIDDEN_BUDGET + 1;
   pool.grew("a", 1);
   expect(disposed).toEqual(["a"]);
@@ -66,9 +66,9 @@ test("steady output keeps a hidden view, and a flood does not", () => {
 
 test("a view that has moved is not hidden by the place that it left", () => {
   const { pool } = poolOf(1);
-  pool.show("a", host);
+  pool.show("a", container);
   pool.show("a", {} as HTMLElement);
-  pool.hide("a", host);
+  pool.hide("a", container);
   expect(pool.shown.value.has("a")).toBe(true);
 });
 

@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import type { TerminalView } from "./view";
+import type { Place } from "./scroll";
 
 export interface PooledView {
   /** An estimate, in bytes. */
   readonly memory: number;
-  mount(host: HTMLElement): void;
+  mount(container: HTMLElement): void;
   unmount(): void;
   dispose(): void;
 }
@@ -21,12 +21,14 @@ interface Hidden {
 }
 
 /** The live set. A hidden view stays attached within a budget; past it, the least recently shown is dropped. */
-export class ViewPool<View extends PooledView = TerminalView> {
+export class ViewPool<View extends PooledView> {
   readonly shown = signal<ReadonlySet<string>>(new Set());
+  /** Where the user had scrolled to in terminals whose views were dropped. */
+  readonly readingPlaces = new Map<string, Place>();
   private readonly views = new Map<string, View>();
   /** Least recently shown first. */
   private readonly hidden = new Map<string, Hidden>();
-  private readonly hosts = new Map<string, HTMLElement>();
+  private readonly containers = new Map<string, HTMLElement>();
 
   constructor(private readonly create: (id: string) => View) {}
 
@@ -34,21 +36,21 @@ export class ViewPool<View extends PooledView = TerminalView> {
     return this.views.get(id);
   }
 
-  show(id: string, host: HTMLElement): View {
+  show(id: string, container: HTMLElement): View {
     const view = this.views.get(id) ?? this.create(id);
     this.views.set(id, view);
     this.hidden.delete(id);
-    this.hosts.set(id, host);
-    view.mount(host);
-    this.shown.value = new Set(this.hosts.keys());
+    this.containers.set(id, container);
+    view.mount(container);
+    this.shown.value = new Set(this.containers.keys());
     return view;
   }
 
-  /** Does nothing if the view has moved on to another host. */
-  hide(id: string, host: HTMLElement): void {
-    if (this.hosts.get(id) !== host) return;
-    this.hosts.delete(id);
-    this.shown.value = new Set(this.hosts.keys());
+  /** Does nothing if the view has moved on to another container. */
+  hide(id: string, container: HTMLElement): void {
+    if (this.containers.get(id) !== container) return;
+    this.containers.delete(id);
+    this.shown.value = new Set(this.containers.keys());
     const view = this.views.get(id);
     if (!view) return;
     view.unmount();
@@ -68,6 +70,7 @@ export class ViewPool<View extends PooledView = TerminalView> {
 
   keepOnly(terminals: ReadonlyMap<string, unknown>): void {
     for (const id of this.views.keys()) if (!terminals.has(id)) this.drop(id);
+    for (const id of this.readingPlaces.keys()) if (!terminals.has(id)) this.readingPlaces.delete(id);
   }
 
   private trim(): void {

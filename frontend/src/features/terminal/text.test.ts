@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import quoted from "./testdata/quoted.json";
 import { clipboardWrite, shellQuote, withoutControls } from "./text";
 
 test.each(["sh", "bash", "zsh", "fish"])(
@@ -17,6 +18,10 @@ test.each(["sh", "bash", "zsh", "fish"])(
   },
   30_000,
 );
+
+test.each(Object.entries(quoted))("%j is quoted as the daemon quotes it", (word, expected) => {
+  expect(shellQuote(word)).toBe(expected);
+});
 
 test("a paste keeps tabs and line ends, and no other control character", () => {
   expect(withoutControls("a\tb\r\nc\x1b[201~\x03\x9b\x7f👩‍💻")).toBe("a\tb\r\nc[201~👩‍💻");

@@ -3,10 +3,17 @@ export function withoutControls(text: string): string {
   return text.replace(/[^\P{Cc}\t\n\r]/gu, "");
 }
 
-/** Quotes in a way that sh, bash, zsh and fish read alike. */
-export function shellQuote(path: string): string {
-  if (/^[\w@%+:,./-]+$/.test(path)) return path;
-  return `'${path.replace(/['\\]/g, (char) => `'\\${char}'`)}'`;
+/** Quotes in a way that sh, bash, zsh and fish read alike. testdata/quoted.json holds this and Go's shellword together. */
+export function shellQuote(word: string): string {
+  // zsh expands a leading = to a program's path.
+  if (/^(?!=)[\w@=+:,./-]+$/.test(word)) return word;
+  return `'${[...word].map(insideQuotes).join("")}'`;
+}
+
+function insideQuotes(char: string): string {
+  if (char === "'" || char === "\\") return `'\\${char}'`;
+  const isKey = (char < " " && char !== "\n") || char === "\x7f";
+  return isKey ? `'"$(printf '\\${char.charCodeAt(0).toString(8).padStart(3, "0")}')"'` : char;
 }
 
 /** The text of an OSC 52 write. A read ("?") and anything malformed give none. */

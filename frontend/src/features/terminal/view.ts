@@ -3,15 +3,20 @@ import { FitAddon } from "@xterm/addon-fit";
 import { SearchAddon } from "@xterm/addon-search";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { type ITerminalOptions, Terminal } from "@xterm/xterm";
-import type { Heed } from "../../app/heed";
+import type { Size } from "../../model/frames";
+import type { Host } from "../../model/host/host";
 import { MaxCols, MaxRows } from "../../model/types";
+import type { View } from "../../model/views";
+import type { WindowState } from "../../model/window/state";
+import type { NativeWindow } from "../../platform/bridge";
 import { terminalOptions } from "./appearance";
 import { Attachment } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
+import type { ViewHandle } from "./handle";
 import { connectLinks } from "./links";
 import { shareMouse } from "./mouse";
-import type { PooledView } from "./pool";
+import type { PooledView, ViewPool } from "./pool";
 import { Renderer } from "./renderer";
 import { findPlace, keepScrollPosition, placeIn, setScrollback } from "./scroll";
 
@@ -23,11 +28,10 @@ const BYTES_PER_VIEW = 3 << 20;
 const RESIZE_INTERVAL_MS = 50;
 
 /** One live xterm.js, which outlasts the pane that shows it. */
-export class TerminalView implements PooledView {
+export class TerminalView implements PooledView, View, ViewHandle {
   readonly xterm: Terminal;
   readonly search = new SearchAddon();
   readonly element = document.createElement("div");
-  /** Where the link under the pointer leads. */
   readonly linkTarget = signal("");
   private readonly attachment: Attachment;
   private readonly renderer: Renderer;
@@ -36,12 +40,15 @@ export class TerminalView implements PooledView {
   private readonly stopEffects: (() => void)[];
   private fitTimer: ReturnType<typeof setTimeout> | undefined;
   private requestedSize = "";
-  private readonly options = computed(() => terminalOptions(this.heed.store));
+  private readonly options = computed(() => terminalOptions(this.win.preferences));
   private applied: ITerminalOptions;
 
   constructor(
-    private readonly heed: Heed,
     readonly id: string,
+    private readonly host: Host,
+    private readonly win: WindowState,
+    private readonly native: NativeWindow,
+    private readonly pool: ViewPool<PooledView>,
   ) {
     this.element.className = "terminal-view";
     this.element.dataset.view = id;
@@ -50,26 +57,27 @@ export class TerminalView implements PooledView {
     for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
     this.xterm.unicode.activeVersion = "11";
     this.renderer = new Renderer(this.xterm, (inUse) => {
-      heed.store.renderer.value = inUse;
+      win.renderer.value = inUse;
       this.fit();
     });
-    this.attachment = new Attachment(this.xterm, () => heed.client.attach(id), {
-      admit: (keys) => heed.input.admit(id, keys),
+    this.attachment = new Attachment(this.xterm, () => host.client.attach(id), {
+      admit: (keys) => win.gate.admit(id, keys),
+      unsent: (keys) => this.takeBack(keys),
       opened: () => this.announce(),
       live: () => this.reveal(),
-      received: (bytes) => heed.views.grew(id, bytes),
+      received: (bytes) => pool.grew(id, bytes),
     });
     this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
     this.element.addEventListener("focusin", () => this.reclaimSize());
     this.xterm.onKey(() => this.reclaimSize());
-    connectClipboard(heed, this);
+    connectClipboard(win, native.bridge, this);
     connectComposition(this.xterm, this.element);
-    connectLinks(heed, this);
+    connectLinks(host.client, native, this);
     keepScrollPosition(this.xterm);
     this.stopEffects = [
       effect(() => this.followConnection()),
       this.options.subscribe(() => this.applySettings()),
-      heed.store.windowVisible.subscribe(() => this.announce()),
+      win.visible.subscribe(() => this.announce()),
     ];
   }
 
@@ -81,14 +89,26 @@ export class TerminalView implements PooledView {
     return BYTES_PER_VIEW + this.xterm.buffer.normal.length * this.xterm.cols * BYTES_PER_CELL;
   }
 
-  mount(host: HTMLElement): void {
-    host.append(this.element);
+  get size(): Size {
+    return { cols: this.xterm.cols, rows: this.xterm.rows };
+  }
+
+  get cursorColumn(): number {
+    return this.xterm.buffer.active.cursorX;
+  }
+
+  type(keys: string): void {
+    this.xterm.input(keys);
+  }
+
+  mount(container: HTMLElement): void {
+    container.append(this.element);
     if (!this.xterm.element) {
       this.xterm.open(this.element);
-      shareMouse(this.heed, this);
+      shareMouse(this.native.mac, this);
     }
     this.applySettings();
-    this.resizes.observe(host);
+    this.resizes.observe(container);
     this.announce();
   }
 
@@ -112,14 +132,19 @@ export class TerminalView implements PooledView {
     this.xterm.dispose();
   }
 
+  /** The pane of a terminal that has closed is not there to show a hold. */
+  private takeBack(keys: string): void {
+    if (this.host.terminals.peek().has(this.id)) this.win.gate.takeBack(this.id, keys);
+    else this.win.gate.reportDropped();
+  }
+
   private rememberPlace(): void {
-    const { terminals, readingPlaces } = this.heed.store;
     const place = placeIn(this.xterm.buffer.active);
-    if (place && terminals.peek().has(this.id)) readingPlaces.set(this.id, place);
+    if (place) this.pool.readingPlaces.set(this.id, place);
   }
 
   private reveal(): void {
-    const { readingPlaces } = this.heed.store;
+    const { readingPlaces } = this.pool;
     const place = readingPlaces.get(this.id);
     readingPlaces.delete(this.id);
     const line = place && findPlace(this.xterm.buffer.active, place);
@@ -128,7 +153,7 @@ export class TerminalView implements PooledView {
   }
 
   private followConnection(): (() => void) | undefined {
-    if (this.heed.connection.status.value.kind !== "connected") return undefined;
+    if (!this.host.isConnected) return undefined;
     this.attachment.connect();
     return () => this.attachment.disconnect();
   }
@@ -141,12 +166,12 @@ export class TerminalView implements PooledView {
     if (options !== this.applied) this.xterm.options = options;
     this.applied = options;
     // With no GPU, WebKit shows a WebGL canvas one frame late, so the last output would never appear.
-    this.renderer.use(this.heed.gpu && this.heed.store.settings.renderer !== "dom");
+    this.renderer.use(this.native.gpu && this.win.preferences.current.renderer !== "dom");
     this.fit();
   }
 
   private announce(): void {
-    this.attachment.setVisible(this.element.isConnected && this.heed.store.windowVisible.peek());
+    this.attachment.setVisible(this.element.isConnected && this.win.visible.peek());
     this.requestedSize = "";
     this.fit();
   }

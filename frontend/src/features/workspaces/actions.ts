@@ -1,28 +1,30 @@
-import type { Heed } from "../../app/heed";
 import { withDrafts } from "../../model/actions/closing";
 import { confirmLosses } from "../../model/actions/losses";
 import { newTab } from "../../model/actions/tabs";
 import { shortPath } from "../../model/describe";
 import { Refusal } from "../../model/host/client";
+import type { Host } from "../../model/host/host";
 import type { Tab, Terminal, Workspace } from "../../model/types";
 import type { Choice, Menu } from "../../model/window/overlays";
+import type { WindowState } from "../../model/window/state";
+import type { Bridge } from "../../platform/bridge";
 
-export async function addFolder(heed: Heed): Promise<void> {
-  const folder = await heed.bridge.PickFolder();
-  if (folder) await newTab(heed, { workspace: (await heed.client.newWorkspace({ folder })).id });
+export async function addFolder(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+  const folder = await bridge.PickFolder();
+  if (folder) await newTab(host, win, { workspace: (await host.client.newWorkspace({ folder })).id });
 }
 
-export function addFromTerminal({ client }: Heed, { id }: Terminal): Promise<Workspace> {
+export function addFromTerminal({ client }: Host, { id }: Terminal): Promise<Workspace> {
   return client.newWorkspace({ fromTerminal: id });
 }
 
-export function rename({ overlays, client }: Heed, { id, name }: Workspace): Promise<void> {
+export function rename({ client }: Host, { overlays }: WindowState, { id, name }: Workspace): Promise<void> {
   const submit = (text: string) => client.changeWorkspace(id, { name: text });
   return overlays.ask({ title: "Rename workspace", label: "Name", value: name, action: "Rename", submit });
 }
 
-export function editSetup({ store, overlays, client }: Heed, workspace: Workspace): Promise<void> {
-  const { id, name, setup } = store.workspace(workspace.parentId) ?? workspace;
+export function editSetup(host: Host, { overlays }: WindowState, workspace: Workspace): Promise<void> {
+  const { id, name, setup } = host.workspace(workspace.parentId) ?? workspace;
   return overlays.ask({
     title: `Set-up command for ${name}`,
     label: "Command",
@@ -31,7 +33,7 @@ export function editSetup({ store, overlays, client }: Heed, workspace: Workspac
     multiline: true,
     help: "It runs in each new worktree, before the agent starts. $HEED_REPOSITORY names the repository's own folder.",
     action: "Save",
-    submit: (text) => client.changeWorkspace(id, { setup: text }),
+    submit: (text) => host.client.changeWorkspace(id, { setup: text }),
   });
 }
 
@@ -40,11 +42,11 @@ function isWorktree({ worktree, parentId }: Workspace): boolean {
   return Boolean(worktree || parentId);
 }
 
-export function remove(heed: Heed, workspace: Workspace): Promise<void> {
-  return isWorktree(workspace) ? removeWorktree(heed, workspace) : forget(heed, workspace);
+export function remove(host: Host, win: WindowState, workspace: Workspace): Promise<void> {
+  return isWorktree(workspace) ? removeWorktree(host, win, workspace) : forget(host, win, workspace);
 }
 
-async function forget({ overlays, client }: Heed, { id, name }: Workspace): Promise<void> {
+async function forget({ client }: Host, { overlays }: WindowState, { id, name }: Workspace): Promise<void> {
   const agreed = await overlays.confirm({
     title: `Remove the workspace ${name}?`,
     body: "Its tabs stay open, and its files stay where they are.",
@@ -53,11 +55,11 @@ async function forget({ overlays, client }: Heed, { id, name }: Workspace): Prom
   if (agreed) await client.removeWorkspace(id);
 }
 
-function removeWorktree(heed: Heed, { id, name, folder, worktree }: Workspace): Promise<void> {
-  const { store, client } = heed;
-  return confirmLosses(heed, {
+function removeWorktree(host: Host, win: WindowState, { id, name, folder, worktree }: Workspace): Promise<void> {
+  const { client } = host;
+  return confirmLosses(win, {
     title: `Remove the worktree ${name}?`,
-    body: `This closes its tabs and deletes ${shortPath(worktree ?? folder, store.daemon.value?.home)}.`,
+    body: `This closes its tabs and deletes ${shortPath(worktree ?? folder, host.home)}.`,
     action: "Remove",
     alwaysAsk: true,
     slow: {
@@ -67,8 +69,8 @@ function removeWorktree(heed: Heed, { id, name, folder, worktree }: Workspace): 
     },
     async load(signal) {
       const account = await client.worktreeLosses(id, signal).catch((error) => explainOutdated(error, id));
-      const closing = [...store.terminals.value.values()].filter(({ id }) => account.terminals?.includes(id));
-      return withDrafts(heed, account, closing);
+      const closing = [...host.terminals.value.values()].filter(({ id }) => account.terminals?.includes(id));
+      return withDrafts(win, account, closing);
     },
     act: (token) => client.removeConfirmedWorktree(id, token),
   });
@@ -81,10 +83,10 @@ function explainOutdated(error: unknown, id: string): never {
   );
 }
 
-export async function moveTab({ store, overlays, client }: Heed, tab: Tab): Promise<void> {
-  const home = store.daemon.value?.home;
+export async function moveTab(host: Host, { overlays }: WindowState, tab: Tab): Promise<void> {
+  const home = host.home;
   const choices = [
-    ...store.workspaces.value.map(({ id, name, folder }) => ({
+    ...host.workspaces.value.map(({ id, name, folder }) => ({
       label: name,
       detail: shortPath(folder, home),
       value: id,
@@ -92,12 +94,17 @@ export async function moveTab({ store, overlays, client }: Heed, tab: Tab): Prom
     { label: "No workspace", value: "" },
   ].filter(({ value }) => value !== tab.workspaceId);
   const workspaceId = await overlays.pick("Move the tab to", choices, "There is no workspace yet. Add one first.");
-  if (workspaceId !== undefined) await client.changeTab(tab.id, { workspaceId });
+  if (workspaceId !== undefined) await host.client.changeTab(tab.id, { workspaceId });
 }
 
 /** The command line to run. With only one to choose from, there is no question. */
-async function pickLauncher({ client, overlays, input }: Heed, title: string, extra: Choice<string>[] = []) {
-  const launchers = (await input.withhold(client.launchers)).map(({ name, command }) => ({
+async function pickLauncher(
+  { client }: Host,
+  { overlays, gate }: WindowState,
+  title: string,
+  extra: Choice<string>[] = [],
+) {
+  const launchers = (await gate.withhold(client.launchers)).map(({ name, command }) => ({
     label: name,
     detail: command,
     value: command,
@@ -111,56 +118,56 @@ async function pickLauncher({ client, overlays, input }: Heed, title: string, ex
   );
 }
 
-export async function newAgent(heed: Heed, workspace?: Workspace): Promise<void> {
-  const run = await pickLauncher(heed, "Start an agent");
-  if (run) await newTab(heed, { run, workspace: workspace?.id });
+export async function newAgent(host: Host, win: WindowState, workspace?: Workspace): Promise<void> {
+  const run = await pickLauncher(host, win, "Start an agent");
+  if (run) await newTab(host, win, { run, workspace: workspace?.id });
 }
 
 /** Says where a new branch starts. A daemon of an earlier version starts it from a worktree's repository. */
-function describeStart({ store }: Heed, workspace?: Workspace): string {
+function describeStart(host: Host, workspace?: Workspace): string {
   if (!workspace) return "what this tab has checked out";
-  const { name, branch } = (!workspace.worktree && store.workspace(workspace.parentId)) || workspace;
+  const { name, branch } = (!workspace.worktree && host.workspace(workspace.parentId)) || workspace;
   return branch && branch !== name ? `${branch} in ${name}` : name;
 }
 
 /** A tab outside every workspace first gets one for its repository. */
-export async function newAgentInWorktree(heed: Heed, chosen?: Workspace): Promise<void> {
-  const { store, client, overlays } = heed;
-  const terminal = store.active.value;
-  let workspace = chosen ?? store.workspace(store.selectedTab.value?.workspaceId);
-  const run = await pickLauncher(heed, "Start in a new worktree", [{ label: "Only a shell", value: "" }]);
+export async function newAgentInWorktree(host: Host, win: WindowState, chosen?: Workspace): Promise<void> {
+  const { selection, overlays } = win;
+  const terminal = selection.active.value;
+  let workspace = chosen ?? host.workspace(selection.activeTab.value?.workspaceId);
+  const run = await pickLauncher(host, win, "Start in a new worktree", [{ label: "Only a shell", value: "" }]);
   if (run === undefined) return;
   await overlays.ask({
     title: "New worktree",
     label: "Branch",
     placeholder: "A new branch, or one that exists",
-    help: `A new branch starts from ${describeStart(heed, workspace)}. One that exists, here or on a remote, is checked out.`,
+    help: `A new branch starts from ${describeStart(host, workspace)}. One that exists, here or on a remote, is checked out.`,
     action: "Create",
     async submit(branch, signal) {
-      workspace ??= terminal && (await addFromTerminal(heed, terminal));
+      workspace ??= terminal && (await addFromTerminal(host, terminal));
       if (!workspace) throw new Error("Open a terminal in a git repository first.");
-      store.open((await client.newWorktree(workspace.id, { branch, run }, signal)).terminal.id);
+      selection.open((await host.client.newWorktree(workspace.id, { branch, run }, signal)).terminal.id);
     },
   });
 }
 
-export function workspaceMenu(heed: Heed, workspace: Workspace): Menu {
+export function workspaceMenu(host: Host, win: WindowState, workspace: Workspace): Menu {
   const ifRepository = <Item>(item: Item) => (workspace.branch ? [item] : []);
   return [
     [
-      { label: "New terminal", run: () => newTab(heed, { workspace: workspace.id }) },
-      { label: "New agent here…", run: () => newAgent(heed, workspace) },
-      ...ifRepository({ label: "New agent in a worktree…", run: () => newAgentInWorktree(heed, workspace) }),
+      { label: "New terminal", run: () => newTab(host, win, { workspace: workspace.id }) },
+      { label: "New agent here…", run: () => newAgent(host, win, workspace) },
+      ...ifRepository({ label: "New agent in a worktree…", run: () => newAgentInWorktree(host, win, workspace) }),
     ],
     [
-      { label: "Rename…", run: () => rename(heed, workspace) },
-      ...ifRepository({ label: "Worktree set-up command…", run: () => editSetup(heed, workspace) }),
+      { label: "Rename…", run: () => rename(host, win, workspace) },
+      ...ifRepository({ label: "Worktree set-up command…", run: () => editSetup(host, win, workspace) }),
     ],
     isWorktree(workspace)
       ? [
-          { label: "Remove worktree…", run: () => removeWorktree(heed, workspace) },
-          { label: "Remove only the workspace…", run: () => forget(heed, workspace) },
+          { label: "Remove worktree…", run: () => removeWorktree(host, win, workspace) },
+          { label: "Remove only the workspace…", run: () => forget(host, win, workspace) },
         ]
-      : [{ label: "Remove workspace…", run: () => forget(heed, workspace) }],
+      : [{ label: "Remove workspace…", run: () => forget(host, win, workspace) }],
   ];
 }

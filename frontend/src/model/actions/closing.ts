@@ -1,7 +1,8 @@
-import type { Heed } from "../../app/heed";
 import { describeProgram } from "../describe";
 import { Refusal } from "../host/client";
+import type { Host } from "../host/host";
 import type { Account, Loss, Tab, Terminal } from "../types";
+import type { WindowState } from "../window/state";
 import { confirmLosses, type Ending } from "./losses";
 
 /** A daemon that has not been restarted since an update may give no account, and knows only what is in front. */
@@ -17,19 +18,19 @@ export async function orRunning(account: Promise<Account>, terminals: () => Prom
 }
 
 /** Only the page knows of messages that were begun and not sent. */
-export function withDrafts({ store }: Heed, account: Account, terminals: Iterable<Terminal>): Account {
-  const drafts = [...terminals].map(({ id }) => store.drafts.value[id]?.trim()).filter(Boolean);
-  const losses = drafts.map((text): Loss => ({ kind: "message", text: `Draft: ${text}`, count: 1 }));
+export function withDrafts({ drafts }: WindowState, account: Account, terminals: Iterable<Terminal>): Account {
+  const texts = [...terminals].map(({ id }) => drafts.of(id).trim()).filter(Boolean);
+  const losses = texts.map((text): Loss => ({ kind: "message", text: `Draft: ${text}`, count: 1 }));
   return { ...account, losses: [...account.losses, ...losses] };
 }
 
-function close(heed: Heed, title: string, terminals: Terminal[], routes: Pick<Ending, "load" | "act">) {
-  return confirmLosses(heed, {
+function close(win: WindowState, title: string, terminals: Terminal[], routes: Pick<Ending, "load" | "act">) {
+  return confirmLosses(win, {
     title,
     body: "",
     action: "Close",
-    load: async (signal) => withDrafts(heed, await orRunning(routes.load(signal), async () => terminals), terminals),
-    act: (token) => heed.input.withhold(() => routes.act(token)),
+    load: async (signal) => withDrafts(win, await orRunning(routes.load(signal), async () => terminals), terminals),
+    act: (token) => win.gate.withhold(() => routes.act(token)),
   }).catch(unlessGone);
 }
 
@@ -38,20 +39,19 @@ function unlessGone(error: unknown): void {
   if (!(error instanceof Refusal && error.status === 404)) throw error;
 }
 
-export function closeTerminal(heed: Heed, terminal: Terminal): Promise<void> {
-  const { client } = heed;
-  return close(heed, `Close “${terminal.title}”?`, [terminal], {
+export function closeTerminal({ client }: Host, win: WindowState, terminal: Terminal): Promise<void> {
+  return close(win, `Close “${terminal.title}”?`, [terminal], {
     load: () => client.terminalLosses(terminal.id),
     act: (token) => client.closeTerminal(terminal.id, token),
   });
 }
 
-export function closeTab(heed: Heed, tab: Tab): Promise<void> {
-  const { client, store } = heed;
-  const terminals = store.terminalsOf(tab);
+export function closeTab(host: Host, win: WindowState, tab: Tab): Promise<void> {
+  const { client } = host;
+  const terminals = host.terminalsOf(tab);
   const title =
     terminals.length > 1 ? `Close this tab and its ${terminals.length} panes?` : `Close “${terminals[0]?.title}”?`;
-  return close(heed, title, terminals, {
+  return close(win, title, terminals, {
     load: () => client.tabLosses(tab.id),
     act: (token) => client.closeTab(tab.id, token),
   });

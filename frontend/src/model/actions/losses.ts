@@ -1,7 +1,7 @@
-import type { Heed } from "../../app/heed";
 import { Refusal } from "../host/client";
 import type { Account, Loss, LossKind } from "../types";
 import type { Question, Section } from "../window/overlays";
+import type { WindowState } from "../window/state";
 
 /** The status with which the daemon refuses an action whose account has changed. */
 const CHANGED = 412;
@@ -50,22 +50,25 @@ function questionOf({ title, body, action }: Ending, { losses, notes }: Account,
 }
 
 /** Acts once the user has agreed to what would be lost, and asks again if that has changed meanwhile. */
-export async function confirmLosses(heed: Heed, ending: Ending): Promise<void> {
+export async function confirmLosses(win: WindowState, ending: Ending): Promise<void> {
   for (let again = false; ; again = true) {
-    const account = await look(heed, ending);
+    const account = await look(win, ending);
     if (!account) return;
     const mustAsk = account.losses.length > 0 || (ending.alwaysAsk && !again);
-    if (mustAsk && !(await heed.overlays.confirm(questionOf(ending, account, again)))) return;
-    if (await isOver(heed, ending, acts(ending, account))) return;
+    if (mustAsk && !(await win.overlays.confirm(questionOf(ending, account, again)))) return;
+    if (await isOver(win, ending, acts(ending, account))) return;
   }
 }
 
 /** Gives nothing if the user stops waiting, so that a late account never opens a dialog under their fingers. */
-async function look({ overlays, input }: Heed, { title, body, action, load }: Ending): Promise<Account | undefined> {
+async function look(
+  { overlays, gate }: WindowState,
+  { title, body, action, load }: Ending,
+): Promise<Account | undefined> {
   const waiting = new AbortController();
   const account = load(waiting.signal);
   const delay = new Promise<undefined>((resolve) => setTimeout(resolve, NOTICEABLE_MS));
-  const prompt = await input.withhold(() => Promise.race([account, delay]));
+  const prompt = await gate.withhold(() => Promise.race([account, delay]));
   if (prompt) return prompt;
   const progress = "Looking for what would be lost…";
   if (await overlays.showDuring({ title, body, action, progress, danger: true }, account)) return account;
@@ -74,7 +77,11 @@ async function look({ overlays, input }: Heed, { title, body, action, load }: En
 }
 
 /** Waits for the action, and gives false if the user is to be asked again. One who has turned away is only told. */
-async function isOver({ overlays }: Heed, { title, action, slow }: Ending, acted: Promise<boolean>): Promise<boolean> {
+async function isOver(
+  { overlays }: WindowState,
+  { title, action, slow }: Ending,
+  acted: Promise<boolean>,
+): Promise<boolean> {
   if (!slow) return acted;
   const question = { title, body: "", action, progress: slow.progress, dismiss: "Hide", danger: true };
   if (await overlays.showDuring(question, acted)) return acted;

@@ -1,12 +1,15 @@
-import type { Heed } from "../../app/heed";
-import { PATIENCE_MS } from "../input/ahead";
 import type { Terminal } from "../types";
+import type { Focus } from "../window/focus";
+import { PATIENCE_MS } from "../window/input/ahead";
+import type { WindowState } from "../window/state";
 
 /** Resolves once the terminal has taken the keyboard, or something else has been asked to. It may have closed again. */
-function arrival({ store }: Heed, id: string): Promise<void> {
+function arrival(focus: Focus, id: string): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(finish, PATIENCE_MS);
-    const stop = store.keyboardWanted.subscribe((wanted) => wanted !== id && queueMicrotask(finish));
+    const stop = focus.wanted.subscribe(() => {
+      if (!focus.isWanted({ kind: "terminal", id })) queueMicrotask(finish);
+    });
     function finish() {
       clearTimeout(timer);
       stop();
@@ -16,11 +19,11 @@ function arrival({ store }: Heed, id: string): Promise<void> {
 }
 
 /** Shows a terminal that the daemon is opening, and gives it what the user types meanwhile. */
-export function showOpening(heed: Heed, opening: Promise<Terminal>): Promise<void> {
-  return heed.input.carryTo(async () => {
+export function showOpening({ gate, selection, focus }: WindowState, opening: Promise<Terminal>): Promise<void> {
+  return gate.carryTo(async () => {
     const { id } = await opening;
-    heed.store.open(id);
-    await arrival(heed, id);
+    selection.open(id);
+    await arrival(focus, id);
     return id;
   });
 }

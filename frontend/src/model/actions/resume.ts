@@ -1,25 +1,26 @@
-import type { Heed } from "../../app/heed";
 import { Refusal } from "../host/client";
+import type { Host } from "../host/host";
 import type { Terminal } from "../types";
+import type { WindowState } from "../window/state";
 
-export async function resume({ store, client }: Heed, { id }: Terminal): Promise<void> {
-  store.show(id);
+export async function resume({ client }: Host, { selection }: WindowState, { id }: Terminal): Promise<void> {
+  selection.show(id);
   await client.resume(id);
 }
 
 /** The terminals whose agent would start as it did before. */
-export function sureOffers({ store }: Heed): Terminal[] {
-  return store.resumable.value.filter((terminal) => !terminal.resumeDoubt);
+export function sureOffers(host: Host): Terminal[] {
+  return host.resumable.value.filter((terminal) => !terminal.resumeDoubt);
 }
 
 /** Leaves out the agents whose line the user has to check, and shows the first of those. */
-export async function resumeAll(heed: Heed): Promise<void> {
-  const doubtful = heed.store.resumable.value.find((terminal) => terminal.resumeDoubt);
-  if (doubtful) heed.store.show(doubtful.id);
-  await Promise.all(sureOffers(heed).map(({ id }) => resumeIfSure(heed, id)));
+export async function resumeAll(host: Host, { selection }: WindowState): Promise<void> {
+  const doubtful = host.resumable.value.find((terminal) => terminal.resumeDoubt);
+  if (doubtful) selection.show(doubtful.id);
+  await Promise.all(sureOffers(host).map(({ id }) => resumeIfSure(host, id)));
 }
 
-async function resumeIfSure({ client }: Heed, id: string): Promise<void> {
+async function resumeIfSure({ client }: Host, id: string): Promise<void> {
   try {
     await client.resumeIfSure(id);
   } catch (error) {
@@ -30,7 +31,7 @@ async function resumeIfSure({ client }: Heed, id: string): Promise<void> {
   }
 }
 
-export async function rerun({ store, client }: Heed, { id }: Terminal): Promise<void> {
-  store.show(id);
+export async function rerun({ client }: Host, { selection }: WindowState, { id }: Terminal): Promise<void> {
+  selection.show(id);
   await client.rerun(id);
 }

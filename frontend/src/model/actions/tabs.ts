@@ -1,32 +1,34 @@
-import type { Heed } from "../../app/heed";
+import type { Host } from "../host/host";
 import type { NewTerminal, Tab, Terminal } from "../types";
+import type { Selection } from "../window/selection";
+import type { WindowState } from "../window/state";
 import { showOpening } from "./opening";
 
 /** Opens a tab in the active terminal's folder and workspace, unless the request names a workspace. */
-export async function newTab(heed: Heed, request: NewTerminal = {}): Promise<void> {
-  const { store, client, views } = heed;
-  const beside = request.workspace ? undefined : store.active.value?.id;
+export async function newTab(host: Host, win: WindowState, request: NewTerminal = {}): Promise<void> {
+  const { selection, views } = win;
+  const beside = request.workspace ? undefined : selection.active.value?.id;
   // Starting at the size that it will have saves the shell a redraw.
-  const alone = store.page.value === "terminals" && !store.selectedTab.value?.root.split;
-  const { cols, rows } = (alone && views.get(store.activeId.value)?.xterm) || {};
-  await showOpening(heed, client.newTerminal({ beside, cols, rows, ...request }));
+  const alone = selection.showsTabs && !selection.activeTab.value?.root.split;
+  const { cols, rows } = (alone && views.get(selection.activeId.value)?.size) || {};
+  await showOpening(win, host.client.newTerminal({ beside, cols, rows, ...request }));
 }
 
-export function showTab({ store }: Heed, tab: Tab): void {
-  store.open(store.activeIn(tab));
+export function showTab(selection: Selection, tab: Tab): void {
+  selection.open(selection.activeIn(tab));
 }
 
-export function stepTab(heed: Heed, from: Tab, step: number): void {
-  const tabs = heed.store.tabs.value;
+export function stepTab(host: Host, selection: Selection, from: Tab, step: number): void {
+  const tabs = host.tabs.value;
   const next = tabs.at((tabs.indexOf(from) + step) % tabs.length);
-  if (next) showTab(heed, next);
+  if (next) showTab(selection, next);
 }
 
-export function reopenTab(heed: Heed): Promise<void> {
-  return showOpening(heed, heed.client.reopenTab());
+export function reopenTab({ client }: Host, win: WindowState): Promise<void> {
+  return showOpening(win, client.reopenTab());
 }
 
-export function rename({ overlays, client }: Heed, terminal: Terminal): Promise<void> {
+export function rename({ client }: Host, { overlays }: WindowState, terminal: Terminal): Promise<void> {
   return overlays.ask({
     title: "Rename terminal",
     label: "Name",
@@ -39,15 +41,15 @@ export function rename({ overlays, client }: Heed, terminal: Terminal): Promise<
 }
 
 /** Puts a tab before or after another, in that one's workspace. */
-export function placeTab({ store, client }: Heed, tab: Tab, beside: Tab, after: boolean): Promise<void> {
-  const others = store.layout.value.tabs.filter(({ id }) => id !== tab.id);
+export function placeTab(host: Host, tab: Tab, beside: Tab, after: boolean): Promise<void> {
+  const others = host.layout.value.tabs.filter(({ id }) => id !== tab.id);
   const index = others.findIndex(({ id }) => id === beside.id) + Number(after);
-  return client.changeTab(tab.id, { index, workspaceId: beside.workspaceId });
+  return host.client.changeTab(tab.id, { index, workspaceId: beside.workspaceId });
 }
 
 /** Moves a tab one place within its own group. */
-export async function nudgeTab(heed: Heed, tab: Tab, step: number): Promise<void> {
-  const group = heed.store.tabs.value.filter(({ workspaceId }) => workspaceId === tab.workspaceId);
+export async function nudgeTab(host: Host, tab: Tab, step: number): Promise<void> {
+  const group = host.tabs.value.filter(({ workspaceId }) => workspaceId === tab.workspaceId);
   const beside = group[group.indexOf(tab) + step];
-  if (beside) await placeTab(heed, tab, beside, step > 0);
+  if (beside) await placeTab(host, tab, beside, step > 0);
 }

@@ -5,7 +5,7 @@ import { type Client, messageOf } from "./client";
 export type ConnectionStatus =
   { kind: "connecting" | "connected" | "stopped" | "outdated" } | { kind: "failed"; reason: string };
 
-interface Launcher {
+export interface Launcher {
   Connect(): Promise<PageAccess>;
   AwaitDaemon(): Promise<void>;
 }

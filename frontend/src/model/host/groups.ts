@@ -1,4 +1,4 @@
-import { type Mark, mostUrgent } from "../mark";
+import { type Mark, markOfRollUp, mostUrgent } from "../mark";
 import type { Tab, Workspace } from "../types";
 
 export interface Group {
@@ -11,7 +11,10 @@ export interface Group {
 /** What a heading shows: the most urgent of its workspace and the worktrees that stand under it. */
 export function headingMark(workspace: Workspace, workspaces: Workspace[]): Mark {
   const worktrees = workspaces.filter(({ parentId }) => parentId === workspace.id);
-  return mostUrgent([workspace.status, ...worktrees.map((worktree) => headingMark(worktree, workspaces))]);
+  return mostUrgent([
+    markOfRollUp(workspace.status),
+    ...worktrees.map((worktree) => headingMark(worktree, workspaces)),
+  ]);
 }
 
 /** Each workspace followed by its worktrees, and then the tabs that have none. */

@@ -19,7 +19,15 @@ const SYMBOLS = Object.values(PUNCTUATION);
 const NAMED = "Enter Tab Space Escape Backspace Delete Insert Home End PageUp PageDown Left Right Up Down".split(" ");
 const ALIASES: Record<string, string> = { control: "ctrl", super: "cmd", meta: "cmd", option: "alt", esc: "escape" };
 
-type KeyPress = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey">;
+/** What a chord is read from: the same fields as a browser's keyboard event has. */
+export interface KeyPress {
+  key: string;
+  code: string;
+  ctrlKey: boolean;
+  metaKey: boolean;
+  altKey: boolean;
+  shiftKey: boolean;
+}
 
 function keyNamed(name: string): string | undefined {
   if (/^([a-z0-9]|f[1-9]|f1\d|f2[0-4])$/i.test(name) || SYMBOLS.includes(name)) return name.toUpperCase();

@@ -1,19 +1,51 @@
-/** Session storage outlasts a reload and a crash of the page, and puts no prompt on the disk. */
-const KEY = "drafts";
+import { signal } from "@preact/signals";
+import type { Host } from "../host/host";
 
-export function loadDrafts(): Record<string, string> {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY) ?? "{}") as Record<string, string>;
-  } catch {
-    return {};
-  }
+/** The page gives its session storage, which outlasts a reload and a crash, and puts no prompt on the disk. */
+export interface DraftStorage {
+  getItem(key: string): string | null;
+  setItem(key: string, value: string): void;
+  removeItem(key: string): void;
 }
 
-export function saveDrafts(drafts: Record<string, string>): void {
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(drafts));
-  } catch {
-    // A draft of several megabytes does not fit. The page still has it, and an older text must not come back.
-    sessionStorage.removeItem(KEY);
+const KEY = "drafts";
+
+/** Messages begun and not yet sent, by terminal. A draft goes when its terminal does. */
+export class Drafts {
+  private readonly all = signal<Record<string, string>>({});
+
+  constructor(
+    private readonly host: Host,
+    private readonly storage: DraftStorage,
+  ) {
+    try {
+      this.all.value = JSON.parse(storage.getItem(KEY) ?? "{}") as Record<string, string>;
+    } catch {
+      // What cannot be read is replaced at the next snapshot.
+    }
+    host.listen(({ type }) => {
+      if (type === "snapshot" || type === "closed") this.keep(this.all.value);
+    });
+  }
+
+  of(terminalId: string): string {
+    return this.all.value[terminalId] ?? "";
+  }
+
+  /** Empty text drops the draft. */
+  set(terminalId: string, text: string): void {
+    this.keep({ ...this.all.value, [terminalId]: text });
+  }
+
+  /** Stores those of the drafts that have text and a terminal. */
+  private keep(drafts: Record<string, string>): void {
+    const alive = Object.entries(drafts).filter(([id, text]) => text !== "" && this.host.terminals.value.has(id));
+    this.all.value = Object.fromEntries(alive);
+    try {
+      this.storage.setItem(KEY, JSON.stringify(this.all.value));
+    } catch {
+      // A draft of several megabytes does not fit. The page still has it, and an older text must not come back.
+      this.storage.removeItem(KEY);
+    }
   }
 }

@@ -48,9 +48,9 @@ export class Keymap {
   }
 
   private bind(id: string, key: string): void {
-    const holder = this.commandByKey.get(key);
-    if (holder) {
-      this.faults.set(id, `${key} is taken by “${this.commands[holder]?.title}”.`);
+    const rival = this.commandByKey.get(key);
+    if (rival) {
+      this.faults.set(id, `${key} is taken by “${this.commands[rival]?.title}”.`);
       return;
     }
     this.commandByKey.set(key, id);

@@ -99,12 +99,7 @@ export class Overlays {
     return chosen?.value;
   }
 
-  /** Opens at the pointer, or under the control when a key asked for it. */
-  menu(event: MouseEvent, menu: Menu): void {
-    event.preventDefault();
-    const byPointer = event.type === "contextmenu" && event.button === 2;
-    const control = (event.currentTarget as Element).getBoundingClientRect();
-    const [x, y] = byPointer ? [event.clientX, event.clientY] : [control.left, control.bottom];
+  menu(x: number, y: number, menu: Menu): void {
     void this.open({ kind: "menu", x, y, menu: menu.filter((group) => group.length > 0) });
   }
 

@@ -1,4 +1,3 @@
-import "./status.css";
 import { MARK_NAMES, type Mark, markOf } from "../../model/mark";
 import type { Terminal } from "../../model/types";
 
@@ -16,7 +15,7 @@ const SHAPES: Record<Mark, preact.JSX.Element> = {
       <circle cx="7" cy="7" r="2.2" class="point" />
     </>
   ),
-  done: <circle cx="7" cy="7" r="2.6" class="point" />,
+  idle: <circle cx="7" cy="7" r="2.6" class="point" />,
 };
 
 export function Dot({ mark, guess = false }: { mark: Mark; guess?: boolean }) {
@@ -32,5 +31,5 @@ export function Dot({ mark, guess = false }: { mark: Mark; guess?: boolean }) {
 
 export function TerminalDot({ terminal }: { terminal: Terminal }) {
   const mark = markOf(terminal);
-  return <Dot mark={mark} guess={terminal.source === "guess" && mark !== "done"} />;
+  return <Dot mark={mark} guess={terminal.source === "guess" && mark !== "idle"} />;
 }

@@ -6,7 +6,7 @@ import type { Terminal } from "../../model/types";
 /** The time in the present state. It wakes only when its label changes, and a resting shell has none. */
 export function Elapsed({ terminal }: { terminal: Terminal }) {
   const [, setTick] = useState(0);
-  const shown = terminal.agent !== "" || markOf(terminal) !== "done";
+  const shown = terminal.agent !== "" || markOf(terminal) !== "idle";
   const { label, holdsFor } = duration(Date.now() - Date.parse(terminal.stateSince));
   useEffect(() => {
     if (!shown) return;

@@ -1,16 +1,17 @@
 import { useLayoutEffect } from "preact/hooks";
-import { useHeed } from "../app/heed";
+import type { FocusTarget } from "../model/window/focus";
+import { useWindow } from "./context";
 
-/** Takes the keyboard when the store wants it under this name, and no dialog is in the way. */
-export function useKeyboardRequest(name: string, take: () => void): void {
-  const { store, overlays } = useHeed();
-  const wanted = store.keyboardWanted.value === name && !overlays.current.value;
+/** Takes the keyboard when the target is wanted, and no dialog is in the way. */
+export function useFocusRequest(target: FocusTarget, take: () => void): void {
+  const { focus, overlays } = useWindow();
+  const wanted = focus.isWanted(target) && !overlays.current.value;
   useLayoutEffect(() => {
     if (!wanted) return;
     // After the rest of this render, in which a dialog may still be closing.
     queueMicrotask(() => {
-      if (store.keyboardWanted.value !== name) return;
-      store.keyboardWanted.value = "";
+      if (!focus.isWanted(target)) return;
+      focus.request(undefined);
       take();
     });
   });

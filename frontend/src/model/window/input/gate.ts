@@ -1,3 +1,4 @@
+import type { Views } from "../../views";
 import { type Step, TypeAhead } from "./ahead";
 import { Holds } from "./holds";
 import { isCommanding, isFocusReport, isMouseReport, isText } from "./typed";
@@ -20,21 +21,14 @@ export interface Typing {
 }
 
 /** Looks at keys that nothing else has stopped, and may begin a hold. */
-export type Guard = (terminalId: string, keys: string) => void;
-
-export interface GateOptions {
-  /** Types into a terminal as the user would, and so comes back through the gate. */
-  type(terminalId: string, keys: string): void;
-  /** Tells the user that keys went nowhere. */
-  dropped(): void;
-}
+export type Check = (terminalId: string, keys: string) => void;
 
 /** All that a terminal would send to its program passes here, so that keys meant for one never reach another. */
 export class Gate {
   readonly ahead = new TypeAhead();
   readonly holds = new Holds();
   readonly typing = new Map<string, Typing>();
-  readonly guards: Guard[] = [];
+  readonly checks: Check[] = [];
   /** When the user last used the page itself, and when they last typed in any terminal. */
   attendedAt = 0;
   typedAt = 0;
@@ -43,14 +37,18 @@ export class Gate {
   /** When the latest key went down, which on a busy machine is well before the page hears of it. */
   private pressedAt = 0;
 
-  constructor(private readonly options: GateOptions) {}
+  constructor(
+    private readonly views: Views,
+    /** Tells the user that keys went nowhere. */
+    readonly reportDropped: () => void,
+  ) {}
 
   /** Reports whether keys may go to the terminal's program now. */
   admit(terminalId: string, keys: string): boolean {
     if (isFocusReport(keys)) return true;
     if (isMouseReport(keys)) return !this.holds.of(terminalId);
     if (this.ahead.keep(keys)) return false;
-    for (const guard of this.guards) guard(terminalId, keys);
+    for (const check of this.checks) check(terminalId, keys);
     this.note(terminalId, keys);
     return !this.holds.keep(terminalId, keys);
   }
@@ -95,7 +93,7 @@ export class Gate {
   /** A command among the steps may begin a wait of its own, which then keeps the rest. */
   replay(terminalId: string, steps: Step[]): void {
     for (const step of steps) {
-      if (typeof step === "string") this.options.type(terminalId, step);
+      if (typeof step === "string") this.type(terminalId, step);
       else this.command(step);
     }
   }
@@ -107,15 +105,31 @@ export class Gate {
       return await work();
     } finally {
       const steps = stop();
-      if (steps.some((step) => typeof step === "string")) this.options.dropped();
+      if (steps.some((step) => typeof step === "string")) this.reportDropped();
       // Later, so that the question or the closing comes first.
-      setTimeout(() =>
-        this.replay(
-          "",
-          steps.filter((step) => typeof step !== "string"),
-        ),
-      );
+      const commands = steps.filter((step) => typeof step !== "string");
+      setTimeout(() => this.replay("", commands));
     }
+  }
+
+  /** Ends a hold, and sends what it kept. */
+  passOn(terminalId: string): void {
+    const keys = this.holds.of(terminalId)?.keys;
+    this.holds.release(terminalId);
+    if (keys) this.type(terminalId, keys);
+  }
+
+  /** Holds keys that were admitted and could not be sent. What follows them must not arrive alone. */
+  takeBack(terminalId: string, keys: string): void {
+    this.holds.begin(terminalId, "The window lost its connection to this terminal.");
+    this.holds.keep(terminalId, keys);
+  }
+
+  /** The keys come back through admit. The terminal may have closed since they were typed, or lost its view. */
+  private type(terminalId: string, keys: string): void {
+    const view = this.views.get(terminalId);
+    if (view) view.type(keys);
+    else this.reportDropped();
   }
 
   private note(terminalId: string, keys: string): void {

@@ -1,12 +1,11 @@
-import "../ui/overlays.css";
 import { Picker } from "../features/palette/Picker";
+import { useWindow } from "../ui/context";
 import { QuestionDialog, TextDialog } from "../ui/Dialogs";
 import { Notice } from "../ui/Notice";
 import { PopupMenu } from "../ui/PopupMenu";
-import { useHeed } from "./heed";
 
-export function OverlayHost() {
-  const { overlays } = useHeed();
+export function OverlayLayer() {
+  const { overlays } = useWindow();
   const overlay = overlays.current.value;
   const toast = overlays.toast.value;
   return (

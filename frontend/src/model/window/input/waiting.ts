@@ -1,5 +1,7 @@
-import type { Heed } from "../../app/heed";
-import type { Terminal } from "../types";
+import type { Host } from "../../host/host";
+import type { Terminal } from "../../types";
+import type { Views } from "../../views";
+import type { Gate } from "./gate";
 
 // These holds end by themselves, and pass their keys on, when what they wait for has come.
 
@@ -10,45 +12,38 @@ const LAUNCH_MS = 3000;
 const CTRL_C = "\x03";
 const STARTING = "The command is still starting.";
 
-function passOn({ input, views }: Heed, id: string): void {
-  const keys = input.holds.of(id)?.keys ?? "";
-  input.holds.release(id);
-  views.get(id)?.xterm.input(keys);
-}
-
 /**
  * Keys typed into a new agent's tab are for that agent. The shell would run them if its start-up files
  * are slow, or if the agent ends before it has read them, as it does at a wrong option.
  */
-export function holdWhileStarting(heed: Heed): void {
-  const { store, input, views } = heed;
+export function holdWhileStarting(host: Host, gate: Gate, views: Views): void {
   /** Terminals whose line has been typed, and whose program is not yet known to take keys. */
   const launching = new Map<string, ReturnType<typeof setTimeout>>();
   let pending = new Set<string>();
   /** A terminal is held only once, so that the user can answer a question that Heed did not see. */
   const held = new Set<string>();
 
-  input.guards.push((id, keys) => {
+  gate.checks.push((id, keys) => {
     // A start-up file or a program that asks something leaves the cursor after its question.
-    const isAsked = (views.get(id)?.xterm.buffer.active.cursorX ?? 0) > 0;
+    const isAsked = (views.get(id)?.cursorColumn ?? 0) > 0;
     const isStarting = pending.has(id) || launching.has(id);
-    if (!isStarting || held.has(id) || input.holds.of(id) || isAsked || keys === CTRL_C) return;
+    if (!isStarting || held.has(id) || gate.holds.of(id) || isAsked || keys === CTRL_C) return;
     held.add(id);
-    input.holds.wait(id, STARTING);
+    gate.holds.wait(id, STARTING);
   });
 
   function settle(id: string): void {
     clearTimeout(launching.get(id));
     launching.delete(id);
     held.delete(id);
-    if (input.holds.of(id)?.reason !== STARTING) return;
-    const terminal = store.terminal(id);
-    if (!terminal?.running || terminal.unsent) input.holds.begin(id, "The command is not running.");
-    else if (terminal.state === "blocked") input.holds.begin(id, "The agent has asked something first.");
-    else passOn(heed, id);
+    if (gate.holds.of(id)?.reason !== STARTING) return;
+    const terminal = host.terminal(id);
+    if (!terminal?.running || terminal.unsent) gate.holds.begin(id, "The command is not running.");
+    else if (terminal.state === "blocked") gate.holds.begin(id, "The agent has asked something first.");
+    else gate.passOn(id);
   }
 
-  store.terminals.subscribe((terminals) => {
+  host.terminals.subscribe((terminals) => {
     const before = pending;
     pending = new Set([...terminals.values()].filter((terminal) => terminal.pending).map(({ id }) => id));
     for (const id of before) {
@@ -64,24 +59,27 @@ export function holdWhileStarting(heed: Heed): void {
 }
 
 /** Keeps keys while the page reconnects. They go on by themselves only after a short gap, and to the same program. */
-export function holdWhileDisconnected(heed: Heed): void {
-  const { store, input, connection } = heed;
+export function holdWhileDisconnected(host: Host, gate: Gate): void {
+  const { connection } = host;
   const waiting = new Map<string, { terminal: Terminal | undefined; since: number }>();
-  input.guards.push((id) => {
-    if (connection.status.peek().kind === "connected" || input.holds.of(id)) return;
-    waiting.set(id, { terminal: store.terminals.peek().get(id), since: Date.now() });
-    input.holds.wait(id, "The window is reconnecting to the daemon.");
+  gate.checks.push((id) => {
+    if (connection.status.peek().kind === "connected" || gate.holds.of(id)) return;
+    waiting.set(id, { terminal: host.terminals.peek().get(id), since: Date.now() });
+    gate.holds.wait(id, "The window is reconnecting to the daemon.");
   });
 
   const settle = () => {
     for (const [id, { terminal, since }] of waiting) {
-      const now = store.terminals.peek().get(id);
-      if (now?.pid !== terminal?.pid) {
-        input.holds.begin(id, "The daemon was restarted, and this is a new shell.");
-      } else if (now?.program !== terminal?.program || Date.now() - since > STALE_MS) {
-        input.holds.begin(id, "The window lost the daemon for a while.");
+      const now = host.terminals.peek().get(id);
+      if (!now) {
+        gate.holds.release(id);
+        gate.reportDropped();
+      } else if (now.pid !== terminal?.pid) {
+        gate.holds.begin(id, "The daemon was restarted, and this is a new shell.");
+      } else if (now.program !== terminal.program || Date.now() - since > STALE_MS) {
+        gate.holds.begin(id, "The window lost the daemon for a while.");
       } else {
-        passOn(heed, id);
+        gate.passOn(id);
       }
     }
     waiting.clear();

@@ -1,7 +1,8 @@
 import { effect, untracked } from "@preact/signals";
-import type { Heed } from "../../app/heed";
-import type { Terminal } from "../types";
-import type { Typing } from "./gate";
+import type { Host } from "../../host/host";
+import type { Terminal } from "../../types";
+import type { Selection } from "../selection";
+import type { Gate, Typing } from "./gate";
 
 /** A program that ends this soon after Enter or a control key was told to. Agents take a few seconds. */
 const ENDING_MS = 5000;
@@ -28,12 +29,12 @@ function replacement(before: Terminal, now: Terminal, typing: Typing | undefined
 }
 
 /** Holds a terminal's keys when its program is replaced under the user's fingers. */
-export function holdWhenReplaced({ store, input, connection }: Heed): void {
+export function holdWhenReplaced(host: Host, gate: Gate, selection: Selection): void {
   let known: ReadonlyMap<string, Terminal> = new Map();
   effect(() => {
     // Those who start or restart the daemon from the window know what they will find.
-    if (connection.asked.value) known = new Map();
-    else if (connection.status.value.kind === "connected") compare(store.terminals.value);
+    if (host.connection.asked.value) known = new Map();
+    else if (host.isConnected) compare(host.terminals.value);
   });
 
   function compare(terminals: ReadonlyMap<string, Terminal>): void {
@@ -43,20 +44,24 @@ export function holdWhenReplaced({ store, input, connection }: Heed): void {
       for (const [id, now] of terminals) {
         if (previous.get(id) !== now) follow(previous.get(id), now);
       }
-      for (const id of input.typing.keys()) {
-        if (!terminals.has(id)) input.typing.delete(id);
+      for (const id of gate.typing.keys()) {
+        if (!terminals.has(id)) gate.typing.delete(id);
       }
     });
   }
 
   function follow(before: Terminal | undefined, now: Terminal): void {
     const { id } = now;
-    const hold = input.holds.of(id);
-    const reason = before && replacement(before, now, input.typing.get(id), id === store.activeId.value);
-    if (reason)
-      input.holds.begin(id, reason, hold?.program ?? now.resume?.agent ?? (before.running ? before.program : ""));
-    else if (!hold || !now.running || now.program !== hold.program) return;
-    else if (hold.keys) input.holds.begin(id, `${now.agentName || now.program} has been started again.`);
-    else input.holds.release(id);
+    const hold = gate.holds.of(id);
+    const reason = before && replacement(before, now, gate.typing.get(id), id === selection.activeId.value);
+    if (reason) {
+      const ended = before.running ? before.program : "";
+      gate.holds.begin(id, reason, hold?.program ?? now.resume?.agent ?? ended);
+      return;
+    }
+    const isBack = hold && now.running && now.program === hold.program;
+    if (!isBack) return;
+    if (hold.keys) gate.holds.begin(id, `${now.agentName || now.program} has been started again.`);
+    else gate.holds.release(id);
   }
 }

@@ -1,23 +1,22 @@
+import type { ReadonlySignal } from "@preact/signals";
 import { computed, effect } from "@preact/signals";
-import type { Presence } from "../model/types";
-import type { Heed } from "./heed";
-import { followLooking } from "./input/looking";
+import type { Connection } from "../../model/host/connection";
+import type { Presence } from "../../model/types";
+import type { WindowState } from "../../model/window/state";
 
 /** The daemon lets focus lapse after two minutes, so input need renew it only now and then. */
 const HEARTBEAT_MS = 3000;
 
 /** Tells the daemon which terminals the user can see, which one they are really at, and which message they edit. */
-export function reportPresence(heed: Heed): void {
-  const { store, views, connection } = heed;
-  const lookedAt = followLooking(heed);
-  document.addEventListener("visibilitychange", () => (store.windowVisible.value = !document.hidden));
+export function reportPresence(connection: Connection, win: WindowState, lookedAt: ReadonlySignal<string>): void {
+  document.addEventListener("visibilitychange", () => (win.visible.value = !document.hidden));
 
   // As text, so that an equal presence is no change: only the user may renew focus.
   const presence = computed(() =>
     JSON.stringify({
       focused: lookedAt.value,
-      visible: store.windowVisible.value ? [...views.shown.value] : [],
-      editing: store.editedMessageId.value,
+      visible: win.visible.value ? [...win.views.shown.value] : [],
+      editing: win.editedMessageId.value,
     } satisfies Presence),
   );
 

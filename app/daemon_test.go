@@ -1,0 +1,72 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"heed/backend/testkit"
+)
+
+func linkTo(t *testing.T, d *testkit.Daemon) *daemonLink {
+	link := &daemonLink{Client: d.Client, environ: d.Env}
+	link.onShellFailure = func(err error) { t.Errorf("the first shell failed: %v", err) }
+	link.stopped.Store(true) // so that it never starts a daemon of its own
+	return link
+}
+
+func expectTerminals(t *testing.T, d *testkit.Daemon, want int) {
+	t.Helper()
+	info, err := d.Client.Daemon(t.Context())
+	testkit.Must(t, err)
+	if info.Terminals != want {
+		t.Fatalf("there are %d terminals, want %d", info.Terminals, want)
+	}
+}
+
+func TestEachDaemonGetsOneFirstShell(t *testing.T) {
+	d := testkit.Start(t)
+	link := linkTo(t, d)
+	link.startEarly(t.Context())
+	testkit.Must(t, link.start(t.Context()))
+	expectTerminals(t, d, 1)
+
+	terminals, err := d.Client.Terminals(t.Context())
+	testkit.Must(t, err)
+	d.AwaitText(terminals[0].ID, testkit.Prompt)
+	d.Type(terminals[0].ID, "exit\r")
+	testkit.Eventually(t, "the shell closes", func() bool {
+		left, err := d.Client.Terminals(t.Context())
+		return err == nil && len(left) == 0
+	})
+	testkit.Must(t, link.start(t.Context()))
+	expectTerminals(t, d, 0)
+
+	d.Stop()
+	d.Launch()
+	testkit.Must(t, link.start(t.Context()))
+	expectTerminals(t, d, 1)
+}
+
+func TestDaemonWithATerminalGetsNoShell(t *testing.T) {
+	d := testkit.Start(t)
+	d.OpenShell()
+	testkit.Must(t, linkTo(t, d).start(t.Context()))
+	expectTerminals(t, d, 1)
+}
+
+func TestFailedFirstShellIsReportedOnceAndStopsNothing(t *testing.T) {
+	shell := filepath.Join(t.TempDir(), "shell")
+	testkit.Must(t, os.Symlink("/bin/sh", shell))
+	d := testkit.Start(t, testkit.WithConfig(`shell = "`+shell+`"`))
+	testkit.Must(t, os.Remove(shell))
+
+	link := linkTo(t, d)
+	failures := 0
+	link.onShellFailure = func(error) { failures++ }
+	link.startEarly(t.Context())
+	testkit.Must(t, link.start(t.Context()))
+	if failures != 1 {
+		t.Errorf("%d failures were reported, want 1", failures)
+	}
+}

@@ -1,0 +1,23 @@
+import { LayoutList, type LucideIcon, Settings } from "lucide-preact";
+import type { ComponentType } from "preact";
+import { Dashboard } from "../features/dashboard/Dashboard";
+import { SettingsPage } from "../features/settings/SettingsPage";
+import type { Bindable } from "../model/window/keymap";
+import type { Page } from "../model/window/selection";
+import type { PaneSlot } from "../ui/slots";
+
+export interface PageRow extends Page, Omit<Bindable, "title"> {
+  /** The id of the command that opens and closes it. */
+  command: string;
+  icon: LucideIcon;
+  Content: ComponentType<PaneSlot>;
+}
+
+/** Every page. A row here gives it a command, a key, a place in the palette and a button in the sidebar. */
+// biome-ignore format: one page a line reads as the table that it is
+export const pages = {
+  dashboard: { command: "view.dashboard", title: "Dashboard", key: "Mod+O", icon: LayoutList, Content: Dashboard, peeks: true },
+  settings: { command: "view.settings", title: "Settings", key: "Ctrl+,", mac: "Cmd+,", icon: Settings, Content: SettingsPage },
+} satisfies Record<string, PageRow>;
+
+export const pageRows: PageRow[] = Object.values(pages);

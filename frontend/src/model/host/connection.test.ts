@@ -1,0 +1,104 @@
+import { expect, test, vi } from "vitest";
+import { ACCESS, fakeSockets, fakeTimers, snapshot } from "../../testkit";
+import { Client } from "./client";
+import { Connection } from "./connection";
+
+const STOPPED = 1001;
+const CRASHED = 1006;
+
+function setUp() {
+  fakeTimers();
+  const socket = fakeSockets();
+  let announceDaemon = () => {};
+  const daemonRuns = new Promise<void>((resolve) => (announceDaemon = resolve));
+  const launcher = { Connect: vi.fn(async () => ACCESS), AwaitDaemon: () => daemonRuns };
+  const connection = new Connection(new Client(), launcher, () => {});
+  const status = () => connection.status.value.kind;
+  const accept = () => {
+    socket().open();
+    socket().receive(JSON.stringify(snapshot()));
+  };
+  /** Ends the stream, and refuses the next one, as a daemon that has gone does. */
+  const end = async (code: number) => {
+    socket().close(code);
+    socket().close(CRASHED);
+    await vi.advanceTimersByTimeAsync(0);
+  };
+  const startElsewhere = async () => {
+    announceDaemon();
+    await vi.advanceTimersByTimeAsync(0);
+  };
+  return { connection, launcher, socket, status, accept, end, startElsewhere };
+}
+
+async function connected() {
+  const parts = setUp();
+  await parts.connection.connect();
+  parts.accept();
+  return parts;
+}
+
+test("it is connected only once the snapshot has come", async () => {
+  const { connection, socket, status, accept } = setUp();
+  await connection.connect();
+  socket().open();
+  expect(status()).toBe("connecting");
+  accept();
+  expect(status()).toBe("connected");
+});
+
+test("a daemon that cannot start gives its reason", async () => {
+  const { connection, launcher } = setUp();
+  launcher.Connect.mockRejectedValue("heed is missing");
+  await connection.connect();
+  expect(connection.status.value).toEqual({ kind: "failed", reason: "heed is missing" });
+});
+
+test("a daemon with an older API is not listened to", async () => {
+  const { connection, launcher, socket, status } = setUp();
+  launcher.Connect.mockResolvedValue({ ...ACCESS, apiVersion: 0 });
+  await connection.connect();
+  expect([status(), socket().onmessage]).toEqual(["outdated", null]);
+});
+
+test("a dropped stream is opened again, and no daemon is started", async () => {
+  const { launcher, socket, status, accept } = await connected();
+  socket().close(CRASHED);
+  expect(status()).toBe("connecting");
+  accept();
+  expect(status()).toBe("connected");
+  expect(launcher.Connect).toHaveBeenCalledTimes(1);
+});
+
+test("a crashed daemon is started again, but not twice in a row", async () => {
+  const { launcher, status, accept, end } = await connected();
+  await end(CRASHED);
+  accept();
+  expect(status()).toBe("connected");
+  await end(CRASHED);
+  expect(status()).toBe("failed");
+  expect(launcher.Connect).toHaveBeenCalledTimes(2);
+});
+
+test("a stopped daemon stays stopped, until someone else starts one", async () => {
+  const { launcher, status, accept, end, startElsewhere } = await connected();
+  await end(STOPPED);
+  expect(status()).toBe("connecting");
+  await vi.runAllTimersAsync();
+  expect(status()).toBe("stopped");
+  expect(launcher.Connect).toHaveBeenCalledTimes(1);
+  await startElsewhere();
+  accept();
+  expect(status()).toBe("connected");
+});
+
+test("a restart at the user's request is not taken for a stop or a crash", async () => {
+  const { connection, launcher, socket, status, accept } = await connected();
+  const old = socket();
+  await connection.reconnect(async () => old.close(STOPPED));
+  await vi.runAllTimersAsync();
+  expect([status(), connection.asked.value]).toEqual(["connecting", true]);
+  accept();
+  expect([status(), connection.asked.value]).toEqual(["connected", false]);
+  expect(launcher.Connect).toHaveBeenCalledTimes(2);
+});

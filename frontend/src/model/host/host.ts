@@ -1,0 +1,160 @@
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { needsUser } from "../mark";
+import { terminalIds } from "../tree";
+import type * as api from "../types";
+import { Client } from "./client";
+import { Connection, type Launcher } from "./connection";
+import { groupTabs } from "./groups";
+
+/** A host's terminals and tabs at one moment. */
+export interface Contents {
+  terminals: ReadonlyMap<string, api.Terminal>;
+  tabs: api.Tab[];
+  tabByTerminal: ReadonlyMap<string, api.Tab>;
+}
+
+/** Hears an event once it is applied, and before anything is drawn. */
+export type HostListener = (event: api.Event, before: Contents) => void;
+
+/** How a tab's panes share its room. */
+export type Arrangement = Pick<api.TabChange, "root" | "zoomed">;
+
+const NO_TABS: api.Layout = { tabs: [], selectedTabId: "", reopenable: 0 };
+
+/** One daemon: the way to it, and its state as its events tell it. It knows nothing of what the window shows. */
+export class Host {
+  readonly client = new Client();
+  readonly connection: Connection;
+
+  readonly daemon = signal<api.DaemonInfo | undefined>(undefined);
+  readonly terminals = signal<ReadonlyMap<string, api.Terminal>>(new Map());
+  readonly layout = signal(NO_TABS);
+  readonly workspaces = signal<api.Workspace[]>([]);
+  readonly loadedSettings = signal<api.Settings | undefined>(undefined);
+  readonly hooks = signal<api.HookStatus[]>([]);
+  readonly problems = signal<api.Problem[]>([]);
+  /** The message that changed last, which tells an open list to load again. */
+  readonly changedMessage = signal<api.Message | undefined>(undefined);
+
+  readonly groups = computed(() => groupTabs(this.layout.value.tabs, this.workspaces.value));
+  /** Tabs in the order that the sidebar shows them. */
+  readonly tabs = computed(() => this.groups.value.flatMap((group) => group.tabs));
+  readonly tabByTerminal = computed(
+    () => new Map(this.layout.value.tabs.flatMap((tab) => terminalIds(tab.root).map((id) => [id, tab] as const))),
+  );
+  readonly needingCount = computed(() => this.tabs.value.filter((tab) => this.terminalsOf(tab).some(needsUser)).length);
+  readonly resumable = computed(() => [...this.terminals.value.values()].filter((terminal) => terminal.resume));
+
+  /** The layout as the daemon last told it, without previews. */
+  private toldLayout = NO_TABS;
+  private readonly byId = new Map<string, ReadonlySignal<api.Terminal | undefined>>();
+  private readonly listeners: HostListener[] = [];
+
+  constructor(launcher: Launcher) {
+    this.connection = new Connection(this.client, launcher, (event) => this.apply(event));
+  }
+
+  get isConnected(): boolean {
+    return this.connection.status.value.kind === "connected";
+  }
+
+  /** The user's home folder on this host. */
+  get home(): string | undefined {
+    return this.daemon.value?.home;
+  }
+
+  /** For everything that runs only after the first snapshot. */
+  get settings(): api.Settings {
+    const settings = this.loadedSettings.value;
+    if (!settings) throw new Error("The daemon is not running.");
+    return settings;
+  }
+
+  /** A reader of one terminal is not woken by changes to the others. */
+  terminal(id: string): api.Terminal | undefined {
+    const terminal = this.byId.get(id) ?? computed(() => this.terminals.value.get(id));
+    this.byId.set(id, terminal);
+    return terminal.value;
+  }
+
+  tabOf(terminalId: string): api.Tab | undefined {
+    return this.tabByTerminal.value.get(terminalId);
+  }
+
+  terminalsOf(tab: api.Tab): api.Terminal[] {
+    return terminalIds(tab.root).flatMap((id) => this.terminal(id) ?? []);
+  }
+
+  workspace(id: string | undefined): api.Workspace | undefined {
+    return this.workspaces.value.find((workspace) => workspace.id === id);
+  }
+
+  /** Shows an arrangement without asking the daemon, so that a drag need not wait for it. */
+  preview(tabId: string, arrangement: Arrangement): void {
+    const layout = this.layout.value;
+    const tabs = layout.tabs.map((tab) => (tab.id === tabId ? { ...tab, ...arrangement } : tab));
+    this.layout.value = { ...layout, tabs };
+  }
+
+  /** Shows an arrangement at once, and takes it back if the daemon does not accept it. */
+  async rearrange(tabId: string, arrangement: Arrangement): Promise<void> {
+    this.preview(tabId, arrangement);
+    try {
+      await this.client.changeTab(tabId, arrangement);
+    } catch (error) {
+      const told = this.toldLayout.tabs.find(({ id }) => id === tabId);
+      if (told) this.preview(tabId, { root: told.root, zoomed: told.zoomed });
+      throw error;
+    }
+  }
+
+  listen(listener: HostListener): void {
+    this.listeners.push(listener);
+  }
+
+  apply(event: api.Event): void {
+    batch(() => {
+      const before = {
+        terminals: this.terminals.value,
+        tabs: this.tabs.value,
+        tabByTerminal: this.tabByTerminal.value,
+      };
+      this.update(event);
+      for (const listener of this.listeners) listener(event, before);
+    });
+  }
+
+  private update(event: api.Event): void {
+    if (event.snapshot) this.load(event.snapshot);
+    if (event.terminal) this.terminals.value = new Map(this.terminals.value).set(event.terminal.id, event.terminal);
+    if (event.layout) this.setLayout(event.layout);
+    if (event.settings) this.loadedSettings.value = event.settings;
+    if (event.hooks) this.hooks.value = event.hooks;
+    if (event.message) this.changedMessage.value = event.message;
+    if (event.type === "workspaces") this.workspaces.value = event.workspaces ?? [];
+    if (event.type === "problems") this.problems.value = event.problems ?? [];
+    if (event.type === "closed" && event.terminalId) this.forget(event.terminalId);
+  }
+
+  private load({ daemon, terminals, layout, workspaces, settings, hooks, problems }: api.Snapshot): void {
+    this.daemon.value = daemon;
+    this.terminals.value = new Map(terminals.map((terminal) => [terminal.id, terminal]));
+    this.setLayout(layout);
+    this.workspaces.value = workspaces;
+    this.loadedSettings.value = settings;
+    this.hooks.value = hooks;
+    this.problems.value = problems;
+  }
+
+  private setLayout(layout: api.Layout): void {
+    this.toldLayout = layout;
+    this.layout.value = layout;
+  }
+
+  private forget(id: string): void {
+    const terminals = new Map(this.terminals.value);
+    terminals.delete(id);
+    this.byId.delete(id);
+    this.terminals.value = terminals;
+  }
+}

@@ -1,0 +1,113 @@
+// Stand-ins for what unit tests cannot have: a daemon's sockets and answers. Only tests import this.
+import { onTestFinished, vi } from "vitest";
+import { Host } from "./model/host/host";
+import type * as api from "./model/types";
+import { Version } from "./model/types";
+
+/** A WebSocket whose other end the test plays. */
+export class FakeSocket {
+  static readonly OPEN = 1;
+  readyState = 0;
+  readonly sent: unknown[] = [];
+  onopen: (() => void) | null = null;
+  onmessage: ((event: { data: unknown }) => void) | null = null;
+  onclose: ((event: { code: number }) => void) | null = null;
+
+  open(): void {
+    this.readyState = FakeSocket.OPEN;
+    this.onopen?.();
+  }
+
+  receive(data: unknown): void {
+    this.onmessage?.({ data });
+  }
+
+  send(data: unknown): void {
+    this.sent.push(data);
+  }
+
+  close(code = 1000): void {
+    this.readyState = 3;
+    this.onclose?.({ code });
+  }
+}
+
+function stubGlobal(name: string, value: unknown): void {
+  vi.stubGlobal(name, value);
+  onTestFinished(() => void vi.unstubAllGlobals());
+}
+
+/** Gives a function that returns the socket that was made last. */
+export function fakeSockets(): () => FakeSocket {
+  let latest = new FakeSocket();
+  stubGlobal(
+    "WebSocket",
+    class extends FakeSocket {
+      constructor() {
+        super();
+        latest = this;
+      }
+    },
+  );
+  return () => latest;
+}
+
+export function fakeTimers(): void {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+export interface Request {
+  body: unknown;
+  answer(status: number): void;
+}
+
+/** Collects requests, each of which waits until the test answers it. */
+export function fakeRequests(): Request[] {
+  const requests: Request[] = [];
+  const fetch = (_: string, { body }: { body: string }) =>
+    new Promise((resolve) => {
+      const answer = (status: number) => resolve({ ok: status < 400, status, json: async () => ({ error: "No." }) });
+      requests.push({ body: JSON.parse(body), answer });
+    });
+  stubGlobal("fetch", fetch);
+  return requests;
+}
+
+/** Lets every promise that can settle do so. */
+export function settled(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+export const ACCESS: api.PageAccess = { url: "http://127.0.0.1:1", token: "token", apiVersion: Version };
+
+export function terminal(id: string, facts: Partial<api.Terminal> = {}): api.Terminal {
+  return { id, state: "idle", attention: "none", ...facts } as api.Terminal;
+}
+
+/** A tab is written as its panes, one letter each, and is named after the first: "ab" is the split tab A. */
+export function layout(...tabs: string[]): api.Layout {
+  const tab = ([first = "", second]: string): api.Tab => ({
+    id: first.toUpperCase(),
+    workspaceId: "",
+    zoomed: false,
+    activeTerminalId: first,
+    root: second
+      ? { split: "right", ratio: 0.5, first: { terminalId: first }, second: { terminalId: second } }
+      : { terminalId: first },
+  });
+  return { tabs: tabs.map(tab), selectedTabId: "A", reopenable: 0 };
+}
+
+export function snapshot(...tabs: string[]): api.Event {
+  const terminals = [...tabs.join("")].map((id) => terminal(id));
+  const contents = { terminals, layout: layout(...tabs), workspaces: [], hooks: [], problems: [] };
+  return { type: "snapshot", snapshot: { ...contents, daemon: {} as api.DaemonInfo, settings: {} as api.Settings } };
+}
+
+/** A host that hears only the events that the test applies. */
+export function newHost(): Host {
+  const host = new Host({ Connect: async () => ACCESS, AwaitDaemon: async () => {} });
+  host.client.use(ACCESS);
+  return host;
+}
