@@ -30,7 +30,7 @@ func withoutCloseHint() testkit.Option {
 }
 
 // counter prints numbered lines until the file named by its argument exists.
-const counter = `heed report busy; n=0; until [ -e "$1" ]; do echo $((n += 1)); sleep 0.2; done; heed report idle; exec cat`
+const counter = `heed report busy; n=0; until [ -e "$1" ]; do echo $((n += 1)); sleep 0.05; done; heed report idle; exec cat`
 
 func TestKilledWindowLosesNothing(t *testing.T) {
 	w := openShell(t)
@@ -44,6 +44,7 @@ func TestKilledWindowLosesNothing(t *testing.T) {
 	}
 	shell := w.Terminal(w.first)
 
+	w.show(agents[0].ID)
 	w.show(w.first)
 	w.kill()
 	for _, agent := range agents {
