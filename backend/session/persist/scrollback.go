@@ -77,7 +77,7 @@ func (s *scrollback) save(id string) {
 		s.files.Delete(id)
 		return
 	}
-	revision := entry.Terminal.Revision()
+	revision := entry.Terminal.MainRevision()
 	if !s.enabled || s.stopped || file.isNewer || revision == file.revision {
 		return
 	}

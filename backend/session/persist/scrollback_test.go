@@ -2,12 +2,14 @@ package persist
 
 import (
 	"os"
+	"slices"
 	"testing"
 
 	"heed/backend/api"
 	"heed/backend/session/environment"
 	"heed/backend/session/manager"
 	"heed/backend/status/monitor"
+	"heed/backend/terminal/input"
 	"heed/backend/testkit"
 )
 
@@ -50,5 +52,28 @@ func TestAWriteThatEndsAfterItsTabClosedLeavesNoFile(t *testing.T) {
 	testkit.Must(t, s.write(entry.ID, file, []byte("late")))
 	if _, err := os.Stat(s.path(entry.ID)); err == nil {
 		t.Error("the closed tab's scrollback is on disk again")
+	}
+}
+
+func TestASpinnerOnTheAlternateScreenRewritesNoScrollback(t *testing.T) {
+	t.Parallel()
+	s, entry := savedShell(t)
+	typeAndSave := func(line, shows string) os.FileInfo {
+		testkit.Must(t, entry.Terminal.Write(input.FromUser, []byte(line+"\r")))
+		testkit.Eventually(t, "the screen shows "+shows, func() bool { return slices.Contains(entry.Terminal.Text(0), shows) })
+		s.save(entry.ID)
+		file, err := os.Open(s.path(entry.ID)) // while it is open, no later file can reuse its inode
+		testkit.Must(t, err)
+		t.Cleanup(func() { _ = file.Close() })
+		info, err := file.Stat()
+		testkit.Must(t, err)
+		return info
+	}
+	before := typeAndSave(`printf '\033[?1049h\nfull\n'; read go; echo spinner; read go; printf '\033[?1049lback\n'`, "full")
+	if !os.SameFile(before, typeAndSave("", "spinner")) {
+		t.Error("the scrollback was written again")
+	}
+	if os.SameFile(before, typeAndSave("", "back")) {
+		t.Error("output on the main screen was not saved")
 	}
 }
