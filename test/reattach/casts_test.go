@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"github.com/google/go-cmp/cmp"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -106,6 +107,34 @@ func cutAtRandom(random *rand.Rand, data []byte) (parts [][]byte) {
 	return parts
 }
 
+// moment is one stop in an agent's recording.
+type moment struct {
+	agent string
+	stop  int
+}
+
+const trailingSpaces = "xterm.js rewraps the spaces with which a line was padded, and vt10x cannot tell them from blank cells"
+
+// knownDifferences are where the daemon's screen is not that of xterm.js. All follow a
+// resize, for which a running agent would redraw, and a recording does not.
+var knownDifferences = map[moment]string{
+	{"pi", 5}:      "xterm.js shows again what a narrower alternate screen had cut off",
+	{"pi-0.73", 3}: trailingSpaces,
+	{"pi-0.73", 4}: trailingSpaces,
+	{"pi-0.73", 5}: trailingSpaces,
+	{"qwen", 5}:    "the daemon keeps a zero-width space that xterm.js does not",
+}
+
+func expectDaemonsScreen(t *testing.T, at moment, want, got reading) {
+	t.Helper()
+	reason, isKnown := knownDifferences[at]
+	if !isKnown {
+		expectSame(t, fmt.Sprint("the daemon's screen ", at.stop), want, got)
+	} else if cmp.Equal(want, got) {
+		t.Errorf("the screens now agree at stop %d, so this difference can go: %s", at.stop, reason)
+	}
+}
+
 func TestAttachingDuringAnAgentsTurnLosesNothing(t *testing.T) {
 	render := startRenderer(t)
 	for seed, agent := range agents() {
@@ -114,17 +143,14 @@ func TestAttachingDuringAnAgentsTurnLosesNothing(t *testing.T) {
 			s := newStage(t, render)
 			var late []*view
 			for i, part := range cutAtRandom(random, readCast(t, agent)) {
-				resized := i >= moments/2
-				if resized {
+				if i >= moments/2 {
 					s.resize(randomSize(random))
 				}
 				s.play(part)
 				late = append(late, s.attach())
 				want := s.expected()
 				expectSame(t, fmt.Sprint("replay ", i), want, render(t, late[i].recorded()))
-				if !resized { // a recording does not redraw for its new size, and only a redraw makes the two agree
-					expectSame(t, fmt.Sprint("the daemon's screen ", i), want.reading(), readingOf(s.Screen()))
-				}
+				expectDaemonsScreen(t, moment{agent, i}, want.reading(), readingOf(s.Screen()))
 			}
 			s.expectViewsToMatch(s.expected(), s.stayed, late[1])
 		})

@@ -32,10 +32,13 @@ type step struct {
 	Cols  int    `json:"cols,omitempty"`
 	Rows  int    `json:"rows,omitempty"`
 	Reset bool   `json:"reset,omitempty"`
+	Live  bool   `json:"live,omitempty"`
 }
 
 // picture is what render.mjs says of an xterm.js. Cells are text with its attributes.
 type picture struct {
+	// PaintFault says how a replay failed to be painted once, at its end.
+	PaintFault             string
 	Typed, Modes           string
 	CursorCol, CursorRow   int
 	MainCells, ScreenCells []string
@@ -169,6 +172,7 @@ func (v *view) Write(_ context.Context, encoded []byte) error {
 	case api.FrameReset:
 		v.steps = append(v.steps, step{Reset: true})
 	case api.FrameLive:
+		v.steps = append(v.steps, step{Live: true})
 		v.live <- struct{}{}
 	}
 	return nil

@@ -1,8 +1,9 @@
 // Plays steps on xterm.js and describes the result. Each line of standard input is a JSON array of
-// steps ({data} in base64, {cols, rows} or {reset}), and is answered by one line of JSON.
+// steps ({data} in base64, {cols, rows}, {reset} or {live}), and is answered by one line of JSON.
 import { createInterface } from "node:readline";
 import unicode11 from "@xterm/addon-unicode11";
 import headless from "@xterm/headless";
+import { Replay } from "../../frontend/src/model/replay.js";
 
 const SCROLLBACK = 1000; // as in harness_test.go
 const STYLES = ["Bold", "Dim", "Italic", "Underline", "Blink", "Inverse", "Invisible", "Strikethrough", "Overline"];
@@ -40,6 +41,7 @@ function describeModes(terminal) {
   const core = terminal._core;
   return JSON.stringify({
     ...terminal.modes,
+    synchronizedOutputMode: undefined, // the end of a replay releases it, even within an agent's frame
     screen: terminal.buffer.active.type,
     cursorHidden: core.coreService.isCursorHidden,
     cursorStyle: core.coreService.decPrivateModes.cursorStyle,
@@ -76,13 +78,24 @@ async function play(steps) {
   terminal.onData((data) => {
     typed += data;
   });
+  const replay = new Replay(terminal);
+  let wasReset = false;
+  let paintFault = "";
+  const expectHold = (isHeld, fault) => {
+    if (terminal.modes.synchronizedOutputMode !== isHeld) paintFault ||= fault;
+  };
+  const afterOutput = () => {
+    if (wasReset && replay.underWay) expectHold(true, "painted during a replay");
+  };
   for (const step of steps) {
-    if (step.reset) terminal.write("", () => terminal.reset());
+    wasReset ||= step.reset;
+    if (step.reset) replay.begin();
+    else if (step.live) replay.end(() => expectHold(false, "not painted after a replay"));
     else if (step.cols) terminal.write("", () => terminal.resize(step.cols, step.rows));
-    else terminal.write(Buffer.from(step.data ?? "", "base64"));
+    else terminal.write(Buffer.from(step.data ?? "", "base64"), afterOutput);
   }
   await new Promise((parsed) => terminal.write("", parsed));
-  const picture = describe(terminal, typed);
+  const picture = { ...describe(terminal, typed), paintFault };
   terminal.dispose();
   return picture;
 }
