@@ -12,7 +12,7 @@ import (
 	"heed/backend/api"
 )
 
-// Unknown, as a cursor's column and row, says that the view cannot tell.
+// Unknown is the column and row of a cursor whose place the view cannot tell.
 const Unknown = math.MaxUint16
 
 // HeaderBytes is the length of a frame before its body.

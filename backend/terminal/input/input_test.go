@@ -1,10 +1,8 @@
-package input_test
+package input
 
 import (
 	"reflect"
 	"testing"
-
-	. "heed/backend/terminal/input"
 )
 
 var samples = map[string]struct {

@@ -21,14 +21,14 @@ var size = vt.Size{Cols: 80, Rows: 24}
 type result struct {
 	Main, Alternate, Shown, Flashed, Replies []byte
 	Events                                   []vt.Event
-	Rough                                    bool
+	Unskippable                              bool
 	// Restore describes the final state.
 	Restore string
 }
 
 func (r *result) Show(piece vt.Piece) {
 	r.Shown = append(r.Shown, piece.Data...)
-	r.Rough = r.Rough || !piece.Plain
+	r.Unskippable = r.Unskippable || !piece.Plain
 	if piece.Alternate {
 		r.Alternate = append(r.Alternate, piece.Data...)
 	} else {
@@ -182,7 +182,7 @@ func TestOnlyScrollingLinesArePlain(t *testing.T) {
 		"\x1b[01;31m\x1b[Kmatch\x1b(B\x1b[m\t\x1b]8;;file:///a\ab\x1b]8;;\a\r\n": true,
 		"\x1b[Aline\n": false, "\x1b[2J": false, "\x1b7": false, "\x1b[?25l": false, "\x1b(0": false, "\x1b[2;5rline\n": false,
 	} {
-		if got, _ := scan(input); got.Rough == plain {
+		if got, _ := scan(input); got.Unskippable == plain {
 			t.Errorf("%q: plain should be %v", input, plain)
 		}
 	}
