@@ -25,14 +25,7 @@ var timeouts = []timeout{{
 	},
 	then: (*process).forgetReports,
 }, {
-	due: func(f Facts) time.Time {
-		return when(f.title.state == api.StateWorking && !f.title.progress && f.rules.TitleSpins, f.title.frameAt, spinnerLife)
-	},
-	then: (*process).forgetTitle,
-}, {
-	due: func(f Facts) time.Time {
-		return when(f.title.state == api.StateWorking && f.title.progress && f.kind == Prompt, f.title.frameAt, progressLife)
-	},
+	due:  titleExpiresAt,
 	then: (*process).forgetTitle,
 }, {
 	due: func(f Facts) time.Time {

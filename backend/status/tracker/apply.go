@@ -22,16 +22,14 @@ func (f Front) apply(t *Tracker) string {
 		if f.Kind == Prompt && t.front.kind == Command && t.within(shutdownWindow, t.cancelAt) {
 			p.forgetReports()
 		}
-		t.front.forgetGuess()
 		// Time away from the terminal does not count as silence.
 		p.title.frameAt, p.hooks.activeAt = t.now, t.now
 	}
-	if f.Kind == Prompt && p.kind != Prompt || f.Kind == Viewer {
-		p.forgetGuess()
+	if p != t.front || p.kind != f.Kind {
+		t.front.forgetGuess()
 	}
 	if p.isAgent && f.Rules == nil { // the agent behind a relay has gone
 		p.forgetReports()
-		p.hasFinished = false
 	}
 	p.name, p.kind, p.paused = f.Name, f.Kind, false
 	p.rules, p.isAgent = cmp.Or(f.Rules, &Rules{}), f.Rules != nil
@@ -70,8 +68,8 @@ func (s Program) apply(t *Tracker) string {
 	}
 	// A terminal has one set of records, so a shell's do not outlive another program's.
 	for _, other := range t.processes {
-		if other != p && other.kind == Prompt {
-			other.program = programSource{}
+		if other != p && other.kind == Prompt && other.program.verdict.known() {
+			other.program, other.ending = programSource{}, Verdict{}
 		}
 	}
 	dropped := p.program.take(report, t.facts(p))
@@ -90,11 +88,6 @@ func (s Plain) apply(t *Tracker) string {
 	if at := slices.IndexFunc(t.processes, (*process).hasPlainTurn); at >= 0 && !p.isAgent {
 		p = t.processes[at]
 	}
-	for _, other := range t.processes {
-		if other != p && other.hooks.plain && !other.hooks.inTurn() {
-			other.hooks = hookSource{}
-		}
-	}
 	// From a remote agent's hooks, an interrupt can only arrive as idle.
 	interrupted := (p.isAgent || p.kind == Relay) && t.cancelledBefore(t.now)
 	p.hooks.takePlain(s.State, interrupted, t.facts(p))
@@ -102,7 +95,7 @@ func (s Plain) apply(t *Tracker) string {
 }
 
 func (p *process) hasPlainTurn() bool {
-	return p.hooks.plain && p.hooks.inTurn() && !p.paused && !p.gone() && !p.isAgent
+	return p.hooks.plain && p.hooksInTurn() && !p.paused && !p.gone() && !p.isAgent
 }
 
 // outranked says why a weaker source's word changes nothing, or "".
@@ -126,7 +119,7 @@ func (e Event) apply(t *Tracker) string {
 		p.housekeepingAt = t.now
 	case e.Step == Open && t.status.Attention == api.AttentionNone:
 		t.restDetail = ""
-	case e.Step == Finish && !p.turn.open && t.status.Outcome == api.OutcomeFinished && t.within(lateReason, p.turn.closedAt):
+	case e.Step == Finish && !p.turn.open && t.status.Outcome == api.OutcomeFinished:
 		// The program's own report has overtaken the hook that holds its last message.
 		t.status.LastMessage = cmp.Or(e.Text, t.status.LastMessage)
 		t.restDetail = cmp.Or(asDetail(e.Text), t.restDetail)
@@ -165,20 +158,17 @@ func (a Alert) apply(t *Tracker) string {
 		return "guesses are dropped once a program reports"
 	case p.kind == Viewer:
 		return inViewer
-	case a.Text == "" && t.within(reactionWindow, t.keyAt) && (t.lastKey != input.Submit || !p.guess.armed):
+	case a.Text == "" && t.within(complaintWindow, t.keyAt) && (t.lastKey != input.Submit || !p.guess.armed):
 		return "a bell right after a key"
-	case a.Text == "" && p.kind == Agent && !p.guess.armed && !p.guess.working:
+	case a.Text == "" && p.kind == Agent && !p.guess.armed:
 		return "a bell from an agent that was given nothing to do"
-	case !p.guess.alert.known():
-		p.guess.alert = ending(api.SourceGuess, api.OutcomeFinished, "the program called for attention", a.Text, t.now)
+	case !p.ending.known():
+		p.ending = ending(api.SourceGuess, api.OutcomeFinished, "the program called for attention", a.Text, t.now)
 	}
 	return ""
 }
 
 func (c CommandEnd) apply(t *Tracker) string {
-	if t.front.kind != Prompt && t.front.kind != Command {
-		return "the mark is not the shell's"
-	}
 	t.endCommand(outcomeOf(c.Code), c.Code)
 	return ""
 }

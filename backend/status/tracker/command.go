@@ -35,11 +35,9 @@ func (c *commandLine) overAt() time.Time { return when(!c.endedAt.IsZero(), c.en
 func (t *Tracker) endCommand(outcome api.Outcome, code int) {
 	line := t.command
 	t.command = commandLine{}
-	endedAt := earliest(line.endedAt, t.now)
-	took := endedAt.Sub(line.startedAt)
+	took := earliest(line.endedAt, t.now).Sub(line.startedAt)
 	isLong := !line.startedAt.IsZero() && t.LongCommand > 0 && took >= t.LongCommand
-	endedAtKey := t.keyAt.After(line.startedAt) && endedAt.Sub(t.keyAt).Abs() < reactionWindow
-	if !isLong || line.exempt || endedAtKey || t.within(shutdownWindow, latest(t.cancelAt, t.calledAt)) {
+	if !isLong || line.exempt || t.within(shutdownWindow, t.cancelAt) {
 		return
 	}
 	how := string(outcome)

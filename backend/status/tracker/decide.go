@@ -23,10 +23,10 @@ func (t *Tracker) decide() decision {
 	best := noClaim
 	for _, p := range slices.Backward(t.processes) {
 		verdict, wakeAt := judge(Facts{process: p, terminal: &t.terminal})
-		if p.gone() && !p.hasReported() {
-			verdict = p.shown
-		}
 		claim := t.claimOf(p, verdict)
+		if claim == justExited && !p.hasReported() {
+			verdict = p.shown // the screen is no longer its own
+		}
 		if claim > best {
 			best, d.speaker, d.verdict = claim, p, verdict
 		}

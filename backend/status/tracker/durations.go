@@ -22,8 +22,8 @@ const (
 	echoDelay = 60 * time.Millisecond
 	// redrawDelay is for a dialog to leave the screen.
 	redrawDelay = 250 * time.Millisecond
-	// reactionWindow is for a bell that complains of the key, or a command that ends at it.
-	reactionWindow = time.Second
+	// complaintWindow is for a bell that complains of the key.
+	complaintWindow = time.Second
 	// cancelWindow is for an agent to stop after Esc or Ctrl-C.
 	cancelWindow = 3 * time.Second
 	// quitWindow is for an agent to exit.
@@ -48,8 +48,6 @@ const (
 	queueGrace = 2500 * time.Millisecond
 	// maxAfterglow is for the output to stop, unless the screen says how to interrupt the agent.
 	maxAfterglow = 10 * time.Second
-	// lateReason is no wait. For so long after a silent end, an outcome still belongs to that turn.
-	lateReason = 5 * time.Second
 )
 
 // What silence means from an agent with hooks.
@@ -70,7 +68,7 @@ const (
 
 // Titles.
 const (
-	// minTurn tells a turn from a flicker or a slow redraw, in the title and on the screen.
+	// minTurn tells a turn from a flicker of the title, and an animation from one repaint.
 	minTurn = 500 * time.Millisecond
 	// spinnerLife is several times the slowest spinner's frame, which is a second.
 	spinnerLife = 4 * time.Second

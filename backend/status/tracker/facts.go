@@ -9,6 +9,7 @@ import (
 )
 
 // Facts is what a rule may ask: the verdict so far, the process that it is about, and the terminal.
+// The exported methods are for the rules in an agent's own file.
 type Facts struct {
 	Verdict
 	*process

@@ -17,12 +17,10 @@ type guessSource struct {
 	armed, working bool
 	// rested is set once a turn has ended, and announced once one has finished for the current line.
 	rested, announced bool
-	// The current run of changes has so many steps, from firstAt to lastAt. At wideAt more than a spinner last changed.
-	steps                   int
-	firstAt, lastAt, wideAt time.Time
-	motion                  screentext.Motion
-	// alert is a bell or a desktop notification, which ends the turn.
-	alert Verdict
+	// The current run of changes has so many steps, the last at lastAt. At wideAt more than a spinner last changed.
+	steps          int
+	lastAt, wideAt time.Time
+	motion         screentext.Motion
 }
 
 func (g *guessSource) press(class input.Class, f Facts) {
@@ -30,7 +28,6 @@ func (g *guessSource) press(class input.Class, f Facts) {
 	case g.working || f.screen.question != "":
 	case class == input.Submit:
 		g.armed = f.kind != Prompt && f.kind != Viewer
-		g.rested = g.rested && f.kind != Prompt
 		g.steps, g.announced = 0, false
 	case !f.screen.hinted:
 		g.armed = false
@@ -58,7 +55,7 @@ func (g *guessSource) look(shown screentext.Screen, f Facts, wasAsking bool) {
 
 func (g *guessSource) beginRun(now time.Time) {
 	g.steps = 0
-	g.firstAt, g.lastAt, g.wideAt = now, now, now
+	g.lastAt, g.wideAt = now, now
 }
 
 func (g *guessSource) wasCancelled(f Facts) bool { return g.lastAt.Sub(f.cancelAt) < cancelWindow }
@@ -81,8 +78,8 @@ func guessEndsAt(f Facts) time.Time {
 
 func guessedEnding(f Facts) Verdict {
 	g, outcome := &f.guess, api.OutcomeInterrupted
-	wasATurn := g.steps > sustainedSteps && g.lastAt.Sub(g.firstAt) >= minTurn
-	if wasATurn && !g.isOrnament() && !g.wasCancelled(f) {
+	// Work that stops as soon as it has counted was a slow redraw.
+	if g.steps > sustainedSteps && !g.isOrnament() && !g.wasCancelled(f) {
 		outcome = api.OutcomeFinished
 	}
 	return ending(api.SourceGuess, outcome, "", "", guessEndsAt(f))
@@ -93,5 +90,5 @@ func (g *guessSource) closeTurn(v Verdict) {
 	g.armed = g.armed && !g.isOrnament()
 	g.rested = g.rested || v.Source == api.SourceGuess
 	g.announced = g.announced || v.FinishedBy(api.SourceGuess)
-	g.working, g.steps, g.alert = false, 0, Verdict{}
+	g.working, g.steps = false, 0
 }

@@ -16,9 +16,9 @@ const maxPending = 256
 type hookSource struct {
 	// heard is set by the first word, and plain while the last came as a plain report.
 	heard, plain bool
-	// At most one of work and ending is set. trouble becomes the ending if the output stops.
-	work, ending, trouble Verdict
-	// lastMessage is the whole text of which the ending holds a line.
+	// work is set while they say that a turn is under way. trouble becomes its ending if the output stops.
+	work, trouble Verdict
+	// lastMessage is the whole text that came with the turn's end.
 	lastMessage string
 	// activeAt is the last sign of life.
 	activeAt time.Time
@@ -74,11 +74,11 @@ func (h *hookSource) take(event Event, f Facts) string {
 	case step == Submit:
 		h.work, h.requests, h.turnID = Verdict{}, nil, event.Turn
 		h.prompted, h.tidying = true, false
-		h.goOn("", f.now)
+		h.goOn("", f)
 	case step == Work || step == Tidy:
 		h.turnID = cmp.Or(event.Turn, h.turnID)
 		h.tidying = step == Tidy && !h.prompted
-		h.goOn(event.Text, f.now)
+		h.goOn(event.Text, f)
 	case step == Trouble:
 		h.trouble = ending(api.SourceHook, api.OutcomeFailed, "", event.Text, f.now)
 	case step == Finish || step == Fail || step == Interrupt || step == Rest || step == Tidied:
@@ -93,19 +93,21 @@ func (h *hookSource) takePlain(state api.PlainState, interrupted bool, f Facts) 
 	switch {
 	case state == api.PlainBusy:
 		h.requests = nil
-		h.goOn("", f.now)
+		h.goOn("", f)
 	case state == api.PlainAwaiting:
 		h.ask(Event{Step: Ask}, f)
 	case h.work.known() && !h.openRequest().known() && !interrupted:
-		h.stop(ending(api.SourceHook, api.OutcomeFinished, "a report went from busy to idle", "", f.now))
-	case !h.ending.known():
-		h.stop(ending(api.SourceHook, api.OutcomeInterrupted, "a report says idle", "", f.now))
+		h.stop(f, ending(api.SourceHook, api.OutcomeFinished, "a report went from busy to idle", "", f.now))
+	case !f.endedBy(api.SourceHook):
+		h.stop(f, ending(api.SourceHook, api.OutcomeInterrupted, "a report says idle", "", f.now))
 	}
 }
 
-func (h *hookSource) goOn(detail string, now time.Time) {
-	h.work = Verdict{State: api.StateWorking, Source: api.SourceHook, Rule: "a hook reports work", Detail: asDetail(detail), At: earliest(h.work.At, now)}
-	h.ending, h.trouble = Verdict{}, Verdict{}
+func (h *hookSource) goOn(detail string, f Facts) {
+	startedAt := earliest(h.work.At, f.now)
+	h.work = Verdict{State: api.StateWorking, Source: api.SourceHook, Rule: "a hook reports work", Detail: asDetail(detail), At: startedAt}
+	h.trouble = Verdict{}
+	f.setEnding(api.SourceHook, Verdict{})
 	h.lastMessage, h.keys.stopAt = "", time.Time{}
 }
 
@@ -116,16 +118,16 @@ func (h *hookSource) end(event Event, f Facts) string {
 		return "it belongs to an earlier turn"
 	case event.Step == Tidied && !h.tidying:
 		return "it is part of a turn"
-	case event.Step == Rest && h.ending.known():
+	case event.Step == Rest && f.endedBy(api.SourceHook):
 		return "the turn's end is already known"
 	case event.Step == Rest:
-		h.stop(stopped.unexplained(f.now))
+		h.stop(f, stopped.unexplained(f.now))
 	case event.Step == Fail:
-		h.stop(ending(api.SourceHook, api.OutcomeFailed, "a hook reports an error", event.Text, f.now))
+		h.stop(f, ending(api.SourceHook, api.OutcomeFailed, "a hook reports an error", event.Text, f.now))
 	case event.Step == Finish:
-		h.stop(ending(api.SourceHook, api.OutcomeFinished, "a hook reports the end of the turn", event.Text, f.now))
+		h.stop(f, ending(api.SourceHook, api.OutcomeFinished, "a hook reports the end of the turn", event.Text, f.now))
 	default:
-		h.stop(stopped)
+		h.stop(f, stopped)
 	}
 	h.lastMessage = event.Text
 	if event.Children != nil {
@@ -135,18 +137,15 @@ func (h *hookSource) end(event Event, f Facts) string {
 }
 
 // stop takes an ending. Only a normal finish leaves subagents, and their requests, alive.
-func (h *hookSource) stop(over Verdict) {
+func (h *hookSource) stop(f Facts, over Verdict) {
 	h.work, h.trouble, h.keys = Verdict{}, Verdict{}, dialogKeys{}
-	if h.ending = over; over.Outcome != api.OutcomeFinished {
+	f.setEnding(api.SourceHook, over)
+	if over.Outcome != api.OutcomeFinished {
 		h.children = nil
 	}
 	if len(h.children) == 0 {
 		h.requests = nil
 	}
-}
-
-func (h *hookSource) inTurn() bool {
-	return h.work.known() || h.ending.known() || h.openRequest().known()
 }
 
 func (h *hookSource) ask(event Event, f Facts) string {

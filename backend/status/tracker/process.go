@@ -33,6 +33,8 @@ type process struct {
 	title   titleSource
 	guess   guessSource
 	screen  screenFacts
+	// ending is the strongest source's word that the turn is over, until the turn has been closed or goes on.
+	ending Verdict
 
 	// promptAt is the user's last prompt, and housekeepingAt their last call for work that needs no announcement.
 	promptAt, housekeepingAt time.Time
@@ -59,12 +61,35 @@ func (p *process) hasReported() bool {
 	return p.program.verdict.known() || p.hooks.heard || p.title.says() != ""
 }
 
+// setEnding takes a hook's or the title's word that the turn is over, or with the zero
+// verdict that it goes on. Neither has a say while a stronger source speaks.
+func (p *process) setEnding(source api.Source, v Verdict) {
+	if p.program.verdict.known() || source == api.SourceTitle && p.hooksInTurn() {
+		return
+	}
+	p.ending = v
+}
+
+func (p *process) hooksInTurn() bool {
+	return p.hooks.work.known() || p.hooks.openRequest().known() || p.endedBy(api.SourceHook)
+}
+
+func (p *process) endedBy(source api.Source) bool {
+	return p.ending.Source == source
+}
+
 func (p *process) forgetTitle() { p.title = titleSource{} }
 
-func (p *process) forgetGuess() { p.guess, p.screen = guessSource{}, screenFacts{} }
+func (p *process) forgetGuess() {
+	p.guess, p.screen = guessSource{}, screenFacts{}
+	if p.endedBy(api.SourceGuess) {
+		p.ending = Verdict{}
+	}
+}
 
 func (p *process) forgetReports() {
 	p.program, p.hooks = programSource{}, hookSource{}
+	p.ending, p.hasFinished = Verdict{}, false
 	p.forgetTitle()
 	p.forgetGuess()
 }
@@ -100,27 +125,20 @@ func (p *process) keepsHouse() bool {
 // closeTurn tells every source that the turn has ended with a verdict, so that none ends it again.
 func (p *process) closeTurn(v Verdict) {
 	p.housekeepingAt, p.promptAt = time.Time{}, time.Time{}
-	p.program.ending = Verdict{}
+	p.ending = Verdict{}
 	p.hooks = hookSource{heard: p.hooks.heard, plain: p.hooks.plain}
-	p.title.closeTurn()
+	p.title.stale = p.title.state == api.StateWorking || p.title.state == api.StateBlocked
 	p.guess.closeTurn(v)
-}
-
-// dropEndings lets a request on the screen take a finish's place: dismissing it leaves nothing to announce.
-func (p *process) dropEndings() {
-	p.program.ending, p.hooks.ending = Verdict{}, Verdict{}
-	p.title.ending, p.guess.alert = Verdict{}, Verdict{}
 }
 
 // exitVerdict is the verdict on a process that has ended.
 func (p *process) exitVerdict(cleanExit bool) Verdict {
-	held := p.program.ending
-	if p.shown.Source != api.SourceProgram {
-		held = cmp.Or(held, p.hooks.ending, p.hooks.trouble, p.title.ending)
+	held := p.ending
+	if !p.program.verdict.known() {
+		held = cmp.Or(held, p.hooks.trouble)
 	}
 	byUser := p.quitKeyAt.After(p.turn.openedAt) && p.goneAt.Sub(p.quitKeyAt) < quitWindow
 	switch {
-	case p.paused:
 	case held.known() && len(p.hooks.children) == 0:
 		return ending(api.SourceProcess, held.Outcome, "the program exited", held.Detail, p.goneAt)
 	case p.isAgent && p.turn.open && !cleanExit && !byUser && !p.keepsHouse():

@@ -17,7 +17,6 @@ type programSource struct {
 	// restedAs is the root record's last state other than blocked. A done that only
 	// comes back after a request is not a second finish.
 	restedAs osc7501.State
-	ending   Verdict
 }
 
 // take returns why a report was dropped, or "".
@@ -27,7 +26,7 @@ func (s *programSource) take(report osc7501.Report, f Facts) string {
 		return err.Error()
 	}
 	if report.ID == "" && report.State != osc7501.Blocked && report.State != s.restedAs {
-		s.followRoot(report, f.now)
+		s.followRoot(report, f)
 	}
 	lead, hasRecords := s.records.Lead()
 	if !hasRecords {
@@ -46,15 +45,15 @@ func (s *programSource) take(report osc7501.Report, f Facts) string {
 }
 
 // followRoot holds that only the root record ends a turn.
-func (s *programSource) followRoot(root osc7501.Report, now time.Time) {
+func (s *programSource) followRoot(root osc7501.Report, f Facts) {
 	s.restedAs = root.State
 	switch root.State {
 	case osc7501.Working:
-		s.ending = Verdict{}
+		f.ending = Verdict{}
 	case osc7501.Done:
-		s.ending = ending(api.SourceProgram, api.OutcomeFinished, "the program says done", root.Message, now)
+		f.ending = ending(api.SourceProgram, api.OutcomeFinished, "the program says done", root.Message, f.now)
 	case osc7501.Error:
-		s.ending = ending(api.SourceProgram, api.OutcomeFailed, "the program says error", root.Message, now)
+		f.ending = ending(api.SourceProgram, api.OutcomeFailed, "the program says error", root.Message, f.now)
 	}
 }
 
@@ -69,22 +68,20 @@ func verdictOf(record osc7501.Report) Verdict {
 	return Verdict{State: api.StateIdle, Source: api.SourceProgram, Rule: "the program is at rest"}
 }
 
-// withDetails adds what the hooks know to the program's own word.
-func (s *programSource) withDetails(hooks *hookSource) Verdict {
-	v := s.verdict
+// programVerdict adds what the hooks know to the program's own word.
+func programVerdict(f Facts) Verdict {
+	v := f.program.verdict
 	switch {
 	case v.State == api.StateWorking:
-		v.Detail = cmp.Or(v.Detail, hooks.work.Detail)
+		v.Detail = cmp.Or(v.Detail, f.hooks.work.Detail)
 	case v.State == api.StateBlocked:
-		v.At = latest(v.At, hooks.askedAt)
-		if !s.records.ExplainsRequest() {
-			v.Detail = cmp.Or(hooks.openRequest().Detail, v.Detail)
+		v.At = latest(v.At, f.hooks.askedAt)
+		if !f.program.records.ExplainsRequest() {
+			v.Detail = cmp.Or(f.Request().Detail, v.Detail)
 		}
-	case s.ending.known():
-		v = s.ending
-		if hooks.ending.Outcome == v.Outcome {
-			v.Detail = cmp.Or(hooks.ending.Detail, v.Detail)
-		}
+	case f.endedBy(api.SourceProgram):
+		v = f.ending
+		v.Detail = cmp.Or(asDetail(f.hooks.lastMessage), v.Detail)
 	}
 	return v
 }

@@ -138,3 +138,28 @@ func TestOneTurnToldByEverySourceRingsOnce(t *testing.T) {
 		}
 	}
 }
+
+// The same signals are given to two trackers, of which one is asked for a decision at every step.
+func TestDecidingChangesNothing(t *testing.T) {
+	for seed := range uint64(propertyRuns / 10) {
+		asked, left := newChaos(seed), newChaos(seed)
+		for range propertySteps {
+			asked.step()
+			left.step()
+			asked.tracker.now, asked.tracker.knownAt = asked.tracker.now.Add(time.Hour), asked.tracker.knownAt.Add(time.Hour)
+			asked.tracker.decide()
+			asked.tracker.now, asked.tracker.knownAt = left.tracker.now, left.tracker.knownAt
+			if got, want := describe(asked.tracker), describe(left.tracker); got != want {
+				t.Fatalf("seed %d: got\n%s\nwant\n%s", seed, got, want)
+			}
+		}
+	}
+}
+
+func describe(t *Tracker) string {
+	text := fmt.Sprint(t.status, t.terminal, t.wakeAt)
+	for _, p := range t.processes {
+		text += fmt.Sprint(p.program, p.hooks, p.title, p.guess, p.ending, p.shown, p.turn)
+	}
+	return text
+}

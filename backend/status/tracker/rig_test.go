@@ -42,6 +42,8 @@ type want struct {
 
 type detail string
 
+type hasOutcome api.Outcome
+
 const (
 	finished   = api.AttentionFinished
 	failed     = api.AttentionFailed
@@ -103,6 +105,10 @@ func (r *rig) play(t *testing.T, steps []step) {
 		case detail:
 			if got.Detail != string(s) {
 				t.Fatalf("step %d: got detail %q, want %q", at, got.Detail, s)
+			}
+		case hasOutcome:
+			if got.Outcome != api.Outcome(s) {
+				t.Fatalf("step %d: got outcome %q, want %q", at, got.Outcome, s)
 			}
 		default:
 			t.Fatalf("step %d is a %T", at, s)

@@ -14,7 +14,7 @@ func table(own []Rule) [5][]Rule { return [...][]Rule{sources, silentEndings, ow
 // 1. What the strongest source says: OSC 7501, then hooks and the title, then a guess.
 var sources = []Rule{{
 	Applies: func(f Facts) bool { return f.program.verdict.known() },
-	Gives:   func(f Facts) Verdict { return f.program.withDetails(&f.hooks) },
+	Gives:   programVerdict,
 }, {
 	Applies: func(f Facts) bool { return f.Request().known() && !f.title.movedOnSince(f.Request().At) },
 	Gives:   Facts.Request,
@@ -28,14 +28,11 @@ var sources = []Rule{{
 	Applies: func(f Facts) bool { return f.hooks.work.known() },
 	Gives:   func(f Facts) Verdict { return f.hooks.work },
 }, {
-	Applies: func(f Facts) bool { return f.hooks.ending.known() && f.Subagents() > 0 },
+	Applies: func(f Facts) bool { return f.endedBy(api.SourceHook) && f.Subagents() > 0 },
 	Gives:   WaitForSubagents,
 }, {
-	Applies: func(f Facts) bool { return f.hooks.ending.known() },
-	Gives:   func(f Facts) Verdict { return f.hooks.ending },
-}, {
-	Applies: func(f Facts) bool { return f.title.ending.known() },
-	Gives:   func(f Facts) Verdict { return f.title.ending },
+	Applies: func(f Facts) bool { return f.endedBy(api.SourceHook) || f.endedBy(api.SourceTitle) },
+	Gives:   func(f Facts) Verdict { return f.ending },
 }, {
 	Name: "the title shows it",
 	Applies: func(f Facts) bool {
@@ -52,9 +49,10 @@ var sources = []Rule{{
 	From:    func(f Facts) time.Time { return f.screen.questionAt.Add(questionDelay) },
 	Gives:   func(f Facts) Verdict { return blockedByScreen(f.screen.question, f.screen.nextQuestionAt) },
 }, {
-	Applies: func(f Facts) bool { return f.guess.alert.known() && f.screen.question == "" },
-	From:    func(f Facts) time.Time { return f.guess.alert.At.Add(alertDelay) },
-	Gives:   func(f Facts) Verdict { return f.guess.alert },
+	// A bell or a desktop notification.
+	Applies: func(f Facts) bool { return f.endedBy(api.SourceGuess) && f.screen.question == "" },
+	From:    func(f Facts) time.Time { return f.ending.At.Add(alertDelay) },
+	Gives:   func(f Facts) Verdict { return f.ending },
 }, {
 	Name:    "the screen went still",
 	Applies: func(f Facts) bool { return f.guess.working && f.screen.question == "" },

@@ -15,7 +15,6 @@ type titleSource struct {
 	stale bool
 	// progress is set when the state came by OSC 9;4.
 	progress bool
-	ending   Verdict
 }
 
 func (s *titleSource) says() api.State {
@@ -35,11 +34,12 @@ func (s *titleSource) take(state api.State, f Facts) {
 	if state == s.state {
 		return
 	}
-	s.ending = Verdict{}
+	var over Verdict
 	hasWorked := s.says() == api.StateWorking && f.Shown() == api.StateWorking && !f.within(minTurn, s.since)
 	if state == api.StateIdle && hasWorked && !f.cancelledBefore(f.now) {
-		s.ending = ending(api.SourceTitle, api.OutcomeFinished, "the title went from working to rest", "", f.now)
+		over = ending(api.SourceTitle, api.OutcomeFinished, "the title went from working to rest", "", f.now)
 	}
+	f.setEnding(api.SourceTitle, over)
 	s.state, s.since = state, f.now
 	s.stale = s.stale && state != api.StateIdle
 }
@@ -54,7 +54,7 @@ func (s *titleSource) takeProgress(code int, f Facts) string {
 		return "no progress was shown"
 	case code == failed && s.says() == api.StateWorking:
 		s.take(api.StateIdle, f)
-		s.ending = ending(api.SourceTitle, api.OutcomeFailed, "the progress report shows an error", "", f.now)
+		f.setEnding(api.SourceTitle, ending(api.SourceTitle, api.OutcomeFailed, "the progress report shows an error", "", f.now))
 	case code == removed || code == failed:
 		s.take(api.StateIdle, f)
 	default:
@@ -64,7 +64,11 @@ func (s *titleSource) takeProgress(code int, f Facts) string {
 	return ""
 }
 
-func (s *titleSource) closeTurn() {
-	s.ending = Verdict{}
-	s.stale = s.state == api.StateWorking || s.state == api.StateBlocked
+// titleExpiresAt is when a title that shows work, and is no longer repeated, is given up. It is zero if never.
+func titleExpiresAt(f Facts) time.Time {
+	isWorking := f.title.state == api.StateWorking
+	if f.title.progress {
+		return when(isWorking && f.kind == Prompt, f.title.frameAt, progressLife)
+	}
+	return when(isWorking && f.rules.TitleSpins, f.title.frameAt, spinnerLife)
 }

@@ -19,16 +19,14 @@ type turns struct {
 	lastVerdict Verdict
 	// restDetail is the detail of the last ending, which stays on show at rest.
 	restDetail string
-	// calledAt is when an ending last raised attention.
-	calledAt time.Time
 }
 
 // turn keeps one turn of one process to one chime, however many sources report it.
 type turn struct {
 	// number is the terminal's count of turns when this one was last shown.
-	number             int
-	open               bool
-	openedAt, closedAt time.Time
+	number   int
+	open     bool
+	openedAt time.Time
 	// queued is set by a prompt typed during the turn.
 	queued bool
 	// asked is set once the current request has been announced, and announced once the ending has.
@@ -98,15 +96,16 @@ func (t *Tracker) follow(p *process, v Verdict) {
 	case v.State == api.StateIdle && (p.turn.open || v.Outcome != ""):
 		t.endTurn(p, v)
 	}
-	// A command that reports its own work is not announced a second time as a long command.
-	t.command.exempt = t.command.exempt || v.active() && v.Source != api.SourceGuess
+	if v.Outcome == api.OutcomeFinished || v.active() && v.Source != api.SourceGuess {
+		t.command.exempt = true // it is not announced a second time as a long command
+	}
 	v.Outcome, v.Unexplained = "", false
 	p.shown = v
 }
 
 func (t *Tracker) followRequest(p *process, v Verdict) {
-	if v.isScreenRequest() {
-		p.dropEndings()
+	if v.isScreenRequest() { // it takes the finish's place: dismissing it leaves nothing to announce
+		p.ending = Verdict{}
 	}
 	if !p.turn.asked {
 		isRedrawn := v.isScreenRequest() && v.Detail == p.lastRequest && t.within(repaint, p.answeredAt)
@@ -134,7 +133,7 @@ func (t *Tracker) beginTurn() {
 }
 
 // endTurn closes a process's turn. An ending with no turn open is an echo of the
-// last one, or the late reason for it, or a turn whose start was not seen.
+// last one, or else counts as a turn whose start was not seen.
 func (t *Tracker) endTurn(p *process, v Verdict) {
 	defer p.closeTurn(v)
 	if v.Outcome == "" || v.Outcome == api.OutcomeFinished && p.keepsHouse() {
@@ -145,12 +144,9 @@ func (t *Tracker) endTurn(p *process, v Verdict) {
 		if isEcho || v.Outcome == api.OutcomeInterrupted {
 			return
 		}
-		isLateReason := p.turn.number == t.status.Turn && t.status.Outcome == api.OutcomeInterrupted && t.within(lateReason, p.turn.closedAt)
-		if !isLateReason {
-			t.beginTurn()
-		}
+		t.beginTurn()
 	}
-	p.turn = turn{number: t.status.Turn, openedAt: p.turn.openedAt, closedAt: t.now, announced: v.Outcome != api.OutcomeInterrupted}
+	p.turn = turn{number: t.status.Turn, openedAt: p.turn.openedAt, announced: v.Outcome != api.OutcomeInterrupted}
 	p.hasFinished = p.hasFinished || p.turn.announced
 	t.status.LastMessage = cmp.Or(p.hooks.lastMessage, v.Detail)
 	t.conclude(v, v.Source == api.SourceGuess && p.guess.announced)
@@ -160,23 +156,16 @@ func (t *Tracker) conclude(v Verdict, silent bool) {
 	t.status.Outcome, t.restDetail = v.Outcome, v.Detail
 	switch v.Outcome {
 	case api.OutcomeInterrupted:
-		return
 	case api.OutcomeFailed:
 		t.call(api.AttentionFailed, silent)
 	default:
 		t.call(api.AttentionFinished, silent)
 	}
-	t.calledAt = t.now
 }
 
-// recordExit takes the last verdict on the speaker. Its exit clears no attention,
-// except a request that the user closed by quitting.
+// recordExit takes the last verdict on the speaker. Its exit clears no attention.
 func (t *Tracker) recordExit(last Verdict) {
-	p := t.speaker
-	if p.turn.asked && t.within(quitWindow, t.keyAt) {
-		t.withdrawRequest()
-	}
-	if p.turn.open || last.Outcome != "" {
+	if p := t.speaker; p.turn.open || last.Outcome != "" {
 		t.endTurn(p, last)
 	}
 	t.speaker, t.lastVerdict = nil, idleByProcess(last.Rule)
@@ -199,7 +188,6 @@ func (t *Tracker) forgetLastProgram() {
 // call marks the tab, unless the user is looking at it. A silent call raises no notification.
 func (t *Tracker) call(attention api.Attention, silent bool) {
 	if t.focused {
-		t.status.Attention = api.AttentionNone
 		return
 	}
 	t.status.Attention = attention
