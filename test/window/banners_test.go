@@ -132,6 +132,7 @@ func TestMissingOrHungNotificationServiceBlocksNothing(t *testing.T) {
 		w.show(w.first)
 		worker.finishTurn("")
 		w.awaitTitle("(1) Heed")
+		w.Output("xdotool", "windowminimize", "--sync", w.id)
 		w.show(worker.id)
 		w.awaitTitle("Heed")
 	}
