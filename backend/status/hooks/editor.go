@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// origin is what a shared file was like, as far as Heed's entries hide it.
-type origin struct {
+// formerShape is what adding Heed's entries changed in a shared file, which removing them must put back.
+type formerShape struct {
 	// Blank is the whole text of a file that held no value.
 	Blank *string `json:"blank,omitempty"`
 	// Empty maps each container that was already there, and empty, to the space inside it.
 	Empty map[string]string `json:"empty,omitempty"`
 }
 
-// Keys of origin.Empty are JSON pointers.
+// Keys of formerShape.Empty are JSON pointers.
 const (
 	rootPointer  = ""
 	hooksPointer = "/hooks"
@@ -22,9 +22,9 @@ const (
 func eventPointer(event string) string { return hooksPointer + "/" + event }
 
 // install makes Heed's entries in d exactly the wanted ones, and notes in was what uninstall must know.
-func install(d *document, wanted []Entry, was *origin) (_ *document, err error) {
+func install(d *document, wanted []Entry, was *formerShape) (_ *document, err error) {
 	if len(d.owned()) == 0 {
-		*was = origin{}
+		*was = formerShape{}
 	}
 	if d.root == nil {
 		was.Blank = &d.text
@@ -42,7 +42,7 @@ func install(d *document, wanted []Entry, was *origin) (_ *document, err error) 
 }
 
 // uninstall returns the text without Heed's entries and whatever only they needed.
-func uninstall(d *document, was origin) (string, error) {
+func uninstall(d *document, was formerShape) (string, error) {
 	d, err := d.apply(d.removals(d.owned(), was))
 	if err != nil {
 		return "", err
@@ -61,7 +61,7 @@ func withEmptyObject(blank string) string {
 	return blank + "{}" + newline
 }
 
-func (d *document) additions(missing []Entry, was *origin) (splices []splice) {
+func (d *document) additions(missing []Entry, was *formerShape) (splices []splice) {
 	add := func(container *node, pointer string, items ...item) {
 		if len(container.children) == 0 && len(items) > 0 {
 			if was.Empty == nil {
@@ -106,7 +106,7 @@ func eventsOf(entries []Entry) (events []string) {
 
 // removals takes out entries, and each container that they leave empty, unless
 // it was there before them or holds a comment.
-func (d *document) removals(entries []ownedEntry, was origin) []splice {
+func (d *document) removals(entries []ownedEntry, was formerShape) []splice {
 	if len(entries) == 0 {
 		return nil
 	}

@@ -41,7 +41,7 @@ func checkInstalled(t *testing.T, before, after string, wanted []Entry) {
 	}
 }
 
-func edit(t *testing.T, text string, wanted []Entry, was *origin) string {
+func edit(t *testing.T, text string, wanted []Entry, was *formerShape) string {
 	t.Helper()
 	doc, err := parse(text)
 	if err == nil && wanted == nil {
@@ -70,7 +70,7 @@ func TestEntriesFollowTheLayoutOfTheFile(t *testing.T) {
 		"{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": []\r\n\t}\r\n}":          "{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [" + spread("\r\n", "\t\t\t", "\t") + "\r\n\t\t]\r\n\t}\r\n}",
 		"{\n    \"hooks\": {\"Stop\": [\n        {} // why\n    ]}\n}": "{\n    \"hooks\": {\"Stop\": [\n        {}, // why" + spread("\n", "        ", "    ") + "\n    ]}\n}",
 	} {
-		if got := edit(t, before, []Entry{{Event: "Stop", Command: "c # " + Marker}}, &origin{}); got != want {
+		if got := edit(t, before, []Entry{{Event: "Stop", Command: "c # " + Marker}}, &formerShape{}); got != want {
 			t.Errorf("%q became\n%s\nwant\n%s", before, got, want)
 		}
 	}
@@ -85,7 +85,7 @@ func TestCommentsAmongHeedsEntriesOutliveThem(t *testing.T) {
 		"{\"hooks\": {\"Stop\": [{}, " + ours + " // a\n]}}":            "{\"hooks\": {\"Stop\": [{} // a\n]}}",
 		"{\"hooks\": {\"Stop\": [" + ours + ", // a\n" + ours + "\n]}}": "{\"hooks\": {\"Stop\": [ // a\n]}}",
 	} {
-		if got := edit(t, before, nil, &origin{}); got != want {
+		if got := edit(t, before, nil, &formerShape{}); got != want {
 			t.Errorf("%q became %q, want %q", before, got, want)
 		}
 	}
@@ -108,7 +108,7 @@ func FuzzEditor(f *testing.F) {
 		if err != nil || doc.check("A", file) != nil {
 			return
 		}
-		var was origin
+		var was formerShape
 		after := edit(t, before, file.Entries, &was)
 		if again := edit(t, after, file.Entries, &was); again != after {
 			t.Errorf("a second install changed\n%s\nto\n%s", after, again)

@@ -15,29 +15,29 @@ import (
 
 // Manager installs and removes the hooks of a set of agents. It is safe for concurrent use.
 type Manager struct {
-	agents []Agent
-	ledger *ledger
+	agents   []Agent
+	receipts *receiptBook
 
 	mu sync.Mutex
 	// lastSync holds each agent's part in the latest Sync.
 	lastSync map[string]attempt
 }
 
-// attempt is what a look at the files cannot tell.
+// attempt is how the last Sync of an agent went, which its files alone do not show.
 type attempt struct {
 	removing bool
 	err      error
-	// files is the stamp of the agent's files after the attempt.
+	// files is the fingerprint of the agent's files after the attempt.
 	files string
 }
 
 // NewManager reads the receipts of earlier installs from receiptsPath.
 func NewManager(receiptsPath string, agents []Agent) *Manager {
-	return &Manager{agents: agents, ledger: openLedger(receiptsPath), lastSync: map[string]attempt{}}
+	return &Manager{agents: agents, receipts: openReceiptBook(receiptsPath), lastSync: map[string]attempt{}}
 }
 
 // Err says why the receipts could not be read, or is nil. Hooks can be removed without them, though less exactly.
-func (m *Manager) Err() error { return m.ledger.loadErr }
+func (m *Manager) Err() error { return m.receipts.loadErr }
 
 // Sync installs hooks for the agents on this machine, or removes them where
 // they are not enabled. One agent's failure is in its status, and stops no other.
@@ -51,7 +51,7 @@ func (m *Manager) Sync(environ []string, enabled bool, except []string) []api.Ho
 		} else {
 			a.err = m.install(agent, environ)
 		}
-		a.files = stamp(m.sites(agent, environ))
+		a.files = fingerprint(m.foldersOf(agent, environ))
 		m.lastSync[agent.ID] = a
 	}
 	return m.statuses(environ)
@@ -79,30 +79,30 @@ func (m *Manager) install(agent Agent, environ []string) error {
 
 func (m *Manager) uninstall(agent Agent, environ []string) error {
 	var failures []error
-	for _, s := range m.sites(agent, environ) {
+	for _, s := range m.foldersOf(agent, environ) {
 		failures = append(failures, s.uninstall())
 	}
 	return errors.Join(failures...)
 }
 
-func (m *Manager) locate(agent Agent, environ []string) (site, error) {
+func (m *Manager) locate(agent Agent, environ []string) (agentFolder, error) {
 	for _, folder := range agent.Target.Folders {
 		base := loginenv.ExpandHome(environ, loginenv.Get(environ, folder.Variable))
 		if filepath.IsAbs(base) {
-			return site{agent, filepath.Join(base, folder.Below), m.ledger}, nil
+			return agentFolder{agent, filepath.Join(base, folder.Below), m.receipts}, nil
 		}
 		if base != "" {
-			return site{}, fmt.Errorf("%s is %q, which depends on where %s is started; set it to a full path", folder.Variable, base, agent.Name)
+			return agentFolder{}, fmt.Errorf("%s is %q, which depends on where %s is started; set it to a full path", folder.Variable, base, agent.Name)
 		}
 	}
-	return site{}, fmt.Errorf("cannot find the folder of %s: HOME is not set", agent.Name)
+	return agentFolder{}, fmt.Errorf("cannot find the folder of %s: HOME is not set", agent.Name)
 }
 
-func (s site) isPresent(environ []string) bool {
-	if info, err := os.Stat(s.folder); err == nil && info.IsDir() {
+func (f agentFolder) isPresent(environ []string) bool {
+	if info, err := os.Stat(f.folder); err == nil && info.IsDir() {
 		return true
 	}
-	_, err := loginenv.LookPath(environ, s.Command)
+	_, err := loginenv.LookPath(environ, f.Command)
 	return err == nil
 }
 
@@ -118,9 +118,9 @@ func (m *Manager) statuses(environ []string) []api.HookStatus {
 				status.Status, err = here.inspect()
 			}
 		}
-		sites, last := m.sites(agent, environ), m.lastSync[agent.ID]
-		status.FoundIn = foundIn(sites)
-		if last.err != nil && last.files != stamp(sites) {
+		agentFolders, last := m.foldersOf(agent, environ), m.lastSync[agent.ID]
+		status.FoundIn = foundIn(agentFolders)
+		if last.err != nil && last.files != fingerprint(agentFolders) {
 			last.err = nil // The user may have mended its cause.
 		}
 		if status.Status, err = last.judge(status, err); err != nil {

@@ -222,9 +222,9 @@ func TestASaveDuringTheInstallIsNotLost(t *testing.T) {
 	m.write(strictFile, "{}")
 	const theirs = `{"model": "opus"}`
 	// The receipt is saved between the read and the write.
-	l := openLedger(m.receipts)
+	l := openReceiptBook(m.receipts)
 	l.file = saveHook{l.file, func() { m.write(strictFile, theirs) }}
-	m.must(site{m.agents[0], m.path(".strict"), l}.install())
+	m.must(agentFolder{m.agents[0], m.path(".strict"), l}.install())
 	checkInstalled(t, theirs, m.read(strictFile), usualEntries("strict"))
 	m.sync(false)
 	m.wantFile(strictFile, theirs)

@@ -18,9 +18,9 @@ type receipt struct {
 	Agent  string `json:"agent"`
 	Folder string `json:"folder"`
 	// Shared and Files are relative to Folder.
-	Shared string   `json:"shared,omitempty"`
-	Files  []string `json:"files,omitempty"`
-	Origin origin   `json:"origin,omitzero"`
+	Shared string      `json:"shared,omitempty"`
+	Files  []string    `json:"files,omitempty"`
+	Before formerShape `json:"origin,omitzero"`
 	// CreatedFile is the shared file, with links resolved, if there was none before.
 	CreatedFile    string   `json:"createdFile,omitempty"`
 	CreatedFolders []string `json:"createdFolders,omitempty"`
@@ -31,34 +31,34 @@ type receiptFile interface {
 	Save([]*receipt) error
 }
 
-// ledger holds the receipts, and writes them only when they have changed.
-type ledger struct {
+// receiptBook holds the receipts, and writes them only when they have changed.
+type receiptBook struct {
 	file     receiptFile
 	receipts []*receipt
 	saved    []byte
 	loadErr  error
 }
 
-func openLedger(path string) *ledger {
-	l := &ledger{file: store.NewFile[[]*receipt](path, receiptsVersion)}
-	l.receipts, l.loadErr = l.file.Load()
-	l.receipts = slices.DeleteFunc(l.receipts, func(r *receipt) bool { return r == nil })
-	l.saved = l.encoded()
-	return l
+func openReceiptBook(path string) *receiptBook {
+	b := &receiptBook{file: store.NewFile[[]*receipt](path, receiptsVersion)}
+	b.receipts, b.loadErr = b.file.Load()
+	b.receipts = slices.DeleteFunc(b.receipts, func(r *receipt) bool { return r == nil })
+	b.saved = b.encoded()
+	return b
 }
 
-func (l *ledger) encoded() []byte {
-	data, _ := json.Marshal(append([]*receipt{}, l.receipts...))
+func (b *receiptBook) encoded() []byte {
+	data, _ := json.Marshal(append([]*receipt{}, b.receipts...))
 	return data
 }
 
-func (l *ledger) of(agentID string) []*receipt {
-	return slices.DeleteFunc(slices.Clone(l.receipts), func(r *receipt) bool { return r.Agent != agentID })
+func (b *receiptBook) of(agentID string) []*receipt {
+	return slices.DeleteFunc(slices.Clone(b.receipts), func(r *receipt) bool { return r.Agent != agentID })
 }
 
 // at returns the receipt for a folder: a blank one, not yet kept, if there is none.
-func (l *ledger) at(agentID, folder string) (_ *receipt, kept bool) {
-	for _, r := range l.of(agentID) {
+func (b *receiptBook) at(agentID, folder string) (_ *receipt, kept bool) {
+	for _, r := range b.of(agentID) {
 		if r.Folder == folder {
 			return r, true
 		}
@@ -67,27 +67,27 @@ func (l *ledger) at(agentID, folder string) (_ *receipt, kept bool) {
 }
 
 // keep saves a receipt. It comes before the change that it describes, so that a crash between them loses nothing.
-func (l *ledger) keep(r *receipt) error {
-	if !slices.Contains(l.receipts, r) {
-		l.receipts = append(l.receipts, r)
+func (b *receiptBook) keep(r *receipt) error {
+	if !slices.Contains(b.receipts, r) {
+		b.receipts = append(b.receipts, r)
 	}
-	return l.save()
+	return b.save()
 }
 
-func (l *ledger) drop(r *receipt) error {
-	l.receipts = slices.DeleteFunc(l.receipts, func(other *receipt) bool { return other == r })
-	return l.save()
+func (b *receiptBook) drop(r *receipt) error {
+	b.receipts = slices.DeleteFunc(b.receipts, func(other *receipt) bool { return other == r })
+	return b.save()
 }
 
-func (l *ledger) save() error {
-	encoded := l.encoded()
-	if bytes.Equal(encoded, l.saved) {
+func (b *receiptBook) save() error {
+	encoded := b.encoded()
+	if bytes.Equal(encoded, b.saved) {
 		return nil
 	}
-	if err := l.file.Save(append([]*receipt{}, l.receipts...)); err != nil {
+	if err := b.file.Save(append([]*receipt{}, b.receipts...)); err != nil {
 		return fmt.Errorf("cannot keep the record that uninstalling needs: %w", err)
 	}
-	l.saved = encoded
+	b.saved = encoded
 	return nil
 }
 

@@ -1,5 +1,5 @@
 // Package hooks installs Heed's hooks in agents' configuration, and removes
-// them again, as a guest: whatever is not Heed's keeps its bytes. It knows no
+// them again. Whatever in those files is not Heed's keeps its bytes. It knows no
 // particular agent; each is described to it by a Target.
 package hooks
 

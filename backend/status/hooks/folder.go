@@ -12,47 +12,47 @@ import (
 	"heed/backend/sys/store"
 )
 
-// site is one agent's configuration folder.
-type site struct {
+// agentFolder is one agent's configuration folder.
+type agentFolder struct {
 	Agent
-	folder string
-	ledger *ledger
+	folder   string
+	receipts *receiptBook
 }
 
-func (s site) path(relative string) string { return filepath.Join(s.folder, relative) }
+func (f agentFolder) path(relative string) string { return filepath.Join(f.folder, relative) }
 
-func (s site) install() error {
-	r, _ := s.ledger.at(s.ID, s.folder)
-	if s.Target.Shared != nil {
-		if err := s.installEntries(r); err != nil {
+func (f agentFolder) install() error {
+	r, _ := f.receipts.at(f.ID, f.folder)
+	if f.Target.Shared != nil {
+		if err := f.installEntries(r); err != nil {
 			return err
 		}
 	}
 	// Looked over first, so that an extension of several files is not left half there.
-	if _, err := s.inspectFiles(); err != nil {
+	if _, err := f.inspectFiles(); err != nil {
 		return err
 	}
-	for _, file := range s.Target.Files {
-		if err := s.installFile(r, file); err != nil {
+	for _, file := range f.Target.Files {
+		if err := f.installFile(r, file); err != nil {
 			return err
 		}
 	}
 	for _, old := range slices.Clone(r.Files) {
-		if !slices.ContainsFunc(s.Target.Files, func(file OwnFile) bool { return file.Path == old }) {
-			if _, err := s.removeFile(old); err != nil {
+		if !slices.ContainsFunc(f.Target.Files, func(file OwnFile) bool { return file.Path == old }) {
+			if _, err := f.removeFile(old); err != nil {
 				return err
 			}
 			r.Files = slices.DeleteFunc(r.Files, func(path string) bool { return path == old })
 		}
 	}
-	return s.ledger.save()
+	return f.receipts.save()
 }
 
-func (s site) installEntries(r *receipt) error {
-	path := s.path(s.Target.Shared.Path)
+func (f agentFolder) installEntries(r *receipt) error {
+	path := f.path(f.Target.Shared.Path)
 	return store.EditUserFile(path, func(content store.Content) (store.Content, error) {
-		doc, err := s.readEntries(content)
-		if err != nil || doc.plan(s.Target.Shared.Entries).isDone() {
+		doc, err := f.readEntries(content)
+		if err != nil || doc.plan(f.Target.Shared.Entries).isDone() {
 			return content, err
 		}
 		if !content.Exists {
@@ -61,38 +61,38 @@ func (s site) installEntries(r *receipt) error {
 		} else if len(doc.owned()) == 0 {
 			r.CreatedFile = ""
 		}
-		if doc, err = install(doc, s.Target.Shared.Entries, &r.Origin); err != nil {
+		if doc, err = install(doc, f.Target.Shared.Entries, &r.Before); err != nil {
 			return content, fmt.Errorf("cannot add hooks to %s: %w", path, err)
 		}
 		if len(doc.text) > store.MaxUserFile {
 			return content, fmt.Errorf("cannot add hooks to %s: it would grow past %d MiB", path, store.MaxUserFile>>20)
 		}
-		r.Shared = s.Target.Shared.Path
-		return store.Content{Data: []byte(doc.text), Exists: true}, s.ledger.keep(r)
+		r.Shared = f.Target.Shared.Path
+		return store.Content{Data: []byte(doc.text), Exists: true}, f.receipts.keep(r)
 	})
 }
 
 // readEntries parses the shared file as the agent would.
-func (s site) readEntries(content store.Content) (*document, error) {
+func (f agentFolder) readEntries(content store.Content) (*document, error) {
 	doc, err := parse(string(content.Data))
 	if err == nil {
-		err = doc.check(s.Name, s.Target.Shared)
+		err = doc.check(f.Name, f.Target.Shared)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s, %w", s.path(s.Target.Shared.Path), err)
+		return nil, fmt.Errorf("%s, %w", f.path(f.Target.Shared.Path), err)
 	}
 	return doc, nil
 }
 
-func (s site) installFile(r *receipt, file OwnFile) error {
-	path := s.path(file.Path)
+func (f agentFolder) installFile(r *receipt, file OwnFile) error {
+	path := f.path(file.Path)
 	return store.EditUserFile(path, func(content store.Content) (store.Content, error) {
 		if err := checkOurs(path, content); err != nil || string(content.Data) == file.Content {
 			return content, err
 		}
 		r.Files = appendNew(r.Files, file.Path)
 		r.noteFolders(path)
-		return store.Content{Data: []byte(file.Content), Exists: true}, s.ledger.keep(r)
+		return store.Content{Data: []byte(file.Content), Exists: true}, f.receipts.keep(r)
 	})
 }
 
@@ -106,24 +106,24 @@ func checkOurs(path string, content store.Content) error {
 
 func hasMarker(content store.Content) bool { return bytes.Contains(content.Data, []byte(Marker)) }
 
-func (s site) uninstall() error {
-	r, hasReceipt := s.ledger.at(s.ID, s.folder)
+func (f agentFolder) uninstall() error {
+	r, hasReceipt := f.receipts.at(f.ID, f.folder)
 	shared, files, folders := r.Shared, slices.Clone(r.Files), slices.Clone(r.CreatedFolders)
-	if s.Target.Shared != nil {
-		shared = s.Target.Shared.Path
+	if f.Target.Shared != nil {
+		shared = f.Target.Shared.Path
 	}
-	for _, file := range s.Target.Files {
+	for _, file := range f.Target.Files {
 		files = appendNew(files, file.Path)
 	}
 	var failures []error
 	if shared != "" {
-		failures = append(failures, removeEntries(s.path(shared), r))
+		failures = append(failures, removeEntries(f.path(shared), r))
 	}
 	for _, file := range files {
-		removed, err := s.removeFile(file)
+		removed, err := f.removeFile(file)
 		failures = append(failures, err)
 		for folder := filepath.Dir(file); removed && !hasReceipt && folder != "."; folder = filepath.Dir(folder) {
-			folders = append(folders, s.path(folder))
+			folders = append(folders, f.path(folder))
 		}
 	}
 	if err := errors.Join(failures...); err != nil {
@@ -133,7 +133,7 @@ func (s site) uninstall() error {
 	for _, folder := range slices.Backward(folders) {
 		_ = syscall.Rmdir(folder) // One that has gained other files stays.
 	}
-	return s.ledger.drop(r)
+	return f.receipts.drop(r)
 }
 
 func removeEntries(path string, r *receipt) error {
@@ -144,7 +144,7 @@ func removeEntries(path string, r *receipt) error {
 		doc, err := parse(string(content.Data))
 		text := ""
 		if err == nil {
-			text, err = uninstall(doc, r.Origin)
+			text, err = uninstall(doc, r.Before)
 		}
 		if err != nil {
 			return content, fmt.Errorf("cannot remove Heed's hooks from %s, %w", path, err)
@@ -153,8 +153,8 @@ func removeEntries(path string, r *receipt) error {
 	})
 }
 
-func (s site) removeFile(relative string) (removed bool, err error) {
-	err = store.EditUserFile(s.path(relative), func(content store.Content) (store.Content, error) {
+func (f agentFolder) removeFile(relative string) (removed bool, err error) {
+	err = store.EditUserFile(f.path(relative), func(content store.Content) (store.Content, error) {
 		if removed = hasMarker(content); removed {
 			return store.Content{}, nil
 		}
@@ -164,36 +164,36 @@ func (s site) removeFile(relative string) (removed bool, err error) {
 }
 
 // inspect says how the hooks stand. It writes nothing.
-func (s site) inspect() (api.HookState, error) {
-	if s.Target.Shared == nil {
-		return s.inspectFiles()
+func (f agentFolder) inspect() (api.HookState, error) {
+	if f.Target.Shared == nil {
+		return f.inspectFiles()
 	}
-	path := s.path(s.Target.Shared.Path)
+	path := f.path(f.Target.Shared.Path)
 	content, err := store.ReadUserFile(path)
 	if err != nil {
 		return api.HookError, err
 	}
-	doc, err := s.readEntries(content)
+	doc, err := f.readEntries(content)
 	if err != nil {
 		return api.HookError, err
 	}
-	switch p := doc.plan(s.Target.Shared.Entries); {
+	switch p := doc.plan(f.Target.Shared.Entries); {
 	case len(doc.owned()) == 0:
 		return api.HookNotInstalled, nil
 	case !p.isDone():
 		return api.HookOutdated, nil
-	case s.Target.Trusted != nil && !s.Target.Trusted(Installation{Folder: s.folder, Path: path, Entries: p.current}):
+	case f.Target.Trusted != nil && !f.Target.Trusted(Installation{Folder: f.folder, Path: path, Entries: p.current}):
 		return api.HookNeedsTrust, nil
 	}
 	return api.HookInstalled, nil
 }
 
-func (s site) inspectFiles() (api.HookState, error) {
+func (f agentFolder) inspectFiles() (api.HookState, error) {
 	present, current := 0, 0
-	for _, file := range s.Target.Files {
-		content, err := store.ReadUserFile(s.path(file.Path))
+	for _, file := range f.Target.Files {
+		content, err := store.ReadUserFile(f.path(file.Path))
 		if err == nil {
-			err = checkOurs(s.path(file.Path), content)
+			err = checkOurs(f.path(file.Path), content)
 		}
 		if err != nil {
 			return api.HookError, err
@@ -208,7 +208,7 @@ func (s site) inspectFiles() (api.HookState, error) {
 	switch {
 	case present == 0:
 		return api.HookNotInstalled, nil
-	case current < len(s.Target.Files):
+	case current < len(f.Target.Files):
 		return api.HookOutdated, nil
 	}
 	return api.HookInstalled, nil
