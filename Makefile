@@ -59,8 +59,9 @@ uninstall: ## Remove Heed's hooks, then what install put under PREFIX
 
 test: test-go test-page test-window ## Run the Go, page and real-window tests
 
+# Many tests run the heed program, whose source Go's cache of results does not follow.
 test-go: needs-build needs-test test/reattach/$(INSTALLED)
-	go test -race $(PACKAGES)
+	go test -race -count=1 $(PACKAGES)
 
 test-page: needs-test cli $(MODULES)
 	$(NPM) test
