@@ -32,7 +32,9 @@ func gateSummary(runs []*run) string {
 				checkpoints = append(checkpoints, run.checkpoints()...)
 			}
 		}
-		fmt.Fprintf(&text, "%s: %d of %d checkpoints wrong.\n", mode.heading, countWrong(checkpoints), len(checkpoints))
+		if len(checkpoints) > 0 {
+			fmt.Fprintf(&text, "%s: %d of %d checkpoints wrong.\n", mode.heading, countWrong(checkpoints), len(checkpoints))
+		}
 	}
 	text.WriteString("\nCompared with the known misses in test/conformance/misses.go:\n")
 	var findings []finding
