@@ -47,14 +47,14 @@ type session struct {
 	hooks int
 }
 
-func startSession(t *testing.T, provider string, on bool) *session {
+func startSession(t *testing.T, kind string, on bool) *session {
 	t.Parallel()
 	s := &session{t: t, model: scripted.Start(), gate: scripted.NewGate()}
 	t.Cleanup(s.model.Close)
 	s.model.Intercept(func(scripted.Request) bool { return true }, scripted.Reply{Text: "fix login", Gate: s.gate})
 	s.Daemon = testkit.Start(t, testkit.WithFile("bin/claude", standIn), testkit.WithEnv("TITLE_KEY="+madeUpKey, "TEST_CLI="+testkit.Program(t)),
 		testkit.WithConfig(fmt.Sprintf("autoTitle = %t\ntitleProvider = %q\ntitleUrl = %q\ntitleModel = 'small'\ntitleKeyVariable = 'TITLE_KEY'\n",
-			on, provider, s.model.URL+"/v1")))
+			on, kind, s.model.URL+"/v1")))
 	s.id = s.OpenShell()
 	s.Type(s.id, "claude\r")
 	s.Await(s.id, "the agent runs", func(terminal api.Terminal) bool { return terminal.Agent == "claude" })
@@ -63,8 +63,8 @@ func startSession(t *testing.T, provider string, on bool) *session {
 
 func eachProvider(t *testing.T, test func(t *testing.T, s *session)) {
 	t.Parallel()
-	for _, provider := range []string{"claude", "openai"} {
-		t.Run(provider, func(t *testing.T) { test(t, startSession(t, provider, true)) })
+	for _, kind := range []string{"claude", "openai"} {
+		t.Run(kind, func(t *testing.T) { test(t, startSession(t, kind, true)) })
 	}
 }
 
@@ -88,7 +88,7 @@ func (s *session) file(name string) string {
 	return string(data)
 }
 
-// requests holds all that either provider was sent.
+// requests holds all that either kind of model was sent.
 func (s *session) requests() string {
 	sent := []string{s.file("request")}
 	for _, request := range s.model.Requests() {
@@ -97,7 +97,7 @@ func (s *session) requests() string {
 	return strings.Join(sent, "")
 }
 
-// held reports whether either provider is in the middle of a request.
+// held reports whether either kind of model is in the middle of a request.
 func (s *session) held() bool {
 	pid, err := strconv.Atoi(strings.TrimSpace(s.file("pid")))
 	if err == nil {

@@ -6,7 +6,7 @@ import (
 	"heed/backend/api"
 )
 
-// ModelFor returns the provider that the settings name. It calls environ, which may be slow, only for a request.
+// ModelFor returns the model that the settings name. It calls environ, which may be slow, only for a request.
 func ModelFor(settings api.Settings, environ func() []string) Model {
 	return func(ctx context.Context, text string) (string, error) {
 		if settings.TitleProvider == "openai" {

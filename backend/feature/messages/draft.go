@@ -130,10 +130,10 @@ func (w *draftWatcher) follow(status monitor.Status) {
 	} else if agent.turn != previous.turn && w.since.entered {
 		w.since = sinceSubmit{}
 	}
-	shouldLook := w.canLearn()
+	canLearn := w.canLearn()
 	w.mu.Unlock()
-	if shouldLook {
-		w.look()
+	if canLearn {
+		w.learn()
 	}
 }
 
@@ -153,7 +153,7 @@ func (w *draftWatcher) noteOutput() {
 		w.mu.Lock()
 		w.lookIsDue = false
 		w.mu.Unlock()
-		w.look()
+		w.learn()
 	})
 }
 
@@ -165,25 +165,36 @@ func (w *draftWatcher) canLearn() bool {
 	return w.empty == nil || w.agent.idle && !w.since.touched
 }
 
-// look reads the screen, and remembers the prompt box if it is empty.
-// It says why a message cannot go into the box, or returns "".
-func (w *draftWatcher) look() (objection string) {
+// learn reads the screen, and remembers the prompt box if it is empty.
+func (w *draftWatcher) learn() {
 	w.mu.Lock()
 	agent, keys := w.agent, w.keys
 	w.mu.Unlock()
-
-	revision := w.terminal.Revision()
-	box := readPromptBox(w.terminal.Screen())
+	box, revision := w.readBox()
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	objection = w.objectionTo(box, revision)
-	isCurrent := w.agent == agent && w.keys == keys
+	if w.agent != agent || w.keys != keys || !w.canLearn() {
+		return // what was read may be out of date
+	}
 	// A blank screen at start-up looks like a bare prompt.
-	if objection == "" && box.frame != bare && isCurrent && w.canLearn() {
+	if box.frame != bare && w.objectionTo(box, revision) == "" {
 		w.empty = &box
 	}
-	return objection
+}
+
+// objection reads the screen, and says why a message cannot go into the prompt box, or is "".
+func (w *draftWatcher) objection() string {
+	box, revision := w.readBox()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.objectionTo(box, revision)
+}
+
+// readBox is called without the lock. The box is at least as new as the revision.
+func (w *draftWatcher) readBox() (promptBox, uint64) {
+	revision := w.terminal.Revision()
+	return readPromptBox(w.terminal.Screen()), revision
 }
 
 // objectionTo judges a prompt box that was read at a revision of the screen. The caller holds the lock.

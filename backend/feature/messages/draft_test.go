@@ -95,12 +95,12 @@ func TestAMenuIsToldFromABoxThatWasDrawnAfterTheReport(t *testing.T) {
 			press(watcher, "/model", "\r")
 			terminal.draw(watcher, searchMenu)
 			watcher.follow(idleAgent)
-			if watcher.look() == "" {
+			if watcher.objection() == "" {
 				t.Errorf("%s: the menu would take a message", name)
 			}
 			press(watcher, "\x1b")
 			terminal.draw(watcher, emptyBox)
-			if objection := watcher.look(); objection != "" {
+			if objection := watcher.objection(); objection != "" {
 				t.Errorf("%s: after the menu, %s", name, objection)
 			}
 		})
@@ -117,7 +117,7 @@ func TestAPlaceholderThatChangesAtRestIsNoDraft(t *testing.T) {
 		terminal.draw(watcher, hinted)
 		press(watcher, "\x1b[A", "\x15")
 		terminal.draw(watcher, hinted)
-		if objection := watcher.look(); objection != "" {
+		if objection := watcher.objection(); objection != "" {
 			t.Error(objection)
 		}
 	})
@@ -130,7 +130,7 @@ func TestADraftTypedBeforeTheBoxWasSeenIsNeverLearnedAsAPlaceholder(t *testing.T
 		watcher.follow(idleAgent)
 		press(watcher, "abc", "\x1b[H")
 		terminal.draw(watcher, "────\n❯ ¡abc\n────")
-		if objection := watcher.look(); objection != holdsDraft {
+		if objection := watcher.objection(); objection != holdsDraft {
 			t.Errorf("the objection is %q", objection)
 		}
 	})
@@ -162,7 +162,7 @@ func TestTheBoxIsLearnedAtAReportThatChangesNoState(t *testing.T) {
 	watcher.follow(idleAgent)
 	press(watcher, "/model", "\r")
 	terminal.shown.Store(searchMenu)
-	if watcher.look() == "" {
+	if watcher.objection() == "" {
 		t.Error("the menu would take a message")
 	}
 }

@@ -65,7 +65,7 @@ func TestOnlyAnEmptyPromptBoxTakesAMessage(t *testing.T) {
 			watcher.note(input.Classify([]byte(key)))
 		}
 		watcher.terminal = c.now
-		if objection := watcher.look(); (objection == "") != c.takes {
+		if objection := watcher.objection(); (objection == "") != c.takes {
 			t.Errorf("%s: the objection is %q", name, objection)
 		}
 	}

@@ -40,7 +40,7 @@ func (in *inbox) pasteWait(status monitor.Status, m *message) *waitReason {
 	if wait := in.typingWait(); wait != nil {
 		return wait
 	}
-	if objection := in.draft.look(); objection != "" {
+	if objection := in.draft.objection(); objection != "" {
 		return &waitReason{text: objection, onOutput: true}
 	}
 	return nil

@@ -137,10 +137,10 @@ func TestShellWithinAShellIsStoppedToo(t *testing.T) {
 func TestOnlyAHiddenAgentAtRestIsPaused(t *testing.T) {
 	s := newScene(t)
 	agents := map[string]agent{}
-	for _, name := range []string{"in view", "at work", "in a dialog", "with a message", "with a subagent"} {
+	for _, name := range []string{"visible", "at work", "in a dialog", "with a message", "with a subagent"} {
 		agents[name] = s.start()
 	}
-	testkit.Must(t, s.Record().Present(t.Context(), api.Presence{Visible: []string{agents["in view"].ID}}))
+	testkit.Must(t, s.Record().Present(t.Context(), api.Presence{Visible: []string{agents["visible"].ID}}))
 	agents["at work"].Do(fakeagent.Work, "")
 	agents["in a dialog"].Do(fakeagent.Ask, "")
 	s.Type(agents["with a message"].ID, "a draft")
@@ -183,7 +183,7 @@ func TestChildFromBeforeTheFirstPromptIsPartOfTheAgent(t *testing.T) {
 
 func TestWhatWakesAnAgent(t *testing.T) {
 	for name, wake := range map[string]func(scene, agent) error{
-		"a view": func(s scene, a agent) error {
+		"being shown": func(s scene, a agent) error {
 			return s.Record().Present(s.t.Context(), api.Presence{Visible: []string{a.ID}})
 		},
 		"a resize": func(s scene, a agent) error {

@@ -111,7 +111,9 @@ func (c caller) output(args ...string) (string, error) {
 	var output, complaint bytes.Buffer
 	command := process.Detached(c.life, program, slices.Concat([]string{"-C", c.folder}, c.options, args)...)
 	command.Env = loginenv.With(environ, c.variables)
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(c.input), &output, &complaint
+	command.Stdin = strings.NewReader(c.input)
+	command.Stdout = &output
+	command.Stderr = &complaint
 	command.ExtraFiles = c.inherited
 	command.WaitDelay = pipePatience
 	// On SIGTERM git removes its lock files and a half-made worktree.

@@ -118,7 +118,9 @@ func (p *player) obey(next order) {
 func (p *player) tell(kind Kind, text string) { _ = p.notes.Encode(note{kind, text}) }
 
 func (p *player) report(state, message string) {
-	p.state, p.dialog, p.turn = state, "", p.turn+1
+	p.state = state
+	p.dialog = ""
+	p.turn++
 	fmt.Printf("\x1b]7501;state=%s:app=claude-code:msg=%s\a", state, base64.StdEncoding.EncodeToString([]byte(message)))
 }
 

@@ -24,7 +24,7 @@ __heed_report() {
     HEED_SHELL_DEFINES=1 HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=${1-} HEED_SHELL_STALE=${2-} "$__heed_program" shell-report 2>/dev/null
 }
 
-# Prints what the words of a text mean here, and the words of those meanings in turn, as origin.DescribeShell reads it.
+# Prints what the words of a text mean here, and the words of those meanings in turn, as invocation.DescribeShell reads it.
 # It runs in a pipe, so it leaves nothing behind.
 __heed_offer=${HEED_SHELL_OFFER-}
 builtin unset HEED_SHELL_OFFER

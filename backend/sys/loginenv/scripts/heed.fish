@@ -22,7 +22,7 @@ if set -q HEED_SHELL_KEY
         test -x $__heed_program; and set -l nothing (__heed_define "$argv $__heed_offer" 2>/dev/null | $__heed_program shell-report 2>/dev/null)
     end
 
-    # Prints what the words of a text mean here, and the words of those meanings in turn, as origin.DescribeShell reads it.
+    # Prints what the words of a text mean here, and the words of those meanings in turn, as invocation.DescribeShell reads it.
     set -g __heed_offer $HEED_SHELL_OFFER
     set -e HEED_SHELL_OFFER
     function __heed_define

@@ -11,7 +11,7 @@ unset HEED_SHELL_ZDOTDIR HEED_SHELL_CLI HEED_SHELL_KEY
 __heed_tell() { print -n "\e]7771;$__heed_key;$1\a" >$TTY }
 __heed_report() { : $(__heed_define "$1 $__heed_offer" 2>&- | HEED_SHELL_DEFINES=1 HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=$1 $__heed_program shell-report 2>/dev/null) }
 
-# Prints what the words of a text mean here, and the words of those meanings in turn, as origin.DescribeShell reads it.
+# Prints what the words of a text mean here, and the words of those meanings in turn, as invocation.DescribeShell reads it.
 typeset -g __heed_offer=${HEED_SHELL_OFFER-}
 unset HEED_SHELL_OFFER
 __heed_define() {
