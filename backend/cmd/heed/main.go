@@ -62,7 +62,7 @@ func rootCommand() *cobra.Command {
 		Long: `Heed is a terminal whose tabs say what your coding agents are doing.
 With no command, it opens or raises the window.
 
-ID is a terminal's id, a unique prefix of it, or its name.
+ID is a terminal's id, its name, a unique prefix of its id, or its title, tried in that order.
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 the agent needs input, 4 its turn failed, 124 timed out.`,
 		Example: `  heed new --name api -- claude
   heed ls
