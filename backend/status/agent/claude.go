@@ -66,6 +66,7 @@ func claudeRules() []tracker.Rule {
 		Until:   func(f tracker.Facts) time.Time { return f.At.Add(falseFinish) },
 	}, {
 		// Its title is the same at rest and at a request, so coming to rest answers none.
+		// This gives back "a hook reports a request".
 		Applies: func(f tracker.Facts) bool {
 			return f.Source != api.SourceProgram && f.Title() == api.StateIdle && f.Request().State == api.StateBlocked
 		},

@@ -126,7 +126,7 @@ func (m *Monitor) leaderProgramFor(above, members []process.Info) *program {
 	case isRelay(leader):
 		p.kind = tracker.Relay
 	case isOwnShell, agent.IsInteractiveShell(leader.Argv) && !isFork:
-		p.kind = tracker.Prompt
+		p.kind = tracker.Shell
 	case slices.ContainsFunc(members, isViewer):
 		p.kind = tracker.Viewer
 	default:
@@ -212,7 +212,7 @@ func (m *Monitor) setPaused(p *program, paused bool, now time.Time) {
 // followCwd takes an agent's folder, or else the shell's: a command's own moves are not the user's.
 func (m *Monitor) followCwd() {
 	pid := m.front.pid
-	if shell := m.programs[m.front.parent]; shell != nil && m.front.kind != tracker.Prompt && !m.front.isLocalAgent() {
+	if shell := m.programs[m.front.parent]; shell != nil && m.front.kind != tracker.Shell && !m.front.isLocalAgent() {
 		pid = shell.pid
 	}
 	if folder, err := m.hub.processes.Cwd(pid); err == nil && (folder != m.cwd || folder != m.front.cwd) {

@@ -152,7 +152,7 @@ func (m *Monitor) SetFocused(focused bool) {
 // SetAttention marks the terminal by hand, with no notification.
 func (m *Monitor) SetAttention(attention api.Attention) {
 	m.update(func(now time.Time) {
-		m.applyUnnamed(tracker.Mark(attention), now)
+		m.applyUnnamed(tracker.SetAttention(attention), now)
 		m.urgent = true
 	})
 }

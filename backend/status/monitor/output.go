@@ -39,7 +39,7 @@ func (m *Monitor) takeEvent(event vt.Event, now time.Time) {
 		}
 	case vt.Cwd:
 		// The sequence may come from another machine, so its path is not used: the process is asked.
-		if m.front.kind == tracker.Prompt {
+		if m.front.kind == tracker.Shell {
 			m.followCwd()
 		}
 	}
@@ -118,7 +118,7 @@ func (m *Monitor) takeTitle(title string, now time.Time) {
 // setRelayedAgent names the agent, or none, whose output the program in front passes on, as ssh does.
 func (m *Monitor) setRelayedAgent(named *agent.Provider, byTitle bool, now time.Time) {
 	front := m.front
-	if front.isLocalAgent() || front.kind == tracker.Prompt {
+	if front.isLocalAgent() || front.kind == tracker.Shell {
 		return
 	}
 	front.knownByTitle = byTitle

@@ -31,7 +31,7 @@ func (m *Monitor) probeIfDue(now time.Time) {
 		m.probeGap *= probeBackoff
 		m.probeAt = now.Add(m.probeGap)
 	}
-	if m.front.kind == tracker.Prompt {
+	if m.front.kind == tracker.Shell {
 		m.refreshFront(0, now)
 	} else {
 		m.refreshFront(lastProbeGap, now)

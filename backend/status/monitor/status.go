@@ -53,7 +53,7 @@ type Change struct {
 func (m *Monitor) currentStatus() Status {
 	front := m.front
 	isLive := m.term != nil && !m.exited
-	atPrompt := front.kind == tracker.Prompt
+	atPrompt := front.kind == tracker.Shell
 	status := Status{
 		Status:            m.tracked,
 		Agent:             front.agent,

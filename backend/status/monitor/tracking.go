@@ -96,7 +96,7 @@ func (m *Monitor) tryTracker(now time.Time, call func()) (returned bool) {
 
 // replaceTracker starts afresh with the program in front, and keeps any attention that the user has not seen.
 func (m *Monitor) replaceTracker(now time.Time) {
-	known := []tracker.Signal{m.front.asFront(), tracker.Mark(m.tracked.Attention), tracker.Focus(m.focused)}
+	known := []tracker.Signal{m.front.asFront(), tracker.SetAttention(m.tracked.Attention), tracker.Focus(m.focused)}
 	m.startTracker(now)
 	wasTold := m.tryTracker(now, func() {
 		for _, signal := range known {

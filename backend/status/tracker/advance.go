@@ -36,7 +36,8 @@ var timeouts = []timeout{{
 	},
 	then: func(p *process) { p.hooks.children = p.hooks.children[1:] },
 }, {
-	// A key has answered a request once the screen no longer asks anything.
+	// A key has answered every open request once the screen no longer asks anything.
+	// Only the title or the screen can show that another still waits.
 	due: func(f Facts) time.Time {
 		return when(f.awaitsRedraw() && f.screen.question == "", latest(f.hooks.keys.answerAt.Add(redrawDelay), f.screen.repaintUntil), 0)
 	},

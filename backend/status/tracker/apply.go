@@ -19,7 +19,7 @@ func (f Front) apply(t *Tracker) string {
 	p := t.admit(f.PID)
 	if p != t.front {
 		// A line that Ctrl-C cut short will never report its end.
-		if f.Kind == Prompt && t.front.kind == Command && t.within(shutdownWindow, t.cancelAt) {
+		if f.Kind == Shell && t.front.kind == Command && t.within(shutdownWindow, t.cancelAt) {
 			p.forgetReports()
 		}
 		// Time away from the terminal does not count as silence.
@@ -68,7 +68,7 @@ func (s Program) apply(t *Tracker) string {
 	}
 	// A terminal has one set of records, so a shell's do not outlive another program's.
 	for _, other := range t.processes {
-		if other != p && other.kind == Prompt && other.program.verdict.known() {
+		if other != p && other.kind == Shell && other.program.verdict.known() {
 			other.program, other.ending = programSource{}, Verdict{}
 		}
 	}
@@ -215,8 +215,8 @@ func (f Focus) apply(t *Tracker) string {
 	return ""
 }
 
-func (m Mark) apply(t *Tracker) string {
-	t.status.Attention = api.Attention(m)
+func (a SetAttention) apply(t *Tracker) string {
+	t.status.Attention = api.Attention(a)
 	return ""
 }
 

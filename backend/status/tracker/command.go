@@ -18,7 +18,7 @@ type commandLine struct {
 
 func (c *commandLine) follow(front Front, now time.Time) {
 	switch {
-	case front.Kind != Prompt:
+	case front.Kind != Shell:
 		if c.startedAt.IsZero() {
 			*c = commandLine{startedAt: now}
 		}

@@ -30,7 +30,7 @@ func TestWhoSpeaksForTheTerminal(t *testing.T) {
 			Front{PID: agentPID, Kind: Relay, Rules: &Rules{}}, titleWorking, Front{PID: agentPID, Kind: Relay}, is("unknown none none"),
 		},
 		"a question goes when its script turns into a shell": {
-			script, shows("Sure? [y/n]"), time.Second, Front{PID: scriptPID, Kind: Prompt}, is("unknown none none", needsInput),
+			script, shows("Sure? [y/n]"), time.Second, Front{PID: scriptPID, Kind: Shell}, is("unknown none none", needsInput),
 		},
 		"time suspended is not silence": {
 			agentWith(Rules{TitleSpins: true}), titleWorking, Pause{agentPID, true}, prompt, time.Minute,

@@ -9,6 +9,7 @@ import (
 )
 
 // Facts is what a rule may ask: the verdict so far, the process that it is about, and the terminal.
+// Outside the table, the verdict is the one that the dot last showed.
 // The exported methods are for the rules in an agent's own file.
 type Facts struct {
 	Verdict

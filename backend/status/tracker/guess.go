@@ -27,7 +27,7 @@ func (g *guessSource) press(class input.Class, f Facts) {
 	switch {
 	case g.working || f.screen.question != "":
 	case class == input.Submit:
-		g.armed = f.kind != Prompt && f.kind != Viewer
+		g.armed = f.kind != Shell && f.kind != Viewer
 		g.steps, g.announced = 0, false
 	case !f.screen.hinted:
 		g.armed = false

@@ -21,7 +21,7 @@ type process struct {
 	pid  int
 	name string
 	kind Kind
-	// rules is never nil; isAgent says whether they are a known agent's.
+	// rules is never nil; isAgent says whether they are a known agent's, which may be headless or behind a Relay.
 	rules   *Rules
 	isAgent bool
 	paused  bool
@@ -56,7 +56,7 @@ func (p *process) gone() bool { return !p.goneAt.IsZero() }
 
 func (p *process) removalAt() time.Time { return when(p.gone(), p.goneAt, linger) }
 
-// hasReported tells whether guesses are dropped.
+// hasReported is true once any source but a guess has spoken. Guesses are then dropped.
 func (p *process) hasReported() bool {
 	return p.program.verdict.known() || p.hooks.heard || p.title.says() != ""
 }
@@ -133,14 +133,14 @@ func (p *process) closeTurn(v Verdict) {
 
 // exitVerdict is the verdict on a process that has ended.
 func (p *process) exitVerdict(cleanExit bool) Verdict {
-	held := p.ending
+	pending := p.ending
 	if !p.program.verdict.known() {
-		held = cmp.Or(held, p.hooks.trouble)
+		pending = cmp.Or(pending, p.hooks.trouble)
 	}
 	byUser := p.quitKeyAt.After(p.turn.openedAt) && p.goneAt.Sub(p.quitKeyAt) < quitWindow
 	switch {
-	case held.known() && len(p.hooks.children) == 0:
-		return ending(api.SourceProcess, held.Outcome, "the program exited", held.Detail, p.goneAt)
+	case pending.known() && len(p.hooks.children) == 0:
+		return ending(api.SourceProcess, pending.Outcome, "the program exited", pending.Detail, p.goneAt)
 	case p.isAgent && p.turn.open && !cleanExit && !byUser && !p.keepsHouse():
 		return ending(api.SourceProcess, api.OutcomeFailed, "the agent died mid-turn", p.name+" ended in the middle of a turn", p.goneAt)
 	}

@@ -8,7 +8,8 @@ import (
 	"heed/backend/status/osc7501"
 )
 
-// programSource follows what a program reports of itself by OSC 7501.
+// programSource follows what a program reports of itself by OSC 7501. It keeps a record for each
+// id that it reports under, as for a subagent. The root record has no id, and is the program itself.
 type programSource struct {
 	records osc7501.Records
 	// verdict is what the records say. It outlasts them from clearedAt until the program has had time to exit.

@@ -125,7 +125,7 @@ func playAll(t *testing.T, table map[string][]step) {
 }
 
 var (
-	prompt = Front{PID: shellPID, Name: "bash", Kind: Prompt}
+	prompt = Front{PID: shellPID, Name: "bash", Kind: Shell}
 	script = Front{PID: scriptPID, Name: "make", Kind: Command}
 	enter  = types("\r")
 	escape = types("\x1b")

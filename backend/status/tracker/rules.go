@@ -14,7 +14,7 @@ type Rule struct {
 	Applies func(Facts) bool
 	// From and Until, where set, limit the rule to a stretch of time. The tracker wakes for both.
 	From, Until func(Facts) time.Time
-	// Gives is nil for a hold, which leaves the dot as it is.
+	// Gives is nil for a hold, which leaves the dot as it is. Any part of the table can have holds.
 	Gives func(Facts) Verdict
 }
 
@@ -27,8 +27,8 @@ type Rules struct {
 	// Housekeeping adds to the slash commands that look like a turn, but leave nothing to read.
 	Housekeeping []string
 
-	// SilentKeys is set if no hook follows an approval, a denial or an interrupt. Where the title
-	// shows no state either, Heed goes by the user's key and by what the output then does.
+	// SilentKeys is set if no hook tells that the user has approved, denied or interrupted. A key then answers
+	// the requests once the screen asks nothing. It ends the turn if the output stops and the title shows no state.
 	SilentKeys bool
 	// TitleSpins is set if a working title is animated, so that one that stands still has expired.
 	TitleSpins bool

@@ -11,7 +11,8 @@ import (
 
 // screenFacts is what the last look at the screen showed of the process in front.
 type screenFacts struct {
-	// question is what the screen asks in any program's way, and has since questionAt.
+	// question is what the screen has asked since questionAt, in a form that many programs use: a password prompt,
+	// [y/n] at the cursor, numbered choices of which one is selected, or a hint such as "enter to confirm".
 	question   string
 	questionAt time.Time
 	// nextQuestionAt is when an answer last led to another question.
@@ -26,7 +27,7 @@ type screenFacts struct {
 }
 
 func (t *Tracker) hasUnreadScreen() bool {
-	return t.unread && t.front.kind != Prompt && t.front.kind != Viewer
+	return t.unread && t.front.kind != Shell && t.front.kind != Viewer
 }
 
 // nextLook is when to read the screen though no wait ends, or zero.

@@ -18,8 +18,8 @@ type Kind int
 
 // The kinds of foreground program.
 const (
-	// Prompt is an interactive shell that runs nothing.
-	Prompt Kind = iota
+	// Shell is an interactive shell at its prompt.
+	Shell Kind = iota
 	// Command is any other program, a headless agent included.
 	Command
 	// Agent is a known agent with its interface open.
@@ -125,7 +125,8 @@ type Alert struct{ Text string }
 // CommandEnd is the exit code that a shell gives in OSC 133.
 type CommandEnd struct{ Code int }
 
-// Keys is input from the user.
+// Keys is input from the user. Its class says what it may mean: Submit is Enter, Cancel is Esc or Ctrl-C, Yes is y or 1,
+// Choice is n or another digit, Move is an arrow or Tab, and Report is no key, such as a change of focus.
 type Keys input.Keys
 
 // Output says that the terminal printed something.
@@ -137,8 +138,8 @@ type Tick struct{ Screen *screentext.Screen }
 // Focus says whether the user is looking at the terminal.
 type Focus bool
 
-// Mark sets the attention by hand, without a notification.
-type Mark api.Attention
+// SetAttention sets the attention by hand, without a notification.
+type SetAttention api.Attention
 
 // CutOff is a failure that no program can report: a turn that ended with the
 // daemon, or a line that could not be run.

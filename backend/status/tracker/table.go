@@ -8,29 +8,36 @@ import (
 )
 
 // table gives a process its verdict. It has five parts, which are tried from top to
-// bottom. In each part the first rule that applies replaces the verdict so far.
+// bottom. In each part, the first rule that applies and is within its From and Until
+// replaces the verdict so far. A rule with no Name keeps the name that its verdict came with.
 func table(own []Rule) [5][]Rule { return [...][]Rule{sources, silentEndings, own, holds, screenRules} }
 
 // 1. What the strongest source says: OSC 7501, then hooks and the title, then a guess.
 var sources = []Rule{{
+	// "the program says blocked", and the like, from program.go.
 	Applies: func(f Facts) bool { return f.program.verdict.known() },
 	Gives:   programVerdict,
 }, {
+	// "a hook reports a request", unless the title has since turned to work or to rest.
 	Applies: func(f Facts) bool { return f.Request().known() && !f.title.movedOnSince(f.Request().At) },
 	Gives:   Facts.Request,
 }, {
+	// A title cannot tell one request from the next, so this verdict has no time and calls the user only once.
 	Name:    "the title shows a request",
 	Applies: func(f Facts) bool { return f.Title() == api.StateBlocked },
 	Gives: func(f Facts) Verdict {
 		return Verdict{State: api.StateBlocked, Source: api.SourceTitle, Detail: f.hooks.work.Detail}
 	},
 }, {
+	// "a hook reports work"
 	Applies: func(f Facts) bool { return f.hooks.work.known() },
 	Gives:   func(f Facts) Verdict { return f.hooks.work },
 }, {
+	// "a subagent still works"
 	Applies: func(f Facts) bool { return f.endedBy(api.SourceHook) && f.Subagents() > 0 },
 	Gives:   WaitForSubagents,
 }, {
+	// "a hook reports the end of the turn", and the other endings from hooks.go and title.go.
 	Applies: func(f Facts) bool { return f.endedBy(api.SourceHook) || f.endedBy(api.SourceTitle) },
 	Gives:   func(f Facts) Verdict { return f.ending },
 }, {
@@ -44,6 +51,7 @@ var sources = []Rule{{
 	Applies: func(f Facts) bool { return f.hooks.heard },
 	Gives:   gives(api.StateIdle, api.SourceHook),
 }, {
+	// The guesses begin here. They are reached only while no source above has spoken.
 	Name:    "the screen asks a question",
 	Applies: func(f Facts) bool { return f.screen.question != "" },
 	From:    func(f Facts) time.Time { return f.screen.questionAt.Add(questionDelay) },
@@ -63,7 +71,7 @@ var sources = []Rule{{
 	Applies: func(f Facts) bool { return f.guess.working },
 	Gives:   gives(api.StateWorking, api.SourceGuess),
 }, {
-	Name:    "the screen is still",
+	Name:    "nothing suggests work",
 	Applies: func(f Facts) bool { return f.guess.rested || f.kind == Agent },
 	Gives:   gives(api.StateIdle, api.SourceGuess),
 }}
@@ -104,7 +112,7 @@ var silentEndings = []Rule{{
 	Gives: interrupted,
 }}
 
-// 3. The agent's own rules, from its file in package agent, come here.
+// 3. The agent's own rules come here. They are Rules.Own in its file in package agent, and may undo parts 1 and 2.
 
 // 4. Holds. An ending that may yet be taken back or explained leaves the dot as it is.
 var holds = []Rule{{
@@ -142,12 +150,14 @@ var holds = []Rule{{
 	Until: func(f Facts) time.Time { return latest(f.At, f.hooks.activeAt).Add(paintDelay) },
 }}
 
-// 5. The agent's screen rules, for what it shows and never reports. They override every source.
+// 5. The agent's screen rules, for what it shows and never reports. Each looks at the
+// verdict so far, and where it applies it overrides any source.
 var screenRules = []Rule{{
 	Name:    "screen rule for errors",
 	Applies: func(f Facts) bool { return f.mayHideError() && f.screen.failure != "" },
 	Gives:   func(f Facts) Verdict { return ending(f.Source, api.OutcomeFailed, "", f.screen.failure, f.At) },
 }, {
+	// "screen rule NAME", for one of Rules.Dialogs whose When holds.
 	Applies: func(f Facts) bool { return f.openDialog().known() },
 	Gives:   Facts.openDialog,
 }, {

@@ -68,7 +68,7 @@ func (s *titleSource) takeProgress(code int, f Facts) string {
 func titleExpiresAt(f Facts) time.Time {
 	isWorking := f.title.state == api.StateWorking
 	if f.title.progress {
-		return when(isWorking && f.kind == Prompt, f.title.frameAt, progressLife)
+		return when(isWorking && f.kind == Shell, f.title.frameAt, progressLife)
 	}
 	return when(isWorking && f.rules.TitleSpins, f.title.frameAt, spinnerLife)
 }

@@ -61,7 +61,7 @@ type Tracker struct {
 
 // New returns a tracker that knows nothing yet.
 func New(now time.Time) *Tracker {
-	t := &Tracker{front: newProcess(0, Prompt)}
+	t := &Tracker{front: newProcess(0, Shell)}
 	t.status = Status{StateSince: now, Outcome: api.OutcomeNone}
 	t.status.Activity = api.Activity{State: api.StateUnknown, Attention: api.AttentionNone, Source: api.SourceNone, ChangedAt: now}
 	return t
@@ -110,7 +110,7 @@ func (t *Tracker) Apply(signal Signal, now time.Time) Result {
 // note returns why the signal was dropped, or "".
 func (t *Tracker) note(signal Signal) string {
 	switch signal.(type) {
-	case Focus, Mark:
+	case Focus, SetAttention:
 	default:
 		if t.hungUp {
 			return "the terminal's program has exited"
@@ -147,7 +147,7 @@ func (t *Tracker) admit(pid int) *process {
 // after the speaker's exit is that speaker's last output.
 func (t *Tracker) author(pid int) *process {
 	p := t.admit(pid)
-	if last := t.speaker; p.kind == Prompt && last != nil && last.gone() && (last.isAgent || last.hasReported()) {
+	if last := t.speaker; p.kind == Shell && last != nil && last.gone() && (last.isAgent || last.hasReported()) {
 		return last
 	}
 	return p
@@ -160,7 +160,7 @@ func (t *Tracker) remove(p *process, cleanExit bool) {
 		t.recordExit(p.exitVerdict(cleanExit))
 	}
 	if p == t.front {
-		t.front = newProcess(0, Prompt)
+		t.front = newProcess(0, Shell)
 	}
 	t.processes = slices.DeleteFunc(t.processes, func(other *process) bool { return other == p })
 }

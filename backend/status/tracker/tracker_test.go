@@ -57,7 +57,7 @@ func TestProgramStatus(t *testing.T) {
 			says("done"), is("idle finished program", finished), detail("All done."),
 		},
 		"a false start shows nothing, and a prompted start shows at once": {
-			ownRulesOf("codex"), Mark(finished), says("working"), 300 * time.Millisecond, says("idle"), is("idle finished program"),
+			ownRulesOf("codex"), SetAttention(finished), says("working"), 300 * time.Millisecond, says("idle"), is("idle finished program"),
 			types("go\r"), says("working"), is("working none program"),
 		},
 		"neither an answer nor a finished prompt excuses a false start": {
@@ -90,7 +90,7 @@ func TestFocus(t *testing.T) {
 		},
 		"focus leaves a blocked agent blocked": {agent, says("blocked"), Focus(true), Focus(false), is("blocked none program", needsInput)},
 		"new work clears attention":            {agent, says("done"), says("working"), is("working none program", finished)},
-		"a mark by hand rings nothing":         {Mark(finished), is("unknown finished none"), Focus(true), is("unknown none none")},
+		"a mark by hand rings nothing":         {SetAttention(finished), is("unknown finished none"), Focus(true), is("unknown none none")},
 	})
 }
 

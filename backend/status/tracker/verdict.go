@@ -16,7 +16,7 @@ type Verdict struct {
 	Source api.Source
 	// Rule says why, for heed explain. Detail is the line on the tab.
 	Rule, Detail string
-	// Outcome makes an idle verdict an ending. It is said until the turn has been closed.
+	// Outcome makes an idle verdict an ending: finished, failed or interrupted. Rules repeat an ending until turns.go records it.
 	Outcome api.Outcome
 	// At is when the work began, the turn ended or the newest request was made. It is zero if the source cannot tell.
 	At time.Time
@@ -58,6 +58,7 @@ func (v Verdict) unexplained(since time.Time) Verdict {
 	return v
 }
 
+// blockedByScreen counts as a guess, even when one of the agent's own screen rules found it.
 func blockedByScreen(detail string, at time.Time) Verdict {
 	return Verdict{State: api.StateBlocked, Source: api.SourceGuess, Detail: asDetail(detail), At: at}
 }
