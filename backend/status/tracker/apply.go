@@ -64,7 +64,7 @@ func (s Pause) apply(t *Tracker) string {
 func (s Program) apply(t *Tracker) string {
 	p, report := t.author(s.From), s.Report
 	if p.rules.Correct != nil {
-		report = p.rules.Correct(report, t.cancelledBefore(t.now))
+		report = p.rules.Correct(report, t.cancelledAround(t.now))
 	}
 	// A terminal has one set of records, so a shell's do not outlive another program's.
 	for _, other := range t.processes {
@@ -89,7 +89,7 @@ func (s Plain) apply(t *Tracker) string {
 		p = t.processes[at]
 	}
 	// From a remote agent's hooks, an interrupt can only arrive as idle.
-	interrupted := (p.isAgent || p.kind == Relay) && t.cancelledBefore(t.now)
+	interrupted := (p.isAgent || p.kind == Relay) && t.cancelledAround(t.now)
 	p.hooks.takePlain(s.State, interrupted, t.facts(p))
 	return p.outranked()
 }
@@ -98,7 +98,7 @@ func (p *process) hasPlainTurn() bool {
 	return p.hooks.plain && p.hooksInTurn() && !p.paused && !p.gone() && !p.isAgent
 }
 
-// outranked says why a weaker source's word changes nothing, or "".
+// outranked says why a weaker source's word changes nothing now, or "". The word is noted all the same.
 func (p *process) outranked() string {
 	if p.program.verdict.known() {
 		return "the program reports its own status"
@@ -133,7 +133,8 @@ func (s Title) apply(t *Tracker) string {
 		return noAgent
 	}
 	if s.State == api.StateUnknown {
-		// A title that is emptied at rest, as for a restart, does not hand the terminal back to guesses.
+		// A title with no state ends work or a request, but leaves rest in place:
+		// one that is emptied for a restart must not hand the terminal back to guesses.
 		if !p.title.progress && p.title.state != api.StateIdle {
 			p.forgetTitle()
 		}
@@ -158,7 +159,7 @@ func (a Alert) apply(t *Tracker) string {
 		return "guesses are dropped once a program reports"
 	case p.kind == Viewer:
 		return inViewer
-	case a.Text == "" && t.within(complaintWindow, t.keyAt) && (t.lastKey != input.Submit || !p.guess.armed):
+	case a.Text == "" && t.within(reactionWindow, t.keyAt) && (t.lastKey != input.Submit || !p.guess.armed):
 		return "a bell right after a key"
 	case a.Text == "" && p.kind == Agent && !p.guess.armed:
 		return "a bell from an agent that was given nothing to do"

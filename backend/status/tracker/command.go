@@ -35,9 +35,11 @@ func (c *commandLine) overAt() time.Time { return when(!c.endedAt.IsZero(), c.en
 func (t *Tracker) endCommand(outcome api.Outcome, code int) {
 	line := t.command
 	t.command = commandLine{}
-	took := earliest(line.endedAt, t.now).Sub(line.startedAt)
+	endedAt := earliest(line.endedAt, t.now)
+	took := endedAt.Sub(line.startedAt)
 	isLong := !line.startedAt.IsZero() && t.LongCommand > 0 && took >= t.LongCommand
-	if !isLong || line.exempt || t.within(shutdownWindow, t.cancelAt) {
+	byUser := endedAt.Sub(t.keyAt).Abs() < reactionWindow || t.within(shutdownWindow, t.cancelAt)
+	if !isLong || line.exempt || byUser || t.within(shutdownWindow, t.calledAt) {
 		return
 	}
 	how := string(outcome)

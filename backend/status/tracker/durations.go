@@ -22,15 +22,15 @@ const (
 	echoDelay = 60 * time.Millisecond
 	// redrawDelay is for a dialog to leave the screen.
 	redrawDelay = 250 * time.Millisecond
-	// complaintWindow is for a bell that complains of the key.
-	complaintWindow = time.Second
+	// reactionWindow is for a bell that complains of the key, or a command that ends on it.
+	reactionWindow = time.Second
 	// cancelWindow is for an agent to stop after Esc or Ctrl-C.
 	cancelWindow = 3 * time.Second
 	// quitWindow is for an agent to exit.
 	quitWindow = 5 * time.Second
 	// housekeepingWindow is for a slash command's work to start.
 	housekeepingWindow = 5 * time.Second
-	// shutdownWindow is for a command to stop after Ctrl-C.
+	// shutdownWindow is for a command to stop after Ctrl-C, or after it has called the user.
 	shutdownWindow = 10 * time.Second
 )
 
@@ -46,6 +46,8 @@ const (
 	followUpGrace = 1500 * time.Millisecond
 	// queueGrace is for an agent to start on a queued prompt.
 	queueGrace = 2500 * time.Millisecond
+	// lateOutcome is for the hook that comes after all, when the turn has been taken for interrupted.
+	lateOutcome = 5 * time.Second
 	// maxAfterglow is for the output to stop, unless the screen says how to interrupt the agent.
 	maxAfterglow = 10 * time.Second
 )
@@ -66,9 +68,9 @@ const (
 	childEnrolment = 3 * time.Second
 )
 
-// Titles.
+// Titles and progress reports.
 const (
-	// minTurn tells a turn from a flicker of the title, and an animation from one repaint.
+	// minTurn tells a turn from a flicker of the title.
 	minTurn = 500 * time.Millisecond
 	// spinnerLife is several times the slowest spinner's frame, which is a second.
 	spinnerLife = 4 * time.Second

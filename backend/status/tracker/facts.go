@@ -31,11 +31,14 @@ func (f Facts) BeforeFirstTurn() bool {
 // PromptAt is when the user submitted the prompt whose turn has not ended, or zero.
 func (f Facts) PromptAt() time.Time { return f.promptAt }
 
+// Prompted reports whether a hook has said that the user's prompt began this turn.
+func (f Facts) Prompted() bool { return f.hooks.prompted }
+
 // LastKey returns the user's last key, and when it came.
 func (f Facts) LastKey() (input.Class, time.Time) { return f.lastKey, f.keyAt }
 
-// Cancelled reports whether the user pressed Esc or Ctrl-C just before the verdict.
-func (f Facts) Cancelled() bool { return f.cancelledBefore(f.At) }
+// Cancelled reports whether the user pressed Esc or Ctrl-C just before the verdict, or since.
+func (f Facts) Cancelled() bool { return f.cancelledAround(f.At) }
 
 // Title is the state that the title shows, or "".
 func (f Facts) Title() api.State { return f.title.says() }
@@ -54,7 +57,17 @@ func WaitForSubagents(Facts) Verdict {
 	return Verdict{State: api.StateWorking, Source: api.SourceHook, Rule: "a subagent still works", Detail: "Waiting for a subagent"}
 }
 
+// hooksSayWorking reports whether the verdict so far is the hooks' work, and not a request or a status report.
 func (f Facts) hooksSayWorking() bool { return f.Verdict.known() && f.Verdict == f.hooks.work }
+
+func (f Facts) hooksSayAsking() bool {
+	return f.State == api.StateBlocked && f.Source != api.SourceProgram && f.Request().known()
+}
+
+// wasStoppedByHook reports whether a hook has ended the turn with no finish, which leaves nothing to ask.
+func (f Facts) wasStoppedByHook() bool {
+	return f.endedBy(api.SourceHook) && f.ending.Outcome != api.OutcomeFinished
+}
 
 // goesByOutput reports whether only keys and output can tell that the agent has stopped.
 func (f Facts) goesByOutput() bool { return f.rules.SilentKeys && f.Title() == "" }

@@ -18,8 +18,9 @@ type hookSource struct {
 	heard, plain bool
 	// work is set while they say that a turn is under way. trouble becomes its ending if the output stops.
 	work, trouble Verdict
-	// lastMessage is the whole text that came with the turn's end.
+	// lastMessage is the whole text that came with the turn's end, and lastFailed says that it is an error.
 	lastMessage string
+	lastFailed  bool
 	// activeAt is the last sign of life.
 	activeAt time.Time
 	// turnID is the agent's own name for the turn, or empty.
@@ -129,7 +130,7 @@ func (h *hookSource) end(event Event, f Facts) string {
 	default:
 		h.stop(f, stopped)
 	}
-	h.lastMessage = event.Text
+	h.lastMessage, h.lastFailed = event.Text, event.Step == Fail
 	if event.Children != nil {
 		h.recountChildren(event.Children, f)
 	}

@@ -139,7 +139,7 @@ func (p *process) exitVerdict(cleanExit bool) Verdict {
 	}
 	byUser := p.quitKeyAt.After(p.turn.openedAt) && p.goneAt.Sub(p.quitKeyAt) < quitWindow
 	switch {
-	case pending.known() && len(p.hooks.children) == 0:
+	case pending.known() && pending.Source != api.SourceGuess && len(p.hooks.children) == 0:
 		return ending(api.SourceProcess, pending.Outcome, "the program exited", pending.Detail, p.goneAt)
 	case p.isAgent && p.turn.open && !cleanExit && !byUser && !p.keepsHouse():
 		return ending(api.SourceProcess, api.OutcomeFailed, "the agent died mid-turn", p.name+" ended in the middle of a turn", p.goneAt)

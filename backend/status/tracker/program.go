@@ -82,7 +82,9 @@ func programVerdict(f Facts) Verdict {
 		}
 	case f.endedBy(api.SourceProgram):
 		v = f.ending
-		v.Detail = cmp.Or(asDetail(f.hooks.lastMessage), v.Detail)
+		if f.hooks.lastFailed == (v.Outcome == api.OutcomeFailed) {
+			v.Detail = cmp.Or(asDetail(f.hooks.lastMessage), v.Detail)
+		}
 	}
 	return v
 }

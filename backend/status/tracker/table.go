@@ -18,13 +18,14 @@ var sources = []Rule{{
 	Applies: func(f Facts) bool { return f.program.verdict.known() },
 	Gives:   programVerdict,
 }, {
-	// "a hook reports a request", unless the title has since turned to work or to rest.
+	// "a hook reports a request", unless the title has since turned to work or to rest. An agent
+	// whose title also rests at a request has a rule of its own that brings this verdict back.
 	Applies: func(f Facts) bool { return f.Request().known() && !f.title.movedOnSince(f.Request().At) },
 	Gives:   Facts.Request,
 }, {
 	// A title cannot tell one request from the next, so this verdict has no time and calls the user only once.
 	Name:    "the title shows a request",
-	Applies: func(f Facts) bool { return f.Title() == api.StateBlocked },
+	Applies: func(f Facts) bool { return f.Title() == api.StateBlocked && !f.wasStoppedByHook() },
 	Gives: func(f Facts) Verdict {
 		return Verdict{State: api.StateBlocked, Source: api.SourceTitle, Detail: f.hooks.work.Detail}
 	},
@@ -79,7 +80,7 @@ var sources = []Rule{{
 // 2. Most agents send no hook when a turn is interrupted, denied or given up. These rules notice that.
 var silentEndings = []Rule{{
 	Name:    "an error, then no more output",
-	Applies: func(f Facts) bool { return f.hooksSayWorking() && f.hooks.trouble.known() },
+	Applies: func(f Facts) bool { return f.hooks.trouble.known() && (f.hooksSayWorking() || f.hooksSayAsking()) },
 	From:    func(f Facts) time.Time { return f.quietAt(f.hooks.trouble.At, retryStillness) },
 	Gives:   func(f Facts) Verdict { return f.hooks.trouble },
 }, {

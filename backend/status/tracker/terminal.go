@@ -37,9 +37,8 @@ func (t *terminal) hasPassed(at time.Time) bool { return !t.knownAt.Before(at) }
 // within reports whether something happened in the last stretch of time.
 func (t *terminal) within(stretch time.Duration, at time.Time) bool { return t.now.Sub(at) < stretch }
 
-func (t *terminal) cancelledBefore(at time.Time) bool {
-	return !at.Before(t.cancelAt) && at.Sub(t.cancelAt) < cancelWindow
-}
+// cancelledAround reports whether the user pressed Esc or Ctrl-C just before a time, or has since.
+func (t *terminal) cancelledAround(at time.Time) bool { return at.Sub(t.cancelAt) < cancelWindow }
 
 // answeredSince reports whether the user's last key came after a time, and is one that closes a dialog.
 func (t *terminal) answeredSince(at time.Time) bool {
@@ -53,7 +52,7 @@ func (t *terminal) noteOutput() {
 	}
 	if !t.within(stillness, t.outputAt) {
 		t.runAt = t.now
-	} else if !t.within(minTurn, t.runAt) {
+	} else if !t.within(stillness, t.runAt) {
 		t.animatedAt = t.now
 	}
 	t.outputAt = t.now

@@ -36,7 +36,7 @@ func (s *titleSource) take(state api.State, f Facts) {
 	}
 	var over Verdict
 	hasWorked := s.says() == api.StateWorking && f.Shown() == api.StateWorking && !f.within(minTurn, s.since)
-	if state == api.StateIdle && hasWorked && !f.cancelledBefore(f.now) {
+	if state == api.StateIdle && hasWorked && !f.cancelledAround(f.now) {
 		over = ending(api.SourceTitle, api.OutcomeFinished, "the title went from working to rest", "", f.now)
 	}
 	f.setEnding(api.SourceTitle, over)

@@ -19,14 +19,16 @@ type turns struct {
 	lastVerdict Verdict
 	// restDetail is the detail of the last ending, which stays on show at rest.
 	restDetail string
+	// calledAt is when a turn last finished or failed.
+	calledAt time.Time
 }
 
 // turn keeps one turn of one process to one chime, however many sources report it.
 type turn struct {
 	// number is the terminal's count of turns when this one was last shown.
-	number   int
-	open     bool
-	openedAt time.Time
+	number             int
+	open               bool
+	openedAt, closedAt time.Time
 	// queued is set by a prompt typed during the turn.
 	queued bool
 	// asked is set once the current request has been announced, and announced once the ending has.
@@ -96,7 +98,7 @@ func (t *Tracker) follow(p *process, v Verdict) {
 	case v.State == api.StateIdle && (p.turn.open || v.Outcome != ""):
 		t.endTurn(p, v)
 	}
-	if v.Outcome == api.OutcomeFinished || v.active() && v.Source != api.SourceGuess {
+	if v.active() && v.Source != api.SourceGuess {
 		t.command.exempt = true // it is not announced a second time as a long command
 	}
 	v.Outcome, v.Unexplained = "", false
@@ -133,7 +135,7 @@ func (t *Tracker) beginTurn() {
 }
 
 // endTurn closes a process's turn. An ending with no turn open is an echo of the
-// last one, or else counts as a turn whose start was not seen.
+// last one, or its true outcome that comes late, or a turn whose start was not seen.
 func (t *Tracker) endTurn(p *process, v Verdict) {
 	defer p.closeTurn(v)
 	if v.Outcome == "" || v.Outcome == api.OutcomeFinished && p.keepsHouse() {
@@ -144,9 +146,12 @@ func (t *Tracker) endTurn(p *process, v Verdict) {
 		if isEcho || v.Outcome == api.OutcomeInterrupted {
 			return
 		}
-		t.beginTurn()
+		isLate := p.turn.number == t.status.Turn && t.status.Outcome == api.OutcomeInterrupted && t.within(lateOutcome, p.turn.closedAt)
+		if !isLate {
+			t.beginTurn()
+		}
 	}
-	p.turn = turn{number: t.status.Turn, openedAt: p.turn.openedAt, announced: v.Outcome != api.OutcomeInterrupted}
+	p.turn = turn{number: t.status.Turn, openedAt: p.turn.openedAt, closedAt: t.now, announced: v.Outcome != api.OutcomeInterrupted}
 	p.hasFinished = p.hasFinished || p.turn.announced
 	t.status.LastMessage = cmp.Or(p.hooks.lastMessage, v.Detail)
 	t.conclude(v, v.Source == api.SourceGuess && p.guess.announced)
@@ -156,16 +161,22 @@ func (t *Tracker) conclude(v Verdict, silent bool) {
 	t.status.Outcome, t.restDetail = v.Outcome, v.Detail
 	switch v.Outcome {
 	case api.OutcomeInterrupted:
+		return
 	case api.OutcomeFailed:
 		t.call(api.AttentionFailed, silent)
 	default:
 		t.call(api.AttentionFinished, silent)
 	}
+	t.calledAt = t.now
 }
 
-// recordExit takes the last verdict on the speaker. Its exit clears no attention.
+// recordExit takes the last verdict on the speaker. Its exit clears no attention, except a request that was closed by quitting.
 func (t *Tracker) recordExit(last Verdict) {
-	if p := t.speaker; p.turn.open || last.Outcome != "" {
+	p := t.speaker
+	if p.turn.asked && t.within(quitWindow, t.keyAt) {
+		t.withdrawRequest()
+	}
+	if p.turn.open || last.Outcome != "" {
 		t.endTurn(p, last)
 	}
 	t.speaker, t.lastVerdict = nil, idleByProcess(last.Rule)
