@@ -75,8 +75,8 @@ func expectSame(t *testing.T, inGo, inPage []string) {
 func TestPageDeclaresTheBridgesCalls(t *testing.T) {
 	bridge := reflect.TypeFor[*Bridge]()
 	var calls []string
-	for i := range bridge.NumMethod() {
-		calls = append(calls, signature(bridge.Method(i)))
+	for method := range bridge.Methods() {
+		calls = append(calls, signature(method))
 	}
 	expectSame(t, calls, members(t, "Bridge"))
 }

@@ -112,7 +112,7 @@ func TestTheWarningAboutAResumedAgentStaysAndIsADoubtUntilItIsDismissed(t *testi
 			}
 			if !isDismissed {
 				a.restart()
-				a.Daemon.AwaitProblem(difference)
+				a.AwaitProblem(difference)
 				return
 			}
 			testkit.Must(t, a.Client.DeclineResume(t.Context(), a.id))
@@ -193,7 +193,7 @@ func TestAnOfferKeepsTheReasonOfItsCutOffTurn(t *testing.T) {
 	t.Parallel()
 	a := shellKits[0].withAgent(t, "").enter("claude")
 	a.Type(a.id, "work\r")
-	testkit.AwaitStored(t, a.Daemon.StatePath("tabs.json"), "in the middle of a turn")
+	testkit.AwaitStored(t, a.StatePath("tabs.json"), "in the middle of a turn")
 	a.Kill()
 	a.Launch()
 	_, err := a.Client.ChangeTerminal(t.Context(), a.id, api.TerminalChange{Unread: new(false)})

@@ -97,7 +97,7 @@ func (a *agentTab) kill() {
 
 func (a *agentTab) expectNotStored(text string) {
 	a.t.Helper()
-	if stored, err := os.ReadFile(a.Daemon.StatePath("tabs.json")); err != nil || strings.Contains(string(stored), text) {
+	if stored, err := os.ReadFile(a.StatePath("tabs.json")); err != nil || strings.Contains(string(stored), text) {
 		a.t.Errorf("the state holds %q (%v): %s", text, err, stored)
 	}
 }
@@ -176,7 +176,7 @@ func TestAnAgentThatRanInPlaceOfTheShellResumesWithoutAliases(t *testing.T) {
 // expectDoubt checks that no automatic way resumes the agent, or types anything.
 func (a *agentTab) expectDoubt(doubt string) {
 	a.t.Helper()
-	a.Daemon.AwaitProblem(doubt)
+	a.AwaitProblem(doubt)
 	if _, stderr, code := a.Run("resume", "--all"); code != 0 || !strings.Contains(stderr, doubt) {
 		a.t.Errorf("resume --all gave %d: %s", code, stderr)
 	}
@@ -381,7 +381,7 @@ func TestATurnThatWasCutOffComesBackFailedWithItsReason(t *testing.T) {
 			a := shellKits[0].withAgent(t, "").enter("claude")
 			a.Type(a.id, word+"\r")
 			a.Await(a.id, "the turn is under way", func(terminal api.Terminal) bool { return terminal.State == test.state })
-			testkit.AwaitStored(t, a.Daemon.StatePath("tabs.json"), test.reason)
+			testkit.AwaitStored(t, a.StatePath("tabs.json"), test.reason)
 			a.Kill()
 			a.Launch()
 			a.restart()

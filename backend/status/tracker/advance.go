@@ -11,22 +11,22 @@ import (
 type timeout struct {
 	// due is zero while the timeout does not apply.
 	due  func(Facts) time.Time
-	then func(*process)
+	then func(Facts)
 }
 
 var timeouts = []timeout{{
 	// An agent clears its status as it exits, and the exit decides the outcome.
 	due:  func(f Facts) time.Time { return when(!f.program.clearedAt.IsZero(), f.program.clearedAt, signOffGrace) },
-	then: (*process).forgetReports,
+	then: fallBackToGuesses,
 }, {
 	due: func(f Facts) time.Time {
 		worksRemotely := f.kind == Relay && f.isAgent && f.hasReported() && f.shown.State == api.StateWorking
 		return when(worksRemotely, latest(f.outputAt, f.turn.openedAt), remoteStall)
 	},
-	then: (*process).forgetReports,
+	then: fallBackToGuesses,
 }, {
 	due:  titleExpiresAt,
-	then: (*process).forgetTitle,
+	then: Facts.forgetTitle,
 }, {
 	due: func(f Facts) time.Time {
 		if f.Subagents() == 0 {
@@ -34,15 +34,27 @@ var timeouts = []timeout{{
 		}
 		return f.hooks.children[0].heardAt.Add(childSilence)
 	},
-	then: func(p *process) { p.hooks.children = p.hooks.children[1:] },
+	then: func(f Facts) { f.hooks.children = f.hooks.children[1:] },
+}, {
+	// A request that the dot never showed is over once the title has moved on.
+	due: func(f Facts) time.Time {
+		return when(f.Shown() != api.StateBlocked && f.Request().known() && f.title.movedOnSince(f.Request().At), f.title.since, 0)
+	},
+	then: func(f Facts) { f.hooks.answerAll(f.title.since) },
 }, {
 	// A key has answered every open request once the screen no longer asks anything.
 	// Only the title or the screen can show that another still waits.
 	due: func(f Facts) time.Time {
 		return when(f.awaitsRedraw() && f.screen.question == "", latest(f.hooks.keys.answerAt.Add(redrawDelay), f.screen.repaintUntil), 0)
 	},
-	then: func(p *process) { p.hooks.answerAll(p.hooks.keys.answerAt) },
+	then: func(f Facts) { f.hooks.answerAll(f.hooks.keys.answerAt) },
 }}
+
+// fallBackToGuesses has the screen read again, since what was seen there is forgotten too.
+func fallBackToGuesses(f Facts) {
+	f.forgetReports()
+	f.unread = true
+}
 
 func when(applies bool, since time.Time, delay time.Duration) time.Time {
 	if !applies {
@@ -59,7 +71,7 @@ func (t *Tracker) advance() {
 		}
 		for _, timeout := range timeouts {
 			for t.mayShow(p) && t.isDue(timeout.due(t.facts(p))) {
-				timeout.then(p)
+				timeout.then(t.facts(p))
 			}
 		}
 	}

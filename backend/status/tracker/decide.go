@@ -102,6 +102,9 @@ func (r Rule) isInForce(f Facts) (inForce bool, changesAt time.Time) {
 func (r Rule) verdict(f Facts) Verdict {
 	if r.Gives == nil {
 		kept := cmp.Or(f.shown, Verdict{State: api.StateIdle, Source: f.Source})
+		if kept.State == api.StateBlocked && !kept.isScreenRequest() && f.FinishedBy(api.SourceHook) {
+			kept = Verdict{State: api.StateWorking, Source: f.Source} // whatever else follows, the request is over
+		}
 		kept.Rule, kept.held = r.Name, true
 		return kept
 	}

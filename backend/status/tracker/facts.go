@@ -58,15 +58,11 @@ func WaitForSubagents(Facts) Verdict {
 }
 
 // hooksSayWorking reports whether the verdict so far is the hooks' work, and not a request or a status report.
-func (f Facts) hooksSayWorking() bool { return f.Verdict.known() && f.Verdict == f.hooks.work }
-
-func (f Facts) hooksSayAsking() bool {
-	return f.State == api.StateBlocked && f.Source != api.SourceProgram && f.Request().known()
-}
+func (f Facts) hooksSayWorking() bool { return f.known() && f.Verdict == f.hooks.work }
 
 // wasStoppedByHook reports whether a hook has ended the turn with no finish, which leaves nothing to ask.
 func (f Facts) wasStoppedByHook() bool {
-	return f.endedBy(api.SourceHook) && f.ending.Outcome != api.OutcomeFinished
+	return f.endedBy(api.SourceHook) && f.ending.Outcome != api.OutcomeFinished && f.Subagents() == 0
 }
 
 // goesByOutput reports whether only keys and output can tell that the agent has stopped.

@@ -154,7 +154,7 @@ func (h *hookSource) ask(event Event, f Facts) string {
 	known := slices.ContainsFunc(h.requests, func(r request) bool {
 		return event.Step == Remind || !r.answered && r.subject == asked.subject && r.detail == asked.detail
 	})
-	if event.Step == Ask && (!known || f.answeredSince(h.askedAt)) {
+	if event.Step == Ask && (!known || f.answeredSince(h.askedAt) || f.title.movedOnSince(h.askedAt)) {
 		h.askedAt = f.now
 	}
 	if known {

@@ -51,9 +51,31 @@ func TestAnEndingBeatsARequestThatLingers(t *testing.T) {
 		"an error with no retry while a request is open": {
 			agent, submit, ask, Event{Step: Trouble, Text: "boom"}, retryStillness, is("idle failed hook", needsInput, failed),
 		},
+		"an error with no retry while only a subagent works": {
+			agent, submit, Event{Step: ChildStart, Child: "a"}, finish, Event{Step: Trouble}, retryStillness, is("idle failed hook", failed),
+		},
+		"a finish that is held back is work, not a request": {agent, submit, titleWorking, ask, finish, time.Minute, is("working none hook", needsInput)},
 		"a script that quits the agent at its request": {
 			agent, submit, ask, ctrlC, Exit{agentPID}, prompt, time.Second, is("idle none process", needsInput),
 		},
+	})
+}
+
+func TestTheSameRequestCountsAgainOnceTheTitleHasMovedOn(t *testing.T) {
+	newRig().play(t, []step{
+		agentWith(Rules{}), submit, titleWorking, ask, titleIdle, ask, time.Minute, is("blocked needs_input hook", needsInput),
+	})
+}
+
+func TestARequestThatAModelReviewedDoesNotComeBack(t *testing.T) {
+	newRig().play(t, []step{
+		ownRulesOf("codex"), submit, titleWorking, ask, titleIdle, titleWorking, Title{api.StateUnknown}, is("working none hook"),
+	})
+}
+
+func TestTheScreenIsReadAgainWhenAnAgentGivesUpItsStatus(t *testing.T) {
+	newRig().play(t, []step{
+		agentWith(Rules{}), says("idle"), says("clear"), shows("Sure? [y/n]"), 2 * time.Second, is("blocked needs_input guess", needsInput),
 	})
 }
 

@@ -80,7 +80,7 @@ var sources = []Rule{{
 // 2. Most agents send no hook when a turn is interrupted, denied or given up. These rules notice that.
 var silentEndings = []Rule{{
 	Name:    "an error, then no more output",
-	Applies: func(f Facts) bool { return f.hooks.trouble.known() && (f.hooksSayWorking() || f.hooksSayAsking()) },
+	Applies: func(f Facts) bool { return f.hooks.trouble.known() && f.hooksInTurn() && f.Source != api.SourceProgram },
 	From:    func(f Facts) time.Time { return f.quietAt(f.hooks.trouble.At, retryStillness) },
 	Gives:   func(f Facts) Verdict { return f.hooks.trouble },
 }, {
