@@ -31,7 +31,7 @@ const (
 // it returns Clean(environ), so that the caller can go on.
 func Capture(ctx context.Context, command, environ []string) ([]string, error) {
 	environ = Clean(environ)
-	if len(command) == 0 || !shell.Of(command[0]).TakesLogin {
+	if len(command) == 0 || !shell.OfChosen(command[0]).TakesLogin {
 		// Some other program is the terminals' shell; the rc files are still the account's.
 		command = asLogin(defaultShell(environ))
 	}
@@ -80,7 +80,7 @@ func run(ctx context.Context, command, environ []string) ([]string, error) {
 }
 
 func scriptArguments(command []string, script string) []string {
-	if shell.Of(command[0]).LoginStandsAlone {
+	if shell.OfChosen(command[0]).LoginStandsAlone {
 		return []string{"-l"} // They then read standard input.
 	}
 	return slices.Concat(command[1:], []string{"-i", "-c", script})

@@ -80,7 +80,7 @@ func launchFor(command, environ []string, folder string) (launch, bool) {
 	if slices.ContainsFunc(options, isUnknown) || !isPlain && Get(environ, KeyVariable) == "" {
 		return launch{}, false
 	}
-	switch name := shell.Of(command[0]).Name; {
+	switch name := shell.OfChosen(command[0]).Name; {
 	case name == "bash":
 		variables := map[string]string{
 			"ENV": escapeExpansions(filepath.Join(folder, "heed.bash")), "HEED_SHELL_ENV": Get(environ, "ENV"),
@@ -119,19 +119,19 @@ func bashFiles(options []string, isLogin bool) string {
 // isDash looks through links, since sh is dash on many systems.
 func isDash(program string) bool {
 	target, _ := filepath.EvalSymlinks(program)
-	return shell.Of(target).Name == "dash"
+	return shell.OfChosen(target).Name == "dash"
 }
 
 // WithFirstLine is for a shell that cannot mark its prompts. It returns a command that has
 // the shell run line without any typing, prints a last mark, and then becomes the shell.
 func WithFirstLine(command []string, line string) (argv []string, ok bool) {
 	run := `"$@" -i -c "$line"`
-	if shell.Of(command[0]).LoginStandsAlone {
+	if shell.OfChosen(command[0]).LoginStandsAlone {
 		run = `"$1" -i -c "$line"`
 	}
 	script := `line=$1 key=$` + KeyVariable + `; shift; unset ` + KeyVariable + `; trap : INT; printf '%s\n' "$line"; ` +
 		run + `; printf '\033]7771;%s;end\a' "$key"; exec "$@"`
-	return slices.Concat([]string{"/bin/sh", "-c", script, "sh", line}, command), shell.Of(command[0]).TakesLogin
+	return slices.Concat([]string{"/bin/sh", "-c", script, "sh", line}, command), shell.OfChosen(command[0]).TakesLogin
 }
 
 // escapeExpansions is for ENV, which bash expands as if it stood in double quotes.

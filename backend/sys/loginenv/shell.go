@@ -50,7 +50,7 @@ func accountShell() string {
 	accounts, _ := os.ReadFile("/etc/passwd")
 	for line := range strings.Lines(string(accounts)) {
 		fields := strings.Split(strings.TrimSpace(line), ":")
-		if len(fields) > shellField && fields[uidField] == strconv.Itoa(os.Getuid()) && shell.Of(fields[shellField]).TakesLogin {
+		if len(fields) > shellField && fields[uidField] == strconv.Itoa(os.Getuid()) && shell.OfChosen(fields[shellField]).TakesLogin {
 			return fields[shellField]
 		}
 	}
@@ -58,7 +58,7 @@ func accountShell() string {
 }
 
 func asLogin(program string) []string {
-	if shell.Of(program).TakesLogin {
+	if shell.OfChosen(program).TakesLogin {
 		return []string{program, "-l"}
 	}
 	return []string{program}

@@ -49,6 +49,13 @@ func Of(program string) Kind {
 	return Kind{}
 }
 
+// OfChosen describes the program that the user chose as their shell. That is a shell
+// whatever follows a dash in its name, as in zsh-beta or pwsh-preview.
+func OfChosen(program string) Kind {
+	name, _, _ := strings.Cut(filepath.Base(program), "-")
+	return Of(name)
+}
+
 // Is reports whether a program is a shell.
 func Is(program string) bool { return Of(program).Name != "" }
 

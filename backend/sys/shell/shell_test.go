@@ -14,6 +14,16 @@ func TestAShellIsKnownUnderEachOfItsNames(t *testing.T) {
 	}
 }
 
+func TestTheUsersShellIsKnownUnderAnyEnding(t *testing.T) {
+	for program, want := range map[string]string{
+		"/opt/zsh-beta": "zsh", "fish-git": "fish", "bash-v5": "bash", "pwsh-preview": "pwsh", "pwsh.exe": "pwsh", "/my-tools/tmux": "",
+	} {
+		if got := OfChosen(program).Name; got != want {
+			t.Errorf("%q is taken for %q, want %q", program, got, want)
+		}
+	}
+}
+
 func TestCommandOptions(t *testing.T) {
 	for word, want := range map[string]bool{"-c": true, "-lc": true, "--command": true, "--norc": false, "-l": false, "c": false} {
 		if IsCommandOption(word) != want {

@@ -30,7 +30,7 @@ func prepareStart(program, scriptFolder, setup, run string) (shellStart, error) 
 	if setup == "" {
 		return start, nil
 	}
-	if shell.Of(program).OwnSyntax {
+	if shell.OfChosen(program).OwnSyntax {
 		start.Line = setup
 	} else {
 		if err := unpackScripts(scriptFolder); err != nil {
