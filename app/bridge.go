@@ -70,6 +70,7 @@ func (b *Bridge) SetTitle(text string) {
 
 // Raise brings the window to the front. activationToken is the desktop's permission for that, or empty.
 func (b *Bridge) Raise(activationToken string) {
+	b.window.pageRaises.Add(1)
 	b.window.raise(activationToken)
 }
 

@@ -31,6 +31,8 @@ const (
 	closeHint = "closeKeepsRunning"
 	// closePatience keeps a hung daemon or notification service from holding the window open.
 	closePatience = time.Second
+	// pagePatience is how long the page has to show a terminal and raise the window, before that is done without it.
+	pagePatience = 2 * time.Second
 )
 
 // window joins the toolkit's window to the daemon and the desktop.
@@ -47,9 +49,11 @@ type window struct {
 	// environ is the environment from before the toolkit added to it, for the programs that the window starts.
 	environ []string
 
-	ready   chan struct{}
-	wails   context.Context // set once ready is closed
-	closing atomic.Bool     // the next request to close is granted
+	ready chan struct{}
+	wails context.Context // set once ready is closed
+	// pageRaises counts the times that the page has raised the window.
+	pageRaises atomic.Int64
+	closing    atomic.Bool // the next request to close is granted
 }
 
 func newWindow(daemon *client.Client, only *instance, sizes *sizeMemory) *window {
@@ -103,6 +107,8 @@ func (w *window) handle(event api.Event) {
 		// With a terminal to show, the page asks for this, once it has selected that one.
 		if event.TerminalID == "" {
 			w.raise("")
+		} else {
+			w.unlessPageRaises(func() { w.raise("") })
 		}
 	}
 }
@@ -110,6 +116,21 @@ func (w *window) handle(event api.Event) {
 // bannerClicked has the page show the terminal and then raise the window.
 func (w *window) bannerClicked(terminalID, activationToken string) {
 	runtime.EventsEmit(w.toolkit(), eventBannerClicked, terminalID, activationToken)
+	w.unlessPageRaises(func() {
+		w.raise(activationToken)
+		// The page finds the selection once it is back. The terminal may have closed by now.
+		_ = w.daemon.Focus(w.lifetime, terminalID)
+	})
+}
+
+// unlessPageRaises stands in for a page that is hung or loading.
+func (w *window) unlessPageRaises(instead func()) {
+	before := w.pageRaises.Load()
+	time.AfterFunc(pagePatience, func() {
+		if w.pageRaises.Load() == before && w.lifetime.Err() == nil {
+			instead()
+		}
+	})
 }
 
 func (w *window) firstShellFailed(err error) {

@@ -104,6 +104,24 @@ func TestClickLandsOnItsPaneAndClearsNoOther(t *testing.T) {
 	selected.expectAttention(api.AttentionFinished)
 }
 
+func TestClickRaisesTheWindowWhileThePageHangs(t *testing.T) {
+	s := newSession(t)
+	service := s.startDunst()
+	w := s.openWindow()
+	wanted := s.openAgent(api.NewTerminal{Name: "wanted"})
+	w.show(w.first)
+	s.openOther()
+	w.awaitNoKeyboard(w.first)
+	wanted.finishTurn("")
+	service.awaitShowing(1)
+
+	w.signalPage(syscall.SIGSTOP)
+	service.click()
+	w.awaitActive()
+	w.signalPage(syscall.SIGKILL)
+	w.awaitKeyboard(wanted.id)
+}
+
 func TestBannerGoesWithItsTabOrItsWindow(t *testing.T) {
 	s := newSession(t, withoutCloseHint())
 	service := s.startDunst()

@@ -152,12 +152,7 @@ func TestSizeIsRememberedAndReachesTheProgram(t *testing.T) {
 
 func TestPageComesBackAfterItsProcessDies(t *testing.T) {
 	w := openShell(t)
-	for line := range strings.Lines(w.Output("ps", "-o", "pid=,comm=", "--ppid", strconv.Itoa(w.PID))) {
-		if fields := strings.Fields(line); strings.HasPrefix(fields[1], "WebKitWeb") {
-			pid, _ := strconv.Atoi(fields[0])
-			testkit.Must(t, syscall.Kill(pid, syscall.SIGKILL))
-		}
-	}
+	w.signalPage(syscall.SIGKILL)
 	w.awaitNoKeyboard(w.first)
 	w.awaitKeyboard(w.first)
 	w.enter("echo $((6 * 7))nd")

@@ -111,7 +111,7 @@ func TestADraftSurvivesTheDeathOfThePage(t *testing.T) {
 		w.press("ctrl+a", "ctrl+c")
 		return w.clipboard() == "half a thought"
 	})
-	w.killPage()
+	w.signalPage(syscall.SIGKILL)
 	w.awaitNoKeyboard(claude.id)
 	w.awaitKeyboard(claude.id)
 	w.changeLook(func() { w.press("ctrl+shift+m") })
@@ -119,13 +119,13 @@ func TestADraftSurvivesTheDeathOfThePage(t *testing.T) {
 	claude.awaitMessage("half a thought")
 }
 
-// killPage ends the web process of this window, which then loads the page again.
-func (w *window) killPage() {
+// signalPage signals the web process of this window. If that ends, the window loads the page again.
+func (w *window) signalPage(signal syscall.Signal) {
 	w.t.Helper()
 	for line := range strings.Lines(w.Output("ps", "-o", "pid=,comm=", "--ppid", strconv.Itoa(w.PID))) {
 		if fields := strings.Fields(line); strings.HasPrefix(fields[1], "WebKitWeb") {
 			pid, _ := strconv.Atoi(fields[0])
-			testkit.Must(w.t, syscall.Kill(pid, syscall.SIGKILL))
+			testkit.Must(w.t, syscall.Kill(pid, signal))
 		}
 	}
 }
