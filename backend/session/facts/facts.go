@@ -50,7 +50,7 @@ type Terminal struct {
 	// Exited is set once its first process has ended, with ExitCode.
 	Exited   bool
 	ExitCode int
-	// LastKey is when anyone, Heed included, last typed in it. It is zero if nobody has.
+	// LastKey is when anyone last typed in it, be it the user, a message or Heed. It is zero if nobody has.
 	LastKey time.Time
 
 	interactive interactiveProgram
@@ -63,6 +63,9 @@ func (t *Terminal) FollowKeys(keys input.Keys, canonical bool, now time.Time) pr
 	}
 	if !canonical && t.Status.Running && t.Shell.Phase == prompt.Running {
 		t.interactive = interactiveProgramIn(t.Status, t.Shell.Lines)
+	}
+	if !keys.HasKey() {
+		return prompt.Step{}
 	}
 	return t.Shell.Input(keys.Bytes, canonical)
 }

@@ -7,6 +7,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/facts"
+	"heed/backend/session/prompt"
+	"heed/backend/terminal/input"
 )
 
 func TestWhichTerminalsStayAfterTheirExit(t *testing.T) {
@@ -34,6 +36,19 @@ func TestWhichTerminalsStayAfterTheirExit(t *testing.T) {
 		}
 		if got := terminal.StaysAfterExit(test.attention); got != test.stays {
 			t.Errorf("%s: stays is %v", name, got)
+		}
+	}
+}
+
+func TestReportsFromTheTerminalAreNoDraft(t *testing.T) {
+	for sent, want := range map[string]bool{
+		"\x1b[I\x1b[O\x1b[<0;3;4M": false, "\x1b[?997;1n": false, "\x1b[M !!": false, "\x1b[A": true, "\x1b[Ia": true,
+	} {
+		terminal := facts.Terminal{Shell: prompt.NewShell()}
+		terminal.Shell.Phase = prompt.AtPrompt
+		terminal.FollowKeys(input.Classify([]byte(sent)), false, time.Now())
+		if got := terminal.Shell.HasDraft(); got != want {
+			t.Errorf("after %q, the shell has a draft: %v", sent, got)
 		}
 	}
 }

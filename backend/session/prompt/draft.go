@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"strings"
 	"unicode/utf8"
+
+	"heed/backend/terminal/input"
 )
 
 // The keys that line editors and the pty agree on.
 const (
 	keyCancel, keyEnd, keyRedraw, keyKillLine, keySuspend, keyQuit = 0x03, 0x04, 0x0c, 0x15, 0x1a, 0x1c
 	keyBackspace, keyDelete, keyEscape                             = 0x08, 0x7f, 0x1b
-	pasteStart, pasteEnd                                           = "\x1b[200~", "\x1b[201~"
 )
 
 // draft is what the keys since the last Enter have put on a line.
@@ -66,8 +67,8 @@ func (d *draft) press(key byte) {
 
 // takeSequence takes the escape sequence or paste at the start of keys, and returns the rest.
 func (d *draft) takeSequence(keys []byte) []byte {
-	if pasted, isPaste := bytes.CutPrefix(keys, []byte(pasteStart)); isPaste {
-		pasted, rest, _ := bytes.Cut(pasted, []byte(pasteEnd))
+	if pasted, isPaste := bytes.CutPrefix(keys, []byte(input.PasteStart)); isPaste {
+		pasted, rest, _ := bytes.Cut(pasted, []byte(input.PasteEnd))
 		d.add(pasted)
 		return rest
 	}
@@ -75,8 +76,6 @@ func (d *draft) takeSequence(keys []byte) []byte {
 	if bytes.HasPrefix(keys, []byte("\x1b[")) || bytes.HasPrefix(keys, []byte("\x1bO")) {
 		end += bytes.IndexFunc(keys[end:], func(r rune) bool { return r >= '@' }) + 1
 	}
-	sequence := string(keys[:end])
-	isReport := sequence == "\x1b[I" || sequence == "\x1b[O" || strings.HasPrefix(sequence, "\x1b[<")
-	d.edited = d.edited || !isReport
+	d.edited = true
 	return keys[end:]
 }

@@ -29,7 +29,7 @@ func resting() Shell {
 func TestOnlyKeysThatMayBeOnTheLineAreADraft(t *testing.T) {
 	for keys, want := range map[string]bool{
 		"ls": true, "é\x7f": false, "ls\x15": false, "ls\x01\x15": true, "\x1b[A": true, "\x1b": true, "\t": true, "\x0c": false,
-		"\x1b[I\x1b[O\x1b[<0;3;4M": false, "\x1b[200~ls\r\x1b[201~": true,
+		"\x1b[200~ls\r\x1b[201~": true,
 	} {
 		s := resting()
 		if s.Input([]byte(keys), false); s.HasDraft() != want || s.Phase != AtPrompt {
