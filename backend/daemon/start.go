@@ -148,7 +148,6 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 		},
 		Editing: messageService.SetEditing,
 	})
-	// Made last, so that it saves before anything else stops.
 	saver := persist.New(options.Paths.State, terminals, problems.set)
 
 	p := &parts{
@@ -196,15 +195,15 @@ func (p *parts) restore() {
 	p.messages.Restore(p.saver.IsGone)
 }
 
-// stop is the reverse of start. Life has ended.
+// stop saves, and then ends the typing of messages before anything that may wait, as for git. Life has ended.
 func (p *parts) stop() {
 	p.config.Close()
 	p.saver.Stop()
+	p.messages.Stop()
+	p.standby.SetIdleTime(0) // which wakes every agent
 	p.titles.Stop()
 	p.worktrees.Stop()
 	p.workspaces.Stop()
-	p.messages.Stop()
-	p.standby.SetIdleTime(0) // which wakes every agent
 	p.notifier.Close()
 	p.hooks.Stop()
 	p.terminals.Stop()

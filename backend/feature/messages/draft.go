@@ -14,7 +14,7 @@ const (
 	// typingPause is how long after a key the user still counts as typing.
 	typingPause = 2 * time.Second
 	// A burst of output is gathered into one look at the screen. The first sight of the empty
-	// prompt box must come before the first key; later looks only keep it up to date.
+	// prompt box of an agent at rest must come before the first key; other looks are in no hurry.
 	learnDelay   = 10 * time.Millisecond
 	relearnDelay = 100 * time.Millisecond
 )
@@ -120,7 +120,14 @@ func (w *draftWatcher) follow(status monitor.Status) {
 		idle:         status.State == api.StateIdle,
 		hasPromptBox: status.AgentPID != 0 && !status.Remote && !status.Headless,
 	}
+	if canLearn := w.setAgent(agent); canLearn {
+		w.learn()
+	}
+}
+
+func (w *draftWatcher) setAgent(agent agentInFront) (canLearn bool) {
 	w.mu.Lock()
+	defer w.mu.Unlock()
 	previous := w.agent
 	w.agent = agent
 	if agent.pid != previous.pid {
@@ -130,11 +137,7 @@ func (w *draftWatcher) follow(status monitor.Status) {
 	} else if agent.turn != previous.turn && w.since.entered {
 		w.since = sinceSubmit{}
 	}
-	canLearn := w.canLearn()
-	w.mu.Unlock()
-	if canLearn {
-		w.learn()
-	}
+	return w.canLearn()
 }
 
 // noteOutput arranges a look, since agents draw their prompt box some time after they report.
@@ -146,7 +149,7 @@ func (w *draftWatcher) noteOutput() {
 	}
 	w.lookIsDue = true
 	delay := relearnDelay
-	if w.empty == nil {
+	if w.empty == nil && w.agent.idle {
 		delay = learnDelay
 	}
 	time.AfterFunc(delay, func() {

@@ -107,6 +107,22 @@ func TestAMenuIsToldFromABoxThatWasDrawnAfterTheReport(t *testing.T) {
 	}
 }
 
+func TestAWorkingAgentWithNoBoxIsReadSeldom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		terminal := &canvas{}
+		watcher := &draftWatcher{terminal: terminal}
+		watcher.follow(workingAgent)
+		for range 1000 {
+			watcher.noteOutput()
+			time.Sleep(time.Millisecond)
+		}
+		time.Sleep(relearnDelay)
+		if reads := terminal.reads.Load(); reads > 12 {
+			t.Errorf("the screen was read %d times in a second", reads)
+		}
+	})
+}
+
 func TestAPlaceholderThatChangesAtRestIsNoDraft(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const hinted drawing = "────\n❯ ¡Type your message\n────"

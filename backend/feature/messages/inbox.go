@@ -64,16 +64,19 @@ func (in *inbox) nudge() {
 }
 
 func (in *inbox) changed(status monitor.Status) {
-	typed := in.draft.typed()
+	in.followStatus(status, in.draft.typed())
+	in.draft.follow(status)
+	in.nudge()
+}
+
+func (in *inbox) followStatus(status monitor.Status, typed keyHistory) {
 	in.mu.Lock()
+	defer in.mu.Unlock()
 	in.hadAgent = in.hadAgent || status.Agent != nil
 	in.followFailures(status, typed)
 	if in.turn != nil {
 		in.turn.observe(status)
 	}
-	in.mu.Unlock()
-	in.draft.follow(status)
-	in.nudge()
 }
 
 // isFirst reports whether a message is the next to be typed. The caller holds the lock.

@@ -73,17 +73,22 @@ func (a *agentState) disturb() {
 		(*abort)()
 	}
 	a.mu.Lock()
+	defer a.mu.Unlock()
 	a.wakers.Add(-1)
 	a.disturbedAt = time.Now()
 	a.wake()
-	a.mu.Unlock()
-	a.update()
+	a.applyRules()
 }
 
-// update pauses or wakes the agent as the rules now say, and arranges to be called again when they may change.
 func (a *agentState) update() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	a.applyRules()
+}
+
+// applyRules pauses or wakes the agent as the rules now say, and arranges an update for when they may change.
+// The caller holds the lock.
+func (a *agentState) applyRules() {
 	idleTime := a.service.idleTimeFor(a.ID)
 	status := a.Monitor.Status()
 	if idleTime == 0 || !a.isAtRest(status) {
