@@ -21,7 +21,8 @@ func (c *Client) Restart(ctx context.Context, heedPath string) error {
 	if _, err := c.Daemon(ctx); err != nil {
 		return err
 	}
-	restart := process.Detached(ctx, heedPath, "daemon", "restart", "--yes")
+	// Once begun it is carried through, since half of it would leave no daemon.
+	restart := process.Detached(context.WithoutCancel(ctx), heedPath, "daemon", "restart", "--yes")
 	restart.Env = append(os.Environ(), "HEED_TERMINAL_ID=", "HEED_SOCKET="+c.socket)
 	output, err := restart.CombinedOutput()
 	if err != nil {
