@@ -135,10 +135,10 @@ func TestBackendNeedsNoWindowAndNoCgo(t *testing.T) {
 func TestPurePackagesImportNoIO(t *testing.T) {
 	pure := []string{
 		"bytes", "cmp", "encoding/base64", "errors", "fmt", "hash/fnv", "iter", "maps", "math", "regexp", "slices", "sort",
-		"strconv", "strings", "sync", "time", "unicode", "unicode/utf8", "heed/backend/api", "heed/backend/sys/text", "heed/backend/terminal/input", "heed/backend/sys/text",
+		"strconv", "strings", "sync", "time", "unicode", "unicode/utf8", "heed/backend/api", "heed/backend/sys/text", "heed/backend/terminal/input",
 		"heed/backend/status/osc7501", "heed/backend/status/screentext", "hash/maphash",
 	}
-	for _, path := range list(t, "linux", `{{join .Imports " "}}`, "./status/tracker", "./status/osc7501", "./status/screentext", "./sys/text", "./terminal/input", "./sys/text", "./api") {
+	for _, path := range list(t, "linux", `{{join .Imports " "}}`, "./status/tracker", "./status/osc7501", "./status/screentext", "./sys/text", "./terminal/input", "./api") {
 		if !slices.Contains(pure, path) {
 			t.Errorf("a package that must do no I/O imports %s, which is not known to be free of it", path)
 		}

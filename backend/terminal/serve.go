@@ -57,7 +57,7 @@ func (t *Terminal) send(ctx context.Context, v *view, conn FrameConn) error {
 	isClosing := false
 	closing := t.closing
 	for {
-		next := t.nextTurn(v, buffer, isClosing)
+		next := t.nextStep(v, buffer, isClosing)
 		if next.frame != nil {
 			t.progress.raise()
 			if err := conn.Write(ctx, next.frame); err != nil {

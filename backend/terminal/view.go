@@ -82,8 +82,8 @@ func (t *Terminal) skip(v *view) {
 	}
 }
 
-// turn is what a view's sender does next.
-type turn struct {
+// sendStep is what a view's sender does next.
+type sendStep struct {
 	// frame is nil when there is nothing to send.
 	frame []byte
 	// again is the longest wait for news, or zero for any.
@@ -92,8 +92,8 @@ type turn struct {
 	isFull bool
 }
 
-// nextTurn builds an output frame in buffer.
-func (t *Terminal) nextTurn(v *view, buffer []byte, closing bool) turn {
+// nextStep builds an output frame in buffer.
+func (t *Terminal) nextStep(v *view, buffer []byte, closing bool) sendStep {
 	t.lock()
 	defer t.unlock()
 	decision := v.pacer.Step(pace.Facts{
@@ -106,7 +106,7 @@ func (t *Terminal) nextTurn(v *view, buffer []byte, closing bool) turn {
 	if decision.Replay {
 		t.rewind(v)
 	}
-	next := turn{again: decision.Again}
+	next := sendStep{again: decision.Again}
 	if !decision.Hold {
 		next.frame = t.nextFrame(v, buffer)
 	}

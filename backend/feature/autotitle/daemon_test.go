@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -231,20 +230,5 @@ func TestWithTheSettingOffOnlyTheTestRouteAsks(t *testing.T) {
 	const flags = "[-p][--safe-mode][--no-session-persistence][--tools][][--strict-mcp-config][--system-prompt][" + autotitle.Instruction + "][--model=small]"
 	if sent := s.requests(); !strings.HasPrefix(sent, flags) || strings.Contains(sent, "login form") || strings.Contains(sent, "HEED_TERMINAL_ID") {
 		t.Errorf("Claude Code was run with:\n%s", sent)
-	}
-}
-
-// Every hook pays for what the client library sets up at start, which grows with each of its releases.
-func TestTheClientLibraryAddsLittleToEachStart(t *testing.T) {
-	t.Parallel()
-	const budget = 100 << 10
-	_, trace, _ := testkit.Prepare(t, testkit.WithEnv("GODEBUG=inittrace=1")).Run("hook", "claude", "Stop")
-	total := 0
-	for _, match := range regexp.MustCompile(`init github.com/openai/.* (\d+) bytes`).FindAllStringSubmatch(trace, -1) {
-		size, _ := strconv.Atoi(match[1])
-		total += size
-	}
-	if total > budget || !strings.Contains(trace, "init runtime") {
-		t.Errorf("openai-go allocates %d bytes at start, of %d allowed:\n%s", total, budget, trace)
 	}
 }

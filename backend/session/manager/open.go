@@ -2,14 +2,10 @@ package manager
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/hex"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
@@ -22,8 +18,6 @@ import (
 
 const (
 	defaultCols, defaultRows = 120, 36
-	// maxNameLength is far more than a tab can show.
-	maxNameLength = 200
 )
 
 // Open starts a terminal in a new tab or pane. Request.Workspace is an id here.
@@ -89,30 +83,6 @@ func checkRequest(request api.NewTerminal) error {
 		}
 	}
 	return CheckName(request.Name)
-}
-
-// CheckName refuses a name that a tab could not show.
-func CheckName(name string) error {
-	if length := utf8.RuneCountInString(name); length > maxNameLength {
-		return apierr.Invalid("a name has at most %d characters, not %d", maxNameLength, length)
-	}
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		return apierr.Invalid("the name %q holds a control character", name)
-	}
-	return nil
-}
-
-// NewID returns a random id that is short enough to type.
-func NewID() string {
-	var random [5]byte
-	_, _ = rand.Read(random[:]) // documented never to fail
-	return hex.EncodeToString(random[:])
-}
-
-// IsID reports whether text has the form of an id, and so is safe as the name of a file.
-func IsID(text string) bool {
-	_, err := hex.DecodeString(text)
-	return err == nil && text != ""
 }
 
 // nearestFolder climbs from a folder that was deleted to one that exists.

@@ -163,11 +163,10 @@ func (s *scrollback) keepOnly(tabs []record.Tab) {
 	}
 }
 
-// SpareScrollback says whether the next Configure must leave the saved scrollback in place, even if it turns saving off.
-func (s *Saver) SpareScrollback(spared bool) {
-	s.scrollback.mu.Lock()
-	defer s.scrollback.mu.Unlock()
-	s.scrollback.spared = spared
+func (s *scrollback) setSpared(spared bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spared = spared
 }
 
 func (s *scrollback) setEnabled(enabled bool) {

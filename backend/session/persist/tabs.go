@@ -81,6 +81,9 @@ func (s *Saver) Configure(settings api.Settings) {
 	}
 }
 
+// SpareScrollback says whether the next Configure must leave the saved scrollback in place, even if it turns saving off.
+func (s *Saver) SpareScrollback(spared bool) { s.scrollback.setSpared(spared) }
+
 // Restore opens the saved tabs, and starts saving.
 func (s *Saver) Restore() {
 	s.mu.Lock()

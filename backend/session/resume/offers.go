@@ -8,7 +8,7 @@ import (
 	"heed/backend/status/tracker"
 )
 
-// Offers takes up or declines what one terminal has on offer. It takes the terminal's lock itself,
+// Offers takes up or declines what one terminal has on offer. It takes the entry's lock itself,
 // and calls the monitor only without that lock, since the monitor calls back with each change.
 type Offers struct {
 	state   *State
@@ -37,5 +37,5 @@ func (o *Offers) Complete(seen api.ResumeIfSure) {
 	}
 }
 
-// refusal says why no line can be typed, or is nil. It needs the terminal's lock.
+// refusal says why no line can be typed, or is nil. It needs the entry's lock.
 func (o *Offers) refusal() error { return o.state.slot.Refusal(o.typer.IsCanonical()) }

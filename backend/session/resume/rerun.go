@@ -25,7 +25,7 @@ func (o *Offers) Rerun() error {
 	return nil
 }
 
-// beginRerun needs the terminal's lock.
+// beginRerun needs the entry's lock.
 func (o *Offers) beginRerun() (*Attempt, error) {
 	commands, title := &o.state.commands, o.state.terminal.Published.Title
 	if commands.offer.Line == "" {

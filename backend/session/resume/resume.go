@@ -57,7 +57,7 @@ func (o *Offers) Resume(onlyIfSure bool, failed func(error)) error {
 	}
 }
 
-// resumption is one try at taking up an offered conversation. All its methods but watchForEarlyEnd need the terminal's lock.
+// resumption is one try at taking up an offered conversation. All its methods but watchForEarlyEnd need the entry's lock.
 type resumption struct {
 	*Offers
 

@@ -21,7 +21,7 @@ import (
 	"heed/backend/terminal/input"
 )
 
-// State is what one terminal could resume or run again. The terminal's lock must be held to use it.
+// State is what one terminal could resume or run again. The entry's lock must be held to use it.
 type State struct {
 	terminal      *facts.Terminal
 	slot          *typing.Slot

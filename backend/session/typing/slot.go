@@ -53,7 +53,7 @@ type Request struct {
 	stage       stage
 }
 
-// Slot holds the one request of a terminal, if it has any. It does no I/O. The terminal's lock must be held to use it.
+// Slot holds the one request of a terminal, if it has any. It does no I/O. The entry's lock must be held to use it.
 type Slot struct {
 	terminal *facts.Terminal
 	current  *Request
@@ -86,7 +86,7 @@ func (s *Slot) Refusal(canonical bool) error {
 }
 
 // Begin puts a new request in the slot. Prepare chooses the line at the last moment, since that depends
-// on the shell. It runs at most once, with the terminal's lock held and the shell at its empty prompt.
+// on the shell. It runs at most once, with the entry's lock held and the shell at its empty prompt.
 func (s *Slot) Begin(prepare func() (Line, error)) *Request {
 	s.current = &Request{prepare: prepare, linesBefore: s.terminal.Shell.Lines}
 	return s.current

@@ -17,7 +17,7 @@ const (
 	startTimeout = 10 * time.Second
 )
 
-// Typer carries out the requests of one Slot. Its methods take the terminal's lock, and may take long.
+// Typer carries out the requests of one Slot. Its methods take the entry's lock, and may take long.
 type Typer struct {
 	Slot     *Slot
 	Facts    *facts.Terminal

@@ -75,7 +75,7 @@ func (w *promptWait) poll(now time.Time) (keys string, err error) {
 	return keys, err
 }
 
-// isOwnShellInFront needs the terminal's lock.
+// isOwnShellInFront needs the entry's lock.
 func (w *promptWait) isOwnShellInFront(canonical bool) bool {
 	if w.Facts.Shell.Phase == prompt.AtPrompt {
 		return true
@@ -83,7 +83,7 @@ func (w *promptWait) isOwnShellInFront(canonical bool) bool {
 	return !w.Facts.IsRelayed(canonical) && !w.Facts.Status.OtherShell
 }
 
-// reasonToGiveUp is nil while the wait should go on. It needs the terminal's lock.
+// reasonToGiveUp is nil while the wait should go on. It needs the entry's lock.
 func (w *promptWait) reasonToGiveUp(canonical bool, now time.Time) error {
 	shell := &w.Facts.Shell
 	timeout := firstPromptTimeout
@@ -127,7 +127,7 @@ func (w *promptWait) followEditor(shell *prompt.Shell, now time.Time) (isReady b
 	return !hasUnreadKeys && !awaitsEditor
 }
 
-// commit decides to type, and returns the keys. It needs the terminal's lock.
+// commit decides to type, and returns the keys. It needs the entry's lock.
 func (w *promptWait) commit() (string, error) {
 	if w.Facts.Shell.HasDraft() {
 		return "", errDraft

@@ -19,7 +19,7 @@ type Provider struct {
 	// Command is the program's name on PATH.
 	Command string
 	Install hooks.Target
-	// Rules names the holes in the agent's reports.
+	// Rules says where the agent's reports have gaps, or mislead.
 	Rules tracker.Rules
 	// TakesEnterAtOnce is set where Enter right after a paste submits it. Others take it for part of the paste.
 	TakesEnterAtOnce bool

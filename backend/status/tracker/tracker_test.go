@@ -26,7 +26,7 @@ func TestProgramStatus(t *testing.T) {
 			says("idle"), is("idle none program", needsInput),
 		},
 		"done needs no working before it": {script, saidBy(scriptPID, "done"), is("idle finished program", finished)},
-		"a done just before the work is no finish, where that is a known hole": {
+		"a done just before the work is no finish, where that is a known gap": {
 			ownRulesOf("claude"), says("idle"), says("done"), is("idle none program"),
 			says("working"), 3 * time.Second, is("working none program"), says("done"), is("idle finished program", finished),
 		},

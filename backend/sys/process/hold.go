@@ -2,6 +2,7 @@ package process
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -81,7 +82,7 @@ func (h *holdCounts) remove(pid int) {
 }
 
 func awaitStop(ctx context.Context, pid int) error {
-	ctx, cancel := context.WithTimeout(ctx, stopPatience)
+	ctx, cancel := context.WithTimeoutCause(ctx, stopPatience, errors.New("it keeps running"))
 	defer cancel()
 	for ctx.Err() == nil {
 		if info, err := Inspect(pid); err != nil || info.Stopped {
@@ -89,7 +90,7 @@ func awaitStop(ctx context.Context, pid int) error {
 		}
 		time.Sleep(stopPoll)
 	}
-	return ctx.Err()
+	return context.Cause(ctx)
 }
 
 // watchdogScript continues its arguments if its input ends without a line, as it does when its parent dies.

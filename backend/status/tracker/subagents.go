@@ -1,0 +1,38 @@
+package tracker
+
+import (
+	"slices"
+	"time"
+)
+
+// child is a subagent that its hooks say is at work.
+type child struct {
+	id      string
+	heardAt time.Time
+}
+
+func (h *hookSource) followChild(event Event, now time.Time) {
+	at := slices.IndexFunc(h.children, func(c child) bool { return c.id == event.Child })
+	if at < 0 && event.Step != ChildStart {
+		return
+	}
+	if at >= 0 {
+		h.children = slices.Delete(h.children, at, at+1)
+	}
+	if event.Step == ChildStop {
+		h.childStopAt = now
+	} else {
+		h.children = appendBounded(h.children, child{event.Child, now})
+	}
+}
+
+// recountChildren takes the agent's own list of subagents, which may lack one that has only just started.
+func (h *hookSource) recountChildren(ids []string, f Facts) {
+	ids = ids[:min(len(ids), maxPending)]
+	h.children = slices.DeleteFunc(h.children, func(c child) bool {
+		return slices.Contains(ids, c.id) || !f.within(childEnrolment, c.heardAt)
+	})
+	for _, id := range ids {
+		h.children = appendBounded(h.children, child{id, f.now})
+	}
+}
