@@ -1,25 +1,41 @@
 import type { Host } from "../host/host";
+import type { TabChange } from "../types";
 import type { Selection } from "./selection";
 
 /**
  * Tells the daemon what the user selects, so that the next window opens on it.
  *
  * A window can be killed at any moment, so the last request that it got out must never be an old one. What the daemon
- * has selected itself is therefore not sent back, and a choice that a newer one has overtaken is not sent at all.
+ * has selected itself is therefore not sent back, and a choice that a newer one has overtaken selects no tab.
  */
 export function saveSelection(host: Host, selection: Selection): void {
   /** What the daemon has, once the request that is under way has arrived. */
   let saved: string | undefined;
   let isSending = false;
+  /** The pane that the user chose in each split tab, until the daemon is told. */
+  const unsentPanes = new Map<string, string>();
+
+  function takeChange(): { tabId: string; change: TabChange } | undefined {
+    const selectedId = selection.selectedId.value;
+    const tab = host.tabOf(selectedId);
+    if (tab) unsentPanes.delete(tab.id);
+    if (tab && selectedId !== saved) {
+      saved = selectedId;
+      return { tabId: tab.id, change: { selected: true, activeTerminalId: selectedId } };
+    }
+    const [overtaken] = unsentPanes;
+    if (!overtaken) return undefined;
+    const [tabId, activeTerminalId] = overtaken;
+    unsentPanes.delete(tabId);
+    return { tabId, change: { activeTerminalId } };
+  }
 
   async function send(): Promise<void> {
-    const activeTerminalId = selection.selectedId.value;
-    const tab = host.tabOf(activeTerminalId);
-    if (isSending || !tab || activeTerminalId === saved) return;
-    saved = activeTerminalId;
+    const next = isSending ? undefined : takeChange();
+    if (!next) return;
     isSending = true;
     // The tab may close before this arrives, and the next selection then takes its place.
-    await host.client.changeTab(tab.id, { selected: true, activeTerminalId }).catch(() => {});
+    await host.client.changeTab(next.tabId, next.change).catch(() => {});
     isSending = false;
     await send();
   }
@@ -34,5 +50,9 @@ export function saveSelection(host: Host, selection: Selection): void {
       saved = isSending ? undefined : terminalId;
     }
   });
-  selection.selectedId.subscribe(() => void send());
+  selection.selectedId.subscribe((id) => {
+    const tab = host.tabOf(id);
+    if (tab?.root.split) unsentPanes.set(tab.id, id);
+    void send();
+  });
 }

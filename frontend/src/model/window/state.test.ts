@@ -121,11 +121,11 @@ describe("a draft", () => {
 });
 
 describe("the daemon is told", () => {
-  async function saving() {
+  async function saving(tabs = ["a", "b", "c", "d"]) {
     const requests = fakeRequests();
     const win = windowOn([]);
     saveSelection(win.host, win.selection);
-    win.host.apply(snapshot("a", "b", "c", "d"));
+    win.host.apply(snapshot(...tabs));
     await settled();
     /** Answers every request, and gives the terminals that they selected. */
     const told = async () => {
@@ -136,7 +136,7 @@ describe("the daemon is told", () => {
       }
       return requests.map(({ body }) => (body as { activeTerminalId: string }).activeTerminalId);
     };
-    return { ...win, told };
+    return { ...win, told, requests };
   }
 
   test("nothing that it has selected itself, which could overwrite its next choice", async () => {
@@ -150,6 +150,13 @@ describe("the daemon is told", () => {
     const { selection, told } = await saving();
     for (const id of "bcda") selection.show(id);
     expect(await told()).toEqual(["b", "a"]);
+  });
+
+  test("the pane that was chosen in a tab on the way, last and without selecting that tab", async () => {
+    const { selection, told, requests } = await saving(["a", "bc"]);
+    for (const id of "bca") selection.show(id);
+    expect(await told()).toEqual(["b", "a", "c"]);
+    expect(requests[2].body).toEqual({ activeTerminalId: "c" });
   });
 
   test("its own choice after all, if that crossed the user's", async () => {
