@@ -7,6 +7,19 @@ import (
 	"time"
 )
 
+func TestTypingDoesNotHaveTheScreenReadAtEachKey(t *testing.T) {
+	r := newRig()
+	r.apply(script)
+	looks := map[time.Time]bool{}
+	r.onResult = func(Result) { looks[r.tracker.lookedAt] = true }
+	for range 100 {
+		r.play(t, []step{types("x"), Output{}, 8 * time.Millisecond})
+	}
+	if most := int(time.Second/lookInterval) + 2; len(looks) > most {
+		t.Errorf("the screen was read %d times in a second, want at most %d", len(looks), most)
+	}
+}
+
 func TestGuesses(t *testing.T) {
 	tool := Front{PID: scriptPID, Name: "aider", Kind: Command}
 	line := types("fix it\r")

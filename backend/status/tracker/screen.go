@@ -41,7 +41,7 @@ func (t *Tracker) nextLook() time.Time {
 		return latest(t.lookedAt, p.answeredAt).Add(lookInterval)
 	case !p.hasReported():
 		// This spares a flood the cost of being read: a command that nobody talks to can only ask once it pauses.
-		return t.outputAt.Add(lookInterval)
+		return latest(t.outputAt, t.lookedAt).Add(lookInterval)
 	}
 	return time.Time{}
 }
