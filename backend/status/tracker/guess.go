@@ -9,6 +9,7 @@ import (
 )
 
 // sustainedSteps changes of the screen, none more than stepGap after the last, count as work.
+// A change counts twice while the screen says how to interrupt the program.
 const sustainedSteps = 3
 
 // guessSource follows the screen of a program that reports nothing.
@@ -49,6 +50,9 @@ func (g *guessSource) look(shown screentext.Screen, f Facts, wasAsking bool) {
 		g.wideAt = f.now
 	}
 	g.steps++
+	if f.screen.hinted {
+		g.steps++
+	}
 	g.lastAt = f.now
 	g.working = g.working || g.steps >= sustainedSteps
 }

@@ -47,6 +47,10 @@ func TestGuesses(t *testing.T) {
 			tool, line, animates(time.Minute, func(n int) string { return fmt.Sprintf("Working (%ds, esc to interrupt)", n/8) }),
 			is("working none guess"), hintedQuiet + time.Second, is("idle finished guess", finished),
 		},
+		"two changes beside an offer to interrupt are a turn": {
+			tool, line, shows("Reading\nesc to interrupt"), lookInterval, shows("Writing\nesc to interrupt"), lookInterval, is("working none guess"),
+			shows("Done"), guessQuiet + lookInterval, is("idle finished guess", finished),
+		},
 		"a slow redraw finishes nothing": {
 			tool, line, shows("a"), time.Second, shows("b"), time.Second, shows("c"), time.Minute, is("idle none guess"),
 		},
