@@ -37,6 +37,9 @@ func (g *guessSource) press(class input.Class, f Facts) {
 
 func (g *guessSource) look(shown screentext.Screen, f Facts, wasAsking bool) {
 	moved, wide := g.motion.Take(shown, f.screen.hinted)
+	if f.screen.hinted && f.within(guessQuiet, f.promptAt) {
+		g.armed = true // the user may have typed on before the work showed
+	}
 	switch {
 	case wasAsking || f.screen.question != "":
 		// What follows an answer has to prove itself anew: a denial is followed by nothing.
