@@ -52,7 +52,7 @@ func TestGuesses(t *testing.T) {
 			shows("Done"), guessQuiet + lookInterval, is("idle finished guess", finished),
 		},
 		"typing before the work has shown does not hide it": {
-			tool, line, types("and"), animates(time.Second, func(n int) string { return fmt.Sprint(n, " esc to interrupt") }), is("working none guess"),
+			agentWith(Rules{}), line, types("and"), animates(time.Second, func(n int) string { return fmt.Sprint(n, " esc to interrupt") }), is("working none guess"),
 		},
 		"a slow redraw finishes nothing": {
 			tool, line, shows("a"), time.Second, shows("b"), time.Second, shows("c"), time.Minute, is("idle none guess"),

@@ -79,6 +79,12 @@ func TestTheScreenIsReadAgainWhenAnAgentGivesUpItsStatus(t *testing.T) {
 	})
 }
 
+func TestTheEnterThatStartedAProgramAnswersNoneOfItsQuestions(t *testing.T) {
+	newRig().play(t, []step{
+		enter, agentWith(Rules{}), shows("Sure? [y/n]"), time.Second, shows(""), 2 * lookInterval, is("blocked needs_input guess", needsInput),
+	})
+}
+
 func TestAnErrorKeepsItsOwnWords(t *testing.T) {
 	newRig().play(t, []step{
 		agentWith(Rules{}), says("working"), Event{Step: Finish, Text: "All done"}, says("error:msg=" + encoded("boom")), detail("boom"),

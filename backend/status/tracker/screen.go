@@ -70,7 +70,7 @@ func (t *Tracker) look(shown screentext.Screen) {
 		next.nextQuestionAt = t.now
 	}
 	vanished := last.question != "" && next.question == "" || len(next.dialogs) < len(last.dialogs)
-	wasAnswered := t.lastKey != input.Move && t.within(cancelWindow, t.keyAt)
+	wasAnswered := t.lastKey != input.Move && t.within(cancelWindow, t.keyAt) && t.keyAt.After(t.status.StateSince)
 	if vanished && !wasAnswered {
 		next.repaintUntil = t.now.Add(repaint)
 	}
