@@ -5,7 +5,6 @@ const (
 	codexSubagent = "The tab is finished too early. Codex reports done when the parent's turn ends, and only its hooks tell of the subagent."
 	grokSubagent  = "The tab rests while a background subagent works, and the true end is not announced."
 	grokWoken     = "The turn that the end of a background command starts is missed."
-	copilotQueue  = "The tab rests once a second prompt is queued, and the end is not announced."
 	lateRest      = "The tab comes to rest more than 2 s after the compaction."
 )
 
@@ -25,9 +24,6 @@ var knownMisses = []miss{
 	{place{"off", "grok", "compact", "stopped"}, sometimesLate, lateRest},
 	{place{"off", "qwen", "subagent-background", "only the child runs"}, always, "The tab is finished too early, since Qwen's title is at rest while only the subagent works."},
 	{place{"off", "copilot", "question-dismissed", "finished"}, sometimes, "The end of a turn that goes on after a dismissed question is not announced."},
-	{place{"off", "copilot", "queued-prompt", "queued"}, sometimes, copilotQueue},
-	{place{"off", "copilot", "queued-prompt", "second prompt"}, sometimes, copilotQueue},
-	{place{"off", "copilot", "queued-prompt", "finished"}, sometimes, copilotQueue},
 	{place{"off", "copilot", "background-shell", "finished #2"}, sometimes, "The turn that the end of a background command starts ends with no notification."},
 	{place{"off", "copilot", "compact", "stopped"}, sometimesLate, lateRest},
 	{place{"off", "copilot", "clear", "stopped"}, sometimes, "The tab shows work for a while after the conversation is cleared."},

@@ -44,6 +44,9 @@ func (g *guessSource) look(shown screentext.Screen, f Facts, wasAsking bool) {
 	case wasAsking || f.screen.question != "":
 		// What follows an answer has to prove itself anew: a denial is followed by nothing.
 		g.beginRun(f.now)
+		if f.screen.question == "" && f.screen.hinted {
+			g.steps = 1 // an offer to interrupt in the question's place is a first sign
+		}
 		return
 	case !moved || !g.armed || f.outputAt.Before(f.lookedAt):
 		return

@@ -54,6 +54,10 @@ func TestGuesses(t *testing.T) {
 		"typing before the work has shown does not hide it": {
 			agentWith(Rules{}), line, types("and"), animates(time.Second, func(n int) string { return fmt.Sprint(n, " esc to interrupt") }), is("working none guess"),
 		},
+		"after an answer, an offer to interrupt and one change are work": {
+			tool, line, shows("Sure? [y/n]"), time.Second, types("y"), shows("Reading\nesc to interrupt"), lookInterval, is("unknown none none", needsInput),
+			shows("Writing\nesc to interrupt"), lookInterval, is("working none guess", needsInput),
+		},
 		"a slow redraw finishes nothing": {
 			tool, line, shows("a"), time.Second, shows("b"), time.Second, shows("c"), time.Minute, is("idle none guess"),
 		},
