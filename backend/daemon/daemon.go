@@ -5,18 +5,11 @@ package daemon
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log"
-
-	"github.com/gofrs/flock"
 
 	"heed/backend/sys/store"
 	"heed/backend/sys/version"
 )
-
-// ErrAlreadyRunning means that another daemon holds these paths.
-var ErrAlreadyRunning = errors.New("a Heed daemon is already running")
 
 // Options say where a daemon lives.
 type Options struct {
@@ -33,11 +26,9 @@ func Run(ctx context.Context, options Options) error {
 	if err := options.Paths.Create(); err != nil {
 		return err
 	}
-	lock := flock.New(options.Paths.Lock)
-	if locked, err := lock.TryLock(); err != nil {
-		return fmt.Errorf("cannot lock %s: %w", options.Paths.Lock, err)
-	} else if !locked {
-		return ErrAlreadyRunning
+	lock, err := takeLock(ctx, options.Paths)
+	if err != nil {
+		return err
 	}
 	defer lock.Close()
 	defer startLog(options.Paths.Log)()
