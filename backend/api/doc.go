@@ -34,7 +34,19 @@ type DaemonInfo struct {
 	Home      string `json:"home"`
 	Terminals int    `json:"terminals"`
 	Windows   int    `json:"windows"`
+	// HolderPID is the process that keeps the programs alive from one daemon to the next.
+	// It is 0 for a daemon from before there was a holder, whose restart ends them.
+	HolderPID int `json:"holderPid"`
 }
+
+// RestartRequest asks for the daemon to be replaced while every program runs on.
+type RestartRequest struct {
+	// Program is the absolute path of the heed that takes over.
+	Program string `json:"program"`
+}
+
+// ProblemRestart is the id of the problem that tells of a crash of the daemon, or of a build that could not take over.
+const ProblemRestart = "restart"
 
 // PageAccessRequest asks for a token that a page can use on the loopback port.
 type PageAccessRequest struct {

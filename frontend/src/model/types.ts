@@ -28,6 +28,7 @@ export const MaxScrollback = 200000;
 export const MaxHookPayload = 8388608;
 export const MaxInput = 16777216;
 export const MaxParkedMessages = 1000;
+export const ProblemRestart = "restart";
 export const MarkIdle = "done";
 
 /** State is what is true of a terminal's program now. */
@@ -105,6 +106,14 @@ export interface DaemonInfo {
   home: string;
   terminals: number;
   windows: number;
+  /** HolderPID is the process that keeps the programs alive from one daemon to the next. It is 0 for a daemon from before there was a holder, whose restart ends them. */
+  holderPid: number;
+}
+
+/** RestartRequest asks for the daemon to be replaced while every program runs on. */
+export interface RestartRequest {
+  /** Program is the absolute path of the heed that takes over. */
+  program: string;
 }
 
 /** PageAccessRequest asks for a token that a page can use on the loopback port. */
