@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 
@@ -14,6 +15,9 @@ import (
 
 // maxJSONBody has room for the longest message when JSON's escapes double it.
 const maxJSONBody = 2*api.MaxInput + 1<<20
+
+// errRestarting is the cause with which the daemon's life ends when another is to take over.
+var errRestarting = apierr.New(http.StatusServiceUnavailable, "the daemon is restarting")
 
 // handler returns a value to send as JSON, or noContent.
 type handler func(*http.Request) (any, error)
@@ -32,6 +36,9 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func writeError(w http.ResponseWriter, err error) {
+	if errors.Is(err, errRestarting) {
+		w.Header().Set("Retry-After", "0") // which tells it from the holder's answer that no daemon can start
+	}
 	writeJSON(w, apierr.Status(err), api.Failure{Error: err.Error()})
 }
 
@@ -95,10 +102,18 @@ func withTerminalAndBody[T any](s *server, next func(*http.Request, *manager.Ent
 	})
 }
 
-// untilStop is a slow request's context, which also ends when the daemon is told to stop.
+func (s *server) isRestarting() bool { return errors.Is(context.Cause(s.life), errRestarting) }
+
+// untilStop is a slow request's context, which also ends when the daemon is told to stop or to restart.
 func (s *server) untilStop(r *http.Request) (ctx context.Context, release func()) {
 	ctx, cancel := context.WithCancelCause(r.Context())
-	stop := context.AfterFunc(s.life, func() { cancel(apierr.Conflict("the daemon is stopping")) })
+	stop := context.AfterFunc(s.life, func() {
+		if s.isRestarting() {
+			cancel(errRestarting)
+		} else {
+			cancel(apierr.Conflict("the daemon is stopping"))
+		}
+	})
 	return ctx, func() {
 		stop()
 		cancel(nil)

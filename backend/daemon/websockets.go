@@ -1,8 +1,11 @@
 package daemon
 
 import (
+	"bufio"
 	"context"
+	"net"
 	"net/http"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -10,6 +13,14 @@ import (
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/terminal"
+)
+
+// How long a client has to take its close frame and answer it.
+const (
+	// restartPatience is short, since every terminal waits meanwhile. A client that misses the frame reconnects all the same.
+	restartPatience = 10 * time.Millisecond
+	// stopPatience is long, since a window that misses the frame takes the stop for a crash, and starts another daemon.
+	stopPatience = 2 * time.Second
 )
 
 // streamEvents sends the feed to a client, and hears what its user is looking at.
@@ -52,12 +63,13 @@ func (s *server) attach(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// upgrade serves a WebSocket. When the daemon stops, it says so in the close frame, which a crash cannot.
+// upgrade serves a WebSocket. When the daemon stops or restarts, it says so in the close frame, which a crash cannot.
 func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(context.Context, *websocket.Conn)) {
 	s.streams.Add(1)
 	defer s.streams.Done()
+	raw := &hijacker{ResponseWriter: w}
 	// Access has checked the origin already.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true})
+	conn, err := websocket.Accept(raw, r, &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
 		return
 	}
@@ -65,8 +77,26 @@ func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(cont
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.life, func() {
-		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
-		cancel()
+		defer cancel()
+		if s.isRestarting() {
+			_ = raw.conn.SetDeadline(time.Now().Add(restartPatience))
+			_ = conn.Close(websocket.StatusServiceRestart, errRestarting.Error())
+		} else {
+			_ = raw.conn.SetDeadline(time.Now().Add(stopPatience))
+			_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
+		}
 	})()
 	serve(ctx, conn)
+}
+
+// hijacker keeps the connection under a WebSocket, since only a deadline on that cuts the library's closing handshake short.
+type hijacker struct {
+	http.ResponseWriter
+	conn net.Conn
+}
+
+func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	h.conn = conn
+	return conn, buffers, err
 }
