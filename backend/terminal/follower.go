@@ -10,7 +10,7 @@ type follower struct {
 	reader *journal.Reader
 	screen *screen.Screen
 	// onRebuild is passed on to the screen.
-	onRebuild func()
+	onRebuild func(cause any)
 }
 
 // parseAll brings the screen up to date, and returns it.

@@ -104,22 +104,25 @@ func readRecords(compressed []byte) ([]journal.Chunk, error) {
 	return chunks, nil
 }
 
-// restore puts saved history in a new journal, and leaves the state of a new
-// terminal of the given size, with the cursor on the first free line.
-func (t *Terminal) restore(chunks []journal.Chunk, size Size) {
-	if len(chunks) == 0 {
-		return
-	}
+// replay puts saved history in a new journal.
+func (t *Terminal) replay(chunks []journal.Chunk) {
 	for _, chunk := range chunks {
 		t.recordSize(chunk.Size)
-		t.scanner.Inject(chunk.Data)
+		t.inject(chunk.Data)
 		t.trimAndPublish()
 	}
-	t.scanner.Inject(append(t.scanner.State().Undo(), "\x1b]2;\a"...))
+}
+
+// startBelow follows saved history with the state of a new terminal, and the cursor on the first free line.
+func (t *Terminal) startBelow(size Size, divider string) {
+	t.inject(append(t.scanner.State().Undo(), "\x1b]2;\a"...))
 	if used := len(screen.TrimBlank(t.follower.parseAll().Snapshot().Lines)); used > 0 {
-		t.scanner.Inject(fmt.Appendf(nil, "\x1b[%dH\r\n", used))
+		t.inject(fmt.Appendf(nil, "\x1b[%dH\r\n", used))
 	} else {
-		t.scanner.Inject([]byte("\x1b[H"))
+		t.inject([]byte("\x1b[H"))
 	}
 	t.recordSize(size)
+	if divider != "" {
+		t.notice("── " + divider + " ──")
+	}
 }

@@ -38,14 +38,15 @@ func (t *Terminal) write(keys input.Keys) error {
 		return nil
 	case len(keys.Bytes) > MaxInput:
 		return ErrInputTooLarge
+	case isClosed(t.detaching):
+		return ErrDetached
 	case t.pty.HasExited() || isClosed(t.closing):
 		return ErrExited
 	case !t.input.reserve(len(keys.Bytes)):
 		return ErrInputFull
 	}
 	t.observer.Input(keys)
-	t.input.send(keys.Bytes)
-	return nil
+	return t.input.send(keys.Bytes)
 }
 
 // HasUnreadInput reports whether keys wait in the pty for a program to read them.
@@ -56,6 +57,9 @@ func (t *Terminal) DropInput() error {
 	q := &t.input
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if q.isFrozen {
+		return ErrDetached
+	}
 	q.advance(len(q.waiting))
 	if err := t.pty.DropInput(); err != nil {
 		return fmt.Errorf("cannot drop the terminal's input: %w", err)
@@ -70,6 +74,8 @@ type inputQueue struct {
 	mu       sync.Mutex
 	waiting  []byte
 	draining bool
+	// isFrozen leaves what waits to the next daemon.
+	isFrozen bool
 	// reserved counts the bytes accepted and not yet written; replies, at most how many of them are replies.
 	reserved, replies int
 }
@@ -85,10 +91,28 @@ func (q *inputQueue) reserve(n int) bool {
 }
 
 // send takes data for which room is reserved.
-func (q *inputQueue) send(data []byte) {
+func (q *inputQueue) send(data []byte) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if q.isFrozen {
+		return ErrDetached
+	}
 	q.enqueue(data)
+	return nil
+}
+
+// start writes what the daemon before could not.
+func (q *inputQueue) start(p *pty.Pty) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pty = p
+	q.enqueue(nil)
+}
+
+func (q *inputQueue) freeze() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.isFrozen = true
 }
 
 func (q *inputQueue) reply(data []byte) {
@@ -127,6 +151,9 @@ func (q *inputQueue) drain() {
 	err := q.pty.WhenWritable(func() (done bool) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
+		if q.isFrozen {
+			return true
+		}
 		q.advance(q.pty.WriteNow(q.waiting))
 		q.draining = len(q.waiting) > 0
 		return !q.draining

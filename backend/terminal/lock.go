@@ -64,6 +64,7 @@ func (t *Terminal) publish() {
 		revision:     t.journal.End(),
 		mainRevision: t.journal.MainRevision(),
 	})
+	t.publishLasting()
 	for _, v := range t.views {
 		if v.pacer.WantsOutput() {
 			v.wake.raise()

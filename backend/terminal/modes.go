@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -17,6 +18,8 @@ type modeWatch struct {
 	group int
 	// suspended is set while the shell has taken the terminal back, so that the modes are the shell's.
 	suspended bool
+	// revision counts the changes to both.
+	revision atomic.Uint64
 }
 
 // ResetModesAfter has the modes reset, just before the shell's next output, once that
@@ -28,11 +31,27 @@ func (t *Terminal) ResetModesAfter(group int) {
 	if group == w.group {
 		return
 	}
-	w.group = 0
-	w.suspended = false
-	if group > 0 && exists(-group) { // otherwise it is too late: the shell may have set modes of its own
-		w.group = group
+	if group <= 0 || !exists(-group) { // then it is too late: the shell may have set modes of its own
+		group = 0
 	}
+	w.set(group, false)
+}
+
+func (w *modeWatch) set(group int, suspended bool) {
+	if group != w.group || suspended != w.suspended {
+		w.group, w.suspended = group, suspended
+		w.revision.Add(1)
+	}
+}
+
+// owner is the group whose death would reset the modes now, or zero.
+func (w *modeWatch) owner() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.suspended {
+		return 0
+	}
+	return w.group
 }
 
 // takeDeath is called before each output is scanned, and says once that the group has died in front.
@@ -45,10 +64,10 @@ func (w *modeWatch) takeDeath(p *pty.Pty) bool {
 	inFront := p.ForegroundGroup() == w.group
 	// An agent's helpers can outlive it in its group, but the shell waits only for the leader.
 	if (inFront && exists(-w.group)) || exists(w.group) {
-		w.suspended = !inFront
+		w.set(w.group, !inFront)
 		return false
 	}
-	w.group = 0
+	w.set(0, w.suspended)
 	return !w.suspended
 }
 

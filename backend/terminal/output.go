@@ -17,31 +17,44 @@ const maxLeftInPty = 256 << 10
 
 // readOutput is the terminal's one reader.
 func (t *Terminal) readOutput() {
+	t.readUntilEnd()
+	select {
+	case <-t.pty.Exited():
+	case <-t.detaching:
+	}
+	if isClosed(t.detaching) { // the next daemon reads the rest, and hears of any exit
+		close(t.drained)
+		return
+	}
+	if last := t.pty.ReadWaiting(maxLeftInPty); len(last) > 0 {
+		t.observer.Output(t.consume(last, nil))
+	}
+	t.pty.Close()
+
+	t.lock()
+	t.inject(t.scanner.State().ReleaseInput())
+	t.trimAndPublish()
+	t.unlock()
+	close(t.drained)
+	t.observer.Exited(t.pty.ExitCode())
+}
+
+func (t *Terminal) readUntilEnd() {
 	buffer := make([]byte, pty.ReadBytes)
 	var events []vt.Event
 	var reads pace.Reads
 	for {
 		n, err := t.pty.Read(buffer)
 		if n > 0 {
-			events = t.consume(buffer[:n], events[:0])
+			var consumed int
+			consumed, events = t.consume(buffer[:n], events[:0])
+			t.observer.Output(consumed, events)
 			takeRest(reads.Step(n, time.Now()))
 		}
 		if err != nil {
-			break
+			return
 		}
 	}
-	<-t.pty.Exited()
-	if last := t.pty.ReadWaiting(maxLeftInPty); len(last) > 0 {
-		t.consume(last, nil)
-	}
-	t.pty.Close()
-
-	t.lock()
-	t.scanner.Inject(t.scanner.State().ReleaseInput())
-	t.trimAndPublish()
-	t.unlock()
-	close(t.drained)
-	t.observer.Exited(t.pty.ExitCode())
 }
 
 func takeRest(rest pace.Rest) {
@@ -54,30 +67,57 @@ func takeRest(rest pace.Rest) {
 	}
 }
 
-func (t *Terminal) consume(data []byte, events []vt.Event) []vt.Event {
+// consume returns what the observer is to be told.
+func (t *Terminal) consume(data []byte, events []vt.Event) (int, []vt.Event) {
 	t.lock()
+	defer t.unlock()
 	t.holdBack()
-	if t.modeWatch.takeDeath(t.pty) {
-		data = slices.Concat(data, t.pty.ReadWaiting(maxLeftInPty))
-		events = t.scanAcrossDeath(data, events)
-	} else {
-		events = t.scanner.Scan(data, events)
-	}
+	t.scanSafely(func() {
+		if t.modeWatch.takeDeath(t.pty) {
+			data = slices.Concat(data, t.pty.ReadWaiting(maxLeftInPty))
+			events = t.scanAcrossDeath(data, events)
+		} else {
+			events = t.scanner.Scan(data, events)
+		}
+	})
 	// A little with each read, since the views get nothing while the lock is held.
 	for t.follower.reader.Backlog() > pace.MaxBacklog {
 		t.follower.parseChunk()
 	}
 	t.publish()
-	t.unlock()
-	t.observer.Output(len(data), events)
-	return events
+	return len(data), events
 }
+
+// inject adds output of Heed's own.
+func (t *Terminal) inject(data []byte) { t.scanSafely(func() { t.scanner.Inject(data) }) }
+
+// scanSafely lets a panic cost only the rest of the output at hand. Only the first
+// makes the program redraw, since its redrawing may be what causes the next.
+func (t *Terminal) scanSafely(scan func()) {
+	if t.guard.Run(scan) {
+		return
+	}
+	t.scanner.Reset(t.journal.State())
+	if !t.hasScannerPanicked {
+		t.hasScannerPanicked = true
+		t.askForRedraw()
+	}
+}
+
+// screenRebuilt follows a panic that has left the screen blank.
+func (t *Terminal) screenRebuilt(cause any) {
+	t.guard.Tell(cause)
+	t.askForRedraw()
+}
+
+// isLeaving reports whether the terminal is closing or detaching, and so waits for no view.
+func (t *Terminal) isLeaving() bool { return isClosed(t.closing) || isClosed(t.detaching) }
 
 // holdBack waits, and so makes the program wait, until the visible views can take more. It lets go of the lock meanwhile.
 func (t *Terminal) holdBack() {
 	t.awaitCursor()
 	for !t.journal.Trim(t.mayDrop) || slices.ContainsFunc(t.views, (*view).trails) {
-		if isClosed(t.closing) {
+		if t.isLeaving() {
 			return
 		}
 		t.wait(t.markStalled(time.Now()))
@@ -95,7 +135,7 @@ func (t *Terminal) markStalled(now time.Time) time.Time {
 	return next
 }
 
-// wait lets go of the lock until a view makes progress, the terminal closes or the deadline passes.
+// wait lets go of the lock until a view makes progress, the terminal leaves or the deadline passes.
 func (t *Terminal) wait(deadline time.Time) {
 	t.unlock()
 	defer t.lock()
@@ -104,6 +144,7 @@ func (t *Terminal) wait(deadline time.Time) {
 	select {
 	case <-t.progress:
 	case <-t.closing:
+	case <-t.detaching:
 	case <-timer.C:
 	}
 }

@@ -52,7 +52,7 @@ func (t *Terminal) recordSize(size Size) bool {
 // awaitCursor keeps the program's reaction to a resize, which may be a cursor
 // query, out of the journal until a view has reported.
 func (t *Terminal) awaitCursor() {
-	for !t.cursorDue.IsZero() && time.Now().Before(t.cursorDue) && !isClosed(t.closing) {
+	for !t.cursorDue.IsZero() && time.Now().Before(t.cursorDue) && !t.isLeaving() {
 		t.wait(t.cursorDue)
 	}
 	t.cursorDue = time.Time{}

@@ -19,6 +19,10 @@ type sizer struct {
 	look api.Appearance
 	// wishes is ordered by last use, the latest last.
 	wishes []wish
+	// isDisturbed lasts from disturb to restore.
+	isDisturbed bool
+	// isFrozen leaves the pty to the next daemon.
+	isFrozen bool
 }
 
 // wish is the size that a view last asked for.
@@ -85,6 +89,10 @@ func (s *sizer) leave(v *view) {
 func (s *sizer) disturb() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.isFrozen {
+		return
+	}
+	s.isDisturbed = true
 	other := s.size
 	if other.Cols--; other.Cols == 0 {
 		other.Cols = 2
@@ -95,7 +103,18 @@ func (s *sizer) disturb() {
 func (s *sizer) restore() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.pty.SetSize(ptySize(s.size, s.look))
+	if s.isDisturbed {
+		s.isDisturbed = false
+		s.pty.SetSize(ptySize(s.size, s.look))
+	}
+}
+
+// freeze ends any disturbance, and keeps the size as it is from then on.
+func (s *sizer) freeze() {
+	s.mu.Lock()
+	s.isFrozen = true
+	s.mu.Unlock()
+	s.restore()
 }
 
 // The rest expect the lock to be held.
@@ -116,7 +135,7 @@ func (s *sizer) grant(wished wish) {
 }
 
 func (s *sizer) change(size Size) {
-	if size != s.size {
+	if size != s.size && !s.isFrozen {
 		s.size = size
 		s.pty.SetSize(ptySize(size, s.look))
 	}

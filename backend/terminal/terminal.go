@@ -8,6 +8,7 @@
 package terminal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/guard"
 	"heed/backend/sys/pty"
 	"heed/backend/sys/text"
 	"heed/backend/terminal/input"
@@ -52,8 +54,16 @@ type Options struct {
 	// History comes from SavedHistory, and is shown above the program's output.
 	History []byte
 	// Divider, if set, is a line of Heed's own between the two.
-	Divider  string
+	Divider string
+	// Handover comes from Detach, and replaces Size, History and Divider. The terminal keeps parts
+	// of it until Compact, and never writes to it. One that cannot be read counts as a crash.
+	Handover []byte
+	// Memo says that the program has outlived a daemon's crash. Without a Handover, History is
+	// shown with no divider, the memo gives the size and the modes, and the program is made to redraw.
+	Memo     *Memo
 	Observer Observer
+	// Report, if set, raises a problem. The terminal's lock is held.
+	Report func(problem string, cause error)
 }
 
 // Observer is told what passes through a terminal. No lock is held, so it may
@@ -84,10 +94,11 @@ type Terminal struct {
 	observer Observer
 	// progress wakes the reader when it is holding the program back.
 	progress signal
-	// drained is closed once the last output is in the journal.
-	drained   chan struct{}
-	closing   chan struct{}
-	closeOnce sync.Once
+	// drained is closed once the last output is in the journal, or is left for the next daemon.
+	drained               chan struct{}
+	closing, detaching    chan struct{}
+	closeOnce, detachOnce sync.Once
+	guard                 *guard.Guard
 
 	// These need no lock of the terminal's.
 	input     inputQueue
@@ -95,6 +106,9 @@ type Terminal struct {
 	modeWatch modeWatch
 	deferred  deferredChanges
 	published atomic.Pointer[published]
+	// lasting is the state that a Memo holds.
+	lasting         atomic.Pointer[vt.State]
+	lastingRevision atomic.Uint64
 
 	// mu guards the rest. Take it with lock.
 	mu         sync.Mutex
@@ -104,8 +118,9 @@ type Terminal struct {
 	scrollback int
 	views      []*view
 	// cursorDue is set from a resize until a view says where the cursor went.
-	cursorDue time.Time
-	redrawing bool
+	cursorDue          time.Time
+	redrawing          bool
+	hasScannerPanicked bool
 }
 
 // Start runs a program on a new pty.
@@ -115,47 +130,75 @@ func Start(options Options) (*Terminal, error) {
 }
 
 // Open is Start for a pty from any source. It asks for the pty only if the options are sound, and ignores Dir and Env.
-func Open(options Options, source func(pty.Size) (*pty.Pty, error)) (*Terminal, error) {
-	if err := CheckSize(options.Size); err != nil {
+func Open(options Options, source func(pty.Size) (*pty.Pty, error)) (t *Terminal, err error) {
+	isWhole := true
+	if t = takeOver(options); t == nil {
+		isWhole = !options.isAdopted()
+		if t, err = fromHistory(options); err != nil {
+			return nil, err
+		}
+	}
+	if t.pty, err = source(ptySize(t.sizer.size, options.Appearance)); err != nil {
 		return nil, err
 	}
-	history, err := decodeHistory(options.History)
-	if err != nil {
-		return nil, err
-	}
-	t := newTerminal(options, history)
-	if t.pty, err = source(ptySize(options.Size, options.Appearance)); err != nil {
-		return nil, err
-	}
-	t.input.pty = t.pty
 	t.sizer.pty = t.pty
+	t.input.start(t.pty)
+	if !isWhole {
+		t.askForRedraw()
+	}
 	go t.readOutput()
 	return t, nil
 }
 
-// newTerminal makes everything but the pty and the program.
-func newTerminal(options Options, history []journal.Chunk) *Terminal {
+// isAdopted reports whether the program was running before this terminal.
+func (o *Options) isAdopted() bool { return o.Memo != nil || o.Handover != nil }
+
+// fromHistory makes everything but the pty and the program, where there is no handover.
+func fromHistory(options Options) (*Terminal, error) {
+	if options.Memo != nil && options.Memo.size().Valid() {
+		options.Size = options.Memo.size()
+	}
+	if err := CheckSize(options.Size); err != nil {
+		return nil, err
+	}
+	history, err := decodeHistory(options.History)
+	if err != nil && !options.isAdopted() { // a living program matters more than its history
+		return nil, err
+	}
+	t := blankTerminal(options)
+	t.replay(history)
+	switch {
+	case options.isAdopted():
+		t.recall(cmp.Or(options.Memo, &Memo{}), options.Size)
+	case len(history) > 0:
+		t.startBelow(options.Size, options.Divider)
+	}
+	t.trimAndPublish()
+	return t, nil
+}
+
+func blankTerminal(options Options) *Terminal {
 	t := &Terminal{
 		argv:       options.Argv,
 		observer:   options.Observer,
 		progress:   newSignal(),
 		drained:    make(chan struct{}),
 		closing:    make(chan struct{}),
+		detaching:  make(chan struct{}),
 		sizer:      sizer{size: options.Size, look: options.Appearance},
 		scrollback: limitScrollback(options.Scrollback),
 	}
 	if t.observer == nil {
 		t.observer = noObserver{}
 	}
+	if options.Report == nil {
+		options.Report = func(string, error) {}
+	}
+	t.guard = guard.New("a terminal", options.Report)
 	t.scanner = vt.NewScanner(options.Size, host{t})
 	t.scanner.SetAppearance(options.Appearance)
 	t.journal = journal.New(options.Size, t.scrollback)
-	t.follower = follower{reader: t.journal.NewReader(), onRebuild: t.askForRedraw}
-	t.restore(history, options.Size)
-	if len(history) > 0 && options.Divider != "" {
-		t.Notice("── " + options.Divider + " ──")
-	}
-	t.trimAndPublish()
+	t.follower = follower{reader: t.journal.NewReader(), onRebuild: t.screenRebuilt}
 	return t
 }
 
@@ -238,7 +281,7 @@ func (t *Terminal) notice(note string) {
 	if col, _ := t.follower.parseAll().Cursor(); col > 0 {
 		line = "\r\n" + line
 	}
-	t.scanner.Inject(append([]byte(line), state.Restore(state)...))
+	t.inject(append([]byte(line), state.Restore(state)...))
 	t.trimAndPublish()
 }
 
@@ -272,7 +315,11 @@ func (t *Terminal) Compact() {
 func (t *Terminal) Close() {
 	t.closeOnce.Do(func() {
 		close(t.closing)
-		t.pty.HangUp()
+		if isClosed(t.detaching) {
+			t.pty.Close()
+		} else {
+			t.pty.HangUp()
+		}
 	})
 }
 

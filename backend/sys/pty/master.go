@@ -47,7 +47,8 @@ func (m *Master) Close() { _ = m.file.Close() }
 // Read waits for output.
 func (m *Master) Read(buffer []byte) (int, error) { return m.file.Read(buffer) }
 
-func (m *Master) interruptRead() { _ = m.file.SetReadDeadline(time.Now()) }
+// InterruptRead makes Read fail from now on, and leaves the output in the pty.
+func (m *Master) InterruptRead() { _ = m.file.SetReadDeadline(time.Now()) }
 
 // ReadWaiting returns the output that is there now, up to about limit bytes.
 func (m *Master) ReadWaiting(limit int) (data []byte) {

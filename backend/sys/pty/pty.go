@@ -40,7 +40,7 @@ type Pty struct {
 func Join(master *Master, program Process) *Pty {
 	go func() {
 		<-program.Exited()
-		master.interruptRead() // a background job may hold the pty open
+		master.InterruptRead() // a background job may hold the pty open
 	}()
 	return &Pty{master, program}
 }

@@ -94,6 +94,9 @@ func (j *Journal) SetScrollback(lines int) { j.scrollback, j.main.limit = lines,
 // End is the position after the last entry. Every entry moves it forward.
 func (j *Journal) End() uint64 { return j.tail.end() }
 
+// State is the state after the last entry.
+func (j *Journal) State() vt.State { return j.state }
+
 // Unskippable counts all output so far that no reader may skip.
 func (j *Journal) Unskippable() uint64 { return j.unskippable }
 
@@ -193,7 +196,7 @@ func (j *Journal) drop(previous, victim *segment) {
 		previous.next, next.gapFrom = next, &start
 	}
 	j.partOf(victim).bytes -= victim.len() + segmentOverhead
-	if victim.packedFrom == 0 {
+	if victim.packedFrom == 0 && !victim.isBorrowed {
 		j.spare = victim.data[:0]
 	}
 	*victim = segment{dropped: true}

@@ -15,6 +15,8 @@ type output struct {
 	data []byte
 	// packedFrom is the plain length of compressed data, and otherwise zero.
 	packedFrom int
+	// isBorrowed is set while data is a part of what Transfer read, which must not be written to.
+	isBorrowed bool
 }
 
 func (o output) len() int {
@@ -45,7 +47,7 @@ func (o output) packed() output {
 	packer.Reset(&packed)
 	_, _ = packer.Write(o.data)
 	_ = packer.Close()
-	return output{bytes.Clone(packed.Bytes()), len(o.data)}
+	return output{data: bytes.Clone(packed.Bytes()), packedFrom: len(o.data)}
 }
 
 func (o output) bytes() []byte {
@@ -67,6 +69,9 @@ func (j *Journal) Pack(before uint64) bool {
 		if s.packedFrom == 0 && s.len() >= worthPacking {
 			s.output = s.packed()
 			return true
+		}
+		if s.isBorrowed {
+			s.data, s.isBorrowed = bytes.Clone(s.data), false
 		}
 	}
 	j.spare = nil

@@ -70,7 +70,10 @@ func (f *filter) Escape(seq *vt.Sequence) {
 	switch seq.Final {
 	case 'D', 'E':
 		f.lineFeed(seq.Final == 'E')
-	case 'H', 'M':
+	case 'H':
+		f.grid.hasOwnTabs = true
+		f.grid.write(seq.Raw)
+	case 'M':
 		f.grid.write(seq.Raw)
 	case '7':
 		f.saveCursor()
@@ -225,6 +228,7 @@ func (f *filter) edit(seq *vt.Sequence) {
 	case 'K':
 		f.eraseLine(seq.Params[0])
 	case 'g':
+		g.hasOwnTabs = true
 		g.command('g', seq.Params[0])
 	case 'b':
 		for i := 0; f.last != 0 && i < min(n, vt.MaxCols); i++ {

@@ -32,7 +32,9 @@ type grid struct {
 	// dim and lineDrawing are what vt10x was last told.
 	dim, lineDrawing   bool
 	savedCol, savedRow int
-	scratch            []byte
+	// hasOwnTabs is set once a program has changed the tab stops.
+	hasOwnTabs bool
+	scratch    []byte
 }
 
 func newGrid(size vt.Size) *grid {

@@ -13,7 +13,7 @@ type recovering struct {
 	filter
 
 	wasRebuilt bool
-	onRebuild  func()
+	onRebuild  func(cause any)
 }
 
 func (r *recovering) Text(text []byte) {
@@ -31,7 +31,7 @@ func (r *recovering) CSI(seq *vt.Sequence) {
 	r.filter.CSI(seq)
 }
 
-// rebuildOnPanic must be deferred. Only a screen's first panic is logged and told of,
+// rebuildOnPanic must be deferred. Only a screen's first panic is told of,
 // since a program that is asked to redraw may cause it again.
 func (r *recovering) rebuildOnPanic() {
 	cause := recover()
@@ -43,9 +43,10 @@ func (r *recovering) rebuildOnPanic() {
 		return
 	}
 	r.wasRebuilt = true
-	log.Printf("a terminal's screen was rebuilt after a panic: %v\n%s", cause, debug.Stack())
 	if r.onRebuild != nil {
-		r.onRebuild()
+		r.onRebuild(cause)
+	} else {
+		log.Printf("a terminal's screen was rebuilt after a panic: %v\n%s", cause, debug.Stack())
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"log"
 	"slices"
-	"strings"
 	"testing"
 
 	"heed/backend/terminal/vt"
@@ -16,10 +15,7 @@ func (s *Screen) breakGrids() {
 	s.filter.grid.vt = nil
 }
 
-func TestAPanicCostsTheScreenItsTextAndOneLogEntry(t *testing.T) {
-	var logged bytes.Buffer
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(&logged)
+func TestAPanicCostsTheScreenItsTextAndIsToldOfOnce(t *testing.T) {
 	size := vt.Size{Cols: 10, Rows: 3}
 	for name, use := range map[string]func(*Screen){
 		"text":     func(s *Screen) { s.Write([]byte("x")) },
@@ -32,10 +28,9 @@ func TestAPanicCostsTheScreenItsTextAndOneLogEntry(t *testing.T) {
 		"MainText": func(s *Screen) { s.MainText() },
 		"Replay":   func(s *Screen) { s.Replay() },
 	} {
-		logged.Reset()
 		s := New(size, 0)
 		told := 0
-		s.OnRebuild(func() { told++ })
+		s.OnRebuild(func(any) { told++ })
 		s.Write([]byte("before"))
 		for range 2 {
 			s.breakGrids()
@@ -45,8 +40,8 @@ func TestAPanicCostsTheScreenItsTextAndOneLogEntry(t *testing.T) {
 		if got := s.Snapshot().Lines; !slices.Equal(got, []string{"after", "", ""}) {
 			t.Errorf("%s: the screen is %q", name, got)
 		}
-		if entries := strings.Count(logged.String(), "rebuilt"); entries != 1 || told != 1 {
-			t.Errorf("%s: logged %d times, and told of %d times", name, entries, told)
+		if told != 1 {
+			t.Errorf("%s: told of %d times", name, told)
 		}
 	}
 }

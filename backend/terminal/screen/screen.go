@@ -28,6 +28,8 @@ type Snapshot struct {
 type Screen struct {
 	parser vt.Parser
 	filter recovering
+	// stored is the text from Transfer, until it is needed.
+	stored []byte
 }
 
 // New returns a blank screen that remembers so many rows after they scroll off its top.
@@ -35,15 +37,20 @@ func New(size vt.Size, scrollback int) *Screen {
 	return &Screen{filter: recovering{filter: newFilter(vt.State{Size: size}, scrollback)}}
 }
 
-// OnRebuild sets a function to call the first time that a panic has left the screen blank.
-func (s *Screen) OnRebuild(notify func()) { s.filter.onRebuild = notify }
+// OnRebuild sets a function to call, in place of logging, the first time that a panic has left the screen blank.
+func (s *Screen) OnRebuild(notify func(cause any)) { s.filter.onRebuild = notify }
 
 // Write takes output, cut anywhere.
-func (s *Screen) Write(data []byte) { s.parser.Feed(data, &s.filter) }
+func (s *Screen) Write(data []byte) {
+	defer s.filter.rebuildOnPanic()
+	s.load()
+	s.parser.Feed(data, &s.filter)
+}
 
 // Resize changes the size, and rewraps the main screen as xterm.js does.
 func (s *Screen) Resize(size vt.Size) {
 	defer s.filter.rebuildOnPanic()
+	s.load()
 	if size != s.filter.state.Size {
 		s.filter.resize(size)
 	}
@@ -52,12 +59,14 @@ func (s *Screen) Resize(size vt.Size) {
 // Cursor returns the cursor's zero-based position.
 func (s *Screen) Cursor() (col, row int) {
 	defer s.filter.rebuildOnPanic()
+	s.load()
 	return s.filter.grid.cursor()
 }
 
 // Align puts the cursor where a view has it after a resize, and moves the text with it.
 func (s *Screen) Align(col, row int) {
 	defer s.filter.rebuildOnPanic()
+	s.load()
 	f := &s.filter
 	if size := f.state.Size; f.state.Alternate || col > size.Cols || row >= size.Rows {
 		return
@@ -71,6 +80,7 @@ func (s *Screen) Align(col, row int) {
 // Snapshot returns the visible screen.
 func (s *Screen) Snapshot() (snapshot Snapshot) {
 	defer s.filter.rebuildOnPanic()
+	s.load()
 	f := &s.filter
 	snapshot = Snapshot{
 		Lines:         make([]string, f.state.Size.Rows),
@@ -89,6 +99,7 @@ func (s *Screen) Snapshot() (snapshot Snapshot) {
 // MainText returns the remembered rows and then the main screen, without blank rows at the end.
 func (s *Screen) MainText() []string {
 	defer s.filter.rebuildOnPanic()
+	s.load()
 	rows := s.filter.appendMain(slices.Clone(s.filter.history))
 	lines := make([]string, len(rows))
 	for i, r := range rows {
@@ -101,6 +112,7 @@ func (s *Screen) MainText() []string {
 // rows, the main screen and its cursor, as text with no attributes.
 func (s *Screen) Replay() (out []byte) {
 	defer s.filter.rebuildOnPanic()
+	s.load()
 	f := &s.filter
 	rows := f.appendMain(slices.Clone(f.history))
 	for i, r := range rows {

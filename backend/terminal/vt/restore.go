@@ -23,6 +23,26 @@ func (s *State) Restore(from State) []byte {
 	return out
 }
 
+// Lasting returns the state without what a program sets anew in each frame.
+func (s *State) Lasting() State {
+	lasting := *s
+	lasting.Pen, lasting.link, lasting.Synchronized = Pen{}, "", false
+	lasting.main.savedPen, lasting.alternate.savedPen = Pen{}, Pen{}
+	return lasting
+}
+
+// Resume is Restore that leaves the main screen's cursor where it is.
+func (s *State) Resume(from State) []byte {
+	out := from.switchScreen(nil, s.Alternate)
+	if s.Alternate || (s.main.top == from.main.top && s.main.bottom == from.main.bottom && s.Origin == from.Origin) {
+		return append(out, s.Restore(from)...)
+	}
+	out = append(append(out, "\x1b7"...), s.Restore(from)...)
+	restored := *s
+	restored.charsets[s.shift] = from.charsets[from.shift] // it comes back with the cursor
+	return append(append(out, "\x1b8"...), s.Restore(restored)...)
+}
+
 // Release returns the output that undoes what a program held when it died, or
 // nothing if it held no mode. Colours and the cursor's style may be the user's own, and stay.
 func (s *State) Release() []byte {

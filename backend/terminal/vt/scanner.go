@@ -80,6 +80,11 @@ func (s *Scanner) Inject(data []byte) {
 	s.scan.mute = false
 }
 
+// Reset follows a panic. It forgets all that is unfinished, and goes back to the state after the last piece that was shown.
+func (s *Scanner) Reset(shown State) {
+	*s = Scanner{scan: scan{host: s.scan.host, look: s.scan.look, state: shown, alternate: shown.Alternate}}
+}
+
 // feed ends a piece at the last line feed, which gives the journal its restart points.
 func (s *Scanner) feed(parser *Parser, data []byte) {
 	lines := bytes.LastIndexByte(data, '\n') + 1
