@@ -29,6 +29,7 @@ import (
 	"heed/backend/status/monitor"
 	"heed/backend/sys/git"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/memo"
 )
 
 // parts is all that a running daemon is made of, in the order in which start makes it.
@@ -105,6 +106,7 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	standbyService := standby.New()
 	messageService := messages.New(messages.Options{
 		Folder:  inState("messages"),
+		Memos:   memo.InMemory(),
 		Publish: func(m api.Message) { events.Publish(api.Event{Type: api.EventMessage, Message: &m}) },
 		Report:  problems.set,
 	})
@@ -192,14 +194,14 @@ func (p *parts) restore() {
 	for _, entry := range p.terminals.Entries() {
 		p.messages.Open(recipient(entry, p.standby.Wake))
 	}
-	p.messages.Restore(p.saver.IsGone)
+	p.messages.DropGone(p.saver.IsGone)
 }
 
 // stop saves, and then ends the typing of messages before anything that may wait, as for git. Life has ended.
 func (p *parts) stop() {
 	p.config.Close()
 	p.saver.Stop()
-	p.messages.Stop()
+	p.messages.End()
 	p.standby.SetIdleTime(0) // which wakes every agent
 	p.titles.Stop()
 	p.worktrees.Stop()

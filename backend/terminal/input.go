@@ -52,6 +52,13 @@ func (t *Terminal) write(keys input.Keys) error {
 // HasUnreadInput reports whether keys wait in the pty for a program to read them.
 func (t *Terminal) HasUnreadInput() bool { return t.pty.HasUnreadInput() }
 
+// HasQueuedInput reports whether input waits in this process for room in the pty, where a crash would lose it.
+func (t *Terminal) HasQueuedInput() bool {
+	t.input.mu.Lock()
+	defer t.input.mu.Unlock()
+	return len(t.input.waiting) > 0
+}
+
 // DropInput throws away all input that no program has read yet, in the queue and in the pty.
 func (t *Terminal) DropInput() error {
 	q := &t.input

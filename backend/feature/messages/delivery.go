@@ -2,6 +2,7 @@ package messages
 
 import (
 	"errors"
+	"strings"
 	"syscall"
 	"time"
 
@@ -20,84 +21,191 @@ const (
 	slowestReading = 10_000
 	// frontPoll is how soon a suspension is noticed while the shell, which would notice it, is stopped.
 	frontPoll = 100 * time.Millisecond
-	// stopRetry is the time between attempts to stop a shell, which fail on a machine that is out of processes.
-	stopRetry = time.Second
+	// systemRetry is the time between attempts at what fails on a machine that is out of processes or disk.
+	systemRetry = time.Second
 )
 
-// delivery is one attempt at a message: paste, see it on the screen, check again, Enter.
+// pasteStep is how far a paste has come. Memos hold these words.
+type pasteStep string
+
+const (
+	// notBegun: the message is claimed, or about to be, and nothing has been typed.
+	notBegun pasteStep = "not-begun"
+	// underWay: the pty may have any part of the text, or none.
+	underWay pasteStep = "under-way"
+	// whole: the pty has all of the text, and Heed has sent no Enter.
+	whole pasteStep = "whole"
+)
+
+// paste is what the next daemon needs to know of a delivery that has not reached its Enter. It is part of a memo.
+type paste struct {
+	Step pasteStep `json:"step"`
+	// AgentPID got the paste, when the user had typed UserKeys times.
+	AgentPID int `json:"agentPid,omitempty"`
+	UserKeys int `json:"userKeys,omitempty"`
+	// Interrupted is set once the agent has been at something else since the paste.
+	Interrupted bool `json:"interrupted,omitempty"`
+}
+
+// delivery is one attempt at a message: claim it, paste, see it on the screen, check again, Enter.
 type delivery struct {
 	*inbox
+	// paste is the worker's own copy of the message's. noteProgress brings that up to date.
+	paste
 
 	message   *message
 	body      string
 	isCommand bool
 
 	continueShell func()
-	// agentPID got the paste, when the user had typed userKeys times.
-	agentPID, userKeys int
 	// status is from the latest check.
 	status monitor.Status
 	// showBy is when the wait for the paste to show ends, and seenAt when it first showed.
 	showBy, seenAt time.Time
-	// interrupted is set once the agent has been at something else since the paste.
-	interrupted bool
 	// lost is set when the agent went before the Enter.
 	lost bool
 }
 
-// beginDelivery closes a message to edits and reads its whole text. It returns nil
-// if the message cannot be read, or has lost its place at the front.
-func (in *inbox) beginDelivery(m *message) *delivery {
-	if !in.closeToEdits(m) {
-		return nil
+// deliver makes one attempt. After it the message is delivered, has failed, or is parked for another.
+func (in *inbox) deliver(m *message) {
+	d := &delivery{inbox: in, message: m, paste: paste{Step: notBegun}}
+	if !d.closeToEdits() || !d.loadText() {
+		return
 	}
-	stored, err := in.service.store.load(m.ID)
-	if err != nil {
-		in.fail(m, err.Error())
-		return nil
+	if err := d.claim(); err != nil {
+		d.unclaim(m)
+		d.pause(m, &waitReason{text: "the disk cannot note that it is being typed, so it waits: " + err.Error(), retry: systemRetry})
+		return
 	}
-	return &delivery{inbox: in, message: m, body: stored.body(), isCommand: stored.isCommand()}
-}
-
-func (in *inbox) closeToEdits(m *message) (isFirst bool) {
-	in.filing.Lock()
-	defer in.filing.Unlock()
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	m.pasted = in.isFirst(m)
-	return m.pasted
-}
-
-func (d *delivery) reopenToEdits() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.message.pasted = false
-}
-
-// run reports whether Enter was sent. Otherwise the message has failed, or is parked for another attempt.
-func (d *delivery) run() bool {
 	if err := d.stopShell(); err != nil {
-		d.reopenToEdits()
-		wait := &waitReason{text: "the terminal's shell cannot be paused: " + err.Error(), retry: stopRetry}
-		d.showReason(d.message, wait)
-		d.sleep(wait)
-		return false
+		d.unclaim(m)
+		d.pause(m, &waitReason{text: "the terminal's shell cannot be paused: " + err.Error(), retry: systemRetry})
+		return
 	}
 	defer d.continueShell()
-	defer d.reopenToEdits()
-	if !d.paste() {
+	if d.pasteText() {
+		d.enter()
+	} else {
+		d.unclaim(m)
+	}
+}
+
+// resumeDelivery goes on with a message that the last daemon had claimed.
+func (in *inbox) resumeDelivery(m *message) {
+	d := &delivery{inbox: in, message: m, continueShell: func() {}}
+	in.locked(func() {
+		if m.paste != nil { // it may just have been cancelled
+			d.paste = *m.paste
+		}
+	})
+	switch d.Step {
+	case notBegun:
+		d.unclaim(m)
+	case whole:
+		if d.loadText() {
+			d.enter()
+		}
+	default:
+		d.abandonPaste()
+	}
+}
+
+// abandonPaste fails a message of which the prompt box may hold any part.
+func (d *delivery) abandonPaste() {
+	if status := d.Status(); status.AgentPID != 0 && status.AgentPID == d.AgentPID {
+		// Until its paste ends, the agent takes every key for more of it.
+		_ = d.Terminal.Write(input.FromMessage, []byte(input.PasteEnd))
+	}
+	d.fail(d.message, "Heed was cut off while it pasted this, and sent no Enter. Clear what is in the agent's prompt box, and send it again")
+}
+
+func (d *delivery) closeToEdits() (isFirst bool) {
+	d.filing.Lock()
+	defer d.filing.Unlock()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.isFirst(d.message) {
 		return false
 	}
+	d.message.paste = &paste{Step: notBegun}
+	d.message.remember()
+	return true
+}
+
+// loadText fails a message whose whole text cannot be read.
+func (d *delivery) loadText() bool {
+	stored, err := d.service.store.load(d.message.ID)
+	if err != nil {
+		d.fail(d.message, err.Error())
+		return false
+	}
+	d.body = stored.body()
+	d.isCommand = stored.isCommand()
+	return true
+}
+
+// claim comes before the paste, not before the Enter, since the user can submit what is in the box.
+func (d *delivery) claim() error {
+	d.filing.Lock()
+	defer d.filing.Unlock()
+	return d.service.store.claim(d.message.ID)
+}
+
+// unclaim makes a message that was certainly not submitted an ordinary parked one again.
+func (in *inbox) unclaim(m *message) {
+	in.filing.Lock()
+	defer in.filing.Unlock()
+	in.service.store.unclaim(m.ID)
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if m.isParked() {
+		m.paste = nil
+		in.service.receipts.drop(m.memoKey())
+	}
+}
+
+// takeBackPaste is for a terminal that is about to end, and the text in its prompt box with it.
+func (in *inbox) takeBackPaste() {
+	var pasted *message
+	in.locked(func() {
+		if len(in.parked) > 0 && in.parked[0].paste != nil && in.parked[0].paste.UserKeys == in.draft.typed().fromUser {
+			pasted = in.parked[0]
+		}
+	})
+	if pasted != nil {
+		in.unclaim(pasted)
+	}
+}
+
+// noteProgress tells the next daemon how far the paste has come.
+func (d *delivery) noteProgress() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if known := d.message.paste; known != nil && *known != d.paste {
+		*known = d.paste
+		d.message.remember()
+	}
+}
+
+// enter waits until Enter is safe, and sends it. If Heed stops first, the message stays pasted.
+func (d *delivery) enter() {
 	d.watchesScreen.Store(true)
 	mayEnter := d.waitFor(d.message, d.enterWait) && !d.lost
 	if mayEnter && d.markDelivered() {
 		_ = d.Terminal.Write(input.FromMessage, []byte("\r")) // if the terminal has just ended, the turn says so
-		return true
+		d.locked(func() {
+			d.turn.IsEntered = true
+			d.message.remember()
+		})
+		return
 	}
-	if d.seenAt.IsZero() && (d.lost || d.life.Err() != nil) {
+	isCutShort := d.Step == underWay && (d.life.Err() != nil || d.service.isStopping())
+	if isCutShort || d.lost && d.seenAt.IsZero() {
 		_ = d.Terminal.DropInput() // it fails only when the pty has gone, and its input with it
 	}
-	return false
+	if d.lost {
+		d.unclaim(d.message)
+	}
 }
 
 // stopShell stops the shell under the agent, if there is one. Should the agent die before
@@ -118,17 +226,22 @@ func (d *delivery) stopShell() error {
 	return err
 }
 
-// paste checks every rule once more, and reports whether it typed the text.
-func (d *delivery) paste() bool {
+// pasteText checks every rule once more, and reports whether it typed the text.
+func (d *delivery) pasteText() bool {
 	// Made first, since a large one takes time, and nothing may come between the check and the write.
-	paste := []byte(input.PasteStart + d.body + input.PasteEnd)
-	d.userKeys = d.draft.typed().fromUser
+	text := []byte(input.PasteStart + d.body + input.PasteEnd)
+	d.UserKeys = d.draft.typed().fromUser
 	d.status = d.Status()
-	if d.pasteWait(d.status, d.message) != nil || d.isStale(d.userKeys) {
+	if d.pasteWait(d.status, d.message) != nil || d.service.isStopping() || !d.isWanted(d.message) {
 		return false
 	}
-	d.agentPID = d.status.AgentPID
-	if err := d.Terminal.Write(input.FromMessage, paste); err != nil {
+	d.Step = underWay
+	d.AgentPID = d.status.AgentPID
+	d.noteProgress()
+	if d.isStale(d.UserKeys) {
+		return false
+	}
+	if err := d.Terminal.Write(input.FromMessage, text); err != nil {
 		d.fail(d.message, "it could not be typed: "+err.Error())
 		return false
 	}
@@ -137,23 +250,28 @@ func (d *delivery) paste() bool {
 
 // enterWait is one step of the wait after the paste. It is nil once Enter is safe, or the attempt is over.
 func (d *delivery) enterWait() *waitReason {
+	if d.Step == underWay && !d.Terminal.HasQueuedInput() {
+		d.Step = whole
+		d.noteProgress()
+	}
 	userKeys := d.draft.typed().fromUser
 	d.status = d.Status()
 	wait := d.agentWait(d.status, d.message.agent)
+	isGone := d.status.AgentPID != d.AgentPID || wait != nil && wait.agentGone
 	switch {
-	case d.status.AgentPID != d.agentPID, wait != nil && wait.agentGone:
-		d.lost = true
-		return nil
-	case userKeys != d.userKeys && !d.interrupted:
+	case userKeys != d.UserKeys && (isGone || !d.Interrupted): // one of them may have submitted it
 		d.fail(d.message, "keys were typed before its Enter, so its text was left to the user")
 		return nil
-	case wait == nil && d.interrupted:
+	case isGone:
+		d.lost = true
+		return nil
+	case wait == nil && d.Interrupted:
 		wait = d.typingWait()
 	}
 	if wait != nil {
 		return d.waitInBox(wait)
 	}
-	if !showsPaste(d.Terminal.Screen(), tailOf(d.body)) {
+	if d.Step != whole || !showsPaste(d.Terminal.Screen(), tailOf(d.body)) {
 		return d.waitToShow()
 	}
 	if d.seenAt.IsZero() {
@@ -163,10 +281,10 @@ func (d *delivery) enterWait() *waitReason {
 		return d.waitInBox(wait)
 	}
 	if left := enterPause - time.Since(d.seenAt); left > 0 && !d.status.Agent.TakesEnterAtOnce {
-		return &waitReason{retry: left}
+		return &waitReason{retry: left, enterIsNear: true}
 	}
 	if d.isStale(userKeys) {
-		return &waitReason{retry: lookPause}
+		return &waitReason{retry: lookPause, enterIsNear: true}
 	}
 	return nil
 }
@@ -184,7 +302,8 @@ func (d *delivery) isStale(userKeys int) bool {
 // The shell may run again as soon as the agent is known to have read the paste.
 func (d *delivery) waitInBox(wait *waitReason) *waitReason {
 	if d.status.State != api.StateIdle {
-		d.interrupted = true
+		d.Interrupted = true
+		d.noteProgress()
 		d.showBy = time.Time{}
 	}
 	if !d.seenAt.IsZero() {
@@ -202,9 +321,9 @@ func (d *delivery) waitToShow() *waitReason {
 		d.showBy = time.Now().Add(showPatience + readingTime)
 	}
 	if time.Now().Before(d.showBy) {
-		return &waitReason{onOutput: true, retry: frontPoll}
+		return &waitReason{onOutput: true, retry: frontPoll, enterIsNear: true}
 	}
-	if d.seenAt.IsZero() && !d.interrupted {
+	if d.seenAt.IsZero() && !d.Interrupted {
 		// What the agent has not read in all this time must not be left for the shell.
 		_ = d.Terminal.DropInput()
 		_ = d.Terminal.Write(input.FromMessage, []byte(input.PasteEnd))
@@ -220,7 +339,10 @@ func (d *delivery) markDelivered() bool {
 	if !d.message.isParked() {
 		return false
 	}
-	d.turn = &turn{after: d.status.Turn, agentPID: d.agentPID, enteredAt: time.Now(), isCommand: d.isCommand}
+	d.turn = &turn{
+		message: d.message, After: d.status.Turn, AgentPID: d.AgentPID, EnteredAt: time.Now(),
+		IsCommand: d.isCommand, Prompt: strings.Clone(d.body[:min(len(d.body), maxPreview)]),
+	}
 	d.loop.hops = d.message.hops
 	d.loop.userKeys = d.draft.typed().fromUser
 	d.setReceipt(d.message, api.ReceiptDelivered, "")

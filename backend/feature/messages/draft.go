@@ -6,6 +6,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/screen"
 )
@@ -19,7 +21,10 @@ const (
 	relearnDelay = 100 * time.Millisecond
 )
 
-const holdsDraft = "the prompt box holds a draft"
+const (
+	holdsDraft   = "the prompt box holds a draft"
+	awaitsRedraw = "the daemon crashed, and the prompt box may hold a draft until the agent has drawn it again"
+)
 
 // display is the part of a terminal that a draftWatcher looks at.
 type display interface {
@@ -34,6 +39,10 @@ type display interface {
 // To tell these apart, it learns how the box looks before anything is typed.
 type draftWatcher struct {
 	terminal display
+	guard    *guard.Guard
+	memo     *memo.Writer
+	// redraw is nil unless a crash may have taken a draft off the screen.
+	redraw *redraw
 
 	// mu is taken by every key, so it is never held while the screen is read.
 	mu    sync.Mutex
@@ -64,6 +73,8 @@ type keyHistory struct {
 	lastAt time.Time
 	// endsWithMessage is set while the last key is the Enter after a message.
 	endsWithMessage bool
+	// endsWithUser is set while the last key is not part of a message.
+	endsWithUser bool
 	// atShell is set by a key while no agent is in front, until one is.
 	atShell bool
 }
@@ -81,8 +92,11 @@ type sinceSubmit struct {
 
 // note takes input before it is written.
 func (w *draftWatcher) note(keys input.Keys) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+	w.change(func() { w.count(keys) })
+}
+
+// count needs the lock.
+func (w *draftWatcher) count(keys input.Keys) {
 	if keys.Click && w.since.touched { // it can move the cursor within a draft
 		w.since.strayed = true
 	}
@@ -94,6 +108,7 @@ func (w *draftWatcher) note(keys input.Keys) {
 		w.keys.fromUser++
 	}
 	w.keys.lastAt = time.Now()
+	w.keys.endsWithUser = !isMessage
 	w.keys.endsWithMessage = isMessage && keys.Edit == input.Enters
 	if w.agent.pid == 0 {
 		w.keys.atShell = true
@@ -120,14 +135,15 @@ func (w *draftWatcher) follow(status monitor.Status) {
 		idle:         status.State == api.StateIdle,
 		hasPromptBox: status.AgentPID != 0 && !status.Remote && !status.Headless,
 	}
-	if canLearn := w.setAgent(agent); canLearn {
+	canLearn := false
+	w.change(func() { canLearn = w.setAgent(agent) })
+	if canLearn {
 		w.learn()
 	}
 }
 
+// setAgent needs the lock.
 func (w *draftWatcher) setAgent(agent agentInFront) (canLearn bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
 	previous := w.agent
 	w.agent = agent
 	if agent.pid != previous.pid {
@@ -156,7 +172,9 @@ func (w *draftWatcher) noteOutput() {
 		w.mu.Lock()
 		w.lookIsDue = false
 		w.mu.Unlock()
-		w.learn()
+		if !w.guard.Run(w.learn) {
+			w.change(func() { w.empty = nil })
+		}
 	})
 }
 
@@ -175,15 +193,15 @@ func (w *draftWatcher) learn() {
 	w.mu.Unlock()
 	box, revision := w.readBox()
 
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.agent != agent || w.keys != keys || !w.canLearn() {
-		return // what was read may be out of date
-	}
-	// A blank screen at start-up looks like a bare prompt.
-	if box.frame != bare && w.objectionTo(box, revision) == "" {
-		w.empty = &box
-	}
+	w.change(func() {
+		if w.agent != agent || w.keys != keys || !w.canLearn() {
+			return // what was read may be out of date
+		}
+		// A blank screen at start-up looks like a bare prompt.
+		if box.frame != bare && w.objectionTo(box, revision) == "" {
+			w.empty = &box
+		}
+	})
 }
 
 // objection reads the screen, and says why a message cannot go into the prompt box, or is "".
@@ -211,6 +229,8 @@ func (w *draftWatcher) objectionTo(box promptBox, revision uint64) string {
 		return holdsDraft
 	case !w.since.touched:
 		return ""
+	case w.redraw.isAwaited():
+		return awaitsRedraw
 	case w.since.unechoed != 0 && revision <= w.since.unechoed:
 		return holdsDraft
 	case w.empty != nil && box.frame&w.empty.frame != w.empty.frame:

@@ -8,6 +8,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/screen"
 )
@@ -53,6 +55,12 @@ func (c *canvas) draw(watcher *draftWatcher, shown drawing) {
 	time.Sleep(2 * relearnDelay)
 }
 
+func watch(terminal display) *draftWatcher {
+	watcher := &draftWatcher{terminal: terminal, guard: guard.New("messages", func(_ string, cause error) { panic(cause) })}
+	watcher.memo = memo.InMemory().Writer(draftPrefix, watcher.describe)
+	return watcher
+}
+
 func press(watcher *draftWatcher, keys ...string) {
 	for _, key := range keys {
 		watcher.note(input.Classify([]byte(key)))
@@ -60,7 +68,7 @@ func press(watcher *draftWatcher, keys ...string) {
 }
 
 func TestAKeyWaitsForNoScreenAndNoOtherTerminal(t *testing.T) {
-	service := New(Options{})
+	service := New(Options{Folder: t.TempDir(), Memos: memo.InMemory()})
 	service.Open(Recipient{ID: "one"})
 	slow := &canvas{parsed: make(chan struct{})}
 	defer close(slow.parsed)
@@ -89,7 +97,7 @@ func TestAMenuIsToldFromABoxThatWasDrawnAfterTheReport(t *testing.T) {
 	for name, status := range map[string]monitor.Status{"idle": idleAgent, "started with a prompt": workingAgent} {
 		synctest.Test(t, func(t *testing.T) {
 			terminal := &canvas{}
-			watcher := &draftWatcher{terminal: terminal}
+			watcher := watch(terminal)
 			watcher.follow(status)
 			terminal.draw(watcher, emptyBox)
 			press(watcher, "/model", "\r")
@@ -110,7 +118,7 @@ func TestAMenuIsToldFromABoxThatWasDrawnAfterTheReport(t *testing.T) {
 func TestAWorkingAgentWithNoBoxIsReadSeldom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		terminal := &canvas{}
-		watcher := &draftWatcher{terminal: terminal}
+		watcher := watch(terminal)
 		watcher.follow(workingAgent)
 		for range 1000 {
 			watcher.noteOutput()
@@ -127,7 +135,7 @@ func TestAPlaceholderThatChangesAtRestIsNoDraft(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const hinted drawing = "────\n❯ ¡Type your message\n────"
 		terminal := &canvas{}
-		watcher := &draftWatcher{terminal: terminal}
+		watcher := watch(terminal)
 		watcher.follow(idleAgent)
 		terminal.draw(watcher, emptyBox)
 		terminal.draw(watcher, hinted)
@@ -142,7 +150,7 @@ func TestAPlaceholderThatChangesAtRestIsNoDraft(t *testing.T) {
 func TestADraftTypedBeforeTheBoxWasSeenIsNeverLearnedAsAPlaceholder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		terminal := &canvas{}
-		watcher := &draftWatcher{terminal: terminal}
+		watcher := watch(terminal)
 		watcher.follow(idleAgent)
 		press(watcher, "abc", "\x1b[H")
 		terminal.draw(watcher, "────\n❯ ¡abc\n────")
@@ -155,7 +163,7 @@ func TestADraftTypedBeforeTheBoxWasSeenIsNeverLearnedAsAPlaceholder(t *testing.T
 func TestTheScreenIsNotReadForShellsOrAgentsAtWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		terminal := &canvas{}
-		watcher := &draftWatcher{terminal: terminal}
+		watcher := watch(terminal)
 		terminal.draw(watcher, "$ ¦")
 		if reads := terminal.reads.Load(); reads != 0 {
 			t.Errorf("a shell's screen was read %d times", reads)
@@ -172,7 +180,7 @@ func TestTheScreenIsNotReadForShellsOrAgentsAtWork(t *testing.T) {
 // An agent may be guessed idle before it draws its box, and a script may type as soon as it reports.
 func TestTheBoxIsLearnedAtAReportThatChangesNoState(t *testing.T) {
 	terminal := &canvas{}
-	watcher := &draftWatcher{terminal: terminal}
+	watcher := watch(terminal)
 	watcher.follow(idleAgent)
 	terminal.shown.Store(emptyBox)
 	watcher.follow(idleAgent)

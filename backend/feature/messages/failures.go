@@ -8,7 +8,7 @@ import (
 )
 
 // failure names one failed turn of a terminal. A turn that the user stopped counts as failed, and so
-// does the one that a restart of the daemon cut off. Each holds back the messages that were
+// does the one that the end of the daemon cut off. Each holds back the messages that were
 // sent before it, since they were written for work that went well.
 type failure int
 
@@ -78,11 +78,4 @@ func (in *inbox) judgeInterruption(status monitor.Status, typed keyHistory) {
 			in.putAhead(m, status)
 		}
 	}
-}
-
-// restore parks a message from before a restart. The turn that it waited for was cut off,
-// or had already failed or been stopped.
-func (in *inbox) restore(stored record) {
-	in.failures.latest = failureOfTurn(0)
-	in.park(stored)
 }

@@ -45,6 +45,7 @@ func (in *inbox) setOnHold(m *message, onHold bool) {
 		m.Reason = "" // the worker gives the next reason, if there is one
 		m.AwaitsUser = false
 	}
+	in.remember()
 	m.announce()
 	in.nudge()
 }
@@ -53,6 +54,7 @@ func (in *inbox) setOnHold(m *message, onHold bool) {
 // stand. No failure so far holds it back, and it passes the messages that wait for the user.
 func (in *inbox) putAhead(m *message, status monitor.Status) {
 	m.knownFailure = in.failures.of(status)
+	defer in.remember()
 	from := slices.Index(in.parked, m)
 	to := slices.IndexFunc(in.parked, func(other *message) bool {
 		return other == m || in.mayBePassed(other, status)
@@ -80,7 +82,7 @@ func (in *inbox) putAhead(m *message, status monitor.Status) {
 // mayBePassed reports whether a parked message stands in the way of others until the user acts.
 func (in *inbox) mayBePassed(m *message, status monitor.Status) bool {
 	switch {
-	case m.pasted: // its text is in the prompt box
+	case m.paste != nil: // its text is in the prompt box
 		return false
 	case in.failures.holdBack(m, status):
 		return true

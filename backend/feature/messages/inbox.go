@@ -21,7 +21,9 @@ type inbox struct {
 	service  *Service
 	draft    *draftWatcher
 	openedAt time.Time
-	// life ends when the terminal is closed or the service stops.
+	// caughtUpAt is when the status of a terminal that lived on has surely caught up with the time in which no daemon ran.
+	caughtUpAt time.Time
+	// life ends when the terminal is closed or the service has stopped.
 	life context.Context
 	end  context.CancelFunc
 	// nudges makes the worker look again. While watchesScreen is set, all output does that.
@@ -36,6 +38,8 @@ type inbox struct {
 	parked, recent []*message
 	hasWorker      bool
 	hadAgent       bool
+	// isClosed is set once the memos have been dropped for good.
+	isClosed bool
 	// turn is the one that the latest delivered message began, while it lasts.
 	turn     *turn
 	failures failures
@@ -47,7 +51,7 @@ func newInbox(service *Service, recipient Recipient) *inbox {
 	return &inbox{
 		Recipient: recipient,
 		service:   service,
-		draft:     &draftWatcher{terminal: recipient.Terminal},
+		draft:     &draftWatcher{terminal: recipient.Terminal, guard: service.guard},
 		openedAt:  time.Now(),
 		life:      life,
 		end:       end,
@@ -74,9 +78,14 @@ func (in *inbox) followStatus(status monitor.Status, typed keyHistory) {
 	defer in.mu.Unlock()
 	in.hadAgent = in.hadAgent || status.Agent != nil
 	in.followFailures(status, typed)
-	if in.turn != nil {
-		in.turn.observe(status)
+	if t := in.turn; t != nil {
+		before := *t
+		t.observe(status)
+		if *t != before {
+			t.message.remember()
+		}
 	}
+	in.remember()
 }
 
 // isFirst reports whether a message is the next to be typed. The caller holds the lock.
@@ -85,12 +94,14 @@ func (in *inbox) isFirst(m *message) bool { return len(in.parked) > 0 && in.park
 // park puts a stored message last in line. The caller holds the lock.
 func (in *inbox) park(stored record) *message {
 	m := &message{
-		Message: stored.Message,
-		inbox:   in,
-		agent:   stored.Agent,
-		folder:  stored.Folder,
-		hops:    stored.Hops,
-		changed: make(chan struct{}),
+		Message:  stored.Message,
+		inbox:    in,
+		serial:   stored.Serial,
+		agentPID: stored.AgentPID,
+		agent:    stored.Agent,
+		folder:   stored.Folder,
+		hops:     stored.Hops,
+		changed:  make(chan struct{}),
 	}
 	m.Receipt = api.ReceiptParked
 	if len(in.parked) > 0 || in.turn != nil {
@@ -103,28 +114,49 @@ func (in *inbox) park(stored record) *message {
 	in.parked = append(in.parked, m)
 	in.CountParked(len(in.parked))
 	m.announce()
-	if !in.hasWorker && in.life.Err() == nil {
+	return m
+}
+
+// startWorker starts one if there is work and no worker. The caller holds the lock.
+func (in *inbox) startWorker() {
+	if !in.hasWorker && in.next() != nil {
 		in.hasWorker = true
 		in.service.workers.Go(in.work)
 	}
-	return m
+}
+
+// next returns the message whose turn is to be followed, or else the one to type. The caller holds the lock.
+func (in *inbox) next() *message {
+	switch {
+	case in.life.Err() != nil, in.service.isStopping():
+		return nil
+	case in.turn != nil:
+		return in.turn.message
+	case len(in.parked) > 0:
+		return in.parked[0]
+	}
+	return nil
 }
 
 // setReceipt gives a message its next receipt, and takes it out of the line. The caller holds the lock.
 func (in *inbox) setReceipt(m *message, receipt api.Receipt, reason string) {
-	if at := slices.Index(in.parked, m); at >= 0 {
-		in.parked = slices.Delete(in.parked, at, at+1)
-		in.CountParked(len(in.parked))
-		in.recent = append(in.recent, m)
-		if len(in.recent) > maxRecent {
-			in.forgetOldest()
-		}
-	}
 	m.Receipt = receipt
 	m.Reason = reason
 	m.AwaitsUser = false
 	m.agentGone = false
+	m.paste = nil
+	if at := slices.Index(in.parked, m); at >= 0 {
+		in.parked = slices.Delete(in.parked, at, at+1)
+		in.service.serial++
+		m.serial = in.service.serial
+		in.recent = append(in.recent, m)
+		in.CountParked(len(in.parked))
+	}
 	m.announce()
+	if len(in.recent) > maxRecent {
+		in.forgetOldest()
+	}
+	in.remember()
 }
 
 // forgetOldest drops a receipt. It never drops one whose turn is under way, and
@@ -137,46 +169,65 @@ func (in *inbox) forgetOldest() {
 		at = slices.IndexFunc(in.recent, (*message).isOver)
 	}
 	if at >= 0 {
-		delete(in.service.messages, in.recent[at].ID)
+		in.forget(in.recent[at])
 		in.recent = slices.Delete(in.recent, at, at+1)
 	}
 }
 
-// fail ends a message that is still parked, and reports whether it was.
-func (in *inbox) fail(m *message, reason string) (wasParked bool) {
+// forget makes a message unknown to requests and to the next daemon. The caller holds the lock.
+func (in *inbox) forget(m *message) {
+	delete(in.service.messages, m.ID)
+	in.service.receipts.drop(m.memoKey())
+}
+
+// fail ends a message that is still parked.
+func (in *inbox) fail(m *message, reason string) {
+	if wasParked, err := in.withdraw(m, reason); wasParked {
+		in.service.Report("remove-message", err)
+	}
+}
+
+// withdraw is fail for a caller that must know how it went. The error says that the message is still on disk.
+func (in *inbox) withdraw(m *message, reason string) (wasParked bool, err error) {
 	in.filing.Lock()
 	defer in.filing.Unlock()
-	in.mu.Lock()
-	if !m.isParked() {
-		in.mu.Unlock()
-		return false
-	}
-	in.setReceipt(m, api.ReceiptFailed, reason)
-	in.mu.Unlock()
-	in.removeFile(m)
+	keepsFile := false
+	in.locked(func() {
+		if wasParked = m.isParked(); wasParked {
+			in.setReceipt(m, api.ReceiptFailed, reason)
+			keepsFile = m.keepsFile()
+		}
+	})
 	in.nudge()
-	return true
+	if !wasParked || keepsFile {
+		return wasParked, nil
+	}
+	return true, in.service.store.remove(m.ID)
 }
 
 // failAll ends and forgets the messages of a closed terminal.
 func (in *inbox) failAll() {
 	in.filing.Lock()
 	defer in.filing.Unlock()
-	in.mu.Lock()
-	parked := slices.Clone(in.parked)
-	for _, m := range slices.Concat(in.recent, parked) {
-		if !m.isOver() {
-			in.setReceipt(m, api.ReceiptFailed, "the terminal was closed")
+	in.draft.memo.Drop()
+	var ids []string
+	in.locked(func() {
+		for _, m := range slices.Concat(in.recent, in.parked) {
+			if !m.isOver() {
+				in.setReceipt(m, api.ReceiptFailed, "the terminal was closed")
+			}
+			in.forget(m)
+			ids = append(ids, m.ID)
 		}
-		delete(in.service.messages, m.ID)
-	}
-	in.mu.Unlock()
-	for _, m := range parked {
-		in.removeFile(m)
-	}
+		in.isClosed = true
+		in.service.Memos.Drop(inboxPrefix + in.ID)
+	})
+	in.service.removeFiles(ids...)
 }
 
-// removeFile is called without the lock.
-func (in *inbox) removeFile(m *message) {
-	in.service.Report("remove-message", in.service.store.remove(m.ID))
+// locked calls f under the lock, which not even a panic leaves held.
+func (in *inbox) locked(f func()) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	f()
 }

@@ -26,9 +26,10 @@ type loopLimit struct {
 	arrivals []arrival
 }
 
+// arrival is part of a memo.
 type arrival struct {
-	from string
-	at   time.Time
+	From string    `json:"from,omitempty"`
+	At   time.Time `json:"at"`
 }
 
 func loopProblem(terminalID string) string { return "message-loop-" + terminalID }
@@ -73,10 +74,10 @@ func (in *inbox) hops() int {
 
 // countArrival refuses a message that is one too many for the last minute.
 func (l *loopLimit) countArrival(from string, now time.Time) error {
-	l.arrivals = slices.DeleteFunc(l.arrivals, func(a arrival) bool { return now.Sub(a.at) >= time.Minute })
+	l.arrivals = slices.DeleteFunc(l.arrivals, func(a arrival) bool { return now.Sub(a.At) >= time.Minute })
 	sent := 0
 	for _, a := range l.arrivals {
-		if a.from == from {
+		if a.From == from {
 			sent++
 		}
 	}

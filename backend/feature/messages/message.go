@@ -10,18 +10,22 @@ import (
 const (
 	behindAnother = "an earlier message goes first"
 	cancelled     = "cancelled"
+	inDoubt       = "Heed was cut off while it typed this, and cannot tell whether the agent got it. " +
+		"Look at the agent's conversation and prompt box before you send it again"
 )
 
 // message is a parked or recent message. The service's lock protects it,
-// and the caller of each method but await holds that lock.
+// and the caller of each method but await and look holds that lock.
 type message struct {
 	// Message holds only the start of a long text; the store has the rest.
 	api.Message
 
 	inbox *inbox
+	// serial is its place in the order of sending while it is parked, and then among the recent ones.
+	serial int
 	// agent is the kind of agent that it was sent to.
 	agent string
-	// agentPID is the process that it was sent to, or 0 after a restart.
+	// agentPID is the process that it was sent to, or 0 if its terminal has been opened anew.
 	agentPID int
 	// folder is where that agent worked. It is empty once the user lets the message go to any folder.
 	folder string
@@ -30,12 +34,14 @@ type message struct {
 	// knownFailure is the failed turn that its sender, or the user who released it, knew of.
 	knownFailure failure
 
-	// pasted is set from the paste on, when it is too late to edit.
-	pasted bool
+	// paste is set from the claim until it leaves the line, when it is too late to edit.
+	paste *paste
 	// agentGone is set while it waits for its agent to come back.
 	agentGone bool
 	// editing is set while a client has it open in an editor.
 	editing bool
+	// editorAway is set while that client has yet to come back after a restart.
+	editorAway bool
 	// changed is closed and replaced at each change.
 	changed chan struct{}
 }
@@ -52,6 +58,12 @@ func (m *message) hasFailed() bool {
 	return m.Receipt == api.ReceiptFailed && m.Reason != cancelled
 }
 
+// keepsFile reports whether a message that has left the line keeps its claim on disk, so that after a reboot its receipt is inDoubt.
+func (m *message) keepsFile() bool {
+	isUnconfirmed := m.Receipt == api.ReceiptDelivered && !m.isOver()
+	return isUnconfirmed || m.Reason == inDoubt && !m.Dismissed
+}
+
 // withoutReply is the message as lists and events show it.
 func (m *message) withoutReply() api.Message {
 	shown := m.Message
@@ -59,8 +71,9 @@ func (m *message) withoutReply() api.Message {
 	return shown
 }
 
-// announce tells clients and waiters of a change.
+// announce tells the next daemon, clients and waiters of a change.
 func (m *message) announce() {
+	m.remember()
 	m.inbox.service.Publish(m.withoutReply())
 	close(m.changed)
 	m.changed = make(chan struct{})
@@ -69,11 +82,7 @@ func (m *message) announce() {
 // await returns the message when it is ready, which is asked under the lock, or when ctx ends.
 func (m *message) await(ctx context.Context, isReady func() bool) api.Message {
 	for {
-		m.inbox.mu.Lock()
-		current := m.Message
-		ready := isReady()
-		changed := m.changed
-		m.inbox.mu.Unlock()
+		current, ready, changed := m.look(isReady)
 		if ready {
 			return current
 		}
@@ -83,4 +92,10 @@ func (m *message) await(ctx context.Context, isReady func() bool) api.Message {
 			return current
 		}
 	}
+}
+
+func (m *message) look(isReady func() bool) (current api.Message, ready bool, changed <-chan struct{}) {
+	m.inbox.mu.Lock()
+	defer m.inbox.mu.Unlock()
+	return m.Message, isReady(), m.changed
 }

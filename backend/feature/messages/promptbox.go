@@ -20,7 +20,7 @@ const (
 	tailLength = 12
 )
 
-// frame is how a prompt box is set off from the rest of the screen.
+// frame is how a prompt box is set off from the rest of the screen. Memos hold these numbers.
 type frame uint8
 
 const (

@@ -59,7 +59,7 @@ func TestOnlyAnEmptyPromptBoxTakesAMessage(t *testing.T) {
 		"recalled and erased":            {hintedBox, []string{"\x1b[A", "\x15"}, hintedBox, true},
 		"erased, with a new placeholder": {barredBox, []string{"a", "\x03"}, "  ┃\n  ┃  ¦Fix a bug\n  ┃", true},
 	} {
-		watcher := &draftWatcher{terminal: c.before}
+		watcher := watch(c.before)
 		watcher.follow(idleAgent)
 		for _, key := range c.keys {
 			watcher.note(input.Classify([]byte(key)))
@@ -76,7 +76,7 @@ func TestTerminalReportsAreNotKeys(t *testing.T) {
 		"\x1b[I": false, "\x1b[O\x1b[I": false, "\x1b[<35;10;5M\x1b[<0;1;1m": false, "\x1b[M !!": false, "\x1b[32;1;1M": false,
 		"\x1b[Ia": true, "\x1b[A": true, "\x1b": true, "I": true,
 	} {
-		var watcher draftWatcher
+		watcher := watch(&canvas{})
 		watcher.note(input.Classify([]byte(typed)))
 		if got := watcher.typed().fromUser > 0; got != isKey {
 			t.Errorf("%q counts as a key: %v", typed, got)

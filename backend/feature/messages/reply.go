@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -22,17 +23,21 @@ const (
 	replyPause, replyPatience = 100 * time.Millisecond, 3 * time.Second
 )
 
-// readReply takes an agent's last words from its screen, for when no hook gives them.
-func readReply(t *terminal.Terminal, prompt string) string {
+// readReply takes an agent's last words from its screen, for when no hook gives them. It gives up when ctx ends.
+func readReply(ctx context.Context, t *terminal.Terminal, prompt string) (words string, isRead bool) {
 	var earlier string
-	for deadline := time.Now().Add(replyPatience); ; time.Sleep(replyPause) {
+	for deadline := time.Now().Add(replyPatience); ; earlier = words {
 		rows := rowsAbovePromptBox(t)
-		words := lastWords(rows, prompt)
+		words = lastWords(rows, prompt)
 		showsTurn := lastBullet(rows) >= 0 || len(afterEcho(rows, prompt)) < len(rows)
 		if showsTurn && words != "" && words == earlier || time.Now().After(deadline) {
-			return words
+			return words, true
 		}
-		earlier = words
+		select {
+		case <-time.After(replyPause):
+		case <-ctx.Done():
+			return "", false
+		}
 	}
 }
 

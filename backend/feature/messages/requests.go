@@ -31,6 +31,8 @@ func (s *Service) Get(id string) (api.Message, error) {
 	whole := m.Message
 	s.mu.Unlock()
 	if whole.Truncated {
+		m.inbox.filing.Lock()
+		defer m.inbox.filing.Unlock()
 		if stored, err := s.store.load(id); err == nil {
 			whole.Text = stored.Text
 			whole.Truncated = false
@@ -63,7 +65,7 @@ func (s *Service) Edit(id string, request api.NewMessage) (api.Message, error) {
 	m.inbox.filing.Lock()
 	defer m.inbox.filing.Unlock()
 	s.mu.Lock()
-	tooLate := m.pasted || !m.isParked()
+	tooLate := m.paste != nil || !m.isParked()
 	s.mu.Unlock()
 	if tooLate {
 		return api.Message{}, apierr.Conflict("the message %s has been typed or has failed, so it cannot be edited", id)
@@ -91,8 +93,11 @@ func (s *Service) Edit(id string, request api.NewMessage) (api.Message, error) {
 func (s *Service) SetEditing(id string, editing bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if m := s.messages[id]; m != nil {
+	// A restart cuts every client off, which ends no edit.
+	if m := s.messages[id]; m != nil && (editing || !s.isStopping()) {
 		m.editing = editing
+		m.editorAway = false
+		m.inbox.remember()
 		m.inbox.nudge()
 	}
 }
@@ -103,7 +108,7 @@ func (s *Service) Hold(id string, onHold bool) error {
 	if err != nil {
 		return err
 	}
-	return s.saveOnHold(m, onHold)
+	return s.rewrite(m, func(stored *record) { stored.OnHold = onHold })
 }
 
 // Release lets a message go that waits for the user.
@@ -112,21 +117,25 @@ func (s *Service) Release(id string) (api.Message, error) {
 	if err != nil {
 		return api.Message{}, err
 	}
-	if err := s.saveOnHold(m, false); err != nil {
+	err = s.rewrite(m, func(stored *record) {
+		stored.OnHold = false
+		stored.Folder = ""
+	})
+	if err != nil {
 		return api.Message{}, err
 	}
 	status := m.inbox.Status()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if m.isParked() { // it may have been typed or cancelled since its hold ended
-		m.folder = ""
 		m.inbox.putAhead(m, status)
 		m.inbox.nudge()
 	}
 	return m.withoutReply(), nil
 }
 
-func (s *Service) saveOnHold(m *message, onHold bool) error {
+// rewrite changes what holds a parked message back, on disk first.
+func (s *Service) rewrite(m *message, change func(*record)) error {
 	m.inbox.filing.Lock()
 	defer m.inbox.filing.Unlock()
 	s.mu.Lock()
@@ -139,15 +148,17 @@ func (s *Service) saveOnHold(m *message, onHold bool) error {
 	if err != nil {
 		return err
 	}
-	if stored.OnHold != onHold {
-		stored.OnHold = onHold
+	before := stored
+	change(&stored)
+	if stored != before {
 		if err := s.store.save(stored); err != nil {
 			return err
 		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	m.inbox.setOnHold(m, onHold)
+	m.folder = stored.Folder
+	m.inbox.setOnHold(m, stored.OnHold)
 	return nil
 }
 
@@ -157,10 +168,11 @@ func (s *Service) Cancel(id string) error {
 	if err != nil {
 		return err
 	}
-	if !m.inbox.fail(m, cancelled) {
+	wasParked, err := m.inbox.withdraw(m, cancelled)
+	if !wasParked {
 		return apierr.Conflict("the message %s is no longer parked, so it cannot be cancelled", id)
 	}
-	return nil
+	return err
 }
 
 // Dismiss notes that the user has seen a message's failure.
@@ -169,14 +181,18 @@ func (s *Service) Dismiss(id string) error {
 	if err != nil {
 		return err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !m.hasFailed() {
-		return apierr.Conflict("the message %s has not failed, so it cannot be dismissed", id)
+	m.inbox.locked(func() {
+		if !m.hasFailed() {
+			err = apierr.Conflict("the message %s has not failed, so it cannot be dismissed", id)
+			return
+		}
+		m.Dismissed = true
+		m.announce()
+	})
+	if err == nil {
+		s.removeFiles(id)
 	}
-	m.Dismissed = true
-	m.announce()
-	return nil
+	return err
 }
 
 func (s *Service) find(id string) (*message, error) {

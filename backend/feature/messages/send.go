@@ -53,6 +53,7 @@ func (s *Service) Send(ctx context.Context, terminalID string, sender Sender, re
 			SentAt:     time.Now(),
 		},
 		Agent:     status.Agent.ID,
+		AgentPID:  status.AgentPID,
 		Folder:    status.AgentCwd,
 		Signature: s.signature(sender),
 	}
@@ -62,6 +63,7 @@ func (s *Service) Send(ctx context.Context, terminalID string, sender Sender, re
 	}
 	ctx, cancel := context.WithTimeout(ctx, receiptPatience)
 	defer cancel()
+	defer context.AfterFunc(s.running, cancel)()
 	return m.await(ctx, func() bool { return !m.isParked() || m.Reason != "" }), nil
 }
 
@@ -79,7 +81,7 @@ func (s *Service) signature(sender Sender) string {
 func (in *inbox) awaitAgent() (monitor.Status, error) {
 	deadline := in.agentExpectedBy()
 	status := in.Status()
-	for status.Agent == nil && !status.Remote && time.Now().Before(deadline) {
+	for status.Agent == nil && !status.Remote && time.Now().Before(deadline) && !in.service.isStopping() {
 		time.Sleep(arrivalPoll)
 		status = in.Status()
 	}
@@ -118,8 +120,8 @@ func (in *inbox) accept(stored record, sender Sender, status monitor.Status) (*m
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	m := in.park(stored.abridged())
-	m.agentPID = status.AgentPID
 	in.putAhead(m, status)
+	in.startWorker()
 	return m, nil
 }
 
@@ -127,7 +129,7 @@ func (in *inbox) accept(stored record, sender Sender, status monitor.Status) (*m
 func (in *inbox) number(stored *record, sender Sender) (err error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.life.Err() != nil {
+	if in.service.inbox(in.ID) != in {
 		return apierr.Conflict("the terminal %s is closing", in.ID)
 	}
 	if len(in.parked) >= api.MaxParkedMessages {

@@ -7,24 +7,34 @@
 // takes the first one, waits until no rule objects (wait.go, holds.go, draft.go), types it
 // (delivery.go), and follows the turn that it begins (turn.go).
 //
+// A message is submitted at most once. Before the paste it is "claimed" on disk (store.go), and no later
+// daemon pastes a claimed message unless a memo proves that the paste never began. Memos also carry
+// receipts and unfinished work to the next daemon (memos.go, restore.go).
+//
 // The locks, in order: inbox.filing, Service.mu, draftWatcher.mu. A key takes only the last.
 package messages
 
 import (
-	"fmt"
-	"slices"
+	"context"
 	"sync"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 	"heed/backend/terminal"
 	"heed/backend/terminal/input"
 )
+
+// stopPatience is how long a restart waits for a message that lacks only its Enter.
+const stopPatience = 2 * time.Second
 
 // Options connect a Service to the daemon. The functions must not block or call back.
 type Options struct {
 	// Folder holds the parked messages.
 	Folder string
+	Memos  *memo.Store
 	// Publish hears of each new or changed message.
 	Publish func(api.Message)
 	// Report tells the user of a problem, or withdraws it when cause is nil.
@@ -33,7 +43,9 @@ type Options struct {
 
 // Recipient is a terminal as this package needs it.
 type Recipient struct {
-	ID       string
+	ID string
+	// PID is that of its first process, which tells a terminal that lived on from one that was opened anew.
+	PID      int
 	Terminal *terminal.Terminal
 	Status   func() monitor.Status
 	Title    func() string
@@ -47,67 +59,65 @@ type Recipient struct {
 type Service struct {
 	Options
 
-	store   store
-	workers sync.WaitGroup
+	store store
+	guard *guard.Guard
+	// afterCrash is set unless the last daemon stopped in good order.
+	afterCrash bool
+	// redraws is filled after a crash, by terminal, and then only read. A program may print before its inbox opens.
+	redraws map[string]*redraw
+	// running ends at Stop, after which no delivery begins.
+	running     context.Context
+	stopRunning context.CancelFunc
+	workers     sync.WaitGroup
 	// inboxes maps a terminal's id to its *inbox. It changes under mu, but is read
 	// without, so that keys and output wait for no other terminal.
 	inboxes sync.Map
 
-	// mu protects the rest, and the messages and lists of every inbox. It is never held across I/O.
+	// mu protects the rest, and the messages and lists of every inbox. It is never held while a disk is waited for.
 	mu       sync.Mutex
 	messages map[string]*message
-	// unclaimed holds the stored messages of terminals that have yet to be restored.
-	unclaimed map[string][]record
-	// serial numbers the messages in the order of sending.
-	serial  int
-	stopped bool
+	// unopened holds the stored messages of terminals that have yet to be restored.
+	unopened map[string][]record
+	// serial numbers the messages in the order of sending, and again in the order of leaving the line.
+	serial   int
+	receipts receiptMemos
 }
 
-// New returns a service with no inboxes.
+// New returns a service with no inboxes. It reads the stored messages, which wait for their terminals to open.
 func New(options Options) *Service {
-	return &Service{
-		Options:   options,
-		store:     store{options.Folder},
-		messages:  map[string]*message{},
-		unclaimed: map[string][]record{},
+	s := &Service{
+		Options:  options,
+		store:    store{options.Folder},
+		guard:    guard.New("messages", options.Report),
+		redraws:  map[string]*redraw{},
+		messages: map[string]*message{},
+		unopened: map[string][]record{},
+		receipts: receiptMemos{store: options.Memos},
+	}
+	s.running, s.stopRunning = context.WithCancel(context.Background())
+	s.load()
+	return s
+}
+
+// Open gives a terminal its inbox, with what the last daemon left in it, unless it has one.
+func (s *Service) Open(recipient Recipient) {
+	if s.inbox(recipient.ID) == nil {
+		s.removeFiles(s.open(recipient)...)
 	}
 }
 
-// Open gives a terminal its inbox, unless it has one.
-func (s *Service) Open(recipient Recipient) {
+func (s *Service) open(recipient Recipient) (staleFiles []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stopped || s.inbox(recipient.ID) != nil {
-		return
+	if s.inbox(recipient.ID) != nil {
+		return nil
 	}
 	in := newInbox(s, recipient)
+	staleFiles = in.restore(s.unopened[in.ID])
+	delete(s.unopened, in.ID)
 	s.inboxes.Store(in.ID, in)
-	for _, stored := range s.unclaimed[in.ID] {
-		in.restore(stored)
-	}
-	delete(s.unclaimed, in.ID)
-}
-
-// Restore parks the stored messages again, now or when their terminal opens.
-// Those of a terminal that is gone for good are removed.
-func (s *Service) Restore(isGone func(terminalID string) bool) {
-	records, err := s.store.list()
-	if err != nil {
-		s.Report("load-messages", fmt.Errorf("some parked messages could not be read: %w", err))
-	}
-	records = slices.DeleteFunc(records, func(stored record) bool {
-		return isGone(stored.TerminalID) && s.store.remove(stored.ID) == nil
-	})
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, stored := range records {
-		s.serial = max(s.serial, stored.Serial)
-		if in := s.inbox(stored.TerminalID); in != nil {
-			in.restore(stored)
-		} else {
-			s.unclaimed[stored.TerminalID] = append(s.unclaimed[stored.TerminalID], stored)
-		}
-	}
+	in.startWorker()
+	return staleFiles
 }
 
 // Changed takes each of a terminal's changes of status, in order. It may read the screen.
@@ -131,6 +141,9 @@ func (s *Service) Input(terminalID string, keys input.Keys) {
 
 // Output says that a terminal has printed something. It waits for nothing.
 func (s *Service) Output(terminalID string) {
+	if awaited := s.redraws[terminalID]; awaited != nil {
+		awaited.hasPrinted.Store(true)
+	}
 	in := s.inbox(terminalID)
 	if in == nil {
 		return
@@ -154,24 +167,68 @@ func (s *Service) Closed(terminalID string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	in := s.inbox(terminalID)
-	if in == nil || s.stopped {
+	if in == nil || s.isStopping() {
 		return
 	}
 	s.inboxes.Delete(terminalID)
 	in.end()
 	s.Report(loopProblem(terminalID), nil)
-	s.workers.Go(in.failAll)
+	s.workers.Go(func() { s.guard.Run(in.failAll) })
 }
 
-// Stop ends all deliveries. Parked messages stay on disk.
+// Stop prepares for the next daemon, while the programs live on. No delivery begins after it, and it waits only
+// for a message that is about to get its Enter. Requests are still served, and new messages are parked.
 func (s *Service) Stop() {
-	s.mu.Lock()
-	s.stopped = true
+	if !s.beginStop() {
+		return
+	}
+	s.awaitWorkers()
 	for in := range s.eachInbox {
 		in.end()
 	}
-	s.mu.Unlock()
-	s.workers.Wait()
+	s.awaitWorkers()
+	s.Memos.Keep(stoppedKey, true)
+}
+
+// End is Stop for when the programs end too. It sends no more Enter, so a pasted message stays parked.
+func (s *Service) End() {
+	for in := range s.eachInbox {
+		in.end()
+	}
+	s.Stop()
+	for in := range s.eachInbox {
+		in.takeBackPaste()
+	}
+}
+
+func (s *Service) beginStop() (isFirstCall bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	isFirstCall = !s.isStopping()
+	s.stopRunning()
+	return isFirstCall
+}
+
+func (s *Service) isStopping() bool { return s.running.Err() != nil }
+
+// awaitWorkers gives up after stopPatience, since a disk may hang.
+func (s *Service) awaitWorkers() {
+	done := make(chan struct{})
+	go func() {
+		s.workers.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(stopPatience):
+	}
+}
+
+// removeFiles is called without the lock.
+func (s *Service) removeFiles(ids ...string) {
+	if len(ids) > 0 {
+		s.Report("remove-message", s.store.remove(ids...))
+	}
 }
 
 // inbox is nil for a terminal that is not open.

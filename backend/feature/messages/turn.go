@@ -11,82 +11,122 @@ import (
 const (
 	// acceptPatience is how long an agent may take to begin a turn after Enter.
 	acceptPatience = 30 * time.Second
-	// commandPatience is the same for a command, which need not begin one.
+	// commandPatience is the same for a command, which need not begin one, and for an Enter that may not have been sent.
 	commandPatience = 2 * time.Second
 	// paintTime is how long after the report of a turn's end its last words may be drawn.
 	paintTime = 400 * time.Millisecond
 )
 
 // turn is the one that a delivered message begins. It goes by the turn's number,
-// so neither an earlier turn nor a later one can be taken for it.
+// so neither an earlier turn nor a later one can be taken for it. It is part of a memo.
 type turn struct {
-	// after is the number of the turn before.
-	after     int
-	agentPID  int
-	enteredAt time.Time
-	isCommand bool
+	message *message
+	// mayHaveMissed is set after a crash, which can swallow the report that the turn has begun.
+	mayHaveMissed bool
 
-	// last is the latest status since the Enter that is not of a later turn.
-	last  monitor.Status
-	begun bool
-	// superseded is set once a later turn has begun, and agentGone once the agent has left.
-	superseded, agentGone bool
+	// After is the number of the turn before.
+	After     int       `json:"after"`
+	AgentPID  int       `json:"agentPid"`
+	EnteredAt time.Time `json:"enteredAt"`
+	// IsEntered is set once the Enter has been sent. The turn is noted before that.
+	IsEntered bool `json:"isEntered,omitempty"`
+	IsCommand bool `json:"isCommand,omitempty"`
+	// Prompt is the start of what was pasted, by which the reply is found on the screen.
+	Prompt string `json:"prompt"`
+
+	// Last is from the latest status since the Enter that is not of a later turn.
+	Last  turnStatus `json:"last"`
+	Begun bool       `json:"begun,omitempty"`
+	// Superseded is set once a later turn has begun, and AgentGone once the agent has left.
+	Superseded bool `json:"superseded,omitempty"`
+	AgentGone  bool `json:"agentGone,omitempty"`
+}
+
+// turnStatus is what a turn needs of a monitor.Status.
+type turnStatus struct {
+	State       api.State   `json:"state,omitempty"`
+	Outcome     api.Outcome `json:"outcome,omitempty"`
+	Detail      string      `json:"detail,omitempty"`
+	LastMessage string      `json:"lastMessage,omitempty"`
+	ChangedAt   time.Time   `json:"changedAt,omitzero"`
+	StateSince  time.Time   `json:"stateSince,omitzero"`
 }
 
 func (t *turn) observe(status monitor.Status) {
 	switch {
-	case status.Turn > t.after+1:
-		t.begun = true
-		t.superseded = true
-	case status.Turn > t.after || status.ChangedAt.After(t.enteredAt):
-		t.last = status
-		t.begun = status.Turn > t.after
+	case status.Turn > t.After+1:
+		t.Begun = true
+		t.Superseded = true
+	case status.Turn > t.After, !t.Begun && status.ChangedAt.After(t.EnteredAt):
+		words := status.LastMessage
+		if words == "" && status.Outcome == api.OutcomeFinished && t.Last.Outcome == api.OutcomeFinished {
+			words = t.Last.LastMessage // a status that outlived a daemon may lack them
+		}
+		t.Last = turnStatus{
+			State: status.State, Outcome: status.Outcome, Detail: status.Detail, LastMessage: words,
+			ChangedAt: status.ChangedAt, StateSince: status.StateSince,
+		}
+		t.Begun = status.Turn > t.After
 	}
-	if status.AgentPID != t.agentPID {
-		t.agentGone = true
+	if status.AgentPID != t.AgentPID {
+		t.AgentGone = true
 	}
 }
 
-// followTurn keeps a delivered message's receipt up to date until its turn is over.
-func (in *inbox) followTurn(m *message, body string) {
+// followTurn keeps a delivered message's receipt up to date until its turn is over, or Heed stops.
+func (in *inbox) followTurn(m *message) {
 	var t turn
+	hasFile := true
+	removeFileIfDue := func() {
+		keepsFile := false
+		in.locked(func() { keepsFile = m.keepsFile() })
+		if hasFile && !keepsFile {
+			hasFile = false
+			in.service.removeFiles(m.ID)
+		}
+	}
+	defer removeFileIfDue()
 	ended := in.waitFor(m, func() *waitReason {
-		in.mu.Lock()
-		defer in.mu.Unlock()
-		t = *in.turn
-		m.showProgress(t)
+		in.locked(func() {
+			t = *in.turn
+			m.showProgress(t)
+		})
+		removeFileIfDue()
 		return t.endWait()
 	})
-	reply := t.last.LastMessage
-	if ended && t.lacksWords() && !t.superseded && !t.agentGone {
-		reply = readReply(in.Terminal, body)
+	reply := t.Last.LastMessage
+	if ended && t.lacksWords() && !t.Superseded && !t.AgentGone {
+		reply, ended = readReply(in.service.running, in.Terminal, t.Prompt)
 	}
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if ended {
-		m.conclude(t, reply)
-	}
-	in.turn = nil
+	in.locked(func() {
+		if !ended && !m.isOver() {
+			return // the next daemon follows it
+		}
+		in.turn = nil
+		if ended && !m.isOver() {
+			m.conclude(t, reply)
+		}
+	})
 }
 
 // endWait is nil once the turn is over, or will never begin.
 func (t turn) endWait() *waitReason {
-	isUnderWay := t.last.State == api.StateWorking || t.last.State == api.StateBlocked
-	mayYetBegin := !t.begun && !t.agentGone
+	isUnderWay := t.Last.State == api.StateWorking || t.Last.State == api.StateBlocked
+	mayYetBegin := !t.Begun && !t.AgentGone
 	var due time.Time
 	switch {
-	case t.superseded:
+	case t.Superseded:
 		return nil
-	case isUnderWay && !t.agentGone:
+	case isUnderWay && !t.AgentGone:
 		return &waitReason{}
-	case mayYetBegin && t.isCommand:
-		due = t.enteredAt.Add(commandPatience)
+	case mayYetBegin && (t.IsCommand || !t.IsEntered):
+		due = t.EnteredAt.Add(commandPatience)
 	case mayYetBegin:
-		due = t.enteredAt.Add(acceptPatience)
-	case t.last.Outcome != api.OutcomeFinished && t.last.Outcome != api.OutcomeFailed:
-		due = t.last.ChangedAt.Add(settleTime) // the true outcome may follow
+		due = t.EnteredAt.Add(acceptPatience)
+	case t.Last.Outcome != api.OutcomeFinished && t.Last.Outcome != api.OutcomeFailed:
+		due = t.Last.ChangedAt.Add(settleTime) // the true outcome may follow
 	case t.lacksWords():
-		due = t.last.StateSince.Add(paintTime)
+		due = t.Last.StateSince.Add(paintTime)
 	}
 	if left := time.Until(due); left > 0 {
 		return &waitReason{retry: left}
@@ -96,7 +136,7 @@ func (t turn) endWait() *waitReason {
 
 // lacksWords reports a finished turn whose last message only the screen has.
 func (t turn) lacksWords() bool {
-	return t.begun && t.last.Outcome == api.OutcomeFinished && t.last.LastMessage == ""
+	return t.Begun && t.Last.Outcome == api.OutcomeFinished && t.Last.LastMessage == ""
 }
 
 // showProgress puts a turn's state on its message's receipt. The caller holds the lock.
@@ -105,13 +145,13 @@ func (m *message) showProgress(t turn) {
 		return
 	}
 	before := m.Message
-	if t.begun {
+	if t.Begun {
 		m.Receipt = api.ReceiptAccepted
 	}
-	m.NeedsInput = t.last.State == api.StateBlocked
+	m.NeedsInput = t.Last.State == api.StateBlocked
 	m.Reason = ""
 	if m.NeedsInput {
-		m.Reason = t.last.Detail
+		m.Reason = t.Last.Detail
 	}
 	if m.Message != before {
 		m.announce()
@@ -122,13 +162,16 @@ func (m *message) showProgress(t turn) {
 func (m *message) conclude(t turn, reply string) {
 	m.NeedsInput = false
 	m.Reason = ""
-	switch outcome := t.last.Outcome; {
-	case t.isCommand && (!t.begun || outcome == api.OutcomeInterrupted): // which is how /clear and its like end
+	switch outcome := t.Last.Outcome; {
+	case !t.Begun && (!t.IsEntered || t.mayHaveMissed && !t.IsCommand):
+		m.Receipt = api.ReceiptFailed
+		m.Reason = inDoubt
+	case t.IsCommand && (!t.Begun || outcome == api.OutcomeInterrupted): // which is how /clear and its like end
 		m.Outcome = api.OutcomeNone
-	case !t.begun && t.agentGone:
+	case !t.Begun && t.AgentGone:
 		m.Receipt = api.ReceiptFailed
 		m.Reason = "the agent went before it began a turn"
-	case !t.begun:
+	case !t.Begun:
 		m.Receipt = api.ReceiptFailed
 		m.Reason = "it was typed, but the agent began no turn"
 	case outcome == api.OutcomeFinished:
@@ -136,7 +179,7 @@ func (m *message) conclude(t turn, reply string) {
 		m.Reply = reply
 	case outcome == api.OutcomeFailed:
 		m.Outcome = outcome
-		m.Reason = cmp.Or(t.last.Detail, "the agent gave no reason")
+		m.Reason = cmp.Or(t.Last.Detail, "the agent gave no reason")
 	default:
 		m.Outcome = api.OutcomeInterrupted
 		m.Reason = "the turn was interrupted"

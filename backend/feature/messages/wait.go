@@ -24,6 +24,8 @@ type waitReason struct {
 	agentGone bool
 	// awaitsUser is set when the message stays until the user releases it.
 	awaitsUser bool
+	// enterIsNear is set for a wait between paste and Enter that is so short that a restart sits it out.
+	enterIsNear bool
 	// onOutput makes the worker also check again after output, and retry after that long.
 	onOutput bool
 	retry    time.Duration
@@ -40,10 +42,14 @@ func (in *inbox) pasteWait(status monitor.Status, m *message) *waitReason {
 	if wait := in.typingWait(); wait != nil {
 		return wait
 	}
-	if objection := in.draft.objection(); objection != "" {
+	switch objection := in.draft.objection(); objection {
+	case "":
+		return nil
+	case awaitsRedraw:
+		return &waitReason{text: objection, onOutput: true, retry: modePoll}
+	default:
 		return &waitReason{text: objection, onOutput: true}
 	}
-	return nil
 }
 
 // agentWait says why an agent of the given kind cannot take keys now, going by all but the screen.

@@ -7,38 +7,86 @@ import (
 	"heed/backend/api"
 )
 
-// lookPause spaces the looks at a screen that never stops changing.
-const lookPause = 4 * time.Millisecond
+const (
+	// lookPause spaces the looks at a screen that never stops changing.
+	lookPause = 4 * time.Millisecond
+	// panicRetry spaces the attempts at a message that made the worker panic.
+	panicRetry = 5 * time.Second
+)
 
 // work is the inbox's goroutine. It types the parked messages in order, one for each turn.
 func (in *inbox) work() {
+	select {
+	case <-time.After(time.Until(in.caughtUpAt)):
+	case <-in.service.running.Done():
+	}
+	guard := in.service.guard
 	for m := in.takeNext(); m != nil; m = in.takeNext() {
-		in.Wake()
-		mayPaste := in.waitFor(m, func() *waitReason { return in.pasteWait(in.Status(), m) })
-		if !mayPaste {
+		if guard.Run(func() { in.advance(m) }) {
 			continue
 		}
-		d := in.beginDelivery(m)
-		if d != nil && d.run() {
-			in.removeFile(m)
-			in.followTurn(m, d.body)
+		if !guard.Run(func() { in.reset(m) }) {
+			in.sleep(&waitReason{retry: panicRetry})
 		}
 	}
 }
 
-// takeNext returns the first parked message. If there is none, it notes that the worker has ended.
+// takeNext is next for the worker. If there is no message, it notes that the worker has ended.
 func (in *inbox) takeNext() *message {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if len(in.parked) == 0 || in.life.Err() != nil {
-		in.hasWorker = false
-		return nil
+	m := in.next()
+	in.hasWorker = m != nil
+	return m
+}
+
+// advance takes a message on from wherever it is, which is where the last daemon may have left it.
+func (in *inbox) advance(m *message) {
+	var isDelivered, isPasted bool
+	in.locked(func() {
+		isDelivered = in.turn != nil
+		isPasted = m.paste != nil
+	})
+	if isDelivered {
+		in.followTurn(m)
+		return
 	}
-	return in.parked[0]
+	in.Wake()
+	if isPasted {
+		in.resumeDelivery(m)
+	} else if in.waitFor(m, func() *waitReason { return in.pasteWait(in.Status(), m) }) {
+		in.deliver(m)
+	}
+}
+
+// reset follows a panic. A message that may have been typed fails, and any other is tried again later.
+func (in *inbox) reset(m *message) {
+	isUntouched := false
+	in.locked(func() {
+		in.turn = nil
+		isUntouched = m.isParked() && m.paste == nil
+		switch {
+		case isUntouched, m.isOver():
+		case m.Receipt == api.ReceiptAccepted:
+			m.NeedsInput = false
+			in.setReceipt(m, api.ReceiptFailed, "the agent got it, but a bug in Heed lost track of its turn. Look at the terminal for the answer")
+		default:
+			in.setReceipt(m, api.ReceiptFailed, inDoubt)
+		}
+	})
+	if isUntouched {
+		in.pause(m, &waitReason{text: "a bug in Heed kept it from being typed, so it is tried again", retry: panicRetry})
+	}
+}
+
+// pause shows a reason and waits, before another attempt at a message.
+func (in *inbox) pause(m *message, wait *waitReason) {
+	in.showReason(m, wait)
+	in.sleep(wait)
 }
 
 // waitFor calls check until that finds no reason to wait, and shows each reason on the message's
-// receipt. It returns false if first the message fails, another goes ahead of it, or the inbox ends.
+// receipt. It returns false if first the message fails, another goes ahead of it, or the inbox ends or stops.
 func (in *inbox) waitFor(m *message, check func() *waitReason) bool {
 	defer in.watchesScreen.Store(false)
 	for in.life.Err() == nil && in.isWanted(m) {
@@ -47,6 +95,9 @@ func (in *inbox) waitFor(m *message, check func() *waitReason) bool {
 			return true
 		}
 		in.showReason(m, wait)
+		if in.service.isStopping() && !wait.enterIsNear {
+			return false
+		}
 		wasWatching := in.watchesScreen.Swap(wait.onOutput)
 		if wait.onOutput && !wasWatching {
 			continue // output since the check has caused no nudge
@@ -86,10 +137,15 @@ func (in *inbox) showReason(m *message, wait *waitReason) {
 			parked.announce()
 		}
 	}
+	in.remember()
 }
 
 // sleep returns when it is time to check again.
 func (in *inbox) sleep(wait *waitReason) {
+	var stopping <-chan struct{}
+	if !wait.enterIsNear {
+		stopping = in.service.running.Done()
+	}
 	var retry <-chan time.Time
 	if wait.retry > 0 {
 		retry = time.After(wait.retry)
@@ -100,6 +156,7 @@ func (in *inbox) sleep(wait *waitReason) {
 	select {
 	case <-in.nudges:
 	case <-retry:
+	case <-stopping:
 	case <-in.life.Done():
 	}
 }
