@@ -2,6 +2,8 @@ package daemon
 
 import (
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -63,12 +65,13 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	inState := func(name string) string { return filepath.Join(options.Paths.State, name) }
 
 	// What every feature builds on.
-	configFile, err := config.Open(options.Paths.Config, inState("last-good-settings.json"))
+	events := feed.New()
+	problems := &problems{publish: events.Publish}
+	configFile, err := config.Open(options.Paths.Config, inState("last-good-settings.json"), problems.set)
 	if err != nil {
 		return nil, err
 	}
-	events := feed.New()
-	problems := &problems{publish: events.Publish}
+	memos := memo.InMemory()
 	hub := monitor.NewHub()
 	environments := &environment.Builder{
 		CLI:          options.CLI,
@@ -91,19 +94,23 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 		Environ:   environments.Login,
 		Publish:   func(list []api.HookStatus) { events.Publish(api.Event{Type: api.EventHooks, Hooks: list}) },
 		Report:    problems.set,
+		Memos:     memos,
 	})
 	terminals.Subscribe(manager.Subscriber{Changed: hookSync.TerminalChanged})
 
 	notifier := notify.New(notify.Options{
-		Environ:  environments.Desktop,
-		Login:    environments.Login,
-		Helper:   []string{options.CLI, "courier"},
-		Window:   events.ToWindow,
-		OnNotify: func(n api.Notification) { events.Publish(api.Event{Type: api.EventNotify, Notification: &n}) },
+		Environ:   environments.Desktop,
+		Login:     environments.Login,
+		Helper:    []string{options.CLI, "courier"},
+		Window:    events.ToWindow,
+		OnNotify:  func(n api.Notification) { events.Publish(api.Event{Type: api.EventNotify, Notification: &n}) },
+		HolderPID: os.Getpid(),
+		Memos:     memos,
+		Report:    problems.set,
 	})
 	terminals.Subscribe(notifySubscriber(notifier))
 
-	standbyService := standby.New()
+	standbyService := standby.New(memos, problems.set)
 	messageService := messages.New(messages.Options{
 		Folder:  inState("messages"),
 		Memos:   memo.InMemory(),
@@ -128,8 +135,8 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 		Report:     problems.set,
 	})
 
-	dashboardService := dashboard.New(terminals, repositories.Branch)
-	titles := autotitle.NewService(terminals, problems.set)
+	dashboardService := dashboard.New(terminals, repositories.Branch, memos)
+	titles := autotitle.NewService(terminals, memos, problems.set)
 	editorService := editor.New(terminals, configFile.Settings)
 	checks := doctor.Doctor{
 		Terminals:     terminals,
@@ -189,12 +196,28 @@ func (p *parts) restore() {
 	if p.config.Settings().AutoResume {
 		p.resumer.ResumeAll()
 	}
+	p.forgetClosedTerminals()
 	p.workspaces.Reconcile()
 	p.worktrees.Recover()
 	for _, entry := range p.terminals.Entries() {
 		p.messages.Open(recipient(entry, p.standby.Wake))
 	}
 	p.messages.DropGone(p.saver.IsGone)
+}
+
+// forgetClosedTerminals drops the features' memos of terminals that did not come back.
+func (p *parts) forgetClosedTerminals() {
+	isOpen := func(id string) bool { return p.terminals.ByID(id) != nil }
+	p.notifier.KeepOnly(isOpen)
+	p.standby.KeepOnly(isOpen)
+	p.dashboard.KeepOnly(isOpen)
+	p.titles.KeepOnly(isOpen)
+}
+
+// rewriteFeatureFiles stores again what the features keep in the state folder, after that was deleted.
+func (p *parts) rewriteFeatureFiles() error {
+	p.config.Rewrite()
+	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite())
 }
 
 // stop saves, and then ends the typing of messages before anything that may wait, as for git. Life has ended.

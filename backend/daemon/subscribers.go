@@ -33,11 +33,15 @@ func standbySubscriber(service *standby.Service, hasMessage func(terminalID stri
 				service.Closed(entry.ID)
 				return
 			}
-			service.Changed(standby.Subject{
+			subject := standby.Subject{
 				ID: entry.ID, Terminal: entry.Terminal, Monitor: entry.Monitor,
 				HasMessage: func() bool { return hasMessage(entry.ID) },
 				Show:       func(on bool) { entry.Annotate(func(notes *manager.Notes) { notes.Standby = on }) },
-			}, change.Status, change.Prompt != "")
+			}
+			if change.Previous.ID == "" {
+				service.Opened(subject, change.Status)
+			}
+			service.Changed(subject, change.Status, change.Prompt != "")
 		},
 	}
 }

@@ -28,7 +28,7 @@ func must(t *testing.T, err error) {
 
 func openPath(t *testing.T, path string) opened {
 	changes := make(chan Reading, 100)
-	file, err := Open(path, path+".last-good")
+	file, err := Open(path, path+".last-good", func(_ string, cause error) { t.Error(cause) })
 	must(t, err)
 	file.Follow(func(change Reading) { changes <- change })
 	<-changes // the present one

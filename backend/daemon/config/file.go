@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"heed/backend/api"
+	"heed/backend/sys/guard"
 	"heed/backend/sys/store"
 )
 
@@ -36,7 +37,8 @@ type File struct {
 
 // Open reads the file, after writing the commented default if there is none, and watches it.
 // It keeps the last good settings in lastGoodPath. A fault in the file is not Open's error but the Reading's.
-func Open(path, lastGoodPath string) (*File, error) {
+// Report raises a problem.
+func Open(path, lastGoodPath string, report func(problem string, cause error)) (*File, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -53,11 +55,11 @@ func Open(path, lastGoodPath string) (*File, error) {
 	f.lastGood.save(first)
 	f.current.Store(&first)
 	if f.watcher != nil {
-		go f.watcher.run(func() {
+		go f.watcher.run(guard.New("the reader of settings", report).Func(func() {
 			f.changing.Lock()
 			defer f.changing.Unlock()
 			f.reload()
-		})
+		}))
 	}
 	return f, nil
 }
@@ -108,6 +110,14 @@ func (f *File) Update(patch map[string]json.RawMessage) (api.Settings, error) {
 		}
 	}
 	return now.Settings, err
+}
+
+// Rewrite stores the last good settings again, after their file was deleted.
+func (f *File) Rewrite() {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	f.lastGood.saved = nil
+	f.lastGood.save(f.Reading())
 }
 
 // Close stops watching. No reload is under way when it returns.

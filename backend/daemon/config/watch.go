@@ -41,6 +41,7 @@ func newWatcher(path string) (*watcher, error) {
 
 // follow watches the file's folder and, if the file is a link, the folder that it leads to now.
 func (w *watcher) follow() error {
+	w.followParent()
 	targetErr := w.folders.Add(filepath.Dir(store.Resolve(w.path)))
 	if err := w.folders.Add(filepath.Dir(w.path)); err != nil {
 		return err
@@ -49,6 +50,17 @@ func (w *watcher) follow() error {
 		return targetErr
 	}
 	return nil
+}
+
+// followParent watches the folder above the file's for as long as the file is missing. The removal of the
+// file's folder shows only there while anything in it is open, as the daemon's lock and socket may be.
+func (w *watcher) followParent() {
+	parent := filepath.Dir(filepath.Dir(w.path))
+	if _, err := os.Lstat(w.path); err != nil {
+		_ = w.folders.Add(parent)
+	} else {
+		_ = w.folders.Remove(parent) // follow adds it again if the file is a link into it
+	}
 }
 
 // retry follows the file again. While one of its folders is missing no event tells of its return, so it asks for another look.

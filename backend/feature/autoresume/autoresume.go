@@ -2,17 +2,21 @@
 // so this package also shows each failure as a problem, whoever asked. What is offered, and how it runs, is package resume's.
 package autoresume
 
-import "heed/backend/session/manager"
+import (
+	"heed/backend/session/manager"
+	"heed/backend/sys/guard"
+)
 
 // Service is safe for concurrent use.
 type Service struct {
 	terminals *manager.Manager
 	report    func(problem string, cause error)
+	guard     *guard.Guard
 }
 
 // New subscribes to the terminals. Report raises a problem, or clears it with nil.
 func New(terminals *manager.Manager, report func(problem string, cause error)) *Service {
-	s := &Service{terminals: terminals, report: report}
+	s := &Service{terminals: terminals, report: report, guard: guard.New("resuming", report)}
 	terminals.Subscribe(manager.Subscriber{Changed: func(change manager.Change) {
 		hasResumed := change.Previous.Resume != nil && change.Terminal.Agent != ""
 		if change.Closed || hasResumed {
@@ -40,11 +44,11 @@ func (s *Service) ResumeAll() {
 		if entry.Info().Resume == nil {
 			continue
 		}
-		go func() {
+		go s.guard.Run(func() {
 			if err := s.Resume(entry, true); err != nil {
 				s.reportFor(entry, err)
 			}
-		}()
+		})
 	}
 }
 

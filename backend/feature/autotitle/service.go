@@ -6,6 +6,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/manager"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 )
 
 // sampleMessage stands in for the user's when they test the settings.
@@ -21,12 +23,15 @@ type Service struct {
 }
 
 // NewService subscribes to the terminals. Report raises a problem, or clears it with nil.
-func NewService(terminals *manager.Manager, report func(problem string, cause error)) *Service {
+func NewService(terminals *manager.Manager, memos *memo.Store, report func(problem string, cause error)) *Service {
 	s := &Service{terminals: terminals, report: report}
-	s.titles = NewTitles(s.show, s.reportFailure)
+	s.titles = NewTitles(s.show, s.reportFailure, memos, guard.New("auto-titles", report))
 	terminals.Subscribe(manager.Subscriber{Changed: s.terminalChanged})
 	return s
 }
+
+// KeepOnly drops what the last daemon knew of terminals that did not come back.
+func (s *Service) KeepOnly(isOpen func(terminalID string) bool) { s.titles.KeepOnly(isOpen) }
 
 // Stop cancels every request, and returns when they have ended.
 func (s *Service) Stop() { s.titles.Stop() }

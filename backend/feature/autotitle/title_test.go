@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"heed/backend/feature/autotitle"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 )
 
 func TestATitleIsTheFirstLineWithText(t *testing.T) {
@@ -51,7 +53,7 @@ type bench struct {
 func onBench(t *testing.T, test func(b *bench)) {
 	synctest.Test(t, func(t *testing.T) {
 		b := &bench{t: t, reply: func(context.Context, string) (string, error) { return "a title", nil }}
-		b.Titles = autotitle.NewTitles(func(_, text string) { b.locked(func() { b.shown = text }) }, func(error) {})
+		b.Titles = autotitle.NewTitles(func(_, text string) { b.locked(func() { b.shown = text }) }, func(error) {}, memo.InMemory(), guard.New("auto-titles", func(_ string, cause error) { t.Error(cause) }))
 		b.SetModel(b.model)
 		defer b.Stop()
 		test(b)

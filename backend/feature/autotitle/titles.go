@@ -2,9 +2,13 @@ package autotitle
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 )
 
 const (
@@ -35,6 +39,8 @@ type Change struct {
 type Titles struct {
 	show    func(terminalID, title string)
 	report  func(error)
+	memos   memo.Table[[]requestMemo]
+	guard   *guard.Guard
 	slots   chan struct{}
 	running sync.WaitGroup
 
@@ -45,8 +51,9 @@ type Titles struct {
 
 // terminalState is a terminal in which the user has sent a message.
 type terminalState struct {
-	current  Conversation
-	shown    string
+	current Conversation
+	// shown is nil until a title is set, since the last daemon may have left one.
+	shown    *string
 	requests []*request
 }
 
@@ -54,13 +61,20 @@ type terminalState struct {
 type request struct {
 	conversation Conversation
 	title        string
-	cancel       context.CancelFunc
+	// message is the first one, for as long as the next daemon would have to ask about it.
+	message string
+	cancel  context.CancelFunc
 }
 
 // NewTitles returns Titles that are off. Show sets a terminal's auto-title, or clears it, and report
 // hears how each request went that was not cancelled. Neither may call back.
-func NewTitles(show func(terminalID, title string), report func(error)) *Titles {
-	return &Titles{show: show, report: report, slots: make(chan struct{}, maxRequests), terminals: map[string]*terminalState{}}
+func NewTitles(show func(terminalID, title string), report func(error), memos *memo.Store, guard *guard.Guard) *Titles {
+	return &Titles{
+		show: show, report: report, guard: guard,
+		memos:     memo.NewTable[[]requestMemo](memos, "auto-title.1"),
+		slots:     make(chan struct{}, maxRequests),
+		terminals: map[string]*terminalState{},
+	}
 }
 
 // SetModel picks the model for the conversations to come. Nil turns titles off, and cancels the requests under way.
@@ -69,8 +83,9 @@ func (t *Titles) SetModel(model Model) {
 	defer t.mu.Unlock()
 	t.model = model
 	if model == nil {
-		for _, terminal := range t.terminals {
+		for id, terminal := range t.terminals {
 			terminal.cancelAll()
+			t.keepMemo(id, terminal)
 		}
 	}
 }
@@ -82,6 +97,9 @@ func (t *Titles) Observe(change Change) {
 	isMessage := strings.TrimSpace(change.Prompt) != "" && change.Conversation != Conversation{}
 	terminal := t.terminals[change.TerminalID]
 	if terminal == nil {
+		terminal = t.recall(change.TerminalID)
+	}
+	if terminal == nil {
 		if !isMessage {
 			return
 		}
@@ -91,10 +109,12 @@ func (t *Titles) Observe(change Change) {
 	terminal.current = change.Conversation
 	if isMessage && terminal.currentRequest() == nil {
 		// It is noted even while titles are off, since a later message is not the first.
-		r := terminal.addRequest()
+		r := terminal.addRequest(terminal.current)
 		if change.Fresh && t.model != nil {
-			t.start(change, terminal, r)
+			r.message = fmt.Sprintf("%.*s", MaxMessage, strings.TrimSpace(change.Prompt))
+			t.start(change.TerminalID, terminal, r, r.message)
 		}
+		t.keepMemo(change.TerminalID, terminal)
 	}
 	t.showCurrent(change.TerminalID, terminal)
 }
@@ -107,18 +127,37 @@ func (t *Titles) Closed(terminalID string) {
 		terminal.cancelAll()
 		delete(t.terminals, terminalID)
 	}
+	t.memos.Drop(terminalID)
 }
 
-// Stop cancels every request, and returns when they have ended.
+// Stop cancels every request, and returns when they have ended. Their memos stay, for the next daemon to ask again.
 func (t *Titles) Stop() {
-	t.SetModel(nil)
+	t.mu.Lock()
+	t.model = nil
+	for _, terminal := range t.terminals {
+		terminal.cancelAll()
+	}
+	t.mu.Unlock()
 	t.running.Wait()
 }
 
-func (t *Titles) start(change Change, terminal *terminalState, r *request) {
+func (t *Titles) start(terminalID string, terminal *terminalState, r *request, message string) {
 	var ctx context.Context
 	ctx, r.cancel = context.WithCancel(context.Background())
 	model := t.model
+	// finish ends the request, unless it was cancelled.
+	finish := func(title string, err error) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if ctx.Err() != nil {
+			return
+		}
+		r.title = title
+		r.message = ""
+		t.keepMemo(terminalID, terminal)
+		t.report(err)
+		t.showCurrent(terminalID, terminal)
+	}
 	t.running.Go(func() {
 		defer r.cancel()
 		select {
@@ -127,17 +166,7 @@ func (t *Titles) start(change Change, terminal *terminalState, r *request) {
 		case <-ctx.Done():
 			return
 		}
-		title, err := Ask(ctx, model, change.Prompt)
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if ctx.Err() != nil {
-			return
-		}
-		t.report(err)
-		if err == nil {
-			r.title = title
-			t.showCurrent(change.TerminalID, terminal)
-		}
+		t.guard.RunOrReset(func() { finish(Ask(ctx, model, message)) }, func() { finish("", nil) })
 	})
 }
 
@@ -147,8 +176,8 @@ func (t *Titles) showCurrent(terminalID string, terminal *terminalState) {
 	if r := terminal.currentRequest(); r != nil {
 		title = r.title
 	}
-	if title != terminal.shown {
-		terminal.shown = title
+	if terminal.shown == nil || title != *terminal.shown {
+		terminal.shown = &title
 		t.show(terminalID, title)
 	}
 }
@@ -162,12 +191,12 @@ func (terminal *terminalState) currentRequest() *request {
 	return nil
 }
 
-func (terminal *terminalState) addRequest() *request {
+func (terminal *terminalState) addRequest(conversation Conversation) *request {
 	if len(terminal.requests) == maxRemembered {
 		terminal.requests[0].cancel()
 		terminal.requests = slices.Delete(terminal.requests, 0, 1)
 	}
-	r := &request{conversation: terminal.current, cancel: func() {}}
+	r := &request{conversation: conversation, cancel: func() {}}
 	terminal.requests = append(terminal.requests, r)
 	return r
 }
@@ -175,5 +204,6 @@ func (terminal *terminalState) addRequest() *request {
 func (terminal *terminalState) cancelAll() {
 	for _, r := range terminal.requests {
 		r.cancel()
+		r.message = ""
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"heed/backend/feature/dashboard/timeline"
 	"heed/backend/session/manager"
 	"heed/backend/sys/lookup"
+	"heed/backend/sys/memo"
 	"heed/backend/sys/text"
 )
 
@@ -22,7 +23,8 @@ const maxLastLines = 6
 // Service is safe for concurrent use.
 type Service struct {
 	terminals *manager.Manager
-	branchOf  lookup.Func
+	branchOf  func(folder string) string
+	memos     memo.Table[timeline.Packed]
 
 	mu   sync.Mutex
 	rows map[string]*row
@@ -37,11 +39,15 @@ type row struct {
 }
 
 // New subscribes to the terminals. BranchOf names the git branch of a folder.
-func New(terminals *manager.Manager, branchOf func(folder string) string) *Service {
-	s := &Service{terminals: terminals, branchOf: lookup.Bounded(branchOf), rows: map[string]*row{}}
+func New(terminals *manager.Manager, branchOf func(folder string) string, memos *memo.Store) *Service {
+	s := &Service{terminals: terminals, branchOf: branchOf, rows: map[string]*row{}}
+	s.memos = memo.NewTable[timeline.Packed](memos, "timeline.1")
 	terminals.Subscribe(manager.Subscriber{Changed: s.terminalChanged})
 	return s
 }
+
+// KeepOnly drops the timelines of terminals that did not come back.
+func (s *Service) KeepOnly(isOpen func(terminalID string) bool) { s.memos.KeepOnly(isOpen) }
 
 func (s *Service) terminalChanged(change manager.Change) {
 	s.mu.Lock()
@@ -49,12 +55,23 @@ func (s *Service) terminalChanged(change manager.Change) {
 	id := change.Terminal.ID
 	if change.Closed {
 		delete(s.rows, id)
+		s.memos.Drop(id)
 		return
 	}
-	if s.rows[id] == nil {
-		s.rows[id] = &row{}
+	row := s.rowOf(id)
+	s.rows[id] = row
+	if row.timeline.Enter(timeline.PhaseOf(change.Terminal.Activity), time.Now()) {
+		s.memos.Keep(id, row.timeline.Pack())
 	}
-	s.rows[id].timeline.Enter(timeline.PhaseOf(change.Terminal.Activity), time.Now())
+}
+
+// rowOf makes a row for a terminal that has none yet, with the timeline that the last daemon left.
+func (s *Service) rowOf(id string) *row {
+	if row := s.rows[id]; row != nil {
+		return row
+	}
+	packed, _ := s.memos.Recall(id)
+	return &row{timeline: packed.Unpack()}
 }
 
 // List describes the terminals in tab order.
@@ -66,7 +83,7 @@ func (s *Service) List() []api.Glance {
 		// Behind a relay such as ssh, the local folder's branch would pass for the agent's.
 		if terminal := entry.Info(); terminal.Relay == "" {
 			if _, known := branches[terminal.Cwd]; !known {
-				branches[terminal.Cwd], _ = s.branchOf(terminal.Cwd)
+				branches[terminal.Cwd], _ = lookup.Ask("branch", terminal.Cwd, lookup.Patience, s.branchOf)
 			}
 			described.Branch = branches[terminal.Cwd]
 		}
@@ -78,10 +95,7 @@ func (s *Service) List() []api.Glance {
 func (s *Service) spans(id string) []api.Span {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if row := s.rows[id]; row != nil {
-		return row.timeline.Spans(time.Now())
-	}
-	return []api.Span{}
+	return s.rowOf(id).timeline.Spans(time.Now())
 }
 
 // readLastLines reads a screen only if it has changed, and with no lock held, so that a change of status never waits for it.

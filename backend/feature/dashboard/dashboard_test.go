@@ -10,6 +10,7 @@ import (
 	"heed/backend/session/manager"
 	"heed/backend/status/monitor"
 	"heed/backend/sys/git"
+	"heed/backend/sys/memo"
 	"heed/backend/testkit"
 )
 
@@ -24,7 +25,7 @@ func TestATerminalOnADeadMountCostsTheDashboardOnlyItsBranch(t *testing.T) {
 			<-t.Context().Done()
 		}
 		return "main"
-	})
+	}, memo.InMemory())
 	for _, folder := range []string{dead, live} {
 		_, err := terminals.Open(api.NewTerminal{Cwd: folder, Command: []string{"cat"}})
 		testkit.Must(t, err)

@@ -8,6 +8,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/status/agent"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/process"
 )
 
@@ -103,7 +104,7 @@ func checkPath(login []string, cli string) api.Check {
 	if err != nil {
 		return failed("PATH", "Outside Heed, your shell does not find heed. Add %s to PATH in its start-up file.", filepath.Dir(cli))
 	}
-	if target, _ := filepath.EvalSymlinks(found); target != cli {
+	if target, _ := lookup.RealPath(found); target != cli {
 		return failed("PATH", "Outside Heed, your shell finds %s, but the daemon runs %s. Remove one, or put %s first on PATH.", found, cli, filepath.Dir(cli))
 	}
 	return passed("PATH", "Your shell finds %s.", found)

@@ -2,7 +2,7 @@ package editor
 
 import (
 	"context"
-	"os"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -10,6 +10,7 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/session/manager"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/process"
 )
 
@@ -76,7 +77,11 @@ func (s *Service) findFile(entry *manager.Entry, path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(terminal.Cwd, path)
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := lookup.Stat(path)
+	if errors.Is(err, lookup.ErrHangs) {
+		return "", apierr.Conflict("cannot open %s: %w", path, err)
+	}
+	if err != nil || !info.Mode().IsRegular() {
 		return "", apierr.NotFound("%s is not a file", path)
 	}
 	return path, nil
@@ -84,6 +89,9 @@ func (s *Service) findFile(entry *manager.Entry, path string) (string, error) {
 
 // startWindow starts an editor that outlives the daemon.
 func startWindow(argv, environ []string, folder string) error {
+	if err := lookup.Folder(folder, lookup.Patience); err != nil {
+		return apierr.Conflict("cannot open the folder %s: %w", folder, err)
+	}
 	window := process.Detached(context.Background(), argv[0], argv[1:]...)
 	window.Env = environ
 	window.Dir = folder

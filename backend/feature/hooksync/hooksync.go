@@ -6,11 +6,22 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/session/manager"
 	"heed/backend/status/hooks"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
+)
+
+const (
+	// writeMemo is set from when a write is due until it is done, so that the next daemon sees it through.
+	writeMemo = "hooks-write-is-due.1"
+	// stopPatience is far more than an install takes, unless an agent's folder hangs.
+	stopPatience = time.Second
 )
 
 // Wanted is what the settings say about hooks.
@@ -31,6 +42,7 @@ type Options struct {
 	Publish func([]api.HookStatus)
 	// Report raises a problem, or clears it with nil.
 	Report func(problem string, cause error)
+	Memos  *memo.Store
 }
 
 // Service is safe for concurrent use.
@@ -40,7 +52,10 @@ type Service struct {
 	// life ends when the daemon is told to stop. No file is written after that.
 	life context.Context
 	// due holds one request for a refresh in the background. Any that come meanwhile join it.
-	due chan struct{}
+	due   chan struct{}
+	guard *guard.Guard
+	// isWriting is set while a refresh may be changing the agents' files.
+	isWriting atomic.Bool
 
 	mu sync.Mutex
 	// wanted is nil until Configure.
@@ -56,15 +71,21 @@ type Service struct {
 // New returns a service that does nothing until Configure, and works in the background until life ends.
 func New(life context.Context, options Options) *Service {
 	s := &Service{Options: options, life: life, due: make(chan struct{}, 1)}
+	s.guard = guard.New("the installer of hooks", options.Report)
+	s.Memos.Recall(writeMemo, &s.writeIsDue)
 	go s.refreshWhenDue()
 	return s
 }
 
 // Stop waits for an install that is under way. Call it after life has ended.
 func (s *Service) Stop() {
-	s.files.Lock()
-	defer s.files.Unlock()
+	for deadline := time.Now().Add(stopPatience); s.isWriting.Load() && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
 }
+
+// Rewrite stores the receipts of past installs again, after their file was deleted.
+func (s *Service) Rewrite() error { return s.Installer.Rewrite() }
 
 // Configure takes the settings, at start and after each change. It never waits for the files.
 func (s *Service) Configure(now Wanted) {
@@ -110,7 +131,10 @@ func (s *Service) current() Wanted {
 func (s *Service) refreshSoon(write bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.writeIsDue = s.writeIsDue || write
+	if write {
+		s.writeIsDue = true
+		s.Memos.Keep(writeMemo, true)
+	}
 	select {
 	case s.due <- struct{}{}:
 	default:
@@ -128,7 +152,16 @@ func (s *Service) refreshWhenDue() {
 		write := s.writeIsDue
 		s.writeIsDue = false
 		s.mu.Unlock()
-		s.refresh(write)
+		s.guard.Run(func() { s.refresh(write) }) // each refresh starts afresh from the files
+	}
+}
+
+// noteWritten drops the memo, unless another write has come due meanwhile.
+func (s *Service) noteWritten() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.writeIsDue {
+		s.Memos.Drop(writeMemo)
 	}
 }
 
@@ -136,12 +169,15 @@ func (s *Service) refresh(write bool) []api.HookStatus {
 	environ := s.Environ()
 	s.files.Lock()
 	defer s.files.Unlock()
+	s.isWriting.Store(write) // before life is looked at, so that Stop misses no write
+	defer s.isWriting.Store(false)
 	wanted := s.current()
 	// A login environment that was cut short by the stop could name the wrong folders.
 	mayWrite := s.life.Err() == nil && wanted.Doubt == nil
 	var statuses []api.HookStatus
 	if write && mayWrite {
 		statuses = s.Installer.Sync(environ, wanted.Enabled, wanted.Except)
+		s.noteWritten()
 	} else {
 		statuses = s.Installer.Status(environ)
 	}

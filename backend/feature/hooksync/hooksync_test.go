@@ -14,6 +14,7 @@ import (
 	"heed/backend/session/manager"
 	"heed/backend/status/agent"
 	"heed/backend/status/hooks"
+	"heed/backend/sys/memo"
 	"heed/backend/testkit"
 )
 
@@ -41,6 +42,7 @@ func newFixture(t *testing.T) *fixture {
 		},
 		Publish: func([]api.HookStatus) {},
 		Report:  func(string, error) {},
+		Memos:   memo.InMemory(),
 	})
 	return f
 }

@@ -2,15 +2,21 @@ package notify
 
 import (
 	"context"
-	"errors"
+	"os/exec"
 	"sync"
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/process"
+	"heed/backend/sys/text"
 )
 
-// sampleLifetime is how long the test banner stays, on a desktop that would keep it for good.
-const sampleLifetime = 10 * time.Second
+const (
+	// sampleLifetime is how long the test banner stays, on a desktop that would keep it for good.
+	sampleLifetime = 10 * time.Second
+	// maxCommandOutput is enough for an error message.
+	maxCommandOutput = 1024
+)
 
 // Test shows a banner, plays a chime and runs notifyCommand, if there is one,
 // whatever the settings say. Each result tells what is missing and how to get it.
@@ -23,21 +29,23 @@ func (n *Notifier) Test(ctx context.Context) []api.Check {
 
 	checks := make([]api.Check, 2, 3)
 	var running sync.WaitGroup
+	run := func(check func()) { running.Go(n.guard.Func(check)) }
 	if settings.NotifyCommand != "" {
 		checks = checks[:3]
-		running.Go(func() {
-			err := d.out.command(ctx, settings.NotifyCommand, sample)
+		run(func() {
+			output := process.CappedOutput{Limit: maxCommandOutput}
+			err := d.out.command(ctx, (*exec.Cmd).Start, settings.NotifyCommand, sample, &output)
 			checks[2] = result("Command", err, "notifyCommand ran and succeeded.", true, settings)
-			if failed, ok := errors.AsType[*commandError](err); ok && failed.output != "" {
-				checks[2].Detail += ": " + failed.output
+			if complaint := text.Line(output.String(), maxDetail); err != nil && complaint != "" {
+				checks[2].Detail += ": " + complaint
 			}
 		})
 	}
-	running.Go(func() {
+	run(func() {
 		checks[0] = result("Banner", d.sampleBanner(sample), "The desktop accepted a banner.", settings.Banners, settings)
 	})
-	running.Go(func() {
-		checks[1] = result("Sound", d.out.chime(ctx, sample.Kind), "A chime was played.", settings.Sound, settings)
+	run(func() {
+		checks[1] = result("Sound", d.out.chime(ctx, (*exec.Cmd).Start, sample.Kind), "A chime was played.", settings.Sound, settings)
 	})
 	running.Wait()
 	return checks
@@ -46,15 +54,20 @@ func (n *Notifier) Test(ctx context.Context) []api.Check {
 // sampleBanner goes past the window, which could not tell whether the desktop took it.
 func (d *dispatcher) sampleBanner(sample api.Notification) error {
 	ctx, cancel := context.WithTimeout(d.ctx, sampleLifetime)
-	wait, err := d.out.banner(ctx, sample.Title, sample.Body)
-	if err != nil {
+	banner := delivery{Kind: bannerDelivery, Number: d.ledger.nextNumber()}
+	end := func() {
 		cancel()
+		d.ledger.remove(banner)
+	}
+	wait, err := d.out.banner(ctx, d.ledger.starter(banner), sample.Title, sample.Body)
+	if err != nil {
+		end()
 		return err
 	}
-	go func() {
-		defer cancel()
+	go d.guard.Run(func() {
+		defer end()
 		wait()
-	}()
+	})
 	return nil
 }
 

@@ -20,6 +20,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/sys/dbusbanner"
+	"heed/backend/sys/memo"
 	"heed/backend/testkit"
 )
 
@@ -48,10 +49,17 @@ func newSession(t *testing.T, settings api.Settings) *session {
 	environ := func() []string {
 		return []string{"HOME=" + s.home, "PATH=" + s.home, "GORACE=atexit_sleep_ms=0", fmt.Sprint("DBUS_SESSION_BUS_ADDRESS=", s.bus.Load())}
 	}
-	s.Notifier = New(Options{Helper: []string{self, "courier"}, Environ: environ, Login: environ})
-	t.Cleanup(s.Close)
-	s.Configure(settings)
+	s.launch(Options{
+		Helper: []string{self, "courier"}, Environ: environ, Login: environ, HolderPID: os.Getpid(), Memos: memo.InMemory(),
+		Report: func(_ string, cause error) { t.Error(cause) },
+	}, settings)
 	return s
+}
+
+func (s *session) launch(options Options, settings api.Settings) {
+	s.Notifier = New(options)
+	s.t.Cleanup(s.Close)
+	s.Configure(settings)
 }
 
 func (s *session) must(err error) {
@@ -187,7 +195,7 @@ func TestEachKindPlaysItsOwnChime(t *testing.T) {
 	s.installPlayer("/bin/cat >> ~/sound")
 	heard := map[[32]byte]bool{}
 	for _, kind := range []api.Attention{api.AttentionFinished, api.AttentionNeedsInput, api.AttentionFailed} {
-		s.must(s.dispatch.out.chime(t.Context(), kind))
+		s.must(s.dispatch.out.chime(t.Context(), (*exec.Cmd).Start, kind))
 		sound := s.read("sound")
 		if !strings.HasPrefix(sound, "RIFF") || heard[sha256.Sum256([]byte(sound))] {
 			t.Errorf("%s is no sound of its own", kind)

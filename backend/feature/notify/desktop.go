@@ -2,7 +2,6 @@ package notify
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,8 +15,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/process"
-	"heed/backend/sys/text"
 )
 
 const (
@@ -27,8 +26,8 @@ const (
 	withdrawTimeout = 2 * time.Second
 	// commandTimeout leaves time for a web request over a poor connection.
 	commandTimeout = 30 * time.Second
-	// maxCommandOutput is enough for an error message.
-	maxCommandOutput = 1024
+	// inputTimeout ends the attempt to put more into a pipe than it holds.
+	inputTimeout = time.Second
 )
 
 var errNoAnswer = errors.New("no answer")
@@ -36,19 +35,20 @@ var errNoAnswer = errors.New("no answer")
 // desktop is the real outlet. Everything that it does runs in a child process, which can be given an environment and killed.
 type desktop struct {
 	helper         []string
+	holderPID      int
 	environ, login func() []string
 }
 
-func (d desktop) banner(ctx context.Context, title, body string) (func(), error) {
-	wait, err := d.send(ctx, request{Title: title, Body: body})
+func (d desktop) banner(ctx context.Context, start starter, title, body string) (func(), error) {
+	wait, err := d.send(ctx, start, request{Title: title, Body: body})
 	if err != nil {
 		return nil, fmt.Errorf("cannot show a banner: %w. %s", err, bannerAdvice)
 	}
 	return wait, nil
 }
 
-func (d desktop) chime(ctx context.Context, kind api.Attention) error {
-	wait, err := d.send(ctx, request{Chime: kind})
+func (d desktop) chime(ctx context.Context, start starter, kind api.Attention) error {
+	wait, err := d.send(ctx, start, request{Chime: kind})
 	if err != nil {
 		return fmt.Errorf("cannot play a chime: %w. %s", err, soundAdvice)
 	}
@@ -57,35 +57,53 @@ func (d desktop) chime(ctx context.Context, kind api.Attention) error {
 }
 
 // send hands a request to a new helper, and returns at its answer. If there is no error, wait must be called.
-func (d desktop) send(ctx context.Context, job request) (wait func(), err error) {
+func (d desktop) send(ctx context.Context, start starter, job request) (wait func(), err error) {
 	if len(d.helper) == 0 {
 		return nil, errors.New("no helper is configured")
 	}
-	cmd := child(ctx, d.environ(), d.helper...)
-	input, err := cmd.StdinPipe()
+	job.HolderPID = d.holderPID
+	stdin, input, err := pipeHolding(job)
 	if err != nil {
 		return nil, err
 	}
+	defer stdin.Close()
+	cmd := child(ctx, d.environ(), d.helper...)
+	cmd.Stdin = stdin
+	// SIGTERM asks the helper to withdraw its banner or silence its player, and end.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = withdrawTimeout
 	output, err := cmd.StdoutPipe()
+	if err == nil {
+		err = start(cmd)
+	}
 	if err != nil {
 		return nil, errors.Join(err, input.Close())
 	}
-	// Closing its input asks the helper to withdraw the banner and end.
-	cmd.Cancel = input.Close
-	cmd.WaitDelay = withdrawTimeout
-	if err := cmd.Start(); err != nil {
-		return nil, err
+	wait = func() {
+		_ = cmd.Wait()
+		_ = input.Close()
 	}
 	limit := time.AfterFunc(deliveryTimeout, func() { _ = process.SignalGroup(cmd, syscall.SIGKILL) })
-	_ = json.NewEncoder(input).Encode(job)
 	err = readAnswer(output)
 	limit.Stop()
 	if err != nil {
 		_ = process.SignalGroup(cmd, syscall.SIGKILL)
-		_ = cmd.Wait()
+		wait()
 		return nil, err
 	}
-	return func() { _ = cmd.Wait() }, nil
+	return wait, nil
+}
+
+// pipeHolding returns a pipe with a line of JSON already in it, which a child can read even if the daemon has gone.
+func pipeHolding(value any) (reader, writer *os.File, err error) {
+	if reader, writer, err = os.Pipe(); err != nil {
+		return nil, nil, err
+	}
+	_ = writer.SetWriteDeadline(time.Now().Add(inputTimeout))
+	if err := json.NewEncoder(writer).Encode(value); err != nil {
+		return nil, nil, errors.Join(err, reader.Close(), writer.Close())
+	}
+	return reader, writer, nil
 }
 
 func readAnswer(output io.Reader) error {
@@ -101,42 +119,38 @@ func readAnswer(output io.Reader) error {
 	return nil
 }
 
-// commandError keeps a command's output out of its message, and so out of the log.
-type commandError struct {
-	cause  error
-	output string
-}
-
-func (e *commandError) Error() string { return "notifyCommand failed (" + e.cause.Error() + ")" }
-
-func (d desktop) command(ctx context.Context, line string, notification api.Notification) error {
+func (d desktop) command(ctx context.Context, start starter, line string, notification api.Notification, stderr io.Writer) error {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
-	payload, err := json.Marshal(notification)
+	cmd := child(ctx, d.login(), "/bin/sh", "-c", line)
+	stdin, input, err := pipeHolding(notification)
 	if err != nil {
 		return err
 	}
-	output := process.CappedOutput{Limit: maxCommandOutput}
-	cmd := child(ctx, d.login(), "/bin/sh", "-c", line)
-	cmd.Stdin = bytes.NewReader(append(payload, '\n'))
-	cmd.Stderr = &output
+	defer stdin.Close()
+	_ = input.Close()
+	cmd.Stdin = stdin
+	cmd.Stderr = stderr
 	cmd.WaitDelay = time.Second
+	if err = start(cmd); err == nil {
+		err = cmd.Wait()
+	}
 	// ErrWaitDelay is a success that left a background job holding the pipe.
-	if err = cmd.Run(); err == nil || errors.Is(err, exec.ErrWaitDelay) {
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
 	if ctx.Err() != nil {
 		err = errors.New("it did not finish in time")
 	}
-	return &commandError{err, text.Line(output.String(), maxDetail)}
+	return fmt.Errorf("notifyCommand failed (%w)", err)
 }
 
 func child(ctx context.Context, environ []string, argv ...string) *exec.Cmd {
 	cmd := process.Detached(ctx, argv[0], argv[1:]...)
 	cmd.Env = append([]string{}, environ...)
 	cmd.Dir = "/"
-	if info, err := os.Stat(loginenv.Get(cmd.Env, "HOME")); err == nil && info.IsDir() {
-		cmd.Dir = loginenv.Get(cmd.Env, "HOME")
+	if home := loginenv.Get(cmd.Env, "HOME"); lookup.Folder(home, lookup.Patience) == nil {
+		cmd.Dir = home
 	}
 	return cmd
 }

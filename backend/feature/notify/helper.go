@@ -1,12 +1,16 @@
 package notify
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"syscall"
 
 	"heed/backend/api"
+	"heed/backend/sys/process"
 	"heed/backend/sys/text"
 )
 
@@ -22,6 +26,8 @@ type request struct {
 	Chime api.Attention `json:"chime,omitempty"`
 	Title string        `json:"title,omitempty"`
 	Body  string        `json:"body,omitempty"`
+	// HolderPID lets the helper outlive the daemon: it ends with that process, and not with its input.
+	HolderPID int `json:"holderPid,omitempty"`
 }
 
 // Helper is the whole of `heed courier`, a short-lived process that delivers one banner or chime.
@@ -29,15 +35,25 @@ type request struct {
 // goes stale at logout, and a process can be killed when a sound player or a service hangs.
 //
 // It reads a request, and answers with one line: empty, or the cause of a failure.
-// It then stays for as long as the banner does, and withdraws it when input ends.
+// It then stays for as long as the banner does, and withdraws it on SIGTERM, or when Heed has ended.
 func Helper(input io.Reader, output io.Writer) {
 	var job request
 	if err := json.NewDecoder(input).Decode(&job); err != nil {
 		answer(output, err)
 		return
 	}
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the daemon may be gone before the answer
+	unwanted, end := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	if job.HolderPID != 0 {
+		process.OnExit(job.HolderPID, end)
+	} else {
+		go func() {
+			_, _ = io.Copy(io.Discard, input)
+			end()
+		}()
+	}
 	if job.Chime != "" {
-		go dieAtEnd(input)
+		context.AfterFunc(unwanted, dieWithPlayer)
 		answer(output, playChime(job.Chime))
 		return
 	}
@@ -48,23 +64,13 @@ func Helper(input io.Reader, output io.Writer) {
 	}
 	select {
 	case <-gone:
-	case <-endOf(input):
+	case <-unwanted.Done():
 		withdraw()
 	}
 }
 
-func endOf(input io.Reader) <-chan struct{} {
-	ended := make(chan struct{})
-	go func() {
-		_, _ = io.Copy(io.Discard, input)
-		close(ended)
-	}()
-	return ended
-}
-
-// dieAtEnd keeps a sound player that hangs from outliving the daemon.
-func dieAtEnd(input io.Reader) {
-	<-endOf(input)
+// dieWithPlayer keeps a sound player that hangs from outliving Heed.
+func dieWithPlayer() {
 	if syscall.Getpgrp() == syscall.Getpid() { // or the group has others in it than the player
 		_ = syscall.Kill(0, syscall.SIGKILL)
 	}

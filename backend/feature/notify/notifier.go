@@ -3,15 +3,18 @@
 // It does not decide what deserves attention, and nothing waits for a delivery.
 //
 // The Notifier decides, the dispatcher queues what it decides, and desktop carries that out in
-// child processes. The one lock is Notifier.mu, and nothing outside the package is called under it.
+// child processes. The ledger passes those on to the next daemon. Notifier.mu is taken before the ledger's lock.
 package notify
 
 import (
 	"context"
+	"io"
 	"sync"
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 )
 
 // chimeGap makes one chime of a burst, such as ten agents that finish in the same second.
@@ -29,25 +32,35 @@ type Options struct {
 	OnNotify func(api.Notification)
 	// Helper is a command line that runs the function Helper.
 	Helper []string
+	// HolderPID is the process that outlives the daemon. A helper that the daemon leaves behind ends with it.
+	HolderPID int
+	Memos     *memo.Store
+	// Report raises a problem.
+	Report func(problem string, cause error)
 }
 
 // outlet is how notifications leave the daemon. Its calls block until done, or until ctx ends.
 type outlet interface {
 	// banner returns once the banner is up, with a wait for its end. The end of ctx withdraws it.
-	banner(ctx context.Context, title, body string) (wait func(), err error)
-	chime(ctx context.Context, kind api.Attention) error
-	command(ctx context.Context, line string, notification api.Notification) error
+	banner(ctx context.Context, start starter, title, body string) (wait func(), err error)
+	chime(ctx context.Context, start starter, kind api.Attention) error
+	// command writes its complaints to stderr, unless that is nil.
+	command(ctx context.Context, start starter, line string, notification api.Notification, stderr io.Writer) error
 }
 
 // Notifier applies the policy. It is safe for concurrent use, and only Test and Close block.
 type Notifier struct {
 	dispatch *dispatcher
+	memos    memo.Table[terminalMemo]
+	guard    *guard.Guard
 
 	mu        sync.Mutex
 	settings  api.Settings
 	terminals map[string]*tracked
 	lastChime map[api.Attention]time.Time
 	closed    bool
+	// hasTakenOver is set by the first Configure.
+	hasTakenOver bool
 }
 
 // tracked is what the policy remembers of one terminal.
@@ -65,12 +78,15 @@ type tracked struct {
 
 // New returns a Notifier that shows and plays nothing until Configure is called.
 func New(options Options) *Notifier {
-	return newNotifier(options, desktop{helper: options.Helper, environ: options.Environ, login: options.Login})
+	return newNotifier(options, desktop{helper: options.Helper, holderPID: options.HolderPID, environ: options.Environ, login: options.Login})
 }
 
 func newNotifier(options Options, out outlet) *Notifier {
+	guard := guard.New("notifications", options.Report)
 	return &Notifier{
-		dispatch:  newDispatcher(options, out),
+		dispatch:  newDispatcher(options, out, guard),
+		memos:     memo.NewTable[terminalMemo](options.Memos, "notified.1"),
+		guard:     guard,
 		terminals: map[string]*tracked{},
 		lastChime: map[api.Attention]time.Time{},
 	}
@@ -81,11 +97,12 @@ func (n *Notifier) Configure(settings api.Settings) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.settings = settings
-	for _, t := range n.terminals {
-		if !settings.Banners || settings.DoNotDisturb {
-			n.withdraw(t)
-		}
-		n.schedule(t)
+	if !n.hasTakenOver {
+		n.hasTakenOver = true
+		n.guard.Run(n.takeOver)
+	}
+	for id := range n.terminals {
+		n.change(id, func(t *tracked) { n.observe(t, t.terminal) })
 	}
 }
 
@@ -96,21 +113,22 @@ func (n *Notifier) Announce(terminal api.Terminal, kind api.Attention) {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if kind == api.AttentionNeedsInput {
-		// Each request has a reminder of its own, even when the terminal was blocked all along.
-		t := n.track(terminal.ID)
-		t.reminded = false
-		t.leftAt = time.Time{}
-	}
-	t := n.observe(terminal)
-	n.send(t, compose(terminal, kind, false))
+	n.change(terminal.ID, func(t *tracked) {
+		if kind == api.AttentionNeedsInput {
+			// Each request has a reminder of its own, even when the terminal was blocked all along.
+			t.reminded = false
+			t.leftAt = time.Time{}
+		}
+		n.observe(t, terminal)
+		n.send(t, compose(terminal, kind, false))
+	})
 }
 
 // Observe takes each change of a terminal, to withdraw its banner and to time its reminder.
 func (n *Notifier) Observe(terminal api.Terminal) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.observe(terminal)
+	n.change(terminal.ID, func(t *tracked) { n.observe(t, terminal) })
 }
 
 // SetFocused says whether the user is watching a terminal, which needs no reminder then.
@@ -120,52 +138,69 @@ func (n *Notifier) SetFocused(id string, focused bool) {
 	if n.terminals[id] == nil && !focused {
 		return
 	}
-	t := n.track(id)
-	t.focused = focused
-	if focused {
-		n.withdraw(t)
-	}
-	n.schedule(t)
+	n.change(id, func(t *tracked) {
+		t.focused = focused
+		if focused {
+			n.withdraw(t)
+		}
+		n.schedule(t)
+	})
 }
 
 // Closed forgets a terminal, and withdraws its banner.
 func (n *Notifier) Closed(id string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if t := n.terminals[id]; t != nil {
-		n.withdraw(t)
-		t.stopReminder()
-		delete(n.terminals, id)
-	}
+	n.forget(id)
+}
+
+func (n *Notifier) forget(id string) {
+	t := n.track(id)
+	delete(n.terminals, id)
+	n.memos.Drop(id)
+	t.stopReminder()
+	n.withdraw(t)
 }
 
 // Close ends every delivery, and returns when none is left.
 func (n *Notifier) Close() {
+	n.silence()
+	n.dispatch.close()
+}
+
+func (n *Notifier) silence() {
 	n.mu.Lock()
+	defer n.mu.Unlock()
 	n.closed = true
 	for _, t := range n.terminals {
 		t.stopReminder()
 	}
-	n.mu.Unlock()
-	n.dispatch.close()
 }
 
 func (n *Notifier) track(id string) *tracked {
 	if n.terminals[id] == nil {
-		n.terminals[id] = &tracked{}
+		n.terminals[id] = n.recall(id)
 	}
 	return n.terminals[id]
 }
 
-func (n *Notifier) observe(terminal api.Terminal) *tracked {
-	t := n.track(terminal.ID)
+// change edits what is known of a terminal, and its memo. After a panic the terminal starts afresh. The caller holds the lock.
+func (n *Notifier) change(id string, edit func(*tracked)) {
+	n.guard.RunOrReset(func() {
+		t := n.track(id)
+		edit(t)
+		n.keepMemo(t)
+	}, func() { n.forget(id) })
+}
+
+func (n *Notifier) observe(t *tracked, terminal api.Terminal) {
 	previous := t.terminal
 	t.terminal = terminal
-	if t.banner != nil && isStale(*t.banner, previous, terminal) {
+	mayShow := n.settings.Banners && !n.settings.DoNotDisturb
+	if t.banner != nil && (!mayShow || isStale(*t.banner, previous, terminal)) {
 		n.withdraw(t)
 	}
 	n.schedule(t)
-	return t
 }
 
 func isStale(banner api.Notification, previous, now api.Terminal) bool {
@@ -198,11 +233,16 @@ func (n *Notifier) schedule(t *tracked) {
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		if t.reminder == timer {
-			t.reminded = true
-			n.send(t, compose(t.terminal, api.AttentionNeedsInput, true))
+			n.change(t.terminal.ID, n.remind)
 		}
 	})
 	t.reminder = timer
+}
+
+func (n *Notifier) remind(t *tracked) {
+	t.reminded = true
+	n.keepMemo(t) // first, so that a crash cannot make two reminders
+	n.send(t, compose(t.terminal, api.AttentionNeedsInput, true))
 }
 
 func (t *tracked) stopReminder() {

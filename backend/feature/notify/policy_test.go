@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/memo"
 )
 
 // bench is a Notifier on a fake clock, with a desktop and a window that only record.
@@ -22,6 +24,7 @@ type bench struct {
 	log      []string
 	noWindow bool
 	hung     bool
+	panics   bool
 }
 
 func usual() api.Settings { return api.Settings{Banners: true, Sound: true, RemindAfterSeconds: 600} }
@@ -29,11 +32,19 @@ func usual() api.Settings { return api.Settings{Banners: true, Sound: true, Remi
 func onBench(t *testing.T, test func(b *bench)) {
 	synctest.Test(t, func(t *testing.T) {
 		b := &bench{t: t}
-		b.Notifier = newNotifier(Options{Window: b.window, OnNotify: func(n api.Notification) { b.record("notify " + n.Body) }}, b)
-		defer b.Close()
-		b.Configure(usual())
+		b.launch(memo.InMemory())
 		test(b)
 	})
+}
+
+func (b *bench) launch(memos *memo.Store) {
+	b.Notifier = newNotifier(Options{
+		Window: b.window, Memos: memos,
+		OnNotify: func(n api.Notification) { b.record("notify " + n.Body) },
+		Report:   func(problem string, _ error) { b.record(problem) },
+	}, b)
+	b.t.Cleanup(b.Close)
+	b.Configure(usual())
 }
 
 func (b *bench) record(line string) {
@@ -50,21 +61,24 @@ func (b *bench) window(event api.Event) bool {
 }
 
 func (b *bench) deliver(ctx context.Context, line string) error {
+	if b.panics {
+		panic("a bug")
+	}
 	if b.record(line); b.hung {
 		<-ctx.Done()
 	}
 	return ctx.Err()
 }
 
-func (b *bench) banner(ctx context.Context, title, _ string) (func(), error) {
+func (b *bench) banner(ctx context.Context, _ starter, title, _ string) (func(), error) {
 	return func() { <-ctx.Done(); b.record("desktop withdraw " + title) }, b.deliver(ctx, "desktop banner "+title)
 }
 
-func (b *bench) chime(ctx context.Context, kind api.Attention) error {
+func (b *bench) chime(ctx context.Context, _ starter, kind api.Attention) error {
 	return b.deliver(ctx, "chime "+string(kind))
 }
 
-func (b *bench) command(ctx context.Context, line string, n api.Notification) error {
+func (b *bench) command(ctx context.Context, _ starter, line string, n api.Notification, _ io.Writer) error {
 	return b.deliver(ctx, "command "+line+" "+n.TerminalID)
 }
 

@@ -13,14 +13,23 @@ import (
 	"heed/backend/sys/process"
 )
 
-// reportLag is how long before Heed hears of a turn the agent may have started a child for it.
-const reportLag = time.Second
+const (
+	// reportLag is how long before Heed hears of a turn the agent may have started a child for it.
+	reportLag = time.Second
+	// catchUp is how long a new daemon may go on hearing of what happened while none ran, with no word of when.
+	catchUp = 3 * time.Second
+)
+
+// longAgo stands for a first prompt whose time is not known. It is before the start of any child.
+var longAgo = time.Unix(0, 0)
 
 // agentState is one terminal that has, or has had, an agent.
 type agentState struct {
 	Subject
 
 	service *Service
+	// adoptedAt is when this daemon took the terminal over from the last, or zero.
+	adoptedAt time.Time
 	// A pause holds mu while it waits for processes to stop. Whoever needs the agent
 	// awake ends that wait first, by adding to wakers and then calling abortPause.
 	wakers     atomic.Int32
@@ -35,35 +44,37 @@ type agentState struct {
 	stopWaiting func()
 }
 
-// agentProcess is the latest agent in a terminal.
+// agentProcess is the latest agent in a terminal. It is also the terminal's memo.
 type agentProcess struct {
-	pid int
-	// turnsBefore is how many turns the terminal had had when it came.
-	turnsBefore int
-	// Its children from before firstPrompt are its own parts, such as MCP servers. Later ones are work.
-	firstPrompt time.Time
-	// hasWorked is set once firstPrompt cannot be a mere flicker at start-up.
-	hasWorked bool
+	PID int `json:"pid"`
+	// TurnsBefore is how many turns the terminal had had when it came.
+	TurnsBefore int `json:"turnsBefore"`
+	// Its children from before FirstPrompt are its own parts, such as MCP servers. Later ones are work.
+	FirstPrompt time.Time `json:"firstPrompt,omitzero"`
+	// HasWorked is set once FirstPrompt cannot be a mere flicker at start-up.
+	HasWorked bool `json:"hasWorked,omitempty"`
 }
 
-// follow takes each change of status.
+// follow takes each change of status. The caller holds the lock.
 func (a *agentState) follow(status monitor.Status, prompted bool) {
 	if status.AgentPID == 0 { // it may only be suspended
 		return
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if status.AgentPID != a.agent.pid {
-		a.agent = agentProcess{pid: status.AgentPID, turnsBefore: status.Turn}
+	if status.AgentPID != a.agent.PID {
+		a.agent = agentProcess{PID: status.AgentPID, TurnsBefore: status.Turn}
 	}
-	if a.agent.hasWorked {
+	if a.agent.HasWorked {
 		return
 	}
-	begun := status.Turn != a.agent.turnsBefore || status.State == api.StateWorking
-	if prompted || begun && a.agent.firstPrompt.IsZero() {
-		a.agent.firstPrompt = status.ChangedAt
+	begun := status.Turn != a.agent.TurnsBefore || status.State == api.StateWorking
+	if prompted || begun && a.agent.FirstPrompt.IsZero() {
+		a.agent.FirstPrompt = status.ChangedAt
+		if status.ChangedAt.Before(a.adoptedAt.Add(catchUp)) {
+			a.agent.FirstPrompt = longAgo
+		}
 	}
-	a.agent.hasWorked = prompted || begun && status.Outcome == api.OutcomeFinished
+	a.agent.HasWorked = prompted || begun && status.Outcome == api.OutcomeFinished
+	a.service.memos.Keep(a.ID, a.agent)
 }
 
 // disturb wakes the agent, and starts its idle time anew.
@@ -72,18 +83,26 @@ func (a *agentState) disturb() {
 	if abort := a.abortPause.Load(); abort != nil {
 		(*abort)()
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.wakers.Add(-1)
-	a.disturbedAt = time.Now()
-	a.wake()
-	a.applyRules()
+	a.guarded(func() {
+		a.wakers.Add(-1)
+		a.disturbedAt = time.Now()
+		a.wake()
+		a.applyRules()
+	})
 }
 
-func (a *agentState) update() {
+func (a *agentState) update() { a.guarded(a.applyRules) }
+
+// guarded takes a step under the lock. After a panic the agent runs, and any child that it has counts as work.
+func (a *agentState) guarded(step func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.applyRules()
+	a.service.guard.RunOrReset(step, func() {
+		a.agent.FirstPrompt = longAgo
+		a.agent.HasWorked = true
+		a.disturbedAt = time.Now()
+		a.wake()
+	})
 }
 
 // applyRules pauses or wakes the agent as the rules now say, and arranges an update for when they may change.
@@ -112,7 +131,7 @@ func (a *agentState) applyRules() {
 }
 
 func (a *agentState) isAtRest(status monitor.Status) bool {
-	if status.AgentPID == 0 || status.AgentPID != a.agent.pid || status.Headless {
+	if status.AgentPID == 0 || status.AgentPID != a.agent.PID || status.Headless {
 		return false
 	}
 	// Until its hooks speak, an agent that runs tools in a shared server may have work there that cannot be seen.
@@ -122,7 +141,7 @@ func (a *agentState) isAtRest(status monitor.Status) bool {
 
 // childAtWork returns a process that the agent has started since its first prompt, or 0.
 func (a *agentState) childAtWork(status monitor.Status) int {
-	if a.agent.firstPrompt.IsZero() {
+	if a.agent.FirstPrompt.IsZero() {
 		return 0
 	}
 	children := process.Descendants(status.AgentPID)
@@ -130,7 +149,7 @@ func (a *agentState) childAtWork(status monitor.Status) int {
 		children = append(children, process.Descendants(status.ServerPID)...)
 	}
 	for _, child := range children {
-		if child.Started.After(a.agent.firstPrompt.Add(-reportLag)) && child.PID != status.ServerPID {
+		if child.Started.After(a.agent.FirstPrompt.Add(-reportLag)) && child.PID != status.ServerPID {
 			return child.PID
 		}
 	}
@@ -149,7 +168,7 @@ func (a *agentState) pause() {
 	}
 	a.resume = resume
 	a.Show(true)
-	a.waitWith(process.OnExit(a.agent.pid, a.disturb)) // or its shell would stay stopped
+	a.waitWith(process.OnExit(a.agent.PID, a.disturb)) // or its shell would stay stopped
 }
 
 // stopProcesses gives up as soon as someone needs the agent awake.
@@ -160,7 +179,7 @@ func (a *agentState) stopProcesses() (resume func(), err error) {
 	if a.wakers.Load() > 0 {
 		return nil, context.Canceled
 	}
-	pids, err := family(a.Terminal.PID(), a.Terminal.ForegroundGroup(), a.agent.pid)
+	pids, err := family(a.Terminal.PID(), a.Terminal.ForegroundGroup(), a.agent.PID)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"heed/backend/status/monitor"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 	"heed/backend/terminal"
 )
 
@@ -27,6 +29,8 @@ type Subject struct {
 
 // Service follows all terminals. It is safe for concurrent use.
 type Service struct {
+	memos memo.Table[agentProcess]
+	guard *guard.Guard
 	// idleTime is the time.Duration for which an agent must rest before it is paused, or 0.
 	idleTime atomic.Int64
 	// agents maps a terminal's id to its *agentState.
@@ -35,8 +39,27 @@ type Service struct {
 	visible sync.Map
 }
 
-// New returns a service that is turned off.
-func New() *Service { return &Service{} }
+// New returns a service that is turned off. Report raises a problem.
+func New(memos *memo.Store, report func(problem string, cause error)) *Service {
+	return &Service{memos: memo.NewTable[agentProcess](memos, "standby.1"), guard: guard.New("standby", report)}
+}
+
+// KeepOnly drops what the last daemon knew of terminals that did not come back.
+func (s *Service) KeepOnly(isOpen func(id string) bool) { s.memos.KeepOnly(isOpen) }
+
+// Opened comes before a terminal's first Changed. It takes up an agent that has lived on from the last daemon.
+func (s *Service) Opened(subject Subject, status monitor.Status) {
+	recalled, found := s.memos.Recall(subject.ID)
+	if status.AgentPID != 0 && status.AgentPID != recalled.PID && status.Turn > 0 {
+		// Nothing says when it was first prompted, so any child may be work.
+		recalled = agentProcess{PID: status.AgentPID, FirstPrompt: longAgo, HasWorked: true}
+	} else if !found {
+		return
+	}
+	// The idle time starts anew, which leaves a window time to say that it shows the terminal.
+	now := time.Now()
+	s.agents.Store(subject.ID, &agentState{Subject: subject, service: s, agent: recalled, disturbedAt: now, adoptedAt: now})
+}
 
 // SetIdleTime sets how long an agent must rest before it is paused. 0 turns standby off and wakes everything.
 func (s *Service) SetIdleTime(idleTime time.Duration) {
@@ -62,7 +85,7 @@ func (s *Service) Changed(subject Subject, status monitor.Status, prompted bool)
 		agent = &agentState{Subject: subject, service: s}
 		s.agents.Store(subject.ID, agent)
 	}
-	agent.follow(status, prompted)
+	agent.guarded(func() { agent.follow(status, prompted) })
 	agent.update()
 }
 
@@ -92,6 +115,7 @@ func (s *Service) Closed(id string) {
 		s.agents.Delete(id)
 		agent.disturb()
 	}
+	s.memos.Drop(id)
 }
 
 // agent is nil for a terminal that is closed, or has never had one.

@@ -5,16 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
-	"heed/backend/sys/git"
+	"heed/backend/sys/lookup"
 )
 
 const (
@@ -85,6 +85,11 @@ func (r *Registry) Remove(id string) error {
 	})
 }
 
+// Rewrite stores the workspaces again, after their file was deleted.
+func (r *Registry) Rewrite() error {
+	return r.edit(func(records []Record) ([]Record, error) { return records, nil })
+}
+
 // edit applies a change to a copy of the records, which counts only once it is on disk.
 func (r *Registry) edit(change func([]Record) ([]Record, error)) error {
 	r.editing.Lock()
@@ -110,15 +115,21 @@ func realFolder(path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		return "", apierr.Invalid("a workspace's folder must be an absolute path, not %q", path)
 	}
-	switch info, err := os.Stat(path); {
+	switch err := lookup.Folder(path, lookup.LongPatience); {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", apierr.Invalid("the folder %s does not exist", path)
-	case err != nil:
-		return "", apierr.Invalid("%w", err)
-	case !info.IsDir():
+	case errors.Is(err, syscall.ENOTDIR):
 		return "", apierr.Invalid("%s is a file, not a folder", path)
+	case err != nil:
+		return "", apierr.Invalid("cannot open the folder %s: %w", path, err)
 	}
-	return git.RealPath(path), nil
+	return lookup.RealPath(path)
+}
+
+// realPath takes a folder that is missing, or hangs, as it is named.
+func realPath(folder string) string {
+	resolved, _ := lookup.RealPath(folder)
+	return cmp.Or(resolved, filepath.Clean(folder))
 }
 
 // freeName makes a name of text that no other workspace has.

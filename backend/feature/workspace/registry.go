@@ -37,7 +37,7 @@ type stored struct {
 type Registry struct {
 	file     *store.File[stored]
 	publish  func([]api.Workspace)
-	realPath lookup.Func
+	realPath func(string) string
 
 	// editing is held across a write to the disk, for which mu, and so the terminals, must not wait.
 	editing    sync.Mutex
@@ -63,7 +63,7 @@ func open(path string, publish func([]api.Workspace), realPath func(string) stri
 	r := &Registry{
 		file:     store.NewFile[stored](path, formatVersion),
 		publish:  publish,
-		realPath: lookup.Bounded(realPath),
+		realPath: realPath,
 		members:  map[string]member{},
 	}
 	loaded, err := r.file.Load()
@@ -137,7 +137,7 @@ func (r *Registry) Observe(terminal api.Terminal) {
 	r.mu.Unlock()
 	now := member{workspaceID: terminal.WorkspaceID, cwd: terminal.Cwd, folder: before.folder, mark: api.MarkOf(terminal.Activity)}
 	if now.cwd != before.cwd {
-		resolved, _ := r.realPath(now.cwd)
+		resolved, _ := lookup.Ask("real path", now.cwd, lookup.Patience, r.realPath)
 		now.folder = cmp.Or(resolved, filepath.Clean(now.cwd))
 	}
 	if now != before {

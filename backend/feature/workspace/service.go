@@ -6,13 +6,19 @@ package workspace
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/session/manager"
 	"heed/backend/sys/git"
+	"heed/backend/sys/guard"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 )
+
+// branchPatience leaves the watcher time to give up on a folder that hangs.
+const branchPatience = 2 * lookup.Patience
 
 // Service is safe for concurrent use. A reference is a workspace's id, name or a unique prefix of its id.
 type Service struct {
@@ -26,7 +32,7 @@ func NewService(registry *Registry, terminals *manager.Manager, repositories *gi
 	watcher := repositories.NewWatcher(func(branches map[string]string, fault error) {
 		registry.SetBranches(branches)
 		report("watch-branches", fault)
-	})
+	}, guard.New("the watcher of branches", report))
 	s := &Service{registry: registry, terminals: terminals, branches: watcher}
 	terminals.Subscribe(manager.Subscriber{Changed: s.terminalChanged})
 	return s
@@ -57,10 +63,13 @@ func (s *Service) Add(request api.NewWorkspace) (api.Workspace, error) {
 	if hasTerminal {
 		return s.addFromTerminal(request)
 	}
-	folder := s.expandHome(request.Folder)
+	folder, err := realFolder(s.expandHome(request.Folder))
+	if err != nil {
+		return api.Workspace{}, err
+	}
 	// A script that is run again finds the workspace that it added.
 	for _, known := range s.registry.List() {
-		if known.Name == strings.TrimSpace(request.Name) && known.Folder == git.RealPath(folder) {
+		if known.Name == strings.TrimSpace(request.Name) && known.Folder == folder {
 			return known, nil
 		}
 	}
@@ -74,8 +83,10 @@ func (s *Service) addFromTerminal(request api.NewWorkspace) (api.Workspace, erro
 		return api.Workspace{}, err
 	}
 	terminal := entry.Info()
-	checkout, _ := git.Locate(terminal.Cwd)
-	folder := cmp.Or(checkout.Root, git.RealPath(terminal.Cwd))
+	folder, err := lookup.Ask("project", terminal.Cwd, lookup.LongPatience, projectOf)
+	if err != nil {
+		return api.Workspace{}, apierr.Conflict("cannot open the folder %s: %w", terminal.Cwd, err)
+	}
 	target := s.existing(folder, strings.TrimSpace(request.Name), terminal.WorkspaceID)
 	if target.ID == "" {
 		if target, err = s.Create(Record{Name: request.Name, Folder: folder}); err != nil {
@@ -83,6 +94,11 @@ func (s *Service) addFromTerminal(request api.NewWorkspace) (api.Workspace, erro
 		}
 	}
 	return target, s.terminals.ChangeTab(terminal.TabID, api.TabChange{WorkspaceID: &target.ID})
+}
+
+func projectOf(folder string) string {
+	checkout, _ := git.Locate(folder)
+	return cmp.Or(checkout.Root, git.RealPath(folder))
 }
 
 // existing finds a workspace of folder, with this name if one is given: the preferred one, or else the first.
@@ -134,12 +150,12 @@ func (s *Service) RemoveByID(id string) error {
 	return s.registry.Remove(id)
 }
 
-// Reconcile brings the tabs and the branches into line with the list of workspaces.
+// Reconcile brings the tabs and the branches into line with the list of workspaces. It waits for no folder.
 func (s *Service) Reconcile() {
 	for _, entry := range s.terminals.Entries() {
 		s.leaveIfGone(entry)
 	}
-	s.readBranches()
+	s.branches.Watch(s.registry.Folders)
 }
 
 func (s *Service) terminalChanged(change manager.Change) {
@@ -166,7 +182,12 @@ func (s *Service) describe(id string) api.Workspace {
 	return described
 }
 
-func (s *Service) readBranches() { s.branches.Watch(s.registry.Folders) }
+func (s *Service) readBranches() {
+	select {
+	case <-s.branches.Watch(s.registry.Folders):
+	case <-time.After(branchPatience):
+	}
+}
 
 func (s *Service) expandHome(path string) string {
 	return loginenv.ExpandHome(s.terminals.Environment.Inherited, path)

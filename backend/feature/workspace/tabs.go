@@ -2,12 +2,12 @@ package workspace
 
 import (
 	"cmp"
-	"os"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/session/manager"
 	"heed/backend/sys/git"
+	"heed/backend/sys/lookup"
 )
 
 // OpenTerminal opens a terminal in the workspace that it belongs to. Caller is the terminal from which
@@ -25,7 +25,7 @@ func (s *Service) OpenTerminal(request api.NewTerminal, caller *manager.Entry) (
 	}
 	request.Workspace = record.ID
 	if request.Cwd == "" && !s.isIn(request.Beside, record.ID) {
-		if _, err := os.Stat(record.Folder); err != nil {
+		if err := lookup.Folder(record.Folder, lookup.LongPatience); err != nil {
 			return nil, apierr.Conflict("the folder of the workspace %q cannot be opened: %w", record.Name, err)
 		}
 		request.Cwd = record.Folder
@@ -39,8 +39,8 @@ func (s *Service) inheritedWorkspace(caller *manager.Entry, folder string) strin
 	if !exists {
 		return ""
 	}
-	project := git.RealPath(cmp.Or(own.Worktree, own.Folder))
-	if !git.Within(project, git.RealPath(s.expandHome(folder))) {
+	project := realPath(cmp.Or(own.Worktree, own.Folder))
+	if !git.Within(project, realPath(s.expandHome(folder))) {
 		return ""
 	}
 	return own.ID

@@ -10,6 +10,7 @@ import (
 
 	"heed/backend/status/agent"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/secret"
 	"heed/backend/sys/shellword"
 )
@@ -99,7 +100,7 @@ func findAgents(environ []string) map[string]string {
 			continue
 		}
 		// Version managers give each shell a link of its own to one folder. The program's own link moves with every update.
-		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		if folder, err := lookup.RealPath(filepath.Dir(path)); err == nil {
 			programs[provider.Command] = filepath.Join(folder, provider.Command)
 		}
 	}

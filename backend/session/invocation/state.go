@@ -11,6 +11,7 @@ import (
 
 	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/shell"
 	"heed/backend/sys/shellword"
 )
@@ -78,7 +79,7 @@ func (e *Environment) noteExported(environ []string) {
 func folderSet(list string) string {
 	folders := filepath.SplitList(list)
 	for i, folder := range folders {
-		if target, err := filepath.EvalSymlinks(folder); err == nil {
+		if target, err := lookup.RealPath(folder); err == nil {
 			folders[i] = target
 		}
 	}

@@ -39,6 +39,17 @@ func NewManager(receiptsPath string, agents []Agent) *Manager {
 // Err says why the receipts could not be read, or is nil. Hooks can be removed without them, though less exactly.
 func (m *Manager) Err() error { return m.receipts.loadErr }
 
+// Rewrite stores the receipts again, after their file was deleted.
+func (m *Manager) Rewrite() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.receipts.receipts) == 0 {
+		return nil
+	}
+	m.receipts.saved = nil
+	return m.receipts.save()
+}
+
 // Sync installs hooks for the agents on this machine, or removes them where
 // they are not enabled. One agent's failure is in its status, and stops no other.
 func (m *Manager) Sync(environ []string, enabled bool, except []string) []api.HookStatus {

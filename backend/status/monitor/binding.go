@@ -8,6 +8,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/text"
 )
 
@@ -138,8 +139,8 @@ func sameFolder(a, b string) bool {
 	if a == b {
 		return true
 	}
-	realA, errA := filepath.EvalSymlinks(a)
-	realB, errB := filepath.EvalSymlinks(b)
+	realA, errA := lookup.RealPath(a)
+	realB, errB := lookup.RealPath(b)
 	return errA == nil && errB == nil && realA == realB
 }
 

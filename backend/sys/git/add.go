@@ -13,6 +13,7 @@ import (
 
 	"heed/backend/api/apierr"
 	"heed/backend/sys/lazyregexp"
+	"heed/backend/sys/lookup"
 )
 
 const (
@@ -58,7 +59,8 @@ func (g *Git) PlanWorktree(folder, beside, name string, taken []string) (Plan, e
 	plan.Source = source.Root
 	plan.Repository = commonDirOf(source.GitDir)
 	for _, gitDir := range worktreesOf(plan.Repository) {
-		taken = append(taken, registeredRoot(gitDir))
+		root, _ := lookup.Ask("registered root", gitDir, lookup.Patience, registeredRoot) // another worktree's folder may hang
+		taken = append(taken, root)
 	}
 	if neighbour, found := Locate(beside); found {
 		source = neighbour

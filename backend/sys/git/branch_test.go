@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"heed/backend/sys/git"
+	"heed/backend/sys/guard"
 	"heed/backend/testkit"
 	"heed/backend/testkit/gittest"
 )
@@ -22,9 +23,9 @@ func watch(t *testing.T, folder string) (await func(branch string)) {
 			t.Error(fault)
 		}
 		latest.Store(branches[folder])
-	})
+	}, guard.New("the watcher", func(_ string, cause error) { t.Error(cause) }))
 	t.Cleanup(watcher.Close)
-	watcher.Watch(func() []string { return []string{folder} })
+	<-watcher.Watch(func() []string { return []string{folder} })
 	return func(branch string) {
 		t.Helper()
 		testkit.Eventually(t, "the branch is "+branch, func() bool { return latest.Load() == branch })

@@ -25,14 +25,13 @@ const pipePatience = 2 * time.Second
 type Git struct {
 	life    context.Context
 	environ func() []string
-
-	mu           sync.Mutex
-	tableAnswers map[string]tableAnswer
+	// tableAnswers maps a git folder to its tableAnswer.
+	tableAnswers sync.Map
 }
 
 // New returns a Git whose commands get environ, and stop when life ends.
 func New(life context.Context, environ func() []string) *Git {
-	return &Git{life: life, environ: environ, tableAnswers: map[string]tableAnswer{}}
+	return &Git{life: life, environ: environ}
 }
 
 // Until returns a Git whose commands stop when ctx ends.

@@ -1,12 +1,16 @@
 // Package git reads and watches a folder's branch, makes and removes worktrees with the user's
 // own git, and finds what exists only in one. It knows nothing of workspaces or terminals.
+// Except for Find and the Watcher, its functions hang with their folder, so callers go through package lookup.
 package git
 
 import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"heed/backend/sys/lookup"
 )
 
 const (
@@ -87,6 +91,9 @@ func subfolders(folder string) (paths []string) {
 	return paths
 }
 
+// answering leaves out the folders that hang, so that a search is not stopped by a neighbour on a dead mount.
+func answering(folders []string) []string { return slices.DeleteFunc(folders, lookup.Hangs) }
+
 // RealPath follows symbolic links, so that one folder has one name. A missing path stays as it is.
 func RealPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
@@ -126,16 +133,14 @@ type tableAnswer struct{ tables, branch string }
 // reftableBranch asks git, once for each change of the tables.
 func (g *Git) reftableBranch(checkout Checkout) string {
 	tables := readLine(checkout.tableList())
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if known, ok := g.tableAnswers[checkout.GitDir]; ok && known.tables == tables {
-		return known.branch
+	if known, ok := g.tableAnswers.Load(checkout.GitDir); ok && known.(tableAnswer).tables == tables {
+		return known.(tableAnswer).branch
 	}
 	branch, _ := g.in(checkout.Root).run("branch", "--show-current")
 	if branch == "" {
 		branch, _ = g.in(checkout.Root).run("rev-parse", "--short", "HEAD")
 	}
-	g.tableAnswers[checkout.GitDir] = tableAnswer{tables, branch}
+	g.tableAnswers.Store(checkout.GitDir, tableAnswer{tables, branch})
 	return branch
 }
 

@@ -10,66 +10,128 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"heed/backend/sys/guard"
+	"heed/backend/sys/lookup"
+	"heed/backend/sys/soon"
 )
 
-// settleTime lets the several steps of one git command pass.
-const settleTime = 30 * time.Millisecond
+const (
+	// settleTime lets the several steps of one git command pass.
+	settleTime = 30 * time.Millisecond
+	// retryTime spaces the looks while a folder hangs, since no event tells of its return.
+	retryTime = 5 * time.Second
+)
 
-// Watcher follows the branches of some folders through the system's file
-// events. It holds no resources until it has a folder.
+// Watcher follows the branches of some folders through the system's file events. It holds no resources
+// until it has a folder. It reads them on a goroutine of its own, and one that hangs keeps its last branch.
 type Watcher struct {
 	git *Git
 	// report gets each folder's branch, and why some folder cannot be watched.
 	report func(branches map[string]string, fault error)
+	guard  *guard.Guard
+	retry  *soon.Task
 
-	mu      sync.Mutex
-	closed  bool
-	folders []string
-	events  *fsnotify.Watcher
+	// looking is held for a whole look, and is taken before mu.
+	looking  sync.Mutex
+	events   *fsnotify.Watcher
+	branches map[string]string
+
+	mu     sync.Mutex
+	closed bool
+	list   func() []string
+	// nextLook is nil unless a look is due, and is closed when that has reported.
+	nextLook chan struct{}
 	// telltales are the paths whose change may change a branch.
 	telltales map[string]bool
 }
 
 // NewWatcher returns a watcher that calls report, in order, whenever a branch may have changed. Report must not call back.
-func (g *Git) NewWatcher(report func(branches map[string]string, fault error)) *Watcher {
-	return &Watcher{git: g, report: report}
+func (g *Git) NewWatcher(report func(branches map[string]string, fault error), guard *guard.Guard) *Watcher {
+	w := &Watcher{git: g, report: report, guard: guard}
+	w.retry = soon.New(func() { w.lookSoon() })
+	return w
 }
 
-// Watch replaces the folders with those that list gives, and reports before it returns.
-func (w *Watcher) Watch(list func() []string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.folders = list()
-	w.look()
+// Watch replaces the folders with those that list gives. The channel is closed once their branches have been reported.
+func (w *Watcher) Watch(list func() []string) <-chan struct{} {
+	w.locked(func() { w.list = list })
+	return w.lookSoon()
 }
 
-// Close ends the reports.
+// Close ends the reports. It waits for no folder.
 func (w *Watcher) Close() {
+	w.locked(func() { w.closed = true })
+	w.lookSoon()
+}
+
+func (w *Watcher) locked(use func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.closed = true
+	use()
+}
+
+func (w *Watcher) lookSoon() <-chan struct{} {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.nextLook == nil {
+		w.nextLook = make(chan struct{})
+		go w.takeLook(w.nextLook)
+	}
+	return w.nextLook
+}
+
+func (w *Watcher) takeLook(done chan struct{}) {
+	defer close(done)
+	w.looking.Lock()
+	defer w.looking.Unlock()
+	w.mu.Lock()
+	w.nextLook = nil
+	list, closed := w.list, w.closed
+	w.mu.Unlock()
+	if closed {
+		w.dropWatches()
+		return
+	}
+	w.guard.RunOrReset(func() { w.look(list()) }, func() {
+		w.dropWatches()
+		w.retry.RunIn(retryTime)
+	})
+}
+
+func (w *Watcher) dropWatches() {
 	if w.events != nil {
 		_ = w.events.Close()
+		w.events = nil
 	}
 }
 
 // look reads the branches only once the watches stand, so that no change falls between the two.
-func (w *Watcher) look() {
-	if w.closed {
-		return
-	}
+func (w *Watcher) look(folders []string) {
 	var fault error
-	for wanted := telltalesOf(w.folders); ; {
-		w.telltales, fault = wanted, w.follow(wanted)
-		if wanted = telltalesOf(w.folders); maps.Equal(wanted, w.telltales) {
+	for wanted := w.telltalesOf(folders); ; {
+		followed := wanted
+		w.locked(func() { w.telltales = followed })
+		fault = w.follow(followed)
+		if wanted = w.telltalesOf(folders); maps.Equal(wanted, followed) {
 			break
 		}
 	}
 	branches := map[string]string{}
-	for _, folder := range w.folders {
-		branches[folder] = w.git.Branch(folder)
+	for _, folder := range folders {
+		branch, err := lookup.Ask("branch", folder, lookup.Patience, w.git.Branch)
+		if err != nil {
+			branch = w.branches[folder]
+			w.retry.RunIn(retryTime)
+		}
+		branches[folder] = branch
 	}
-	w.report(branches, fault)
+	w.branches = branches
+	w.locked(func() {
+		if !w.closed {
+			w.report(branches, fault)
+		}
+	})
 }
 
 // follow watches the folders that hold the telltales, since git replaces its files by renaming.
@@ -83,7 +145,7 @@ func (w *Watcher) follow(telltales map[string]bool) (fault error) {
 			return fmt.Errorf("git branches may be out of date, since files cannot be watched: %w", err)
 		}
 		w.events = events
-		go w.listen(events)
+		go w.guard.Run(func() { w.listen(events) })
 	}
 	parents := map[string]bool{}
 	for path := range telltales {
@@ -102,19 +164,30 @@ func (w *Watcher) follow(telltales map[string]bool) (fault error) {
 	return fault
 }
 
-func telltalesOf(folders []string) map[string]bool {
+func (w *Watcher) telltalesOf(folders []string) map[string]bool {
 	paths := map[string]bool{}
 	for _, folder := range folders {
-		checkout, found := Locate(folder)
-		if found {
-			paths[filepath.Join(checkout.GitDir, "HEAD")] = true
-			if exists(checkout.tableList()) {
-				paths[checkout.tableList()] = true
-			}
+		found, err := lookup.Ask("telltales", folder, lookup.Patience, telltalesIn)
+		if err != nil {
+			w.retry.RunIn(retryTime)
 		}
-		if checkout.Root != folder {
-			paths[firstMissing(filepath.Join(folder, ".git", "HEAD"))] = true
+		for _, path := range found {
+			paths[path] = true
 		}
+	}
+	return paths
+}
+
+func telltalesIn(folder string) (paths []string) {
+	checkout, found := Locate(folder)
+	if found {
+		paths = append(paths, filepath.Join(checkout.GitDir, "HEAD"))
+		if exists(checkout.tableList()) {
+			paths = append(paths, checkout.tableList())
+		}
+	}
+	if checkout.Root != folder {
+		paths = append(paths, firstMissing(filepath.Join(folder, ".git", "HEAD")))
 	}
 	return paths
 }
@@ -145,9 +218,7 @@ func (w *Watcher) listen(events *fsnotify.Watcher) {
 			settled = time.After(settleTime) // events were lost
 		case <-settled:
 			settled = nil
-			w.mu.Lock()
-			w.look()
-			w.mu.Unlock()
+			w.lookSoon()
 		}
 	}
 }

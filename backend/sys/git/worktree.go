@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"heed/backend/api/apierr"
+	"heed/backend/sys/lookup"
 )
 
 // markFile lies in a worktree's git folder, and holds its Mark.
@@ -39,7 +40,23 @@ type Site struct {
 
 // Find looks for a worktree and its repository. A repository that has left its
 // place is looked for in the folders beside that place, and in those of known.
+// If either hangs, the error is lookup.ErrHangs.
 func Find(tree Worktree, known []string) (Site, error) {
+	type result struct {
+		site Site
+		err  error
+	}
+	found, err := lookup.Ask("worktree", tree.Root, lookup.LongPatience, func(string) result {
+		site, err := find(tree, known)
+		return result{site, err}
+	})
+	if err != nil {
+		return Site{Worktree: tree}, apierr.Conflict("cannot read the worktree %s or its repository: %w", tree.Root, err)
+	}
+	return found.site, found.err
+}
+
+func find(tree Worktree, known []string) (Site, error) {
 	site := Site{Worktree: tree}
 	if source, found := Locate(tree.Source); found && !isGitDir(tree.Repository) && source.Root == RealPath(tree.Source) {
 		site.Repository = commonDirOf(source.GitDir)
@@ -109,7 +126,7 @@ func (s Site) search(known []string) string {
 	gitDirs := worktreesOf(s.Repository)
 	// While the repository is in its place, any other that knows the worktree is a copy.
 	if !isGitDir(s.Repository) {
-		for _, folder := range slices.Concat(subfolders(filepath.Dir(s.Source)), known) {
+		for _, folder := range answering(slices.Concat(subfolders(filepath.Dir(s.Source)), known)) {
 			if checkout, found := Locate(folder); found {
 				gitDirs = append(gitDirs, worktreesOf(commonDirOf(checkout.GitDir))...)
 			}
@@ -126,8 +143,8 @@ func (s Site) newPlace() string {
 	places := []string{registeredRoot(s.gitDir), RealPath(s.Root)}
 	if s.Folder == "" {
 		parent := filepath.Dir(s.Root)
-		places = append(places, subfolders(parent)...)
-		for _, renamed := range subfolders(filepath.Dir(parent)) {
+		places = append(places, answering(subfolders(parent))...)
+		for _, renamed := range answering(subfolders(filepath.Dir(parent))) {
 			places = append(places, filepath.Join(renamed, filepath.Base(s.Root)))
 		}
 	}

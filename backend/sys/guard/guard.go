@@ -49,3 +49,15 @@ func (g *Guard) Tell(cause any) {
 	g.report("panic-"+strings.ReplaceAll(g.part, " ", "-"),
 		fmt.Errorf("a bug in %s made it start afresh. Your programs were not affected, and heed.log has the details", g.part))
 }
+
+// Func returns f under the guard, for a goroutine or a timer. F must release its locks with defer.
+func (g *Guard) Func(f func()) func() {
+	return func() { g.Run(f) }
+}
+
+// RunOrReset calls f, and then reset if f has panicked. A panic in reset is caught too.
+func (g *Guard) RunOrReset(f, reset func()) {
+	if !g.Run(f) {
+		g.Run(reset)
+	}
+}

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/process"
 	"heed/backend/sys/shell"
 )
@@ -53,8 +53,8 @@ func run(ctx context.Context, command, environ []string) ([]string, error) {
 	script := fmt.Sprintf(`/bin/sh -c 'printf "\0%%s\0" %[1]s; /usr/bin/env -0; printf "%%s\0" %[1]s'`, mark)
 	cmd := process.Detached(context.Background(), command[0], scriptArguments(command, script)...)
 	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color"})
-	if info, err := os.Stat(Get(environ, "HOME")); err == nil && info.IsDir() {
-		cmd.Dir = Get(environ, "HOME")
+	if home := Get(environ, "HOME"); lookup.Folder(home, lookup.Patience) == nil {
+		cmd.Dir = home
 	}
 	// An rc file that ends in "exec fish" never reaches -c, but that shell reads
 	// standard input. The first line is for an rc file that asks a question.

@@ -6,10 +6,11 @@ package loginenv
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"heed/backend/sys/lookup"
 )
 
 // Get returns a variable's value, or "". The last of repeated keys wins, as in os/exec.
@@ -60,7 +61,7 @@ func Desktop(environ []string) map[string]string {
 }
 
 // LookPath finds a program on environ's PATH. Relative folders on it are
-// skipped, since they would be taken from the daemon's folder.
+// skipped, since they would be taken from the daemon's folder, and so are those that hang.
 func LookPath(environ []string, name string) (string, error) {
 	if strings.Contains(name, "/") {
 		path := ExpandHome(environ, name)
@@ -85,7 +86,8 @@ func ExpandHome(environ []string, path string) string {
 	return path
 }
 
+// isProgram gives a file that is there longer to be read, so that a slow disk does not pass for a missing program.
 func isProgram(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+	_, err := lookup.Stat(path)
+	return err == nil && lookup.Program(path, lookup.LongPatience) == nil
 }

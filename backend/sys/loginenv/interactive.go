@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/shell"
 	"heed/backend/sys/store"
 )
@@ -118,7 +119,7 @@ func bashFiles(options []string, isLogin bool) string {
 
 // isDash looks through links, since sh is dash on many systems.
 func isDash(program string) bool {
-	target, _ := filepath.EvalSymlinks(program)
+	target, _ := lookup.RealPath(program)
 	return shell.OfChosen(target).Name == "dash"
 }
 

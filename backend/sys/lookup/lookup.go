@@ -1,78 +1,114 @@
-// Package lookup asks the file system about a folder without hanging with it. On a mount whose
-// server has gone, any call may block for good, and cannot be cancelled. It knows nothing of what is asked.
+// Package lookup asks the file system about a path that the user chose, without hanging with it. On a mount
+// whose server has gone, any call may block for good, cannot be cancelled, and keeps a thread.
+//
+// So each call runs on a goroutine of its own, and first walks down to its path one step at a time. Calls
+// that meet a step at which another hangs give up there. A dead mount so costs one thread and one
+// wait, however many paths lead into it. The package knows nothing of why a path is asked about.
 package lookup
 
 import (
-	"context"
-	"sync"
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
 	// Patience is far more than a disk that works takes to answer.
 	Patience = time.Second
-	// maxPending bounds the threads that dead mounts can hold.
-	maxPending = 16
+	// LongPatience is for what the user has asked for and would miss. It lets a disk spin up, or a share be mounted.
+	LongPatience = 5 * time.Second
+	// maxInterpreterLine is as much of a script's first line as the kernel reads.
+	maxInterpreterLine = 512
 )
 
-// Func answers a question about a folder. It reports false if no answer came in time.
-type Func func(folder string) (answer string, ok bool)
+// ErrHangs reports a path that gave no answer in time.
+var ErrHangs = errors.New("it does not answer, as when a network share has gone")
 
-// Bounded gives ask a deadline. A folder that has not yet answered is not asked again.
-func Bounded(ask func(folder string) string) Func {
-	b := &bounded{ask: ask, pending: map[string]*call{}}
-	return b.lookUp
+// Stat is os.Stat within Patience.
+func Stat(path string) (fs.FileInfo, error) { return call(path, Patience, os.Stat) }
+
+// RealPath is filepath.EvalSymlinks within Patience.
+func RealPath(path string) (string, error) { return call(path, Patience, filepath.EvalSymlinks) }
+
+// Hangs reports whether a path gives no answer within Patience. One that does not exist has answered.
+func Hangs(path string) bool {
+	_, err := Stat(path)
+	return errors.Is(err, ErrHangs)
 }
 
-type bounded struct {
-	ask func(folder string) string
-
-	mu      sync.Mutex
-	pending map[string]*call
+// Folder says why a child process could not start in a folder. Go's runtime stands still
+// while a child hangs between fork and exec, so this comes before any use of exec.Cmd.Dir.
+func Folder(path string, patience time.Duration) error {
+	if path == "" {
+		return syscall.ENOENT
+	}
+	// The trailing dot fails for a file, and Access asks for the same right as chdir.
+	_, err := call(path, patience, func(path string) (any, error) { return nil, unix.Access(path+"/.", unix.X_OK) })
+	return err
 }
 
-type call struct {
-	// waiting ends with the answer or the deadline, whichever is first.
-	waiting context.Context
-	// answer may be read once answered is closed.
-	answer   string
-	answered chan struct{}
+// Program says why a file is no program. Like exec, it reads the file's start, and that of a script's interpreter.
+func Program(path string, patience time.Duration) error {
+	interpreter, err := call(path, patience, readInterpreter)
+	if err != nil || interpreter == "" {
+		return err
+	}
+	if _, err := call(interpreter, patience, readInterpreter); errors.Is(err, ErrHangs) {
+		return err
+	}
+	return nil
 }
 
-func (b *bounded) lookUp(folder string) (string, bool) {
-	c := b.join(folder)
-	if c == nil {
-		return "", false
+func readInterpreter(program string) (string, error) {
+	var info unix.Stat_t
+	if err := unix.Stat(program, &info); err != nil {
+		return "", err
 	}
-	<-c.waiting.Done()
-	select {
-	case <-c.answered:
-		return c.answer, true
-	default:
-		return "", false
+	if info.Mode&unix.S_IFMT != unix.S_IFREG || info.Mode&0o111 == 0 {
+		return "", syscall.EACCES
 	}
+	start := make([]byte, maxInterpreterLine)
+	if file, err := os.OpenFile(program, os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil { // a program need not be readable
+		count, _ := file.Read(start)
+		start = start[:count]
+		_ = file.Close()
+	}
+	line, _, _ := bytes.Cut(start, []byte("\n"))
+	line, isScript := bytes.CutPrefix(line, []byte("#!"))
+	if words := strings.Fields(string(line)); isScript && len(words) > 0 {
+		return words[0], nil
+	}
+	return "", nil
 }
 
-// join returns the folder's pending call, or starts one. It returns nil if too many are pending.
-func (b *bounded) join(folder string) *call {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if c := b.pending[folder]; c != nil {
-		return c
-	}
-	if len(b.pending) >= maxPending {
-		return nil
-	}
-	waiting, stopWaiting := context.WithTimeout(context.Background(), Patience)
-	c := &call{waiting: waiting, answered: make(chan struct{})}
-	b.pending[folder] = c
-	go func() {
-		defer stopWaiting()
-		c.answer = b.ask(folder)
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		delete(b.pending, folder)
-		close(c.answered)
-	}()
-	return c
+// Ask answers a question that takes any number of calls in and around a folder. While one
+// question about a folder hangs, the same one about the same folder gives up without a thread.
+func Ask[T any](question, folder string, patience time.Duration, answer func(folder string) T) (T, error) {
+	return within(patience, func(w wait) (found T, err error) {
+		if _, err = w.walkTo(folder); err == nil {
+			err = questions.run(question+" "+folder, w, func() { found = answer(folder) })
+		}
+		return found, err
+	})
+}
+
+// call makes one call about a path, once the way there has answered.
+func call[T any](path string, patience time.Duration, ask func(path string) (T, error)) (T, error) {
+	return within(patience, func(w wait) (found T, err error) {
+		place, hang := w.walkTo(path)
+		if hang == nil {
+			hang = steps.run(place, w, func() { found, err = ask(path) })
+		}
+		if hang != nil {
+			return found, hang
+		}
+		return found, err
+	})
 }

@@ -10,15 +10,19 @@ import (
 )
 
 // deadMount answers at once, but for folders under /dead, which hang until the test ends.
-func deadMount(t *testing.T) (lookUp Func, hung *atomic.Int32) {
+func deadMount(t *testing.T) (lookUp func(string) (string, bool), hung *atomic.Int32) {
 	hung = new(atomic.Int32)
-	return Bounded(func(folder string) string {
+	answer := func(folder string) string {
 		if strings.HasPrefix(folder, "/dead") {
 			hung.Add(1)
 			<-t.Context().Done()
 		}
 		return "about " + folder
-	}), hung
+	}
+	return func(folder string) (string, bool) {
+		found, err := Ask("about", folder, Patience, answer)
+		return found, err == nil
+	}, hung
 }
 
 func TestAFolderThatHangsIsWaitedForOnceAndDelaysNoOther(t *testing.T) {
@@ -42,10 +46,10 @@ func TestAFolderThatHangsIsWaitedForOnceAndDelaysNoOther(t *testing.T) {
 func TestOnlySoManyCallsHang(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		lookUp, hung := deadMount(t)
-		for i := range 10 * maxPending {
+		for i := range 10 * maxQuestions {
 			lookUp("/dead/" + strconv.Itoa(i))
 		}
-		if hung.Load() != maxPending {
+		if hung.Load() != maxQuestions {
 			t.Errorf("%d calls hang", hung.Load())
 		}
 	})

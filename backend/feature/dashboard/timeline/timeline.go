@@ -31,14 +31,14 @@ func PhaseOf(activity api.Activity) api.Phase {
 // Timeline is empty at its zero value, and is not safe for concurrent use.
 type Timeline struct{ spans []api.Span }
 
-// Enter notes the phase from now on.
-func (t *Timeline) Enter(phase api.Phase, now time.Time) {
+// Enter notes the phase from now on, and reports whether it is a new one.
+func (t *Timeline) Enter(phase api.Phase, now time.Time) (isNew bool) {
 	// Truncating also drops the monotonic clock, which stands still while the machine sleeps.
 	now = now.Truncate(time.Millisecond)
 	if len(t.spans) > 0 {
 		last := t.spans[len(t.spans)-1]
 		if last.Phase == phase {
-			return
+			return false
 		}
 		if now.Before(last.Start) {
 			now = last.Start
@@ -48,6 +48,7 @@ func (t *Timeline) Enter(phase api.Phase, now time.Time) {
 	if len(t.spans) > MaxSpans {
 		t.dropShortest()
 	}
+	return true
 }
 
 // Spans returns the stretches of the last Window, oldest first.

@@ -14,6 +14,7 @@ import (
 	"heed/backend/session/manager"
 	"heed/backend/sys/git"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 )
 
 // Add makes all of branch, worktree, workspace and terminal, or none. The branch starts from the workspace
@@ -26,7 +27,22 @@ func (s *Service) Add(ctx context.Context, reference string, request api.NewWork
 	if err != nil {
 		return api.Worktree{}, err
 	}
-	repository := git.RepositoryOf(base.Folder)
+	end, err := s.requests.begin(base.Folder)
+	if err != nil {
+		return api.Worktree{}, err
+	}
+	defer end()
+	parent := base
+	if original, err := s.Registry.Find(base.ParentID); err == nil {
+		parent = original
+	}
+	repository, err := repositoryOf(base.Folder)
+	if err == nil {
+		_, err = repositoryOf(parent.Folder) // the worktree goes beside that one
+	}
+	if err != nil {
+		return api.Worktree{}, err
+	}
 	lock, err := s.locks.acquire(wanted, repository)
 	if err != nil {
 		return api.Worktree{}, err
@@ -34,10 +50,6 @@ func (s *Service) Add(ctx context.Context, reference string, request api.NewWork
 	defer lock.release()
 	s.recoverRepository(repository)
 
-	parent := base
-	if original, err := s.Registry.Find(base.ParentID); err == nil {
-		parent = original
-	}
 	plan, err := s.Git.Until(wanted).PlanWorktree(base.Folder, parent.Folder, strings.TrimSpace(request.Branch), s.worktreeRoots())
 	if err != nil {
 		return api.Worktree{}, err
@@ -65,6 +77,15 @@ func (s *Service) Add(ctx context.Context, reference string, request api.NewWork
 		return api.Worktree{}, errors.Join(err, s.takeBack(change)) // a failing post-checkout hook leaves the worktree behind
 	}
 	return s.open(change, terminal)
+}
+
+// repositoryOf fails for a folder or a repository that hangs, before any work on it can.
+func repositoryOf(folder string) (string, error) {
+	repository, err := lookup.Ask("repository", folder, lookup.LongPatience, git.RepositoryOf)
+	if err != nil {
+		return "", apierr.Conflict("cannot open the folder %s: %w", folder, err)
+	}
+	return repository, nil
 }
 
 // open gives a worktree that git has made its workspace and its terminal, or takes it back.
@@ -125,7 +146,11 @@ func (s *Service) createWorkspace(change workspace.Unfinished) (api.Workspace, e
 // abandon takes back a worktree whose caller has gone. One in which someone has begun to work stays, as a workspace.
 // Ignored files do not count as work, since they are what a hook that installs packages leaves.
 func (s *Service) abandon(change workspace.Unfinished) error {
-	if site, err := git.Find(change.Removal.Worktree, nil); err == nil && site.IsCheckedOut() {
+	site, err := git.Find(change.Removal.Worktree, nil)
+	if errors.Is(err, lookup.ErrHangs) {
+		return err
+	}
+	if err == nil && site.IsCheckedOut() {
 		survey, err := s.Git.Survey(site)
 		hasWork := slices.ContainsFunc(survey.Losses, func(found git.Loss) bool { return found.Kind != api.LossIgnored })
 		if err != nil || hasWork {

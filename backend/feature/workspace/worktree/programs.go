@@ -44,7 +44,7 @@ func (r *Remover) findPrograms() programs {
 	for _, info := range loss.WorkingIn(r.site.Folder, r.losses.Caller) {
 		// Each is asked for its own ancestors, since a list of Heed's descendants would be out of date by now.
 		lineage := process.Lineage(info.PID)
-		isHeeds := slices.ContainsFunc(lineage, func(ancestor process.Info) bool { return ancestor.PID == os.Getpid() })
+		isHeeds := slices.ContainsFunc(lineage, func(ancestor process.Info) bool { return ancestor.PID == os.Getpid() || sessions[ancestor.PID] })
 		switch {
 		case len(lineage) == 0: // it has just ended
 		case isHeeds && !slices.ContainsFunc(lineage, loss.IsSharedServer): // its terminal accounts for it
@@ -110,7 +110,7 @@ func (r *Remover) endPrograms(found programs) {
 			ending = append(ending, loss.Family(terminal.PID)...)
 		}
 		r.Terminals.Close(entry)
-		closing.Go(entry.Terminal.Close)
+		closing.Go(r.guard.Func(entry.Terminal.Close))
 	}
 	closing.Wait()
 	patience, cancel := context.WithTimeout(r.life, exitPatience)

@@ -3,29 +3,61 @@ package worktree
 import (
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"heed/backend/feature/workspace"
 	"heed/backend/sys/git"
+	"heed/backend/sys/lookup"
 )
 
-// makingPoll is how often a git that outlived the last daemon is checked on.
-const makingPoll = 100 * time.Millisecond
+const (
+	// makingPoll is how often a git that outlived the last daemon is checked on.
+	makingPoll = 100 * time.Millisecond
+	// startPatience is how long the daemon's start waits for the quick part of a recovery.
+	startPatience = lookup.Patience / 2
+)
 
 // Recover sees through the changes to worktrees that the last daemon left half done.
 // What takes no time is done when it returns, so call it before any client can look.
 func (s *Service) Recover() {
+	var quick sync.WaitGroup
 	for _, change := range s.Registry.Unfinished() {
-		if isDone, err := s.recoverAtOnce(change); isDone {
-			s.Report(problemOf(change), err)
-			continue
-		}
-		s.recovering.Go(func() {
-			if s.awaitGit(change) {
-				s.Report(problemOf(change), s.lockAndRecover(change))
-			}
-		})
+		quick.Add(1)
+		s.recovering.Go(s.guard.Func(func() { s.recover(change, sync.OnceFunc(quick.Done)) }))
 	}
+	waitAtMost(&quick, startPatience)
+}
+
+// recover calls quickPartIsDone before it waits for git. A change whose folder hangs is left for the next start.
+func (s *Service) recover(change workspace.Unfinished, quickPartIsDone func()) {
+	defer quickPartIsDone()
+	if _, err := git.Find(change.Removal.Worktree, nil); errors.Is(err, lookup.ErrHangs) {
+		s.Report(problemOf(change), err)
+		return
+	}
+	isDone, err := s.lockAndRecoverAtOnce(change)
+	if isDone {
+		s.Report(problemOf(change), err)
+		return
+	}
+	quickPartIsDone()
+	if s.awaitGit(change) {
+		s.Report(problemOf(change), s.lockAndRecover(change))
+	}
+}
+
+// lockAndRecoverAtOnce allows for a slow folder, which lets a request or another recovery get to the change first.
+func (s *Service) lockAndRecoverAtOnce(change workspace.Unfinished) (isDone bool, err error) {
+	lock, err := s.locks.acquire(s.life, change.Removal.Worktree.Repository)
+	if err != nil {
+		return true, err
+	}
+	defer lock.release()
+	if !slices.ContainsFunc(s.Registry.Unfinished(), change.IsSame) {
+		return true, nil
+	}
+	return s.recoverAtOnce(change)
 }
 
 // recoverAtOnce does the part of a change's recovery that needs no git command, and reports whether that was all.
@@ -94,6 +126,9 @@ func (s *Service) recoverLocked(change workspace.Unfinished) error {
 		return s.finishRemoval(change)
 	}
 	site, err := git.Find(change.Removal.Worktree, nil)
+	if errors.Is(err, lookup.ErrHangs) {
+		return err
+	}
 	if err != nil || site.MovedTo != "" {
 		return errors.Join(err, s.Registry.End(change)) // it is someone else's by now
 	}

@@ -43,6 +43,11 @@ func (s *Service) WithRemover(ctx context.Context, reference string, caller int,
 	if err != nil {
 		return err
 	}
+	end, err := s.requests.begin(record.Folder)
+	if err != nil {
+		return err
+	}
+	defer end()
 	lock, err := s.locks.acquire(request, site.Repository)
 	if err != nil {
 		return err

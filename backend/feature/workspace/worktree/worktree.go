@@ -7,12 +7,15 @@ package worktree
 import (
 	"context"
 	"sync"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/feature/workspace"
 	"heed/backend/session/manager"
 	"heed/backend/sys/git"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/lookup"
 )
 
 // Options connect a Service to the rest of the daemon.
@@ -36,16 +39,30 @@ type Service struct {
 	// life ends when the daemon is told to stop.
 	life       context.Context
 	locks      repositoryLocks
+	requests   requests
+	guard      *guard.Guard
 	recovering sync.WaitGroup
 }
 
 // New returns a service that waits for nothing once life has ended.
 func New(life context.Context, options Options) *Service {
-	return &Service{Options: options, life: life}
+	return &Service{Options: options, life: life, guard: guard.New("the handling of worktrees", options.Report)}
 }
 
-// Stop waits for what Recover began. Call it after life has ended.
-func (s *Service) Stop() { s.recovering.Wait() }
+// Stop waits for what Recover began, unless that hangs. Call it after life has ended.
+func (s *Service) Stop() { waitAtMost(&s.recovering, lookup.Patience) }
+
+func waitAtMost(group *sync.WaitGroup, patience time.Duration) {
+	done := make(chan struct{})
+	go func() {
+		group.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(patience):
+	}
+}
 
 // untilStop returns a context that also ends when the daemon is told to stop.
 func (s *Service) untilStop(ctx context.Context) (_ context.Context, release func()) {
