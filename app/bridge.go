@@ -2,6 +2,7 @@ package app
 
 import (
 	goruntime "runtime"
+	"time"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
@@ -38,7 +39,13 @@ func (b *Bridge) AwaitDaemon() error {
 	return b.window.daemon.await(b.window.lifetime)
 }
 
-// RestartDaemon ends every terminal's programs, starts the installed version, and resumes the agents. Connect again afterwards.
+// StartFailure gives the holder's account of why no daemon can start, or nothing if that is not how things stand.
+func (b *Bridge) StartFailure() string {
+	return b.window.daemon.startFailure(b.window.lifetime)
+}
+
+// RestartDaemon replaces the daemon with the installed version, and every program runs on.
+// Only a daemon with no holder takes its programs with it: its agents are then resumed, and the page must Connect again.
 func (b *Bridge) RestartDaemon() error {
 	return b.window.daemon.restart()
 }
@@ -70,7 +77,7 @@ func (b *Bridge) SetTitle(text string) {
 
 // Raise brings the window to the front. activationToken is the desktop's permission for that, or empty.
 func (b *Bridge) Raise(activationToken string) {
-	b.window.pageRaises.Add(1)
+	b.window.pageRaises.note(time.Now())
 	b.window.raise(activationToken)
 }
 

@@ -1,9 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,7 +44,7 @@ type daemonLink struct {
 
 	// starting is held while a daemon is started or replaced, or given its first shell.
 	starting sync.Mutex
-	// knownPID is the daemon that needs no first shell any more: the user may close its last terminal.
+	// knownPID is the holder, or the daemon that has none, that needs no first shell any more: the user may close its last terminal.
 	knownPID int
 
 	mu       sync.Mutex
@@ -98,12 +100,13 @@ func (d *daemonLink) openFirstShell(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if info.PID != d.knownPID && info.Terminals == 0 {
+	pid := cmp.Or(info.HolderPID, info.PID)
+	if pid != d.knownPID && info.Terminals == 0 {
 		if _, err := d.NewTerminal(ctx, api.NewTerminal{DesktopEnv: loginenv.Desktop(d.environ)}); err != nil {
 			return err
 		}
 	}
-	d.knownPID = info.PID
+	d.knownPID = pid
 	return nil
 }
 
@@ -131,6 +134,15 @@ func (d *daemonLink) await(lifetime context.Context) error {
 	}
 }
 
+// startFailure waits for as long as the holder is trying to start a daemon.
+func (d *daemonLink) startFailure(lifetime context.Context) string {
+	_, err := d.Daemon(lifetime)
+	if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusServiceUnavailable {
+		return refused.Message
+	}
+	return ""
+}
+
 // restart keeps the page, which sees the daemon go, from starting another meanwhile.
 func (d *daemonLink) restart() error {
 	d.starting.Lock()
@@ -148,7 +160,7 @@ func (d *daemonLink) runCLI(args ...string) error {
 	command.Env = d.environ
 	output, err := command.CombinedOutput()
 	if complaint := strings.TrimSpace(string(output)); err != nil && complaint != "" {
-		return errors.New(complaint)
+		return errors.New(strings.TrimPrefix(complaint, "heed: "))
 	}
 	return err
 }
@@ -174,19 +186,28 @@ func (d *daemonLink) replaceFollower(lifetime context.Context) context.Context {
 	return ctx
 }
 
-// follow ends when the daemon is gone. Starting another is the page's choice.
+// follow carries on through restarts, and ends when nobody listens. Starting another daemon is the page's choice.
 func (d *daemonLink) follow(ctx context.Context, stream *client.EventStream) {
-	for {
+	for stream != nil {
+		opened := time.Now()
 		event := api.Event{Type: api.EventSnapshot, Snapshot: &stream.Snapshot}
 		var err error
 		for ; err == nil; event, err = stream.Next(ctx) {
 			d.onEvent(event)
 		}
 		stream.Close()
-		time.Sleep(redialPause)
-		if stream, err = d.WindowEvents(ctx); err != nil {
-			return
+		time.Sleep(redialPause - time.Since(opened))
+		stream = d.redial(ctx)
+	}
+}
+
+func (d *daemonLink) redial(ctx context.Context) *client.EventStream {
+	for {
+		stream, err := d.WindowEvents(ctx)
+		if err == nil || errors.Is(err, client.ErrNotRunning) || ctx.Err() != nil {
+			return stream
 		}
+		time.Sleep(awaitPause)
 	}
 }
 

@@ -51,8 +51,8 @@ type window struct {
 
 	ready chan struct{}
 	wails context.Context // set once ready is closed
-	// pageRaises counts the times that the page has raised the window.
-	pageRaises atomic.Int64
+
+	pageRaises pageRaises
 	closing    atomic.Bool // the next request to close is granted
 }
 
@@ -125,9 +125,9 @@ func (w *window) bannerClicked(terminalID, activationToken string) {
 
 // unlessPageRaises stands in for a page that is hung or loading.
 func (w *window) unlessPageRaises(instead func()) {
-	before := w.pageRaises.Load()
+	asked := time.Now()
 	time.AfterFunc(pagePatience, func() {
-		if w.pageRaises.Load() == before && w.lifetime.Err() == nil {
+		if !w.pageRaises.claim(asked) && w.lifetime.Err() == nil {
 			instead()
 		}
 	})

@@ -13,6 +13,10 @@ const (
 	FrameReset = 2
 	// FrameLive ends a replay. Until then the view sends nothing that output provoked.
 	FrameLive = 3
+	// FrameTaken carries how many input frames (uint32) were taken from the view's previous connection, so that it can send
+	// the rest again. A view names each connection in the query, as connection=NAME, and the previous one as after=NAME.
+	// This frame then comes first, unless the count is not known, as after a crash. In that case nothing may be sent again.
+	FrameTaken = 4
 )
 
 // Frames from the view.

@@ -22,6 +22,7 @@ type server struct {
 	paths  store.Paths
 	url    string
 	access *access
+	taken  *takenCounts
 
 	// life ends when askToStop is called, and stopped closes when the parts have stopped.
 	life      context.Context
@@ -37,6 +38,7 @@ func newServer(life context.Context, askToStop context.CancelFunc, parts *parts,
 		paths:     options.Paths,
 		url:       url,
 		access:    newAccess(os.Getuid(), url, loginenv.Get(options.Environ, "HEED_PAGE_ORIGIN")),
+		taken:     &takenCounts{memos: parts.memos},
 		life:      life,
 		askToStop: askToStop,
 		stopped:   make(chan struct{}),

@@ -5,13 +5,16 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
 	"heed/backend/api"
+	"heed/backend/api/apierr"
 	"heed/backend/api/client"
+	"heed/backend/api/frame"
 	"heed/backend/terminal"
 )
 
@@ -50,16 +53,27 @@ func (s *server) readPresence(ctx context.Context, conn *websocket.Conn) {
 	}
 }
 
-// attach joins a view to a terminal's bytes.
+// attach joins a view to a terminal's bytes. A view that gives a pid is refused if the terminal has another program by now.
 func (s *server) attach(w http.ResponseWriter, r *http.Request) {
 	entry, err := s.terminals.Find(r.PathValue("id"))
 	if err != nil {
 		writeError(w, err)
 		return
 	}
+	query := r.URL.Query()
+	if query.Has("pid") && query.Get("pid") != strconv.Itoa(entry.Terminal.PID()) {
+		writeError(w, apierr.Conflict("the terminal's program has ended, and it has a new shell"))
+		return
+	}
 	s.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
-		conn.SetReadLimit(int64(terminal.MaxInput) + 1)          // the kind of the frame comes first
-		_ = entry.Terminal.Serve(ctx, client.Frames{Conn: conn}) // the view's own reconnection deals with any end
+		conn.SetReadLimit(int64(terminal.MaxInput) + 1) // the kind of the frame comes first
+		frames := &countingFrames{Frames: client.Frames{Conn: conn}}
+		// The view's own reconnection deals with any end.
+		if taken, isKnown := s.taken.of(query.Get("after")); isKnown {
+			_ = frames.Write(ctx, frame.Taken(taken))
+		}
+		_ = entry.Terminal.Serve(ctx, frames)
+		s.taken.note(query.Get("connection"), frames.taken)
 	})
 }
 
@@ -74,19 +88,27 @@ func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(cont
 		return
 	}
 	defer func() { _ = conn.CloseNow() }()
+	if s.life.Err() != nil { // a client that has come straight back is for the next daemon
+		s.hangUp(conn, raw.conn)
+		return
+	}
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.life, func() {
-		defer cancel()
-		if s.isRestarting() {
-			_ = raw.conn.SetDeadline(time.Now().Add(restartPatience))
-			_ = conn.Close(websocket.StatusServiceRestart, errRestarting.Error())
-		} else {
-			_ = raw.conn.SetDeadline(time.Now().Add(stopPatience))
-			_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
-		}
+		s.hangUp(conn, raw.conn)
+		cancel()
 	})()
 	serve(ctx, conn)
+}
+
+func (s *server) hangUp(conn *websocket.Conn, raw net.Conn) {
+	if s.isRestarting() {
+		_ = raw.SetDeadline(time.Now().Add(restartPatience))
+		_ = conn.Close(websocket.StatusServiceRestart, errRestarting.Error())
+	} else {
+		_ = raw.SetDeadline(time.Now().Add(stopPatience))
+		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
+	}
 }
 
 // hijacker keeps the connection under a WebSocket, since only a deadline on that cuts the library's closing handshake short.

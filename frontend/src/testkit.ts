@@ -9,6 +9,7 @@ export class FakeSocket {
   static readonly OPEN = 1;
   readyState = 0;
   readonly sent: unknown[] = [];
+  url = "";
   onopen: (() => void) | null = null;
   onmessage: ((event: { data: unknown }) => void) | null = null;
   onclose: ((event: { code: number }) => void) | null = null;
@@ -43,8 +44,9 @@ export function fakeSockets(): () => FakeSocket {
   stubGlobal(
     "WebSocket",
     class extends FakeSocket {
-      constructor() {
+      constructor(url: string) {
         super();
+        this.url = url;
         latest = this;
       }
     },
@@ -107,7 +109,7 @@ export function snapshot(...tabs: string[]): api.Event {
 
 /** A host that hears only the events that the test applies. */
 export function newHost(): Host {
-  const host = new Host({ Connect: async () => ACCESS, AwaitDaemon: async () => {} });
+  const host = new Host({ Connect: async () => ACCESS, AwaitDaemon: async () => {}, StartFailure: async () => "" });
   host.client.use(ACCESS);
   return host;
 }

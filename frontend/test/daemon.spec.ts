@@ -99,7 +99,7 @@ test("an older daemon is restarted only after the user has seen what that ends",
   await heed.load();
   await expect(page.getByText("too old for this window")).toBeVisible();
   heed.bridge.Connect = connect;
-  await heed.button("Restart the daemon…").click();
+  await heed.button("Restart the daemon").click();
   await expect(heed.dialog).toContainText("Claude Code in “precious”");
   expect(await daemon.info()).toMatchObject({ pid: old.pid });
   await heed.button("Restart").click();

@@ -25,10 +25,26 @@ test("keys typed in a short gap in the connection arrive after it", async ({ hee
   await page.clock.setFixedTime(Date.now());
   const mend = await cut();
   await heed.run("echo in the gap");
-  await expect(heed.pane).toContainText("The window is reconnecting to the daemon. Your keys are held");
+  await expect(page.getByText("Your keys wait for it.")).toBeVisible();
   mend();
   await expect(heed.line("in the gap")).toBeVisible();
+  await expect(page.getByText("Your keys wait for it.")).toBeHidden();
   await expect(heed.pane).not.toContainText("held");
+});
+
+test("the user is told of keys that waited for the daemon, if their terminal has closed", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  const cut = await cuttable(page);
+  await heed.open();
+  const id = await heed.activeId();
+  const mend = await cut();
+  await heed.run("ls");
+  await daemon.cli("close", id);
+  mend();
+  await expect(page.getByText("What you typed just then was not sent.")).toBeVisible();
 });
 
 test("keys typed in a long gap are not sent, and can be copied", async ({ heed, page }) => {
@@ -221,24 +237,19 @@ test("the window follows a daemon that is started after it has given up", async 
   await expect(heed.keyboard).toBeFocused();
 });
 
-test("keys that wait for a terminal's socket when the event stream drops are held, not lost", async ({
-  heed,
-  page,
-}) => {
+test("keys that wait for a terminal's socket when the event stream drops arrive in the end", async ({ heed, page }) => {
   const cut = await cuttable(page);
   const attaches: { close(): void }[] = [];
-  // Only the first one ever opens.
-  await page.routeWebSocket(/\/attach$/, async (socket) => {
-    if (attaches.push(socket) > 1) await new Promise(() => {});
+  // The second one never opens.
+  await page.routeWebSocket(/\/attach\?/, async (socket) => {
+    if (attaches.push(socket) === 2) await new Promise(() => {});
     socket.connectToServer();
   });
   await heed.open();
   attaches[0]?.close();
   await expect.poll(() => attaches.length).toBe(2);
-  await page.keyboard.type("echo unsent");
+  await page.keyboard.type("echo waited\n");
   const mend = await cut();
   mend();
-  await expect(heed.pane).toContainText("The window lost its connection to this terminal.");
-  await heed.button("Copy what I typed").click();
-  await expect.poll(() => heed.clipboard).toBe("echo unsent");
+  await expect(heed.line("waited")).toHaveCount(1);
 });

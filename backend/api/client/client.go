@@ -31,7 +31,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Client talks to one daemon. It is safe for concurrent use.
+// Client talks to one daemon, and to those that take over from it. It is safe for concurrent use.
+// A request that only reads is made again if a restart or a crash cuts it off. No other is ever sent twice.
 type Client struct {
 	socket string
 	http   *http.Client
@@ -67,13 +68,21 @@ func (c *Client) call(ctx context.Context, method, path string, body, result any
 			return err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, baseURL+path, bytes.NewReader(data))
+	send := func() error { return c.send(ctx, method, path, data, result) }
+	if method == http.MethodGet {
+		return repeat(ctx, send)
+	}
+	return send()
+}
+
+func (c *Client) send(ctx context.Context, method, path string, body []byte, result any) error {
+	request, err := http.NewRequestWithContext(ctx, method, baseURL+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return c.unreachable(err)
+		return c.unreachable(ctx, err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusBadRequest {
@@ -82,7 +91,11 @@ func (c *Client) call(ctx context.Context, method, path string, body, result any
 	if result == nil {
 		return nil
 	}
-	return json.NewDecoder(response.Body).Decode(result)
+	answer, err := io.ReadAll(response.Body)
+	if err != nil {
+		return c.unreachable(ctx, err)
+	}
+	return json.Unmarshal(answer, result)
 }
 
 func fetch[T any](ctx context.Context, c *Client, method, path string, body any) (T, error) {
@@ -91,14 +104,17 @@ func fetch[T any](ctx context.Context, c *Client, method, path string, body any)
 	return result, err
 }
 
-func (c *Client) unreachable(err error) error {
+func (c *Client) unreachable(ctx context.Context, err error) error {
 	if nobodyListens(err) {
 		return ErrNotRunning
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	return fmt.Errorf("cannot reach the Heed daemon at %s: %w", c.socket, err)
+	if failed, ok := errors.AsType[*net.OpError](err); ctx.Err() != nil || (ok && failed.Op == "dial") {
+		return fmt.Errorf("cannot reach the Heed daemon at %s: %w", c.socket, err)
+	}
+	return cutOffError{fmt.Errorf("the Heed daemon went away before it answered, and may or may not have done what was asked: %w", err)}
 }
 
 func refusal(response *http.Response) error {
@@ -107,5 +123,9 @@ func refusal(response *http.Response) error {
 	if json.Unmarshal(data, &failure) != nil || failure.Error == "" {
 		failure.Error = "the daemon answered " + response.Status
 	}
-	return &Error{Status: response.StatusCode, Message: failure.Error}
+	refused := &Error{Status: response.StatusCode, Message: failure.Error}
+	if response.Header.Get("Retry-After") == "0" { // the next daemon will answer
+		return cutOffError{refused}
+	}
+	return refused
 }

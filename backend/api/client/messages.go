@@ -25,9 +25,10 @@ func (c *Client) Message(ctx context.Context, id string) (api.Message, error) {
 }
 
 // AwaitMessage returns once a message's turn has ended or needs input, the message has failed,
-// or it is held because its agent has gone or it waits for the user.
-func (c *Client) AwaitMessage(ctx context.Context, id string) (api.Message, error) {
-	return fetch[api.Message](ctx, c, http.MethodGet, messagePath(id, "/result"), nil)
+// or it is held because its agent has gone or it waits for the user. It waits on through restarts and crashes of the daemon.
+func (c *Client) AwaitMessage(ctx context.Context, id string) (message api.Message, err error) {
+	err = persist(ctx, func() error { return c.call(ctx, http.MethodGet, messagePath(id, "/result"), nil, &message) })
+	return message, err
 }
 
 // EditMessage replaces the text of a parked message.

@@ -12,7 +12,7 @@ import (
 	"heed/backend/api"
 )
 
-// ErrDisconnected means that the daemon ended a stream, as it does when it stops.
+// ErrDisconnected means that the daemon ended a stream, as it does when it stops or restarts.
 var ErrDisconnected = errors.New("lost the connection to the Heed daemon")
 
 func (c *Client) dial(ctx context.Context, path string) (*websocket.Conn, error) {
@@ -26,7 +26,7 @@ func (c *Client) dial(ctx context.Context, path string) (*websocket.Conn, error)
 		defer response.Body.Close()
 		return nil, refusal(response)
 	default:
-		return nil, c.unreachable(err)
+		return nil, c.unreachable(ctx, err)
 	}
 }
 
@@ -37,7 +37,7 @@ type EventStream struct {
 	conn     *websocket.Conn
 }
 
-// Events opens an event stream.
+// Events opens an event stream, which ends with this daemon. Follow opens one that carries on.
 func (c *Client) Events(ctx context.Context) (*EventStream, error) {
 	return c.events(ctx, "/api/events")
 }
@@ -47,13 +47,21 @@ func (c *Client) WindowEvents(ctx context.Context) (*EventStream, error) {
 	return c.events(ctx, "/api/events?banners=1")
 }
 
-func (c *Client) events(ctx context.Context, path string) (*EventStream, error) {
+func (c *Client) events(ctx context.Context, path string) (stream *EventStream, err error) {
+	err = repeat(ctx, func() error {
+		stream, err = c.openEvents(ctx, path)
+		return err
+	})
+	return stream, err
+}
+
+func (c *Client) openEvents(ctx context.Context, path string) (*EventStream, error) {
 	conn, err := c.dial(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	stream := &EventStream{conn: conn}
-	first, err := stream.Next(ctx)
+	first, err := stream.read(ctx)
 	if err == nil && first.Snapshot == nil {
 		err = fmt.Errorf("the event stream began with %q, not with a snapshot", first.Type)
 	}
@@ -67,15 +75,30 @@ func (c *Client) events(ctx context.Context, path string) (*EventStream, error) 
 
 // Next waits for the next event. The stream is closed once ctx ends.
 func (s *EventStream) Next(ctx context.Context) (api.Event, error) {
+	event, err := s.read(ctx)
+	if isCutOff(err) {
+		return event, ErrDisconnected
+	}
+	return event, err
+}
+
+func (s *EventStream) read(ctx context.Context) (api.Event, error) {
 	var event api.Event
 	err := wsjson.Read(ctx, s.conn, &event)
+	return event, streamEnd(ctx, err)
+}
+
+// streamEnd explains a failed read of a WebSocket. Unless the daemon has said that it stops, another may take over.
+func streamEnd(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
-		return event, nil
+		return nil
 	case ctx.Err() != nil:
-		return event, ctx.Err()
+		return ctx.Err()
+	case websocket.CloseStatus(err) == websocket.StatusGoingAway:
+		return ErrDisconnected
 	default:
-		return event, ErrDisconnected
+		return cutOffError{ErrDisconnected}
 	}
 }
 

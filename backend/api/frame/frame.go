@@ -33,6 +33,11 @@ func Reset() []byte { return []byte{api.FrameReset} }
 // Live encodes the end of a replay.
 func Live() []byte { return []byte{api.FrameLive} }
 
+// Taken encodes how many input frames were taken from a view's previous connection.
+func Taken(frames int) []byte {
+	return binary.BigEndian.AppendUint32([]byte{api.FrameTaken}, uint32(frames))
+}
+
 // Input encodes keys.
 func Input(keys []byte) []byte { return append([]byte{api.FrameInput}, keys...) }
 
@@ -66,6 +71,7 @@ type FromDaemon struct {
 	// Output shares the encoded frame's memory.
 	Output     []byte
 	Cols, Rows int
+	Taken      int
 }
 
 // FromView is a decoded frame. Only the fields of its kind are set.
@@ -81,7 +87,7 @@ type FromView struct {
 
 // The length of the body, for the kinds that have a fixed one.
 var (
-	daemonBodies = map[byte]int{api.FrameSize: 4, api.FrameReset: 0, api.FrameLive: 0}
+	daemonBodies = map[byte]int{api.FrameSize: 4, api.FrameReset: 0, api.FrameLive: 0, api.FrameTaken: 4}
 	viewBodies   = map[byte]int{api.FrameResize: 4, api.FrameAck: 4, api.FrameVisible: 1, api.FrameCursor: 4}
 )
 
@@ -97,6 +103,8 @@ func DecodeFromDaemon(encoded []byte) (FromDaemon, error) {
 		decoded.Output = body
 	case api.FrameSize:
 		decoded.Cols, decoded.Rows = decodePair(body)
+	case api.FrameTaken:
+		decoded.Taken = int(binary.BigEndian.Uint32(body))
 	}
 	return decoded, nil
 }

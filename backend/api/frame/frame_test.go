@@ -16,13 +16,13 @@ import (
 
 // sample is a frame of testdata/frames.json, against which the page's codec is tested too.
 type sample struct {
-	Hex, Kind, Text              string
-	Cols, Rows, Col, Row, Parsed int
-	Visible                      bool
+	Hex, Kind, Text                     string
+	Cols, Rows, Col, Row, Parsed, Taken int
+	Visible                             bool
 }
 
 var kinds = map[string]byte{
-	"output": api.FrameOutput, "size": api.FrameSize, "reset": api.FrameReset, "live": api.FrameLive,
+	"output": api.FrameOutput, "size": api.FrameSize, "reset": api.FrameReset, "live": api.FrameLive, "taken": api.FrameTaken,
 	"input": api.FrameInput, "resize": api.FrameResize, "ack": api.FrameAck, "visible": api.FrameVisible, "cursor": api.FrameCursor,
 }
 
@@ -53,6 +53,7 @@ func encodeFromDaemon(f frame.FromDaemon) []byte {
 		api.FrameSize:   frame.Size(f.Cols, f.Rows),
 		api.FrameReset:  frame.Reset(),
 		api.FrameLive:   frame.Live(),
+		api.FrameTaken:  frame.Taken(f.Taken),
 	}[f.Kind]
 }
 
@@ -81,7 +82,7 @@ func expectSample[Frame any](t *testing.T, s sample, want Frame, encode func(Fra
 
 func TestSamplesFromTheDaemon(t *testing.T) {
 	for _, s := range readSamples(t).FromDaemon {
-		want := frame.FromDaemon{Kind: kinds[s.Kind], Output: []byte(s.Text), Cols: s.Cols, Rows: s.Rows}
+		want := frame.FromDaemon{Kind: kinds[s.Kind], Output: []byte(s.Text), Cols: s.Cols, Rows: s.Rows, Taken: s.Taken}
 		expectSample(t, s, want, encodeFromDaemon, frame.DecodeFromDaemon)
 	}
 }
@@ -97,7 +98,7 @@ func TestSamplesFromAView(t *testing.T) {
 }
 
 func TestMalformedFramesAreRefusedAndUnknownKindsAreNot(t *testing.T) {
-	for _, malformed := range [][]byte{{}, {api.FrameSize, 0, 80}, {api.FrameLive, 0}} {
+	for _, malformed := range [][]byte{{}, {api.FrameSize, 0, 80}, {api.FrameLive, 0}, {api.FrameTaken, 1}} {
 		if _, err := frame.DecodeFromDaemon(malformed); err == nil {
 			t.Errorf("%v was taken from the daemon", malformed)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
@@ -57,7 +58,7 @@ func attachCommand() *cobra.Command {
 func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal, options attach.Options) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP) // so that the user's terminal is handed back
 	defer stop()
-	events, err := daemon.Events(ctx)
+	events, err := daemon.Follow(ctx)
 	if err != nil {
 		return err
 	}
@@ -67,24 +68,24 @@ func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal,
 	options.OnInput = func() {
 		if time.Since(lastBeat) > heartbeatInterval {
 			lastBeat = time.Now()
-			_ = events.Present(ctx, api.Presence{Focused: terminal.ID}) // a lost daemon ends the view too
+			events.Present(ctx, api.Presence{Focused: terminal.ID})
 		}
 	}
 	options.OnInput()
 
-	frames, err := daemon.Attach(ctx, terminal.ID)
+	view, err := daemon.OpenView(ctx, terminal)
 	if err != nil {
 		return err
 	}
-	defer frames.Close()
+	defer view.Close()
 	ending := "detached from"
-	if err := attach.Run(ctx, frames, os.Stdin, os.Stdout, options); err != nil && ctx.Err() == nil {
-		if _, lookUp := daemon.Terminal(ctx, terminal.ID); lookUp == nil {
-			return err
-		} else if errors.Is(lookUp, client.ErrNotRunning) {
-			return client.ErrDisconnected
-		}
+	err = attach.Run(ctx, view, os.Stdin, os.Stdout, options)
+	if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusNotFound {
 		ending = "closed:"
+	} else if err != nil && ctx.Err() == nil {
+		return err
+	} else if view.HasUnsentInput() {
+		fmt.Println("[the last keys were not sent, since the daemon was restarting]")
 	}
 	fmt.Printf("[%s %s]\n", ending, text.Flat(terminal.Title))
 	return nil
@@ -92,7 +93,7 @@ func attachTo(ctx context.Context, daemon *client.Client, terminal api.Terminal,
 
 // followCrashes tells when the terminal's agent has ended unasked, which is when it offers to resume.
 // It reads all events, since the daemon drops a client that does not, and its focus with it.
-func followCrashes(ctx context.Context, events *client.EventStream, terminal api.Terminal) <-chan struct{} {
+func followCrashes(ctx context.Context, events *client.Follower, terminal api.Terminal) <-chan struct{} {
 	crashed := make(chan struct{}, 1)
 	go func() {
 		for event, err := events.Next(ctx); err == nil; event, err = events.Next(ctx) {

@@ -21,7 +21,7 @@ func eventsCommand() *cobra.Command {
 	all := command.Flags().Bool("all", false, "print a snapshot first, and then events of every type")
 	command.Flags().Bool("json", true, "print JSON, as it always does")
 	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
-		events, err := daemon.Events(ctx)
+		events, err := daemon.Follow(ctx)
 		if err != nil {
 			return err
 		}

@@ -59,7 +59,7 @@ Without --for, the exit code is 3 if an agent needs input and 4 if its turn or c
 
 // wait returns each terminal as it was when it arrived at the target.
 func (w waiter) wait(ctx context.Context, daemon *client.Client, references []string) ([]api.Terminal, error) {
-	events, err := daemon.Events(ctx)
+	events, err := daemon.Follow(ctx)
 	if err != nil {
 		return nil, err
 	}

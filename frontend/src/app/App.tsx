@@ -36,8 +36,7 @@ export function App({ commands, views, find }: Props) {
 
   const status = host.connection.status.value;
   const settings = win.preferences.loaded;
-  // A stream that only dropped comes back at once, so the window stays as it is meanwhile.
-  const usable = settings && (status.kind === "connected" || status.kind === "connecting");
+  const usable = host.isUsable;
   return (
     <div id="app" data-collapsed={settings?.sidebarCollapsed}>
       {usable && !win.selection.peeked.value && <Sidebar menus={menus} pageButtons={<PageButtons />} />}

@@ -35,11 +35,15 @@ export function Disconnected({ status }: { status: ConnectionStatus }) {
         "Try again",
         connect,
       );
+    case "cannot-start":
+      return offer("The daemon cannot start, and your programs run on", status.reason, "Try again", () =>
+        host.connection.reconnect(bridge.RestartDaemon),
+      );
     case "outdated":
       return offer(
         "The running daemon is too old for this window",
-        "Your terminals still run in it, and the heed command still reaches them. Restart it when your agents can be interrupted.",
-        "Restart the daemon…",
+        "Your terminals still run in it, and the heed command still reaches them.",
+        "Restart the daemon",
         () => restartDaemon(host, win, bridge),
       );
     default:

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { withTitleLabels } from "../features/settings/labels";
 import type { Host } from "../model/host/host";
+import { ProblemRestart } from "../model/types";
 import type { Hint } from "../model/window/preferences";
 import type { Selection } from "../model/window/selection";
 import { useCommands, useHost, useNative, useWindow } from "../ui/context";
@@ -53,15 +54,15 @@ export function Notices() {
   };
   return (
     <>
-      {host.connection.status.value.kind === "connecting" && (
-        <div class="after-a-moment">
-          <Notice text="Reconnecting to the daemon…" />
+      {!host.isConnected && (
+        <div class="after-a-moment reconnecting">
+          <Notice text="Reconnecting to the daemon… Your keys wait for it." />
         </div>
       )}
       {host.problems.value.map(({ id, message }) => (
         <Notice
           key={id}
-          tone="problem"
+          tone={id === ProblemRestart ? "quiet" : "problem"}
           text={id === "auto-title" ? withTitleLabels(message) : message}
           onDismiss={() => host.client.dismissProblem(id)}
         />
@@ -102,21 +103,22 @@ function MissingFont() {
   );
 }
 
-/** After an update the old daemon keeps running, with its agents, until the user chooses a moment. */
+/** After an update the old daemon keeps running until the user replaces it. */
 function OtherVersion() {
   const host = useHost();
   const win = useWindow();
   const { bridge, version } = useNative();
   const dismissed = useSignal(false);
-  const running = host.daemon.value?.version;
-  if (dismissed.value || running === version) return null;
+  const daemon = host.daemon.value;
+  if (!daemon || dismissed.value || daemon.version === version) return null;
+  const text = `This is Heed ${version}, and your terminals still run in ${daemon.version}.`;
   return (
     <Notice
-      text={`This is Heed ${version}, and your terminals still run in ${running}.`}
+      text={daemon.holderPid ? `${text} A restart ends none of them.` : text}
       onDismiss={() => (dismissed.value = true)}
     >
       <button type="button" class="button" onClick={() => restartDaemon(host, win, bridge)}>
-        Restart…
+        {daemon.holderPid ? "Restart" : "Restart…"}
       </button>
     </Notice>
   );

@@ -177,7 +177,7 @@ export const table = {
   "workspace.setup": { title: "Worktree set-up command…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.editSetup(host, win, workspace)) },
   "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.remove(host, win, workspace)) },
 
-  "app.restartDaemon": { title: "Restart the daemon…", prepare: always(({ host, win, bridge }) => restartDaemon(host, win, bridge)) },
+  "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ host, win, bridge }) => restartDaemon(host, win, bridge)) },
   "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(({ host, win, bridge }) => closeWindow(host, win, bridge)) },
   "app.quit": { title: "Quit and stop all terminals", key: "Mod+Alt+Q", prepare: always(({ host, win, bridge }) => quitAndStop(host, win, bridge)) },
 } satisfies Record<string, Row>;
@@ -187,7 +187,7 @@ export type AppCommands = Commands<keyof typeof table>;
 export function buildCommands(subjects: Subjects, mac: boolean): AppCommands {
   const prepare = (id: keyof typeof table) => {
     const row: Row = table[id];
-    return subjects.host.isConnected || row.offline ? row.prepare(subjects, commands.all) : undefined;
+    return subjects.host.isUsable || row.offline ? row.prepare(subjects, commands.all) : undefined;
   };
   const commands: AppCommands = new Commands(table, prepare, subjects.win.preferences, mac);
   return commands;

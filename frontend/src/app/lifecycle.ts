@@ -56,7 +56,16 @@ export function quitAndStop(host: Host, win: WindowState, bridge: Bridge): Promi
   });
 }
 
-export function restartDaemon(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+/** With a holder a restart ends nothing, so there is nothing to ask, and the connection follows by itself. */
+export async function restartDaemon(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+  const { holderPid } = (host.isConnected && host.daemon.value) || (await host.client.daemon());
+  if (!holderPid) return restartWithoutHolder(host, win, bridge);
+  if (!host.isUsable) return host.connection.reconnect(bridge.RestartDaemon);
+  await bridge.RestartDaemon();
+  win.overlays.say("The daemon was restarted, and every program runs on.");
+}
+
+function restartWithoutHolder(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
   return confirmLosses(win, {
     title: "Restart the daemon?",
     body: `Tabs come back with new shells. ${describeHistory(host)} An agent is resumed if Heed is sure how it was started.`,

@@ -7,7 +7,7 @@ import { TerminalView } from "../features/terminal/view";
 import { Host } from "../model/host/host";
 import { holdAfterLanding } from "../model/window/input/landing";
 import { holdWhenReplaced } from "../model/window/input/replaced";
-import { holdWhileDisconnected, holdWhileStarting } from "../model/window/input/waiting";
+import { holdWhileStarting } from "../model/window/input/starting";
 import type { Overlays } from "../model/window/overlays";
 import { saveSelection } from "../model/window/saveSelection";
 import { WindowState } from "../model/window/state";
@@ -43,7 +43,6 @@ export function start(native: NativeWindow) {
   listenForClicks(win.gate);
   holdWhenReplaced(host, win.gate, win.selection);
   holdAfterLanding(host, win.gate, win.selection);
-  holdWhileDisconnected(host, win.gate);
   holdWhileStarting(host, win.gate, views);
   recoverFocus(win.selection);
 

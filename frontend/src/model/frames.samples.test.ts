@@ -2,7 +2,11 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as frames from "./frames";
 
-type FromDaemon = { kind: "output"; text: string } | ({ kind: "size" } & frames.Size) | { kind: "reset" | "live" };
+type FromDaemon =
+  | { kind: "output"; text: string }
+  | ({ kind: "size" } & frames.Size)
+  | { kind: "reset" | "live" }
+  | { kind: "taken"; taken: number };
 
 type FromView =
   | { kind: "input"; text: string }
@@ -22,6 +26,8 @@ function decoded(sample: FromDaemon): frames.DaemonFrame {
       return { kind: "output", bytes: new TextEncoder().encode(sample.text) };
     case "size":
       return { kind: "size", size: { cols: sample.cols, rows: sample.rows } };
+    case "taken":
+      return { kind: "taken", count: sample.taken };
     default:
       return { kind: sample.kind };
   }

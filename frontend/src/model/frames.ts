@@ -8,7 +8,11 @@ export interface Size {
 }
 
 export type DaemonFrame =
-  { kind: "output"; bytes: Uint8Array } | { kind: "size"; size: Size } | { kind: "reset" } | { kind: "live" };
+  | { kind: "output"; bytes: Uint8Array }
+  | { kind: "size"; size: Size }
+  | { kind: "reset" }
+  | { kind: "live" }
+  | { kind: "taken"; count: number };
 
 export type ViewFrame = Uint8Array<ArrayBuffer>;
 
@@ -29,6 +33,9 @@ export function decodeFrame(data: ArrayBuffer): DaemonFrame | undefined {
       return { kind: "reset" };
     case api.FrameLive:
       return { kind: "live" };
+    case api.FrameTaken:
+      if (data.byteLength < NUMBER_FRAME_BYTES) return undefined;
+      return { kind: "taken", count: frame.getUint32(1) };
     default:
       return undefined;
   }

@@ -8,6 +8,8 @@ export const FrameSize = 1;
 export const FrameReset = 2;
 /** FrameLive ends a replay. Until then the view sends nothing that output provoked. */
 export const FrameLive = 3;
+/** FrameTaken carries how many input frames (uint32) were taken from the view's previous connection, so that it can send the rest again. A view names each connection in the query, as connection=NAME, and the previous one as after=NAME. This frame then comes first, unless the count is not known, as after a crash. In that case nothing may be sent again. */
+export const FrameTaken = 4;
 /** FrameInput carries keys, pastes, and mouse and focus reports. */
 export const FrameInput = 0;
 /** FrameResize asks for columns and rows (uint16 each). The view resizes on FrameSize. */

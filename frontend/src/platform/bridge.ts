@@ -6,6 +6,8 @@ export interface Bridge {
   Connect(): Promise<PageAccess>;
   /** Resolves once a daemon runs, and starts none. */
   AwaitDaemon(): Promise<void>;
+  /** Why no daemon can start, while the holder keeps the programs. Otherwise it is empty. */
+  StartFailure(): Promise<string>;
   OpenURL(url: string): Promise<void>;
   PickFolder(): Promise<string>;
   ReadClipboard(): Promise<string>;
@@ -15,7 +17,7 @@ export interface Bridge {
   Raise(activationToken: string): Promise<void>;
   Close(): Promise<void>;
   QuitAndStop(): Promise<void>;
-  /** Replaces the daemon with the installed one, and resumes its agents. */
+  /** Replaces the daemon with the installed one. That ends its programs only if it has no holder. */
   RestartDaemon(): Promise<void>;
   Info(): Promise<Info>;
 }

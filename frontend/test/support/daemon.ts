@@ -11,6 +11,8 @@ import type * as api from "../../src/model/types";
 export const PROMPT = "ready$";
 export const PAGE_URL = process.env.HEED_TEST_PAGE ?? "";
 
+type Refusal = api.Failure & { status: number };
+
 export type AgentState = "idle" | "working" | "blocked" | "done" | "error";
 
 /** The real daemon, in a scratch home with an environment built from nothing. */
@@ -61,8 +63,27 @@ export class Daemon {
     this.socket ||= (JSON.parse(await this.cli("daemon", "status", "--json")) as api.DaemonInfo).socket;
   }
 
+  /** Kills the daemon alone, and waits for the next. */
+  async crash(): Promise<void> {
+    const { pid } = await this.info();
+    process.kill(pid, "SIGKILL");
+    await expect(async () => expect((await this.info()).pid).not.toBe(pid)).toPass();
+  }
+
+  /** Kills the holder and the daemon, as a power cut does. */
   async kill(): Promise<void> {
-    process.kill((await this.info()).pid, "SIGKILL");
+    const { pid, holderPid } = await this.info();
+    process.kill(pid, "SIGSTOP");
+    if (holderPid) process.kill(holderPid, "SIGKILL");
+    process.kill(pid, "SIGKILL");
+  }
+
+  async startFailure(): Promise<string> {
+    const failure = await this.info().then(
+      () => undefined,
+      (error: Error) => error.cause as Refusal | undefined,
+    );
+    return failure?.status === 503 ? failure.error : "";
   }
 
   async remove(): Promise<void> {
@@ -76,7 +97,12 @@ export class Daemon {
       request(options, async (response) => {
         const answer = response.statusCode === 204 ? undefined : await json(response);
         if ((response.statusCode ?? 500) < 400) resolve(answer as Result);
-        else reject(new Error(`${method} ${route}: ${JSON.stringify(answer)}`));
+        else
+          reject(
+            new Error(`${method} ${route}: ${JSON.stringify(answer)}`, {
+              cause: { ...(answer as api.Failure), status: response.statusCode },
+            }),
+          );
       })
         .on("error", reject)
         .end(body && JSON.stringify(body));

@@ -31,6 +31,7 @@ export class HeedWindow {
     AwaitDaemon: async () => {
       while (!this.page.isClosed() && !(await this.daemon.info().catch(() => false))) await delay(50);
     },
+    StartFailure: () => this.daemon.startFailure(),
     OpenURL: async (url) => void this.openedUrls.push(url),
     PickFolder: async () => this.folderToPick,
     ReadClipboard: async () => this.clipboard,
@@ -60,7 +61,8 @@ export class HeedWindow {
 
   /** As app/daemon.go does. */
   private async openFirstShell(): Promise<void> {
-    const { pid, terminals } = await this.daemon.info();
+    const { holderPid, pid: daemonPid, terminals } = await this.daemon.info();
+    const pid = holderPid || daemonPid;
     if (pid !== this.knownDaemon && terminals === 0) await this.daemon.open();
     this.knownDaemon = pid;
   }

@@ -1,5 +1,6 @@
 import { computed, effect } from "@preact/signals";
 import type { ITerminalOptions } from "@xterm/xterm";
+import { Refusal } from "../../model/host/client";
 import type { Host } from "../../model/host/host";
 import type { Appearance } from "../../model/types";
 import type { Preferences } from "../../model/window/preferences";
@@ -49,6 +50,10 @@ function appearanceOf(preferences: Preferences): Appearance {
 export function followAppearance(host: Host, { preferences, renderer }: WindowState): void {
   const appearance = computed(() => appearanceOf(preferences));
   effect(() => {
-    if (host.isConnected) void host.client.setAppearance({ ...appearance.value, renderer: renderer.value });
+    if (!host.isConnected) return;
+    // If the daemon goes before it has answered, the next one is told anyway.
+    void host.client.setAppearance({ ...appearance.value, renderer: renderer.value }).catch((error) => {
+      if (error instanceof Refusal) throw error;
+    });
   });
 }

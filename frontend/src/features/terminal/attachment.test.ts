@@ -1,8 +1,8 @@
 import { Terminal } from "@xterm/xterm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as frames from "../../model/frames";
-import { FrameLive, FrameOutput, FrameReset, FrameSize } from "../../model/types";
-import { fakeSockets, fakeTimers } from "../../testkit";
+import { type Terminal as Facts, FrameLive, FrameOutput, FrameReset, FrameSize, FrameTaken } from "../../model/types";
+import { fakeSockets, fakeTimers, terminal } from "../../testkit";
 import { Attachment } from "./attachment";
 
 const encode = (text: string) => new TextEncoder().encode(text);
@@ -12,8 +12,16 @@ const typed = (keys: string) => frames.inputFrame(encode(keys));
 function attach() {
   const socket = fakeSockets();
   const xterm = new Terminal({ allowProposedApi: true });
-  const listener = { admit: vi.fn(() => true), unsent: vi.fn(), opened: vi.fn(), live: vi.fn(), received: vi.fn() };
-  const attachment = new Attachment(xterm, () => new WebSocket("ws://127.0.0.1:1"), listener);
+  const facts = { now: terminal("a", { pid: 7, program: "claude", running: true }) };
+  const listener = {
+    terminal: () => facts.now,
+    admit: vi.fn(() => true),
+    unsent: vi.fn(),
+    opened: vi.fn(),
+    live: vi.fn(),
+    received: vi.fn(),
+  };
+  const attachment = new Attachment(xterm, (request) => new WebSocket(JSON.stringify(request)), listener);
   onTestFinished(() => attachment.disconnect());
   attachment.connect();
   /** Resolves once xterm.js has parsed the frame. */
@@ -23,7 +31,19 @@ function attach() {
   };
   const print = (text: string) => receive(FrameOutput, ...encode(text));
   const topLine = () => xterm.buffer.active.getLine(0)?.translateToString(true);
-  return { attachment, xterm, listener, socket, receive, print, topLine };
+  /** Opens the latest socket as a daemon does, which may know how many frames were taken from the one before. */
+  const accept = (taken?: number) => {
+    socket().open();
+    void (taken === undefined ? receive(FrameReset) : receive(FrameTaken, 0, 0, 0, taken));
+  };
+  const drop = () => {
+    socket().close();
+    vi.runOnlyPendingTimers();
+  };
+  const type = (...keys: string[]) => {
+    for (const key of keys) xterm.input(key);
+  };
+  return { facts, accept, drop, type, attachment, xterm, listener, socket, receive, print, topLine };
 }
 
 test("output is acknowledged only once it is parsed", async () => {
@@ -74,8 +94,8 @@ test("the cursor is reported after a resize, except in a replay", async () => {
 });
 
 test("keys that are not admitted, and a replay's focus reports, are not sent", () => {
-  const { xterm, listener, socket } = attach();
-  socket().open();
+  const { xterm, listener, socket, accept } = attach();
+  accept();
   xterm.input("\x1b[I");
   listener.admit.mockReturnValueOnce(false);
   xterm.input("no");
@@ -85,22 +105,81 @@ test("keys that are not admitted, and a replay's focus reports, are not sent", (
 
 test("keys wait for a socket that is opened again, and keep their order", () => {
   fakeTimers();
-  const { xterm, socket } = attach();
+  const { type, socket, accept } = attach();
   socket().close();
-  xterm.input("a");
+  type("a");
   vi.runOnlyPendingTimers();
-  xterm.input("b");
-  socket().open();
+  type("b");
+  accept();
   expect(socket().sent).toEqual([typed("a"), typed("b")]);
 });
 
-test("keys that still wait when the daemon is lost are given back, and never reach the next one", () => {
-  const { attachment, xterm, listener, socket } = attach();
-  for (const keys of ["rm", "\x1b[<0;1;1M", " x\r"]) xterm.input(keys);
-  attachment.disconnect();
-  xterm.input("late");
-  expect(listener.unsent.mock.calls).toEqual([["rm x\r"], ["late"]]);
-  attachment.connect();
+test("keys that a restarting daemon did not take go to the next one, once", () => {
+  fakeTimers();
+  const { type, socket, accept, drop } = attach();
+  const first = JSON.parse(socket().url).connection;
+  accept();
+  type("a", "b", "c");
+  drop();
   socket().open();
+  type("d");
   expect(socket().sent).toEqual([]);
+  drop();
+  expect(JSON.parse(socket().url)).toMatchObject({ pid: 7, after: first });
+  accept(1);
+  expect(socket().sent).toEqual(["b", "c", "d"].map(typed));
+  drop();
+  accept(3);
+  expect(socket().sent).toEqual([]);
+});
+
+test("after a crash, only keys that were never sent go to the next daemon", () => {
+  fakeTimers();
+  const { attachment, type, socket, accept } = attach();
+  accept();
+  type("a");
+  attachment.disconnect();
+  type("b");
+  attachment.connect();
+  accept();
+  expect(socket().sent).toEqual([typed("b")]);
+});
+
+test.each<[string, Partial<Facts>, number, string]>([
+  ["a new shell", { pid: 8 }, 0, "this is a new shell"],
+  ["the shell behind their program", { program: "bash" }, 0, "claude has ended"],
+  ["a request that was not seen", { state: "blocked" }, 3000, "for a while"],
+  ["a screen that may be gone", {}, 60_000, "for a while"],
+])("keys that crossed a gap are given back, and never reach %s", (_, change, gap, reason) => {
+  fakeTimers();
+  const { attachment, facts, listener, type, socket, accept } = attach();
+  accept();
+  type("rm");
+  attachment.disconnect();
+  type("\x1b[<0;1;1M", " x\r");
+  facts.now = { ...facts.now, ...change };
+  vi.advanceTimersByTime(gap);
+  attachment.connect();
+  accept(0);
+  expect(listener.unsent.mock.calls).toEqual([["rm x\r", expect.stringContaining(reason)]]);
+  expect(socket().sent).toEqual([]);
+});
+
+test("the end of a line is not sent again without its start", () => {
+  fakeTimers();
+  const { listener, type, socket, accept, drop } = attach();
+  accept();
+  type("echo ");
+  vi.advanceTimersByTime(60_000);
+  type("reboot\r");
+  drop();
+  accept(0);
+  expect([socket().sent, listener.unsent.mock.calls[0]?.[0]]).toEqual([[], "reboot\r"]);
+});
+
+test("keys that still wait when the view goes are given back", () => {
+  const { attachment, listener, type } = attach();
+  type("rm", " x\r");
+  attachment.dispose();
+  expect(listener.unsent.mock.calls[0]?.[0]).toBe("rm x\r");
 });

@@ -1,13 +1,18 @@
 import type { Terminal } from "@xterm/xterm";
 import * as frames from "../../model/frames";
+import type { AttachRequest } from "../../model/host/client";
 import { Replay } from "../../model/replay";
-import { isFocusReport, isMouseReport } from "../../model/window/input/typed";
+import type * as api from "../../model/types";
+import { isFocusReport } from "../../model/window/input/typed";
+import { type GiveBack, LOST, Outbox } from "./outbox";
 
 export interface AttachmentListener {
   /** Whether keys may go to the program. */
   admit(keys: string): boolean;
-  /** Keys that were admitted have no socket left to go by. */
-  unsent(keys: string): void;
+  /** The terminal, as the daemon last told it. */
+  terminal(): api.Terminal | undefined;
+  /** Keys that were admitted will not be sent. */
+  unsent: GiveBack;
   /** A socket opened, and knows nothing yet of the view's size or visibility. */
   opened(): void;
   /** Everything up to the end of a replay has been parsed. */
@@ -15,23 +20,30 @@ export interface AttachmentListener {
   received(bytes: number): void;
 }
 
-const RECONNECT_MS = 500;
+/** The pause before a socket is opened again begins short, as suits a restart, and doubles. */
+const FIRST_PAUSE_MS = 10;
+const LAST_PAUSE_MS = 500;
+/** Random bytes in the name of a socket. */
+const NAME_BYTES = 12;
 
 /** Keeps one xterm.js in step with the daemon's terminal. */
 export class Attachment {
   private readonly replay: Replay;
   private socket: WebSocket | undefined;
-  /** Input that waits for a socket to open. */
-  private waiting: { keys: string; frame: frames.ViewFrame }[] = [];
+  /** The socket that was used last for input. A new one is used once the daemon has spoken on it. */
+  private used: { socket: WebSocket; name: string } | undefined;
+  private readonly outbox: Outbox;
+  private pause = FIRST_PAUSE_MS;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private readonly encoder = new TextEncoder();
 
   constructor(
     private readonly xterm: Terminal,
-    private readonly openSocket: () => WebSocket,
+    private readonly openSocket: (request: AttachRequest) => WebSocket,
     private readonly listener: AttachmentListener,
   ) {
     this.replay = new Replay(xterm);
+    this.outbox = new Outbox(listener.terminal, listener.unsent);
     xterm.onData((keys) => {
       // Turning focus reports on sends one at once, even when that is only history.
       if (this.replaying && isFocusReport(keys)) return;
@@ -48,26 +60,41 @@ export class Attachment {
   }
 
   connect(): void {
-    const socket = this.openSocket();
+    const name = randomName();
+    const after = this.used?.name ?? "";
+    const socket = this.openSocket({ pid: this.listener.terminal()?.pid ?? 0, connection: name, after });
     this.socket = socket;
-    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.receive(socket, data);
-    socket.onopen = () => {
-      this.listener.opened();
-      for (const { frame } of this.waiting.splice(0)) socket.send(frame);
+    // Keys that are typed ahead of a view's first socket have crossed no gap.
+    const followsGap = this.used !== undefined || !this.outbox.isEmpty;
+    socket.onopen = () => this.listener.opened();
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+      const frame = frames.decodeFrame(data);
+      if (this.used?.socket !== socket) {
+        this.used = { socket, name };
+        if (followsGap) this.outbox.resume(frame?.kind === "taken" ? frame.count : undefined);
+        this.flush();
+      }
+      this.receive(socket, frame);
     };
     socket.onclose = () => {
-      this.retry = setTimeout(() => this.connect(), RECONNECT_MS);
+      this.retry = setTimeout(() => this.connect(), this.pause);
+      this.pause = Math.min(2 * this.pause, LAST_PAUSE_MS);
     };
   }
 
-  /** Keys that were meant for this daemon's terminal must not reach the new shell of the next. */
+  /** Keys wait for the next connection. */
   disconnect(): void {
     clearTimeout(this.retry);
-    this.giveBack();
     if (!this.socket) return;
     this.socket.onclose = null;
+    this.socket.onmessage = null;
     this.socket.close();
     this.socket = undefined;
+  }
+
+  dispose(): void {
+    this.disconnect();
+    this.outbox.abandon(LOST);
   }
 
   requestSize(size: frames.Size): void {
@@ -79,22 +106,17 @@ export class Attachment {
   }
 
   private input(keys: string, bytes: Uint8Array): void {
-    const frame = frames.inputFrame(bytes);
-    if (send(this.socket, frame)) return;
-    this.waiting.push({ keys, frame });
-    if (!this.socket) this.giveBack();
+    this.outbox.add(keys, bytes);
+    this.flush();
   }
 
-  /** Reports of the mouse and of focus are nothing that the user would miss. */
-  private giveBack(): void {
-    const input = this.waiting.splice(0).map(({ keys }) => keys);
-    const typed = input.filter((keys) => !isFocusReport(keys) && !isMouseReport(keys));
-    if (typed.length > 0) this.listener.unsent(typed.join(""));
+  private flush(): void {
+    const socket = this.used?.socket;
+    if (socket?.readyState === WebSocket.OPEN) this.outbox.flush((frame) => socket.send(frame));
   }
 
   /** xterm.js parses later and in slices, so whatever must follow earlier output waits in its queue. */
-  private receive(socket: WebSocket, data: ArrayBuffer): void {
-    const frame = frames.decodeFrame(data);
+  private receive(socket: WebSocket, frame: frames.DaemonFrame | undefined): void {
     switch (frame?.kind) {
       case "output":
         this.xterm.write(frame.bytes, () => send(socket, frames.ackFrame(frame.bytes.length)));
@@ -108,6 +130,7 @@ export class Attachment {
         break;
       case "live":
         this.replay.end(() => this.listener.live());
+        this.pause = FIRST_PAUSE_MS;
         break;
     }
   }
@@ -120,8 +143,11 @@ export class Attachment {
   }
 }
 
-function send(socket: WebSocket | undefined, frame: frames.ViewFrame): boolean {
-  if (socket?.readyState !== WebSocket.OPEN) return false;
-  socket.send(frame);
-  return true;
+function send(socket: WebSocket | undefined, frame: frames.ViewFrame): void {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(frame);
+}
+
+function randomName(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(NAME_BYTES));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -60,10 +60,14 @@ export class TerminalView implements PooledView, View, ViewHandle {
       win.renderer.value = inUse;
       this.fit();
     });
-    this.attachment = new Attachment(this.xterm, () => host.client.attach(id), {
+    this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), {
       admit: (keys) => win.gate.admit(id, keys),
-      unsent: (keys) => this.takeBack(keys),
-      opened: () => this.announce(),
+      terminal: () => host.terminals.peek().get(id),
+      unsent: (keys, reason) => this.takeBack(keys, reason),
+      opened: () => {
+        if (!this.replaying) this.rememberPlace(); // a replay follows
+        this.announce();
+      },
       live: () => this.reveal(),
       received: (bytes) => pool.grew(id, bytes),
     });
@@ -125,7 +129,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.unmount();
     clearTimeout(this.fitTimer);
     for (const stop of this.stopEffects) stop();
-    this.attachment.disconnect();
+    this.attachment.dispose();
     this.rememberPlace();
     // WebKit holds on to a disposed terminal for a while, so its lines are let go first.
     this.xterm.reset();
@@ -133,8 +137,8 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   /** The pane of a terminal that has closed is not there to show a hold. */
-  private takeBack(keys: string): void {
-    if (this.host.terminals.peek().has(this.id)) this.win.gate.takeBack(this.id, keys);
+  private takeBack(keys: string, reason: string): void {
+    if (this.host.terminals.peek().has(this.id)) this.win.gate.holds.putBack(this.id, keys, reason);
     else this.win.gate.reportDropped();
   }
 

@@ -1,6 +1,16 @@
 import type * as api from "../types";
 import { Subprotocol, TokenSubprotocol } from "../types";
 
+/** The program that a view expects, and the names of its new and its previous socket. backend/api/attach.go says more. */
+export interface AttachRequest {
+  pid: number;
+  connection: string;
+  after: string;
+}
+
+/** A request that only reads is made again if a restart or a crash cuts it off. No other is ever sent twice. */
+const READ_ATTEMPTS = 3;
+
 /** The page's one way to the daemon: a method for each route that it uses. */
 export class Client {
   private access: api.PageAccess | undefined;
@@ -11,8 +21,10 @@ export class Client {
   }
 
   events = () => this.socket("events");
-  attach = (id: string) => this.socket(`terminals/${id}/attach`);
+  attach = (id: string, { pid, connection, after }: AttachRequest) =>
+    this.socket(`terminals/${id}/attach?pid=${pid}&connection=${connection}&after=${after}`);
 
+  daemon = () => this.call<api.DaemonInfo>("GET", "daemon");
   daemonLosses = () => this.call<api.Account>("GET", "daemon/losses");
   doctor = (version: string) => this.call<api.Check[]>("POST", `doctor?version=${encodeURIComponent(version)}`);
   setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
@@ -88,14 +100,13 @@ export class Client {
     signal?: AbortSignal,
   ): Promise<Result> {
     const { url, token } = this.granted();
-    const response = await fetch(`${url}/api/${route}`, {
-      method,
-      signal,
-      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-      body: body && JSON.stringify(body),
-    }).catch(() => {
-      throw new Error("The daemon did not answer.");
-    });
+    const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+    const request = { method, signal, headers, body: body && JSON.stringify(body) };
+    let response: Response | undefined;
+    for (let left = method === "GET" ? READ_ATTEMPTS : 1; left > 0 && !response; left--) {
+      response = await fetch(`${url}/api/${route}`, request).catch(() => undefined);
+    }
+    if (!response) throw new Error("The daemon did not answer.");
     const answer: unknown = await response.json().catch(() => undefined);
     if (response.ok) return answer as Result;
     const reason = (answer as api.Failure | undefined)?.error;

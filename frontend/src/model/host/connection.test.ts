@@ -4,6 +4,7 @@ import { Client } from "./client";
 import { Connection } from "./connection";
 
 const STOPPED = 1001;
+const RESTARTED = 1012;
 const CRASHED = 1006;
 
 function setUp() {
@@ -11,18 +12,25 @@ function setUp() {
   const socket = fakeSockets();
   let announceDaemon = () => {};
   const daemonRuns = new Promise<void>((resolve) => (announceDaemon = resolve));
-  const launcher = { Connect: vi.fn(async () => ACCESS), AwaitDaemon: () => daemonRuns };
+  const launcher = {
+    Connect: vi.fn(async () => ACCESS),
+    AwaitDaemon: () => daemonRuns,
+    StartFailure: vi.fn(async () => ""),
+  };
   const connection = new Connection(new Client(), launcher, () => {});
   const status = () => connection.status.value.kind;
   const accept = () => {
     socket().open();
     socket().receive(JSON.stringify(snapshot()));
   };
-  /** Ends the stream, and refuses the next one, as a daemon that has gone does. */
+  /** Ends the stream, and refuses each next one, as when the holder has gone too. */
   const end = async (code: number) => {
+    const starts = launcher.Connect.mock.calls.length;
     socket().close(code);
-    socket().close(CRASHED);
-    await vi.advanceTimersByTimeAsync(0);
+    while (socket().readyState === 0 && launcher.Connect.mock.calls.length === starts) {
+      socket().close(CRASHED);
+      await vi.advanceTimersByTimeAsync(200);
+    }
   };
   const startElsewhere = async () => {
     announceDaemon();
@@ -70,7 +78,7 @@ test("a dropped stream is opened again, and no daemon is started", async () => {
   expect(launcher.Connect).toHaveBeenCalledTimes(1);
 });
 
-test("a crashed daemon is started again, but not twice in a row", async () => {
+test("a daemon that is lost with its holder is started again, but not twice in a row", async () => {
   const { launcher, status, accept, end } = await connected();
   await end(CRASHED);
   accept();
@@ -79,6 +87,33 @@ test("a crashed daemon is started again, but not twice in a row", async () => {
   expect(status()).toBe("failed");
   expect(launcher.Connect).toHaveBeenCalledTimes(2);
 });
+
+test("any number of restarts and crashes need only a new stream", async () => {
+  const { launcher, socket, status, accept } = await connected();
+  for (const code of [RESTARTED, CRASHED, CRASHED, RESTARTED, CRASHED]) {
+    socket().close(code);
+    socket().close(code); // the daemon that is leaving took the call
+    await vi.runOnlyPendingTimersAsync();
+    expect(status()).toBe("connecting");
+    accept();
+  }
+  expect([status(), launcher.Connect.mock.calls.length]).toEqual(["connected", 1]);
+});
+
+test.each([RESTARTED, CRASHED])(
+  "if no daemon can start after %i, the holder's message stays until one does",
+  async (code) => {
+    const { connection, launcher, socket, status, accept, startElsewhere } = await connected();
+    launcher.StartFailure.mockResolvedValue("Install Heed again.");
+    socket().close(code);
+    await vi.advanceTimersByTimeAsync(0);
+    expect(vi.getTimerCount()).toBe(0);
+    expect(connection.status.value).toEqual({ kind: "cannot-start", reason: "Install Heed again." });
+    await startElsewhere();
+    accept();
+    expect(status()).toBe("connected");
+  },
+);
 
 test("a stopped daemon stays stopped, until someone else starts one", async () => {
   const { launcher, status, accept, end, startElsewhere } = await connected();

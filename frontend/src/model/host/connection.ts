@@ -3,26 +3,35 @@ import { type Event, type PageAccess, Version } from "../types";
 import { type Client, messageOf } from "./client";
 
 export type ConnectionStatus =
-  { kind: "connecting" | "connected" | "stopped" | "outdated" } | { kind: "failed"; reason: string };
+  { kind: "connecting" | "connected" | "stopped" | "outdated" } | { kind: "failed" | "cannot-start"; reason: string };
 
 export interface Launcher {
   Connect(): Promise<PageAccess>;
   AwaitDaemon(): Promise<void>;
+  StartFailure(): Promise<string>;
 }
 
 /** A daemon that was stopped is often being restarted, so the window waits this long before it says that none runs. */
 const RESTART_MS = 1500;
-/** A daemon that dies twice within this time is not restarted again without the user. */
+/** If the holder is lost with its daemon twice within this time, they are not started again without the user. */
 const CRASH_LOOP_MS = 10_000;
-/** The close code of a WebSocket that ended with no close frame. */
+/** The pauses before each new try at a stream that was refused. A daemon that is on its way out may have taken the call. */
+const REDIAL_MS = [10, 50, 200];
+/** The close codes of a daemon that stops, of one that hands over to the next, and of a socket with no close frame. */
+const GOING_AWAY = 1001;
+const SERVICE_RESTART = 1012;
 const ABNORMAL_CLOSURE = 1006;
 
-/** Keeps the event stream open, and starts the daemon again after a crash, though not after a deliberate stop. */
+/**
+ * Keeps the event stream open. The holder keeps the port from one daemon to the next, so a restart or a crash needs only
+ * a new socket. If the holder is lost too, a daemon is started, though not after a deliberate stop.
+ */
 export class Connection {
   readonly status = signal<ConnectionStatus>({ kind: "connecting" });
   /** Set while the daemon is started or replaced at the user's request. */
   readonly asked = signal(false);
   private socket: WebSocket | undefined;
+  private redialTimer: ReturnType<typeof setTimeout> | undefined;
   private crashedAt = 0;
 
   constructor(
@@ -40,14 +49,13 @@ export class Connection {
       if (access.apiVersion < Version) this.status.value = { kind: "outdated" };
       else this.listen(() => this.fail("The daemon refused the window's connection."));
     } catch (error) {
-      this.fail(messageOf(error));
+      if (!(await this.showStartFailure())) this.fail(messageOf(error));
     }
   }
 
   /** Connects at the user's request. It first lets go of a daemon that is to be replaced, so that its stop is not taken for the end. */
   async reconnect(replace?: () => Promise<void>): Promise<void> {
-    if (this.socket) this.socket.onclose = null;
-    this.socket?.close();
+    this.letGo();
     this.status.value = { kind: "connecting" };
     this.asked.value = true;
     try {
@@ -61,14 +69,32 @@ export class Connection {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(text);
   }
 
+  private letGo(): void {
+    clearTimeout(this.redialTimer);
+    if (this.socket) this.socket.onclose = null;
+    this.socket?.close();
+  }
+
   private fail(reason: string): void {
     this.status.value = { kind: "failed", reason };
   }
 
-  private listen(onRefused: () => void): void {
+  /** Reports whether the holder says that no daemon can start. */
+  private async showStartFailure(): Promise<boolean> {
+    const before = this.status.value;
+    const reason = await this.launcher.StartFailure();
+    if (reason && this.status.value === before) {
+      this.letGo();
+      this.status.value = { kind: "cannot-start", reason };
+      void this.awaitDaemon(this.status.value);
+    }
+    return reason !== "";
+  }
+
+  private listen(onRefused: (closeCode: number) => void): void {
     const socket = this.client.events();
     this.socket = socket;
-    socket.onclose = onRefused;
+    socket.onclose = ({ code }) => onRefused(code);
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       const event = JSON.parse(data) as Event;
       this.onEvent(event);
@@ -76,11 +102,28 @@ export class Connection {
       this.status.value = { kind: "connected" };
       this.asked.value = false;
       socket.onclose = ({ code }) => {
-        // The daemon may only have dropped a slow reader, so try it again before anything else.
         this.status.value = { kind: "connecting" };
-        this.listen(() => this.daemonGone(code));
+        this.redial(code, 0);
       };
     };
+  }
+
+  private redial(closeCode: number, refusals: number): void {
+    if (closeCode === GOING_AWAY) {
+      this.awaitRestart();
+      return;
+    }
+    void this.showStartFailure(); // the holder says nothing on the page's port, where the new socket would only wait
+    this.listen((code) => {
+      const pause = REDIAL_MS[refusals];
+      if (code === GOING_AWAY || code === SERVICE_RESTART) this.redialAfter(REDIAL_MS[0], code, 0);
+      else if (pause) this.redialAfter(pause, closeCode, refusals + 1);
+      else this.daemonGone(closeCode);
+    });
+  }
+
+  private redialAfter(pause: number | undefined, closeCode: number, refusals: number): void {
+    this.redialTimer = setTimeout(() => this.redial(closeCode, refusals), pause);
   }
 
   /** Follows a daemon that someone else starts, unless the status has left those given, as when the user starts one. */

@@ -58,6 +58,12 @@ export class Host {
     return this.connection.status.value.kind === "connected";
   }
 
+  /** Whether the window goes on as usual. In a gap between daemons it does, since a request then waits for the next one. */
+  get isUsable(): boolean {
+    const isInGap = this.connection.status.value.kind === "connecting" && this.loadedSettings.value !== undefined;
+    return this.isConnected || isInGap;
+  }
+
   /** The user's home folder on this host. */
   get home(): string | undefined {
     return this.daemon.value?.home;

@@ -2,7 +2,6 @@ import { signal } from "@preact/signals";
 import { describe, expect, test } from "vitest";
 import { fakeRequests, layout, newHost, settled, snapshot, terminal } from "../../testkit";
 import type { View } from "../views";
-import { holdWhileDisconnected } from "./input/waiting";
 import { saveSelection } from "./saveSelection";
 import { WindowState } from "./state";
 
@@ -165,18 +164,4 @@ describe("the daemon is told", () => {
     host.apply({ type: "select", terminalId: "c" });
     expect(await told()).toEqual(["b", "c"]);
   });
-});
-
-test.each([
-  ["has closed", ["b"]],
-  ["has lost its view", ["a", "b"]],
-])("the user is told of keys that waited for the daemon, if their terminal %s", async (_, tabs) => {
-  const { host, gate, overlays } = windowOn(["a", "b"]);
-  holdWhileDisconnected(host, gate);
-  expect(gate.admit("a", "ls")).toBe(false);
-  host.apply(snapshot(...tabs));
-  host.connection.status.value = { kind: "connected" };
-  await settled();
-  expect(overlays.toast.value?.text).toBe("What you typed just then was not sent.");
-  expect(gate.holds.of("a")).toBeUndefined();
 });

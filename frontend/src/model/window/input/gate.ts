@@ -119,12 +119,6 @@ export class Gate {
     if (keys) this.type(terminalId, keys);
   }
 
-  /** Holds keys that were admitted and could not be sent. What follows them must not arrive alone. */
-  takeBack(terminalId: string, keys: string): void {
-    this.holds.begin(terminalId, "The window lost its connection to this terminal.");
-    this.holds.keep(terminalId, keys);
-  }
-
   /** The keys come back through admit. The terminal may have closed since they were typed, or lost its view. */
   private type(terminalId: string, keys: string): void {
     const view = this.views.get(terminalId);

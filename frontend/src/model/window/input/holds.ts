@@ -36,6 +36,13 @@ export class Holds {
     return hold !== undefined;
   }
 
+  /** Holds keys that were admitted and could not be sent, ahead of any later ones. A lasting hold keeps its own reason. */
+  putBack(terminalId: string, keys: string, reason: string): void {
+    const hold = this.all.peek().get(terminalId);
+    const cause = hold && !hold.isWaiting ? hold : { reason };
+    this.set(terminalId, { ...cause, keys: keys + (hold?.keys ?? "") });
+  }
+
   release(terminalId: string): void {
     const all = new Map(this.all.peek());
     if (all.delete(terminalId)) this.all.value = all;

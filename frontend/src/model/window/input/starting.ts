@@ -1,12 +1,7 @@
 import type { Host } from "../../host/host";
-import type { Terminal } from "../../types";
 import type { Views } from "../../views";
 import type { Gate } from "./gate";
 
-// These holds end by themselves, and pass their keys on, when what they wait for has come.
-
-/** Keys that have waited longer for the daemon were an answer to a screen that may be gone. */
-const STALE_MS = 2000;
 /** A program that has run for this long, and has said nothing of itself, is taken to have started. */
 const LAUNCH_MS = 3000;
 const CTRL_C = "\x03";
@@ -56,34 +51,4 @@ export function holdWhileStarting(host: Host, gate: Gate, views: Views): void {
       if (isOver || ["program", "hook", "title"].includes(terminal.source)) settle(id);
     }
   });
-}
-
-/** Keeps keys while the page reconnects. They go on by themselves only after a short gap, and to the same program. */
-export function holdWhileDisconnected(host: Host, gate: Gate): void {
-  const { connection } = host;
-  const waiting = new Map<string, { terminal: Terminal | undefined; since: number }>();
-  gate.checks.push((id) => {
-    if (connection.status.peek().kind === "connected" || gate.holds.of(id)) return;
-    waiting.set(id, { terminal: host.terminals.peek().get(id), since: Date.now() });
-    gate.holds.wait(id, "The window is reconnecting to the daemon.");
-  });
-
-  const settle = () => {
-    for (const [id, { terminal, since }] of waiting) {
-      const now = host.terminals.peek().get(id);
-      if (!now) {
-        gate.holds.release(id);
-        gate.reportDropped();
-      } else if (now.pid !== terminal?.pid) {
-        gate.holds.begin(id, "The daemon was restarted, and this is a new shell.");
-      } else if (now.program !== terminal.program || Date.now() - since > STALE_MS) {
-        gate.holds.begin(id, "The window lost the daemon for a while.");
-      } else {
-        gate.passOn(id);
-      }
-    }
-    waiting.clear();
-  };
-  // After the views' own effects, which open their sockets.
-  connection.status.subscribe(({ kind }) => kind === "connected" && queueMicrotask(settle));
 }

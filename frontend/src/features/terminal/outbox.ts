@@ -1,0 +1,85 @@
+import { inputFrame, type ViewFrame } from "../../model/frames";
+import type { Terminal } from "../../model/types";
+import { isFocusReport, isMouseReport } from "../../model/window/input/typed";
+
+/** Keys that have waited longer for the daemon were an answer to a screen that may be gone. */
+const STALE_MS = 10_000;
+/** They go stale sooner if an agent has asked something meanwhile, which the user has not seen. */
+const STALE_AT_REQUEST_MS = 2000;
+
+export const LOST = "The window lost its connection to this terminal.";
+
+/** Keys that are for the user to deal with, and a sentence that says why. */
+export type GiveBack = (keys: string, reason: string) => void;
+
+interface Input {
+  keys: string;
+  frame: ViewFrame;
+  at: number;
+  /** The terminal as the user saw it. */
+  typedTo: Terminal | undefined;
+}
+
+/** Says why keys that have waited through a gap must not reach the terminal as it is now. */
+function objection({ typedTo, at }: Input, now: Terminal | undefined): string | undefined {
+  if (!typedTo || !now) return LOST;
+  if (now.pid !== typedTo.pid) return "The daemon was restarted, and this is a new shell.";
+  if (typedTo.running && now.program !== typedTo.program) return `${typedTo.agentName || typedTo.program} has ended.`;
+  const hasAsked = now.state === "blocked" && typedTo.state !== "blocked";
+  const isStale = Date.now() - at > (hasAsked ? STALE_AT_REQUEST_MS : STALE_MS);
+  return isStale ? "The window lost the daemon for a while." : undefined;
+}
+
+/** A view's input on its way to the program, over one socket after another: in order, and at most once. */
+export class Outbox {
+  /** Input that no socket has carried yet. */
+  private waiting: Input[] = [];
+  /** The latest input on the socket that was used last, and how much went before that. */
+  private sent: Input[] = [];
+  private forgotten = 0;
+
+  constructor(
+    private readonly terminal: () => Terminal | undefined,
+    private readonly giveBack: GiveBack,
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.waiting.length === 0 && this.sent.length === 0;
+  }
+
+  add(keys: string, bytes: Uint8Array): void {
+    this.waiting.push({ keys, frame: inputFrame(bytes), at: Date.now(), typedTo: this.terminal() });
+  }
+
+  flush(send: (frame: ViewFrame) => void): void {
+    while (this.sent[0] && Date.now() - this.sent[0].at > STALE_MS) {
+      this.sent.shift();
+      this.forgotten++;
+    }
+    for (const input of this.waiting.splice(0)) {
+      this.sent.push(input);
+      send(input.frame);
+    }
+  }
+
+  /**
+   * Settles what goes to a new socket, given how many frames the daemon took from the last one.
+   * After a crash that is not known, and nothing that was sent is sent again.
+   */
+  resume(taken: number | undefined): void {
+    const isIncomplete = taken !== undefined && taken < this.forgotten;
+    if (taken !== undefined) this.waiting.unshift(...this.sent.slice(Math.max(0, taken - this.forgotten)));
+    this.sent = [];
+    this.forgotten = 0;
+    const [first] = this.waiting;
+    const reason = isIncomplete ? LOST : first && objection(first, this.terminal());
+    if (reason) this.abandon(reason);
+  }
+
+  /** Gives back what waits. Reports of the mouse and of focus are nothing that the user would miss. */
+  abandon(reason: string): void {
+    const input = this.waiting.splice(0).map(({ keys }) => keys);
+    const typed = input.filter((keys) => !isFocusReport(keys) && !isMouseReport(keys));
+    if (typed.length > 0) this.giveBack(typed.join(""), reason);
+  }
+}
