@@ -36,6 +36,7 @@ import (
 
 // parts is all that a running daemon is made of, in the order in which start makes it.
 type parts struct {
+	memos     *memo.Store
 	config    *config.File
 	events    *feed.Feed
 	problems  *problems
@@ -160,7 +161,7 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	saver := persist.New(options.Paths.State, terminals, problems.set)
 
 	p := &parts{
-		config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
+		memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
 		hooks: hookSync, notifier: notifier, standby: standbyService, messages: messageService, workspaces: workspaces,
 		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks,
 		presence: userPresence, saver: saver,
