@@ -43,21 +43,33 @@ type bench struct {
 
 	t     *testing.T
 	reply autotitle.Model
+	memos *memo.Store
 
 	mu        sync.Mutex
 	shown     string
 	asked     []string
 	cancelled int
+	problems  []string
 }
 
 func onBench(t *testing.T, test func(b *bench)) {
 	synctest.Test(t, func(t *testing.T) {
 		b := &bench{t: t, reply: func(context.Context, string) (string, error) { return "a title", nil }}
-		b.Titles = autotitle.NewTitles(func(_, text string) { b.locked(func() { b.shown = text }) }, func(error) {}, memo.InMemory(), guard.New("auto-titles", func(_ string, cause error) { t.Error(cause) }))
-		b.SetModel(b.model)
-		defer b.Stop()
+		b.memos = memo.InMemory()
+		b.launch()
 		test(b)
+		b.Stop()
+		if len(b.problems) > 0 {
+			t.Errorf("the problems are %q", b.problems)
+		}
 	})
+}
+
+func (b *bench) launch() {
+	show := func(_, text string) { b.locked(func() { b.shown = text }) }
+	report := func(problem string, _ error) { b.locked(func() { b.problems = append(b.problems, problem) }) }
+	b.Titles = autotitle.NewTitles(show, func(error) {}, b.memos, guard.New("auto-titles", report))
+	b.SetModel(b.model)
 }
 
 func (b *bench) locked(do func()) {

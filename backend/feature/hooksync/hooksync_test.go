@@ -85,3 +85,56 @@ func TestAStoppedServiceStillAnswersAndWritesNothing(t *testing.T) {
 		t.Error("hooks were installed after the stop")
 	}
 }
+
+// successor is the next daemon's service, whose shell is ready.
+func (f *fixture) successor(t *testing.T, change func(*hooksync.Options)) *hooksync.Service {
+	options := f.Options
+	options.Environ = func() []string { return []string{"HOME=" + filepath.Dir(filepath.Dir(f.settingsFile))} }
+	change(&options)
+	return hooksync.New(t.Context(), options)
+}
+
+func TestARemovalThatWasDueAtARestartIsDoneByTheNextDaemon(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.Configure(hooksync.Wanted{Enabled: true})
+		f.shellReady <- struct{}{}
+		synctest.Wait()
+		f.Configure(hooksync.Wanted{})
+		synctest.Wait()
+		f.endLife()
+		f.Stop()
+		close(f.shellReady)
+		synctest.Wait()
+		if !f.isInstalled() {
+			t.Fatal("the removal was not cut off")
+		}
+		f.successor(t, func(*hooksync.Options) {}).Configure(hooksync.Wanted{})
+		synctest.Wait()
+		if left := f.Memos.Names(""); f.isInstalled() || len(left) > 0 {
+			t.Errorf("installed = %v, with the memos %q", f.isInstalled(), left)
+		}
+	})
+}
+
+func TestAPanicCostsOneRefreshAndRaisesAProblem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		var problems []string
+		service := f.successor(t, func(options *hooksync.Options) {
+			options.Publish = func([]api.HookStatus) { panic("a bug") }
+			options.Report = func(problem string, cause error) {
+				if cause != nil {
+					problems = append(problems, problem)
+				}
+			}
+		})
+		service.Configure(hooksync.Wanted{})
+		synctest.Wait()
+		service.Configure(hooksync.Wanted{Enabled: true})
+		synctest.Wait()
+		if len(problems) != 1 || !f.isInstalled() {
+			t.Errorf("installed = %v, with the problems %q", f.isInstalled(), problems)
+		}
+	})
+}

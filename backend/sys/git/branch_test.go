@@ -110,3 +110,24 @@ func TestGitIsAskedOnceForEachChangeOfReferenceTables(t *testing.T) {
 		}
 	}
 }
+
+func TestAPanicCostsTheWatcherOneLook(t *testing.T) {
+	t.Parallel()
+	root := gittest.Repository(t)
+	var latest atomic.Value
+	var problem string
+	watcher := newGit(t).NewWatcher(func(branches map[string]string, _ error) {
+		if latest.Swap(branches[root]) == nil {
+			panic("a bug")
+		}
+	}, guard.New("the watcher", func(id string, _ error) { problem = id }))
+	t.Cleanup(watcher.Close)
+	for range 2 {
+		<-watcher.Watch(func() []string { return []string{root} })
+	}
+	gittest.Run(t, root, "switch", "--create", "next")
+	testkit.Eventually(t, "the branch is followed", func() bool { return latest.Load() == "next" })
+	if problem != "panic-the-watcher" {
+		t.Errorf("the problem is %q", problem)
+	}
+}

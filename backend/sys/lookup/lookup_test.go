@@ -54,3 +54,16 @@ func TestOnlySoManyCallsHang(t *testing.T) {
 		}
 	})
 }
+
+func TestAPanicIsTheCallersAndKeepsNoTurn(t *testing.T) {
+	for range 2 {
+		func() {
+			defer func() {
+				if cause := recover(); cause != "a bug" {
+					t.Errorf("recovered %v", cause)
+				}
+			}()
+			_, _ = Ask("about", "/", LongPatience, func(string) int { panic("a bug") })
+		}()
+	}
+}
