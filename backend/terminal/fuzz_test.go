@@ -19,10 +19,12 @@ func FuzzSavedHistory(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(sample, uint16(80), uint16(24))
+	f.Add(blankTerminal(Options{Size: Size{Cols: 5, Rows: 5}}).SavedHistory(), uint16(80), uint16(24))
 	f.Add([]byte("世\x1b[2;3r\x1b[?6;1049;1003h\x1b[6n\x1b(0"), uint16(1), uint16(4))
 	f.Fuzz(func(t *testing.T, data []byte, cols, rows uint16) {
-		wrapped := encodeHistory([]journal.Chunk{{Size: Size{Cols: int(cols), Rows: int(rows)}, Data: data}})
-		for _, saved := range [][]byte{data, wrapped} {
+		chunks := []journal.Chunk{{Size: Size{Cols: int(cols), Rows: int(rows)}, Data: data}}
+		entry := newEntry(chunks, chunks[0])
+		for _, saved := range [][]byte{data, append([]byte("heed-history 1\n"), entry.output...), entry.appendTo(historyHeader())} {
 			restored, err := fromHistory(Options{Size: Size{Cols: 20, Rows: 5}, History: saved})
 			if err != nil && !errors.Is(err, ErrHistoryDamaged) && !errors.Is(err, ErrHistoryNewer) {
 				t.Fatalf("unnamed error %v", err)
@@ -30,6 +32,7 @@ func FuzzSavedHistory(f *testing.F) {
 			if err != nil {
 				continue
 			}
+			restored.loadHistory()
 			if modes, col := restored.Modes(), restored.Screen().CursorCol; modes != (Modes{}) || col != 0 {
 				t.Fatalf("the new shell starts in column %d with %+v", col, modes)
 			}
@@ -42,6 +45,7 @@ func FuzzHandover(f *testing.F) {
 	for cut := range uint16(60) {
 		f.Add([]byte("a\x1b[2mb\x1b[me\u0301世\x1b[3g\x1bH\r\twraps around\x1b7\x1b[2;4r\x1b[?1049h\x1b(0q\x1b[3b\x1b]4;1;#123\a\x1b[?1049l\n\n\nx"), cut*2)
 	}
+	f.Add([]byte("0\x1b(0A\x1b[b"), uint16(5))
 	f.Fuzz(func(t *testing.T, data []byte, cut uint16) {
 		options := Options{Size: Size{Cols: 8, Rows: 5}, Report: func(_ string, cause error) { t.Fatal(cause) }}
 		at := min(int(cut), len(data))

@@ -35,7 +35,7 @@ func (t *Terminal) snapshot() []byte {
 	t.lock()
 	defer t.unlock()
 	const roomForScreens = 64 << 10
-	c := codec.NewWriter(append(make([]byte, 0, t.journal.StoredBytes()+roomForScreens), handoverHeader...))
+	c := codec.NewWriter(append(make([]byte, 0, t.journal.StoredBytes()+len(t.unloaded)+roomForScreens), handoverHeader...))
 	if !t.guard.Run(func() { t.transfer(c) }) {
 		return nil
 	}
@@ -78,6 +78,13 @@ func (t *Terminal) transfer(c *codec.Codec) {
 		s.OnRebuild(t.follower.onRebuild)
 	})
 	c.Require(t.follower.screen != nil || !t.follower.reader.Reached(t.journal.End()))
+	c.Bool(&t.isRestored)
+	c.Bytes(&t.unloaded)
+	t.saved.transfer(c)
+	keys := t.keys.Load()
+	if c.Uint64(&keys); c.IsReading() {
+		t.keys.Store(keys)
+	}
 	t.input.transfer(c)
 	t.modeWatch.transfer(c)
 }

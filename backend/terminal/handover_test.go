@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -126,6 +127,20 @@ func TestAHandoverKeepsWhatTheJournalHasTrimmed(t *testing.T) {
 	})
 	if s.load("redrawn") != "" || h.width() != 80 {
 		t.Error("the program was made to redraw")
+	}
+}
+
+// This fails when a Transfer method changes. The format then needs a new number, and a reader for the old one.
+func TestTheCommittedHandoverOpens(t *testing.T) {
+	handover, err := os.ReadFile("testdata/handover-v1")
+	testkit.Must(t, err)
+	h := hold(t, "sh", "-c", `stty raw -echo; echo >set; head -c 4 >/dev/null; printf 'm done'; exec sleep 600`)
+	testkit.AwaitFile(t, filepath.Join(h.dir, "set"), true)
+	s := h.open(terminal.Options{Handover: handover})
+	s.waitFor("cut done")
+	want := []string{"$ make", "ok 世界", "$ vim", "$", "── ended ──", "e\u0301", "  cut done"}
+	if got := s.Text(100); !slices.Equal(got, want) || !s.Modes().BracketedPaste {
+		t.Errorf("it shows %q, with %+v", got, s.Modes())
 	}
 }
 

@@ -63,10 +63,14 @@ func TestSavedHistoryIsBoundedByTheScrollback(t *testing.T) {
 	}
 }
 
-func TestCommittedSampleOpens(t *testing.T) {
+func TestCommittedSamplesOpen(t *testing.T) {
 	want := []string{"$ make", "ok 世界", "$ vim", "$", "new shell"}
-	if got := restore(t, sample(t)).Text(100); !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	second, err := os.ReadFile("testdata/history-v2")
+	testkit.Must(t, err)
+	for _, saved := range [][]byte{sample(t), second} {
+		if got := restore(t, saved).Text(100); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -88,7 +92,7 @@ func TestDamagedAndNewerHistoryAreToldApart(t *testing.T) {
 		want  error
 	}{
 		"good":         {good, nil},
-		"newer":        {[]byte("heed-history 2\nanything"), terminal.ErrHistoryNewer},
+		"newer":        {[]byte("heed-history 3\nanything"), terminal.ErrHistoryNewer},
 		"other file":   {[]byte("{}"), terminal.ErrHistoryDamaged},
 		"truncated":    {good[:len(good)-1], terminal.ErrHistoryDamaged},
 		"flipped bit":  {flipped, terminal.ErrHistoryDamaged},

@@ -45,6 +45,9 @@ func (t *Terminal) write(keys input.Keys) error {
 	case !t.input.reserve(len(keys.Bytes)):
 		return ErrInputFull
 	}
+	if keys.HasKey() {
+		t.keys.Add(1)
+	}
 	t.observer.Input(keys)
 	return t.input.send(keys.Bytes)
 }

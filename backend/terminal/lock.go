@@ -53,6 +53,8 @@ type published struct {
 	size                   Size
 	modes                  Modes
 	revision, mainRevision uint64
+	// needsHistory is set once the screen that stands in for unloaded history may soon be trimmed.
+	needsHistory bool
 }
 
 // publish follows every change to the journal.
@@ -63,6 +65,7 @@ func (t *Terminal) publish() {
 		modes:        state.Modes,
 		revision:     t.journal.End(),
 		mainRevision: t.journal.MainRevision(),
+		needsHistory: t.unloaded != nil && t.journal.IsHalfFull(),
 	})
 	t.publishLasting()
 	for _, v := range t.views {

@@ -69,6 +69,9 @@ func takeRest(rest pace.Rest) {
 
 // consume returns what the observer is to be told.
 func (t *Terminal) consume(data []byte, events []vt.Event) (int, []vt.Event) {
+	if t.published.Load().needsHistory {
+		t.loadHistory()
+	}
 	t.lock()
 	defer t.unlock()
 	t.holdBack()

@@ -51,7 +51,7 @@ type Options struct {
 	// Scrollback is in lines; zero means DefaultScrollback.
 	Scrollback int
 	Appearance api.Appearance
-	// History comes from SavedHistory, and is shown above the program's output.
+	// History comes from SavedHistory or UnsavedHistory, and is shown above the program's output. The terminal keeps it.
 	History []byte
 	// Divider, if set, is a line of Heed's own between the two.
 	Divider string
@@ -109,6 +109,9 @@ type Terminal struct {
 	// lasting is the state that a Memo holds.
 	lasting         atomic.Pointer[vt.State]
 	lastingRevision atomic.Uint64
+	// keys counts the writes that held a key.
+	keys     atomic.Uint64
+	loadOnce sync.Once
 
 	// mu guards the rest. Take it with lock.
 	mu         sync.Mutex
@@ -121,6 +124,10 @@ type Terminal struct {
 	cursorDue          time.Time
 	redrawing          bool
 	hasScannerPanicked bool
+	// isRestored is set if the program began below saved history, and unloaded holds that until loadHistory.
+	isRestored bool
+	unloaded   []byte
+	saved      savePoint
 }
 
 // Start runs a program on a new pty.
@@ -161,16 +168,19 @@ func fromHistory(options Options) (*Terminal, error) {
 	if err := CheckSize(options.Size); err != nil {
 		return nil, err
 	}
-	history, err := decodeHistory(options.History)
+	history, err := parseHistory(options.History)
 	if err != nil && !options.isAdopted() { // a living program matters more than its history
 		return nil, err
 	}
 	t := blankTerminal(options)
-	t.replay(history)
+	hasHistory := history != nil && err == nil
+	if hasHistory {
+		t.restore(history)
+	}
 	switch {
 	case options.isAdopted():
 		t.recall(cmp.Or(options.Memo, &Memo{}), options.Size)
-	case len(history) > 0:
+	case hasHistory:
 		t.startBelow(options.Size, options.Divider)
 	}
 	t.trimAndPublish()
@@ -255,6 +265,7 @@ func (t *Terminal) Text(lines int) []string {
 	if lines <= 0 {
 		return screen.TrimBlank(t.Screen().Lines)
 	}
+	t.loadHistory()
 	t.lock()
 	scrollback := min(lines, t.scrollback)
 	unpack := t.journal.History(scrollback)
@@ -297,6 +308,9 @@ func (t *Terminal) SetAppearance(look api.Appearance) {
 func (t *Terminal) SetScrollback(lines int) {
 	t.lock()
 	defer t.unlock()
+	if limitScrollback(lines) < t.scrollback {
+		t.saved.addedBytes = maxHistoryBytes // so that the next save cuts the file too
+	}
 	t.scrollback = limitScrollback(lines)
 	t.journal.SetScrollback(t.scrollback)
 }

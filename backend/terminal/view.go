@@ -39,6 +39,7 @@ type view struct {
 }
 
 func (t *Terminal) addView() *view {
+	t.loadHistory()
 	t.lock()
 	defer t.unlock()
 	v := &view{wake: newSignal()}

@@ -23,12 +23,24 @@ func AwaitStored(t testing.TB, path, text string) {
 	t.Helper()
 	Eventually(t, path+" holds "+text, func() bool {
 		data, _ := os.ReadFile(path)
-		_, afterHeader, _ := bytes.Cut(data, []byte("\n"))
-		if scrollback, err := gzip.NewReader(bytes.NewReader(afterHeader)); err == nil {
-			data, _ = io.ReadAll(scrollback)
-		}
-		return strings.Contains(string(data), text)
+		return strings.Contains(string(data)+unzipAll(data), text)
 	})
+}
+
+// unzipAll returns the content of each gzip stream in data, as scrollback has one for each save.
+func unzipAll(data []byte) string {
+	var content strings.Builder
+	for i := range data {
+		if !bytes.HasPrefix(data[i:], []byte("\x1f\x8b")) {
+			continue
+		}
+		if stream, err := gzip.NewReader(bytes.NewReader(data[i:])); err == nil {
+			stream.Multistream(false)
+			unzipped, _ := io.ReadAll(stream)
+			content.Write(unzipped)
+		}
+	}
+	return content.String()
 }
 
 // AwaitFile waits until a file exists, or until it does not.

@@ -65,6 +65,8 @@ func New(folder string, terminals *manager.Manager, report func(problem string, 
 			s.soon.RunIn(tabsDelay)
 			if change.Closed {
 				s.scrollback.forget(change.Entry.ID)
+			} else if change.Previous.ID == "" {
+				s.scrollback.printed(change.Entry)
 			}
 		},
 	})
@@ -151,5 +153,5 @@ func (s *Saver) Stop() {
 	s.mu.Lock()
 	s.running = false
 	s.mu.Unlock()
-	s.scrollback.stop()
+	_ = s.scrollback.stop()
 }

@@ -26,6 +26,7 @@ type archive struct {
 	state  vt.State
 	// busyUntil is when the bytes taken so far would be done at archiveRate.
 	busyUntil time.Time
+	takesAll  bool
 }
 
 // absorb takes the oldest segment just before it is dropped.
@@ -49,6 +50,9 @@ func (a *archive) absorb(s *segment, scrollback int) {
 }
 
 func (a *archive) afford(bytes int) bool {
+	if a.takesAll {
+		return true
+	}
 	now := time.Now()
 	if a.busyUntil.Before(now) {
 		a.busyUntil = now

@@ -152,27 +152,3 @@ func (r *Reader) takeBridge() (part []byte) {
 	part, r.bridge = r.bridge, nil
 	return part
 }
-
-// History copies the main screen's output, enough for a scrollback of so many lines.
-// Unpacking the copy takes longer, and is safe while the journal changes.
-func (j *Journal) History(scrollback int) (unpack func() []Chunk) {
-	var chunks []Chunk
-	var copies []output
-	r := j.NewReader()
-	r.mainOnly = true
-	for {
-		r.Jump(scrollback)
-		from, _, ok := r.next()
-		if !ok {
-			break
-		}
-		from.data = bytes.Clone(from.data)
-		chunks, copies = append(chunks, Chunk{Size: r.segment.start.Size}), append(copies, from)
-	}
-	return func() []Chunk {
-		for i := range chunks {
-			chunks[i].Data = copies[i].bytes()
-		}
-		return chunks
-	}
-}

@@ -10,7 +10,9 @@ type filter struct {
 	main, grid *grid
 	history    []row
 	scrollback int
-	clusters   clusters
+	// scrolled counts all rows that have left the top.
+	scrolled uint64
+	clusters clusters
 	// last is the character that a repeat would print.
 	last rune
 }
@@ -52,6 +54,7 @@ func (f *filter) beforeLineFeed(wrapping bool) {
 }
 
 func (f *filter) remember(rows ...row) {
+	f.scrolled += uint64(len(rows))
 	f.history = append(f.history, rows...)
 	f.history = f.history[max(len(f.history)-f.scrollback, 0):]
 }

@@ -113,8 +113,18 @@ func (s *Screen) MainText() []string {
 func (s *Screen) Replay() (out []byte) {
 	defer s.filter.rebuildOnPanic()
 	s.load()
-	f := &s.filter
-	rows := f.appendMain(slices.Clone(f.history))
+	return s.filter.replay(slices.Clone(s.filter.history))
+}
+
+// ReplayScreen is Replay without the remembered rows.
+func (s *Screen) ReplayScreen() (out []byte) {
+	defer s.filter.rebuildOnPanic()
+	s.load()
+	return s.filter.replay(nil)
+}
+
+func (f *filter) replay(above []row) (out []byte) {
+	rows := f.appendMain(above)
 	for i, r := range rows {
 		switch {
 		case i+1 == len(rows):
@@ -127,6 +137,25 @@ func (s *Screen) Replay() (out []byte) {
 	}
 	col, row := f.main.cursor()
 	return fmt.Appendf(out, "\x1b[%d;%dH", row+1, col+1)
+}
+
+// Extent is how far the main screen's text has come. New lines change it, and changes within lines do not.
+type Extent struct {
+	// Scrolled counts the rows that have left the top, and Used those on the screen down to the last with text.
+	Scrolled uint64
+	Used     int
+}
+
+// Extent returns the main screen's extent.
+func (s *Screen) Extent() Extent {
+	defer s.filter.rebuildOnPanic()
+	s.load()
+	main := s.filter.main
+	used := main.size.Rows
+	for used > 0 && main.row(used-1, false).cells == "" {
+		used--
+	}
+	return Extent{s.filter.scrolled, used}
 }
 
 // TrimBlank returns lines without the blank ones at the end.

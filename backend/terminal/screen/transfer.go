@@ -49,6 +49,7 @@ func (f *filter) transferText(c *codec.Codec) {
 	for i, text := range f.clusters.texts {
 		f.clusters.runes[text] = firstCluster + rune(i)
 	}
+	c.Uint64(&f.scrolled)
 	last := int(f.last)
 	c.Int(&last)
 	f.last = rune(last)
@@ -73,7 +74,7 @@ type picture struct {
 	rows []pictureRow
 	// nextCol is the width while a wrap is due.
 	nextCol, row, savedCol, savedRow int
-	hasOwnTabs                       bool
+	hasOwnTabs, dim, lineDrawing     bool
 	tabs                             []int
 }
 
@@ -95,7 +96,7 @@ func transferGrid(c *codec.Codec, g *grid, state *vt.State) *grid {
 		c.Require(!strings.ContainsFunc(r.cells, unicode.IsControl))
 	})
 	c.Int(&p.nextCol, &p.row, &p.savedCol, &p.savedRow)
-	c.Bool(&p.hasOwnTabs)
+	c.Bool(&p.hasOwnTabs, &p.dim, &p.lineDrawing)
 	codec.List(c, &p.tabs, func(col *int) { c.Int(col) })
 	if !c.IsReading() || !c.Require(len(p.rows) == state.Size.Rows && p.row < len(p.rows)) {
 		return g
@@ -106,6 +107,7 @@ func transferGrid(c *codec.Codec, g *grid, state *vt.State) *grid {
 func (g *grid) picture() picture {
 	p := picture{nextCol: g.nextCol(), savedCol: g.savedCol, savedRow: max(g.savedRow, 0), hasOwnTabs: g.hasOwnTabs}
 	_, p.row = g.cursor()
+	p.dim, p.lineDrawing = g.dim, g.lineDrawing
 	p.rows = make([]pictureRow, g.size.Rows)
 	for y := range p.rows {
 		p.rows[y] = pictureRow{g.row(y, false), g.row(y, true).cells}
@@ -150,6 +152,7 @@ func (p *picture) grid(state *vt.State) *grid {
 	if g.moveTo(p.nextCol, p.row); p.nextCol >= g.size.Cols {
 		g.paintFrom(g.size.Cols-1, pictureRow{row{p.rows[p.row].cells, true}, p.rows[p.row].undimmed})
 	}
+	g.setPen(p.dim, p.lineDrawing)
 	return g
 }
 
