@@ -45,8 +45,11 @@ type RestartRequest struct {
 	Program string `json:"program"`
 }
 
-// ProblemRestart is the id of the problem that tells of a crash of the daemon, or of a build that could not take over.
-const ProblemRestart = "restart"
+// The ids of the problems that tell of a crash of the daemon, and of a build that could not take over.
+const (
+	ProblemRestart       = "restart"
+	ProblemRestartFailed = "restart-failed"
+)
 
 // PageAccessRequest asks for a token that a page can use on the loopback port.
 type PageAccessRequest struct {

@@ -1,5 +1,8 @@
 package api
 
+// AncestorsHeader lists the processes above a hook's sender, as base64 of JSON, for a daemon that hears it after it has gone.
+const AncestorsHeader = "Heed-Ancestors"
+
 // HookState is how an agent's hooks stand.
 type HookState string
 

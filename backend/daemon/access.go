@@ -10,12 +10,14 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
+	"heed/backend/sys/memo"
 )
 
 const (
 	windowOrigin = "wails://wails"
 	// maxTokens retires the tokens of windows long gone; a page that is refused asks for a new one.
 	maxTokens = 64
+	tokensKey = "page-tokens.1"
 )
 
 // access decides who may use the API.
@@ -24,18 +26,22 @@ type access struct {
 	owner int
 	// hosts and origins are the values of those headers that the loopback port accepts.
 	hosts, origins []string
+	memos          *memo.Store
 
 	mu     sync.Mutex
 	tokens []string
 }
 
-func newAccess(owner int, url, pageOrigin string) *access {
+func newAccess(owner int, url, pageOrigin string, memos *memo.Store) *access {
 	host := strings.TrimPrefix(url, "http://")
-	return &access{
+	a := &access{
+		memos:   memos,
 		owner:   owner,
 		hosts:   []string{host, strings.Replace(host, "127.0.0.1", "localhost", 1)},
 		origins: []string{"", windowOrigin, pageOrigin},
 	}
+	memos.Recall(tokensKey, &a.tokens)
+	return a
 }
 
 func (a *access) issueToken() string {
@@ -43,6 +49,7 @@ func (a *access) issueToken() string {
 	defer a.mu.Unlock()
 	token := rand.Text()
 	a.tokens = append(a.tokens[max(0, len(a.tokens)+1-maxTokens):], token)
+	a.memos.Keep(tokensKey, a.tokens)
 	return token
 }
 

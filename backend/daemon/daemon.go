@@ -1,60 +1,64 @@
-// Package daemon puts the other packages together and serves them as one API. It owns the listeners, who may
-// call (access.go), the order of start-up (start.go) and the table of routes (routes.go). A route only decodes,
+// Package daemon puts the other packages together and serves them as one API. It owns who may call (access.go),
+// the order of start-up (start.go) and of the end (end.go), and the table of routes (routes.go). A route only decodes,
 // calls and encodes: every rule about terminals, status, workspaces or messages lives in the package that it calls.
 package daemon
 
 import (
 	"context"
 	"log"
+	"runtime"
 
+	"heed/backend/session/holder/link"
+	"heed/backend/sys/process"
 	"heed/backend/sys/store"
 	"heed/backend/sys/version"
 )
+
+// spareThreads covers the calls that block in ordinary work, so that the user's process limit does not end the daemon.
+const spareThreads = 16
 
 // Options say where a daemon lives.
 type Options struct {
 	Paths   store.Paths
 	Environ []string
-	// CLI is the absolute path of the heed program.
-	CLI string
-	// Listening is called once clients can connect.
-	Listening func()
 }
 
-// Run serves until ctx ends or a client stops the daemon.
+// Run serves for the holder that started this process, until ctx ends or a client stops or restarts the daemon.
 func Run(ctx context.Context, options Options) error {
-	if err := options.Paths.Create(); err != nil {
-		return err
-	}
-	lock, err := takeLock(ctx, options.Paths)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
+	process.ReserveThreads(runtime.GOMAXPROCS(0) + spareThreads)
 	defer startLog(options.Paths.Log)()
-
-	listeners, err := listen(ctx, options.Paths.Socket)
+	holder, listeners, err := link.Open()
 	if err != nil {
 		return err
 	}
-	defer listeners.close()
-	life, askToStop := context.WithCancel(ctx)
-	defer askToStop()
-	parts, err := start(life, options, listeners.url())
+	url := "http://" + listeners.Loopback.Addr().String()
+	work, endWork := context.WithCancel(ctx)
+	defer endWork()
+	parts, err := start(work, options, holder, url)
 	if err != nil {
+		log.Printf("Heed %s cannot start: %v", version.Version, err)
+		holder.Failed(err)
 		return err
 	}
-	server := newServer(life, askToStop, parts, options, listeners.url())
+	s := newServer(ctx, parts, options, url)
 	log.Printf("Heed %s listens on %s", version.Version, options.Paths.Socket)
-	drain := listeners.serve(server.handler())
-	options.Listening()
+	listeners.Socket = takeWaitingHooks(listeners.Socket, s.listening.server.Handler)
+	parts.terminals.CatchUp()
+	s.listening.serve(listeners)
+	holder.Ready()
+	files := s.watchOwnFiles()
 
-	<-life.Done()
-	listeners.close()
-	parts.stop()
-	_ = lock.Close() // before the stop request is answered, so that its sender can start a new daemon
-	close(server.stopped)
-	drain()
-	server.streams.Wait()
+	select {
+	case <-s.life.Done():
+	case <-holder.Lost():
+		log.Print(link.ErrLost)
+		s.endLife(link.ErrLost)
+	}
+	files.stop()
+	if s.isRestarting() {
+		s.handOver(endWork)
+	} else {
+		s.stopAll(endWork)
+	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package daemon_test
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -10,12 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/goleak"
 	"golang.org/x/sys/unix"
 
 	"heed/backend/api"
 	"heed/backend/api/frame"
-	"heed/backend/daemon"
 	"heed/backend/testkit"
 )
 
@@ -127,19 +124,29 @@ func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.
 	}
 }
 
-// It runs the daemon in this process, so that its goroutines can be counted, and therefore not in parallel.
+// goroutinesAtCrash counts the daemon's goroutines, from the dump that SIGQUIT leaves in its log.
+func goroutinesAtCrash(t *testing.T, d *testkit.Daemon) int {
+	t.Helper()
+	count := func() int {
+		logged, _ := os.ReadFile(d.Paths().Log)
+		return strings.Count(string(logged), "\ngoroutine ")
+	}
+	before, pid := count(), d.DaemonPID()
+	testkit.Must(t, unix.Kill(pid, unix.SIGQUIT))
+	testkit.Eventually(t, "the next daemon runs", func() bool { return d.DaemonPID() != pid })
+	return count() - before
+}
+
 func TestTheLimitOfTerminalsHoldsAndClosingThemLeaksNothing(t *testing.T) {
 	d := testkit.Prepare(t, testkit.WithConfig("saveScrollback = false"))
-	ctx, stop := context.WithCancel(t.Context())
-	listening, ended := make(chan struct{}), make(chan error, 1)
-	go func() {
-		ended <- daemon.Run(ctx, daemon.Options{Paths: d.Paths(), Environ: d.Env, CLI: d.CLI, Listening: func() { close(listening) }})
-	}()
-	defer func() { stop(); testkit.Must(t, <-ended) }()
-	<-listening
+	ctx := t.Context()
+	testkit.Must(t, d.Command("daemon", "start").Run()) // which keeps the dumps out of the test's output
 	cat := api.NewTerminal{Command: []string{"cat"}, Cols: 20, Rows: 2}
 	d.Open(cat)
-	goroutines, open := goleak.IgnoreCurrent(), descriptors(os.Getpid())
+	goroutines := goroutinesAtCrash(t, d)
+	info, err := d.Client.Daemon(ctx)
+	testkit.Must(t, err)
+	open := descriptors(info.PID) + descriptors(info.HolderPID)
 
 	var ids []string
 	for range api.MaxTerminals - 1 {
@@ -156,8 +163,11 @@ func TestTheLimitOfTerminalsHoldsAndClosingThemLeaksNothing(t *testing.T) {
 	for _, terminal := range terminals[1:] {
 		testkit.Eventually(t, "each child is reaped", func() bool { return unix.Kill(terminal.PID, 0) != nil })
 	}
-	testkit.Eventually(t, "the descriptors are closed", func() bool { return descriptors(os.Getpid()) <= open })
-	goleak.VerifyNone(t, goroutines)
+	testkit.Eventually(t, "the descriptors are closed", func() bool { return descriptors(info.PID)+descriptors(info.HolderPID) <= open })
+	const timersUnderWay = 20
+	if now := goroutinesAtCrash(t, d); goroutines == 0 || now > goroutines+timersUnderWay {
+		t.Errorf("the daemon had %d goroutines, and now has %d", goroutines, now)
+	}
 }
 
 func TestTheLogIsBoundedAndHoldsNoSecrets(t *testing.T) {

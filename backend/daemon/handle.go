@@ -102,6 +102,22 @@ func withTerminalAndBody[T any](s *server, next func(*http.Request, *manager.Ent
 	})
 }
 
+// saved answers a route that changes tabs only once the change is on disk.
+func (s *server) saved(next handler) handler {
+	return func(r *http.Request) (any, error) {
+		var entry *manager.Entry
+		if id := r.PathValue("id"); id != "" {
+			entry, _ = s.terminals.Find(id) // first, since the route may change its name
+		}
+		result, err := next(r)
+		if entry != nil && err == nil {
+			s.terminals.Touch(entry)
+		}
+		s.saver.Commit()
+		return result, err
+	}
+}
+
 func (s *server) isRestarting() bool { return errors.Is(context.Cause(s.life), errRestarting) }
 
 // untilStop is a slow request's context, which also ends when the daemon is told to stop or to restart.

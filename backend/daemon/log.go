@@ -20,6 +20,7 @@ func startLog(path string) (stop func()) {
 	bounded := &boundedLog{path: path}
 	previous := log.Writer()
 	log.SetOutput(bounded)
+	_, _ = bounded.Write(nil) // which opens it, for a crash before the first line
 	return func() {
 		log.SetOutput(previous)
 		bounded.file.Close()
@@ -27,7 +28,10 @@ func startLog(path string) (stop func()) {
 }
 
 func (l *boundedLog) Write(line []byte) (int, error) {
-	if info, err := os.Stat(l.path); err == nil && info.Size() >= maxLogSize {
+	if info, err := os.Stat(l.path); err != nil { // it has been deleted
+		l.file.Close()
+		l.file = nil
+	} else if info.Size() >= maxLogSize {
 		l.file.Close()
 		l.file = nil
 		if err := os.Rename(l.path, l.path+".1"); err != nil {

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"heed/backend/api/client"
+	"heed/backend/sys/memo"
 )
 
 // A test cannot become another user without root, so here the socket's owner is the one who differs.
@@ -22,12 +24,14 @@ func TestTheSocketServesOnlyItsOwner(t *testing.T) {
 		}
 		t.Cleanup(func() { _ = os.RemoveAll(folder) })
 		socket := filepath.Join(folder, "socket")
-		listeners, err := listen(t.Context(), socket)
+		listener, err := net.Listen("unix", socket)
 		if err != nil {
 			t.Fatal(err)
 		}
 		noTerminals := handler(func(*http.Request) (any, error) { return []struct{}{}, nil })
-		t.Cleanup(listeners.serve(newAccess(owner, listeners.url(), "").restrict(noTerminals)))
+		server := newListening(newAccess(owner, "http://127.0.0.1:1", "", memo.InMemory()).restrict(noTerminals)).server
+		go func() { _ = server.Serve(listener) }()
+		t.Cleanup(func() { server.Close() })
 
 		_, err = client.New(socket).Terminals(t.Context())
 		isRefused := strings.Contains(fmt.Sprint(err), "belongs to another user")

@@ -24,33 +24,45 @@ type server struct {
 	access *access
 	taken  *takenCounts
 
-	// life ends when askToStop is called, and stopped closes when the parts have stopped.
-	life      context.Context
-	askToStop context.CancelFunc
-	stopped   chan struct{}
+	listening *listening
+
+	// life ends when the daemon is to stop or to restart. Its cause says which.
+	life    context.Context
+	endLife context.CancelCauseFunc
+	// stopped closes when the parts have stopped, and unsaved then says what could not be saved.
+	stopped chan struct{}
+	unsaved error
+	// restarting sets successor, once it has locked out the routes that share unbroken.
+	restarting sync.Once
+	successor  string
+	unbroken   sync.RWMutex
 	// streams counts the open WebSockets, which the HTTP server does not wait for.
 	streams sync.WaitGroup
 }
 
-func newServer(life context.Context, askToStop context.CancelFunc, parts *parts, options Options, url string) *server {
-	return &server{
-		parts:     parts,
-		paths:     options.Paths,
-		url:       url,
-		access:    newAccess(os.Getuid(), url, loginenv.Get(options.Environ, "HEED_PAGE_ORIGIN")),
-		taken:     &takenCounts{memos: parts.memos},
-		life:      life,
-		askToStop: askToStop,
-		stopped:   make(chan struct{}),
+func newServer(ctx context.Context, parts *parts, options Options, url string) *server {
+	s := &server{
+		parts:   parts,
+		paths:   options.Paths,
+		url:     url,
+		access:  newAccess(os.Getuid(), url, loginenv.Get(options.Environ, "HEED_PAGE_ORIGIN"), parts.memos),
+		taken:   &takenCounts{memos: parts.memos},
+		stopped: make(chan struct{}),
 	}
+	s.life, s.endLife = context.WithCancelCause(ctx)
+	s.listening = newListening(s.handler())
+	return s
 }
 
 // routes lists every route but the WebSockets. The comments name the files that hold the handlers.
 func (s *server) routes() map[string]handler {
 	return map[string]handler{
+		// end.go
+		"POST /api/daemon/stop":    s.stopDaemon,
+		"POST /api/daemon/restart": socketOnly(withBody(s.restartDaemon)),
+
 		// routes_daemon.go
 		"GET /api/daemon":                s.describeDaemon,
-		"POST /api/daemon/stop":          s.stopDaemon,
 		"POST /api/page-access":          socketOnly(withBody(s.grantPageAccess)),
 		"POST /api/raise":                s.raiseWindow,
 		"PUT /api/appearance":            withBody(s.setAppearance),
@@ -66,9 +78,9 @@ func (s *server) routes() map[string]handler {
 
 		// routes_terminals.go
 		"GET /api/terminals":                      s.listTerminals,
-		"POST /api/terminals":                     withBody(s.openTerminal),
+		"POST /api/terminals":                     s.saved(withBody(s.openTerminal)),
 		"GET /api/terminals/{id}":                 s.withTerminal(getTerminal),
-		"PATCH /api/terminals/{id}":               withTerminalAndBody(s, changeTerminal),
+		"PATCH /api/terminals/{id}":               s.saved(withTerminalAndBody(s, changeTerminal)),
 		"POST /api/terminals/{id}/input":          s.withTerminal(typeKeys),
 		"GET /api/terminals/{id}/text":            s.withTerminal(readText),
 		"GET /api/terminals/{id}/explain":         s.withTerminal(s.explain),
@@ -77,21 +89,21 @@ func (s *server) routes() map[string]handler {
 		"POST /api/terminals/{id}/edit":           withTerminalAndBody(s, s.openEditor),
 		"POST /api/terminals/{id}/resume":         s.withTerminal(s.resume),
 		"POST /api/terminals/{id}/resume-if-sure": withTerminalAndBody(s, s.resumeIfSure),
-		"DELETE /api/terminals/{id}/resume":       s.withTerminal(s.declineResume),
+		"DELETE /api/terminals/{id}/resume":       s.saved(s.withTerminal(s.declineResume)),
 		"POST /api/terminals/{id}/rerun":          s.withTerminal(rerun),
-		"DELETE /api/terminals/{id}/rerun":        s.withTerminal(declineRerun),
+		"DELETE /api/terminals/{id}/rerun":        s.saved(s.withTerminal(declineRerun)),
 		"GET /api/ended/{id}":                     s.getEnded,
 		"GET /api/glances":                        s.listDashboard,
 		"GET /api/layout":                         s.getLayout,
-		"PATCH /api/tabs/{tab}":                   withBody(s.changeTab),
-		"POST /api/tabs/reopen":                   s.reopenTab,
+		"PATCH /api/tabs/{tab}":                   s.saved(withBody(s.changeTab)),
+		"POST /api/tabs/reopen":                   s.saved(s.reopenTab),
 
 		// routes_closing.go
 		"GET /api/daemon/losses":         s.daemonLosses,
 		"GET /api/terminals/{id}/losses": s.withTerminal(s.terminalLosses),
-		"DELETE /api/terminals/{id}":     s.withTerminal(s.closeTerminal),
+		"DELETE /api/terminals/{id}":     s.saved(s.withTerminal(s.closeTerminal)),
 		"GET /api/tabs/{tab}/losses":     s.tabLosses,
-		"DELETE /api/tabs/{tab}":         s.closeTab,
+		"DELETE /api/tabs/{tab}":         s.saved(s.closeTab),
 
 		// routes_reports.go
 		"POST /api/hook/{agent}/{event}": socketOnly(s.hookEvent),
@@ -116,11 +128,11 @@ func (s *server) routes() map[string]handler {
 		"POST /api/workspaces":                        withBody(s.addWorkspace),
 		"GET /api/workspaces/{workspace}":             s.getWorkspace,
 		"PATCH /api/workspaces/{workspace}":           withBody(s.changeWorkspace),
-		"DELETE /api/workspaces/{workspace}":          s.removeWorkspace,
-		"POST /api/workspaces/{workspace}/worktrees":  withBody(s.addWorktree),
+		"DELETE /api/workspaces/{workspace}":          s.saved(s.removeWorkspace),
+		"POST /api/workspaces/{workspace}/worktrees":  s.finishedFirst(s.saved(withBody(s.addWorktree))),
 		"GET /api/workspaces/{workspace}/unsaved":     s.withRemover(worktreeUnsaved),
 		"GET /api/workspaces/{workspace}/losses":      s.withRemover(worktreeLosses),
-		"DELETE /api/workspaces/{workspace}/worktree": s.withRemover(removeWorktree),
+		"DELETE /api/workspaces/{workspace}/worktree": s.finishedFirst(s.saved(s.withRemover(removeWorktree))),
 	}
 }
 

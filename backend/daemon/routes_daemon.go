@@ -11,24 +11,22 @@ import (
 	"heed/backend/sys/version"
 )
 
+// desktopKey's memo holds DISPLAY and the like from the latest window.
+const desktopKey = "desktop.1"
+
 func (s *server) info() api.DaemonInfo {
 	terminals, windows := s.events.Counts()
 	return api.DaemonInfo{
 		APIVersion: api.Version, Version: version.Version, PID: os.Getpid(), Socket: s.paths.Socket, URL: s.url,
-		ConfigPath: s.paths.Config, Home: s.terminals.Environment.Home(), Terminals: terminals, Windows: windows,
+		ConfigPath: s.paths.Config, Home: s.terminals.Environment.Home(), Terminals: terminals, Windows: windows, HolderPID: s.holder.HolderPID,
 	}
 }
 
 func (s *server) describeDaemon(*http.Request) (any, error) { return s.info(), nil }
 
-func (s *server) stopDaemon(*http.Request) (any, error) {
-	s.askToStop()
-	<-s.stopped
-	return noContent, nil
-}
-
 func (s *server) grantPageAccess(_ *http.Request, request api.PageAccessRequest) (any, error) {
 	s.terminals.Environment.SetDesktop(request.DesktopEnv)
+	s.memos.Keep(desktopKey, request.DesktopEnv)
 	return api.PageAccess{URL: s.url, Token: s.access.issueToken(), APIVersion: api.Version}, nil
 }
 

@@ -1,12 +1,15 @@
 package daemon
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"io"
 	"net/http"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/session/manager"
+	"heed/backend/status/monitor"
 )
 
 // maxReportBody is small because anyone on the machine can send a report's body, token or not.
@@ -22,7 +25,10 @@ func (s *server) hookEvent(r *http.Request) (any, error) {
 	}
 	claimed := r.URL.Query().Get("terminal")
 	s.terminals.ByID(claimed) // which waits for a terminal that is opening
-	s.hub.Hook(claimed, r.PathValue("agent"), r.PathValue("event"), payload, callerPID(r))
+	sender := monitor.Sender{PID: callerPID(r)}
+	listed, _ := base64.StdEncoding.DecodeString(r.Header.Get(api.AncestorsHeader))
+	_ = json.Unmarshal(listed, &sender.Ancestors) // without them, the event counts only while its sender lives
+	s.hub.Hook(claimed, r.PathValue("agent"), r.PathValue("event"), payload, sender)
 	return noContent, nil
 }
 

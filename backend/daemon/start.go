@@ -3,7 +3,8 @@ package daemon
 import (
 	"context"
 	"errors"
-	"os"
+	"fmt"
+	"log"
 	"path/filepath"
 	"time"
 
@@ -22,6 +23,8 @@ import (
 	"heed/backend/feature/workspace"
 	"heed/backend/feature/workspace/worktree"
 	"heed/backend/session/environment"
+	"heed/backend/session/holder/link"
+	"heed/backend/session/holder/wire"
 	"heed/backend/session/manager"
 	"heed/backend/session/memory"
 	"heed/backend/session/persist"
@@ -36,6 +39,7 @@ import (
 
 // parts is all that a running daemon is made of, in the order in which start makes it.
 type parts struct {
+	holder    *link.Link
 	memos     *memo.Store
 	config    *config.File
 	events    *feed.Feed
@@ -61,8 +65,8 @@ type parts struct {
 }
 
 // start makes each part from those above it, applies the settings, and brings back what the last daemon left.
-// Life ends when the daemon is told to stop, and url is that of its loopback port.
-func start(life context.Context, options Options, url string) (*parts, error) {
+// Life ends when the parts are to give up their work, and url is that of its loopback port.
+func start(life context.Context, options Options, holder *link.Link, url string) (*parts, error) {
 	inState := func(name string) string { return filepath.Join(options.Paths.State, name) }
 
 	// What every feature builds on.
@@ -72,17 +76,24 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	memos := memo.InMemory()
+	memos := holder.Memos
+	cli := linkCLI(options.Paths, holder.Program)
 	hub := monitor.NewHub()
+	hub.ReportTo(problems.set)
 	environments := &environment.Builder{
-		CLI:          options.CLI,
+		CLI:          cli,
 		Socket:       options.Paths.Socket,
 		ActivityURL:  url + activityPath,
 		ScriptFolder: inState("shell"),
 		Inherited:    loginenv.Clean(options.Environ),
 		Captured:     func(err error) { problems.set("login-environment", err) },
 	}
-	terminals := manager.New(manager.Options{Hub: hub, Publish: events.Publish, Environment: environments})
+	var desktop map[string]string
+	memos.Recall(desktopKey, &desktop)
+	environments.SetDesktop(desktop)
+	terminals := manager.New(manager.Options{
+		Hub: hub, Publish: events.Publish, Report: problems.set, Environment: environments, Programs: holder, Memos: memos,
+	})
 	settings := newSettingsChecker(configFile, terminals, problems)
 	memory.ReleaseAfterOutput(terminals)
 	repositories := git.New(life, environments.Login)
@@ -102,10 +113,10 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	notifier := notify.New(notify.Options{
 		Environ:   environments.Desktop,
 		Login:     environments.Login,
-		Helper:    []string{options.CLI, "courier"},
+		Helper:    []string{cli, "courier"},
 		Window:    events.ToWindow,
 		OnNotify:  func(n api.Notification) { events.Publish(api.Event{Type: api.EventNotify, Notification: &n}) },
-		HolderPID: os.Getpid(),
+		HolderPID: holder.HolderPID,
 		Memos:     memos,
 		Report:    problems.set,
 	})
@@ -114,7 +125,7 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	standbyService := standby.New(memos, problems.set)
 	messageService := messages.New(messages.Options{
 		Folder:  inState("messages"),
-		Memos:   memo.InMemory(),
+		Memos:   memos,
 		Publish: func(m api.Message) { events.Publish(api.Event{Type: api.EventMessage, Message: &m}) },
 		Report:  problems.set,
 	})
@@ -161,7 +172,7 @@ func start(life context.Context, options Options, url string) (*parts, error) {
 	saver := persist.New(options.Paths.State, terminals, problems.set)
 
 	p := &parts{
-		memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
+		holder: holder, memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
 		hooks: hookSync, notifier: notifier, standby: standbyService, messages: messageService, workspaces: workspaces,
 		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks,
 		presence: userPresence, saver: saver,
@@ -191,10 +202,11 @@ func (p *parts) configure(life context.Context, reading config.Reading) {
 	p.events.Publish(api.Event{Type: api.EventSettings, Settings: &reading.Settings})
 }
 
-// restore brings back the saved tabs, and then what depends on them. No client is served yet.
+// restore brings back the tabs, living or saved, and then what depends on them. No client is served yet.
 func (p *parts) restore() {
-	p.saver.Restore()
-	if p.config.Settings().AutoResume {
+	p.saver.Restore(p.holder.TakeHandover())
+	p.tellWhyStarted()
+	if p.config.Settings().AutoResume && p.holder.Cause == wire.FirstStart {
 		p.resumer.ResumeAll()
 	}
 	p.forgetClosedTerminals()
@@ -206,6 +218,20 @@ func (p *parts) restore() {
 	p.messages.DropGone(p.saver.IsGone)
 }
 
+func (p *parts) tellWhyStarted() {
+	reason := p.holder.Reason
+	switch p.holder.Cause {
+	case wire.Crashed:
+		log.Printf("the last daemon ended unasked: %s", reason)
+		p.problems.set(api.ProblemRestart, fmt.Errorf("the daemon ended unexpectedly (%s) and was started again. Your programs ran on", reason))
+	case wire.FellBack:
+		log.Printf("another build did not start: %s", reason)
+		p.problems.set(api.ProblemRestartFailed, fmt.Errorf("the new Heed could not start (%s), so the earlier one runs again. "+
+			"Your programs ran on. Install Heed again, and then run `heed daemon restart`", reason))
+	default:
+	}
+}
+
 // forgetClosedTerminals drops the features' memos of terminals that did not come back.
 func (p *parts) forgetClosedTerminals() {
 	isOpen := func(id string) bool { return p.terminals.ByID(id) != nil }
@@ -215,22 +241,9 @@ func (p *parts) forgetClosedTerminals() {
 	p.titles.KeepOnly(isOpen)
 }
 
-// rewriteFeatureFiles stores again what the features keep in the state folder, after that was deleted.
-func (p *parts) rewriteFeatureFiles() error {
+// rewriteFiles stores again what is kept in the state folder, after some of that was deleted.
+func (p *parts) rewriteFiles() error {
+	p.saver.Rewrite()
 	p.config.Rewrite()
 	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite())
-}
-
-// stop saves, and then ends the typing of messages before anything that may wait, as for git. Life has ended.
-func (p *parts) stop() {
-	p.config.Close()
-	p.saver.Stop()
-	p.messages.End()
-	p.standby.SetIdleTime(0) // which wakes every agent
-	p.titles.Stop()
-	p.worktrees.Stop()
-	p.workspaces.Stop()
-	p.notifier.Close()
-	p.hooks.Stop()
-	p.terminals.Stop()
 }

@@ -19,6 +19,7 @@ func notifySubscriber(notifier *notify.Notifier) manager.Subscriber {
 		notifier.Observe(change.Terminal)
 		if change.Announce != "" {
 			notifier.Announce(change.Terminal, change.Announce)
+			change.Entry.Monitor.Announced(change.Announce)
 		}
 	}}
 }

@@ -3,6 +3,7 @@ package daemon
 import (
 	"bufio"
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/api/client"
 	"heed/backend/api/frame"
+	"heed/backend/session/holder/link"
 	"heed/backend/terminal"
 )
 
@@ -102,10 +104,13 @@ func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(cont
 }
 
 func (s *server) hangUp(conn *websocket.Conn, raw net.Conn) {
-	if s.isRestarting() {
+	switch {
+	case s.isRestarting():
 		_ = raw.SetDeadline(time.Now().Add(restartPatience))
 		_ = conn.Close(websocket.StatusServiceRestart, errRestarting.Error())
-	} else {
+	case errors.Is(context.Cause(s.life), link.ErrLost): // nobody asked for this, so a window should start Heed again
+		_ = conn.CloseNow()
+	default:
 		_ = raw.SetDeadline(time.Now().Add(stopPatience))
 		_ = conn.Close(websocket.StatusGoingAway, "the daemon is stopping")
 	}

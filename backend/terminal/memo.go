@@ -6,7 +6,7 @@ import "heed/backend/terminal/vt"
 type Memo struct {
 	Cols int `json:"cols"`
 	Rows int `json:"rows"`
-	// Setup is the output that gives a new terminal the program's screen, modes, margins, colours and title.
+	// Setup is the output that gives a new terminal the program's screen, modes, margins and colours.
 	Setup string `json:"setup,omitempty"`
 	// Group is the one from ResetModesAfter, while the modes are its own.
 	Group int `json:"group,omitempty"`

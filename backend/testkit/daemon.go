@@ -9,12 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"heed/backend/api/client"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 	"heed/backend/sys/store"
 )
 
@@ -131,11 +133,38 @@ func (d *Daemon) DaemonPID() int {
 	return info.PID
 }
 
-// Kill ends the daemon with SIGKILL.
+// Kill ends the holder and the daemon with SIGKILL, as a power cut would. The daemon gets no time to notice.
 func (d *Daemon) Kill() {
-	_ = d.process.Process.Kill()
+	holder := d.process.Process
+	_ = holder.Signal(syscall.SIGSTOP)
+	for _, child := range process.Descendants(holder.Pid) {
+		if child.Parent == holder.Pid && slices.Contains(child.Argv, "serve") {
+			d.killAndAwait(child.PID)
+		}
+	}
+	_ = holder.Kill()
 	_ = d.process.Wait()
 	d.process = nil
+}
+
+func (d *Daemon) killAndAwait(pid int) {
+	gone := make(chan struct{})
+	process.OnExit(pid, func() { close(gone) })
+	_ = syscall.Kill(pid, syscall.SIGKILL)
+	<-gone
+}
+
+// Crash ends the daemon alone with SIGKILL, and returns once the holder's next one answers.
+func (d *Daemon) Crash() {
+	d.t.Helper()
+	d.killAndAwait(d.DaemonPID())
+	d.DaemonPID()
+}
+
+// Restart replaces the daemon in the planned way, and returns once the next one answers.
+func (d *Daemon) Restart() {
+	d.t.Helper()
+	Must(d.t, d.Client.HandOver(context.Background(), d.CLI))
 }
 
 // Stop ends the daemon in the orderly way, and fails the test if it does not end well.

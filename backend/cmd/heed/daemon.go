@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,25 +10,14 @@ import (
 )
 
 func daemonCommand() *cobra.Command {
-	return group("daemon", "Start, stop or inspect the daemon that holds the terminals", "  heed daemon status",
+	return group("daemon", "Start, stop, restart or inspect the daemon", "  heed daemon status",
 		&cobra.Command{
 			Use: "start", Short: "Start the daemon, unless it runs", Args: cobra.NoArgs,
 			RunE: withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error { return warnOfProblems(ctx, daemon) }),
 		},
 		&cobra.Command{Use: "stop", Short: "End every terminal and the daemon; the tabs come back at the next start", Args: cobra.NoArgs, RunE: stopDaemon},
-		daemonStatus(), daemonRestart(), daemonRun(),
+		daemonStatus(), daemonRestart(), daemonRun(), daemonServe(),
 	)
-}
-
-func stopDaemon(command *cobra.Command, _ []string) error {
-	daemon, err := client.Default()
-	if err != nil {
-		return err
-	}
-	if err := daemon.Stop(command.Context()); !errors.Is(err, client.ErrNotRunning) {
-		return err
-	}
-	return nil
 }
 
 func daemonStatus() *cobra.Command {

@@ -15,23 +15,24 @@ import (
 
 	"heed/backend/api/client"
 	"heed/backend/daemon"
+	"heed/backend/session/holder"
 	"heed/backend/sys/store"
 )
 
 func daemonRun() *cobra.Command {
-	command := &cobra.Command{Use: "run", Short: "Run the daemon in the foreground, as under systemd", Args: cobra.NoArgs}
+	command := &cobra.Command{Use: "run", Short: "Run the holder, and with it the daemon, in the foreground, as under systemd", Args: cobra.NoArgs}
 	detached := command.Flags().Bool(client.ReadyFlag, false, "")
 	_ = command.Flags().MarkHidden(client.ReadyFlag)
 	command.RunE = func(*cobra.Command, []string) error {
 		if !*detached {
-			return runDaemon(command.Context(), func() {})
+			return runHolder(command.Context(), func() {})
 		}
 		const readyDescriptor = 3
 		syscall.CloseOnExec(readyDescriptor) // or the starter would wait for the restored shells to end
 		dropInherited()
 		starter := os.NewFile(readyDescriptor, "ready")
-		err := runDaemon(command.Context(), func() { starter.Close() })
-		if err != nil && !errors.Is(err, daemon.ErrAlreadyRunning) {
+		err := runHolder(command.Context(), func() { starter.Close() })
+		if err != nil && !errors.Is(err, holder.ErrAlreadyRunning) {
 			fmt.Fprintln(starter, err)
 		}
 		return err
@@ -39,7 +40,7 @@ func daemonRun() *cobra.Command {
 	return command
 }
 
-func runDaemon(ctx context.Context, listening func()) error {
+func runHolder(ctx context.Context, listening func()) error {
 	self, err := ownPath()
 	if err != nil {
 		return err
@@ -51,9 +52,26 @@ func runDaemon(ctx context.Context, listening func()) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilSignalled(ctx)
 	defer stop()
-	return daemon.Run(ctx, daemon.Options{Paths: paths, Environ: os.Environ(), CLI: self, Listening: listening})
+	return holder.Run(ctx, holder.Options{Paths: paths, Program: self, Args: []string{"daemon", "serve"}, Listening: listening})
+}
+
+// daemonServe is what a holder runs, also an older one, so its name stays.
+func daemonServe() *cobra.Command {
+	return &cobra.Command{Use: "serve", Hidden: true, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error {
+		paths, err := store.Locate(os.Getenv)
+		if err != nil {
+			return err
+		}
+		ctx, stop := untilSignalled(command.Context())
+		defer stop()
+		return daemon.Run(ctx, daemon.Options{Paths: paths, Environ: os.Environ()})
+	}}
+}
+
+func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 // leaveFolder moves to the root, since the folder in which the daemon was started may later be deleted or unmounted.

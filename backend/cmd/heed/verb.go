@@ -70,7 +70,9 @@ func group(use, short, example string, commands ...*cobra.Command) *cobra.Comman
 	parent.RunE = func(*cobra.Command, []string) error {
 		var names []string
 		for _, command := range commands {
-			names = append(names, command.Name())
+			if !command.Hidden {
+				names = append(names, command.Name())
+			}
 		}
 		return usagef("%s needs one of %v", use, names)
 	}

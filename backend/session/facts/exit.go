@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/process"
 )
-
-// SignalledExit plus a signal's number is the exit code of a program that the signal has ended.
-const SignalledExit = 128
 
 // KeyWindow is how soon after a key an exit counts as that key's doing.
 const KeyWindow = 2 * time.Second
@@ -17,7 +15,7 @@ const KeyWindow = 2 * time.Second
 // systemSignals are those with which the system ends a shell, as at shutdown.
 var systemSignals = []syscall.Signal{syscall.SIGHUP, syscall.SIGKILL, syscall.SIGTERM}
 
-func signalOf(exitCode int) syscall.Signal { return syscall.Signal(exitCode - SignalledExit) }
+func signalOf(exitCode int) syscall.Signal { return syscall.Signal(exitCode - process.SignalledExit) }
 
 // HasFailedToStart reports whether the shell has ended before any prompt or key.
 // Whatever its exit code, the user did not end it, so the tab must keep all that it has.

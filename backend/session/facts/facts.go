@@ -23,16 +23,16 @@ type Lock interface {
 	Update(change func())
 }
 
-// Launch is how a terminal was started. It does not change once the terminal runs.
+// Launch is how a terminal was started. It does not change once the terminal runs, and is part of a Memo.
 type Launch struct {
-	Argv []string
+	Argv []string `json:"argv"`
 	// IsShell is set if Argv is the user's shell, and not a command that a client gave.
-	IsShell bool
-	Folder  string
+	IsShell bool   `json:"isShell"`
+	Folder  string `json:"folder"`
 	// Variables are those that the client asked for.
-	Variables map[string]string
+	Variables map[string]string `json:"variables,omitempty"`
 	// Environment describes what such a command was started with. It is nil for a shell.
-	Environment *invocation.Environment
+	Environment *invocation.Environment `json:"environment,omitempty"`
 }
 
 // SetUpCommand is the worktree set-up command that the terminal was given, or "".

@@ -8,11 +8,12 @@ import (
 	"heed/backend/api"
 	"heed/backend/session/facts"
 	"heed/backend/session/prompt"
+	"heed/backend/sys/process"
 	"heed/backend/terminal/input"
 )
 
 func TestWhichTerminalsStayAfterTheirExit(t *testing.T) {
-	const terminated = facts.SignalledExit + int(syscall.SIGTERM)
+	const terminated = process.SignalledExit + int(syscall.SIGTERM)
 	for name, test := range map[string]struct {
 		isShell, hadPrompt, hadKeys bool
 		code                        int

@@ -16,17 +16,18 @@ import (
 type Observation struct {
 	Processes
 
-	Provider *agent.Provider
+	Provider *agent.Provider `json:"-"`
 	// Argv is the agent's own.
-	Argv []string
+	Argv []string `json:"argv"`
 	// Line is what the terminal's shell was running, or empty if that is not known.
-	Line string
+	Line string `json:"line,omitempty"`
 	// LineFolder is where that line began, or empty.
-	LineFolder string
+	LineFolder string `json:"lineFolder,omitempty"`
 	// Shell describes that shell as the line began, and FirstShell at its first prompt. Either may be nil.
-	Shell, FirstShell *Environment
+	Shell      *Environment `json:"shell,omitempty"`
+	FirstShell *Environment `json:"firstShell,omitempty"`
 	// After cites an earlier line that may have changed the shell, or is empty. It counts only for a shell that reports no definitions.
-	After string
+	After string `json:"after,omitempty"`
 }
 
 // Plan is an agent's start, ready to be repeated for any conversation.

@@ -13,16 +13,17 @@ import (
 // Processes is what the system shows of an agent's start.
 type Processes struct {
 	// Environ is the agent's.
-	Environ []string
+	Environ []string `json:"environ,omitempty"`
 	// Described is Environ in the form in which shells report theirs.
-	Described *Environment
+	Described *Environment `json:"described,omitempty"`
 	// Launchers holds the arguments of the processes between the agent and its shell, outermost first.
-	Launchers [][]string
+	Launchers [][]string `json:"launchers,omitempty"`
 	// InOtherShell is set if the agent's shell is not the one that the terminal was started with.
-	InOtherShell bool
-	ShellFolder  string
+	InOtherShell bool   `json:"inOtherShell,omitempty"`
+	ShellFolder  string `json:"shellFolder,omitempty"`
 	// IsConfined and IsUnconfined compare the agent with this process. Neither is set where the system does not tell.
-	IsConfined, IsUnconfined bool
+	IsConfined   bool `json:"isConfined,omitempty"`
+	IsUnconfined bool `json:"isUnconfined,omitempty"`
 }
 
 // Inspect looks at a live agent below a terminal's first process. Shell is the

@@ -7,6 +7,7 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/session/layout"
 	"heed/backend/session/record"
+	"heed/backend/sys/memo"
 )
 
 // maxClosedTabs bounds the scrollback that is kept in memory for reopening.
@@ -69,7 +70,7 @@ func (m *Manager) remove(entries []*Entry, reopenable *closedTab) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return m.entries[e.ID] != e })
-	if len(entries) == 0 {
+	if len(entries) == 0 || isClosed(m.stopped) {
 		return
 	}
 	if reopenable != nil {
@@ -82,13 +83,15 @@ func (m *Manager) remove(entries []*Entry, reopenable *closedTab) {
 		events = append(events, api.Event{Type: api.EventClosed, TerminalID: entry.ID})
 		delete(m.entries, entry.ID)
 		m.layout.Remove(entry.tabID, entry.ID)
+		m.Programs.Release(entry.ID) // at once, or a crash would bring the terminal back
 		m.ending.Go(entry.end)
 	}
 	m.Publish(append([]api.Event{m.layoutEvent()}, events...)...)
 	for _, change := range changes {
 		m.subscribers.changed(change)
 	}
-	m.subscribers.layoutChanged()
+	m.layoutChanged(entries[0].tabID)
+	m.closedMemo.Soon()
 }
 
 // markClosed stops the entry from publishing, and returns its last change.
@@ -128,7 +131,9 @@ func (m *Manager) Reopen() (*Entry, error) {
 	return entry, err
 }
 
+// end follows the release of the entry's program.
 func (e *Entry) end() {
+	e.memos.each((*memo.Writer).Drop)
 	if e.Monitor != nil {
 		e.Monitor.Close()
 	}
@@ -143,6 +148,7 @@ func (m *Manager) Stop() {
 	close(m.stopped)
 	for _, entry := range m.entries {
 		entry.markClosed()
+		m.Programs.Release(entry.ID)
 		m.ending.Go(entry.end)
 	}
 	clear(m.entries)

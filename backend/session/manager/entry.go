@@ -27,6 +27,7 @@ type Entry struct {
 	manager *Manager
 	typer   *typing.Typer
 	opening opening
+	memos   entryMemos
 	// listed is closed once the entry is in the manager, or never will be.
 	listed chan struct{}
 	// tabID is set as the entry is listed.
@@ -39,6 +40,8 @@ type Entry struct {
 	resumable   *resume.State
 	workspaceID string
 	notes       Notes
+	// stays is set once the terminal has ended, and is to stay open.
+	stays bool
 }
 
 // Notes are what the user and subscribers say of a terminal.
@@ -118,6 +121,7 @@ func (e *Entry) publish(change Change) {
 	if !e.facts.IsOpen {
 		return
 	}
+	e.memos.entry.Soon()
 	previous := e.info()
 	info := e.describe(previous)
 	e.facts.Published = info

@@ -19,12 +19,17 @@ func (e *Entry) followExit(code int) {
 	// The exit is published with the monitor's change. Alone, it would show the terminal at rest and well.
 	e.mu.Lock()
 	e.facts.Exited, e.facts.ExitCode = true, code
-	hasFailedToStart := e.facts.IsOpen && e.facts.HasFailedToStart()
+	isOpen := e.facts.IsOpen
+	hasFailedToStart := isOpen && e.facts.HasFailedToStart()
 	e.mu.Unlock()
 	if hasFailedToStart {
 		e.explainFailedStart(code)
 	}
 	e.Monitor.Exited(code)
+	e.memos.entry.Now()
+	if isOpen && !isClosed(e.manager.stopped) { // the memo then has the exit code, and the holder need not
+		e.manager.Programs.Release(e.ID)
+	}
 	go e.closeAfterExit() // closing waits for this call to return
 }
 
@@ -42,7 +47,8 @@ func (e *Entry) closeAfterExit() {
 	e.update(func() {
 		now := time.Now()
 		e.resumable.FollowExit()
-		stays = !e.facts.IsOpen || e.resumable.EndedByCrash() || e.facts.StaysAfterExit(attention)
+		e.stays = e.stays || e.resumable.EndedByCrash() || e.facts.StaysAfterExit(attention)
+		stays = e.stays || !e.facts.IsOpen
 		isWorthSaving := e.facts.Launch.IsShell || e.resumable.ConversationToSave(now) != nil
 		mayBeShutdown = isWorthSaving && !e.facts.FollowsKey(now)
 	})

@@ -16,6 +16,8 @@ import (
 	"heed/backend/session/environment"
 	"heed/backend/session/layout"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/guard"
+	"heed/backend/sys/memo"
 )
 
 // Options connect a Manager to the rest of the daemon.
@@ -24,14 +26,22 @@ type Options struct {
 	Hub         *monitor.Hub
 	// Publish must not block or call back: it runs under the manager's or an entry's lock, so that events keep their order.
 	Publish func(...api.Event)
+	// Report raises a problem. It has the same limits as Publish.
+	Report func(problem string, cause error)
+	// Without Programs and Memos, nothing outlives the manager.
+	Programs Programs
+	Memos    *memo.Store
 }
 
 // Manager is safe for concurrent use, except that subscribers must join before the first terminal opens.
 type Manager struct {
 	Options
 
-	subscribers subscribers
-	stopped     chan struct{}
+	subscribers            subscribers
+	guard                  *guard.Guard
+	layoutMemo, closedMemo *memo.Writer
+	// caughtUp is closed by CatchUp.
+	caughtUp, stopped chan struct{}
 	// ending counts the closed terminals whose programs are still ending.
 	ending sync.WaitGroup
 
@@ -41,6 +51,8 @@ type Manager struct {
 	starting   map[string]*Entry
 	layout     layout.Layout
 	closedTabs []closedTab
+	// touched holds the ids of the tabs for TakeTouched.
+	touched map[string]bool
 	// ended holds the latest terminals that closed because their programs were done.
 	ended      []api.Terminal
 	appearance api.Appearance
@@ -49,14 +61,27 @@ type Manager struct {
 
 // New returns a manager with no terminals.
 func New(options Options) *Manager {
-	return &Manager{Options: options, entries: map[string]*Entry{}, starting: map[string]*Entry{}, stopped: make(chan struct{})}
+	if options.Programs == nil {
+		options.Programs, options.Memos = ownChildren{}, memo.InMemory()
+	}
+	if options.Report == nil {
+		options.Report = func(string, error) {}
+	}
+	m := &Manager{
+		Options: options, guard: guard.New("the list of terminals", options.Report),
+		entries: map[string]*Entry{}, starting: map[string]*Entry{}, touched: map[string]bool{},
+		caughtUp: make(chan struct{}), stopped: make(chan struct{}),
+	}
+	m.layoutMemo = m.Memos.Writer(layoutKey, m.describeLayoutMemo)
+	m.closedMemo = m.Memos.Writer(closedKey, m.describeClosedMemo)
+	return m
 }
 
 // Subscribe adds a subscriber.
 func (m *Manager) Subscribe(subscriber Subscriber) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.subscribers.add(subscriber, m.stopped)
+	m.subscribers.add(subscriber, m.Report, m.stopped)
 }
 
 // ByID returns the terminal with exactly this id, or nil. It waits for one that is
@@ -136,7 +161,7 @@ func (m *Manager) Appearance() api.Appearance {
 func (m *Manager) SetAppearance(appearance api.Appearance) {
 	m.mu.Lock()
 	m.appearance = appearance
-	m.subscribers.layoutChanged()
+	m.layoutChanged()
 	m.mu.Unlock()
 	for _, entry := range m.Entries() {
 		entry.Terminal.SetAppearance(appearance)

@@ -22,21 +22,31 @@ func (o observer) Output(bytes int, events []vt.Event) {
 	<-o.listed
 	o.Monitor.Output(bytes, events)
 	o.followMarks(events)
+	o.followScreen()
 	o.manager.subscribers.output(o.Entry)
 }
 
 func (o observer) Input(keys input.Keys) {
 	o.followKeys(keys)
-	if keys.Origin != input.FromHeed {
+	if keys.Origin == input.FromHeed {
+		o.memos.entry.Now() // or after a crash the line would be typed again
+	} else {
+		o.memos.entry.Soon()
 		o.manager.subscribers.input(o.Entry, keys)
 	}
 	o.Monitor.Input(keys)
 }
 
-func (o observer) Resizing() { o.manager.subscribers.resizing(o.Entry) }
+func (o observer) Resizing() {
+	o.memos.screen.Soon()
+	o.manager.subscribers.resizing(o.Entry)
+}
 
 func (o observer) Exited(code int) {
 	<-o.listed
+	if o.opening.adoption != nil {
+		<-o.manager.caughtUp
+	}
 	o.followExit(code)
 }
 
@@ -46,13 +56,19 @@ func (e *Entry) followMarks(events []vt.Event) {
 	if !slices.ContainsFunc(events, isMark) {
 		return
 	}
+	hasMoved := false
 	e.update(func() {
 		for _, event := range events {
 			if isMark(event) {
-				e.followShell(e.facts.Shell.Mark(event.Text))
+				step := e.facts.Shell.Mark(event.Text)
+				hasMoved = hasMoved || step.Began || step.Returned
+				e.followShell(step)
 			}
 		}
 	})
+	if hasMoved {
+		e.memos.entry.Now() // the shell will not say it again
+	}
 }
 
 func (e *Entry) followKeys(keys input.Keys) {
@@ -76,6 +92,9 @@ func (e *Entry) followKeys(keys input.Keys) {
 
 // followShell needs the entry's lock.
 func (e *Entry) followShell(step prompt.Step) { e.resumable.FollowShell(step, e.ForegroundGroup) }
+
+// setStatus is for the monitor's first status, of which it tells nobody.
+func (e *Entry) setStatus(status monitor.Status) { e.update(func() { e.facts.Status = status }) }
 
 func (e *Entry) followStatus(change monitor.Change) {
 	if change.Announce == api.AttentionNone {

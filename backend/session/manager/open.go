@@ -11,7 +11,6 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/session/facts"
 	"heed/backend/session/layout"
-	"heed/backend/session/resume"
 	"heed/backend/sys/loginenv"
 	"heed/backend/terminal"
 )
@@ -43,9 +42,8 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 	size := terminal.Size{Cols: cmp.Or(request.Cols, beside.Cols, defaultCols), Rows: cmp.Or(request.Rows, beside.Rows, defaultRows)}
 	entry := m.newEntry(NewID(), launch, opening{size: size, desktop: request.DesktopEnv, firstLine: request.Run})
 	entry.notes.Name = request.Name
-	var firstLine *resume.Attempt
 	if request.Run != "" {
-		firstLine = entry.resumable.BeginLine(request.Run) // before the start, so that the terminal never seems at rest
+		entry.opening.attempt = entry.resumable.BeginLine(request.Run) // before the start, so that the terminal never seems at rest
 	}
 	err := m.start([]*Entry{entry}, func() error {
 		if request.Split != "" {
@@ -59,7 +57,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		return nil, err
 	}
 	if entry.opening.firstLine != "" {
-		go entry.Offers.Run(firstLine)
+		go entry.Offers.Run(entry.opening.attempt)
 	}
 	return entry, nil
 }

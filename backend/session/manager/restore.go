@@ -28,14 +28,18 @@ func (m *Manager) Records() []record.Tab {
 
 	records := make([]record.Tab, len(tabs))
 	for i, tab := range tabs {
-		records[i].Tab = tab
-		for _, entry := range entries[i] {
-			saved := entry.record().WithoutSecrets()
-			if !savesCommands {
-				saved.Command = nil
-			}
-			records[i].Terminals = append(records[i].Terminals, saved)
+		records[i] = record.Tab{Tab: tab, Terminals: storable(entries[i], savesCommands)}
+	}
+	return records
+}
+
+func storable(entries []*Entry, savesCommands bool) (records []record.Terminal) {
+	for _, entry := range entries {
+		saved := entry.record().WithoutSecrets()
+		if !savesCommands {
+			saved.Command = nil
 		}
+		records = append(records, saved)
 	}
 	return records
 }
@@ -49,7 +53,7 @@ func (e *Entry) record() record.Terminal {
 	saved.Conversation = e.resumable.ConversationToSave(time.Now())
 	saved.Command = e.resumable.CommandToSave()
 	if e.facts.HasFailedToStart() { // the present mark is this shell's, and says nothing of the next
-		saved.Attention, saved.Failure = e.opening.savedAttention, e.opening.savedFailure
+		saved.Attention, saved.Failure = e.opening.saved.Attention, e.opening.saved.Failure
 	}
 	return saved
 }
@@ -82,11 +86,10 @@ func (m *Manager) entryFrom(saved record.Terminal, history []byte) *Entry {
 	}
 	launch := facts.Launch{Folder: cmp.Or(nearestFolder(saved.Cwd), m.Environment.Home()), Variables: saved.Env}
 	entry := m.newEntry(saved.ID, launch, opening{
-		size:           terminal.Size{Cols: saved.Cols, Rows: saved.Rows},
-		history:        history,
-		divider:        divider,
-		savedAttention: saved.Attention,
-		savedFailure:   saved.Failure,
+		size:    terminal.Size{Cols: saved.Cols, Rows: saved.Rows},
+		history: history,
+		divider: divider,
+		saved:   saved,
 	})
 	entry.notes = Notes{Name: saved.Name, Muted: saved.Muted}
 	entry.resumable.Restore(saved.Conversation, saved.Command)

@@ -9,9 +9,12 @@ import (
 	"heed/backend/session/facts"
 	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
+	"heed/backend/session/record"
 	"heed/backend/session/resume"
 	"heed/backend/session/typing"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/memo"
+	"heed/backend/sys/pty"
 	"heed/backend/terminal"
 )
 
@@ -21,12 +24,15 @@ type opening struct {
 	desktop map[string]string
 	// firstLine is for the shell to run. Once the terminal runs, it is empty unless it remains to be typed.
 	firstLine string
+	// attempt is to type a line, or nil.
+	attempt *resume.Attempt
 	// history is a restored terminal's, and divider the text below it.
 	history []byte
 	divider string
-	// savedAttention and savedFailure are the mark that a restored terminal was saved with.
-	savedAttention api.Attention
-	savedFailure   string
+	// saved is a restored terminal's record.
+	saved record.Terminal
+	// adoption is nil unless the program runs already.
+	adoption *adoption
 }
 
 // newEntry takes a launch with no Argv for the user's shell.
@@ -47,8 +53,9 @@ func (m *Manager) start(entries []*Entry, place func() error) error {
 		return err
 	}
 	for _, entry := range entries {
+		entry.keepMemos()
 		if err == nil {
-			err = entry.spawn(options, shell)
+			err = entry.open(options, shell)
 		}
 	}
 	m.mu.Lock()
@@ -61,11 +68,26 @@ func (m *Manager) start(entries []*Entry, place func() error) error {
 	m.mu.Unlock()
 	for _, entry := range entries {
 		close(entry.listed)
-		if err != nil {
-			entry.end()
+		if err == nil {
+			entry.memos.each((*memo.Writer).Now)
+		} else {
+			entry.abandon()
 		}
 	}
 	return err
+}
+
+// abandon ends an entry that could not be listed. An adopted program is left, with its memos, to the next daemon.
+func (e *Entry) abandon() {
+	if e.opening.adoption == nil {
+		e.manager.Programs.Release(e.ID)
+	} else {
+		e.memos.each((*memo.Writer).Close)
+		if e.Terminal != nil {
+			e.Terminal.Detach()
+		}
+	}
+	e.end()
 }
 
 // reserve counts entries against the limit, and returns the options and the shell setting to start them with.
@@ -78,30 +100,42 @@ func (m *Manager) reserve(entries []*Entry) (options terminal.Options, shell str
 	for _, entry := range entries {
 		m.starting[entry.ID] = entry
 	}
-	return terminal.Options{Scrollback: m.settings.Scrollback, Appearance: m.appearance}, m.settings.Shell, nil
+	return terminal.Options{Scrollback: m.settings.Scrollback, Appearance: m.appearance, Report: m.Report}, m.settings.Shell, nil
 }
 
-func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
-	options.Argv, options.Env, err = e.prepareCommand(shell)
-	if err != nil {
-		return apierr.Invalid("%w", err)
-	}
-	options.Dir = e.facts.Launch.Folder
+func (e *Entry) open(options terminal.Options, shell string) (err error) {
 	options.Size = e.opening.size
 	options.Observer = observer{e}
 	options.History, options.Divider = e.opening.history, e.opening.divider
 	e.opening.history = nil // the terminal keeps its own copy
 
 	e.Monitor = e.manager.Hub.Watch(e.ID, e.followStatus)
-	status := e.Monitor.Status()
-	e.update(func() { e.facts.Status = status })
-	if e.Terminal, err = terminal.Start(options); err != nil {
+	e.Monitor.KeepMemo(e.memos.status)
+	e.setStatus(e.Monitor.Status())
+	if e.opening.adoption != nil {
+		err = e.adopt(options)
+	} else {
+		err = e.spawn(options, shell)
+	}
+	if err != nil {
 		return apierr.Invalid("%w", err)
 	}
 	e.typer = &typing.Typer{Slot: e.slot, Facts: e.facts, Lock: entryLock{e}, Terminal: e.Terminal}
 	e.Offers = resume.NewOffers(e.resumable, entryLock{e}, e.typer, e.Monitor)
-	e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
 	return nil
+}
+
+func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
+	command := pty.Command{Dir: e.facts.Launch.Folder}
+	if command.Argv, command.Env, err = e.prepareCommand(shell); err != nil {
+		return err
+	}
+	options.Argv = command.Argv
+	e.Terminal, err = terminal.Open(options, func(size pty.Size) (*pty.Pty, error) { return e.manager.Programs.Start(e.ID, command, size) })
+	if err == nil {
+		e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
+	}
+	return err
 }
 
 // prepareCommand completes the launch, and returns what to run. Nothing else knows the entry yet, so it takes no lock.
@@ -123,7 +157,7 @@ func (e *Entry) prepareCommand(shellSetting string) (argv, environ []string, err
 		FirstLine:    e.opening.firstLine,
 	})
 	if start.HasFirstLine {
-		e.slot.GivenAsArgument()
+		e.slot.MarkGiven()
 		e.opening.firstLine = ""
 	}
 	if start.Unmarked {
@@ -156,6 +190,6 @@ func (m *Manager) list(entries []*Entry, place func() error) error {
 	for _, entry := range entries {
 		m.subscribers.changed(Change{Entry: entry, Terminal: entry.facts.Published, Status: entry.facts.Status})
 	}
-	m.subscribers.layoutChanged()
+	m.layoutChanged(entries[0].tabID)
 	return nil
 }

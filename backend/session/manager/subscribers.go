@@ -1,12 +1,11 @@
 package manager
 
 import (
-	"log"
-	"runtime/debug"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/guard"
 	"heed/backend/sys/queue"
 	"heed/backend/terminal/input"
 )
@@ -15,7 +14,7 @@ import (
 const stopTimeout = time.Second
 
 // Subscriber follows the terminals. Any of its functions may be nil.
-// A panic in one of them is logged, and costs only that call.
+// A panic in one of them raises a problem, and costs only that call.
 type Subscriber struct {
 	// Changed runs shortly after each change, in order, on a goroutine of this subscriber's own.
 	// It may be slow, and may call the manager. Other subscribers may be ahead of it or behind it.
@@ -58,6 +57,7 @@ func mergeChanges(older, newer Change) Change {
 type subscription struct {
 	Subscriber
 
+	guard   *guard.Guard
 	changes *queue.Queue[Change]
 	done    chan struct{}
 }
@@ -81,20 +81,10 @@ func (s *subscription) run(stopped <-chan struct{}) {
 
 func (s *subscription) deliver(change Change) {
 	if change.Entry == nil {
-		safely(s.LayoutChanged)
+		s.guard.Run(s.LayoutChanged)
 		return
 	}
-	safely(func() { s.Changed(change) })
-}
-
-// safely keeps one feature's bug from ending the daemon, and every agent with it.
-func safely(call func()) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			log.Printf("a subscriber panicked: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	call()
+	s.guard.Run(func() { s.Changed(change) })
 }
 
 func isClosed(channel <-chan struct{}) bool {
@@ -109,8 +99,8 @@ func isClosed(channel <-chan struct{}) bool {
 // subscribers are all who follow a manager. The list is complete before the first terminal opens.
 type subscribers []*subscription
 
-func (all *subscribers) add(subscriber Subscriber, stopped <-chan struct{}) {
-	s := &subscription{Subscriber: subscriber, changes: queue.New(mergeChanges), done: make(chan struct{})}
+func (all *subscribers) add(subscriber Subscriber, report func(problem string, cause error), stopped <-chan struct{}) {
+	s := &subscription{Subscriber: subscriber, guard: guard.New("a feature", report), changes: queue.New(mergeChanges), done: make(chan struct{})}
 	*all = append(*all, s)
 	go s.run(stopped)
 }
@@ -135,7 +125,7 @@ func (all *subscribers) layoutChanged() {
 func (all *subscribers) input(entry *Entry, keys input.Keys) {
 	for _, s := range *all {
 		if s.Input != nil {
-			safely(func() { s.Input(entry, keys) })
+			s.guard.Run(func() { s.Input(entry, keys) })
 		}
 	}
 }
@@ -143,7 +133,7 @@ func (all *subscribers) input(entry *Entry, keys input.Keys) {
 func (all *subscribers) resizing(entry *Entry) {
 	for _, s := range *all {
 		if s.Resizing != nil {
-			safely(func() { s.Resizing(entry) })
+			s.guard.Run(func() { s.Resizing(entry) })
 		}
 	}
 }
@@ -151,7 +141,7 @@ func (all *subscribers) resizing(entry *Entry) {
 func (all *subscribers) output(entry *Entry) {
 	for _, s := range *all {
 		if s.Output != nil {
-			safely(func() { s.Output(entry) })
+			s.guard.Run(func() { s.Output(entry) })
 		}
 	}
 }

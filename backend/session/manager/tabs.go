@@ -19,6 +19,15 @@ func (m *Manager) layoutEvent() api.Event {
 	return api.Event{Type: api.EventLayout, Layout: &described}
 }
 
+// layoutChanged needs the manager's lock.
+func (m *Manager) layoutChanged(tabIDs ...string) {
+	for _, id := range tabIDs {
+		m.touched[id] = true
+	}
+	m.layoutMemo.Soon()
+	m.subscribers.layoutChanged()
+}
+
 // ChangeTab moves, selects or rearranges a tab. It does not check that a workspace exists.
 func (m *Manager) ChangeTab(id string, change api.TabChange) error {
 	m.mu.Lock()
@@ -27,7 +36,7 @@ func (m *Manager) ChangeTab(id string, change api.TabChange) error {
 		return err
 	}
 	m.Publish(m.layoutEvent())
-	m.subscribers.layoutChanged()
+	m.layoutChanged(id)
 	if change.WorkspaceID != nil {
 		tab, _, _ := m.layout.Tab(id)
 		for _, entry := range m.entriesOf(tab) {

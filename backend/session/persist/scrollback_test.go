@@ -28,7 +28,7 @@ func savedShell(t *testing.T, others ...manager.Subscriber) (*scrollback, *manag
 	})
 	t.Cleanup(terminals.Stop)
 	saver := New(home, terminals, func(string, error) {})
-	t.Cleanup(saver.Stop)
+	t.Cleanup(func() { _ = saver.Stop() })
 	for _, subscriber := range others {
 		terminals.Subscribe(subscriber)
 	}

@@ -1,5 +1,5 @@
-// Package persist keeps the tabs and their scrollback on disk, and brings them back
-// after a reboot or a killed daemon. It writes only after something has changed.
+// Package persist keeps the tabs and their scrollback on disk, and brings them back after
+// a reboot or a stop. It writes only after something has changed.
 // What a tab's record holds is for session/record to say.
 package persist
 
@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"heed/backend/api"
@@ -25,8 +27,13 @@ const (
 	tabsVersion = 1
 	// tabsDelay gathers a burst of changes into one write.
 	tabsDelay = 250 * time.Millisecond
+	// marksWriteRate, in bytes a second, spaces the writes for what changes with every turn. maxMarksDelay is the longest wait.
+	marksWriteRate = 8_000
+	maxMarksDelay  = time.Minute
 	// retryDelay spaces the attempts on a full disk.
 	retryDelay = 5 * time.Second
+	// waitingKey's memo lists the saved tabs that could not be opened. The others are open, or have been closed.
+	waitingKey = "waiting-tabs.1"
 )
 
 type tabsFile struct {
@@ -34,30 +41,41 @@ type tabsFile struct {
 	SelectedTabID string       `json:"selectedTabId"`
 	// Appearance answers the colour queries of an agent that resumes before any window is back.
 	Appearance api.Appearance `json:"appearance,omitzero"`
+	// Serial is that of the last line of the change log that the file holds.
+	Serial int `json:"serial,omitempty"`
 }
 
 // Saver saves and restores the terminals of one manager.
 type Saver struct {
 	terminals  *manager.Manager
 	report     func(problem string, cause error)
+	path       string
 	file       *store.File[tabsFile]
+	changes    *changeLog
 	scrollback *scrollback
-	soon       *soon.Task
+	// soon runs after each change, and later when marks that had to wait are due.
+	soon, later *soon.Task
+	// isAnothers is set if the file is a newer Heed's, to which this one adds nothing.
+	isAnothers atomic.Bool
 
 	mu      sync.Mutex
 	running bool
 	// loaded is set if the file could be read, and so names every tab.
 	loaded  bool
 	written tabsFile
+	// marksDue is when a change of marks alone is worth another write.
+	marksDue time.Time
 	// waiting holds the tabs that could not be opened. They stay in the file until they can.
 	waiting []record.Tab
 }
 
 // New returns a saver that does nothing until Restore. Report raises a problem, or clears it with nil.
 func New(folder string, terminals *manager.Manager, report func(problem string, cause error)) *Saver {
-	s := &Saver{terminals: terminals, report: report, file: store.NewFile[tabsFile](filepath.Join(folder, "tabs.json"), tabsVersion)}
+	s := &Saver{terminals: terminals, report: report, path: filepath.Join(folder, "tabs.json")}
+	s.file = store.NewFile[tabsFile](s.path, tabsVersion)
+	s.changes = &changeLog{path: filepath.Join(folder, "tabs.changes")}
 	s.scrollback = &scrollback{folder: filepath.Join(folder, "scrollback"), terminals: terminals, report: report}
-	s.soon = soon.New(s.save)
+	s.soon, s.later = soon.New(s.saveIfDue), soon.New(s.saveIfDue)
 	terminals.Subscribe(manager.Subscriber{
 		LayoutChanged: func() { s.soon.RunIn(tabsDelay) },
 		Output:        s.scrollback.printed,
@@ -86,22 +104,33 @@ func (s *Saver) Configure(settings api.Settings) {
 // SpareScrollback says whether the next Configure must leave the saved scrollback in place, even if it turns saving off.
 func (s *Saver) SpareScrollback(spared bool) { s.scrollback.setSpared(spared) }
 
-// Restore opens the saved tabs, and starts saving.
-func (s *Saver) Restore() {
+// Restore takes over the terminals that live on from an earlier daemon, opens the other saved tabs, and starts saving.
+func (s *Saver) Restore(snapshots map[string][]byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stored, err := s.file.Load()
 	s.report("load-tabs", err)
-	s.loaded = err == nil
-	if s.loaded {
+	s.isAnothers.Store(errors.Is(err, store.ErrNewer))
+	s.loaded, s.written = err == nil, stored
+	stored = s.changes.replay(stored)
+	s.terminals.SetAppearance(stored.Appearance)
+	s.terminals.Adopt(manager.Inheritance{Snapshots: snapshots, History: s.scrollback.load})
+
+	var waitingIDs []string
+	isFirst := !s.terminals.Memos.Recall(waitingKey, &waitingIDs)
+	s.waiting = slices.DeleteFunc(slices.Clone(stored.Tabs), func(tab record.Tab) bool {
+		isOpen := slices.ContainsFunc(tab.Terminals, func(saved record.Terminal) bool { return s.terminals.ByID(saved.ID) != nil })
+		return isOpen || !isFirst && !slices.Contains(waitingIDs, tab.ID)
+	})
+	if s.loaded && isFirst {
 		s.scrollback.keepOnly(stored.Tabs)
 	}
-	s.terminals.SetAppearance(stored.Appearance)
-	s.written = stored
-	s.waiting = stored.Tabs
 	s.running = true
 	s.openWaiting()
-	_ = s.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
+	if isFirst {
+		_ = s.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
+	}
+	s.terminals.TakeTouched() // no client has asked for any of this
 }
 
 // IsGone reports whether a terminal is certainly neither open nor kept for later.
@@ -115,43 +144,108 @@ func (s *Saver) IsGone(terminalID string) bool {
 func (s *Saver) openWaiting() {
 	var failed []record.Tab
 	var problem error
+	ids := []string{}
 	for _, tab := range s.waiting {
 		if _, err := s.terminals.Restore(tab, math.MaxInt, s.scrollback.load); err != nil {
-			failed = append(failed, tab)
+			failed, ids = append(failed, tab), append(ids, tab.ID)
 			problem = fmt.Errorf("%d saved tabs could not be opened, and are kept for later: %w", len(failed), err)
 		}
 	}
 	s.waiting = failed
+	s.terminals.Memos.Keep(waitingKey, ids)
 	s.report("restore-tabs", problem)
 }
 
-func (s *Saver) save() {
+// Commit returns once the tabs that clients have changed are on disk. If they cannot be, that is a problem, and they stay open.
+func (s *Saver) Commit() {
+	if s.isAnothers.Load() {
+		s.terminals.TakeTouched()
+		return
+	}
+	if err := s.changes.add(s.terminals.TakeTouched); err != nil {
+		s.report("save-tabs", fmt.Errorf("the tabs cannot be saved: %w", err))
+	}
+	s.soon.RunIn(tabsDelay)
+}
+
+func (s *Saver) saveIfDue() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.running {
 		return
 	}
-	current := tabsFile{Tabs: append(s.terminals.Records(), s.waiting...), SelectedTabID: s.terminals.Layout().SelectedTabID}
-	current.Appearance = s.terminals.Appearance()
-	current.Appearance.Renderer = "" // the next window may have another
-	if reflect.DeepEqual(current, s.written) {
+	current := s.current()
+	if wait := time.Until(s.marksDue); wait > 0 && reflect.DeepEqual(current.withoutMarks(), s.written.withoutMarks()) {
+		if !reflect.DeepEqual(current, s.written) {
+			s.later.RunIn(wait)
+		}
 		return
 	}
-	switch err := s.file.Save(current); {
-	case err == nil:
-		s.written = current
-		s.report("save-tabs", nil)
-	case !errors.Is(err, store.ErrNewer): // which Restore has reported
-		s.report("save-tabs", fmt.Errorf("the tabs cannot be saved: %w", err))
+	if s.save(current) != nil {
 		s.soon.RunIn(retryDelay)
 	}
 }
 
-// Stop saves everything one last time. Call it before the terminals end.
-func (s *Saver) Stop() {
-	s.save()
+func (s *Saver) current() tabsFile {
+	current := tabsFile{Serial: s.changes.latest()} // first, so that the tabs hold every change up to it
+	current.Tabs, current.SelectedTabID = append(s.terminals.Records(), s.waiting...), s.terminals.Layout().SelectedTabID
+	current.Appearance = s.terminals.Appearance()
+	current.Appearance.Renderer = "" // the next window may have another
+	return current
+}
+
+func (f tabsFile) withoutMarks() tabsFile {
+	f.Tabs = slices.Clone(f.Tabs)
+	for i, tab := range f.Tabs {
+		f.Tabs[i] = tab.WithoutMarks()
+	}
+	return f
+}
+
+func (s *Saver) save(current tabsFile) error {
+	if reflect.DeepEqual(current, s.written) {
+		return nil
+	}
+	err := s.file.Save(current)
+	switch {
+	case errors.Is(err, store.ErrNewer): // which Restore has reported
+		return nil
+	case err != nil:
+		err = fmt.Errorf("the tabs cannot be saved: %w", err)
+	default:
+		s.written = current
+		s.isAnothers.Store(false)
+		s.changes.removeUpTo(current.Serial)
+		if info, err := os.Stat(s.path); err == nil {
+			s.marksDue = time.Now().Add(min(time.Duration(info.Size())*time.Second/marksWriteRate, maxMarksDelay))
+		}
+	}
+	s.report("save-tabs", err)
+	return err
+}
+
+// Rewrite saves the tabs and their scrollback again, after their files were deleted.
+func (s *Saver) Rewrite() {
 	s.mu.Lock()
+	s.written = tabsFile{}
+	s.mu.Unlock()
+	s.saveIfDue()
+	s.scrollback.rewriteAll()
+}
+
+// HandOver leaves what is unsaved to the next daemon.
+func (s *Saver) HandOver() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running = false
+	s.scrollback.leave()
+}
+
+// Stop saves everything one last time, and says what it could not. Call it before the terminals end.
+func (s *Saver) Stop() error {
+	s.mu.Lock()
+	err := s.save(s.current())
 	s.running = false
 	s.mu.Unlock()
-	_ = s.scrollback.stop()
+	return errors.Join(err, s.scrollback.stop())
 }

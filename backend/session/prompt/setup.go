@@ -17,8 +17,8 @@ const (
 
 // SetUp is what a set-up command that succeeded has left in its shell.
 type SetUp struct {
-	Folder           string
-	ChangedVariables bool
+	Folder           string `json:"folder"`
+	ChangedVariables bool   `json:"changedVariables"`
 }
 
 // Remaining is the line without a set-up command that has succeeded, and so must not run again.

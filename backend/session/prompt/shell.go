@@ -12,7 +12,7 @@ import (
 // Phase is where a shell is between one prompt and the next.
 type Phase int
 
-// The phases.
+// The phases. Memos hold their numbers, so a new one goes last.
 const (
 	// Starting lasts until the first prompt, so for good in a shell that prints no marks.
 	Starting Phase = iota
@@ -27,16 +27,16 @@ const (
 // UnknownCode stands for an exit code that the shell did not give.
 const UnknownCode = -1
 
-// Line is a command line that a shell has started.
+// Line is a command line that a shell has started. It is part of a Memo.
 type Line struct {
 	// Text is empty if it is not known, or starts with a space, which is how users keep a line off the record.
-	Text string
+	Text string `json:"text,omitempty"`
 	// Folder is where it began, or empty.
-	Folder string
+	Folder string `json:"folder,omitempty"`
 	// Environment is the shell's as the line began, or nil.
-	Environment *invocation.Environment
+	Environment *invocation.Environment `json:"environment,omitempty"`
 	// SetUp is what its set-up command left, once that has succeeded.
-	SetUp *SetUp
+	SetUp *SetUp `json:"setUp,omitempty"`
 }
 
 // Shell follows one terminal's shell. It does no I/O, and is not safe for concurrent use. Its fields are for reading.

@@ -96,6 +96,20 @@ func (t Terminal) WithoutSecrets() Terminal {
 	return t
 }
 
+// WithoutMarks returns a copy without what changes with each turn, to compare with another.
+func (t Tab) WithoutMarks() Tab {
+	t.Terminals = slices.Clone(t.Terminals)
+	for i := range t.Terminals {
+		saved := &t.Terminals[i]
+		saved.Attention, saved.Failure = "", ""
+		if saved.Conversation != nil {
+			saved.Conversation = new(*saved.Conversation)
+			saved.Conversation.CutOff, saved.Conversation.Title = "", ""
+		}
+	}
+	return t
+}
+
 // Reopened returns a copy with new ids and no marks, and the old id of each new one.
 // New ids keep it apart from the closed tab, whose programs may still be ending.
 func (t Tab) Reopened(newID func() string) (reopened Tab, oldIDs map[string]string) {

@@ -13,10 +13,11 @@ import (
 	"heed/backend/session/invocation"
 	"heed/backend/status/agent"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/process"
 	"heed/backend/sys/secret"
 )
 
-const interruptedExit = facts.SignalledExit + int(syscall.SIGINT)
+const interruptedExit = process.SignalledExit + int(syscall.SIGINT)
 
 const inNewConversation = "in another conversation"
 
@@ -93,9 +94,9 @@ func (r *agentRun) isCrash(code int) bool {
 	switch {
 	case code <= 0, code == interruptedExit:
 		return false
-	case code > facts.SignalledExit:
+	case code > process.SignalledExit:
 		return true
-	case code < facts.SignalledExit && followsQuitKey:
+	case code < process.SignalledExit && followsQuitKey:
 		return false
 	}
 	return !r.isBlank() // agents exit with an error when the user leaves their list of conversations

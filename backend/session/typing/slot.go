@@ -115,8 +115,8 @@ func (s *Slot) IsBusy() bool { return s.current != nil }
 // IsWaiting reports whether a line still waits for the prompt.
 func (s *Slot) IsWaiting() bool { return s.current != nil && s.current.stage == waiting }
 
-// GivenAsArgument says that the shell got the waiting line on its command line, so that nothing is left to type.
-func (s *Slot) GivenAsArgument() { s.current.stage = written }
+// MarkGiven says that the shell has the waiting line already, as from its command line, so that nothing is left to type.
+func (s *Slot) MarkGiven() { s.current.stage = written }
 
 // FollowOwnKeys says that keys which a Typer wrote are passing on their way to the pty.
 func (s *Slot) FollowOwnKeys() {

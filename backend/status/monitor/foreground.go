@@ -20,6 +20,8 @@ type jobs struct {
 	rootIsShell bool
 	exited      bool
 	standby     bool
+	// awaitsLastWords keeps an agent in front that ended while no daemon ran, until what it said meanwhile has been taken.
+	awaitsLastWords bool
 	// programs holds the live ones, by pid.
 	programs map[int]*program
 	// front is never nil.
@@ -157,12 +159,22 @@ func (m *Monitor) programFor(info process.Info) *program {
 	if p := m.programs[info.PID]; p != nil {
 		return p
 	}
-	p := &program{pid: info.PID, parent: info.Parent, group: info.Group, name: programName(info), kind: tracker.Command}
+	p := &program{pid: info.PID, birth: info.Birth, parent: info.Parent, group: info.Group, name: programName(info), kind: tracker.Command}
 	if p.pid != m.root {
-		p.stopWatching = m.hub.processes.OnExit(p.pid, func() { m.update(func(now time.Time) { m.noteExit(p, now) }) })
+		m.watch(p)
 	}
 	m.programs[p.pid] = p
 	return p
+}
+
+func (m *Monitor) watch(p *program) {
+	p.stopWatching = m.hub.processes.OnExit(p.pid, func() { m.update(func(now time.Time) { m.noteExit(p, now) }) })
+}
+
+func (p *program) unwatch() {
+	if p.stopWatching != nil {
+		p.stopWatching()
+	}
 }
 
 func (m *Monitor) noteExit(p *program, now time.Time) {
@@ -177,7 +189,7 @@ func (m *Monitor) noteExit(p *program, now time.Time) {
 }
 
 func (m *Monitor) forgetProgram(p *program, now time.Time) {
-	p.stopWatching()
+	p.unwatch()
 	delete(m.programs, p.pid)
 	m.apply(tracker.Exit{PID: p.pid}, api.SourceProcess, fmt.Sprintf("%s (%d) exited", p.name, p.pid), now)
 }
@@ -225,9 +237,7 @@ func (m *Monitor) followCwd() {
 // forgetPrograms stops all watching of processes.
 func (m *Monitor) forgetPrograms() {
 	for _, p := range m.programs {
-		if p.stopWatching != nil {
-			p.stopWatching()
-		}
+		p.unwatch()
 	}
 	clear(m.programs)
 	m.probeAt = time.Time{}

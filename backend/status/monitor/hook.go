@@ -20,16 +20,22 @@ type hookCall struct {
 	borrowed bool
 	// server is the shared server that ran the hook, or 0.
 	server int
+	// isLate is set if the sender has gone.
+	isLate bool
 	// logTo is the terminal whose signal log shows the event if it is dropped, or nil.
 	logTo *Monitor
 }
 
-// Hook takes an agent's hook event. The event belongs to the sender's nearest
-// agent, whatever terminal its environment names, so the sender must still be alive.
-func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, senderPID int) {
+// Hook takes an agent's hook event. The event belongs to the sender's nearest agent, whatever terminal its environment names.
+func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, sender Sender) {
 	call := hookCall{name: agentID + " " + event, logTo: h.named(terminalID)}
-	m, lineage := h.terminalOf(h.processes.Lineage(senderPID))
+	m, lineage := h.terminalOf(h.processes.Lineage(sender.PID))
 	launch, above := nearestAgent(lineage)
+	if _, err := h.processes.Inspect(sender.PID); err != nil && len(sender.Ancestors) > 0 {
+		call.isLate = true
+		m = call.logTo // which takes it only if its agent is among the ancestors
+		launch, above = nearestAgent(sender.Ancestors)
+	}
 	if m != nil && !launch.Server {
 		call.logTo = m
 	}
@@ -73,8 +79,12 @@ func nearestAgent(lineage []process.Info) (agent.Launch, []process.Info) {
 
 func (m *Monitor) takeLocal(call hookCall, lineage []process.Info, now time.Time) {
 	m.refreshFront(0, now)
+	agentPID := lineage[0].PID
+	if call.isLate {
+		lineage = m.front.recognise(lineage)
+	}
 	if !m.front.ranHook(lineage) {
-		m.signals.drop(now, api.SourceHook, call.name, fmt.Sprintf("its agent (%d) is not the program in front", lineage[0].PID))
+		m.signals.drop(now, api.SourceHook, call.name, fmt.Sprintf("its agent (%d) is not the program in front", agentPID))
 		return
 	}
 	m.takeHook(call, now)
@@ -101,6 +111,7 @@ func (p *program) ranHook(lineage []process.Info) bool {
 // takeHook applies an event that is known to be the front agent's.
 func (m *Monitor) takeHook(call hookCall, now time.Time) {
 	front := m.front
+	m.memo.hasNews = true
 	if call.borrowed && front.ownHooks {
 		m.signals.drop(now, api.SourceHook, call.name, front.agent.Name+" reports through its own hooks")
 		return

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"heed/backend/status/agent"
+	"heed/backend/sys/guard"
 	"heed/backend/sys/process"
 )
 
@@ -17,6 +18,7 @@ type Hub struct {
 	processes   processes
 	longCommand atomic.Int64
 	shared      sharedEvents
+	guard       *guard.Guard
 
 	mu   sync.Mutex
 	byID map[string]*Monitor
@@ -27,8 +29,16 @@ type Hub struct {
 // NewHub returns a hub with no terminals, which announces no ordinary command.
 func NewHub() *Hub { return newHub(realClock{}, realProcesses{}) }
 
+// ReportTo has a tracker's panic raise a problem. It must be called before Watch.
+func (h *Hub) ReportTo(report func(problem string, cause error)) {
+	h.guard = guard.New(guardedPart, report)
+}
+
+const guardedPart = "a terminal's status"
+
 func newHub(clock clock, processes processes) *Hub {
 	return &Hub{
+		guard:     guard.New(guardedPart, func(string, error) {}),
 		clock:     clock,
 		processes: processes,
 		shared:    sharedEvents{queues: map[string]*conversationQueue{}},

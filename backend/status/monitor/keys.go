@@ -28,6 +28,7 @@ func (m *Monitor) takeKey(key queuedKey, now time.Time) {
 		}
 		m.front.submitAt = now
 	}
+	m.memo.isStale = true
 	m.scheduleProbe(now)
 	m.applyUnnamed(tracker.Keys(key.Keys), now)
 }

@@ -31,6 +31,7 @@ type Monitor struct {
 	jobs
 	publisher
 	signals signalLog
+	memo    memoState
 	// A timer is set for timerAt, and only while something is due.
 	timerAt     time.Time
 	cancelTimer func()
@@ -51,6 +52,7 @@ func (m *Monitor) update(step func(now time.Time)) {
 		step(now)
 		m.publish(now)
 		m.setTimer(now)
+		m.writeMemo(now)
 	}
 	m.deliverAndUnlock()
 }

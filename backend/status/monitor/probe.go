@@ -52,4 +52,6 @@ func (m *Monitor) refreshFront(maxAge time.Duration, now time.Time) {
 	}
 }
 
-func (m *Monitor) followsJobs() bool { return m.term != nil && !m.exited && !m.standby }
+func (m *Monitor) followsJobs() bool {
+	return m.term != nil && !m.exited && !m.standby && !m.awaitsLastWords
+}

@@ -14,6 +14,7 @@ import (
 // program is a process that has been in front, or has reported.
 type program struct {
 	pid, parent, group int
+	birth              int64
 	name               string
 	kind               tracker.Kind
 	paused             bool
@@ -42,6 +43,7 @@ type program struct {
 	ownHooks     bool
 	conversation conversation
 
+	// stopWatching is nil for the terminal's first process, and for one that has just been recalled.
 	stopWatching func()
 }
 

@@ -27,6 +27,8 @@ type publisher struct {
 	// paidUntil runs ahead of the clock by the cost of recent changes.
 	paidUntil time.Time
 	flushAt   time.Time
+	// owedCall is one that the last daemon did not get to make.
+	owedCall api.Attention
 
 	undelivered []Change
 	delivering  bool
@@ -72,6 +74,7 @@ func (m *Monitor) queueChange(now time.Time) {
 	if change.Announce == "" && change.Prompt == "" && reflect.DeepEqual(change.Status, change.Previous) {
 		return
 	}
+	m.memo.isStale = true
 	m.published.Store(&status)
 	m.undelivered = append(m.undelivered, change)
 	if m.paidUntil.Before(now) {

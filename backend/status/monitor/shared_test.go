@@ -23,7 +23,7 @@ func (s *simulation) codexServer() func(event, conversation, prompt string) {
 	sender := s.processes.start(s.processes.start(0, "codex", "app-server"), "heed", "hook")
 	return func(event, conversation, prompt string) {
 		payload := fmt.Appendf(nil, `{"session_id":%q,"prompt":%q,"cwd":%q}`, conversation, prompt, fakeFolder)
-		s.hub.Hook("", "codex", event, payload, sender)
+		s.hub.Hook("", "codex", event, payload, Sender{PID: sender})
 	}
 }
 

@@ -78,7 +78,7 @@ const fakeFolder = "/project"
 // start adds a process that leads a group of its own.
 func (ps *fakeProcesses) start(parent int, argv ...string) int {
 	ps.lastPID++
-	ps.table[ps.lastPID] = process.Info{PID: ps.lastPID, Parent: parent, Group: ps.lastPID, Argv: argv}
+	ps.table[ps.lastPID] = process.Info{PID: ps.lastPID, Parent: parent, Group: ps.lastPID, Argv: argv, Birth: int64(ps.lastPID)}
 	return ps.lastPID
 }
 
@@ -172,7 +172,7 @@ func newSimulation() *simulation {
 // hook has a process run a hook command.
 func (s *simulation) hook(parent int, agentID, event string, payload []byte) {
 	sender := s.processes.start(parent, "heed", "hook")
-	s.hub.Hook("", agentID, event, payload, sender)
+	s.hub.Hook("", agentID, event, payload, Sender{PID: sender})
 	s.processes.end(sender)
 }
 

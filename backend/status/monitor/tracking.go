@@ -1,16 +1,11 @@
 package monitor
 
 import (
-	"log"
-	"runtime/debug"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/tracker"
 )
-
-// panicLogGap keeps a tracker that panics at every signal from filling the log.
-const panicLogGap = time.Minute
 
 // tracking is a terminal's tracker, with what it takes to replace one that has panicked.
 type tracking struct {
@@ -21,8 +16,7 @@ type tracking struct {
 
 	focused bool
 	// earlierTurns is what replaced trackers had counted, so that a turn's number is never used again.
-	earlierTurns  int
-	panicLoggedAt time.Time
+	earlierTurns int
 }
 
 // apply gives the tracker one signal, and logs it under a name for heed explain.
@@ -32,18 +26,21 @@ func (m *Monitor) apply(signal tracker.Signal, source api.Source, name string, n
 	result := m.askTracker(signal, now)
 	after := m.tracked
 	if result.Announce != "" {
-		m.announce = result.Announce
+		m.announce, m.memo.unannounced = result.Announce, result.Announce
 	}
 	hasChanged := after.State != before.State || after.Outcome != before.Outcome
 	if name == "" && hasChanged {
 		source = after.Source
 		name = "now " + string(after.State)
 	}
+	m.memo.hasNews = m.memo.hasNews || after.Attention != before.Attention
 	switch {
 	case name == "":
 	case result.Dropped != "":
+		m.memo.isStale = true // a word that is outranked is noted all the same
 		m.signals.drop(now, source, name, result.Dropped)
 	default:
+		m.memo.hasNews = true
 		m.signals.add(api.SignalRecord{At: now, Source: source, Signal: name, Used: true, Reason: after.Rule})
 	}
 }
@@ -54,7 +51,7 @@ func (m *Monitor) applyUnnamed(signal tracker.Signal, now time.Time) {
 }
 
 func (m *Monitor) askTracker(signal tracker.Signal, now time.Time) (result tracker.Result) {
-	if !m.tryTracker(now, func() { result = m.stepTracker(signal, now) }) {
+	if !m.hub.guard.Run(func() { result = m.stepTracker(signal, now) }) {
 		m.replaceTracker(now)
 		return tracker.Result{Dropped: "the tracker failed, and was replaced; see the daemon's log"}
 	}
@@ -62,7 +59,7 @@ func (m *Monitor) askTracker(signal tracker.Signal, now time.Time) (result track
 }
 
 func (m *Monitor) trackerWantsScreen(now time.Time) (wants bool) {
-	if !m.tryTracker(now, func() { wants = m.tracker.WantsScreen(now) }) {
+	if !m.hub.guard.Run(func() { wants = m.tracker.WantsScreen(now) }) {
 		m.replaceTracker(now)
 	}
 	return wants
@@ -81,24 +78,11 @@ func (m *Monitor) noteTrackerAnswers() {
 	m.trackerDeadline = m.tracker.Deadline()
 }
 
-// tryTracker runs a call into the tracker, and reports whether it returned. A
-// panic must not end the daemon, since every agent would end with it.
-func (m *Monitor) tryTracker(now time.Time, call func()) (returned bool) {
-	defer func() {
-		if cause := recover(); cause != nil && now.Sub(m.panicLoggedAt) >= panicLogGap {
-			m.panicLoggedAt = now
-			log.Printf("terminal %s gets a new tracker after a panic: %v\n%s", m.id, cause, debug.Stack())
-		}
-	}()
-	call()
-	return true
-}
-
 // replaceTracker starts afresh with the program in front, and keeps any attention that the user has not seen.
 func (m *Monitor) replaceTracker(now time.Time) {
 	known := []tracker.Signal{m.front.asFront(), tracker.SetAttention(m.tracked.Attention), tracker.Focus(m.focused)}
 	m.startTracker(now)
-	wasTold := m.tryTracker(now, func() {
+	wasTold := m.hub.guard.Run(func() {
 		for _, signal := range known {
 			m.stepTracker(signal, now)
 		}

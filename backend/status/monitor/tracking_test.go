@@ -15,6 +15,8 @@ func TestAPanicInTheTrackerCostsItsTerminalOnlyThatTracker(t *testing.T) {
 	log.SetOutput(&logged)
 	defer log.SetOutput(os.Stderr)
 	s := newSimulation()
+	var problems []error
+	s.hub.ReportTo(func(_ string, cause error) { problems = append(problems, cause) })
 	tab := s.open("unlucky")
 	agent := tab.launch("claude")
 	tab.emit(vt.Status, "state=working")
@@ -24,8 +26,8 @@ func TestAPanicInTheTrackerCostsItsTerminalOnlyThatTracker(t *testing.T) {
 		tab.tracker = nil // any call into it now panics
 		tab.print("more")
 	}
-	if got := logged.String(); strings.Count(got, "terminal unlucky gets a new tracker") != 1 {
-		t.Errorf("the log holds:\n%s", got)
+	if got := logged.String(); strings.Count(got, "a terminal's status panicked") != 1 || len(problems) != 1 {
+		t.Errorf("the problems are %v, and the log holds:\n%s", problems, got)
 	}
 	if got := tab.Status(); got.Attention != api.AttentionFailed || got.Agent == nil {
 		t.Errorf("after the panic, got %+v", got)

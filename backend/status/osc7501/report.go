@@ -37,10 +37,13 @@ const (
 
 // Report is one OSC 7501 report. Its progress is not kept, since Heed shows none.
 type Report struct {
-	State State
-	Kind  Kind
+	State State `json:"state"`
+	Kind  Kind  `json:"kind,omitempty"`
 	// ID is empty for the root record.
-	ID, App, Title, Message string
+	ID      string `json:"id,omitempty"`
+	App     string `json:"app,omitempty"`
+	Title   string `json:"title,omitempty"`
+	Message string `json:"message,omitempty"`
 }
 
 // Parse reads the body of an OSC 7501 sequence. An error discards the whole report.

@@ -16,7 +16,7 @@ type Signal interface {
 // Kind sorts foreground programs by what can be expected of them.
 type Kind int
 
-// The kinds of foreground program.
+// The kinds of foreground program. Memos hold their numbers, so a new one goes last.
 const (
 	// Shell is an interactive shell at its prompt.
 	Shell Kind = iota

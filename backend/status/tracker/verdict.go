@@ -10,18 +10,19 @@ import (
 // maxDetail is about what a banner shows, in characters.
 const maxDetail = 200
 
-// Verdict is what a source or a rule says of a process. The zero value says nothing.
+// Verdict is what a source or a rule says of a process. The zero value says nothing. It is part of a Memo.
 type Verdict struct {
-	State  api.State
-	Source api.Source
+	State  api.State  `json:"state"`
+	Source api.Source `json:"source"`
 	// Rule says why, for heed explain. Detail is the line on the tab.
-	Rule, Detail string
+	Rule   string `json:"rule,omitempty"`
+	Detail string `json:"detail,omitempty"`
 	// Outcome makes an idle verdict an ending: finished, failed or interrupted. Rules repeat an ending until turns.go records it.
-	Outcome api.Outcome
+	Outcome api.Outcome `json:"outcome,omitempty"`
 	// At is when the work began, the turn ended or the newest request was made. It is zero if the source cannot tell.
-	At time.Time
+	At time.Time `json:"at,omitzero"`
 	// Unexplained marks an agent that has stopped with no hook to say why.
-	Unexplained bool
+	Unexplained bool `json:"unexplained,omitempty"`
 
 	// held is set if a hold has kept this verdict from before.
 	held bool

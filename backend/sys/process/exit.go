@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -12,6 +13,17 @@ import (
 // exitPollInterval applies only where the kernel cannot report an exit
 // (Linux before 5.3), or when no file descriptor is left.
 const exitPollInterval = time.Second
+
+// SignalledExit plus a signal's number is the exit code of a program that the signal has ended.
+const SignalledExit = 128
+
+// ExitCode is the code that a shell would give for a child that has ended.
+func ExitCode(status syscall.WaitStatus) int {
+	if status.Signaled() {
+		return SignalledExit + int(status.Signal())
+	}
+	return status.ExitStatus()
+}
 
 // OnExit calls exited once, on its own goroutine, when a process has ended.
 // It need not be a child. A call may still be under way when cancel returns.

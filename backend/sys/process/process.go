@@ -17,15 +17,20 @@ const maxRelatives = 4096
 // ErrGone reports a process that has exited, reaped or not.
 var ErrGone = errors.New("no such process")
 
-// Info describes a live process.
+// Info describes a live process. Its JSON goes from one build's hook to another's daemon.
 type Info struct {
-	PID, Parent, Group, Session int
+	PID     int `json:"pid"`
+	Parent  int `json:"parent"`
+	Group   int `json:"group"`
+	Session int `json:"-"`
 	// Argv and Executable are empty where the system hides them, as for another user's process.
-	Argv       []string
-	Executable string
-	Stopped    bool
+	Argv       []string `json:"argv"`
+	Executable string   `json:"executable"`
+	Stopped    bool     `json:"-"`
 	// Started is good to about 10 ms.
-	Started time.Time
+	Started time.Time `json:"-"`
+	// Birth tells the process from a later one with its pid. Unlike Started, it is the same whoever asks, and whatever the clock does.
+	Birth int64 `json:"birth"`
 }
 
 // Lineage returns a process followed by its ancestors, or nothing if it is gone.

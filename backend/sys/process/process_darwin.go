@@ -60,6 +60,7 @@ func Inspect(pid int) (Info, error) {
 		Executable: executable,
 		Stopped:    kinfo.Proc.P_stat == stateStopped,
 		Started:    time.Unix(kinfo.Proc.P_starttime.Unix()),
+		Birth:      kinfo.Proc.P_starttime.Nano(),
 	}, nil
 }
 

@@ -85,6 +85,7 @@ func Inspect(pid int) (Info, error) {
 		Executable: strings.TrimSuffix(executable, " (deleted)"),
 		Stopped:    fields[statState] == "T",
 		Started:    bootTime().Add(time.Duration(fields.number(statStarted)) * clockTick),
+		Birth:      int64(fields.number(statStarted)),
 	}, nil
 }
 

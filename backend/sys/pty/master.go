@@ -102,12 +102,12 @@ func (m *Master) HasUnreadInput() (unread bool) {
 }
 
 // SetSize changes the size, of which the kernel tells the foreground job.
-func (m *Master) SetSize(size Size) {
-	m.control(func(fd int) {
-		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{
-			Col: uint16(size.Cols), Row: uint16(size.Rows),
-			Xpixel: uint16(size.Cols * size.CellWidth), Ypixel: uint16(size.Rows * size.CellHeight),
-		})
+func (m *Master) SetSize(size Size) { m.control(func(fd int) { setSize(fd, size) }) }
+
+func setSize(master int, size Size) {
+	_ = unix.IoctlSetWinsize(master, unix.TIOCSWINSZ, &unix.Winsize{
+		Col: uint16(size.Cols), Row: uint16(size.Rows),
+		Xpixel: uint16(size.Cols * size.CellWidth), Ypixel: uint16(size.Rows * size.CellHeight),
 	})
 }
 
@@ -129,13 +129,11 @@ func (m *Master) ForegroundGroup() (group int) {
 }
 
 // assumeUTF8 makes Backspace erase a whole character when the pty edits the line.
-func (m *Master) assumeUTF8() {
-	m.control(func(fd int) {
-		if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
-			settings.Iflag |= unix.IUTF8
-			_ = unix.IoctlSetTermios(fd, setTermios, settings)
-		}
-	})
+func assumeUTF8(master int) {
+	if settings, err := unix.IoctlGetTermios(master, getTermios); err == nil {
+		settings.Iflag |= unix.IUTF8
+		_ = unix.IoctlSetTermios(master, setTermios, settings)
+	}
 }
 
 // control runs f on the descriptor, unless that is closed.

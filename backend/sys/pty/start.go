@@ -5,18 +5,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 )
-
-// signalledExit plus the signal's number is the exit code that shells report.
-const signalledExit = 128
 
 // Command is a program to start.
 type Command struct {
@@ -27,55 +25,21 @@ type Command struct {
 	Env []string
 }
 
-// Start runs a program as a child of this process, in a session of its own on a new pty.
-func Start(command Command, size Size) (*Pty, error) {
-	cmd, err := command.prepare()
-	if err != nil {
-		return nil, err
-	}
-	master, slave, err := open()
-	if err != nil {
-		return nil, fmt.Errorf("cannot open a pty: %w", err)
-	}
-	defer slave.Close()
-	master.SetSize(size)
-	master.assumeUTF8()
-	cmd.Stdin = slave
-	cmd.Stdout = slave
-	cmd.Stderr = slave
-	if err := cmd.Start(); err != nil {
-		master.Close()
-		return nil, fmt.Errorf("cannot start %s: %w", command.Argv[0], withoutPath(err))
-	}
-	program := &child{pid: cmd.Process.Pid, exited: make(chan struct{})}
-	go program.reap(cmd)
-	return Join(master, program), nil
-}
-
-func (c Command) prepare() (*exec.Cmd, error) {
+// Find checks a command, and returns its program's path.
+func (c Command) Find() (string, error) {
 	if len(c.Argv) == 0 || c.Argv[0] == "" {
-		return nil, errors.New("no program to run")
+		return "", errors.New("no program to run")
 	}
 	if c.Dir != "" {
 		// The trailing dot also fails for a file, and for a folder that cannot be entered.
 		if _, err := os.Stat(c.Dir + "/."); err != nil {
-			return nil, fmt.Errorf("cannot open the folder %s: %w", c.Dir, withoutPath(err))
+			return "", fmt.Errorf("cannot open the folder %s: %w", c.Dir, withoutPath(err))
 		}
 	}
-	path := c.Argv[0]
-	if !strings.ContainsRune(path, filepath.Separator) {
-		var err error
-		if path, err = loginenv.LookPath(c.Env, path); err != nil {
-			return nil, err
-		}
+	if strings.ContainsRune(c.Argv[0], filepath.Separator) {
+		return c.Argv[0], nil
 	}
-	return &exec.Cmd{
-		Path:        path,
-		Args:        c.Argv,
-		Dir:         c.Dir,
-		Env:         append([]string{}, c.Env...), // nil would mean the daemon's own
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true, Setctty: true},
-	}, nil
+	return loginenv.LookPath(c.Env, c.Argv[0])
 }
 
 func withoutPath(err error) error {
@@ -85,16 +49,77 @@ func withoutPath(err error) error {
 	return err
 }
 
-func open() (master *Master, slave *os.File, err error) {
-	blocking, slave, err := pty.Open()
+// Spawned is a child that its starter must reap.
+type Spawned struct {
+	PID int
+	// Master is a bare descriptor, so that the program's output does not wake a process that only keeps it.
+	Master int
+	Slave  string
+}
+
+// Spawn runs the program at a path that Find gave, in a session of its own on a new pty.
+func Spawn(path string, command Command, size Size) (Spawned, error) {
+	opened, slave, err := pty.Open()
 	if err != nil {
-		return nil, nil, err
+		return Spawned{}, fmt.Errorf("cannot open a pty: %w", err)
 	}
-	defer blocking.Close()
-	if master, err = NewMaster(blocking, slave.Name()); err != nil {
-		return nil, nil, errors.Join(err, slave.Close())
+	defer opened.Close()
+	defer slave.Close()
+	master, err := unix.FcntlInt(opened.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return Spawned{}, fmt.Errorf("cannot open a pty: %w", err)
 	}
-	return master, slave, nil
+	setSize(master, size)
+	assumeUTF8(master)
+	pid, err := syscall.ForkExec(path, command.Argv, &syscall.ProcAttr{
+		Dir:   command.Dir,
+		Env:   command.Env,
+		Files: []uintptr{slave.Fd(), slave.Fd(), slave.Fd()},
+		Sys:   &syscall.SysProcAttr{Setsid: true, Setctty: true},
+	})
+	if err != nil {
+		_ = unix.Close(master)
+		return Spawned{}, fmt.Errorf("cannot start %s: %w", command.Argv[0], err)
+	}
+	return Spawned{PID: pid, Master: master, Slave: slave.Name()}, nil
+}
+
+// Start runs a program as a child of this process, and so ends with it.
+func Start(command Command, size Size) (*Pty, error) {
+	path, err := command.Find()
+	if err != nil {
+		return nil, err
+	}
+	spawned, err := Spawn(path, command, size)
+	if err != nil {
+		return nil, err
+	}
+	program := &child{pid: spawned.PID, exited: make(chan struct{})}
+	go program.reap()
+	file := os.NewFile(uintptr(spawned.Master), "pty")
+	defer file.Close()
+	master, err := NewMaster(file, spawned.Slave)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open a pty: %w", err)
+	}
+	return Join(master, program), nil
+}
+
+// Ended stands for a pty that has been closed, and whose program has been reaped.
+func Ended(pid, code int) (*Pty, error) {
+	nothing, err := os.Open(os.DevNull)
+	if err != nil {
+		return nil, err
+	}
+	defer nothing.Close()
+	master, err := NewMaster(nothing, "")
+	if err != nil {
+		return nil, err
+	}
+	master.Close()
+	program := &child{pid: pid, exited: make(chan struct{}), code: code}
+	close(program.exited)
+	return Join(master, program), nil
 }
 
 // child is a Process that this one started.
@@ -109,11 +134,13 @@ func (c *child) PID() int                { return c.pid }
 func (c *child) Exited() <-chan struct{} { return c.exited }
 func (c *child) ExitCode() int           { return c.code }
 
-func (c *child) reap(cmd *exec.Cmd) {
-	_ = cmd.Wait() // the status says all
-	c.code = cmd.ProcessState.ExitCode()
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		c.code = signalledExit + int(status.Signal())
+func (c *child) reap() {
+	defer close(c.exited)
+	var status syscall.WaitStatus
+	for {
+		if _, err := syscall.Wait4(c.pid, &status, 0, nil); !errors.Is(err, syscall.EINTR) {
+			c.code = process.ExitCode(status)
+			return
+		}
 	}
-	close(c.exited)
 }

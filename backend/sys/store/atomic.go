@@ -1,6 +1,7 @@
 package store
 
 import (
+	"io"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,6 +23,25 @@ const (
 // needed. After a crash or an error, path holds all of the old data or all of the new.
 func WriteAtomic(path string, data []byte) error {
 	return replace(path, data, nil, func() error { return nil })
+}
+
+// Append adds to an owner-only file, which it creates if needed, and returns once the data is on disk.
+func Append(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, ownerOnlyFile)
+	if err != nil {
+		return failure("write", path, err)
+	}
+	defer file.Close()
+	if _, err = file.Write(data); err == nil {
+		err = file.Sync()
+	}
+	if err != nil {
+		return failure("write", path, err)
+	}
+	if end, _ := file.Seek(0, io.SeekCurrent); end == int64(len(data)) { // it is new
+		syncFolder(filepath.Dir(path))
+	}
+	return nil
 }
 
 // replace writes a draft beside path, and renames it into place if lastCheck

@@ -35,7 +35,7 @@ const (
 // Class is what keys may mean to an agent.
 type Class int
 
-// The classes.
+// The classes. Memos hold their numbers, so a new one goes last.
 const (
 	// Report is not a key: the terminal tells of focus, the theme, or the mouse in passing.
 	Report Class = iota

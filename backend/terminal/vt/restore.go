@@ -27,6 +27,7 @@ func (s *State) Restore(from State) []byte {
 func (s *State) Lasting() State {
 	lasting := *s
 	lasting.Pen, lasting.link, lasting.Synchronized = Pen{}, "", false
+	lasting.title = "" // it often holds a spinner
 	lasting.main.savedPen, lasting.alternate.savedPen = Pen{}, Pen{}
 	return lasting
 }

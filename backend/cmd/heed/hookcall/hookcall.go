@@ -4,6 +4,7 @@
 package hookcall
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,9 +25,8 @@ const (
 	reportBudget = 2 * time.Second
 )
 
-// Hook passes an agent's event to the daemon, and waits until it has been
-// taken: the daemon reads this process's ancestry, and the next event must not
-// overtake it. It prints nothing and cannot fail, since agents act on both.
+// Hook passes an agent's event to the daemon, and waits a little for it to be taken, so that the next event
+// does not overtake it. If no daemon runs, it waits in the socket. Hook prints nothing and cannot fail, since agents act on both.
 func Hook(agentID, event string, stdin io.Reader, getenv func(string) string) {
 	terminalID := getenv("HEED_TERMINAL_ID")
 	if terminalID == "" {
@@ -35,7 +35,8 @@ func Hook(agentID, event string, stdin io.Reader, getenv func(string) string) {
 	deadline := time.Now().Add(hookBudget)
 	payload := readPayload(stdin)
 	route := fmt.Sprintf("/api/hook/%s/%s?terminal=%s", url.PathEscape(agentID), url.PathEscape(event), url.QueryEscape(terminalID))
-	if err := post(getenv("HEED_SOCKET"), route, payload, deadline); !errors.Is(err, errNoSocket) {
+	header := api.AncestorsHeader + ": " + base64.StdEncoding.EncodeToString(ancestors()) + "\r\n"
+	if err := post(getenv("HEED_SOCKET"), route, header, payload, deadline); !errors.Is(err, errNoSocket) {
 		return
 	}
 	if provider := agent.ByID(agentID); provider != nil {
@@ -56,7 +57,7 @@ func Report(state api.PlainState, getenv func(string) string) error {
 		return err
 	}
 	deadline := time.Now().Add(reportBudget)
-	if err := post(getenv("HEED_SOCKET"), "/api/report", body, deadline); !errors.Is(err, errNoSocket) {
+	if err := post(getenv("HEED_SOCKET"), "/api/report", "", body, deadline); !errors.Is(err, errNoSocket) {
 		return err
 	}
 	return writeToTerminal(state, deadline)

@@ -1,4 +1,4 @@
-package daemon_test
+package holder_test
 
 import (
 	"strings"

@@ -1,0 +1,99 @@
+package link
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"io"
+	"log"
+	"os"
+
+	"heed/backend/session/holder/wire"
+)
+
+// A handover is a file with no name: each terminal's snapshot, then an index as JSON, then the index's length (uint32).
+const indexLengthBytes = 4
+
+// place is where a snapshot lies in the file.
+type place struct {
+	Offset int64 `json:"offset"`
+	Length int64 `json:"length"`
+}
+
+// Restart has the holder start a program once this daemon has exited, and pass it the terminals' snapshots.
+func (l *Link) Restart(program string, snapshots map[string][]byte) {
+	request := wire.Message{Kind: wire.Restart, Path: program}
+	file, err := namelessFile()
+	if err == nil {
+		defer file.Close()
+		err = writeHandover(file, snapshots)
+	}
+	if err == nil {
+		request.Files = []int{int(file.Fd())}
+	} else {
+		log.Printf("the terminals go on with their saved scrollback, since they cannot be handed over: %v", err)
+	}
+	_, _ = l.ask(request)
+}
+
+// TakeHandover returns the snapshots that the last daemon left, by terminal. No later daemon gets them.
+func (l *Link) TakeHandover() map[string][]byte {
+	l.mu.Lock()
+	file := l.handover
+	l.handover = nil
+	l.mu.Unlock()
+	if file == nil {
+		return nil
+	}
+	defer file.Close()
+	l.tell(wire.Message{Kind: wire.DropHandover})
+	info, err := file.Stat()
+	if err != nil {
+		return nil
+	}
+	return readHandover(file, info.Size())
+}
+
+func writeHandover(file *os.File, snapshots map[string][]byte) error {
+	index := map[string]place{}
+	var offset int64
+	for id, snapshot := range snapshots {
+		if _, err := file.Write(snapshot); err != nil {
+			return err
+		}
+		index[id] = place{offset, int64(len(snapshot))}
+		offset += int64(len(snapshot))
+	}
+	encoded, err := json.Marshal(index)
+	if err == nil {
+		_, err = file.Write(binary.BigEndian.AppendUint32(encoded, uint32(len(encoded))))
+	}
+	return err
+}
+
+// readHandover leaves out whatever it cannot read.
+func readHandover(file io.ReaderAt, size int64) map[string][]byte {
+	read := func(at place) []byte {
+		if at.Offset < 0 || at.Length < 0 || at.Length > size-at.Offset {
+			return nil
+		}
+		data := make([]byte, at.Length)
+		if _, err := file.ReadAt(data, at.Offset); err != nil {
+			return nil
+		}
+		return data
+	}
+	last := read(place{size - indexLengthBytes, indexLengthBytes})
+	if last == nil {
+		return nil
+	}
+	length := int64(binary.BigEndian.Uint32(last))
+	var index map[string]place
+	if json.Unmarshal(read(place{size - indexLengthBytes - length, length}), &index) != nil {
+		return nil
+	}
+	snapshots := map[string][]byte{}
+	for id, at := range index {
+		snapshots[id] = read(at)
+	}
+	return snapshots
+}

@@ -1,0 +1,12 @@
+package link
+
+import "os"
+
+// namelessFile is gone once it is closed.
+func namelessFile() (*os.File, error) {
+	file, err := os.CreateTemp("", "heed-handover")
+	if err == nil {
+		_ = os.Remove(file.Name())
+	}
+	return file, err
+}

@@ -1,0 +1,16 @@
+package link
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// namelessFile is in memory, so it needs no room on a disk, and leaves nothing there.
+func namelessFile() (*os.File, error) {
+	descriptor, err := unix.MemfdCreate("heed-handover", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(descriptor), "handover"), nil
+}

@@ -1,0 +1,208 @@
+package manager
+
+import (
+	"cmp"
+	"log"
+	"math"
+	"slices"
+
+	"heed/backend/api"
+	"heed/backend/session/facts"
+	"heed/backend/session/layout"
+	"heed/backend/session/prompt"
+	"heed/backend/status/monitor"
+	"heed/backend/sys/memo"
+	"heed/backend/sys/pty"
+	"heed/backend/terminal"
+)
+
+// closedSnapshot starts the key under which a closed terminal's history is handed over.
+const closedSnapshot = "closed/"
+
+// Inheritance is what an earlier daemon has left, besides its programs and memos.
+type Inheritance struct {
+	// Snapshots come from Detach. There are none after a crash.
+	Snapshots map[string][]byte
+	// History gives a terminal's saved scrollback.
+	History func(terminalID string) []byte
+}
+
+// adoption is what an entry opens with if its program was started by an earlier daemon.
+type adoption struct {
+	memo     entryMemo
+	snapshot []byte
+	// isHeld is false for a program that had ended, and whose pty was closed.
+	isHeld bool
+}
+
+// Adopt opens the terminals whose programs an earlier daemon started, as they were. It comes before any other
+// terminal opens, and CatchUp must follow. A program that it has no memo of gets a plain tab, so none is left unseen.
+func (m *Manager) Adopt(left Inheritance) {
+	var tabs layoutMemo
+	if m.Memos.Recall(layoutKey, &tabs) {
+		m.SetAppearance(tabs.Appearance)
+	}
+	m.recallClosed(left.Snapshots)
+	entries := map[string]*Entry{}
+	held := m.Programs.Unclaimed()
+	for _, id := range slices.Concat(held, m.Memos.Names(entryKey)) {
+		if entries[id] == nil {
+			entries[id] = m.recallEntry(id, slices.Contains(held, id), left)
+		}
+	}
+	for _, tab := range tabs.Tabs {
+		m.adoptTab(tab, entries)
+	}
+	for _, id := range held {
+		if entry := entries[id]; entry != nil {
+			m.adoptTab(api.Tab{ID: NewID(), WorkspaceID: entry.workspaceID, Root: api.Pane{TerminalID: id}}, entries)
+		}
+	}
+	_ = m.ChangeTab(tabs.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
+	for _, prefix := range []string{entryKey, statusKey, screenKey} {
+		for _, id := range m.Memos.Names(prefix) {
+			if m.ByID(id) == nil {
+				m.Memos.Drop(prefix + id)
+			}
+		}
+	}
+}
+
+func (m *Manager) recallClosed(snapshots map[string][]byte) {
+	var closed closedMemo
+	m.Memos.Recall(closedKey, &closed)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.ended = closed.Ended
+	for _, tab := range closed.Tabs {
+		history := map[string][]byte{}
+		for _, saved := range tab.Tab.Terminals {
+			history[saved.ID] = snapshots[closedSnapshot+saved.ID]
+		}
+		m.closedTabs = append(m.closedTabs, closedTab{record: tab.Tab, index: tab.Index, history: history})
+	}
+}
+
+// recallEntry returns nil for a terminal that was being closed.
+func (m *Manager) recallEntry(id string, isHeld bool, left Inheritance) *Entry {
+	var recalled entryMemo
+	if !m.Memos.Recall(entryKey+id, &recalled) || len(recalled.Facts.Launch.Argv) == 0 {
+		recalled = entryMemo{Facts: facts.Memo{
+			Launch: facts.Launch{Argv: []string{"unknown"}, Folder: m.Environment.Home()},
+			Shell:  prompt.Memo{Code: prompt.UnknownCode},
+		}}
+	}
+	switch {
+	case recalled.Retry != nil:
+		m.Programs.Release(id)
+		return m.entryFrom(*recalled.Retry, left.History(id))
+	case !isHeld && !recalled.Facts.Exited:
+		return nil
+	}
+	with := opening{size: terminal.Size{Cols: defaultCols, Rows: defaultRows}, adoption: &adoption{recalled, left.Snapshots[id], isHeld}}
+	if with.adoption.snapshot == nil {
+		with.history = left.History(id)
+	}
+	entry := m.newEntry(id, facts.Launch{}, with)
+	entry.Token = cmp.Or(recalled.Token, entry.Token)
+	entry.workspaceID, entry.stays = recalled.WorkspaceID, recalled.Stays
+	entry.notes = Notes{Name: recalled.Name, AutoTitle: recalled.AutoTitle, Muted: recalled.Muted}
+	entry.facts.Recall(recalled.Facts)
+	entry.facts.Published.Cwd = recalled.Cwd
+	m.guard.Run(func() { entry.opening.attempt = entry.resumable.Recall(recalled.Resume) })
+	return entry
+}
+
+// adoptTab takes the tab's entries out of those that are left, and leaves out a pane that has none.
+func (m *Manager) adoptTab(tab api.Tab, left map[string]*Entry) {
+	var entries []*Entry
+	var ids []string
+	root := layout.Rewrite(tab.Root, func(leaf api.Pane) *api.Pane {
+		entry := left[leaf.TerminalID]
+		if entry == nil {
+			return nil
+		}
+		left[entry.ID] = nil
+		entries, ids = append(entries, entry), append(ids, entry.ID)
+		return &leaf
+	})
+	if root == nil {
+		return
+	}
+	tab.Root = *root
+	if !slices.Contains(ids, tab.ActiveTerminalID) {
+		tab.ActiveTerminalID = ids[0]
+	}
+	if err := m.start(entries, func() error { return m.layout.InsertChecked(tab, math.MaxInt, ids) }); err != nil {
+		log.Printf("cannot take over tab %s: %v", tab.ID, err)
+		return
+	}
+	for _, entry := range entries {
+		if entry.opening.adoption == nil {
+			entry.restoreMark(entry.opening.saved)
+		}
+	}
+}
+
+// adopt is spawn for a program that already runs.
+func (e *Entry) adopt(options terminal.Options) (err error) {
+	memos, recalled := e.manager.Memos, e.opening.adoption
+	options.Argv, options.Handover = recalled.memo.Argv, recalled.snapshot
+	recalled.snapshot = nil
+	options.Memo = &terminal.Memo{}
+	memos.Recall(screenKey+e.ID, options.Memo)
+	e.Terminal, err = terminal.Open(options, func(pty.Size) (*pty.Pty, error) {
+		if recalled.isHeld {
+			return e.manager.Programs.Adopt(e.ID)
+		}
+		return pty.Ended(recalled.memo.PID, recalled.memo.Facts.ExitCode)
+	})
+	if err != nil {
+		return err
+	}
+	var status monitor.Memo
+	if memos.Recall(statusKey+e.ID, &status) {
+		e.Monitor.Recall(status, e.Terminal, e.facts.Launch.IsShell)
+		e.setStatus(e.Monitor.Status())
+	} else {
+		e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
+	}
+	return nil
+}
+
+// CatchUp lets the adopted terminals notice what has ended. Call it once the hooks that waited for this daemon have been taken.
+func (m *Manager) CatchUp() {
+	defer close(m.caughtUp)
+	for _, entry := range m.Entries() {
+		if entry.opening.adoption == nil {
+			continue
+		}
+		entry.Monitor.CatchUp()
+		if attempt := entry.opening.attempt; attempt != nil {
+			go entry.Offers.Run(attempt)
+		}
+	}
+}
+
+// Detach is Stop for when the programs live on. It returns the snapshots for the next daemon's Adopt.
+func (m *Manager) Detach() map[string][]byte {
+	m.mu.Lock()
+	close(m.stopped)
+	snapshots := map[string][]byte{}
+	for _, closed := range m.closedTabs {
+		for id, history := range closed.history {
+			snapshots[closedSnapshot+id] = history
+		}
+	}
+	m.mu.Unlock()
+	m.ending.Wait()
+	m.subscribers.wait()
+	for _, entry := range m.Entries() {
+		snapshots[entry.ID] = entry.Terminal.Detach()
+		entry.memos.each(func(writer *memo.Writer) {
+			writer.Now()
+			writer.Close()
+		})
+	}
+	return snapshots
+}

@@ -1,0 +1,42 @@
+package manager
+
+import (
+	"maps"
+	"slices"
+
+	"heed/backend/session/record"
+)
+
+// Touch says that a client has changed a terminal.
+func (m *Manager) Touch(entry *Entry) {
+	entry.memos.entry.Now()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.touched[entry.tabID] = true
+}
+
+// TakeTouched writes the layout's memos, and describes the tabs that have been opened, closed, rearranged
+// or touched since the last call. Unlike Records, it takes no longer for all the other tabs.
+func (m *Manager) TakeTouched() record.Changes {
+	m.layoutMemo.Now()
+	m.closedMemo.Now()
+	m.mu.Lock()
+	changes := record.Changes{SelectedTabID: m.layout.Selected()}
+	var entries [][]*Entry
+	for index, tab := range m.layout.Tabs() {
+		if m.touched[tab.ID] {
+			delete(m.touched, tab.ID)
+			changes.Placed = append(changes.Placed, record.Placed{Index: index, Tab: record.Tab{Tab: tab}})
+			entries = append(entries, m.entriesOf(tab))
+		}
+	}
+	changes.Closed = slices.Sorted(maps.Keys(m.touched))
+	clear(m.touched)
+	savesCommands := m.settings.SaveScrollback
+	m.mu.Unlock()
+
+	for i := range changes.Placed {
+		changes.Placed[i].Tab.Terminals = storable(entries[i], savesCommands)
+	}
+	return changes
+}
