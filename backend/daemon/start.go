@@ -245,5 +245,5 @@ func (p *parts) forgetClosedTerminals() {
 func (p *parts) rewriteFiles() error {
 	p.saver.Rewrite()
 	p.config.Rewrite()
-	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite())
+	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite(), p.messages.Rewrite())
 }

@@ -64,7 +64,8 @@ func messagesSubscriber(service *messages.Service, wake func(terminalID string))
 
 func recipient(entry *manager.Entry, wake func(terminalID string)) messages.Recipient {
 	return messages.Recipient{
-		ID: entry.ID, PID: entry.Terminal.PID(), Terminal: entry.Terminal, Status: entry.Monitor.Status,
+		ID: entry.ID, PID: entry.Terminal.PID(), IsHandedOver: entry.Terminal.IsHandedOver(),
+		Terminal: entry.Terminal, Status: entry.Monitor.Status,
 		Title:       func() string { return entry.Info().Title },
 		Wake:        func() { wake(entry.ID) },
 		CountParked: func(count int) { entry.Annotate(func(notes *manager.Notes) { notes.Parked = count }) },

@@ -59,10 +59,14 @@ func takeOver(options Options) *Terminal {
 	if t.transfer(c); !c.IsDone() {
 		return nil
 	}
+	t.isHandedOver = true
 	t.sizer.size = t.scanner.State().Size
 	t.publish()
 	return t
 }
+
+// IsHandedOver reports whether the terminal came whole from the last daemon, with its screen and its queued input.
+func (t *Terminal) IsHandedOver() bool { return t.isHandedOver }
 
 // transfer lists all that the next daemon needs. The screen goes along because
 // it may show text that the journal has trimmed, and would take long to make again.

@@ -89,9 +89,10 @@ func (noObserver) Exited(int)             {}
 
 // Terminal is one pty with its journal, screen and views. It is safe for concurrent use.
 type Terminal struct {
-	pty      *pty.Pty
-	argv     []string
-	observer Observer
+	pty          *pty.Pty
+	argv         []string
+	observer     Observer
+	isHandedOver bool
 	// progress wakes the reader when it is holding the program back.
 	progress signal
 	// drained is closed once the last output is in the journal, or is left for the next daemon.

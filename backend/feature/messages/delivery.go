@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"syscall"
@@ -33,6 +34,8 @@ const (
 	notBegun pasteStep = "not-begun"
 	// underWay: the pty may have any part of the text, or none.
 	underWay pasteStep = "under-way"
+	// cutShort: it was under way in a crash, which lost the rest.
+	cutShort pasteStep = "cut-short"
 	// whole: the pty has all of the text, and Heed has sent no Enter.
 	whole pasteStep = "whole"
 )
@@ -92,7 +95,7 @@ func (in *inbox) deliver(m *message) {
 
 // resumeDelivery goes on with a message that the last daemon had claimed.
 func (in *inbox) resumeDelivery(m *message) {
-	d := &delivery{inbox: in, message: m, continueShell: func() {}}
+	d := &delivery{inbox: in, message: m}
 	in.locked(func() {
 		if m.paste != nil { // it may just have been cancelled
 			d.paste = *m.paste
@@ -101,13 +104,23 @@ func (in *inbox) resumeDelivery(m *message) {
 	switch d.Step {
 	case notBegun:
 		d.unclaim(m)
-	case whole:
+	case underWay, whole:
 		if d.loadText() {
-			d.enter()
+			d.resumeEnter()
 		}
 	default:
 		d.abandonPaste()
 	}
+}
+
+// resumeEnter stops the shell again, unless the agent is known to have read the paste.
+func (d *delivery) resumeEnter() {
+	d.continueShell = func() {}
+	if d.Step == underWay || d.Terminal.HasUnreadInput() {
+		_ = d.stopShell() // the text is on its way, whether or not that works
+	}
+	defer d.continueShell()
+	d.enter()
 }
 
 // abandonPaste fails a message of which the prompt box may hold any part.
@@ -199,8 +212,8 @@ func (d *delivery) enter() {
 		})
 		return
 	}
-	isCutShort := d.Step == underWay && (d.life.Err() != nil || d.service.isStopping())
-	if isCutShort || d.lost && d.seenAt.IsZero() {
+	isEnding := d.life.Err() != nil && !errors.Is(context.Cause(d.life), errHandover)
+	if d.seenAt.IsZero() && (d.lost || isEnding) {
 		_ = d.Terminal.DropInput() // it fails only when the pty has gone, and its input with it
 	}
 	if d.lost {
@@ -270,6 +283,9 @@ func (d *delivery) enterWait() *waitReason {
 	}
 	if wait != nil {
 		return d.waitInBox(wait)
+	}
+	if d.draft.redraw.isAwaited() {
+		return d.waitInBox(&waitReason{text: awaitsRedraw, retry: modePoll})
 	}
 	if d.Step != whole || !showsPaste(d.Terminal.Screen(), tailOf(d.body)) {
 		return d.waitToShow()

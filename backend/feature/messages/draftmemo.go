@@ -87,8 +87,8 @@ func (r *redraw) isAwaited() bool {
 	return r != nil && (!r.hasPrinted.Load() || time.Now().Before(r.dueAt))
 }
 
-// recall comes before anything else uses the watcher. AfterCrash is nil after an orderly stop.
-func (w *draftWatcher) recall(left draftMemo, afterCrash *redraw) {
+// recall comes before anything else uses the watcher.
+func (w *draftWatcher) recall(left draftMemo) {
 	w.agent = agentInFront{pid: left.AgentPID, turn: left.Turn}
 	w.since = sinceSubmit{touched: left.Touched, entered: left.Entered, strayed: left.Strayed}
 	w.keys = keyHistory{
@@ -98,11 +98,14 @@ func (w *draftWatcher) recall(left draftMemo, afterCrash *redraw) {
 	if left.Frame != noFrame {
 		w.empty = &promptBox{frame: left.Frame, after: left.Placeholder}
 	}
-	if left.IsUnechoed && afterCrash == nil {
+	if left.IsUnechoed {
 		w.since.unechoed = w.terminal.Revision()
 	}
-	if afterCrash != nil && left.Touched {
-		afterCrash.dueAt = time.Now().Add(redrawTime)
-		w.redraw = afterCrash
-	}
+}
+
+// awaitRedraw follows recall after a crash.
+func (w *draftWatcher) awaitRedraw(awaited *redraw) {
+	awaited.dueAt = time.Now().Add(redrawTime)
+	w.redraw = awaited
+	w.since.unechoed = 0 // the redraw may have come already
 }

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -25,7 +26,7 @@ type inbox struct {
 	caughtUpAt time.Time
 	// life ends when the terminal is closed or the service has stopped.
 	life context.Context
-	end  context.CancelFunc
+	end  context.CancelCauseFunc
 	// nudges makes the worker look again. While watchesScreen is set, all output does that.
 	nudges        chan struct{}
 	watchesScreen atomic.Bool
@@ -47,7 +48,7 @@ type inbox struct {
 }
 
 func newInbox(service *Service, recipient Recipient) *inbox {
-	life, end := context.WithCancel(context.Background())
+	life, end := context.WithCancelCause(context.Background())
 	return &inbox{
 		Recipient: recipient,
 		service:   service,
@@ -95,6 +96,7 @@ func (in *inbox) isFirst(m *message) bool { return len(in.parked) > 0 && in.park
 func (in *inbox) park(stored record) *message {
 	m := &message{
 		Message:  stored.Message,
+		stored:   stored,
 		inbox:    in,
 		serial:   stored.Serial,
 		agentPID: stored.AgentPID,
@@ -145,6 +147,7 @@ func (in *inbox) setReceipt(m *message, receipt api.Receipt, reason string) {
 	m.AwaitsUser = false
 	m.agentGone = false
 	m.paste = nil
+	m.stored = record{}
 	if at := slices.Index(in.parked, m); at >= 0 {
 		in.parked = slices.Delete(in.parked, at, at+1)
 		in.service.serial++
@@ -223,6 +226,25 @@ func (in *inbox) failAll() {
 		in.service.Memos.Drop(inboxPrefix + in.ID)
 	})
 	in.service.removeFiles(ids...)
+}
+
+func (in *inbox) rewriteFiles() (err error) {
+	in.filing.Lock()
+	defer in.filing.Unlock()
+	var records []record
+	in.locked(func() {
+		for _, m := range in.parked {
+			stored := m.stored
+			stored.isClaimed = m.paste != nil
+			records = append(records, stored)
+		}
+	})
+	for _, stored := range records {
+		if !stored.Truncated && !in.service.store.has(stored.ID) {
+			err = cmp.Or(err, in.service.store.save(stored))
+		}
+	}
+	return err
 }
 
 // locked calls f under the lock, which not even a panic leaves held.

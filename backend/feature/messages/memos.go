@@ -13,8 +13,6 @@ const (
 	inboxPrefix   = "inbox.1/"
 	draftPrefix   = "prompt-box.1/"
 	messagePrefix = "message.1/"
-	// stoppedKey is there only from an orderly stop until the next start.
-	stoppedKey = "messages-stopped.1"
 )
 
 const (

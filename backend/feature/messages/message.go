@@ -21,6 +21,8 @@ type message struct {
 	api.Message
 
 	inbox *inbox
+	// stored is what its file holds, abridged, while it is parked.
+	stored record
 	// serial is its place in the order of sending while it is parked, and then among the recent ones.
 	serial int
 	// agent is the kind of agent that it was sent to.

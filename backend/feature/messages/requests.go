@@ -82,6 +82,7 @@ func (s *Service) Edit(id string, request api.NewMessage) (api.Message, error) {
 	stored = stored.abridged()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	m.stored = stored
 	m.Text = stored.Text
 	m.Truncated = stored.Truncated
 	m.Size = stored.Size
@@ -157,6 +158,7 @@ func (s *Service) rewrite(m *message, change func(*record)) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	m.stored = stored.abridged()
 	m.folder = stored.Folder
 	m.inbox.setOnHold(m, stored.OnHold)
 	return nil

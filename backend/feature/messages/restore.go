@@ -20,12 +20,8 @@ const (
 
 // load reads what the last daemon left, before any terminal opens.
 func (s *Service) load() {
-	s.afterCrash = !s.Memos.Recall(stoppedKey, new(bool))
-	s.Memos.Drop(stoppedKey)
-	if s.afterCrash {
-		for _, terminalID := range s.Memos.Names(draftPrefix) {
-			s.redraws[terminalID] = new(redraw)
-		}
+	for _, terminalID := range s.Memos.Names(draftPrefix) {
+		s.redraws[terminalID] = new(redraw)
 	}
 	records, err := s.store.list()
 	if err != nil {
@@ -73,7 +69,10 @@ func (in *inbox) restore(records []record) (staleFiles []string) {
 
 	var draft draftMemo
 	if livedOn && memos.Recall(draftPrefix+in.ID, &draft) {
-		in.draft.recall(draft, in.service.redraws[in.ID])
+		in.draft.recall(draft)
+		if draft.Touched && !in.IsHandedOver {
+			in.draft.awaitRedraw(in.service.redraws[in.ID])
+		}
 	}
 	in.draft.memo = memos.Writer(draftPrefix+in.ID, in.draft.describe)
 	in.draft.memo.Now()
@@ -127,7 +126,7 @@ func (in *inbox) recallMessages(livedOn bool) map[string]*paste {
 		if left.Turn != nil && !m.isOver() {
 			in.turn = left.Turn
 			in.turn.message = m
-			in.turn.mayHaveMissed = s.afterCrash
+			in.turn.mayHaveMissed = !in.IsHandedOver
 		}
 	}
 	slices.SortFunc(in.recent, func(a, b *message) int { return cmp.Compare(a.serial, b.serial) })
@@ -147,6 +146,10 @@ func (in *inbox) restoreRecord(stored record, progress *paste, livedOn bool) {
 		in.setReceipt(m, api.ReceiptFailed, inDoubt)
 	default:
 		m.paste = progress
+		if progress.Step == underWay && !in.IsHandedOver {
+			progress.Step = cutShort
+			m.remember()
+		}
 	}
 }
 

@@ -70,7 +70,9 @@ func (r *rig) openTerminal() {
 }
 
 // start puts a new service over the terminal, with the memos of the last.
-func (r *rig) start() {
+func (r *rig) start() { r.takeOver(false) }
+
+func (r *rig) takeOver(isHandedOver bool) {
 	r.mu.Lock()
 	left := maps.Clone(r.memos)
 	r.isDead = false
@@ -105,7 +107,7 @@ func (r *rig) start() {
 		}
 	})
 	s.Open(Recipient{
-		ID: rigID, PID: r.terminal.PID(), Terminal: r.terminal, Status: r.currentStatus,
+		ID: rigID, PID: r.terminal.PID(), IsHandedOver: isHandedOver, Terminal: r.terminal, Status: r.currentStatus,
 		Title: func() string { return rigID }, Wake: func() {}, CountParked: func(int) {},
 	})
 	s.DropGone(func(string) bool { return true })
@@ -155,13 +157,13 @@ func (r *rig) step() {
 func (r *rig) restart() {
 	r.service().Stop()
 	r.service().Memos.Flush()
-	r.start()
+	r.takeOver(true)
 }
 
 // crash takes the service away from the terminal and its memos without a word.
 func (r *rig) crash() {
 	old := r.current.Swap(nil)
-	old.inbox(rigID).end()
+	old.inbox(rigID).end(errHandover)
 	old.workers.Wait()
 	r.start()
 }

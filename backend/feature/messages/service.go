@@ -15,7 +15,9 @@
 package messages
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -29,6 +31,9 @@ import (
 
 // stopPatience is how long a restart waits for a message that lacks only its Enter.
 const stopPatience = 2 * time.Second
+
+// errHandover ends an inbox whose terminal lives on.
+var errHandover = errors.New("the next daemon takes over")
 
 // Options connect a Service to the daemon. The functions must not block or call back.
 type Options struct {
@@ -45,10 +50,12 @@ type Options struct {
 type Recipient struct {
 	ID string
 	// PID is that of its first process, which tells a terminal that lived on from one that was opened anew.
-	PID      int
-	Terminal *terminal.Terminal
-	Status   func() monitor.Status
-	Title    func() string
+	PID int
+	// IsHandedOver is set if it lived on and lost nothing, as in a planned restart.
+	IsHandedOver bool
+	Terminal     *terminal.Terminal
+	Status       func() monitor.Status
+	Title        func() string
 	// Wake returns once an agent in standby runs again.
 	Wake func()
 	// CountParked shows how many messages wait.
@@ -61,9 +68,7 @@ type Service struct {
 
 	store store
 	guard *guard.Guard
-	// afterCrash is set unless the last daemon stopped in good order.
-	afterCrash bool
-	// redraws is filled after a crash, by terminal, and then only read. A program may print before its inbox opens.
+	// redraws is filled at the start, by terminal, and then only read. A program may print before its inbox opens.
 	redraws map[string]*redraw
 	// running ends at Stop, after which no delivery begins.
 	running     context.Context
@@ -171,7 +176,7 @@ func (s *Service) Closed(terminalID string) {
 		return
 	}
 	s.inboxes.Delete(terminalID)
-	in.end()
+	in.end(nil)
 	s.Report(loopProblem(terminalID), nil)
 	s.workers.Go(func() { s.guard.Run(in.failAll) })
 }
@@ -184,16 +189,15 @@ func (s *Service) Stop() {
 	}
 	s.awaitWorkers()
 	for in := range s.eachInbox {
-		in.end()
+		in.end(errHandover)
 	}
 	s.awaitWorkers()
-	s.Memos.Keep(stoppedKey, true)
 }
 
 // End is Stop for when the programs end too. It sends no more Enter, so a pasted message stays parked.
 func (s *Service) End() {
 	for in := range s.eachInbox {
-		in.end()
+		in.end(nil)
 	}
 	s.Stop()
 	for in := range s.eachInbox {
@@ -222,6 +226,14 @@ func (s *Service) awaitWorkers() {
 	case <-done:
 	case <-time.After(stopPatience):
 	}
+}
+
+// Rewrite stores the parked messages again whose files have been deleted. One too long to be in memory fails when its turn comes.
+func (s *Service) Rewrite() (err error) {
+	for in := range s.eachInbox {
+		err = cmp.Or(err, in.rewriteFiles())
+	}
+	return err
 }
 
 // removeFiles is called without the lock.

@@ -65,6 +65,8 @@ func (s store) path(id string, isClaimed bool) string {
 	return filepath.Join(s.folder, id+parkedSuffix)
 }
 
+func (s store) has(id string) bool { return exists(s.path(id, false)) || exists(s.path(id, true)) }
+
 func (s store) save(stored record) error {
 	isNewFolder := !exists(s.folder)
 	err := files.NewFile[record](s.path(stored.ID, stored.isClaimed), recordVersion).Save(stored)
@@ -98,15 +100,18 @@ func (s store) claim(id string) error {
 // unclaim is for a message that was not submitted after all. A claim that stays is safe, so there is no error.
 func (s store) unclaim(id string) { _ = os.Rename(s.path(id, true), s.path(id, false)) }
 
-// remove returns once not even a power cut can bring the messages back to be typed.
+// dropClaim is remove for a message that the agent has taken. It waits for no disk, since a claim that comes back is never typed.
+func (s store) dropClaim(id string) error { return removeIfThere(s.path(id, true)) }
+
+// remove returns once not even a power cut can bring the messages back.
 func (s store) remove(ids ...string) error {
 	var err error
-	wasParked := false
+	wasThere := false
 	for _, id := range ids {
-		wasParked = wasParked || exists(s.path(id, false))
+		wasThere = wasThere || s.has(id)
 		err = cmp.Or(err, removeIfThere(s.path(id, false)), removeIfThere(s.path(id, true)))
 	}
-	if err == nil && wasParked {
+	if err == nil && wasThere {
 		err = syncFolder(s.folder)
 	}
 	if err != nil {

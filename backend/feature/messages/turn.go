@@ -82,7 +82,7 @@ func (in *inbox) followTurn(m *message) {
 		in.locked(func() { keepsFile = m.keepsFile() })
 		if hasFile && !keepsFile {
 			hasFile = false
-			in.service.removeFiles(m.ID)
+			in.service.Report("remove-message", in.service.store.dropClaim(m.ID))
 		}
 	}
 	defer removeFileIfDue()

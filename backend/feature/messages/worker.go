@@ -64,7 +64,7 @@ func (in *inbox) reset(m *message) {
 	isUntouched := false
 	in.locked(func() {
 		in.turn = nil
-		isUntouched = m.isParked() && m.paste == nil
+		isUntouched = m.isParked() && (m.paste == nil || m.paste.Step == notBegun)
 		switch {
 		case isUntouched, m.isOver():
 		case m.Receipt == api.ReceiptAccepted:
@@ -75,6 +75,7 @@ func (in *inbox) reset(m *message) {
 		}
 	})
 	if isUntouched {
+		in.unclaim(m)
 		in.pause(m, &waitReason{text: "a bug in Heed kept it from being typed, so it is tried again", retry: panicRetry})
 	}
 }

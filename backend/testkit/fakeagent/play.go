@@ -9,9 +9,11 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -60,6 +62,7 @@ func play(socket string) int {
 	fmt.Print("\x1b[?1049h\x1b[?2004h\x1b[?1004h\x1b[?25l")
 	p.step(func() {})
 	go p.readKeys()
+	go p.redrawOnResize()
 	for orders, next := json.NewDecoder(conn), (order{}); orders.Decode(&next) == nil; {
 		output := runTool(next)
 		p.step(func() { p.obey(next) })
@@ -68,6 +71,14 @@ func play(socket string) int {
 		p.mu.Unlock()
 	}
 	return 0
+}
+
+func (p *player) redrawOnResize() {
+	resizes := make(chan os.Signal, 1)
+	signal.Notify(resizes, syscall.SIGWINCH)
+	for range resizes {
+		p.step(func() {})
+	}
 }
 
 func runTool(next order) string {
