@@ -35,6 +35,7 @@ import (
 	"heed/backend/sys/git"
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/memo"
+	"heed/backend/sys/scope"
 )
 
 // parts is all that a running daemon is made of, in the order in which start makes it.
@@ -96,6 +97,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	})
 	settings := newSettingsChecker(configFile, terminals, problems)
 	memory.ReleaseAfterOutput(terminals)
+	terminals.Subscribe(scopeSubscriber(scope.Start(life, options.Environ, holder.HolderPID, problems.set)))
 	repositories := git.New(life, environments.Login)
 
 	// The features. Where one needs another, it gets a function.

@@ -5,6 +5,7 @@ import (
 	"heed/backend/feature/notify"
 	"heed/backend/feature/standby"
 	"heed/backend/session/manager"
+	"heed/backend/sys/scope"
 	"heed/backend/terminal/input"
 )
 
@@ -20,6 +21,14 @@ func notifySubscriber(notifier *notify.Notifier) manager.Subscriber {
 		if change.Announce != "" {
 			notifier.Announce(change.Terminal, change.Announce)
 			change.Entry.Monitor.Announced(change.Announce)
+		}
+	}}
+}
+
+func scopeSubscriber(mover *scope.Mover) manager.Subscriber {
+	return manager.Subscriber{Changed: func(change manager.Change) {
+		if change.Previous.ID == "" && !change.Closed && !change.Terminal.Exited {
+			mover.Place(change.Terminal.ID, change.Terminal.PID)
 		}
 	}}
 }

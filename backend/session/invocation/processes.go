@@ -8,6 +8,7 @@ import (
 	"heed/backend/status/agent"
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/process"
+	"heed/backend/sys/scope"
 )
 
 // Processes is what the system shows of an agent's start.
@@ -33,7 +34,8 @@ func Inspect(pid, root int, shell []string) Processes {
 	found.Described = Describe(found.Environ)
 	found.ShellFolder, _ = process.Cwd(root)
 	if its, own := process.Confinement(pid), process.Confinement(os.Getpid()); its != "" && own != "" {
-		found.IsConfined, found.IsUnconfined = its != own, its == own
+		found.IsUnconfined = its == own && scope.IsWhereHeedPutIt(pid)
+		found.IsConfined = !found.IsUnconfined
 	}
 	lineage := process.Lineage(pid)
 	rootAt := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == root })
@@ -71,6 +73,9 @@ func InspectDirectStart(daemon, root int, agentID string) (environ []string, ok 
 	}
 	confinement := process.Confinement(agents[0].PID)
 	if confinement == "" || confinement != process.Confinement(daemon) {
+		return nil, false
+	}
+	if process.ControlGroups(agents[0].PID) != process.ControlGroups(daemon) { // a daemon that old makes no scopes
 		return nil, false
 	}
 	environ = process.Environ(agents[0].PID)

@@ -9,8 +9,8 @@ import (
 const statNice = 16
 
 // Confinement describes what a launcher can restrict without staying as a process: namespaces,
-// root folder, user, privileges, filters, control group and priority. It is only good for
-// comparing with another's, and is empty where the system does not tell.
+// root folder, user, privileges, filters and priority. It is only good for comparing with
+// another's, and is empty where the system does not tell. ControlGroups is the rest of the picture.
 func Confinement(pid int) string {
 	fields, statErr := readStat(pid)
 	status, err := os.ReadFile(procPath(pid, "status"))
@@ -25,10 +25,8 @@ func Confinement(pid int) string {
 		}
 		facts = append(facts, target)
 	}
-	for _, name := range []string{"cgroup", "attr/current"} {
-		content, _ := os.ReadFile(procPath(pid, name))
-		facts = append(facts, string(content))
-	}
+	label, _ := os.ReadFile(procPath(pid, "attr/current"))
+	facts = append(facts, string(label))
 	for line := range strings.Lines(string(status)) {
 		switch name, _, _ := strings.Cut(line, ":"); name {
 		case "Uid", "Gid", "Groups", "CapEff", "CapBnd", "NoNewPrivs", "Seccomp", "Seccomp_filters", "Cpus_allowed":
@@ -36,4 +34,10 @@ func Confinement(pid int) string {
 		}
 	}
 	return strings.Join(facts, "\n")
+}
+
+// ControlGroups has a line for each group that a process is in, such as "0::/user.slice". It is empty for one that is gone.
+func ControlGroups(pid int) string {
+	content, _ := os.ReadFile(procPath(pid, "cgroup"))
+	return string(content)
 }
