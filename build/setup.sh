@@ -38,6 +38,7 @@ agents       command:unshare               util-linux              util-linux   
 screenshots  command:pngquant              pngquant                pngquant                     pngquant           -
 bench        command:alacritty             alacritty               alacritty                    alacritty          -
 bench        command:xfce4-terminal        xfce4-terminal          xfce4-terminal               xfce4-terminal     -
+bench        command:strace                strace                  strace                       strace             -
 '
 
 fail() {

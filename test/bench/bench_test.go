@@ -29,11 +29,20 @@ var rows = []struct {
 	{"start", measureStart},
 	{"fifty", measureFifty},
 	{"scale", measureScale},
+	{"restart", measureRestart},
+	{"release", measureAgainstRelease},
+	{"disk", measureDisk},
+	{"notify", measureNotification},
+	{"saved", measureSavedTabs},
 }
 
 func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == standInAgent {
+	switch filepath.Base(os.Args[0]) {
+	case standInAgent:
 		playAgent(os.Args[1])
+		return
+	case castPlayer:
+		playCast(os.Args[1])
 		return
 	}
 	os.Setenv("HEED_TEST_CLI", desktop.Built("heed"))

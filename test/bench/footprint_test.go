@@ -78,8 +78,8 @@ func measureFifty(t *testing.T, r *report) {
 	}
 	time.Sleep(comeToRest)
 
-	daemon, page := s.DaemonPID(), windowProcesses(w.process.PID)
-	all := append(slices.Clone(page), daemon)
+	daemon, page := daemonProcesses(t, s.Daemon), windowProcesses(w.process.PID)
+	all := slices.Concat(page, daemon)
 	held := megabytesHeld(t, all...)
 	beside := figures{bareWails: floor}
 	for _, pid := range all {
@@ -91,12 +91,7 @@ func measureFifty(t *testing.T, r *report) {
 	for _, pid := range all {
 		before[pid] = usageOf(t, pid)
 	}
-	wakeUps := collect(stillParts, func() float64 {
-		earlier := usageOf(t, daemon)
-		time.Sleep(idleWindow / stillParts)
-		_, count := usageOf(t, daemon).since(earlier)
-		return count
-	})
+	wakeUps := collect(stillParts, func() float64 { return wakeUpsIn(t, idleWindow/stillParts, daemon...) })
 	share, shares := 0.0, figures{}
 	for _, pid := range all {
 		busy, _ := usageOf(t, pid).since(before[pid])
@@ -130,7 +125,7 @@ func measureScale(t *testing.T, r *report) {
 			d.OpenShell()
 		}
 		time.Sleep(comeToRest / 5)
-		memory = megabytesHeld(t, d.DaemonPID())
+		memory = megabytesHeld(t, daemonProcesses(t, d)...)
 		listing = collect(listRuns, func() float64 {
 			start := time.Now()
 			testkit.Must(t, d.Command("ls").Run())

@@ -89,6 +89,10 @@ func attachAsPage(t *testing.T, d *testkit.Daemon, id string) keyboard {
 
 func attachToTmux(t *testing.T, d *testkit.Daemon) keyboard {
 	master := startOnPty(t, command(d, tmux(t, d, "new-session", echoProgram)...))
+	testkit.Eventually(t, "tmux runs the program", func() bool {
+		screen, _ := command(d, tmux(t, d, "capture-pane", "-p")...).Output()
+		return strings.Contains(string(screen), "<>")
+	})
 	buffer := make([]byte, os.Getpagesize())
 	return keyboard{
 		send: func(key byte) { write(t, master, string(key)) },
@@ -106,10 +110,6 @@ func measureEcho(t *testing.T, r *report) {
 	id := d.Open(shellRunning(echoProgram))
 	d.AwaitText(id, "<>")
 	own, peer := attachAsPage(t, d, id), attachToTmux(t, d)
-	testkit.Eventually(t, "tmux runs the program", func() bool {
-		screen, _ := command(d, tmux(t, d, "capture-pane", "-p")...).Output()
-		return strings.Contains(string(screen), "<>")
-	})
 	quiet := interleave(echoKeys, map[string]func() float64{heed: own.timeEcho, "tmux": peer.timeEcho})
 	middle := medians(quiet)
 	median := middle.takeOwn()

@@ -70,6 +70,31 @@ func windowProcesses(pid int) []int {
 	return pids
 }
 
+// daemonProcesses are the daemon and then, if its build has one, the holder.
+func daemonProcesses(t *testing.T, d *testkit.Daemon) []int {
+	info, err := d.Client.Daemon(t.Context())
+	testkit.Must(t, err)
+	if info.HolderPID == 0 {
+		return []int{info.PID}
+	}
+	return []int{info.PID, info.HolderPID}
+}
+
+// bytesWritten is what the processes have given the disk, which counts in whole pages.
+func bytesWritten(t *testing.T, pids ...int) (total float64) {
+	for _, pid := range pids {
+		total += number(t, labelled(t, fmt.Sprintf("/proc/%d/io", pid), "write_bytes"))
+	}
+	return total
+}
+
+func wakeUpsIn(t *testing.T, span time.Duration, pids ...int) float64 {
+	before := usageOf(t, pids...)
+	time.Sleep(span)
+	_, count := usageOf(t, pids...).since(before)
+	return count
+}
+
 // megabytesHeld is the processes' proportional set size.
 func megabytesHeld(t *testing.T, pids ...int) (total float64) {
 	for _, pid := range pids {

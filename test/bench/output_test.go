@@ -3,9 +3,12 @@
 package bench
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"io"
+	"log"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -13,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"heed/backend/testkit"
 )
@@ -68,30 +72,69 @@ var floodScrollback = sync.OnceValue(func() string {
 // holdsScrollback reports whether text has as many of the flood's last lines as a scrollback does, whole and in order.
 func holdsScrollback(text string) bool { return strings.Contains(text, floodScrollback()) }
 
-// loopedCasts is the recorded output of every agent, over and over.
-func loopedCasts(t *testing.T) string {
-	paths, err := filepath.Glob("../reattach/testdata/*.cast.gz")
+// castPaths are the recorded output of every agent.
+func castPaths(t *testing.T) []string {
+	folder, err := filepath.Abs("../reattach/testdata")
 	testkit.Must(t, err)
+	paths, err := filepath.Glob(filepath.Join(folder, "*.cast.gz"))
+	testkit.Must(t, err)
+	return paths
+}
+
+// loopedCasts is all of those, over and over.
+func loopedCasts(t *testing.T) string {
 	var once strings.Builder
-	for _, path := range paths {
-		once.WriteString("\x1bc" + readCast(t, path)) // each was recorded in a new terminal
+	for _, path := range castPaths(t) {
+		writes, err := readCast(path)
+		testkit.Must(t, err)
+		once.WriteString("\x1bc") // each was recorded in a new terminal
+		for _, each := range writes {
+			once.WriteString(each.output)
+		}
 	}
 	return strings.Repeat(once.String(), castBytes/once.Len()+1)
 }
 
-func readCast(t *testing.T, path string) string {
-	file, err := os.Open(path)
-	testkit.Must(t, err)
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	testkit.Must(t, err)
-	var output strings.Builder
+// castWrite is an agent's output, and how long after its start that came.
+type castWrite struct {
+	at     time.Duration
+	output string
+}
+
+func readCast(path string) (writes []castWrite, err error) {
+	zipped, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	unzipped, err := gzip.NewReader(bytes.NewReader(zipped))
+	if err != nil {
+		return nil, err
+	}
 	for records := json.NewDecoder(unzipped); records.More(); {
 		var record any
-		testkit.Must(t, records.Decode(&record))
+		if err := records.Decode(&record); err != nil {
+			return nil, err
+		}
 		if fields, ok := record.([]any); ok && fields[1] == "o" {
-			fmt.Fprint(&output, fields[2])
+			seconds, _ := fields[0].(float64)
+			writes = append(writes, castWrite{time.Duration(seconds * float64(time.Second)), fmt.Sprint(fields[2])})
 		}
 	}
-	return output.String()
+	return writes, nil
+}
+
+// playCast runs inside a terminal, and prints a recording at its own pace, over and over.
+func playCast(path string) {
+	writes, err := readCast(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() { _, _ = io.Copy(io.Discard, os.Stdin) }() // the answers to its queries
+	for {
+		start := time.Now()
+		for _, each := range writes {
+			time.Sleep(time.Until(start.Add(each.at)))
+			_, _ = os.Stdout.WriteString(each.output)
+		}
+	}
 }
