@@ -24,7 +24,7 @@ func expectTerminals(t *testing.T, d *testkit.Daemon, want int) {
 	}
 }
 
-func TestEachDaemonGetsOneFirstShell(t *testing.T) {
+func TestEachHolderGetsOneFirstShell(t *testing.T) {
 	d := testkit.Start(t)
 	link := linkTo(t, d)
 	link.startEarly(t.Context())
@@ -39,6 +39,10 @@ func TestEachDaemonGetsOneFirstShell(t *testing.T) {
 		left, err := d.Client.Terminals(t.Context())
 		return err == nil && len(left) == 0
 	})
+	testkit.Must(t, link.start(t.Context()))
+	expectTerminals(t, d, 0)
+
+	d.Restart()
 	testkit.Must(t, link.start(t.Context()))
 	expectTerminals(t, d, 0)
 

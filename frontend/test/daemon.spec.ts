@@ -67,18 +67,18 @@ test("a stopped daemon stays stopped until asked, and its agents then offer to r
   await expect(heed.button("Resume")).toBeHidden();
 });
 
-test("a daemon that crashes is started again", async ({ heed, daemon }) => {
+test("a daemon that is lost with its holder is started again", async ({ heed, daemon }) => {
   await heed.open();
   const crashed = await daemon.info();
   await daemon.kill();
   await expect(async () => expect((await daemon.info()).pid).not.toBe(crashed.pid)).toPass();
-  const { pid } = await daemon.info();
+  const { holderPid } = await daemon.info();
   await daemon.open({ name: "afterwards" });
   await expect(heed.tab("afterwards")).toBeVisible();
   await heed.tab("bash").click();
   await heed.ready();
-  await heed.run("echo daemon $PPID");
-  await expect(heed.line(`daemon ${pid}`)).toBeVisible();
+  await heed.run("echo holder $PPID");
+  await expect(heed.line(`holder ${holderPid}`)).toBeVisible();
 });
 
 test("a daemon that cannot start is explained, and can be tried again", async ({ heed, page }) => {
@@ -89,36 +89,6 @@ test("a daemon that cannot start is explained, and can be tried again", async ({
   heed.bridge.Connect = connect;
   await heed.button("Try again").click();
   await heed.ready();
-});
-
-test("an older daemon is restarted only after the user has seen what that ends", async ({ heed, daemon, page }) => {
-  await daemon.agent({ name: "precious" }, "working");
-  const old = await daemon.info();
-  const connect = heed.bridge.Connect;
-  heed.bridge.Connect = async () => ({ ...(await connect()), apiVersion: 0 });
-  await heed.load();
-  await expect(page.getByText("too old for this window")).toBeVisible();
-  heed.bridge.Connect = connect;
-  await heed.button("Restart the daemon").click();
-  await expect(heed.dialog).toContainText("Claude Code in “precious”");
-  expect(await daemon.info()).toMatchObject({ pid: old.pid });
-  await heed.button("Restart").click();
-  await expect(heed.line("arguments: --resume")).toBeVisible();
-  expect(await daemon.info()).not.toMatchObject({ pid: old.pid });
-});
-
-test("a newer window works with the running daemon, and offers a restart", async ({ heed, daemon, page }) => {
-  heed.version = "v99";
-  await heed.open();
-  const old = await daemon.info();
-  await expect(page.getByText("This is Heed v99")).toBeVisible();
-  await heed.button("Restart…").click();
-  await heed.button("Restart").click();
-  await expect(async () => expect((await daemon.info()).pid).not.toBe(old.pid)).toPass();
-  await daemon.open({ name: "afterwards" });
-  await expect(heed.titles).toHaveText(["bash", "afterwards"]);
-  await heed.button("Dismiss").click();
-  await expect(page.getByText("This is Heed v99")).toBeHidden();
 });
 
 test("a broken settings file and a refused request each name their cause", async ({ heed, daemon, page }) => {

@@ -4,7 +4,8 @@ test("a command that was running is shown whole, and runs again on request", asy
   const line = "echo '<b>listening</b>'; cat";
   const id = await daemon.open({ run: line });
   await expect.poll(() => daemon.terminal(id)).toMatchObject({ program: "cat" });
-  await daemon.cli("daemon", "restart", "--yes");
+  await daemon.cli("daemon", "stop");
+  await daemon.start();
   await heed.load();
   await expect(heed.pane.locator("pre")).toHaveText(line);
   await heed.button("Run again").click();

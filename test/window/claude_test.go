@@ -16,7 +16,7 @@ import (
 func openClaude(t *testing.T) (*window, *agents.Tab) {
 	t.Helper()
 	s := newSession(t)
-	tab := s.startClaudeLab().Launch(t)
+	tab := s.startLab(agents.Claude()).Launch(t)
 	return s.openWindow(), tab
 }
 
@@ -106,7 +106,7 @@ func TestRealClaudeDiesUnderAPromptAndTheRestRunsNowhere(t *testing.T) {
 
 func TestRealClaudeIsResumedByKeyInItsSandboxWithItsOwnAccountAndServer(t *testing.T) {
 	s := newSession(t)
-	lab := s.startClaudeLab()
+	lab := s.startLab(agents.Claude())
 	box := lab.BoxClaude()
 	tab := lab.NewTab(t)
 	w := s.openWindow()

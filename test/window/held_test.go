@@ -46,21 +46,22 @@ func (w *window) expectHeld(id string) {
 	}
 }
 
-func TestKeysAreHeldWhenTheDaemonDiesUnderThem(t *testing.T) {
+func TestKeysAreHeldWhenTheHolderDiesUnderThem(t *testing.T) {
 	w := openShell(t)
 	w.typeToAgent()
-	testkit.Must(t, syscall.Kill(w.DaemonPID(), syscall.SIGKILL))
+	w.Kill()
 	w.Output("xdotool", "type", "--delay", "30", " fix the build")
 	w.awaitNewShell()
 	w.expectHeld(w.first)
 }
 
-func TestWindowFollowsARestartFromOutsideAndHoldsAHalfTypedLine(t *testing.T) {
+func TestWindowFollowsAStopAndStartFromOutsideAndHoldsAHalfTypedLine(t *testing.T) {
 	w := openShell(t)
 	w.AwaitText(w.first, testkit.Prompt)
 	w.Output("xdotool", "type", "echo")
 	w.AwaitText(w.first, "echo")
-	if _, complaint, code := w.Run("daemon", "restart", "--yes"); code != 0 {
+	w.Stop()
+	if _, complaint, code := w.Run("daemon", "start"); code != 0 {
 		t.Fatal(complaint)
 	}
 	w.expectHeld(w.first)

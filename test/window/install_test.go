@@ -55,7 +55,7 @@ func (s *session) daemon() api.DaemonInfo {
 	return info
 }
 
-func TestUpdateEndsNothingUntilTheUserRestarts(t *testing.T) {
+func TestUpdateEndsNothing(t *testing.T) {
 	i := install(t, withoutCloseHint())
 	w := i.openWindowOf(filepath.Join(i.prefix, "bin", "heed-desktop"))
 	w.Type(w.first, `heed report busy; read -r; "$HEED_HOOK_CLI" report awaiting; sleep 1000`+"\r")
@@ -73,10 +73,14 @@ func TestUpdateEndsNothingUntilTheUserRestarts(t *testing.T) {
 		t.Fatalf("the daemon %d and shell %d became %d and %d", old.PID, shell.PID, now.PID, after.PID)
 	}
 
-	w.choose("restart the daemon")
-	w.press("Tab", "Return")
+	w.changeLook(func() { w.press("ctrl+shift+p") })
+	w.enter("restart the daemon")
 	w.eventually("the newer daemon runs", func() bool { return w.daemon().Version == newer })
 	w.awaitKeyboard(w.first)
+	if now := w.Terminal(w.first); now.PID != shell.PID || now.State != api.StateBlocked || now.Program != "sleep" {
+		t.Fatalf("the terminal became %+v", now)
+	}
+	w.press("ctrl+c")
 	w.enter("echo $((6 * 7))nd")
 	w.awaitText("42nd")
 }

@@ -139,7 +139,6 @@ var openers = map[string][]way{
 	"workspace.rename":    dialogWays,
 	"workspace.setup":     dialogWays,
 	"workspace.remove":    dialogWays,
-	"app.restartDaemon":   questionWays,
 	"app.closeWindow":     dialogWays,
 	"app.quit":            questionWays,
 }

@@ -18,7 +18,8 @@ func TestTheResumeKeyLeavesALineInDoubtAtThePrompt(t *testing.T) {
 	id := s.Open(api.NewTerminal{Run: "nice claude --model opus", Env: map[string]string{"ANTHROPIC_API_KEY": "made-up"}})
 	s.Await(id, "the agent runs", func(terminal api.Terminal) bool { return terminal.Agent == "claude" })
 	s.AwaitText(id, "started")
-	s.Run("daemon", "restart", "--yes")
+	s.Stop()
+	s.Run("daemon", "start")
 	s.Await(id, "it is in doubt", func(terminal api.Terminal) bool { return terminal.ResumeDoubt != "" })
 
 	w := s.openWindow()

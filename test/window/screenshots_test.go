@@ -22,7 +22,7 @@ import (
 // The agent on show is the real Claude Code, against a scripted model. The other tabs only report a status.
 func TestScreenshots(t *testing.T) {
 	s := newSession(t)
-	lab := s.startClaudeLab("HEED_GPU=on")
+	lab := s.startLab(agents.Claude(), testkit.WithEnv("HEED_GPU=on"))
 	s.addRepositories()
 	claude := s.Open(api.NewTerminal{Name: "fix checkout rounding", Workspace: "storefront"})
 	w := s.openWindow()

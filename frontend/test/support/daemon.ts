@@ -73,8 +73,9 @@ export class Daemon {
   /** Kills the holder and the daemon, as a power cut does. */
   async kill(): Promise<void> {
     const { pid, holderPid } = await this.info();
+    expect(holderPid).toBeGreaterThan(0);
     process.kill(pid, "SIGSTOP");
-    if (holderPid) process.kill(holderPid, "SIGKILL");
+    process.kill(holderPid, "SIGKILL");
     process.kill(pid, "SIGKILL");
   }
 

@@ -1,0 +1,87 @@
+//go:build window
+
+package window
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/testkit"
+)
+
+func TestEveryKeyArrivesOnceThroughRestarts(t *testing.T) {
+	w := openShell(t)
+	keys := filepath.Join(w.Home, "keys")
+	w.enter("stty raw -echo; echo listening $((6 * 7)); exec cat >keys")
+	w.AwaitText(w.first, "listening 42")
+
+	var typed strings.Builder
+	for n := range 150 {
+		fmt.Fprintf(&typed, "%d.", n)
+	}
+	typist := w.Start("xdotool", "type", "--delay", "12", typed.String())
+	restarts := 0
+	for ; !typist.HasEnded(); restarts++ {
+		w.Restart()
+		before := readFile(keys)
+		w.eventually("keys flow again", func() bool { return readFile(keys) != before || typist.HasEnded() })
+	}
+	w.Output("xdotool", "type", "end")
+	w.eventually("the last key arrives", func() bool { return strings.HasSuffix(readFile(keys), "end") })
+	if got := readFile(keys); got != typed.String()+"end" || restarts < 2 {
+		t.Fatalf("through %d restarts, the program got:\n%s", restarts, got)
+	}
+	t.Logf("%d keys went through %d restarts", typed.Len(), restarts)
+}
+
+func TestKeysFromTheGapOfACrashArrive(t *testing.T) {
+	w := openShell(t)
+	w.enter("kept=yes; echo $((6 * 7))nd")
+	w.AwaitText(w.first, "42nd")
+	w.withoutDaemon(func() { w.enter("echo kept: $kept") })
+	w.AwaitText(w.first, "kept: yes")
+	if count := strings.Count(w.Screen(w.first), "echo kept"); count != 1 {
+		t.Errorf("the line came %d times", count)
+	}
+}
+
+// withoutDaemon kills the daemon, and keeps the holder from starting the next until meanwhile has returned.
+func (s *session) withoutDaemon(meanwhile func()) {
+	s.t.Helper()
+	info, err := s.Client.Daemon(context.Background())
+	testkit.Must(s.t, err)
+	testkit.Must(s.t, syscall.Kill(info.HolderPID, syscall.SIGSTOP))
+	defer func() { testkit.Must(s.t, syscall.Kill(info.HolderPID, syscall.SIGCONT)) }()
+	testkit.Must(s.t, syscall.Kill(info.PID, syscall.SIGKILL))
+	s.Output("sleep", "0.3") // for the page to notice: a key that is on its way at the crash may be lost
+	meanwhile()
+}
+
+func TestBannersOutliveTheDaemonThatSentThem(t *testing.T) {
+	s := newSession(t)
+	service := s.startDunst()
+	w := s.openWindow()
+	answered, clicked := s.openAgent(api.NewTerminal{Name: "answered"}), s.openAgent(api.NewTerminal{Name: "clicked"})
+	w.show(w.first)
+	answered.report("blocked", "")
+	service.awaitBanner("answered")
+	clicked.finishTurn("")
+	service.awaitShowing(2)
+
+	s.Restart()
+	s.Crash()
+	w.awaitKeyboard(w.first)
+	answered.report("working", "")
+	service.awaitShowing(1)
+	service.click()
+	w.awaitKeyboard(clicked.id)
+	clicked.awaitSeen()
+	if banners := service.banners(); len(banners) != 2 {
+		t.Errorf("the banners are %q", banners)
+	}
+}
