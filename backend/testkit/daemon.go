@@ -135,7 +135,7 @@ func (d *Daemon) DaemonPID() int {
 
 // Kill ends the holder and the daemon with SIGKILL, as a power cut would. The daemon gets no time to notice.
 func (d *Daemon) Kill() {
-	holder := d.process.Process
+	holder := d.holder()
 	_ = holder.Signal(syscall.SIGSTOP)
 	for _, child := range process.Descendants(holder.Pid) {
 		if child.Parent == holder.Pid && slices.Contains(child.Argv, "serve") {
@@ -143,8 +143,25 @@ func (d *Daemon) Kill() {
 		}
 	}
 	_ = holder.Kill()
-	_ = d.process.Wait()
-	d.process = nil
+	if d.process != nil {
+		_ = d.process.Wait()
+		d.process = nil
+	}
+}
+
+// holder finds the holder's process, whoever started it.
+func (d *Daemon) holder() *os.Process {
+	if d.process != nil {
+		return d.process.Process
+	}
+	info, err := d.Client.Daemon(context.Background())
+	Must(d.t, err)
+	if info.HolderPID == 0 {
+		d.t.Fatal("the daemon has no holder")
+	}
+	holder, err := os.FindProcess(info.HolderPID)
+	Must(d.t, err)
+	return holder
 }
 
 func (d *Daemon) killAndAwait(pid int) {

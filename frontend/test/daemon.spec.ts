@@ -81,6 +81,14 @@ test("a daemon that is lost with its holder is started again", async ({ heed, da
   await expect(heed.line(`holder ${holderPid}`)).toBeVisible();
 });
 
+test("the tabs come back by themselves if the holder dies", async ({ heed, daemon }) => {
+  await daemon.agent({ name: "agent" });
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  process.kill((await daemon.info()).holderPid, "SIGKILL");
+  await expect(heed.pane).toContainText("Claude Code was running here");
+});
+
 test("a daemon that cannot start is explained, and can be tried again", async ({ heed, page }) => {
   const connect = heed.bridge.Connect;
   heed.bridge.Connect = () => Promise.reject(new Error("heed was not found beside heed-desktop."));

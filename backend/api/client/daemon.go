@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 
@@ -15,7 +16,12 @@ func (c *Client) Daemon(ctx context.Context) (api.DaemonInfo, error) {
 
 // Stop ends every terminal and the daemon. It returns once a new daemon can start.
 func (c *Client) Stop(ctx context.Context) error {
-	return c.call(ctx, http.MethodPost, "/api/daemon/stop", nil, nil)
+	stop := func() error { return c.call(ctx, http.MethodPost, "/api/daemon/stop", nil, nil) }
+	err := stop()
+	if _, isRefusal := errors.AsType[*Error](err); isRefusal && isCutOff(err) {
+		return stop() // a daemon that was restarting has left this to the next
+	}
+	return err
 }
 
 // PageAccess returns the address and a token for a page.

@@ -17,10 +17,9 @@ const RESTART_MS = 1500;
 const CRASH_LOOP_MS = 10_000;
 /** The pauses before each new try at a stream that was refused. A daemon that is on its way out may have taken the call. */
 const REDIAL_MS = [10, 50, 200];
-/** The close codes of a daemon that stops, of one that hands over to the next, and of a socket with no close frame. */
+/** The close codes of a daemon that was told to stop, and of one that hands over to the next. Any other end is a fault. */
 const GOING_AWAY = 1001;
 const SERVICE_RESTART = 1012;
-const ABNORMAL_CLOSURE = 1006;
 
 /**
  * Keeps the event stream open. The holder keeps the port from one daemon to the next, so a restart or a crash needs only
@@ -142,8 +141,8 @@ export class Connection {
   }
 
   private daemonGone(closeCode: number): void {
-    if (closeCode !== ABNORMAL_CLOSURE) {
-      this.awaitRestart();
+    if (closeCode === SERVICE_RESTART) {
+      this.awaitRestart(); // the next daemon was stopped at once
     } else if (Date.now() - this.crashedAt < CRASH_LOOP_MS) {
       this.fail("The daemon keeps stopping unexpectedly.");
       void this.awaitDaemon(this.status.value);
