@@ -69,10 +69,11 @@ func TestRealClaudeAndCodexOutliveTheDaemon(t *testing.T) {
 		testkit.WithFile("bin/aplay", "#!/bin/sh\nwc -c >>"+p.played+"\n")(d)
 		testkit.WithEnv("PATH=" + filepath.Join(d.Home, "bin") + ":" + loginenv.Get(d.Env, "PATH"))(d)
 	})
-	_, err := s.Client.ChangeSettings(t.Context(), map[string]any{"sound": true, "notifyCommand": "cat >>" + p.called})
-	testkit.Must(t, err)
 	codex := lab.Launch(t)
 	claude := lab.For(agents.Claude()).Launch(t)
+	// Only now, since Codex's question about new hooks is a request too.
+	_, err := s.Client.ChangeSettings(t.Context(), map[string]any{"sound": true, "notifyCommand": "cat >>" + p.called})
+	testkit.Must(t, err)
 	p.tabs = []*agents.Tab{codex, claude}
 	p.shell = s.OpenShell()
 	p.window = s.openWindow()
@@ -167,9 +168,9 @@ func (p *pair) expectCall(tab *agents.Tab, kind api.Attention) {
 // awaitDots reads the sidebar's column of dots from the top down.
 func (p *pair) awaitDots(colours map[*agents.Tab]color.RGBA) {
 	p.t.Helper()
-	const columnLeft, columnRight, dotHeight = 12, 36, 16
+	const columnLeft, columnRight, dotHeight = 14, 32, 16
 	area := p.area()
-	column := image.Rect(area.Min.X+columnLeft, area.Min.Y+40, area.Min.X+columnRight, area.Min.Y+area.Dy()/2)
+	column := image.Rect(area.Min.X+columnLeft, area.Min.Y+45, area.Min.X+columnRight, area.Min.Y+area.Dy()/2)
 	want := []color.RGBA{colours[p.tabs[0]], colours[p.tabs[1]]}
 	p.eventually("the dots have their colours", func() bool {
 		var dots []color.RGBA

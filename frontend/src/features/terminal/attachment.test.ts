@@ -12,7 +12,7 @@ const typed = (keys: string) => frames.inputFrame(encode(keys));
 function attach() {
   const socket = fakeSockets();
   const xterm = new Terminal({ allowProposedApi: true });
-  const facts = { now: terminal("a", { pid: 7, program: "claude", running: true }) };
+  const facts = { now: terminal("a", { pid: 7, program: "claude", agent: "claude", agentName: "Claude Code" }) };
   const listener = {
     terminal: () => facts.now,
     admit: vi.fn(() => true),
@@ -147,7 +147,9 @@ test("after a crash, only keys that were never sent go to the next daemon", () =
 
 test.each<[string, Partial<Facts>, number, string]>([
   ["a new shell", { pid: 8 }, 0, "this is a new shell"],
-  ["the shell behind their program", { program: "bash" }, 0, "claude has ended"],
+  ["the shell behind their agent", { agent: "" }, 0, "Claude Code has ended"],
+  ["the shell behind a program that was killed", { died: "vim" }, 0, "vim has ended"],
+  ["a program that was not seen", { program: "less" }, 3000, "for a while"],
   ["a request that was not seen", { state: "blocked" }, 3000, "for a while"],
   ["a screen that may be gone", {}, 60_000, "for a while"],
 ])("keys that crossed a gap are given back, and never reach %s", (_, change, gap, reason) => {
@@ -163,6 +165,18 @@ test.each<[string, Partial<Facts>, number, string]>([
   accept(0);
   expect(listener.unsent.mock.calls).toEqual([["rm x\r", expect.stringContaining(reason)]]);
   expect(socket().sent).toEqual([]);
+});
+
+test("keys that are typed ahead of a short command cross a short gap", () => {
+  fakeTimers();
+  const { facts, type, socket, accept, drop } = attach();
+  facts.now = terminal("a", { pid: 7, program: "ls", running: true });
+  accept();
+  type("a");
+  drop();
+  facts.now = terminal("a", { pid: 7, program: "bash" });
+  accept(0);
+  expect(socket().sent).toEqual([typed("a")]);
 });
 
 test("the end of a line is not sent again without its start", () => {

@@ -4,8 +4,8 @@ import { isFocusReport, isMouseReport } from "../../model/window/input/typed";
 
 /** Keys that have waited longer for the daemon were an answer to a screen that may be gone. */
 const STALE_MS = 10_000;
-/** They go stale sooner if an agent has asked something meanwhile, which the user has not seen. */
-const STALE_AT_REQUEST_MS = 2000;
+/** They go stale sooner if another program or a request has come meanwhile, which the user has not seen. */
+const STALE_AFTER_CHANGE_MS = 2000;
 
 export const LOST = "The window lost its connection to this terminal.";
 
@@ -24,9 +24,13 @@ interface Input {
 function objection({ typedTo, at }: Input, now: Terminal | undefined): string | undefined {
   if (!typedTo || !now) return LOST;
   if (now.pid !== typedTo.pid) return "The daemon was restarted, and this is a new shell.";
-  if (typedTo.running && now.program !== typedTo.program) return `${typedTo.agentName || typedTo.program} has ended.`;
+  // A plain command that ends leaves the keys to the shell, as it would with no gap.
+  if (now.died && !typedTo.died) return `${now.died} has ended.`;
+  if (typedTo.relay && !now.relay) return `${typedTo.relay} has ended.`;
+  if (typedTo.agent && typedTo.agent !== now.agent) return `${typedTo.agentName} has ended.`;
   const hasAsked = now.state === "blocked" && typedTo.state !== "blocked";
-  const isStale = Date.now() - at > (hasAsked ? STALE_AT_REQUEST_MS : STALE_MS);
+  const hasMovedOn = hasAsked || now.program !== typedTo.program;
+  const isStale = Date.now() - at > (hasMovedOn ? STALE_AFTER_CHANGE_MS : STALE_MS);
   return isStale ? "The window lost the daemon for a while." : undefined;
 }
 
