@@ -33,6 +33,9 @@ type draftFacts struct {
 	Placeholder string `json:"placeholder,omitempty"`
 }
 
+// endsWithPaste proves that a message's Enter was not sent, since a key is in the memo before it is in the pty.
+func (f draftFacts) endsWithPaste() bool { return f.Touched && !f.EndsWithMessage && !f.EndsWithUser }
+
 // change calls edit under the lock. If that changes the facts, the memo has them before
 // change returns, and so before a key reaches the program.
 func (w *draftWatcher) change(edit func()) {

@@ -3,7 +3,9 @@ package messages_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"heed/backend/api"
@@ -65,8 +67,8 @@ func TestTheNextDaemonRespectsADraft(t *testing.T) {
 }
 
 // beginLongPaste returns while an agent that reads slowly has had only the start of a message.
-func (s scene) beginLongPaste() (message api.Message, text string) {
-	text = strings.Repeat("a line of a long text\n", 80_000) + "end"
+func (s scene) beginLongPaste(lines int) (message api.Message, text string) {
+	text = strings.Repeat("a line of a long text\n", lines) + "end"
 	s.agent.Do(fakeagent.ReadSlowly, "")
 	s.agent.Do(fakeagent.OnPaste, string(fakeagent.Work))
 	return s.park(text, "working"), text
@@ -74,7 +76,7 @@ func (s scene) beginLongPaste() (message api.Message, text string) {
 
 func TestALongPasteGoesOnThroughARestart(t *testing.T) {
 	s := newScene(t)
-	_, text := s.beginLongPaste()
+	_, text := s.beginLongPaste(20_000)
 	s.Restart()
 	s.agent.Do(fakeagent.Finish, "")
 	s.agent.AwaitPrompts(text)
@@ -82,7 +84,7 @@ func TestALongPasteGoesOnThroughARestart(t *testing.T) {
 
 func TestAPasteThatACrashCutShortIsEndedAndNeverSubmitted(t *testing.T) {
 	s := newScene(t)
-	message, _ := s.beginLongPaste()
+	message, _ := s.beginLongPaste(100_000)
 	next := s.send("next")
 	s.Crash()
 	s.awaitReceipt(message, api.ReceiptFailed, "sent no Enter")
@@ -115,4 +117,20 @@ func TestParkedMessagesOutliveTheDeletionOfTheStateFolder(t *testing.T) {
 	testkit.AwaitStored(t, s.StatePath("messages", message.ID+".json"), "hello")
 	s.agent.Do(fakeagent.Finish, "")
 	s.agent.AwaitPrompts("hello")
+}
+
+func TestATurnThatEndsWhileNoDaemonRunsGivesItsResult(t *testing.T) {
+	s := newScene(t)
+	message := s.awaitReceipt(s.send("one"), api.ReceiptAccepted, "")
+	s.send("two")
+	info, err := s.Client.Daemon(t.Context())
+	testkit.Must(t, err)
+	testkit.Must(t, syscall.Kill(info.PID, syscall.SIGSTOP))
+	// A tool makes the report, since the order to finish returns only once a daemon has read it.
+	report := `printf '\033]7501;state=done:app=claude-code:msg=VGhlIGFuc3dlci4=\a' > /dev/tty; kill -KILL ` + strconv.Itoa(info.PID)
+	s.agent.Do(fakeagent.Run, report)
+	if reply := s.mustRun("messages", "wait", message.ID); reply != "The answer.\n" {
+		t.Errorf("the reply is %q", reply)
+	}
+	s.agent.AwaitPrompts("one", "two")
 }

@@ -77,8 +77,9 @@ func (in *inbox) restore(records []record) (staleFiles []string) {
 	in.draft.memo = memos.Writer(draftPrefix+in.ID, in.draft.describe)
 	in.draft.memo.Now()
 
-	pastes := in.recallMessages(livedOn)
+	pastes := in.recallMessages(livedOn, draft)
 	sortAs(records, left.Order)
+	sortAs(records, slices.Collect(maps.Keys(pastes))) // the one in the prompt box is first
 	for _, stored := range records {
 		if m := in.service.messages[stored.ID]; m != nil {
 			if !m.keepsFile() {
@@ -104,7 +105,7 @@ func (in *inbox) restore(records []record) (staleFiles []string) {
 }
 
 // recallMessages brings back the receipts and the turn, and returns the pastes of the messages that are still parked.
-func (in *inbox) recallMessages(livedOn bool) map[string]*paste {
+func (in *inbox) recallMessages(livedOn bool, keys draftMemo) map[string]*paste {
 	s := in.service
 	pastes := map[string]*paste{}
 	prefix := messagePrefix + in.ID + "/"
@@ -117,6 +118,10 @@ func (in *inbox) recallMessages(livedOn bool) map[string]*paste {
 		s.receipts.count(prefix+id, left)
 		if left.Receipt == api.ReceiptParked {
 			pastes[id] = left.Paste
+			continue
+		}
+		if t := left.Turn; t != nil && !t.IsEntered && !t.Begun && keys.endsWithPaste() {
+			pastes[id] = &paste{Step: whole, AgentPID: t.AgentPID, UserKeys: keys.UserKeys}
 			continue
 		}
 		m := &message{Message: left.Message, inbox: in, serial: left.Serial, changed: make(chan struct{})}
@@ -148,8 +153,8 @@ func (in *inbox) restoreRecord(stored record, progress *paste, livedOn bool) {
 		m.paste = progress
 		if progress.Step == underWay && !in.IsHandedOver {
 			progress.Step = cutShort
-			m.remember()
 		}
+		m.remember()
 	}
 }
 

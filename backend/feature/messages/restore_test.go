@@ -64,6 +64,7 @@ func atEveryStep(t *testing.T, check func(r *rig, first, second api.Message)) {
 }
 
 func TestACrashAtAnyStepSubmitsAMessageOnceOrSaysWhyNot(t *testing.T) {
+	var doubts atomic.Int32
 	atEveryStep(t, func(r *rig, first, second api.Message) {
 		r.start()
 		r.draw("\x1b[m") // the redraw
@@ -81,6 +82,9 @@ func TestACrashAtAnyStepSubmitsAMessageOnceOrSaysWhyNot(t *testing.T) {
 		}
 		if !strings.Contains(first.Reason, "prompt box") || slices.Contains(r.submitted(), "first") {
 			r.t.Fatalf("it failed with %q, and the agent got %q", first.Reason, r.submitted())
+		}
+		if first.Reason == inDoubt && doubts.Add(1) > 1 {
+			r.t.Error("only the step between the note of the Enter and the Enter itself can leave a doubt")
 		}
 		if locked(r, func() string { return r.box }) == "" {
 			r.awaitPrompts("second")
