@@ -133,13 +133,10 @@ func (t *Terminal) inputFrom(v *view, keys input.Keys) {
 		return
 	}
 	t.sizer.use(v)
-	err := t.write(keys)
-	t.later(func() {
-		v.pacer.Typed(time.Now())
-		if err != nil && !errors.Is(err, ErrExited) {
-			t.notice("Input was not sent: " + err.Error())
-		}
-	})
+	v.typedAt.Store(new(time.Now()))
+	if err := t.write(keys); err != nil && !errors.Is(err, ErrExited) {
+		t.later(func() { t.notice("Input was not sent: " + err.Error()) })
+	}
 }
 
 // isStaleMouseReport knows a report that a view sent before it learnt that the program

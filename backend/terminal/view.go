@@ -3,6 +3,7 @@ package terminal
 import (
 	"bytes"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"heed/backend/api/frame"
@@ -18,8 +19,11 @@ const (
 	maxCursorsOwed = 1024
 )
 
-// view is one attached client's place in the journal. The terminal's lock guards it.
+// view is one attached client's place in the journal. The terminal's lock guards it, apart from typedAt.
 type view struct {
+	// typedAt holds the time of a key until the pacer hears of it, since waking a goroutine for that would slow the echo.
+	typedAt atomic.Pointer[time.Time]
+
 	wake   signal
 	reader *journal.Reader
 	pacer  pace.Pacer
@@ -97,6 +101,9 @@ type sendStep struct {
 func (t *Terminal) nextStep(v *view, buffer []byte, closing bool) sendStep {
 	t.lock()
 	defer t.unlock()
+	if typedAt := v.typedAt.Swap(nil); typedAt != nil {
+		v.pacer.Typed(*typedAt)
+	}
 	decision := v.pacer.Step(pace.Facts{
 		Now:         time.Now(),
 		Output:      t.journal.End(),
