@@ -2,7 +2,11 @@ package terminal
 
 import (
 	"bytes"
+	"io"
+	"os"
+	"testing"
 
+	"heed/backend/sys/mapped"
 	"heed/backend/terminal/vt"
 )
 
@@ -46,4 +50,30 @@ func (t *Terminal) Unparsed() uint64 {
 	t.lock()
 	defer t.unlock()
 	return t.journal.End() - t.follower.reader.Position()
+}
+
+// Mapped is what the next daemon gets of a handover. Touching it after the terminal has let go of it is a crash.
+func Mapped(t testing.TB, handover io.WriterTo) *mapped.Bytes {
+	t.Helper()
+	file, err := os.CreateTemp(t.TempDir(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	length, err := handover.WriteTo(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := mapped.Read(file, 0, int(length))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// Bytes is what a handover writes.
+func Bytes(handover io.WriterTo) *mapped.Bytes {
+	var data bytes.Buffer
+	_, _ = handover.WriteTo(&data) // memory cannot fail
+	return &mapped.Bytes{Data: data.Bytes()}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"heed/backend/sys/mapped"
 	"heed/backend/terminal/journal"
 )
 
@@ -52,7 +53,7 @@ func FuzzHandover(f *testing.F) {
 		kept := offline(options)
 		kept.scanner.Scan(data[:at], nil)
 		kept.Screen()
-		options.Handover = kept.snapshot()
+		options.Handover = Bytes(kept.snapshot())
 		moved := takeOver(options)
 		if moved == nil {
 			t.Fatal("the handover was refused")
@@ -78,10 +79,10 @@ func FuzzDamagedHandover(f *testing.F) {
 	seed := offline(options)
 	seed.scanner.Scan([]byte("text\x1b[?1049hmore\x1b["), nil)
 	seed.Screen()
-	sound := seed.snapshot()
+	sound := Bytes(seed.snapshot()).Data
 	f.Add(sound[:len(sound)-crc32.Size])
 	f.Fuzz(func(_ *testing.T, data []byte) {
-		options.Handover = binary.BigEndian.AppendUint32(slices.Clone(data), checksum(data))
+		options.Handover = &mapped.Bytes{Data: binary.BigEndian.AppendUint32(slices.Clone(data), checksum(data))}
 		if moved := takeOver(options); moved != nil {
 			moved.input.replies = maxQueuedReplies
 			moved.consume([]byte("m\r\n"), nil)

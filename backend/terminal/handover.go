@@ -5,7 +5,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"io"
+	"net"
+	"runtime"
+	"slices"
 
+	"heed/backend/sys/mapped"
 	"heed/backend/terminal/codec"
 	"heed/backend/terminal/screen"
 )
@@ -17,10 +22,10 @@ const handoverHeader = "heed-handover 1\n"
 // ErrDetached is the answer to input after Detach.
 var ErrDetached = errors.New("the daemon is restarting")
 
-// Detach stops reading and writing, and returns the whole terminal for Options.Handover. The pty stays
+// Detach stops reading and writing, and returns what writes the whole terminal for Options.Handover. The pty stays
 // open, and the program notices nothing. Observer.Output is not called once it has returned, and
 // a later Close ends only the views and this process's use of the pty. It waits for no view.
-func (t *Terminal) Detach() []byte {
+func (t *Terminal) Detach() io.WriterTo {
 	t.detachOnce.Do(func() {
 		close(t.detaching)
 		t.pty.InterruptRead()
@@ -31,31 +36,51 @@ func (t *Terminal) Detach() []byte {
 	return t.snapshot()
 }
 
-func (t *Terminal) snapshot() []byte {
-	t.lock()
-	defer t.unlock()
-	const roomForScreens = 64 << 10
-	c := codec.NewWriter(append(make([]byte, 0, t.journal.StoredBytes()+len(t.unloaded)+roomForScreens), handoverHeader...))
-	if !t.guard.Run(func() { t.transfer(c) }) {
-		return nil
-	}
-	return binary.BigEndian.AppendUint32(c.Written(), checksum(c.Written()))
+// handover is a terminal in parts, most of which are still the journal's own.
+type handover struct {
+	parts [][]byte
+	// lender keeps the parts valid that came with the handover before.
+	lender *mapped.Bytes
 }
 
-func checksum(data []byte) uint32 { return crc32.ChecksumIEEE(data) }
+func (h *handover) WriteTo(w io.Writer) (int64, error) {
+	defer runtime.KeepAlive(h.lender)
+	return new(net.Buffers(slices.Clone(h.parts))).WriteTo(w)
+}
+
+// snapshot is empty after a panic.
+func (t *Terminal) snapshot() *handover {
+	t.lock()
+	defer t.unlock()
+	c := codec.NewWriter()
+	if !t.guard.Run(func() { t.transfer(c) }) {
+		return &handover{}
+	}
+	parts := append([][]byte{[]byte(handoverHeader)}, c.Written()...)
+	return &handover{append(parts, binary.BigEndian.AppendUint32(nil, checksum(parts...))), t.lender}
+}
+
+func checksum(parts ...[]byte) (sum uint32) {
+	for _, part := range parts {
+		sum = crc32.Update(sum, crc32.IEEETable, part)
+	}
+	return sum
+}
 
 // takeOver makes a terminal from a handover, or returns nil if that is absent, damaged or of another version.
 func takeOver(options Options) *Terminal {
-	body, isKnown := bytes.CutPrefix(options.Handover, []byte(handoverHeader))
-	if !isKnown || len(body) < crc32.Size {
+	if options.Handover == nil {
 		return nil
 	}
-	summed := len(options.Handover) - crc32.Size
-	if checksum(options.Handover[:summed]) != binary.BigEndian.Uint32(options.Handover[summed:]) {
+	defer runtime.KeepAlive(options.Handover)
+	data := options.Handover.Data
+	end := len(data) - crc32.Size
+	if end < len(handoverHeader) || !bytes.HasPrefix(data, []byte(handoverHeader)) || checksum(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return nil
 	}
 	t := blankTerminal(options)
-	c := codec.NewReader(body[:len(body)-crc32.Size])
+	t.lender = options.Handover
+	c := codec.NewReader(data[len(handoverHeader):end])
 	if t.transfer(c); !c.IsDone() {
 		return nil
 	}

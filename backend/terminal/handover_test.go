@@ -10,13 +10,16 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"weak"
 
 	creack "github.com/creack/pty"
 
+	"heed/backend/sys/mapped"
 	"heed/backend/sys/pty"
 	"heed/backend/terminal"
 	"heed/backend/terminal/input"
@@ -68,7 +71,7 @@ func (h *held) open(options terminal.Options) *session {
 
 func (h *held) restart(s *session) *session {
 	h.t.Helper()
-	handover := s.Detach()
+	handover := terminal.Bytes(s.Detach())
 	s.Close()
 	return h.open(terminal.Options{Handover: handover})
 }
@@ -136,11 +139,30 @@ func TestTheCommittedHandoverOpens(t *testing.T) {
 	testkit.Must(t, err)
 	h := hold(t, "sh", "-c", `stty raw -echo; echo >set; head -c 4 >/dev/null; printf 'm done'; exec sleep 600`)
 	testkit.AwaitFile(t, filepath.Join(h.dir, "set"), true)
-	s := h.open(terminal.Options{Handover: handover})
+	s := h.open(terminal.Options{Handover: &mapped.Bytes{Data: handover}})
 	s.waitFor("cut done")
 	want := []string{"$ make", "ok 世界", "$ vim", "$", "── ended ──", "e\u0301", "  cut done"}
 	if got := s.Text(100); !slices.Equal(got, want) || !s.Modes().BracketedPaste {
 		t.Errorf("it shows %q, with %+v", got, s.Modes())
+	}
+}
+
+func TestCompactLetsGoOfTheHandover(t *testing.T) {
+	h := hold(t, "sh", "-c", `seq 20000; printf '\033[?1049hfull'; exec cat`)
+	s := h.open(terminal.Options{})
+	s.waitFor("full")
+	s.Compact()
+	text := s.Text(terminal.DefaultScrollback)
+	handover := terminal.Mapped(t, s.Detach())
+	held := weak.Make(handover)
+	s = h.open(terminal.Options{Handover: handover})
+	if runtime.GC(); held.Value() == nil {
+		t.Fatal("the terminal does not hold what it reads from")
+	}
+	s.Compact()
+	testkit.Eventually(t, "the handover is let go", func() bool { runtime.GC(); return held.Value() == nil })
+	if s = h.restart(s); !slices.Equal(s.Text(terminal.DefaultScrollback), text) {
+		t.Error("the text has changed")
 	}
 }
 
@@ -166,7 +188,7 @@ func TestAnExitAroundAHandoverReachesTheNextTerminal(t *testing.T) {
 	h := hold(t, "sh", "-c", `echo set; until [ -e go ]; do sleep 0.02; done; echo last words`)
 	s := h.open(terminal.Options{})
 	s.waitFor("set")
-	handover := s.Detach()
+	handover := terminal.Bytes(s.Detach())
 	s.save("go", nil)
 	<-h.process.exited
 	s = h.open(terminal.Options{Handover: handover})
@@ -187,7 +209,7 @@ func TestDetachWaitsForNoViewAndEndsARedraw(t *testing.T) {
 	s.attach(true).freeze(true)
 	s.send("\n")
 	testkit.Eventually(t, "the view falls behind", func() bool { return s.Revision() > 400<<10 })
-	if s.Detach() == nil {
+	if len(terminal.Bytes(s.Detach()).Data) == 0 {
 		t.Error("there is no handover")
 	}
 }
@@ -201,11 +223,11 @@ func TestAfterACrashTheModesAreBackAndTheProgramRedraws(t *testing.T) {
 	s.send("\n")
 	s.waitFor("lost")
 	memo, modes := s.Memo(), s.Modes()
-	good := s.Detach()
+	good := terminal.Bytes(s.Detach()).Data
 	flipped := slices.Clone(good)
 	flipped[len(flipped)/2] ^= 1
 	newer := bytes.Replace(good, []byte(" 1\n"), []byte(" 9\n"), 1)
-	for _, handover := range [][]byte{nil, flipped, newer} {
+	for _, handover := range []*mapped.Bytes{nil, {Data: flipped}, {Data: newer}} {
 		s = h.open(terminal.Options{Handover: handover, Memo: &memo, History: stale, Divider: "restored"})
 		s.waitFor("redrawn")
 		if got := s.Text(100); s.Memo() != memo || s.Modes() != modes || !slices.Equal(got, []string{"history", "redrawn"}) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -53,19 +54,17 @@ func newEntry(output []journal.Chunk, screen journal.Chunk) historyEntry {
 }
 
 func (e *historyEntry) transfer(c *codec.Codec) {
-	c.Bytes(&e.output)
+	c.Borrow(&e.output)
 	c.Int(&e.outputBytes)
-	c.Bytes(&e.screen)
+	c.Borrow(&e.screen)
 }
 
 func (e *historyEntry) appendTo(saved []byte) []byte {
-	start := len(saved)
-	c := codec.NewWriter(append(saved, make([]byte, entryHeader)...))
+	c := codec.NewWriter()
 	e.transfer(c)
-	header, body := c.Written()[start:], c.Written()[start+entryHeader:]
-	binary.BigEndian.PutUint32(header, uint32(len(body)))
-	binary.BigEndian.PutUint32(header[4:], checksum(body))
-	return c.Written()
+	body := slices.Concat(c.Written()...)
+	saved = binary.BigEndian.AppendUint32(saved, uint32(len(body)))
+	return append(binary.BigEndian.AppendUint32(saved, checksum(body)), body...)
 }
 
 func historyHeader() []byte { return []byte(historyMagic + strconv.Itoa(historyVersion) + "\n") }

@@ -85,7 +85,7 @@ func TestSavesRestartsAndCrashesInAnyOrderKeepTheText(t *testing.T) {
 			case 5:
 				f.save(Occasion(random.IntN(4)))
 			case 6:
-				f.Terminal = takeOver(Options{Handover: f.snapshot()})
+				f.Terminal = takeOver(Options{Handover: Bytes(f.snapshot())})
 			case 7:
 				f.save(AtEnd)
 				f = f.crash(t)
@@ -166,9 +166,9 @@ func TestSavedHistoryIsReadOnlyWhenItIsNeeded(t *testing.T) {
 	f.keys.Add(1)
 	f.print("new shell")
 	f.save(AtEnd)
-	f.Terminal = takeOver(Options{Handover: f.snapshot()})
-	if shown := f.Text(0); f.journal.StoredBytes() > 4096 || !slices.Contains(shown, "line 4999") {
-		t.Errorf("the journal has %d bytes, and shows %q", f.journal.StoredBytes(), shown)
+	f.Terminal = takeOver(Options{Handover: Bytes(f.snapshot())})
+	if shown := f.Text(0); f.unloaded == nil || !slices.Contains(shown, "line 4999") {
+		t.Errorf("the history was read, or the screen is wrong: %q", shown)
 	}
 	f.print(strings.Repeat("\r\x1b[K\x1b[m\x1b[m\x1b[m\x1b[m\x1b[m\x1b[m\x1b[mspinner", 125_000))
 	if got := f.Text(DefaultScrollback); len(got) != 5002 || got[0] != "line 0" {
@@ -186,7 +186,7 @@ func TestARestoredTerminalAddsNothingToItsFileUntilAKey(t *testing.T) {
 	if f.save(AtEnd); !strings.HasPrefix(string(f.file), "heed-history 2\n") {
 		t.Error("the file was not upgraded")
 	}
-	f.Terminal = takeOver(Options{Handover: f.snapshot()})
+	f.Terminal = takeOver(Options{Handover: Bytes(f.snapshot())})
 	f.print("more")
 	if f.save(AtEnd) || slices.Contains(f.crash(t).Text(100), "── ended ──") {
 		t.Error("the divider was saved")

@@ -17,6 +17,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/sys/guard"
+	"heed/backend/sys/mapped"
 	"heed/backend/sys/pty"
 	"heed/backend/sys/text"
 	"heed/backend/terminal/input"
@@ -57,7 +58,7 @@ type Options struct {
 	Divider string
 	// Handover comes from Detach, and replaces Size, History and Divider. The terminal keeps parts
 	// of it until Compact, and never writes to it. One that cannot be read counts as a crash.
-	Handover []byte
+	Handover *mapped.Bytes
 	// Memo says that the program has outlived a daemon's crash. Without a Handover, History is
 	// shown with no divider, the memo gives the size and the modes, and the program is made to redraw.
 	Memo     *Memo
@@ -129,6 +130,8 @@ type Terminal struct {
 	isRestored bool
 	unloaded   []byte
 	saved      savePoint
+	// lender is the handover, for as long as the journal has parts of it.
+	lender *mapped.Bytes
 }
 
 // Start runs a program on a new pty.
@@ -320,7 +323,9 @@ func (t *Terminal) SetScrollback(lines int) {
 func (t *Terminal) Compact() {
 	for end, more := t.Revision(), true; more; {
 		t.lock()
-		more = t.journal.Pack(end)
+		if more = t.journal.Pack(end); !more {
+			t.lender = nil
+		}
 		t.unlock()
 	}
 }

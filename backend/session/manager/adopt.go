@@ -1,7 +1,9 @@
 package manager
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"log"
 	"math"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	"heed/backend/session/layout"
 	"heed/backend/session/prompt"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/mapped"
 	"heed/backend/sys/memo"
 	"heed/backend/sys/pty"
 	"heed/backend/terminal"
@@ -22,7 +25,7 @@ const closedSnapshot = "closed/"
 // Inheritance is what an earlier daemon has left, besides its programs and memos.
 type Inheritance struct {
 	// Snapshots come from Detach. There are none after a crash.
-	Snapshots map[string][]byte
+	Snapshots map[string]*mapped.Bytes
 	// History gives a terminal's saved scrollback.
 	History func(terminalID string) []byte
 }
@@ -30,7 +33,7 @@ type Inheritance struct {
 // adoption is what an entry opens with if its program was started by an earlier daemon.
 type adoption struct {
 	memo     entryMemo
-	snapshot []byte
+	snapshot *mapped.Bytes
 	// isHeld is false for a program that had ended, and whose pty was closed.
 	isHeld bool
 }
@@ -68,7 +71,7 @@ func (m *Manager) Adopt(left Inheritance) {
 	}
 }
 
-func (m *Manager) recallClosed(snapshots map[string][]byte) {
+func (m *Manager) recallClosed(snapshots map[string]*mapped.Bytes) {
 	var closed closedMemo
 	m.Memos.Recall(closedKey, &closed)
 	m.mu.Lock()
@@ -77,7 +80,7 @@ func (m *Manager) recallClosed(snapshots map[string][]byte) {
 	for _, tab := range closed.Tabs {
 		history := map[string][]byte{}
 		for _, saved := range tab.Tab.Terminals {
-			history[saved.ID] = snapshots[closedSnapshot+saved.ID]
+			history[saved.ID] = snapshots[closedSnapshot+saved.ID].Copy()
 		}
 		m.closedTabs = append(m.closedTabs, closedTab{record: tab.Tab, index: tab.Index, history: history})
 	}
@@ -185,13 +188,13 @@ func (m *Manager) CatchUp() {
 }
 
 // Detach is Stop for when the programs live on. It returns the snapshots for the next daemon's Adopt.
-func (m *Manager) Detach() map[string][]byte {
+func (m *Manager) Detach() map[string]io.WriterTo {
 	m.mu.Lock()
 	close(m.stopped)
-	snapshots := map[string][]byte{}
+	snapshots := map[string]io.WriterTo{}
 	for _, closed := range m.closedTabs {
 		for id, history := range closed.history {
-			snapshots[closedSnapshot+id] = history
+			snapshots[closedSnapshot+id] = bytes.NewReader(history)
 		}
 	}
 	m.mu.Unlock()

@@ -19,6 +19,7 @@ import (
 	"heed/backend/session/layout"
 	"heed/backend/session/manager"
 	"heed/backend/session/record"
+	"heed/backend/sys/mapped"
 	"heed/backend/sys/soon"
 	"heed/backend/sys/store"
 )
@@ -105,7 +106,7 @@ func (s *Saver) Configure(settings api.Settings) {
 func (s *Saver) SpareScrollback(spared bool) { s.scrollback.setSpared(spared) }
 
 // Restore takes over the terminals that live on from an earlier daemon, opens the other saved tabs, and starts saving.
-func (s *Saver) Restore(snapshots map[string][]byte) {
+func (s *Saver) Restore(snapshots map[string]*mapped.Bytes) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stored, err := s.file.Load()

@@ -3,22 +3,25 @@
 // no fields: any change to such a list is a new version of the format that holds it.
 //
 // It exists because a restart moves thousands of small records and many megabytes
-// within milliseconds, which takes reading in place and no reflection.
+// within milliseconds, which leaves no time for copies or reflection.
 package codec
 
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // Codec either writes or reads. After a mistake in what it reads, it gives only zero values.
 type Codec struct {
-	data            []byte
+	data []byte
+	// parts are what a writer has before data.
+	parts           [][]byte
 	reading, failed bool
 }
 
-// NewWriter appends to buffer.
-func NewWriter(buffer []byte) *Codec { return &Codec{data: buffer} }
+// NewWriter begins with nothing.
+func NewWriter() *Codec { return &Codec{} }
 
 // NewReader never changes data.
 func NewReader(data []byte) *Codec { return &Codec{data: data, reading: true} }
@@ -26,8 +29,8 @@ func NewReader(data []byte) *Codec { return &Codec{data: data, reading: true} }
 // IsReading tells the direction.
 func (c *Codec) IsReading() bool { return c.reading }
 
-// Written returns a writer's buffer.
-func (c *Codec) Written() []byte { return c.data }
+// Written returns a writer's bytes, in parts to be joined.
+func (c *Codec) Written() [][]byte { return append(slices.Clip(c.parts), c.data) }
 
 // IsDone reports whether a reader has taken all of its data, and found it sound.
 func (c *Codec) IsDone() bool { return !c.failed && len(c.data) == 0 }
@@ -103,11 +106,22 @@ func (c *Codec) Count(length int) int {
 	return length
 }
 
-// Bytes reads in place: the result is a part of the reader's data, with no room to append.
+// Bytes transfers a copy.
 func (c *Codec) Bytes(value *[]byte) {
+	if c.reading {
+		c.Borrow(value)
+		*value = slices.Clone(*value)
+		return
+	}
+	c.Count(len(*value))
+	c.data = append(c.data, *value...)
+}
+
+// Borrow is Bytes without the copy. The value becomes one of a writer's parts, or a part of a reader's data.
+func (c *Codec) Borrow(value *[]byte) {
 	switch n := c.Count(len(*value)); {
 	case !c.reading:
-		c.data = append(c.data, *value...)
+		c.parts, c.data = append(c.parts, c.data, *value), c.data[len(c.data):]
 	case n == 0:
 		*value = nil
 	default:

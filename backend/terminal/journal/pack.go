@@ -63,7 +63,7 @@ func (o output) bytes() []byte {
 }
 
 // Pack compresses one more segment that ends before a position, and reports whether there was one.
-// Readers notice nothing, and the journal holds no more output for it.
+// Readers notice nothing, and the journal holds no more output for it. It copies the borrowed segments that it passes.
 func (j *Journal) Pack(before uint64) bool {
 	for s := j.head; s != j.tail && s.end() < before; s = s.next {
 		if s.packedFrom == 0 && s.len() >= worthPacking {

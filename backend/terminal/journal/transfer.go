@@ -11,16 +11,8 @@ import (
 // maxSegmentBytes is far above what one piece can add to a full segment, and bounds what unpacking allocates.
 const maxSegmentBytes = 256 << 20
 
-// StoredBytes is about what Transfer writes, apart from the archive.
-func (j *Journal) StoredBytes() (total int) {
-	for s := j.head; s != nil; s = s.next {
-		total += len(s.data) + segmentOverhead
-	}
-	return total
-}
-
 // Transfer writes the journal, or reads it into a new one. Segments stay packed or plain
-// as they are. Those that are read remain part of the codec's data until they are packed or dropped.
+// as they are. Those that are read remain part of the codec's data until Pack has been through them.
 func (j *Journal) Transfer(c *codec.Codec) {
 	j.state.Transfer(c)
 	c.Uint64(&j.unskippable, &j.mainRevision)
@@ -49,7 +41,7 @@ func (s *segment) transfer(c *codec.Codec) {
 	c.Uint64(&s.offset, &s.unskippableBefore)
 	c.Int(&s.lines, &s.packedFrom)
 	c.Bool(&s.plain, &s.alternate)
-	c.Bytes(&s.data)
+	c.Borrow(&s.data)
 	c.Require(s.packedFrom <= maxSegmentBytes && s.lines <= s.len() && s.offset <= s.end())
 	s.isBorrowed = s.isBorrowed || c.IsReading()
 }

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,7 +15,7 @@ func (s *Screen) Transfer(c *codec.Codec) {
 	c.Int(&s.filter.scrollback)
 	if !c.IsReading() && s.stored == nil {
 		stored := s.store()
-		c.Bytes(&stored)
+		c.Borrow(&stored)
 		return
 	}
 	c.Bytes(&s.stored)
@@ -25,9 +26,9 @@ func (s *Screen) Transfer(c *codec.Codec) {
 func (s *Screen) store() (stored []byte) {
 	stored = []byte{0}
 	defer s.filter.rebuildOnPanic()
-	c := codec.NewWriter(nil)
+	c := codec.NewWriter()
 	s.filter.transferText(c)
-	return c.Written()
+	return slices.Concat(c.Written()...)
 }
 
 // load lays out what Transfer has read. The caller recovers from its panic.

@@ -19,7 +19,6 @@ func (p *Parser) transfer(c *codec.Codec) {
 	c.Byte((*byte)(&p.phase), &p.stringKind)
 	c.Bool(&p.tooLong)
 	c.Bytes(&p.pending)
-	p.pending = bytes.Clone(p.pending) // the parser writes to it
 	switch p.phase {
 	case inText, inString:
 	case inRune:

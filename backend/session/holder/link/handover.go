@@ -1,13 +1,16 @@
 package link
 
 import (
+	"bufio"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"io"
 	"log"
 	"os"
 
 	"heed/backend/session/holder/wire"
+	"heed/backend/sys/mapped"
 )
 
 // A handover is a file with no name: each terminal's snapshot, then an index as JSON, then the index's length (uint32).
@@ -20,7 +23,7 @@ type place struct {
 }
 
 // Restart has the holder start a program once this daemon has exited, and pass it the terminals' snapshots.
-func (l *Link) Restart(program string, snapshots map[string][]byte) {
+func (l *Link) Restart(program string, snapshots map[string]io.WriterTo) {
 	request := wire.Message{Kind: wire.Restart, Path: program}
 	file, err := namelessFile()
 	if err == nil {
@@ -36,7 +39,7 @@ func (l *Link) Restart(program string, snapshots map[string][]byte) {
 }
 
 // TakeHandover returns the snapshots that the last daemon left, by terminal. No later daemon gets them.
-func (l *Link) TakeHandover() map[string][]byte {
+func (l *Link) TakeHandover() map[string]*mapped.Bytes {
 	l.mu.Lock()
 	file := l.handover
 	l.handover = nil
@@ -53,45 +56,45 @@ func (l *Link) TakeHandover() map[string][]byte {
 	return readHandover(file, info.Size())
 }
 
-func writeHandover(file *os.File, snapshots map[string][]byte) error {
+func writeHandover(file *os.File, snapshots map[string]io.WriterTo) error {
+	const bufferBytes = 128 << 10 // a snapshot comes in many small parts
+	buffered := bufio.NewWriterSize(file, bufferBytes)
 	index := map[string]place{}
 	var offset int64
 	for id, snapshot := range snapshots {
-		if _, err := file.Write(snapshot); err != nil {
+		length, err := snapshot.WriteTo(buffered)
+		if err != nil {
 			return err
 		}
-		index[id] = place{offset, int64(len(snapshot))}
-		offset += int64(len(snapshot))
+		index[id] = place{offset, length}
+		offset += length
 	}
 	encoded, err := json.Marshal(index)
 	if err == nil {
-		_, err = file.Write(binary.BigEndian.AppendUint32(encoded, uint32(len(encoded))))
+		_, err = buffered.Write(binary.BigEndian.AppendUint32(encoded, uint32(len(encoded))))
 	}
-	return err
+	return errors.Join(err, buffered.Flush())
 }
 
-// readHandover leaves out whatever it cannot read.
-func readHandover(file io.ReaderAt, size int64) map[string][]byte {
-	read := func(at place) []byte {
-		if at.Offset < 0 || at.Length < 0 || at.Length > size-at.Offset {
+// readHandover leaves out whatever it cannot read. Copying the snapshots would take as long as the rest of a restart.
+func readHandover(file *os.File, size int64) map[string]*mapped.Bytes {
+	read := func(at place) *mapped.Bytes {
+		if at.Offset < 0 || at.Length <= 0 || at.Length > size-at.Offset {
 			return nil
 		}
-		data := make([]byte, at.Length)
-		if _, err := file.ReadAt(data, at.Offset); err != nil {
-			return nil
-		}
+		data, _ := mapped.Read(file, at.Offset, int(at.Length))
 		return data
 	}
-	last := read(place{size - indexLengthBytes, indexLengthBytes})
+	last := read(place{size - indexLengthBytes, indexLengthBytes}).Copy()
 	if last == nil {
 		return nil
 	}
 	length := int64(binary.BigEndian.Uint32(last))
 	var index map[string]place
-	if json.Unmarshal(read(place{size - indexLengthBytes - length, length}), &index) != nil {
+	if json.Unmarshal(read(place{size - indexLengthBytes - length, length}).Copy(), &index) != nil {
 		return nil
 	}
-	snapshots := map[string][]byte{}
+	snapshots := map[string]*mapped.Bytes{}
 	for id, at := range index {
 		snapshots[id] = read(at)
 	}
