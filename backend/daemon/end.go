@@ -46,15 +46,17 @@ func (p *parts) stopFeatures() {
 }
 
 // restartDaemon answers once this daemon accepts no more, so that the sender's next request is the next daemon's.
-func (s *server) restartDaemon(_ *http.Request, request api.RestartRequest) (any, error) {
+func (s *server) restartDaemon(r *http.Request, request api.RestartRequest) (any, error) {
 	if !filepath.IsAbs(request.Program) {
 		return nil, apierr.Invalid("the program %q must be an absolute path", request.Program)
 	}
 	if _, err := exec.LookPath(request.Program); err != nil {
 		return nil, apierr.Invalid("nothing was done: %w", err)
 	}
+	if err := s.worktrees.PrepareRestart(r.Context()); err != nil {
+		return nil, err
+	}
 	s.restarting.Do(func() {
-		s.unbroken.Lock()
 		s.messages.Stop() // while hooks and output still tell whether a message was taken
 		s.successor = request.Program
 		s.endLife(errRestarting)
@@ -64,17 +66,6 @@ func (s *server) restartDaemon(_ *http.Request, request api.RestartRequest) (any
 	}
 	<-s.listening.closed
 	return noContent, nil
-}
-
-// finishedFirst makes a restart wait for a route whose work must not be cut short.
-func (s *server) finishedFirst(next handler) handler {
-	return func(r *http.Request) (any, error) {
-		if !s.unbroken.TryRLock() {
-			return nil, errRestarting
-		}
-		defer s.unbroken.RUnlock()
-		return next(r)
-	}
 }
 
 // handOver leaves every program running for the next daemon. Keys wait meanwhile, so it writes nothing to disk.

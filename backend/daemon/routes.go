@@ -32,10 +32,9 @@ type server struct {
 	// stopped closes when the parts have stopped, and unsaved then says what could not be saved.
 	stopped chan struct{}
 	unsaved error
-	// restarting sets successor, once it has locked out the routes that share unbroken.
+	// restarting sets successor.
 	restarting sync.Once
 	successor  string
-	unbroken   sync.RWMutex
 	// streams counts the open WebSockets, which the HTTP server does not wait for.
 	streams sync.WaitGroup
 }
@@ -129,10 +128,10 @@ func (s *server) routes() map[string]handler {
 		"GET /api/workspaces/{workspace}":             s.getWorkspace,
 		"PATCH /api/workspaces/{workspace}":           withBody(s.changeWorkspace),
 		"DELETE /api/workspaces/{workspace}":          s.saved(s.removeWorkspace),
-		"POST /api/workspaces/{workspace}/worktrees":  s.finishedFirst(s.saved(withBody(s.addWorktree))),
+		"POST /api/workspaces/{workspace}/worktrees":  s.saved(withBody(s.addWorktree)),
 		"GET /api/workspaces/{workspace}/unsaved":     s.withRemover(worktreeUnsaved),
 		"GET /api/workspaces/{workspace}/losses":      s.withRemover(worktreeLosses),
-		"DELETE /api/workspaces/{workspace}/worktree": s.finishedFirst(s.saved(s.withRemover(removeWorktree))),
+		"DELETE /api/workspaces/{workspace}/worktree": s.saved(s.withRemover(removeWorktree)),
 	}
 }
 

@@ -206,11 +206,9 @@ func (p *parts) configure(life context.Context, reading config.Reading) {
 
 // restore brings back the tabs, living or saved, and then what depends on them. No client is served yet.
 func (p *parts) restore() {
-	p.saver.Restore(p.holder.TakeHandover())
+	p.saver.Restore(p.holder.TakeHandover(), p.autoResume)
 	p.tellWhyStarted()
-	if p.config.Settings().AutoResume && p.holder.Cause == wire.FirstStart {
-		p.resumer.ResumeAll()
-	}
+	p.autoResume(p.terminals.Entries())
 	p.forgetClosedTerminals()
 	p.workspaces.Reconcile()
 	p.worktrees.Recover()
@@ -218,6 +216,13 @@ func (p *parts) restore() {
 		p.messages.Open(recipient(entry, p.standby.Wake))
 	}
 	p.messages.DropGone(p.saver.IsGone)
+}
+
+// autoResume leaves alone the terminals that have lived on: the user has had their offers.
+func (p *parts) autoResume(entries []*manager.Entry) {
+	if p.config.Settings().AutoResume && p.holder.Cause == wire.FirstStart {
+		p.resumer.ResumeAll(entries)
+	}
 }
 
 func (p *parts) tellWhyStarted() {

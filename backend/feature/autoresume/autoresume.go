@@ -38,9 +38,9 @@ func (s *Service) Decline(entry *manager.Entry) {
 	s.reportFor(entry, nil)
 }
 
-// ResumeAll takes up, in the background, each offer that Heed is sure of.
-func (s *Service) ResumeAll() {
-	for _, entry := range s.terminals.Entries() {
+// ResumeAll takes up, in the background, each of the terminals' offers that Heed is sure of.
+func (s *Service) ResumeAll(entries []*manager.Entry) {
+	for _, entry := range entries {
 		if entry.Info().Resume == nil {
 			continue
 		}

@@ -46,6 +46,7 @@ type Titles struct {
 
 	mu        sync.Mutex
 	model     Model
+	isStopped bool
 	terminals map[string]*terminalState
 }
 
@@ -133,15 +134,20 @@ func (t *Titles) Closed(terminalID string) {
 // Stop cancels every request, and returns when they have ended. Their memos stay, for the next daemon to ask again.
 func (t *Titles) Stop() {
 	t.mu.Lock()
-	t.model = nil
+	t.isStopped = true
 	for _, terminal := range t.terminals {
-		terminal.cancelAll()
+		for _, r := range terminal.requests {
+			r.cancel()
+		}
 	}
 	t.mu.Unlock()
 	t.running.Wait()
 }
 
 func (t *Titles) start(terminalID string, terminal *terminalState, r *request, message string) {
+	if t.isStopped {
+		return
+	}
 	var ctx context.Context
 	ctx, r.cancel = context.WithCancel(context.Background())
 	model := t.model

@@ -29,6 +29,8 @@ type Launch struct {
 	// IsShell is set if Argv is the user's shell, and not a command that a client gave.
 	IsShell bool   `json:"isShell"`
 	Folder  string `json:"folder"`
+	// HungFolder is where a restored terminal belongs, if that did not answer and Folder stands in for it.
+	HungFolder string `json:"hungFolder,omitempty"`
 	// Variables are those that the client asked for.
 	Variables map[string]string `json:"variables,omitempty"`
 	// Environment describes what such a command was started with. It is nil for a shell.

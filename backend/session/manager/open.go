@@ -2,16 +2,18 @@ package manager
 
 import (
 	"cmp"
+	"errors"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
 	"heed/backend/session/facts"
 	"heed/backend/session/layout"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/terminal"
 )
 
@@ -28,7 +30,9 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 			return nil, err
 		}
 		beside = entry.Info()
-		request.Cwd = cmp.Or(request.Cwd, nearestFolder(beside.Cwd))
+		if request.Cwd == "" {
+			request.Cwd, _ = nearestFolder(beside.Cwd, lookup.LongPatience)
+		}
 	}
 	request.Name = strings.TrimSpace(request.Name)
 	if err := checkRequest(request); err != nil {
@@ -83,15 +87,18 @@ func checkRequest(request api.NewTerminal) error {
 	return CheckName(request.Name)
 }
 
-// nearestFolder climbs from a folder that was deleted to one that exists.
-func nearestFolder(path string) string {
+// nearestFolder climbs from a folder that was deleted to one that can be entered. It finds none for one that hangs.
+func nearestFolder(path string, patience time.Duration) (folder string, hangs bool) {
 	if !filepath.IsAbs(path) {
-		return ""
+		return "", false
 	}
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			break
+		switch err := lookup.Folder(path, patience); {
+		case err == nil:
+			return path, false
+		case errors.Is(err, lookup.ErrHangs):
+			return "", true
 		}
 	}
-	return path
+	return path, false
 }

@@ -12,6 +12,7 @@ import (
 	"heed/backend/session/record"
 	"heed/backend/session/resume"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lookup"
 	"heed/backend/terminal"
 )
 
@@ -50,6 +51,9 @@ func (e *Entry) record() record.Terminal {
 	defer e.mu.Unlock()
 	saved := record.Of(e.info())
 	saved.Env = e.facts.Launch.Variables
+	if launch := e.facts.Launch; saved.Cwd == launch.Folder {
+		saved.Cwd = cmp.Or(launch.HungFolder, saved.Cwd)
+	}
 	saved.Conversation = e.resumable.ConversationToSave(time.Now())
 	saved.Command = e.resumable.CommandToSave()
 	if e.facts.HasFailedToStart() { // the present mark is this shell's, and says nothing of the next
@@ -84,7 +88,14 @@ func (m *Manager) entryFrom(saved record.Terminal, history []byte) *Entry {
 	if len(saved.SecretEnv) > 0 {
 		divider += "; not saved: " + strings.Join(saved.SecretEnv, ", ")
 	}
-	launch := facts.Launch{Folder: cmp.Or(nearestFolder(saved.Cwd), m.Environment.Home()), Variables: saved.Env}
+	folder, hangs := nearestFolder(saved.Cwd, lookup.Patience)
+	launch := facts.Launch{Folder: cmp.Or(folder, m.Environment.Home()), Variables: saved.Env}
+	if hangs {
+		divider += "; their folder does not answer"
+		launch.HungFolder = saved.Cwd
+		home, _ := lookup.RealPath(launch.Folder) // as the shell's folder will be read
+		launch.Folder = cmp.Or(home, launch.Folder)
+	}
 	entry := m.newEntry(saved.ID, launch, opening{
 		size:    terminal.Size{Cols: saved.Cols, Rows: saved.Rows},
 		history: history,

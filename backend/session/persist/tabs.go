@@ -19,6 +19,7 @@ import (
 	"heed/backend/session/layout"
 	"heed/backend/session/manager"
 	"heed/backend/session/record"
+	"heed/backend/sys/guard"
 	"heed/backend/sys/mapped"
 	"heed/backend/sys/soon"
 	"heed/backend/sys/store"
@@ -56,6 +57,7 @@ type Saver struct {
 	scrollback *scrollback
 	// soon runs after each change, and later when marks that had to wait are due.
 	soon, later *soon.Task
+	guard       *guard.Guard
 	// isAnothers is set if the file is a newer Heed's, to which this one adds nothing.
 	isAnothers atomic.Bool
 
@@ -68,11 +70,15 @@ type Saver struct {
 	marksDue time.Time
 	// waiting holds the tabs that could not be opened. They stay in the file until they can.
 	waiting []record.Tab
+	// late are those of them that wait only for a folder, and openedLate is told of each that gets it.
+	late       []lateTab
+	openedLate func([]*manager.Entry)
 }
 
 // New returns a saver that does nothing until Restore. Report raises a problem, or clears it with nil.
 func New(folder string, terminals *manager.Manager, report func(problem string, cause error)) *Saver {
 	s := &Saver{terminals: terminals, report: report, path: filepath.Join(folder, "tabs.json")}
+	s.guard = guard.New("the restoring of tabs", report)
 	s.file = store.NewFile[tabsFile](s.path, tabsVersion)
 	s.changes = &changeLog{path: filepath.Join(folder, "tabs.changes")}
 	s.scrollback = &scrollback{folder: filepath.Join(folder, "scrollback"), terminals: terminals, report: report}
@@ -106,9 +112,11 @@ func (s *Saver) Configure(settings api.Settings) {
 func (s *Saver) SpareScrollback(spared bool) { s.scrollback.setSpared(spared) }
 
 // Restore takes over the terminals that live on from an earlier daemon, opens the other saved tabs, and starts saving.
-func (s *Saver) Restore(snapshots map[string]*mapped.Bytes) {
+// A tab whose folder is slow opens after it has returned, and openedLate then gets its terminals.
+func (s *Saver) Restore(snapshots map[string]*mapped.Bytes, openedLate func([]*manager.Entry)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.openedLate = openedLate
 	stored, err := s.file.Load()
 	s.report("load-tabs", err)
 	s.isAnothers.Store(errors.Is(err, store.ErrNewer))
@@ -143,18 +151,33 @@ func (s *Saver) IsGone(terminalID string) bool {
 }
 
 func (s *Saver) openWaiting() {
-	var failed []record.Tab
-	var problem error
-	ids := []string{}
+	var left []record.Tab
+	var failure error
 	for _, tab := range s.waiting {
-		if _, err := s.terminals.Restore(tab, math.MaxInt, s.scrollback.load); err != nil {
-			failed, ids = append(failed, tab), append(ids, tab.ID)
-			problem = fmt.Errorf("%d saved tabs could not be opened, and are kept for later: %w", len(failed), err)
+		if s.putOff(tab) {
+			left = append(left, tab)
+		} else if _, err := s.terminals.Restore(tab, math.MaxInt, s.scrollback.load); err != nil {
+			left, failure = append(left, tab), err
 		}
 	}
-	s.waiting = failed
+	s.setWaiting(left)
+	s.reportWaiting(failure)
+}
+
+func (s *Saver) setWaiting(tabs []record.Tab) {
+	s.waiting = tabs
+	ids := []string{}
+	for _, tab := range tabs {
+		ids = append(ids, tab.ID)
+	}
 	s.terminals.Memos.Keep(waitingKey, ids)
-	s.report("restore-tabs", problem)
+}
+
+func (s *Saver) reportWaiting(failure error) {
+	if failure != nil {
+		failure = fmt.Errorf("%d saved tabs could not be opened, and are kept for later: %w", len(s.waiting)-len(s.late), failure)
+	}
+	s.report("restore-tabs", failure)
 }
 
 // Commit returns once the tabs that clients have changed are on disk. If they cannot be, that is a problem, and they stay open.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/store"
 )
 
@@ -13,7 +14,9 @@ import (
 func (m *Manager) foldersOf(agent Agent, environ []string) []agentFolder {
 	var folders []string
 	for _, r := range m.receipts.of(agent.ID) {
-		folders = append(folders, r.Folder)
+		if checkAnswers(r.Folder) == nil {
+			folders = append(folders, r.Folder)
+		}
 	}
 	if here, err := m.locate(agent, environ); err == nil && here.isPresent(environ) {
 		folders = appendNew(folders, here.folder)
@@ -23,6 +26,14 @@ func (m *Manager) foldersOf(agent Agent, environ []string) []agentFolder {
 		agentFolders[i] = agentFolder{agent, folder, m.receipts}
 	}
 	return agentFolders
+}
+
+// checkAnswers keeps one agent's folder on a dead mount from stopping the others' hooks.
+func checkAnswers(folder string) error {
+	if lookup.HangsFor(folder, lookup.LongPatience) {
+		return fmt.Errorf("cannot open %s: %w", folder, lookup.ErrHangs)
+	}
+	return nil
 }
 
 // paths lists the files that installing writes.

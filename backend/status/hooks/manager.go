@@ -90,6 +90,9 @@ func (m *Manager) install(agent Agent, environ []string) error {
 
 func (m *Manager) uninstall(agent Agent, environ []string) error {
 	var failures []error
+	for _, r := range m.receipts.of(agent.ID) {
+		failures = append(failures, checkAnswers(r.Folder))
+	}
 	for _, s := range m.foldersOf(agent, environ) {
 		failures = append(failures, s.uninstall())
 	}
@@ -100,7 +103,8 @@ func (m *Manager) locate(agent Agent, environ []string) (agentFolder, error) {
 	for _, folder := range agent.Target.Folders {
 		base := loginenv.ExpandHome(environ, loginenv.Get(environ, folder.Variable))
 		if filepath.IsAbs(base) {
-			return agentFolder{agent, filepath.Join(base, folder.Below), m.receipts}, nil
+			path := filepath.Join(base, folder.Below)
+			return agentFolder{agent, path, m.receipts}, checkAnswers(path)
 		}
 		if base != "" {
 			return agentFolder{}, fmt.Errorf("%s is %q, which depends on where %s is started; set it to a full path", folder.Variable, base, agent.Name)

@@ -38,8 +38,11 @@ func Stat(path string) (fs.FileInfo, error) { return call(path, Patience, os.Sta
 func RealPath(path string) (string, error) { return call(path, Patience, filepath.EvalSymlinks) }
 
 // Hangs reports whether a path gives no answer within Patience. One that does not exist has answered.
-func Hangs(path string) bool {
-	_, err := Stat(path)
+func Hangs(path string) bool { return HangsFor(path, Patience) }
+
+// HangsFor is Hangs with any patience.
+func HangsFor(path string, patience time.Duration) bool {
+	_, err := call(path, patience, os.Stat)
 	return errors.Is(err, ErrHangs)
 }
 

@@ -3,7 +3,6 @@ package pty
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/process"
 )
 
@@ -25,28 +25,28 @@ type Command struct {
 	Env []string
 }
 
-// Find checks a command, and returns its program's path.
+// Find checks a command, and returns its program's path. It refuses a folder or a program that would make Spawn hang.
 func (c Command) Find() (string, error) {
 	if len(c.Argv) == 0 || c.Argv[0] == "" {
 		return "", errors.New("no program to run")
 	}
 	if c.Dir != "" {
-		// The trailing dot also fails for a file, and for a folder that cannot be entered.
-		if _, err := os.Stat(c.Dir + "/."); err != nil {
-			return "", fmt.Errorf("cannot open the folder %s: %w", c.Dir, withoutPath(err))
+		if err := lookup.Folder(c.Dir, lookup.LongPatience); err != nil {
+			return "", fmt.Errorf("cannot open the folder %s: %w", c.Dir, err)
 		}
 	}
-	if strings.ContainsRune(c.Argv[0], filepath.Separator) {
-		return c.Argv[0], nil
+	if !strings.ContainsRune(c.Argv[0], filepath.Separator) {
+		return loginenv.LookPath(c.Env, c.Argv[0])
 	}
-	return loginenv.LookPath(c.Env, c.Argv[0])
-}
-
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
+	path := c.Argv[0]
+	if !filepath.IsAbs(path) && c.Dir != "" {
+		path = c.Dir + "/" + path
 	}
-	return err
+	// Spawn gives the exact cause of any other failure.
+	if err := lookup.Program(path, lookup.LongPatience); errors.Is(err, lookup.ErrHangs) {
+		return "", fmt.Errorf("cannot start %s: %w", c.Argv[0], err)
+	}
+	return c.Argv[0], nil
 }
 
 // Spawned is a child that its starter must reap.
