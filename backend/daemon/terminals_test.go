@@ -19,7 +19,7 @@ func TestTabsInheritNothingFromTheAgentThatStartedHeed(t *testing.T) {
 		id, environ := environOf(t, d, api.NewTerminal{Command: command, Env: map[string]string{"OWN": "a b"}, DesktopEnv: map[string]string{"DISPLAY": ":new", "PATH": "/ignored"}})
 		want := map[string]string{
 			"CLAUDE_CONFIG_DIR": "/kept", "OWN": "a b", "TERM": "xterm-256color", "COLORTERM": "truecolor", "TERM_PROGRAM": "heed",
-			"HEED_TERMINAL_ID": id, "HEED_HOOK_CLI": d.CLI, "HEED_SOCKET": d.Paths().Socket, "DISPLAY": ":new", "WAYLAND_DISPLAY": "",
+			"HEED_TERMINAL_ID": id, "HEED_HOOK_CLI": d.StatePath("bin", "heed"), "HEED_SOCKET": d.Paths().Socket, "DISPLAY": ":new", "WAYLAND_DISPLAY": "",
 		}
 		for _, pair := range leftovers {
 			want[strings.TrimSuffix(pair, "=1")] = ""
@@ -28,6 +28,9 @@ func TestTabsInheritNothingFromTheAgentThatStartedHeed(t *testing.T) {
 			if environ[name] != value {
 				t.Errorf("with the command %q, %s is %q, want %q", command, name, environ[name], value)
 			}
+		}
+		if target, err := os.Readlink(environ["HEED_HOOK_CLI"]); target != d.CLI {
+			t.Errorf("HEED_HOOK_CLI leads to %q: %v", target, err)
 		}
 	}
 }
@@ -38,7 +41,7 @@ func TestWhatOnlyTheRcFileSetsReachesTabsAndHooks(t *testing.T) {
 		testkit.WithFile(".zshrc", "echo 'Welcome back'\nexport PATH=$HOME/tools:/usr/bin:/bin CODEX_HOME=$HOME/elsewhere\n"))
 	for _, command := range [][]string{nil, {"sh", "-c"}} {
 		_, environ := environOf(t, d, api.NewTerminal{Command: command})
-		if want := filepath.Dir(d.CLI) + ":" + d.Home + "/tools:"; !strings.HasPrefix(environ["PATH"], want) || environ["CODEX_HOME"] != d.Home+"/elsewhere" {
+		if want := d.StatePath("bin") + ":" + d.Home + "/tools:"; !strings.HasPrefix(environ["PATH"], want) || environ["CODEX_HOME"] != d.Home+"/elsewhere" {
 			t.Errorf("with the command %q, PATH is %s and CODEX_HOME is %q", command, environ["PATH"], environ["CODEX_HOME"])
 		}
 	}

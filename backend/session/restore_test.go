@@ -194,28 +194,6 @@ func TestAFailedResumeLeavesAShellAndAMessage(t *testing.T) {
 	}
 }
 
-func TestARestartAsksFirstAndThenResumesTheAgents(t *testing.T) {
-	t.Parallel()
-	d := testkit.Prepare(t, testkit.WithFile("bin/claude", testkit.FakeClaude), testkit.WithFile("my project/file", ""))
-	d.Run("daemon", "start")
-	agent := d.Open(api.NewTerminal{Name: "worker", Cwd: "~/my project", Run: "claude --model opus"})
-	d.AwaitText(agent, "started in")
-	d.Type(agent, testkit.ConversationID+"\r")
-	before := d.Await(agent, "it names its conversation", func(terminal api.Terminal) bool { return terminal.ConversationID == testkit.ConversationID })
-	if stdout, _, code := d.Run("daemon", "restart"); code != 1 || !strings.Contains(stdout, "worker\tClaude Code") || d.Terminal(agent).PID != before.PID {
-		t.Fatalf("with nobody to ask, restart gave %d: %s", code, stdout)
-	}
-
-	inside := d.Open(api.NewTerminal{Run: "heed daemon restart"})
-	d.AwaitText(inside, "Go on?")
-	d.Type(inside, "y\r")
-	testkit.Eventually(t, "a new daemon has the tab", func() bool {
-		terminal, err := d.Client.Terminal(t.Context(), agent)
-		return err == nil && terminal.PID != before.PID
-	})
-	d.AwaitText(agent, resumedLine)
-}
-
 func TestAShellThatTheSystemEndsBeforeTheDaemonKeepsItsTab(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t, testkit.WithFile(".bash_profile", "trap 'exit 0' HUP; echo trapped; while sleep 0.05; do :; done"))

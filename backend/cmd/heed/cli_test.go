@@ -133,10 +133,3 @@ func TestALeftOverSocketVariableStopsNoStart(t *testing.T) {
 		t.Errorf("heed ls gave %d: %s", code, stderr)
 	}
 }
-
-func TestARestartThatWouldLeaveTheTabsBehindIsRefused(t *testing.T) {
-	t.Parallel()
-	d := testkit.Start(t, testkit.WithEnv("HEED_HOME="))
-	id := d.Open(api.NewTerminal{Run: "XDG_STATE_HOME=~/elsewhere heed daemon restart --yes"})
-	d.AwaitText(id, "nothing was done")
-}

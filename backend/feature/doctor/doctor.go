@@ -11,6 +11,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/manager"
+	"heed/backend/sys/store"
 )
 
 const (
@@ -43,7 +44,7 @@ func (d Doctor) Run(ctx context.Context, daemon api.DaemonInfo, askerVersion str
 		checkEditor(d.Editor()),
 		d.Notifications(ctx),
 		[]api.Check{
-			checkPath(environment.Login(), environment.CLI),
+			checkPath(environment.Login(), store.Resolve(environment.CLI)),
 			checkRenderer(d.Terminals.Appearance().Renderer, settings.Renderer),
 			d.checkTestReport(ctx),
 		},

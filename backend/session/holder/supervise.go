@@ -14,7 +14,7 @@ const (
 	shortLife  = 2 * time.Second
 	firstPause = 4 * time.Millisecond
 	// maxCrashPause still has the daemon back within a second. maxFailurePause is for one that does not start at all.
-	maxCrashPause   = 500 * time.Millisecond
+	maxCrashPause   = 250 * time.Millisecond
 	maxFailurePause = 5 * time.Second
 )
 

@@ -1,7 +1,9 @@
 package loss_test
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -116,20 +118,15 @@ func TestAYesCoversOnlyWhatWasShown(t *testing.T) {
 	}
 }
 
-func TestRestartNamesBackgroundJobsAndRefusesWithNoTerminalToAskOn(t *testing.T) {
+func TestWhatAStopWouldEndIncludesBackgroundJobsButNotWhoeverAsks(t *testing.T) {
 	d, id := openIn(t, "bash")
 	d.Type(id, "sleep 777 &\r")
 	awaitLosses(t, d, id, "sleep 777 in “t”, in the background")
-	pid := d.DaemonPID()
-	_, said, code := d.Run("daemon", "restart")
-	if code != 1 || !strings.Contains(said, "sleep 777") || !strings.Contains(said, "--yes") || d.DaemonPID() != pid {
-		t.Errorf("it exited %d and said:\n%s", code, said)
-	}
-
-	d.Type(id, "heed daemon restart\r")
-	d.AwaitText(id, "[y/N]")
-	if screen := d.Screen(id); strings.Count(screen, "program:") != 1 {
-		t.Errorf("want the job alone, and not the command that asks:\n%s", screen)
+	d.Type(id, `curl -s --unix-socket "$HEED_SOCKET" http://heed/api/daemon/losses > ~/losses`+"\r")
+	path := filepath.Join(d.Home, "losses")
+	testkit.AwaitStored(t, path, "sleep 777")
+	if account, _ := os.ReadFile(path); strings.Count(string(account), `"program"`) != 1 {
+		t.Errorf("want the job alone, and not the command that asks: %s", account)
 	}
 }
 

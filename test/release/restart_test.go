@@ -1,0 +1,60 @@
+package release
+
+import (
+	"strings"
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/testkit"
+)
+
+// outdated is a machine on which a release with no holder still runs, after an update.
+func outdated(t *testing.T, release, current build, options ...testkit.Option) *machine {
+	m := newMachine(t, release, options...)
+	m.heed("daemon", "start")
+	if heedJSON[api.DaemonInfo](m, "daemon", "status").HolderPID != 0 {
+		t.Skip("this release's restart ends nothing")
+	}
+	m.install(current)
+	return m
+}
+
+func TestARestartThatEndsProgramsListsThemAndAsksFirst(t *testing.T) {
+	forEachRelease(t, func(t *testing.T, release, current build) {
+		m := outdated(t, release, current)
+		agent := m.workingAgent("worker")
+		pid := m.Terminal(agent).PID
+		if stdout, said, code := m.Run("daemon", "restart"); code != 1 || !strings.Contains(stdout, "worker\tClaude Code") ||
+			!strings.Contains(said, "--yes") || m.Terminal(agent).PID != pid {
+			t.Fatalf("with nobody to ask, restart gave %d: %s%s", code, stdout, said)
+		}
+
+		inside := m.shell("inside")
+		m.heed("type", inside, "heed daemon restart\r")
+		m.AwaitText(inside, "Go on?")
+		m.heed("type", inside, "y\r")
+		testkit.Eventually(t, "a daemon with a holder answers", func() bool {
+			info, _ := m.Client.Daemon(t.Context())
+			return info.HolderPID != 0
+		})
+		m.AwaitText(agent, "[--resume roof-1]")
+	})
+}
+
+func TestARestartThatWouldLeaveTheTabsBehindIsRefused(t *testing.T) {
+	forEachRelease(t, func(t *testing.T, release, current build) {
+		m := outdated(t, release, current, testkit.WithEnv("HEED_HOME="))
+		id := m.shell("inside")
+		m.heed("type", id, "XDG_STATE_HOME=~/elsewhere heed daemon restart --yes\r")
+		m.AwaitText(id, "nothing was done")
+	})
+}
+
+func TestARestartThatCouldNotSaveTheTabsIsRefused(t *testing.T) {
+	forEachRelease(t, func(t *testing.T, release, current build) {
+		m := outdated(t, release, current)
+		id := m.shell("inside")
+		m.heed("type", id, "(ulimit -f 1; trap '' XFSZ; heed daemon restart --yes)\r")
+		m.AwaitText(id, "nothing was done, since the tabs could not be saved")
+	})
+}
