@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"heed/backend/sys/pty"
 	"heed/backend/terminal/pace"
 	"heed/backend/terminal/vt"
 )
@@ -27,7 +26,9 @@ func (t *Terminal) readOutput() {
 		return
 	}
 	if last := t.pty.ReadWaiting(maxLeftInPty); len(last) > 0 {
+		copy(t.pty.Buffer, last[max(0, len(last)-len(t.pty.Buffer)):])
 		t.observer.Output(t.consume(last, nil))
+		clear(t.pty.Buffer)
 	}
 	t.pty.Close()
 
@@ -40,7 +41,7 @@ func (t *Terminal) readOutput() {
 }
 
 func (t *Terminal) readUntilEnd() {
-	buffer := make([]byte, pty.ReadBytes)
+	buffer := t.pty.Buffer
 	var events []vt.Event
 	var reads pace.Reads
 	for {
@@ -49,6 +50,7 @@ func (t *Terminal) readUntilEnd() {
 			var consumed int
 			consumed, events = t.consume(buffer[:n], events[:0])
 			t.observer.Output(consumed, events)
+			clear(buffer[:n])
 			takeRest(reads.Step(n, time.Now()))
 		}
 		if err != nil {

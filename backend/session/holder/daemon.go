@@ -120,8 +120,8 @@ func (h *holder) greeting(begin wire.Message) []wire.Message {
 		messages = append(messages, wire.Message{Kind: wire.Memo, ID: key, Body: value})
 		h.countGarbage(len(value))
 	}
-	if len(h.handover) > 0 {
-		messages = append(messages, wire.Message{Kind: wire.Handover, Files: h.handover})
+	for name, files := range h.files {
+		messages = append(messages, wire.Message{Kind: wire.File, ID: name, Files: files})
 	}
 	begin.Kind, begin.Version = wire.Begin, wire.Version
 	return append(messages, begin)

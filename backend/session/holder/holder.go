@@ -45,8 +45,7 @@ type holder struct {
 	addresses *addresses
 	programs  programs
 	memos     map[string][]byte
-	// handover holds the file that the last daemon left, if it did.
-	handover []int
+	files     map[string][]int
 	// daemon is nil between two daemons.
 	daemon *daemon
 	// garbage estimates what has been allocated since the last collection.
@@ -65,7 +64,7 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	options.Listening = sync.OnceFunc(options.Listening)
-	h := &holder{Options: options, addresses: addresses, programs: programs{}, memos: map[string][]byte{}}
+	h := &holder{Options: options, addresses: addresses, programs: programs{}, memos: map[string][]byte{}, files: map[string][]int{}}
 	exits := make(chan os.Signal, 1)
 	signal.Notify(exits, syscall.SIGCHLD)
 	go func() {

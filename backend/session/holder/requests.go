@@ -33,6 +33,12 @@ func (h *holder) take(d *daemon, message wire.Message) (answer wire.Message, err
 		if h.memos[message.ID] = message.Body; len(message.Body) == 0 {
 			delete(h.memos, message.ID)
 		}
+	case wire.File:
+		earlier := h.files[message.ID]
+		if h.files[message.ID] = message.Files; len(message.Files) == 0 {
+			delete(h.files, message.ID)
+		}
+		message.Files = earlier // to be closed
 	case wire.Start:
 		const environmentBytes = 32 << 10
 		h.countGarbage(environmentBytes)
@@ -58,11 +64,8 @@ func (h *holder) take(d *daemon, message wire.Message) (answer wire.Message, err
 		h.Listening()
 	case wire.Failed:
 		d.reason = message.Text
-	case wire.DropHandover:
-		message.Files, h.handover = h.handover, nil
 	case wire.Restart:
 		d.successor = message.Path
-		message.Files, h.handover = h.handover, message.Files
 		h.setDeadline(d, exitPatience)
 	case wire.Stop:
 		d.wasStopped = true

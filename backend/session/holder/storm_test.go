@@ -78,6 +78,7 @@ func TestTwoHundredRestartsAndKillsLoseNothing(t *testing.T) {
 		if d.Terminal(agent.ID).State == api.StateWorking {
 			agent.Do(fakeagent.Finish, "")
 		} else {
+			d.Type(agent.ID, "\x15") // a crash may have left a message in doubt in the prompt box
 			message := api.NewMessage{Text: fmt.Sprint("message ", step)}
 			go func() { _, _ = d.Client.Send(ctx, agent.ID, message) }() // so that the daemon ends at any point of its delivery
 		}

@@ -1,8 +1,10 @@
 package holder_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -224,5 +226,30 @@ func TestStoppingLeavesNoProcess(t *testing.T) {
 			}
 			d.AwaitText(stubborn, "The programs above have ended")
 		})
+	}
+}
+
+// The program kills the daemon as it wakes to read the report, a little later in each round.
+func TestAReportThatIsReadAsTheDaemonDiesStillCounts(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux keeps what a daemon has read")
+	}
+	d := testkit.Start(t)
+	const reporter = `while read -r state pid spins; do
+		printf '\e]7501;state=%s\a' $state
+		for ((i = 0; i < spins; i++)); do :; done
+		[ -z "$pid" ] || kill -9 $pid
+	done`
+	id := d.Open(api.NewTerminal{Command: []string{"bash", "-c", reporter}})
+	for round := range 20 {
+		d.Type(id, "working\r")
+		d.AwaitStatus(id, api.StateWorking, api.AttentionNone)
+		pid := d.DaemonPID()
+		_ = d.Client.Type(t.Context(), id, fmt.Sprintf("done %d %d\r", pid, round*round)) // the answer may come too late
+		awaitGone(t, pid)
+		if got := d.AwaitStatus(id, api.StateIdle, api.AttentionFinished); got.Turn != round+1 {
+			t.Fatalf("round %d was turn %d", round+1, got.Turn)
+		}
 	}
 }

@@ -36,6 +36,8 @@ type adoption struct {
 	snapshot *mapped.Bytes
 	// isHeld is false for a program that had ended, and whose pty was closed.
 	isHeld bool
+	// unhandled is output that the last daemon had read, and may not have dealt with.
+	unhandled []byte
 }
 
 // Adopt opens the terminals whose programs an earlier daemon started, as they were. It comes before any other
@@ -102,7 +104,7 @@ func (m *Manager) recallEntry(id string, isHeld bool, left Inheritance) *Entry {
 	case !isHeld && !recalled.Facts.Exited:
 		return nil
 	}
-	with := opening{size: terminal.Size{Cols: defaultCols, Rows: defaultRows}, adoption: &adoption{recalled, left.Snapshots[id], isHeld}}
+	with := opening{size: terminal.Size{Cols: defaultCols, Rows: defaultRows}, adoption: &adoption{memo: recalled, snapshot: left.Snapshots[id], isHeld: isHeld}}
 	if with.adoption.snapshot == nil {
 		with.history = left.History(id)
 	}
@@ -155,10 +157,14 @@ func (e *Entry) adopt(options terminal.Options) (err error) {
 	options.Memo = &terminal.Memo{}
 	memos.Recall(screenKey+e.ID, options.Memo)
 	e.Terminal, err = terminal.Open(options, func(pty.Size) (*pty.Pty, error) {
-		if recalled.isHeld {
-			return e.manager.Programs.Adopt(e.ID)
+		if !recalled.isHeld {
+			return pty.Ended(recalled.memo.PID, recalled.memo.Facts.ExitCode)
 		}
-		return pty.Ended(recalled.memo.PID, recalled.memo.Facts.ExitCode)
+		held, err := e.manager.Programs.Adopt(e.ID)
+		if err == nil {
+			recalled.unhandled = held.Unhandled
+		}
+		return held, err
 	})
 	if err != nil {
 		return err
@@ -166,11 +172,23 @@ func (e *Entry) adopt(options terminal.Options) (err error) {
 	var status monitor.Memo
 	if memos.Recall(statusKey+e.ID, &status) {
 		e.Monitor.Recall(status, e.Terminal, e.facts.Launch.IsShell)
-		e.setStatus(e.Monitor.Status())
+		e.recallStatus(e.Monitor.Status())
 	} else {
 		e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
 	}
 	return nil
+}
+
+// recallStatus looks at an agent's start again only if a crash came before that was in the memo.
+func (e *Entry) recallStatus(status monitor.Status) {
+	e.mu.Lock()
+	isNewAgent := status.AgentPID != 0 && !e.resumable.IsFollowing(status.AgentPID)
+	e.mu.Unlock()
+	change := monitor.Change{Status: status}
+	if !isNewAgent {
+		change.Previous = status
+	}
+	e.followStatus(change)
 }
 
 // CatchUp lets the adopted terminals notice what has ended. Call it once the hooks that waited for this daemon have been taken.

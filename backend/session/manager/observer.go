@@ -93,9 +93,6 @@ func (e *Entry) followKeys(keys input.Keys) {
 // followShell needs the entry's lock.
 func (e *Entry) followShell(step prompt.Step) { e.resumable.FollowShell(step, e.ForegroundGroup) }
 
-// setStatus is for the monitor's first status, of which it tells nobody.
-func (e *Entry) setStatus(status monitor.Status) { e.update(func() { e.facts.Status = status }) }
-
 func (e *Entry) followStatus(change monitor.Change) {
 	if change.Announce == api.AttentionNone {
 		change.Announce = ""

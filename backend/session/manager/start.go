@@ -67,6 +67,9 @@ func (m *Manager) start(entries []*Entry, place func() error) error {
 	}
 	m.mu.Unlock()
 	for _, entry := range entries {
+		if err == nil {
+			entry.repeatUnhandled() // before any later output
+		}
 		close(entry.listed)
 		if err == nil {
 			entry.memos.each((*memo.Writer).Now)
@@ -111,7 +114,8 @@ func (e *Entry) open(options terminal.Options, shell string) (err error) {
 
 	e.Monitor = e.manager.Hub.Watch(e.ID, e.followStatus)
 	e.Monitor.KeepMemo(e.memos.status)
-	e.setStatus(e.Monitor.Status())
+	status := e.Monitor.Status()
+	e.update(func() { e.facts.Status = status })
 	if e.opening.adoption != nil {
 		err = e.adopt(options)
 	} else {

@@ -66,6 +66,11 @@ func (s *State) FollowStatus(processes invocation.Processes, now time.Time) (war
 	return s.conversations.followStatus(processes, now)
 }
 
+// IsFollowing reports whether FollowStatus has had this agent's processes.
+func (s *State) IsFollowing(agentPID int) bool {
+	return s.conversations.run != nil && s.conversations.run.status.AgentPID == agentPID
+}
+
 // FollowKeys takes keys on their way to the pty.
 func (s *State) FollowKeys(keys input.Keys, now time.Time) {
 	if run := s.conversations.inFront(); run != nil && keys.Quit {

@@ -1,10 +1,13 @@
 package monitor
 
 import (
+	"slices"
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/status/osc7501"
 	"heed/backend/status/tracker"
+	"heed/backend/terminal/vt"
 )
 
 // Recall takes the place of Bind for a terminal that an earlier daemon watched. The status is then as
@@ -49,6 +52,30 @@ func (m *Monitor) rulesOf(pid int) *tracker.Rules {
 func (m *Monitor) isAlive(p *program) bool {
 	info, err := m.hub.processes.Inspect(p.pid)
 	return err == nil && info.Birth == p.birth
+}
+
+// Repeat takes events that the last daemon may or may not have taken. Only the last word
+// on each subject counts, since to hear that again changes nothing, while a whole turn would be a second one.
+func (m *Monitor) Repeat(events []vt.Event) {
+	type subject struct {
+		kind   vt.Kind
+		record string
+	}
+	isSaid := map[subject]bool{}
+	var last []vt.Event
+	for _, event := range slices.Backward(events) {
+		about := subject{kind: event.Kind}
+		if event.Kind == vt.Status {
+			report, _ := osc7501.Parse(event.Text)
+			about.record = report.ID
+		}
+		if !isSaid[about] && event.Kind != vt.Bell && event.Kind != vt.Notification {
+			isSaid[about] = true
+			last = append(last, event)
+		}
+	}
+	slices.Reverse(last)
+	m.Output(0, last)
 }
 
 // CatchUp follows Recall, once the hooks that waited for this daemon have been taken. Only now does

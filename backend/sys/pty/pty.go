@@ -34,6 +34,10 @@ type Process interface {
 type Pty struct {
 	*Master
 	Process
+	// Buffer is for its one reader, who clears what it has dealt with. It may be memory that outlives this process.
+	Buffer []byte
+	// Unhandled is what an earlier process left there.
+	Unhandled []byte
 }
 
 // Join makes a Pty, whose Read fails once the program has exited.
@@ -42,7 +46,7 @@ func Join(master *Master, program Process) *Pty {
 		<-program.Exited()
 		master.InterruptRead() // a background job may hold the pty open
 	}()
-	return &Pty{master, program}
+	return &Pty{Master: master, Process: program, Buffer: make([]byte, ReadBytes)}
 }
 
 // HasExited reports whether the program has been reaped.

@@ -14,7 +14,10 @@ import (
 )
 
 // A handover is a file with no name: each terminal's snapshot, then an index as JSON, then the index's length (uint32).
-const indexLengthBytes = 4
+const (
+	handoverFile     = "handover.1"
+	indexLengthBytes = 4
+)
 
 // place is where a snapshot lies in the file.
 type place struct {
@@ -24,31 +27,30 @@ type place struct {
 
 // Restart has the holder start a program once this daemon has exited, and pass it the terminals' snapshots.
 func (l *Link) Restart(program string, snapshots map[string]io.WriterTo) {
-	request := wire.Message{Kind: wire.Restart, Path: program}
 	file, err := namelessFile()
 	if err == nil {
 		defer file.Close()
 		err = writeHandover(file, snapshots)
 	}
 	if err == nil {
-		request.Files = []int{int(file.Fd())}
+		l.tell(wire.Message{Kind: wire.File, ID: handoverFile, Files: []int{int(file.Fd())}})
 	} else {
 		log.Printf("the terminals go on with their saved scrollback, since they cannot be handed over: %v", err)
 	}
-	_, _ = l.ask(request)
+	_, _ = l.ask(wire.Message{Kind: wire.Restart, Path: program})
 }
 
 // TakeHandover returns the snapshots that the last daemon left, by terminal. No later daemon gets them.
 func (l *Link) TakeHandover() map[string]*mapped.Bytes {
 	l.mu.Lock()
-	file := l.handover
-	l.handover = nil
+	file := l.files[handoverFile]
+	delete(l.files, handoverFile)
 	l.mu.Unlock()
 	if file == nil {
 		return nil
 	}
 	defer file.Close()
-	l.tell(wire.Message{Kind: wire.DropHandover})
+	l.tell(wire.Message{Kind: wire.File, ID: handoverFile})
 	info, err := file.Stat()
 	if err != nil {
 		return nil

@@ -25,13 +25,14 @@ type Link struct {
 	Reason string
 	Memos  *memo.Store
 
-	conn *wire.Conn
-	lost chan struct{}
+	conn  *wire.Conn
+	lost  chan struct{}
+	reads reads
 
 	mu sync.Mutex
 	// lock is the daemon's share in the holder's lock.
-	lock     int
-	handover *os.File
+	lock  int
+	files map[string]*os.File
 	// running holds the programs that have not exited, by pid, and unclaimed those that no terminal has adopted, by id.
 	running   map[int]*program
 	unclaimed map[string]*program
@@ -52,13 +53,14 @@ func Open() (*Link, Listeners, error) {
 		return nil, Listeners{}, fmt.Errorf("this command is for Heed's holder to run: %w", err)
 	}
 	l := &Link{
-		HolderPID: os.Getppid(), conn: conn, lost: make(chan struct{}), lock: -1,
+		HolderPID: os.Getppid(), conn: conn, lost: make(chan struct{}), lock: -1, files: map[string]*os.File{},
 		running: map[int]*program{}, unclaimed: map[string]*program{}, waiting: map[int]chan answer{},
 	}
 	listeners, err := l.readGreeting()
 	if err != nil {
 		return nil, Listeners{}, err
 	}
+	l.openReads()
 	go l.receive()
 	return l, listeners, nil
 }
@@ -77,8 +79,8 @@ func (l *Link) readGreeting() (listeners Listeners, err error) {
 			l.unclaimed[message.ID] = l.follow(message)
 		case wire.Memo:
 			memos[message.ID] = message.Body
-		case wire.Handover:
-			l.handover = firstFile(message)
+		case wire.File:
+			l.files[message.ID] = firstFile(message)
 		case wire.Begin:
 			l.Program, l.Cause, l.Reason = message.Path, message.Cause, message.Text
 			l.Memos = memo.NewStore(memos, func(key string, value []byte) { l.tell(wire.Message{Kind: wire.Memo, ID: key, Body: value}) })

@@ -27,7 +27,7 @@ func (p *program) PID() int                { return p.pid }
 func (p *program) Exited() <-chan struct{} { return p.exited }
 func (p *program) ExitCode() int           { return p.code }
 
-func (p *program) open() (*pty.Pty, error) {
+func (l *Link) open(p *program, id string, isAdopted bool) (*pty.Pty, error) {
 	if p.master == nil {
 		return nil, errors.New("cannot open a pty: too many open files")
 	}
@@ -36,7 +36,9 @@ func (p *program) open() (*pty.Pty, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open a pty: %w", err)
 	}
-	return pty.Join(master, p), nil
+	joined := pty.Join(master, p)
+	l.reads.lend(joined, id, isAdopted)
+	return joined, nil
 }
 
 // follow needs the lock, and so does noteExit.
@@ -85,7 +87,7 @@ func (l *Link) Start(id string, command pty.Command, size pty.Size) (*pty.Pty, e
 	if err != nil {
 		return nil, err
 	}
-	return started.program.open()
+	return l.open(started.program, id, false)
 }
 
 // Unclaimed lists the terminals that an earlier daemon started, and that Adopt has not been asked for.
@@ -93,13 +95,6 @@ func (l *Link) Unclaimed() []string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Sorted(maps.Keys(l.unclaimed))
-}
-
-// IsUnclaimed reports whether Adopt would find a terminal.
-func (l *Link) IsUnclaimed(id string) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.unclaimed[id] != nil
 }
 
 // Adopt returns the pty of a terminal that an earlier daemon started. Its program may have exited since.
@@ -111,7 +106,7 @@ func (l *Link) Adopt(id string) (*pty.Pty, error) {
 	if p == nil {
 		return nil, fmt.Errorf("no program is held for terminal %s", id)
 	}
-	return p.open()
+	return l.open(p, id, true)
 }
 
 // Release lets a terminal's programs end with this daemon's copy of its master.

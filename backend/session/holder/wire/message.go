@@ -18,8 +18,6 @@ const (
 	Addresses Kind = "addresses"
 	// Program has ID, PID, Slave and, if the program has ended, Code, with the pty's master as its file. It also answers Start.
 	Program Kind = "program"
-	// Handover has the file that came with Restart.
-	Handover Kind = "handover"
 	// Begin has Version, Cause and Text, and the daemon's own program as Path.
 	Begin Kind = "begin"
 	// Exited has PID and Code.
@@ -30,8 +28,12 @@ const (
 	Done Kind = "done"
 )
 
-// Memo goes both ways. It has ID and Body, which is empty for a memo to be dropped.
-const Memo Kind = "memo"
+// Both ways: what a daemon has the holder keep under an ID, and gives to the next. An empty one drops what was kept.
+const (
+	// Memo has a Body, and File has Files.
+	Memo Kind = "memo"
+	File Kind = "file"
+)
 
 // From the daemon.
 const (
@@ -42,11 +44,9 @@ const (
 	Start Kind = "start"
 	// Release has ID. The holder closes that master, and kills a program that then stays.
 	Release Kind = "release"
-	// DropHandover says that the handover is in use, and so would be out of date for another daemon.
-	DropHandover Kind = "drop-handover"
 	// Mend asks for a new lock and socket, where their files have gone.
 	Mend Kind = "mend"
-	// Restart says that the daemon is about to exit, and that Path is to follow it. It may have a file.
+	// Restart says that the daemon is about to exit, and that Path is to follow it.
 	Restart Kind = "restart"
 	// Stop says that the daemon is about to exit, and that everything ends with it.
 	Stop Kind = "stop"
