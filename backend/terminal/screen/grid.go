@@ -34,6 +34,8 @@ type grid struct {
 	savedCol, savedRow int
 	// hasOwnTabs is set once a program has changed the tab stops.
 	hasOwnTabs bool
+	// hasDim is set once any text has been faint.
+	hasDim bool
 	scratch    []byte
 }
 
@@ -132,6 +134,7 @@ func (g *grid) setPen(dim, lineDrawing bool) {
 		g.writeString(pick(lineDrawing, "\x1b(0", "\x1b(B"))
 	}
 	g.dim, g.lineDrawing = dim, lineDrawing
+	g.hasDim = g.hasDim || dim
 }
 
 func pick(condition bool, yes, no string) string {

@@ -111,7 +111,11 @@ func (g *grid) picture() picture {
 	p.dim, p.lineDrawing = g.dim, g.lineDrawing
 	p.rows = make([]pictureRow, g.size.Rows)
 	for y := range p.rows {
-		p.rows[y] = pictureRow{g.row(y, false), g.row(y, true).cells}
+		shown := g.row(y, false)
+		p.rows[y] = pictureRow{shown, shown.cells}
+		if g.hasDim {
+			p.rows[y].undimmed = g.row(y, true).cells
+		}
 	}
 	if g.hasOwnTabs {
 		g.aside(func() { p.tabs = g.findTabs() })
