@@ -69,7 +69,7 @@ test("a hold with no keys in it ends when the agent is back", async ({ heed, dae
   await expect(heed.keyboard).toBeFocused();
   await daemon.cli("daemon", "stop");
   await daemon.start();
-  await expect(heed.pane).toContainText("The daemon was restarted, which ended Claude Code.");
+  await expect(heed.pane).toContainText("The daemon was stopped, which ended Claude Code.");
   await heed.press("Control+Shift+Enter");
   await expect(heed.line("arguments: --resume")).toBeVisible();
   await expect(heed.pane).not.toContainText("held");
@@ -230,7 +230,8 @@ test("the window follows a daemon that is started after it has given up", async 
   const { pid } = await daemon.info();
   await daemon.kill();
   await expect.poll(async () => (await daemon.info().catch(() => ({ pid }))).pid).not.toBe(pid);
-  await heed.ready();
+  await daemon.open({ name: "afterwards" });
+  await expect(heed.tab("afterwards")).toBeVisible();
   await daemon.kill();
   await expect(page.getByText("The daemon keeps stopping unexpectedly.")).toBeVisible();
   await daemon.start();

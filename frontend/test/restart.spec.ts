@@ -43,7 +43,7 @@ for (const [name, gap] of Object.entries(gaps)) {
     await expect(heed.line("1300")).toBeHidden();
     await expect(page.getByRole("alert")).toHaveCount(0);
     await expect(page.getByRole("status").filter({ hasText: "daemon" })).toHaveCount(name === "crash" ? 1 : 0);
-    await heed.run("echo kept: $kept");
+    await page.keyboard.type("echo kept: $kept\n");
     await expect(heed.line("kept: yes")).toBeVisible();
     expect(await heed.activeId()).toBe(id);
   });

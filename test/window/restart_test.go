@@ -5,6 +5,7 @@ package window
 import (
 	"context"
 	"fmt"
+	"image/color"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -13,6 +14,9 @@ import (
 	"heed/backend/api"
 	"heed/backend/testkit"
 )
+
+// primaryButton is the colour of the one button on a page that says why there is no daemon, in the light theme.
+var primaryButton = shade{"a button", func(c color.RGBA) bool { return c == color.RGBA{0x1f, 0x5f, 0xd1, 0xff} }}
 
 func TestEveryKeyArrivesOnceThroughRestarts(t *testing.T) {
 	w := openShell(t)
@@ -60,6 +64,28 @@ func (s *session) withoutDaemon(meanwhile func()) {
 	testkit.Must(s.t, syscall.Kill(info.PID, syscall.SIGKILL))
 	s.Output("sleep", "0.3") // for the page to notice: a key that is on its way at the crash may be lost
 	meanwhile()
+}
+
+func TestWindowComesBackOnceADaemonCanStartAgain(t *testing.T) {
+	w := openShell(t)
+	w.enter("kept=yes; echo $((6 * 7))nd")
+	w.AwaitText(w.first, "42nd")
+	fragile, broken := filepath.Join(w.Folder, "heed"), filepath.Join(w.Folder, "broken")
+	testkit.WriteFile(t, fragile, fmt.Sprintf("#!/bin/sh\n[ ! -e %s ] && exec %s \"$@\"\n", broken, w.CLI))
+	testkit.Must(t, w.Client.HandOver(t.Context(), fragile))
+	w.awaitKeyboard(w.first)
+
+	testkit.WriteFile(t, broken, "")
+	testkit.Must(t, syscall.Kill(w.DaemonPID(), syscall.SIGKILL))
+	w.awaitColour(primaryButton)
+	if _, complaint, code := w.Run("events"); code != 1 || !strings.Contains(complaint, "Your programs still run") {
+		t.Errorf("heed events gave %d: %s", code, complaint)
+	}
+	w.press("Return") // Try again, which takes the heed beside the window
+	w.eventually("a daemon answers", func() bool { return w.daemon().PID != 0 })
+	w.awaitKeyboard(w.first)
+	w.enter("echo kept: $kept")
+	w.AwaitText(w.first, "kept: yes")
 }
 
 func TestBannersOutliveTheDaemonThatSentThem(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/testkit"
@@ -212,6 +213,29 @@ func TestSendWaitsOnThroughAGap(t *testing.T) {
 		again.expectEnd(0, "ok")
 		agent.AwaitPrompts("go")
 	})
+}
+
+func TestARestartWaitsForNoClientThatHangs(t *testing.T) {
+	t.Parallel()
+	// libraryPatience is how long the WebSocket library would wait for each of them.
+	const libraryPatience = 5 * time.Second
+	d := testkit.Start(t)
+	id := d.Open(api.NewTerminal{Command: []string{"sh", "-c", "seq 100000; read stay"}})
+	d.AwaitText(id, "100000")
+	events, err := d.Client.Events(t.Context())
+	testkit.Must(t, err)
+	defer events.Close()
+	view, err := d.Client.Attach(t.Context(), id)
+	testkit.Must(t, err)
+	defer view.Close()
+
+	began := time.Now()
+	d.Restart()
+	if took := time.Since(began); took >= libraryPatience {
+		t.Errorf("the restart took %s", took)
+	} else {
+		t.Logf("the restart took %s", took)
+	}
 }
 
 func TestAttachLosesNoKeyInARestart(t *testing.T) {

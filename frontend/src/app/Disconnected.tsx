@@ -1,3 +1,4 @@
+import { asSentence } from "../model/describe";
 import type { ConnectionStatus } from "../model/host/connection";
 import { useHost, useNative, useWindow } from "../ui/context";
 import { Empty } from "../ui/Empty";
@@ -36,7 +37,7 @@ export function Disconnected({ status }: { status: ConnectionStatus }) {
         connect,
       );
     case "cannot-start":
-      return offer("The daemon cannot start, and your programs run on", status.reason, "Try again", () =>
+      return offer("Your terminals are out of reach for now", asSentence(status.reason), "Try again", () =>
         host.connection.reconnect(bridge.RestartDaemon),
       );
     case "outdated":

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { withTitleLabels } from "../features/settings/labels";
+import { asSentence } from "../model/describe";
 import type { Host } from "../model/host/host";
-import { ProblemRestart } from "../model/types";
+import { ProblemRestart, ProblemRestartFailed } from "../model/types";
 import type { Hint } from "../model/window/preferences";
 import type { Selection } from "../model/window/selection";
 import { useCommands, useHost, useNative, useWindow } from "../ui/context";
@@ -26,7 +27,7 @@ function offersFor(host: Host, selection: Selection): Offer[] {
   const hooks = host.hooks.value.find(({ agent }) => agent === terminal?.agent);
   if (!terminal || !hooks || !selection.showsTabs) return [];
   if (!enableTerminalAgentHooks) {
-    const text = `Hooks for ${hooks.name} add exact resume after a restart, and auto-titles.`;
+    const text = `Hooks for ${hooks.name} add exact resume after a reboot, and auto-titles.`;
     return [{ hint: "hooks", text, section: "Terminals" }];
   }
   if (autoTitle || terminal.turn === 0) return [];
@@ -37,6 +38,11 @@ function offersFor(host: Host, selection: Selection): Offer[] {
       section: "Agents",
     },
   ];
+}
+
+function wordProblem(id: string, message: string): string {
+  if (id === ProblemRestart || id === ProblemRestartFailed) return asSentence(message);
+  return id === "auto-title" ? withTitleLabels(message) : message;
 }
 
 /** The lines along the bottom: the daemon's problems, and at most one offer. */
@@ -63,7 +69,7 @@ export function Notices() {
         <Notice
           key={id}
           tone={id === ProblemRestart ? "quiet" : "problem"}
-          text={id === "auto-title" ? withTitleLabels(message) : message}
+          text={wordProblem(id, message)}
           onDismiss={() => host.client.dismissProblem(id)}
         />
       ))}

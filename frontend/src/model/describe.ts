@@ -57,3 +57,8 @@ export function total(ms: number): string {
   if (ms < HOUR) return duration(ms).label;
   return `${Math.floor(ms / HOUR)}h ${Math.floor((ms % HOUR) / MINUTE)}m`;
 }
+
+/** The daemon words its errors to follow "heed: ". */
+export function asSentence(message: string): string {
+  return `${message.charAt(0).toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`;
+}

@@ -20,7 +20,10 @@ export function About() {
           </div>
         ))}
         <div class="row">
-          <p class="row-text dim">The daemon runs your terminals, with or without this window.</p>
+          <p class="row-text dim">
+            The daemon runs your terminals, with or without this window.
+            {daemon.holderPid > 0 && " A restart ends none of them."}
+          </p>
           <CommandButton id="app.restartDaemon" class="button" />
         </div>
       </Card>

@@ -11,7 +11,7 @@ export function Agents() {
       <Card>
         <Toggle
           name="autoResume"
-          label="Resume agents after a restart"
+          label="Resume agents after a reboot"
           help="Without this, each tab offers to resume its conversation."
         />
         <Select

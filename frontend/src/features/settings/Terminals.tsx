@@ -56,7 +56,7 @@ export function Terminals() {
         <Input name="scrollback" label="Scrollback" help="Lines kept in each terminal." step={1000} />
         <Toggle
           name="saveScrollback"
-          label="Keep scrollback after a restart"
+          label="Keep scrollback after a reboot"
           help="It is stored on this disk, and deleted with its tab."
         />
         <Toggle name="copyOnSelect" label="Copy on select" />

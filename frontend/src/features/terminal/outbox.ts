@@ -23,7 +23,7 @@ interface Input {
 /** Says why keys that have waited through a gap must not reach the terminal as it is now. */
 function objection({ typedTo, at }: Input, now: Terminal | undefined): string | undefined {
   if (!typedTo || !now) return LOST;
-  if (now.pid !== typedTo.pid) return "The daemon was restarted, and this is a new shell.";
+  if (now.pid !== typedTo.pid) return "The daemon was stopped, and this is a new shell.";
   // A plain command that ends leaves the keys to the shell, as it would with no gap.
   if (now.died && !typedTo.died) return `${now.died} has ended.`;
   if (typedTo.relay && !now.relay) return `${typedTo.relay} has ended.`;

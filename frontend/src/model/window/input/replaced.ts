@@ -19,8 +19,8 @@ function replacement(before: Terminal, now: Terminal, typing: Typing | undefined
   if (!isActive && !typing?.midLine) return undefined;
   const program = before.agentName || before.program;
   if (before.pid !== now.pid) {
-    if (before.running) return `The daemon was restarted, which ended ${program}.`;
-    return typing?.midLine ? "The daemon was restarted, and this is a new shell." : undefined;
+    if (before.running) return `The daemon was stopped, which ended ${program}.`;
+    return typing?.midLine ? "The daemon was stopped, and this is a new shell." : undefined;
   }
   if (now.exited) return undefined;
   if (now.resume && !before.resume) return `${now.resume.agentName} has ended.`;
