@@ -31,6 +31,8 @@ export const MaxHookPayload = 8388608;
 export const MaxInput = 16777216;
 export const MaxParkedMessages = 1000;
 export const ProblemRestart = "restart";
+export const ProblemRestartFailed = "restart-failed";
+export const AncestorsHeader = "Heed-Ancestors";
 export const MarkIdle = "done";
 
 /** State is what is true of a terminal's program now. */
