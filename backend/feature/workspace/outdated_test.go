@@ -15,8 +15,12 @@ import (
 
 // outdate puts a daemon in front that gives no accounts, and that removes a worktree without a look at what it holds.
 func (s *shop) outdate() {
-	socket := s.Client.Socket()
-	testkit.Must(s.t, os.Rename(socket, socket+"2"))
+	// It has a folder of its own, since the real daemon would put back a socket that was moved.
+	own, state := s.Env, s.Paths().State
+	testkit.WithEnv("HEED_HOME=" + s.Home + "/outdated")(s.Daemon)
+	testkit.Must(s.t, s.Paths().Create())
+	testkit.Must(s.t, os.Symlink(state+"/workspaces.json", s.StatePath("workspaces.json")))
+	socket := s.Paths().Socket
 	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "unix", socket)
 	testkit.Must(s.t, err)
 	proxy := &httputil.ReverseProxy{
@@ -30,14 +34,14 @@ func (s *shop) outdate() {
 			}
 		},
 		Transport: &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", socket+"2")
+			return new(net.Dialer).DialContext(ctx, "unix", s.Client.Socket())
 		}},
 	}
 	server := &http.Server{Handler: proxy, ReadHeaderTimeout: testkit.Patience}
 	go func() { _ = server.Serve(listener) }()
 	s.t.Cleanup(func() {
 		testkit.Must(s.t, server.Close())
-		testkit.Must(s.t, os.Rename(socket+"2", socket))
+		s.Env = own
 	})
 }
 
