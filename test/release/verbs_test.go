@@ -57,10 +57,14 @@ func TestRestartAfterAnUpdateResumesTheAgents(t *testing.T) {
 	})
 }
 
-// A release need not understand all that a later Heed has stored, so here an agent may not be resumed.
+// A release need not understand all that a later Heed has stored, such as scrollback, but it must not destroy that.
 func TestRestartAfterGoingBackKeepsTheTabs(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, release, current build) {
 		m := restartAcross(t, current, release)
+		m.heedPrints("agent", "ls")
+		m.heed("daemon", "stop")
+		m.install(current)
+		m.heed("daemon", "start")
 		m.AwaitText("agent", "stand-in is up")
 	})
 }

@@ -69,8 +69,11 @@ func (d desktop) send(ctx context.Context, start starter, job request) (wait fun
 	defer stdin.Close()
 	cmd := child(ctx, d.environ(), d.helper...)
 	cmd.Stdin = stdin
-	// SIGTERM asks the helper to withdraw its banner or silence its player, and end.
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	// The first release's helper, which runs after going back to it, waits for the end of its input.
+	cmd.Cancel = func() error {
+		_, _ = io.WriteString(input, dismissal)
+		return input.Close()
+	}
 	cmd.WaitDelay = withdrawTimeout
 	output, err := cmd.StdoutPipe()
 	if err == nil {

@@ -18,6 +18,8 @@ const (
 	appName = "Heed"
 	// desktopID names the desktop entry and the icon that `make install` adds.
 	desktopID = "heed"
+	// dismissal follows a request, and asks the helper to withdraw its banner or silence its player.
+	dismissal = "{}"
 )
 
 // request is a helper's one job: a chime, or else a banner. A daemon that is still running after
@@ -35,10 +37,11 @@ type request struct {
 // goes stale at logout, and a process can be killed when a sound player or a service hangs.
 //
 // It reads a request, and answers with one line: empty, or the cause of a failure.
-// It then stays for as long as the banner does, and withdraws it on SIGTERM, or when Heed has ended.
+// It then stays for as long as the banner does, and withdraws it on a dismissal, on SIGTERM from a later daemon, or when Heed has ended.
 func Helper(input io.Reader, output io.Writer) {
 	var job request
-	if err := json.NewDecoder(input).Decode(&job); err != nil {
+	decoder := json.NewDecoder(input)
+	if err := decoder.Decode(&job); err != nil {
 		answer(output, err)
 		return
 	}
@@ -46,12 +49,12 @@ func Helper(input io.Reader, output io.Writer) {
 	unwanted, end := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	if job.HolderPID != 0 {
 		process.OnExit(job.HolderPID, end)
-	} else {
-		go func() {
-			_, _ = io.Copy(io.Discard, input)
-			end()
-		}()
 	}
+	go func() {
+		if isDismissed := decoder.More(); isDismissed || job.HolderPID == 0 {
+			end()
+		}
+	}()
 	if job.Chime != "" {
 		context.AfterFunc(unwanted, dieWithPlayer)
 		answer(output, playChime(job.Chime))

@@ -45,9 +45,9 @@ func TestASlowSubscriberDelaysNoOther(t *testing.T) {
 
 func TestAPanicCostsASubscriberOneCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := New(Options{})
+		var heard, problems []string
+		m := New(Options{Report: func(problem string, _ error) { problems = append(problems, problem) }})
 		defer m.Stop()
-		var heard []string
 		m.Subscribe(Subscriber{
 			Output:        func(*Entry) { panic("a bug") },
 			LayoutChanged: func() { panic("a bug") },
@@ -63,8 +63,8 @@ func TestAPanicCostsASubscriberOneCall(t *testing.T) {
 		tell(m, "bad")
 		tell(m, "good")
 		synctest.Wait()
-		if !slices.Equal(heard, []string{"good"}) {
-			t.Errorf("it heard %v", heard)
+		if !slices.Equal(heard, []string{"good"}) || !slices.Equal(problems, []string{"panic-a-feature"}) {
+			t.Errorf("it heard %v, and raised %v", heard, problems)
 		}
 	})
 }
