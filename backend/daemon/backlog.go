@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"io"
 	"net"
@@ -14,11 +15,23 @@ import (
 
 const (
 	hookRequest = "POST /api/hook/"
+	hookRoute   = hookRequest + "{agent}/{event}"
 	// hookPatience is for a hook that is still writing its payload.
 	hookPatience = 200 * time.Millisecond
 	// backlogPatience ends the catching up if connections come as fast as they are taken.
 	backlogPatience = 2 * time.Second
 )
+
+// takeMissedHooks serves those that the holder took from its owner's socket while no daemon could start.
+func (s *server) takeMissedHooks() {
+	routes := http.NewServeMux()
+	routes.Handle(hookRoute, handler(s.hookEvent))
+	for _, missed := range s.holder.MissedHooks {
+		if request, err := http.ReadRequest(bufio.NewReader(bytes.NewReader(missed))); err == nil {
+			routes.ServeHTTP(noAnswer{}, request)
+		}
+	}
+}
 
 // takeWaitingHooks serves the hooks that were sent while no daemon ran, one by one. Their agents have
 // stopped waiting, so the HTTP server would take a turn's events all at once, and in any order.

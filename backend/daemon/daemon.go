@@ -42,6 +42,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	s := newServer(ctx, parts, options, url)
 	log.Printf("Heed %s listens on %s", version.Version, options.Paths.Socket)
+	s.takeMissedHooks()
 	listeners.Socket = takeWaitingHooks(listeners.Socket, s.listening.server.Handler)
 	parts.terminals.CatchUp()
 	s.listening.serve(listeners)

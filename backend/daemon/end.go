@@ -11,7 +11,7 @@ import (
 
 func (s *server) stopDaemon(*http.Request) (any, error) {
 	if s.endLife(nil); s.isRestarting() {
-		return nil, errRestarting
+		return nil, apierr.ErrRestarting
 	}
 	<-s.stopped
 	if s.unsaved != nil {
@@ -59,10 +59,16 @@ func (s *server) restartDaemon(r *http.Request, request api.RestartRequest) (any
 	s.restarting.Do(func() {
 		s.messages.Stop() // while hooks and output still tell whether a message was taken
 		s.successor = request.Program
-		s.endLife(errRestarting)
+		for _, entry := range s.terminals.Entries() {
+			entry.Terminal.KeepSize() // or each view that is hung up would leave the size to another
+		}
+		s.endLife(apierr.ErrRestarting)
 	})
 	if !s.isRestarting() {
 		return nil, apierr.Conflict("the daemon is stopping")
+	}
+	if s.successor != request.Program {
+		return nil, apierr.Conflict("the daemon is already restarting as %s: try again", s.successor)
 	}
 	<-s.listening.closed
 	return noContent, nil
@@ -70,6 +76,7 @@ func (s *server) restartDaemon(r *http.Request, request api.RestartRequest) (any
 
 // handOver leaves every program running for the next daemon. Keys wait meanwhile, so it writes nothing to disk.
 func (s *server) handOver(endWork func()) {
+	s.holder.Restart(s.successor)
 	s.listening.close()
 	s.listening.drain()
 	s.streams.Wait()
@@ -79,5 +86,5 @@ func (s *server) handOver(endWork func()) {
 	snapshots := s.terminals.Detach()
 	s.notifier.HandOver()
 	s.memos.Flush()
-	s.holder.Restart(s.successor, snapshots)
+	s.holder.HandOver(snapshots)
 }

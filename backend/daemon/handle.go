@@ -16,9 +16,6 @@ import (
 // maxJSONBody has room for the longest message when JSON's escapes double it.
 const maxJSONBody = 2*api.MaxInput + 1<<20
 
-// errRestarting is the cause with which the daemon's life ends when another is to take over.
-var errRestarting = apierr.New(http.StatusServiceUnavailable, "the daemon is restarting")
-
 // handler returns a value to send as JSON, or noContent.
 type handler func(*http.Request) (any, error)
 
@@ -36,7 +33,7 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func writeError(w http.ResponseWriter, err error) {
-	if errors.Is(err, errRestarting) {
+	if errors.Is(err, apierr.ErrRestarting) {
 		w.Header().Set("Retry-After", "0") // which tells it from the holder's answer that no daemon can start
 	}
 	writeJSON(w, apierr.Status(err), api.Failure{Error: err.Error()})
@@ -118,14 +115,14 @@ func (s *server) saved(next handler) handler {
 	}
 }
 
-func (s *server) isRestarting() bool { return errors.Is(context.Cause(s.life), errRestarting) }
+func (s *server) isRestarting() bool { return errors.Is(context.Cause(s.life), apierr.ErrRestarting) }
 
 // untilStop is a slow request's context, which also ends when the daemon is told to stop or to restart.
 func (s *server) untilStop(r *http.Request) (ctx context.Context, release func()) {
 	ctx, cancel := context.WithCancelCause(r.Context())
 	stop := context.AfterFunc(s.life, func() {
 		if s.isRestarting() {
-			cancel(errRestarting)
+			cancel(apierr.ErrRestarting)
 		} else {
 			cancel(apierr.Conflict("the daemon is stopping"))
 		}

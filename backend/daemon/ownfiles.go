@@ -25,7 +25,7 @@ const (
 )
 
 // linkCLI returns the path by which terminals call heed. It is a link that each daemon
-// points at its own build, so it stays valid when an update has removed the last one.
+// points at its own build, so the path outlasts a restart to a build in another folder.
 func linkCLI(paths store.Paths, program string) string {
 	path := cliLink(paths)
 	if strings.ContainsRune(path, filepath.ListSeparator) { // its folder goes on PATH
@@ -92,8 +92,12 @@ func (f *ownFiles) watch() {
 func (f *ownFiles) isLasting(path string) bool {
 	paths := f.server.paths
 	name := filepath.Base(path)
+	if filepath.Ext(name) == ".json" {
+		_, err := os.Lstat(path) // macOS reports a file that a save has replaced as removed
+		return err != nil
+	}
 	return slices.Contains([]string{paths.State, paths.Socket, paths.Lock, cliLink(paths)}, path) ||
-		slices.Contains([]string{"bin", "scrollback", "messages"}, name) || filepath.Ext(name) == ".json"
+		slices.Contains([]string{"bin", "scrollback", "messages"}, name)
 }
 
 func (f *ownFiles) mend() {

@@ -83,7 +83,7 @@ func (s *server) routes() map[string]handler {
 		"POST /api/terminals/{id}/input":          s.withTerminal(typeKeys),
 		"GET /api/terminals/{id}/text":            s.withTerminal(readText),
 		"GET /api/terminals/{id}/explain":         s.withTerminal(s.explain),
-		"POST /api/terminals/{id}/focus":          s.withTerminal(s.focus),
+		"POST /api/terminals/{id}/focus":          s.saved(s.withTerminal(s.focus)),
 		"POST /api/terminals/{id}/files":          withTerminalAndBody(s, s.findFiles),
 		"POST /api/terminals/{id}/edit":           withTerminalAndBody(s, s.openEditor),
 		"POST /api/terminals/{id}/resume":         s.withTerminal(s.resume),

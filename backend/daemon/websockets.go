@@ -74,7 +74,11 @@ func (s *server) attach(w http.ResponseWriter, r *http.Request) {
 		if taken, isKnown := s.taken.of(query.Get("after")); isKnown {
 			_ = frames.Write(ctx, frame.Taken(taken))
 		}
-		_ = entry.Terminal.Serve(ctx, frames)
+		if query.Get("after") == "" {
+			_ = entry.Terminal.Serve(ctx, frames)
+		} else {
+			_ = entry.Terminal.ServeAgain(ctx, frames)
+		}
 		s.taken.note(query.Get("connection"), frames.taken)
 	})
 }
@@ -107,7 +111,7 @@ func (s *server) hangUp(conn *websocket.Conn, raw net.Conn) {
 	switch {
 	case s.isRestarting():
 		_ = raw.SetDeadline(time.Now().Add(restartPatience))
-		_ = conn.Close(websocket.StatusServiceRestart, errRestarting.Error())
+		_ = conn.Close(websocket.StatusServiceRestart, apierr.ErrRestarting.Error())
 	case errors.Is(context.Cause(s.life), link.ErrLost): // nobody asked for this, so a window should start Heed again
 		_ = conn.CloseNow()
 	default:

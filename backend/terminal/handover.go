@@ -12,15 +12,19 @@ import (
 
 	"heed/backend/sys/mapped"
 	"heed/backend/terminal/codec"
+	"heed/backend/terminal/input"
 	"heed/backend/terminal/screen"
 )
 
-// A handover is the line below, all that transfer lists, and a checksum of both. Another
-// build reads it, so any change to what a Transfer method lists needs a new number here.
+// A handover is the line below, all that transfer lists, and a checksum of both. Another build reads it,
+// so any change to what a Transfer method lists needs a new number here, and the earlier numbers must still be read.
 const handoverHeader = "heed-handover 1\n"
 
 // ErrDetached is the answer to input after Detach.
 var ErrDetached = errors.New("the daemon is restarting")
+
+// KeepSize ends all resizing, ahead of Detach.
+func (t *Terminal) KeepSize() { t.sizer.freeze() }
 
 // Detach stops reading and writing, and returns what writes the whole terminal for Options.Handover. The pty stays
 // open, and the program notices nothing. Observer.Output is not called once it has returned, and
@@ -84,7 +88,10 @@ func takeOver(options Options) *Terminal {
 	if t.transfer(c); !c.IsDone() {
 		return nil
 	}
-	t.isHandedOver = true
+	// A daemon that took the handover and then died has written some of this input, and read some output.
+	if t.isHandedOver = options.Memo == nil || options.Memo.IsDetached; !t.isHandedOver {
+		t.input.advance(len(t.input.waiting))
+	}
 	t.sizer.size = t.scanner.State().Size
 	t.publish()
 	return t
@@ -123,6 +130,9 @@ func (q *inputQueue) transfer(c *codec.Codec) {
 	defer q.mu.Unlock()
 	if c.Bytes(&q.waiting); c.IsReading() {
 		q.reserved = len(q.waiting)
+		if bytes.Contains(q.waiting, []byte(input.PasteEnd)) {
+			q.pasteRevision.Store(1)
+		}
 	}
 }
 

@@ -313,3 +313,19 @@ func BenchmarkHandover(b *testing.B) {
 		}
 	}
 }
+
+func TestAHandoverThatADeadDaemonUsedGivesItsScreenButNotItsInput(t *testing.T) {
+	h := hold(t, "sh", "-c", `stty raw -echo; echo set; until [ -e go ]; do sleep .01; done; exec cat >got`)
+	s := h.open(terminal.Options{})
+	s.waitFor("set")
+	s.send(strings.Repeat("x", 200_000) + "tail")
+	handover := terminal.Bytes(s.Detach())
+	s.Close()
+	s = h.open(terminal.Options{Handover: handover, Memo: &terminal.Memo{}})
+	s.save("go", nil)
+	s.send("next")
+	testkit.Eventually(t, "the next key arrives", func() bool { return strings.HasSuffix(s.load("got"), "next") })
+	if !s.shows("set") || s.IsHandedOver() || strings.Contains(s.load("got"), "tail") {
+		t.Errorf("the program got %d bytes, and the screen is %q", len(s.load("got")), s.Text(0))
+	}
+}

@@ -53,6 +53,9 @@ func newEntry(output []journal.Chunk, screen journal.Chunk) historyEntry {
 	return entry
 }
 
+// weight counts the screen too, since that is most of an entry with one new line.
+func (e *historyEntry) weight() int { return e.outputBytes + len(e.screen) }
+
 func (e *historyEntry) transfer(c *codec.Codec) {
 	c.Borrow(&e.output)
 	c.Int(&e.outputBytes)

@@ -1,9 +1,11 @@
 package terminal
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"heed/backend/api"
 	"heed/backend/sys/pty"
@@ -48,6 +50,9 @@ func (t *Terminal) write(keys input.Keys) error {
 	if keys.HasKey() {
 		t.keys.Add(1)
 	}
+	if keys.Origin == input.FromUser && bytes.HasSuffix(keys.Bytes, []byte(input.PasteEnd)) {
+		t.input.notePaste()
+	}
 	t.observer.Input(keys)
 	return t.input.send(keys.Bytes)
 }
@@ -80,6 +85,8 @@ func (t *Terminal) DropInput() error {
 // inputQueue writes to the pty in order. It has a goroutine only while the pty is full.
 type inputQueue struct {
 	pty *pty.Pty
+	// pasteRevision is odd from a paste until the queue is empty. It changes under the lock.
+	pasteRevision atomic.Uint64
 
 	mu       sync.Mutex
 	waiting  []byte
@@ -98,6 +105,12 @@ func (q *inputQueue) reserve(n int) bool {
 	}
 	q.reserved += n
 	return true
+}
+
+func (q *inputQueue) notePaste() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pasteRevision.Or(1)
 }
 
 // send takes data for which room is reserved.
@@ -152,7 +165,9 @@ func (q *inputQueue) advance(n int) {
 	if q.waiting = q.waiting[n:]; len(q.waiting) == 0 {
 		q.waiting = nil
 	}
-	q.reserved -= n
+	if q.reserved -= n; q.reserved == 0 {
+		q.pasteRevision.Add(q.pasteRevision.Load() % 2)
+	}
 	q.replies = min(q.replies, len(q.waiting))
 }
 

@@ -1,6 +1,11 @@
 package terminal
 
-import "heed/backend/terminal/vt"
+import (
+	"errors"
+
+	"heed/backend/terminal/input"
+	"heed/backend/terminal/vt"
+)
 
 // Memo is the little that a terminal must know to carry on with a living program after the daemon has crashed.
 type Memo struct {
@@ -9,7 +14,18 @@ type Memo struct {
 	// Setup is the output that gives a new terminal the program's screen, modes, margins and colours.
 	Setup string `json:"setup,omitempty"`
 	// Group is the one from ResetModesAfter, while the modes are its own.
-	Group int `json:"group,omitempty"`
+	Group int       `json:"group,omitempty"`
+	Start Beginning `json:"start,omitzero"`
+	// IsPasting is set while part of a user's paste waits for the program to read.
+	IsPasting bool `json:"isPasting,omitempty"`
+	// IsDetached is set from Detach until another daemon has used the handover.
+	IsDetached bool `json:"isDetached,omitempty"`
+}
+
+// Beginning is the saved history that a program began below. Its file says nothing of that until the program has had a key.
+type Beginning struct {
+	HistoryBytes int    `json:"historyBytes"`
+	Divider      string `json:"divider"`
 }
 
 func (m *Memo) size() Size { return Size{Cols: m.Cols, Rows: m.Rows} }
@@ -17,12 +33,15 @@ func (m *Memo) size() Size { return Size{Cols: m.Cols, Rows: m.Rows} }
 // Memo never waits for a parse.
 func (t *Terminal) Memo() Memo {
 	state := t.lasting.Load()
-	return Memo{Cols: state.Size.Cols, Rows: state.Size.Rows, Setup: string(state.Restore(vt.State{})), Group: t.modeWatch.owner()}
+	return Memo{
+		Cols: state.Size.Cols, Rows: state.Size.Rows, Setup: string(state.Restore(vt.State{})), Group: t.modeWatch.owner(),
+		Start: t.start, IsPasting: t.input.pasteRevision.Load()%2 == 1, IsDetached: isClosed(t.detaching),
+	}
 }
 
 // MemoRevision grows after Memo may have changed, which most output does not do.
 func (t *Terminal) MemoRevision() uint64 {
-	return t.lastingRevision.Load() + t.modeWatch.revision.Load()
+	return t.lastingRevision.Load() + t.modeWatch.revision.Load() + t.input.pasteRevision.Load()
 }
 
 // publishLasting is part of publish.
@@ -42,4 +61,16 @@ func (t *Terminal) recall(memo *Memo, size Size) {
 	t.recordSize(size)
 	t.inject(setup.State().Resume(*t.scanner.State()))
 	t.modeWatch.group = max(memo.Group, 0)
+}
+
+// recoverFromCrash makes up for the output and the input that were in the last daemon's memory.
+func (t *Terminal) recoverFromCrash(options Options) {
+	t.askForRedraw()
+	if options.Memo == nil || !options.Memo.IsPasting {
+		return
+	}
+	t.input.reply([]byte(input.PasteEnd)) // until then the program would take every key for more of the paste
+	if options.Report != nil {
+		options.Report("cut-paste", errors.New("the daemon ended during a paste, so the program may have got only its start"))
+	}
 }

@@ -25,7 +25,7 @@ func (t *Terminal) restore(history *savedHistory) {
 		owesRest:     true,
 	}
 	for _, entry := range history.entries[1:] {
-		t.saved.addedBytes = min(t.saved.addedBytes+entry.outputBytes, maxHistoryBytes)
+		t.saved.addedBytes = min(t.saved.addedBytes+entry.weight(), maxHistoryBytes)
 	}
 }
 
@@ -39,7 +39,6 @@ func (t *Terminal) replay(chunks []journal.Chunk) {
 
 // startBelow follows saved history with the state of a new terminal, and the cursor on the first free line.
 func (t *Terminal) startBelow(size Size, divider string) {
-	t.isRestored = true
 	t.inject(append(t.scanner.State().Undo(), "\x1b]2;\a"...))
 	if used := len(screen.TrimBlank(t.follower.parseAll().Snapshot().Lines)); used > 0 {
 		t.inject(fmt.Appendf(nil, "\x1b[%dH\r\n", used))

@@ -32,7 +32,7 @@ type savePoint struct {
 	keys         uint64
 	// fileBytes is zero if there is no file to add to.
 	fileBytes int
-	// firstBytes is the output in the file's first entry, and addedBytes that in the others.
+	// firstBytes is the output in the file's first entry, and addedBytes the weight of the others.
 	firstBytes, addedBytes int
 	// owesRest is set until a save AtRest has found nothing but changes within lines.
 	owesRest bool
@@ -45,7 +45,7 @@ func (p *savePoint) transfer(c *codec.Codec) {
 	c.Bool(&p.owesRest)
 }
 
-// isOverlong bounds a file to twice its first entry, and so all writing to about three times the output.
+// isOverlong bounds a file to twice the output in its first entry, or that and minAddedBytes.
 func (p *savePoint) isOverlong() bool { return p.addedBytes > max(p.firstBytes, minAddedBytes) }
 
 // HistoryUpdate brings a terminal's file up to date. The result is for Options.History.
@@ -119,7 +119,7 @@ func (t *Terminal) fill(update *HistoryUpdate) {
 	} else {
 		update.Data = entry.appendTo(nil)
 		after.fileBytes += len(update.Data)
-		after.addedBytes += entry.outputBytes
+		after.addedBytes += entry.weight()
 	}
 }
 

@@ -188,7 +188,7 @@ func TestARestoredTerminalAddsNothingToItsFileUntilAKey(t *testing.T) {
 	}
 	f.Terminal = takeOver(Options{Handover: Bytes(f.snapshot())})
 	f.print("more")
-	if f.save(AtEnd) || slices.Contains(f.crash(t).Text(100), "── ended ──") {
+	if f.save(AtEnd) || slices.Contains(openFiled(t, Options{History: f.file}).Text(100), "── ended ──") {
 		t.Error("the divider was saved")
 	}
 	f.keys.Add(1)
@@ -198,5 +198,36 @@ func TestARestoredTerminalAddsNothingToItsFileUntilAKey(t *testing.T) {
 	adopted := f.crash(t)
 	if adopted.print("\r\nits program goes on"); !adopted.save(WhileBusy) {
 		t.Error("a program that outlived a crash is not saved")
+	}
+}
+
+func TestACrashLeavesARestoredShellBelowTheDivider(t *testing.T) {
+	old := openFiled(t, Options{})
+	old.print("> draft\r\nfooter\x1b[A")
+	old.save(AtEnd)
+	f := openFiled(t, Options{History: old.file, Divider: "ended"})
+	for range 2 {
+		f = f.crash(t)
+		f.print("\rprompt")
+		if got := f.Text(100); !slices.Equal(got, []string{"> draft", "footer", "── ended ──", "prompt"}) {
+			t.Fatalf("it shows %q", got)
+		}
+		f.save(AtEnd)
+	}
+}
+
+func TestAFileOfManySmallSavesIsBounded(t *testing.T) {
+	f := openFiled(t, Options{})
+	f.recordSize(Size{Cols: 200, Rows: 50})
+	random := rand.New(rand.NewPCG(1, 0))
+	for range 50 * 200 / 16 {
+		f.print(fmt.Sprintf("%016x", random.Uint64()))
+	}
+	for i := range 300 {
+		f.keys.Add(1)
+		f.print(fmt.Sprint("\r", i))
+		if f.save(AfterKeys); len(f.file) > minAddedBytes*5/4 {
+			t.Fatalf("the file has %d bytes after %d saves", len(f.file), i)
+		}
 	}
 }

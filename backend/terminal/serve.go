@@ -11,8 +11,12 @@ import (
 	"heed/backend/terminal/vt"
 )
 
-// lastOutputPatience is how long a closed terminal's views get to take its last output.
-const lastOutputPatience = time.Second
+const (
+	// lastOutputPatience is how long a closed terminal's views get to take its last output.
+	lastOutputPatience = time.Second
+	// returnPatience is how long the views get to come back after a restart.
+	returnPatience = time.Second
+)
 
 // FrameConn carries the frames of api/attach.go. Both calls return once their
 // context ends, and Write does not keep the frame.
@@ -24,9 +28,24 @@ type FrameConn interface {
 // Serve replays the terminal to one view and keeps it live. It returns nil when
 // the terminal is closed, and otherwise why the view went.
 func (t *Terminal) Serve(ctx context.Context, conn FrameConn) error {
+	return t.serve(ctx, conn, t.addView())
+}
+
+// ServeAgain is Serve for a view that lost its connection. Its coming back does not count as a use, so it takes the size from no other.
+func (t *Terminal) ServeAgain(ctx context.Context, conn FrameConn) error {
+	v := t.addView()
+	v.isReturning = true
+	defer time.AfterFunc(returnPatience, func() {
+		t.observer.Resizing()
+		t.sizer.settle(v)
+		t.later(t.adoptSize)
+	}).Stop()
+	return t.serve(ctx, conn, v)
+}
+
+func (t *Terminal) serve(ctx context.Context, conn FrameConn, v *view) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	v := t.addView()
 	defer t.removeView(v)
 
 	received, sent := make(chan struct{}), make(chan struct{})

@@ -55,23 +55,38 @@ func (s *sizer) setLook(look api.Appearance) {
 	s.look = look
 }
 
-// ask counts as a use. A view that asks for no valid size has no wish.
+// ask counts as a use, unless the view is returning. A view that asks for no valid size has no wish.
 func (s *sizer) ask(v *view, size Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.withdraw(v)
-	if size.Valid() {
+	switch {
+	case !size.Valid():
+	case v.isReturning && size != s.size:
+		s.wishes = slices.Insert(s.wishes, 0, wish{v, size})
+	default:
 		s.grant(wish{v, size})
 	}
+}
+
+// settle gives a returning view its size, if the view that had the present one has not come back.
+func (s *sizer) settle(v *view) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if n := len(s.wishes); v.isReturning && n > 0 && s.wishes[n-1].view == v {
+		s.change(s.wishes[n-1].size)
+	}
+	v.isReturning = false
 }
 
 // use says that a view has sent a key.
 func (s *sizer) use(v *view) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if n := len(s.wishes); n > 0 && s.wishes[n-1].view == v {
+	if n := len(s.wishes); n > 0 && s.wishes[n-1].view == v && !v.isReturning {
 		return
 	}
+	v.isReturning = false
 	if wished, ok := s.withdraw(v); ok {
 		s.grant(wished)
 	}

@@ -94,6 +94,7 @@ type Terminal struct {
 	argv         []string
 	observer     Observer
 	isHandedOver bool
+	start        Beginning
 	// progress wakes the reader when it is holding the program back.
 	progress signal
 	// drained is closed once the last output is in the journal, or is left for the next daemon.
@@ -142,9 +143,7 @@ func Start(options Options) (*Terminal, error) {
 
 // Open is Start for a pty from any source. It asks for the pty only if the options are sound, and ignores Dir and Env.
 func Open(options Options, source func(pty.Size) (*pty.Pty, error)) (t *Terminal, err error) {
-	isWhole := true
 	if t = takeOver(options); t == nil {
-		isWhole = !options.isAdopted()
 		if t, err = fromHistory(options); err != nil {
 			return nil, err
 		}
@@ -154,8 +153,8 @@ func Open(options Options, source func(pty.Size) (*pty.Pty, error)) (t *Terminal
 	}
 	t.sizer.pty = t.pty
 	t.input.start(t.pty)
-	if !isWhole {
-		t.askForRedraw()
+	if options.isAdopted() && !t.isHandedOver {
+		t.recoverFromCrash(options)
 	}
 	go t.readOutput()
 	return t, nil
@@ -181,11 +180,15 @@ func fromHistory(options Options) (*Terminal, error) {
 	if hasHistory {
 		t.restore(history)
 	}
-	switch {
-	case options.isAdopted():
+	if hasHistory && !options.isAdopted() {
+		t.start = Beginning{HistoryBytes: len(history.data), Divider: options.Divider}
+		t.isRestored = true
+	}
+	if hasHistory && len(history.data) == t.start.HistoryBytes { // so nothing of this program's is in it
+		t.startBelow(options.Size, t.start.Divider)
+	}
+	if options.isAdopted() {
 		t.recall(cmp.Or(options.Memo, &Memo{}), options.Size)
-	case hasHistory:
-		t.startBelow(options.Size, options.Divider)
 	}
 	t.trimAndPublish()
 	return t, nil
@@ -201,6 +204,9 @@ func blankTerminal(options Options) *Terminal {
 		detaching:  make(chan struct{}),
 		sizer:      sizer{size: options.Size, look: options.Appearance},
 		scrollback: limitScrollback(options.Scrollback),
+	}
+	if options.Memo != nil {
+		t.start = options.Memo.Start
 	}
 	if t.observer == nil {
 		t.observer = noObserver{}

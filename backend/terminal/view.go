@@ -19,10 +19,13 @@ const (
 	maxCursorsOwed = 1024
 )
 
-// view is one attached client's place in the journal. The terminal's lock guards it, apart from typedAt.
+// view is one attached client's place in the journal. The terminal's lock guards it, apart from the first two fields.
 type view struct {
 	// typedAt holds the time of a key until the pacer hears of it, since waking a goroutine for that would slow the echo.
 	typedAt atomic.Pointer[time.Time]
+
+	// isReturning is the sizer's. It lasts from a reconnection until the view is used, or the others have had time to return.
+	isReturning bool
 
 	wake   signal
 	reader *journal.Reader

@@ -69,7 +69,8 @@ export function fakeRequests(): Request[] {
   const requests: Request[] = [];
   const fetch = (_: string, { body }: { body: string }) =>
     new Promise((resolve) => {
-      const answer = (status: number) => resolve({ ok: status < 400, status, json: async () => ({ error: "No." }) });
+      const answer = (status: number) =>
+        resolve(status < 400 ? new Response(null, { status }) : Response.json({ error: "No." }, { status }));
       requests.push({ body: JSON.parse(body), answer });
     });
   stubGlobal("fetch", fetch);

@@ -7,6 +7,9 @@ import (
 	"net/http"
 )
 
+// ErrRestarting refuses a request that the next daemon will take.
+var ErrRestarting = New(http.StatusServiceUnavailable, "the daemon is restarting")
+
 type refusal struct {
 	error
 	status int

@@ -48,9 +48,31 @@ func TestTheEarlierBuildRunsAgainIfTheNewOneCannotStart(t *testing.T) {
 			}
 			d.AwaitText(id, "before-2")
 			d.Crash()
+			d.AwaitProblem("was started again")
 			d.Type(id, "\"$HEED_HOOK_CLI\" report busy\r")
 			d.AwaitStatus(id, api.StateWorking, api.AttentionNone)
 			testkit.Must(t, d.Client.HandOver(t.Context(), copyBuild(t, d, path)))
+		})
+	}
+}
+
+func TestTheEarlierBuildRunsAgainIfTheNewOneKeepsDying(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"killed at its start": "kill -9 $$",
+		// The child makes its parent, the daemon, abort as soon as that answers.
+		"crashing once it serves": `("$heed" ls; kill -ABRT $$) 3>&- >/dev/null 2>&1 & exec "$heed" "$@" 2>/dev/null`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := testkit.Start(t)
+			id := d.OpenShell()
+			pid := d.Terminal(id).PID
+			_ = d.Client.HandOver(t.Context(), install(t, filepath.Join(d.Home, "dying"), "#!/bin/sh\nheed='"+d.CLI+"'\n"+script+"\n"))
+			d.AwaitProblem("the earlier one runs again")
+			if got := d.Terminal(id); got.PID != pid || got.Exited {
+				t.Errorf("the terminal is %+v", got)
+			}
 		})
 	}
 }
@@ -69,10 +91,15 @@ func TestARestartToNoProgramIsRefused(t *testing.T) {
 // withNoDaemon leaves a holder with a program, and with no build that starts.
 func withNoDaemon(t *testing.T) (d *testkit.Daemon, id string, before api.DaemonInfo, pid int) {
 	t.Helper()
-	d = testkit.Start(t)
-	id = d.OpenShell()
-	wrapper := install(t, filepath.Join(d.Home, "wrapper"), "#!/bin/sh\n[ ! -e ~/broken ] || exit 9\nexec '"+d.CLI+"' \"$@\"\n")
-	testkit.Must(t, d.Client.HandOver(t.Context(), wrapper))
+	d = testkit.Start(t, puppet)
+	id = d.Open(api.NewTerminal{Run: "claude"})
+	d.AwaitText(id, "puppet is up")
+	order(t, d, "hook UserPromptSubmit")
+	d.AwaitStatus(id, api.StateWorking, api.AttentionNone)
+	wrapper := install(t, filepath.Join(d.Home, "wrapper"), "#!/bin/sh\n[ $1 != daemon -o ! -e ~/broken ] || exit 9\nexec '"+d.CLI+"' \"$@\"\n")
+	for range 2 { // a build that has handed over is the one to go back to
+		testkit.Must(t, d.Client.HandOver(t.Context(), wrapper))
+	}
 	before, pid = info(t, d), d.Terminal(id).PID
 	testkit.WriteFile(t, filepath.Join(d.Home, "broken"), "")
 	inGap(t, d, func() {})
@@ -91,11 +118,13 @@ func TestWithNoDaemonTheProgramsWaitForOneThatStarts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d, id, _, pid := withNoDaemon(t)
+			order(t, d, "hook Stop")
 			mend(d)
 			testkit.Eventually(t, "the shell is back", func() bool {
 				terminal, err := d.Client.Terminal(t.Context(), id)
 				return err == nil && terminal.PID == pid
 			})
+			d.AwaitStatus(id, api.StateIdle, api.AttentionFinished)
 		})
 	}
 }

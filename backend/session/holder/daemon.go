@@ -24,6 +24,8 @@ const (
 type daemon struct {
 	pid  int
 	conn *wire.Conn
+	// farEnd is a copy of the daemon's end of conn.
+	farEnd int
 	// sent is closed once every message so far has been written. A daemon that does not read must not stop the holder.
 	sent chan struct{}
 	// exited is closed once status is set.
@@ -41,14 +43,16 @@ type ending struct {
 	// wasStopped is set if it was told to stop, and successor if it was told to make way for that program.
 	wasStopped bool
 	successor  string
-	// wasKilled is set if someone other than the holder sent it SIGKILL, which says nothing against its build.
-	wasKilled bool
+	// wasKilled is set if someone other than the holder sent it SIGKILL.
+	wasKilled, hasExitedCleanly bool
+	age                         time.Duration
 	// reason says how it ended, or why it did not start.
 	reason string
 }
 
 // runDaemon returns once the daemon has ended, and all that it said has been taken.
 func (h *holder) runDaemon(ctx context.Context, begin wire.Message) ending {
+	startedAt := time.Now()
 	d, err := h.startDaemon(begin)
 	if err != nil {
 		return ending{reason: err.Error()}
@@ -62,14 +66,16 @@ func (h *holder) runDaemon(ctx context.Context, begin wire.Message) ending {
 	var receiving sync.WaitGroup
 	receiving.Go(func() { h.receive(d) })
 	<-d.exited
-	d.conn.StopReceiving() // a child of the daemon's may hold the other end open
+	// Closing would not do while a child of the daemon's holds that end, and on macOS shutting this end drops what is unread.
+	_ = unix.Shutdown(d.farEnd, unix.SHUT_WR)
 	receiving.Wait()
 	d.conn.Close()
+	_ = unix.Close(d.farEnd)
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	d.deadline.Stop()
-	h.daemon = nil
+	h.daemon, d.age = nil, time.Since(startedAt)
 	return d.describeEnding()
 }
 
@@ -82,9 +88,9 @@ func (h *holder) startDaemon(begin wire.Message) (*daemon, error) {
 	}
 	unix.CloseOnExec(ends[0])
 	unix.CloseOnExec(ends[1])
-	defer wire.CloseFiles(ends[1:])
 	conn, err := wire.Open(ends[0])
 	if err != nil {
+		wire.CloseFiles(ends[1:])
 		return nil, err
 	}
 	pid, err := syscall.ForkExec(begin.Path, append([]string{begin.Path}, h.Args...), &syscall.ProcAttr{
@@ -94,9 +100,10 @@ func (h *holder) startDaemon(begin wire.Message) (*daemon, error) {
 	})
 	if err != nil {
 		conn.Close()
+		wire.CloseFiles(ends[1:])
 		return nil, fmt.Errorf("cannot run %s: %w", begin.Path, err)
 	}
-	d := &daemon{pid: pid, conn: conn, sent: make(chan struct{}), exited: make(chan struct{})}
+	d := &daemon{pid: pid, conn: conn, farEnd: ends[1], sent: make(chan struct{}), exited: make(chan struct{})}
 	close(d.sent)
 	h.daemon = d
 	h.setDeadline(d, readyPatience)
@@ -122,6 +129,9 @@ func (h *holder) greeting(begin wire.Message) []wire.Message {
 	}
 	for name, files := range h.files {
 		messages = append(messages, wire.Message{Kind: wire.File, ID: name, Files: files})
+	}
+	for _, request := range h.missedHooks {
+		messages = append(messages, wire.Message{Kind: wire.MissedHook, Body: request})
 	}
 	begin.Kind, begin.Version = wire.Begin, wire.Version
 	return append(messages, begin)
@@ -174,6 +184,7 @@ func (d *daemon) describeEnding() ending {
 		end.wasKilled = d.status.Signal() == syscall.SIGKILL
 	default:
 		end.reason = fmt.Sprintf("it exited with code %d", d.status.ExitStatus())
+		end.hasExitedCleanly = d.status.ExitStatus() == 0
 	}
 	return end
 }

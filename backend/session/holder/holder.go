@@ -46,6 +46,8 @@ type holder struct {
 	programs  programs
 	memos     map[string][]byte
 	files     map[string][]int
+	// missedHooks are the requests that the stand-in took, for the next daemon.
+	missedHooks [][]byte
 	// daemon is nil between two daemons.
 	daemon *daemon
 	// garbage estimates what has been allocated since the last collection.

@@ -75,7 +75,7 @@ func TestAtTheProcessLimitNothingEnds(t *testing.T) {
 	testkit.AwaitFile(t, d.Paths().Socket, true)
 	var ids []string
 	for range 10 {
-		ids = append(ids, heed("new", "--", "bash", "-c", "while :; do echo $RANDOM; read -t .02 && echo got-$REPLY && read; done"))
+		ids = append(ids, heed("new", "--", "bash", "-c", "until read -t 0; do echo $RANDOM; sleep .02; done; read; echo got-$REPLY; read"))
 	}
 	status := heed("daemon", "status")
 	daemon := strings.Fields(strings.SplitAfter(status, "pid ")[1])[0]

@@ -59,7 +59,7 @@ func (h *holder) take(d *daemon, message wire.Message) (answer wire.Message, err
 		}
 		return h.addresses.message(), nil
 	case wire.Ready:
-		d.wasReady = true
+		d.wasReady, h.missedHooks = true, nil
 		d.deadline.Stop()
 		h.Listening()
 	case wire.Failed:

@@ -1,12 +1,15 @@
 package holder
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
+	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -14,41 +17,47 @@ import (
 	"heed/backend/api"
 )
 
-// standInPatience bounds each request to the stand-in.
-const standInPatience = 2 * time.Second
+const (
+	// standInPatience bounds each request to the stand-in.
+	standInPatience = 2 * time.Second
+	// maxMissedBytes bounds the hooks that are kept. The oldest go first.
+	maxMissedBytes = 16 << 20
+)
 
-// standIn answers on the socket for a while when no daemon starts. It takes a stop or a restart, and refuses all else with the reason.
-func (h *holder) standIn(ctx context.Context, reason string, pause time.Duration) (asked ending) {
-	requests := make(chan ending, 1)
+// standIn answers on the socket for a while when no daemon starts. It takes a stop
+// or a restart, keeps hooks for the next daemon, and refuses all else with the reason.
+func (h *holder) standIn(ctx context.Context, reason string, pause time.Duration) ending {
+	ctx, leave := context.WithTimeout(ctx, pause)
+	defer leave()
+	// obeying is held while a request is carried out, so that no daemon starts in the middle of a stop.
+	var obeying sync.Mutex
+	var asked ending
 	if listener, err := h.socketListener(); err == nil {
-		server := &http.Server{Handler: h.standInRoutes(reason, listener, requests), ReadTimeout: standInPatience}
+		defer listener.Close()
+		server := &http.Server{ReadTimeout: standInPatience, Handler: h.standInRoutes(reason, func(w http.ResponseWriter, request ending) {
+			obeying.Lock()
+			defer obeying.Unlock()
+			defer leave()
+			listener.Close() // the sender's next request is for the next daemon
+			if asked = request; asked.wasStopped {
+				h.end()
+			}
+			w.WriteHeader(http.StatusNoContent)
+			_ = http.NewResponseController(w).Flush() // before the holder may exit
+		})}
 		server.SetKeepAlivesEnabled(false)
 		go func() { _ = server.Serve(listener) }()
-		defer listener.Close()
 	}
-	select {
-	case asked = <-requests:
-	case <-time.After(pause):
-	case <-ctx.Done():
-	}
+	<-ctx.Done()
+	obeying.Lock()
+	defer obeying.Unlock()
 	return asked
 }
 
-func (h *holder) standInRoutes(reason string, listener net.Listener, requests chan<- ending) http.Handler {
-	accept := func(w http.ResponseWriter, asked ending) {
-		listener.Close() // the sender's next request is for the next daemon
-		w.WriteHeader(http.StatusNoContent)
-		_ = http.NewResponseController(w).Flush() // before the holder may exit
-		select {
-		case requests <- asked:
-		default:
-		}
-	}
+func (h *holder) standInRoutes(reason string, accept func(http.ResponseWriter, ending)) http.Handler {
 	routes := http.NewServeMux()
-	routes.HandleFunc("POST /api/daemon/stop", func(w http.ResponseWriter, _ *http.Request) {
-		h.end()
-		accept(w, ending{wasStopped: true})
-	})
+	routes.HandleFunc("POST /api/hook/", h.keepHook)
+	routes.HandleFunc("POST /api/daemon/stop", func(w http.ResponseWriter, _ *http.Request) { accept(w, ending{wasStopped: true}) })
 	routes.HandleFunc("POST /api/daemon/restart", func(w http.ResponseWriter, r *http.Request) {
 		var request api.RestartRequest
 		_ = json.NewDecoder(r.Body).Decode(&request) // with no program, the same one is tried again
@@ -61,6 +70,27 @@ func (h *holder) standInRoutes(reason string, listener net.Listener, requests ch
 			"Mend that, or install a Heed that works and run `heed daemon restart`. %s may say more", reason, h.Paths.Log)})
 	})
 	return routes
+}
+
+func (h *holder) keepHook(w http.ResponseWriter, r *http.Request) {
+	var request bytes.Buffer
+	r.Body = http.MaxBytesReader(w, r.Body, maxMissedBytes)
+	if r.Write(&request) != nil {
+		w.WriteHeader(http.StatusBadRequest)
+		return
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.missedHooks = append(h.missedHooks, request.Bytes())
+	kept := 0
+	for i, request := range slices.Backward(h.missedHooks) {
+		if kept += len(request); kept > maxMissedBytes {
+			h.missedHooks = slices.Delete(h.missedHooks, 0, i+1)
+			break
+		}
+	}
+	h.countGarbage(request.Len())
+	w.WriteHeader(http.StatusNoContent)
 }
 
 func (h *holder) socketListener() (net.Listener, error) {

@@ -7,12 +7,16 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"heed/backend/api"
+	"heed/backend/api/client"
+	"heed/backend/api/frame"
+	"heed/backend/terminal/input"
 	"heed/backend/testkit"
 	"heed/backend/testkit/fakeagent"
 )
@@ -252,4 +256,71 @@ func TestAReportThatIsReadAsTheDaemonDiesStillCounts(t *testing.T) {
 			t.Fatalf("round %d was turn %d", round+1, got.Turn)
 		}
 	}
+}
+
+func TestAShellThatStillCannotStartCostsNoOtherPane(t *testing.T) {
+	eachWay(t, func(t *testing.T, replace func(*testkit.Daemon)) {
+		d := testkit.Start(t, testkit.WithFile("myshell", "#!/bin/sh\nexit 3\n"))
+		shell := filepath.Join(d.Home, "myshell")
+		_, err := d.Client.ChangeSettings(t.Context(), map[string]any{"shell": shell})
+		testkit.Must(t, err)
+		living := d.Open(api.NewTerminal{Name: "living", Command: []string{"cat"}})
+		unlucky := d.Open(api.NewTerminal{Beside: living, Split: api.DirectionRight})
+		d.AwaitText(unlucky, "before it could be used")
+		testkit.Must(t, os.Remove(shell))
+		before, _ := d.Client.Layout(t.Context())
+		replace(d)
+		if after, _ := d.Client.Layout(t.Context()); !cmp.Equal(before, after) || d.Terminal("living").Exited || !d.Terminal(unlucky).Exited {
+			t.Errorf("the layout was %+v, and is %+v", before, after)
+		}
+	})
+}
+
+func TestAPasteThatACrashCutsIsEnded(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	id := d.Open(api.NewTerminal{Command: []string{"sh", "-c", `cd; stty raw -echo; echo set; until [ -e go ]; do sleep .01; done; exec cat >got`}})
+	d.AwaitText(id, "set")
+	d.Type(id, input.PasteStart+strings.Repeat("x", 200_000)+input.PasteEnd)
+	d.Restart() // which puts the memo beyond doubt
+	d.Crash()
+	d.AwaitProblem("during a paste")
+	testkit.WriteFile(t, filepath.Join(d.Home, "go"), "")
+	d.Type(id, "next")
+	testkit.AwaitStored(t, filepath.Join(d.Home, "got"), "x"+input.PasteEnd+"next")
+}
+
+func TestATerminalWithTwoViewsKeepsItsSize(t *testing.T) {
+	t.Parallel()
+	d, ctx := testkit.Start(t), t.Context()
+	id := d.Open(api.NewTerminal{Command: []string{"bash", "-c", `trap 'stty size' WINCH; echo set; while sleep .01; do read -t 0 && read && echo "got $REPLY"; done`}})
+	d.AwaitText(id, "set")
+	var replays atomic.Int64
+	attach := func(cols, rows int) *client.View {
+		view, err := d.Client.OpenView(ctx, d.Terminal(id))
+		testkit.Must(t, err)
+		t.Cleanup(view.Close)
+		go func() {
+			for encoded, err := view.Read(ctx); err == nil; encoded, err = view.Read(ctx) {
+				if encoded[0] == api.FrameLive {
+					replays.Add(1)
+				}
+			}
+		}()
+		testkit.Must(t, view.Write(ctx, frame.Resize(cols, rows)))
+		d.AwaitText(id, fmt.Sprint(rows, cols))
+		return view
+	}
+	small, large := attach(60, 20), attach(180, 50)
+	for round := range int64(8) {
+		testkit.Eventually(t, "both views are live", func() bool { return replays.Load() >= 2*(round+1) })
+		d.Restart()
+	}
+	testkit.Must(t, large.Write(ctx, frame.Input([]byte("last\r"))))
+	d.AwaitText(id, "got last")
+	if screen := d.Screen(id); !strings.HasPrefix(screen, "set\n20 60\n50 180\nlast") {
+		t.Errorf("the program was resized:\n%s", screen)
+	}
+	testkit.Must(t, small.Write(ctx, frame.Input([]byte("mine\r"))))
+	d.Await(id, "the view that is used has its size", func(got api.Terminal) bool { return got.Cols == 60 })
 }

@@ -3,8 +3,9 @@ package manager
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
-	"log"
+	"maps"
 	"math"
 	"slices"
 
@@ -48,29 +49,37 @@ func (m *Manager) Adopt(left Inheritance) {
 		m.SetAppearance(tabs.Appearance)
 	}
 	m.recallClosed(left.Snapshots)
-	entries := map[string]*Entry{}
 	held := m.Programs.Unclaimed()
+	entries := map[string]*Entry{}
 	for _, id := range slices.Concat(held, m.Memos.Names(entryKey)) {
-		if entries[id] == nil {
-			entries[id] = m.recallEntry(id, slices.Contains(held, id), left)
+		if _, isKnown := entries[id]; !isKnown {
+			entries[id] = m.takeOver(id, slices.Contains(held, id), left)
 		}
 	}
 	for _, tab := range tabs.Tabs {
 		m.adoptTab(tab, entries)
 	}
-	for _, id := range held {
+	for _, id := range slices.Sorted(maps.Keys(entries)) {
 		if entry := entries[id]; entry != nil {
 			m.adoptTab(api.Tab{ID: NewID(), WorkspaceID: entry.workspaceID, Root: api.Pane{TerminalID: id}}, entries)
 		}
 	}
 	_ = m.ChangeTab(tabs.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
+	m.mu.Lock()
+	m.hasAdopted = true
+	m.mu.Unlock()
 	for _, prefix := range []string{entryKey, statusKey, screenKey} {
 		for _, id := range m.Memos.Names(prefix) {
-			if m.ByID(id) == nil {
+			if m.ByID(id) == nil && !slices.Contains(held, id) {
 				m.Memos.Drop(prefix + id)
 			}
 		}
 	}
+}
+
+// Remembers reports whether a terminal is open, or has a program that is left for the next daemon.
+func (m *Manager) Remembers(id string) bool {
+	return m.ByID(id) != nil || m.Memos.Recall(entryKey+id, &struct{}{})
 }
 
 func (m *Manager) recallClosed(snapshots map[string]*mapped.Bytes) {
@@ -88,8 +97,8 @@ func (m *Manager) recallClosed(snapshots map[string]*mapped.Bytes) {
 	}
 }
 
-// recallEntry returns nil for a terminal that was being closed.
-func (m *Manager) recallEntry(id string, isHeld bool, left Inheritance) *Entry {
+// takeOver runs one entry, so that a pane which fails costs no other. It returns nil for that, and for a terminal that was being closed.
+func (m *Manager) takeOver(id string, isHeld bool, left Inheritance) *Entry {
 	var recalled entryMemo
 	if !m.Memos.Recall(entryKey+id, &recalled) || len(recalled.Facts.Launch.Argv) == 0 {
 		recalled = entryMemo{Facts: facts.Memo{
@@ -97,13 +106,29 @@ func (m *Manager) recallEntry(id string, isHeld bool, left Inheritance) *Entry {
 			Shell:  prompt.Memo{Code: prompt.UnknownCode},
 		}}
 	}
-	switch {
-	case recalled.Retry != nil:
+	if recalled.Retry != nil {
 		m.Programs.Release(id)
-		return m.entryFrom(*recalled.Retry, left.History(id))
-	case !isHeld && !recalled.Facts.Exited:
+		isHeld = false
+		if retry := m.entryFrom(*recalled.Retry, left.History(id)); m.run(retry) == nil {
+			return retry
+		}
+	}
+	if !isHeld && !recalled.Facts.Exited {
 		return nil
 	}
+	entry := m.recallEntry(id, recalled, isHeld, left)
+	if err := m.run(entry); err != nil {
+		m.reportUnseen(err)
+		return nil
+	}
+	return entry
+}
+
+func (m *Manager) reportUnseen(cause error) {
+	m.Report("adopt", fmt.Errorf("a terminal's program still runs, but cannot be shown (%w). `heed daemon restart` tries again", cause))
+}
+
+func (m *Manager) recallEntry(id string, recalled entryMemo, isHeld bool, left Inheritance) *Entry {
 	with := opening{size: terminal.Size{Cols: defaultCols, Rows: defaultRows}, adoption: &adoption{memo: recalled, snapshot: left.Snapshots[id], isHeld: isHeld}}
 	if with.adoption.snapshot == nil {
 		with.history = left.History(id)
@@ -138,8 +163,8 @@ func (m *Manager) adoptTab(tab api.Tab, left map[string]*Entry) {
 	if !slices.Contains(ids, tab.ActiveTerminalID) {
 		tab.ActiveTerminalID = ids[0]
 	}
-	if err := m.start(entries, func() error { return m.layout.InsertChecked(tab, math.MaxInt, ids) }); err != nil {
-		log.Printf("cannot take over tab %s: %v", tab.ID, err)
+	if err := m.admit(entries, func() error { return m.layout.InsertChecked(tab, math.MaxInt, ids) }); err != nil {
+		m.reportUnseen(err)
 		return
 	}
 	for _, entry := range entries {

@@ -71,13 +71,6 @@ func (e *Entry) info() api.Terminal {
 // ForegroundGroup is the process group that has the terminal.
 func (e *Entry) ForegroundGroup() int { return e.Terminal.ForegroundGroup() }
 
-// HasHadKeys reports whether anyone, Heed included, has typed in the terminal.
-func (e *Entry) HasHadKeys() bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.facts.HasHadKeys()
-}
-
 // ShellLine describes the command line that the terminal's own shell is running. It is "" if there is none or it is not known.
 func (e *Entry) ShellLine() string {
 	e.mu.Lock()

@@ -57,6 +57,7 @@ type Manager struct {
 	ended      []api.Terminal
 	appearance api.Appearance
 	settings   api.Settings
+	hasAdopted bool
 }
 
 // New returns a manager with no terminals.

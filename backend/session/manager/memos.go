@@ -110,6 +110,9 @@ func (e *Entry) memo() entryMemo {
 func (m *Manager) describeLayoutMemo() any {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if !m.hasAdopted { // if this daemon dies now, the next needs all of the last one's tabs
+		return nil
+	}
 	return layoutMemo{Tabs: m.layout.Tabs(), SelectedTabID: m.layout.Selected(), Appearance: m.appearance}
 }
 

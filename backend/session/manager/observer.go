@@ -28,6 +28,7 @@ func (o observer) Output(bytes int, events []vt.Event) {
 
 func (o observer) Input(keys input.Keys) {
 	o.followKeys(keys)
+	o.followScreen()
 	if keys.Origin == input.FromHeed {
 		o.memos.entry.Now() // or after a crash the line would be typed again
 	} else {

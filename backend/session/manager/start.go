@@ -48,6 +48,14 @@ func (m *Manager) newEntry(id string, launch facts.Launch, with opening) *Entry 
 
 // start runs the entries of one tab, and opens all of them or none. Place puts them in the layout, under the manager's lock.
 func (m *Manager) start(entries []*Entry, place func() error) error {
+	if err := m.run(entries...); err != nil {
+		return err
+	}
+	return m.admit(entries, place)
+}
+
+// run gives all entries their programs, or none. If it succeeds, admit must follow.
+func (m *Manager) run(entries ...*Entry) error {
 	options, shell, err := m.reserve(entries)
 	if err != nil {
 		return err
@@ -58,13 +66,19 @@ func (m *Manager) start(entries []*Entry, place func() error) error {
 			err = entry.open(options, shell)
 		}
 	}
+	if err != nil {
+		_ = m.admit(entries, func() error { return err })
+	}
+	return err
+}
+
+// admit lists entries that run, or abandons them if place fails.
+func (m *Manager) admit(entries []*Entry, place func() error) error {
 	m.mu.Lock()
 	for _, entry := range entries {
 		delete(m.starting, entry.ID)
 	}
-	if err == nil {
-		err = m.list(entries, place)
-	}
+	err := m.list(entries, place)
 	m.mu.Unlock()
 	for _, entry := range entries {
 		if err == nil {

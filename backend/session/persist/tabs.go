@@ -147,7 +147,7 @@ func (s *Saver) IsGone(terminalID string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	holdsIt := func(tab record.Tab) bool { return slices.Contains(layout.Terminals(tab.Root), terminalID) }
-	return s.loaded && s.terminals.ByID(terminalID) == nil && !slices.ContainsFunc(s.waiting, holdsIt)
+	return s.loaded && !s.terminals.Remembers(terminalID) && !slices.ContainsFunc(s.waiting, holdsIt)
 }
 
 func (s *Saver) openWaiting() {

@@ -35,8 +35,8 @@ type grid struct {
 	// hasOwnTabs is set once a program has changed the tab stops.
 	hasOwnTabs bool
 	// hasDim is set once any text has been faint.
-	hasDim bool
-	scratch    []byte
+	hasDim  bool
+	scratch []byte
 }
 
 func newGrid(size vt.Size) *grid {

@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -27,7 +26,7 @@ func (r *requests) begin(folder string) (end func(), err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.isClosed {
-		return nil, apierr.New(http.StatusServiceUnavailable, "the daemon is restarting")
+		return nil, apierr.ErrRestarting
 	}
 	own := &request{folder: folder, done: make(chan struct{})}
 	r.underWay = append(r.underWay, own)

@@ -25,22 +25,25 @@ type place struct {
 	Length int64 `json:"length"`
 }
 
-// Restart has the holder start a program once this daemon has exited, and pass it the terminals' snapshots.
-func (l *Link) Restart(program string, snapshots map[string]io.WriterTo) {
+// Restart has the holder start a program once this daemon has exited, and kill this one if that takes too long.
+func (l *Link) Restart(program string) { l.tell(wire.Message{Kind: wire.Restart, Path: program}) }
+
+// HandOver leaves the terminals' snapshots for the next daemon.
+func (l *Link) HandOver(snapshots map[string]io.WriterTo) {
 	file, err := namelessFile()
 	if err == nil {
 		defer file.Close()
 		err = writeHandover(file, snapshots)
 	}
 	if err == nil {
-		l.tell(wire.Message{Kind: wire.File, ID: handoverFile, Files: []int{int(file.Fd())}})
-	} else {
+		_, err = l.ask(wire.Message{Kind: wire.File, ID: handoverFile, Files: []int{int(file.Fd())}})
+	}
+	if err != nil {
 		log.Printf("the terminals go on with their saved scrollback, since they cannot be handed over: %v", err)
 	}
-	_, _ = l.ask(wire.Message{Kind: wire.Restart, Path: program})
 }
 
-// TakeHandover returns the snapshots that the last daemon left, by terminal. No later daemon gets them.
+// TakeHandover returns the snapshots that the last daemon left, by terminal.
 func (l *Link) TakeHandover() map[string]*mapped.Bytes {
 	l.mu.Lock()
 	file := l.files[handoverFile]
@@ -50,7 +53,6 @@ func (l *Link) TakeHandover() map[string]*mapped.Bytes {
 		return nil
 	}
 	defer file.Close()
-	l.tell(wire.Message{Kind: wire.File, ID: handoverFile})
 	info, err := file.Stat()
 	if err != nil {
 		return nil

@@ -24,6 +24,8 @@ type Link struct {
 	Cause  wire.Cause
 	Reason string
 	Memos  *memo.Store
+	// MissedHooks are the HTTP requests of hooks that came while no daemon could start.
+	MissedHooks [][]byte
 
 	conn  *wire.Conn
 	lost  chan struct{}
@@ -81,6 +83,8 @@ func (l *Link) readGreeting() (listeners Listeners, err error) {
 			memos[message.ID] = message.Body
 		case wire.File:
 			l.files[message.ID] = firstFile(message)
+		case wire.MissedHook:
+			l.MissedHooks = append(l.MissedHooks, message.Body)
 		case wire.Begin:
 			l.Program, l.Cause, l.Reason = message.Path, message.Cause, message.Text
 			l.Memos = memo.NewStore(memos, func(key string, value []byte) { l.tell(wire.Message{Kind: wire.Memo, ID: key, Body: value}) })
@@ -156,8 +160,11 @@ func (l *Link) ask(request wire.Message) (answer, error) {
 // Lost is closed if the holder dies.
 func (l *Link) Lost() <-chan struct{} { return l.lost }
 
-// Ready says that the daemon serves.
-func (l *Link) Ready() { l.tell(wire.Message{Kind: wire.Ready}) }
+// Ready says that the daemon serves. Only now does the holder drop the handover, which another build would have needed.
+func (l *Link) Ready() {
+	l.tell(wire.Message{Kind: wire.File, ID: handoverFile})
+	l.tell(wire.Message{Kind: wire.Ready})
+}
 
 // Failed says why the daemon will not serve.
 func (l *Link) Failed(cause error) { l.tell(wire.Message{Kind: wire.Failed, Text: cause.Error()}) }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -46,9 +47,6 @@ func Open(descriptor int) (*Conn, error) {
 // Close ends any call that waits.
 func (c *Conn) Close() { _ = c.socket.Close() }
 
-// StopReceiving makes Receive fail once it has returned what was sent so far.
-func (c *Conn) StopReceiving() { _ = c.socket.CloseRead() }
-
 // Send returns once the kernel has the whole message, which then arrives even if the sender dies.
 func (c *Conn) Send(message Message) error {
 	header, err := json.Marshal(message)
@@ -69,6 +67,10 @@ func (c *Conn) Send(message Message) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
 	sent, _, err := c.socket.WriteMsgUnix(data, rights, nil)
+	for errors.Is(err, unix.EMSGSIZE) || errors.Is(err, unix.ETOOMANYREFS) { // how macOS and Linux say that files must wait for room
+		time.Sleep(time.Millisecond)
+		sent, _, err = c.socket.WriteMsgUnix(data, rights, nil)
+	}
 	if err == nil && sent < len(data) {
 		_, err = c.socket.Write(data[sent:])
 	}

@@ -18,6 +18,8 @@ const (
 	Addresses Kind = "addresses"
 	// Program has ID, PID, Slave and, if the program has ended, Code, with the pty's master as its file. It also answers Start.
 	Program Kind = "program"
+	// MissedHook has, as Body, the HTTP request of a hook that came while no daemon could start.
+	MissedHook Kind = "missed-hook"
 	// Begin has Version, Cause and Text, and the daemon's own program as Path.
 	Begin Kind = "begin"
 	// Exited has PID and Code.
@@ -46,7 +48,7 @@ const (
 	Release Kind = "release"
 	// Mend asks for a new lock and socket, where their files have gone.
 	Mend Kind = "mend"
-	// Restart says that the daemon is about to exit, and that Path is to follow it.
+	// Restart says that the daemon has begun to hand over, and that Path is to follow it.
 	Restart Kind = "restart"
 	// Stop says that the daemon is about to exit, and that everything ends with it.
 	Stop Kind = "stop"

@@ -10,6 +10,9 @@ export interface AttachRequest {
 
 /** A request that only reads is made again if a restart or a crash cuts it off. No other is ever sent twice. */
 const READ_ATTEMPTS = 3;
+const UNAVAILABLE = 503;
+const CUT_OFF =
+  "The daemon went away before it answered. It may have done this all the same, so look before you try again.";
 
 /** The page's one way to the daemon: a method for each route that it uses. */
 export class Client {
@@ -102,16 +105,29 @@ export class Client {
     const { url, token } = this.granted();
     const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
     const request = { method, signal, headers, body: body && JSON.stringify(body) };
-    let response: Response | undefined;
-    for (let left = method === "GET" ? READ_ATTEMPTS : 1; left > 0 && !response; left--) {
-      response = await fetch(`${url}/api/${route}`, request).catch(() => undefined);
+    const reads = method === "GET";
+    let answer: Answer | undefined;
+    for (let left = reads ? READ_ATTEMPTS : 1; left > 0 && (!answer || answer.status === UNAVAILABLE); left--) {
+      answer = await ask(`${url}/api/${route}`, request).catch(() => undefined);
     }
-    if (!response) throw new Error("The daemon did not answer.");
-    const answer: unknown = await response.json().catch(() => undefined);
-    if (response.ok) return answer as Result;
-    const reason = (answer as api.Failure | undefined)?.error;
-    throw new Refusal(response.status, reason ?? `The daemon answered with status ${response.status}.`);
+    if (!answer) throw new Error(reads ? "The daemon did not answer." : CUT_OFF);
+    if (answer.ok) return answer.body as Result;
+    const reason = (answer.body as api.Failure | undefined)?.error;
+    throw new Refusal(answer.status, reason ?? `The daemon answered with status ${answer.status}.`);
   }
+}
+
+interface Answer {
+  ok: boolean;
+  status: number;
+  body: unknown;
+}
+
+/** Rejects unless the whole answer arrives. */
+async function ask(url: string, request: RequestInit): Promise<Answer> {
+  const response = await fetch(url, request);
+  const isJSON = response.headers.get("Content-Type")?.startsWith("application/json");
+  return { ok: response.ok, status: response.status, body: isJSON ? await response.json() : undefined };
 }
 
 /** The daemon's answer to a request that it did not carry out. */
