@@ -73,7 +73,8 @@ func (s *server) watchOwnFiles() *ownFiles {
 				if event.Has(fsnotify.Remove|fsnotify.Rename) && f.isLasting(event.Name) {
 					f.task.RunIn(mendDelay)
 				}
-			case <-watcher.Errors: // events were lost
+			case err := <-watcher.Errors:
+				log.Printf("deleted files may have gone unnoticed: %v", err)
 				f.task.RunIn(mendDelay)
 			}
 		}

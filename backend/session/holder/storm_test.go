@@ -56,6 +56,14 @@ func checkUnbroken(t *testing.T, d *testkit.Daemon, id string, from, to int) {
 	}
 }
 
+func checkNoneDoubled(t *testing.T, agent *fakeagent.Agent) {
+	t.Helper()
+	prompts := strings.Split(strings.Join(agent.Got(fakeagent.Prompt), ""), "message ")[1:]
+	if distinct := slices.Compact(slices.Sorted(slices.Values(prompts))); len(prompts) == 0 || len(distinct) != len(prompts) {
+		t.Errorf("an agent was given %q", prompts)
+	}
+}
+
 func TestTwoHundredRestartsAndKillsLoseNothing(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(13, 1))
@@ -111,10 +119,7 @@ func TestTwoHundredRestartsAndKillsLoseNothing(t *testing.T) {
 		t.Errorf("the keys that arrived:\n%s", got)
 	}
 	for _, agent := range agents {
-		prompts := strings.Split(strings.Join(agent.Got(fakeagent.Prompt), ""), "message ")[1:]
-		if distinct := slices.Compact(slices.Sorted(slices.Values(prompts))); len(prompts) == 0 || len(distinct) != len(prompts) {
-			t.Errorf("an agent was given %q", prompts)
-		}
+		checkNoneDoubled(t, agent)
 	}
 	_, err = d.Client.ChangeSettings(ctx, map[string]any{"standbyAfterSeconds": 0})
 	testkit.Must(t, err)

@@ -24,7 +24,7 @@ func (s *Screen) Transfer(c *codec.Codec) {
 
 // store returns a single byte, which is not sound, after a panic.
 func (s *Screen) store() (stored []byte) {
-	stored = []byte{0}
+	stored = []byte{0} //nolint:wastedassign // it is the result after a panic
 	defer s.filter.rebuildOnPanic()
 	c := codec.NewWriter()
 	s.filter.transferText(c)
