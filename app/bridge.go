@@ -2,6 +2,7 @@ package app
 
 import (
 	goruntime "runtime"
+	"strings"
 	"time"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -48,6 +49,12 @@ func (b *Bridge) StartFailure() string {
 // Only a daemon with no holder takes its programs with it: its agents are then resumed, and the page must Connect again.
 func (b *Bridge) RestartDaemon() error {
 	return b.window.daemon.restart()
+}
+
+// InstalledVersion is the version that a restart would run, or nothing if that program does not answer.
+func (b *Bridge) InstalledVersion() string {
+	said, _ := b.window.daemon.runCLI("--version")
+	return strings.TrimPrefix(said, "heed version ")
 }
 
 // OpenURL opens a web or mail address outside the window.

@@ -117,7 +117,8 @@ func (d *daemonLink) startIfAbsent(ctx context.Context) error {
 	if d.stopped.Load() {
 		return errQuitting
 	}
-	return d.runCLI("daemon", "start")
+	_, err := d.runCLI("daemon", "start")
+	return err
 }
 
 // await asks again and again, since nothing tells a client that a daemon has begun to listen.
@@ -147,22 +148,28 @@ func (d *daemonLink) startFailure(lifetime context.Context) string {
 func (d *daemonLink) restart() error {
 	d.starting.Lock()
 	defer d.starting.Unlock()
-	return d.runCLI("daemon", "restart", "--yes")
+	_, err := d.runCLI("daemon", "restart", "--yes")
+	return err
 }
 
 // runCLI is how daemons are started, since it gives them an environment without the toolkit's additions.
-func (d *daemonLink) runCLI(args ...string) error {
+func (d *daemonLink) runCLI(args ...string) (string, error) {
 	program, err := findCLI()
 	if err != nil {
-		return err
+		return "", err
 	}
 	command := exec.Command(program, args...)
 	command.Env = d.environ
 	output, err := command.CombinedOutput()
-	if complaint := strings.TrimSpace(string(output)); err != nil && complaint != "" {
-		return errors.New(strings.TrimPrefix(complaint, "heed: "))
+	said := strings.TrimSpace(string(output))
+	if err == nil {
+		return said, nil
 	}
-	return err
+	if complaint, isOwn := strings.CutPrefix(said, "heed: "); isOwn {
+		return "", errors.New(complaint)
+	}
+	firstLine, _, _ := strings.Cut(said, "\n")
+	return "", fmt.Errorf("%s does not work (%s). That has ended none of your programs: install Heed again", program, cmp.Or(firstLine, err.Error()))
 }
 
 // stop ends the daemon for good: the page, which sees it go, must not bring it back.

@@ -1,8 +1,10 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"heed/backend/testkit"
@@ -50,6 +52,23 @@ func TestEachHolderGetsOneFirstShell(t *testing.T) {
 	d.Launch()
 	testkit.Must(t, link.start(t.Context()))
 	expectTerminals(t, d, 1)
+}
+
+func TestTheInstalledProgramGivesItsVersionOrSaysThatItIsBroken(t *testing.T) {
+	d := testkit.Start(t)
+	link, folder := linkTo(t, d), t.TempDir()
+	bridge := &Bridge{window: &window{daemon: link}}
+	info, err := d.Client.Daemon(t.Context())
+	testkit.Must(t, err)
+	t.Setenv("PATH", filepath.Dir(d.CLI))
+	if got := bridge.InstalledVersion(); got != info.Version {
+		t.Errorf("the installed version is %q, want %q", got, info.Version)
+	}
+	testkit.WriteFile(t, filepath.Join(folder, "heed"), "#!/bin/sh\nkill -SEGV $$\n")
+	t.Setenv("PATH", folder)
+	if said := fmt.Sprint(bridge.RestartDaemon()); !strings.Contains(said, "segmentation fault") || !strings.Contains(said, "install Heed again") {
+		t.Errorf("the restart gave %s", said)
+	}
 }
 
 func TestDaemonWithATerminalGetsNoShell(t *testing.T) {

@@ -230,7 +230,8 @@ func (p *parts) tellWhyStarted() {
 	switch p.holder.Cause {
 	case wire.Crashed:
 		log.Printf("the last daemon ended unasked: %s", reason)
-		p.problems.set(api.ProblemRestart, fmt.Errorf("the daemon ended unexpectedly (%s) and was started again. Your programs ran on", reason))
+		p.problems.set(api.ProblemRestart, fmt.Errorf("the daemon ended unexpectedly (%s) and was started again. "+
+			"Your programs ran on, but their last few seconds of output, or a key that you were typing, may be missing", reason))
 	case wire.FellBack:
 		log.Printf("another build did not start: %s", reason)
 		p.problems.set(api.ProblemRestartFailed, fmt.Errorf("the new Heed could not start (%s), so the earlier one runs again. "+

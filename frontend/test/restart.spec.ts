@@ -49,6 +49,38 @@ for (const [name, gap] of Object.entries(gaps)) {
   });
 }
 
+test("a restart keeps the selected text, and so the place of a search", async ({ heed, daemon, page }) => {
+  await heed.open();
+  await heed.run("for n in 1 2 3; do echo found$((6 * 7)); done");
+  await expect(heed.line("found42")).toHaveCount(3);
+  await heed.press("Control+Shift+F");
+  await page.keyboard.type("found42\n");
+  await expect(page.getByText("2 of 3")).toBeVisible();
+  await Promise.all([nextReplay(page), gaps.restart(daemon)]);
+  await daemon.cli("type", await heed.activeId(), "echo back $((6 * 7))\r");
+  await expect(heed.line("back 42")).toBeVisible();
+  await heed.press("Enter");
+  await expect(page.getByText("1 of 3")).toBeVisible();
+});
+
+test("the notice of a crash resizes no terminal", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const before = await heed.pane.boundingBox();
+  await gaps.crash(daemon);
+  await expect(page.getByRole("status").filter({ hasText: "may be missing" })).toBeVisible();
+  expect(await heed.pane.boundingBox()).toEqual(before);
+});
+
+test("a window that is older than the daemon asks to be opened again", async ({ heed, page }) => {
+  heed.version = "v1";
+  heed.isOutdated = true;
+  await heed.load();
+  await expect(page.getByText("this window is still v1")).toBeVisible();
+  await expect(heed.button("Restart")).toBeHidden();
+  await heed.button("Close window").click();
+  await expect.poll(() => heed.closed).toBe(true);
+});
+
 test("a newer window offers a restart, which ends nothing and asks nothing", async ({ heed, daemon, page }) => {
   const id = await daemon.agent({ name: "precious" }, "working");
   const [old, agent] = [await daemon.info(), await daemon.terminal(id)];

@@ -5,6 +5,7 @@ package window
 import (
 	"context"
 	"fmt"
+	"image"
 	"image/color"
 	"path/filepath"
 	"strings"
@@ -43,6 +44,27 @@ func TestEveryKeyArrivesOnceThroughRestarts(t *testing.T) {
 	t.Logf("%d keys went through %d restarts", typed.Len(), restarts)
 }
 
+func TestATabThatWasHiddenDuringARestartStillFollowsItsOutput(t *testing.T) {
+	w := openShell(t)
+	pane := w.openAgent(api.NewTerminal{})
+	printMark := func(lines int, blue uint8) {
+		pane.print(numberedLines(lines) + fmt.Sprintf("\x1b[48;2;200;30;%dm    \x1b[0m", blue))
+		w.awaitColour(shade{"the last line", func(c color.RGBA) bool { return c == color.RGBA{200, 30, blue, 0xff} }})
+	}
+	w.show(pane.id)
+	printMark(300, 1)
+	tall, rows := w.area().Size(), w.Terminal(pane.id).Rows
+	w.resize(tall.Sub(image.Pt(0, 80)))
+	w.Await(pane.id, "it is shorter", func(got api.Terminal) bool { return got.Rows < rows })
+	w.show(w.first)
+	w.Restart()
+	w.enter("echo back $((6 * 7))")
+	w.AwaitText(w.first, "back 42")
+	w.resize(tall)
+	w.show(pane.id)
+	printMark(100, 2)
+}
+
 func TestKeysFromTheGapOfACrashArrive(t *testing.T) {
 	w := openShell(t)
 	w.enter("kept=yes; echo $((6 * 7))nd")
@@ -72,7 +94,9 @@ func TestWindowComesBackOnceADaemonCanStartAgain(t *testing.T) {
 	w.AwaitText(w.first, "42nd")
 	fragile, broken := filepath.Join(w.Folder, "heed"), filepath.Join(w.Folder, "broken")
 	testkit.WriteFile(t, fragile, fmt.Sprintf("#!/bin/sh\n[ ! -e %s ] && exec %s \"$@\"\n", broken, w.CLI))
-	testkit.Must(t, w.Client.HandOver(t.Context(), fragile))
+	for range 2 { // a build that has handed over is the one to go back to
+		testkit.Must(t, w.Client.HandOver(t.Context(), fragile))
+	}
 	w.awaitKeyboard(w.first)
 
 	testkit.WriteFile(t, broken, "")

@@ -23,7 +23,7 @@ func failed(name, format string, args ...any) api.Check {
 // checkVersion compares the running daemon with the version of the program that asks.
 func checkVersion(info api.DaemonInfo, askerVersion string) api.Check {
 	if askerVersion != "" && askerVersion != info.Version {
-		return failed("Daemon", "It is version %s, and Heed is now %s. Run `heed daemon restart` when the agents can pause.", info.Version, askerVersion)
+		return failed("Daemon", "It is version %s, and Heed is now %s. Run `heed daemon restart`.", info.Version, askerVersion)
 	}
 	return passed("Daemon", "Version %s, pid %d.", info.Version, info.PID)
 }

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { withTitleLabels } from "../features/settings/labels";
 import { asSentence } from "../model/describe";
 import type { Host } from "../model/host/host";
@@ -10,7 +10,7 @@ import { useCommands, useHost, useNative, useWindow } from "../ui/context";
 import { useFocusRequest } from "../ui/focus";
 import { Notice } from "../ui/Notice";
 import { fontWarning } from "../ui/theme/fonts";
-import { restartDaemon } from "./lifecycle";
+import { closeWindow, restartDaemon } from "./lifecycle";
 import { openSettings } from "./navigation";
 import { pages } from "./pages";
 
@@ -66,12 +66,13 @@ export function Notices() {
         </div>
       )}
       {host.problems.value.map(({ id, message }) => (
-        <Notice
-          key={id}
-          tone={id === ProblemRestart ? "quiet" : "problem"}
-          text={wordProblem(id, message)}
-          onDismiss={() => host.client.dismissProblem(id)}
-        />
+        <div key={id} class={id === ProblemRestart ? "crashed" : undefined}>
+          <Notice
+            tone={id === ProblemRestart ? "quiet" : "problem"}
+            text={wordProblem(id, message)}
+            onDismiss={() => host.client.dismissProblem(id)}
+          />
+        </div>
       ))}
       <MissingFont />
       <OtherVersion />
@@ -109,14 +110,32 @@ function MissingFont() {
   );
 }
 
-/** After an update the old daemon keeps running until the user replaces it. */
+/** After an update, the old daemon and the old window each keep running until the user replaces them. */
 function OtherVersion() {
   const host = useHost();
   const win = useWindow();
   const { bridge, version } = useNative();
   const dismissed = useSignal(false);
   const daemon = host.daemon.value;
-  if (!daemon || dismissed.value || daemon.version === version) return null;
+  const installed = useSignal<string | undefined>(undefined);
+  const other = daemon?.version === version ? undefined : daemon?.version;
+  useEffect(() => {
+    installed.value = undefined;
+    if (other) void bridge.InstalledVersion().then((found) => (installed.value = found));
+  }, [other, bridge, installed]);
+  if (!daemon || !other || dismissed.value || installed.value === undefined) return null;
+  if (installed.value === other) {
+    return (
+      <Notice
+        text={`Heed is now ${other}, and this window is still ${version}. Open it again; your terminals run on.`}
+        onDismiss={() => (dismissed.value = true)}
+      >
+        <button type="button" class="button" onClick={() => closeWindow(host, win, bridge)}>
+          Close window
+        </button>
+      </Notice>
+    );
+  }
   const text = `This is Heed ${version}, and your terminals still run in ${daemon.version}.`;
   return (
     <Notice

@@ -1,6 +1,7 @@
 import { orRunning, withDrafts } from "../model/actions/closing";
 import { confirmLosses, requireUnchanged } from "../model/actions/losses";
-import { describeProgram } from "../model/describe";
+import { asSentence, describeProgram } from "../model/describe";
+import { messageOf } from "../model/host/client";
 import type { Host } from "../model/host/host";
 import type { Account, Terminal } from "../model/types";
 import type { WindowState } from "../model/window/state";
@@ -61,7 +62,14 @@ export async function restartDaemon(host: Host, win: WindowState, bridge: Bridge
   const { holderPid } = (host.isConnected && host.daemon.value) || (await host.client.daemon());
   if (!holderPid) return restartWithoutHolder(host, win, bridge);
   if (!host.isUsable) return host.connection.reconnect(bridge.RestartDaemon);
-  await bridge.RestartDaemon();
+  try {
+    await bridge.RestartDaemon();
+  } catch (error) {
+    const reason = messageOf(error);
+    const hasNotice = (await host.client.problems().catch(() => [])).some(({ message }) => message === reason);
+    if (hasNotice) return;
+    throw new Error(asSentence(reason));
+  }
   win.overlays.say("The daemon was restarted, and every program runs on.");
 }
 

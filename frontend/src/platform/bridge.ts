@@ -19,6 +19,8 @@ export interface Bridge {
   QuitAndStop(): Promise<void>;
   /** Replaces the daemon with the installed one. That ends its programs only if it has no holder. */
   RestartDaemon(): Promise<void>;
+  /** The version that a restart would run. After an update it is not this window's. */
+  InstalledVersion(): Promise<string>;
   Info(): Promise<Info>;
 }
 

@@ -19,6 +19,8 @@ export class HeedWindow {
   gpu = false;
   /** The window's version, where it is not the daemon's. */
   version: string | undefined;
+  /** Whether the installed Heed is the daemon's, and not the window's. */
+  isOutdated = false;
 
   private knownDaemon = 0;
 
@@ -47,6 +49,7 @@ export class HeedWindow {
     },
     QuitAndStop: () => this.daemon.cli("daemon", "stop").then(this.bridge.Close),
     RestartDaemon: async () => void (await this.daemon.cli("daemon", "restart", "--yes")),
+    InstalledVersion: async () => (!this.isOutdated && this.version) || (await this.daemon.info()).version,
     Info: async () => ({
       version: this.version ?? (await this.daemon.info()).version,
       platform: "linux",

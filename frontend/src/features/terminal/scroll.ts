@@ -34,9 +34,25 @@ export function findPlace(buffer: IBuffer, { line, text }: Place): number | unde
 export function setScrollback(xterm: Terminal, lines: number | undefined): void {
   if (xterm.options.scrollback === lines) return;
   xterm.options.scrollback = lines;
-  const line = xterm.buffer.active.viewportY;
+  jumpTo(xterm, xterm.buffer.active.viewportY);
+}
+
+/** Goes by way of the top, which puts a scroll bar right that has lost step with the lines. */
+export function jumpTo(xterm: Terminal, line: number): void {
   xterm.scrollLines(-2 * MaxScrollback);
   xterm.scrollToLine(line);
+}
+
+/** Gives a function that selects the same cells after a replay, if they still hold the same text. */
+export function rememberSelection(xterm: Terminal): (() => void) | undefined {
+  const range = xterm.getSelectionPosition();
+  if (!range) return undefined;
+  const { start, end } = range;
+  const text = xterm.getSelection();
+  return () => {
+    xterm.select(start.x, start.y, (end.y - start.y) * xterm.cols + end.x - start.x);
+    if (xterm.getSelection() !== text) xterm.clearSelection();
+  };
 }
 
 /**

@@ -18,7 +18,7 @@ import { connectLinks } from "./links";
 import { shareMouse } from "./mouse";
 import type { PooledView, ViewPool } from "./pool";
 import { Renderer } from "./renderer";
-import { findPlace, keepScrollPosition, placeIn, setScrollback } from "./scroll";
+import { findPlace, jumpTo, keepScrollPosition, placeIn, rememberSelection, setScrollback } from "./scroll";
 
 /** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
 const BYTES_PER_CELL = 18;
@@ -40,6 +40,9 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private readonly stopEffects: (() => void)[];
   private fitTimer: ReturnType<typeof setTimeout> | undefined;
   private requestedSize = "";
+  /** Set from being hidden at the bottom until the next paint. A hidden xterm.js that is resized can scroll by itself. */
+  private belongsAtBottom = false;
+  private reselect: (() => void) | undefined;
   private readonly options = computed(() => terminalOptions(this.win.preferences));
   private applied: ITerminalOptions;
 
@@ -65,7 +68,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       terminal: () => host.terminals.peek().get(id),
       unsent: (keys, reason) => this.takeBack(keys, reason),
       opened: () => {
-        if (!this.replaying) this.rememberPlace(); // a replay follows
+        this.prepareForReplay();
         this.announce();
       },
       live: () => this.reveal(),
@@ -78,6 +81,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     connectComposition(this.xterm, this.element);
     connectLinks(host.client, native, this);
     keepScrollPosition(this.xterm);
+    this.xterm.onRender(() => this.returnToBottom());
     this.stopEffects = [
       effect(() => this.followConnection()),
       this.options.subscribe(() => this.applySettings()),
@@ -117,6 +121,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   unmount(): void {
+    this.belongsAtBottom ||= !placeIn(this.xterm.buffer.active);
     this.xterm.blur();
     this.resizes.disconnect();
     this.renderer.release();
@@ -142,9 +147,22 @@ export class TerminalView implements PooledView, View, ViewHandle {
     else this.win.gate.reportDropped();
   }
 
+  private returnToBottom(): void {
+    if (!this.belongsAtBottom || !this.element.isConnected) return;
+    this.belongsAtBottom = false;
+    const buffer = this.xterm.buffer.active;
+    if (placeIn(buffer)) jumpTo(this.xterm, buffer.baseY);
+  }
+
+  private prepareForReplay(): void {
+    if (this.replaying) return;
+    this.rememberPlace();
+    this.reselect = rememberSelection(this.xterm);
+  }
+
   private rememberPlace(): void {
     const place = placeIn(this.xterm.buffer.active);
-    if (place) this.pool.readingPlaces.set(this.id, place);
+    if (place && !this.belongsAtBottom) this.pool.readingPlaces.set(this.id, place);
   }
 
   private reveal(): void {
@@ -152,7 +170,12 @@ export class TerminalView implements PooledView, View, ViewHandle {
     const place = readingPlaces.get(this.id);
     readingPlaces.delete(this.id);
     const line = place && findPlace(this.xterm.buffer.active, place);
-    if (line !== undefined) this.xterm.scrollToLine(line);
+    if (line !== undefined) {
+      this.belongsAtBottom = false;
+      this.xterm.scrollToLine(line);
+    }
+    this.reselect?.();
+    this.reselect = undefined;
     this.element.classList.add("live");
   }
 

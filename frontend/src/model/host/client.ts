@@ -32,6 +32,7 @@ export class Client {
   doctor = (version: string) => this.call<api.Check[]>("POST", `doctor?version=${encodeURIComponent(version)}`);
   setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
   changeSettings = (body: Partial<api.Settings>) => this.changeInOrder("settings", body);
+  problems = () => this.call<api.Problem[]>("GET", "problems");
   dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);
   hooks = () => this.call<api.HookStatus[]>("GET", "hooks");
   syncHooks = () => this.call<api.HookStatus[]>("POST", "hooks/sync");
