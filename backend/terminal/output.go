@@ -48,8 +48,10 @@ func (t *Terminal) readUntilEnd() {
 		n, err := t.pty.Read(buffer)
 		if n > 0 {
 			var consumed int
+			t.isObserverBehind.Store(true)
 			consumed, events = t.consume(buffer[:n], events[:0])
 			t.observer.Output(consumed, events)
+			t.isObserverBehind.Store(false)
 			clear(buffer[:n])
 			takeRest(reads.Step(n, time.Now()))
 		}
@@ -58,6 +60,9 @@ func (t *Terminal) readUntilEnd() {
 		}
 	}
 }
+
+// IsObserverBehind reports whether the screen may show output whose reports the observer has yet to take.
+func (t *Terminal) IsObserverBehind() bool { return t.isObserverBehind.Load() }
 
 func takeRest(rest pace.Rest) {
 	if rest.Yield {

@@ -113,8 +113,9 @@ type Terminal struct {
 	lasting         atomic.Pointer[vt.State]
 	lastingRevision atomic.Uint64
 	// keys counts the writes that held a key.
-	keys     atomic.Uint64
-	loadOnce sync.Once
+	keys             atomic.Uint64
+	isObserverBehind atomic.Bool
+	loadOnce         sync.Once
 
 	// mu guards the rest. Take it with lock.
 	mu         sync.Mutex

@@ -176,6 +176,7 @@ test("Enter for a half-typed line does not answer a request that a script has sh
   const asking = await daemon.agent({ name: "asking" }, "blocked");
   await heed.load();
   await expect.poll(() => heed.activeId()).toBe(shell);
+  await heed.ready();
   await heed.press("g");
   await daemon.cli("focus", asking);
   await expect.poll(() => heed.activeId()).toBe(asking);

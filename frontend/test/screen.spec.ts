@@ -172,7 +172,7 @@ test("the visible pane paints after 200 switches among 30 tabs and a lost WebGL 
 test("a hidden tab that floods is let go, and comes back whole", async ({ heed, daemon, page }) => {
   let attached = 0;
   page.on("websocket", (socket) => {
-    if (!socket.url().endsWith("/attach")) return;
+    if (!socket.url().includes("/attach?")) return;
     attached++;
     socket.on("close", () => attached--);
   });

@@ -14,7 +14,7 @@ func TestAnOfferInATerminalThatLivedOnIsLeftToTheUser(t *testing.T) {
 	id := d.Open(api.NewTerminal{Run: "claude"})
 	d.AwaitText(id, "started in")
 	d.Type(id, testkit.ConversationID+"\r")
-	d.Await(id, "it names its conversation", func(terminal api.Terminal) bool { return terminal.ConversationID != "" })
+	testkit.AwaitStored(t, d.StatePath("tabs.json"), testkit.ConversationID)
 	d.Stop()
 	d.Launch()
 	d.AwaitText(id, "ended ──\n"+testkit.Prompt)

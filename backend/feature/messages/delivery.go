@@ -307,6 +307,9 @@ func (d *delivery) enterWait() *waitReason {
 
 // isStale reports a key or a change of state during a check, which takes a while on a busy machine.
 func (d *delivery) isStale(userKeys int) bool {
+	if d.Terminal.IsObserverBehind() { // a report may have come with the paste's echo
+		return true
+	}
 	now := d.Status()
 	if now.State != d.status.State || now.Turn != d.status.Turn || now.AgentPID != d.status.AgentPID {
 		return true

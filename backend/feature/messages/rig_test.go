@@ -30,6 +30,12 @@ type rig struct {
 	folder   string
 	terminal *terminal.Terminal
 	current  atomic.Pointer[Service]
+	// reporting keeps reports in order, as a monitor does.
+	reporting sync.Mutex
+	// observing is held to keep the terminal's observer waiting.
+	observing sync.Mutex
+	// looks counts the reads of the status.
+	looks atomic.Int64
 
 	mu     sync.Mutex
 	status monitor.Status
@@ -128,6 +134,7 @@ func locked[T any](r *rig, get func() T) (value T) {
 func (r *rig) service() *Service { return r.current.Load() }
 
 func (r *rig) currentStatus() monitor.Status {
+	r.looks.Add(1)
 	return locked(r, func() monitor.Status { return r.status })
 }
 
@@ -182,6 +189,8 @@ func (r *rig) reboot() {
 }
 
 func (r *rig) Output(int, []vt.Event) {
+	r.observing.Lock()
+	defer r.observing.Unlock()
 	if s := r.service(); s != nil {
 		s.Output(rigID)
 	}
@@ -211,6 +220,8 @@ func (r *rig) Input(keys input.Keys) {
 
 // report changes the agent's state, and tells the service without waiting for one that is dead.
 func (r *rig) report(state api.State, outcome api.Outcome, words string) {
+	r.reporting.Lock()
+	defer r.reporting.Unlock()
 	status := locked(r, func() monitor.Status {
 		if state == api.StateWorking {
 			r.status.Turn++
