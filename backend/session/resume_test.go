@@ -400,7 +400,9 @@ func TestARunningCommandComesBackBelowADividerAndRunsAgainWhereItBegan(t *testin
 		const line = "cd project; echo listening | tee -a log; cat"
 		d := kit.start(t, "", autoResume(), testkit.WithFile("project/file", ""))
 		id := d.OpenShell()
-		d.Type(id, line+"\r")
+		d.Type(id, line)
+		d.AwaitText(id, line) // dash's line is known only if Enter comes after Heed has taken the prompt's mark
+		d.Type(id, "\r")
 		d.Await(id, "cat runs", func(terminal api.Terminal) bool { return terminal.Program == "cat" })
 		d.Stop()
 		d.Launch()
