@@ -17,9 +17,10 @@ else
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/heed-dev
 endif
 
-# Tools are built once into the cache, and stay out of go.mod.
-GOLANGCI_VERSION := v2.15.0
-GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+# Tools go into the cache once, and stay out of go.mod.
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI_PREFIX  := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)
+GOLANGCI         := $(GOLANGCI_PREFIX)/bin/golangci-lint
 NFPM_VERSION     := v2.46.3
 NFPM             := $(CACHE)/nfpm-$(NFPM_VERSION)/nfpm
 
@@ -59,9 +60,9 @@ uninstall: ## Remove Heed's hooks, then what install put under PREFIX
 
 test: test-go test-page test-window ## Run the Go, page and real-window tests
 
-# Many tests run the heed program, whose source Go's cache of results does not follow.
+# Many tests run the heed program, whose source Go's cache of results does not follow. Vetting is left to lint.
 test-go: needs-build needs-test test/reattach/$(INSTALLED)
-	go test -race -count=1 $(PACKAGES)
+	go test -race -vet=off -count=1 $(PACKAGES)
 
 test-page: needs-test cli $(MODULES)
 	$(NPM) test
@@ -108,8 +109,10 @@ needs-%:
 $(PAGE): $(MODULES) $(PAGE_SOURCE)
 	$(NPM) run build
 
+# Compiling the linter takes minutes, so conda-forge's build is used where micromamba is installed.
 $(GOLANGCI):
-	$(GO_INSTALL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	micromamba create -q -y -p '$(GOLANGCI_PREFIX)' --override-channels -c conda-forge golangci-lint=$(GOLANGCI_VERSION) 2>/dev/null || \
+		$(GO_INSTALL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 $(NFPM):
 	$(GO_INSTALL) github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)

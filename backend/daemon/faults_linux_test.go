@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -108,7 +109,9 @@ func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.
 	const allowedGrowth = 200
 	before := statusMegabytes(t, pid, "VmHWM")
 
-	changes := `yes "$(printf '\033]7770;state=busy\007\033]7770;state=idle\007')" | head -n 100000`
+	// In parts, so that no single wait is for all of the work, which takes long on a busy machine.
+	const parts = "a b c d e"
+	changes := `for part in ` + parts + `; do yes "$(printf '\033]7770;state=busy\007\033]7770;state=idle\007')" | head -n 20000; echo $part >>parts; done`
 	flooder := d.Open(api.NewTerminal{Command: []string{"sh", "-c", "read go; " + changes + `; printf '\033]0;'; head -c 8000000 /dev/zero | tr '\0' x; printf '\007over\n'; read x`}})
 	deafToOutput, err := d.Client.Attach(t.Context(), flooder)
 	testkit.Must(t, err)
@@ -117,6 +120,9 @@ func TestFloodsAndDeafClientsNeitherSwellTheDaemonNorHoldUpOtherTabs(t *testing.
 	d.Type(flooder, "\r")
 	d.Type(quiet, "echo still-$((1+1))\r")
 	d.AwaitText(quiet, "still-2")
+	for part := range strings.FieldsSeq(parts) {
+		testkit.AwaitStored(t, filepath.Join(d.Home, "parts"), part)
+	}
 	d.AwaitText(flooder, "over")
 	d.AwaitStatus(flooder, api.StateIdle, api.AttentionFinished)
 	if grown := statusMegabytes(t, pid, "VmHWM") - before; grown > allowedGrowth {

@@ -44,15 +44,15 @@ func TestDocExamples(t *testing.T) {
 		var script, files strings.Builder
 		for i, block := range blocks {
 			fmt.Fprintf(&files, "-- %d.sh --\n", i)
-			output := ""
+			var output strings.Builder
 			for line := range strings.Lines(block[1]) {
 				if strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "> ") {
 					files.WriteString(line[2:])
 				} else {
-					output += line
+					output.WriteString(line)
 				}
 			}
-			pattern := strings.NewReplacer("…", ".*", "\n", `\n`, "'", "''").Replace(regexp.QuoteMeta(output))
+			pattern := strings.NewReplacer("…", ".*", "\n", `\n`, "'", "''").Replace(regexp.QuoteMeta(output.String()))
 			fmt.Fprintf(&script, "exec bash -e %d.sh\nstdout '\\A%s\\z'\n", i, pattern)
 		}
 		testkit.WriteFile(t, filepath.Join(folder, page+".txtar"), script.String()+files.String())

@@ -192,8 +192,11 @@ func TestWhatWakesAnAgent(t *testing.T) {
 			s.t.Cleanup(view.Close)
 			return view.Write(s.t.Context(), frame.Resize(100, 30))
 		},
-		"turning it off": func(s scene, _ agent) error { s.setIdleTime(0); return nil },
-		"its death":      func(_ scene, a agent) error { return syscall.Kill(a.pid, syscall.SIGKILL) },
+		"turning it off": func(s scene, _ agent) error {
+			_, err := s.Client.ChangeSettings(s.t.Context(), map[string]any{"standbyAfterSeconds": 0})
+			return err
+		},
+		"its death": func(_ scene, a agent) error { return syscall.Kill(a.pid, syscall.SIGKILL) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t)

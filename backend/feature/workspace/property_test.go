@@ -141,14 +141,15 @@ func TestRemovalLosesNothingThatItDidNotName(t *testing.T) {
 	s.heed("workspace", "rm", "shop")
 	lost := 0
 	rapid.Check(t, func(r *rapid.T) {
-		script := `save() { echo $W > saved-$N; git add saved-$N; git commit -m $W saved-$N; }; set +e` + "\n"
+		lines := []string{`save() { echo $W > saved-$N; git add saved-$N; git commit -m $W saved-$N; }; set +e`}
 		for n := range rapid.IntRange(3, 12).Draw(r, "length") {
 			place, step := rapid.SampledFrom(places).Draw(r, "place"), rapid.SampledFrom(steps).Draw(r, "step")
-			script += fmt.Sprintf("(N=%d W=work-%[1]d-; %s || exit; F=$(git ls-files | grep -e code -e html -e saved | head -1); : ${F:=none}; %s)\n", n, place, step)
+			lines = append(lines, fmt.Sprintf("(N=%d W=work-%[1]d-; %s || exit; F=$(git ls-files | grep -e code -e html -e saved | head -1); : ${F:=none}; %s)", n, place, step))
 		}
 		if rapid.Bool().Draw(r, "the branch is being tried out") {
-			script += "git -C $SHOP switch --detach topic\n"
+			lines = append(lines, "git -C $SHOP switch --detach topic")
 		}
+		script := strings.Join(lines, "\n") + "\n"
 		s.root = gittest.WithSubmodule(t)
 		s.id = s.heed("workspace", "add", s.root)
 		_, folder := s.worktree("topic")

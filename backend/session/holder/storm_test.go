@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/sys/process"
@@ -23,6 +24,10 @@ const (
 	stormRounds = 4
 	// Each round has so many ends of the daemon that are mostly kills, and then so many planned restarts.
 	endsPerHalf = 25
+	// After a crash, messages wait for the agent to redraw, so now and then a daemon has to live for that long.
+	endsPerPause = 5
+	// deliveryTime is about how long a message takes from being sent to its Enter.
+	deliveryTime = 60 * time.Millisecond
 )
 
 // latestNumber waits for a whole line from after now, and returns its number.
@@ -56,18 +61,47 @@ func checkUnbroken(t *testing.T, d *testkit.Daemon, id string, from, to int) {
 	}
 }
 
-func checkNoneDoubled(t *testing.T, agent *fakeagent.Agent) {
+// tend does what a user would for an agent, and reports whether it is ready for a message.
+func tend(t *testing.T, d *testkit.Daemon, agent *fakeagent.Agent) bool {
 	t.Helper()
-	prompts := strings.Split(strings.Join(agent.Got(fakeagent.Prompt), ""), "message ")[1:]
-	if distinct := slices.Compact(slices.Sorted(slices.Values(prompts))); len(prompts) == 0 || len(distinct) != len(prompts) {
+	messages, err := d.Client.Messages(t.Context(), agent.ID)
+	testkit.Must(t, err)
+	for _, message := range messages {
+		if message.Receipt == api.ReceiptFailed && !message.Dismissed {
+			d.Type(agent.ID, "\x15") // its text may be in the prompt box
+			testkit.Must(t, d.Client.DismissMessage(t.Context(), message.ID))
+		}
+	}
+	terminal := d.Terminal(agent.ID)
+	if terminal.State == api.StateWorking {
+		agent.Do(fakeagent.Finish, "")
+	}
+	return terminal.State != api.StateWorking && !slices.ContainsFunc(messages, func(message api.Message) bool {
+		return message.Receipt == api.ReceiptParked || message.Receipt == api.ReceiptDelivered
+	})
+}
+
+// checkReceipts wants many messages to have arrived, none twice, and among them each that Heed calls accepted.
+func checkReceipts(t *testing.T, d *testkit.Daemon, agent *fakeagent.Agent) {
+	t.Helper()
+	testkit.Eventually(t, "no message waits", func() bool { return tend(t, d, agent) })
+	messages, err := d.Client.Messages(t.Context(), agent.ID)
+	testkit.Must(t, err)
+	prompts := slices.Sorted(strings.SplitAfterSeq(strings.Join(agent.Got(fakeagent.Prompt), ""), "."))
+	if len(prompts) < 2*stormRounds || len(slices.Compact(slices.Clone(prompts))) != len(prompts) {
 		t.Errorf("an agent was given %q", prompts)
+	}
+	for _, message := range messages {
+		if message.Receipt == api.ReceiptAccepted && !slices.Contains(prompts, message.Text) {
+			t.Errorf("the agent never got %+v", message)
+		}
 	}
 }
 
 func TestTwoHundredRestartsAndKillsLoseNothing(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(13, 1))
-	d, ctx := testkit.Start(t, testkit.WithConfig("sound = false\nbanners = false\nstandbyAfterSeconds = 1")), t.Context()
+	d, ctx := testkit.Start(t, testkit.AtFullSpeed(), testkit.WithConfig("sound = false\nbanners = false\nstandbyAfterSeconds = 1")), t.Context()
 	var counters []string
 	for range 20 {
 		counters = append(counters, d.Open(api.NewTerminal{Command: []string{"bash", "-c", counter}, Cols: 20, Rows: 5}))
@@ -83,12 +117,13 @@ func TestTwoHundredRestartsAndKillsLoseNothing(t *testing.T) {
 	work := func() {
 		step++
 		agent := agents[random.IntN(len(agents))]
-		if d.Terminal(agent.ID).State == api.StateWorking {
-			agent.Do(fakeagent.Finish, "")
-		} else {
-			d.Type(agent.ID, "\x15") // a crash may have left a message in doubt in the prompt box
-			message := api.NewMessage{Text: fmt.Sprint("message ", step)}
-			go func() { _, _ = d.Client.Send(ctx, agent.ID, message) }() // so that the daemon ends at any point of its delivery
+		if step%endsPerPause == 0 {
+			testkit.Eventually(t, "the agent is ready", func() bool { return tend(t, d, agent) })
+		}
+		if delay := random.Int64N(int64(deliveryTime)); tend(t, d, agent) {
+			message := api.NewMessage{Text: fmt.Sprintf("message %d.", step)}
+			go func() { _, _ = d.Client.Send(ctx, agent.ID, message) }()
+			time.Sleep(time.Duration(delay)) // so that the daemon ends at any point of its delivery
 		}
 		line := fmt.Sprintln("line", step)
 		d.Type(typist, line)
@@ -119,7 +154,7 @@ func TestTwoHundredRestartsAndKillsLoseNothing(t *testing.T) {
 		t.Errorf("the keys that arrived:\n%s", got)
 	}
 	for _, agent := range agents {
-		checkNoneDoubled(t, agent)
+		checkReceipts(t, d, agent)
 	}
 	_, err = d.Client.ChangeSettings(ctx, map[string]any{"standbyAfterSeconds": 0})
 	testkit.Must(t, err)

@@ -157,9 +157,9 @@ func TestDecidingChangesNothing(t *testing.T) {
 }
 
 func describe(t *Tracker) string {
-	text := fmt.Sprint(t.status, t.terminal, t.wakeAt)
+	facts := []any{t.status, t.terminal, t.wakeAt}
 	for _, p := range t.processes {
-		text += fmt.Sprint(p.program, p.hooks, p.title, p.guess, p.ending, p.shown, p.turn)
+		facts = append(facts, p.program, p.hooks, p.title, p.guess, p.ending, p.shown, p.turn)
 	}
-	return text
+	return fmt.Sprint(facts...)
 }

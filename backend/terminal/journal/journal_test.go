@@ -160,11 +160,11 @@ func TestResizesAloneAreBounded(t *testing.T) {
 func TestHistoryLeavesOutTheAlternateScreenButNotItsModes(t *testing.T) {
 	r := newRecorder()
 	r.print("before\x1b[?1049h\x1b[?2004hsecret\x1b[?1049lafter")
-	var got string
+	var history strings.Builder
 	for _, chunk := range r.History(100)() {
-		got += string(chunk.Data)
+		history.Write(chunk.Data)
 	}
-	if !strings.HasPrefix(got, "before") || !strings.HasSuffix(got, "after") || strings.Contains(got, "secret") || !strings.Contains(got, "?2004h") {
+	if got := history.String(); !strings.HasPrefix(got, "before") || !strings.HasSuffix(got, "after") || strings.Contains(got, "secret") || !strings.Contains(got, "?2004h") {
 		t.Errorf("got %q", got)
 	}
 }
