@@ -34,6 +34,7 @@ for (const [name, gap] of Object.entries(gaps)) {
     await heed.press("Control+Shift+R");
     await page.keyboard.type("half");
     const main = await heed.pane.elementHandle();
+    if (name === "crash") await daemon.saved(id, "1299\r\n1300");
 
     await Promise.all([nextReplay(page), gap(daemon)]);
     await page.keyboard.type(" a name\n");

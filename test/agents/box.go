@@ -47,7 +47,9 @@ func (b *Box) Check() {
 	t := b.lab.t
 	t.Helper()
 	found := false
-	for _, info := range process.Descendants(b.lab.DaemonPID()) {
+	daemon, err := b.lab.Client.Daemon(t.Context())
+	testkit.Must(t, err)
+	for _, info := range process.Descendants(daemon.HolderPID) {
 		if launch, isAgent := agent.Identify(info.Argv, info.Executable); !isAgent || launch.Headless {
 			continue
 		}

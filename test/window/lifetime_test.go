@@ -126,7 +126,7 @@ func TestSecondLaunchRaisesTheWindowOfItsOwnHome(t *testing.T) {
 		t.Errorf("want one window, of the desktop entry's class; there are:\n%s", windows)
 	}
 
-	elsewhere := newSession(t)
+	elsewhere := anotherSession(t)
 	for _, name := range []string{"DISPLAY", "DBUS_SESSION_BUS_ADDRESS"} {
 		elsewhere.Setenv(name, w.Getenv(name))
 	}

@@ -34,7 +34,14 @@ func absolute(path ...string) string {
 	return filepath.Join(append([]string{here}, path...)...)
 }
 
+// newSession lets the test run beside others, since each has a desktop of its own.
 func newSession(t *testing.T, options ...testkit.Option) *session {
+	t.Helper()
+	t.Parallel()
+	return anotherSession(t, options...)
+}
+
+func anotherSession(t *testing.T, options ...testkit.Option) *session {
 	t.Helper()
 	s := &session{desktop.New(t, options...), t}
 	s.Setenv("HEED_GPU", "off") // Xvfb has none, whatever the machine has

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
+import { inflateRawSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import type * as api from "../../src/model/types";
 
@@ -14,6 +15,16 @@ export const PAGE_URL = process.env.HEED_TEST_PAGE ?? "";
 type Refusal = api.Failure & { status: number };
 
 export type AgentState = "idle" | "working" | "blocked" | "done" | "error";
+
+/** The text of every gzip stream in a file, as scrollback has some for each save. */
+function unzipAll(data: Buffer): string {
+  const header = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
+  let text = "";
+  for (let at = data.indexOf(header); at >= 0; at = data.indexOf(header, at + 1)) {
+    text += inflateRawSync(data.subarray(at + header.length));
+  }
+  return text;
+}
 
 /** The real daemon, in a scratch home with an environment built from nothing. */
 export class Daemon {
@@ -61,6 +72,12 @@ export class Daemon {
   async start(): Promise<void> {
     await this.cli("daemon", "start");
     this.socket ||= (JSON.parse(await this.cli("daemon", "status", "--json")) as api.DaemonInfo).socket;
+  }
+
+  /** Waits until a terminal's saved scrollback holds some text, which a crash then cannot lose. */
+  async saved(id: string, text: string): Promise<void> {
+    const path = join(dirname(this.socket), "scrollback", id);
+    await expect(() => expect(unzipAll(fs.readFileSync(path))).toContain(text)).toPass();
   }
 
   /** Kills the daemon alone, and waits for the next. */
