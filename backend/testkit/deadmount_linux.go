@@ -40,6 +40,20 @@ func WithOwnMounts(t *testing.T, body func()) {
 // system there that never answers. Revive fails the calls that wait, and uncovers the folder. It needs WithOwnMounts.
 func Hang(t *testing.T, folder string) (revive func()) {
 	t.Helper()
+	_, revive = mountDead(t, folder)
+	return revive
+}
+
+// Disconnect is Hang for a share that knows that its server has gone: every call fails at once.
+func Disconnect(t *testing.T, folder string) (revive func()) {
+	t.Helper()
+	disconnect, revive := mountDead(t, folder)
+	disconnect()
+	return revive
+}
+
+func mountDead(t *testing.T, folder string) (disconnect, revive func()) {
+	t.Helper()
 	if os.Getenv(ownMountsVariable) == "" {
 		t.Fatal("a mount would be seen outside the test: use WithOwnMounts")
 	}
@@ -48,10 +62,11 @@ func Hang(t *testing.T, folder string) (revive func()) {
 		t.Fatalf("this test needs to open /dev/fuse: %v", err)
 	}
 	Must(t, unix.Mount("dead", folder, "fuse", 0, fmt.Sprintf("fd=%d,rootmode=40000,user_id=0,group_id=0", device)))
+	disconnect = sync.OnceFunc(func() { _ = unix.Close(device) })
 	revive = sync.OnceFunc(func() {
-		_ = unix.Close(device)
+		disconnect()
 		Must(t, unix.Unmount(folder, unix.MNT_DETACH))
 	})
 	t.Cleanup(revive)
-	return revive
+	return disconnect, revive
 }

@@ -28,3 +28,27 @@ func TestAWorktreeWhoseFolderHangsWhileItIsMadeHoldsUpNoRestartAndIsRecovered(t 
 		s.heed("workspace", "worktree", "rm", "topic", "--yes")
 	})
 }
+
+func TestARepositoryWhoseShareHasDroppedIsNotTakenForDeleted(t *testing.T) {
+	testkit.WithOwnMounts(t, func() {
+		s := &shop{t: t, root: gittest.Repository(t), Daemon: testkit.Start(t)}
+		s.id = s.heed("workspace", "add", s.root)
+		s.heed("workspace", "worktree", "add", "shop", "earlier")
+		adding := s.addSlowly()
+		s.Kill()
+		s.openGate()
+		_ = adding.Wait()
+
+		revive := testkit.Disconnect(t, s.root)
+		s.Launch()
+		s.refused([]string{"workspace", "worktree", "rm", "earlier", "--yes"}, "not connected")
+		s.Restart()
+		revive()
+		s.Restart()
+		testkit.Eventually(t, "both are listed", func() bool { return len(s.list()) == 3 })
+		for _, name := range []string{"earlier", "topic"} {
+			s.heed("workspace", "worktree", "rm", name, "--yes")
+		}
+		s.checkNothingIsLeft(s.root)
+	})
+}

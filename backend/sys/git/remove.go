@@ -62,6 +62,9 @@ func (r Removal) PutBack() error {
 
 // Finish deletes the folder that was set aside and git's record of it. The branch goes only if it was made for the worktree and is merged.
 func (g *Git) Finish(r Removal) error {
+	if err := r.Worktree.checkRepository(); err != nil {
+		return err
+	}
 	site := Site{Worktree: r.Worktree}
 	// A worktree that lies at Root by now is a new one.
 	if site.gitDir = site.search(nil); site.gitDir == gitDirOf(site.Root) {

@@ -2,9 +2,12 @@ package git
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"heed/backend/api/apierr"
 	"heed/backend/sys/lookup"
@@ -12,6 +15,9 @@ import (
 
 // markFile lies in a worktree's git folder, and holds its Mark.
 const markFile = "heed-mark"
+
+// ErrUnreadable reports a worktree or a repository that hangs or fails, as on a share that has dropped. It may be back later.
+var ErrUnreadable = errors.New("cannot read the worktree")
 
 // Worktree is a working tree that Heed made. It is part of a stored format.
 type Worktree struct {
@@ -40,7 +46,6 @@ type Site struct {
 
 // Find looks for a worktree and its repository. A repository that has left its
 // place is looked for in the folders beside that place, and in those of known.
-// If either hangs, the error is lookup.ErrHangs.
 func Find(tree Worktree, known []string) (Site, error) {
 	type result struct {
 		site Site
@@ -51,19 +56,35 @@ func Find(tree Worktree, known []string) (Site, error) {
 		return result{site, err}
 	})
 	if err != nil {
-		return Site{Worktree: tree}, apierr.Conflict("cannot read the worktree %s or its repository: %w", tree.Root, err)
+		return Site{Worktree: tree}, tree.unreadable(err)
 	}
 	return found.site, found.err
 }
 
+func (t Worktree) unreadable(cause error) error {
+	return apierr.Conflict("%w %s or its repository: %w", ErrUnreadable, t.Root, cause)
+}
+
+// checkRepository tells a repository that cannot be read from one that was deleted, which is no error.
+func (t Worktree) checkRepository() error {
+	_, err := os.Stat(cmp.Or(t.Repository, t.Source))
+	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	return t.unreadable(err)
+}
+
 func find(tree Worktree, known []string) (Site, error) {
 	site := Site{Worktree: tree}
+	if err := tree.checkRepository(); err != nil {
+		return site, err
+	}
 	if source, found := Locate(tree.Source); found && !isGitDir(tree.Repository) && source.Root == RealPath(tree.Source) {
 		site.Repository = commonDirOf(source.GitDir)
 	}
 	entries, err := os.ReadDir(tree.Root)
 	if err != nil && !os.IsNotExist(err) {
-		return site, apierr.Conflict("the worktree's folder cannot be read: %w", err)
+		return site, tree.unreadable(err)
 	}
 	if err == nil {
 		site.Folder = site.realRoot()

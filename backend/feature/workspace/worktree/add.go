@@ -147,7 +147,7 @@ func (s *Service) createWorkspace(change workspace.Unfinished) (api.Workspace, e
 // Ignored files do not count as work, since they are what a hook that installs packages leaves.
 func (s *Service) abandon(change workspace.Unfinished) error {
 	site, err := git.Find(change.Removal.Worktree, nil)
-	if errors.Is(err, lookup.ErrHangs) {
+	if errors.Is(err, git.ErrUnreadable) {
 		return err
 	}
 	if err == nil && site.IsCheckedOut() {

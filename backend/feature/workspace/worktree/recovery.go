@@ -29,10 +29,10 @@ func (s *Service) Recover() {
 	waitAtMost(&quick, startPatience)
 }
 
-// recover calls quickPartIsDone before it waits for git. A change whose folder hangs is left for the next start.
+// recover calls quickPartIsDone before it waits for git. A change whose folder cannot be read is left for the next start.
 func (s *Service) recover(change workspace.Unfinished, quickPartIsDone func()) {
 	defer quickPartIsDone()
-	if _, err := git.Find(change.Removal.Worktree, nil); errors.Is(err, lookup.ErrHangs) {
+	if _, err := git.Find(change.Removal.Worktree, nil); errors.Is(err, git.ErrUnreadable) {
 		s.Report(problemOf(change), err)
 		return
 	}
@@ -126,7 +126,7 @@ func (s *Service) recoverLocked(change workspace.Unfinished) error {
 		return s.finishRemoval(change)
 	}
 	site, err := git.Find(change.Removal.Worktree, nil)
-	if errors.Is(err, lookup.ErrHangs) {
+	if errors.Is(err, git.ErrUnreadable) {
 		return err
 	}
 	if err != nil || site.MovedTo != "" {
