@@ -25,6 +25,8 @@ const (
 	// collectAfter is how many bytes of messages may leave garbage behind. messageOverhead is charged for each.
 	collectAfter    = 256 << 10
 	messageOverhead = 512
+	// memoryLimit is never reached. Without one, Go expects a vast heap and spends huge pages on its tables.
+	memoryLimit = 512 << 20
 )
 
 // Options say where a holder lives, and how it starts a daemon.
@@ -60,6 +62,7 @@ func Run(ctx context.Context, options Options) error {
 	runtime.GOMAXPROCS(1)
 	process.ReserveThreads(spareThreads)
 	debug.SetGCPercent(-1) // the collector would wake an idle holder every two minutes
+	debug.SetMemoryLimit(memoryLimit)
 
 	addresses, err := claim(ctx, options.Paths)
 	if err != nil {
