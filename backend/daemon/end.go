@@ -7,6 +7,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
+	"heed/backend/session/holder/link"
 )
 
 func (s *server) stopDaemon(*http.Request) (any, error) {
@@ -77,13 +78,15 @@ func (s *server) restartDaemon(r *http.Request, request api.RestartRequest) (any
 // handOver leaves every program running for the next daemon. Keys wait meanwhile, so it writes nothing to disk.
 func (s *server) handOver(endWork func()) {
 	s.holder.Restart(s.successor)
+	go s.config.Close() // left to the exit, closing its watch would delay the next daemon
 	s.listening.close()
 	s.listening.drain()
 	s.streams.Wait()
 	endWork()
 	s.saver.HandOver()
 	s.stopFeatures()
-	snapshots := s.terminals.Detach()
+	snapshots := link.NewHandover()
+	s.terminals.Detach(snapshots.Add)
 	s.notifier.HandOver()
 	s.memos.Flush()
 	s.holder.HandOver(snapshots)

@@ -69,11 +69,17 @@ func (s *server) watchOwnFiles() *ownFiles {
 	go func() {
 		for {
 			select {
-			case event := <-watcher.Events:
+			case event, open := <-watcher.Events:
+				if !open {
+					return
+				}
 				if event.Has(fsnotify.Remove|fsnotify.Rename) && f.isLasting(event.Name) {
 					f.task.RunIn(mendDelay)
 				}
-			case err := <-watcher.Errors:
+			case err, open := <-watcher.Errors:
+				if !open {
+					return
+				}
 				log.Printf("deleted files may have gone unnoticed: %v", err)
 				f.task.RunIn(mendDelay)
 			}
@@ -120,9 +126,12 @@ func (f *ownFiles) mend() {
 	s.problems.set(filesProblem, s.rewriteFiles())
 }
 
-// stop leaves the watch to end with the process, since closing one takes the kernel several milliseconds.
+// stop closes the watch in the background. That takes the kernel several milliseconds, which would otherwise delay the exit.
 func (f *ownFiles) stop() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.stopped = true
+	if f.watcher != nil {
+		go f.watcher.Close()
+	}
 }

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"heed/backend/api"
 	"heed/backend/session/facts"
@@ -50,16 +52,19 @@ func (m *Manager) Adopt(left Inheritance) {
 	}
 	m.recallClosed(left.Snapshots)
 	held := m.Programs.Unclaimed()
+	ids := slices.Concat(held, m.Memos.Names(entryKey))
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	taken := make([]*Entry, len(ids))
+	onAllCores(ids, func(i int, id string) { taken[i] = m.takeOver(id, slices.Contains(held, id), left) })
 	entries := map[string]*Entry{}
-	for _, id := range slices.Concat(held, m.Memos.Names(entryKey)) {
-		if _, isKnown := entries[id]; !isKnown {
-			entries[id] = m.takeOver(id, slices.Contains(held, id), left)
-		}
+	for i, id := range ids {
+		entries[id] = taken[i]
 	}
 	for _, tab := range tabs.Tabs {
 		m.adoptTab(tab, entries)
 	}
-	for _, id := range slices.Sorted(maps.Keys(entries)) {
+	for _, id := range ids {
 		if entry := entries[id]; entry != nil {
 			m.adoptTab(api.Tab{ID: NewID(), WorkspaceID: entry.workspaceID, Root: api.Pane{TerminalID: id}}, entries)
 		}
@@ -230,25 +235,38 @@ func (m *Manager) CatchUp() {
 	}
 }
 
-// Detach is Stop for when the programs live on. It returns the snapshots for the next daemon's Adopt.
-func (m *Manager) Detach() map[string]io.WriterTo {
+// Detach is Stop for when the programs live on. Keep gets the snapshots for the next daemon's Adopt, several at a time.
+func (m *Manager) Detach(keep func(key string, snapshot io.WriterTo)) {
 	m.mu.Lock()
 	close(m.stopped)
-	snapshots := map[string]io.WriterTo{}
 	for _, closed := range m.closedTabs {
 		for id, history := range closed.history {
-			snapshots[closedSnapshot+id] = bytes.NewReader(history)
+			keep(closedSnapshot+id, bytes.NewReader(history))
 		}
 	}
 	m.mu.Unlock()
 	m.ending.Wait()
 	m.subscribers.wait()
-	for _, entry := range m.Entries() {
-		snapshots[entry.ID] = entry.Terminal.Detach()
+	onAllCores(m.Entries(), func(_ int, entry *Entry) {
+		snapshot := entry.Terminal.Detach()
 		entry.memos.each(func(writer *memo.Writer) {
 			writer.Now()
 			writer.Close()
 		})
+		keep(entry.ID, snapshot)
+	})
+}
+
+// onAllCores is for the work of a restart, during which keys wait.
+func onAllCores[T any](items []T, work func(index int, item T)) {
+	var workers sync.WaitGroup
+	var taken atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for next := int(taken.Add(1)) - 1; next < len(items); next = int(taken.Add(1)) - 1 {
+				work(next, items[next])
+			}
+		})
 	}
-	return snapshots
+	workers.Wait()
 }

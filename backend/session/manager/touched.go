@@ -15,6 +15,15 @@ func (m *Manager) Touch(entry *Entry) {
 	m.touched[entry.tabID] = true
 }
 
+// ForgetTouched is TakeTouched for a caller that has no use for the changes.
+func (m *Manager) ForgetTouched() {
+	m.layoutMemo.Now()
+	m.closedMemo.Now()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	clear(m.touched)
+}
+
 // TakeTouched writes the layout's memos, and describes the tabs that have been opened, closed, rearranged
 // or touched since the last call. Unlike Records, it takes no longer for all the other tabs.
 func (m *Manager) TakeTouched() record.Changes {

@@ -139,7 +139,7 @@ func (s *Saver) Restore(snapshots map[string]*mapped.Bytes, openedLate func([]*m
 	if isFirst {
 		_ = s.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
 	}
-	s.terminals.TakeTouched() // no client has asked for any of this
+	s.terminals.ForgetTouched() // no client has asked for any of this
 }
 
 // IsGone reports whether a terminal is certainly neither open nor kept for later.
@@ -183,7 +183,7 @@ func (s *Saver) reportWaiting(failure error) {
 // Commit returns once the tabs that clients have changed are on disk. If they cannot be, that is a problem, and they stay open.
 func (s *Saver) Commit() {
 	if s.isAnothers.Load() {
-		s.terminals.TakeTouched()
+		s.terminals.ForgetTouched()
 		return
 	}
 	if err := s.changes.add(s.terminals.TakeTouched); err != nil {

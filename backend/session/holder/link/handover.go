@@ -2,12 +2,14 @@ package link
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
 	"log"
 	"os"
+	"sync"
 
 	"heed/backend/session/holder/wire"
 	"heed/backend/sys/mapped"
@@ -28,15 +30,53 @@ type place struct {
 // Restart has the holder start a program once this daemon has exited, and kill this one if that takes too long.
 func (l *Link) Restart(program string) { l.tell(wire.Message{Kind: wire.Restart, Path: program}) }
 
-// HandOver leaves the terminals' snapshots for the next daemon.
-func (l *Link) HandOver(snapshots map[string]io.WriterTo) {
+// Handover collects the terminals' snapshots for the next daemon. It is safe for concurrent use.
+type Handover struct {
+	mu       sync.Mutex
+	file     *os.File
+	buffered *bufio.Writer
+	index    map[string]place
+	size     int64
+	// err is the first failure, after which nothing more is written.
+	err error
+}
+
+// NewHandover begins one, which HandOver must end.
+func NewHandover() *Handover {
+	const bufferBytes = 128 << 10 // a snapshot comes in many small parts
 	file, err := namelessFile()
-	if err == nil {
-		defer file.Close()
-		err = writeHandover(file, snapshots)
+	return &Handover{file: file, buffered: bufio.NewWriterSize(file, bufferBytes), index: map[string]place{}, err: err}
+}
+
+// Add writes a snapshot at once.
+func (h *Handover) Add(id string, snapshot io.WriterTo) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.err != nil {
+		return
 	}
+	length, err := snapshot.WriteTo(h.buffered)
+	h.index[id] = place{h.size, length}
+	h.size, h.err = h.size+length, err
+}
+
+func (h *Handover) writeIndex() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	encoded, err := json.Marshal(h.index)
+	if err := cmp.Or(h.err, err); err != nil {
+		return err
+	}
+	_, err = h.buffered.Write(binary.BigEndian.AppendUint32(encoded, uint32(len(encoded))))
+	return errors.Join(err, h.buffered.Flush())
+}
+
+// HandOver leaves the snapshots with the holder.
+func (l *Link) HandOver(h *Handover) {
+	defer h.file.Close()
+	err := h.writeIndex()
 	if err == nil {
-		_, err = l.ask(wire.Message{Kind: wire.File, ID: handoverFile, Files: []int{int(file.Fd())}})
+		_, err = l.ask(wire.Message{Kind: wire.File, ID: handoverFile, Files: []int{int(h.file.Fd())}})
 	}
 	if err != nil {
 		log.Printf("the terminals go on with their saved scrollback, since they cannot be handed over: %v", err)
@@ -58,26 +98,6 @@ func (l *Link) TakeHandover() map[string]*mapped.Bytes {
 		return nil
 	}
 	return readHandover(file, info.Size())
-}
-
-func writeHandover(file *os.File, snapshots map[string]io.WriterTo) error {
-	const bufferBytes = 128 << 10 // a snapshot comes in many small parts
-	buffered := bufio.NewWriterSize(file, bufferBytes)
-	index := map[string]place{}
-	var offset int64
-	for id, snapshot := range snapshots {
-		length, err := snapshot.WriteTo(buffered)
-		if err != nil {
-			return err
-		}
-		index[id] = place{offset, length}
-		offset += length
-	}
-	encoded, err := json.Marshal(index)
-	if err == nil {
-		_, err = buffered.Write(binary.BigEndian.AppendUint32(encoded, uint32(len(encoded))))
-	}
-	return errors.Join(err, buffered.Flush())
 }
 
 // readHandover leaves out whatever it cannot read. Copying the snapshots would take as long as the rest of a restart.

@@ -9,19 +9,15 @@ import (
 )
 
 func encoded(t testing.TB, snapshots map[string][]byte) []byte {
-	file, err := namelessFile()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	writers := map[string]io.WriterTo{}
+	handover := NewHandover()
+	defer handover.file.Close()
 	for id, snapshot := range snapshots {
-		writers[id] = bytes.NewReader(snapshot)
+		handover.Add(id, bytes.NewReader(snapshot))
 	}
-	if err := writeHandover(file, writers); err != nil {
+	if err := handover.writeIndex(); err != nil {
 		t.Fatal(err)
 	}
-	data, _ := io.ReadAll(io.NewSectionReader(file, 0, 1<<20))
+	data, _ := io.ReadAll(io.NewSectionReader(handover.file, 0, 1<<20))
 	return data
 }
 
