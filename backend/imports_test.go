@@ -136,9 +136,9 @@ func TestPurePackagesImportNoIO(t *testing.T) {
 	pure := []string{
 		"bytes", "cmp", "encoding/base64", "errors", "fmt", "hash/fnv", "iter", "maps", "math", "regexp", "slices", "sort",
 		"strconv", "strings", "sync", "time", "unicode", "unicode/utf8", "heed/backend/api", "heed/backend/sys/text", "heed/backend/terminal/input",
-		"heed/backend/status/osc7501", "heed/backend/status/screentext", "hash/maphash",
+		"heed/backend/status/osc7501", "heed/backend/status/screentext", "heed/backend/sys/lazyregexp", "hash/maphash",
 	}
-	for _, path := range list(t, "linux", `{{join .Imports " "}}`, "./status/tracker", "./status/osc7501", "./status/screentext", "./sys/text", "./terminal/input", "./api") {
+	for _, path := range list(t, "linux", `{{join .Imports " "}}`, "./status/tracker", "./status/osc7501", "./status/screentext", "./sys/lazyregexp", "./sys/text", "./terminal/input", "./api") {
 		if !slices.Contains(pure, path) {
 			t.Errorf("a package that must do no I/O imports %s, which is not known to be free of it", path)
 		}

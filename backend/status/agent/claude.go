@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 	"heed/backend/status/hooks"
 	"heed/backend/status/osc7501"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 func init() { register(claude) }
@@ -33,12 +33,12 @@ func claude() *Provider {
 				When: func(f tracker.Facts) bool {
 					return f.State == api.StateIdle && f.Source == api.SourceTitle && f.TurnOpen()
 				},
-				Pattern: regexp.MustCompile(`(?m)^[ │]*❯ \d\. .*\n(?:.*\n){0,12}.*(?:Esc to cancel|\(esc\)|to edit in)`),
+				Pattern: lazyregexp.New(`(?m)^[ │]*❯ \d\. .*\n(?:.*\n){0,12}.*(?:Esc to cancel|\(esc\)|to edit in)`),
 			}},
 		},
 		// The glyphs show only while OSC 7501 is silent.
 		titles: titles{
-			signature: regexp.MustCompile(`^✳ Claude Code$`),
+			signature: lazyregexp.New(`^✳ Claude Code$`),
 			rules:     []titleRule{shows(api.StateWorking, `^[◐◑\p{Braille}] `), shows(api.StateIdle, `^✳ `)},
 		},
 		usage: usage{
@@ -102,11 +102,11 @@ func claudeEvents() eventTable {
 // correctClaude mends two reports: the root stays working for as long as a
 // background shell runs, and an API error that ends the turn is called a login.
 func correctClaude() func(osc7501.Report, bool) osc7501.Report {
-	onlyShells := regexp.MustCompile(`^(?:\d+ (?:shell|monitor)s?(?:, )?)+ still running$`)
+	onlyShells := lazyregexp.New(`^(?:\d+ (?:shell|monitor)s?(?:, )?)+ still running$`)
 	return func(report osc7501.Report, cancelled bool) osc7501.Report {
 		switch {
 		case report.ID != "":
-		case report.State == osc7501.Working && onlyShells.MatchString(report.Message):
+		case report.State == osc7501.Working && onlyShells().MatchString(report.Message):
 			report.State = osc7501.Done
 			if cancelled {
 				report.State = osc7501.Idle

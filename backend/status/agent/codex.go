@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -16,6 +15,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 func init() { register(codex) }
@@ -42,15 +42,15 @@ func codex() *Provider {
 			Dialogs: []tracker.Dialog{
 				{
 					Name: "codex-hook-review", Detail: "Hooks need review", When: tracker.Facts.BeforeFirstTurn,
-					Pattern: regexp.MustCompile(`(?s)Hooks need review.*\d\. Trust all and continue`),
+					Pattern: lazyregexp.New(`(?s)Hooks need review.*\d\. Trust all and continue`),
 				},
 				{
 					Name: "codex-plan", Detail: "Implement this plan?",
 					When:    func(f tracker.Facts) bool { return f.State == api.StateIdle },
-					Pattern: regexp.MustCompile(`(?m)^ *Implement this plan\?\n(?:.*\n){0,6}› \d\. `),
+					Pattern: lazyregexp.New(`(?m)^ *Implement this plan\?\n(?:.*\n){0,6}› \d\. `),
 				},
 			},
-			FailureLine: regexp.MustCompile(`(?m)^(?:■ (.+)|• )`),
+			FailureLine: lazyregexp.New(`(?m)^(?:■ (.+)|• )`),
 		},
 		titles: titles{rules: []titleRule{
 			shows(api.StateBlocked, `^\[ [!.] \] Action Required(?: \|)?`),

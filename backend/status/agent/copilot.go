@@ -1,10 +1,9 @@
 package agent
 
 import (
-	"regexp"
-
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 func init() { register(copilot) }
@@ -43,8 +42,8 @@ func copilot() *Provider {
 			Files:   []hooks.OwnFile{{Path: "hooks/heed.json", Content: hooks.JSON(map[string]any{"version": 1, "hooks": handlers})}},
 		},
 		events: events,
-		Rules:  tracker.Rules{SilentKeys: true, FailureLine: regexp.MustCompile(`(?m)^ *(?:✗ (\d{3} .+)|● )`)},
-		titles: titles{signature: regexp.MustCompile(`(?:^| - )GitHub Copilot$`)},
+		Rules:  tracker.Rules{SilentKeys: true, FailureLine: lazyregexp.New(`(?m)^ *(?:✗ (\d{3} .+)|● )`)},
+		titles: titles{signature: lazyregexp.New(`(?:^| - )GitHub Copilot$`)},
 		usage: usage{
 			takesOne: `-i --interactive -p --prompt --model --reasoning-effort --context --auto-tier --agent -r --resume -n --name
 				--session-id --connect -C --log-dir --extension-sdk-path --log-level --stream --output-format --share --add-dir

@@ -1,11 +1,10 @@
 package agent
 
 import (
-	"regexp"
-
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 func init() { register(gemini) }
@@ -50,12 +49,12 @@ func gemini() *Provider {
 			Dialogs: []tracker.Dialog{{
 				Name: "gemini-folder-trust", Detail: "Do you trust the files in this folder?", When: tracker.Facts.BeforeFirstTurn,
 				// The answered dialog stays on the screen while Gemini restarts, with text below it.
-				Pattern: regexp.MustCompile(`│ Do you trust the files in this folder\?(?:.*│\n)+ *╰─+╯\s*$`),
+				Pattern: lazyregexp.New(`│ Do you trust the files in this folder\?(?:.*│\n)+ *╰─+╯\s*$`),
 			}},
-			FailureLine: regexp.MustCompile(`(?m)^ *(?:✕ (\[API Error.+)|✦ )`),
+			FailureLine: lazyregexp.New(`(?m)^ *(?:✕ (\[API Error.+)|✦ )`),
 		},
 		titles: titles{
-			signature: regexp.MustCompile(`^(?:◇  Ready|✦  Working…|✋  Action Required) \(`),
+			signature: lazyregexp.New(`^(?:◇  Ready|✦  Working…|✋  Action Required) \(`),
 			rules: []titleRule{
 				shows(api.StateBlocked, `^✋ .*`), shows(api.StateWorking, `^[✦⏲] .*`), shows(api.StateIdle, `^◇ .*`),
 			},

@@ -1,12 +1,12 @@
 package agent
 
 import (
-	"regexp"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 	"heed/backend/terminal/input"
 )
 
@@ -47,10 +47,10 @@ func grok() *Provider {
 		events: events,
 		Rules: tracker.Rules{
 			Own: []tracker.Rule{grokBlinks()}, TitleSpins: true,
-			FailureLine: regexp.MustCompile(`(?m)^ *(?:┃ +(.*\(\d{3}\): .+)|Worked for )`),
+			FailureLine: lazyregexp.New(`(?m)^ *(?:┃ +(.*\(\d{3}\): .+)|Worked for )`),
 		},
 		titles: titles{
-			signature: regexp.MustCompile(`(?:^| - )grok$`),
+			signature: lazyregexp.New(`(?:^| - )grok$`),
 			rules: []titleRule{
 				shows(api.StateBlocked, `^⚠ Action Required - (?:\p{Braille} - .*? - )?`),
 				// A question gets no warning, but is named as the activity.

@@ -2,9 +2,9 @@ package agent
 
 import (
 	_ "embed" // for the plugin's source
-	"regexp"
 
 	"heed/backend/status/hooks"
+	"heed/backend/sys/lazyregexp"
 )
 
 func init() { register(opencode) }
@@ -26,7 +26,7 @@ func opencode() *Provider {
 			Note:  "With any plugin present, OpenCode waits for the npm registry at its first start, which is slow offline.",
 		},
 		events: pluginEvents(),
-		titles: titles{signature: regexp.MustCompile(`^(?:OpenCode$|OC \| )`)},
+		titles: titles{signature: lazyregexp.New(`^(?:OpenCode$|OC \| )`)},
 		usage: usage{
 			takesOne:  `--log-level --port --hostname --mdns-domain -m --model -s --session --prompt --agent --replay-limit`,
 			takesMany: `--cors`,

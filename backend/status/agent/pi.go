@@ -2,11 +2,11 @@ package agent
 
 import (
 	_ "embed" // for the extension's source
-	"regexp"
 
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 func init() { register(pi) }
@@ -27,9 +27,9 @@ func pi() *Provider {
 			// Older versions have no event for the dialogs that extensions open.
 			Name: "pi-dialog", Detail: "Waiting for an answer",
 			When:    func(f tracker.Facts) bool { return f.State == api.StateWorking && f.Source != api.SourceProgram },
-			Pattern: regexp.MustCompile(`(?m)^ ↑↓ navigate +enter select +\S+ cancel$`),
+			Pattern: lazyregexp.New(`(?m)^ ↑↓ navigate +enter select +\S+ cancel$`),
 		}}},
-		titles: titles{signature: regexp.MustCompile(`^π - `)},
+		titles: titles{signature: lazyregexp.New(`^π - `)},
 		usage: usage{
 			takesOne: `--provider --model --api-key --system-prompt --append-system-prompt --mode --session --session-id --fork
 				--session-dir --agent-dir --name -n --models --tools -t --exclude-tools -xt --thinking --extension -e --skill

@@ -1,13 +1,12 @@
 package agent
 
 import (
-	"regexp"
-
 	"github.com/tidwall/gjson"
 
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 func init() { register(qwen) }
@@ -49,10 +48,10 @@ func qwen() *Provider {
 		events: events,
 		Rules: tracker.Rules{
 			Housekeeping: []string{"/compress"},
-			FailureLine:  regexp.MustCompile(`(?m)^ *(?:✕ (\[API Error.+)|[◆✦])`),
+			FailureLine:  lazyregexp.New(`(?m)^ *(?:✕ (\[API Error.+)|[◆✦])`),
 		},
 		titles: titles{
-			signature: regexp.MustCompile(`^(?:[◐✳]\x{FE0E} )?Qwen - `),
+			signature: lazyregexp.New(`^(?:[◐✳]\x{FE0E} )?Qwen - `),
 			rules: []titleRule{
 				shows(api.StateBlocked, `^✳\x{FE0E}?`), shows(api.StateWorking, `^◐\x{FE0E}?`), shows(api.StateIdle, `^`),
 			},

@@ -1,35 +1,35 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"heed/backend/api"
+	"heed/backend/sys/lazyregexp"
 )
 
 // titles describes an agent's window titles.
 type titles struct {
 	// signature, if set, matches only this agent's titles. It names the agent behind ssh.
-	signature *regexp.Regexp
+	signature lazyregexp.Pattern
 	// rules are tried in order.
 	rules []titleRule
 }
 
 // titleRule gives the state of the titles that it matches. What it matches is the status, and is not shown.
 type titleRule struct {
-	pattern *regexp.Regexp
+	pattern lazyregexp.Pattern
 	state   api.State
 }
 
 func shows(state api.State, pattern string) titleRule {
-	return titleRule{regexp.MustCompile(pattern), state}
+	return titleRule{lazyregexp.New(pattern), state}
 }
 
 // ByTitle returns the provider that a title gives away, or nil.
 func ByTitle(title string) *Provider {
 	return find(func(p *Provider) bool {
-		return p.titles.signature != nil && p.titles.signature.MatchString(strings.TrimSpace(title))
+		return p.titles.signature != nil && p.titles.signature().MatchString(strings.TrimSpace(title))
 	})
 }
 
@@ -39,7 +39,7 @@ func ReadTitle(p *Provider, title string) (api.State, string) {
 	title = strings.TrimSpace(title)
 	if p != nil && title != "" {
 		for _, rule := range p.titles.rules {
-			if at := rule.pattern.FindStringIndex(title); at != nil {
+			if at := rule.pattern().FindStringIndex(title); at != nil {
 				return rule.state, strings.TrimSpace(title[:at[0]] + title[at[1]:])
 			}
 		}

@@ -2,11 +2,11 @@ package tracker
 
 import (
 	"fmt"
-	"regexp"
 	"testing"
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/lazyregexp"
 )
 
 // These cases are rare enough that no recording of a real agent holds them.
@@ -121,7 +121,7 @@ func TestRareScreens(t *testing.T) {
 		"an idle agent's bell finishes nothing":     {agentWith(Rules{}), time.Minute, Alert{}, time.Second, is("idle none guess")},
 		"real work may outlast a spinner":           {tool, types("go\r"), streams(maxSpinning + time.Minute), is("working none guess")},
 		"a dialog from before a turn does not count after it": {
-			agentWith(Rules{Dialogs: []Dialog{{When: atRest, Pattern: regexp.MustCompile("Plan")}}}), says("idle"), shows("Plan"), time.Second,
+			agentWith(Rules{Dialogs: []Dialog{{When: atRest, Pattern: lazyregexp.New("Plan")}}}), says("idle"), shows("Plan"), time.Second,
 			enter, says("working"), shows("Working"), time.Minute, says("idle"), is("idle none program", needsInput),
 		},
 		"a long command that has called is not announced again": {

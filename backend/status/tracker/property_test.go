@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"testing"
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/lazyregexp"
 )
 
 // chaos makes signals in any order, also in orders that no real program gives.
@@ -37,10 +37,10 @@ func newChaos(seed uint64) *chaos {
 	// The screen rules keep their times, and match what step prints.
 	c.rules.Dialogs = slices.Clone(c.rules.Dialogs)
 	for i := range c.rules.Dialogs {
-		c.rules.Dialogs[i].Pattern = regexp.MustCompile("Plan")
+		c.rules.Dialogs[i].Pattern = lazyregexp.New("Plan")
 	}
 	if c.rules.FailureLine != nil {
-		c.rules.FailureLine = regexp.MustCompile("! (.+)")
+		c.rules.FailureLine = lazyregexp.New("! (.+)")
 	}
 	return c
 }

@@ -1,10 +1,10 @@
 package tracker
 
 import (
-	"regexp"
 	"time"
 
 	"heed/backend/status/osc7501"
+	"heed/backend/sys/lazyregexp"
 )
 
 // Rule is one row of the table in table.go. Its functions change nothing.
@@ -36,7 +36,7 @@ type Rules struct {
 	// Dialogs and FailureLine are the screen rules. They are matched against the screen's lines, joined by newlines.
 	Dialogs []Dialog
 	// The last match of FailureLine counts. Text in its group is why the turn failed; a match with none is a later reply.
-	FailureLine *regexp.Regexp
+	FailureLine lazyregexp.Pattern
 }
 
 // Dialog is a request that the agent shows on its screen and reports nowhere else.
@@ -45,5 +45,5 @@ type Dialog struct {
 	Name, Detail string
 	// When limits the search to the times when the dialog can be open, since a conversation can quote any text.
 	When    func(Facts) bool
-	Pattern *regexp.Regexp
+	Pattern lazyregexp.Pattern
 }

@@ -83,12 +83,12 @@ func (t *Tracker) look(shown screentext.Screen) {
 func (r *Rules) match(shown screentext.Screen) (dialogs []Dialog, failure string) {
 	lines := strings.Join(shown.Lines, "\n")
 	for _, dialog := range r.Dialogs {
-		if dialog.Pattern.MatchString(lines) {
+		if dialog.Pattern().MatchString(lines) {
 			dialogs = append(dialogs, dialog)
 		}
 	}
 	if r.FailureLine != nil {
-		for _, match := range r.FailureLine.FindAllStringSubmatch(lines, -1) {
+		for _, match := range r.FailureLine().FindAllStringSubmatch(lines, -1) {
 			failure = text.Unbox(match[1])
 		}
 	}

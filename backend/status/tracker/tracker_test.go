@@ -2,12 +2,12 @@ package tracker
 
 import (
 	"fmt"
-	"regexp"
 	"testing"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/osc7501"
+	"heed/backend/sys/lazyregexp"
 )
 
 func TestProgramStatus(t *testing.T) {
@@ -242,10 +242,10 @@ func TestTitles(t *testing.T) {
 func TestScreenRules(t *testing.T) {
 	agent := agentWith(Rules{
 		Dialogs: []Dialog{
-			{Name: "plan", Detail: "Go?", When: func(f Facts) bool { return f.State == api.StateIdle }, Pattern: regexp.MustCompile("Implement")},
-			{Name: "trust", When: Facts.BeforeFirstTurn, Pattern: regexp.MustCompile("Trust")},
+			{Name: "plan", Detail: "Go?", When: func(f Facts) bool { return f.State == api.StateIdle }, Pattern: lazyregexp.New("Implement")},
+			{Name: "trust", When: Facts.BeforeFirstTurn, Pattern: lazyregexp.New("Trust")},
 		},
-		FailureLine: regexp.MustCompile(`(?m)^(?:! (.+)|• )`),
+		FailureLine: lazyregexp.New(`(?m)^(?:! (.+)|• )`),
 	})
 	playAll(t, map[string][]step{
 		"a dialog after done is amber and never green": {
@@ -257,7 +257,7 @@ func TestScreenRules(t *testing.T) {
 			says("working"), says("done"), time.Second, is("idle finished program", needsInput, finished),
 		},
 		"an error on the screen explains a spinner that stands": {
-			agentWith(Rules{TitleSpins: true, FailureLine: regexp.MustCompile("! (.+)")}), titleWorking, shows("! 400"), spinnerLife, is("idle failed guess", failed),
+			agentWith(Rules{TitleSpins: true, FailureLine: lazyregexp.New("! (.+)")}), titleWorking, shows("! 400"), spinnerLife, is("idle failed guess", failed),
 		},
 		"a dialog that is drawn once more after its answer rings once": {
 			agent, says("idle"), shows("Trust"), time.Second, enter, shows(""), lookInterval, shows("Trust"), lookInterval, shows(">"), time.Second,

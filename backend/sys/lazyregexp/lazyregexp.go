@@ -7,7 +7,10 @@ import (
 	"sync"
 )
 
-// New returns a function that gives the compiled pattern.
-func New(pattern string) func() *regexp.Regexp {
+// Pattern gives a compiled pattern.
+type Pattern func() *regexp.Regexp
+
+// New compiles nothing yet.
+func New(pattern string) Pattern {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
