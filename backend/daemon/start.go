@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"heed/backend/api"
@@ -38,6 +39,9 @@ import (
 	"heed/backend/sys/scope"
 )
 
+// startGCPercent makes collections rare during the start, when keys wait and most of what is allocated stays.
+const startGCPercent = 400
+
 // parts is all that a running daemon is made of, in the order in which start makes it.
 type parts struct {
 	holder    *link.Link
@@ -68,6 +72,7 @@ type parts struct {
 // start makes each part from those above it, applies the settings, and brings back what the last daemon left.
 // Life ends when the parts are to give up their work, and url is that of its loopback port.
 func start(life context.Context, options Options, holder *link.Link, url string) (*parts, error) {
+	defer debug.SetGCPercent(debug.SetGCPercent(startGCPercent))
 	inState := func(name string) string { return filepath.Join(options.Paths.State, name) }
 
 	// What every feature builds on.
