@@ -39,8 +39,8 @@ type Provider struct {
 	events  eventTable
 }
 
-// builders is filled before main starts. Providers are built on first use, since
-// every hook call starts this program and most need none.
+// builders is filled before main starts. Providers are built on first use, and their patterns
+// later still, since every hook call starts this program and needs only their names and options.
 var builders []func() *Provider
 
 // register is called once by each agent's file.

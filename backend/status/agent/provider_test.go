@@ -10,6 +10,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 // words splits a command line at spaces; an underscore between letters stands for a space within a word.
@@ -173,5 +174,23 @@ func TestCodexTrustIsTiedToCommandAndPosition(t *testing.T) {
 	changed.Timeout++
 	if !trusts(entry, 1) || trusts(entry, 0) || trusts(changed, 1) {
 		t.Errorf("as accepted %t, moved %t, changed %t", trusts(entry, 1), trusts(entry, 0), trusts(changed, 1))
+	}
+}
+
+// A pattern is compiled on first use, so a faulty one would otherwise panic only in front of a user.
+func TestEveryPatternCompilesAndNeedsSomeText(t *testing.T) {
+	for _, p := range All() {
+		patterns := []lazyregexp.Pattern{p.titles.signature, p.Rules.FailureLine}
+		for _, dialog := range p.Rules.Dialogs {
+			patterns = append(patterns, dialog.Pattern)
+		}
+		for _, pattern := range patterns {
+			if pattern != nil && pattern().MatchString("") {
+				t.Errorf("%s: %s matches anything", p.ID, pattern())
+			}
+		}
+		for _, rule := range p.titles.rules {
+			rule.pattern() // a last rule may match any title
+		}
 	}
 }
