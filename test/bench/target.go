@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// knownMisses gives, by the name of its measure, the result in docs/performance.md of each target that Heed misses.
+// knownMisses gives, by the name of its measure, a poor but usual result for each limit in docs/performance.md.
 var knownMisses = map[string]float64{
 	"flood, until painted":                      1.42,
 	"flood, until its scrollback is copied too": 1.15,
