@@ -52,3 +52,14 @@ func TestARepositoryWhoseShareHasDroppedIsNotTakenForDeleted(t *testing.T) {
 		s.checkNothingIsLeft(s.root)
 	})
 }
+
+func TestAFolderThatWasSetAsideComesBackWhileItsRepositorysShareHasDropped(t *testing.T) {
+	testkit.WithOwnMounts(t, func() {
+		s := &shop{t: t, root: gittest.Repository(t), Daemon: testkit.Start(t)}
+		s.id = s.heed("workspace", "add", s.root)
+		folder := s.stopBeforeLastCheck()
+		testkit.Disconnect(t, s.root)
+		s.Launch()
+		testkit.Eventually(t, "the folder is back", func() bool { return exists(folder + "/web/index.html") })
+	})
+}

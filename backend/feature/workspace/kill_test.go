@@ -108,18 +108,42 @@ func TestARemovalThatWasKilledIsFinished(t *testing.T) {
 	s.checkNothingIsLeft(s.root)
 }
 
-func TestARemovalThatWasKilledBeforeItsLastCheckIsUndone(t *testing.T) {
-	s := openShop(t)
-	_, folder := s.worktree("topic")
+// stopBeforeLastCheck makes a worktree, and leaves things as a daemon would that was killed while removing it.
+func (s *shop) stopBeforeLastCheck() (folder string) {
+	_, folder = s.worktree("topic")
 	s.Stop()
 	path := filepath.Join(s.Paths().State, "workspaces.json")
 	stored, err := os.ReadFile(path)
-	testkit.Must(t, err)
-	unfinished := `"unfinished": [{"stage": "checking", "removal": {"worktree": {"root": "` + folder + `"}, "trash": ".heed-removing-X"}}], `
-	testkit.WriteFile(t, path, strings.Replace(string(stored), `"workspaces"`, unfinished+`"workspaces"`, 1))
-	testkit.Must(t, os.Rename(folder, filepath.Dir(folder)+"/.heed-removing-X"))
+	testkit.Must(s.t, err)
+	tree := `{"root": "` + folder + `", "repository": "` + s.root + `/.git"}`
+	unfinished := `"unfinished": [{"stage": "checking", "removal": {"worktree": ` + tree + `, "trash": ".heed-removing-X"}}], `
+	testkit.WriteFile(s.t, path, strings.Replace(string(stored), `"workspaces"`, unfinished+`"workspaces"`, 1))
+	testkit.Must(s.t, os.Rename(folder, filepath.Dir(folder)+"/.heed-removing-X"))
+	return folder
+}
+
+func TestARemovalThatWasKilledBeforeItsLastCheckIsUndone(t *testing.T) {
+	s := openShop(t)
+	folder := s.stopBeforeLastCheck()
 	s.Launch()
 	if !exists(folder+"/web/index.html") || len(s.list()) != 2 {
 		t.Errorf("the folder is not back; the workspaces are %+v", s.list())
+	}
+}
+
+func TestACreationWhoseFolderAFileHasReplacedIsForgotten(t *testing.T) {
+	s := openGatedShop(t)
+	testkit.Must(t, syscall.Kill(-s.killAtGate("* branch --no-track *", addTopic...), syscall.SIGKILL))
+	s.openGate()
+	folder := s.root + ".worktrees/topic"
+	testkit.Must(t, os.Remove(folder))
+	testkit.WriteFile(t, folder, "mine")
+	s.Launch()
+	testkit.Eventually(t, "Heed has stored nothing of the worktree", func() bool {
+		stored, err := os.ReadFile(s.StatePath("workspaces.json"))
+		return err == nil && !strings.Contains(string(stored), "topic")
+	})
+	if !exists(folder) {
+		t.Error("the file was deleted")
 	}
 }

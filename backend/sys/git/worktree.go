@@ -67,7 +67,7 @@ func (t Worktree) unreadable(cause error) error {
 
 // checkRepository tells a repository that cannot be read from one that was deleted, which is no error.
 func (t Worktree) checkRepository() error {
-	_, err := os.Stat(cmp.Or(t.Repository, t.Source))
+	_, err := os.Stat(filepath.Join(cmp.Or(t.Repository, t.Source), "HEAD")) // a look inside, which takes the right to enter
 	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
@@ -83,6 +83,9 @@ func find(tree Worktree, known []string) (Site, error) {
 		site.Repository = commonDirOf(source.GitDir)
 	}
 	entries, err := os.ReadDir(tree.Root)
+	if errors.Is(err, syscall.ENOTDIR) {
+		return site, apierr.Conflict("the worktree's folder cannot be read: %w", err) // a file has taken its place for good
+	}
 	if err != nil && !os.IsNotExist(err) {
 		return site, tree.unreadable(err)
 	}

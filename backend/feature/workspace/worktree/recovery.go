@@ -29,10 +29,10 @@ func (s *Service) Recover() {
 	waitAtMost(&quick, startPatience)
 }
 
-// recover calls quickPartIsDone before it waits for git. A change whose folder cannot be read is left for the next start.
+// recover calls quickPartIsDone before it waits for git. A change whose folder hangs is left for the next start.
 func (s *Service) recover(change workspace.Unfinished, quickPartIsDone func()) {
 	defer quickPartIsDone()
-	if _, err := git.Find(change.Removal.Worktree, nil); errors.Is(err, git.ErrUnreadable) {
+	if _, err := git.Find(change.Removal.Worktree, nil); errors.Is(err, lookup.ErrHangs) {
 		s.Report(problemOf(change), err)
 		return
 	}
