@@ -32,6 +32,10 @@ func TestARestartThatEndsProgramsListsThemAndAsksFirst(t *testing.T) {
 		inside := m.shell("inside")
 		m.heed("type", inside, "heed daemon restart\r")
 		m.AwaitText(inside, "Go on?")
+		m.Await(inside, "the daemon has noticed the command", func(got api.Terminal) bool { return got.Running })
+		if asked := m.Screen(inside); strings.Contains(asked, inside) {
+			t.Errorf("the command lists itself as a loss:\n%s", asked)
+		}
 		m.heed("type", inside, "y\r")
 		testkit.Eventually(t, "a daemon with a holder answers", func() bool {
 			info, _ := m.Client.Daemon(t.Context())
