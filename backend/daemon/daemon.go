@@ -45,9 +45,10 @@ func Run(ctx context.Context, options Options) error {
 	s.takeMissedHooks()
 	listeners.Socket = takeWaitingHooks(listeners.Socket, s.listening.server.Handler)
 	parts.terminals.CatchUp()
+	files := s.watchOwnFiles() // first, so that nothing deleted after an answer goes unnoticed
 	s.listening.serve(listeners)
 	holder.Ready()
-	files := s.watchOwnFiles()
+	go files.follow()
 
 	select {
 	case <-s.life.Done():

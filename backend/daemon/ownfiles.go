@@ -55,7 +55,7 @@ type ownFiles struct {
 	stopped bool
 }
 
-// watchOwnFiles does nothing where the system has no watch to spare.
+// watchOwnFiles starts to collect deletions for follow. It does nothing where the system has no watch to spare.
 func (s *server) watchOwnFiles() *ownFiles {
 	f := &ownFiles{server: s}
 	f.task = soon.New(f.mend)
@@ -66,26 +66,28 @@ func (s *server) watchOwnFiles() *ownFiles {
 	}
 	f.watcher = watcher
 	f.watch()
-	go func() {
-		for {
-			select {
-			case event, open := <-watcher.Events:
-				if !open {
-					return
-				}
-				if event.Has(fsnotify.Remove|fsnotify.Rename) && f.isLasting(event.Name) {
-					f.task.RunIn(mendDelay)
-				}
-			case err, open := <-watcher.Errors:
-				if !open {
-					return
-				}
-				log.Printf("deleted files may have gone unnoticed: %v", err)
+	return f
+}
+
+// follow acts on deletions until stop. The daemon must serve already, since a mend replaces its listeners.
+func (f *ownFiles) follow() {
+	for f.watcher != nil {
+		select {
+		case event, open := <-f.watcher.Events:
+			if !open {
+				return
+			}
+			if event.Has(fsnotify.Remove|fsnotify.Rename) && f.isLasting(event.Name) {
 				f.task.RunIn(mendDelay)
 			}
+		case err, open := <-f.watcher.Errors:
+			if !open {
+				return
+			}
+			log.Printf("deleted files may have gone unnoticed: %v", err)
+			f.task.RunIn(mendDelay)
 		}
-	}()
-	return f
+	}
 }
 
 func (f *ownFiles) watch() {
