@@ -12,6 +12,8 @@ const (
 	redrawStep = 100 * time.Millisecond
 	// redrawSteps bounds the wait for a program that does not react.
 	redrawSteps = 10
+	// repeatDelay is how long after the last change of size a program is told of it again.
+	repeatDelay = 250 * time.Millisecond
 )
 
 // Resize changes the size for the program and for every view.
@@ -34,6 +36,18 @@ func (t *Terminal) adoptSize() {
 		t.cursorDue = time.Now().Add(cursorPatience)
 	}
 	t.trimAndPublish()
+	t.repeatSizeSoon()
+}
+
+// repeatSizeSoon is for programs that take focus reports. Showing a tab sends them one along
+// with the new size, and Codex then often misses the signal and keeps drawing at the old size.
+func (t *Terminal) repeatSizeSoon() {
+	if t.sizeRepeat != nil {
+		t.sizeRepeat.Stop()
+	}
+	if t.scanner.State().FocusReports {
+		t.sizeRepeat = time.AfterFunc(repeatDelay, t.pty.RepeatSize)
+	}
 }
 
 func (v *view) willReportCursor() bool { return v.pacer.IsLive() && v.pacer.IsWaitedFor() }

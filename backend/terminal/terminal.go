@@ -126,6 +126,7 @@ type Terminal struct {
 	views      []*view
 	// cursorDue is set from a resize until a view says where the cursor went.
 	cursorDue          time.Time
+	sizeRepeat         *time.Timer
 	redrawing          bool
 	hasScannerPanicked bool
 	// isRestored is set if the program began below saved history, and unloaded holds that until loadHistory.

@@ -239,6 +239,19 @@ func TestSizeFollowsTheViewUsedLast(t *testing.T) {
 	}
 }
 
+func TestOnlyAProgramThatTakesFocusReportsIsToldOfItsSizeTwice(t *testing.T) {
+	const counter = `trap 'n=$((n+1)); echo "signal $n: $(stty size)"' WINCH; echo set; while :; do read line && echo "$line after $n"; done`
+	plain, focused := script(t, counter), script(t, `printf '\033[?1004h'; `+counter)
+	for _, s := range []*session{plain, focused} {
+		s.waitFor("set")
+		testkit.Must(t, s.Resize(terminal.Size{Cols: 60, Rows: 20}))
+		s.waitFor("signal 1: 20 60")
+	}
+	focused.waitFor("signal 2: 20 60")
+	plain.send("asked\r")
+	plain.waitFor("asked after 1")
+}
+
 func TestCursorQueryAfterAResizeGetsTheViewsPosition(t *testing.T) {
 	s := script(t, `stty raw -echo; printf '> '; read go; printf '\033[6n'; head -c 6 >answer`)
 	s.waitFor(">")

@@ -104,6 +104,13 @@ func (m *Master) HasUnreadInput() (unread bool) {
 // SetSize changes the size, of which the kernel tells the foreground job.
 func (m *Master) SetSize(size Size) { m.control(func(fd int) { setSize(fd, size) }) }
 
+// RepeatSize signals the foreground job as SetSize does, and leaves the size as it is.
+func (m *Master) RepeatSize() {
+	if group := m.ForegroundGroup(); group != 0 {
+		_ = unix.Kill(-group, unix.SIGWINCH)
+	}
+}
+
 func setSize(master int, size Size) {
 	_ = unix.IoctlSetWinsize(master, unix.TIOCSWINSZ, &unix.Winsize{
 		Col: uint16(size.Cols), Row: uint16(size.Rows),
