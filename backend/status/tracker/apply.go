@@ -175,19 +175,19 @@ func (c CommandEnd) apply(t *Tracker) string {
 }
 
 func (k Keys) apply(t *Tracker) string {
-	class, isAsking := k.Class, t.status.State == api.StateBlocked
-	if class == input.Report {
+	isAsking := t.status.State == api.StateBlocked
+	if k.Class == input.Report {
 		return "not a key"
 	}
 	if string(k.Bytes) == "\x1b" && t.line.menuOpen && !isAsking { // it only closes the menu
-		class, t.line.menuOpen = input.Move, false
+		k.Class, t.line.menuOpen = input.Move, false
 	}
-	submitted := t.press(class, k.Bytes)
+	submitted := t.press(k.Class, k.Bytes)
 	if isAsking { // an answer is no prompt, nor the start of one
-		submitted, t.line = "", typedLine{}
+		submitted, t.line = typedLine{}, typedLine{}
 	}
-	t.front.press(class, submitted, t.facts(t.front))
-	if class == input.Submit {
+	t.front.press(k, submitted, t.facts(t.front))
+	if k.Class == input.Submit {
 		t.forgetLastProgram()
 	}
 	return ""

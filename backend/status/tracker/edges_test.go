@@ -56,6 +56,9 @@ func TestWhatKeysExplain(t *testing.T) {
 	isHousekeeping := func(keys ...step) []step {
 		return append(append([]step{agent}, keys...), enter, says("working"), says("done"), is("idle none program"))
 	}
+	isWork := func(keys ...step) []step {
+		return append(append([]step{agent}, keys...), enter, says("working"), says("done"), is("idle finished program", finished))
+	}
 	playAll(t, map[string][]step{
 		"a slash command after Backspace": isHousekeeping(types("x"), types("\x7f"), types("/clear")),
 		"after Ctrl-U":                    isHousekeeping(types("oops"), types("\x15"), types("/clear")),
@@ -63,6 +66,19 @@ func TestWhatKeysExplain(t *testing.T) {
 		"picked from a menu, with a hook": {agent, Event{Step: Tidy}, says("working"), says("done"), is("idle none program")},
 		"an agent's own":                  {agentWith(Rules{Housekeeping: []string{"/tidy"}}), types("/tidy\r"), says("working"), says("done"), is("idle none program")},
 		"but not work long after it":      {agent, types("/model\r"), time.Minute, says("working"), says("done"), is("idle finished program", finished)},
+		"nor a part of a name":            isWork(types("/com")),
+		"nor one that was completed":      isWork(types("/new"), types("\t")),
+		"nor another from its menu":       isWork(types("/clear"), arrow),
+		"nor a prompt after Ctrl-W":       isWork(types("/model opus"), types("\x17"), types("\x17"), types("go")),
+		"nor one after Esc twice":         isWork(types("/compact now"), escape, escape, types("go")),
+		"keys on an empty line leave it":  isHousekeeping(escape, types("\x1b[Z"), types("/clear")),
+		"a draft does not explain a death": {
+			agent, says("working"), types("n"), types("ext"), types("\x7f"), Exit{agentPID}, prompt, time.Second, is("idle failed process", failed),
+		},
+		"Ctrl-D does": {agent, says("working"), types("\x04"), Exit{agentPID}, prompt, time.Second, is("idle none process")},
+		"and so do a leader key and a letter": {
+			agent, says("working"), types("\x18"), types("q"), Exit{agentPID}, prompt, time.Second, is("idle none process"),
+		},
 		"Esc after an @ only closes its menu": {
 			silent, submit, types("@"), types("a"), escape, shows("> @a"), 5 * time.Second, is("working none hook"),
 		},

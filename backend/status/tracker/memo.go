@@ -30,6 +30,7 @@ type Memo struct {
 	KeyAt    time.Time   `json:"keyAt,omitzero"`
 	CancelAt time.Time   `json:"cancelAt,omitzero"`
 	Typed    string      `json:"typed,omitempty"`
+	IsUnsure bool        `json:"isUnsure,omitempty"`
 	MenuOpen bool        `json:"menuOpen,omitempty"`
 
 	Command          string    `json:"command,omitempty"`
@@ -133,7 +134,7 @@ func (t *Tracker) Memo() Memo {
 	memo := Memo{
 		Activity: t.status.Activity, StateSince: t.status.StateSince, Turn: t.status.Turn, Outcome: t.status.Outcome,
 		LastMessage: shortened(t.status.LastMessage), RestDetail: t.restDetail, LastVerdict: t.lastVerdict, CalledAt: t.calledAt, HungUp: t.hungUp,
-		LastKey: t.lastKey, KeyAt: t.keyAt, CancelAt: t.cancelAt, Typed: t.line.start, MenuOpen: t.line.menuOpen,
+		LastKey: t.lastKey, KeyAt: t.keyAt, CancelAt: t.cancelAt, Typed: t.line.start, IsUnsure: t.line.isUnsure, MenuOpen: t.line.menuOpen,
 		Command: t.command.name, CommandStartedAt: t.command.startedAt, CommandEndedAt: t.command.endedAt, CommandIsExempt: t.command.exempt,
 	}
 	for _, p := range t.processes {

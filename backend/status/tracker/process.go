@@ -10,9 +10,6 @@ import (
 	"heed/backend/terminal/input"
 )
 
-// minAbbreviation is the shortest start of a slash command that a menu completes to it alone.
-const minAbbreviation = 4
-
 // housekeeping lists the slash commands that agents have in common, and that look like a turn but leave nothing to read.
 var housekeeping = []string{"/clear", "/new", "/compact", "/resume", "/model", "/exit", "/quit"}
 
@@ -94,16 +91,18 @@ func (p *process) forgetReports() {
 	p.forgetGuess()
 }
 
-func (p *process) press(class input.Class, submitted string, f Facts) {
-	// Neither the Enter that starts a turn nor an answer explains an exit.
-	if class == input.Cancel || p.shown.State == api.StateWorking || class == input.Text && p.turn.open {
+func (p *process) press(keys Keys, submitted typedLine, f Facts) {
+	class := keys.Class
+	// Neither a draft, nor the Enter that starts a turn, nor an answer explains an exit.
+	isDrafting := keys.Edit == input.Inserts || keys.Edit == input.Erases
+	if class == input.Cancel || !isDrafting && (p.shown.State == api.StateWorking || class == input.Text && p.turn.open) {
 		p.quitKeyAt = f.now
 	}
 	if class == input.Submit {
 		p.housekeepingAt, p.turn.announced = time.Time{}, false
 		if !p.turn.open && p.isHousekeeping(submitted) {
 			p.housekeepingAt = f.now
-		} else if submitted != "" {
+		} else if submitted.start != "" {
 			p.promptAt = f.now
 			p.turn.queued = p.isAgent && p.shown.State == api.StateWorking
 		}
@@ -112,10 +111,19 @@ func (p *process) press(class input.Class, submitted string, f Facts) {
 	p.guess.press(class, f)
 }
 
-func (p *process) isHousekeeping(line string) bool {
-	word, _, _ := strings.Cut(line, " ")
-	return len(word) >= minAbbreviation &&
-		slices.ContainsFunc(slices.Concat(housekeeping, p.rules.Housekeeping), func(command string) bool { return strings.HasPrefix(command, word) })
+// isHousekeeping wants the whole name, since a menu may complete a part of it to a command of the user's own.
+func (p *process) isHousekeeping(line typedLine) bool {
+	word, _, _ := strings.Cut(line.start, " ")
+	return !line.isUnsure && slices.Contains(slices.Concat(housekeeping, p.rules.Housekeeping), word)
+}
+
+// discountHousekeeping makes sure that it ends with no finish to announce.
+func (p *process) discountHousekeeping(v Verdict) Verdict {
+	if v.Outcome == api.OutcomeFinished && p.keepsHouse() {
+		v = v.WithOutcome(api.OutcomeInterrupted)
+		v.Rule = "housekeeping leaves nothing to read"
+	}
+	return v
 }
 
 func (p *process) keepsHouse() bool {

@@ -17,7 +17,8 @@ func Recall(memo Memo, rulesOf func(pid int) *Rules, now time.Time) *Tracker {
 	t.calledAt, t.hungUp = memo.CalledAt, memo.HungUp
 	t.terminal = terminal{
 		now: now, knownAt: now, unread: true, lookedAt: now, outputAt: now, runAt: now,
-		lastKey: memo.LastKey, keyAt: memo.KeyAt, cancelAt: memo.CancelAt, line: typedLine{start: memo.Typed, menuOpen: memo.MenuOpen},
+		lastKey: memo.LastKey, keyAt: memo.KeyAt, cancelAt: memo.CancelAt,
+		line: typedLine{start: memo.Typed, isUnsure: memo.IsUnsure, menuOpen: memo.MenuOpen},
 	}
 	t.command = commandLine{name: memo.Command, startedAt: memo.CommandStartedAt, endedAt: memo.CommandEndedAt, exempt: memo.CommandIsExempt}
 	for _, described := range memo.Processes {

@@ -58,15 +58,15 @@ func (t *terminal) noteOutput() {
 	t.outputAt = t.now
 }
 
-// press notes a key, and returns the start of the line that it submitted.
-func (t *terminal) press(class input.Class, keys []byte) (submitted string) {
+// press notes a key, and returns the line that it submitted.
+func (t *terminal) press(class input.Class, keys []byte) (submitted typedLine) {
 	t.keyAt, t.lastKey = t.now, class
 	t.line.take(keys)
 	switch class {
 	case input.Cancel:
 		t.cancelAt, t.line.menuOpen = t.now, false
 	case input.Submit:
-		submitted = t.line.start
+		submitted = t.line
 		t.cancelAt, t.line = time.Time{}, typedLine{}
 	}
 	return submitted
@@ -75,23 +75,30 @@ func (t *terminal) press(class input.Class, keys []byte) (submitted string) {
 // typedLine follows the start of the line that the user is typing.
 type typedLine struct {
 	start string
+	// isUnsure is set once a key such as Tab, an arrow or Ctrl-W may have made start into something else.
+	isUnsure bool
 	// menuOpen is set while the word being typed is one that agents complete from a menu: /command or @file.
 	menuOpen bool
 }
 
 func (l *typedLine) take(keys []byte) {
 	const ctrlC, ctrlU, backspace = 0x03, 0x15, 0x7f
-	keys = bytes.TrimPrefix(keys, []byte(input.PasteStart))
+	keys = bytes.TrimSuffix(bytes.TrimPrefix(keys, []byte(input.PasteStart)), []byte(input.PasteEnd))
 	for _, b := range keys[:min(len(keys), maxTyped)] {
 		switch {
-		case b == '\x1b' || b == '\r' || b == '\n':
+		case b == '\r' || b == '\n':
 			return
 		case b == ctrlC || b == ctrlU:
-			l.start = ""
+			*l = typedLine{}
 		case b == backspace:
 			l.start = l.start[:max(len(l.start)-1, 0)]
-		case b >= ' ' && len(l.start) < maxTyped:
+		case b < ' ':
+			l.isUnsure = l.start != ""
+		case len(l.start) < maxTyped:
 			l.start += string(rune(b))
+		}
+		if b == '\x1b' { // the rest is the key's name
+			return
 		}
 		staysInWord := b > ' ' && l.start != ""
 		l.menuOpen = l.start == "/" || b == '@' || l.menuOpen && staysInWord

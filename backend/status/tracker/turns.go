@@ -45,7 +45,7 @@ func (t *Tracker) record(d decision) {
 	v := cmp.Or(t.lastVerdict, Verdict{State: api.StateUnknown, Source: api.SourceNone, Rule: "nothing has reported"})
 	t.status.Subagents = 0
 	if p := d.speaker; p != nil {
-		v = d.verdict
+		v = p.discountHousekeeping(d.verdict)
 		t.follow(p, v)
 		t.status.Subagents = len(p.hooks.children)
 	}
@@ -138,7 +138,7 @@ func (t *Tracker) beginTurn() {
 // last one, or its true outcome that comes late, or a turn whose start was not seen.
 func (t *Tracker) endTurn(p *process, v Verdict) {
 	defer p.closeTurn(v)
-	if v.Outcome == "" || v.Outcome == api.OutcomeFinished && p.keepsHouse() {
+	if v.Outcome == "" {
 		v = v.WithOutcome(api.OutcomeInterrupted)
 	}
 	if !p.turn.open {
@@ -177,7 +177,7 @@ func (t *Tracker) recordExit(last Verdict) {
 		t.withdrawRequest()
 	}
 	if p.turn.open || last.Outcome != "" {
-		t.endTurn(p, last)
+		t.endTurn(p, p.discountHousekeeping(last))
 	}
 	t.speaker, t.lastVerdict = nil, idleByProcess(last.Rule)
 }
