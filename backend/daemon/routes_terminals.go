@@ -54,7 +54,9 @@ func readText(r *http.Request, entry *manager.Entry) (any, error) {
 	if err != nil || lines < 0 {
 		return nil, apierr.Invalid("lines must be a whole number from 0 up, not %q", given)
 	}
-	return api.Text{Lines: append([]string{}, entry.Terminal.Text(lines)...)}, nil
+	shown := entry.Terminal.Text(lines)
+	entry.Terminal.AwaitObserver() // a script that types at a prompt that it has read must not be ahead of the prompt's mark
+	return api.Text{Lines: append([]string{}, shown...)}, nil
 }
 
 func (s *server) explain(_ *http.Request, entry *manager.Entry) (any, error) {

@@ -27,7 +27,7 @@ func (t *Terminal) readOutput() {
 	}
 	if last := t.pty.ReadWaiting(maxLeftInPty); len(last) > 0 {
 		copy(t.pty.Buffer, last[max(0, len(last)-len(t.pty.Buffer)):])
-		t.observer.Output(t.consume(last, nil))
+		t.takeRead(last, nil)
 		clear(t.pty.Buffer)
 	}
 	t.pty.Close()
@@ -47,11 +47,7 @@ func (t *Terminal) readUntilEnd() {
 	for {
 		n, err := t.pty.Read(buffer)
 		if n > 0 {
-			var consumed int
-			t.isObserverBehind.Store(true)
-			consumed, events = t.consume(buffer[:n], events[:0])
-			t.observer.Output(consumed, events)
-			t.isObserverBehind.Store(false)
+			events = t.takeRead(buffer[:n], events[:0])
 			clear(buffer[:n])
 			takeRest(reads.Step(n, time.Now()))
 		}
@@ -61,8 +57,28 @@ func (t *Terminal) readUntilEnd() {
 	}
 }
 
+// takeRead gives output to the journal, and then to the observer. It returns events for reuse.
+func (t *Terminal) takeRead(data []byte, events []vt.Event) []vt.Event {
+	consumed, events := t.consume(data, events)
+	defer t.unobserved.Unlock()
+	t.observer.Output(consumed, events)
+	return events
+}
+
 // IsObserverBehind reports whether the screen may show output whose reports the observer has yet to take.
-func (t *Terminal) IsObserverBehind() bool { return t.isObserverBehind.Load() }
+func (t *Terminal) IsObserverBehind() bool {
+	if !t.unobserved.TryRLock() {
+		return true
+	}
+	t.unobserved.RUnlock()
+	return false
+}
+
+// AwaitObserver returns once the observer has taken all output that has been shown. The observer must not call it.
+func (t *Terminal) AwaitObserver() {
+	t.unobserved.RLock()
+	defer t.unobserved.RUnlock()
+}
 
 func takeRest(rest pace.Rest) {
 	if rest.Yield {
@@ -74,7 +90,7 @@ func takeRest(rest pace.Rest) {
 	}
 }
 
-// consume returns what the observer is to be told.
+// consume returns what the observer is to be told, and leaves unobserved locked.
 func (t *Terminal) consume(data []byte, events []vt.Event) (int, []vt.Event) {
 	if t.published.Load().needsHistory {
 		t.loadHistory()
@@ -82,6 +98,7 @@ func (t *Terminal) consume(data []byte, events []vt.Event) (int, []vt.Event) {
 	t.lock()
 	defer t.unlock()
 	t.holdBack()
+	t.unobserved.Lock()
 	t.scanSafely(func() {
 		if t.modeWatch.takeDeath(t.pty) {
 			data = slices.Concat(data, t.pty.ReadWaiting(maxLeftInPty))

@@ -113,9 +113,10 @@ type Terminal struct {
 	lasting         atomic.Pointer[vt.State]
 	lastingRevision atomic.Uint64
 	// keys counts the writes that held a key.
-	keys             atomic.Uint64
-	isObserverBehind atomic.Bool
-	loadOnce         sync.Once
+	keys atomic.Uint64
+	// unobserved is locked from when output goes into the journal until the observer has taken it.
+	unobserved sync.RWMutex
+	loadOnce   sync.Once
 
 	// mu guards the rest. Take it with lock.
 	mu         sync.Mutex
