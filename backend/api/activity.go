@@ -105,6 +105,8 @@ type Explanation struct {
 	Terminal Terminal `json:"terminal"`
 	// Focused is set while the user counts as watching, which keeps the terminal silent.
 	Focused bool `json:"focused"`
+	// Rule names what decides the state now.
+	Rule string `json:"rule"`
 	// Signals holds the most recent signals, oldest first.
 	Signals []SignalRecord `json:"signals"`
 }

@@ -61,7 +61,7 @@ func readText(r *http.Request, entry *manager.Entry) (any, error) {
 
 func (s *server) explain(_ *http.Request, entry *manager.Entry) (any, error) {
 	signals := append([]api.SignalRecord{}, entry.Monitor.Signals()...)
-	return api.Explanation{Terminal: entry.Info(), Focused: s.presence.IsFocused(entry.ID), Signals: signals}, nil
+	return api.Explanation{Terminal: entry.Info(), Focused: s.presence.IsFocused(entry.ID), Rule: entry.Monitor.Rule(), Signals: signals}, nil
 }
 
 func (s *server) focus(_ *http.Request, entry *manager.Entry) (any, error) {

@@ -44,7 +44,8 @@ func printExplanation(explanation api.Explanation) {
 	for _, fact := range [][2]string{
 		{"terminal", t.ID + " " + t.Title}, {"program", cmp.Or(t.AgentName, t.Program)},
 		{"state", fmt.Sprintf("%s for %s", t.State, age(t.StateSince))}, {"attention", attention},
-		{"source", string(t.Source)}, {"detail", t.Detail}, {"conversation", t.ConversationID},
+		{"source", string(t.Source)}, {"rule", explanation.Rule}, {"outcome", string(t.Outcome)},
+		{"detail", t.Detail}, {"conversation", t.ConversationID},
 	} {
 		if fact[1] != "" {
 			fmt.Printf("%-13s %s\n", fact[0]+":", text.Flat(fact[1]))

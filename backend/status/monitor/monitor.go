@@ -178,6 +178,13 @@ func (m *Monitor) SetStandby(standby bool) {
 // Status returns the status of the latest Change. It never waits.
 func (m *Monitor) Status() Status { return *m.published.Load() }
 
+// Rule names what decides the state now.
+func (m *Monitor) Rule() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.tracked.Rule
+}
+
 // Signals returns the most recent signals, oldest first.
 func (m *Monitor) Signals() []api.SignalRecord {
 	m.mu.Lock()

@@ -10,7 +10,7 @@ import (
 
 // Status is all that is known of a terminal's program.
 type Status struct {
-	// Status is the tracker's part. Its Rule is left empty, since a change of rule alone is no news: see Monitor.Signals.
+	// Status is the tracker's part. Its Rule is left empty, since a change of rule alone is no news: see Monitor.Rule.
 	tracker.Status
 
 	// Agent is the agent in front, or nil. Its PID, Argv and Cwd are known only if it runs on this machine.

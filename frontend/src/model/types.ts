@@ -79,6 +79,8 @@ export interface Explanation {
   terminal: Terminal;
   /** Focused is set while the user counts as watching, which keeps the terminal silent. */
   focused: boolean;
+  /** Rule names what decides the state now. */
+  rule: string;
   /** Signals holds the most recent signals, oldest first. */
   signals: SignalRecord[];
 }
