@@ -71,6 +71,10 @@ func (s *server) watchOwnFiles() *ownFiles {
 
 // follow acts on deletions until stop. The daemon must serve already, since a mend replaces its listeners.
 func (f *ownFiles) follow() {
+	// No event tells of what was deleted before the watch began.
+	if paths := f.server.paths; isMissing(paths.Socket) || isMissing(paths.Lock) {
+		f.task.RunIn(mendDelay)
+	}
 	for f.watcher != nil {
 		select {
 		case event, open := <-f.watcher.Events:
@@ -91,6 +95,9 @@ func (f *ownFiles) follow() {
 }
 
 func (f *ownFiles) watch() {
+	if f.watcher == nil {
+		return
+	}
 	paths := f.server.paths
 	for _, folder := range []string{paths.State, filepath.Dir(paths.Socket), filepath.Dir(cliLink(paths))} {
 		_ = f.watcher.Add(folder)
@@ -102,11 +109,15 @@ func (f *ownFiles) isLasting(path string) bool {
 	paths := f.server.paths
 	name := filepath.Base(path)
 	if filepath.Ext(name) == ".json" {
-		_, err := os.Lstat(path) // macOS reports a file that a save has replaced as removed
-		return err != nil
+		return isMissing(path) // macOS reports a file that a save has replaced as removed
 	}
 	return slices.Contains([]string{paths.State, paths.Socket, paths.Lock, cliLink(paths)}, path) ||
 		slices.Contains([]string{"bin", "scrollback", "messages"}, name)
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return err != nil
 }
 
 func (f *ownFiles) mend() {

@@ -1,6 +1,7 @@
 package holder_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,6 +52,23 @@ func TestAStopJustAfterTheSocketIsDeletedStillStops(t *testing.T) {
 		t.Errorf("heed daemon stop exited with %d: %s", code, said)
 	}
 	awaitGone(t, before.HolderPID)
+}
+
+func TestASocketThatIsDeletedWhileTheDaemonStartsComesBack(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	// The holder makes sure of the socket before it greets a daemon, on descriptor 3.
+	script := fmt.Sprintf(`#!/bin/bash
+if [ "$2" = serve ]; then
+	until read -t 0 -u 3; do sleep 0.01; done
+	rm %q && echo deleted >"$HOME/note"
+fi
+exec %q "$@"
+`, d.Paths().Socket, d.CLI)
+	_ = d.Client.HandOver(t.Context(), install(t, d.Home+"/deleting-heed", script)) // it may look for the socket in the gap
+	testkit.AwaitStored(t, d.Home+"/note", "deleted")
+	testkit.AwaitFile(t, d.Paths().Socket, true)
+	d.OpenShell()
 }
 
 func TestWhatWasAnsweredSurvivesAPowerCut(t *testing.T) {
