@@ -75,8 +75,10 @@ type keyHistory struct {
 	endsWithMessage bool
 	// endsWithUser is set while the last key is not part of a message.
 	endsWithUser bool
-	// atShell is set by a key while no agent is in front, until one is.
+	// atShell is set by a key while no agent is in front, until one is. No key sets it while hasOwnLine is.
 	atShell bool
+	// hasOwnLine is set from a line that Heed types, as for Resume, until an agent is in front or Ctrl-C drops the line.
+	hasOwnLine bool
 }
 
 // sinceSubmit is what has been typed, by anyone, since a prompt last began a turn.
@@ -100,6 +102,10 @@ func (w *draftWatcher) count(keys input.Keys) {
 	if keys.Click && w.since.touched { // it can move the cursor within a draft
 		w.since.strayed = true
 	}
+	if keys.Origin == input.FromHeed {
+		w.keys.atShell, w.keys.hasOwnLine = false, true
+		return
+	}
 	if !keys.HasKey() {
 		return
 	}
@@ -111,7 +117,8 @@ func (w *draftWatcher) count(keys input.Keys) {
 	w.keys.endsWithUser = !isMessage
 	w.keys.endsWithMessage = isMessage && keys.Edit == input.Enters
 	if w.agent.pid == 0 {
-		w.keys.atShell = true
+		w.keys.hasOwnLine = w.keys.hasOwnLine && !keys.Interrupt
+		w.keys.atShell = !w.keys.hasOwnLine
 		return
 	}
 	w.since.touched = true
@@ -149,7 +156,9 @@ func (w *draftWatcher) setAgent(agent agentInFront) (canLearn bool) {
 	if agent.pid != previous.pid {
 		w.since = sinceSubmit{}
 		w.empty = nil
-		w.keys.atShell = w.keys.atShell && agent.pid == 0
+		if agent.pid != 0 {
+			w.keys.atShell, w.keys.hasOwnLine = false, false
+		}
 	} else if agent.turn != previous.turn && w.since.entered {
 		w.since = sinceSubmit{}
 	}

@@ -28,6 +28,7 @@ type draftFacts struct {
 	EndsWithMessage bool `json:"endsWithMessage,omitempty"`
 	EndsWithUser    bool `json:"endsWithUser,omitempty"`
 	AtShell         bool `json:"atShell,omitempty"`
+	HasOwnLine      bool `json:"hasOwnLine,omitempty"`
 	// Frame and Placeholder describe the empty prompt box, if it is known.
 	Frame       frame  `json:"frame,omitempty"`
 	Placeholder string `json:"placeholder,omitempty"`
@@ -60,7 +61,8 @@ func (w *draftWatcher) facts() draftFacts {
 	facts := draftFacts{
 		AgentPID: w.agent.pid, Turn: w.agent.turn,
 		Touched: w.since.touched, Entered: w.since.entered, Strayed: w.since.strayed,
-		EndsWithMessage: w.keys.endsWithMessage, EndsWithUser: w.keys.endsWithUser, AtShell: w.keys.atShell,
+		EndsWithMessage: w.keys.endsWithMessage, EndsWithUser: w.keys.endsWithUser,
+		AtShell: w.keys.atShell, HasOwnLine: w.keys.hasOwnLine,
 	}
 	if w.empty != nil {
 		facts.Frame = w.empty.frame
@@ -96,7 +98,8 @@ func (w *draftWatcher) recall(left draftMemo) {
 	w.since = sinceSubmit{touched: left.Touched, entered: left.Entered, strayed: left.Strayed}
 	w.keys = keyHistory{
 		fromUser: left.UserKeys, lastAt: left.LastKeyAt,
-		endsWithMessage: left.EndsWithMessage, endsWithUser: left.EndsWithUser, atShell: left.AtShell,
+		endsWithMessage: left.EndsWithMessage, endsWithUser: left.EndsWithUser,
+		atShell: left.AtShell, hasOwnLine: left.HasOwnLine,
 	}
 	if left.Frame != noFrame {
 		w.empty = &promptBox{frame: left.Frame, after: left.Placeholder}

@@ -201,3 +201,24 @@ func TestAPathIsNoCommand(t *testing.T) {
 	// A command that ends like this has no outcome, where a prompt's turn was interrupted.
 	s.awaitReceipt(message, api.ReceiptAccepted, "interrupted")
 }
+
+func TestResumeSendsNothingWhateverWasTypedInTheShellBefore(t *testing.T) {
+	t.Parallel()
+	const claude = `#!/bin/sh
+case $* in *--resume*) state=idle ;; *) state=working ;; esac
+stty raw -echo
+printf '\033[?2004h> \033]7501;state=%s:app=claude-code\007' $state
+cat
+`
+	d := testkit.Start(t, testkit.WithFile("bin/claude", claude))
+	id := d.Open(api.NewTerminal{Run: "claude"})
+	s := scene{d, t, &fakeagent.Agent{ID: id}}
+	d.AwaitStatus(id, api.StateWorking, api.AttentionNone)
+	message := s.park("Now commit it", "working")
+	d.Stop()
+	d.Launch()
+	d.Type(id, "echo other-$((1+1))\r")
+	d.AwaitText(id, "other-2\n"+testkit.Prompt)
+	testkit.Must(t, d.Client.Resume(t.Context(), id))
+	s.awaitReceipt(message, api.ReceiptParked, "so it waits for you")
+}

@@ -11,7 +11,7 @@
 // daemon pastes a claimed message unless a memo proves that the paste never began. Memos also carry
 // receipts and unfinished work to the next daemon (memos.go, restore.go).
 //
-// The locks, in order: inbox.filing, Service.mu, draftWatcher.mu. A key takes only the last.
+// The locks, in order: inbox.filing, Service.mu, draftWatcher.mu. A key takes only the last, and then may write a memo.
 package messages
 
 import (

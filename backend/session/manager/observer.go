@@ -33,8 +33,8 @@ func (o observer) Input(keys input.Keys) {
 		o.memos.entry.Now() // or after a crash the line would be typed again
 	} else {
 		o.memos.entry.Soon()
-		o.manager.subscribers.input(o.Entry, keys)
 	}
+	o.manager.subscribers.input(o.Entry, keys)
 	o.Monitor.Input(keys)
 }
 

@@ -22,7 +22,7 @@ type Subscriber struct {
 	// LayoutChanged runs like Changed, after a change to the tabs or the appearance.
 	LayoutChanged func()
 	// Input runs before keys reach a terminal, Resizing before a view resizes it, and Output after it has printed.
-	// They must be quick. Input does not hear the lines that Heed types into a shell.
+	// They must be quick.
 	Input    func(entry *Entry, keys input.Keys)
 	Resizing func(entry *Entry)
 	Output   func(entry *Entry)
