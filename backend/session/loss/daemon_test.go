@@ -138,3 +138,19 @@ func TestAJobStartedWithoutJobControlIsNamed(t *testing.T) {
 	d.Type(id, "sleep 778\r")
 	awaitLosses(t, d, id, "sleep 778 in “t”", background)
 }
+
+func TestAYesToEndingAnAgentCoversNoLaterTurn(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithFile("bin/claude", `#!/bin/sh
+while read -r state; do printf '\033]7501;state=%s:app=claude-code\007' "$state"; done`))
+	id := d.Open(api.NewTerminal{Name: "t", Run: "claude"})
+	atRest := awaitLosses(t, d, id, "Claude Code in “t”")
+	d.Type(id, "working\r")
+	atWork := awaitLosses(t, d, id, "Claude Code in “t”, working")
+	if err := d.Client.CloseConfirmedTerminal(t.Context(), id, atRest.Token); !client.IsChanged(err) {
+		t.Fatalf("closing on the account from before the turn gave %v", err)
+	}
+	d.Type(id, "done\r")
+	awaitLosses(t, d, id, "Claude Code in “t”")
+	testkit.Must(t, d.Client.CloseConfirmedTerminal(t.Context(), id, atWork.Token))
+}

@@ -32,7 +32,11 @@ func programsOf(terminal Terminal, caller int) []Item {
 	if hasWorkInFront {
 		// A loop has another process in front at each turn, and is still the same thing to the user.
 		line := terminal.ShellLine()
-		items = append(items, program(describeFront(shown, front, line), shown.ID+" "+shown.Agent+" "+line))
+		identity := shown.ID + " " + shown.Agent + " " + line
+		if shown.Agent != "" { // a yes covers the end of this turn, and no later one
+			identity += fmt.Sprint(" ", shown.Turn)
+		}
+		items = append(items, program(describeFront(shown, front, line), identity))
 	}
 	for inner := front; inner != nil; inner = inner.startedFrom {
 		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j == inner })
