@@ -29,12 +29,24 @@ func TestARestartThatEndsProgramsListsThemAndAsksFirst(t *testing.T) {
 			t.Fatalf("with nobody to ask, restart gave %d: %s%s", code, stdout, said)
 		}
 
+		jobs := m.shell("jobs")
+		m.heed("type", jobs, "sleep 777 & sleep 888\r")
+		m.Await(jobs, "a job is in front", func(got api.Terminal) bool { return got.Program == "sleep" })
+		m.heed("type", jobs, "\x1a")
+		m.Await(jobs, "the job is suspended", func(got api.Terminal) bool { return !got.Running })
+
 		inside := m.shell("inside")
 		m.heed("type", inside, "heed daemon restart\r")
 		m.AwaitText(inside, "Go on?")
 		m.Await(inside, "the daemon has noticed the command", func(got api.Terminal) bool { return got.Running })
-		if asked := m.Screen(inside); strings.Contains(asked, inside) {
+		asked := m.Screen(inside)
+		if strings.Contains(asked, "“inside”") {
 			t.Errorf("the command lists itself as a loss:\n%s", asked)
+		}
+		for _, loss := range []string{"Claude Code in “worker”, working", "sleep 777 in “jobs”, in the background", "sleep 888 in “jobs”, suspended"} {
+			if !strings.Contains(asked, loss) {
+				t.Errorf("the list lacks %s:\n%s", loss, asked)
+			}
 		}
 		m.heed("type", inside, "y\r")
 		testkit.Eventually(t, "a daemon with a holder answers", func() bool {

@@ -8,13 +8,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/session/invocation"
+	"heed/backend/session/loss"
+	"heed/backend/sys/process"
 	"heed/backend/sys/store"
 )
 
@@ -104,7 +105,7 @@ func confirmRestart(ctx context.Context, daemon *client.Client) error {
 		printTable(nil, rows)
 	}
 	load := func() (api.Account, error) { return programsToEnd(ctx, daemon) }
-	return confirmLosses("Restarting ends these programs, and then resumes the agents. Go on?", load, func(token string) error {
+	return confirmLosses("Restarting ends these programs, and then resumes each agent that Heed is sure of. Go on?", load, func(token string) error {
 		account, err := load()
 		if err == nil && account.Token != token {
 			return &client.Error{Status: http.StatusPreconditionFailed}
@@ -137,10 +138,21 @@ func programsToEnd(ctx context.Context, daemon *client.Client) (api.Account, err
 	if !isUnknownRoute(err) {
 		return account, err
 	}
-	rows, err := runningRows(ctx, daemon)
-	for _, row := range rows {
-		account.Losses = append(account.Losses, api.Loss{Kind: api.LossProgram, Text: strings.Join(row, "  "), Count: 1})
-		account.Token += row[0]
+	terminals, err := daemon.Terminals(ctx)
+	var items []loss.Item
+	for _, t := range terminals {
+		items = append(items, loss.Terminals{Caller: os.Getpid()}.Programs(outdatedTerminal(t))...)
 	}
-	return account, err
+	return loss.Account(items), err
+}
+
+// outdatedTerminal is a loss.Terminal as far as it can be seen from outside its daemon.
+type outdatedTerminal api.Terminal
+
+func (t outdatedTerminal) Info() api.Terminal { return api.Terminal(t) }
+func (t outdatedTerminal) ShellLine() string  { return "" }
+
+func (t outdatedTerminal) ForegroundGroup() int {
+	first, _ := process.Inspect(t.PID)
+	return first.FrontGroup
 }

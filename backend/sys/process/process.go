@@ -23,6 +23,8 @@ type Info struct {
 	Parent  int `json:"parent"`
 	Group   int `json:"group"`
 	Session int `json:"-"`
+	// FrontGroup is the process group that has the keyboard of its terminal, if it has one.
+	FrontGroup int `json:"-"`
 	// Argv and Executable are empty where the system hides them, as for another user's process.
 	Argv       []string `json:"argv"`
 	Executable string   `json:"executable"`

@@ -56,6 +56,7 @@ func Inspect(pid int) (Info, error) {
 		Parent:     int(kinfo.Eproc.Ppid),
 		Group:      int(kinfo.Eproc.Pgid),
 		Session:    session,
+		FrontGroup: int(kinfo.Eproc.Tpgid),
 		Argv:       argv,
 		Executable: executable,
 		Stopped:    kinfo.Proc.P_stat == stateStopped,

@@ -24,6 +24,7 @@ const (
 	statGroup    = 2
 	statSession  = 3
 	statTerminal = 4
+	statFront    = 5
 	statThreads  = 17
 	statStarted  = 19
 )
@@ -81,6 +82,7 @@ func Inspect(pid int) (Info, error) {
 		Parent:     fields.number(statParent),
 		Group:      fields.number(statGroup),
 		Session:    fields.number(statSession),
+		FrontGroup: fields.number(statFront),
 		Argv:       splitArgv(string(argv)),
 		Executable: strings.TrimSuffix(executable, " (deleted)"),
 		Stopped:    fields[statState] == "T",
