@@ -61,6 +61,10 @@ func (g *Git) PlanWorktree(folder, beside, name string, taken []string) (Plan, e
 	for _, gitDir := range worktreesOf(plan.Repository) {
 		root, _ := lookup.Ask("registered root", gitDir, lookup.Patience, registeredRoot) // another worktree's folder may hang
 		taken = append(taken, root)
+		hasBranch := plan.start == "" && readLine(filepath.Join(gitDir, "HEAD")) == "ref: "+branchPrefix+plan.Name
+		if hasBranch && root != "" && errors.Is(lookup.Folder(root, lookup.Patience), os.ErrNotExist) {
+			return Plan{}, apierr.Conflict("git still has %s checked out in %s, which is gone: if that is for good, run git worktree prune", plan.Name, root)
+		}
 	}
 	if neighbour, found := Locate(beside); found {
 		source = neighbour

@@ -62,16 +62,23 @@ func Find(tree Worktree, known []string) (Site, error) {
 }
 
 func (t Worktree) unreadable(cause error) error {
-	return apierr.Conflict("%w %s or its repository: %w", ErrUnreadable, t.Root, cause)
+	return apierr.Conflict("%w %s or its repository, so it is left as it is: %w", ErrUnreadable, t.Root, cause)
 }
 
 // checkRepository tells a repository that cannot be read from one that was deleted, which is no error.
 func (t Worktree) checkRepository() error {
-	_, err := os.Stat(filepath.Join(cmp.Or(t.Repository, t.Source), "HEAD")) // a look inside, which takes the right to enter
-	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil
+	repository := cmp.Or(t.Repository, t.Source)
+	folders := []string{repository, gitDirOf(t.Root)}
+	for _, part := range []string{"objects", "refs", "worktrees"} {
+		folders = append(folders, filepath.Join(repository, part))
 	}
-	return t.unreadable(err)
+	for _, folder := range folders {
+		_, err := os.Stat(folder + "/HEAD") // a look inside, which takes the right to enter
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return t.unreadable(err)
+		}
+	}
+	return nil
 }
 
 func find(tree Worktree, known []string) (Site, error) {

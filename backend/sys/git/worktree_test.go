@@ -111,6 +111,35 @@ func TestARefusedWorktreeNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestABranchThatADeletedWorktreeStillHoldsNamesTheWayOut(t *testing.T) {
+	t.Parallel()
+	root := gittest.Repository(t)
+	tree, err := tryWorktree(newGit(t), root, "topic")
+	testkit.Must(t, err)
+	testkit.Must(t, os.RemoveAll(tree.Root))
+	if _, err := tryWorktree(newGit(t), root, "topic"); err == nil || !strings.Contains(err.Error(), "git worktree prune") {
+		t.Errorf("the refusal is %v", err)
+	}
+	gittest.Run(t, root, "worktree", "prune")
+	_, err = tryWorktree(newGit(t), root, "topic")
+	testkit.Must(t, err)
+}
+
+func TestARepositoryThatCanBeReadOnlyInPartIsNotTakenForDeleted(t *testing.T) {
+	t.Parallel()
+	for _, part := range []string{"objects", "refs", "worktrees", "worktrees/topic"} {
+		root := gittest.Repository(t)
+		tree, err := tryWorktree(newGit(t), root, "topic")
+		testkit.Must(t, err)
+		// A link to itself fails for root too, which no missing permission does.
+		path := filepath.Join(root, ".git", part)
+		testkit.Must(t, errors.Join(os.Rename(path, path+".aside"), os.Symlink(path, path)))
+		if _, err := git.Find(tree, nil); !errors.Is(err, git.ErrUnreadable) {
+			t.Errorf("without %s: %v", part, err)
+		}
+	}
+}
+
 func TestUnsavedWorkIsNamed(t *testing.T) {
 	t.Parallel()
 	root := gittest.Repository(t)
