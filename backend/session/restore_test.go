@@ -226,3 +226,28 @@ func TestStoredMessagesWaitForALateTabAndGoWithALostOne(t *testing.T) {
 	d.Run("config", "set", "shell", "")
 	d.Await("0a1b2c3d4e", "its message is parked again", func(terminal api.Terminal) bool { return terminal.Parked == 1 })
 }
+
+func TestTheCommandThatStoppedHeedIsNotOfferedAgain(t *testing.T) {
+	t.Parallel()
+	d := shellKits[0].start(t, "")
+	id := d.Open(api.NewTerminal{Run: "cat; heed daemon stop"})
+	d.Await(id, "cat runs", func(terminal api.Terminal) bool { return terminal.Program == "cat" })
+	d.Stop()
+	d.Launch()
+	if offered := d.Terminal(id).Rerun; offered != "" {
+		t.Errorf("the terminal offers %q", offered)
+	}
+}
+
+func TestAReopenedTabSaysThatItsClosingCutTheTurnOff(t *testing.T) {
+	t.Parallel()
+	a := shellKits[0].withAgent(t, "").enter("claude")
+	a.Type(a.id, "work\r")
+	working := a.AwaitStatus(a.id, api.StateWorking, api.AttentionNone)
+	testkit.Must(t, a.Client.CloseTab(t.Context(), working.TabID))
+	reopened, err := a.Client.ReopenTab(t.Context())
+	testkit.Must(t, err)
+	if said := fmt.Sprint(reopened.Resume); !strings.Contains(said, "in the middle of a turn when its tab was closed") {
+		t.Errorf("the offer is %s", said)
+	}
+}

@@ -2,6 +2,7 @@ package resume
 
 import (
 	"cmp"
+	"strings"
 
 	"heed/backend/session/facts"
 	"heed/backend/session/invocation"
@@ -109,6 +110,8 @@ func (c *commands) toSave(runsConversation bool) *Command {
 		if offer := c.offer; offer.Line != "" {
 			return &offer
 		}
+		return nil
+	case strings.Contains(running.Line, "heed daemon stop"): // it has done its work, and would end every program again
 		return nil
 	case prompt.IsSetUp(running.Line):
 		running.Doubt = "the worktree's set-up command was cut off, and this line starts it anew: " + invocation.Cite(c.terminal.Launch.SetUpCommand())

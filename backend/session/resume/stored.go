@@ -2,6 +2,7 @@ package resume
 
 import (
 	"cmp"
+	"strings"
 
 	"heed/backend/api"
 	"heed/backend/session/invocation"
@@ -35,6 +36,22 @@ type Command struct {
 	Environment *invocation.Environment `json:"environment,omitempty"`
 }
 
+// A reason for a cut-off ends in one of these.
+const (
+	byStop    = " when Heed stopped"
+	byClosing = " when its tab was closed"
+)
+
+// CutOffByClosing returns a copy whose reason names the closing of its tab. C may be nil.
+func (c *Conversation) CutOffByClosing() *Conversation {
+	if c == nil {
+		return nil
+	}
+	closed := *c
+	closed.CutOff = strings.Replace(c.CutOff, byStop, byClosing, 1)
+	return &closed
+}
+
 // CutOffReason describes the turn or the request that would be cut off if a terminal's programs ended now, or is "".
 func CutOffReason(info api.Terminal) string {
 	who := cmp.Or(info.AgentName, info.Program)
@@ -42,9 +59,9 @@ func CutOffReason(info api.Terminal) string {
 	case info.Source == api.SourceGuess && info.Agent == "":
 		return ""
 	case info.State == api.StateWorking:
-		return who + " was cut off in the middle of a turn when Heed stopped"
+		return who + " was cut off in the middle of a turn" + byStop
 	case info.State == api.StateBlocked:
-		return who + " was waiting for an answer when Heed stopped"
+		return who + " was waiting for an answer" + byStop
 	}
 	return ""
 }
