@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -144,6 +145,9 @@ func TestOnlyTheFocusedPaneIsSilent(t *testing.T) {
 	awaitFocus(focused, true)
 	finishTurn(focused, api.AttentionNone)
 	finishTurn(neighbour, api.AttentionFinished)
+	if said, _, _ := d.Run("explain", neighbour); !regexp.MustCompile(`(?m)^rule: +\w.*\noutcome: +finished$`).MatchString(said) {
+		t.Errorf("heed explain says\n%s", said)
+	}
 	if first := events.Await(api.EventNotify, func(api.Event) bool { return true }); first.Notification.TerminalID != neighbour {
 		t.Errorf("the first notification is %+v", first.Notification)
 	}

@@ -70,3 +70,20 @@ func TestTheObserverLearnsWhoSentKeysAndOfResizes(t *testing.T) {
 		t.Errorf("the origins were %v, with %d resizes", s.origins, s.resizes)
 	}
 }
+
+func TestAwaitObserverOutlastsTheObserversLookAtWhatIsShown(t *testing.T) {
+	s := script(t, `until [ -e go ]; do sleep 0.01; done; printf '\007shown'; read stay`)
+	s.mu.Lock() // which keeps the observer waiting
+	s.save("go", nil)
+	s.waitFor("shown")
+	if !s.IsObserverBehind() {
+		t.Error("an observer that waits does not count as behind")
+	}
+	s.mu.Unlock()
+	s.AwaitObserver()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.events) == 0 {
+		t.Error("the observer has not heard the bell")
+	}
+}
