@@ -63,6 +63,8 @@ type agentInFront struct {
 	idle bool
 	// hasPromptBox is false for an agent that can take no message.
 	hasPromptBox bool
+	// isShell is set while a shell is in front instead.
+	isShell bool
 }
 
 // keyHistory sums up the keys that a terminal has had.
@@ -75,9 +77,9 @@ type keyHistory struct {
 	endsWithMessage bool
 	// endsWithUser is set while the last key is not part of a message.
 	endsWithUser bool
-	// atShell is set by a key while no agent is in front, until one is. No key sets it while hasOwnLine is.
+	// atShell is set by a line of the user's while no agent is in front, until one is.
 	atShell bool
-	// hasOwnLine is set from a line that Heed types, as for Resume, until an agent is in front or Ctrl-C drops the line.
+	// hasOwnLine is set from a line that Heed types, as for Resume, until an agent is in front or the user types on at the shell.
 	hasOwnLine bool
 }
 
@@ -117,8 +119,10 @@ func (w *draftWatcher) count(keys input.Keys) {
 	w.keys.endsWithUser = !isMessage
 	w.keys.endsWithMessage = isMessage && keys.Edit == input.Enters
 	if w.agent.pid == 0 {
-		w.keys.hasOwnLine = w.keys.hasOwnLine && !keys.Interrupt
-		w.keys.atShell = !w.keys.hasOwnLine
+		if w.agent.isShell && string(keys.Bytes) != "\r" { // Enter alone runs Heed's line
+			w.keys.hasOwnLine = false
+		}
+		w.keys.atShell = w.keys.atShell || keys.Class == input.Submit && !w.keys.hasOwnLine
 		return
 	}
 	w.since.touched = true
@@ -141,6 +145,7 @@ func (w *draftWatcher) follow(status monitor.Status) {
 		turn:         status.Turn,
 		idle:         status.State == api.StateIdle,
 		hasPromptBox: status.AgentPID != 0 && !status.Remote && !status.Headless,
+		isShell:      !status.Running || status.OtherShell,
 	}
 	canLearn := false
 	w.change(func() { canLearn = w.setAgent(agent) })

@@ -51,7 +51,7 @@ func (f failures) holdBack(m *message, status monitor.Status) bool {
 func (in *inbox) followFailures(status monitor.Status, typed keyHistory) {
 	f := &in.failures
 	f.latest = f.of(status)
-	if status.Outcome == api.OutcomeInterrupted && status.Turn != f.interruptedTurn {
+	if didNoWork(status) && status.Turn != f.interruptedTurn {
 		f.interruptedTurn = status.Turn
 		in.judgeInterruption(status, typed)
 	}
@@ -61,6 +61,11 @@ func (in *inbox) followFailures(status monitor.Status, typed keyHistory) {
 			f.dealtWith = f.latest
 		}
 	}
+}
+
+// didNoWork reports whether the latest turn was stopped, or may only have been a command such as /clear.
+func didNoWork(status monitor.Status) bool {
+	return status.Outcome == api.OutcomeInterrupted || status.MayBeHousekeeping
 }
 
 // judgeInterruption takes the last key for the one that stopped the turn, if it came after a

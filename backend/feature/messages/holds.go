@@ -22,7 +22,7 @@ const (
 func (in *inbox) holdOn(m *message, status monitor.Status) string {
 	isAfterFailure := in.failures.holdBack(m, status)
 	switch {
-	case isAfterFailure && status.Outcome == api.OutcomeInterrupted:
+	case isAfterFailure && didNoWork(status):
 		return afterStop
 	case isAfterFailure && status.Turn == 0 && status.Attention != api.AttentionFailed:
 		return afterRestart

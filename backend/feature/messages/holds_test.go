@@ -202,23 +202,52 @@ func TestAPathIsNoCommand(t *testing.T) {
 	s.awaitReceipt(message, api.ReceiptAccepted, "interrupted")
 }
 
-func TestResumeSendsNothingWhateverWasTypedInTheShellBefore(t *testing.T) {
+// parkedThroughAStop has a message that was parked before the daemon stopped, and an offer to resume its agent.
+func parkedThroughAStop(t *testing.T) (scene, api.Message) {
+	t.Helper()
 	t.Parallel()
 	const claude = `#!/bin/sh
-case $* in *--resume*) state=idle ;; *) state=working ;; esac
+[ -e "$HOME/started" ] && state=idle || state=working
+touch "$HOME/started"
 stty raw -echo
 printf '\033[?2004h> \033]7501;state=%s:app=claude-code\007' $state
 cat
 `
-	d := testkit.Start(t, testkit.WithFile("bin/claude", claude))
-	id := d.Open(api.NewTerminal{Run: "claude"})
+	d := testkit.Start(t, testkit.WithFile("bin/claude", claude), testkit.WithFile("bin/launch", "#!/bin/sh\n[ -e \"$HOME/broken\" ] || \"$@\"\n"))
+	id := d.Open(api.NewTerminal{Run: "launch claude"})
 	s := scene{d, t, &fakeagent.Agent{ID: id}}
 	d.AwaitStatus(id, api.StateWorking, api.AttentionNone)
 	message := s.park("Now commit it", "working")
 	d.Stop()
 	d.Launch()
-	d.Type(id, "echo other-$((1+1))\r")
-	d.AwaitText(id, "other-2\n"+testkit.Prompt)
-	testkit.Must(t, d.Client.Resume(t.Context(), id))
+	return s, message
+}
+
+func TestResumeSendsNothingWhateverWasTypedInTheShellBefore(t *testing.T) {
+	s, message := parkedThroughAStop(t)
+	s.Type(s.agent.ID, "echo other-$((1+1))\r")
+	s.AwaitText(s.agent.ID, "other-2\n"+testkit.Prompt)
+	testkit.Must(t, s.Client.Resume(t.Context(), s.agent.ID))
 	s.awaitReceipt(message, api.ReceiptParked, "so it waits for you")
+}
+
+func TestAStartByHandCountsAfterAResumeThatStartedNothing(t *testing.T) {
+	s, message := parkedThroughAStop(t)
+	testkit.WriteFile(t, s.Home+"/broken", "")
+	testkit.Must(t, s.Client.Resume(t.Context(), s.agent.ID))
+	s.AwaitText(s.agent.ID, "--resume\n"+testkit.Prompt)
+	s.Await(s.agent.ID, "the shell is in front", func(terminal api.Terminal) bool { return !terminal.Running })
+	s.Type(s.agent.ID, "clear; ")
+	s.AwaitText(s.agent.ID, "clear;")
+	s.Type(s.agent.ID, "claude\r")
+	s.awaitReceipt(message, api.ReceiptDelivered, "")
+}
+
+func TestAShortenedSlashCommandDoesNotEndTheWaitAfterAFailure(t *testing.T) {
+	s := newScene(t)
+	message := s.parkBehindFailure("then commit")[0]
+	s.Type(s.agent.ID, "/cle\r")
+	s.agent.AwaitPrompts("/cle")
+	s.agent.Do(fakeagent.Finish, "")
+	s.awaitReceipt(message, api.ReceiptParked, "was stopped")
 }

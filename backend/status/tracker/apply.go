@@ -116,7 +116,7 @@ func (e Event) apply(t *Tracker) string {
 		p.housekeepingAt, p.promptAt = time.Time{}, t.now
 		p.title.stale = false
 	case e.Step == Tidy && !p.hooks.prompted:
-		p.housekeepingAt = t.now
+		p.housekeepingAt, p.isHousekeepingUnsure = t.now, false
 	case e.Step == Open && t.status.Attention == api.AttentionNone:
 		t.restDetail = ""
 	case e.Step == Finish && !p.turn.open && t.status.Outcome == api.OutcomeFinished:

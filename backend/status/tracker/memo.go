@@ -26,6 +26,8 @@ type Memo struct {
 	CalledAt    time.Time    `json:"calledAt,omitzero"`
 	HungUp      bool         `json:"hungUp,omitempty"`
 
+	MayBeHousekeeping bool `json:"mayBeHousekeeping,omitempty"`
+
 	LastKey  input.Class `json:"lastKey,omitempty"`
 	KeyAt    time.Time   `json:"keyAt,omitzero"`
 	CancelAt time.Time   `json:"cancelAt,omitzero"`
@@ -57,6 +59,8 @@ type processMemo struct {
 	PromptAt       time.Time `json:"promptAt,omitzero"`
 	HousekeepingAt time.Time `json:"housekeepingAt,omitzero"`
 	QuitKeyAt      time.Time `json:"quitKeyAt,omitzero"`
+
+	IsHousekeepingUnsure bool `json:"isHousekeepingUnsure,omitempty"`
 
 	Turn    turnMemo    `json:"turn,omitzero"`
 	Program programMemo `json:"program,omitzero"`
@@ -134,7 +138,8 @@ func (t *Tracker) Memo() Memo {
 	memo := Memo{
 		Activity: t.status.Activity, StateSince: t.status.StateSince, Turn: t.status.Turn, Outcome: t.status.Outcome,
 		LastMessage: shortened(t.status.LastMessage), RestDetail: t.restDetail, LastVerdict: t.lastVerdict, CalledAt: t.calledAt, HungUp: t.hungUp,
-		LastKey: t.lastKey, KeyAt: t.keyAt, CancelAt: t.cancelAt, Typed: t.line.start, IsUnsure: t.line.isUnsure, MenuOpen: t.line.menuOpen,
+		MayBeHousekeeping: t.status.MayBeHousekeeping,
+		LastKey:           t.lastKey, KeyAt: t.keyAt, CancelAt: t.cancelAt, Typed: t.line.start, IsUnsure: t.line.isUnsure, MenuOpen: t.line.menuOpen,
 		Command: t.command.name, CommandStartedAt: t.command.startedAt, CommandEndedAt: t.command.endedAt, CommandIsExempt: t.command.exempt,
 	}
 	for _, p := range t.processes {
@@ -151,7 +156,7 @@ func (p *process) memo() processMemo {
 	memo := processMemo{
 		PID: p.pid, Name: p.name, Kind: p.kind, IsAgent: p.isAgent, IsPaused: p.paused, IsGone: p.gone(),
 		Shown: p.shown, Ending: p.ending, HasFinished: p.hasFinished,
-		PromptAt: p.promptAt, HousekeepingAt: p.housekeepingAt, QuitKeyAt: p.quitKeyAt,
+		PromptAt: p.promptAt, HousekeepingAt: p.housekeepingAt, IsHousekeepingUnsure: p.isHousekeepingUnsure, QuitKeyAt: p.quitKeyAt,
 		Turn: turnMemo{
 			Number: p.turn.number, Open: p.turn.open, OpenedAt: p.turn.openedAt, ClosedAt: p.turn.closedAt,
 			Queued: p.turn.queued, Asked: p.turn.asked, AskedAt: p.turn.askedAt, Announced: p.turn.announced,

@@ -10,6 +10,9 @@ import (
 	"heed/backend/terminal/input"
 )
 
+// minAbbreviation is the shortest start of a slash command that a menu is likely to complete to it.
+const minAbbreviation = 4
+
 // housekeeping lists the slash commands that agents have in common, and that look like a turn but leave nothing to read.
 var housekeeping = []string{"/clear", "/new", "/compact", "/resume", "/model", "/exit", "/quit"}
 
@@ -35,6 +38,8 @@ type process struct {
 
 	// promptAt is the user's last prompt, and housekeepingAt their last call for work that needs no announcement.
 	promptAt, housekeepingAt time.Time
+	// isHousekeepingUnsure is set if that call may have been a prompt, or a command of the user's own.
+	isHousekeepingUnsure bool
 	// quitKeyAt is the user's last key that could have made the program quit.
 	quitKeyAt time.Time
 
@@ -94,14 +99,14 @@ func (p *process) forgetReports() {
 func (p *process) press(keys Keys, submitted typedLine, f Facts) {
 	class := keys.Class
 	// Neither a draft, nor the Enter that starts a turn, nor an answer explains an exit.
-	isDrafting := keys.Edit == input.Inserts || keys.Edit == input.Erases
+	isDrafting := keys.Edit == input.Inserts || keys.Edit == input.Erases || class == input.Move || string(keys.Bytes) == "\n"
 	if class == input.Cancel || !isDrafting && (p.shown.State == api.StateWorking || class == input.Text && p.turn.open) {
 		p.quitKeyAt = f.now
 	}
 	if class == input.Submit {
 		p.housekeepingAt, p.turn.announced = time.Time{}, false
-		if !p.turn.open && p.isHousekeeping(submitted) {
-			p.housekeepingAt = f.now
+		if may, is := p.matchHousekeeping(submitted); may && !p.turn.open {
+			p.housekeepingAt, p.isHousekeepingUnsure = f.now, !is
 		} else if submitted.start != "" {
 			p.promptAt = f.now
 			p.turn.queued = p.isAgent && p.shown.State == api.StateWorking
@@ -111,19 +116,17 @@ func (p *process) press(keys Keys, submitted typedLine, f Facts) {
 	p.guess.press(class, f)
 }
 
-// isHousekeeping wants the whole name, since a menu may complete a part of it to a command of the user's own.
-func (p *process) isHousekeeping(line typedLine) bool {
+// matchHousekeeping is sure only of a whole name, since a menu may complete a part of it to a command of the user's own.
+func (p *process) matchHousekeeping(line typedLine) (may, is bool) {
 	word, _, _ := strings.Cut(line.start, " ")
-	return !line.isUnsure && slices.Contains(slices.Concat(housekeeping, p.rules.Housekeeping), word)
+	commands := slices.Concat(housekeeping, p.rules.Housekeeping)
+	may = len(word) >= minAbbreviation && slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(command, word) })
+	return may, !line.isUnsure && slices.Contains(commands, word)
 }
 
-// discountHousekeeping makes sure that it ends with no finish to announce.
-func (p *process) discountHousekeeping(v Verdict) Verdict {
-	if v.Outcome == api.OutcomeFinished && p.keepsHouse() {
-		v = v.WithOutcome(api.OutcomeInterrupted)
-		v.Rule = "housekeeping leaves nothing to read"
-	}
-	return v
+// leavesNothingToRead picks the finish of what is known to be housekeeping. In doubt, a needless call costs less than a lost one.
+func (p *process) leavesNothingToRead(v Verdict) bool {
+	return v.Outcome == api.OutcomeFinished && p.keepsHouse() && !p.isHousekeepingUnsure
 }
 
 func (p *process) keepsHouse() bool {

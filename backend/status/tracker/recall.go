@@ -13,6 +13,7 @@ import (
 func Recall(memo Memo, rulesOf func(pid int) *Rules, now time.Time) *Tracker {
 	t := New(now)
 	t.status = Status{Activity: memo.Activity, StateSince: memo.StateSince, Turn: memo.Turn, Outcome: memo.Outcome, LastMessage: memo.LastMessage}
+	t.status.MayBeHousekeeping = memo.MayBeHousekeeping
 	t.restDetail, t.lastVerdict = memo.RestDetail, memo.LastVerdict
 	t.calledAt, t.hungUp = memo.CalledAt, memo.HungUp
 	t.terminal = terminal{
@@ -39,7 +40,7 @@ func (memo processMemo) recall(rules *Rules, now time.Time) *process {
 	p := &process{
 		pid: memo.PID, name: memo.Name, kind: memo.Kind, rules: rules, isAgent: memo.IsAgent, paused: memo.IsPaused, goneAt: when(memo.IsGone, now, 0),
 		shown: memo.Shown, ending: memo.Ending, hasFinished: memo.HasFinished,
-		promptAt: memo.PromptAt, housekeepingAt: memo.HousekeepingAt, quitKeyAt: memo.QuitKeyAt,
+		promptAt: memo.PromptAt, housekeepingAt: memo.HousekeepingAt, isHousekeepingUnsure: memo.IsHousekeepingUnsure, quitKeyAt: memo.QuitKeyAt,
 		turn: turn{
 			number: began.Number, open: began.Open, openedAt: began.OpenedAt, closedAt: began.ClosedAt,
 			queued: began.Queued, asked: began.Asked, askedAt: began.AskedAt, announced: began.Announced,

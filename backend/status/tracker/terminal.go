@@ -92,6 +92,7 @@ func (l *typedLine) take(keys []byte) {
 			*l = typedLine{}
 		case b == backspace:
 			l.start = l.start[:max(len(l.start)-1, 0)]
+			l.isUnsure = l.isUnsure && l.start != ""
 		case b < ' ':
 			l.isUnsure = l.start != ""
 		case len(l.start) < maxTyped:

@@ -29,6 +29,8 @@ type Status struct {
 	// Turn counts the turns begun, and Outcome tells how the latest ended.
 	Turn    int
 	Outcome api.Outcome
+	// MayBeHousekeeping is set if that turn counts as finished only because its slash command is not known for sure.
+	MayBeHousekeeping bool
 	// LastMessage is the whole of what the agent last said, where it tells.
 	LastMessage string
 	Subagents   int

@@ -45,7 +45,9 @@ func (t *Tracker) record(d decision) {
 	v := cmp.Or(t.lastVerdict, Verdict{State: api.StateUnknown, Source: api.SourceNone, Rule: "nothing has reported"})
 	t.status.Subagents = 0
 	if p := d.speaker; p != nil {
-		v = p.discountHousekeeping(d.verdict)
+		if v = d.verdict; p.leavesNothingToRead(v) {
+			v.Rule = "housekeeping leaves nothing to read"
+		}
 		t.follow(p, v)
 		t.status.Subagents = len(p.hooks.children)
 	}
@@ -131,14 +133,14 @@ func (t *Tracker) closeRequest(p *process, next Verdict) {
 func (t *Tracker) beginTurn() {
 	t.status.Turn++
 	t.status.Outcome, t.status.Attention = api.OutcomeNone, api.AttentionNone
-	t.status.LastMessage, t.restDetail = "", ""
+	t.status.LastMessage, t.restDetail, t.status.MayBeHousekeeping = "", "", false
 }
 
 // endTurn closes a process's turn. An ending with no turn open is an echo of the
 // last one, or its true outcome that comes late, or a turn whose start was not seen.
 func (t *Tracker) endTurn(p *process, v Verdict) {
 	defer p.closeTurn(v)
-	if v.Outcome == "" {
+	if v.Outcome == "" || p.leavesNothingToRead(v) {
 		v = v.WithOutcome(api.OutcomeInterrupted)
 	}
 	if !p.turn.open {
@@ -151,6 +153,7 @@ func (t *Tracker) endTurn(p *process, v Verdict) {
 			t.beginTurn()
 		}
 	}
+	t.status.MayBeHousekeeping = v.Outcome == api.OutcomeFinished && p.keepsHouse()
 	p.turn = turn{number: t.status.Turn, openedAt: p.turn.openedAt, closedAt: t.now, announced: v.Outcome != api.OutcomeInterrupted}
 	p.hasFinished = p.hasFinished || p.turn.announced
 	t.status.LastMessage = cmp.Or(p.hooks.lastMessage, v.Detail)
@@ -177,7 +180,7 @@ func (t *Tracker) recordExit(last Verdict) {
 		t.withdrawRequest()
 	}
 	if p.turn.open || last.Outcome != "" {
-		t.endTurn(p, p.discountHousekeeping(last))
+		t.endTurn(p, last)
 	}
 	t.speaker, t.lastVerdict = nil, idleByProcess(last.Rule)
 }
