@@ -139,7 +139,7 @@ func TestAJobStartedWithoutJobControlIsNamed(t *testing.T) {
 	awaitLosses(t, d, id, "sleep 778 in “t”", background)
 }
 
-func TestAYesToEndingAnAgentCoversNoLaterTurn(t *testing.T) {
+func TestAYesToEndingAnAgentAtRestDoesNotCoverATurn(t *testing.T) {
 	t.Parallel()
 	d := testkit.Start(t, testkit.WithFile("bin/claude", `#!/bin/sh
 while read -r state; do printf '\033]7501;state=%s:app=claude-code\007' "$state"; done`))
@@ -150,7 +150,7 @@ while read -r state; do printf '\033]7501;state=%s:app=claude-code\007' "$state"
 	if err := d.Client.CloseConfirmedTerminal(t.Context(), id, atRest.Token); !client.IsChanged(err) {
 		t.Fatalf("closing on the account from before the turn gave %v", err)
 	}
-	d.Type(id, "done\r")
-	awaitLosses(t, d, id, "Claude Code in “t”")
+	d.Type(id, "done\rworking\r")
+	d.Await(id, "the next turn has begun", func(terminal api.Terminal) bool { return terminal.Turn == 2 })
 	testkit.Must(t, d.Client.CloseConfirmedTerminal(t.Context(), id, atWork.Token))
 }

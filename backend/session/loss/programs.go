@@ -33,8 +33,8 @@ func programsOf(terminal Terminal, caller int) []Item {
 		// A loop has another process in front at each turn, and is still the same thing to the user.
 		line := terminal.ShellLine()
 		identity := shown.ID + " " + shown.Agent + " " + line
-		if shown.Agent != "" { // a yes covers the end of this turn, and no later one
-			identity += fmt.Sprint(" ", shown.Turn)
+		if shown.Agent != "" && (shown.State == api.StateWorking || shown.State == api.StateBlocked) {
+			identity += " in a turn"
 		}
 		items = append(items, program(describeFront(shown, front, line), identity))
 	}
