@@ -14,6 +14,7 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/lookup"
+	"heed/backend/sys/shellword"
 )
 
 const (
@@ -63,7 +64,8 @@ func (g *Git) PlanWorktree(folder, beside, name string, taken []string) (Plan, e
 		taken = append(taken, root)
 		hasBranch := plan.start == "" && readLine(filepath.Join(gitDir, "HEAD")) == "ref: "+branchPrefix+plan.Name
 		if hasBranch && root != "" && errors.Is(lookup.Folder(root, lookup.Patience), os.ErrNotExist) {
-			return Plan{}, apierr.Conflict("git still has %s checked out in %s, which is gone: if that is for good, run git worktree prune", plan.Name, root)
+			return Plan{}, apierr.Conflict("git still has %s checked out in %s, which is gone. If you moved it, run git worktree repair in its new place. "+
+				"If you deleted it, run git worktree remove %s", plan.Name, root, shellword.Join(root))
 		}
 	}
 	if neighbour, found := Locate(beside); found {

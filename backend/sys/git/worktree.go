@@ -67,10 +67,9 @@ func (t Worktree) unreadable(cause error) error {
 
 // checkRepository tells a repository that cannot be read from one that was deleted, which is no error.
 func (t Worktree) checkRepository() error {
-	repository := cmp.Or(t.Repository, t.Source)
-	folders := []string{repository, gitDirOf(t.Root)}
-	for _, part := range []string{"objects", "refs", "worktrees"} {
-		folders = append(folders, filepath.Join(repository, part))
+	folders := []string{cmp.Or(t.Repository, t.Source), gitDirOf(t.Root)}
+	if t.Repository != "" {
+		folders = append(folders, t.Repository+"/objects", t.Repository+"/refs", t.Repository+"/worktrees")
 	}
 	for _, folder := range folders {
 		_, err := os.Stat(folder + "/HEAD") // a look inside, which takes the right to enter

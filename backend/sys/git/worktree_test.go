@@ -117,10 +117,10 @@ func TestABranchThatADeletedWorktreeStillHoldsNamesTheWayOut(t *testing.T) {
 	tree, err := tryWorktree(newGit(t), root, "topic")
 	testkit.Must(t, err)
 	testkit.Must(t, os.RemoveAll(tree.Root))
-	if _, err := tryWorktree(newGit(t), root, "topic"); err == nil || !strings.Contains(err.Error(), "git worktree prune") {
+	if _, err := tryWorktree(newGit(t), root, "topic"); err == nil || !strings.Contains(err.Error(), "git worktree remove "+tree.Root) {
 		t.Errorf("the refusal is %v", err)
 	}
-	gittest.Run(t, root, "worktree", "prune")
+	gittest.Run(t, root, "worktree", "remove", tree.Root)
 	_, err = tryWorktree(newGit(t), root, "topic")
 	testkit.Must(t, err)
 }
