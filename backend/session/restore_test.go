@@ -227,15 +227,21 @@ func TestStoredMessagesWaitForALateTabAndGoWithALostOne(t *testing.T) {
 	d.Await("0a1b2c3d4e", "its message is parked again", func(terminal api.Terminal) bool { return terminal.Parked == 1 })
 }
 
-func TestTheCommandThatStoppedHeedIsNotOfferedAgain(t *testing.T) {
+func TestRunAgainNeverStopsHeed(t *testing.T) {
 	t.Parallel()
 	d := shellKits[0].start(t, "")
-	id := d.Open(api.NewTerminal{Run: "cat; heed daemon stop"})
-	d.Await(id, "cat runs", func(terminal api.Terminal) bool { return terminal.Program == "cat" })
+	later := d.Open(api.NewTerminal{Run: "cat; heed daemon stop"})
+	d.Await(later, "cat runs", func(terminal api.Terminal) bool { return terminal.Program == "cat" })
+	stopper := d.OpenShell()
+	_ = d.Client.Type(t.Context(), stopper, "heed daemon stop\r") // the stop may overtake the answer
+	testkit.AwaitFile(t, d.Paths().Socket, false)
 	d.Stop()
 	d.Launch()
-	if offered := d.Terminal(id).Rerun; offered != "" {
+	if offered := d.Terminal(stopper).Rerun; offered != "" {
 		t.Errorf("the terminal offers %q", offered)
+	}
+	if terminal := d.Terminal(later); terminal.Rerun == "" || !strings.Contains(terminal.RerunDoubt, "may stop Heed") {
+		t.Errorf("the other terminal is %+v", terminal)
 	}
 }
 

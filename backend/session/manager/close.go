@@ -7,6 +7,7 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/session/layout"
 	"heed/backend/session/record"
+	"heed/backend/session/resume"
 	"heed/backend/sys/memo"
 )
 
@@ -55,7 +56,11 @@ func (m *Manager) CloseTab(id string) error {
 func (m *Manager) close(tab api.Tab, index int, entries []*Entry) {
 	closed := closedTab{record: record.Tab{Tab: tab}, index: index, history: map[string][]byte{}}
 	for _, entry := range entries {
-		closed.record.Terminals = append(closed.record.Terminals, entry.record())
+		saved := entry.record()
+		if resume.CutOffReason(entry.Info()) != "" { // or else any reason is from an earlier stop
+			saved.Conversation = saved.Conversation.CutOffByClosing()
+		}
+		closed.record.Terminals = append(closed.record.Terminals, saved)
 	}
 	for _, entry := range entries {
 		closed.history[entry.ID] = entry.Terminal.SavedHistory()

@@ -121,7 +121,6 @@ func (t Tab) Reopened(newID func() string) (reopened Tab, oldIDs map[string]stri
 		newIDs[terminal.ID], oldIDs[id] = id, terminal.ID
 		terminal.ID = id
 		terminal.Attention, terminal.Failure = api.AttentionNone, ""
-		terminal.Conversation = terminal.Conversation.CutOffByClosing()
 		terminals[i] = terminal
 	}
 	t.ID = newID()

@@ -11,6 +11,8 @@ import (
 	"heed/backend/sys/shellword"
 )
 
+const stopLine = "heed daemon stop"
+
 // Attempt is one try at having the shell run a command.
 type Attempt struct {
 	command Command
@@ -111,12 +113,14 @@ func (c *commands) toSave(runsConversation bool) *Command {
 			return &offer
 		}
 		return nil
-	case strings.Contains(running.Line, "heed daemon stop"): // it has done its work, and would end every program again
+	case running.Line == stopLine: // it has done its work
 		return nil
 	case prompt.IsSetUp(running.Line):
 		running.Doubt = "the worktree's set-up command was cut off, and this line starts it anew: " + invocation.Cite(c.terminal.Launch.SetUpCommand())
 	case runsConversation:
 		return nil
+	case strings.Contains(running.Line, stopLine):
+		running.Doubt = "it may stop Heed, and with it every program"
 	case status.Agent != nil && !status.ConversationEmpty:
 		running.Doubt = "it may give " + status.Agent.Name + " its first prompt again"
 	case c.history.setAccount != "" && !c.describesShell(running.Environment):
