@@ -11,8 +11,12 @@ import (
 	"heed/backend/terminal/vt"
 )
 
-// maxLeftInPty is well above what a kernel buffers, and ends a drain that a background job keeps feeding.
-const maxLeftInPty = 256 << 10
+const (
+	// maxLeftInPty is well above what a kernel buffers, and ends a drain that a background job keeps feeding.
+	maxLeftInPty = 256 << 10
+	// observerPatience is used up only if the observer is stuck, as behind a holder that is suspended.
+	observerPatience = 3 * time.Second
+)
 
 // readOutput is the terminal's one reader.
 func (t *Terminal) readOutput() {
@@ -74,10 +78,18 @@ func (t *Terminal) IsObserverBehind() bool {
 	return false
 }
 
-// AwaitObserver returns once the observer has taken all output that has been shown. The observer must not call it.
+// AwaitObserver returns once the observer has taken all output that has been shown, or seems stuck.
 func (t *Terminal) AwaitObserver() {
-	t.unobserved.RLock()
-	defer t.unobserved.RUnlock()
+	taken := make(chan struct{})
+	go func() {
+		t.unobserved.RLock()
+		defer t.unobserved.RUnlock()
+		close(taken)
+	}()
+	select {
+	case <-taken:
+	case <-time.After(observerPatience):
+	}
 }
 
 func takeRest(rest pace.Rest) {

@@ -67,8 +67,8 @@ type Options struct {
 	Report func(problem string, cause error)
 }
 
-// Observer is told what passes through a terminal. No lock is held, so it may
-// call back in, but it must be quick. Output and Exited come in order from one
+// Observer is told what passes through a terminal. It may call back in,
+// apart from AwaitObserver, but it must be quick. Output and Exited come in order from one
 // goroutine; Input and Resizing come from any.
 type Observer interface {
 	// Output follows each read. The slice is reused.
@@ -114,7 +114,8 @@ type Terminal struct {
 	lastingRevision atomic.Uint64
 	// keys counts the writes that held a key.
 	keys atomic.Uint64
-	// unobserved is locked from when output goes into the journal until the observer has taken it.
+	// unobserved is locked from when output goes into the journal until the observer has taken it. Its
+	// only writer is the pty's reader, and its readers hold no other lock, so it has no place in the order of locks.
 	unobserved sync.RWMutex
 	loadOnce   sync.Once
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/api/frame"
@@ -242,12 +243,17 @@ func TestSizeFollowsTheViewUsedLast(t *testing.T) {
 func TestOnlyAProgramThatTakesFocusReportsIsToldOfItsSizeTwice(t *testing.T) {
 	const counter = `trap 'n=$((n+1)); echo "signal $n: $(stty size)"' WINCH; echo set; while :; do read line && echo "$line after $n"; done`
 	plain, focused := script(t, counter), script(t, `printf '\033[?1004h'; `+counter)
-	for _, s := range []*session{plain, focused} {
-		s.waitFor("set")
-		testkit.Must(t, s.Resize(terminal.Size{Cols: 60, Rows: 20}))
-		s.waitFor("signal 1: 20 60")
-	}
-	focused.waitFor("signal 2: 20 60")
+	plain.waitFor("set")
+	testkit.Must(t, plain.Resize(terminal.Size{Cols: 60, Rows: 20}))
+	plain.waitFor("signal 1: 20 60")
+	focused.waitFor("set")
+	// A shell that is kept waiting takes the two signals for one, so another size follows every few seconds.
+	began := time.Now()
+	testkit.Eventually(t, "one size is signalled twice", func() bool {
+		rows := 20 + int(time.Since(began)/(5*time.Second))
+		testkit.Must(t, focused.Resize(terminal.Size{Cols: 60, Rows: rows}))
+		return strings.Count(strings.Join(focused.Text(0), "\n"), fmt.Sprintf(": %d 60", rows)) == 2
+	})
 	plain.send("asked\r")
 	plain.waitFor("asked after 1")
 }
