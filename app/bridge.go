@@ -62,8 +62,9 @@ func (b *Bridge) OpenURL(address string) error {
 	return openLink(address, b.window.environ)
 }
 
-// PickFolder asks for a folder, and returns nothing if the user cancels.
+// PickFolder asks for a folder, and returns nothing if the user cancels. The page takes no keys until it returns.
 func (b *Bridge) PickFolder() (string, error) {
+	defer awaitKeyRelease()
 	return runtime.OpenDirectoryDialog(b.window.toolkit(), runtime.OpenDialogOptions{Title: "Choose a folder", CanCreateDirectories: true})
 }
 

@@ -25,6 +25,9 @@ func drawsWithGPU() bool { return true }
 
 func startForPlatform(*window) {}
 
+// awaitKeyRelease need not wait, since macOS tells the page which presses are repeats.
+func awaitKeyRelease() {}
+
 func (w *window) raise(string) {
 	runtime.WindowUnminimise(w.toolkit())
 	runtime.WindowShow(w.toolkit())

@@ -58,6 +58,9 @@ func startForPlatform(w *window) {
 	_ = portal.WatchDarkStyle(w.lifetime, gtk.PreferDark)
 }
 
+// awaitKeyRelease follows every native dialog. WebKitGTK would take the repeats of the key that closed it for new presses.
+func awaitKeyRelease() { gtk.AwaitKeyRelease() }
+
 func newBannerService(w *window) banner.Service {
 	return banner.NewFreedesktop(name, desktopID, w.bannerClicked)
 }

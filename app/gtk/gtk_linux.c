@@ -4,6 +4,7 @@
 
 #include <gtk/gtk.h>
 #include <stdlib.h>
+#include <string.h>
 #include <webkit2/webkit2.h>
 #ifdef GDK_WINDOWING_X11
 #include <gdk/gdkx.h>
@@ -14,6 +15,12 @@
 // WebKit repaints for every blink of the caret, even in xterm.js's invisible input field, and for
 // every frame when blinking is off. Only a blink that takes weeks lets an idle window rest.
 #define STEADY_CARET_MS G_MAXINT
+// The size of XQueryKeymap's answer.
+#define KEYMAP_BYTES 32
+// A key may be let go before the window has the keyboard back, so no event can be counted on.
+#define RELEASE_POLL_MS 10
+// By now a key that is still down has begun to repeat, and the page follows it by itself.
+#define RELEASE_PATIENCE_MS 3000
 
 static WebKitWebView *find_web_view(GList *widgets) {
 	WebKitWebView *found = NULL;
@@ -99,6 +106,50 @@ static gboolean raise_window(gpointer token) {
 
 void heed_raise(char *token) {
 	g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, raise_window, token, free);
+}
+
+// key_wait follows the keys that were down when it began, one bit for each.
+struct key_wait {
+	char down[KEYMAP_BYTES];
+	gint64 deadline;
+	GAsyncQueue *done;
+};
+
+// Only X11 goes on repeating a key in the next window that gets the keyboard.
+static void read_keys_down(char down[KEYMAP_BYTES]) {
+#ifdef GDK_WINDOWING_X11
+	GdkDisplay *display = gdk_display_get_default();
+	if (GDK_IS_X11_DISPLAY(display)) {
+		XQueryKeymap(gdk_x11_display_get_xdisplay(display), down);
+	}
+#endif
+}
+
+static gboolean check_release(gpointer data) {
+	struct key_wait *wait = data;
+	char now[KEYMAP_BYTES] = {0};
+	read_keys_down(now);
+	bool held = false;
+	for (int i = 0; i < KEYMAP_BYTES; i++) {
+		wait->down[i] &= now[i];
+		held = held || wait->down[i] != 0;
+	}
+	if (held && g_get_monotonic_time() < wait->deadline) {
+		return G_SOURCE_CONTINUE;
+	}
+	g_async_queue_push(wait->done, wait);
+	return G_SOURCE_REMOVE;
+}
+
+void heed_await_key_release(void) {
+	struct key_wait wait = {
+		.deadline = g_get_monotonic_time() + RELEASE_PATIENCE_MS * G_TIME_SPAN_MILLISECOND,
+		.done = g_async_queue_new(),
+	};
+	memset(wait.down, 0xff, KEYMAP_BYTES);
+	g_timeout_add(RELEASE_POLL_MS, check_release, &wait);
+	g_async_queue_pop(wait.done);
+	g_async_queue_unref(wait.done);
 }
 
 static gboolean prefer_dark(gpointer dark) {

@@ -3,7 +3,7 @@
 package gtk
 
 /*
-#cgo pkg-config: gtk+-3.0 webkit2gtk-4.1
+#cgo pkg-config: gtk+-3.0 webkit2gtk-4.1 x11
 #include "gtk_linux.h"
 */
 import "C"
@@ -27,6 +27,11 @@ func GuardPage() {
 // Raise brings the window to the front. token is the desktop's permission for that, or empty.
 func Raise(token string) {
 	C.heed_raise(C.CString(token))
+}
+
+// AwaitKeyRelease returns once the keys that are down now have been let go, or after a few seconds.
+func AwaitKeyRelease() {
+	C.heed_await_key_release()
 }
 
 // PreferDark turns the title bar and the page's prefers-color-scheme dark, or leaves them to the GTK theme.

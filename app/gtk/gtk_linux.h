@@ -4,4 +4,6 @@
 int heed_prepare(char *desktop_id, char *name);
 void heed_guard_page(void);
 void heed_raise(char *token);
+// This one waits for the main thread, and so must not be called on it.
+void heed_await_key_release(void);
 void heed_prefer_dark(bool dark);

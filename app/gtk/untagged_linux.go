@@ -13,5 +13,8 @@ func GuardPage() {}
 // Raise has no window to raise.
 func Raise(string) {}
 
+// AwaitKeyRelease has no keyboard to wait for.
+func AwaitKeyRelease() {}
+
 // PreferDark has no window to darken.
 func PreferDark(bool) {}

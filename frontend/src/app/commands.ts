@@ -17,6 +17,7 @@ import type { ViewerSettings } from "../model/window/preferences";
 import type { WindowState } from "../model/window/state";
 import type { Bridge } from "../platform/bridge";
 import { DEFAULT_FONT_SIZE, stepFontSize } from "../ui/theme/fonts";
+import type { NativeDialogs } from "./input/dialogs";
 import { closeWindow, quitAndStop, restartDaemon } from "./lifecycle";
 import { goToMostUrgent, openMessages } from "./navigation";
 import { type PageRow, pageRows } from "./pages";
@@ -26,6 +27,7 @@ export interface Subjects {
   host: Host;
   win: WindowState;
   bridge: Bridge;
+  dialogs: NativeDialogs;
   views: ViewPool<TerminalView>;
   find: Find;
 }
@@ -170,7 +172,7 @@ export const table = {
   "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(({ host, win }, terminal) => toggleMute(host, win, terminal)) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
 
-  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(({ host, win, bridge }) => workspaces.addFolder(host, win, bridge)) },
+  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(async ({ host, win, dialogs }) => workspaces.addFolder(host, win, await dialogs.pickFolder())) },
   "workspace.fromTab": { title: "Make a workspace of this project", prepare: onTerminal(({ host }, terminal) => workspaces.addFromTerminal(host, terminal)) },
   "workspace.moveTab": { title: "Move tab to a workspace…", prepare: onTab(({ host, win }, tab) => workspaces.moveTab(host, win, tab)) },
   "workspace.rename": { title: "Rename workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.rename(host, win, workspace)) },

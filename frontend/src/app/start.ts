@@ -15,6 +15,7 @@ import type { Bridge, NativeWindow } from "../platform/bridge";
 import { applyTheme } from "../ui/theme/apply";
 import { type AppCommands, buildCommands, type Subjects } from "./commands";
 import { listenForClicks } from "./input/clicks";
+import { NativeDialogs } from "./input/dialogs";
 import { followLooking, recoverFocus } from "./input/looking";
 import { reportPresence } from "./input/presence";
 import { Presses } from "./input/presses";
@@ -27,7 +28,8 @@ export function start(native: NativeWindow) {
   const views: ViewPool<TerminalView> = new ViewPool((id) => new TerminalView(id, host, win, native, views));
   const win = new WindowState(host, views, sessionStorage);
   const find = new Find(win.selection, win.focus);
-  const subjects = { host, win, bridge, views, find };
+  const dialogs = new NativeDialogs(bridge);
+  const subjects = { host, win, bridge, dialogs, views, find };
   const commands = buildCommands(subjects, native.mac);
 
   applyTheme(win.preferences);
@@ -39,8 +41,8 @@ export function start(native: NativeWindow) {
 
   // Presence listens first, since Presses keeps a key from every listener after it.
   reportPresence(host.connection, win, followLooking(win, commands));
-  new Presses(win.gate, win.overlays, commands, native.mac).listen();
-  listenForClicks(win.gate);
+  new Presses(win.gate, win.overlays, commands, dialogs, native.mac).listen();
+  listenForClicks(win.gate, dialogs);
   holdWhenReplaced(host, win.gate, win.selection);
   holdAfterLanding(host, win.gate, win.selection);
   holdWhileStarting(host, win.gate, views);

@@ -9,6 +9,7 @@ export interface Bridge {
   /** Why no daemon can start, while the holder keeps the programs. Otherwise it is empty. */
   StartFailure(): Promise<string>;
   OpenURL(url: string): Promise<void>;
+  /** Opens a native dialog, so it is called only through NativeDialogs. */
   PickFolder(): Promise<string>;
   ReadClipboard(): Promise<string>;
   WriteClipboard(text: string): Promise<void>;

@@ -1,4 +1,5 @@
 import type { Gate } from "../../model/window/input/gate";
+import type { NativeDialogs } from "./dialogs";
 import { swallow } from "./targets";
 
 const CONTROLS = "button, input, textarea, select, label, a";
@@ -11,13 +12,13 @@ function controlAt({ target }: MouseEvent): Element | null {
  * A double click belongs to what its first click hit. That may be gone by the second, as a closed tab or a menu
  * is, and what has come under the pointer, be it the next tab's X or a program, was not aimed at.
  */
-export function listenForClicks(gate: Gate): void {
+export function listenForClicks(gate: Gate, dialogs: NativeDialogs): void {
   let aimedAt: Element | null = null;
   let stray = false;
   const onMouseDown = (event: MouseEvent) => {
     gate.attended();
     if (event.detail <= 1) aimedAt = controlAt(event);
-    stray = controlAt(event) !== aimedAt;
+    stray = controlAt(event) !== aimedAt || dialogs.mayEcho(event);
   };
   window.addEventListener("mousedown", onMouseDown, { capture: true });
   for (const type of ["mousedown", "mouseup", "click", "auxclick", "dblclick"] as const) {

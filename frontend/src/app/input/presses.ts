@@ -1,10 +1,10 @@
 import { Command, type Commands } from "../../model/window/commands";
 import type { Gate } from "../../model/window/input/gate";
 import type { Overlays } from "../../model/window/overlays";
-import { isTextField, swallow, terminalAt } from "./targets";
+import type { NativeDialogs } from "./dialogs";
+import { DOUBLE_TAP_MS, isTextField, swallow, terminalAt } from "./targets";
 
-/** Esc, Enter or Space that comes again this soon after Heed used it is a double tap, not a key for the program. */
-const DOUBLE_TAP_MS = 350;
+/** The keys that close things, and that people tap twice. */
 const DOUBLE_TAP_KEYS = ["Escape", "Enter", " "];
 /** Held down, these walk from one of the page's controls to the next. */
 const WALKING_KEY = /^(Arrow|Tab$)/;
@@ -33,6 +33,7 @@ export class Presses {
     private readonly gate: Gate,
     private readonly overlays: Overlays,
     private readonly commands: Commands,
+    private readonly dialogs: NativeDialogs,
     private readonly mac: boolean,
   ) {}
 
@@ -73,6 +74,7 @@ export class Presses {
 
   private ownerOfPress(event: KeyboardEvent): Owner {
     const { gate, overlays } = this;
+    if (this.dialogs.isOpen) return undefined;
     const target = event.target instanceof Element ? event.target : undefined;
     const command = this.commandFor(event);
     if (command) return command;
@@ -93,9 +95,13 @@ export class Presses {
     return command?.description.editsText && isTextField(target) ? undefined : command;
   }
 
-  private isDoubleTap({ key, timeStamp }: KeyboardEvent): boolean {
+  private isDoubleTap(event: KeyboardEvent): boolean {
+    const { key, timeStamp } = event;
     const { latest } = this;
-    if (!latest || latest.key !== key || !DOUBLE_TAP_KEYS.includes(key)) return false;
+    if (!DOUBLE_TAP_KEYS.includes(key)) return false;
+    // On macOS, a repeat whose press the page never heard began in a native dialog.
+    if (this.dialogs.mayEcho(event) || (this.mac && event.repeat)) return true;
+    if (latest?.key !== key) return false;
     const wentToProgram = latest.owner instanceof Element && terminalAt(latest.owner);
     return !wentToProgram && timeStamp - latest.at < DOUBLE_TAP_MS;
   }

@@ -1,3 +1,6 @@
+/** A key or click that comes again this soon after Heed used it is a double tap, and not meant for a program. */
+export const DOUBLE_TAP_MS = 350;
+
 /** The terminal whose screen or input field an event is aimed at. */
 export function terminalAt(target: EventTarget | null): string | undefined {
   return target instanceof Element ? target.closest<HTMLElement>(".terminal-view")?.dataset.view : undefined;

@@ -7,11 +7,12 @@ import type { Host } from "../../model/host/host";
 import type { Tab, Terminal, Workspace } from "../../model/types";
 import type { Choice, Menu } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
-import type { Bridge } from "../../platform/bridge";
 
-export async function addFolder(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
-  const folder = await bridge.PickFolder();
-  if (folder) await newTab(host, win, { workspace: (await host.client.newWorkspace({ folder })).id });
+/** The folder is empty if the user chose none. */
+export async function addFolder(host: Host, win: WindowState, folder: string): Promise<void> {
+  if (!folder) return;
+  const { id } = await win.gate.withhold(() => host.client.newWorkspace({ folder }));
+  await newTab(host, win, { workspace: id });
 }
 
 export function addFromTerminal({ client }: Host, { id }: Terminal): Promise<Workspace> {
