@@ -123,4 +123,10 @@ test("a click on a row only looks, and so does Find, so that Esc leaves the dash
   await expect(filter).toBeFocused();
   await page.getByRole("option", { name: "asking" }).click();
   await expect(heed.keyboard).toBeFocused();
+
+  await filter.fill("no such terminal");
+  await expect(page.getByText("Press Esc")).toBeVisible();
+  await heed.pane.locator(".pane-header h2").click();
+  await expect(heed.keyboard).toBeFocused();
+  await expect(page.getByText("Press Esc")).toBeHidden();
 });

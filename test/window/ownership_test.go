@@ -8,6 +8,7 @@ import (
 	"image"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -110,6 +111,14 @@ func byClicking(fromTopRight image.Point) way {
 	}}
 }
 
+// fromTheTerminal first gives the keyboard back to the terminal, with a click on its pane's header.
+func fromTheTerminal(then way) way {
+	return way{then.name + " in the terminal", func(w *window, c command) {
+		w.changePage(func() { w.clickAt(w.page().Min.Add(image.Pt(300, 18))) })
+		w.changePage(func() { then.close(w, c) })
+	}}
+}
+
 var (
 	byEscape    = byKeys("Escape")
 	byTwoEscape = byKeys("--delay", "100", "Escape", "Escape")
@@ -119,6 +128,7 @@ var (
 	byFindX     = byClicking(image.Pt(-32, 56))
 
 	pageWays     = []way{byEscape, byTwoEscape, byHolding("Escape"), byItsOwnKey, byKeys("ctrl+shift+w"), byPageX}
+	findWays     = []way{fromTheTerminal(byTwoEscape), fromTheTerminal(byHolding("Escape")), byEscape, byTwoEscape, byHolding("Escape")}
 	dialogWays   = []way{byEscape, byBackdrop}
 	questionWays = []way{byEscape, byKeys("Return"), byKeys("space"), byBackdrop}
 )
@@ -128,7 +138,7 @@ var openers = map[string][]way{
 	"view.palette":        {byEscape, byTwoEscape, byHolding("Escape"), byBackdrop},
 	"view.dashboard":      append([]way{byKeys("Down", "Escape")}, pageWays...),
 	"view.settings":       pageWays,
-	"edit.find":           {byEscape, byTwoEscape, byHolding("Escape"), byKeys("l", "Return", "Escape"), byFindX},
+	"edit.find":           append([]way{byKeys("l", "Return", "Escape"), byFindX}, findWays...),
 	"edit.openLink":       {byEscape, byKeys("Return"), byBackdrop},
 	"tab.close":           append([]way{byHolding("Return"), byKeys("--delay", "100", "Return", "Return")}, questionWays...),
 	"tab.closeAll":        questionWays,
@@ -179,12 +189,43 @@ func TestLeavingTheTabListAndMenusSendsAProgramNothing(t *testing.T) {
 		r.changePage(func() { way.close(r.window, command{}) })
 		r.expect("")
 	}
-	r.press("ctrl+shift+alt+n")
-	r.eventually("the folder dialog opens", func() bool { return r.activeWindow() != r.id && r.activeWindow() != "" })
-	r.press("Escape")
-	r.awaitActive()
-	r.awaitKeyboard(r.first)
-	r.expect("")
+	for _, way := range []way{byEscape, byTwoEscape, byHolding("Escape"), byHolding("alt+c"), byCancelButton} {
+		t.Logf("the folder chooser, left by %s", way.name)
+		r.press("ctrl+shift+alt+n")
+		r.eventually("the folder dialog opens", func() bool { return r.activeWindow() != r.id && r.activeWindow() != "" })
+		way.close(r.window, command{})
+		r.awaitActive()
+		r.awaitKeyboard(r.first)
+		r.expectNothingUntilKeysPass()
+	}
+}
+
+// byCancelButton double-clicks the folder chooser's Cancel, having moved that over the terminal.
+var byCancelButton = way{"a double click", func(w *window, _ command) {
+	chooser := &window{session: w.session, id: w.activeWindow()}
+	w.awaitStill(chooser.area())
+	corner := middleOf(w.page()).Add(image.Pt(300, 0))
+	origin := corner.Sub(chooser.area().Size())
+	w.Output("xdotool", "windowmove", "--sync", chooser.id, strconv.Itoa(origin.X), strconv.Itoa(origin.Y))
+	w.awaitStill(w.page())
+	w.clickAt(corner.Sub(image.Pt(140, 22)), "--repeat", "2", "--delay", "200")
+}}
+
+// expectNothingUntilKeysPass is for a native dialog, whose end the page hears of a moment after it has the keyboard again.
+func (r *rawReader) expectNothingUntilKeysPass() {
+	r.t.Helper()
+	const probe, last = "\x1b[17~", "\x1b[18~"
+	got := func() string { return readFile(r.file)[r.checked:] }
+	r.eventually("keys pass again", func() bool {
+		r.press("F6")
+		return strings.Contains(got(), probe)
+	})
+	r.press("F7")
+	r.eventually("the last key arrives", func() bool { return strings.HasSuffix(got(), last) })
+	if stray := strings.ReplaceAll(strings.TrimSuffix(got(), last), probe, ""); stray != "" {
+		r.t.Errorf("the program got %q", stray)
+	}
+	r.checked += len(got())
 }
 
 func TestNoOtherCommandsKeyReachesAProgram(t *testing.T) {

@@ -41,7 +41,7 @@ export function start(native: NativeWindow) {
 
   // Presence listens first, since Presses keeps a key from every listener after it.
   reportPresence(host.connection, win, followLooking(win, commands));
-  new Presses(win.gate, win.overlays, commands, dialogs, native.mac).listen();
+  new Presses(win.gate, win.overlays, commands, dialogs, find, native.mac).listen();
   listenForClicks(win.gate, dialogs);
   holdWhenReplaced(host, win.gate, win.selection);
   holdAfterLanding(host, win.gate, win.selection);

@@ -1,3 +1,4 @@
+import { Find } from "../../features/terminal/find";
 import { Command, type Commands } from "../../model/window/commands";
 import type { Gate } from "../../model/window/input/gate";
 import type { Overlays } from "../../model/window/overlays";
@@ -11,8 +12,8 @@ const WALKING_KEY = /^(Arrow|Tab$)/;
 const MODIFIER_KEY = /^(Shift|Control|Alt|AltGraph|Meta|Super|OS|CapsLock)$/;
 const CONTROL_KEYS: Record<string, string> = { Enter: "\r", Backspace: "\x7f", Tab: "\t" };
 
-/** Who a key belongs to from its press to its release: a command, the element that had the keyboard, or nobody. */
-type Owner = Command | Element | undefined;
+/** Who a key belongs to from its press to its release: a command, Find, the element that had the keyboard, or nobody. */
+type Owner = Command | Find | Element | undefined;
 
 interface Press {
   key: string;
@@ -34,6 +35,7 @@ export class Presses {
     private readonly overlays: Overlays,
     private readonly commands: Commands,
     private readonly dialogs: NativeDialogs,
+    private readonly find: Find,
     private readonly mac: boolean,
   ) {}
 
@@ -59,6 +61,7 @@ export class Presses {
     if (owner instanceof Command && (!held || owner.description.repeats)) {
       this.gate.command(() => this.overlays.current.peek() || owner.run());
     }
+    if (owner instanceof Find && !held) owner.hide();
   }
 
   private keyUp(event: KeyboardEvent): void {
@@ -79,6 +82,7 @@ export class Presses {
     const command = this.commandFor(event);
     if (command) return command;
     const terminal = terminalAt(event.target);
+    if (event.key === "Escape" && !event.isComposing && terminal && this.find.isOpenIn(terminal)) return this.find;
     if (!gate.mayGoTo(terminal, event.timeStamp)) return undefined;
     if (terminal) return this.isDoubleTap(event) ? undefined : target;
     const typed = typedBy(event);

@@ -38,7 +38,7 @@ export function Dashboard({ renderPane }: PaneSlot) {
 /** The keyboard stays in the filter: arrows choose a row, and Enter goes into its terminal. */
 function Overview({ selectedId }: { selectedId: string | undefined }) {
   const host = useHost();
-  const { selection } = useWindow();
+  const { selection, focus } = useWindow();
   const summaries = useSummaries();
   const filter = useRef<HTMLInputElement>(null);
   const query = useSignal("");
@@ -59,6 +59,8 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
     return ordered.filter((terminal) => found.has(terminal));
   };
   const rows = matching();
+  // With the keyboard in the terminal beside the list, Esc would go to its program.
+  const howToClear = focus.terminalId.value ? "Change or clear the filter." : "Press Esc to clear the filter.";
 
   const onKeyDown = (event: KeyboardEvent) => {
     const current = matching();
@@ -103,7 +105,7 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
         <IconButton icon={X} name="Close dashboard" onClick={() => selection.closePage()} />
       </header>
       {rows.length > 0 && <Rows rows={rows} summaries={summaries} selectedId={selectedId} />}
-      {rows.length === 0 && query.value && <Empty title="No terminal matches" text="Press Esc to clear the filter." />}
+      {rows.length === 0 && query.value && <Empty title="No terminal matches" text={howToClear} />}
       {rows.length === 0 && !query.value && (
         <Empty title="No terminal is open" text="Every terminal shows here, the most urgent first.">
           <CommandButton id="agent.new" class="button" />

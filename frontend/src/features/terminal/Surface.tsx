@@ -41,7 +41,7 @@ export function Surface({ id, views, find, menu }: Props) {
       <div class="surface-margin" onPointerUp={() => view?.xterm.focus()} onContextMenuCapture={onContextMenu}>
         <div class="surface-container" ref={container} />
       </div>
-      {view && find.terminalId.value === id && <FindBar view={view} close={() => find.close()} />}
+      {view && find.isOpenIn(id) && <FindBar view={view} close={() => find.close()} />}
       <HeldNotice terminalId={id} />
       {view?.linkTarget.value && <div class="link-target clip">{view.linkTarget.value}</div>}
     </div>

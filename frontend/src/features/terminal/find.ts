@@ -22,9 +22,18 @@ export class Find {
     });
   }
 
+  isOpenIn(id: string): boolean {
+    return this.terminalId.value === id;
+  }
+
+  /** Closes the bar, and leaves the keyboard where it is. */
+  hide(): void {
+    this.terminalId.value = "";
+  }
+
   close(): void {
     const id = this.terminalId.value;
-    this.terminalId.value = "";
+    this.hide();
     if (this.fromList && this.selection.canPeek) this.selection.focusList();
     else this.selection.show(id);
   }
