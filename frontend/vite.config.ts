@@ -1,6 +1,28 @@
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
+
+/** The call, in xterm.js's minified DOM renderer, for text in the default colour. `inverse` is its flag for reverse video. */
+const CONTRAST_CHECK =
+  /(?<call>_applyMinimumContrast\(\w+,\w+,)(?<colours>\w+)\.foreground(?<rest>,\w+,\w+,\w+\)\|\|(?<inverse>\w+)&&)/;
+
+/**
+ * Reverse video draws text in the background's colour, but xterm.js's DOM renderer checks the foreground's for
+ * contrast. It then "corrects" that to dark grey on black. No option or style sheet can tell such cells apart.
+ */
+function mendReverseVideo(): Plugin {
+  return {
+    name: "mend-reverse-video",
+    transform(code, id) {
+      if (!id.includes("/@xterm/xterm/lib/xterm.mjs")) return undefined;
+      if (!CONTRAST_CHECK.test(code)) this.error("xterm.js has changed. See whether it still needs this plugin.");
+      return code.replace(CONTRAST_CHECK, "$<call>$<inverse>?$<colours>.background:$<colours>.foreground$<rest>");
+    },
+  };
+}
 
 export default defineConfig({
+  plugins: [mendReverseVideo()],
+  // The development server would otherwise bundle xterm.js without plugins.
+  optimizeDeps: { exclude: ["@xterm/xterm"] },
   build: {
     target: "es2022",
     // The content security policy allows no data: fonts.

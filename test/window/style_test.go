@@ -3,6 +3,8 @@
 package window
 
 import (
+	"image"
+	"image/color"
 	"testing"
 
 	"github.com/godbus/dbus/v5"
@@ -47,12 +49,28 @@ func (w *window) awaitStyle(scheme uint32) {
 	})
 }
 
+// awaitLegibleBetweenMarks waits until the text between two marked cells stands out from its background.
+func (w *window) awaitLegibleBetweenMarks() {
+	w.t.Helper()
+	w.eventually("reverse video is legible", func() bool {
+		line := w.Display.Find(w.area(), mark.holds)
+		text := image.Rect(line.Min.X+line.Dx()/4, line.Min.Y+3, line.Max.X-line.Dx()/4, line.Max.Y-3)
+		dark := w.Display.Find(text, func(c color.RGBA) bool { return c.G < 0x40 })
+		light := w.Display.Find(text, func(c color.RGBA) bool { return c.G > 0xc0 })
+		return !line.Empty() && !dark.Empty() && !light.Empty()
+	})
+}
+
 func TestWindowFollowsTheDesktopsDarkStyle(t *testing.T) {
 	s := newSession(t)
 	portal := s.offerDarkStyle()
 	w := s.openWindow()
-	w.awaitText(testkit.Prompt)
+	w.AwaitText(w.first, testkit.Prompt)
 	w.awaitStyle(preferDark)
+	w.enter(`printf '` + markBackground + ` \e[0;1;7m MMMMMMMM \e[0m` + markBackground + ` \e[0m\n'`)
+	w.awaitLegibleBetweenMarks()
 	w.switchStyle(portal, noPreference)
+	w.awaitLegibleBetweenMarks()
 	w.switchStyle(portal, preferDark)
+	w.awaitText(testkit.Prompt)
 }
