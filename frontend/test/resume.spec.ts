@@ -26,7 +26,7 @@ test("Resume all leaves out an agent in doubt, whose line waits for Enter", asyn
 
   await expect(heed.pane).toContainText("Check the line first: ANTHROPIC_API_KEY was set");
   await expect(heed.pane.locator("pre")).toHaveText("claude --resume");
-  await heed.button("Resume").click();
+  await heed.button("Put at the prompt").click();
   await expect.poll(() => daemon.cli("read", keyed)).toContain("claude --resume");
   expect(await daemon.terminal(keyed)).toMatchObject({ agent: "", running: false });
   await expect(heed.screen).toContainText("claude --resume");

@@ -9,6 +9,9 @@ import { IconButton, keepKeyboard } from "../../ui/IconButton";
 import { KeyHint } from "../../ui/KeyHint";
 import { Notice } from "../../ui/Notice";
 
+/** A line in doubt is never run for the user. */
+const PUT_AT_PROMPT = "Put at the prompt";
+
 /** What the user can do with a terminal whose program is gone, never began, or came back otherwise. */
 export function PaneNotice({ terminal }: { terminal: Terminal }) {
   if (terminal.resume) return <ResumeNotice terminal={terminal} offer={terminal.resume} />;
@@ -61,7 +64,7 @@ function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOf
             title={offer.command}
             onClick={() => resume(host, win, terminal)}
           >
-            Resume <KeyHint command="agent.resume" />
+            {doubt ? PUT_AT_PROMPT : "Resume"} <KeyHint command="agent.resume" />
           </button>
         )}
         {hasOthers && <CommandButton id="agent.resumeAll" class="button" />}
@@ -83,7 +86,7 @@ function RerunNotice({ terminal, line }: { terminal: Terminal; line: string }) {
     <Offer line={line}>
       <Notice text={sentences.filter(Boolean).join(" ")} onDismiss={() => host.client.declineRerun(terminal.id)}>
         <button type="button" class="button" onClick={() => rerun(host, win, terminal)}>
-          {rerunDoubt ? "Put at the prompt" : verb}
+          {rerunDoubt ? PUT_AT_PROMPT : verb}
         </button>
       </Notice>
     </Offer>
