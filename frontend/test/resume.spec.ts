@@ -13,7 +13,8 @@ test("a command that was running is shown whole, and runs again on request", asy
   await expect(heed.button("Run again")).toBeHidden();
 });
 
-test("Resume all leaves out an agent in doubt, whose line waits for Enter", async ({ heed, daemon }) => {
+test("Resume all leaves out an agent in doubt, whose line waits for Enter", async ({ heed, daemon, page }) => {
+  await page.clock.install();
   const plain = await daemon.agent({ name: "plain" });
   const keyed = await daemon.agent({ name: "keyed", env: { ANTHROPIC_API_KEY: "made-up" } });
   await daemon.cli("daemon", "stop");
@@ -31,8 +32,18 @@ test("Resume all leaves out an agent in doubt, whose line waits for Enter", asyn
   expect(await daemon.terminal(keyed)).toMatchObject({ agent: "", running: false });
   await expect(heed.screen).toContainText("claude --resume");
   await expect(heed.keyboard).toBeFocused();
+
+  // The line is already there, so a second try is refused. The clock stands, so the message cannot time out.
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await heed.button("Put at the prompt").click();
+  const toast = page.locator(".toast");
+  await expect(toast).toContainText("something is typed at the prompt");
+  const message = await toast.evaluate((element) => element.getBoundingClientRect().bottom);
+  const offer = await heed.pane.locator(".notice").evaluate((element) => element.getBoundingClientRect().top);
+  expect.soft(message).toBeLessThan(offer);
   await heed.press("Enter");
   await expect.poll(() => daemon.terminal(keyed)).toMatchObject({ agent: "claude" });
+  await expect(toast).toBeHidden();
 });
 
 test("the offer gives the reason of a cut-off turn after looking has cleared its mark", async ({ heed, daemon }) => {

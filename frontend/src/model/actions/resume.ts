@@ -3,9 +3,19 @@ import type { Host } from "../host/host";
 import type { Terminal } from "../types";
 import type { WindowState } from "../window/state";
 
-export async function resume({ client }: Host, { selection }: WindowState, { id }: Terminal): Promise<void> {
-  selection.show(id);
-  await client.resume(id);
+/** Ties a refusal to its terminal's offer, so that the message goes once it no longer holds. */
+async function takeOffer({ overlays }: WindowState, id: string, request: Promise<unknown>): Promise<void> {
+  try {
+    await request;
+    overlays.withdrawFailure(id);
+  } catch (error) {
+    overlays.fail(error, id);
+  }
+}
+
+export function resume({ client }: Host, win: WindowState, { id }: Terminal): Promise<void> {
+  win.selection.show(id);
+  return takeOffer(win, id, client.resume(id));
 }
 
 /** The terminals whose agent would start as it did before. */
@@ -14,10 +24,10 @@ export function sureOffers(host: Host): Terminal[] {
 }
 
 /** Leaves out the agents whose line the user has to check, and shows the first of those. */
-export async function resumeAll(host: Host, { selection }: WindowState): Promise<void> {
+export async function resumeAll(host: Host, win: WindowState): Promise<void> {
   const doubtful = host.resumable.value.find((terminal) => terminal.resumeDoubt);
-  if (doubtful) selection.show(doubtful.id);
-  await Promise.all(sureOffers(host).map(({ id }) => resumeIfSure(host, id)));
+  if (doubtful) win.selection.show(doubtful.id);
+  await Promise.all(sureOffers(host).map(({ id }) => takeOffer(win, id, resumeIfSure(host, id))));
 }
 
 async function resumeIfSure({ client }: Host, id: string): Promise<void> {
@@ -31,7 +41,7 @@ async function resumeIfSure({ client }: Host, id: string): Promise<void> {
   }
 }
 
-export async function rerun({ client }: Host, { selection }: WindowState, { id }: Terminal): Promise<void> {
-  selection.show(id);
-  await client.rerun(id);
+export function rerun({ client }: Host, win: WindowState, { id }: Terminal): Promise<void> {
+  win.selection.show(id);
+  return takeOffer(win, id, client.rerun(id));
 }

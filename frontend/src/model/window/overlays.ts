@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../host/client";
-import type { Terminal } from "../types";
+import type { Contents } from "../host/host";
+import type { Event, Terminal } from "../types";
 
 export interface Section {
   heading?: string;
@@ -61,14 +62,25 @@ export type Overlay =
   | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
   | { kind: "menu"; x: number; y: number; menu: Menu };
 
+interface Toast {
+  text: string;
+  failed: boolean;
+  /** The terminal whose offer to resume or run again could not be taken up. */
+  offerId?: string;
+}
+
 /** How long a passing message stays: a failure names its cause, which takes a while to read. */
 const REMARK_MS = 3000;
 const FAILURE_MS = 20_000;
 
+function hasOffer(terminal: Terminal | undefined): boolean {
+  return Boolean(terminal?.resume || terminal?.rerun);
+}
+
 /** The one dialog, picker or menu that is open, and the one passing message. */
 export class Overlays {
   readonly current = signal<(Overlay & { serial: number }) | undefined>(undefined);
-  readonly toast = signal<{ text: string; failed: boolean } | undefined>(undefined);
+  readonly toast = signal<Toast | undefined>(undefined);
   private onClose: (() => void) | undefined;
   private toastTimer: ReturnType<typeof setTimeout> | undefined;
   private serial = 0;
@@ -109,17 +121,28 @@ export class Overlays {
   }
 
   say(text: string): void {
-    this.showToast(text, false);
+    this.showToast({ text, failed: false });
   }
 
-  fail(error: unknown): void {
-    this.showToast(messageOf(error), true);
+  fail(error: unknown, offerId?: string): void {
+    this.showToast({ text: messageOf(error), failed: true, offerId });
   }
 
-  private showToast(text: string, failed: boolean): void {
+  /** Takes down the failure of a terminal's offer, which no longer holds. */
+  withdrawFailure(offerId: string): void {
+    if (this.toast.peek()?.offerId === offerId) this.toast.value = undefined;
+  }
+
+  /** An offer also ends when the user declines it, or runs its line by hand. */
+  follow({ terminal }: Event, before: Contents): void {
+    if (!terminal || hasOffer(terminal)) return;
+    if (hasOffer(before.terminals.get(terminal.id))) this.withdrawFailure(terminal.id);
+  }
+
+  private showToast(toast: Toast): void {
     clearTimeout(this.toastTimer);
-    this.toast.value = { text, failed };
-    this.toastTimer = setTimeout(() => (this.toast.value = undefined), failed ? FAILURE_MS : REMARK_MS);
+    this.toast.value = toast;
+    this.toastTimer = setTimeout(() => (this.toast.value = undefined), toast.failed ? FAILURE_MS : REMARK_MS);
   }
 
   private open(overlay: Overlay): Promise<void> {

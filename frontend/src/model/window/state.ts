@@ -38,6 +38,7 @@ export class WindowState {
     host.listen((event, before) => {
       this.keptMarks.follow(event, before);
       this.selection.follow(event, before);
+      this.overlays.follow(event, before);
     });
   }
 }
