@@ -255,3 +255,12 @@ test("keys that wait for a terminal's socket when the event stream drops arrive 
   mend();
   await expect(heed.line("waited")).toHaveCount(1);
 });
+
+test("the tab in which the daemon was stopped does not say that heed has ended", async ({ heed, daemon }) => {
+  // The real command may be over before the page has heard that it runs.
+  await startListener(heed, daemon, "heed", "exit", "~/bin/heed");
+  await expect(heed.selectedTitle).toContainText("heed");
+  await daemon.cli("daemon", "stop");
+  await daemon.start();
+  await expect(heed.pane).toContainText("The daemon was stopped, and this is a new shell.");
+});

@@ -19,8 +19,9 @@ function replacement(before: Terminal, now: Terminal, typing: Typing | undefined
   if (!isActive && !typing?.midLine) return undefined;
   const program = before.agentName || before.program;
   if (before.pid !== now.pid) {
-    if (before.running) return `The daemon was stopped, which ended ${program}.`;
-    return typing?.midLine ? "The daemon was stopped, and this is a new shell." : undefined;
+    // Where `heed daemon stop` was typed, "ended heed" would read as if Heed itself had ended.
+    if (before.running && program !== "heed") return `The daemon was stopped, which ended ${program}.`;
+    return before.running || typing?.midLine ? "The daemon was stopped, and this is a new shell." : undefined;
   }
   if (now.exited) return undefined;
   if (now.resume && !before.resume) return `${now.resume.agentName} has ended.`;
