@@ -121,6 +121,17 @@ test("a path goes as it is, and a command only when the user says so", async ({ 
   await expect(heed.line("heard: /compact")).toBeVisible();
 });
 
+test("closing the window with a draft asks once, and names the draft", async ({ heed, daemon, page }) => {
+  await agentWithBox(heed, daemon, "working");
+  await box(page).fill("half a thought");
+  await heed.emit("close-requested");
+  await expect(heed.dialog).toContainText("Draft: half a thought");
+  await expect(heed.dialog).toContainText("keep running");
+  await heed.button("Close window").click();
+  await expect.poll(() => heed.closed).toBe(true);
+  expect((await daemon.settings()).dismissedHints).toEqual(["closeKeepsRunning"]);
+});
+
 test("a draft survives a reload, and goes with its terminal", async ({ heed, daemon, page }) => {
   const id = await agentWithBox(heed, daemon, "working");
   await box(page).fill("half a thought");

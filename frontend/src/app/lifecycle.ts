@@ -7,29 +7,38 @@ import type { Account, Terminal } from "../model/types";
 import type { WindowState } from "../model/window/state";
 import type { Bridge } from "../platform/bridge";
 
+const HOW_TO_END = "To end them, use “Quit and stop all terminals”.";
+
 function runningPrograms(terminals: Iterable<Terminal>): string[] {
   return [...terminals].filter((terminal) => terminal.running).map(describeProgram);
 }
 
 export async function closeWindow(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
   const running = runningPrograms(host.terminals.value.values());
-  if (host.isConnected && running.length > 0 && !win.preferences.isDismissed("closeKeepsRunning")) {
+  const owesHint = host.isConnected && running.length > 0 && !win.preferences.isDismissed("closeKeepsRunning");
+  const drafts = () => withDrafts(win, { losses: [], token: "" }, host.terminals.value.values());
+  // With a draft to lose, the question about that gives the hint too.
+  if (owesHint && drafts().losses.length === 0) {
     const agreed = await win.overlays.confirm({
       title: "Your terminals keep running",
-      body: "Heed still tells you when an agent needs you, and everything is here when you open it again. To end them, use “Quit and stop all terminals”.",
+      body: `Heed still tells you when an agent needs you, and everything is here when you open it again. ${HOW_TO_END}`,
       sections: [{ items: running }],
       action: "Close window",
     });
     if (!agreed) return;
-    // A config.toml that cannot be saved must not keep the window open.
-    await win.preferences.dismiss("closeKeepsRunning").catch(() => {});
   }
   await confirmLosses(win, {
     title: "Close the window?",
-    body: "Your terminals keep running.",
+    body: owesHint
+      ? `Your terminals keep running, and Heed still tells you when an agent needs you. ${HOW_TO_END}`
+      : "Your terminals keep running.",
     action: "Close window",
-    load: async () => withDrafts(win, { losses: [], token: "" }, host.terminals.value.values()),
-    act: () => bridge.Close(),
+    load: async () => drafts(),
+    async act() {
+      // A config.toml that cannot be saved must not keep the window open.
+      if (owesHint) await win.preferences.dismiss("closeKeepsRunning").catch(() => {});
+      await bridge.Close();
+    },
   });
 }
 
