@@ -1,18 +1,19 @@
+import { Find } from "../../features/terminal/find";
 import { Command, type Commands } from "../../model/window/commands";
 import type { Gate } from "../../model/window/input/gate";
 import type { Overlays } from "../../model/window/overlays";
-import { isTextField, swallow, terminalAt } from "./targets";
+import type { NativeDialogs } from "./dialogs";
+import { DOUBLE_TAP_MS, isTextField, swallow, terminalAt } from "./targets";
 
-/** Esc, Enter or Space that comes again this soon after Heed used it is a double tap, not a key for the program. */
-const DOUBLE_TAP_MS = 350;
+/** The keys that close things, and that people tap twice. */
 const DOUBLE_TAP_KEYS = ["Escape", "Enter", " "];
 /** Held down, these walk from one of the page's controls to the next. */
 const WALKING_KEY = /^(Arrow|Tab$)/;
 const MODIFIER_KEY = /^(Shift|Control|Alt|AltGraph|Meta|Super|OS|CapsLock)$/;
 const CONTROL_KEYS: Record<string, string> = { Enter: "\r", Backspace: "\x7f", Tab: "\t" };
 
-/** Who a key belongs to from its press to its release: a command, the element that had the keyboard, or nobody. */
-type Owner = Command | Element | undefined;
+/** Who a key belongs to from its press to its release: a command, Find, the element that had the keyboard, or nobody. */
+type Owner = Command | Find | Element | undefined;
 
 interface Press {
   key: string;
@@ -33,6 +34,8 @@ export class Presses {
     private readonly gate: Gate,
     private readonly overlays: Overlays,
     private readonly commands: Commands,
+    private readonly dialogs: NativeDialogs,
+    private readonly find: Find,
     private readonly mac: boolean,
   ) {}
 
@@ -58,6 +61,7 @@ export class Presses {
     if (owner instanceof Command && (!held || owner.description.repeats)) {
       this.gate.command(() => this.overlays.current.peek() || owner.run());
     }
+    if (owner instanceof Find && !held) owner.hide();
   }
 
   private keyUp(event: KeyboardEvent): void {
@@ -73,10 +77,12 @@ export class Presses {
 
   private ownerOfPress(event: KeyboardEvent): Owner {
     const { gate, overlays } = this;
+    if (this.dialogs.isOpen) return undefined;
     const target = event.target instanceof Element ? event.target : undefined;
     const command = this.commandFor(event);
     if (command) return command;
     const terminal = terminalAt(event.target);
+    if (event.key === "Escape" && !event.isComposing && terminal && this.find.isOpenIn(terminal)) return this.find;
     if (!gate.mayGoTo(terminal, event.timeStamp)) return undefined;
     if (terminal) return this.isDoubleTap(event) ? undefined : target;
     const typed = typedBy(event);
@@ -93,9 +99,13 @@ export class Presses {
     return command?.description.editsText && isTextField(target) ? undefined : command;
   }
 
-  private isDoubleTap({ key, timeStamp }: KeyboardEvent): boolean {
+  private isDoubleTap(event: KeyboardEvent): boolean {
+    const { key, timeStamp } = event;
     const { latest } = this;
-    if (!latest || latest.key !== key || !DOUBLE_TAP_KEYS.includes(key)) return false;
+    if (!DOUBLE_TAP_KEYS.includes(key)) return false;
+    // On macOS, a repeat whose press the page never heard began in a native dialog.
+    if (this.dialogs.mayEcho(event) || (this.mac && event.repeat)) return true;
+    if (latest?.key !== key) return false;
     const wentToProgram = latest.owner instanceof Element && terminalAt(latest.owner);
     return !wentToProgram && timeStamp - latest.at < DOUBLE_TAP_MS;
   }
