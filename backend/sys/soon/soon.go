@@ -7,14 +7,16 @@ import (
 	"time"
 )
 
-// Task is safe for concurrent use. A slow run may overlap the next.
+// Task is safe for concurrent use. However slow a run is, only one other waits behind it.
 type Task struct {
 	run   func()
 	isDue atomic.Bool
+	// running holds a value during a run.
+	running chan struct{}
 }
 
 // New returns a task that calls run on a goroutine of its own.
-func New(run func()) *Task { return &Task{run: run} }
+func New(run func()) *Task { return &Task{run: run, running: make(chan struct{}, 1)} }
 
 // RunIn asks for a run after delay. It does nothing if a run is already due.
 func (t *Task) RunIn(delay time.Duration) {
@@ -22,6 +24,8 @@ func (t *Task) RunIn(delay time.Duration) {
 		return
 	}
 	time.AfterFunc(delay, func() {
+		t.running <- struct{}{}
+		defer func() { <-t.running }()
 		t.isDue.Store(false) // first, so that a request during the run gets another
 		t.run()
 	})

@@ -27,3 +27,21 @@ func TestABurstGivesOneRunAndARequestDuringItAnother(t *testing.T) {
 		}
 	})
 }
+
+func TestRequestsDuringASlowRunGiveOnlyOneMore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		runs := make(chan struct{}, 100)
+		task := soon.New(func() {
+			runs <- struct{}{}
+			time.Sleep(time.Minute)
+		})
+		for range 20 {
+			task.RunIn(time.Second)
+			time.Sleep(2 * time.Second)
+		}
+		time.Sleep(time.Hour)
+		if len(runs) != 2 {
+			t.Errorf("it ran %d times", len(runs))
+		}
+	})
+}
