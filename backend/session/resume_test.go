@@ -58,6 +58,8 @@ func (a *agentTab) started() *agentTab {
 	a.t.Helper()
 	a.awaitStarts(1)
 	a.AwaitStatus(a.id, api.StateIdle, api.AttentionFinished)
+	// Hooks come by another way than output, and can overtake it.
+	a.Await(a.id, "its title has come", func(terminal api.Terminal) bool { return terminal.Title == "Mend the roof" })
 	return a
 }
 

@@ -147,7 +147,7 @@ func TestReceiptsHoldsAndOrderAreAsTheyWere(t *testing.T) {
 		if reply := r.get(answered).Reply; reply != "the answer" {
 			r.t.Errorf("the reply is %q", reply)
 		}
-		r.draw("\r\n\r\n> ")
+		r.draw("\n\n> ")
 		r.report(api.StateIdle, api.OutcomeNone, "")
 		r.awaitPrompts("answered", "failed", "ahead")
 	})
@@ -194,7 +194,7 @@ func TestADraftIsRespectedThoughACrashLostItsEcho(t *testing.T) {
 	r.await(message, api.ReceiptParked, awaitsRedraw)
 	r.draw("x")
 	r.await(message, api.ReceiptParked, holdsDraft)
-	r.draw("\r\x1b[K> ")
+	r.draw("\x1b[G\x1b[K> ")
 	r.awaitPrompts("hello")
 }
 

@@ -61,7 +61,8 @@ func newRig(t *testing.T) *rig {
 
 func (r *rig) openTerminal() {
 	term, err := terminal.Start(terminal.Options{
-		Argv: []string{"/bin/sh", "-c", `stty raw -echo; printf '\033[?2004h> '; exec cat`},
+		// Enter is not echoed, since its echo could come after the prompt that a test draws at the turn's end.
+		Argv: []string{"/bin/sh", "-c", `stty raw -echo igncr opost onlcr; printf '\033[?2004h> '; exec cat`},
 		Env:  []string{"PATH=/usr/bin:/bin"}, Size: terminal.Size{Cols: 60, Rows: 10}, Observer: r,
 	})
 	testkit.Must(r.t, err)
@@ -250,7 +251,7 @@ func (r *rig) draw(text string) { testkit.Must(r.t, r.terminal.Write(input.FromH
 // finish ends the turn that is under way, or about to be, with an empty prompt box.
 func (r *rig) finish(words string) {
 	testkit.Eventually(r.t, "the agent works", func() bool { return r.currentStatus().State == api.StateWorking })
-	r.draw("\r\n\r\n> ")
+	r.draw("\n\n> ")
 	r.report(api.StateIdle, api.OutcomeFinished, words)
 }
 

@@ -42,17 +42,17 @@ func TestKeysAndOutputDoNotWaitForTheManagersLock(t *testing.T) {
 	awaitText(t, entry, "42nd")
 }
 
-func TestSubscribersHearTheUsersKeysButNotHeedsOwn(t *testing.T) {
+func TestSubscribersCanTellTheUsersKeysFromHeedsOwn(t *testing.T) {
 	t.Parallel()
 	m := withShells(t)
-	var writes atomic.Int32
-	m.Subscribe(Subscriber{Input: func(*Entry, input.Keys) { writes.Add(1) }})
+	var writes [input.FromHeed + 1]atomic.Int32
+	m.Subscribe(Subscriber{Input: func(_ *Entry, keys input.Keys) { writes[keys.Origin].Add(1) }})
 	const line = "echo $((6*7))nd"
 	entry, err := m.Open(api.NewTerminal{Run: line})
 	testkit.Must(t, err)
 	awaitText(t, entry, "42nd")
 	testkit.Must(t, entry.Terminal.Write(input.FromUser, []byte(line+"\r")))
-	if got := writes.Load(); got != 1 {
-		t.Errorf("they heard %d writes", got)
+	if users, own := writes[input.FromUser].Load(), writes[input.FromHeed].Load(); users != 1 || own != 1 {
+		t.Errorf("they heard %d writes of the user's, and %d of Heed's", users, own)
 	}
 }
