@@ -85,7 +85,7 @@ func FuzzDamagedHandover(f *testing.F) {
 		options.Handover = &mapped.Bytes{Data: binary.BigEndian.AppendUint32(slices.Clone(data), checksum(data))}
 		if moved := takeOver(options); moved != nil {
 			moved.input.replies = maxQueuedReplies
-			moved.consume([]byte("m\r\n"), nil)
+			moved.takeRead([]byte("m\r\n"), nil)
 			moved.Screen()
 			moved.Text(99)
 		}

@@ -63,8 +63,15 @@ func (t *Terminal) readUntilEnd() {
 
 // takeRead gives output to the journal, and then to the observer. It returns events for reuse.
 func (t *Terminal) takeRead(data []byte, events []vt.Event) []vt.Event {
-	consumed, events := t.consume(data, events)
+	if t.published.Load().needsHistory {
+		t.loadHistory()
+	}
+	t.lock()
+	t.holdBack()
+	t.unobserved.Lock()
 	defer t.unobserved.Unlock()
+	consumed, events := t.consume(data, events)
+	t.unlock()
 	t.observer.Output(consumed, events)
 	return events
 }
@@ -102,15 +109,8 @@ func takeRest(rest pace.Rest) {
 	}
 }
 
-// consume returns what the observer is to be told, and leaves unobserved locked.
+// consume needs the lock, and returns what the observer is to be told.
 func (t *Terminal) consume(data []byte, events []vt.Event) (int, []vt.Event) {
-	if t.published.Load().needsHistory {
-		t.loadHistory()
-	}
-	t.lock()
-	defer t.unlock()
-	t.holdBack()
-	t.unobserved.Lock()
 	t.scanSafely(func() {
 		if t.modeWatch.takeDeath(t.pty) {
 			data = slices.Concat(data, t.pty.ReadWaiting(maxLeftInPty))

@@ -30,7 +30,7 @@ func openFiled(t *testing.T, options Options) *filed {
 
 func (f *filed) print(output string) {
 	for piece := range slices.Chunk([]byte(output), 4096) {
-		f.consume(piece, nil)
+		f.takeRead(piece, nil)
 	}
 }
 
