@@ -85,7 +85,7 @@ export async function restartDaemon(host: Host, win: WindowState, bridge: Bridge
 function restartWithoutHolder(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
   return confirmLosses(win, {
     title: "Restart the daemon?",
-    body: `This daemon is too old to hand its programs over, so tabs come back with new shells. ${describeHistory(host)} An agent is resumed if Heed is sure how it was started.`,
+    body: `This daemon is too old to hand its programs over, so they all end, also the suspended and background ones that it cannot list. Tabs come back with new shells. ${describeHistory(host)} An agent is resumed if Heed is sure how it was started.`,
     action: "Restart",
     alwaysAsk: true,
     load: () => programsToEnd(host),
