@@ -83,6 +83,14 @@ func (b *Bridge) SetTitle(text string) {
 	runtime.WindowSetTitle(b.window.toolkit(), text)
 }
 
+// SetHasDrafts says whether the page holds messages that were begun and not sent, and so has a question before the window closes.
+func (b *Bridge) SetHasDrafts(hasDrafts bool) {
+	b.window.hasDrafts.Store(hasDrafts)
+	if hasDrafts {
+		b.window.closing.Store(false) // an earlier question did not name this draft
+	}
+}
+
 // Raise brings the window to the front. activationToken is the desktop's permission for that, or empty.
 func (b *Bridge) Raise(activationToken string) {
 	b.window.pageRaises.note(time.Now())

@@ -53,6 +53,7 @@ type window struct {
 	wails context.Context // set once ready is closed
 
 	pageRaises pageRaises
+	hasDrafts  atomic.Bool
 	closing    atomic.Bool // the next request to close is granted
 }
 
@@ -142,9 +143,10 @@ func (w *window) close() {
 	runtime.Quit(w.toolkit())
 }
 
-// holdClose lets the page say, once, that programs keep running. A second request always closes, so a hung page holds nothing.
+// holdClose lets the page ask about drafts and say, once, that programs keep running.
+// A second request always closes, so a hung page holds nothing.
 func (w *window) holdClose(ctx context.Context) bool {
-	if !w.closing.Load() && w.owesCloseHint() && !w.closing.Swap(true) {
+	if !w.closing.Load() && (w.hasDrafts.Load() || w.owesCloseHint()) && !w.closing.Swap(true) {
 		runtime.EventsEmit(ctx, eventCloseRequested)
 		return true
 	}

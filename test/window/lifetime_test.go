@@ -102,6 +102,16 @@ func TestClosingSaysOnceThatProgramsKeepRunning(t *testing.T) {
 	}
 }
 
+func TestTheTitleBarsButtonAsksAboutADraft(t *testing.T) {
+	w := openShell(t, withoutCloseHint())
+	claude := w.openMessageBox()
+	w.changePage(func() { w.Output("xdotool", "type", "half a thought") })
+	w.changeLook(w.askToClose)
+	w.changeLook(func() { w.press("Escape") })
+	w.enter(", finished")
+	claude.awaitMessage("half a thought, finished")
+}
+
 func TestQuitAndStopEndsTheDaemon(t *testing.T) {
 	w := openShell(t)
 	w.Type(w.first, "sleep 1000\r")

@@ -61,6 +61,7 @@ function listenToWindow(native: NativeWindow, { host, win, views }: Subjects, co
     if (command) win.gate.command(() => command.run());
   });
   native.on("files-dropped", (x, y, paths) => dropFiles(win, views, document.elementFromPoint(x, y), paths));
+  effect(() => void native.bridge.SetHasDrafts(win.drafts.exist.value));
   native.on("close-requested", () => closeWindow(host, win, native.bridge));
   native.on("first-shell-failed", (reason) => win.overlays.fail(reason));
 }

@@ -14,6 +14,8 @@ export interface Bridge {
   ReadClipboard(): Promise<string>;
   WriteClipboard(text: string): Promise<void>;
   SetTitle(text: string): Promise<void>;
+  /** While there are drafts, the title bar's X leaves the closing to the page. */
+  SetHasDrafts(hasDrafts: boolean): Promise<void>;
   /** Brings the window to the front, with the desktop's permission for that if there is one. */
   Raise(activationToken: string): Promise<void>;
   Close(): Promise<void>;

@@ -43,6 +43,7 @@ export class HeedWindow {
     SetTitle: async (text) => {
       this.title = text;
     },
+    SetHasDrafts: async () => {},
     Raise: async (token) => void this.raises.push({ token, shown: await this.activeId().catch(() => "") }),
     Close: async () => {
       this.closed = true;

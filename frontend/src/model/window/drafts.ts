@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Host } from "../host/host";
 
 /** The page gives its session storage, which outlasts a reload and a crash, and puts no prompt on the disk. */
@@ -13,6 +13,7 @@ const KEY = "drafts";
 /** Messages begun and not yet sent, by terminal. A draft goes when its terminal does. */
 export class Drafts {
   private readonly all = signal<Record<string, string>>({});
+  readonly exist = computed(() => Object.keys(this.all.value).length > 0);
 
   constructor(
     private readonly host: Host,
