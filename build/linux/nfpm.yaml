@@ -15,6 +15,7 @@ depends:
   - libc6 (>= ${PACKAGE_GLIBC})
   - libgtk-3-0t64 | libgtk-3-0
   - libwebkit2gtk-4.1-0
+  - libx11-6
 recommends:
   - fonts-noto-color-emoji
   - git
