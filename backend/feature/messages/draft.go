@@ -79,7 +79,7 @@ type keyHistory struct {
 	endsWithUser bool
 	// atShell is set by a line of the user's while no agent is in front, until one is.
 	atShell bool
-	// hasOwnLine is set from a line that Heed types, as for Resume, until an agent is in front or the user types on at the shell.
+	// hasOwnLine is set from a line that Heed types, as for Resume, until an agent is in front or the user changes the shell's line.
 	hasOwnLine bool
 }
 
@@ -119,7 +119,7 @@ func (w *draftWatcher) count(keys input.Keys) {
 	w.keys.endsWithUser = !isMessage
 	w.keys.endsWithMessage = isMessage && keys.Edit == input.Enters
 	if w.agent.pid == 0 {
-		if w.agent.isShell && string(keys.Bytes) != "\r" { // Enter alone runs Heed's line
+		if w.agent.isShell && changesLine(keys) {
 			w.keys.hasOwnLine = false
 		}
 		w.keys.atShell = w.keys.atShell || keys.Class == input.Submit && !w.keys.hasOwnLine
@@ -136,6 +136,11 @@ func (w *draftWatcher) count(keys input.Keys) {
 	case input.Strays:
 		w.since.strayed = true
 	}
+}
+
+// changesLine is false for Enter alone, and for keys that move the cursor or redraw.
+func changesLine(keys input.Keys) bool {
+	return keys.Edit == input.Inserts || keys.Edit == input.Erases || keys.Class == input.Submit && len(keys.Bytes) > 1
 }
 
 // follow takes each change of status. It may read the screen.

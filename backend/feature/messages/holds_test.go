@@ -231,6 +231,21 @@ func TestResumeSendsNothingWhateverWasTypedInTheShellBefore(t *testing.T) {
 	s.awaitReceipt(message, api.ReceiptParked, "so it waits for you")
 }
 
+func TestCheckingTheLineOfADoubtfulResumeSendsNothing(t *testing.T) {
+	s, message := parkedThroughAStop(t)
+	s.Type(s.agent.ID, ". /dev/null; echo other-$((1+1))\r")
+	s.AwaitText(s.agent.ID, "other-2\n"+testkit.Prompt)
+	_ = s.Client.Resume(t.Context(), s.agent.ID) // which says that it has only put the line at the prompt
+	s.AwaitText(s.agent.ID, testkit.Prompt+" launch claude --resume")
+	if s.Terminal(s.agent.ID).ResumeDoubt == "" {
+		t.Fatal("the offer is not in doubt")
+	}
+	for _, key := range []string{"\x1b[D", "\x05", "\x0c", "\r"} {
+		s.Type(s.agent.ID, key)
+	}
+	s.awaitReceipt(message, api.ReceiptParked, "so it waits for you")
+}
+
 func TestAStartByHandCountsAfterAResumeThatStartedNothing(t *testing.T) {
 	s, message := parkedThroughAStop(t)
 	testkit.WriteFile(t, s.Home+"/broken", "")
