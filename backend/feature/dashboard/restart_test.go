@@ -26,7 +26,7 @@ func TestATimelineIsAsItWasAfterARestartAndACrash(t *testing.T) {
 	}
 	d.Type(id, "while read a; do heed report $a; done\r")
 	for i, end := range []func(){d.Restart, d.Crash} {
-		d.Type(id, "busy\r")
+		d.Type(id, "busy\n") // a CR stays one if it comes while the shell still edits its line
 		await(api.PhaseWorking)
 		d.Type(id, "awaiting\r")
 		before := await(api.PhaseWaiting)
