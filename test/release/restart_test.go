@@ -35,6 +35,17 @@ func TestARestartThatEndsProgramsListsThemAndAsksFirst(t *testing.T) {
 		m.heed("type", jobs, "\x1a")
 		m.Await(jobs, "the job is suspended", func(got api.Terminal) bool { return !got.Running })
 
+		piped := m.shell("piped")
+		m.heed("type", piped, "heed daemon restart | cat\r")
+		m.AwaitText(piped, "Go on?")
+		m.heed("type", piped, "n\r")
+		m.AwaitText(piped, "nothing was done")
+		m.AwaitText(piped, agent)
+		m.Await(piped, "the command has ended", func(got api.Terminal) bool { return !got.Running })
+		if rows := m.Screen(piped); strings.Contains(rows, piped) {
+			t.Errorf("the rows for a script list the command itself:\n%s", rows)
+		}
+
 		inside := m.shell("inside")
 		m.heed("type", inside, "heed daemon restart\r")
 		m.AwaitText(inside, "Go on?")

@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
-
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/session/invocation"
@@ -118,18 +116,11 @@ func confirmRestart(ctx context.Context, daemon *client.Client) error {
 func runningRows(ctx context.Context, daemon *client.Client) (rows [][]string, err error) {
 	terminals, err := daemon.Terminals(ctx)
 	for _, t := range terminals {
-		if t.Running && !isInFrontOf(t) {
+		if t.Running && outdatedTerminal(t).ForegroundGroup() != os.Getpid() {
 			rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.AgentName, t.Program), statusOf(t)})
 		}
 	}
 	return rows, err
-}
-
-// isInFrontOf reports whether this process is a terminal's program in front. The daemon learns that only a moment later.
-func isInFrontOf(t api.Terminal) bool {
-	session, _ := unix.Getsid(0)
-	front, _ := unix.IoctlGetInt(unix.Stdin, unix.TIOCGPGRP)
-	return session == t.PID && front == os.Getpid()
 }
 
 // programsToEnd also works with a daemon that is too old to list its losses, since a restart is how that one is replaced.
