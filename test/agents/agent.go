@@ -114,9 +114,18 @@ type Habits struct {
 	WithholdsLastMessage bool
 }
 
-// All lists the agents at their pinned releases.
+var registered []func() Agent
+
+// register is called once by each agent's file.
+func register(agent func() Agent) { registered = append(registered, agent) }
+
+// All lists the agents at their pinned releases, in the order of their files' names.
 func All() []Agent {
-	return []Agent{Claude(), Codex(), OpenCode(), Gemini(), Grok(), Pi(), Qwen(), Copilot()}
+	var all []Agent
+	for _, agent := range registered {
+		all = append(all, agent())
+	}
+	return all
 }
 
 func (a Agent) withCompanion() []Agent {

@@ -2,6 +2,8 @@ package agents
 
 import "heed/test/scripted"
 
+func init() { register(Claude) }
+
 // Claude is Claude Code.
 func Claude() Agent {
 	const settings = ".claude/settings.json"

@@ -35,6 +35,8 @@ trust_level = "trusted"
 // codexLongestWait, in milliseconds, keeps Codex from going on while a test holds its tool.
 const codexLongestWait = 300_000
 
+func init() { register(Codex) }
+
 // Codex is OpenAI's Codex CLI, with its shared server.
 func Codex() Agent {
 	spawn := func(prompt string) scripted.Call {

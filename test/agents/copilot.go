@@ -6,6 +6,8 @@ import (
 	"heed/test/scripted"
 )
 
+func init() { register(Copilot) }
+
 // Copilot is GitHub's Copilot CLI.
 func Copilot() Agent {
 	task := object{"name": "child", "agent_type": "general-purpose"}

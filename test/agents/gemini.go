@@ -2,6 +2,8 @@ package agents
 
 import "heed/test/scripted"
 
+func init() { register(Gemini) }
+
 // Gemini is Google's Gemini CLI.
 func Gemini() Agent {
 	const settings = ".gemini/settings.json"

@@ -21,6 +21,8 @@ feedback = false
 remote_fetch = false
 `
 
+func init() { register(Grok) }
+
 // Grok is xAI's Grok Build.
 func Grok() Agent {
 	return Agent{

@@ -1,5 +1,7 @@
 package agents
 
+func init() { register(OpenCode) }
+
 // OpenCode is the agent of that name.
 func OpenCode() Agent {
 	return Agent{

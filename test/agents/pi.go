@@ -11,6 +11,8 @@ const piApprovals = `export default function (pi) {
 }
 `
 
+func init() { register(Pi) }
+
 // Pi is the pi coding agent.
 func Pi() Agent {
 	bash := func(command string) scripted.Call { return call("bash", object{"command": command}) }

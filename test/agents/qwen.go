@@ -2,6 +2,8 @@ package agents
 
 import "heed/test/scripted"
 
+func init() { register(Qwen) }
+
 // Qwen is Qwen Code.
 func Qwen() Agent {
 	const settings = ".qwen/settings.json"

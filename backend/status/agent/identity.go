@@ -29,7 +29,7 @@ func Identify(argv []string, executable string) (Launch, bool) {
 	}
 	name := ProgramName(argv[at])
 	p := find(func(p *Provider) bool {
-		return p.Command == name || slices.ContainsFunc(p.paths, func(part string) bool {
+		return p.isCalled(name) || slices.ContainsFunc(p.paths, func(part string) bool {
 			return strings.Contains(argv[at], part) || at == 0 && strings.Contains(executable, part)
 		})
 	})
@@ -39,12 +39,14 @@ func Identify(argv []string, executable string) (Launch, bool) {
 	return p.usage.describe(p, argv[at+1:]), true
 }
 
+func (p *Provider) isCalled(name string) bool { return name == p.Command || listed(p.aliases, name) }
+
 // IsNamedBy reports whether a word of a command line stands for this agent: its command, its path or its package.
 func (p *Provider) IsNamedBy(word string) bool {
 	name, _, _ := strings.Cut(ProgramName(word), "@")
 	isPackage := slices.ContainsFunc(p.paths, func(part string) bool { return strings.Contains("/"+word+"/", part) })
 	// A word with a space may be a whole command, or a prompt.
-	return (name == p.Command || isPackage) && !strings.Contains(word, " ")
+	return (p.isCalled(name) || isPackage) && !strings.Contains(word, " ")
 }
 
 // ProgramIndex returns where a command line names its program: at 0, or after

@@ -28,6 +28,8 @@ type Provider struct {
 	// ConversationVariable, if set, tells the agent's tools which conversation they run for.
 	ConversationVariable string
 
+	// aliases lists the other names under which the program is installed, or that it gives itself.
+	aliases string
 	// paths holds parts of the program's or its script's path, for when it runs under another name.
 	paths []string
 	// app is the name in its OSC 7501 reports.
