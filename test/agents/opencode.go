@@ -23,19 +23,23 @@ func OpenCode() Agent {
 			Question: questionTool("question", nil),
 			Subagent: awaited(subagentTool("task", object{"subagent_type": "general"})),
 		},
-		recipe: func(lab *Lab) {
-			lab.setEnv("OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
-				"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_SHARE=1",
-				// With a plugin present OpenCode waits for npm, and only a quick 404 ends the wait.
-				"npm_config_registry="+lab.Model.URL+"/npm")
-			lab.mergeJSON(".config/opencode/opencode.json", object{
-				"model": "scripted/scripted", "autoupdate": false, "share": "disabled",
-				"permission": object{"bash": object{"*": "allow", "touch *": "ask"}},
-				"provider": object{"scripted": object{
-					"npm": "@ai-sdk/openai-compatible", "models": object{"scripted": object{}},
-					"options": object{"baseURL": lab.Model.URL + "/v1", "apiKey": apiKey},
-				}},
-			})
-		},
+		recipe: func(lab *Lab) { openCodeRecipe(lab, "OPENCODE", ".config/opencode/opencode.json") },
 	}
+}
+
+// openCodeRecipe also serves forks, which have another prefix for their variables and another settings file.
+func openCodeRecipe(lab *Lab, prefix, settings string) {
+	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "SHARE"} {
+		lab.setEnv(prefix + "_DISABLE_" + feature + "=1")
+	}
+	// With a plugin present OpenCode waits for npm, and only a quick 404 ends the wait.
+	lab.setEnv("npm_config_registry=" + lab.Model.URL + "/npm")
+	lab.mergeJSON(settings, object{
+		"model": "scripted/scripted", "autoupdate": false, "share": "disabled",
+		"permission": object{"bash": object{"*": "allow", "touch *": "ask"}},
+		"provider": object{"scripted": object{
+			"npm": "@ai-sdk/openai-compatible", "models": object{"scripted": object{}},
+			"options": object{"baseURL": lab.Model.URL + "/v1", "apiKey": apiKey},
+		}},
+	})
 }

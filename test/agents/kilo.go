@@ -1,0 +1,15 @@
+package agents
+
+func init() { register(Kilo) }
+
+// Kilo is the agent of that name, a fork of OpenCode 1.
+func Kilo() Agent {
+	agent := OpenCode()
+	agent.ID, agent.Package, agent.Version = "kilo", "@kilocode/cli", "7.7.7"
+	agent.Commands.Continue, agent.Commands.Headless = "kilo --continue", "kilo run"
+	agent.recipe = func(lab *Lab) {
+		lab.setEnv("KILO_TELEMETRY_LEVEL=off")
+		openCodeRecipe(lab, "KILO", ".config/kilo/kilo.json")
+	}
+	return agent
+}
