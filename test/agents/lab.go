@@ -128,7 +128,7 @@ func (l *Lab) installHooks() {
 func (l *Lab) HookState() api.HookState {
 	statuses, _ := l.Client.Hooks(context.Background())
 	for _, status := range statuses {
-		if status.Agent == l.Agent.ID {
+		if status.Agent == l.Agent.Provider() {
 			return status.Status
 		}
 	}

@@ -38,7 +38,7 @@ func (s *scene) checkTab(tab *agents.Tab, name string, want truth) {
 		for _, notification := range notifications[s.heard[tab.ID]:] {
 			chimes = append(chimes, notification.Kind)
 		}
-		fault, heard = want.fault(s.agent.ID, terminal, chimes), len(notifications)
+		fault, heard = want.fault(s.agent.Provider(), terminal, chimes), len(notifications)
 		return fault == ""
 	}
 	var result checkpoint
