@@ -46,9 +46,6 @@ type node struct {
 
 func parse(text string) (*document, error) {
 	d := &document{text: text, plain: []byte(text), firstComment: -1}
-	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		return nil, d.fault(0, "the file is in UTF-16; save it as UTF-8")
-	}
 	if strings.HasPrefix(text, byteOrderMark) {
 		copy(d.plain, "   ")
 	}
@@ -220,9 +217,7 @@ func (d *document) hasComments(n *node) bool {
 	return d.text[n.keyStart:n.end] != string(d.plain[n.keyStart:n.end])
 }
 
-func (d *document) fault(offset int, cause string) error {
-	return fmt.Errorf("line %d: %s", 1+strings.Count(d.text[:offset], "\n"), cause)
-}
+func (d *document) fault(offset int, cause string) error { return faultAt(d.text, offset, cause) }
 
 // member returns the last member with that key, which is the one that parsers use, or nil.
 func (n *node) member(key string) (found *node) {

@@ -21,28 +21,29 @@ const (
 
 func eventPointer(event string) string { return hooksPointer + "/" + event }
 
-// install makes Heed's entries in d exactly the wanted ones, and notes in was what uninstall must know.
-func install(d *document, wanted []Entry, was *formerShape) (_ *document, err error) {
+func (d *document) with(wanted []Entry, was *formerShape) (_ string, err error) {
 	if len(d.owned()) == 0 {
 		*was = formerShape{}
 	}
 	if d.root == nil {
 		was.Blank = &d.text
 		if d, err = parse(withEmptyObject(d.text)); err != nil {
-			return nil, err
+			return "", err
 		}
 	}
 	if d, err = d.apply(d.plan(wanted).replaced); err != nil {
-		return nil, err
+		return "", err
 	}
 	if d, err = d.apply(d.additions(d.plan(wanted).missing, was)); err != nil {
-		return nil, err
+		return "", err
 	}
-	return d.apply(d.removals(d.plan(wanted).surplus, *was))
+	if d, err = d.apply(d.removals(d.plan(wanted).surplus, *was)); err != nil {
+		return "", err
+	}
+	return d.text, nil
 }
 
-// uninstall returns the text without Heed's entries and whatever only they needed.
-func uninstall(d *document, was formerShape) (string, error) {
+func (d *document) without(was formerShape) (string, error) {
 	d, err := d.apply(d.removals(d.owned(), was))
 	if err != nil {
 		return "", err
@@ -54,7 +55,7 @@ func uninstall(d *document, was formerShape) (string, error) {
 }
 
 func withEmptyObject(blank string) string {
-	newline := (&document{text: blank}).newline()
+	newline := newlineOf(blank)
 	if strings.TrimPrefix(blank, byteOrderMark) != "" && !strings.HasSuffix(blank, "\n") {
 		blank += newline
 	}

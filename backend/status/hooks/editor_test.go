@@ -45,11 +45,9 @@ func edit(t *testing.T, text string, wanted []Entry, was *formerShape) string {
 	t.Helper()
 	doc, err := parse(text)
 	if err == nil && wanted == nil {
-		text, err = uninstall(doc, *was)
+		text, err = doc.without(*was)
 	} else if err == nil {
-		if doc, err = install(doc, wanted, was); err == nil {
-			text = doc.text
-		}
+		text, err = doc.with(wanted, was)
 	}
 	if err != nil {
 		t.Fatal(err)

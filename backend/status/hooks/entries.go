@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // ownedEntry is a handler in a file that ends with the marker.
@@ -23,7 +22,12 @@ type plan struct {
 	missing  []Entry
 }
 
-func (p plan) isDone() bool { return len(p.replaced)+len(p.surplus)+len(p.missing) == 0 }
+func (d *document) compare(wanted []Entry) ([]PlacedEntry, bool) {
+	p := d.plan(wanted)
+	return p.current, len(p.replaced)+len(p.surplus)+len(p.missing) == 0
+}
+
+func (d *document) hasOwned() bool { return len(d.owned()) > 0 }
 
 func (d *document) owned() (entries []ownedEntry) {
 	for _, event := range d.root.member("hooks").items() {
@@ -31,7 +35,7 @@ func (d *document) owned() (entries []ownedEntry) {
 			matcher, _ := d.value(group.member("matcher")).(string)
 			for handlerIndex, handler := range group.member("hooks").items() {
 				command, _ := d.value(handler.member("command")).(string)
-				if strings.HasSuffix(strings.TrimRight(command, whitespace), "# "+Marker) {
+				if isMarked(command) {
 					entries = append(entries, ownedEntry{event.key, matcher, group, handler, groupIndex, handlerIndex})
 				}
 			}
@@ -83,11 +87,10 @@ func (d *document) holds(n *node, wanted handler) bool {
 	return json.Unmarshal(encode(wanted, "", ""), &value) == nil && reflect.DeepEqual(d.value(n), value)
 }
 
-// check says why the agent would not run hooks from this file, or why there is no safe place for them.
 func (d *document) check(agentName string, file *SharedFile) error {
 	ignores := agentName + " ignores the whole file because of "
-	if !file.AllowsBOM && strings.HasPrefix(d.text, byteOrderMark) {
-		return d.fault(0, ignores+"its byte order mark (BOM); save it as UTF-8 without one")
+	if err := checkBOM(d.text, agentName, file); err != nil {
+		return err
 	}
 	if !file.AllowsComments && d.firstComment >= 0 {
 		return d.fault(d.firstComment, ignores+"its comments; remove them")

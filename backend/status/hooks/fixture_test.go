@@ -53,8 +53,8 @@ func newMachine(t *testing.T) *machine {
 		{"plugin", "Plugin", "plugin", Target{
 			Folders: []Folder{{"HOME", ".config/plugin"}},
 			Files: []OwnFile{
-				{"extensions/heed/manifest.json", JSON(map[string]string{"description": Marker})},
-				{"extensions/heed/hooks/hooks.json", Document(usualEntries("plugin"))},
+				{Path: "extensions/heed/manifest.json", Content: JSON(map[string]string{"description": Marker})},
+				{Path: "extensions/heed/hooks/hooks.json", Content: Document(usualEntries("plugin"))},
 			},
 		}},
 	}

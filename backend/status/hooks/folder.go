@@ -4,12 +4,18 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
 
 	"heed/backend/api"
 	"heed/backend/sys/store"
+)
+
+const (
+	executableMode = 0o700
+	ownerExecute   = 0o100
 )
 
 // agentFolder is one agent's configuration folder.
@@ -52,29 +58,33 @@ func (f agentFolder) installEntries(r *receipt) error {
 	path := f.path(f.Target.Shared.Path)
 	return store.EditUserFile(path, func(content store.Content) (store.Content, error) {
 		doc, err := f.readEntries(content)
-		if err != nil || doc.plan(f.Target.Shared.Entries).isDone() {
+		if err != nil {
 			return content, err
+		}
+		if _, isDone := doc.compare(f.Target.Shared.Entries); isDone {
+			return content, nil
 		}
 		if !content.Exists {
 			r.CreatedFile = store.Resolve(path)
 			r.noteFolders(path)
-		} else if len(doc.owned()) == 0 {
+		} else if !doc.hasOwned() {
 			r.CreatedFile = ""
 		}
-		if doc, err = install(doc, f.Target.Shared.Entries, &r.Before); err != nil {
+		text, err := doc.with(f.Target.Shared.Entries, &r.Before)
+		if err != nil {
 			return content, fmt.Errorf("cannot add hooks to %s: %w", path, err)
 		}
-		if len(doc.text) > store.MaxUserFile {
+		if len(text) > store.MaxUserFile {
 			return content, fmt.Errorf("cannot add hooks to %s: it would grow past %d MiB", path, store.MaxUserFile>>20)
 		}
 		r.Shared = f.Target.Shared.Path
-		return store.Content{Data: []byte(doc.text), Exists: true}, f.receipts.keep(r)
+		return store.Content{Data: []byte(text), Exists: true}, f.receipts.keep(r)
 	})
 }
 
 // readEntries parses the shared file as the agent would.
-func (f agentFolder) readEntries(content store.Content) (*document, error) {
-	doc, err := parse(string(content.Data))
+func (f agentFolder) readEntries(content store.Content) (sharedText, error) {
+	doc, err := parseShared(f.Target.Shared.Path, string(content.Data))
 	if err == nil {
 		err = doc.check(f.Name, f.Target.Shared)
 	}
@@ -86,19 +96,30 @@ func (f agentFolder) readEntries(content store.Content) (*document, error) {
 
 func (f agentFolder) installFile(r *receipt, file OwnFile) error {
 	path := f.path(file.Path)
-	return store.EditUserFile(path, func(content store.Content) (store.Content, error) {
-		if err := checkOurs(path, content); err != nil || string(content.Data) == file.Content {
+	err := store.EditUserFile(path, func(content store.Content) (store.Content, error) {
+		if err := file.checkOurs(path, content); err != nil || string(content.Data) == file.Content {
 			return content, err
 		}
 		r.Files = appendNew(r.Files, file.Path)
 		r.noteFolders(path)
 		return store.Content{Data: []byte(file.Content), Exists: true}, f.receipts.keep(r)
 	})
+	if err == nil && file.lacksMode(path) {
+		err = os.Chmod(path, executableMode)
+	}
+	return err
 }
 
-// checkOurs lets an empty file pass, which holds nothing to lose.
-func checkOurs(path string, content store.Content) error {
-	if len(content.Data) > 0 && !hasMarker(content) {
+// lacksMode reports a file that the agent must run, and cannot.
+func (o OwnFile) lacksMode(path string) bool {
+	info, err := os.Stat(path)
+	return o.Executable && err == nil && info.Mode()&ownerExecute == 0
+}
+
+// checkOurs lets an empty file pass, which holds nothing to lose, unless the agent fixes its name, as it does an executable's.
+func (o OwnFile) checkOurs(path string, content store.Content) error {
+	isTaken := len(content.Data) > 0 || content.Exists && o.Executable
+	if isTaken && !hasMarker(content) {
 		return fmt.Errorf("%s is not Heed's file, so it is left alone; rename it to make room", path)
 	}
 	return nil
@@ -141,10 +162,10 @@ func removeEntries(path string, r *receipt) error {
 		if !hasMarker(content) {
 			return content, nil
 		}
-		doc, err := parse(string(content.Data))
+		doc, err := parseShared(path, string(content.Data))
 		text := ""
 		if err == nil {
-			text, err = uninstall(doc, r.Before)
+			text, err = doc.without(r.Before)
 		}
 		if err != nil {
 			return content, fmt.Errorf("cannot remove Heed's hooks from %s, %w", path, err)
@@ -177,12 +198,12 @@ func (f agentFolder) inspect() (api.HookState, error) {
 	if err != nil {
 		return api.HookError, err
 	}
-	switch p := doc.plan(f.Target.Shared.Entries); {
-	case len(doc.owned()) == 0:
+	switch current, isDone := doc.compare(f.Target.Shared.Entries); {
+	case !doc.hasOwned():
 		return api.HookNotInstalled, nil
-	case !p.isDone():
+	case !isDone:
 		return api.HookOutdated, nil
-	case f.Target.Trusted != nil && !f.Target.Trusted(Installation{Folder: f.folder, Path: path, Entries: p.current}):
+	case f.Target.Trusted != nil && !f.Target.Trusted(Installation{Folder: f.folder, Path: path, Entries: current}):
 		return api.HookNeedsTrust, nil
 	}
 	return api.HookInstalled, nil
@@ -193,7 +214,7 @@ func (f agentFolder) inspectFiles() (api.HookState, error) {
 	for _, file := range f.Target.Files {
 		content, err := store.ReadUserFile(f.path(file.Path))
 		if err == nil {
-			err = checkOurs(f.path(file.Path), content)
+			err = file.checkOurs(f.path(file.Path), content)
 		}
 		if err != nil {
 			return api.HookError, err
@@ -201,7 +222,7 @@ func (f agentFolder) inspectFiles() (api.HookState, error) {
 		if hasMarker(content) {
 			present++
 		}
-		if string(content.Data) == file.Content {
+		if string(content.Data) == file.Content && !file.lacksMode(f.path(file.Path)) {
 			current++
 		}
 	}

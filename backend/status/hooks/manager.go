@@ -175,6 +175,9 @@ func (t Target) mainFile() string {
 
 // change is the text that installing adds.
 func (t Target) change() string {
+	if t.Shared != nil && isTOML(t.Shared.Path) {
+		return tomlTables(t.Shared.Entries, "\n") + "\n"
+	}
 	if t.Shared != nil {
 		return Document(t.Shared.Entries)
 	}

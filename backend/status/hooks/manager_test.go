@@ -172,7 +172,7 @@ func TestAnUpdateRewritesAndRetiresOwnFiles(t *testing.T) {
 	m := newMachine(t)
 	before := m.tree()
 	m.sync(true)
-	m.agents[2].Target.Files = []OwnFile{{"extensions/heed/manifest.json", "new " + Marker}}
+	m.agents[2].Target.Files = []OwnFile{{Path: "extensions/heed/manifest.json", Content: "new " + Marker}}
 	m.want(m.status()[2:], api.HookOutdated)
 	m.want(m.sync(true)[2:], installed)
 	if _, err := os.Stat(m.path(pluginFile)); err == nil {

@@ -154,9 +154,4 @@ func (d *document) isOneLine() bool {
 	return len(d.root.children) > 0 && !strings.Contains(d.text[d.root.start:d.root.end], "\n")
 }
 
-func (d *document) newline() string {
-	if first, _, found := strings.Cut(d.text, "\n"); found && strings.HasSuffix(first, "\r") {
-		return "\r\n"
-	}
-	return "\n"
-}
+func (d *document) newline() string { return newlineOf(d.text) }

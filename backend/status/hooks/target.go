@@ -39,15 +39,17 @@ type Folder struct {
 	Below    string
 }
 
-// SharedFile is a JSON file of the user's, with hooks in the shape
+// SharedFile is a file of the user's. One named *.toml has a [[hooks]] table for each hook, with the keys
+// event, matcher, command and timeout. Any other is JSON, with hooks in the shape
 // {"hooks": {EVENT: [{"matcher": …, "hooks": [{"type": "command", …}]}]}}.
 type SharedFile struct {
 	// Path is relative to the agent's folder.
 	Path    string
 	Entries []Entry
-	// AllowsComments and AllowsBOM say what the agent's parser accepts. None takes a trailing comma.
+	// AllowsBOM says that the agent's parser accepts a byte order mark. The fields after it are for JSON alone.
+	AllowsBOM bool
+	// AllowsComments says that the agent's parser accepts comments. None takes a trailing comma.
 	AllowsComments bool
-	AllowsBOM      bool
 	// OnlyKeys, if set, lists the top-level keys beyond which the agent ignores the file.
 	OnlyKeys []string
 	// OffSwitch, if set, is a top-level key that stops all hooks when it is true.
@@ -72,6 +74,8 @@ type OwnFile struct {
 	Path string
 	// Content must hold Marker. A file at Path without it is the user's, and is left alone.
 	Content string
+	// Executable is for a file that the agent runs as a program, such as a Script.
+	Executable bool
 }
 
 // Installation tells a trust check where Heed's entries stand.
@@ -94,6 +98,11 @@ type PlacedEntry struct {
 func Command(agentID, event string) string {
 	return fmt.Sprintf(`[ -z "${HEED_TERMINAL_ID:-}" ] || "${HEED_HOOK_CLI:-heed}" hook %s %s >/dev/null 2>&1; exit 0 # %s`,
 		agentID, event, Marker)
+}
+
+// Script is Command as an executable file at path.
+func Script(path, agentID, event string) OwnFile {
+	return OwnFile{Path: path, Content: "#!/bin/sh\n" + Command(agentID, event) + "\n", Executable: true}
 }
 
 // WindowsCommand is Command for PowerShell.
