@@ -31,31 +31,38 @@ type jobs struct {
 	// group has been in front since groupAt, and was last scanned at scannedAt.
 	group              int
 	groupAt, scannedAt time.Time
-	probeAt            time.Time
-	probeGap           time.Duration
+	// session leads the inner session that front is in, or is 0, and innerGroup has its keyboard.
+	session, innerGroup int
+	probeAt             time.Time
+	probeGap            time.Duration
 }
 
 // scan reads the processes of the group that has the terminal, and tells the tracker of any new program in front.
-func (m *Monitor) scan(group int, now time.Time) {
-	above, members := m.readJob(group)
-	if len(members) == 0 {
-		// The job is over, and the shell is about to take the terminal back.
-		above, members = m.readJob(m.root)
-	}
+func (m *Monitor) scan(group int, now time.Time) { m.scanFor(nil, group, now) }
+
+// scanFor is scan that, of several agents in inner terminals, takes the one in a lineage.
+func (m *Monitor) scanFor(lineage []process.Info, group int, now time.Time) {
+	inFront := m.readJob(m.root, group)
 	if group != m.group {
 		m.group = group
 		m.groupAt = now
 	}
 	m.scannedAt = now
-	if len(members) == 0 {
+	if len(inFront.members) == 0 {
 		return
 	}
+	inFront = m.innermost(inFront, lineage)
+	if inFront.session != 0 && inFront.leader().Group != m.innerGroup {
+		m.groupAt = now
+	}
+	m.session, m.innerGroup = inFront.session, inFront.leader().Group
 	// A process in the middle of an exec, or of its exit, shows no arguments.
-	if leader := members[0]; leader.PID == m.front.pid && len(leader.Argv) == 0 {
+	if leader := inFront.leader(); leader.PID == m.front.pid && len(leader.Argv) == 0 {
 		return
 	}
 	before := m.front.asFront()
-	next := m.identify(above, members)
+	next := m.identify(inFront)
+	next.host = inFront.host
 	if next != m.front {
 		m.checkPrograms(now)
 		next.paused = false
@@ -73,41 +80,59 @@ func (m *Monitor) tellFront(now time.Time) {
 	m.apply(m.front.asFront(), api.SourceProcess, fmt.Sprintf("%s (%d) is in front", m.front.asFront().Name, m.front.pid), now)
 }
 
-// readJob returns a process group's members, and their ancestors within the terminal, outermost first.
-func (m *Monitor) readJob(group int) (above, members []process.Info) {
+// readJob reads a process group of the session that a process leads.
+func (m *Monitor) readJob(session, group int) job {
+	if found := m.readGroup(session, group); len(found.members) > 0 {
+		return found
+	}
+	// The job is over, and the shell is about to take the terminal back.
+	return m.readGroup(session, session)
+}
+
+func (m *Monitor) readGroup(session, group int) job {
 	if group == m.root {
-		return nil, m.hub.processes.Job(m.root, group)
+		return job{members: m.hub.processes.Job(m.root, group)}
 	}
-	lineage := m.hub.processes.Lineage(group)
-	rootAt := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == m.root })
-	if rootAt < 0 {
-		return nil, m.hub.processes.Job(m.root, group)
+	lineage, isInTerminal := upTo(m.hub.processes.Lineage(group), m.root)
+	if !isInTerminal {
+		return job{members: m.hub.processes.Job(session, group)}
 	}
-	above = lineage[1 : rootAt+1]
+	above := lineage[1:]
 	slices.Reverse(above)
-	return above, m.hub.processes.Job(lineage[0].Parent, group)
+	return job{above: above, members: m.hub.processes.Job(lineage[0].Parent, group)}
 }
 
 // identify picks the program that a job stands for: its outermost agent, or else its leader.
-func (m *Monitor) identify(above, members []process.Info) *program {
-	leader := members[0]
-	leaderTookLine := m.front.pid == leader.PID && !m.front.submitAt.IsZero()
-	for _, info := range slices.Concat(above, members) {
+func (m *Monitor) identify(j job) *program {
+	info, launch, holdsAgent := m.agentIn(j)
+	known := m.programs[info.PID]
+	switch {
+	case !holdsAgent:
+		return m.leaderProgramFor(j.above, j.members)
+	case known == nil || !known.isLocalAgent():
+		return m.agentProgramFor(info, launch)
+	case known.kind == tracker.Agent:
+		// While the agent was suspended, the terminal may have been told to watch a relay's modes instead.
+		m.term.ResetModesAfter(known.group)
+	}
+	return known
+}
+
+// agentIn finds a job's outermost agent.
+func (m *Monitor) agentIn(j job) (process.Info, agent.Launch, bool) {
+	leaderTookLine := m.front.pid == j.leader().PID && !m.front.submitAt.IsZero()
+	for _, info := range slices.Concat(j.above, j.members) {
 		if known := m.programs[info.PID]; known != nil && known.isLocalAgent() {
-			if known.kind == tracker.Agent {
-				// While the agent was suspended, the terminal may have been told to watch a relay's modes instead.
-				m.term.ResetModesAfter(known.group)
-			}
-			return known
+			return info, known.launch, true
 		}
 		launch, isAgent := agent.Identify(info.Argv, info.Executable)
 		// A program that the user talks to, and that runs a headless agent, uses it as a tool.
-		isTool := launch.Headless && info.PID != leader.PID && leaderTookLine
+		isTool := launch.Headless && info.PID != j.leader().PID && leaderTookLine
 		if isAgent && !launch.Server && !isTool {
-			return m.agentProgramFor(info, launch)
+			return info, launch, true
 		}
 	}
-	return m.leaderProgramFor(above, members)
+	return process.Info{}, agent.Launch{}, false
 }
 
 // leaderProgramFor describes a job that holds no agent.

@@ -2,12 +2,14 @@ package monitor
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/agent"
 	"heed/backend/status/tracker"
 	"heed/backend/sys/process"
+	"heed/backend/sys/shell"
 )
 
 // hookCall is one hook event on its way to a terminal.
@@ -80,8 +82,12 @@ func nearestAgent(lineage []process.Info) (agent.Launch, []process.Info) {
 func (m *Monitor) takeLocal(call hookCall, lineage []process.Info, now time.Time) {
 	m.refreshFront(0, now)
 	agentPID := lineage[0].PID
-	if call.isLate {
+	isInTurn := m.tracked.State == api.StateWorking || m.tracked.State == api.StateBlocked
+	switch {
+	case call.isLate:
 		lineage = m.front.recognise(lineage)
+	case m.session != 0 && !isInTurn && !m.front.ranHook(lineage) && m.followsJobs():
+		m.scanFor(lineage, m.group, now) // an editor can hold several agents, and the tab follows the one that works
 	}
 	if !m.front.ranHook(lineage) {
 		m.signals.drop(now, api.SourceHook, call.name, fmt.Sprintf("its agent (%d) is not the program in front", agentPID))
@@ -98,14 +104,23 @@ func (p *program) ranHook(lineage []process.Info) bool {
 	if !isBelow || !p.isLocalAgent() {
 		return false
 	}
-	for _, info := range within[:len(within)-1] {
+	// A shell script with the agent's name only launches it, perhaps in a sandbox with a session of its own.
+	group, isInLauncher := p.group, isShellScript(within[len(within)-1])
+	for _, info := range slices.Backward(within[:len(within)-1]) {
 		launch, isAgent := agent.Identify(info.Argv, info.Executable)
 		isSameAgent := launch.Provider == p.agent && launch.Headless == p.launch.Headless
-		if info.Group != p.group || isAgent && !isSameAgent {
+		if isInLauncher {
+			group, isInLauncher = info.Group, !isAgent || isShellScript(info)
+		}
+		if info.Group != group || isAgent && !isSameAgent {
 			return false
 		}
 	}
 	return true
+}
+
+func isShellScript(info process.Info) bool {
+	return agent.ProgramIndex(info.Argv) > 0 && shell.Is(info.Argv[0])
 }
 
 // takeHook applies an event that is known to be the front agent's.

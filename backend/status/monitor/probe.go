@@ -47,7 +47,7 @@ func (m *Monitor) refreshFront(maxAge time.Duration, now time.Time) {
 	group := m.term.ForegroundGroup()
 	isStale := now.Sub(m.scannedAt) >= maxAge || now.Sub(m.groupAt) < settledAge
 	mayHoldNewAgent := isStale && !m.front.isLocalAgent()
-	if group != m.group || mayHoldNewAgent {
+	if group != m.group || mayHoldNewAgent || m.hasInnerJobChanged() {
 		m.scan(group, now)
 	}
 }

@@ -22,6 +22,8 @@ type program struct {
 	isOwnShell bool
 	// relay describes the ssh or the like in its job, or is empty.
 	relay string
+	// host names the program in whose inner terminal it runs, or is empty.
+	host string
 	// writes is set once the program's job is known to have written something.
 	writes bool
 	// submitAt is the user's last Enter to it.

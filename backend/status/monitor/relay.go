@@ -18,7 +18,7 @@ func isMultiplexer(info process.Info) bool { return isOneOf("tmux screen SCREEN 
 
 func isRelay(info process.Info) bool {
 	asksForTerminal := func(word string) bool { return word == "-it" || word == "-ti" || word == "-t" || word == "--tty" }
-	return isMultiplexer(info) || isOneOf("ssh autossh mosh mosh-client et telnet script distrobox toolbox", info) ||
+	return isMultiplexer(info) || isOneOf("ssh autossh mosh mosh-client et telnet distrobox toolbox", info) ||
 		isOneOf("docker podman kubectl nerdctl", info) && slices.ContainsFunc(info.Argv, asksForTerminal)
 }
 

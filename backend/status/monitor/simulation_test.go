@@ -127,8 +127,10 @@ func (ps *fakeProcesses) Job(_, group int) []process.Info {
 	return members
 }
 
-func (ps *fakeProcesses) Cwd(int) (string, error) { return fakeFolder, nil }
-func (ps *fakeProcesses) HasWritten(int) bool     { return true }
+func (ps *fakeProcesses) Children(int) []process.Info { return nil }
+func (ps *fakeProcesses) ReadsTerminal(int) bool      { return true }
+func (ps *fakeProcesses) Cwd(int) (string, error)     { return fakeFolder, nil }
+func (ps *fakeProcesses) HasWritten(int) bool         { return true }
 
 func (ps *fakeProcesses) OnExit(pid int, exited func()) func() {
 	ps.onExit[pid] = exited

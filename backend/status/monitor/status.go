@@ -22,8 +22,10 @@ type Status struct {
 	ServerPID int
 	// Headless is set for an agent with no interface, which takes no messages.
 	Headless bool
-	// Remote is set behind ssh, tmux and the like.
+	// Remote is set where Heed cannot be sure what gets the keys: behind ssh, tmux and the like, and for an agent with a Host.
 	Remote bool
+	// Host names the program, such as script or vim, in whose inner terminal the program in front runs, or is empty.
+	Host string
 	// Relay describes what the user works through, such as "ssh prod". Without Remote, a script in front has started it.
 	Relay string
 
@@ -59,6 +61,7 @@ func (m *Monitor) currentStatus() Status {
 		Agent:             front.agent,
 		Remote:            front.trackedKind() == tracker.Relay,
 		Relay:             front.relay,
+		Host:              front.host,
 		ConversationID:    front.conversation.id,
 		ConversationEmpty: front.conversation.fresh && front.conversation.promptAt.IsZero(),
 		Program:           front.name,
@@ -80,6 +83,7 @@ func (m *Monitor) currentStatus() Status {
 		status.AgentCwd = front.cwd
 		status.ServerPID = front.server
 		status.Headless = front.launch.Headless
+		status.Remote = front.host != ""
 	}
 	return status
 }

@@ -26,6 +26,8 @@ type processes interface {
 	Inspect(pid int) (process.Info, error)
 	Lineage(pid int) []process.Info
 	Job(pid, group int) []process.Info
+	Children(pid int) []process.Info
+	ReadsTerminal(pid int) bool
 	Cwd(pid int) (string, error)
 	HasWritten(pid int) bool
 	OnExit(pid int, exited func()) (cancel func())
@@ -42,6 +44,8 @@ type realProcesses struct{}
 func (realProcesses) Inspect(pid int) (process.Info, error) { return process.Inspect(pid) }
 func (realProcesses) Lineage(pid int) []process.Info        { return process.Lineage(pid) }
 func (realProcesses) Job(pid, group int) []process.Info     { return process.Job(pid, group) }
+func (realProcesses) Children(pid int) []process.Info       { return process.Children(pid) }
+func (realProcesses) ReadsTerminal(pid int) bool            { return process.ReadsTerminal(pid) }
 func (realProcesses) Cwd(pid int) (string, error)           { return process.Cwd(pid) }
 func (realProcesses) HasWritten(pid int) bool               { return process.HasWritten(pid) }
 func (realProcesses) OnExit(pid int, exited func()) func()  { return process.OnExit(pid, exited) }

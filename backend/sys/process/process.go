@@ -54,6 +54,17 @@ func Descendants(pid int) []Info {
 	return descend(pid, func(Info) bool { return true })
 }
 
+// Children returns the live processes right below pid.
+func Children(pid int) []Info {
+	var children []Info
+	for _, child := range childLister()(pid) {
+		if info, err := Inspect(child); err == nil {
+			children = append(children, info)
+		}
+	}
+	return children
+}
+
 // Job returns the members of a process group that are pid or lie below it,
 // nearest first. It looks inside no other group but pid's own.
 func Job(pid, group int) []Info {

@@ -99,6 +99,9 @@ func TerminalPath(pid int) string {
 	return fmt.Sprintf("/dev/ttys%03d", unix.Minor(uint64(kinfo.Eproc.Tdev)))
 }
 
+// ReadsTerminal reports whether a process's standard input is a pty. On macOS only the one that controls it is known.
+func ReadsTerminal(pid int) bool { return TerminalPath(pid) != "" }
+
 func childLister() func(pid int) []int {
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	children := map[int][]int{}

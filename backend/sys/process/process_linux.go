@@ -110,6 +110,12 @@ func TerminalPath(pid int) string {
 	return "/dev/pts/" + strconv.Itoa(int(unix.Minor(device)))
 }
 
+// ReadsTerminal reports whether a process's standard input is a pty, though none may control it.
+func ReadsTerminal(pid int) bool {
+	input, _ := os.Readlink(procPath(pid, "fd/0"))
+	return strings.HasPrefix(input, "/dev/pts/")
+}
+
 // childLister reads the kernel's lists of children, or scans every process
 // once on a kernel built without them.
 func childLister() func(pid int) []int {
