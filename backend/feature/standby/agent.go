@@ -131,7 +131,7 @@ func (a *agentState) applyRules() {
 }
 
 func (a *agentState) isAtRest(status monitor.Status) bool {
-	if status.AgentPID == 0 || status.AgentPID != a.agent.PID || status.Headless {
+	if status.AgentPID == 0 || status.AgentPID != a.agent.PID || status.Headless || status.Remote {
 		return false
 	}
 	// Until its hooks speak, an agent that runs tools in a shared server may have work there that cannot be seen.

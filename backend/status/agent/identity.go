@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/shell"
 )
 
@@ -27,16 +28,36 @@ func Identify(argv []string, executable string) (Launch, bool) {
 	if at < 0 {
 		return Launch{}, false
 	}
-	name := ProgramName(argv[at])
-	p := find(func(p *Provider) bool {
-		return p.isCalled(name) || slices.ContainsFunc(p.paths, func(part string) bool {
-			return strings.Contains(argv[at], part) || at == 0 && strings.Contains(executable, part)
-		})
-	})
+	p := byPath(argv[at])
+	switch {
+	case p != nil:
+	case at == 0:
+		p = byPath(executable)
+	case filepath.IsAbs(argv[at]): // the script may be a link with any name
+		script, _ := lookup.RealPath(argv[at])
+		p = byPath(script)
+	}
 	if p == nil {
 		return Launch{}, false
 	}
 	return p.usage.describe(p, argv[at+1:]), true
+}
+
+func byPath(path string) *Provider {
+	name := unwrapped(ProgramName(path))
+	return find(func(p *Provider) bool {
+		return p.isCalled(name) || slices.ContainsFunc(p.paths, func(part string) bool { return strings.Contains(path, part) })
+	})
+}
+
+// unwrapped undoes the names to which Nix, Guix and Debian move a program when they put a wrapper in its place.
+func unwrapped(name string) string {
+	for _, suffix := range []string{"-wrapped", "-unwrapped", "-real", ".real", ".distrib"} {
+		if inner, isMoved := strings.CutSuffix(strings.TrimRight(name, "_"), suffix); isMoved {
+			return unwrapped(ProgramName(strings.TrimPrefix(inner, ".")))
+		}
+	}
+	return name
 }
 
 func (p *Provider) isCalled(name string) bool { return name == p.Command || listed(p.aliases, name) }

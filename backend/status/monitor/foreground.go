@@ -27,6 +27,9 @@ type jobs struct {
 	// front is never nil.
 	front *program
 	cwd   string
+	// tmux is the tmux client in front, or nil. paneChangedAt is when the status last turned to another pane, or from one.
+	tmux          *tmuxClient
+	paneChangedAt time.Time
 
 	// group has been in front since groupAt, and was last scanned at scannedAt.
 	group              int
@@ -64,6 +67,7 @@ func (m *Monitor) scanFor(lineage []process.Info, group int, now time.Time) {
 	next := m.identify(inFront)
 	next.host = inFront.host
 	if next != m.front {
+		m.leaveTmux(now)
 		m.checkPrograms(now)
 		next.paused = false
 		m.front = next
@@ -72,6 +76,7 @@ func (m *Monitor) scanFor(lineage []process.Info, group int, now time.Time) {
 	if next.asFront() != before {
 		m.tellFront(now)
 	}
+	m.followTmux(inFront.members, now)
 	m.followCwd()
 }
 
@@ -266,4 +271,8 @@ func (m *Monitor) forgetPrograms() {
 	}
 	clear(m.programs)
 	m.probeAt = time.Time{}
+	if m.tmux != nil {
+		m.tmux.server.leave(m.tmux)
+		m.tmux = nil
+	}
 }

@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -31,11 +32,13 @@ type hookCall struct {
 // Hook takes an agent's hook event. The event belongs to the sender's nearest agent, whatever terminal its environment names.
 func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, sender Sender) {
 	call := hookCall{name: agentID + " " + event, logTo: h.named(terminalID)}
-	m, lineage := h.terminalOf(h.processes.Lineage(sender.PID))
+	lineage := h.processes.Lineage(sender.PID)
+	_, err := h.processes.Inspect(sender.PID)
+	m, lineage := h.terminalOf(lineage)
 	launch, above := nearestAgent(lineage)
-	if _, err := h.processes.Inspect(sender.PID); err != nil && len(sender.Ancestors) > 0 {
+	if err != nil && len(sender.Ancestors) > 0 {
 		call.isLate = true
-		m = call.logTo // which takes it only if its agent is among the ancestors
+		m = cmp.Or(h.paneOf(sender.Ancestors), call.logTo) // which takes it only if its agent is among the ancestors
 		launch, above = nearestAgent(sender.Ancestors)
 	}
 	if m != nil && !launch.Server {
@@ -57,7 +60,7 @@ func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, sender Sen
 		call.server = above[0].PID
 		h.routeShared(call)
 	case m == nil:
-		call.drop("its agent runs in none of Heed's terminals, or inside a multiplexer")
+		call.drop("its agent runs in none of Heed's terminals, or inside a multiplexer that none of them shows")
 	default:
 		m.update(func(now time.Time) { m.takeLocal(call, above, now) })
 	}
@@ -82,11 +85,10 @@ func nearestAgent(lineage []process.Info) (agent.Launch, []process.Info) {
 func (m *Monitor) takeLocal(call hookCall, lineage []process.Info, now time.Time) {
 	m.refreshFront(0, now)
 	agentPID := lineage[0].PID
-	isInTurn := m.tracked.State == api.StateWorking || m.tracked.State == api.StateBlocked
 	switch {
 	case call.isLate:
 		lineage = m.front.recognise(lineage)
-	case m.session != 0 && !isInTurn && !m.front.ranHook(lineage) && m.followsJobs():
+	case m.session != 0 && !isInTurn(m.tracked.State) && !m.front.ranHook(lineage) && m.followsJobs():
 		m.scanFor(lineage, m.group, now) // an editor can hold several agents, and the tab follows the one that works
 	}
 	if !m.front.ranHook(lineage) {

@@ -24,6 +24,10 @@ type Hub struct {
 	byID map[string]*Monitor
 	// byRoot holds the terminals whose first process still runs, by its pid.
 	byRoot map[int]*Monitor
+
+	// tmuxMu is taken before a server's lock, and covers the servers that are followed, by socket.
+	tmuxMu      sync.Mutex
+	tmuxServers map[string]*tmuxServer
 }
 
 // NewHub returns a hub with no terminals, which announces no ordinary command.
@@ -38,12 +42,13 @@ const guardedPart = "a terminal's status"
 
 func newHub(clock clock, processes processes) *Hub {
 	return &Hub{
-		guard:     guard.New(guardedPart, func(string, error) {}),
-		clock:     clock,
-		processes: processes,
-		shared:    sharedEvents{queues: map[string]*conversationQueue{}},
-		byID:      map[string]*Monitor{},
-		byRoot:    map[int]*Monitor{},
+		guard:       guard.New(guardedPart, func(string, error) {}),
+		clock:       clock,
+		processes:   processes,
+		shared:      sharedEvents{queues: map[string]*conversationQueue{}},
+		byID:        map[string]*Monitor{},
+		byRoot:      map[int]*Monitor{},
+		tmuxServers: map[string]*tmuxServer{},
 	}
 }
 
@@ -111,11 +116,30 @@ func (h *Hub) Locate(pid int) (terminalID string, shared bool) {
 	if m == nil || shared {
 		return "", shared
 	}
-	return m.id, false
+	return m.terminalID(), false
 }
 
-// terminalOf returns the terminal that a lineage runs in, or nil, and the part of the lineage within it.
+// terminalID is the id of the terminal that shows a monitor's status. For a tmux pane that none shows, it is "".
+func (m *Monitor) terminalID() string {
+	if m.pane == nil {
+		return m.id
+	}
+	if client := m.pane.recentClient(); client != nil {
+		return client.terminal.id
+	}
+	return ""
+}
+
+// terminalOf returns the terminal or tmux pane that a lineage runs in, or nil, and the part of the lineage within it.
 func (h *Hub) terminalOf(lineage []process.Info) (*Monitor, []process.Info) {
+	if m, within := h.knownTerminalOf(lineage); m != nil || !slices.ContainsFunc(lineage, isTmux) {
+		return m, within
+	}
+	h.askTmux() // the pane may be new
+	return h.knownTerminalOf(lineage)
+}
+
+func (h *Hub) knownTerminalOf(lineage []process.Info) (*Monitor, []process.Info) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for at, info := range lineage {

@@ -28,6 +28,9 @@ func (m *Monitor) takeKey(key queuedKey, now time.Time) {
 		}
 		m.front.submitAt = now
 	}
+	if m.tmux != nil {
+		m.tmux.passKey(key.Keys, now)
+	}
 	m.memo.isStale = true
 	m.scheduleProbe(now)
 	m.applyUnnamed(tracker.Keys(key.Keys), now)

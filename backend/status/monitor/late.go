@@ -40,3 +40,11 @@ func isAgent(info process.Info) bool {
 	launch, _ := nearestAgent([]process.Info{info})
 	return launch.Provider != nil
 }
+
+// paneOf returns the tmux pane whose agent is in a sender's list, or nil. Its environment names no pane.
+func (h *Hub) paneOf(listed []process.Info) *Monitor {
+	return only(h.running(), func(m *Monitor) bool {
+		_, isListed := upTo(listed, m.Status().AgentPID)
+		return m.pane != nil && isListed
+	})
+}

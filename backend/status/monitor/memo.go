@@ -21,6 +21,7 @@ type Memo struct {
 	Others      []programMemo `json:"others,omitempty"`
 	Cwd         string        `json:"cwd,omitempty"`
 	Exited      bool          `json:"exited,omitempty"`
+	Tmux        *tmuxMemo     `json:"tmux,omitempty"`
 }
 
 type programMemo struct {
@@ -98,8 +99,11 @@ func (m *Monitor) Memo() Memo {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	memo := Memo{Tracker: m.tracker.Memo(), EarlierTurns: m.earlierTurns, Front: m.front.memo(), Cwd: m.cwd, Exited: m.exited}
-	if m.memo.unannounced == m.tracked.Attention {
+	if m.memo.unannounced == m.currentStatus().Attention {
 		memo.Unannounced = m.memo.unannounced
+	}
+	if m.tmux != nil {
+		memo.Tmux = m.tmux.memo()
 	}
 	for _, pid := range slices.Sorted(maps.Keys(m.programs)) {
 		if p := m.programs[pid]; p != m.front {

@@ -3,12 +3,13 @@
 // that results. It finds out which process each signal belongs to, and owns the
 // timers. It must not know what a signal means, nor who hears of the status.
 //
-// Locks, outermost first: a conversation's delivery lock, Monitor.mu, the terminal's
-// own. Those of Hub, sharedEvents and keyQueue are never held while another is taken.
+// Locks, outermost first: a conversation's delivery lock, a tmux server's lock for asking, Monitor.mu,
+// that of a tmux pane's monitor, the terminal's own. Those of Hub, sharedEvents and keyQueue are never held while another is taken.
 package monitor
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -23,6 +24,8 @@ type Monitor struct {
 	hub  *Hub
 	id   string
 	keys keyQueue
+	// pane is set if the monitor is a tmux pane's, and not a terminal's.
+	pane *tmuxPane
 
 	// mu can be held while the screen is parsed, so neither Input nor Status takes it.
 	mu   sync.Mutex
@@ -119,6 +122,9 @@ func (m *Monitor) Output(_ int, events []vt.Event) {
 		if len(events) > 0 {
 			m.refreshFront(probeDelay, now)
 		}
+		if m.tmux != nil {
+			m.tmux.noteOutput()
+		}
 		m.applyUnnamed(tracker.Output{}, now)
 		for _, event := range events {
 			m.takeEvent(event, now)
@@ -145,18 +151,31 @@ func (m *Monitor) Exited(code int) {
 
 // SetFocused says whether the user is looking at the terminal.
 func (m *Monitor) SetFocused(focused bool) {
+	var client *tmuxClient
 	m.update(func(now time.Time) {
 		m.focused = focused
 		m.applyUnnamed(tracker.Focus(focused), now)
+		if client = m.tmux; client != nil {
+			client.focused.Store(focused)
+		}
 	})
+	if client != nil {
+		client.server.refocus()
+	}
 }
 
 // SetAttention marks the terminal by hand, with no notification.
 func (m *Monitor) SetAttention(attention api.Attention) {
+	var panes []*tmuxPane
 	m.update(func(now time.Time) {
-		m.applyUnnamed(tracker.SetAttention(attention), now)
+		if panes = m.panesToMark(attention); len(panes) == 0 || attention == api.AttentionNone {
+			m.applyUnnamed(tracker.SetAttention(attention), now)
+		}
 		m.urgent = true
 	})
+	for _, pane := range panes {
+		pane.SetAttention(attention)
+	}
 }
 
 // Tell gives the tracker something that only the daemon knows. Name is how heed explain shows it.
@@ -182,6 +201,9 @@ func (m *Monitor) Status() Status { return *m.published.Load() }
 func (m *Monitor) Rule() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if shown := m.shownPane(); shown != nil {
+		return "in tmux window " + shown.window + ": " + shown.pane.Rule()
+	}
 	return m.tracked.Rule
 }
 
@@ -189,7 +211,12 @@ func (m *Monitor) Rule() string {
 func (m *Monitor) Signals() []api.SignalRecord {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.signals.records()
+	records := m.signals.records()
+	if shown := m.shownPane(); shown != nil {
+		records = append(records, shown.pane.Signals()...)
+		slices.SortStableFunc(records, func(a, b api.SignalRecord) int { return a.At.Compare(b.At) })
+	}
+	return records
 }
 
 // Close ends the watch. Call it before closing the terminal: a close by the user is no failure.

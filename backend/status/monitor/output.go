@@ -118,7 +118,7 @@ func (m *Monitor) takeTitle(title string, now time.Time) {
 // setRelayedAgent names the agent, or none, whose output the program in front passes on, as ssh does.
 func (m *Monitor) setRelayedAgent(named *agent.Provider, byTitle bool, now time.Time) {
 	front := m.front
-	if front.isLocalAgent() || front.kind == tracker.Shell {
+	if front.isLocalAgent() || front.kind == tracker.Shell || front.showsPane {
 		return
 	}
 	front.knownByTitle = byTitle

@@ -24,6 +24,8 @@ type program struct {
 	relay string
 	// host names the program in whose inner terminal it runs, or is empty.
 	host string
+	// showsPane is set while a tmux pane speaks for the terminal, whose own screen then says nothing.
+	showsPane bool
 	// writes is set once the program's job is known to have written something.
 	writes bool
 	// submitAt is the user's last Enter to it.
@@ -60,6 +62,9 @@ func (p *program) isLocalAgent() bool { return p.launch.Provider != nil }
 
 // trackedKind counts any program that shows an agent without being one as a relay.
 func (p *program) trackedKind() tracker.Kind {
+	if p.showsPane {
+		return tracker.Viewer
+	}
 	if p.agent != nil && !p.isLocalAgent() {
 		return tracker.Relay
 	}

@@ -34,11 +34,13 @@ func (m *Monitor) Recall(memo Memo, term Terminal, isShell bool) {
 	m.earlierTurns, m.memo.unannounced = memo.EarlierTurns, memo.Unannounced
 	m.tracker = tracker.Recall(memo.Tracker, m.rulesOf, now)
 	m.noteTrackerAnswers()
+	if memo.Tmux != nil {
+		m.recallTmux(memo.Tmux, now)
+	}
 	m.lastTracked = m.tracked
 	m.published.Store(new(m.currentStatus()))
 	m.owedCall = memo.Unannounced
-	isInTurn := m.tracked.State == api.StateWorking || m.tracked.State == api.StateBlocked
-	m.awaitsLastWords = isInTurn && !m.isAlive(m.front)
+	m.awaitsLastWords = isInTurn(m.tracked.State) && !m.isAlive(m.front)
 	m.signals.add(api.SignalRecord{At: now, Source: api.SourceProcess, Signal: "a new daemon took over", Used: true, Reason: "it goes on from the last one's memo"})
 }
 
@@ -81,6 +83,7 @@ func (m *Monitor) Repeat(events []vt.Event) {
 // CatchUp follows Recall, once the hooks that waited for this daemon have been taken. Only now does
 // the monitor notice which programs have ended, since a turn may have finished before its agent exited.
 func (m *Monitor) CatchUp() {
+	var client *tmuxClient
 	m.update(func(now time.Time) {
 		m.awaitsLastWords = false
 		if m.announce == "" && m.owedCall != "" {
@@ -101,5 +104,9 @@ func (m *Monitor) CatchUp() {
 			m.scheduleProbe(now)
 		}
 		m.applyUnnamed(tracker.Tick{}, now)
+		client = m.tmux
 	})
+	if client != nil {
+		client.server.catchUp()
+	}
 }

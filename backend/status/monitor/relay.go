@@ -14,6 +14,9 @@ import (
 // sshValueOptions are the letters of ssh's options that take a value.
 const sshValueOptions = "BbcDEeFIiJLlmOoPpQRSWw"
 
+// isTmux leaves out a script of that name, which only starts the real one.
+func isTmux(info process.Info) bool { return isOneOf("tmux", info) && agent.ProgramIndex(info.Argv) == 0 }
+
 func isMultiplexer(info process.Info) bool { return isOneOf("tmux screen SCREEN zellij", info) }
 
 func isRelay(info process.Info) bool {

@@ -15,6 +15,9 @@ import (
 // long as the program that ran the sender lives. A senderPID of 0 means that the sender is not known.
 func (m *Monitor) Report(state api.PlainState, senderPID int) {
 	lineage := m.hub.processes.Lineage(senderPID)
+	if owner, _ := m.hub.terminalOf(lineage); owner != nil && owner.pane != nil {
+		m = owner // whatever terminal started tmux
+	}
 	m.update(func(now time.Time) {
 		m.refreshFront(0, now)
 		name := "report " + string(state)
@@ -42,7 +45,7 @@ func (m *Monitor) reporter(lineage []process.Info) (*program, string) {
 	within, inTerminal := upTo(lineage, m.root)
 	switch {
 	case !inTerminal && slices.ContainsFunc(lineage, isMultiplexer):
-		return nil, "the sender runs inside a multiplexer, which may be shown in any terminal"
+		return nil, "the sender runs inside a multiplexer, and no terminal is known to show it"
 	case m.front.isLocalAgent() && slices.ContainsFunc(within, func(info process.Info) bool { return info.PID == m.front.pid }):
 		return m.front, ""
 	}

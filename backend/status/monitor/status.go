@@ -28,6 +28,8 @@ type Status struct {
 	Host string
 	// Relay describes what the user works through, such as "ssh prod". Without Remote, a script in front has started it.
 	Relay string
+	// TmuxWindow names the window of the tmux pane that the status stands for, as in "2:api", or is empty.
+	TmuxWindow string
 
 	ConversationID string
 	// ConversationEmpty is set until a new conversation's first prompt. Agents save none before it.
@@ -59,7 +61,7 @@ func (m *Monitor) currentStatus() Status {
 	status := Status{
 		Status:            m.tracked,
 		Agent:             front.agent,
-		Remote:            front.trackedKind() == tracker.Relay,
+		Remote:            front.trackedKind() == tracker.Relay || front.showsPane,
 		Relay:             front.relay,
 		Host:              front.host,
 		ConversationID:    front.conversation.id,
@@ -85,5 +87,5 @@ func (m *Monitor) currentStatus() Status {
 		status.Headless = front.launch.Headless
 		status.Remote = front.host != ""
 	}
-	return status
+	return m.withPane(status)
 }

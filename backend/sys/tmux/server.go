@@ -1,0 +1,69 @@
+// Package tmux asks a running tmux server about its clients and panes. It only
+// reads: it attaches no client, sets no option and starts no server. It knows nothing of agents.
+package tmux
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
+)
+
+// valueOptions are the letters of tmux's own options that take a value.
+const valueOptions = "cfLST"
+
+// Server says how to reach a server. It is part of a memo.
+type Server struct {
+	// Program is the tmux that a client of this server ran, since versions cannot always talk to each other.
+	Program string `json:"program"`
+	Socket  string `json:"socket"`
+}
+
+// ServerOf returns the server that a client talks to. There is none for a client in a
+// sandbox, whose paths mean something else here, and whose program must not run outside it.
+func ServerOf(client process.Info) (Server, bool) {
+	if client.Executable == "" || process.Confinement(client.PID) != process.Confinement(os.Getpid()) {
+		return Server{}, false
+	}
+	socket := socketOf(client.Argv, process.Environ(client.PID))
+	if !filepath.IsAbs(socket) {
+		folder, _ := process.Cwd(client.PID)
+		socket = filepath.Join(folder, socket)
+	}
+	return Server{Program: client.Executable, Socket: socket}, true
+}
+
+// socketOf follows the order in tmux's manual: -S, -L, the variable TMUX, and the default.
+func socketOf(argv, environ []string) string {
+	options := optionsOf(argv)
+	inherited, _, _ := strings.Cut(loginenv.Get(environ, "TMUX"), ",")
+	switch {
+	case options['S'] != "":
+		return options['S']
+	case options['L'] == "" && inherited != "":
+		return inherited
+	}
+	folder := cmp.Or(loginenv.Get(environ, "TMUX_TMPDIR"), "/tmp")
+	return filepath.Join(folder, "tmux-"+strconv.Itoa(os.Getuid()), cmp.Or(options['L'], "default"))
+}
+
+// optionsOf returns the values of the options before tmux's command.
+func optionsOf(argv []string) map[byte]string {
+	values := map[byte]string{}
+	for at := 1; at < len(argv) && strings.HasPrefix(argv[at], "-"); at++ {
+		word := argv[at]
+		switch letter := strings.IndexAny(word, valueOptions); {
+		case letter < 0:
+		case letter < len(word)-1:
+			values[word[letter]] = word[letter+1:]
+		case at+1 < len(argv):
+			at++
+			values[word[letter]] = argv[at]
+		}
+	}
+	return values
+}
