@@ -41,9 +41,11 @@ func dialectOf(path string) dialect {
 
 // answer writes the reply, calling hold where its gate stands. When hold says no, the reply is dropped.
 func answer(w http.ResponseWriter, d dialect, request Request, reply Reply, hold func() bool) {
-	if reply.Status != 0 || !request.Stream {
+	if reply.Status != 0 || reply.Limit != nil || !request.Stream {
 		switch {
 		case !hold():
+		case reply.Limit != nil:
+			reply.Limit.write(w, d)
 		case reply.Status != 0:
 			writeError(w, reply.Status, reply.Text)
 		default:

@@ -34,6 +34,8 @@ type Reply struct {
 	Calls []Call
 	// Status, when set, is an HTTP error whose message is Text.
 	Status int
+	// Limit, when set, refuses the request as an account does whose usage limit is reached.
+	Limit *Limit
 	// Overloads is how many requests get a 503 before the reply is given.
 	Overloads int
 	// Gate holds the reply: streamed text after its first paragraph, anything else before it begins.
