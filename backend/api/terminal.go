@@ -27,6 +27,8 @@ type Terminal struct {
 	Program string `json:"program"`
 	// Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started.
 	Relay string `json:"relay,omitempty"`
+	// TmuxWindow, such as "2:api", is the window of the local tmux pane whose status this terminal shows.
+	TmuxWindow string `json:"tmuxWindow,omitempty"`
 	// Headless is set for an agent with no interface, such as `claude -p`.
 	Headless bool `json:"headless,omitempty"`
 	// Died names a program that the user was typing to, and that a signal or a dropped link ended. It lasts until the shell's next line.

@@ -42,7 +42,7 @@ func lsCommand() *cobra.Command {
 // placeOf leaves out the folder of a terminal behind a relay, which would pass for that of the program there.
 func placeOf(terminal api.Terminal) string {
 	if terminal.Relay != "" {
-		return "via " + terminal.Relay
+		return strings.TrimSpace("via " + terminal.Relay + " " + terminal.TmuxWindow)
 	}
 	return shortPath(terminal.Cwd)
 }

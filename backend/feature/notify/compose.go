@@ -27,7 +27,7 @@ func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notif
 	}
 	subject, folder := cmp.Or(terminal.AgentName, "Terminal"), terminal.Cwd
 	if terminal.Relay != "" {
-		subject += " via " + text.Line(terminal.Relay, maxTitle)
+		subject += " via " + text.Line(terminal.Relay+" "+terminal.TmuxWindow, maxTitle)
 		folder = ""
 	}
 	body := subject + " " + verb

@@ -141,7 +141,7 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 		Name: e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
 
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
-		ConversationID: status.ConversationID, Relay: status.Relay, Headless: status.Headless,
+		ConversationID: status.ConversationID, Relay: status.Relay, TmuxWindow: status.TmuxWindow, Headless: status.Headless,
 
 		Cwd:      cmp.Or(status.Cwd, previous.Cwd, launch.Folder),
 		Program:  cmp.Or(status.Program, filepath.Base(launch.Argv[0])),

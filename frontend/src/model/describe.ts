@@ -13,8 +13,8 @@ export function shortPath(path: string, home: string | undefined): string {
 }
 
 /** Says that a terminal works behind a program such as ssh, or nothing for a local one. */
-export function relayOf({ relay }: Terminal): string {
-  return relay ? `via ${relay}` : "";
+export function relayOf({ relay, tmuxWindow }: Terminal): string {
+  return relay ? `via ${relay}${tmuxWindow ? ` ${tmuxWindow}` : ""}` : "";
 }
 
 /** Where a terminal works. Behind a relay, its folder is only where that was started, and would pass for the agent's. */

@@ -424,6 +424,8 @@ export interface Terminal extends Activity {
   program: string;
   /** Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started. */
   relay?: string;
+  /** TmuxWindow, such as "2:api", is the window of the local tmux pane whose status this terminal shows. */
+  tmuxWindow?: string;
   /** Headless is set for an agent with no interface, such as `claude -p`. */
   headless?: boolean;
   /** Died names a program that the user was typing to, and that a signal or a dropped link ended. It lasts until the shell's next line. */
