@@ -1,6 +1,7 @@
 package osc7501
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,11 +24,34 @@ func (r *Records) Take(report Report) error {
 	case at >= 0:
 		(*r)[at] = report
 	case len(*r) >= MaxRecords:
-		return fmt.Errorf("more than %d records", MaxRecords)
+		return r.displace(report)
 	default:
 		*r = append(*r, report)
 	}
 	return nil
+}
+
+// displace makes room by dropping the oldest of the least urgent records, since programs often leave finished subtasks uncleared.
+func (r *Records) displace(report Report) error {
+	least := slices.MinFunc(*r, func(a, b Report) int { return cmp.Compare(urgency(a), urgency(b)) })
+	if urgency(least) >= urgency(report) {
+		return fmt.Errorf("more than %d records", MaxRecords)
+	}
+	*r = append(slices.DeleteFunc(*r, func(record Report) bool { return record.ID == least.ID }), report)
+	return nil
+}
+
+func urgency(record Report) int {
+	const atRest, working, blocked, root = 0, 1, 2, 3
+	switch {
+	case record.ID == "":
+		return root
+	case record.State == Blocked:
+		return blocked
+	case record.State == Working:
+		return working
+	}
+	return atRest
 }
 
 // Holds reports whether a report says only what its record already does.
