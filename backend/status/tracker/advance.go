@@ -25,6 +25,12 @@ var timeouts = []timeout{{
 	},
 	then: fallBackToGuesses,
 }, {
+	due:  reportsLapseAt,
+	then: Facts.lapse,
+}, {
+	due:  restFinishesAt,
+	then: Facts.finishRest,
+}, {
 	due:  titleExpiresAt,
 	then: Facts.forgetTitle,
 }, {

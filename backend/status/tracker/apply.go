@@ -72,7 +72,11 @@ func (s Program) apply(t *Tracker) string {
 			other.program, other.ending = programSource{}, Verdict{}
 		}
 	}
-	dropped := p.program.take(report, t.facts(p))
+	take := p.program.take
+	if p.rules.OwnWork != nil {
+		take = p.shared.take
+	}
+	dropped := take(report, t.facts(p))
 	if !p.program.clearedAt.IsZero() && p.kind != Agent {
 		p.forgetReports()
 	}
@@ -123,6 +127,9 @@ func (e Event) apply(t *Tracker) string {
 		// The program's own report has overtaken the hook that holds its last message.
 		t.status.LastMessage = cmp.Or(e.Text, t.status.LastMessage)
 		t.restDetail = cmp.Or(asDetail(e.Text), t.restDetail)
+	}
+	if p.rules.OwnWork != nil {
+		p.program = programSource{}
 	}
 	return p.hooks.take(e, t.facts(p))
 }

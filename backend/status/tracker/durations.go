@@ -26,6 +26,8 @@ const (
 	reactionWindow = time.Second
 	// cancelWindow is for an agent to stop after Esc or Ctrl-C.
 	cancelWindow = 3 * time.Second
+	// claimWindow is for a prompt's turn to be reported, among those of other terminals.
+	claimWindow = 3 * time.Second
 	// quitWindow is for an agent to exit.
 	quitWindow = 5 * time.Second
 	// housekeepingWindow is for a slash command's work to start.
@@ -62,6 +64,9 @@ const (
 	survival = 5 * time.Second
 	// stall is how long an agent that animates its work can be silent and still be believed.
 	stall = 20 * time.Second
+	// lapseDelay is how long an agent can work on a prompt without a report, and lapseWatch how long its screen is watched for that.
+	lapseDelay = 3 * time.Second
+	lapseWatch = 15 * time.Second
 	// childSilence is how long a subagent may go without an event. One that dies of an error sends none.
 	childSilence = 15 * time.Minute
 	// childEnrolment is how long a new subagent may be missing from its parent's list.

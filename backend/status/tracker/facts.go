@@ -40,6 +40,11 @@ func (f Facts) LastKey() (input.Class, time.Time) { return f.lastKey, f.keyAt }
 // Cancelled reports whether the user pressed Esc or Ctrl-C just before the verdict, or since.
 func (f Facts) Cancelled() bool { return f.cancelledAround(f.At) }
 
+// JustAnswered reports whether a request is still on show, or was closed just before the verdict.
+func (f Facts) JustAnswered() bool {
+	return f.Shown() == api.StateBlocked || f.At.Sub(f.answeredAt) < redrawDelay
+}
+
 // Title is the state that the title shows, or "".
 func (f Facts) Title() api.State { return f.title.says() }
 
@@ -95,14 +100,16 @@ func (f Facts) afterglowEndsAt() time.Time {
 // mayHideError picks the endings that could be an error, or lack an error's reason.
 func (f Facts) mayHideError() bool {
 	switch {
-	case f.rules.FailureLine == nil || f.State != api.StateIdle:
+	case f.State != api.StateIdle:
 		return false
+	case f.rules.FailureLine == nil: // what errors look like in general is too weak to overrule more than a guess
+		return f.FinishedBy(api.SourceGuess)
 	case f.Outcome == api.OutcomeFailed:
 		return f.Detail == ""
 	case f.Outcome == "": // a spinner that stood still has expired
 		return f.turn.open && f.Source == api.SourceGuess
 	}
-	return f.FinishedBy(api.SourceTitle) || f.FinishedBy(api.SourceGuess)
+	return f.FinishedBy(api.SourceTitle) || f.FinishedBy(api.SourceGuess) || f.Unexplained && f.Outcome == api.OutcomeFinished
 }
 
 // mayHideDialog picks the endings that a request could take the place of.

@@ -29,6 +29,9 @@ func TestGuesses(t *testing.T) {
 	}
 	playAll(t, map[string][]step{
 		"sustained output after a line, then quiet": {tool, line, 10 * time.Second, streams, is("working none guess"), guessQuiet + lookInterval, is("idle finished guess", finished)},
+		"output that ends in an error":              {tool, line, streams, shows("Error: 400\n> "), time.Minute, is("idle failed guess", failed), detail("Error: 400")},
+		"and with a bell":                           {tool, line, streams, shows("Error: 400\n> "), Alert{}, time.Minute, is("idle failed guess", failed)},
+		"an error after an interrupt":               {tool, line, streams, ctrlC, shows("Error: aborted\n> "), time.Minute, is("idle none guess")},
 		"output with no line submitted":             {line, tool, streams, is("unknown none none")},
 		"a quick answer":                            {tool, line, shows("42"), time.Minute, is("unknown none none")},
 		"typing is not work": {

@@ -15,6 +15,8 @@ const maxPending = 256
 type hookSource struct {
 	// heard is set by the first word, and plain while the last came as a plain report.
 	heard, plain bool
+	// endsTurns is set once a hook has told how one ended. Until then, owesEnding is set after one that came to rest untold.
+	endsTurns, owesEnding bool
 	// work is set while they say that a turn is under way. trouble becomes its ending if the output stops.
 	work, trouble Verdict
 	// lastMessage is the whole text that came with the turn's end, and lastFailed says that it is an error.
@@ -118,6 +120,7 @@ func (h *hookSource) end(event Event, f Facts) string {
 // stop takes an ending. Only a normal finish leaves subagents, and their requests, alive.
 func (h *hookSource) stop(f Facts, over Verdict) {
 	h.work, h.trouble, h.keys = Verdict{}, Verdict{}, dialogKeys{}
+	h.endsTurns = h.endsTurns || !over.Unexplained
 	f.setEnding(api.SourceHook, over)
 	if over.Outcome != api.OutcomeFinished {
 		h.children = nil

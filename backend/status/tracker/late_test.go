@@ -17,7 +17,7 @@ func TestALateHookGivesItsOwnTurnTheOutcome(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig()
 			r.play(t, []step{
-				agentWith(Rules{}), submit, titleWorking, time.Second, titleIdle, c.delay, hasOutcome(api.OutcomeInterrupted),
+				agentWith(Rules{}), interrupt, submit, titleWorking, time.Second, titleIdle, c.delay, hasOutcome(api.OutcomeInterrupted),
 				finish, is("idle finished hook", finished),
 			})
 			if got := r.tracker.Status().Turn; got != c.turn {

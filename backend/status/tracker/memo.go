@@ -61,9 +61,11 @@ type processMemo struct {
 	QuitKeyAt      time.Time `json:"quitKeyAt,omitzero"`
 
 	IsHousekeepingUnsure bool `json:"isHousekeepingUnsure,omitempty"`
+	ExpectsReport        bool `json:"expectsReport,omitempty"`
 
 	Turn    turnMemo    `json:"turn,omitzero"`
 	Program programMemo `json:"program,omitzero"`
+	Shared  sharedMemo  `json:"shared,omitzero"`
 	Hooks   hooksMemo   `json:"hooks,omitzero"`
 	Title   titleMemo   `json:"title,omitzero"`
 	Screen  screenMemo  `json:"screen,omitzero"`
@@ -87,9 +89,18 @@ type programMemo struct {
 	Cleared  bool            `json:"cleared,omitempty"`
 }
 
+type sharedMemo struct {
+	All       osc7501.Records `json:"all,omitempty"`
+	Own       []string        `json:"own,omitempty"`
+	ClaimedAt time.Time       `json:"claimedAt,omitzero"`
+	ShowsWork bool            `json:"showsWork,omitempty"`
+}
+
 type hooksMemo struct {
 	Heard       bool          `json:"heard,omitempty"`
 	Plain       bool          `json:"plain,omitempty"`
+	EndsTurns   bool          `json:"endsTurns,omitempty"`
+	OwesEnding  bool          `json:"owesEnding,omitempty"`
 	Work        Verdict       `json:"work,omitzero"`
 	Trouble     Verdict       `json:"trouble,omitzero"`
 	LastMessage string        `json:"lastMessage,omitempty"`
@@ -155,7 +166,7 @@ func shortened(message string) string { return message[:min(len(message), maxMem
 func (p *process) memo() processMemo {
 	memo := processMemo{
 		PID: p.pid, Name: p.name, Kind: p.kind, IsAgent: p.isAgent, IsPaused: p.paused, IsGone: p.gone(),
-		Shown: p.shown, Ending: p.ending, HasFinished: p.hasFinished,
+		Shown: p.shown, Ending: p.ending, HasFinished: p.hasFinished, ExpectsReport: p.expectsReport,
 		PromptAt: p.promptAt, HousekeepingAt: p.housekeepingAt, IsHousekeepingUnsure: p.isHousekeepingUnsure, QuitKeyAt: p.quitKeyAt,
 		Turn: turnMemo{
 			Number: p.turn.number, Open: p.turn.open, OpenedAt: p.turn.openedAt, ClosedAt: p.turn.closedAt,
@@ -165,8 +176,9 @@ func (p *process) memo() processMemo {
 			Records: slices.Clone(p.program.records), Verdict: p.program.verdict,
 			RestedAs: p.program.restedAs, Cleared: !p.program.clearedAt.IsZero(),
 		},
-		Hooks: p.hooks.memo(),
-		Title: titleMemo{State: p.title.state, Since: p.title.since, Stale: p.title.stale, Progress: p.title.progress},
+		Shared: sharedMemo{All: slices.Clone(p.shared.all), Own: slices.Clone(p.shared.own), ClaimedAt: p.shared.claimedAt, ShowsWork: p.shared.showsWork},
+		Hooks:  p.hooks.memo(),
+		Title:  titleMemo{State: p.title.state, Since: p.title.since, Stale: p.title.stale, Progress: p.title.progress},
 		Screen: screenMemo{
 			Question: p.screen.question, QuestionAt: p.screen.questionAt, Hinted: p.screen.hinted,
 			Armed: p.guess.armed, Working: p.guess.working, Rested: p.guess.rested, Announced: p.guess.announced, Steps: p.guess.steps,
@@ -181,7 +193,7 @@ func (p *process) memo() processMemo {
 func (h *hookSource) memo() hooksMemo {
 	memo := hooksMemo{
 		Heard: h.heard, Plain: h.plain, Work: h.work, Trouble: h.trouble, LastMessage: shortened(h.lastMessage), LastFailed: h.lastFailed,
-		TurnID: h.turnID, Prompted: h.prompted, Tidying: h.tidying, AskedAt: h.askedAt,
+		TurnID: h.turnID, Prompted: h.prompted, Tidying: h.tidying, EndsTurns: h.endsTurns, OwesEnding: h.owesEnding, AskedAt: h.askedAt,
 		Moved: h.keys.moved, AnswerAt: h.keys.answerAt, StopAt: h.keys.stopAt, ChildStopAt: h.childStopAt,
 	}
 	for _, r := range h.requests {

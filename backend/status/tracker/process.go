@@ -29,6 +29,7 @@ type process struct {
 	goneAt time.Time
 
 	program programSource
+	shared  sharedRecords
 	hooks   hookSource
 	title   titleSource
 	guess   guessSource
@@ -40,6 +41,8 @@ type process struct {
 	promptAt, housekeepingAt time.Time
 	// isHousekeepingUnsure is set if that call may have been a prompt, or a command of the user's own.
 	isHousekeepingUnsure bool
+	// expectsReport is set if the last line was a prompt to an agent at rest that reports its turns.
+	expectsReport bool
 	// quitKeyAt is the user's last key that could have made the program quit.
 	quitKeyAt time.Time
 
@@ -90,7 +93,7 @@ func (p *process) forgetGuess() {
 }
 
 func (p *process) forgetReports() {
-	p.program, p.hooks = programSource{}, hookSource{}
+	p.program, p.shared, p.hooks = programSource{}, sharedRecords{}, hookSource{}
 	p.ending, p.hasFinished = Verdict{}, false
 	p.forgetTitle()
 	p.forgetGuess()
@@ -105,6 +108,7 @@ func (p *process) press(keys Keys, submitted typedLine, f Facts) {
 	}
 	if class == input.Submit {
 		p.housekeepingAt, p.turn.announced = time.Time{}, false
+		p.expectReport(submitted)
 		if may, is := p.matchHousekeeping(submitted); may && !p.turn.open {
 			p.housekeepingAt, p.isHousekeepingUnsure = f.now, !is
 		} else if submitted.start != "" {
@@ -137,7 +141,8 @@ func (p *process) keepsHouse() bool {
 func (p *process) closeTurn(v Verdict) {
 	p.housekeepingAt, p.promptAt = time.Time{}, time.Time{}
 	p.ending = Verdict{}
-	p.hooks = hookSource{heard: p.hooks.heard, plain: p.hooks.plain}
+	p.hooks = hookSource{heard: p.hooks.heard, plain: p.hooks.plain, endsTurns: p.hooks.endsTurns}
+	p.hooks.noteMissingEnding(v)
 	p.title.stale = p.title.state == api.StateWorking || p.title.state == api.StateBlocked
 	p.guess.closeTurn(v)
 }

@@ -39,7 +39,7 @@ func (memo processMemo) recall(rules *Rules, now time.Time) *process {
 	began, screen := memo.Turn, memo.Screen
 	p := &process{
 		pid: memo.PID, name: memo.Name, kind: memo.Kind, rules: rules, isAgent: memo.IsAgent, paused: memo.IsPaused, goneAt: when(memo.IsGone, now, 0),
-		shown: memo.Shown, ending: memo.Ending, hasFinished: memo.HasFinished,
+		shown: memo.Shown, ending: memo.Ending, hasFinished: memo.HasFinished, expectsReport: memo.ExpectsReport,
 		promptAt: memo.PromptAt, housekeepingAt: memo.HousekeepingAt, isHousekeepingUnsure: memo.IsHousekeepingUnsure, quitKeyAt: memo.QuitKeyAt,
 		turn: turn{
 			number: began.Number, open: began.Open, openedAt: began.OpenedAt, closedAt: began.ClosedAt,
@@ -49,8 +49,9 @@ func (memo processMemo) recall(rules *Rules, now time.Time) *process {
 			records: memo.Program.Records[:min(len(memo.Program.Records), osc7501.MaxRecords)], verdict: memo.Program.Verdict,
 			restedAs: memo.Program.RestedAs, clearedAt: when(memo.Program.Cleared, now, 0),
 		},
-		hooks: memo.Hooks.recall(now),
-		title: titleSource{state: memo.Title.State, since: memo.Title.Since, frameAt: now, stale: memo.Title.Stale, progress: memo.Title.Progress},
+		shared: sharedRecords{all: memo.Shared.All, own: memo.Shared.Own, claimedAt: memo.Shared.ClaimedAt, showsWork: memo.Shared.ShowsWork},
+		hooks:  memo.Hooks.recall(now),
+		title:  titleSource{state: memo.Title.State, since: memo.Title.Since, frameAt: now, stale: memo.Title.Stale, progress: memo.Title.Progress},
 		guess: guessSource{
 			armed: screen.Armed, working: screen.Working, rested: screen.Rested, announced: screen.Announced,
 			steps: screen.Steps, lastAt: now, wideAt: now,
@@ -68,7 +69,7 @@ func (memo processMemo) recall(rules *Rules, now time.Time) *process {
 func (memo hooksMemo) recall(now time.Time) hookSource {
 	h := hookSource{
 		heard: memo.Heard, plain: memo.Plain, work: memo.Work, trouble: memo.Trouble, lastMessage: memo.LastMessage, lastFailed: memo.LastFailed,
-		activeAt: now, turnID: memo.TurnID, prompted: memo.Prompted, tidying: memo.Tidying, askedAt: memo.AskedAt,
+		activeAt: now, turnID: memo.TurnID, prompted: memo.Prompted, tidying: memo.Tidying, endsTurns: memo.EndsTurns, owesEnding: memo.OwesEnding, askedAt: memo.AskedAt,
 		keys: dialogKeys{moved: memo.Moved, answerAt: memo.AnswerAt, stopAt: memo.StopAt}, childStopAt: memo.ChildStopAt,
 	}
 	for _, r := range memo.Requests {

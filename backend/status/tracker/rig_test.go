@@ -139,6 +139,8 @@ var (
 	submit = Event{Step: Submit}
 	ask    = Event{Step: Ask, Subject: "Bash", Text: "Bash: rm x"}
 	finish = Event{Step: Finish}
+	// interrupt also shows that the hooks can end a turn, so that a later silence is not taken for a lapse.
+	interrupt = Event{Step: Interrupt}
 )
 
 func agentWith(rules Rules) Front {

@@ -27,6 +27,11 @@ type Rules struct {
 	// Housekeeping adds to the slash commands that look like a turn, but leave nothing to read.
 	Housekeeping []string
 
+	// OwnWork is set for an agent whose OSC 7501 reports also tell of other terminals' conversations, each under its id. It matches
+	// the screen while the conversation on show has a turn under way. The reports then count only until a hook speaks, and only
+	// for a turn that a line submitted here began, or that this screen has shown.
+	OwnWork lazyregexp.Pattern
+
 	// SilentKeys is set if no hook tells that the user has approved, denied or interrupted. A key then answers
 	// the requests once the screen asks nothing. It ends the turn if the output stops and the title shows no state.
 	SilentKeys bool
@@ -35,7 +40,8 @@ type Rules struct {
 
 	// Dialogs and FailureLine are the screen rules. They are matched against the screen's lines, joined by newlines.
 	Dialogs []Dialog
-	// The last match of FailureLine counts. Text in its group is why the turn failed; a match with none is a later reply.
+	// The last match of FailureLine counts. Text in its groups is why the turn failed; a match with none is a later reply.
+	// Without one, a guessed turn fails if the screen ends in what looks like an error.
 	FailureLine lazyregexp.Pattern
 }
 

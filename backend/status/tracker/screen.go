@@ -19,7 +19,7 @@ type screenFacts struct {
 	nextQuestionAt time.Time
 	// hinted is set if the screen says how to interrupt the program.
 	hinted bool
-	// dialogs and failure are what the agent's screen rules matched.
+	// dialogs and failure are what the screen rules matched.
 	dialogs []Dialog
 	failure string
 	// repaintUntil is set when a question or a dialog vanishes with no key to answer it.
@@ -49,7 +49,9 @@ func (t *Tracker) nextLook() time.Time {
 // watchesScreen reports whether the dot depends on each change of the screen.
 func (f Facts) watchesScreen() bool {
 	guesses := !f.hasReported() && (f.guess.armed || f.kind == Agent || f.screen.question != "")
-	return guesses || f.held && f.screen.hinted || f.isScreenRequest() || f.expectsDialog() || f.awaitsRedraw()
+	sortsRecords := len(f.shared.all) > 0 && !f.hasOwnHooks()
+	awaitsSign := f.expectsDialog() || f.awaitsRedraw() || f.awaitsReport()
+	return guesses || sortsRecords || awaitsSign || f.held && f.screen.hinted || f.isScreenRequest()
 }
 
 // awaitsRedraw reports whether a key may have answered a request, which only the screen can confirm.
@@ -76,6 +78,9 @@ func (t *Tracker) look(shown screentext.Screen) {
 	}
 
 	p.screen = next
+	if p.rules.OwnWork != nil {
+		p.shared.look(p.rules.OwnWork().MatchString(strings.Join(shown.Lines, "\n")), t.facts(p))
+	}
 	p.guess.look(shown, t.facts(p), last.question != "")
 	t.unread, t.lookedAt, t.knownAt = false, t.now, t.now
 }
@@ -87,10 +92,11 @@ func (r *Rules) match(shown screentext.Screen) (dialogs []Dialog, failure string
 			dialogs = append(dialogs, dialog)
 		}
 	}
-	if r.FailureLine != nil {
-		for _, match := range r.FailureLine().FindAllStringSubmatch(lines, -1) {
-			failure = text.Unbox(match[1])
-		}
+	if r.FailureLine == nil {
+		return dialogs, shown.Failure()
+	}
+	for _, match := range r.FailureLine().FindAllStringSubmatch(lines, -1) {
+		failure = text.Unbox(strings.Join(match[1:], ""))
 	}
 	return dialogs, failure
 }

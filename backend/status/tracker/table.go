@@ -104,6 +104,11 @@ var silentEndings = []Rule{{
 	From:  func(f Facts) time.Time { return f.quietAt(f.hooks.keys.stopAt, stillness) },
 	Gives: interrupted,
 }, {
+	Name:    hooksNeverEnded,
+	Applies: func(f Facts) bool { return f.mayNeverEnd() && !f.screen.hinted && f.screen.question == "" },
+	From:    func(f Facts) time.Time { return latest(f.outputAt, f.hooks.activeAt).Add(stall) },
+	Gives:   unreportedEnding,
+}, {
 	// An agent that shows no animation, as for a screen reader, is believed.
 	Name: "the agent went still with no hook",
 	Applies: func(f Facts) bool {

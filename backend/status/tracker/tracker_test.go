@@ -43,13 +43,19 @@ func TestProgramStatus(t *testing.T) {
 			agent, says("working"), says("blocked:id=a/b"), says("clear:id=ab"), is("blocked needs_input program", needsInput),
 			says("clear:id=a"), is("working none program", needsInput),
 		},
-		"records past the limit are refused": {
-			agent, says("working"), func(r *rig) {
-				for n := range osc7501.MaxRecords - 1 {
-					r.apply(says(fmt.Sprint("working:id=", n)))
+		"finished children make room for a request": {
+			agent, says("working"), children("done"), says("blocked:id=extra"), is("blocked needs_input program", needsInput),
+			children("done"), is("blocked needs_input program", needsInput), says("done:id=extra"), is("working none program", needsInput),
+		},
+		"and so do working ones":   {agent, says("working"), children("working"), says("blocked:id=extra"), is("blocked needs_input program", needsInput)},
+		"the root always has room": {agent, children("working"), says("done"), is("idle finished program", finished)},
+		"no request is dropped for work past the limit": {
+			agent, says("working"), says("blocked:id=first"), children("working"), is("blocked needs_input program", needsInput),
+			func(r *rig) {
+				if kept := len(r.tracker.front.program.records); kept != osc7501.MaxRecords {
+					t.Errorf("%d records are kept", kept)
 				}
 			},
-			says("blocked:id=extra"), is("working none program"), says("blocked:id=7"), is("blocked needs_input program", needsInput),
 		},
 		"clear gives the state up in silence": {script, saidBy(scriptPID, "working"), saidBy(scriptPID, "clear"), is("unknown none none")},
 		"hooks and titles only add details": {
@@ -204,7 +210,7 @@ func TestKeysAndOutputCloseTheHolesInHooks(t *testing.T) {
 			agent, submit, Event{Step: Rest}, 2 * time.Second, is("idle none hook"), Event{Step: Fail}, is("idle failed hook", failed),
 		},
 		"an earlier turn's end is dropped":               {agent, Event{Step: Submit, Turn: "2"}, Event{Step: Interrupt, Turn: "1"}, is("working none hook")},
-		"an animation that stops for good ends the turn": {agent, submit, spins(time.Second), stall, is("idle none hook")},
+		"an animation that stops for good ends the turn": {agent, interrupt, submit, spins(time.Second), stall, is("idle none hook")},
 		"an agent with no animation is believed":         {agent, submit, ask, dialog, enter, shows("Running"), time.Hour, is("working none hook", needsInput)},
 	})
 }
@@ -282,5 +288,14 @@ func TestChangedAtMovesOnlyWithTheValue(t *testing.T) {
 	r.play(t, []step{says("working:msg=" + encoded("Reading"))})
 	if got := r.tracker.Status(); got.ChangedAt != r.now || got.StateSince != began.StateSince || got.Turn != 1 {
 		t.Errorf("after a new detail, got %+v", got)
+	}
+}
+
+// children reports more subtasks in one state than a terminal keeps.
+func children(state string) func(*rig) {
+	return func(r *rig) {
+		for n := range osc7501.MaxRecords + 1 {
+			r.apply(says(fmt.Sprint(state, ":id=", n)))
+		}
 	}
 }

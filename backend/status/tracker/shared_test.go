@@ -1,0 +1,41 @@
+package tracker
+
+import (
+	"testing"
+	"time"
+)
+
+func TestOnlyThisTerminalsConversationsCount(t *testing.T) {
+	agent, line := agentWith(AgentRules["opencode"]), types("fix it\r")
+	// tells is a change of one conversation, which comes after the sum of all.
+	tells := func(sum, id, state string) func(*rig) {
+		return func(r *rig) { r.play(t, []step{says(sum), says(state + ":id=" + id)}) }
+	}
+	starts, ends := tells("working", "own", "working"), tells("idle", "own", "clear")
+	busy := shows("Looking\n  esc interrupt\n")
+	playAll(t, map[string][]step{
+		"another terminal's turn": {
+			agent, says("idle"), tells("working", "other", "working"), shows("esc interrupt stops it\n> "), time.Second, is("idle none program"),
+			tells("blocked", "other", "blocked"), is("idle none program"), tells("idle", "other", "clear"), time.Minute, is("idle none program"),
+		},
+		"a turn beside another terminal's": {
+			agent, tells("working", "before", "working"), line, starts, busy, tells("blocked", "after", "blocked"), time.Second, is("working none program"),
+			tells("blocked", "own", "blocked"), is("blocked needs_input program", needsInput), enter, tells("blocked", "own", "working"), time.Second,
+			tells("blocked", "own", "clear"), shows("Done"), time.Second, is("idle finished program", needsInput, finished),
+		},
+		"a queued prompt claims nothing": {
+			agent, line, starts, busy, time.Second, line, tells("blocked", "other", "blocked"), is("working none program"),
+		},
+		"a turn that no key began": {agent, says("idle"), starts, is("idle none program"), busy, time.Second, is("working none program")},
+		"an interrupt":             {agent, line, starts, time.Second, escape, ends, time.Minute, is("idle none program")},
+		"a denial":                 {agent, line, tells("blocked", "own", "blocked"), enter, starts, ends, time.Minute, is("idle none program", needsInput)},
+		"an error": {
+			agent, line, starts, ends, shows("     Error: no such model\n\n     Build · big · 110ms\n"), time.Second,
+			is("idle failed program", failed), detail("no such model"),
+		},
+		"a release that says done": {agent, line, starts, tells("done", "own", "done"), is("idle finished program", finished)},
+		"hooks take the reports' place": {
+			agent, says("idle"), Event{Step: Open}, line, starts, is("idle none hook"), submit, Event{Step: Fail}, ends, time.Minute, is("idle failed hook", failed),
+		},
+	})
+}
