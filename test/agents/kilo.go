@@ -6,6 +6,7 @@ func init() { register(Kilo) }
 func Kilo() Agent {
 	agent := OpenCode()
 	agent.ID, agent.Package, agent.Version = "kilo", "@kilocode/cli", "7.7.7"
+	agent.Screens.Ready = `Code +· scripted`
 	agent.Commands.Continue, agent.Commands.Headless = "kilo --continue", "kilo run"
 	agent.recipe = func(lab *Lab) {
 		lab.setEnv("KILO_TELEMETRY_LEVEL=off")

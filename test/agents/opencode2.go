@@ -9,6 +9,7 @@ func OpenCode2() Agent {
 	agent := OpenCode()
 	agent.ID, agent.Package, agent.Version = "opencode2", "@opencode/cli", "2.2.5"
 	agent.Commands.Continue, agent.Commands.Headless = "opencode2 --continue", "opencode2 run"
+	agent.Screens.Compacted = `─ Compaction · .* out ─`
 	agent.Tools.Shell, agent.Tools.Guarded = shellTool("shell", nil), shellTool("shell", nil)
 	agent.Tools.Subagent = awaited(subagentTool("subagent", object{"agent": "general"}))
 	return agent

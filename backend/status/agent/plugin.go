@@ -10,10 +10,10 @@ import (
 //go:embed plugins/report.js
 var reportSource string
 
-// pluginFile makes one self-contained file of a plugin and the module that it imports.
+// pluginFile makes one self-contained file of a plugin and the module that its first line imports.
 func pluginFile(source string) string {
-	const importLine = "import { reporter, textOf } from \"./report.js\";\n"
-	return strings.ReplaceAll(reportSource, "export function", "function") + strings.Replace(source, importLine, "", 1)
+	_, body, _ := strings.Cut(source, " from \"./report.js\";\n")
+	return strings.ReplaceAll(reportSource, "export function", "function") + body
 }
 
 // pluginEvents is the vocabulary of Heed's own plugins, which already speak in steps.
@@ -29,6 +29,7 @@ func pluginEvents() eventTable {
 			{"finish", nil, tracker.Finish, "text"},
 			{"trouble", nil, tracker.Trouble, "text"},
 			{"fail", nil, tracker.Fail, "text"},
+			{"rest", nil, tracker.Rest, ""},
 			{"interrupt", nil, tracker.Interrupt, ""},
 		},
 	}

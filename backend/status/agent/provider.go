@@ -25,6 +25,10 @@ type Provider struct {
 	TakesEnterAtOnce bool
 	// WorksInServer is set where turns run in a shared server, and go on when the terminal closes.
 	WorksInServer bool
+	// MayUseServer is set where only some releases do that, and the hooks run in the terminal all the same.
+	MayUseServer bool
+	// Untested is set for an agent that Heed knows only by name. It gets its label, and has no hooks and no way to resume.
+	Untested bool
 	// ConversationVariable, if set, tells the agent's tools which conversation they run for.
 	ConversationVariable string
 
@@ -32,7 +36,9 @@ type Provider struct {
 	aliases string
 	// paths holds parts of the program's or its script's path, for when it runs under another name.
 	paths []string
-	// app is the name in its OSC 7501 reports.
+	// isNamesake, if set, tells an unrelated program of the same name by its arguments and executable.
+	isNamesake func(args []string, executable string) bool
+	// app lists the names in its OSC 7501 reports.
 	app string
 	// borrows is the id of another agent whose hooks this one also runs.
 	borrows string
@@ -57,8 +63,10 @@ var providers = sync.OnceValue(func() []*Provider {
 	return all
 })
 
-// All returns every provider, by id. Callers must not change them.
-func All() []*Provider { return slices.Clone(providers()) }
+// All returns every provider but the untested ones, by id. Callers must not change them.
+func All() []*Provider {
+	return slices.DeleteFunc(slices.Clone(providers()), func(p *Provider) bool { return p.Untested })
+}
 
 // ByID returns a provider, or nil.
 func ByID(id string) *Provider {
@@ -67,7 +75,7 @@ func ByID(id string) *Provider {
 
 // ByApp returns the provider whose OSC 7501 reports carry an app name, or nil.
 func ByApp(app string) *Provider {
-	return find(func(p *Provider) bool { return app != "" && p.app == app })
+	return find(func(p *Provider) bool { return listed(p.app, app) })
 }
 
 func find(matches func(*Provider) bool) *Provider {
@@ -80,7 +88,7 @@ func find(matches func(*Provider) bool) *Provider {
 // HookAgents describes every provider to the hook settings manager.
 func HookAgents() []hooks.Agent {
 	var agents []hooks.Agent
-	for _, p := range providers() {
+	for _, p := range All() {
 		agents = append(agents, hooks.Agent{ID: p.ID, Name: p.Name, Command: p.Command, Target: p.Install})
 	}
 	return agents

@@ -143,17 +143,22 @@ func TestPluginsNeverThrow(t *testing.T) {
 	const abuse = `
 		const plugin = await import(process.argv[1]);
 		const handlers = [];
-		if (plugin.default) plugin.default({ on: (_, handler) => handlers.push(handler) });
-		else handlers.push(...Object.values(await plugin.HeedStatus()));
+		if (plugin.default.server) handlers.push(...Object.values(await plugin.default.server()));
+		else plugin.default({ on: (_, handler) => handlers.push(handler) });
 		for (const handler of handlers)
 			for (const junk of [undefined, {}, { event: { type: "session.status" } }]) await handler(junk, { hasUI: true });
 		console.log(handlers.length > 0, Object.keys(plugin).length);`
-	for _, id := range []string{"opencode", "pi"} {
+	for _, id := range []string{"opencode", "kilo", "pi"} {
 		// OpenCode calls every export as a plugin, so there must be only one.
-		if got := runNode(t, ByID(id).Install.Files[0].Content, nil, "--input-type=module", "-e", abuse); string(got) != "true 1\n" {
+		if got := runNode(t, lastFile(id), nil, "--input-type=module", "-e", abuse); string(got) != "true 1\n" {
 			t.Errorf("%s: got %q", id, got)
 		}
 	}
+}
+
+func lastFile(id string) string {
+	files := ByID(id).Install.Files
+	return files[len(files)-1].Content
 }
 
 func TestCodexTrustIsTiedToCommandAndPosition(t *testing.T) {
@@ -180,7 +185,7 @@ func TestCodexTrustIsTiedToCommandAndPosition(t *testing.T) {
 // A pattern is compiled on first use, so a faulty one would otherwise panic only in front of a user.
 func TestEveryPatternCompilesAndNeedsSomeText(t *testing.T) {
 	for _, p := range All() {
-		patterns := []lazyregexp.Pattern{p.titles.signature, p.Rules.FailureLine}
+		patterns := []lazyregexp.Pattern{p.titles.signature, p.Rules.FailureLine, p.Rules.OwnWork}
 		for _, dialog := range p.Rules.Dialogs {
 			patterns = append(patterns, dialog.Pattern)
 		}

@@ -1,7 +1,7 @@
 import { reporter, textOf } from "./report.js";
 
 // A turn lasts while any session is busy: subagents are sessions too.
-export const HeedStatus = async () => {
+async function server() {
   const heed = reporter("opencode");
   if (!heed) return {};
 
@@ -76,4 +76,7 @@ export const HeedStatus = async () => {
       send("submit", { text: textOf(message?.parts) });
     }),
   };
-};
+}
+
+// OpenCode 2 loads this file too, into a service that cannot tell terminals apart, and wants a setup. It reports through heed/tui.js.
+export default { id: "heed", server, setup() {} };
