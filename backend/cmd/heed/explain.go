@@ -9,6 +9,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/client"
+	"heed/backend/status/agent"
 	"heed/backend/sys/text"
 )
 
@@ -41,8 +42,12 @@ func printExplanation(explanation api.Explanation) {
 	if explanation.Focused {
 		attention += " (it has focus, so it stays silent)"
 	}
+	program := cmp.Or(t.AgentName, t.Program)
+	if provider := agent.ByID(t.Agent); provider != nil && provider.Untested {
+		program += " (untested: Heed knows only its name)"
+	}
 	for _, fact := range [][2]string{
-		{"terminal", t.ID + " " + t.Title}, {"program", cmp.Or(t.AgentName, t.Program)},
+		{"terminal", t.ID + " " + t.Title}, {"program", program},
 		{"state", fmt.Sprintf("%s for %s", t.State, age(t.StateSince))}, {"attention", attention},
 		{"source", string(t.Source)}, {"rule", explanation.Rule}, {"outcome", string(t.Outcome)},
 		{"detail", t.Detail}, {"conversation", t.ConversationID},
