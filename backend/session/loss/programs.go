@@ -74,10 +74,19 @@ func describeFront(shown api.Terminal, front *job, line string) string {
 	if front != nil {
 		text += helpersOf(front)
 	}
-	if provider := agent.ByID(shown.Agent); provider != nil && provider.WorksInServer && shown.State == api.StateWorking {
+	if provider := agent.ByID(shown.Agent); provider != nil && shown.State == api.StateWorking && worksInServer(provider) {
 		text += ". Its turn may go on in its shared server, unless you interrupt it first"
 	}
 	return text
+}
+
+// worksInServer looks for a server where only some of an agent's releases have one.
+func worksInServer(provider *agent.Provider) bool {
+	return provider.WorksInServer || provider.MayUseServer && slices.ContainsFunc(process.All(), func(pid int) bool {
+		info, _ := process.Inspect(pid)
+		launch, _ := agent.Identify(info.Argv, info.Executable)
+		return launch.Server && launch.Provider == provider
+	})
 }
 
 // commandOf gives an agent's name, or else the start of the command.

@@ -37,7 +37,7 @@ func Identify(argv []string, executable string) (Launch, bool) {
 		script, _ := lookup.RealPath(argv[at])
 		p = byPath(script)
 	}
-	if p == nil {
+	if p == nil || p.isNamesake != nil && p.isNamesake(argv[at+1:], executable) {
 		return Launch{}, false
 	}
 	return p.usage.describe(p, argv[at+1:]), true

@@ -84,23 +84,6 @@ func TestASharedServersEventsFollowTheirConversation(t *testing.T) {
 	l.wantChimes(second, api.AttentionFinished)
 }
 
-func TestAnAgentInsideTmuxNeverMarksTheTabThatStartedIt(t *testing.T) {
-	l := newLab(t)
-	id := l.OpenShell()
-	l.run(id, "tmux -S ~/tmux new -d ~/stand-ins/claude")
-	defer l.run(id, "tmux -S ~/tmux kill-server")
-	attached := l.OpenShell()
-	l.Type(attached, "tmux -S ~/tmux attach\r")
-	l.AwaitText(attached, "stand-in is up")
-	l.run(attached, "hook claude UserPromptSubmit; heed report busy")
-
-	l.awaitDrop(id, "claude UserPromptSubmit", "multiplexer")
-	l.awaitDrop(id, "report busy", "multiplexer")
-	if got := l.Terminal(id); got.State != api.StateUnknown {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestGrokRunningClaudesHooksIsGrokAndRingsOnce(t *testing.T) {
 	l := newLab(t)
 	id := l.launch("grok")

@@ -15,7 +15,9 @@ import (
 const sshValueOptions = "BbcDEeFIiJLlmOoPpQRSWw"
 
 // isTmux leaves out a script of that name, which only starts the real one.
-func isTmux(info process.Info) bool { return isOneOf("tmux", info) && agent.ProgramIndex(info.Argv) == 0 }
+func isTmux(info process.Info) bool {
+	return isOneOf("tmux", info) && agent.ProgramIndex(info.Argv) == 0
+}
 
 func isMultiplexer(info process.Info) bool { return isOneOf("tmux screen SCREEN zellij", info) }
 

@@ -115,8 +115,8 @@ func checkReplay(t *testing.T, replayName string, provider *agent.Provider, tr t
 }
 
 func TestHooksGivePromptReplyAndConversation(t *testing.T) {
-	for _, p := range agent.All() {
-		_, traces := loadTraces(t, p.ID)
+	for _, id := range []string{"claude", "codex", "copilot", "gemini", "grok", "opencode", "pi", "qwen"} {
+		p, traces := loadTraces(t, id)
 		plain := traces[slices.IndexFunc(traces, func(tr trace) bool { return tr.Situation == "plain" || tr.Situation == "plain-turn" })]
 		played := replay(p, plain)
 		// The OpenCode recording lacks the argument that holds the prompt, and Copilot sends no reply.

@@ -3,6 +3,7 @@ package monitor
 import (
 	"time"
 
+	"heed/backend/api"
 	"heed/backend/sys/tmux"
 )
 
@@ -15,8 +16,9 @@ type tmuxMemo struct {
 
 type paneMemo struct {
 	tmux.Pane
-	Birth int64 `json:"birth"`
-	Memo  Memo  `json:"memo"`
+	Birth    int64         `json:"birth"`
+	Memo     Memo          `json:"memo"`
+	OwedCall api.Attention `json:"owedCall,omitempty"`
 }
 
 func (c *tmuxClient) memo() *tmuxMemo {
@@ -25,7 +27,7 @@ func (c *tmuxClient) memo() *tmuxMemo {
 	memo := &tmuxMemo{Server: c.server.Server, Client: attached}
 	for _, described := range listed {
 		if pane := c.server.pane(described.PID); pane != nil {
-			memo.Panes = append(memo.Panes, paneMemo{Pane: described, Birth: pane.birth, Memo: pane.Memo()})
+			memo.Panes = append(memo.Panes, paneMemo{Pane: described, Birth: pane.birth, Memo: pane.Memo(), OwedCall: pane.owed()})
 		}
 	}
 	return memo
@@ -36,7 +38,7 @@ func (m *Monitor) recallTmux(memo *tmuxMemo, now time.Time) {
 	s := m.joinTmux(memo.Server, memo.Client.PID)
 	for _, recalled := range memo.Panes {
 		if info, err := m.hub.processes.Inspect(recalled.PID); err == nil && info.Birth == recalled.Birth {
-			s.addPane(recalled.Pane, &recalled.Memo)
+			s.addPane(recalled.Pane, &recalled)
 		}
 		if pane := s.pane(recalled.PID); pane != nil {
 			m.tmux.turns[pane] = pane.Status().Turn

@@ -40,7 +40,7 @@ type tmuxPane struct {
 }
 
 // addPane starts a pane's monitor unless it has one, from a memo if there is one.
-func (s *tmuxServer) addPane(described tmux.Pane, memo *Memo) {
+func (s *tmuxServer) addPane(described tmux.Pane, memo *paneMemo) {
 	if s.pane(described.PID) != nil {
 		return
 	}
@@ -56,7 +56,8 @@ func (s *tmuxServer) addPane(described tmux.Pane, memo *Memo) {
 	s.panes[p.pid] = p
 	s.mu.Unlock()
 	if memo != nil {
-		p.Recall(*memo, paneTerminal{p}, false)
+		p.owe(memo.OwedCall)
+		p.Recall(memo.Memo, paneTerminal{p}, false)
 	} else {
 		p.Bind(paneTerminal{p}, false)
 	}
@@ -122,9 +123,7 @@ func (p *tmuxPane) take(described tmux.Pane, screens map[string]tmux.Screen) {
 
 func (p *tmuxPane) takeChange(change Change) {
 	if change.Announce != "" {
-		p.paneMu.Lock()
-		p.owedCall = change.Announce
-		p.paneMu.Unlock()
+		p.owe(change.Announce)
 		p.Announced(change.Announce)
 	}
 	if change.Status.Agent != change.Previous.Agent {
@@ -136,6 +135,18 @@ func (p *tmuxPane) takeChange(change Change) {
 		p.server.tellClients()
 		p.server.askWithin(busyGap)
 	}
+}
+
+func (p *tmuxPane) owe(call api.Attention) {
+	p.paneMu.Lock()
+	defer p.paneMu.Unlock()
+	p.owedCall = call
+}
+
+func (p *tmuxPane) owed() api.Attention {
+	p.paneMu.Lock()
+	defer p.paneMu.Unlock()
+	return p.owedCall
 }
 
 // takeOwedCall returns the call once, and only while the pane still has that attention.

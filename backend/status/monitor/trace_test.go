@@ -59,8 +59,8 @@ func loadTraces(t *testing.T, version string) (*agent.Provider, []trace) {
 	}
 	id, _, _ := strings.Cut(version, "-")
 	p := agent.ByID(id)
-	if files := p.Install.Files; len(files) == 1 && filepath.Ext(files[0].Path) != ".json" {
-		traces = throughPlugin(t, files[0].Content, traces)
+	if files := p.Install.Files; len(files) > 0 && filepath.Ext(files[0].Path) != ".json" {
+		traces = throughPlugin(t, files[len(files)-1].Content, traces)
 	}
 	return p, traces
 }

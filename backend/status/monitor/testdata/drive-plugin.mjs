@@ -10,7 +10,7 @@ syncBuiltinESMExports();
 const plugin = await import(process.argv[2]);
 
 async function loadOpenCode() {
-  const hooks = await plugin.HeedStatus();
+  const hooks = await plugin.default.server();
   return ({ event, payload }) =>
     hooks[event] ? hooks[event](payload) : hooks.event({ event: { type: event, properties: payload } });
 }
@@ -35,7 +35,7 @@ for (const trace of traces) {
       continue;
     }
     calls = [];
-    play ??= await (plugin.default ? loadPi() : loadOpenCode());
+    play ??= await (plugin.default.server ? loadOpenCode() : loadPi());
     await play(record);
     records.push(...calls.map((call) => ({ t: record.t, kind: "hook", ...call })));
   }
