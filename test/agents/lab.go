@@ -21,11 +21,16 @@ type Lab struct {
 	Model *scripted.Model
 	// Project is the folder, already trusted, in which the agent runs.
 	Project string
+	// Line is the shell command that starts the agent.
+	Line string
 	// Events records the first daemon's events; after another Launch, call Record.
 	Events *testkit.Recorder
 
-	t     testing.TB
-	hooks bool
+	t      testing.TB
+	hooks  bool
+	launch Launch
+	// secondAccount is a further folder of the agent's settings, or empty.
+	secondAccount string
 	// unreviewed is set while the agent has hooks that the user has not yet accepted.
 	unreviewed bool
 }
@@ -80,7 +85,7 @@ func Start(t testing.TB, agent Agent, options ...Option) *Lab {
 	if os.Getenv(stageVariable) != stageInside || agent.Release().Folder == "" {
 		t.Fatalf("TestMain must call agents.Main with %s", agent.ID)
 	}
-	lab := &Lab{Agent: agent, Model: scripted.Start(), t: t}
+	lab := &Lab{Agent: agent, Line: agent.ID, Model: scripted.Start(), t: t}
 	t.Cleanup(lab.Model.Close)
 	testkit.Prepare(t, lab.furnish)
 	for _, option := range options {

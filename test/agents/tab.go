@@ -44,6 +44,7 @@ func (l *Lab) NewTab(t testing.TB) *Tab {
 	testkit.Must(t, err)
 	tab := l.Tab(t, terminal.ID)
 	tab.AwaitShell()
+	tab.enter()
 	return tab
 }
 
@@ -51,7 +52,7 @@ func (l *Lab) NewTab(t testing.TB) *Tab {
 func (l *Lab) Launch(t testing.TB) *Tab {
 	t.Helper()
 	tab := l.NewTab(t)
-	tab.Run(l.Agent.ID)
+	tab.Run(l.Line)
 	return tab
 }
 
@@ -78,7 +79,11 @@ func (t *Tab) Trust() {
 // Type sends keys at once.
 func (t *Tab) Type(keys string) {
 	t.t.Helper()
+	t.switchWindow("0")
 	testkit.Must(t.t, t.Lab.Client.Type(context.Background(), t.ID, keys))
+	if len(keys) > 1 && strings.HasSuffix(keys, Enter) {
+		t.switchWindow("1")
+	}
 }
 
 // Press sends keys one by one.
@@ -88,6 +93,7 @@ func (t *Tab) Press(keys ...string) {
 		time.Sleep(keyPause)
 		t.Type(key)
 	}
+	t.switchWindow("1")
 }
 
 // Draft types text into the agent's prompt box and waits until it shows.
@@ -177,8 +183,16 @@ func (t *Tab) Shows(pattern string) bool {
 	return regexp.MustCompile(pattern).MatchString(t.Screen())
 }
 
-// Screen returns what the tab shows.
+// Screen returns what the tab shows, or would if the agent's tmux window were not hidden.
 func (t *Tab) Screen() string {
+	t.t.Helper()
+	if t.hasHiddenWindow() && t.ShellPID() != 0 {
+		return t.hiddenScreen()
+	}
+	return t.ownScreen()
+}
+
+func (t *Tab) ownScreen() string {
 	t.t.Helper()
 	lines, err := t.Lab.Client.Text(context.Background(), t.ID, 0)
 	testkit.Must(t.t, err)

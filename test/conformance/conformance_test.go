@@ -19,18 +19,20 @@ type mode struct {
 	agents        []agents.Agent
 	options       []agents.Option
 	hooks         bool
+	// isLaunch marks one way of starting the agents. All of those share a table.
+	isLaunch bool
 }
 
 func modes() []mode {
 	claudeSilent := agents.WithDaemon(testkit.WithEnv("CLAUDE_CODE_DISABLE_TERMINAL_TITLE=1"))
-	return []mode{
+	return append([]mode{
 		{name: "on", heading: "Hooks on", agents: agents.All(), hooks: true},
 		{
 			name: "silent", heading: "Hooks on, OSC 7501 silent", hooks: true,
 			agents: []agents.Agent{agents.Claude(), agents.CodexWithoutStatus()}, options: []agents.Option{claudeSilent},
 		},
 		{name: "off", heading: "Hooks off", agents: agents.All()},
-	}
+	}, launchModes()...)
 }
 
 func TestTheDotIsRight(t *testing.T) {
@@ -76,7 +78,7 @@ func checkPins(t *testing.T) {
 	for _, mode := range modes() {
 		for _, agent := range mode.agents {
 			for _, situation := range situations() {
-				reachable[place{mode: mode.name, agent: agent.ID, situation: situation.name}] = situation.suits(agent)
+				reachable[place{mode: mode.name, agent: agent.ID, situation: situation.name}] = mode.plays(situation, agent)
 			}
 		}
 	}
@@ -109,7 +111,7 @@ func (r *run) playAll(t *testing.T) {
 	}
 	stage := &stage{run: r, lab: agents.Start(t, r.agent, options...), heard: map[string]int{}}
 	for _, situation := range situations() {
-		if !agents.Listed("SITUATION", situation.name) || !situation.suits(r.agent) {
+		if !agents.Listed("SITUATION", situation.name) || !r.mode.plays(situation, r.agent) {
 			continue
 		}
 		result := &result{}

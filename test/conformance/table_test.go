@@ -15,9 +15,12 @@ func tables(runs []*run) string {
 	var text strings.Builder
 	for _, mode := range modes() {
 		columns := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.mode.name != mode.name })
-		if len(columns) > 0 {
+		if len(columns) > 0 && !mode.isLaunch {
 			fmt.Fprintf(&text, "\n### %s\n\n%s", mode.heading, align(rows(columns)))
 		}
+	}
+	if launches := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return !r.mode.isLaunch }); len(launches) > 0 {
+		fmt.Fprintf(&text, "\n### Launches\n\n%s", align(launchRows(launches)))
 	}
 	return text.String() + "\n"
 }
