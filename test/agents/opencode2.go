@@ -12,6 +12,9 @@ func OpenCode2() Agent {
 	agent.Screens.Compacted = `─ Compaction · .* out ─`
 	agent.Tools.Shell, agent.Tools.Guarded = shellTool("shell", nil), shellTool("shell", nil)
 	agent.Tools.Subagent = awaited(subagentTool("subagent", object{"agent": "general"}))
+	agent.Tools.BackgroundSubagent = subagentTool("subagent", object{"agent": "general", "background": true})
+	agent.Tools.BackgroundShell = shellTool("shell", object{"background": true})
+	agent.Habits.WakesForSubagent, agent.Habits.WakesForShell = true, true
 	return agent
 }
 

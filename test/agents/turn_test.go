@@ -10,7 +10,7 @@ import (
 	"heed/test/agents"
 )
 
-func TestMain(m *testing.M) { agents.Main(m, agents.Claude(), agents.Codex(), agents.OpenCode()) }
+func TestMain(m *testing.M) { agents.Main(m, agents.All()...) }
 
 func TestTheDotFollowsATurnWithAnApproval(t *testing.T) {
 	hooks := []agents.Option{agents.WithHooks()}

@@ -1,11 +1,14 @@
 package release
 
 import (
+	"maps"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"heed/backend/api"
+	"heed/backend/status/agent"
 	"heed/backend/testkit"
 )
 
@@ -38,7 +41,10 @@ func TestHooksAreInstalledWithTheReleasesText(t *testing.T) {
 			m.Launch()
 			m.heed("hooks", "enable")
 			m.wantHooksInstalled()
-			return m.agentSettings()
+			// OpenCode 2 refuses the plugin that was released, and neither version asks for trust.
+			files := m.agentSettings()
+			maps.DeleteFunc(files, func(path, _ string) bool { return strings.HasPrefix(path, ".config/opencode/plugins/heed") })
+			return files
 		}
 		if diff := cmp.Diff(installedBy(release), installedBy(current)); diff != "" {
 			t.Errorf("the agents' files differ (-release +current):\n%s", diff)
@@ -58,6 +64,11 @@ func TestTheReleasesHooksAreRemovedToTheOriginalBytes(t *testing.T) {
 		m.install(current)
 		m.Launch()
 		m.wantHooksInstalled()
+		for _, file := range agent.ByID("opencode").Install.Files {
+			if m.agentSettings()[".config/opencode/"+file.Path] != file.Content {
+				t.Errorf("OpenCode's %s was not brought up to date", file.Path)
+			}
+		}
 		m.heed("hooks", "disable")
 		if diff := cmp.Diff(original, m.agentSettings()); diff != "" {
 			t.Errorf("the agents' files differ (-original +now):\n%s", diff)

@@ -64,6 +64,10 @@ async function server() {
     "question.asked": ({ id, questions }) => send("ask", { request: id, text: questions?.[0]?.question }),
     "question.replied": (properties) => answer(properties, false),
     "question.rejected": (properties) => answer(properties, true),
+    // Kilo rests while it suggests a next step, and takes an accepted one as a prompt.
+    "suggestion.accepted": () => {
+      turn.prompted = true;
+    },
   };
 
   await heed.guarded(send)("open");
