@@ -82,7 +82,7 @@ func checkSharedServers(home, socket string) []api.Check {
 	for _, pid := range process.All() {
 		info, err := process.Inspect(pid)
 		launch, known := agent.Identify(info.Argv, info.Executable)
-		if err != nil || !known || !launch.Server {
+		if err != nil || !known || !launch.Server || launch.Provider.MayUseServer {
 			continue
 		}
 		name, environ := launch.Provider.Name+" server", process.Environ(pid)
