@@ -5,6 +5,9 @@ type Settings struct {
 	EnableTerminalAgentHooks bool `json:"enableTerminalAgentHooks"`
 	// HooksExcept lists the agents that are left out.
 	HooksExcept []string `json:"hooksExcept"`
+	// HookFolders lists further config folders that get the hooks and the skill, each as AGENT:FOLDER.
+	HookFolders      []string `json:"hookFolders"`
+	EnableAgentSkill bool     `json:"enableAgentSkill"`
 
 	Banners      bool `json:"banners"`
 	Sound        bool `json:"sound"`

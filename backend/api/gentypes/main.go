@@ -154,7 +154,7 @@ func (g *generator) declaration(decl *ast.GenDecl) {
 	fmt.Fprintf(&g.out, "export interface %s%s {\n", spec.Name, extends)
 	for _, field := range fields {
 		name, options, _ := strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
-		if options == "omitempty" {
+		if options == "omitempty" || options == "omitzero" {
 			name += "?"
 		}
 		g.comment("  ", field.Doc)

@@ -1,14 +1,12 @@
 package main
 
 import (
-	_ "embed"
 	"fmt"
 
 	"github.com/spf13/cobra"
-)
 
-//go:embed skill.md
-var skill string
+	"heed/backend/status/hooks"
+)
 
 func skillCommand() *cobra.Command {
 	return &cobra.Command{
@@ -16,6 +14,6 @@ func skillCommand() *cobra.Command {
 		Short:   "Print a guide that teaches an agent to work with its peers",
 		Example: "  mkdir -p ~/.claude/skills/heed && heed skill > ~/.claude/skills/heed/SKILL.md",
 		Args:    cobra.NoArgs,
-		Run:     func(*cobra.Command, []string) { fmt.Print(skill) },
+		Run:     func(*cobra.Command, []string) { fmt.Print(hooks.Skill) },
 	}
 }

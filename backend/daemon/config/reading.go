@@ -162,7 +162,7 @@ func (r Reading) untilMended(broken bool) error {
 	note(!broken && len(r.kept) > 0, "keeps the last good value of "+inWords(r.kept))
 	note(r.IsUncertain("scrollback"), "cuts no history")
 	note(r.IsUncertain("saveScrollback") && !r.Settings.SaveScrollback, "neither saves nor deletes scrollback")
-	note(r.IsUncertain("enableTerminalAgentHooks"), "leaves hooks as they are")
+	note(r.IsUncertain("enableTerminalAgentHooks") || r.IsUncertain("hookFolders"), "leaves hooks as they are")
 	note(r.IsUncertain("autoTitle") && r.Settings.AutoTitle, "asks for no titles")
 	if len(effects) == 0 {
 		return nil

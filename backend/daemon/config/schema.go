@@ -23,6 +23,7 @@ const maxSeconds = 365 * 24 * 60 * 60
 func Defaults() api.Settings {
 	return api.Settings{
 		HooksExcept:        []string{},
+		HookFolders:        []string{},
 		Banners:            true,
 		Sound:              true,
 		RemindAfterSeconds: 600,
@@ -170,12 +171,15 @@ func (s setting) text(value any) (string, error) {
 	if s.key == keyVariable {
 		return text, checkKeyVariable(text)
 	}
+	if s.key == "hookFolders" {
+		return text, checkHookFolder(text)
+	}
 	return text, nil
 }
 
 func (s setting) list(value any) ([]string, error) {
 	if only, ok := value.(string); ok && only != "" {
-		return []string{only}, nil
+		value = []any{only}
 	}
 	items, ok := value.([]any)
 	if !ok && value != nil {
@@ -194,14 +198,27 @@ func (s setting) list(value any) ([]string, error) {
 // checkAgents stands apart from assign, so that one misspelt id does not give the other agents hooks.
 func checkAgents(ids []string) error {
 	for _, id := range ids {
-		if agent.ByID(id) != nil {
-			continue
+		if agent.ByID(id) == nil {
+			return fmt.Errorf("hooksExcept names %q, which is no agent's id: use %s", excerpt(id), strings.Join(agentIDs(), ", "))
 		}
-		var known []string
-		for _, provider := range agent.All() {
-			known = append(known, provider.ID)
-		}
-		return fmt.Errorf("hooksExcept names %q, which is no agent's id: use %s", excerpt(id), strings.Join(known, ", "))
+	}
+	return nil
+}
+
+func agentIDs() (ids []string) {
+	for _, provider := range agent.All() {
+		ids = append(ids, provider.ID)
+	}
+	return ids
+}
+
+func checkHookFolder(item string) error {
+	id, folder, _ := strings.Cut(item, ":")
+	if !strings.HasPrefix(folder, "/") && !strings.HasPrefix(folder, "~/") {
+		return errors.New(`write an agent's id, a colon and a full path, such as "claude:~/.claude-work"`)
+	}
+	if !slices.Contains(agentIDs(), id) {
+		return fmt.Errorf("start with one of %s", strings.Join(agentIDs(), ", "))
 	}
 	return nil
 }

@@ -1,10 +1,10 @@
-// Package hooksync decides when the agents' hooks are installed, removed or looked at again, and
+// Package hooksync decides when the agents' hooks and skill are installed, removed or looked at again, and
 // publishes how they stand. How an agent's files are edited is package hooks' business.
 package hooksync
 
 import (
 	"context"
-	"slices"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,20 +18,12 @@ import (
 )
 
 const (
-	// writeMemo is set from when a write is due until it is done, so that the next daemon sees it through.
-	writeMemo = "hooks-write-is-due.1"
+	// These memos are set from when a write is due until it is done, so that the next daemon sees it through.
+	hooksMemo = "hooks-write-is-due.1"
+	skillMemo = "skill-write-is-due.1"
 	// stopPatience is far more than an install takes, unless an agent's folder hangs.
 	stopPatience = time.Second
 )
-
-// Wanted is what the settings say about hooks.
-type Wanted struct {
-	Enabled bool
-	// Except lists the agents that are left out.
-	Except []string
-	// Doubt is the mistake in the settings that makes Enabled uncertain, or nil. While there is one, no file is written.
-	Doubt error
-}
 
 // Options connect a Service to the rest of the daemon.
 type Options struct {
@@ -60,8 +52,10 @@ type Service struct {
 	mu sync.Mutex
 	// wanted is nil until Configure.
 	wanted *Wanted
-	// writeIsDue makes the next refresh in the background write, and not only look.
-	writeIsDue bool
+	// dueWrites is what the next refresh in the background writes.
+	dueWrites writes
+	// seen lists the further folders that agents in terminals have used, oldest first.
+	seen []string
 
 	// files is held while the agents' files are read or written. It is taken before mu.
 	files     sync.Mutex
@@ -72,7 +66,9 @@ type Service struct {
 func New(life context.Context, options Options) *Service {
 	s := &Service{Options: options, life: life, due: make(chan struct{}, 1)}
 	s.guard = guard.New("the installer of hooks", options.Report)
-	s.Memos.Recall(writeMemo, &s.writeIsDue)
+	s.Memos.Recall(hooksMemo, &s.dueWrites.hooks)
+	s.Memos.Recall(skillMemo, &s.dueWrites.skill)
+	s.Memos.Recall(seenMemo, &s.seen)
 	go s.refreshWhenDue()
 	return s
 }
@@ -93,12 +89,10 @@ func (s *Service) Configure(now Wanted) {
 	before := s.wanted
 	s.wanted = &now
 	s.mu.Unlock()
-	switch {
-	case before == nil, before.Doubt != nil && !before.Enabled:
-		// Off from the start may only mean a second HEED_HOME, so nothing is removed.
-		s.refreshSoon(now.Enabled)
-	case before.Doubt != nil, before.Enabled != now.Enabled, !slices.Equal(before.Except, now.Except):
-		s.refreshSoon(true)
+	if before == nil {
+		s.refreshSoon(now.writesAfter(Wanted{}))
+	} else if !reflect.DeepEqual(*before, now) {
+		s.refreshSoon(now.writesAfter(*before))
 	}
 }
 
@@ -106,20 +100,30 @@ func (s *Service) Configure(now Wanted) {
 func (s *Service) TerminalChanged(change manager.Change) {
 	now, before := change.Terminal, change.Previous
 	isNew := now.Agent != before.Agent || now.ConversationID != before.ConversationID
-	if now.Agent != "" && isNew {
-		s.refreshSoon(false)
+	// A wrapper that has the agent's name may set the folder only later, so it is read again at each change of state.
+	hasNewFolder := (isNew || now.State != before.State) && s.noteFolder(change.Status)
+	if now.Agent != "" && isNew || hasNewFolder {
+		s.refreshSoon(writes{})
 	}
 }
 
 // Statuses looks at the agents' files, and writes nothing.
-func (s *Service) Statuses() []api.HookStatus { return s.refresh(false) }
+func (s *Service) Statuses() []api.HookStatus { return s.refresh(writes{}) }
 
-// Sync brings the agents' files into line with the settings.
+// Sync brings the agents' hooks into line with the settings.
 func (s *Service) Sync() ([]api.HookStatus, error) {
 	if doubt := s.current().Doubt; doubt != nil {
 		return nil, apierr.Conflict("%w", doubt)
 	}
-	return s.refresh(true), nil
+	return s.refresh(writes{hooks: true}), nil
+}
+
+// SyncSkill is Sync for the skill.
+func (s *Service) SyncSkill() ([]api.HookStatus, error) {
+	if doubt := s.current().SkillDoubt; doubt != nil {
+		return nil, apierr.Conflict("%w", doubt)
+	}
+	return s.refresh(writes{skill: true}), nil
 }
 
 func (s *Service) current() Wanted {
@@ -128,12 +132,16 @@ func (s *Service) current() Wanted {
 	return *s.wanted
 }
 
-func (s *Service) refreshSoon(write bool) {
+func (s *Service) refreshSoon(write writes) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if write {
-		s.writeIsDue = true
-		s.Memos.Keep(writeMemo, true)
+	if write.hooks {
+		s.dueWrites.hooks = true
+		s.Memos.Keep(hooksMemo, true)
+	}
+	if write.skill {
+		s.dueWrites.skill = true
+		s.Memos.Keep(skillMemo, true)
 	}
 	select {
 	case s.due <- struct{}{}:
@@ -149,40 +157,50 @@ func (s *Service) refreshWhenDue() {
 		case <-s.due:
 		}
 		s.mu.Lock()
-		write := s.writeIsDue
-		s.writeIsDue = false
+		write := s.dueWrites
+		s.dueWrites = writes{}
 		s.mu.Unlock()
 		s.guard.Run(func() { s.refresh(write) }) // each refresh starts afresh from the files
 	}
 }
 
-// noteWritten drops the memo, unless another write has come due meanwhile.
-func (s *Service) noteWritten() {
+// noteWritten drops the memo of each write, unless another has come due meanwhile.
+func (s *Service) noteWritten(written writes) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.writeIsDue {
-		s.Memos.Drop(writeMemo)
+	if written.hooks && !s.dueWrites.hooks {
+		s.Memos.Drop(hooksMemo)
+	}
+	if written.skill && !s.dueWrites.skill {
+		s.Memos.Drop(skillMemo)
 	}
 }
 
-func (s *Service) refresh(write bool) []api.HookStatus {
+func (s *Service) refresh(write writes) []api.HookStatus {
 	environ := s.Environ()
 	s.files.Lock()
 	defer s.files.Unlock()
-	s.isWriting.Store(write) // before life is looked at, so that Stop misses no write
+	s.isWriting.Store(write != writes{}) // before life is looked at, so that Stop misses no write
 	defer s.isWriting.Store(false)
 	wanted := s.current()
+	s.Installer.SetFurther(hooks.Further{Listed: wanted.Folders, Seen: s.seenFolders()})
 	// A login environment that was cut short by the stop could name the wrong folders.
-	mayWrite := s.life.Err() == nil && wanted.Doubt == nil
+	isAlive := s.life.Err() == nil
+	write.hooks = write.hooks && isAlive && wanted.Doubt == nil
+	write.skill = write.skill && isAlive && wanted.SkillDoubt == nil
 	var statuses []api.HookStatus
-	if write && mayWrite {
+	if write.hooks {
 		statuses = s.Installer.Sync(environ, wanted.Enabled, wanted.Except)
-		s.noteWritten()
-	} else {
+	}
+	if write.skill {
+		statuses = s.Installer.SyncSkill(environ, wanted.Skill)
+	}
+	if statuses == nil {
 		statuses = s.Installer.Status(environ)
 	}
+	s.noteWritten(write)
 	s.Report("hook-receipts", s.Installer.Err())
-	if !slices.Equal(statuses, s.published) {
+	if !reflect.DeepEqual(statuses, s.published) {
 		s.published = statuses
 		s.Publish(statuses)
 	}

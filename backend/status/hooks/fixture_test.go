@@ -43,15 +43,15 @@ func newMachine(t *testing.T) *machine {
 	m.environ = []string{"HOME=" + m.home, "PATH=" + m.home + "/bin"}
 	m.agents = []Agent{
 		{"strict", "Strict", "strict", Target{
-			Folders: []Folder{{"STRICT_HOME", ""}, {"HOME", ".strict"}},
+			Folders: []Folder{{Variable: "STRICT_HOME", Below: ""}, {Variable: "HOME", Below: ".strict"}},
 			Shared:  &SharedFile{Path: "settings.json", Entries: usualEntries("strict"), AllowsBOM: true, OffSwitch: "disableAllHooks"},
 		}},
 		{"lenient", "Lenient", "lenient", Target{
-			Folders: []Folder{{"HOME", ".lenient"}},
+			Folders: []Folder{{Variable: "HOME", Below: ".lenient"}},
 			Shared:  &SharedFile{Path: "settings.json", Entries: usualEntries("lenient"), AllowsBOM: true, AllowsComments: true},
 		}},
 		{"plugin", "Plugin", "plugin", Target{
-			Folders: []Folder{{"HOME", ".config/plugin"}},
+			Folders: []Folder{{Variable: "HOME", Below: ".config/plugin"}},
 			Files: []OwnFile{
 				{Path: "extensions/heed/manifest.json", Content: JSON(map[string]string{"description": Marker})},
 				{Path: "extensions/heed/hooks/hooks.json", Content: Document(usualEntries("plugin"))},

@@ -28,7 +28,7 @@ type agentFolder struct {
 func (f agentFolder) path(relative string) string { return filepath.Join(f.folder, relative) }
 
 func (f agentFolder) install() error {
-	r, _ := f.receipts.at(f.ID, f.folder)
+	r, _ := f.receipts.at(f.key(), f.folder)
 	if f.Target.Shared != nil {
 		if err := f.installEntries(r); err != nil {
 			return err
@@ -128,7 +128,7 @@ func (o OwnFile) checkOurs(path string, content store.Content) error {
 func hasMarker(content store.Content) bool { return bytes.Contains(content.Data, []byte(Marker)) }
 
 func (f agentFolder) uninstall() error {
-	r, hasReceipt := f.receipts.at(f.ID, f.folder)
+	r, hasReceipt := f.receipts.at(f.key(), f.folder)
 	shared, files, folders := r.Shared, slices.Clone(r.Files), slices.Clone(r.CreatedFolders)
 	if f.Target.Shared != nil {
 		shared = f.Target.Shared.Path
@@ -152,7 +152,9 @@ func (f agentFolder) uninstall() error {
 	}
 	slices.Sort(folders)
 	for _, folder := range slices.Backward(folders) {
-		_ = syscall.Rmdir(folder) // One that has gained other files stays.
+		if syscall.Rmdir(folder) != nil { // One that has gained other files stays.
+			f.receipts.passOn(folder)
+		}
 	}
 	return f.receipts.drop(r)
 }

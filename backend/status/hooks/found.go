@@ -10,10 +10,10 @@ import (
 	"heed/backend/sys/store"
 )
 
-// foldersOf lists the folders that may hold an agent's hooks: the present one, and those that an earlier environment named.
+// foldersOf lists an agent's usual folders: the present one, and those that an earlier environment named.
 func (m *Manager) foldersOf(agent Agent, environ []string) []agentFolder {
 	var folders []string
-	for _, r := range m.receipts.of(agent.ID) {
+	for _, r := range m.receipts.usual(agent.key()) {
 		if checkAnswers(r.Folder) == nil {
 			folders = append(folders, r.Folder)
 		}
@@ -51,7 +51,7 @@ func (f agentFolder) paths() []string {
 // foundIn returns a file that holds Heed's hooks, even one that cannot be parsed, or "".
 func foundIn(agentFolders []agentFolder) string {
 	for _, f := range agentFolders {
-		_, hasReceipt := f.receipts.at(f.ID, f.folder)
+		_, hasReceipt := f.receipts.at(f.key(), f.folder)
 		for _, path := range f.paths() {
 			if content, err := store.ReadUserFile(path); hasMarker(content) || err != nil && hasReceipt {
 				return path

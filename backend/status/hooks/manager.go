@@ -3,6 +3,7 @@ package hooks
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,27 +14,20 @@ import (
 	"heed/backend/sys/loginenv"
 )
 
-// Manager installs and removes the hooks of a set of agents. It is safe for concurrent use.
+// Manager installs and removes the hooks and the skill of a set of agents. It is safe for concurrent use.
 type Manager struct {
 	agents   []Agent
 	receipts *receiptBook
 
-	mu sync.Mutex
-	// lastSync holds each agent's part in the latest Sync.
-	lastSync map[string]attempt
-}
-
-// attempt is how the last Sync of an agent went, which its files alone do not show.
-type attempt struct {
-	removing bool
-	err      error
-	// files is the fingerprint of the agent's files after the attempt.
-	files string
+	mu      sync.Mutex
+	further Further
+	// lastSync holds each folder's part in the latest Sync.
+	lastSync map[place]attempt
 }
 
 // NewManager reads the receipts of earlier installs from receiptsPath.
 func NewManager(receiptsPath string, agents []Agent) *Manager {
-	return &Manager{agents: agents, receipts: openReceiptBook(receiptsPath), lastSync: map[string]attempt{}}
+	return &Manager{agents: agents, receipts: openReceiptBook(receiptsPath), lastSync: map[place]attempt{}}
 }
 
 // Err says why the receipts could not be read, or is nil. Hooks can be removed without them, though less exactly.
@@ -56,16 +50,72 @@ func (m *Manager) Sync(environ []string, enabled bool, except []string) []api.Ho
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, agent := range m.agents {
-		a := attempt{removing: !enabled || slices.Contains(except, agent.ID)}
-		if a.removing {
-			a.err = m.uninstall(agent, environ)
-		} else {
-			a.err = m.install(agent, environ)
-		}
-		a.files = fingerprint(m.foldersOf(agent, environ))
-		m.lastSync[agent.ID] = a
+		m.sync(agent, environ, enabled && !slices.Contains(except, agent.ID))
 	}
 	return m.statuses(environ)
+}
+
+// SyncSkill is Sync for the skill.
+func (m *Manager) SyncSkill(environ []string, enabled bool) []api.HookStatus {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, agent := range m.agents {
+		if agent.Target.Skills != "" {
+			m.sync(agent.skill(), environ, enabled)
+		}
+	}
+	return m.statuses(environ)
+}
+
+func (m *Manager) sync(agent Agent, environ []string, wanted bool) {
+	maps.DeleteFunc(m.lastSync, func(at place, _ attempt) bool { return at.key == agent.key() })
+	// The usual folder comes first, so that its receipt is the one for a file that a further folder links to.
+	usual := attempt{removing: !wanted}
+	if wanted {
+		usual.err = m.install(agent, environ)
+	} else {
+		usual.err = m.uninstall(agent, environ)
+	}
+	usual.files = fingerprint(m.foldersOf(agent, environ))
+	m.lastSync[place{key: agent.key()}] = usual
+	if !wanted {
+		m.clearFurther(agent, environ)
+		return
+	}
+	for _, f := range m.unlisted(agent, environ) {
+		m.noteFurther(f, attempt{removing: true, err: f.uninstall()})
+	}
+	for _, f := range m.listed(agent, environ) {
+		m.noteFurther(f.agentFolder, attempt{err: f.installFurther()})
+	}
+}
+
+// clearFurther goes by the receipts first, which are in the order of installing, since several folders may share a file.
+func (m *Manager) clearFurther(agent Agent, environ []string) {
+	var folders []string
+	for _, r := range m.receipts.of(agent.key()) {
+		if r.Further {
+			folders = append(folders, r.Folder)
+		}
+	}
+	for _, f := range m.furtherFolders(agent, environ) {
+		folders = appendNew(folders, f.folder)
+	}
+	for _, folder := range folders {
+		f := agentFolder{agent, folder, m.receipts}
+		err := checkAnswers(folder)
+		if err == nil {
+			err = f.uninstall()
+		}
+		m.noteFurther(f, attempt{removing: true, err: err})
+	}
+}
+
+func (m *Manager) noteFurther(f agentFolder, a attempt) {
+	if f.checkExists() == nil {
+		a.files = fingerprint([]agentFolder{f})
+	}
+	m.lastSync[place{f.key(), f.folder}] = a
 }
 
 // Status says how each agent's hooks stand now. It writes nothing.
@@ -90,7 +140,7 @@ func (m *Manager) install(agent Agent, environ []string) error {
 
 func (m *Manager) uninstall(agent Agent, environ []string) error {
 	var failures []error
-	for _, r := range m.receipts.of(agent.ID) {
+	for _, r := range m.receipts.usual(agent.key()) {
 		failures = append(failures, checkAnswers(r.Folder))
 	}
 	for _, s := range m.foldersOf(agent, environ) {
@@ -119,48 +169,6 @@ func (f agentFolder) isPresent(environ []string) bool {
 	}
 	_, err := loginenv.LookPath(environ, f.Command)
 	return err == nil
-}
-
-func (m *Manager) statuses(environ []string) []api.HookStatus {
-	statuses := make([]api.HookStatus, len(m.agents))
-	for i, agent := range m.agents {
-		status := api.HookStatus{Agent: agent.ID, Name: agent.Name, Note: agent.Target.Note, Change: agent.Target.change()}
-		here, err := m.locate(agent, environ)
-		if err == nil {
-			status.Path = here.path(agent.Target.mainFile())
-			status.Status = api.HookAgentAbsent
-			if here.isPresent(environ) {
-				status.Status, err = here.inspect()
-			}
-		}
-		agentFolders, last := m.foldersOf(agent, environ), m.lastSync[agent.ID]
-		status.FoundIn = foundIn(agentFolders)
-		if last.err != nil && last.files != fingerprint(agentFolders) {
-			last.err = nil // The user may have mended its cause.
-		}
-		if status.Status, err = last.judge(status, err); err != nil {
-			status.Status, status.Error = api.HookError, err.Error()
-		}
-		if status.Status == api.HookNeedsTrust && agent.Target.TrustNote != "" {
-			status.Note = agent.Target.TrustNote
-		}
-		statuses[i] = status
-	}
-	return statuses
-}
-
-// judge weighs what the files show against what the latest Sync was asked to do.
-func (a attempt) judge(status api.HookStatus, fault error) (api.HookState, error) {
-	found := status.Status
-	switch {
-	case a.removing && a.err != nil:
-		return found, a.err
-	case a.removing && fault != nil && status.FoundIn == "":
-		return api.HookNotInstalled, nil // A fault in a file that holds nothing of Heed's is not Heed's business.
-	case fault == nil && (found == api.HookNotInstalled || found == api.HookOutdated):
-		return found, a.err
-	}
-	return found, fault
 }
 
 func (t Target) mainFile() string {

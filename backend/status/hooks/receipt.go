@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"heed/backend/sys/store"
 )
@@ -15,8 +16,11 @@ const receiptsVersion = 1
 
 // receipt records what Heed has done in one agent's folder, so that it can be undone exactly.
 type receipt struct {
+	// Agent is the key of the install.
 	Agent  string `json:"agent"`
 	Folder string `json:"folder"`
+	// Further is set for a folder that the user listed beside the usual one.
+	Further bool `json:"further,omitempty"`
 	// Shared and Files are relative to Folder.
 	Shared string      `json:"shared,omitempty"`
 	Files  []string    `json:"files,omitempty"`
@@ -52,18 +56,32 @@ func (b *receiptBook) encoded() []byte {
 	return data
 }
 
-func (b *receiptBook) of(agentID string) []*receipt {
-	return slices.DeleteFunc(slices.Clone(b.receipts), func(r *receipt) bool { return r.Agent != agentID })
+func (b *receiptBook) of(key string) []*receipt {
+	return slices.DeleteFunc(slices.Clone(b.receipts), func(r *receipt) bool { return r.Agent != key })
+}
+
+// usual is of without the further folders.
+func (b *receiptBook) usual(key string) []*receipt {
+	return slices.DeleteFunc(b.of(key), func(r *receipt) bool { return r.Further })
+}
+
+// passOn leaves a folder that Heed created to the other installs inside it, so that the last to go removes it.
+func (b *receiptBook) passOn(folder string) {
+	for _, r := range b.receipts {
+		if strings.HasPrefix(r.Folder+"/", folder+"/") {
+			r.CreatedFolders = appendNew(r.CreatedFolders, folder)
+		}
+	}
 }
 
 // at returns the receipt for a folder: a blank one, not yet kept, if there is none.
-func (b *receiptBook) at(agentID, folder string) (_ *receipt, kept bool) {
-	for _, r := range b.of(agentID) {
+func (b *receiptBook) at(key, folder string) (_ *receipt, kept bool) {
+	for _, r := range b.of(key) {
 		if r.Folder == folder {
 			return r, true
 		}
 	}
-	return &receipt{Agent: agentID, Folder: folder}, false
+	return &receipt{Agent: key, Folder: folder}, false
 }
 
 // keep saves a receipt. It comes before the change that it describes, so that a crash between them loses nothing.

@@ -1,4 +1,4 @@
-// Package hooks installs Heed's hooks in agents' configuration, and removes
+// Package hooks installs Heed's hooks and skill in agents' configuration, and removes
 // them again. Whatever in those files is not Heed's keeps its bytes. It knows no
 // particular agent; each is described to it by a Target.
 package hooks
@@ -31,12 +31,19 @@ type Target struct {
 	TrustNote string
 	// Note is a cost or a step that the user should know of.
 	Note string
+	// Skills, if set, is where the agent reads skills, relative to its folder. It must be the agent's
+	// own, since some agents list a skill twice, or warn, when it is also in a folder that several share.
+	Skills string
+
+	isSkill bool
 }
 
-// Folder is a path below the one in an environment variable, such as {"HOME", ".claude"}.
+// Folder is a path below the one in an environment variable, such as HOME and .claude.
 type Folder struct {
 	Variable string
 	Below    string
+	// Adds is set where the agent still reads the next folder, so that this one needs no hooks of its own.
+	Adds bool
 }
 
 // SharedFile is a file of the user's. One named *.toml has a [[hooks]] table for each hook, with the keys

@@ -19,7 +19,7 @@ const tomlFile = ".tables/config.toml"
 func newTOMLMachine(t *testing.T) *machine {
 	m := newMachine(t)
 	m.agents = []Agent{{ID: "tables", Name: "Tables", Command: "strict", Target: Target{
-		Folders: []Folder{{"HOME", ".tables"}},
+		Folders: []Folder{{Variable: "HOME", Below: ".tables"}},
 		Shared:  &SharedFile{Path: "config.toml", Entries: usualEntries("tables"), AllowsBOM: true},
 	}}}
 	return m
@@ -210,7 +210,7 @@ func TestSettingThatLandedInHeedsLastTableIsNamedAndOutlivesIt(t *testing.T) {
 func newScriptMachine(t *testing.T) *machine {
 	m := newMachine(t)
 	m.agents = []Agent{{ID: "scripts", Name: "Scripts", Command: "strict", Target: Target{
-		Folders: []Folder{{"HOME", ".scripts"}},
+		Folders: []Folder{{Variable: "HOME", Below: ".scripts"}},
 		Files:   []OwnFile{Script("hooks/Start", "scripts", "Start"), Script("hooks/Stop", "scripts", "Stop")},
 	}}}
 	return m

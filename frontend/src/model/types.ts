@@ -222,6 +222,30 @@ export interface HookStatus {
   change: string;
   /** FoundIn is a file that holds Heed's hooks for this agent, whatever the settings say, or empty. */
   foundIn?: string;
+  /** Folder is the agent's usual config folder, which the fields above are about. */
+  folder?: string;
+  /** Skill is absent for an agent that takes none. */
+  skill?: InstallStatus;
+  /** Further lists the agent's other config folders. It is a pointer so that a HookStatus stays comparable. */
+  further?: HookFolder[];
+}
+
+/** InstallStatus is how Heed's hooks, or its skill, stand in one folder. The fields are as in HookStatus. */
+export interface InstallStatus {
+  status: HookState;
+  path: string;
+  error?: string;
+  foundIn?: string;
+}
+
+/** HookFolder is a further config folder, such as a second account's: one that the setting hookFolders lists, or that an agent in a terminal was seen to use. */
+export interface HookFolder {
+  folder: string;
+  /** Item is the item of hookFolders that lists it. Without one, Heed installs nothing there. */
+  item?: string;
+  hooks: InstallStatus;
+  note?: string;
+  skill?: InstallStatus;
 }
 
 /** Launcher is an installed agent or a command that the user saved. */
@@ -311,6 +335,9 @@ export interface Settings {
   enableTerminalAgentHooks: boolean;
   /** HooksExcept lists the agents that are left out. */
   hooksExcept: string[];
+  /** HookFolders lists further config folders that get the hooks and the skill, each as AGENT:FOLDER. */
+  hookFolders: string[];
+  enableAgentSkill: boolean;
   banners: boolean;
   sound: boolean;
   doNotDisturb: boolean;
