@@ -38,6 +38,7 @@ func copilot() *Provider {
 		ID: "copilot", Name: "Copilot CLI", Command: "copilot",
 		paths: []string{"/@github/copilot"},
 		Install: hooks.Target{
+			Skills:  "skills",
 			Folders: folders("COPILOT_HOME", ".copilot"),
 			Files:   []hooks.OwnFile{{Path: "hooks/heed.json", Content: hooks.JSON(map[string]any{"version": 1, "hooks": handlers})}},
 		},

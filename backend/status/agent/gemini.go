@@ -31,6 +31,7 @@ func gemini() *Provider {
 		paths: []string{"/@google/gemini-cli/"},
 		// An extension, because hooks in the settings do not run in untrusted folders.
 		Install: hooks.Target{
+			Skills:  "skills",
 			Folders: []hooks.Folder{{Variable: "GEMINI_CLI_HOME", Below: ".gemini"}, {Variable: "HOME", Below: ".gemini"}},
 			Files: []hooks.OwnFile{
 				{Path: "extensions/heed/gemini-extension.json", Content: hooks.JSON(manifest)},

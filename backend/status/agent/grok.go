@@ -39,6 +39,7 @@ func grok() *Provider {
 		ID: "grok", Name: "Grok", Command: "grok", borrows: "claude",
 		paths: []string{"/@xai-official/grok", "/.grok/bin/grok"},
 		Install: hooks.Target{
+			Skills:  "skills",
 			Folders: folders("GROK_HOME", ".grok"),
 			Files: []hooks.OwnFile{{
 				Path: "hooks/heed.json", Content: hooks.Document(events.entries("grok", hooks.Entry{Timeout: hookTimeout})),

@@ -19,6 +19,7 @@ func pi() *Provider {
 		ID: "pi", Name: "pi", Command: "pi", app: "pi",
 		paths: []string{"/pi-coding-agent/"},
 		Install: hooks.Target{
+			Skills:  "skills",
 			Folders: folders("PI_CODING_AGENT_DIR", ".pi/agent"),
 			Files:   []hooks.OwnFile{{Path: "extensions/heed.ts", Content: pluginFile(piExtension)}},
 		},

@@ -39,6 +39,7 @@ func qwen() *Provider {
 		ID: "qwen", Name: "Qwen Code", Command: "qwen",
 		paths: []string{"/@qwen-code/qwen-code/"},
 		Install: hooks.Target{
+			Skills:  "skills",
 			Folders: folders("QWEN_HOME", ".qwen"),
 			Shared: &hooks.SharedFile{
 				Path: "settings.json", Entries: events.entries("qwen", hooks.Entry{Timeout: hookTimeout}),
