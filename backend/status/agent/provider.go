@@ -19,6 +19,8 @@ type Provider struct {
 	// Command is the program's name on PATH.
 	Command string
 	Install hooks.Target
+	// Sandbox, if set, finds out whether commands in the agent's sandbox reach Heed. It has no result while that is off.
+	Sandbox func(SandboxTrial) ([]SandboxResult, error)
 	// Rules says where the agent's reports have gaps, or mislead.
 	Rules tracker.Rules
 	// TakesEnterAtOnce is set where Enter right after a paste submits it. Others take it for part of the paste.
@@ -29,6 +31,10 @@ type Provider struct {
 	MayUseServer bool
 	// Untested is set for an agent that Heed knows only by name. It gets its label, and has no hooks and no way to resume.
 	Untested bool
+	// WakesForCommands is set where the end of a command in the background begins a turn, in which the agent reads its output.
+	WakesForCommands bool
+	// Limits is the agent's wording for a usage limit, or nil.
+	Limits *Limits
 	// ConversationVariable, if set, tells the agent's tools which conversation they run for.
 	ConversationVariable string
 

@@ -228,6 +228,13 @@ func (a SetAttention) apply(t *Tracker) string {
 	return ""
 }
 
+func (Consumed) apply(t *Tracker) string {
+	if t.status.Attention == api.AttentionFinished {
+		t.status.Attention = api.AttentionNone
+	}
+	return ""
+}
+
 func (c CutOff) apply(t *Tracker) string {
 	t.recordUnreported(ending(api.SourceProcess, api.OutcomeFailed, "the work was cut off", c.Reason, t.now), c.Silent)
 	return ""

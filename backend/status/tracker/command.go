@@ -39,7 +39,7 @@ func (t *Tracker) endCommand(outcome api.Outcome, code int) {
 	took := endedAt.Sub(line.startedAt)
 	isLong := !line.startedAt.IsZero() && t.LongCommand > 0 && took >= t.LongCommand
 	byUser := endedAt.Sub(t.keyAt).Abs() < reactionWindow || t.within(shutdownWindow, t.cancelAt)
-	if !isLong || line.exempt || byUser || t.within(shutdownWindow, t.calledAt) {
+	if !isLong || line.exempt || byUser || t.within(shutdownWindow, t.status.EndedAt) {
 		return
 	}
 	how := string(outcome)

@@ -57,6 +57,9 @@ func (f Facts) Subagents() int { return len(f.hooks.children) }
 // Request is the newest request that a hook has reported and nothing has answered, or the zero value.
 func (f Facts) Request() Verdict { return f.hooks.openRequest() }
 
+// ReportedFailure is the program's last error, unless it has said done or idle since. Otherwise it is the zero value.
+func (f Facts) ReportedFailure() Verdict { return f.program.failure }
+
 // WaitForSubagents keeps a turn open after its agent has finished.
 func WaitForSubagents(Facts) Verdict {
 	return Verdict{State: api.StateWorking, Source: api.SourceHook, Rule: "a subagent still works", Detail: "Waiting for a subagent"}

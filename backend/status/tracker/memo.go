@@ -86,6 +86,7 @@ type programMemo struct {
 	Records  osc7501.Records `json:"records,omitempty"`
 	Verdict  Verdict         `json:"verdict,omitzero"`
 	RestedAs osc7501.State   `json:"restedAs,omitempty"`
+	Failure  Verdict         `json:"failure,omitzero"`
 	Cleared  bool            `json:"cleared,omitempty"`
 }
 
@@ -148,7 +149,7 @@ type screenMemo struct {
 func (t *Tracker) Memo() Memo {
 	memo := Memo{
 		Activity: t.status.Activity, StateSince: t.status.StateSince, Turn: t.status.Turn, Outcome: t.status.Outcome,
-		LastMessage: shortened(t.status.LastMessage), RestDetail: t.restDetail, LastVerdict: t.lastVerdict, CalledAt: t.calledAt, HungUp: t.hungUp,
+		LastMessage: shortened(t.status.LastMessage), RestDetail: t.restDetail, LastVerdict: t.lastVerdict, CalledAt: t.status.EndedAt, HungUp: t.hungUp,
 		MayBeHousekeeping: t.status.MayBeHousekeeping,
 		LastKey:           t.lastKey, KeyAt: t.keyAt, CancelAt: t.cancelAt, Typed: t.line.start, IsUnsure: t.line.isUnsure, MenuOpen: t.line.menuOpen,
 		Command: t.command.name, CommandStartedAt: t.command.startedAt, CommandEndedAt: t.command.endedAt, CommandIsExempt: t.command.exempt,
@@ -173,7 +174,7 @@ func (p *process) memo() processMemo {
 			Queued: p.turn.queued, Asked: p.turn.asked, AskedAt: p.turn.askedAt, Announced: p.turn.announced,
 		},
 		Program: programMemo{
-			Records: slices.Clone(p.program.records), Verdict: p.program.verdict,
+			Records: slices.Clone(p.program.records), Verdict: p.program.verdict, Failure: p.program.failure,
 			RestedAs: p.program.restedAs, Cleared: !p.program.clearedAt.IsZero(),
 		},
 		Shared: sharedMemo{All: slices.Clone(p.shared.all), Own: slices.Clone(p.shared.own), ClaimedAt: p.shared.claimedAt, ShowsWork: p.shared.showsWork},

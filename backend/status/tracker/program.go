@@ -18,6 +18,8 @@ type programSource struct {
 	// restedAs is the root record's last state other than blocked. A done that only
 	// comes back after a request is not a second finish.
 	restedAs osc7501.State
+	// failure is the root record's last error, until the root says done or idle.
+	failure Verdict
 }
 
 // take returns why a report was dropped, or "".
@@ -51,10 +53,18 @@ func (s *programSource) followRoot(root osc7501.Report, f Facts) {
 	switch root.State {
 	case osc7501.Working:
 		f.ending = Verdict{}
+	case osc7501.Idle:
+		s.failure = Verdict{}
 	case osc7501.Done:
+		s.failure = Verdict{}
 		f.ending = ending(api.SourceProgram, api.OutcomeFinished, "the program says done", root.Message, f.now)
 	case osc7501.Error:
-		f.ending = ending(api.SourceProgram, api.OutcomeFailed, "the program says error", root.Message, f.now)
+		failure := ending(api.SourceProgram, api.OutcomeFailed, "the program says error", root.Message, f.now)
+		// An error that only comes back as a dialog closes is not a second failure.
+		isBack := s.verdict.State == api.StateBlocked && !f.turn.open && s.failure.known() && failure.Detail == s.failure.Detail
+		if !isBack {
+			f.ending, s.failure = failure, failure
+		}
 	}
 }
 

@@ -15,7 +15,7 @@ func Recall(memo Memo, rulesOf func(pid int) *Rules, now time.Time) *Tracker {
 	t.status = Status{Activity: memo.Activity, StateSince: memo.StateSince, Turn: memo.Turn, Outcome: memo.Outcome, LastMessage: memo.LastMessage}
 	t.status.MayBeHousekeeping = memo.MayBeHousekeeping
 	t.restDetail, t.lastVerdict = memo.RestDetail, memo.LastVerdict
-	t.calledAt, t.hungUp = memo.CalledAt, memo.HungUp
+	t.status.EndedAt, t.hungUp = memo.CalledAt, memo.HungUp
 	t.terminal = terminal{
 		now: now, knownAt: now, unread: true, lookedAt: now, outputAt: now, runAt: now,
 		lastKey: memo.LastKey, keyAt: memo.KeyAt, cancelAt: memo.CancelAt,
@@ -47,7 +47,7 @@ func (memo processMemo) recall(rules *Rules, now time.Time) *process {
 		},
 		program: programSource{
 			records: memo.Program.Records[:min(len(memo.Program.Records), osc7501.MaxRecords)], verdict: memo.Program.Verdict,
-			restedAs: memo.Program.RestedAs, clearedAt: when(memo.Program.Cleared, now, 0),
+			restedAs: memo.Program.RestedAs, failure: memo.Program.Failure, clearedAt: when(memo.Program.Cleared, now, 0),
 		},
 		shared: sharedRecords{all: memo.Shared.All, own: memo.Shared.Own, claimedAt: memo.Shared.ClaimedAt, showsWork: memo.Shared.ShowsWork},
 		hooks:  memo.Hooks.recall(now),

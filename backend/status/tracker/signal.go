@@ -141,6 +141,9 @@ type Focus bool
 // SetAttention sets the attention by hand, without a notification.
 type SetAttention api.Attention
 
+// Consumed says that another agent has taken the answer, so the finish is no longer for the user to see.
+type Consumed struct{}
+
 // CutOff is a failure that no program can report: a turn that ended with the
 // daemon, or a line that could not be run.
 type CutOff struct {

@@ -29,6 +29,8 @@ type Status struct {
 	// Turn counts the turns begun, and Outcome tells how the latest ended.
 	Turn    int
 	Outcome api.Outcome
+	// EndedAt is when a turn last finished or failed.
+	EndedAt time.Time
 	// MayBeHousekeeping is set if that turn counts as finished only because its slash command is not known for sure.
 	MayBeHousekeeping bool
 	// LastMessage is the whole of what the agent last said, where it tells.
@@ -112,7 +114,7 @@ func (t *Tracker) Apply(signal Signal, now time.Time) Result {
 // note returns why the signal was dropped, or "".
 func (t *Tracker) note(signal Signal) string {
 	switch signal.(type) {
-	case Focus, SetAttention:
+	case Focus, SetAttention, Consumed:
 	default:
 		if t.hungUp {
 			return "the terminal's program has exited"

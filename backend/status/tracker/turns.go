@@ -19,8 +19,6 @@ type turns struct {
 	lastVerdict Verdict
 	// restDetail is the detail of the last ending, which stays on show at rest.
 	restDetail string
-	// calledAt is when a turn last finished or failed.
-	calledAt time.Time
 }
 
 // turn keeps one turn of one process to one chime, however many sources report it.
@@ -170,7 +168,7 @@ func (t *Tracker) conclude(v Verdict, silent bool) {
 	default:
 		t.call(api.AttentionFinished, silent)
 	}
-	t.calledAt = t.now
+	t.status.EndedAt = t.now
 }
 
 // recordExit takes the last verdict on the speaker. Its exit clears no attention, except a request that was closed by quitting.
