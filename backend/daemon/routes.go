@@ -71,6 +71,7 @@ func (s *server) routes() map[string]handler {
 		"PATCH /api/settings":            withBody(s.changeSettings),
 		"GET /api/hooks":                 s.listHooks,
 		"POST /api/hooks/sync":           s.syncHooks,
+		"POST /api/skill/sync":           s.syncSkill,
 		"POST /api/notifications/test":   s.testNotifications,
 		"POST /api/titles/test":          s.testTitle,
 		"POST /api/doctor":               s.runDoctor,

@@ -65,6 +65,8 @@ func (s *server) listHooks(*http.Request) (any, error) { return s.hooks.Statuses
 
 func (s *server) syncHooks(*http.Request) (any, error) { return s.hooks.Sync() }
 
+func (s *server) syncSkill(*http.Request) (any, error) { return s.hooks.SyncSkill() }
+
 func (s *server) testNotifications(r *http.Request) (any, error) {
 	return s.notifier.Test(r.Context()), nil
 }

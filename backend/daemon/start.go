@@ -196,11 +196,7 @@ func (p *parts) configure(life context.Context, reading config.Reading) {
 	p.terminals.Environment.SetShell(life, settings.Shell)
 	p.terminals.Configure(settings)
 	p.hub.SetLongCommand(time.Duration(settings.LongCommandSeconds) * time.Second)
-	p.hooks.Configure(hooksync.Wanted{
-		Enabled: settings.EnableTerminalAgentHooks,
-		Except:  settings.HooksExcept,
-		Doubt:   reading.Doubt("enableTerminalAgentHooks"),
-	})
+	p.hooks.Configure(hooksync.WantedBy(settings, reading.Doubt))
 	p.notifier.Configure(settings)
 	p.standby.SetIdleTime(time.Duration(settings.StandbyAfterSeconds) * time.Second)
 	p.titles.Configure(settings)

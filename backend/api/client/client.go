@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"syscall"
 
 	"heed/backend/api"
 )
@@ -111,7 +112,13 @@ func (c *Client) unreachable(ctx context.Context, err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	if failed, ok := errors.AsType[*net.OpError](err); ctx.Err() != nil || (ok && failed.Op == "dial") {
+	failed, ok := errors.AsType[*net.OpError](err)
+	isDial := ok && failed.Op == "dial"
+	if isDial && errors.Is(err, syscall.EPERM) { // The socket's own permissions would give EACCES.
+		return fmt.Errorf("cannot reach the Heed daemon at %s: a sandbox forbids it (%w). Ask the user to allow this command "+
+			"outside the sandbox; `heed doctor`, in an ordinary terminal, tells them how to allow it for good", c.socket, failed.Err)
+	}
+	if isDial || ctx.Err() != nil {
 		return fmt.Errorf("cannot reach the Heed daemon at %s: %w", c.socket, err)
 	}
 	return cutOffError{fmt.Errorf("the Heed daemon went away before it answered, and may or may not have done what was asked: %w", err)}

@@ -59,6 +59,11 @@ func (c *Client) SyncHooks(ctx context.Context) ([]api.HookStatus, error) {
 	return fetch[[]api.HookStatus](ctx, c, http.MethodPost, "/api/hooks/sync", nil)
 }
 
+// SyncSkill installs or removes the skill as the settings say.
+func (c *Client) SyncSkill(ctx context.Context) ([]api.HookStatus, error) {
+	return fetch[[]api.HookStatus](ctx, c, http.MethodPost, "/api/skill/sync", nil)
+}
+
 // Doctor checks the set-up, and that the daemon has the given version.
 func (c *Client) Doctor(ctx context.Context, version string) ([]api.Check, error) {
 	return fetch[[]api.Check](ctx, c, http.MethodPost, "/api/doctor?version="+url.QueryEscape(version), nil)
