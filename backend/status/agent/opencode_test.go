@@ -55,6 +55,10 @@ func TestOpenCode2ReportsOnlyItsOwnTerminalsTurns(t *testing.T) {
 		"a subagent that outlives its parent": {
 			`show("a"); load(); prompt("a"); start("a/child"); end("a", "succeeded"); ask("a/child")`, "open submit:go ask:shell: rm x",
 		},
+		"and wakes it": {
+			`show("a"); load(); prompt("a"); start("a/child"); end("a", "succeeded"); end("a/child", "succeeded"); start("a"); end("a", "succeeded")`,
+			"open submit:go finish",
+		},
 		"a request from before the start":  {`show("a"); running.add("a"); permissions.a = [{ id: "1", action: "edit" }]; load()`, "open work ask:edit: "},
 		"an ending that it does not know":  {`show("a"); load(); prompt("a"); end("a", "concluded")`, "open submit:go rest"},
 		"events that it cannot read":       {`load(); for (const junk of [undefined, {}, { details: { type: "session.inbox.enqueued" } }]) await listener(junk)`, "open"},

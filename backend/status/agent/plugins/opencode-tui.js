@@ -2,7 +2,7 @@ import { reporter } from "./report.js";
 
 // OpenCode has no event for a change of the session on show, so that is also looked up this often, in milliseconds.
 const lookInterval = 500;
-// How long a prompt may wait for its turn to start.
+// How long a prompt, or the result of a subagent in the background, may wait to be picked up.
 const startDelay = 5000;
 
 // OpenCode 2 runs this in each terminal's own process, and tells it of every terminal's sessions. A session
@@ -67,9 +67,12 @@ function follow(heed, { data, ui }) {
     const sessions = roots().flatMap((root) => [...new Set([root, ...session.family(root)])]);
     const busy = sessions.find((id) => session.status(id) === "running");
     if (busy && !turn) send("work");
-    if (busy) turn = { ...turn, root: session.root(busy), startsBy: 0 };
+    if (busy) {
+      const root = session.root(busy);
+      turn = { ...turn, root, startsBy: busy === root ? 0 : Date.now() + startDelay };
+    }
     reportRequests(busy ? sessions : []);
-    if (!busy && turn && Date.now() > turn.startsBy) endTurn();
+    if (!busy && turn && (Date.now() > turn.startsBy || turn.ending?.event === "interrupt")) endTurn();
   }
 
   function noteInput({ sessionID, item }) {

@@ -1,5 +1,8 @@
 import { reporter, textOf } from "./report.js";
 
+// How long, in milliseconds, an agent may take to pick up a queued prompt or a background subagent's result.
+const followUpDelay = 3000;
+
 // A turn lasts while any session is busy: subagents are sessions too.
 async function server() {
   const heed = reporter("opencode");
@@ -9,6 +12,8 @@ async function server() {
   const children = new Set();
   let conversation;
   let turn = {};
+  let wakeTimer;
+  let queuedUntil = 0;
   const send = (event, payload) => heed.send(event, { conversation, ...payload });
 
   function noteSession({ info }) {
@@ -17,9 +22,14 @@ async function server() {
 
   function setStatus({ sessionID, status }) {
     if (status.type === "idle") {
-      if (busy.delete(sessionID) && busy.size === 0) endTurn();
+      if (!busy.delete(sessionID) || busy.size > 0) return;
+      if (children.has(sessionID) && !turn.stopped) wakeTimer = setTimeout(heed.guarded(endTurn), followUpDelay);
+      else endTurn();
       return;
     }
+    clearTimeout(wakeTimer);
+    // Kilo rests for a moment before each queued prompt.
+    if (Date.now() < queuedUntil) Object.assign(turn, { prompted: true, queued: true });
     if (busy.size === 0) send("work");
     busy.add(sessionID);
     // Work after an error or a refusal means that it did not end the turn.
@@ -28,6 +38,7 @@ async function server() {
 
   function endTurn() {
     const { event, text } = turn.stopped ?? { event: turn.prompted ? "finish" : "interrupt", text: turn.reply };
+    queuedUntil = turn.queued ? Date.now() + followUpDelay : 0;
     turn = {};
     send(event, { text });
   }
@@ -76,7 +87,9 @@ async function server() {
     "chat.message": heed.guarded(({ sessionID }, message) => {
       if (children.has(sessionID)) return;
       conversation = sessionID;
-      turn.prompted = true;
+      clearTimeout(wakeTimer);
+      Object.assign(turn, { prompted: true, queued: busy.size > 0 });
+      queuedUntil = 0;
       send("submit", { text: textOf(message?.parts) });
     }),
   };
