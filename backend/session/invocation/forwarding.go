@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"heed/backend/status/agent"
 	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/shell"
 )
@@ -24,6 +25,9 @@ var allArguments = []string{`"$@"`, `"${@}"`, `$@`, `${@}`, `$*`, `$argv`}
 
 // mentioningCommands may name the agent without running it.
 const mentioningCommands = `cd pushd mkdir echo printf test [ which type whence hash pgrep unset unalias unfunction functions`
+
+// textRunners hand the value of their -c to a shell.
+const textRunners = `script su runuser sg flock`
 
 // picksArguments finds the ways to use single arguments, after which an option in front would be taken for something else.
 var picksArguments = lazyregexp.New(`\$\{?[1-9]|\$\{[@*][:\[]|argv\[|\b(?:shift|getopts|argparse|zparseopts)\b|\bset +--`)
@@ -75,9 +79,10 @@ func (o Observation) forwardingOfProgram(words []word) forwarding {
 	return forwarded
 }
 
-// isScriptText reports whether a word is the text of `sh -c`, which the words after it do not reach.
+// isScriptText reports whether a word is the text of `sh -c`, `script -c` or the like, which the words after it do not reach.
 func isScriptText(words []word, at int) bool {
-	return at > 1 && shell.Is(words[at-2].value) && shell.IsCommandOption(words[at-1].value)
+	runsText := func(w word) bool { return slices.Contains(strings.Fields(textRunners), agent.ProgramName(w.value)) }
+	return at > 1 && shell.IsCommandOption(words[at-1].value) && (shell.Is(words[at-2].value) || slices.ContainsFunc(words[:at], runsText))
 }
 
 // withoutPrefix leaves out a first word that only says how to run the next.
