@@ -136,7 +136,8 @@ func (a *agentState) isAtRest(status monitor.Status) bool {
 	}
 	// Until its hooks speak, an agent that runs tools in a shared server may have work there that cannot be seen.
 	mayHideWork := status.Agent.ConversationVariable != "" && status.ConversationID == ""
-	return status.ReportsIdle() && status.Subagents == 0 && !mayHideWork
+	// One that has hit a usage limit may be waiting to go on by itself.
+	return status.ReportsIdle() && status.Subagents == 0 && !mayHideWork && status.LimitedUntil.IsZero()
 }
 
 // childAtWork returns a process that the agent has started since its first prompt, or 0.

@@ -26,8 +26,9 @@ func claude() *Provider {
 			},
 		},
 		events: events,
+		Limits: claudeLimits(), WakesForCommands: true,
 		Rules: tracker.Rules{
-			Own: claudeRules(), Correct: correctClaude(), SilentKeys: true, TitleSpins: true,
+			Own: append(claudeRules(), claudeLimitRules()...), Correct: correctClaude(), SilentKeys: true, TitleSpins: true,
 			Dialogs: []tracker.Dialog{{
 				Name: "claude-request", Detail: "Waiting for an answer",
 				When: func(f tracker.Facts) bool {

@@ -37,6 +37,7 @@ func codex() *Provider {
 			Note:      `Codex asks you to review new hooks once, at its next start.`,
 		},
 		events: events,
+		Limits: codexLimits(),
 		Rules: tracker.Rules{
 			Own: codexRules(), SilentKeys: true, TitleSpins: true,
 			Dialogs: []tracker.Dialog{
@@ -50,7 +51,7 @@ func codex() *Provider {
 					Pattern: lazyregexp.New(`(?m)^ *Implement this plan\?\n(?:.*\n){0,6}› \d\. `),
 				},
 			},
-			FailureLine: lazyregexp.New(`(?m)^(?:■ (.+)|• )`),
+			FailureLine: lazyregexp.New(`(?m)^(?:■ ` + codexLimitLines + `|■ (.+)|• )`),
 		},
 		titles: titles{rules: []titleRule{
 			shows(api.StateBlocked, `^\[ [!.] \] Action Required(?: \|)?`),

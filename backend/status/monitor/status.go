@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"cmp"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/status/agent"
@@ -30,6 +31,9 @@ type Status struct {
 	Relay string
 	// TmuxWindow names the window of the tmux pane that the status stands for, as in "2:api", or is empty.
 	TmuxWindow string
+
+	// LimitedUntil is the minute in which the usage limit resets that ended the latest turn, or zero.
+	LimitedUntil time.Time
 
 	ConversationID string
 	// ConversationEmpty is set until a new conversation's first prompt. Agents save none before it.
@@ -87,5 +91,6 @@ func (m *Monitor) currentStatus() Status {
 		status.Headless = front.launch.Headless
 		status.Remote = front.host != ""
 	}
+	status.LimitedUntil = limitedUntil(status)
 	return m.withPane(status)
 }

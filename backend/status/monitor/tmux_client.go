@@ -175,6 +175,7 @@ func (m *Monitor) withPane(status Status) Status {
 		turn := status.Turn
 		status.Status, status.Agent, status.Headless = shown.status.Status, shown.status.Agent, shown.status.Headless
 		status.ConversationID, status.ConversationEmpty = shown.status.ConversationID, shown.status.ConversationEmpty
+		status.LimitedUntil = shown.status.LimitedUntil
 		status.ProgramTitle = cmp.Or(shown.status.ProgramTitle, status.ProgramTitle)
 		status.Turn, status.Remote, status.Relay, status.TmuxWindow = turn, true, "tmux", shown.window
 	}
