@@ -15,7 +15,7 @@ func doctorCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "doctor",
 		Short:   "Check the set-up, and give the fix for each failure",
-		Long:    "Check the daemon, the agents and their hooks, banners, sound, PATH and the renderer. It shows a banner and plays a chime.",
+		Long:    "Check the daemon, the agents with their hooks, skills and sandboxes, banners, sound, PATH and the renderer. It shows a banner and plays a chime.",
 		Example: "  heed doctor",
 		Args:    cobra.NoArgs,
 	}

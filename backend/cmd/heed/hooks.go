@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"heed/backend/api"
@@ -13,10 +14,11 @@ import (
 )
 
 func hooksCommand() *cobra.Command {
-	return group("hooks", "Install, remove or list Heed's hooks in agents' config files", "  heed hooks enable\n  heed hooks status --json",
+	return group("hooks", "Install, remove or list Heed's hooks in agents' config files", "  heed hooks enable\n  heed hooks add claude ~/.claude-work\n  heed hooks status --json",
 		hooksVerb("enable", "Install hooks for each agent on this machine, now and at each start", new(true)),
 		hooksVerb("disable", "Remove Heed's hooks, and nothing else", new(false)),
 		hooksVerb("status", "Show how each agent's hooks stand", nil),
+		hooksAddCommand(), hooksRemoveCommand(),
 	)
 }
 
@@ -36,23 +38,74 @@ func hooksVerb(use, short string, enable *bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var rows [][]string
-		var failures []error
-		for _, status := range statuses {
-			if status.Status == api.HookAgentAbsent {
-				status.Path, status.Note = "", ""
-			}
-			rows = append(rows, []string{status.Agent, string(status.Status), shortPath(status.Path), cmp.Or(status.Error, status.Note)})
-			if enable != nil && status.Status == api.HookError {
-				failures = append(failures, fmt.Errorf("%s: %s", status.Name, status.Error))
-			}
+		rows := hookRows(statuses)
+		if !*asJSON {
+			printInstalls(rows)
+		} else if err := printJSON(statuses); err != nil {
+			return err
 		}
-		if *asJSON {
-			failures = append(failures, printJSON(statuses))
-		} else {
-			printTable([]string{"AGENT", "STATUS", "FILE", "NOTE"}, rows)
+		if enable == nil {
+			return nil
 		}
-		return errors.Join(failures...)
+		return installFailures(rows)
 	})
 	return command
+}
+
+// installRow is how the hooks or the skill stand in one folder.
+type installRow struct {
+	api.InstallStatus
+
+	Agent string `json:"agent"`
+	Name  string `json:"name"`
+	Note  string `json:"note,omitempty"`
+	// isUnlisted is set for a further folder that the user has not asked for.
+	isUnlisted bool
+}
+
+func hookRows(statuses []api.HookStatus) (rows []installRow) {
+	for _, s := range statuses {
+		usual := api.InstallStatus{Status: s.Status, Path: s.Path, Error: s.Error, FoundIn: s.FoundIn}
+		rows = append(rows, installRow{Agent: s.Agent, Name: s.Name, InstallStatus: usual, Note: s.Note})
+		for _, folder := range s.FurtherFolders() {
+			row := installRow{Agent: s.Agent, Name: s.Name, InstallStatus: folder.Hooks, Note: folder.Note}
+			rows = append(rows, row.inFurther(folder))
+		}
+	}
+	return rows
+}
+
+func (r installRow) inFurther(folder api.HookFolder) installRow {
+	r.isUnlisted = folder.Item == ""
+	if r.isUnlisted && r.FoundIn == "" {
+		r.Note = fmt.Sprintf("Used in a terminal. To install there: heed hooks add %s %s", r.Agent, shellquote.Join(folder.Folder))
+	}
+	return r
+}
+
+func printInstalls(rows []installRow) {
+	var cells [][]string
+	for _, row := range rows {
+		if row.Status == api.HookAgentAbsent {
+			row.Path, row.Note = "", ""
+		}
+		cells = append(cells, []string{row.Agent, string(row.Status), shortPath(row.Path), cmp.Or(row.Error, row.Note)})
+	}
+	printTable([]string{"AGENT", "STATUS", "FILE", "NOTE"}, cells)
+}
+
+// failure is nil for a fault in a folder where Heed had nothing to do.
+func (r installRow) failure() error {
+	if r.Status != api.HookError || r.isUnlisted && r.FoundIn == "" {
+		return nil
+	}
+	return fmt.Errorf("%s: %s", r.Name, r.Error)
+}
+
+func installFailures(rows []installRow) error {
+	var failures []error
+	for _, row := range rows {
+		failures = append(failures, row.failure())
+	}
+	return errors.Join(failures...)
 }

@@ -32,27 +32,35 @@ func checkVersion(info api.DaemonInfo, askerVersion string) api.Check {
 func checkAgents(statuses []api.HookStatus, settings api.Settings) []api.Check {
 	var checks []api.Check
 	for _, s := range statuses {
-		wanted := settings.EnableTerminalAgentHooks && !slices.Contains(settings.HooksExcept, s.Agent)
-		switch {
-		case !wanted && s.FoundIn != "":
-			checks = append(checks, leftBehind(s, settings))
-		case s.Status == api.HookAgentAbsent:
-		case s.Status == api.HookInstalled:
-			checks = append(checks, passed(s.Name, "Hooks are installed in %s.", s.Path))
-		case !wanted:
-			checks = append(checks, passed(s.Name, "Found. Its hooks are off; `heed hooks enable` adds exact resume and details."))
-		case s.Status == api.HookNeedsTrust:
-			checks = append(checks, failed(s.Name, "Its hooks wait for your trust. %s", s.Note))
-		case s.Status == api.HookError:
-			checks = append(checks, failed(s.Name, "%s. Mend that, then run `heed hooks enable`.", s.Error))
-		default:
-			checks = append(checks, failed(s.Name, "Its hooks in %s are missing or outdated. Run `heed hooks enable`.", s.Path))
+		if s.Status != api.HookAgentAbsent || !wantsHooks(s, settings) && s.FoundIn != "" {
+			checks = append(checks, checkHooks(s, settings))
 		}
+		checks = append(checks, checkFurther(s, settings)...)
 	}
 	if len(checks) == 0 {
 		return []api.Check{failed("Agents", "No known agent is on your login shell's PATH. Install one, or add its folder to PATH in your shell's start-up file.")}
 	}
 	return checks
+}
+
+func wantsHooks(s api.HookStatus, settings api.Settings) bool {
+	return settings.EnableTerminalAgentHooks && !slices.Contains(settings.HooksExcept, s.Agent)
+}
+
+func checkHooks(s api.HookStatus, settings api.Settings) api.Check {
+	switch wanted := wantsHooks(s, settings); {
+	case !wanted && s.FoundIn != "":
+		return leftBehind(s, settings)
+	case s.Status == api.HookInstalled:
+		return passed(s.Name, "Hooks are installed in %s.", s.Path)
+	case !wanted:
+		return passed(s.Name, "Found. Its hooks are off; `heed hooks enable` adds exact resume and details.")
+	case s.Status == api.HookNeedsTrust:
+		return failed(s.Name, "Its hooks wait for your trust. %s They are in %s.", s.Note, s.Path)
+	case s.Status == api.HookError:
+		return failed(s.Name, "%s. Mend that, then run `heed hooks enable`.", s.Error)
+	}
+	return failed(s.Name, "Its hooks in %s are missing or outdated. Run `heed hooks enable`.", s.Path)
 }
 
 // leftBehind words the check of an agent that still has hooks which the settings turn off.

@@ -36,10 +36,13 @@ type Doctor struct {
 // Run makes every check. AskerVersion is that of the heed program that asks, or empty.
 func (d Doctor) Run(ctx context.Context, daemon api.DaemonInfo, askerVersion string) []api.Check {
 	settings := d.Settings()
+	statuses := d.Hooks()
 	environment := d.Terminals.Environment
 	checks := slices.Concat(
 		[]api.Check{checkVersion(daemon, askerVersion)},
-		checkAgents(d.Hooks(), settings),
+		checkAgents(statuses, settings),
+		checkSkills(statuses, settings.EnableAgentSkill),
+		d.checkSandboxes(ctx, statuses, daemon.Socket),
 		checkSharedServers(daemon.Home, daemon.Socket),
 		checkEditor(d.Editor()),
 		d.Notifications(ctx),
