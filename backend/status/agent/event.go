@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +24,8 @@ type Event struct {
 	Conversation, Folder string
 	// Fresh, on an Open, says that the conversation begins here.
 	Fresh bool
+	// At is when the event happened, for an agent whose hooks can overtake each other. It is zero for any other.
+	At time.Time
 }
 
 // eventTable maps an agent's hook events to steps. Strings that stand for a
@@ -30,12 +34,18 @@ type Event struct {
 type eventTable struct {
 	// child is set in a subagent's events, to its id.
 	conversation, child, turn string
+	// isChild is needed where the main agent's events have an id in that place too.
+	isChild condition
+	// time is the event's own time, in RFC 3339.
+	time string
 	// A request is paired with its answer by its own id, or else by its tool's name.
 	request, tool string
 	// tasks is the list of background tasks in a Finish.
 	tasks string
 	// fresh tells a new conversation from a resumed one.
 	fresh condition
+	// saved is set where a shared server's events hold no prompt, and reads what the server has saved instead.
+	saved func(environ []string, conversation string) (Saved, bool)
 	// rules are tried in order. Only the events that they name are installed.
 	rules []eventRule
 }
@@ -96,17 +106,39 @@ func (p *Provider) ReadEvent(name string, data []byte) (Event, bool) {
 		Folder: firstText(payload, "cwd"),
 		Fresh:  rule.step == tracker.Open && table.fresh(payload),
 	}
+	if table.isChild != nil && !table.isChild(payload) {
+		event.Child = ""
+	}
+	event.At, _ = time.Parse(time.RFC3339, firstText(payload, table.time))
 	if id := firstText(payload, table.conversation); ValidConversationID(id) {
 		event.Conversation = id
 	}
 	if tool := firstText(payload, table.tool); tool != "" {
-		event.Subject = event.Child + "/" + tool
+		event.Subject = cmp.Or(event.Subject, event.Child+"/"+tool)
 		event.Text = describeTool(rule.step, tool, event.Text)
 	}
 	if rule.step == tracker.Finish && table.tasks != "" {
 		event.Children = runningSubagents(payload.Get(table.tasks))
 	}
 	return event, true
+}
+
+// Saved is what a shared server has saved of a conversation that a terminal shows.
+type Saved struct {
+	// Text is the conversation's latest message.
+	Text   string
+	Folder string
+}
+
+// ReadsSaved reports whether only ReadSaved can tell which terminal a shared server's event is for.
+func (p *Provider) ReadsSaved() bool { return p.events.saved != nil }
+
+// ReadSaved looks a conversation up in the files of the shared server that has the given environment.
+func (p *Provider) ReadSaved(environ []string, conversation string) (Saved, bool) {
+	if !p.ReadsSaved() || !ValidConversationID(conversation) {
+		return Saved{}, false
+	}
+	return p.events.saved(environ, conversation)
 }
 
 // ignored is the step of a rule that only keeps later rules from applying.

@@ -19,10 +19,14 @@ type usage struct {
 	once string
 	// headless lists the options and subcommands that open no interface, and server those that start a shared server.
 	headless, server string
+	// interactive, if set, lists the options and subcommands without which a prompt opens no interface.
+	interactive string
 	// folder lists the options that name the working folder.
 	folder string
 	// resume comes before a conversation's id, and picker opens the list of conversations.
 	resume, picker string
+	// safeguard is an option, with its value, that every resumed run gets in place of any that the first run had.
+	safeguard string
 }
 
 // option is an option with its values, as they were written.
@@ -94,18 +98,22 @@ func (u usage) describe(p *Provider, args []string) Launch {
 		launch.Server = launch.Server || listed(u.server, word)
 		launch.Headless = launch.Headless || launch.Server || listed(u.headless+" -h --help --version", word)
 	}
+	if u.interactive != "" && len(operands) > 0 {
+		opensInterface := slices.ContainsFunc(words, func(word string) bool { return listed(u.interactive, word) })
+		launch.Headless = launch.Headless || !opensInterface
+	}
 	return launch
 }
 
 // Choose returns the arguments that take up a conversation. With no id they open the agent's own picker, where there is one.
 func (p *Provider) Choose(conversationID string) ([]string, error) {
 	if conversationID == "" {
-		return strings.Fields(p.usage.picker), nil
+		return strings.Fields(p.usage.picker + " " + p.usage.safeguard), nil
 	}
 	if !ValidConversationID(conversationID) {
 		return nil, fmt.Errorf("%.40q is not the id of a %s conversation", conversationID, p.Name)
 	}
-	return append(strings.Fields(p.usage.resume), conversationID), nil
+	return strings.Fields(p.usage.resume + " " + conversationID + " " + p.usage.safeguard), nil
 }
 
 // Repeatable tells, for each of an agent's arguments, whether a resumed run keeps it: options are kept, and never a prompt.
@@ -114,10 +122,20 @@ func (p *Provider) Repeatable(args []string) []bool {
 	options, _ := p.usage.parse(args)
 	for _, option := range options {
 		for i := range option.words {
-			repeatable[option.at+i] = !listed(p.usage.once, option.name) && !listed(p.usage.headless, option.name)
+			repeatable[option.at+i] = p.usage.mayRepeat(option) && !listed(p.usage.safeguard, option.name)
 		}
 	}
 	return repeatable
+}
+
+// MayPrecede reports whether a launcher, such as an alias, may put these arguments before those of Choose, which then override them.
+func (p *Provider) MayPrecede(args []string) bool {
+	options, operands := p.usage.parse(args)
+	return len(operands) == 0 && !slices.ContainsFunc(options, func(o option) bool { return !p.usage.mayRepeat(o) })
+}
+
+func (u usage) mayRepeat(o option) bool {
+	return !listed(u.once, o.name) && !listed(u.headless, o.name)
 }
 
 // ResumeArgv returns an agent's own command line, changed to resume a conversation.
