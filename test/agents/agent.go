@@ -70,9 +70,11 @@ type Keys struct {
 	// Trust accepts new hooks, and TrustFolder a new folder.
 	Trust, TrustFolder        []string
 	Approve, Deny, AcceptPlan []string
-	// Dismiss closes a question without an answer.
-	Dismiss   []string
-	Interrupt []string
+	// Choose answers a question with its first choice, where Enter alone does not. Dismiss closes it without an answer.
+	Choose, Dismiss []string
+	Interrupt       []string
+	// Plan switches to plan mode, where no command does.
+	Plan []string
 	// Queue submits a prompt for after the running turn.
 	Queue []string
 }
@@ -100,6 +102,8 @@ type Tools struct {
 	// Subagent is the model's turns that start a child and wait for it.
 	Subagent           func(prompt string) []scripted.Reply
 	BackgroundSubagent func(prompt string) scripted.Call
+	// BeforeBackgroundSubagent is the model's turns that must come before that call.
+	BeforeBackgroundSubagent []scripted.Reply
 	// SubagentResult is the call that ends a child, where plain text does not.
 	SubagentResult *scripted.Call
 }
@@ -110,6 +114,10 @@ type Habits struct {
 	GoesOnAfterDenial, GoesOnAfterDismissal bool
 	// These two start a turn when background work ends.
 	WakesForShell, WakesForSubagent bool
+	// AsksToWritePlan is set where the script needs a command, and so an approval, before it can offer a plan.
+	AsksToWritePlan bool
+	// SubagentsNeverAsk is set where a subagent's tool is refused if it needs approval.
+	SubagentsNeverAsk bool
 	// WithholdsLastMessage keeps the text of a reply from its hooks.
 	WithholdsLastMessage bool
 }

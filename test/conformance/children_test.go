@@ -20,9 +20,9 @@ func (s *scene) child(before ...scripted.Reply) (string, agents.Answer) {
 
 // beginAside starts a turn that leaves work running in the background. It
 // returns the reply that ends the turn, and the one for when that work is done.
-func (s *scene) beginAside(work scripted.Call) (own, afterwards agents.Answer) {
+func (s *scene) beginAside(work scripted.Call, before ...scripted.Reply) (own, afterwards agents.Answer) {
 	own = agents.NewAnswer()
-	return own, s.begin(agents.Calling(work), own.Reply)
+	return own, s.begin(append(before, agents.Calling(work), own.Reply)...)
 }
 
 func subagentAwaited(s *scene) {
@@ -36,7 +36,7 @@ func subagentAwaited(s *scene) {
 
 func subagentInBackground(s *scene) {
 	prompt, child := s.child()
-	own, afterwards := s.beginAside(s.agent.Tools.BackgroundSubagent(prompt))
+	own, afterwards := s.beginAside(s.agent.Tools.BackgroundSubagent(prompt), s.agent.Tools.BeforeBackgroundSubagent...)
 	s.reach("the parent goes on", own.Gate.Holding)
 	own.Gate.Open()
 	s.tab.AwaitScreen(own.LastWord)

@@ -35,6 +35,7 @@ func situations() []situation {
 	asks := func(a agents.Agent) bool { return a.Tools.Question != nil }
 	awaits := func(a agents.Agent) bool { return a.Tools.Subagent != nil }
 	spawns := func(a agents.Agent) bool { return a.Tools.BackgroundSubagent != nil }
+	childAsks := func(a agents.Agent) bool { return (awaits(a) || spawns(a)) && !a.Habits.SubagentsNeverAsk }
 	return []situation{
 		{name: "start-up", play: startUp, beforeStart: true},
 		{name: "plain-turn", play: plainTurn},
@@ -52,7 +53,7 @@ func situations() []situation {
 		{name: "queued-prompt", play: queuedPrompt},
 		{name: "subagent-awaited", play: subagentAwaited, needs: awaits},
 		{name: "subagent-background", play: subagentInBackground, needs: spawns},
-		{name: "subagent-permission", play: subagentPermission, needs: func(a agents.Agent) bool { return awaits(a) || spawns(a) }},
+		{name: "subagent-permission", play: subagentPermission, needs: childAsks},
 		{name: "background-shell", play: backgroundShell, needs: func(a agents.Agent) bool { return a.Tools.BackgroundShell != nil }},
 		{name: "nested-headless", play: nestedHeadless},
 		{name: "stop-hook-blocks", play: stopHookBlocks, needs: agents.Agent.HasStopHook},
@@ -68,7 +69,7 @@ func situations() []situation {
 }
 
 func startUp(s *scene) {
-	s.tab.Type("clear; " + s.agent.ID + agents.Enter)
+	s.tab.Type("clear; " + s.lab.Line + agents.Enter)
 	if s.lab.ReviewDue() {
 		s.dialog("hook review", s.agent.Screens.Review)
 		s.tab.Trust()
@@ -159,15 +160,31 @@ func twoApprovals(s *scene) {
 func questionAnswered(s *scene) {
 	answer := s.begin(agents.Calling(*s.agent.Tools.Question))
 	s.dialog("dialog", s.agent.Screens.Question)
-	s.tab.Answer(s.agent.Screens.Question, agents.Enter)
+	keys := s.agent.Keys.Choose
+	if keys == nil {
+		keys = []string{agents.Enter}
+	}
+	s.tab.Answer(s.agent.Screens.Question, keys...)
 	s.goOn(answer)
 }
 
 func planApproval(s *scene) {
-	s.tab.Submit(s.agent.Commands.Plan)
-	s.tab.AwaitScreen(`(?i)plan mode|mode: plan`)
+	if keys := s.agent.Keys.Plan; keys != nil {
+		s.tab.Press(keys...)
+	} else {
+		s.tab.Submit(s.agent.Commands.Plan)
+	}
+	s.tab.AwaitScreen(`(?i)plan mode|mode: plan|● plan `)
 	answer := s.begin(s.agent.Tools.Plan...)
-	s.dialog("dialog", s.agent.Screens.Plan)
+	if s.agent.Habits.AsksToWritePlan {
+		s.dialog("asks first", s.agent.Screens.Permission)
+		s.tab.Answer(s.agent.Screens.Permission, s.agent.Keys.Approve...)
+		s.tab.AwaitScreen(s.agent.Screens.Plan)
+		// The user has just answered in this tab, so the second request may ring or not.
+		s.check("dialog", needsInput.chiming(1, 0))
+	} else {
+		s.dialog("dialog", s.agent.Screens.Plan)
+	}
 	s.tab.Answer(s.agent.Screens.Plan, s.agent.Keys.AcceptPlan...)
 	s.goOn(answer)
 }
@@ -240,7 +257,7 @@ func stopHookBlocks(s *scene) {
 func compact(s *scene) {
 	s.plainTurn()
 	summary := agents.NewAnswer()
-	summary.Text = "<summary>" + strings.Repeat("Some work was done. ", 40) + "</summary>" // Grok refuses a short one
+	summary.Text = "<summary>\n## Objective\n" + strings.Repeat("Some work was done. ", 40) + "</summary>" // Grok refuses a short one, and OpenCode 2 one with no heading
 	stop := s.lab.Model.Intercept(func(r scripted.Request) bool { return r.Says(s.agent.Commands.CompactRequest) }, summary.Reply)
 	defer stop()
 	s.look(s.tab)
@@ -295,7 +312,7 @@ func exit(s *scene) {
 func sigkill(s *scene) {
 	answer := s.begin()
 	s.midTurn("working", answer, working)
-	shell := s.terminal(s.tab).PID
+	shell := s.tab.ShellPID()
 	for _, child := range process.Descendants(shell) {
 		if child.Parent == shell {
 			testkit.Must(s.t, syscall.Kill(-child.Group, syscall.SIGKILL))
