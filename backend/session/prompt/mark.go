@@ -16,7 +16,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"syscall"
 
 	"heed/backend/session/invocation"
 	"heed/backend/sys/loginenv"
@@ -35,6 +34,8 @@ const (
 	markEntered = "entered"
 	// markSetUp says that a line's set-up command has succeeded. Its text is "variables" if that changed any, a semicolon, and the folder.
 	markSetUp = "set-up"
+	// markFolder comes before a prompt, with $PWD.
+	markFolder = "folder"
 	// markEnd says that a line is done, and that no more marks will come.
 	markEnd = "end"
 	// markReport holds a part of the report that belongs to the next mark of another kind.
@@ -78,8 +79,8 @@ func writeReport(terminal io.Writer, environ []string, definitions string) {
 		reported.Line = line
 	}
 	reported.Environment = invocation.DescribeShell(environ, reported.Line, definitions)
-	reported.Folder, _ = syscall.Getwd() // without links, as a terminal's folder is known
-	data, _ := json.Marshal(reported)    // it holds only strings
+	reported.Folder, _ = os.Getwd()
+	data, _ := json.Marshal(reported) // it holds only strings
 	for part := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, data), reportPart) {
 		_, _ = fmt.Fprintf(terminal, "\x1b]7771;%s;%s;%s\a", loginenv.Get(environ, loginenv.KeyVariable), markReport, part)
 	}

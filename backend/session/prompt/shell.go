@@ -78,12 +78,23 @@ func (s *Shell) HasDraft() bool { return s.filled || !s.draft.isEmpty() }
 // Mark takes the body of an OSC 7771 sequence. It ignores one that is not this shell's.
 func (s *Shell) Mark(body string) Step { return s.step(func() { s.mark(body) }) }
 
+// FolderIn returns the shell's $PWD if a mark tells it, and else "". Each control character in it has become U+FFFD.
+func (s *Shell) FolderIn(body string) string {
+	if folder, tellsIt := strings.CutPrefix(body, s.Key+";"+markFolder+";"); tellsIt {
+		return folder
+	}
+	return ""
+}
+
 func (s *Shell) mark(body string) {
 	body, isOwn := strings.CutPrefix(body, s.Key+";")
 	if !isOwn {
 		return
 	}
 	kind, text, _ := strings.Cut(body, ";")
+	if kind == markFolder {
+		return
+	}
 	if kind == markReport {
 		if len(s.report) < maxReport {
 			s.report = append(s.report, text...)

@@ -52,7 +52,7 @@ func run(ctx context.Context, command, environ []string) ([]string, error) {
 	mark := rand.Text()
 	script := fmt.Sprintf(`/bin/sh -c 'printf "\0%%s\0" %[1]s; /usr/bin/env -0; printf "%%s\0" %[1]s'`, mark)
 	cmd := process.Detached(context.Background(), command[0], scriptArguments(command, script)...)
-	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color"})
+	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color", rcVariable: rcAfterProfile(command, environ)})
 	if home := Get(environ, "HOME"); lookup.Folder(home, lookup.Patience) == nil {
 		cmd.Dir = home
 	}
@@ -82,6 +82,10 @@ func run(ctx context.Context, command, environ []string) ([]string, error) {
 func scriptArguments(command []string, script string) []string {
 	if shell.OfChosen(command[0]).LoginStandsAlone {
 		return []string{"-l"} // They then read standard input.
+	}
+	if plan, ok := launchFor(command, nil, ""); ok && plan.variables["HEED_SHELL_FILES"] == "profile" {
+		login, _ := scripts.ReadFile("scripts/" + loginScript) // it is embedded
+		return []string{"--noprofile", "-l", "-i", "-c", string(login) + script}
 	}
 	return slices.Concat(command[1:], []string{"-i", "-c", script})
 }

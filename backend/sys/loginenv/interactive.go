@@ -1,8 +1,10 @@
 package loginenv
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,9 +24,19 @@ const KeyVariable = "HEED_SHELL_KEY"
 // OfferVariable holds lines that the shell may be asked to run again. Each of its reports tells what their words mean.
 const OfferVariable = "HEED_SHELL_OFFER"
 
+const (
+	// loginScript reads a login bash's files, and then the one that rcVariable names.
+	loginScript = "login.bash"
+	rcVariable  = "HEED_SHELL_RC"
+	// fishScript keeps heed on the PATH of a fish that another shell's start-up file runs.
+	fishScript = "data/fish/vendor_conf.d/heed.fish"
+	// defaultDataFolders are what no XDG_DATA_DIRS stands for. The last slash tells them from a user's own list.
+	defaultDataFolders = "/usr/local/share:/usr/share/"
+)
+
 // launch is what a shell needs in order to run one of the scripts.
 type launch struct {
-	script string
+	scripts []string
 	// before and after are the arguments around the shell's own.
 	before, after []string
 	variables     map[string]string
@@ -44,10 +56,13 @@ func Interactive(command, environ []string, cliFolder, scriptFolder string) (arg
 	if !ok {
 		return command, environ, nil
 	}
-	if err := unpack(plan.script, scriptFolder); err != nil {
+	if err := unpack(plan.scripts, scriptFolder); err != nil {
 		return command, environ, fmt.Errorf("the shell starts without Heed's prompt marks: %w", err)
 	}
 	plan.variables["HEED_SHELL_CLI"] = cliFolder
+	if slices.Contains(plan.scripts, fishScript) {
+		maps.Copy(plan.variables, withDataFolder(environ, filepath.Join(scriptFolder, "data")))
+	}
 	return slices.Concat(command[:1], plan.before, command[1:], plan.after), With(environ, plan.variables), nil
 }
 
@@ -85,23 +100,23 @@ func launchFor(command, environ []string, folder string) (launch, bool) {
 	case name == "bash":
 		variables := map[string]string{
 			"ENV": escapeExpansions(filepath.Join(folder, "heed.bash")), "HEED_SHELL_ENV": Get(environ, "ENV"),
-			"HEED_SHELL_FILES": bashFiles(options, isLogin),
+			"HEED_SHELL_FILES": bashFiles(options, isLogin), rcVariable: rcAfterProfile(options, environ),
 		}
 		if Get(environ, "HISTFILE") == "" {
 			variables["HISTFILE"], variables["HEED_SHELL_HISTFILE"] = ExpandHome(environ, "~/.bash_history"), "1"
 		}
-		return launch{script: "heed.bash", before: []string{"--posix"}, variables: variables}, command[0] != bashWithoutENV
+		return launch{scripts: []string{"heed.bash", loginScript, fishScript}, before: []string{"--posix"}, variables: variables}, command[0] != bashWithoutENV
 	case name == "zsh":
 		variables := map[string]string{"ZDOTDIR": filepath.Join(folder, "zsh"), "HEED_SHELL_ZDOTDIR": Get(environ, "ZDOTDIR")}
 		// The option changes nothing, but tells this shell from the one that `exec zsh -l` puts in its place.
-		return launch{script: "zsh/.zshenv", before: []string{"--interactive"}, variables: variables}, true
+		return launch{scripts: []string{"zsh/.zshenv", fishScript}, before: []string{"--interactive"}, variables: variables}, true
 	case name == "fish":
 		variables := map[string]string{"HEED_SHELL_SCRIPT": filepath.Join(folder, "heed.fish")}
-		return launch{script: "heed.fish", before: []string{"--init-command=source $HEED_SHELL_SCRIPT"}, variables: variables}, true
+		return launch{scripts: []string{"heed.fish"}, before: []string{"--init-command=source $HEED_SHELL_SCRIPT"}, variables: variables}, true
 	case isDash(command[0]):
 		// With -s, dash goes on to its prompt after the command.
 		variables := map[string]string{"HEED_SHELL_SCRIPT": filepath.Join(folder, "heed.dash")}
-		return launch{script: "heed.dash", after: []string{"-s", "-c", `. "$HEED_SHELL_SCRIPT"`}, variables: variables}, true
+		return launch{scripts: []string{"heed.dash", fishScript}, after: []string{"-s", "-c", `. "$HEED_SHELL_SCRIPT"`}, variables: variables}, true
 	}
 	return launch{}, false
 }
@@ -115,6 +130,22 @@ func bashFiles(options []string, isLogin bool) string {
 		return "rc"
 	}
 	return ""
+}
+
+// rcAfterProfile is the file that a login bash with these options is to read after its profile, or "".
+func rcAfterProfile(options, environ []string) string {
+	if slices.Contains(options, "--norc") {
+		return ""
+	}
+	return ExpandHome(environ, rcFile)
+}
+
+// withDataFolder returns the variables by which a fish finds fishScript. The scripts undo them once the user's files are read.
+func withDataFolder(environ []string, folder string) map[string]string {
+	return map[string]string{
+		"XDG_DATA_DIRS":   cmp.Or(Get(environ, "XDG_DATA_DIRS"), defaultDataFolders) + ":" + folder,
+		"HEED_SHELL_DATA": folder, "HEED_SHELL_NO_DATA": defaultDataFolders,
+	}
 }
 
 // isDash looks through links, since sh is dash on many systems.
@@ -140,14 +171,19 @@ func escapeExpansions(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`", `"`, `\"`).Replace(path)
 }
 
-func unpack(script, folder string) error {
-	wanted, err := scripts.ReadFile("scripts/" + script)
-	if err != nil {
-		return err
+func unpack(names []string, folder string) error {
+	for _, name := range names {
+		wanted, err := scripts.ReadFile("scripts/" + name)
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(folder, name)
+		if present, _ := os.ReadFile(path); slices.Equal(present, wanted) {
+			continue
+		}
+		if err := store.WriteAtomic(path, wanted); err != nil {
+			return err
+		}
 	}
-	path := filepath.Join(folder, script)
-	if present, _ := os.ReadFile(path); slices.Equal(present, wanted) {
-		return nil
-	}
-	return store.WriteAtomic(path, wanted)
+	return nil
 }

@@ -60,6 +60,7 @@ __heed_tell_prompt() {
     kind=prompt
     if [[ ${PS0-} != *"$start"* ]]; then PS0=$start${PS0-}; fi
   fi
+  __heed_tell "folder;${PWD//[[:cntrl:]]/$'\xef\xbf\xbd'}"
   __heed_tell "$kind;$status"
 }
 
@@ -76,22 +77,18 @@ __heed_tell_line() {
 }
 
 if [[ $__heed_files == profile ]]; then
-  if [[ -r /etc/profile ]]; then builtin source /etc/profile; fi
-  if [[ -r ~/.bash_profile ]]; then
-    builtin source ~/.bash_profile
-  elif [[ -r ~/.bash_login ]]; then
-    builtin source ~/.bash_login
-  elif [[ -r ~/.profile ]]; then
-    builtin source ~/.profile
-  fi
-elif [[ $__heed_files == rc ]]; then
-  if [[ -r /etc/bash.bashrc ]]; then builtin source /etc/bash.bashrc; fi
-  if [[ -r ~/.bashrc ]]; then builtin source ~/.bashrc; fi
+  builtin source "${BASH_SOURCE%/*}/login.bash"
+else
+  if [[ $__heed_files == rc && -r /etc/bash.bashrc ]]; then builtin source /etc/bash.bashrc; fi
+  if [[ $__heed_files == rc && -r ~/.bashrc ]]; then builtin source ~/.bashrc; fi
+  __heed_status=$?
 fi
-__heed_status=$?
 
+# This folder was only for a fish that the user's files might run.
+if [[ -n ${XDG_DATA_DIRS-} && -n ${HEED_SHELL_DATA-} ]]; then XDG_DATA_DIRS=${XDG_DATA_DIRS/":$HEED_SHELL_DATA"/}; fi
+if [[ ${XDG_DATA_DIRS-} == "${HEED_SHELL_NO_DATA-}" ]]; then builtin unset XDG_DATA_DIRS; fi
 if [[ -n $__heed_cli && $PATH != "$__heed_cli":* ]]; then PATH=$__heed_cli:$PATH; fi
-builtin unset __heed_cli __heed_files
+builtin unset __heed_cli __heed_files HEED_SHELL_RC HEED_SHELL_DATA HEED_SHELL_NO_DATA
 __heed_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 # From 5.1 each element of the array sees the last command's own status, so the user's are undisturbed.
 # The error output is where `set -x` would show Heed's commands.

@@ -50,6 +50,7 @@ if set -q HEED_SHELL_KEY
         set -l code $status
         set -q __heed_prompted; or __heed_report
         set -g __heed_prompted
+        __heed_tell "folder;"(string replace -ra '[[:cntrl:]]' \ufffd -- $PWD)
         # A command may have left text for this prompt with `commandline`.
         set -l text (commandline)
         if test -n "$text"

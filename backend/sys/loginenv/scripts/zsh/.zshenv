@@ -8,7 +8,7 @@ unset HEED_SHELL_ZDOTDIR HEED_SHELL_CLI HEED_SHELL_KEY
 # Each begins by setting the user's options aside, unseen even under `set -x`.
 
 # The marks with a key tell Heed that this shell, and no other, is at its prompt or runs a line.
-__heed_tell() { print -n "\e]7771;$__heed_key;$1\a" >$TTY }
+__heed_tell() { builtin printf '\e]7771;%s;%s\a' "$__heed_key" "$1" >$TTY }
 __heed_report() { : $(__heed_define "$1 $__heed_offer" 2>&- | HEED_SHELL_DEFINES=1 HEED_SHELL_KEY=$__heed_key HEED_SHELL_LINE=$1 $__heed_program shell-report 2>/dev/null) }
 
 # Prints what the words of a text mean here, and the words of those meanings in turn, as invocation.DescribeShell reads it.
@@ -104,6 +104,13 @@ __heed_begin_prompt() {
     path=($__heed_cli ${path:#$__heed_cli})
     __heed_cli=
   fi
+  if (($+HEED_SHELL_DATA)); then # that folder was only for a fish that the user's files might run
+    XDG_DATA_DIRS=${XDG_DATA_DIRS/":$HEED_SHELL_DATA"/}
+    [[ -n $XDG_DATA_DIRS && $XDG_DATA_DIRS != $HEED_SHELL_NO_DATA ]] || unset XDG_DATA_DIRS
+    unset HEED_SHELL_DATA HEED_SHELL_NO_DATA
+  fi
+  local unprintable=$'\xef\xbf\xbd'
+  [[ -z $__heed_key ]] || __heed_tell "folder;${PWD//[[:cntrl:]]/$unprintable}"
   if [[ -n $__heed_running ]]; then print -n "\e]133;D;$1\a" >$TTY; fi
   print -n '\e]133;A\a' >$TTY
   (($preexec_functions[(I)__heed_mark_command])) || preexec_functions+=(__heed_mark_command)
