@@ -5,6 +5,7 @@ package shellword
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // Join quotes each word and joins them into a command line.
@@ -22,11 +23,12 @@ func quote(word string) string {
 		return word
 	}
 	var quoted strings.Builder
+	isText := utf8.ValidString(word)
 	for _, b := range []byte(word) {
 		switch {
 		case b == '\'' || b == '\\': // outside the quotes, every shell agrees on \' and \\
 			fmt.Fprintf(&quoted, `'\%c'`, b)
-		case b < ' ' && b != '\n' || b == '\x7f': // a line that is typed would take these for keys
+		case b < ' ' && b != '\n' || b == '\x7f' || b >= utf8.RuneSelf && !isText: // a line editor would take these for keys, or drop them
 			fmt.Fprintf(&quoted, `'"$(printf '\%03o')"'`, b)
 		default:
 			quoted.WriteByte(b)
