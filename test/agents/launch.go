@@ -29,7 +29,9 @@ func Launches() []Launch {
 		{Name: "npx", prepare: byNpx},
 		{Name: "bwrap", prepare: inSandbox},
 		{Name: "second-pty", prepare: behindWrapper, enter: func(*Tab) {}},
-		{Name: "vim", enter: func(t *Tab) { t.enterShell("vim --clean -c 'terminal ++curwin bash -l'", `!bash -l`) }},
+		{Name: "vim", enter: func(t *Tab) {
+			t.enterShell("vim --clean -c 'set laststatus=2' -c 'terminal ++curwin bash -l'", `!bash -l`)
+		}},
 		{Name: "tmux-shown", enter: (*Tab).enterTmux},
 		{Name: "tmux-hidden", enter: (*Tab).enterTmux, hidesWindow: true},
 		{Name: "second-account", prepare: onSecondAccount},

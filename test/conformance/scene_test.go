@@ -67,7 +67,7 @@ func (s *scene) leave() {
 	terminals, err := s.lab.Client.Terminals(context.Background())
 	testkit.Must(s.t, err)
 	for _, terminal := range terminals {
-		atRest := terminal.Running && terminal.State != api.StateWorking && terminal.State != api.StateBlocked
+		atRest := terminal.Agent != "" && terminal.State != api.StateWorking && terminal.State != api.StateBlocked
 		if atRest && !s.t.Failed() && terminal.ID == s.tab.ID {
 			s.resting = terminal.ID
 		} else {

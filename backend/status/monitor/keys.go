@@ -29,7 +29,7 @@ func (m *Monitor) takeKey(key queuedKey, now time.Time) {
 		m.front.submitAt = now
 	}
 	if m.tmux != nil {
-		m.tmux.passKey(key.Keys, now)
+		m.tmux.takeKey(key.Keys, now)
 	}
 	m.memo.isStale = true
 	m.scheduleProbe(now)

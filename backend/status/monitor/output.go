@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,6 +94,10 @@ func (m *Monitor) takeTitle(title string, now time.Time) {
 		}
 	}
 	state, rest := agent.ReadTitle(front.agent, title)
+	// Inside tmux, Claude Code's title shows rest throughout. So there, a title counts only once it has shown something else.
+	if m.pane != nil && state == api.StateIdle && cmp.Or(front.titleState, api.StateUnknown) == api.StateUnknown {
+		state = api.StateUnknown
+	}
 	if rest != front.title {
 		front.title = rest
 		m.dirty = true

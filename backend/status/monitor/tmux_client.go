@@ -3,7 +3,6 @@ package monitor
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"heed/backend/sys/process"
 	"heed/backend/sys/text"
 	"heed/backend/sys/tmux"
-	"heed/backend/terminal/input"
 )
 
 // maxWindowName keeps a window's name to a part of the tab's line.
@@ -31,9 +29,7 @@ type tmuxClient struct {
 	shown *shownPane
 	// turns holds each pane's count of turns, as far as the terminal's own count includes it.
 	turns map[*tmuxPane]int
-	keyAt time.Time
-	// followsPrefix is set while the next key is a command of tmux's own.
-	followsPrefix bool
+	tmuxKeys
 }
 
 // shownPane is the pane that a terminal's status stands for.
@@ -191,26 +187,6 @@ func (c *tmuxClient) noteOutput() {
 		c.server.askWithin(busyGap)
 	} else {
 		c.server.askWithin(quietGap)
-	}
-}
-
-// passKey gives a key to the monitor of the pane that gets it.
-func (c *tmuxClient) passKey(keys input.Keys, now time.Time) {
-	if keys.Class == input.Report {
-		return
-	}
-	c.keyAt = now
-	attached, listed := c.server.sessionOf(c)
-	prefix := attached.PrefixKey()
-	isCommand := c.followsPrefix || prefix != "" && strings.HasPrefix(string(keys.Bytes), prefix)
-	c.followsPrefix = !c.followsPrefix && string(keys.Bytes) == prefix
-	if isCommand || keys.Class == input.Submit {
-		c.server.askWithin(busyGap)
-	}
-	for _, described := range listed {
-		if pane := c.server.pane(described.PID); pane != nil && described.HasKeys && !isCommand {
-			pane.Input(keys)
-		}
 	}
 }
 

@@ -17,6 +17,8 @@ import (
 
 // How long after one question to a server the next is asked.
 const (
+	// keyGap applies while a key waits to be counted for the right pane.
+	keyGap = 50 * time.Millisecond
 	// busyGap applies while an agent works, or its terminal prints. It is well within the tracker's idea of stillness.
 	busyGap = 200 * time.Millisecond
 	// quietGap applies after output from a session with no agent.
@@ -38,7 +40,9 @@ type tmuxServer struct {
 	// mu is never held while another lock is taken.
 	mu      sync.Mutex
 	clients []*tmuxClient
-	answer  tmux.Answer
+	// answer is to the question that was asked at answerAt.
+	answer   tmux.Answer
+	answerAt time.Time
 	// panes holds those of each session that a terminal has been attached to, by their first process.
 	panes map[int]*tmuxPane
 	// askAt is when the next question is due, or zero.
@@ -120,7 +124,7 @@ func (s *tmuxServer) ask() {
 
 func (s *tmuxServer) take(answer tmux.Answer) {
 	s.mu.Lock()
-	s.answer = answer
+	s.answer, s.answerAt = answer, s.askedAt
 	clients := slices.Clone(s.clients)
 	s.mu.Unlock()
 	for _, client := range clients {
@@ -130,6 +134,9 @@ func (s *tmuxServer) take(answer tmux.Answer) {
 		}
 	}
 	s.refocus()
+	for _, client := range clients { // keys go before the output that answers them
+		client.terminal.update(func(time.Time) { client.passHeldKeys() })
+	}
 	for _, pane := range s.allPanes() {
 		if at := slices.IndexFunc(answer.Panes, func(described tmux.Pane) bool { return described.PID == pane.pid }); at >= 0 {
 			pane.take(answer.Panes[at], answer.Screens)
@@ -183,6 +190,12 @@ func (s *tmuxServer) sessionOf(client *tmuxClient) (attached tmux.Client, panes 
 		}
 	}
 	return attached, panes
+}
+
+func (s *tmuxServer) hasAnsweredSince(at time.Time) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.answerAt.Before(at)
 }
 
 // pane returns the pane with a first process, or nil.
