@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs Heed under PREFIX (~/.local by default), from the folder given or else the one that holds this script.
-# With --uninstall, removes Heed's hooks from your agents' files, and then Heed.
+# With --uninstall, removes Heed's hooks and skill from your agents' files, and then Heed.
 set -eu
 
 prefix=${PREFIX:-$HOME/.local}
@@ -57,10 +57,12 @@ remove_hooks() {
 	heed=$prefix/bin/heed
 	if "$heed" daemon status >/dev/null 2>&1; then
 		"$heed" hooks disable >/dev/null
+		"$heed" skill disable >/dev/null
 		echo "Heed's terminals still run. To end them: \"Quit and stop all terminals\" in the window, or kill the heed process."
 	else
 		trap '"$heed" daemon stop >/dev/null' EXIT
 		"$heed" hooks disable >/dev/null
+		"$heed" skill disable >/dev/null
 		trap - EXIT
 		"$heed" daemon stop >/dev/null
 	fi

@@ -209,7 +209,7 @@ func (o Observation) fromCommand(c command) (plan Plan, problem string) {
 		}
 	}
 	repeatable := o.Provider.Repeatable(arguments)
-	if slices.Contains(repeatable[:offset], false) || slices.Contains(repeatable[offset+len(given):], false) {
+	if !o.Provider.MayPrecede(arguments[:offset]) || slices.Contains(repeatable[offset+len(given):], false) {
 		return Plan{}, "gives the agent a prompt or a conversation of its own"
 	}
 	plan.launcher, plan.head = launcher, slices.Clone(c.assignments)

@@ -28,8 +28,10 @@ func codex() *Provider {
 	}
 	return &Provider{
 		ID: "codex", Name: "Codex", Command: "codex", app: "codex", ConversationVariable: "CODEX_THREAD_ID", WorksInServer: true,
-		paths: []string{"/@openai/codex", "/codex-x86_64-", "/codex-aarch64-"},
+		paths:   []string{"/@openai/codex", "/codex-x86_64-", "/codex-aarch64-"},
+		Sandbox: tryCodexSandbox,
 		Install: hooks.Target{
+			Skills:    "skills",
 			Folders:   folders("CODEX_HOME", ".codex"),
 			Shared:    &hooks.SharedFile{Path: "hooks.json", Entries: entries, OnlyKeys: []string{"hooks", "description"}},
 			Trusted:   codexTrusts,

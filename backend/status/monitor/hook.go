@@ -140,6 +140,10 @@ func (m *Monitor) takeHook(call hookCall, now time.Time) {
 	}
 	if call.Child == "" {
 		m.followConversation(call.Event, now)
+		if !front.conversation.latest.take(call.Event) {
+			m.signals.drop(now, api.SourceHook, call.name, "a later event has overtaken it")
+			return
+		}
 	}
 	m.apply(call.Event.Event, api.SourceHook, call.name, now)
 }

@@ -56,6 +56,7 @@ type conversation struct {
 	// fresh is set for one that began in this process.
 	fresh    bool
 	promptAt time.Time
+	latest   latestEvent
 }
 
 func (p *program) isLocalAgent() bool { return p.launch.Provider != nil }

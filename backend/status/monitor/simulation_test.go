@@ -66,6 +66,9 @@ func (c *fakeClock) next(end time.Time) *fakeTimer {
 
 // fakeProcesses is a table of processes, all of which work in fakeFolder.
 type fakeProcesses struct {
+	// environ is every process's.
+	environ []string
+
 	table   map[int]process.Info
 	onExit  map[int]func()
 	lastPID int
@@ -129,6 +132,7 @@ func (ps *fakeProcesses) Job(_, group int) []process.Info {
 
 func (ps *fakeProcesses) Children(int) []process.Info { return nil }
 func (ps *fakeProcesses) ReadsTerminal(int) bool      { return true }
+func (ps *fakeProcesses) Environ(int) []string        { return ps.environ }
 func (ps *fakeProcesses) Cwd(int) (string, error)     { return fakeFolder, nil }
 func (ps *fakeProcesses) HasWritten(int) bool         { return true }
 

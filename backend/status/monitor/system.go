@@ -29,6 +29,7 @@ type processes interface {
 	Children(pid int) []process.Info
 	ReadsTerminal(pid int) bool
 	Cwd(pid int) (string, error)
+	Environ(pid int) []string
 	HasWritten(pid int) bool
 	OnExit(pid int, exited func()) (cancel func())
 }
@@ -47,6 +48,7 @@ func (realProcesses) Job(pid, group int) []process.Info     { return process.Job
 func (realProcesses) Children(pid int) []process.Info       { return process.Children(pid) }
 func (realProcesses) ReadsTerminal(pid int) bool            { return process.ReadsTerminal(pid) }
 func (realProcesses) Cwd(pid int) (string, error)           { return process.Cwd(pid) }
+func (realProcesses) Environ(pid int) []string              { return process.Environ(pid) }
 func (realProcesses) HasWritten(pid int) bool               { return process.HasWritten(pid) }
 func (realProcesses) OnExit(pid int, exited func()) func()  { return process.OnExit(pid, exited) }
 

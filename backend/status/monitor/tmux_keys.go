@@ -17,8 +17,9 @@ type tmuxKeys struct {
 	keyAt, commandAt time.Time
 	// followsPrefix is set while the next key is a command of tmux's own.
 	followsPrefix bool
-	// held are those that came after such a key, and before tmux has said which pane has the keys now.
-	held []input.Keys
+	// held are those that came after such a key, at heldAfter, and before tmux has said which pane has the keys now.
+	held      []input.Keys
+	heldAfter time.Time
 }
 
 func (c *tmuxClient) takeKey(keys input.Keys, now time.Time) {
@@ -36,6 +37,9 @@ func (c *tmuxClient) takeKey(keys input.Keys, now time.Time) {
 	case c.shown == nil || len(c.held) == 0 && c.server.hasAnsweredSince(c.commandAt):
 		c.pass(keys)
 	case len(c.held) < maxHeldKeys:
+		if len(c.held) == 0 {
+			c.heldAfter = c.commandAt
+		}
 		c.held = append(c.held, keys)
 		c.server.askWithin(keyGap)
 	}
@@ -47,6 +51,9 @@ func (c *tmuxClient) takeKey(keys input.Keys, now time.Time) {
 }
 
 func (c *tmuxClient) passHeldKeys() {
+	if !c.server.hasAnsweredSince(c.heldAfter) {
+		return // the next question is already due
+	}
 	for _, keys := range c.held {
 		c.pass(keys)
 	}
