@@ -27,6 +27,14 @@ func OpenCode() Agent {
 	}
 }
 
+// EarlyOpenCode is a release that takes only a function for a plugin.
+func EarlyOpenCode() Agent {
+	agent := OpenCode()
+	agent.Version, agent.Superseded = "1.2.15", true
+	agent.Screens.Ready = `Build +scripted`
+	return agent
+}
+
 // openCodeRecipe also serves forks, which have another prefix for their variables and another settings file.
 func openCodeRecipe(lab *Lab, prefix, settings string) {
 	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "SHARE"} {

@@ -10,7 +10,7 @@ import (
 	"heed/test/agents"
 )
 
-func TestMain(m *testing.M) { agents.Main(m, agents.All()...) }
+func TestMain(m *testing.M) { agents.Main(m, append(agents.All(), agents.EarlyOpenCode())...) }
 
 func TestTheDotFollowsATurnWithAnApproval(t *testing.T) {
 	hooks := []agents.Option{agents.WithHooks()}
@@ -22,6 +22,7 @@ func TestTheDotFollowsATurnWithAnApproval(t *testing.T) {
 		"claude without hooks": {agents.Claude(), nil},
 		"codex with hooks":     {agents.Codex(), hooks},
 		"codex without hooks":  {agents.Codex(), nil},
+		"early opencode":       {agents.EarlyOpenCode(), hooks},
 		"opencode with hooks":  {agents.OpenCode(), hooks},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -21,9 +21,12 @@ var opencodeInterfacePlugin string
 const (
 	opencodeRowEnd = `(?: {3,}\S.*)?`
 	opencodeGap    = `(?: {20,}\S.*)?\n`
-	// Version 1 puts an error in a box like a command's, and gives the turn no duration.
-	opencodeBoxedError = `(?m)^` + opencodeGap + ` +┃` + opencodeGap + ` +┃  ([^\s$#].*?)` + opencodeRowEnd + `\n(?: +┃.*\n)+` + opencodeGap +
-		` +▣ +\S+ · (?:[^\s·]+ )*[^\s·]+` + opencodeRowEnd + `$|^ +▣ `
+	opencodeBox    = `(?: +┃.*\n)+`
+	// A box at the top of the screen, or right after a turn, holds a prompt.
+	opencodePrompt = `(?m)\A(?:` + opencodeGap + `)*` + opencodeBox + `|^ +▣ .*(?:\n` + opencodeGap + opencodeBox + `)?`
+	// Version 1 puts an error in a box like a prompt's or a command's, and gives the turn no duration.
+	opencodeBoxedError = opencodePrompt + `|^` + opencodeGap + ` +┃` + opencodeGap + ` +┃  ([^\s$#].*?)` + opencodeRowEnd + `\n` + opencodeBox +
+		opencodeGap + ` +▣ +\S+ · (?:[^\s·]+ )*[^\s·]+` + opencodeRowEnd + `$`
 	// Version 2 labels an error, and gives the turn no speed.
 	opencode2Error = `^ {1,8}Error: (.+?)` + opencodeRowEnd + `\n(?: {1,8}\S.*\n)*` + opencodeGap +
 		` {1,8}\S+ · [^·\n]+ · \d[\w. ]*?` + opencodeRowEnd + `$|^ {1,8}[^\s┃]+ · [^·\n]+ · `

@@ -83,8 +83,10 @@ func TestOpenCodesErrorsAreToldFromItsReplies(t *testing.T) {
 		cutShort = "\n     ▣  Build · Big Model 4\n"
 	)
 	for shown, want := range map[string]string{
-		prompt + boxed + cutShort:                                         "no such model",
-		prompt + command + boxed + cutShort:                               "no such model",
+		prompt + boxed + cutShort:           "no such model",
+		prompt + command + boxed + cutShort: "no such model",
+		prompt + cutShort:                   "",
+		prompt + boxed + prompt + "\n     ▣  Build · b · 3s\n" + prompt + cutShort: "",
 		prompt + command + cutShort:                                       "",
 		prompt + "\n     ▣  Build · big · interrupted\n":                  "",
 		prompt + boxed + cutShort + prompt + "\n     ▣  Build · b · 3s\n": "",

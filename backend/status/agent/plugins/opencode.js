@@ -95,5 +95,7 @@ async function server() {
   };
 }
 
-// OpenCode 2 loads this file too, into a service that cannot tell terminals apart, and wants a setup. It reports through heed/tui.js.
-export default { id: "heed", server, setup() {} };
+// Early releases of OpenCode 1 and Kilo break on any export but a function. OpenCode 2 refuses a function. It loads
+// this file into a service that cannot tell terminals apart, so there it does nothing, and heed/tui.js reports.
+const takesFunction = process.execArgv.some((option) => /^--user-agent=(opencode\/[01]|kilo\/7)\./.test(option));
+export default takesFunction ? server : { id: "heed", server, setup() {} };
