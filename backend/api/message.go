@@ -28,6 +28,8 @@ type Message struct {
 	// Reason says why the message is parked or failed, or what its turn asks or ended with.
 	Reason string `json:"reason"`
 
+	// Continues is set on the message that Heed parks for "Continue when the limit resets".
+	Continues bool `json:"continues,omitempty"`
 	// OnHold is set on a parked message that is kept back until it is edited or released.
 	OnHold bool `json:"onHold,omitempty"`
 	// AwaitsUser is set on a parked message that needs releasing, as after a failed turn. Reason says why.
@@ -39,6 +41,8 @@ type Message struct {
 	NeedsInput bool `json:"needsInput,omitempty"`
 	// Outcome is set once that turn has ended, and is "none" for a command that began no turn.
 	Outcome Outcome `json:"outcome,omitempty"`
+	// Turn is the number of that turn in its terminal, once it has finished.
+	Turn int `json:"turn,omitempty"`
 	// Reply is the agent's last message in that turn. Lists and events leave it out.
 	Reply string `json:"reply,omitempty"`
 }
@@ -49,5 +53,25 @@ type NewMessage struct {
 	// Raw allows a command: text that starts with !, or with a / that begins no longer path.
 	Raw bool `json:"raw,omitempty"`
 	// Conversation names the sender where its agent runs tools outside its terminal.
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// ContinueAtReset asks Heed to tell an agent to go on once its usage limit has reset.
+type ContinueAtReset struct {
+	// Conversation is as in NewMessage.
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// Wait tells the daemon that the sender waits for terminals' answers.
+type Wait struct {
+	TerminalIDs []string `json:"terminalIds"`
+	// Conversation is as in NewMessage.
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// Answer names a finished turn whose end the sender has waited for.
+type Answer struct {
+	Turn int `json:"turn"`
+	// Conversation is as in NewMessage.
 	Conversation string `json:"conversation,omitempty"`
 }

@@ -20,6 +20,9 @@ type Terminal struct {
 	// ExitCode counts once Exited is set; death by a signal gives 128 plus its number.
 	ExitCode int `json:"exitCode"`
 
+	// ParentID is the terminal whose agent opened this one, or empty. That terminal may have been closed since.
+	ParentID string `json:"parentId,omitempty"`
+
 	// Agent is the id of the agent in front, such as "claude", or empty.
 	Agent     string `json:"agent"`
 	AgentName string `json:"agentName"`
@@ -44,6 +47,10 @@ type Terminal struct {
 	Turn           int     `json:"turn"`
 	Outcome        Outcome `json:"outcome"`
 	ConversationID string  `json:"conversationId"`
+	// LimitedUntil is set if a usage limit ended the latest turn. It is the minute in which that resets, and may have passed.
+	LimitedUntil time.Time `json:"limitedUntil,omitzero"`
+	// WillContinue is set while Heed is to tell the agent to go on once the limit has reset.
+	WillContinue bool `json:"willContinue,omitempty"`
 
 	Muted   bool `json:"muted"`
 	Standby bool `json:"standby"`
@@ -105,6 +112,10 @@ type NewTerminal struct {
 	Beside string `json:"beside,omitempty"`
 	// Split puts the terminal in a new pane of Beside's tab.
 	Split Direction `json:"split,omitempty"`
+	// Parent is the terminal to list it under. Without Beside, its workspace is the default. An agent's request has its own terminal by default.
+	Parent string `json:"parent,omitempty"`
+	// Conversation is as in NewMessage.
+	Conversation string `json:"conversation,omitempty"`
 	// DesktopEnv holds the caller's DISPLAY and the like.
 	DesktopEnv map[string]string `json:"desktopEnv,omitempty"`
 }

@@ -113,6 +113,8 @@ func (s *server) routes() map[string]handler {
 		// routes_messages.go
 		"GET /api/terminals/{id}/messages":     s.withTerminal(s.listMessages),
 		"POST /api/terminals/{id}/messages":    withTerminalAndBody(s, s.sendMessage),
+		"PUT /api/terminals/{id}/continue":     withTerminalAndBody(s, s.continueAtReset),
+		"DELETE /api/terminals/{id}/continue":  s.withTerminal(s.cancelContinuing),
 		"GET /api/messages/{message}":          s.getMessage,
 		"PATCH /api/messages/{message}":        withBody(s.editMessage),
 		"DELETE /api/messages/{message}":       s.cancelMessage,
@@ -121,6 +123,10 @@ func (s *server) routes() map[string]handler {
 		"PUT /api/messages/{message}/hold":     s.holdMessage,
 		"DELETE /api/messages/{message}/hold":  s.unholdMessage,
 		"POST /api/messages/{message}/dismiss": s.dismissMessage,
+
+		// routes_answers.go
+		"POST /api/waits":                  withBody(s.holdAnswers),
+		"POST /api/terminals/{id}/consume": withTerminalAndBody(s, s.consumeAnswer),
 
 		// routes_workspaces.go
 		"GET /api/launchers":                          s.listLaunchers,

@@ -13,7 +13,19 @@ func (s *server) listMessages(_ *http.Request, entry *manager.Entry) (any, error
 
 func (s *server) sendMessage(r *http.Request, entry *manager.Entry, request api.NewMessage) (any, error) {
 	s.messages.Open(recipient(entry, s.standby.Wake)) // the terminal's first change may still be on its way
-	return s.messages.Send(r.Context(), entry.ID, s.senderOf(r, request.Conversation), request)
+	message, err := s.messages.Send(r.Context(), entry.ID, s.senderOf(r, request.Conversation), request)
+	if err == nil && message.Receipt != api.ReceiptParked {
+		s.expectAnswers(r, request.Conversation, entry)() // its sender may be about to wait
+	}
+	return message, err
+}
+
+func (s *server) continueAtReset(r *http.Request, entry *manager.Entry, request api.ContinueAtReset) (any, error) {
+	return s.messages.Continue(r.Context(), entry.ID, s.senderOf(r, request.Conversation))
+}
+
+func (s *server) cancelContinuing(_ *http.Request, entry *manager.Entry) (any, error) {
+	return noContent, s.messages.CancelContinuing(entry.ID)
 }
 
 func (s *server) getMessage(r *http.Request) (any, error) {
@@ -31,7 +43,21 @@ func (s *server) cancelMessage(r *http.Request) (any, error) {
 func (s *server) awaitMessage(r *http.Request) (any, error) {
 	ctx, release := s.untilStop(r)
 	defer release()
-	return s.messages.Await(ctx, r.PathValue("message"))
+	// Turns that end while the message is parked are not its answer.
+	message, err := s.messages.AwaitTyping(ctx, r.PathValue("message"))
+	entry := s.terminals.ByID(message.TerminalID)
+	if err != nil || entry == nil {
+		return message, err
+	}
+	conversationID := r.URL.Query().Get("conversation")
+	if message.Receipt != api.ReceiptParked {
+		defer s.expectAnswers(r, conversationID, entry)()
+	}
+	message, err = s.messages.Await(ctx, message.ID)
+	if err == nil && message.Outcome == api.OutcomeFinished && s.readsAnswers(r, conversationID) {
+		entry.ConsumeAnswer(message.Turn)
+	}
+	return message, err
 }
 
 func (s *server) releaseMessage(r *http.Request) (any, error) {

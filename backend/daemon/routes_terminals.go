@@ -21,6 +21,9 @@ func (s *server) listTerminals(*http.Request) (any, error) {
 
 func (s *server) openTerminal(r *http.Request, request api.NewTerminal) (any, error) {
 	caller, _ := s.callerOf(r)
+	if agents := s.agentsBehind(r, request.Conversation); len(agents) == 1 {
+		request.Parent = cmp.Or(request.Parent, agents[0].ID)
+	}
 	entry, err := s.workspaces.OpenTerminal(request, caller)
 	if err != nil {
 		return nil, err

@@ -75,8 +75,10 @@ func recipient(entry *manager.Entry, wake func(terminalID string)) messages.Reci
 	return messages.Recipient{
 		ID: entry.ID, PID: entry.Terminal.PID(), IsHandedOver: entry.Terminal.IsHandedOver(),
 		Terminal: entry.Terminal, Status: entry.Monitor.Status,
-		Title:       func() string { return entry.Info().Title },
-		Wake:        func() { wake(entry.ID) },
-		CountParked: func(count int) { entry.Annotate(func(notes *manager.Notes) { notes.Parked = count }) },
+		Title: func() string { return entry.Info().Title },
+		Wake:  func() { wake(entry.ID) },
+		ShowParked: func(count int, willContinue bool) {
+			entry.Annotate(func(notes *manager.Notes) { notes.Parked, notes.WillContinue = count, willContinue })
+		},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +17,7 @@ func lsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "ls",
 		Short:   "List the terminals",
-		Long:    "List the terminals in tab order. A status that ends in ? is a guess.",
+		Long:    "List the terminals in tab order, each under the agent that opened it. A status that ends in ? is a guess.",
 		Example: `  heed ls --json | jq -r '.[] | select(.state == "blocked") | .title'`,
 		Args:    cobra.NoArgs,
 	}
@@ -26,17 +27,67 @@ func lsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		terminals, depths := nest(terminals)
 		if *asJSON {
 			return printJSON(terminals)
 		}
 		var rows [][]string
 		for _, t := range terminals {
-			rows = append(rows, []string{t.ID, t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), placeOf(t), t.Detail})
+			rows = append(rows, []string{t.ID, indent(depths[t.ID]) + t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), placeOf(t), detailOf(t)})
 		}
 		printTableWithin(screenWidth(), []string{"ID", "TITLE", "AGENT", "STATUS", "FOR", "FOLDER", "DETAIL"}, rows)
 		return warnOfProblems(ctx, daemon)
 	})
 	return command
+}
+
+// nest puts each terminal after its parent, if the two are in one workspace, and tells how deep each stands.
+func nest(terminals []api.Terminal) (ordered []api.Terminal, depths map[string]int) {
+	workspaces := map[string]string{}
+	children := map[string][]api.Terminal{}
+	for _, terminal := range terminals {
+		workspaces[terminal.ID] = terminal.WorkspaceID
+	}
+	for _, terminal := range terminals {
+		parentID := terminal.ParentID
+		if workspaceID, isOpen := workspaces[parentID]; !isOpen || workspaceID != terminal.WorkspaceID {
+			parentID = ""
+		}
+		children[parentID] = append(children[parentID], terminal)
+	}
+	ordered, depths = []api.Terminal{}, map[string]int{}
+	var add func(list []api.Terminal, depth int)
+	add = func(list []api.Terminal, depth int) {
+		for _, terminal := range list {
+			if _, isListed := depths[terminal.ID]; !isListed {
+				ordered, depths[terminal.ID] = append(ordered, terminal), depth
+				add(children[terminal.ID], depth+1)
+			}
+		}
+	}
+	add(children[""], 0)
+	add(terminals, 0) // those that a damaged file has made their own ancestors
+	return ordered, depths
+}
+
+// indent is for people alone, since a script takes the column for the title.
+func indent(depth int) string {
+	if depth == 0 || !isTerminal(os.Stdout) {
+		return ""
+	}
+	return strings.Repeat("  ", depth-1) + "└ "
+}
+
+// detailOf gives a limit in the viewer's time, in place of the agent's own words for it.
+func detailOf(terminal api.Terminal) string {
+	if terminal.LimitedUntil.IsZero() || terminal.State != api.StateIdle {
+		return terminal.Detail
+	}
+	limit := api.DescribeLimit(terminal.LimitedUntil, time.Now())
+	if terminal.WillContinue {
+		return limit + " · will continue"
+	}
+	return limit
 }
 
 // placeOf leaves out the folder of a terminal behind a relay, which would pass for that of the program there.

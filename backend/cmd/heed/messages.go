@@ -86,7 +86,7 @@ func messagesEdit() *cobra.Command {
 
 func messagesRelease() *cobra.Command {
 	return &cobra.Command{
-		Use: "release MESSAGE", Short: "Send a parked message that waits for you, as after a failed turn", Example: "  heed messages release k3v7q2m5xa",
+		Use: "release MESSAGE", Short: "Send a parked message that waits for you or for a usage limit", Example: "  heed messages release k3v7q2m5xa",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: completeMessage,
 		RunE: withDaemon(func(ctx context.Context, daemon *client.Client, args []string) error {
 			_, err := daemon.ReleaseMessage(ctx, args[0])

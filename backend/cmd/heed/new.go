@@ -22,12 +22,14 @@ func newCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new [flags] [-- CMD...]",
 		Short: "Open a terminal and print its id",
-		Long:  "Open a terminal with your shell, or with CMD, and print its id. A terminal closes when CMD succeeds, and stays when it fails.",
+		Long: `Open a terminal with your shell, or with CMD, and print its id. A terminal closes when CMD succeeds, and stays when it fails.
+One that an agent opens is listed under that agent, in its workspace.`,
 		Example: `  heed new --name api --cwd ~/src/api -- claude
   heed new --run 'npm run dev' --beside api --split right`,
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			request.Command = args
 			request.Split = api.Direction(split)
+			request.Conversation = ownConversation()
 			request.DesktopEnv = loginenv.Desktop(os.Environ())
 			return fillRequest(&request, size, env)
 		},

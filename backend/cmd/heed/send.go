@@ -52,6 +52,9 @@ It is 1 if the message stays parked because the agent has gone or it waits for t
 		if message.From == message.TerminalID && daemon.CancelMessage(ctx, message.ID) == nil {
 			return errors.New("not sent: an agent that waits for a message to itself would wait for ever")
 		}
+		if terminal, err := daemon.Terminal(ctx, message.TerminalID); err == nil && message.Receipt == api.ReceiptParked && !terminal.LimitedUntil.IsZero() {
+			fmt.Fprintf(os.Stderr, "heed: waiting, since the message is parked: %s\n", detailOf(terminal)) // it may be for days
+		}
 		return awaitReply(ctx, daemon, message.ID, *asJSON)
 	}))
 	return command
@@ -89,7 +92,7 @@ func undelivered(message api.Message) error {
 }
 
 func awaitReply(ctx context.Context, daemon *client.Client, id string, asJSON bool) error {
-	message, err := daemon.AwaitMessage(ctx, id)
+	message, err := daemon.AwaitMessageFor(ctx, id, ownConversation())
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errors.Join(err, reportProgress(context.WithoutCancel(ctx), daemon, id, asJSON))
 	} else if err != nil {

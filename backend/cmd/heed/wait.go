@@ -52,6 +52,7 @@ Without --for, the exit code is 3 if an agent needs input and 4 if its turn or c
 		if err != nil {
 			return err
 		}
+		w.consume(ctx, daemon, arrived)
 		return w.conclude(arrived, *asJSON, len(args) > 1)
 	}))
 	return command
@@ -67,6 +68,13 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 	pending, ended, err := resolve(ctx, daemon, references)
 	if err != nil {
 		return nil, err
+	}
+
+	if w.wantsAnswers() {
+		holding, stop := context.WithCancel(ctx)
+		defer stop()
+		wait := api.Wait{TerminalIDs: slices.Collect(maps.Keys(pending)), Conversation: ownConversation()}
+		go func() { _ = daemon.HoldAnswers(holding, wait) }() // at worst the user is called
 	}
 
 	var arrived []api.Terminal
@@ -93,6 +101,20 @@ func (w waiter) wait(ctx context.Context, daemon *client.Client, references []st
 		updates = nil
 		if event.Terminal != nil {
 			updates = []api.Terminal{*event.Terminal}
+		}
+	}
+}
+
+// wantsAnswers reports whether a finished turn is what the wait is for.
+func (w waiter) wantsAnswers() bool {
+	return w.target == "" || w.target == "finished" || w.target == "idle"
+}
+
+// consume spares the user the call for the answers that an agent has waited for.
+func (w waiter) consume(ctx context.Context, daemon *client.Client, arrived []api.Terminal) {
+	for _, terminal := range arrived {
+		if w.wantsAnswers() && terminal.Outcome == api.OutcomeFinished {
+			_ = daemon.ConsumeAnswer(ctx, terminal.ID, api.Answer{Turn: terminal.Turn, Conversation: ownConversation()}) // at worst the user is called
 		}
 	}
 }

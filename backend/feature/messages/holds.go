@@ -57,7 +57,7 @@ func (in *inbox) putAhead(m *message, status monitor.Status) {
 	defer in.remember()
 	from := slices.Index(in.parked, m)
 	to := slices.IndexFunc(in.parked, func(other *message) bool {
-		return other == m || in.mayBePassed(other, status)
+		return other == m || in.mayBePassed(other, status) || m.outranks(other, status)
 	})
 	if to == from && !in.failures.needUser(status) {
 		return

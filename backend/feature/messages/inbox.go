@@ -21,6 +21,7 @@ type inbox struct {
 
 	service  *Service
 	draft    *draftWatcher
+	lines    enteredLines
 	openedAt time.Time
 	// caughtUpAt is when the status of a terminal that lived on has surely caught up with the time in which no daemon ran.
 	caughtUpAt time.Time
@@ -71,6 +72,7 @@ func (in *inbox) nudge() {
 func (in *inbox) changed(status monitor.Status) {
 	in.followStatus(status, in.draft.typed())
 	in.draft.follow(status)
+	in.dropStaleContinuation()
 	in.nudge()
 }
 
@@ -114,10 +116,13 @@ func (in *inbox) park(stored record) *message {
 	}
 	in.service.messages[m.ID] = m
 	in.parked = append(in.parked, m)
-	in.CountParked(len(in.parked))
+	in.showParked()
 	m.announce()
 	return m
 }
+
+// showParked needs the lock.
+func (in *inbox) showParked() { in.ShowParked(len(in.parked), in.continuation() != nil) }
 
 // startWorker starts one if there is work and no worker. The caller holds the lock.
 func (in *inbox) startWorker() {
@@ -153,7 +158,7 @@ func (in *inbox) setReceipt(m *message, receipt api.Receipt, reason string) {
 		in.service.serial++
 		m.serial = in.service.serial
 		in.recent = append(in.recent, m)
-		in.CountParked(len(in.parked))
+		in.showParked()
 	}
 	m.announce()
 	if len(in.recent) > maxRecent {

@@ -10,6 +10,7 @@ import (
 const (
 	behindAnother = "an earlier message goes first"
 	cancelled     = "cancelled"
+	notNeeded     = "cancelled, since the agent or the user has gone on"
 	inDoubt       = "Heed was cut off while it typed this, and cannot tell whether the agent got it. " +
 		"Look at the agent's conversation and prompt box before you send it again"
 )
@@ -40,6 +41,8 @@ type message struct {
 	paste *paste
 	// agentGone is set while it waits for its agent to come back.
 	agentGone bool
+	// hasClosedMenu is set once Esc has been pressed on its behalf.
+	hasClosedMenu bool
 	// editing is set while a client has it open in an editor.
 	editing bool
 	// editorAway is set while that client has yet to come back after a restart.
@@ -57,7 +60,7 @@ func (m *message) hasFailed() bool {
 	if m.Outcome == api.OutcomeFailed {
 		return true
 	}
-	return m.Receipt == api.ReceiptFailed && m.Reason != cancelled
+	return m.Receipt == api.ReceiptFailed && m.Reason != cancelled && m.Reason != notNeeded
 }
 
 // keepsFile reports whether a message that has left the line keeps its claim on disk, so that after a reboot its receipt is inDoubt.

@@ -3,6 +3,7 @@ package messages
 import (
 	"context"
 	"slices"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
@@ -41,14 +42,23 @@ func (s *Service) Get(id string) (api.Message, error) {
 	return whole, nil
 }
 
+// AwaitTyping is Await, but returns as soon as the message is no longer parked.
+func (s *Service) AwaitTyping(ctx context.Context, id string) (api.Message, error) {
+	return s.await(ctx, id, func(m *message) bool { return !m.isParked() })
+}
+
 // Await returns a message once its turn has ended or needs input, it has failed,
 // or it waits for its agent to come back or for the user.
 func (s *Service) Await(ctx context.Context, id string) (api.Message, error) {
+	return s.await(ctx, id, func(m *message) bool { return m.isOver() || m.NeedsInput })
+}
+
+func (s *Service) await(ctx context.Context, id string, hasArrived func(*message) bool) (api.Message, error) {
 	m, err := s.find(id)
 	if err != nil {
 		return api.Message{}, err
 	}
-	result := m.await(ctx, func() bool { return m.isOver() || m.NeedsInput || m.agentGone || m.AwaitsUser })
+	result := m.await(ctx, func() bool { return hasArrived(m) || m.agentGone || m.AwaitsUser })
 	return result, context.Cause(ctx)
 }
 
@@ -121,6 +131,7 @@ func (s *Service) Release(id string) (api.Message, error) {
 	err = s.rewrite(m, func(stored *record) {
 		stored.OnHold = false
 		stored.Folder = ""
+		stored.ReleasedAt = time.Now()
 	})
 	if err != nil {
 		return api.Message{}, err

@@ -115,7 +115,7 @@ func (r *rig) takeOver(isHandedOver bool) {
 	})
 	s.Open(Recipient{
 		ID: rigID, PID: r.terminal.PID(), IsHandedOver: isHandedOver, Terminal: r.terminal, Status: r.currentStatus,
-		Title: func() string { return rigID }, Wake: func() {}, CountParked: func(int) {},
+		Title: func() string { return rigID }, Wake: func() {}, ShowParked: func(int, bool) {},
 	})
 	s.DropGone(func(string) bool { return true })
 	s.Changed(rigID, r.currentStatus())

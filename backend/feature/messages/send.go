@@ -46,26 +46,34 @@ func (s *Service) Send(ctx context.Context, terminalID string, sender Sender, re
 	if err != nil {
 		return api.Message{}, err
 	}
-	stored := record{
+	m, err := in.accept(in.newRecord(sender, status).withText(prompt, request.Raw), sender, status)
+	if err != nil {
+		return api.Message{}, err
+	}
+	return s.firstReceipt(ctx, m), nil
+}
+
+// newRecord is a message for the agent in front, as yet with no text.
+func (in *inbox) newRecord(sender Sender, status monitor.Status) record {
+	return record{
 		Message: api.Message{
 			ID:         strings.ToLower(rand.Text()[:idLength]),
-			TerminalID: terminalID,
+			TerminalID: in.ID,
 			From:       sender.TerminalID,
 			SentAt:     time.Now(),
 		},
 		Agent:     status.Agent.ID,
 		AgentPID:  status.AgentPID,
 		Folder:    status.AgentCwd,
-		Signature: s.signature(sender),
+		Signature: in.service.signature(sender),
 	}
-	m, err := in.accept(stored.withText(prompt, request.Raw), sender, status)
-	if err != nil {
-		return api.Message{}, err
-	}
+}
+
+func (s *Service) firstReceipt(ctx context.Context, m *message) api.Message {
 	ctx, cancel := context.WithTimeout(ctx, receiptPatience)
 	defer cancel()
 	defer context.AfterFunc(s.running, cancel)()
-	return m.await(ctx, func() bool { return !m.isParked() || m.Reason != "" }), nil
+	return m.await(ctx, func() bool { return !m.isParked() || m.Reason != "" })
 }
 
 func (s *Service) signature(sender Sender) string {
@@ -112,6 +120,10 @@ func (in *inbox) agentExpectedBy() time.Time {
 func (in *inbox) accept(stored record, sender Sender, status monitor.Status) (*message, error) {
 	in.filing.Lock()
 	defer in.filing.Unlock()
+	var earlier *message
+	if in.locked(func() { earlier = in.continuation() }); stored.Continues && earlier != nil {
+		return earlier, nil
+	}
 	if err := in.number(&stored, sender); err != nil {
 		return nil, err
 	}

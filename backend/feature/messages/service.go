@@ -4,7 +4,7 @@
 // particular agent, nor anything of tabs or the network.
 //
 // Each terminal has an inbox, in which a message is "parked" until it is typed. The inbox's worker
-// takes the first one, waits until no rule objects (wait.go, holds.go, draft.go), types it
+// takes the first one, waits until no rule objects (wait.go, holds.go, limit.go, draft.go), types it
 // (delivery.go), and follows the turn that it begins (turn.go).
 //
 // A message is submitted at most once. Before the paste it is "claimed" on disk (store.go), and no later
@@ -58,8 +58,8 @@ type Recipient struct {
 	Title        func() string
 	// Wake returns once an agent in standby runs again.
 	Wake func()
-	// CountParked shows how many messages wait.
-	CountParked func(int)
+	// ShowParked shows how many messages wait, and whether one is to continue a turn that a limit ended.
+	ShowParked func(count int, willContinue bool)
 }
 
 // Service keeps an inbox for each terminal. It is safe for concurrent use.
@@ -139,6 +139,7 @@ func (s *Service) Input(terminalID string, keys input.Keys) {
 		return
 	}
 	in.draft.note(keys)
+	in.lines.note(keys, in.Status)
 	if keys.HasKey() {
 		in.nudge()
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"heed/backend/api"
 	files "heed/backend/sys/store"
@@ -41,6 +42,12 @@ type record struct {
 	Hops      int    `json:"hops,omitempty"`
 	// StartsWithPath is set for text whose leading slash makes no command of it.
 	StartsWithPath bool `json:"startsWithPath,omitempty"`
+	// LimitTurn, LimitedUntil and Conversation are of the turn that the message Continues.
+	LimitedUntil time.Time `json:"limitedUntil,omitzero"`
+	Conversation string    `json:"conversation,omitempty"`
+	LimitTurn    int       `json:"limitTurn,omitempty"`
+	// ReleasedAt is when the user last released it. No limit that had been hit by then holds it back.
+	ReleasedAt time.Time `json:"releasedAt,omitzero"`
 
 	// isClaimed is told by the file's name.
 	isClaimed bool

@@ -24,6 +24,8 @@ type waitReason struct {
 	agentGone bool
 	// awaitsUser is set when the message stays until the user releases it.
 	awaitsUser bool
+	// closesMenu is set when a menu is in the way that Heed has been asked to close.
+	closesMenu bool
 	// enterIsNear is set for a wait between paste and Enter that is so short that a restart sits it out.
 	enterIsNear bool
 	// onOutput makes the worker also check again after output, and retry after that long.
@@ -37,6 +39,9 @@ func (in *inbox) pasteWait(status monitor.Status, m *message) *waitReason {
 		return wait
 	}
 	if wait := in.holdWait(status, m); wait != nil {
+		return wait
+	}
+	if wait := in.limitWait(status, m); wait != nil {
 		return wait
 	}
 	if wait := in.typingWait(); wait != nil {

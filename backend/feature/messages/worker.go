@@ -54,7 +54,7 @@ func (in *inbox) advance(m *message) {
 	in.Wake()
 	if isPasted {
 		in.resumeDelivery(m)
-	} else if in.waitFor(m, func() *waitReason { return in.pasteWait(in.Status(), m) }) {
+	} else if in.waitFor(m, func() *waitReason { return in.prepareToPaste(m) }) {
 		in.deliver(m)
 	}
 }

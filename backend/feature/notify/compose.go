@@ -2,6 +2,7 @@ package notify
 
 import (
 	"cmp"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/sys/text"
@@ -31,7 +32,11 @@ func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notif
 		folder = ""
 	}
 	body := subject + " " + verb
-	if detail := text.Line(terminal.Detail, maxDetail); detail != "" {
+	detail := text.Line(terminal.Detail, maxDetail)
+	if kind == api.AttentionFailed && !terminal.LimitedUntil.IsZero() {
+		detail = api.DescribeLimit(terminal.LimitedUntil, time.Now())
+	}
+	if detail != "" {
 		body += ": " + detail
 	}
 	return api.Notification{

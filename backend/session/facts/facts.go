@@ -52,6 +52,9 @@ type Terminal struct {
 	// Exited is set once its first process has ended, with ExitCode.
 	Exited   bool
 	ExitCode int
+	// ParentID is the terminal whose agent opened this one, or empty.
+	ParentID string
+	Answers  Answers
 	// LastKey is when anyone last typed in it, be it the user, a message or Heed. It is zero if nobody has.
 	LastKey time.Time
 

@@ -13,6 +13,10 @@ type Memo struct {
 	Exited   bool        `json:"exited,omitempty"`
 	ExitCode int         `json:"exitCode,omitempty"`
 	LastKey  time.Time   `json:"lastKey,omitzero"`
+	ParentID string      `json:"parentId,omitempty"`
+	// IsAwaited and HoldsAnswer are of the Answers.
+	IsAwaited   bool `json:"isAwaited,omitempty"`
+	HoldsAnswer bool `json:"holdsAnswer,omitempty"`
 
 	Interactive        string `json:"interactive,omitempty"`
 	InteractiveIsRelay bool   `json:"interactiveIsRelay,omitempty"`
@@ -23,6 +27,7 @@ type Memo struct {
 func (t *Terminal) Memo() Memo {
 	return Memo{
 		Launch: t.Launch, Shell: t.Shell.Memo(), Exited: t.Exited, ExitCode: t.ExitCode, LastKey: t.LastKey,
+		ParentID: t.ParentID, IsAwaited: t.Answers.Waiters > 0, HoldsAnswer: t.Answers.isHeld,
 		Interactive: t.interactive.name, InteractiveIsRelay: t.interactive.isRelay, InteractiveLine: t.interactive.line,
 	}
 }
@@ -31,6 +36,7 @@ func (t *Terminal) Memo() Memo {
 func (t *Terminal) Recall(memo Memo) {
 	t.Launch, t.Shell = memo.Launch, memo.Shell.Recall()
 	t.Exited, t.ExitCode = memo.Exited, memo.ExitCode
-	t.LastKey = memo.LastKey
+	t.LastKey, t.ParentID = memo.LastKey, memo.ParentID
+	t.Answers = Answers{WasAwaited: memo.IsAwaited, isHeld: memo.HoldsAnswer}
 	t.interactive = interactiveProgram{name: memo.Interactive, isRelay: memo.InteractiveIsRelay, line: memo.InteractiveLine}
 }

@@ -132,8 +132,12 @@ func (m *Manager) Reopen() (*Entry, error) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.closedTabs = append(m.closedTabs, closed)
+		return nil, err
 	}
-	return entry, err
+	for id, oldID := range oldIDs {
+		m.passChildren(oldID, id)
+	}
+	return entry, nil
 }
 
 // end follows the release of the entry's program.

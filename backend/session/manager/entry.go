@@ -46,11 +46,12 @@ type Entry struct {
 
 // Notes are what the user and subscribers say of a terminal.
 type Notes struct {
-	Name      string
-	AutoTitle string
-	Muted     bool
-	Standby   bool
-	Parked    int
+	Name         string
+	AutoTitle    string
+	Muted        bool
+	Standby      bool
+	Parked       int
+	WillContinue bool
 }
 
 // Info returns the terminal as clients see it.
@@ -115,6 +116,7 @@ func (e *Entry) publish(change Change) {
 		return
 	}
 	e.memos.entry.Soon()
+	change.Announce = e.followAnswers(change.Announce)
 	previous := e.info()
 	info := e.describe(previous)
 	e.facts.Published = info
@@ -136,11 +138,12 @@ func (e *Entry) publish(change Change) {
 func (e *Entry) describe(previous api.Terminal) api.Terminal {
 	status, launch := e.facts.Status, e.facts.Launch
 	info := api.Terminal{
-		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, PID: e.Terminal.PID(),
+		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, ParentID: e.facts.ParentID, PID: e.Terminal.PID(),
 		Cols: previous.Cols, Rows: previous.Rows,
 		Name: e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
 
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
+		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue,
 		ConversationID: status.ConversationID, Relay: status.Relay, TmuxWindow: status.TmuxWindow, Headless: status.Headless,
 
 		Cwd:      cmp.Or(status.Cwd, previous.Cwd, launch.Folder),
@@ -150,6 +153,9 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 		Died:     e.facts.Died(),
 		Exited:   e.facts.Exited,
 		ExitCode: e.facts.ExitCode,
+	}
+	if e.facts.Answers.IsHeld() {
+		info.Attention = api.AttentionNone
 	}
 	if status.Agent != nil {
 		info.Agent, info.AgentName = status.Agent.ID, status.Agent.Name

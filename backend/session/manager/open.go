@@ -3,7 +3,6 @@ package manager
 import (
 	"cmp"
 	"errors"
-	"math"
 	"path/filepath"
 	"strings"
 	"time"
@@ -34,6 +33,14 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 			request.Cwd, _ = nearestFolder(beside.Cwd, lookup.LongPatience)
 		}
 	}
+	var parent api.Terminal
+	if request.Parent != "" {
+		entry, err := m.Find(request.Parent)
+		if err != nil {
+			return nil, err
+		}
+		parent = entry.Info()
+	}
 	request.Name = strings.TrimSpace(request.Name)
 	if err := checkRequest(request); err != nil {
 		return nil, err
@@ -45,7 +52,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 	}
 	size := terminal.Size{Cols: cmp.Or(request.Cols, beside.Cols, defaultCols), Rows: cmp.Or(request.Rows, beside.Rows, defaultRows)}
 	entry := m.newEntry(NewID(), launch, opening{size: size, desktop: request.DesktopEnv, firstLine: request.Run})
-	entry.notes.Name = request.Name
+	entry.notes.Name, entry.facts.ParentID = request.Name, parent.ID
 	if request.Run != "" {
 		entry.opening.attempt = entry.resumable.BeginLine(request.Run) // before the start, so that the terminal never seems at rest
 	}
@@ -53,8 +60,8 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 		if request.Split != "" {
 			return m.layout.Split(beside.TabID, beside.ID, entry.ID, request.Split)
 		}
-		workspaceID := cmp.Or(request.Workspace, beside.WorkspaceID)
-		m.layout.Insert(api.Tab{ID: NewID(), WorkspaceID: workspaceID, Root: api.Pane{TerminalID: entry.ID}}, math.MaxInt)
+		workspaceID := cmp.Or(request.Workspace, cmp.Or(beside, parent).WorkspaceID)
+		m.layout.Insert(api.Tab{ID: NewID(), WorkspaceID: workspaceID, Root: api.Pane{TerminalID: entry.ID}}, m.placeUnder(parent, workspaceID))
 		return nil
 	})
 	if err != nil {

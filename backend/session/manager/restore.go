@@ -103,6 +103,7 @@ func (m *Manager) entryFrom(saved record.Terminal, history []byte) *Entry {
 		saved:   saved,
 	})
 	entry.notes = Notes{Name: saved.Name, Muted: saved.Muted}
+	entry.facts.ParentID = saved.ParentID
 	entry.resumable.Restore(saved.Conversation, saved.Command)
 	return entry
 }
@@ -144,6 +145,7 @@ func (m *Manager) replace(ended *Entry) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.passChildren(ended.ID, successor.ID)
 	if ended.Info().Parked == 0 { // its messages would go with it
 		m.Discard(ended)
 	}

@@ -34,6 +34,7 @@ type Terminal struct {
 	Env       map[string]string `json:"env,omitempty"`
 	Muted     bool              `json:"muted,omitempty"`
 	Attention api.Attention     `json:"attention,omitempty"`
+	ParentID  string            `json:"parentId,omitempty"`
 	// Conversation is the agent's that ran here, or the one that still waits to be resumed.
 	Conversation *resume.Conversation `json:"conversation,omitempty"`
 	// Command is the line that was running, or the one that is still on offer.
@@ -52,7 +53,7 @@ func Of(info api.Terminal) Terminal {
 	}
 	return Terminal{
 		ID: info.ID, Name: info.Name, Cwd: info.Cwd, Cols: info.Cols, Rows: info.Rows,
-		Muted: info.Muted, Attention: info.Attention, Failure: failure,
+		Muted: info.Muted, Attention: info.Attention, Failure: failure, ParentID: info.ParentID,
 	}
 }
 

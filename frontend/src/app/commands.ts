@@ -7,6 +7,7 @@ import type { ViewPool } from "../features/terminal/pool";
 import type { TerminalView } from "../features/terminal/view";
 import * as workspaces from "../features/workspaces/actions";
 import { closeTab, closeTerminal } from "../model/actions/closing";
+import { canContinue } from "../model/actions/limits";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
 import { rerun, resume, resumeAll } from "../model/actions/resume";
 import * as tabs from "../model/actions/tabs";
@@ -63,6 +64,8 @@ const onTerminal = on(active);
 const onShown = on((subjects) => isActiveShown(subjects) && active(subjects));
 const onOffer = on((subjects) => active(subjects)?.resume && active(subjects));
 const onRerun = on((subjects) => Boolean(active(subjects)?.rerun) && active(subjects));
+const onLimit = on((subjects) => canContinue(active(subjects)) && active(subjects));
+const onContinuing = on((subjects) => active(subjects)?.willContinue && active(subjects));
 const onView = on((subjects) => isActiveShown(subjects) && subjects.views.get(subjects.win.selection.activeId.value));
 const onHeld = on(
   ({ win: { gate, selection } }) => gate.holds.of(selection.activeId.value) && selection.activeId.value,
@@ -168,6 +171,8 @@ export const table = {
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ host }, { id }) => host.client.declineResume(id)) },
   "tab.rerun": { title: "Run again", prepare: onRerun(({ host, win }, terminal) => rerun(host, win, terminal)) },
   "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(({ win }, terminal) => openMessages(win, terminal)) },
+  "agent.continue": { title: "Continue when the limit resets", prepare: onLimit(({ host }, { id }) => host.client.continueAtReset(id)) },
+  "agent.cancelContinuing": { title: "Cancel continuing", prepare: onContinuing(({ host }, { id }) => host.client.cancelContinuing(id)) },
   "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onShown(({ host, win }, terminal) => toggleUnread(host, win, terminal)) },
   "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(({ host, win }, terminal) => toggleMute(host, win, terminal)) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },

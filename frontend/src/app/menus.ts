@@ -3,6 +3,7 @@ import type { ViewPool } from "../features/terminal/pool";
 import type { TerminalView } from "../features/terminal/view";
 import { addFromTerminal, moveTab, workspaceMenu } from "../features/workspaces/actions";
 import { closeTab, closeTerminal } from "../model/actions/closing";
+import { limitAction } from "../model/actions/limits";
 import { markRead, markUnread, setMuted } from "../model/actions/marks";
 import { rename } from "../model/actions/tabs";
 import type { Host } from "../model/host/host";
@@ -44,7 +45,7 @@ export class Menus implements SidebarMenus {
     return [
       [
         ...(peeked ? [{ label: "Go to its tab", run: () => selection.open(terminal.id) }] : []),
-        ...commands.menuItems("tab.rename", "agent.message"),
+        ...commands.menuItems("tab.rename", "agent.message", "agent.continue", "agent.cancelContinuing"),
         ...this.markItems([terminal], terminal, suffix),
       ],
       commands.menuItems("edit.find", "edit.openLink", "pane.zoom"),
@@ -57,8 +58,11 @@ export class Menus implements SidebarMenus {
     const { host, win } = this;
     const move = { label: "Move to a workspace…", run: () => moveTab(host, win, tab) };
     const makeWorkspace = { label: "Make a workspace of this project", run: () => addFromTerminal(host, terminal) };
+    const limited = [terminal, ...host.terminalsOf(tab)].find(({ limitedUntil }) => limitedUntil);
+    const limit = limited && limitAction(host, limited);
     return [
       [
+        ...(limit ? [limit] : []),
         { label: "Rename…", run: () => rename(host, win, terminal) },
         ...this.markItems(host.terminalsOf(tab), terminal),
       ],

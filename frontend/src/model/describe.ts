@@ -30,7 +30,25 @@ export function describeActivity(terminal: Terminal): string {
     return whyCutOff || `${terminal.resume.agentName} can resume`;
   }
   if (terminal.rerun) return `${terminal.unsent ? "Not run" : "Stopped"}: ${terminal.rerun}`;
+  if (terminal.limitedUntil && terminal.state === "idle") {
+    return joinDotted(describeLimit(terminal.limitedUntil), terminal.willContinue && "will continue");
+  }
   return joinDotted(terminal.standby && "Standby", terminal.detail);
+}
+
+/** Agents leave the seconds out of the time that they show, so a limit may last to the end of its minute. */
+export function hasReset(limitedUntil: string, now = new Date()): boolean {
+  return now.getTime() >= Date.parse(limitedUntil) + MINUTE;
+}
+
+/** A usage limit in the viewer's time, with the day if that is not today. `heed ls` words it the same. */
+export function describeLimit(limitedUntil: string, now = new Date()): string {
+  if (hasReset(limitedUntil, now)) return "the limit has reset";
+  const until = new Date(limitedUntil);
+  const time = until.toTimeString().slice(0, "15:00".length);
+  if (until.toDateString() === now.toDateString()) return `limited until ${time}`;
+  const [weekday, month] = until.toDateString().split(" ");
+  return `limited until ${weekday} ${until.getDate()} ${month} ${time}`;
 }
 
 /** Names a running program in a question about ending it. */

@@ -307,6 +307,8 @@ export interface Message {
   receipt: Receipt;
   /** Reason says why the message is parked or failed, or what its turn asks or ended with. */
   reason: string;
+  /** Continues is set on the message that Heed parks for "Continue when the limit resets". */
+  continues?: boolean;
   /** OnHold is set on a parked message that is kept back until it is edited or released. */
   onHold?: boolean;
   /** AwaitsUser is set on a parked message that needs releasing, as after a failed turn. Reason says why. */
@@ -317,6 +319,8 @@ export interface Message {
   needsInput?: boolean;
   /** Outcome is set once that turn has ended, and is "none" for a command that began no turn. */
   outcome?: Outcome;
+  /** Turn is the number of that turn in its terminal, once it has finished. */
+  turn?: number;
   /** Reply is the agent's last message in that turn. Lists and events leave it out. */
   reply?: string;
 }
@@ -327,6 +331,26 @@ export interface NewMessage {
   /** Raw allows a command: text that starts with !, or with a / that begins no longer path. */
   raw?: boolean;
   /** Conversation names the sender where its agent runs tools outside its terminal. */
+  conversation?: string;
+}
+
+/** ContinueAtReset asks Heed to tell an agent to go on once its usage limit has reset. */
+export interface ContinueAtReset {
+  /** Conversation is as in NewMessage. */
+  conversation?: string;
+}
+
+/** Wait tells the daemon that the sender waits for terminals' answers. */
+export interface Wait {
+  terminalIds: string[];
+  /** Conversation is as in NewMessage. */
+  conversation?: string;
+}
+
+/** Answer names a finished turn whose end the sender has waited for. */
+export interface Answer {
+  turn: number;
+  /** Conversation is as in NewMessage. */
   conversation?: string;
 }
 
@@ -444,6 +468,8 @@ export interface Terminal extends Activity {
   exited: boolean;
   /** ExitCode counts once Exited is set; death by a signal gives 128 plus its number. */
   exitCode: number;
+  /** ParentID is the terminal whose agent opened this one, or empty. That terminal may have been closed since. */
+  parentId?: string;
   /** Agent is the id of the agent in front, such as "claude", or empty. */
   agent: string;
   agentName: string;
@@ -467,6 +493,10 @@ export interface Terminal extends Activity {
   turn: number;
   outcome: Outcome;
   conversationId: string;
+  /** LimitedUntil is set if a usage limit ended the latest turn. It is the minute in which that resets, and may have passed. */
+  limitedUntil?: string;
+  /** WillContinue is set while Heed is to tell the agent to go on once the limit has reset. */
+  willContinue?: boolean;
   muted: boolean;
   standby: boolean;
   /** Parked counts the messages that wait for this terminal's agent. */
@@ -526,6 +556,10 @@ export interface NewTerminal {
   beside?: string;
   /** Split puts the terminal in a new pane of Beside's tab. */
   split?: Direction;
+  /** Parent is the terminal to list it under. Without Beside, its workspace is the default. An agent's request has its own terminal by default. */
+  parent?: string;
+  /** Conversation is as in NewMessage. */
+  conversation?: string;
   /** DesktopEnv holds the caller's DISPLAY and the like. */
   desktopEnv?: Record<string, string>;
 }

@@ -1,5 +1,5 @@
 import { Pencil, Undo2, X } from "lucide-preact";
-import { joinDotted } from "../../model/describe";
+import { hasReset, joinDotted } from "../../model/describe";
 import type { Message, Receipt } from "../../model/types";
 import { useHost } from "../../ui/context";
 import { IconButton, keepKeyboard } from "../../ui/IconButton";
@@ -30,8 +30,11 @@ export function MessageRow({
   actions: MessageActions;
 }) {
   const { text, from, receipt, reason } = message;
-  const sender = useHost().terminal(from)?.title ?? "a closed terminal";
+  const host = useHost();
+  const sender = host.terminal(from)?.title ?? "a closed terminal";
   const parked = receipt === "parked";
+  const until = host.terminal(message.terminalId)?.limitedUntil;
+  const awaitsReset = parked && until !== undefined && !hasReset(until);
   const failed = hasFailed(message);
   const state = message.outcome === "failed" ? "Its turn failed" : RECEIPTS[receipt];
   return (
@@ -42,7 +45,7 @@ export function MessageRow({
           {joinDotted(state, from && `from ${sender}`, edited ? "it waits while you edit it" : reason)}
         </p>
       </div>
-      {message.awaitsUser && !edited && (
+      {(message.awaitsUser || awaitsReset) && !edited && (
         <button type="button" class="button" onMouseDown={keepKeyboard} onClick={() => actions.release(message)}>
           Send now
         </button>

@@ -9,6 +9,7 @@ import { keepKeyboard } from "../../ui/IconButton";
 import { Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { Elapsed } from "../../ui/status/Elapsed";
+import { useLimitClock } from "../../ui/status/limitClock";
 
 const LAST_LINES = 3;
 
@@ -34,6 +35,7 @@ interface Props {
 export function SummaryRow({ terminal, summary, selected, children }: Props) {
   const host = useHost();
   const { selection } = useWindow();
+  useLimitClock([terminal]);
   const row = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });

@@ -4,7 +4,7 @@ import type { Message } from "../../model/types";
 import { useHost } from "../../ui/context";
 
 function isCancelled({ receipt, reason }: Message): boolean {
-  return receipt === "failed" && reason === "cancelled";
+  return receipt === "failed" && reason.startsWith("cancelled");
 }
 
 /** Whether the message, or the turn that it began, went wrong. */

@@ -1,24 +1,44 @@
 import { Copy } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { closeTerminal } from "../../model/actions/closing";
+import { limitAction } from "../../model/actions/limits";
 import { rerun, resume, sureOffers } from "../../model/actions/resume";
+import { describeLimit, hasReset } from "../../model/describe";
 import type { ResumeOffer, Terminal } from "../../model/types";
 import { CommandButton } from "../../ui/CommandButton";
 import { useHost, useNative, useWindow } from "../../ui/context";
 import { IconButton, keepKeyboard } from "../../ui/IconButton";
 import { KeyHint } from "../../ui/KeyHint";
 import { Notice } from "../../ui/Notice";
+import { useLimitClock } from "../../ui/status/limitClock";
 
 /** A line in doubt is never run for the user. */
 const PUT_AT_PROMPT = "Put at the prompt";
 
-/** What the user can do with a terminal whose program is gone, never began, or came back otherwise. */
+/** What the user can do with a terminal whose program is gone, never began, came back otherwise, or has hit a limit. */
 export function PaneNotice({ terminal }: { terminal: Terminal }) {
   if (terminal.resume) return <ResumeNotice terminal={terminal} offer={terminal.resume} />;
   if (terminal.exited) return <ExitNotice terminal={terminal} />;
   if (terminal.resumeWarning) return <WarningNotice terminal={terminal} />;
   if (terminal.rerun) return <RerunNotice terminal={terminal} line={terminal.rerun} />;
+  if (terminal.limitedUntil) return <LimitNotice terminal={terminal} until={terminal.limitedUntil} />;
   return null;
+}
+
+function LimitNotice({ terminal, until }: { terminal: Terminal; until: string }) {
+  const action = limitAction(useHost(), terminal);
+  useLimitClock([terminal]);
+  const limit = hasReset(until) ? "The usage limit has reset." : `${terminal.agentName} is ${describeLimit(until)}.`;
+  const plan = " Heed will tell it to continue, unless it goes on by itself or you do.";
+  return (
+    <Notice text={terminal.willContinue ? limit + plan : limit}>
+      {action && (
+        <button type="button" class="button" onClick={action.run}>
+          {action.label}
+        </button>
+      )}
+    </Notice>
+  );
 }
 
 function WarningNotice({ terminal }: { terminal: Terminal }) {

@@ -46,7 +46,7 @@ export function Sidebar({ menus, pageButtons }: Props) {
     >
       <NeedsYou />
       <div class="groups" onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}>
-        {groups.map(({ workspace, nested, tabs }) => (
+        {groups.map(({ workspace, nested, tabs, above }) => (
           <div key={workspace?.id ?? ""} class="group" data-nested={nested}>
             {workspace && <WorkspaceHeader workspace={workspace} menus={menus} />}
             {!workspace && groups.length > 1 && (
@@ -56,7 +56,13 @@ export function Sidebar({ menus, pageButtons }: Props) {
             )}
             <ul>
               {tabs.map((tab) => (
-                <TabRow key={tab.id} tab={tab} menus={menus} selected={tab === selection.activeTab.value} />
+                <TabRow
+                  key={tab.id}
+                  tab={tab}
+                  depth={above.get(tab)?.length ?? 0}
+                  menus={menus}
+                  selected={tab === selection.activeTab.value}
+                />
               ))}
             </ul>
           </div>

@@ -11,11 +11,23 @@ import { useMenu } from "../../ui/menu";
 import { Badge, Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { Elapsed } from "../../ui/status/Elapsed";
+import { useLimitClock } from "../../ui/status/limitClock";
 import { dragTab } from "./drag";
 import type { SidebarMenus } from "./menus";
 
+/** Deeper tabs are indented no further, which leaves room for their titles. */
+const MAX_INDENT = 3;
+
+interface Props {
+  tab: Tab;
+  /** How many tabs it stands under. */
+  depth: number;
+  selected: boolean;
+  menus: SidebarMenus;
+}
+
 /** Shows the tab's most urgent pane, under a name that the user gave to any of its panes, the active one first. */
-export function TabRow({ tab, selected, menus }: { tab: Tab; selected: boolean; menus: SidebarMenus }) {
+export function TabRow({ tab, depth, selected, menus }: Props) {
   const host = useHost();
   const win = useWindow();
   const { selection, preferences } = win;
@@ -27,6 +39,7 @@ export function TabRow({ tab, selected, menus }: { tab: Tab; selected: boolean; 
   }, [selected, sidebarCollapsed]);
 
   const terminals = host.terminalsOf(tab);
+  useLimitClock(terminals);
   const active = host.terminal(selection.activeIn(tab));
   if (!active) return null;
   const urgent =
@@ -35,14 +48,17 @@ export function TabRow({ tab, selected, menus }: { tab: Tab; selected: boolean; 
   const agentName = urgent.agentName !== titled.title && urgent.agentName;
   // An agent's row always has its second line, so that the rows below do not move with each turn.
   const fallback = urgent.agent && MARK_NAMES[markOf(urgent)];
-  // The line has room for the host or the agent's name, and the host matters more.
-  const line = joinDotted(relayOf(urgent) || agentName, describeActivity(urgent)) || fallback;
+  // The line has room for the host or the agent's name, and the host matters more. So does a limit's time.
+  const line = joinDotted(relayOf(urgent) || (!urgent.limitedUntil && agentName), describeActivity(urgent)) || fallback;
 
   return (
     <li
       ref={row}
       class="tab"
       data-tab={tab.id}
+      aria-level={depth + 1}
+      data-child={depth > 0}
+      style={{ "--depth": Math.min(depth, MAX_INDENT) }}
       onPointerDown={(event) => dragTab(host, tab, event, sidebarCollapsed)}
       onContextMenu={(event) => openMenu(event, menus.tab(tab, titled))}
     >

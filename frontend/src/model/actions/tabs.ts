@@ -47,9 +47,10 @@ export function placeTab(host: Host, tab: Tab, beside: Tab, after: boolean): Pro
   return host.client.changeTab(tab.id, { index, workspaceId: beside.workspaceId });
 }
 
-/** Moves a tab one place within its own group. */
+/** Moves a tab one place within its own group, among the tabs that stand under the same one. */
 export async function nudgeTab(host: Host, tab: Tab, step: number): Promise<void> {
-  const group = host.tabs.value.filter(({ workspaceId }) => workspaceId === tab.workspaceId);
-  const beside = group[group.indexOf(tab) + step];
+  const group = host.groups.value.find(({ above }) => above.has(tab));
+  const siblings = group?.tabs.filter((other) => group.above.get(other)?.[0] === group.above.get(tab)?.[0]) ?? [];
+  const beside = siblings[siblings.indexOf(tab) + step];
   if (beside) await placeTab(host, tab, beside, step > 0);
 }

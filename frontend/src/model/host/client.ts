@@ -49,6 +49,8 @@ export class Client {
   declineResume = (id: string) => this.call("DELETE", `terminals/${id}/resume`);
   rerun = (id: string) => this.call("POST", `terminals/${id}/rerun`);
   declineRerun = (id: string) => this.call("DELETE", `terminals/${id}/rerun`);
+  continueAtReset = (id: string) => this.call<api.Message>("PUT", `terminals/${id}/continue`);
+  cancelContinuing = (id: string) => this.call("DELETE", `terminals/${id}/continue`);
   findFiles = (id: string, body: api.FileList) => this.call<api.FileList>("POST", `terminals/${id}/files`, body);
   edit = (id: string, body: api.FileLocation) => this.call("POST", `terminals/${id}/edit`, body);
 

@@ -1,11 +1,39 @@
 import { type Mark, markOfRollUp, mostUrgent } from "../mark";
+import { terminalIds } from "../tree";
 import type { Tab, Workspace } from "../types";
 
 export interface Group {
   /** Absent for the tabs that have no workspace. */
   workspace?: Workspace;
   nested: boolean;
+  /** Each tab is followed by those that its agents opened. */
   tabs: Tab[];
+  /** For each of those, the tabs that it stands under, nearest first. */
+  above: ReadonlyMap<Tab, Tab[]>;
+}
+
+/** Puts each tab under the one whose agent opened its first terminal, if that is among the tabs. */
+function nest(all: Tab[], parentOf: (terminalId: string) => string | undefined): Pick<Group, "tabs" | "above"> {
+  const byTerminal = new Map(all.flatMap((tab) => terminalIds(tab.root).map((id) => [id, tab] as const)));
+  const children = new Map<Tab | undefined, Tab[]>();
+  for (const tab of all) {
+    const parent = byTerminal.get(parentOf(terminalIds(tab.root)[0] ?? "") ?? "");
+    const siblings = children.get(parent) ?? [];
+    siblings.push(tab);
+    children.set(parent, siblings);
+  }
+  const above = new Map<Tab, Tab[]>();
+  const add = (tabs: Tab[] | undefined, ancestors: Tab[]) => {
+    for (const tab of tabs ?? []) {
+      if (above.has(tab)) continue;
+      above.set(tab, ancestors);
+      add(children.get(tab), [tab, ...ancestors]);
+    }
+  };
+  add(children.get(undefined), []);
+  // Through their panes, tabs can be their own ancestors.
+  add(all, []);
+  return { tabs: [...above.keys()], above };
 }
 
 /** What a heading shows: the most urgent of its workspace and the worktrees that stand under it. */
@@ -18,12 +46,19 @@ export function headingMark(workspace: Workspace, workspaces: Workspace[]): Mark
 }
 
 /** Each workspace followed by its worktrees, and then the tabs that have none. */
-export function groupTabs(tabs: Tab[], workspaces: Workspace[]): Group[] {
+export function groupTabs(
+  tabs: Tab[],
+  workspaces: Workspace[],
+  parentOf: (terminalId: string) => string | undefined,
+): Group[] {
   const known = new Set(workspaces.map(({ id }) => id));
   const group = (workspace: Workspace): Group => ({
     workspace,
     nested: known.has(workspace.parentId),
-    tabs: tabs.filter((tab) => tab.workspaceId === workspace.id),
+    ...nest(
+      tabs.filter((tab) => tab.workspaceId === workspace.id),
+      parentOf,
+    ),
   });
   const withWorktrees = (workspace: Workspace): Group[] => [
     group(workspace),
@@ -32,6 +67,6 @@ export function groupTabs(tabs: Tab[], workspaces: Workspace[]): Group[] {
   const loose = tabs.filter((tab) => !known.has(tab.workspaceId));
   return [
     ...workspaces.filter(({ parentId }) => !known.has(parentId)).flatMap(withWorktrees),
-    ...(loose.length > 0 ? [{ nested: false, tabs: loose }] : []),
+    ...(loose.length > 0 ? [{ nested: false, ...nest(loose, parentOf) }] : []),
   ];
 }

@@ -36,7 +36,7 @@ export class Host {
   /** The message that changed last, which tells an open list to load again. */
   readonly changedMessage = signal<api.Message | undefined>(undefined);
 
-  readonly groups = computed(() => groupTabs(this.layout.value.tabs, this.workspaces.value));
+  readonly groups = computed(() => groupTabs(this.layout.value.tabs, this.workspaces.value, (id) => this.parentOf(id)));
   /** Tabs in the order that the sidebar shows them. */
   readonly tabs = computed(() => this.groups.value.flatMap((group) => group.tabs));
   readonly tabByTerminal = computed(
@@ -48,6 +48,7 @@ export class Host {
   /** The layout as the daemon last told it, without previews. */
   private toldLayout = NO_TABS;
   private readonly byId = new Map<string, ReadonlySignal<api.Terminal | undefined>>();
+  private readonly parentById = new Map<string, ReadonlySignal<string | undefined>>();
   private readonly listeners: HostListener[] = [];
 
   constructor(launcher: Launcher) {
@@ -81,6 +82,13 @@ export class Host {
     const terminal = this.byId.get(id) ?? computed(() => this.terminals.value.get(id));
     this.byId.set(id, terminal);
     return terminal.value;
+  }
+
+  /** A reader is woken only when the parent changes, so the groups are not made anew with each turn. */
+  private parentOf(id: string): string | undefined {
+    const parent = this.parentById.get(id) ?? computed(() => this.terminal(id)?.parentId);
+    this.parentById.set(id, parent);
+    return parent.value;
   }
 
   tabOf(terminalId: string): api.Tab | undefined {
@@ -161,6 +169,7 @@ export class Host {
     const terminals = new Map(this.terminals.value);
     terminals.delete(id);
     this.byId.delete(id);
+    this.parentById.delete(id);
     this.terminals.value = terminals;
   }
 }
