@@ -122,6 +122,11 @@ func (l *Lab) installHooks() {
 	l.t.Helper()
 	_, err := l.Client.ChangeSettings(context.Background(), object{"enableTerminalAgentHooks": true})
 	testkit.Must(l.t, err)
+	if l.secondAccount != "" {
+		if _, stderr, code := l.Run("hooks", "add", l.Agent.Provider(), l.secondAccount); code != 0 {
+			l.t.Fatalf("heed hooks add: %s", stderr)
+		}
+	}
 	statuses, err := l.Client.SyncHooks(context.Background())
 	testkit.Must(l.t, err)
 	if state := l.HookState(); state != api.HookInstalled && state != api.HookNeedsTrust {
@@ -133,9 +138,15 @@ func (l *Lab) installHooks() {
 func (l *Lab) HookState() api.HookState {
 	statuses, _ := l.Client.Hooks(context.Background())
 	for _, status := range statuses {
-		if status.Agent == l.Agent.Provider() {
-			return status.Status
+		if status.Agent != l.Agent.Provider() {
+			continue
 		}
+		for _, further := range status.FurtherFolders() {
+			if further.Folder == l.secondAccount {
+				return further.Hooks.Status
+			}
+		}
+		return status.Status
 	}
 	return ""
 }

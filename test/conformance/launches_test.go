@@ -12,7 +12,8 @@ import (
 
 // launchSituations are those that each way of starting an agent is tried in: every state, and every source of one.
 var launchSituations = []string{
-	"start-up", "plain-turn", "approve", "deny", "interrupt-streaming", "api-error", "nested-headless", "exit", "sigkill",
+	"start-up", "plain-turn", "approve", "deny", "interrupt-streaming", "api-error", "nested-headless",
+	"two-tabs", "exit", "sigkill",
 }
 
 // launchModes has a mode for each way. Copilot CLI stands for the agents that report only through hooks.
