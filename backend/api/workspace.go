@@ -17,8 +17,9 @@ const (
 
 // Workspace is a name and a folder.
 type Workspace struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Folder is as the user named it, so it may lead through symbolic links.
 	Folder string `json:"folder"`
 	// Branch is empty outside a git repository.
 	Branch string `json:"branch"`

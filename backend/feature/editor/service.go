@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -75,7 +76,11 @@ func (s *Service) findFile(entry *manager.Entry, path string) (string, error) {
 	}
 	path = loginenv.ExpandHome(s.terminals.Environment.Inherited, path)
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(terminal.Cwd, path)
+		folder := terminal.Cwd
+		if strings.Contains(path, "..") { // to a program, that leads out of the real folder, and not back over a link
+			folder, _ = lookup.RealPath(folder)
+		}
+		path = filepath.Join(cmp.Or(folder, terminal.Cwd), path)
 	}
 	info, err := lookup.Stat(path)
 	if errors.Is(err, lookup.ErrHangs) {

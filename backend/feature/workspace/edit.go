@@ -29,8 +29,12 @@ const (
 // Add stores a new workspace. Without a name it takes its folder's. A name that is
 // in use is refused, except for a worktree, whose branch another repository may have too.
 func (r *Registry) Add(record Record) (err error) {
+	named := filepath.Clean(record.Folder)
 	if record.Folder, err = realFolder(record.Folder); err != nil {
 		return err
+	}
+	if named != record.Folder && realPath(named) == record.Folder {
+		record.Path = named
 	}
 	record.Name = strings.TrimSpace(record.Name)
 	if err := checkName(record.Name); err != nil {
@@ -41,7 +45,7 @@ func (r *Registry) Add(record Record) (err error) {
 			return nil, apierr.Conflict("there are %d workspaces, which is the limit: remove one first", maxWorkspaces)
 		}
 		if record.Name == "" {
-			record.Name = freeName(records, filepath.Base(record.Folder))
+			record.Name = freeName(records, filepath.Base(record.namedFolder()))
 		}
 		if record.Worktree != nil {
 			return append(records, record), nil
@@ -60,7 +64,7 @@ func (r *Registry) Change(id string, change api.WorkspaceChange) error {
 		record := &records[index]
 		if change.Name != nil && strings.TrimSpace(*change.Name) != record.Name {
 			record.Name = "" // its old name is free again
-			name := cmp.Or(strings.TrimSpace(*change.Name), freeName(records, filepath.Base(record.Folder)))
+			name := cmp.Or(strings.TrimSpace(*change.Name), freeName(records, filepath.Base(record.namedFolder())))
 			if err := checkNameIsFree(records, name); err != nil {
 				return nil, err
 			}

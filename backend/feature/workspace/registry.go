@@ -21,12 +21,16 @@ type Record struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	// Folder is a real path, with no symbolic link in it.
-	Folder   string `json:"folder"`
+	Folder string `json:"folder"`
+	// Path is the folder as the user named it, if that was through a link. It is what they are shown.
+	Path     string `json:"path,omitempty"`
 	Setup    string `json:"setup,omitempty"`
 	ParentID string `json:"parentId,omitempty"`
 	// Worktree is set when Heed made the folder.
 	Worktree *git.Worktree `json:"worktree,omitempty"`
 }
+
+func (r Record) namedFolder() string { return cmp.Or(r.Path, r.Folder) }
 
 type stored struct {
 	Workspaces []Record     `json:"workspaces"`
@@ -68,6 +72,9 @@ func open(path string, publish func([]api.Workspace), realPath func(string) stri
 	}
 	loaded, err := r.file.Load()
 	r.unfinished = loaded.Unfinished
+	for i, record := range loaded.Workspaces {
+		loaded.Workspaces[i].Folder, loaded.Workspaces[i].Path = lookup.Mend(record.Folder), lookup.Mend(record.Path)
+	}
 	r.update(func() { r.records = loaded.Workspaces })
 	return r, err
 }
@@ -97,11 +104,18 @@ func (r *Registry) Has(id string) bool {
 	return exists
 }
 
-// Folders lists the workspaces' folders.
+// Records returns what is stored of each workspace, in the order of List.
+func (r *Registry) Records() []Record {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.records)
+}
+
+// Folders lists the real paths of the workspaces' folders.
 func (r *Registry) Folders() []string {
 	var folders []string
-	for _, workspace := range r.List() {
-		folders = append(folders, workspace.Folder)
+	for _, record := range r.Records() {
+		folders = append(folders, record.Folder)
 	}
 	return folders
 }
@@ -164,7 +178,7 @@ func (r *Registry) update(edit func()) {
 	var list []api.Workspace
 	for _, record := range r.records {
 		described := api.Workspace{
-			ID: record.ID, Name: record.Name, Folder: record.Folder, ParentID: record.ParentID, Setup: record.Setup,
+			ID: record.ID, Name: record.Name, Folder: record.namedFolder(), ParentID: record.ParentID, Setup: record.Setup,
 			Branch: r.branches[record.Folder], Status: marks[record.Folder],
 		}
 		if record.Worktree != nil {

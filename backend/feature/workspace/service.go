@@ -5,6 +5,7 @@ package workspace
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -63,17 +64,18 @@ func (s *Service) Add(request api.NewWorkspace) (api.Workspace, error) {
 	if hasTerminal {
 		return s.addFromTerminal(request)
 	}
-	folder, err := realFolder(s.expandHome(request.Folder))
+	named := lookup.Mend(s.expandHome(request.Folder))
+	folder, err := realFolder(named)
 	if err != nil {
 		return api.Workspace{}, err
 	}
 	// A script that is run again finds the workspace that it added.
-	for _, known := range s.registry.List() {
+	for _, known := range s.registry.Records() {
 		if known.Name == strings.TrimSpace(request.Name) && known.Folder == folder {
-			return known, nil
+			return s.describe(known.ID), nil
 		}
 	}
-	return s.Create(Record{Name: request.Name, Folder: folder})
+	return s.Create(Record{Name: request.Name, Folder: named})
 }
 
 // addFromTerminal moves a tab to the workspace of its project, which it makes unless there is one and no other name is given.
@@ -89,7 +91,7 @@ func (s *Service) addFromTerminal(request api.NewWorkspace) (api.Workspace, erro
 	}
 	target := s.existing(folder, strings.TrimSpace(request.Name), terminal.WorkspaceID)
 	if target.ID == "" {
-		if target, err = s.Create(Record{Name: request.Name, Folder: folder}); err != nil {
+		if target, err = s.Create(Record{Name: request.Name, Folder: nameAbove(terminal.Cwd, folder)}); err != nil {
 			return api.Workspace{}, err
 		}
 	}
@@ -101,15 +103,25 @@ func projectOf(folder string) string {
 	return cmp.Or(checkout.Root, git.RealPath(folder))
 }
 
+// nameAbove names a real folder by the way that leads through it to another, if that way does.
+func nameAbove(way, folder string) string {
+	for ; way != filepath.Dir(way); way = filepath.Dir(way) {
+		if realPath(way) == folder {
+			return way
+		}
+	}
+	return folder
+}
+
 // existing finds a workspace of folder, with this name if one is given: the preferred one, or else the first.
 func (s *Service) existing(folder, name, preferredID string) (found api.Workspace) {
-	for _, known := range s.registry.List() {
+	for _, known := range s.registry.Records() {
 		nameFits := name == "" || name == known.Name
 		if known.Folder != folder || !nameFits {
 			continue
 		}
 		if found.ID == "" || known.ID == preferredID {
-			found = known
+			found = s.describe(known.ID)
 		}
 	}
 	return found

@@ -29,6 +29,9 @@ func (s *Service) OpenTerminal(request api.NewTerminal, caller *manager.Entry) (
 			return nil, apierr.Conflict("the folder of the workspace %q cannot be opened: %w", record.Name, err)
 		}
 		request.Cwd = record.Folder
+		if record.Path != "" && realPath(record.Path) == record.Folder { // the link may have changed since
+			request.Cwd = record.Path
+		}
 	}
 	return s.terminals.Open(request)
 }
@@ -40,7 +43,7 @@ func (s *Service) inheritedWorkspace(caller *manager.Entry, folder string) strin
 		return ""
 	}
 	project := realPath(cmp.Or(own.Worktree, own.Folder))
-	if !git.Within(project, realPath(s.expandHome(folder))) {
+	if !git.Within(project, realPath(lookup.Mend(s.expandHome(folder)))) {
 		return ""
 	}
 	return own.ID

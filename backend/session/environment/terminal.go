@@ -12,6 +12,8 @@ import (
 // Terminal is what sets one terminal's environment apart from another's.
 type Terminal struct {
 	ID, Token, Folder string
+	// ResumeToken is what its programs sign their OSC 7577 reports with.
+	ResumeToken string
 	// Variables are those that the client asked for, and Desktop the client's DISPLAY and the like.
 	Variables, Desktop map[string]string
 }
@@ -69,8 +71,9 @@ func (b *Builder) forTerminal(base []string, terminal Terminal) []string {
 		"HEED_TERMINAL_ACTIVITY_URL": b.ActivityURL,
 		"HEED_HOOK_CLI":              b.CLI,
 		"HEED_SOCKET":                b.Socket,
+		"OSC7577_TOKEN":              terminal.ResumeToken,
 	})
-	return loginenv.With(b.onDesktop(base, terminal.Desktop), own)
+	return loginenv.WithLocale(loginenv.With(b.onDesktop(base, terminal.Desktop), own))
 }
 
 func (b *Builder) withHeedOnPath(environ []string) []string {

@@ -16,6 +16,7 @@ import (
 	"heed/backend/session/layout"
 	"heed/backend/session/prompt"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/mapped"
 	"heed/backend/sys/memo"
 	"heed/backend/sys/pty"
@@ -143,7 +144,8 @@ func (m *Manager) recallEntry(id string, recalled entryMemo, isHeld bool, left I
 	entry.workspaceID, entry.stays = recalled.WorkspaceID, recalled.Stays
 	entry.notes = Notes{Name: recalled.Name, AutoTitle: recalled.AutoTitle, Muted: recalled.Muted}
 	entry.facts.Recall(recalled.Facts)
-	entry.facts.Published.Cwd = recalled.Cwd
+	entry.folder.pwd = lookup.Mend(recalled.Cwd)
+	entry.facts.Published.Cwd = entry.folder.pwd
 	m.guard.Run(func() { entry.opening.attempt = entry.resumable.Recall(recalled.Resume) })
 	return entry
 }
@@ -229,6 +231,11 @@ func (m *Manager) CatchUp() {
 			continue
 		}
 		entry.Monitor.CatchUp()
+		entry.read(func() {
+			for _, pid := range entry.resumable.Senders() {
+				entry.watchSender(pid)
+			}
+		})
 		if attempt := entry.opening.attempt; attempt != nil {
 			go entry.Offers.Run(attempt)
 		}

@@ -28,6 +28,7 @@ type Entry struct {
 	typer   *typing.Typer
 	opening opening
 	memos   entryMemos
+	folder  folderName
 	// listed is closed once the entry is in the manager, or never will be.
 	listed chan struct{}
 	// tabID is set as the entry is listed.

@@ -8,7 +8,6 @@ import (
 	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
 	"heed/backend/status/monitor"
-	"heed/backend/status/tracker"
 	"heed/backend/terminal/input"
 	"heed/backend/terminal/vt"
 )
@@ -20,8 +19,10 @@ type observer struct{ *Entry }
 // Output waits until the entry is listed, so that nothing a program reports goes unpublished.
 func (o observer) Output(bytes int, events []vt.Event) {
 	<-o.listed
+	o.followPWD(events) // first, or a folder would be shown by its real path for a moment
 	o.Monitor.Output(bytes, events)
 	o.followMarks(events)
+	o.followReports(events)
 	o.followScreen()
 	o.manager.subscribers.output(o.Entry)
 }
@@ -99,14 +100,23 @@ func (e *Entry) followStatus(change monitor.Change) {
 		change.Announce = ""
 	}
 	processes := e.inspectNewAgent(change)
+	e.folder.mu.Lock()
+	defer e.folder.mu.Unlock()
+	e.folder.follow(&change.Status, e.jobInFront(change.Status))
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.facts.Status = change.Status
-	if warning := e.resumable.FollowStatus(processes, time.Now()); warning != "" {
-		// On a goroutine, since the monitor would call back here for the lock.
-		go e.Monitor.Tell(tracker.CutOff{Reason: warning}, "the resumed agent differs")
-	}
+	e.resumable.FollowRealFolder(e.folder.actual)
+	e.warnOfDifference(e.resumable.FollowStatus(processes, time.Now()))
 	e.publish(Change{Announce: change.Announce, Prompt: change.Prompt, FreshConversation: change.FreshConversation})
+}
+
+// jobInFront is the group that has the terminal, or 0 if that is a shell: its environment shows only where it started.
+func (e *Entry) jobInFront(status monitor.Status) int {
+	if !status.Running {
+		return 0
+	}
+	return e.Terminal.ForegroundGroup()
 }
 
 // inspectNewAgent reads the processes of an agent that has just come to the front. That is too slow to do under the lock.
@@ -115,9 +125,5 @@ func (e *Entry) inspectNewAgent(change monitor.Change) invocation.Processes {
 	if pid == 0 || pid == change.Previous.AgentPID {
 		return invocation.Processes{}
 	}
-	var shell []string
-	if e.facts.Launch.IsShell {
-		shell = e.Terminal.Argv()
-	}
-	return invocation.Inspect(pid, e.Terminal.PID(), shell)
+	return invocation.Inspect(pid, e.Terminal.PID(), e.ownShell())
 }

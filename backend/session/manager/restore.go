@@ -88,13 +88,11 @@ func (m *Manager) entryFrom(saved record.Terminal, history []byte) *Entry {
 	if len(saved.SecretEnv) > 0 {
 		divider += "; not saved: " + strings.Join(saved.SecretEnv, ", ")
 	}
-	folder, hangs := nearestFolder(saved.Cwd, lookup.Patience)
+	folder, hangs := nearestFolder(lookup.Mend(saved.Cwd), lookup.Patience)
 	launch := facts.Launch{Folder: cmp.Or(folder, m.Environment.Home()), Variables: saved.Env}
 	if hangs {
 		divider += "; their folder does not answer"
 		launch.HungFolder = saved.Cwd
-		home, _ := lookup.RealPath(launch.Folder) // as the shell's folder will be read
-		launch.Folder = cmp.Or(home, launch.Folder)
 	}
 	entry := m.newEntry(saved.ID, launch, opening{
 		size:    terminal.Size{Cols: saved.Cols, Rows: saved.Rows},

@@ -13,6 +13,7 @@ import (
 	"heed/backend/session/resume"
 	"heed/backend/session/typing"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/memo"
 	"heed/backend/sys/pty"
 	"heed/backend/terminal"
@@ -38,11 +39,12 @@ type opening struct {
 // newEntry takes a launch with no Argv for the user's shell.
 func (m *Manager) newEntry(id string, launch facts.Launch, with opening) *Entry {
 	launch.IsShell = len(launch.Argv) == 0
+	launch.Folder = lookup.Mend(launch.Folder)
 	known := &facts.Terminal{Launch: launch, Shell: prompt.NewShell()}
 	slot := typing.NewSlot(known)
 	return &Entry{
 		ID: id, Token: rand.Text(), manager: m, opening: with, listed: make(chan struct{}),
-		facts: known, slot: slot, resumable: resume.NewState(known, slot),
+		folder: folderName{pwd: launch.Folder}, facts: known, slot: slot, resumable: resume.NewState(known, slot),
 	}
 }
 
@@ -159,7 +161,10 @@ func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
 // prepareCommand completes the launch, and returns what to run. Nothing else knows the entry yet, so it takes no lock.
 func (e *Entry) prepareCommand(shellSetting string) (argv, environ []string, err error) {
 	builder, launch := e.manager.Environment, &e.facts.Launch
-	own := environment.Terminal{ID: e.ID, Token: e.Token, Folder: launch.Folder, Variables: launch.Variables, Desktop: e.opening.desktop}
+	own := environment.Terminal{
+		ID: e.ID, Token: e.Token, ResumeToken: e.resumable.Token(),
+		Folder: launch.Folder, Variables: launch.Variables, Desktop: e.opening.desktop,
+	}
 	if !launch.IsShell {
 		environ = builder.ForProgram(own)
 		launch.Environment = invocation.Describe(environ)

@@ -16,6 +16,7 @@ func (e *Entry) repeatUnhandled() {
 		if e.wouldChangePhase(events) {
 			e.followMarks(events)
 		}
+		e.followReports(events)
 	})
 }
 

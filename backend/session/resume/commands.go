@@ -77,8 +77,8 @@ func (c *commands) exportsFor(command Command) (exports, doubt string) {
 
 func (c *commands) lineToType(command Command) typing.Line {
 	line := command.Line
-	if command.Cwd != "" && command.Cwd != c.terminal.Published.Cwd {
-		line = invocation.InFolder(command.Cwd, line)
+	if folder := c.history.wayTo(command.Cwd); folder != "" {
+		line = invocation.InFolder(folder, line)
 	}
 	exports, doubt := c.exportsFor(command)
 	return typing.Line{Text: exports + line, Hold: doubt != ""}

@@ -8,7 +8,6 @@ import (
 	"heed/backend/api"
 	"heed/backend/session/invocation"
 	"heed/backend/session/typing"
-	"heed/backend/status/agent"
 	"heed/backend/sys/secret"
 	"heed/backend/sys/shellword"
 )
@@ -33,7 +32,7 @@ type conversationOffer struct {
 // propose makes a conversation the one on offer, or with nil, none.
 func (c *conversations) propose(conversation *Conversation) {
 	c.offer = conversationOffer{}
-	if conversation != nil && agent.ByID(conversation.Agent) != nil {
+	if conversation != nil && conversation.provider() != nil {
 		c.offer = conversationOffer{conversation: conversation, lines: c.terminal.Shell.Lines}
 	}
 }
@@ -48,7 +47,7 @@ func (c *conversations) offeredLine() (exports, line, doubt string) {
 	case c.offer.sameShell:
 		return "", start.Line, cmp.Or(start.InSameShell(), c.history.doubtSince(c.offer.lines))
 	}
-	exports, doubt = start.InNewShell(c.terminal.Shell.Environment, agent.ByID(conversation.Agent).Command)
+	exports, doubt = start.InNewShell(c.terminal.Shell.Environment, conversation.provider().Command)
 	return exports, start.Line, cmp.Or(doubt, c.history.doubtAboutReport())
 }
 
@@ -58,12 +57,12 @@ func (c *conversations) describeOffer() (offer *api.ResumeOffer, doubt string) {
 		return nil, ""
 	}
 	exports, line, doubt := c.offeredLine()
-	provider := agent.ByID(conversation.Agent)
+	provider := conversation.provider()
 	described := api.ResumeOffer{
-		Agent:     provider.ID,
+		Agent:     cmp.Or(provider.ID, provider.Command),
 		AgentName: provider.Name,
 		Command:   exports + line,
-		Exact:     conversation.ID != "",
+		Exact:     conversation.isExact(),
 		CutOff:    conversation.CutOff,
 		Elsewhere: conversation.Start != nil && conversation.Start.Elsewhere,
 	}
@@ -89,8 +88,8 @@ func (c *conversations) lineToType(onlyIfSure bool) (typing.Line, error) {
 		// Such an offer is always in doubt. It shows its whole line, so a request for just that offer runs it.
 		hold = strings.Contains(line, secret.Placeholder)
 	}
-	if conversation.Cwd != "" && conversation.Cwd != c.terminal.Published.Cwd {
-		line = shellword.Join("cd", conversation.Cwd) + " && " + line
+	if folder := c.history.wayTo(conversation.Cwd); folder != "" {
+		line = shellword.Join("cd", folder) + " && " + line
 	}
 	return typing.Line{Text: exports + line, Hold: hold}, nil
 }
@@ -108,7 +107,7 @@ func (c *conversations) completeOffer(seen api.ResumeIfSure) (cutOff string) {
 	} else {
 		start.Doubt = launcherDoubt
 	}
-	wasDoing := api.Terminal{Agent: saved.Agent, AgentName: agent.ByID(saved.Agent).Name, Activity: api.Activity{State: seen.State}}
+	wasDoing := api.Terminal{Agent: saved.Agent, AgentName: saved.provider().Name, Activity: api.Activity{State: seen.State}}
 	completed := *saved
 	completed.Argv, completed.Start = nil, start
 	completed.CutOff = CutOffReason(wasDoing)

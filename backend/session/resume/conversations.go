@@ -7,7 +7,7 @@ import (
 	"heed/backend/session/facts"
 	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
-	"heed/backend/status/agent"
+	"heed/backend/status/monitor"
 	"heed/backend/sys/shellword"
 )
 
@@ -25,6 +25,8 @@ type conversations struct {
 	resuming *Conversation
 	// run is the agent that was last in front, or nil.
 	run *agentRun
+	// reports are those of the live processes.
+	reports reports
 }
 
 // inFront is the agent that is in front now, or nil.
@@ -46,6 +48,13 @@ func (c *conversations) isRunningOne() bool {
 
 func (c *conversations) followStatus(processes invocation.Processes, now time.Time) (warning string) {
 	status := c.terminal.Status
+	if status.Agent != nil && status.Agent.Untested { // Heed knows no way to resume it, but it may report one
+		status.AgentPID = 0
+	}
+	report := c.reports.inFront(status)
+	if report != nil && status.AgentPID == 0 {
+		status, processes = report.asAgent(status), report.Sender.Processes
+	}
 	if status.AgentPID == 0 || len(status.AgentArgv) == 0 {
 		if run := c.inFront(); run != nil {
 			run.leftAt = now
@@ -58,7 +67,11 @@ func (c *conversations) followStatus(processes invocation.Processes, now time.Ti
 			c.run.leftAt = now // the suspended agent is the one to keep
 			return ""
 		}
-		warning = c.beginRun(processes)
+		warning = c.beginRun(status, processes)
+	}
+	if report != nil && report != c.run.report {
+		c.run.report = report
+		c.run.planReported()
 	}
 	if c.run.revealsNewConversation(status) {
 		warning = cmp.Or(c.run.noteDifference(inNewConversation), warning)
@@ -68,8 +81,7 @@ func (c *conversations) followStatus(processes invocation.Processes, now time.Ti
 }
 
 // beginRun starts to follow the agent that has just come to the front.
-func (c *conversations) beginRun(processes invocation.Processes) (warning string) {
-	status := c.terminal.Status
+func (c *conversations) beginRun(status monitor.Status, processes invocation.Processes) (warning string) {
 	run := &agentRun{
 		observed: invocation.Observation{Processes: processes, Provider: status.Agent, Argv: status.AgentArgv},
 		resumed:  c.resuming,
@@ -109,6 +121,7 @@ func (c *conversations) plan() {
 		observed.LineFolder = c.history.folder
 	}
 	c.run.plan = invocation.NewPlan(*observed)
+	c.run.planReported()
 	c.run.lines = shell.Lines
 }
 
@@ -172,7 +185,7 @@ func (c *conversations) waitingTitle() string {
 	if waiting == nil || otherProgramRuns {
 		return ""
 	}
-	return cmp.Or(waiting.AutoTitle, waiting.Title, agent.ByID(waiting.Agent).Command)
+	return cmp.Or(waiting.AutoTitle, waiting.Title, waiting.provider().Command)
 }
 
 // toSave prefers the conversation of an agent that is in front or suspended to one that waits.

@@ -6,6 +6,7 @@ import (
 	"heed/backend/session/facts"
 	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
+	"heed/backend/sys/lookup"
 )
 
 // lineHistory remembers which of a terminal's lines may have changed its shell, so that a doubt can cite them.
@@ -13,6 +14,8 @@ type lineHistory struct {
 	terminal *facts.Terminal
 	// folder is where the shell's latest line began.
 	folder string
+	// realFolder is the terminal's present one, with no symbolic link in it.
+	realFolder string
 	// Each of these cites the latest line with at least that invocation.Effect, or is empty.
 	changed, setAccount, setUnknown string
 	// changedAt is the number of the line that changed cites.
@@ -54,6 +57,14 @@ func (h *lineHistory) note(effect invocation.Effect, cause string, number int) {
 	if effect == invocation.SetsUnknown {
 		h.setUnknown = cause
 	}
+}
+
+// wayTo is the folder to change to before a line that must run in the given one. It is "" if the shell is there, by whatever name.
+func (h *lineHistory) wayTo(folder string) string {
+	if folder = lookup.Mend(folder); folder == h.terminal.Published.Cwd || folder == h.realFolder {
+		return ""
+	}
+	return folder
 }
 
 // doubtSince is a doubt if the shell may have changed since it had started so many lines, or "".

@@ -5,7 +5,6 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/invocation"
-	"heed/backend/status/agent"
 	"heed/backend/status/monitor"
 )
 
@@ -14,6 +13,7 @@ type Memo struct {
 	Offer    offerMemo     `json:"offer,omitzero"`
 	Resuming *Conversation `json:"resuming,omitempty"`
 	Run      *runMemo      `json:"run,omitempty"`
+	Reports  reports       `json:"reports,omitzero"`
 
 	OfferedCommand Command `json:"offeredCommand,omitzero"`
 	// WaitingCommand has not been typed yet. IsLineUnderWay is set from when a line is typed until it is over.
@@ -36,6 +36,8 @@ type offerMemo struct {
 
 type runMemo struct {
 	Agent    string                 `json:"agent"`
+	Program  string                 `json:"program,omitempty"`
+	Report   *report                `json:"report,omitempty"`
 	Observed invocation.Observation `json:"observed"`
 	Lines    int                    `json:"lines"`
 	Resumed  *Conversation          `json:"resumed,omitempty"`
@@ -64,6 +66,7 @@ type runMemo struct {
 func (s *State) Memo() Memo {
 	memo := Memo{
 		Offer: s.conversations.offer.memo(), Resuming: s.conversations.resuming, Run: s.conversations.run.memo(),
+		Reports:        s.conversations.reports.clone(),
 		OfferedCommand: s.commands.offer, IsLineUnderWay: s.slot.IsBusy() && !s.slot.IsWaiting(),
 		LineFolder: s.history.folder, Changed: s.history.changed, ChangedAt: s.history.changedAt,
 		SetAccount: s.history.setAccount, SetUnknown: s.history.setUnknown,
@@ -78,6 +81,7 @@ func (s *State) Memo() Memo {
 func (s *State) Recall(memo Memo) *Attempt {
 	s.conversations.offer = memo.Offer.recall()
 	s.conversations.resuming, s.conversations.run = ofKnownAgent(memo.Resuming), memo.Run.recall()
+	s.conversations.reports = memo.Reports
 	s.commands.offer = memo.OfferedCommand
 	s.history.folder = memo.LineFolder
 	s.history.changed, s.history.changedAt = memo.Changed, memo.ChangedAt
@@ -94,7 +98,7 @@ func (s *State) Recall(memo Memo) *Attempt {
 
 // ofKnownAgent drops what an older build, put back after an update, could not make sense of.
 func ofKnownAgent(conversation *Conversation) *Conversation {
-	if conversation == nil || agent.ByID(conversation.Agent) == nil {
+	if conversation == nil || conversation.provider() == nil {
 		return nil
 	}
 	return conversation
@@ -113,7 +117,8 @@ func (r *agentRun) memo() *runMemo {
 		return nil
 	}
 	return &runMemo{
-		Agent: r.observed.Provider.ID, Observed: r.observed, Lines: r.lines, Resumed: r.resumed,
+		Agent: r.observed.Provider.ID, Program: programOf(r.observed.Provider), Report: r.report,
+		Observed: r.observed, Lines: r.lines, Resumed: r.resumed,
 		PID: r.status.AgentPID, State: r.status.State, Turn: r.status.Turn, Headless: r.status.Headless,
 		Conversation: r.status.ConversationID, ConversationEmpty: r.status.ConversationEmpty, AgentCwd: r.status.AgentCwd, Cwd: r.status.Cwd,
 		Title: r.title, AutoTitle: r.autoTitle, OwnName: r.ownName, Difference: r.difference, Displaced: r.displaced.memo(),
@@ -122,19 +127,21 @@ func (r *agentRun) memo() *runMemo {
 }
 
 func (memo *runMemo) recall() *agentRun {
-	if memo == nil || agent.ByID(memo.Agent) == nil {
+	if memo == nil || providerOf(memo.Agent, memo.Program) == nil {
 		return nil
 	}
 	observed := memo.Observed
-	observed.Provider = agent.ByID(memo.Agent)
+	observed.Provider = providerOf(memo.Agent, memo.Program)
 	status := monitor.Status{
 		Agent: observed.Provider, AgentPID: memo.PID, AgentArgv: observed.Argv, AgentCwd: memo.AgentCwd, Cwd: memo.Cwd,
 		Headless: memo.Headless, ConversationID: memo.Conversation, ConversationEmpty: memo.ConversationEmpty,
 	}
 	status.State, status.Turn = memo.State, memo.Turn
-	return &agentRun{
+	run := &agentRun{
 		observed: observed, plan: invocation.NewPlan(observed), status: status, lines: memo.Lines, resumed: ofKnownAgent(memo.Resumed),
 		title: memo.Title, autoTitle: memo.AutoTitle, ownName: memo.OwnName, difference: memo.Difference, displaced: memo.Displaced.recall(),
-		hasWorked: memo.HasWorked, leftAt: memo.LeftAt, quitKeyAt: memo.QuitKeyAt,
+		hasWorked: memo.HasWorked, leftAt: memo.LeftAt, quitKeyAt: memo.QuitKeyAt, report: memo.Report,
 	}
+	run.planReported()
+	return run
 }

@@ -7,7 +7,6 @@ import (
 
 	"heed/backend/api/apierr"
 	"heed/backend/session/typing"
-	"heed/backend/status/agent"
 )
 
 const (
@@ -81,7 +80,7 @@ func (r *resumption) begin() error {
 		return NothingToResume(published.Title)
 	}
 	r.taken = r.conversations.offer
-	r.subject = fmt.Sprintf("%s in %q", agent.ByID(r.taken.conversation.Agent).Name, published.Title)
+	r.subject = fmt.Sprintf("%s in %q", r.taken.conversation.provider().Name, published.Title)
 	if _, err := r.conversations.lineToType(r.onlyIfSure); err != nil {
 		return r.explain(err)
 	}

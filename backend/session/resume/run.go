@@ -25,6 +25,10 @@ const inNewConversation = "in another conversation"
 type agentRun struct {
 	observed invocation.Observation
 	plan     invocation.Plan
+	// report is its latest, or nil. If that holds a command, reported is how to run it, and reportedFolder where.
+	report         *report
+	reported       *invocation.Start
+	reportedFolder string
 	// status is the last one with the agent in front, and lines how many the shell had started by then.
 	status monitor.Status
 	lines  int
@@ -64,6 +68,14 @@ func (r *agentRun) follow(status monitor.Status, lines int) {
 	}
 }
 
+// planReported follows a change of the report, or of what was observed.
+func (r *agentRun) planReported() {
+	r.reported, r.reportedFolder = nil, ""
+	if r.report != nil && r.report.Command != nil {
+		r.reported, r.reportedFolder = r.observed.StartFor(*r.report.Command)
+	}
+}
+
 func (r *agentRun) isInFront() bool { return r.leftAt.IsZero() }
 
 // isGone is false for an agent that is only suspended.
@@ -76,7 +88,7 @@ func (r *agentRun) isInGroup(group int) bool {
 
 // isBlank reports whether nothing shows that the agent is in a conversation. It may only have opened its list of them.
 func (r *agentRun) isBlank() bool {
-	return !r.hasWorked && r.status.ConversationID == "" && r.continues().ID == ""
+	return !r.hasWorked && r.status.ConversationID == "" && r.report == nil && r.continues().ID == ""
 }
 
 // yieldsToDisplaced reports whether the offer that the agent displaced is worth more than the agent's own conversation.
@@ -96,6 +108,8 @@ func (r *agentRun) isCrash(code int) bool {
 		return false
 	case code > process.SignalledExit:
 		return true
+	case r.status.Agent.ID == "": // of a program with no provider, an exit code may mean anything
+		return false
 	case code < process.SignalledExit && followsQuitKey:
 		return false
 	}
@@ -105,12 +119,13 @@ func (r *agentRun) isCrash(code int) bool {
 // conversation is nil if the agent has saved nothing that it could take up.
 func (r *agentRun) conversation() *Conversation {
 	status := r.status
-	if status.Headless || status.ConversationEmpty {
+	if status.Headless || status.ConversationEmpty && r.reported == nil {
 		return nil
 	}
 	earlier := r.continues()
 	current := Conversation{
 		Agent:     status.Agent.ID,
+		Program:   programOf(status.Agent),
 		ID:        cmp.Or(status.ConversationID, earlier.ID),
 		Cwd:       cmp.Or(r.plan.Folder, status.AgentCwd, status.Cwd),
 		AutoTitle: cmp.Or(r.autoTitle, earlier.AutoTitle),
@@ -119,8 +134,18 @@ func (r *agentRun) conversation() *Conversation {
 	if !agent.ValidConversationID(current.ID) {
 		current.ID = ""
 	}
-	choose, _ := status.Agent.Choose(current.ID) // it refuses only an id that is not valid
-	current.Start = r.plan.Start(choose)
+	switch {
+	case r.reported != nil:
+		current.Reported, current.Start = true, new(*r.reported)
+		current.Cwd = cmp.Or(r.reportedFolder, current.Cwd)
+	case earlier.Reported && current.ID == earlier.ID: // it has not reported since it was resumed
+		current.Reported, current.Start, current.Cwd = true, new(*earlier.Start), earlier.Cwd
+	case r.report != nil && (current.ID == "" || r.wasGiven(current.ID)): // it has cleared its command, and no hook names a later one
+		return nil
+	default:
+		choose, _ := status.Agent.Choose(current.ID) // it refuses only an id that is not valid
+		current.Start = r.plan.Start(choose)
+	}
 	if r.difference != "" { // the plan would repeat the difference
 		current.Start.Doubt = cmp.Or(current.Start.Doubt, "when it was last resumed, it came back "+r.difference)
 	}
@@ -133,17 +158,21 @@ func (r *agentRun) continues() Conversation {
 	if was == nil || was.Agent != r.status.Agent.ID || r.status.ConversationEmpty {
 		return Conversation{}
 	}
-	if id != "" && was.ID != "" && id != was.ID {
+	hasCleared := r.report != nil && r.report.Command == nil
+	if hasCleared || id != "" && was.ID != "" && id != was.ID {
 		return Conversation{}
 	}
 	return *was
 }
 
+// wasGiven reports whether the agent's arguments name a conversation.
+func (r *agentRun) wasGiven(id string) bool {
+	return slices.ContainsFunc(r.observed.Argv, func(argument string) bool { return strings.HasSuffix(argument, id) })
+}
+
 // differenceAtStart says how the processes of a resumed agent differ from those of its first start, or is "".
 func (r *agentRun) differenceAtStart() string {
-	argv := r.observed.Argv
-	hasID := slices.ContainsFunc(argv, func(argument string) bool { return strings.HasSuffix(argument, r.resumed.ID) })
-	if !hasID && len(argv) > 1 {
+	if !r.wasGiven(r.resumed.ID) && !r.resumed.Reported && len(r.observed.Argv) > 1 {
 		return inNewConversation
 	}
 	return r.resumed.Start.DifferenceFrom(r.observed.Processes)
@@ -158,7 +187,7 @@ func (r *agentRun) revealsNewConversation(next monitor.Status) bool {
 
 // noteDifference keeps a difference and returns its warning, but only for an agent that was to resume a known conversation.
 func (r *agentRun) noteDifference(difference string) (warning string) {
-	if r.resumed == nil || r.resumed.ID == "" || difference == "" {
+	if r.resumed == nil || !r.resumed.isExact() || difference == "" {
 		return ""
 	}
 	r.difference = difference
@@ -170,5 +199,9 @@ func (r *agentRun) warning() string {
 	if r.difference == "" {
 		return ""
 	}
-	return agent.ByID(r.resumed.Agent).Name + " came back " + r.difference + ". Its conversation was " + r.resumed.ID
+	warning := r.resumed.provider().Name + " came back " + r.difference
+	if r.resumed.ID == "" {
+		return warning
+	}
+	return warning + ". Its conversation was " + r.resumed.ID
 }

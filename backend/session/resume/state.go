@@ -4,18 +4,23 @@
 // An offer is such a conversation or line, shown to the user. A doubt is a reason why it may not
 // run as it did before. A line in doubt is only put at the prompt, and never run without the user.
 //
+// A report is a program's own word, in OSC 7577, on which command resumes it. A program that
+// reports is followed as an agent is, whether or not Heed has a provider for it.
+//
 // State follows the terminal and decides. It waits for nothing, and asks the system only
-// whether a process lives and which group it is in. Offers carries out what the user asks for.
+// whether a process lives and is in front. Offers carries out what the user asks for.
 package resume
 
 import (
 	"cmp"
+	"crypto/rand"
 	"time"
 
 	"heed/backend/api"
 	"heed/backend/session/facts"
 	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
+	"heed/backend/session/resume/osc7577"
 	"heed/backend/session/typing"
 	"heed/backend/sys/secret"
 	"heed/backend/terminal/input"
@@ -37,7 +42,7 @@ func NewState(terminal *facts.Terminal, slot *typing.Slot) *State {
 		terminal:      terminal,
 		slot:          slot,
 		history:       history,
-		conversations: conversations{terminal: terminal, history: history},
+		conversations: conversations{terminal: terminal, history: history, reports: reports{Token: rand.Text()}},
 		commands:      commands{terminal: terminal, history: history, slot: slot},
 	}
 }
@@ -64,6 +69,32 @@ func (s *State) WithdrawConversation() (wasOffered bool) {
 // If that is a resumed agent which runs otherwise than before, it returns a warning for the user.
 func (s *State) FollowStatus(processes invocation.Processes, now time.Time) (warning string) {
 	return s.conversations.followStatus(processes, now)
+}
+
+// FollowRealFolder takes the real path of the folder that the status names.
+func (s *State) FollowRealFolder(path string) { s.history.realFolder = path }
+
+// Token is what the terminal's programs sign their reports with. It never changes once the terminal runs, and needs no lock.
+func (s *State) Token() string { return s.conversations.reports.Token }
+
+// FollowReport takes a report, or says why it does not count. Its warning is as for FollowStatus.
+func (s *State) FollowReport(report osc7577.Report, sender Sender, now time.Time) (warning string, err error) {
+	err = s.conversations.reports.take(report, sender, now)
+	return s.conversations.followStatus(invocation.Processes{}, now), err
+}
+
+// FollowSenderExit takes the end of one of the Senders.
+func (s *State) FollowSenderExit(pid int, now time.Time) (warning string) {
+	s.conversations.reports.forget(pid)
+	return s.conversations.followStatus(invocation.Processes{}, now)
+}
+
+// Senders lists the processes whose reports are kept.
+func (s *State) Senders() (pids []int) {
+	for _, report := range s.conversations.reports.Latest {
+		pids = append(pids, report.Sender.Process().PID)
+	}
+	return pids
 }
 
 // IsFollowing reports whether FollowStatus has had this agent's processes.

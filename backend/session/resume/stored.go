@@ -6,12 +6,17 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/invocation"
+	"heed/backend/status/agent"
 )
 
 // Conversation is how to take up an agent's work again. It is part of a stored format.
 type Conversation struct {
-	Agent string `json:"agent"`
-	// ID is empty when it is not known, and the agent's picker then opens.
+	// Agent is empty for a program that has no provider, which Program then names.
+	Agent   string `json:"agent"`
+	Program string `json:"program,omitempty"`
+	// Reported is set if the program itself gave the command that Start runs.
+	Reported bool `json:"reported,omitempty"`
+	// ID is empty when it is not known, and unless Reported is set, the agent's picker then opens.
 	ID string `json:"id,omitempty"`
 	// Start is nil in a record from a Heed that saved only Argv, the agent's own arguments.
 	Start *invocation.Start `json:"start,omitempty"`
@@ -22,6 +27,28 @@ type Conversation struct {
 	Title     string `json:"title,omitempty"`
 	// CutOff is as in api.ResumeOffer.
 	CutOff string `json:"cutOff,omitempty"`
+}
+
+// provider is nil for an agent that only another build of Heed knows.
+func (c *Conversation) provider() *agent.Provider { return providerOf(c.Agent, c.Program) }
+
+// isExact reports whether resuming opens the conversation itself.
+func (c *Conversation) isExact() bool { return c.ID != "" || c.Reported }
+
+// providerOf makes up a provider, with no id, for a program that has none.
+func providerOf(agentID, program string) *agent.Provider {
+	if agentID == "" && program != "" {
+		return &agent.Provider{Name: program, Command: program}
+	}
+	return agent.ByID(agentID)
+}
+
+// programOf is the name that providerOf needs to make a provider again, or "".
+func programOf(provider *agent.Provider) string {
+	if provider.ID != "" {
+		return ""
+	}
+	return provider.Command
 }
 
 // Command is a line that the user can have the shell run. It is part of a stored format.

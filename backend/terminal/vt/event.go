@@ -28,6 +28,8 @@ const (
 	Cwd
 	// KeyedMark is the body of OSC 7771, which Heed's own shell scripts print.
 	KeyedMark
+	// Resume is the body of an OSC 7577 report, in which a program tells how it can be resumed.
+	Resume
 )
 
 // Event is something that a program told the terminal, as opposed to drew on it.

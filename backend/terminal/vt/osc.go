@@ -43,6 +43,8 @@ func (s *scan) command(whole, terminator string) {
 		}
 	case 7501:
 		s.status(body, terminator)
+	case 7577:
+		s.emit(Resume, body)
 	case 7770:
 		if state, ok := field(strings.ReplaceAll(body, ";", ":"), "state"); ok {
 			s.emit(Plain, state)

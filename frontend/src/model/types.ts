@@ -612,6 +612,7 @@ export type RollUp = "needs_input" | "failed" | "blocked" | "finished" | "workin
 export interface Workspace {
   id: string;
   name: string;
+  /** Folder is as the user named it, so it may lead through symbolic links. */
   folder: string;
   /** Branch is empty outside a git repository. */
   branch: string;

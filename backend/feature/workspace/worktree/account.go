@@ -119,7 +119,7 @@ func (r *Remover) notes(found inventory) (notes []string) {
 	if survey.DeletesBranch {
 		note("The branch %s is merged, and is deleted too.", survey.NewBranch)
 	}
-	for _, other := range r.Registry.List() {
+	for _, other := range r.Registry.Records() {
 		if other.ID != r.record.ID && survey.Folder != "" && git.Within(survey.Folder, other.Folder) {
 			note("The workspace %s stays, but its folder is deleted with the worktree.", other.Name)
 		}
