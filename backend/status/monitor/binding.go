@@ -7,13 +7,15 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/status/agent"
 	"heed/backend/status/tracker"
 	"heed/backend/sys/lookup"
 	"heed/backend/sys/text"
 )
 
 // A shared server's conversation is bound to the only terminal that runs its
-// agent, in its folder, and has just been given its prompt.
+// agent, in its folder, and has just been given its prompt. Where events hold
+// no prompt, the latest message that the server has saved takes its place.
 
 const (
 	// submitWindow is how long after Enter its prompt's hook may come.
@@ -32,21 +34,46 @@ func (h *Hub) deliverFirst(waiting []waitingCall) bool {
 		return status.Agent != call.provider || status.AgentPID == 0
 	})
 	bound := only(candidates, func(m *Monitor) bool { return m.Status().ConversationID == call.Conversation })
-	target := bound
-	if call.Child == "" && (call.Step == tracker.Open || call.Step == tracker.Submit) {
+	opens := call.Child == "" && (call.Step == tracker.Open || call.Step == tracker.Submit)
+	target, mayWait := bound, true
+	switch {
+	case call.provider.ReadsSaved() && (opens || bound == nil):
+		target = findShowing(candidates, bound, call)
+	case opens:
 		target = findPrompted(candidates, bound, waiting)
-		if target == nil && h.clock.Now().Sub(call.since) < bindPatience {
-			return false
+	default:
+		mayWait = false
+	}
+	if target == nil && mayWait && h.clock.Now().Sub(call.since) < bindPatience {
+		return false
+	}
+	// An agent whose events hold no prompt does not say either when its terminal leaves a conversation.
+	if target != nil || call.provider.ReadsSaved() {
+		for _, m := range candidates {
+			if m != target && m.Status().ConversationID == call.Conversation {
+				m.leaveConversation(call.Conversation)
+			}
 		}
 	}
 	if target == nil {
 		call.drop("a shared server's event, whose conversation is bound to no terminal")
 		return true
 	}
-	if bound != nil && bound != target {
-		bound.leaveConversation(call.Conversation)
-	}
 	return target.takeShared(call.hookCall)
+}
+
+// findShowing returns the terminal that has just been given a prompt, and shows what the server has saved of an event's conversation.
+func findShowing(candidates []*Monitor, bound *Monitor, call waitingCall) *Monitor {
+	if bound != nil && (bound.isStartingTurn() || bound.isBetweenEvents()) {
+		return bound
+	}
+	return only(candidates, func(m *Monitor) bool {
+		if !m.mayHaveCaused(call.Event) {
+			return false
+		}
+		saved, isSaved := call.saved()
+		return isSaved && m.wasGiven(saved.Text, saved.Folder)
+	})
 }
 
 // findPrompted returns the terminal that was given the first prompt among a conversation's events, or nil.
@@ -58,7 +85,7 @@ func findPrompted(candidates []*Monitor, bound *Monitor, waiting []waitingCall) 
 	case bound != nil && bound.isStartingTurn():
 		return bound
 	}
-	return only(candidates, func(m *Monitor) bool { return m.wasGiven(waiting[at].hookCall) })
+	return only(candidates, func(m *Monitor) bool { return m.wasGiven(waiting[at].Text, waiting[at].Folder) })
 }
 
 // only returns the monitor that matches, or nil unless exactly one does.
@@ -103,8 +130,21 @@ func (m *Monitor) isStartingTurn() (may bool) {
 	return may
 }
 
+func (m *Monitor) isBetweenEvents() (is bool) {
+	m.update(func(time.Time) { is = m.front.conversation.latest.leavesTurnOpen() })
+	return is
+}
+
+// mayHaveCaused leaves out a terminal whose own conversation is in a turn, since its Enter only answered a request.
+func (m *Monitor) mayHaveCaused(event agent.Event) (may bool) {
+	m.update(func(now time.Time) {
+		may = m.awaitsPrompt(now) && !m.front.conversation.latest.leavesTurnOpen() && !event.At.Before(m.front.submitAt.Truncate(time.Millisecond))
+	})
+	return may
+}
+
 // wasGiven reports whether the terminal shows a prompt. It holds no lock while it reads the screen and the folders.
-func (m *Monitor) wasGiven(prompt hookCall) bool {
+func (m *Monitor) wasGiven(prompt, promptFolder string) bool {
 	var awaits bool
 	var folder string
 	var term Terminal
@@ -113,7 +153,7 @@ func (m *Monitor) wasGiven(prompt hookCall) bool {
 		folder = m.front.workingFolder()
 		term = m.term
 	})
-	return awaits && shows(term.Screen().Lines, prompt.Text) && sameFolder(folder, prompt.Folder)
+	return awaits && shows(term.Screen().Lines, prompt) && sameFolder(folder, promptFolder)
 }
 
 // awaitsPrompt reports whether the agent may have been given a prompt that no event has accounted for.

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"heed/backend/status/agent"
 )
 
-// Codex runs the hooks of all its terminals in one shared server, so a hook's
+// Some agents run the hooks of all their terminals in one shared server, so a hook's
 // ancestors do not say which terminal it is for. Each event waits here, in its
 // conversation's queue, until binding.go has found that terminal.
 
@@ -37,10 +39,15 @@ type conversationQueue struct {
 type waitingCall struct {
 	hookCall
 	since time.Time
+	// saved reads the server's files when it is first called.
+	saved func() (agent.Saved, bool)
 }
 
 func (h *Hub) routeShared(call hookCall) {
-	queue := h.shared.add(waitingCall{call, h.clock.Now()})
+	saved := sync.OnceValues(func() (agent.Saved, bool) {
+		return call.provider.ReadSaved(h.processes.Environ(call.server), call.Conversation)
+	})
+	queue := h.shared.add(waitingCall{call, h.clock.Now(), saved})
 	if queue == nil {
 		call.drop("a shared server's event that cannot be tied to a conversation")
 		return

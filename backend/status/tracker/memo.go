@@ -138,6 +138,7 @@ type screenMemo struct {
 	QuestionAt time.Time `json:"questionAt,omitzero"`
 	Dialogs    []string  `json:"dialogs,omitempty"`
 	Hinted     bool      `json:"hinted,omitempty"`
+	Busy       api.State `json:"busy,omitempty"`
 	Armed      bool      `json:"armed,omitempty"`
 	Working    bool      `json:"working,omitempty"`
 	Rested     bool      `json:"rested,omitempty"`
@@ -181,7 +182,7 @@ func (p *process) memo() processMemo {
 		Hooks:  p.hooks.memo(),
 		Title:  titleMemo{State: p.title.state, Since: p.title.since, Stale: p.title.stale, Progress: p.title.progress},
 		Screen: screenMemo{
-			Question: p.screen.question, QuestionAt: p.screen.questionAt, Hinted: p.screen.hinted,
+			Question: p.screen.question, QuestionAt: p.screen.questionAt, Hinted: p.screen.hinted, Busy: p.screen.busy.state,
 			Armed: p.guess.armed, Working: p.guess.working, Rested: p.guess.rested, Announced: p.guess.announced, Steps: p.guess.steps,
 		},
 	}

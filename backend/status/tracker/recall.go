@@ -56,7 +56,7 @@ func (memo processMemo) recall(rules *Rules, now time.Time) *process {
 			armed: screen.Armed, working: screen.Working, rested: screen.Rested, announced: screen.Announced,
 			steps: screen.Steps, lastAt: now, wideAt: now,
 		},
-		screen: screenFacts{question: screen.Question, questionAt: screen.QuestionAt, hinted: screen.Hinted},
+		screen: screenFacts{question: screen.Question, questionAt: screen.QuestionAt, hinted: screen.Hinted, busy: busyFacts{state: screen.Busy}},
 	}
 	for _, dialog := range rules.Dialogs {
 		if slices.Contains(screen.Dialogs, dialog.Name) {

@@ -43,6 +43,8 @@ type Rules struct {
 	// The last match of FailureLine counts. Text in its groups is why the turn failed; a match with none is a later reply.
 	// Without one, a guessed turn fails if the screen ends in what looks like an error.
 	FailureLine lazyregexp.Pattern
+	// Busy matches the screen while the agent or a subagent works: see busy.go. Ready, which needs it, matches the prompt box.
+	Busy, Ready lazyregexp.Pattern
 }
 
 // Dialog is a request that the agent shows on its screen and reports nowhere else.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"heed/backend/api"
 	"heed/backend/status/screentext"
 	"heed/backend/sys/text"
 	"heed/backend/terminal/input"
@@ -19,6 +20,7 @@ type screenFacts struct {
 	nextQuestionAt time.Time
 	// hinted is set if the screen says how to interrupt the program.
 	hinted bool
+	busy   busyFacts
 	// dialogs and failure are what the screen rules matched.
 	dialogs []Dialog
 	failure string
@@ -51,7 +53,7 @@ func (f Facts) watchesScreen() bool {
 	guesses := !f.hasReported() && (f.guess.armed || f.kind == Agent || f.screen.question != "")
 	sortsRecords := len(f.shared.all) > 0 && !f.hasOwnHooks()
 	awaitsSign := f.expectsDialog() || f.awaitsRedraw() || f.awaitsReport()
-	return guesses || sortsRecords || awaitsSign || f.held && f.screen.hinted || f.isScreenRequest()
+	return guesses || f.rules.Busy != nil || sortsRecords || awaitsSign || f.held && f.screen.hinted || f.isScreenRequest()
 }
 
 // awaitsRedraw reports whether a key may have answered a request, which only the screen can confirm.
@@ -64,6 +66,8 @@ func (t *Tracker) look(shown screentext.Screen) {
 	last := p.screen
 	next := last
 	next.question, next.hinted = shown.Question(), shown.OffersInterrupt()
+	next.busy = last.busy.next(p.rules, shown, t.now)
+	next.hinted = next.hinted || next.busy.state == api.StateWorking
 	next.dialogs, next.failure = p.rules.match(shown)
 
 	if last.question == "" {

@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"heed/backend/api"
@@ -78,7 +79,8 @@ var sources = []Rule{{
 }}
 
 // 2. Most agents send no hook when a turn is interrupted, denied or given up. These rules notice that.
-var silentEndings = []Rule{{
+// Those in busy.go come first, for an agent whose screen says whether it works.
+var silentEndings = slices.Concat(busyRules, []Rule{{
 	Name:    "an error, then no more output",
 	Applies: func(f Facts) bool { return f.hooks.trouble.known() && f.hooksInTurn() && f.Source != api.SourceProgram },
 	From:    func(f Facts) time.Time { return f.quietAt(f.hooks.trouble.At, retryStillness) },
@@ -116,7 +118,7 @@ var silentEndings = []Rule{{
 	},
 	From:  func(f Facts) time.Time { return latest(f.outputAt, f.hooks.activeAt).Add(stall) },
 	Gives: interrupted,
-}}
+}})
 
 // 3. The agent's own rules come here. They are Rules.Own in its file in package agent, and may undo parts 1 and 2.
 
