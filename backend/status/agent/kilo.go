@@ -17,8 +17,9 @@ func kilo() *Provider {
 		ID: "kilo", Name: "Kilo", Command: "kilo", aliases: "kilocode",
 		paths: []string{"/@kilocode/cli", "/bin/.kilo"},
 		Install: hooks.Target{
+			Skills: "skills",
 			Folders: []hooks.Folder{
-				{Variable: "KILO_CONFIG_DIR"},
+				{Variable: "KILO_CONFIG_DIR", Adds: true},
 				{Variable: "XDG_CONFIG_HOME", Below: "kilo"},
 				{Variable: "HOME", Below: ".config/kilo"},
 			},

@@ -39,6 +39,7 @@ func opencode() *Provider {
 		ConversationVariable: "OPENCODE_SESSION_ID", MayUseServer: true,
 		paths: []string{"/opencode-ai/bin/", "/bin/.opencode", "/@opencode/cli/"},
 		Install: hooks.Target{
+			Skills: "skills",
 			Folders: []hooks.Folder{
 				{Variable: "OPENCODE_CONFIG_DIR"},
 				{Variable: "XDG_CONFIG_HOME", Below: "opencode"},
