@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
+import { type AgentFolder, addFolder, folderHint, foldersToOffer } from "../features/settings/hookFolders";
 import { withTitleLabels } from "../features/settings/labels";
-import { asSentence } from "../model/describe";
+import { asSentence, shortPath } from "../model/describe";
 import type { Host } from "../model/host/host";
 import { ProblemRestart, ProblemRestartFailed } from "../model/types";
 import type { Hint } from "../model/window/preferences";
@@ -52,6 +53,9 @@ export function Notices() {
   const { selection, preferences } = win;
   const commands = useCommands();
   const offer = offersFor(host, selection).find(({ hint }) => !preferences.isDismissed(hint));
+  const folder = selection.showsTabs
+    ? foldersToOffer(host).find((found) => !preferences.isDismissed(folderHint(found)))
+    : undefined;
   const [keyFault] = commands.keymap.value.faults.values();
   useFocusRequest({ kind: "notice" }, () => document.querySelector<HTMLElement>(".notice button")?.focus());
   const accept = ({ hint, section }: Offer) => {
@@ -83,7 +87,8 @@ export function Notices() {
           </button>
         </Notice>
       )}
-      {offer && (
+      {folder && <FolderOffer {...folder} />}
+      {offer && !folder && (
         <Notice text={offer.text} onDismiss={() => preferences.dismiss(offer.hint)}>
           <button type="button" class="button" onClick={() => accept(offer)}>
             Set up…
@@ -91,6 +96,32 @@ export function Notices() {
         </Notice>
       )}
     </>
+  );
+}
+
+function FolderOffer(folder: AgentFolder) {
+  const host = useHost();
+  const win = useWindow();
+  const { agent, further } = folder;
+  const install = async () => {
+    await addFolder(host, agent.agent, further.folder);
+    const statuses = await host.client.syncHooks();
+    const after = statuses
+      .find((found) => found.agent === agent.agent)
+      ?.further?.find((found) => found.folder === further.folder);
+    // Settings shows the cause of an error, or the step that the user must still take.
+    if (after?.hooks.status !== "installed") openSettings(win, "Terminals");
+  };
+  const extra = host.settings.enableAgentSkill && agent.skill ? ", with the skill," : "";
+  return (
+    <Notice
+      text={`${agent.name} also uses ${shortPath(further.folder, host.home)}, which lacks Heed's hooks. Install them there${extra} for its next start?`}
+      onDismiss={() => win.preferences.dismiss(folderHint(folder))}
+    >
+      <button type="button" class="button" onClick={install}>
+        Install hooks
+      </button>
+    </Notice>
   );
 }
 

@@ -3,6 +3,7 @@ import { delays } from "./delays";
 import { Card, Input, Select, Toggle } from "./fields";
 import { TITLE_LABELS, withTitleLabels } from "./labels";
 import { SavedCommands } from "./SavedCommands";
+import { Skill } from "./Skill";
 import { TestRow } from "./TestRow";
 
 export function Agents() {
@@ -21,6 +22,7 @@ export function Agents() {
           options={delays(300, 900, 1800, 3600)}
         />
       </Card>
+      <Skill />
       <AutoTitle />
       <SavedCommands />
     </>

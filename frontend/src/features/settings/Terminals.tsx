@@ -4,16 +4,9 @@ import type { HookState, HookStatus } from "../../model/types";
 import { useHost } from "../../ui/context";
 import { useTask } from "../../ui/task";
 import { useSetting } from "./change";
+import { FurtherFolders } from "./FurtherFolders";
 import { Card, Input, Row, Switch, Toggle } from "./fields";
-
-const STATUS_NAMES: Record<HookState, string> = {
-  not_installed: "No hooks",
-  installed: "Hooks installed",
-  outdated: "Hooks outdated",
-  needs_trust: "Hooks need your trust",
-  error: "Error",
-  agent_absent: "Not on this machine",
-};
+import { HOOK_STATUS_NAMES } from "./labels";
 
 const REPAIRS: Partial<Record<HookState, string>> = {
   outdated: "Reinstall",
@@ -40,6 +33,7 @@ export function Terminals() {
             <AgentHooks key={hooks.agent} hooks={hooks} />
           ))}
       </Card>
+      <FurtherFolders />
       <Card title="Shell and history">
         <Input
           name="shell"
@@ -85,7 +79,7 @@ function AgentHooks({ hooks: { agent, name, status, path, error, note, change, f
   const control = (ids: { id: string }) => (
     <>
       <span class="hook-status" data-status={status}>
-        {STATUS_NAMES[status]}
+        {HOOK_STATUS_NAMES[status]}
       </span>
       {repair && (
         <button type="button" class="button" aria-disabled={sync.busy} onClick={reinstall}>

@@ -1,3 +1,14 @@
+import type { HookState } from "../../model/types";
+
+export const HOOK_STATUS_NAMES: Record<HookState, string> = {
+  not_installed: "No hooks",
+  installed: "Hooks installed",
+  outdated: "Hooks outdated",
+  needs_trust: "Hooks need your trust",
+  error: "Error",
+  agent_absent: "Not on this machine",
+};
+
 /** The labels of the fields that the daemon's messages about titles refer to. */
 export const TITLE_LABELS = { titleUrl: "Endpoint", titleModel: "Model", titleKeyVariable: "Key variable" };
 

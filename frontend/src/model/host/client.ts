@@ -36,6 +36,7 @@ export class Client {
   dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);
   hooks = () => this.call<api.HookStatus[]>("GET", "hooks");
   syncHooks = () => this.call<api.HookStatus[]>("POST", "hooks/sync");
+  syncSkill = () => this.call<api.HookStatus[]>("POST", "skill/sync");
   testNotifications = () => this.call<api.Check[]>("POST", "notifications/test");
   testTitle = () => this.call<api.Check>("POST", "titles/test");
 

@@ -23,7 +23,7 @@ export type ViewerSettings = Pick<
 >;
 
 /** The one-time offers, by their names in the setting dismissedHints. */
-export type Hint = "hooks" | "autoTitle" | "closeKeepsRunning";
+export type Hint = "hooks" | `hooks:${string}` | "autoTitle" | "closeKeepsRunning";
 
 /** The viewer's settings, which the local daemon stores. */
 export class Preferences {
