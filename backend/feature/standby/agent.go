@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -146,15 +147,27 @@ func (a *agentState) childAtWork(status monitor.Status) int {
 		return 0
 	}
 	children := process.Descendants(status.AgentPID)
-	if status.ServerPID != 0 {
-		children = append(children, process.Descendants(status.ServerPID)...)
+	servers := serversOf(status)
+	for _, server := range servers {
+		children = append(children, process.Descendants(server)...)
 	}
 	for _, child := range children {
-		if child.Started.After(a.agent.FirstPrompt.Add(-reportLag)) && child.PID != status.ServerPID {
+		if child.Started.After(a.agent.FirstPrompt.Add(-reportLag)) && !slices.Contains(servers, child.PID) {
 			return child.PID
 		}
 	}
 	return 0
+}
+
+// serversOf lists the shared servers that may run an agent's commands. One that runs no hooks has to be looked for.
+func serversOf(status monitor.Status) []int {
+	switch {
+	case status.ServerPID != 0:
+		return []int{status.ServerPID}
+	case status.Agent.MayUseServer:
+		return status.Agent.RunningServers()
+	}
+	return nil
 }
 
 func (a *agentState) pause() {
