@@ -31,6 +31,8 @@ type Status struct {
 	Relay string
 	// TmuxWindow names the window of the tmux pane that the status stands for, as in "2:api", or is empty.
 	TmuxWindow string
+	// InPane is the agent's process in that pane, which AgentPID and the like leave out. Only Resume needs it.
+	InPane PaneAgent
 
 	// LimitedUntil is the minute in which the usage limit resets that ended the latest turn, or zero.
 	LimitedUntil time.Time
@@ -46,6 +48,13 @@ type Status struct {
 	Running bool
 	// OtherShell is set while a shell other than the terminal's own is in front: one that it started, or that took its place.
 	OtherShell bool
+}
+
+// PaneAgent is an agent's process in a tmux pane whose first process is Root. The zero value stands for none.
+type PaneAgent struct {
+	PID, Root int
+	Argv      []string
+	Cwd       string
 }
 
 // Change is a step from one Status to the next.

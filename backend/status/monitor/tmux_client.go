@@ -164,14 +164,15 @@ func (m *Monitor) shownPane() *shownPane {
 	return shown
 }
 
-// withPane puts the shown pane's agent into the terminal's status. Its process is left out,
-// since this terminal can neither type to it, pause it nor resume it.
+// withPane puts the shown pane's agent into the terminal's status. Its process is kept apart,
+// since this terminal can neither type to it nor pause it.
 func (m *Monitor) withPane(status Status) Status {
 	if shown := m.shownPane(); shown != nil {
 		turn := status.Turn
 		status.Status, status.Agent, status.Headless = shown.status.Status, shown.status.Agent, shown.status.Headless
 		status.ConversationID, status.ConversationEmpty = shown.status.ConversationID, shown.status.ConversationEmpty
 		status.LimitedUntil = shown.status.LimitedUntil
+		status.InPane = PaneAgent{PID: shown.status.AgentPID, Root: shown.pane.pid, Argv: shown.status.AgentArgv, Cwd: shown.status.AgentCwd}
 		status.ProgramTitle = cmp.Or(shown.status.ProgramTitle, status.ProgramTitle)
 		status.Turn, status.Remote, status.Relay, status.TmuxWindow = turn, true, "tmux", shown.window
 	}
