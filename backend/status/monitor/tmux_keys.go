@@ -65,6 +65,7 @@ func (c *tmuxClient) pass(keys input.Keys) {
 	for _, described := range listed {
 		if pane := c.server.pane(described.PID); pane != nil && described.HasKeys {
 			pane.Input(keys)
+			c.server.noteKey()
 		}
 	}
 }

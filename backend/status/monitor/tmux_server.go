@@ -27,6 +27,9 @@ const (
 	idleGap = 3 * time.Second
 )
 
+// keyWatch is how long after a key an agent counts as busy. It may be slow to answer, and its window hidden by then.
+const keyWatch = 5 * time.Second
+
 // tmuxServer follows one server, from when a terminal attaches to it until neither a terminal nor an agent is left.
 type tmuxServer struct {
 	tmux.Server
@@ -48,6 +51,8 @@ type tmuxServer struct {
 	// askAt is when the next question is due, or zero.
 	askedAt, askAt time.Time
 	cancelAsk      func()
+	// keyAt is when a pane last got a key.
+	keyAt time.Time
 }
 
 // joinTmux adds a client to its server, and starts to follow that if need be.
@@ -152,7 +157,7 @@ func (s *tmuxServer) planNext() {
 		isWorking = isWorking || status.Agent != nil && status.State == api.StateWorking
 	}
 	switch {
-	case isWorking:
+	case isWorking || hasAgent && s.awaitsEffectOfKey():
 		s.askWithin(busyGap)
 	case hasAgent:
 		s.askWithin(idleGap)
@@ -161,6 +166,18 @@ func (s *tmuxServer) planNext() {
 			s.removePane(pane)
 		}
 	}
+}
+
+func (s *tmuxServer) noteKey() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keyAt = s.hub.clock.Now()
+}
+
+func (s *tmuxServer) awaitsEffectOfKey() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.hub.clock.Now().Sub(s.keyAt) < keyWatch
 }
 
 // retire stops following a server that no terminal is attached to.
