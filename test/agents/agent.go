@@ -118,6 +118,8 @@ type Habits struct {
 	AsksToWritePlan bool
 	// SubagentsNeverAsk is set where a subagent's tool is refused if it needs approval.
 	SubagentsNeverAsk bool
+	// SilentAtStart is set where nothing is reported before the first prompt.
+	SilentAtStart bool
 	// WithholdsLastMessage keeps the text of a reply from its hooks.
 	WithholdsLastMessage bool
 }

@@ -39,7 +39,7 @@ func Cline() Agent {
 				return call("team_run_task", object{"agentId": "mate", "task": prompt, "runMode": "async"})
 			},
 		},
-		Habits: Habits{GoesOnAfterDenial: true, GoesOnAfterDismissal: true, WakesForSubagent: true, SubagentsNeverAsk: true},
+		Habits: Habits{GoesOnAfterDenial: true, GoesOnAfterDismissal: true, WakesForSubagent: true, SubagentsNeverAsk: true, SilentAtStart: true},
 		recipe: func(lab *Lab) {
 			const provider = "openai-compatible"
 			lab.setEnv("CLINE_NO_AUTO_UPDATE=1", "CLINE_TELEMETRY_DISABLED=1", "CLINE_DISABLE_CLINE_PASS_NOTICE=1")

@@ -39,7 +39,7 @@ func Copilot() Agent {
 			Subagent:           awaited(subagentTool("task", merged(task, object{"mode": "sync"}))),
 			BackgroundSubagent: subagentTool("task", merged(task, object{"mode": "background"})),
 		},
-		Habits: Habits{GoesOnAfterDismissal: true, WakesForShell: true, WakesForSubagent: true, WithholdsLastMessage: true},
+		Habits: Habits{SilentAtStart: true, GoesOnAfterDismissal: true, WakesForShell: true, WakesForSubagent: true, WithholdsLastMessage: true},
 		recipe: func(lab *Lab) {
 			variables := []string{
 				"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=scripted",

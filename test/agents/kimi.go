@@ -43,7 +43,7 @@ func Kimi() Agent {
 		},
 		Habits: Habits{
 			GoesOnAfterDenial: true, GoesOnAfterDismissal: true, WakesForShell: true, WakesForSubagent: true,
-			AsksToWritePlan: true, WithholdsLastMessage: true,
+			AsksToWritePlan: true, SilentAtStart: true, WithholdsLastMessage: true,
 		},
 		recipe: func(lab *Lab) {
 			lab.setEnv("KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1")

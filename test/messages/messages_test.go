@@ -99,7 +99,7 @@ func TestEachAgentTakesMessages(t *testing.T) {
 
 			first := "do " + p.script("The first answer.") + "\nand mind the second line"
 			id := p.send(first)
-			if agent.ID == "copilot" { // it reports nothing before its first prompt
+			if agent.Habits.SilentAtStart {
 				p.awaitParked(id, "has not reported")
 				p.Prompt(scripted.Reply{Text: "Ready."})
 			}

@@ -16,7 +16,7 @@ func TestEachAgentTakesALeadingPathAsAPrompt(t *testing.T) {
 		t.Run(agent.ID, func(t *testing.T) {
 			t.Parallel()
 			p := launch(t, agents.Start(t, agent, agents.WithHooks()))
-			if agent.ID == "copilot" { // it reports nothing before its first prompt
+			if agent.Habits.SilentAtStart {
 				p.Prompt(scripted.Reply{Text: "Ready."})
 			}
 			text := "/src/app.ts has the error, so do " + p.script("Mended.")

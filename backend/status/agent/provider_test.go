@@ -40,6 +40,12 @@ func TestAgentsAreKnownByArgumentsAndExecutable(t *testing.T) {
 		{"opencode.exe", "", "opencode"},
 		{"pi", "/usr/bin/node", "pi"},
 		{"bun run /lib/@github/copilot/npm-loader.js --version", "", "copilot headless"},
+		{"kimi-code", "/usr/bin/node", "kimi"},
+		{"node /usr/bin/kimi -p hello", "", "kimi headless"},
+		{"node /usr/bin/cline --auto-approve false", "", "cline"},
+		{"cline fix_it", "", "cline headless"},
+		{"cline -i fix_it", "", "cline"},
+		{"/lib/cline/bin/.cline --cline-hub-daemon --cwd /work", "", "cline headless server"},
 		{"vim claude", "", ""},
 		{"sh -c claude", "", ""},
 		{"node server.js claude", "", ""},
@@ -71,6 +77,10 @@ func TestResumeKeepsLauncherAndOptionsButNeverThePrompt(t *testing.T) {
 		{"opencode", "opencode --prompt hello -m big", "a1", "opencode --session a1 -m big"},
 		{"pi", "pi @notes.md hello --thinking high -nt", "a1", "pi --session a1 --thinking high -nt"},
 		{"pi", "pi", "", "pi --resume"},
+		{"kimi", "kimi -c --agent helper -m big", "a1", "kimi --session a1 -m big"},
+		{"cline", "cline", "a1", "cline --id a1 --auto-approve false"},
+		{"cline", "cline --auto-approve true -y -i fix_it -m big", "a1", "cline --id a1 --auto-approve false -i -m big"},
+		{"cline", "cline --auto-approve=true --id old", "", "cline --auto-approve false"},
 	} {
 		got, err := ByID(test.agent).ResumeArgv(words(test.original), test.id)
 		if err != nil || !slices.Equal(got, words(test.want)) {
@@ -185,7 +195,7 @@ func TestCodexTrustIsTiedToCommandAndPosition(t *testing.T) {
 // A pattern is compiled on first use, so a faulty one would otherwise panic only in front of a user.
 func TestEveryPatternCompilesAndNeedsSomeText(t *testing.T) {
 	for _, p := range All() {
-		patterns := []lazyregexp.Pattern{p.titles.signature, p.Rules.FailureLine, p.Rules.OwnWork}
+		patterns := []lazyregexp.Pattern{p.titles.signature, p.Rules.FailureLine, p.Rules.OwnWork, p.Rules.Busy, p.Rules.Ready}
 		for _, dialog := range p.Rules.Dialogs {
 			patterns = append(patterns, dialog.Pattern)
 		}

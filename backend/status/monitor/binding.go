@@ -38,7 +38,7 @@ func (h *Hub) deliverFirst(waiting []waitingCall) bool {
 	target, mayWait := bound, true
 	switch {
 	case call.provider.ReadsSaved() && (opens || bound == nil):
-		target = findShowing(candidates, bound, call)
+		target = h.findShowing(candidates, bound, call.hookCall)
 	case opens:
 		target = findPrompted(candidates, bound, waiting)
 	default:
@@ -63,17 +63,16 @@ func (h *Hub) deliverFirst(waiting []waitingCall) bool {
 }
 
 // findShowing returns the terminal that has just been given a prompt, and shows what the server has saved of an event's conversation.
-func findShowing(candidates []*Monitor, bound *Monitor, call waitingCall) *Monitor {
+func (h *Hub) findShowing(candidates []*Monitor, bound *Monitor, call hookCall) *Monitor {
 	if bound != nil && (bound.isStartingTurn() || bound.isBetweenEvents()) {
 		return bound
 	}
-	return only(candidates, func(m *Monitor) bool {
-		if !m.mayHaveCaused(call.Event) {
-			return false
-		}
-		saved, isSaved := call.saved()
-		return isSaved && m.wasGiven(saved.Text, saved.Folder)
-	})
+	possible := slices.DeleteFunc(slices.Clone(candidates), func(m *Monitor) bool { return !m.mayHaveCaused(call.Event) })
+	if len(possible) == 0 {
+		return nil
+	}
+	saved, isSaved := call.provider.ReadSaved(h.processes.Environ(call.server), call.Conversation)
+	return only(possible, func(m *Monitor) bool { return isSaved && m.wasGiven(saved.Text, saved.Folder) })
 }
 
 // findPrompted returns the terminal that was given the first prompt among a conversation's events, or nil.

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"heed/backend/status/agent"
 )
 
 // Some agents run the hooks of all their terminals in one shared server, so a hook's
@@ -39,15 +37,10 @@ type conversationQueue struct {
 type waitingCall struct {
 	hookCall
 	since time.Time
-	// saved reads the server's files when it is first called.
-	saved func() (agent.Saved, bool)
 }
 
 func (h *Hub) routeShared(call hookCall) {
-	saved := sync.OnceValues(func() (agent.Saved, bool) {
-		return call.provider.ReadSaved(h.processes.Environ(call.server), call.Conversation)
-	})
-	queue := h.shared.add(waitingCall{call, h.clock.Now(), saved})
+	queue := h.shared.add(waitingCall{call, h.clock.Now()})
 	if queue == nil {
 		call.drop("a shared server's event that cannot be tied to a conversation")
 		return

@@ -1,0 +1,40 @@
+package tracker
+
+import (
+	"testing"
+	"time"
+)
+
+func TestNoTurnEndsWhileTheScreenShowsWork(t *testing.T) {
+	const (
+		kimiBox     = " ╭───╮\n │ > │\n ╰───╯"
+		kimiWorks   = "  ⠋ thinking...\n" + kimiBox
+		clineBox    = "─────\n❯ \n─────"
+		clineWorks  = " ⠋ Thinking...\n" + clineBox
+		clineDialog = " ⠋ Thinking...\n  Approve tool call?\n  [y] Approve   [n] Deny"
+	)
+	kimi, cline := agentWith(AgentRules["kimi"]), agentWith(AgentRules["cline"])
+	playAll(t, map[string][]step{
+		"a subagent's end looks like the agent's": {
+			kimi, types("go"), enter, submit, shows(kimiWorks), finish, 5 * time.Second, is("working none hook"),
+			finish, shows(kimiBox), 2 * time.Second, is("idle finished hook", finished),
+		},
+		"a subagent's error does not fail the turn": {
+			kimi, types("go"), enter, submit, shows(kimiWorks), time.Second, Event{Step: Fail, Text: "400"}, 2 * time.Second, is("working none hook"),
+			finish, shows(kimiBox), 2 * time.Second, is("idle finished hook", finished),
+		},
+		"a turn that ends with no hook is a guess": {
+			kimi, types("go"), enter, submit, shows(kimiWorks), time.Second, shows(kimiBox), 4 * time.Second, is("idle finished guess", finished),
+		},
+		"an interrupt calls nobody": {
+			cline, types("go"), enter, submit, shows(clineWorks), time.Second, escape, interrupt, shows(clineBox), 3 * time.Second, is("idle none hook"),
+		},
+		"a dialog under the spinner is a request": {
+			cline, types("go"), enter, submit, shows(clineDialog), time.Second, is("blocked needs_input guess", needsInput),
+			types("y"), shows(clineWorks), 2 * time.Second, is("working none hook", needsInput),
+		},
+		"a reply that quotes the dialog is none": {
+			cline, types("go"), enter, submit, shows(clineDialog + "\n" + clineBox), time.Second, is("working none hook"),
+		},
+	})
+}
