@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"heed/backend/sys/lazyregexp"
 )
 
 func TestTypingDoesNotHaveTheScreenReadAtEachKey(t *testing.T) {
@@ -34,6 +36,10 @@ func TestGuesses(t *testing.T) {
 		"an error after an interrupt":               {tool, line, streams, ctrlC, shows("Error: aborted\n> "), time.Minute, is("idle none guess")},
 		"output with no line submitted":             {line, tool, streams, is("unknown none none")},
 		"a quick answer":                            {tool, line, shows("42"), time.Minute, is("unknown none none")},
+		"an error that the agent's own rule does not know": {
+			agentWith(Rules{FailureLine: lazyregexp.New("! (.+)|• ")}), line, streams, shows("• Looking\nError: 400\n> "), time.Minute,
+			is("idle failed guess", failed), detail("Error: 400"),
+		},
 		"typing is not work": {
 			tool, line, func(r *rig) {
 				for n := range 30 {

@@ -41,7 +41,7 @@ type Rules struct {
 	// Dialogs and FailureLine are the screen rules. They are matched against the screen's lines, joined by newlines.
 	Dialogs []Dialog
 	// The last match of FailureLine counts. Text in its groups is why the turn failed; a match with none is a later reply.
-	// Without one, a guessed turn fails if the screen ends in what looks like an error.
+	// With or without one, a guessed turn fails if the screen ends in what looks like an error.
 	FailureLine lazyregexp.Pattern
 	// Busy matches the screen while the agent or a subagent works: see busy.go. Ready, which needs it, matches the prompt box.
 	Busy, Ready lazyregexp.Pattern

@@ -69,6 +69,9 @@ func (t *Tracker) look(shown screentext.Screen) {
 	next.busy = last.busy.next(p.rules, shown, t.now)
 	next.hinted = next.hinted || next.busy.state == api.StateWorking
 	next.dialogs, next.failure = p.rules.match(shown)
+	if next.failure == "" && (p.rules.FailureLine == nil || !p.hasReported()) {
+		next.failure = shown.Failure()
+	}
 
 	if last.question == "" {
 		next.questionAt = t.now
@@ -97,7 +100,7 @@ func (r *Rules) match(shown screentext.Screen) (dialogs []Dialog, failure string
 		}
 	}
 	if r.FailureLine == nil {
-		return dialogs, shown.Failure()
+		return dialogs, ""
 	}
 	for _, match := range r.FailureLine().FindAllStringSubmatch(lines, -1) {
 		failure = text.Unbox(strings.Join(match[1:], ""))
