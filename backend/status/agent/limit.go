@@ -10,6 +10,9 @@ import (
 	"heed/backend/terminal/screen"
 )
 
+// longestLimit is how far off a date can be and still be a limit's reset.
+const longestLimit = 366 * 24 * time.Hour
+
 // Limits is how an agent tells of a usage limit.
 type Limits struct {
 	// reason matches why a turn failed, from its start. Its groups name the reset: hour, minute, half
@@ -26,7 +29,7 @@ type Limits struct {
 }
 
 // ResetsAt reads the minute of a limit's reset from the reason for which a turn failed. It is zero for any other failure.
-// Zone is asked only if the reason names none, and gives the agent's own, or nil if that is not known.
+// Zone is asked only if the reason names none that is known, and gives the agent's own, or nil if that is not known.
 func (l *Limits) ResetsAt(reason string, failedAt time.Time, zone func() *time.Location) time.Time {
 	if l == nil {
 		return time.Time{}
@@ -37,8 +40,9 @@ func (l *Limits) ResetsAt(reason string, failedAt time.Time, zone func() *time.L
 	}
 	var place *time.Location
 	if name := shown["zone"]; name != "" {
-		place, _ = time.LoadLocation(name)
-	} else {
+		place, _ = time.LoadLocation(name) // some systems lack old names, such as Asia/Calcutta
+	}
+	if place == nil {
 		place = zone()
 	}
 	minute, _ := strconv.Atoi(shown["minute"])
@@ -63,7 +67,7 @@ func (l *Limits) ResetsAt(reason string, failedAt time.Time, zone func() *time.L
 		year = failedAt.Format("2006")
 	}
 	day, err := time.Parse("Jan 2 2006", shown["month"]+" "+shown["day"]+" "+year)
-	if err != nil {
+	if err != nil || day.Sub(failedAt).Abs() > longestLimit {
 		return time.Time{}
 	}
 	return onDay(day)
