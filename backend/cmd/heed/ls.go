@@ -27,10 +27,10 @@ func lsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		terminals, depths := nest(terminals)
 		if *asJSON {
 			return printJSON(terminals)
 		}
+		terminals, depths := nest(terminals)
 		var rows [][]string
 		for _, t := range terminals {
 			rows = append(rows, []string{t.ID, indent(depths[t.ID]) + t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), placeOf(t), detailOf(t)})
@@ -55,7 +55,7 @@ func nest(terminals []api.Terminal) (ordered []api.Terminal, depths map[string]i
 		}
 		children[parentID] = append(children[parentID], terminal)
 	}
-	ordered, depths = []api.Terminal{}, map[string]int{}
+	depths = map[string]int{}
 	var add func(list []api.Terminal, depth int)
 	add = func(list []api.Terminal, depth int) {
 		for _, terminal := range list {
