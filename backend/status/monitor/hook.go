@@ -62,6 +62,7 @@ func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, sender Sen
 	case m == nil:
 		call.drop("its agent runs in none of Heed's terminals, or inside a multiplexer that none of them shows")
 	default:
+		m.readPane()
 		m.update(func(now time.Time) { m.takeLocal(call, above, now) })
 	}
 }

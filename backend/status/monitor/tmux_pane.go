@@ -63,6 +63,13 @@ func (s *tmuxServer) addPane(described tmux.Pane, memo *paneMemo) {
 	}
 }
 
+// readPane has a pane's monitor take what was printed before a hook, so that the two count in their true order.
+func (m *Monitor) readPane() {
+	if m.pane != nil {
+		m.pane.server.ask()
+	}
+}
+
 func (p *tmuxPane) hasEnded() bool {
 	info, err := p.hub.processes.Inspect(p.pid)
 	return err != nil || info.Birth != p.birth
