@@ -99,7 +99,7 @@ func codexRules() []tracker.Rule {
 		// Every ending but an error has a hook.
 		Applies: func(f tracker.Facts) bool { return f.Unexplained && f.Prompted() && !f.Cancelled() },
 		Gives:   func(f tracker.Facts) tracker.Verdict { return f.WithOutcome(api.OutcomeFailed) },
-	}}
+	}, tracker.UnreportedError()}
 }
 
 func codexEvents() eventTable {
