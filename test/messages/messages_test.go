@@ -148,10 +148,14 @@ func TestWithoutHooksTheReplyComesFromTheScreen(t *testing.T) {
 }
 
 func TestStandbyWaitsForABackgroundCommand(t *testing.T) {
-	for _, agent := range []agents.Agent{agents.Claude(), agents.Codex()} {
+	for _, agent := range []agents.Agent{agents.Claude(), agents.Codex(), agents.OpenCode2()} {
 		t.Run(agent.ID, func(t *testing.T) {
 			t.Parallel()
-			p := launch(t, agents.Start(t, agent, agents.WithHooks()))
+			lab := agents.Start(t, agent, agents.WithHooks())
+			if agent.ID == "opencode2" { // its service is a child of the first tab's agent, and of no other's
+				launch(t, lab)
+			}
+			p := launch(t, lab)
 			job := p.Lab.NewJob(t)
 			p.Prompt(agents.Calling(agent.Tools.BackgroundShell(job.Harmless())), scripted.Reply{Text: "It runs."})
 			p.Await("the command runs", job.Started)
@@ -227,13 +231,17 @@ func TestClaudeGetsAnAnswerFromABusyCodex(t *testing.T) {
 	}
 }
 
-func TestCodexIsNamedAsTheSenderThoughItsServerIsShared(t *testing.T) {
-	t.Parallel()
-	lab := agents.Start(t, agents.Codex(), agents.WithHooks())
-	first, second := launch(t, lab), launch(t, lab)
-	task := "review " + first.script("Reviewed.")
-	second.Prompt(agents.Calling(lab.Agent.Tools.Guarded(fmt.Sprintf("%s send %s '%s'", lab.CLI, first.ID, task))), scripted.Reply{Text: "Sent."})
-	second.Answer(lab.Agent.Screens.Permission, lab.Agent.Keys.Approve...)
-	first.AwaitScreen("Reviewed")
-	first.wantHeard("[From Heed terminal " + second.ID)
+func TestTheSenderIsNamedThoughItsServerIsShared(t *testing.T) {
+	for _, agent := range []agents.Agent{agents.Codex(), agents.OpenCode2()} {
+		t.Run(agent.ID, func(t *testing.T) {
+			t.Parallel()
+			lab := agents.Start(t, agent, agents.WithHooks())
+			first, second := launch(t, lab), launch(t, lab)
+			command := fmt.Sprintf("%s send %s 'review %s'", lab.CLI, first.ID, first.script("Reviewed."))
+			second.Prompt(agents.Calling(agent.Tools.Guarded(agents.Risky(command))), scripted.Reply{Text: "Sent."})
+			second.Answer(agent.Screens.Permission, agent.Keys.Approve...)
+			first.AwaitScreen("Reviewed")
+			first.wantHeard("[From Heed terminal " + second.ID)
+		})
+	}
 }
