@@ -20,6 +20,8 @@ type Launch struct {
 	enter func(*Tab)
 	// hidesWindow keeps the agent's tmux window out of sight, except while keys are typed.
 	hidesWindow bool
+	// endsWithTab is set for a sandbox, which takes with it any server that its agent has started.
+	endsWithTab bool
 }
 
 // Launches lists the ways other than the agent's own name at a plain prompt.
@@ -27,7 +29,7 @@ func Launches() []Launch {
 	return []Launch{
 		{Name: "alias", prepare: byAlias},
 		{Name: "npx", prepare: byNpx},
-		{Name: "bwrap", prepare: inSandbox},
+		{Name: "bwrap", prepare: inSandbox, endsWithTab: true},
 		{Name: "second-pty", prepare: behindWrapper, enter: func(*Tab) {}},
 		{Name: "vim", enter: func(t *Tab) {
 			t.enterShell("vim --clean -c 'set laststatus=2' -c 'terminal ++curwin bash -l'", `!bash -l`)
@@ -48,6 +50,9 @@ func WithLaunch(launch Launch) Option {
 		}
 	}
 }
+
+// ServerEndsWithTab reports whether closing the first tab cuts the agent in any other off from their shared server.
+func (l *Lab) ServerEndsWithTab() bool { return l.launch.endsWithTab && l.Agent.ID == Codex().ID }
 
 func (l *Lab) addToProfile(lines string) {
 	profile, err := os.ReadFile(filepath.Join(l.Home, ".bash_profile"))

@@ -291,6 +291,10 @@ func twoTabs(s *scene) {
 	s.checkTab(first, "other finished", finished)
 	// Codex's shared server keeps the environment of the tab that goes here.
 	s.close(first.ID)
+	if s.lab.ServerEndsWithTab() {
+		s.close(s.tab.ID)
+		s.launch()
+	}
 	s.plainTurn()
 }
 
