@@ -104,6 +104,7 @@ func only(monitors []*Monitor, matches func(*Monitor) bool) *Monitor {
 // takeShared applies an event. It reports false if, since the terminal was chosen,
 // its agent has gone or another conversation has claimed its prompt.
 func (m *Monitor) takeShared(call hookCall) (taken bool) {
+	m.readPane()
 	m.update(func(now time.Time) {
 		isBound := m.front.conversation.id == call.Conversation
 		taken = m.front.launch.Provider == call.provider && (isBound || m.awaitsPrompt(now))
