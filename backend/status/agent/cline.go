@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -54,7 +55,7 @@ func clineEvents() eventTable {
 	isChild := func(payload gjson.Result) bool { return payload.Get("parent_agent_id").String() != "" }
 	const input = "tool_call.input.question tool_call.input.commands.0 tool_call.input.path tool_call.input.files.0.path tool_call.input.task"
 	return eventTable{
-		conversation: "sessionContext.rootSessionId", child: "agent_id", isChild: isChild, time: "timestamp",
+		conversation: "sessionContext.rootSessionId", child: "agent_id", isChild: isChild, turn: "agent_id", time: "timestamp",
 		request: "tool_call.id tool_result.id", tool: "tool_call.name", saved: clineSaved,
 		rules: []eventRule{
 			{"TaskStart", isChild, tracker.ChildStart, ""},
@@ -79,12 +80,25 @@ func clineEvents() eventTable {
 func clineRules() tracker.Rules {
 	// A dialog takes the place of the prompt box, whose ❯ is the last thing on the screen to stand in the first column.
 	const isOpen = `.*(?:\n(?:[^❯\n].*)?)*\z`
+	// wakeDelay is how long the hook of a turn that follows at once may take on a busy machine.
+	const wakeDelay = 1500 * time.Millisecond
+	// lostHub is how long a turn may show no sign of work. A hub that dies sends no hook, but a teammate's news hides the spinner too.
+	const lostHub = 20 * time.Second
 	return tracker.Rules{
-		// A teammate's TaskComplete looks like the main agent's, and a compaction has no hook.
-		Busy: lazyregexp.New(`(?m)^ (?:\p{Braille} |.{0,8}Compacting messages)`),
+		// A teammate has no parent, so only its id tells its events from the main agent's.
+		TurnsOverlap: true,
+		Own: []tracker.Rule{tracker.FinishAtRest(lostHub), {
+			Name:    "a turn about a teammate's result may follow",
+			Applies: func(f tracker.Facts) bool { return f.FinishedBy(api.SourceHook) && f.HadSubagent() },
+			Until:   func(f tracker.Facts) time.Time { return f.At.Add(wakeDelay) },
+		}},
+		// A compaction has no hook.
+		Busy:  lazyregexp.New(`(?m)^ (?:\p{Braille} |.{0,8}Compacting messages)`),
+		Ready: lazyregexp.New(`(?m)^─+\n❯ `),
 		Dialogs: []tracker.Dialog{
 			{
-				Name: "cline-approval", Detail: "Approve tool call?", When: func(tracker.Facts) bool { return true },
+				Name: "cline-approval", Detail: "Approve tool call?", AsksAboutTool: true,
+				When:    func(tracker.Facts) bool { return true },
 				Pattern: lazyregexp.New(`(?m)^ +\[y\] Approve +\[n\] Deny` + isOpen),
 			},
 			{

@@ -76,17 +76,8 @@ func kimiRules() tracker.Rules {
 		lateStop = 2 * time.Second
 	)
 	return tracker.Rules{
-		Own: []tracker.Rule{{
-			// There is no second Stop in a turn that a hook of the user's has sent back to work.
-			Name: "the screen came to rest with no hook",
-			Applies: func(f tracker.Facts) bool {
-				return f.State == api.StateWorking && f.Source == api.SourceHook && f.Screen() == api.StateIdle
-			},
-			From: func(f tracker.Facts) time.Time { return f.StillSince().Add(lateStop) },
-			Gives: func(f tracker.Facts) tracker.Verdict {
-				return tracker.Verdict{State: api.StateIdle, Source: api.SourceGuess, Outcome: api.OutcomeFinished, At: f.StillSince()}
-			},
-		}},
+		// There is no second Stop in a turn that a hook of the user's has sent back to work.
+		Own:   []tracker.Rule{tracker.FinishAtRest(lateStop)},
 		Busy:  lazyregexp.New(`(?m)` + spinner + `|` + agentBadge),
 		Ready: lazyregexp.New(`(?m)^ ╭─+╮\n │ > `),
 		Dialogs: []tracker.Dialog{

@@ -112,6 +112,9 @@ func (p *process) outranked() string {
 
 func (e Event) apply(t *Tracker) string {
 	p := t.front
+	if p.rules.TurnsOverlap {
+		e = p.hooks.sortOverlapping(e, p.turn)
+	}
 	switch {
 	case !p.isAgent:
 		return noAgent

@@ -39,17 +39,25 @@ func (b busyFacts) next(rules *Rules, shown screentext.Screen, now time.Time) bu
 	return next
 }
 
-// Screen is working while Rules.Busy matches, idle while only Rules.Ready does, and otherwise "".
-func (f Facts) Screen() api.State { return f.screen.busy.state }
-
-// StillSince is when the agent last printed anything, or sent a hook.
-func (f Facts) StillSince() time.Time { return latest(f.outputAt, f.hooks.activeAt) }
+// FinishAtRest is a rule for an agent with Rules.Ready whose turn can end with no hook. It
+// guesses that the turn is over once the prompt box has stood still, with no sign of work, for delay.
+func FinishAtRest(delay time.Duration) Rule {
+	stillSince := func(f Facts) time.Time { return latest(f.outputAt, f.hooks.activeAt) }
+	return Rule{
+		Name: "the screen came to rest with no hook",
+		Applies: func(f Facts) bool {
+			return f.hooksSayWorking() && f.Subagents() == 0 && f.screen.busy.state == api.StateIdle
+		},
+		From:  func(f Facts) time.Time { return stillSince(f).Add(delay) },
+		Gives: func(f Facts) Verdict { return ending(api.SourceGuess, api.OutcomeFinished, "", "", stillSince(f)) },
+	}
+}
 
 var busyRules = []Rule{{
 	Name:    screenShowsWork,
 	Applies: func(f Facts) bool { return f.State == api.StateIdle && f.rules.Busy != nil },
 	Until: func(f Facts) time.Time {
-		if f.Screen() == api.StateWorking {
+		if f.screen.busy.state == api.StateWorking {
 			return f.outputAt.Add(childSilence)
 		}
 		return when(f.turn.open, f.screen.busy.leftAt, restGrace) // the next step's spinner may be about to show

@@ -54,6 +54,9 @@ func (f Facts) TitleSince() time.Time { return f.title.since }
 // Subagents counts those that the hooks say are at work.
 func (f Facts) Subagents() int { return len(f.hooks.children) }
 
+// HadSubagent reports whether one has ended during the turn that is open.
+func (f Facts) HadSubagent() bool { return f.turn.open && f.hooks.childStopAt.After(f.turn.openedAt) }
+
 // Request is the newest request that a hook has reported and nothing has answered, or the zero value.
 func (f Facts) Request() Verdict { return f.hooks.openRequest() }
 
@@ -129,7 +132,11 @@ func (f Facts) openDialog() Verdict {
 	if at < 0 {
 		return Verdict{}
 	}
-	v := blockedByScreen(f.screen.dialogs[at].Detail, time.Time{})
-	v.Rule = "screen rule " + f.screen.dialogs[at].Name
+	dialog := f.screen.dialogs[at]
+	v := blockedByScreen(dialog.Detail, time.Time{})
+	if dialog.AsksAboutTool && f.hooks.work.Detail != "" {
+		v.Detail = f.hooks.work.Detail
+	}
+	v.Rule = "screen rule " + dialog.Name
 	return v
 }

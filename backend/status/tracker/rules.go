@@ -35,6 +35,8 @@ type Rules struct {
 	// SilentKeys is set if no hook tells that the user has approved, denied or interrupted. A key then answers
 	// the requests once the screen asks nothing. It ends the turn if the output stops and the title shows no state.
 	SilentKeys bool
+	// TurnsOverlap is set if a subagent's events differ from the agent's own only in their Turn.
+	TurnsOverlap bool
 	// TitleSpins is set if a working title is animated, so that one that stands still has expired.
 	TitleSpins bool
 
@@ -51,6 +53,8 @@ type Rules struct {
 type Dialog struct {
 	// Name is shown by heed explain, and Detail on the tab.
 	Name, Detail string
+	// AsksAboutTool shows, in place of Detail, the tool call that a hook last reported, if there is one.
+	AsksAboutTool bool
 	// When limits the search to the times when the dialog can be open, since a conversation can quote any text.
 	When    func(Facts) bool
 	Pattern lazyregexp.Pattern

@@ -11,6 +11,27 @@ type child struct {
 	heardAt time.Time
 }
 
+// sortOverlapping makes an event a subagent's if its turn began while another was under way.
+func (h *hookSource) sortOverlapping(event Event, shown turn) Event {
+	if event.Child != "" || event.Turn == "" {
+		return event
+	}
+	isKnown := slices.ContainsFunc(h.children, func(c child) bool { return c.id == event.Turn })
+	// Work from before the turn on show never got its ending, and is over.
+	isUnderWay := h.work.known() && shown.open && !h.work.At.Before(shown.openedAt)
+	isBeside := isUnderWay && h.turnID != "" && event.Turn != h.turnID
+	switch step := event.Step; {
+	case step == Submit && (isKnown || isBeside), step == Work && isBeside:
+		event.Step = ChildStart
+	case !isKnown:
+		return event
+	case step == Finish || step == Fail || step == Interrupt:
+		event.Step = ChildStop
+	}
+	event.Child = event.Turn
+	return event
+}
+
 func (h *hookSource) followChild(event Event, now time.Time) {
 	at := slices.IndexFunc(h.children, func(c child) bool { return c.id == event.Child })
 	if at < 0 && event.Step != ChildStart {
