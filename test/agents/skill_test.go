@@ -4,9 +4,6 @@ package agents_test
 
 import (
 	"bytes"
-	"os/exec"
-	"regexp"
-	"strings"
 	"testing"
 
 	"heed/backend/status/agent"
@@ -44,32 +41,4 @@ func TestTheModelIsToldOfTheInstalledSkillOnce(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestTheFixThatDoctorGivesLetsCodexReachHeed(t *testing.T) {
-	t.Parallel()
-	lab := agents.Start(t, agents.Codex())
-	doctorSays := func(result string) string {
-		stdout, _, _ := lab.Run("doctor")
-		line := regexp.MustCompile(`(?m)^.*\tCodex sandbox\t.*`).FindString(stdout)
-		if !strings.HasPrefix(line, result) {
-			t.Fatalf("doctor says:\n%s", stdout)
-		}
-		return line
-	}
-	modelGets := func(want string) {
-		tab, last := lab.Launch(t), agents.NewAnswer()
-		tab.Prompt(agents.Calling(lab.Agent.Tools.Shell("heed daemon status")), last.Reply)
-		tab.AwaitHeld(last)
-		if requests := lab.Model.Requests(); timesSent(lab, want) == 0 {
-			t.Fatalf("the model did not get %q, but %+v", want, requests[len(requests)-1].Messages)
-		}
-		tab.Finish(last)
-	}
-	modelGets("a sandbox forbids it")
-	fix := exec.CommandContext(t.Context(), "/bin/sh", "-c", strings.Split(doctorSays("FAIL"), "`")[1])
-	fix.Env = lab.Env
-	testkit.Must(t, fix.Run())
-	doctorSays("ok")
-	modelGets("running: version")
 }

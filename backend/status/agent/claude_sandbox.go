@@ -48,7 +48,8 @@ func tryClaudeSandbox(trial SandboxTrial) (results []SandboxResult, err error) {
 		if !letsThrough {
 			result = SandboxResult{
 				Finding: turnedOnBy + " turns its sandbox on, which refuses heed.",
-				Fix:     `add "excludedCommands": ["heed *"] to "sandbox" in ` + own + ". It then runs heed outside its sandbox, under its usual permission rules",
+				Fix: `add "heed *" to sandbox.excludedCommands and "Bash(heed *)" to permissions.allow in ` + own +
+					". It then runs heed outside its sandbox without asking",
 			}
 		}
 		if turnedOnBy != "" && !slices.Contains(results, result) {
