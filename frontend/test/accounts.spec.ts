@@ -31,6 +31,16 @@ test("hooks are offered for the folder that an agent uses, and a declined offer 
   expect(daemon.read("play/settings.json")).toBe("{}");
 });
 
+test("an offer that is accepted for a broken file names it and leaves it alone", async ({ heed, daemon, page }) => {
+  daemon.write("work/settings.json", '{"hooks": [');
+  await daemon.configure({ enableTerminalAgentHooks: true, dismissedHints: ["autoTitle"] });
+  await daemon.agent({ name: "work", env: { CLAUDE_CONFIG_DIR: `${daemon.home}/work` } }, "done");
+  await heed.load();
+  await heed.button("Install hooks").click();
+  await expect(page.getByText("work/settings.json, line 1")).toBeVisible();
+  expect(daemon.read("work/settings.json")).toBe('{"hooks": [');
+});
+
 test("a folder that is added by hand gets the skill, which its switch removes again", async ({
   heed,
   daemon,
@@ -43,6 +53,9 @@ test("a folder that is added by hand gets the skill, which its switch removes ag
   await page.getByLabel("Add a config folder").fill("work");
   await heed.press("Enter");
   await expect(page.getByText("Give the folder's full path")).toBeVisible();
+  await page.getByLabel("Add a config folder").fill("~/.claude/");
+  await heed.press("Enter");
+  await expect(page.getByText("usual folder")).toBeVisible();
   await page.getByLabel("Add a config folder").fill("~/work");
   await heed.press("Enter");
   await expect(heed.button("Remove: ~/work")).toBeVisible();

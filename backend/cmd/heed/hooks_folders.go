@@ -81,16 +81,13 @@ func hookStatusOf(ctx context.Context, daemon *client.Client, id string) (api.Ho
 	return api.HookStatus{}, usagef("%q is no agent's id: use %s", id, strings.Join(known, ", "))
 }
 
-// configFolder also takes the value of the agent's variable, where the config folder lies below that.
 func configFolder(id, written string) (string, error) {
 	if written == "" {
 		return "", usagef("the folder's name is empty")
 	}
 	folder, err := filepath.Abs(loginenv.ExpandHome(os.Environ(), written))
-	if provider := agent.ByID(id); provider != nil && len(provider.Install.Folders) > 0 {
-		if below := provider.Install.Folders[0].Below; !strings.HasSuffix(folder, "/"+below) {
-			folder = filepath.Join(folder, below)
-		}
+	if provider := agent.ByID(id); provider != nil {
+		folder = provider.Install.ConfigFolder(folder)
 	}
 	return folder, err
 }
@@ -136,7 +133,8 @@ func removeFolder(ctx context.Context, r folderRequest) error {
 	// The folder may be listed more than once, in different spellings.
 	items := slices.DeleteFunc(r.settings.HookFolders, func(item string) bool {
 		id, written, _ := strings.Cut(item, ":")
-		return item == known.Item || id == r.status.Agent && store.Resolve(filepath.Clean(loginenv.ExpandHome(os.Environ(), written))) == store.Resolve(r.folder)
+		folder, _ := configFolder(id, written)
+		return item == known.Item || id == r.status.Agent && store.Resolve(folder) == store.Resolve(r.folder)
 	})
 	hints := r.settings.DismissedHints
 	if hint := api.HookFolderHint(r.status.Agent, known.Folder); !slices.Contains(hints, hint) {

@@ -46,6 +46,14 @@ func (t Target) FolderUsedBy(environ []string, cwd string) string {
 	return ""
 }
 
+// ConfigFolder also takes the value of the agent's own variable, where the config folder lies below that.
+func (t Target) ConfigFolder(path string) string {
+	if path = filepath.Clean(path); len(t.Folders) == 0 || strings.HasSuffix(path, "/"+t.Folders[0].Below) {
+		return path
+	}
+	return filepath.Join(path, t.Folders[0].Below)
+}
+
 // furtherFolder is a further folder, and the item of Further.Listed that names it, if any.
 type furtherFolder struct {
 	agentFolder
@@ -57,7 +65,7 @@ func (m *Manager) named(agent Agent, environ, items []string) (folders []further
 	usual, _ := m.locate(agent, environ)
 	for _, item := range items {
 		id, written, _ := strings.Cut(item, ":")
-		path := filepath.Clean(loginenv.ExpandHome(environ, written))
+		path := agent.Target.ConfigFolder(loginenv.ExpandHome(environ, written))
 		isKnown := func(f furtherFolder) bool { return isSameFolder(f.folder, path) }
 		if id == agent.ID && filepath.IsAbs(path) && !isSameFolder(path, usual.folder) && !slices.ContainsFunc(folders, isKnown) {
 			folders = append(folders, furtherFolder{agentFolder{agent, path, m.receipts}, item})

@@ -109,13 +109,12 @@ function FolderOffer(folder: AgentFolder) {
     const after = statuses
       .find((found) => found.agent === agent.agent)
       ?.further?.find((found) => found.folder === further.folder);
-    // Settings shows the cause of an error, or the step that the user must still take.
-    if (after?.hooks.status !== "installed") openSettings(win, "Terminals");
+    if (after?.hooks.error) throw new Error(`Hooks were not installed: ${after.hooks.error}`);
   };
-  const extra = host.settings.enableAgentSkill && agent.skill ? ", with the skill," : "";
+  const extra = host.settings.enableAgentSkill && agent.skill ? " and skill" : "";
   return (
     <Notice
-      text={`${agent.name} also uses ${shortPath(further.folder, host.home)}, which lacks Heed's hooks. Install them there${extra} for its next start?`}
+      text={`${agent.name} also uses ${shortPath(further.folder, host.home)}. Install Heed's hooks${extra} there, for its next start?`}
       onDismiss={() => win.preferences.dismiss(folderHint(folder))}
     >
       <button type="button" class="button" onClick={install}>
