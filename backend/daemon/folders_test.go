@@ -39,6 +39,18 @@ func TestFolderThatAnAgentUsesFailsDoctorUntilItIsAddedOrDeclined(t *testing.T) 
 	expect("ok\tClaude Code\tHooks are installed in "+folder, "doctor")
 }
 
+func TestFolderOfAnAgentInTmuxIsSeenToo(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithFile("bin/claude", waitingAgent), testkit.WithFile("work/settings.json", "{}"))
+	events := d.Record()
+	d.Type(d.OpenShell(), "tmux -S ~/tmux.sock -f /dev/null new 'CLAUDE_CONFIG_DIR=~/work ~/bin/claude' \\; set exit-unattached on\r")
+	events.Await(api.EventHooks, func(event api.Event) bool {
+		return slices.ContainsFunc(event.Hooks, func(status api.HookStatus) bool {
+			return len(status.FurtherFolders()) == 1 && status.FurtherFolders()[0].Folder == d.Home+"/work"
+		})
+	})
+}
+
 func TestDoctorReadsClaudesSandboxFromTheProjectThatItRunsIn(t *testing.T) {
 	t.Parallel()
 	const project = "project/.claude/settings.local.json"

@@ -67,7 +67,7 @@ func wordSandbox(name string, results []agent.SandboxResult, err error) (checks 
 			checks = append(checks, passed(name, "%s", result.Finding))
 			continue
 		}
-		checks = append(checks, failed(name, "%s Its dot is not affected, but it needs your approval for each heed command. To allow them all, %s. %s",
+		checks = append(checks, failed(name, "%s That matters only if it is to start or message other agents; its dot is not affected. To allow that, %s. %s",
 			result.Finding, result.Fix, whatItGrants))
 	}
 	return checks
@@ -83,11 +83,12 @@ func pointAt(environ []string, target hooks.Target, folder string) []string {
 func (d Doctor) projectsOf(provider *agent.Provider, folder string) (projects []string) {
 	for _, entry := range d.Terminals.Entries() {
 		status := entry.Monitor.Status()
-		if status.Agent != provider || status.AgentCwd == "" || slices.Contains(projects, status.AgentCwd) || lookup.Hangs(status.AgentCwd) {
+		pid, cwd := cmp.Or(status.AgentPID, status.InPane.PID), cmp.Or(status.AgentCwd, status.InPane.Cwd)
+		if status.Agent != provider || cwd == "" || slices.Contains(projects, cwd) || lookup.Hangs(cwd) {
 			continue
 		}
-		if provider.Install.FolderUsedBy(process.Environ(status.AgentPID), status.AgentCwd) == folder {
-			projects = append(projects, status.AgentCwd)
+		if provider.Install.FolderUsedBy(process.Environ(pid), cwd) == folder {
+			projects = append(projects, cwd)
 		}
 	}
 	return projects

@@ -101,7 +101,7 @@ func (s *Service) TerminalChanged(change manager.Change) {
 	now, before := change.Terminal, change.Previous
 	isNew := now.Agent != before.Agent || now.ConversationID != before.ConversationID
 	// A wrapper that has the agent's name may set the folder only later, so it is read again at each change of state.
-	hasNewFolder := (isNew || now.State != before.State) && s.noteFolder(change.Status)
+	hasNewFolder := (isNew || now.State != before.State || now.TmuxWindow != before.TmuxWindow) && s.noteFolder(change.Status)
 	if now.Agent != "" && isNew || hasNewFolder {
 		s.refreshSoon(writes{})
 	}

@@ -1,6 +1,7 @@
 package hooksync
 
 import (
+	"cmp"
 	"slices"
 
 	"heed/backend/api"
@@ -17,11 +18,12 @@ const (
 
 // noteFolder remembers the config folder of a terminal's agent, unless it is the usual one, and reports whether that is news.
 func (s *Service) noteFolder(status monitor.Status) bool {
-	if status.Agent == nil || status.AgentPID == 0 {
+	pid, cwd := cmp.Or(status.AgentPID, status.InPane.PID), cmp.Or(status.AgentCwd, status.InPane.Cwd)
+	if status.Agent == nil || pid == 0 {
 		return false
 	}
 	target := status.Agent.Install
-	folder := target.FolderUsedBy(process.Environ(status.AgentPID), status.AgentCwd)
+	folder := target.FolderUsedBy(process.Environ(pid), cwd)
 	if folder == "" || folder == target.FolderUsedBy(s.Environ(), "") {
 		return false
 	}
