@@ -32,11 +32,14 @@ func doctorOnSandbox(t *testing.T, lab *agents.Lab, result string) string {
 	return line
 }
 
-// askForHeed has the model call heed in a new tab. Nothing is approved, so a request fails the test.
-func askForHeed(t *testing.T, lab *agents.Lab, want string) {
+// askForHeed has the model call heed in a new tab. Without keys to approve it, a request fails the test.
+func askForHeed(t *testing.T, lab *agents.Lab, want string, approve ...string) {
 	t.Helper()
 	tab, last := lab.Launch(t), agents.NewAnswer()
 	tab.Prompt(agents.Calling(lab.Agent.Tools.Shell("heed daemon status")), last.Reply)
+	if len(approve) > 0 {
+		tab.Answer(lab.Agent.Screens.Permission, approve...)
+	}
 	tab.AwaitHeld(last)
 	if requests := lab.Model.Requests(); timesSent(lab, want) == 0 {
 		t.Fatalf("the model did not get %q, but %+v", want, requests[len(requests)-1].Messages)
@@ -68,7 +71,7 @@ func TestTheFixThatDoctorGivesLetsClaudeReachHeed(t *testing.T) {
 	}
 	save()
 	line := doctorOnSandbox(t, lab, "FAIL")
-	askForHeed(t, lab, refusedBySandbox)
+	askForHeed(t, lab, refusedBySandbox, lab.Agent.Keys.Approve...)
 
 	for _, step := range regexp.MustCompile(`"([^"]+)" to (\w+)\.(\w+)`).FindAllStringSubmatch(line, -1) {
 		item, section, list := step[1], step[2], step[3]

@@ -33,7 +33,11 @@ func TestTheModelIsToldOfTheInstalledSkillOnce(t *testing.T) {
 			}
 			tab := lab.Launch(t)
 			completeTurn(tab)
-			if times := timesSent(lab, "Start, message, wait for and read other"); times != 1 {
+			listing := "Start, message, wait for and read other"
+			if a.ID == "cline" { // It gives the model the names of skills alone.
+				listing = "Available skills: heed"
+			}
+			if times := timesSent(lab, listing); times != 1 {
 				t.Errorf("the skill is listed %d times", times)
 			}
 			if tab.Shows(`(?i)skill (conflict|warning)`) {

@@ -5,6 +5,7 @@ package window
 import (
 	"context"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -95,6 +96,11 @@ func TestInstalledHeedStartsFromItsEntryAndUninstallsCleanly(t *testing.T) {
 	if !strings.Contains(readFile(settingsPath), "heed-managed-hook") {
 		t.Fatal("no hook was installed")
 	}
+	skills := filepath.Join(i.Home, ".claude", "skills")
+	i.Output(filepath.Join(i.prefix, "bin", "heed"), "skill", "enable")
+	if readFile(filepath.Join(skills, "heed", "SKILL.md")) == "" {
+		t.Fatal("no skill was installed")
+	}
 	i.Output("wmctrl", "-x", "-c", "heed.")
 	i.eventually("the window closes", func() bool { return i.Peek("wmctrl", "-l") == "" })
 	i.Stop()
@@ -102,6 +108,9 @@ func TestInstalledHeedStartsFromItsEntryAndUninstallsCleanly(t *testing.T) {
 	i.runInstaller("--uninstall")
 	if got := readFile(settingsPath); got != settings {
 		t.Errorf("the agent's settings are now:\n%s", got)
+	}
+	if _, err := os.Stat(skills); err == nil {
+		t.Error("the folder that only the skill needed is left")
 	}
 	if left := i.daemon(); left.PID != 0 {
 		t.Error("a daemon is left running")
