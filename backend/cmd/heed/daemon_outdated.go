@@ -140,8 +140,9 @@ func programsToEnd(ctx context.Context, daemon *client.Client) (api.Account, err
 // outdatedTerminal is a loss.Terminal as far as it can be seen from outside its daemon.
 type outdatedTerminal api.Terminal
 
-func (t outdatedTerminal) Info() api.Terminal { return api.Terminal(t) }
-func (t outdatedTerminal) ShellLine() string  { return "" }
+func (t outdatedTerminal) Info() api.Terminal         { return api.Terminal(t) }
+func (t outdatedTerminal) ShellLine() string          { return "" }
+func (t outdatedTerminal) WrappedShell() process.Info { return process.Info{} }
 
 func (t outdatedTerminal) ForegroundGroup() int {
 	first, _ := process.Inspect(t.PID)

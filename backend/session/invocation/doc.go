@@ -5,6 +5,7 @@
 //
 //   - A launcher is whatever stands between the shell and the agent: an alias, a function, a
 //     script, or a program such as a sandbox.
+//   - A wrapper is what a start-up file runs to give the user another shell than the terminal's own.
 //   - Account variables are those that pick an agent's account, server or settings.
 //   - A shell's definitions are its aliases, functions, unexported variables and limits.
 //   - A doubt is a sentence for the user on why a line may not run as it did before. It is empty if there is none.

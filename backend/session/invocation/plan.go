@@ -28,6 +28,8 @@ type Observation struct {
 	FirstShell *Environment `json:"firstShell,omitempty"`
 	// After cites an earlier line that may have changed the shell, or is empty. It counts only for a shell that reports no definitions.
 	After string `json:"after,omitempty"`
+	// InnerPrompt is set if Line was entered in the shell that Wrapper describes. It is the look of its prompt.
+	InnerPrompt string `json:"innerPrompt,omitempty"`
 }
 
 // Plan is an agent's start, ready to be repeated for any conversation.
@@ -45,7 +47,10 @@ type Plan struct {
 // leave no process behind. Where that cannot be reused, it makes one from the processes, with a doubt.
 func NewPlan(seen Observation) Plan {
 	plan, doubt := seen.fromLine()
-	if seen.InOtherShell { // the line started that shell, and not the agent
+	switch {
+	case seen.InPane != nil:
+		doubt = "it ran in tmux"
+	case seen.InOtherShell && seen.InnerPrompt == "": // the line started that shell, and not the agent
 		doubt = "it ran in another shell, which may have been a sandbox"
 		if seen.Line != "" {
 			doubt = "it ran in another shell, started by " + Cite(seen.Line)
@@ -58,7 +63,11 @@ func NewPlan(seen Observation) Plan {
 	if !seen.Shell.hasDefinitions() || !seen.FirstShell.hasDefinitions() {
 		plan.start.After = cmp.Or(seen.After, plan.start.After)
 	}
-	plan.start.Elsewhere = seen.InOtherShell
+	plan.start.Elsewhere, plan.start.InPane = seen.InOtherShell, seen.InPane
+	if seen.InnerPrompt != "" {
+		plan.start.Wrapper = new(*seen.Wrapper)
+		plan.start.Wrapper.Prompt = seen.InnerPrompt
+	}
 	plan.start.Traits = seen.traits()
 	plan.head = []string{secret.Hide(strings.Join(plan.head, " "), seen.Environ)}
 	plan.tail = []string{secret.Hide(strings.Join(plan.tail, " "), seen.Environ)}
@@ -284,7 +293,7 @@ func (o Observation) fromProcesses() Plan {
 	picker, _ := o.Provider.Choose("") // with no id, neither can fail
 	argv, _ := o.Provider.ResumeArgv(o.Argv, "")
 	head := shellword.Join(argv[:program]...)
-	if path, err := loginenv.LookPath(o.Environ, o.Provider.Command); o.InOtherShell && err == nil && slices.Contains(argv[:program], path) {
+	if path, err := loginenv.LookPath(o.Environ, o.Provider.Command); (o.InOtherShell || o.InPane != nil) && err == nil && slices.Contains(argv[:program], path) {
 		head = o.Provider.Command // the user types this one, and needs no interpreter's name
 	}
 	return Plan{head: []string{head}, tail: []string{shellword.Join(argv[program+len(picker):]...)}}

@@ -17,6 +17,10 @@ type Start struct {
 	Doubt string `json:"doubt,omitempty"`
 	// Elsewhere is set if Line belongs in another shell than the terminal's own.
 	Elsewhere bool `json:"elsewhere,omitempty"`
+	// Wrapper is set if the start-up files ran that shell, so that the next terminal may have its like.
+	Wrapper *Wrapper `json:"wrapper,omitempty"`
+	// InPane is the agent's process if it ran in tmux. While that lives, there is nothing to resume.
+	InPane *Process `json:"inPane,omitempty"`
 	// After cites an earlier command that may have changed the shell in a way that it did not report.
 	After       string       `json:"after,omitempty"`
 	Environment *Environment `json:"environment,omitempty"`

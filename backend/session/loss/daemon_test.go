@@ -95,6 +95,18 @@ func TestWhatTakesTheShellsPlaceOrRunsInsideItIsNamed(t *testing.T) {
 	}
 }
 
+func TestAWrapperAroundTheShellIsNoLossButItsJobsAre(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t, testkit.WithFile(".bash_profile", `[ ! -t 0 ] || exec script -qc "PS1='`+testkit.Prompt+` ' exec bash --norc" /dev/null`))
+	id := d.Open(api.NewTerminal{Name: "t"})
+	d.AwaitText(id, testkit.Prompt)
+	awaitLosses(t, d, id)
+	d.Type(id, "sleep 777 &\r")
+	awaitLosses(t, d, id, "sleep 777 in “t”, in the background")
+	d.Type(id, "sleep 888\r")
+	awaitLosses(t, d, id, "sleep 888 in “t”", "sleep 777 in “t”, in the background")
+}
+
 func TestALoopKeepsItsTokenWhileItsProcessesComeAndGo(t *testing.T) {
 	d, id := openIn(t, "bash")
 	const loop = "for n in $(seq 9999); do sleep 0.01; echo turn $n; done"

@@ -22,8 +22,12 @@ func programsOf(terminal Terminal, caller int) []Item {
 	if shown.Exited {
 		return nil
 	}
-	jobs := jobsBelow(shown.PID)
-	front := inFront(jobs, terminal.ForegroundGroup(), shown.Running)
+	root, group := shown.PID, terminal.ForegroundGroup()
+	if inner := terminal.WrappedShell(); inner.PID != 0 { // its wrapper is no more the user's work than the shell itself
+		root, group = inner.PID, inner.FrontGroup
+	}
+	jobs := jobsBelow(root)
+	front := inFront(jobs, group, shown.Running)
 	var items []Item
 	hasWorkInFront := shown.Running
 	if front != nil {
@@ -82,11 +86,7 @@ func describeFront(shown api.Terminal, front *job, line string) string {
 
 // worksInServer looks for a server where only some of an agent's releases have one.
 func worksInServer(provider *agent.Provider) bool {
-	return provider.WorksInServer || provider.MayUseServer && slices.ContainsFunc(process.All(), func(pid int) bool {
-		info, _ := process.Inspect(pid)
-		launch, _ := agent.Identify(info.Argv, info.Executable)
-		return launch.Server && launch.Provider == provider
-	})
+	return provider.WorksInServer || provider.MayUseServer && len(provider.RunningServers()) > 0
 }
 
 // commandOf gives an agent's name, or else the start of the command.

@@ -1,6 +1,9 @@
 package loss
 
-import "heed/backend/api"
+import (
+	"heed/backend/api"
+	"heed/backend/sys/process"
+)
 
 // Terminal is what an account needs to know of an open terminal.
 type Terminal interface {
@@ -8,6 +11,8 @@ type Terminal interface {
 	ForegroundGroup() int
 	// ShellLine is the line that its shell is running, or "".
 	ShellLine() string
+	// WrappedShell is the shell behind a wrapper that has taken the place of its own, or the zero value.
+	WrappedShell() process.Info
 }
 
 // Each converts a list of terminals for Closing or Programs.

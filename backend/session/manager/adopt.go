@@ -203,10 +203,10 @@ func (e *Entry) adopt(options terminal.Options) (err error) {
 	}
 	var status monitor.Memo
 	if memos.Recall(statusKey+e.ID, &status) {
-		e.Monitor.Recall(status, e.Terminal, e.facts.Launch.IsShell)
+		e.Monitor.Recall(status, withHeir{e.Terminal}, e.facts.Launch.IsShell)
 		e.recallStatus(e.Monitor.Status())
 	} else {
-		e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
+		e.Monitor.Bind(withHeir{e.Terminal}, e.facts.Launch.IsShell)
 	}
 	return nil
 }
@@ -214,7 +214,8 @@ func (e *Entry) adopt(options terminal.Options) (err error) {
 // recallStatus looks at an agent's start again only if a crash came before that was in the memo.
 func (e *Entry) recallStatus(status monitor.Status) {
 	e.mu.Lock()
-	isNewAgent := status.AgentPID != 0 && !e.resumable.IsFollowing(status.AgentPID)
+	pid := cmp.Or(status.AgentPID, status.InPane.PID)
+	isNewAgent := pid != 0 && !e.resumable.IsFollowing(pid)
 	e.mu.Unlock()
 	change := monitor.Change{Status: status}
 	if !isNewAgent {
@@ -233,7 +234,7 @@ func (m *Manager) CatchUp() {
 		entry.Monitor.CatchUp()
 		entry.read(func() {
 			for _, pid := range entry.resumable.Senders() {
-				entry.watchSender(pid)
+				entry.watchExit(pid)
 			}
 		})
 		if attempt := entry.opening.attempt; attempt != nil {

@@ -7,10 +7,13 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/facts"
+	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
 	"heed/backend/session/resume"
 	"heed/backend/session/typing"
+	"heed/backend/status/agent"
 	"heed/backend/status/monitor"
+	"heed/backend/sys/process"
 	"heed/backend/terminal"
 )
 
@@ -29,6 +32,8 @@ type Entry struct {
 	opening opening
 	memos   entryMemos
 	folder  folderName
+	// watched holds the ids that watchExit waits for.
+	watched sync.Map
 	// listed is closed once the entry is in the manager, or never will be.
 	listed chan struct{}
 	// tabID is set as the entry is listed.
@@ -72,6 +77,16 @@ func (e *Entry) info() api.Terminal {
 
 // ForegroundGroup is the process group that has the terminal.
 func (e *Entry) ForegroundGroup() int { return e.Terminal.ForegroundGroup() }
+
+// WrappedShell is the shell behind a wrapper that has taken the place of the terminal's own, or the zero value.
+func (e *Entry) WrappedShell() process.Info {
+	root, _ := process.Inspect(e.Terminal.PID())
+	if !e.facts.Launch.IsShell || e.Monitor.Status().Host == "" || agent.IsInteractiveShell(root.Argv) {
+		return process.Info{}
+	}
+	shell, _ := invocation.FindInnerShell(root.PID, nil)
+	return shell
+}
 
 // ShellLine describes the command line that the terminal's own shell is running. It is "" if there is none or it is not known.
 func (e *Entry) ShellLine() string {

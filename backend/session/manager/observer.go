@@ -19,7 +19,8 @@ type observer struct{ *Entry }
 // Output waits until the entry is listed, so that nothing a program reports goes unpublished.
 func (o observer) Output(bytes int, events []vt.Event) {
 	<-o.listed
-	o.followPWD(events) // first, or a folder would be shown by its real path for a moment
+	o.followHeir(events)
+	o.followPWD(events) // before the monitor, or a folder would be shown by its real path for a moment
 	o.Monitor.Output(bytes, events)
 	o.followMarks(events)
 	o.followReports(events)
@@ -74,6 +75,9 @@ func (e *Entry) followMarks(events []vt.Event) {
 }
 
 func (e *Entry) followKeys(keys input.Keys) {
+	if keys.HasKey() {
+		e.typer.LookForInnerPrompt(e.followShell)
+	}
 	canonical := e.typer.IsCanonical()
 	now := time.Now()
 	e.mu.Lock()
@@ -86,7 +90,7 @@ func (e *Entry) followKeys(keys input.Keys) {
 	}
 	e.resumable.FollowKeys(keys, now)
 	// Keys change nothing that clients see, unless they start a line in a shell that does not mark that.
-	if step := e.facts.FollowKeys(keys, canonical, now); step.Began {
+	if step := e.facts.FollowKeys(keys, canonical, now); step.Began || len(step.InnerLines) > 0 {
 		e.followShell(step)
 		e.publish(Change{})
 	}
@@ -106,6 +110,7 @@ func (e *Entry) followStatus(change monitor.Change) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.facts.Status = change.Status
+	e.followShell(e.facts.Shell.FollowOtherShell(change.Status.OtherShell))
 	e.resumable.FollowRealFolder(e.folder.actual)
 	e.warnOfDifference(e.resumable.FollowStatus(processes, time.Now()))
 	e.publish(Change{Announce: change.Announce, Prompt: change.Prompt, FreshConversation: change.FreshConversation})
@@ -121,6 +126,10 @@ func (e *Entry) jobInFront(status monitor.Status) int {
 
 // inspectNewAgent reads the processes of an agent that has just come to the front. That is too slow to do under the lock.
 func (e *Entry) inspectNewAgent(change monitor.Change) invocation.Processes {
+	if pane := change.Status.InPane; pane.PID != 0 && pane.PID != change.Previous.InPane.PID {
+		e.watchExit(pane.PID)
+		return invocation.InspectInPane(pane.PID, pane.Root)
+	}
 	pid := change.Status.AgentPID
 	if pid == 0 || pid == change.Previous.AgentPID {
 		return invocation.Processes{}

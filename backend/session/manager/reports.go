@@ -1,7 +1,6 @@
 package manager
 
 import (
-	"slices"
 	"time"
 
 	"heed/backend/session/resume"
@@ -39,9 +38,7 @@ func (e *Entry) takeReport(body string) (effect string, err error) {
 		return "", err
 	}
 	e.update(func() {
-		if pid := sender.Process().PID; !slices.Contains(e.resumable.Senders(), pid) {
-			e.watchSender(pid)
-		}
+		e.watchExit(sender.Process().PID) // under the lock, so that no exit gets ahead of the report
 		var warning string
 		warning, err = e.resumable.FollowReport(report, sender, now)
 		e.warnOfDifference(warning)
@@ -53,9 +50,13 @@ func (e *Entry) takeReport(body string) (effect string, err error) {
 	return "Resume will run the program's own command", err
 }
 
-// watchSender is needed since the end of a program that is no agent may change nothing in the status.
-func (e *Entry) watchSender(pid int) {
+// watchExit is for a process whose end may change nothing in the status: a sender that is no agent, or an agent in tmux.
+func (e *Entry) watchExit(pid int) {
+	if _, isWatched := e.watched.LoadOrStore(pid, true); isWatched {
+		return
+	}
 	process.OnExit(pid, func() {
+		e.watched.Delete(pid)
 		e.manager.guard.Run(func() {
 			e.update(func() { e.warnOfDifference(e.resumable.FollowSenderExit(pid, time.Now())) })
 		})
@@ -67,12 +68,4 @@ func (e *Entry) warnOfDifference(warning string) {
 	if warning != "" {
 		go e.Monitor.Tell(tracker.CutOff{Reason: warning}, "the resumed agent differs")
 	}
-}
-
-// ownShell is the command line of the terminal's shell, or nil if it runs a program with no shell.
-func (e *Entry) ownShell() []string {
-	if !e.facts.Launch.IsShell {
-		return nil
-	}
-	return e.Terminal.Argv()
 }

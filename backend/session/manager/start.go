@@ -153,7 +153,7 @@ func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
 	options.Argv = command.Argv
 	e.Terminal, err = terminal.Open(options, func(size pty.Size) (*pty.Pty, error) { return e.manager.Programs.Start(e.ID, command, size) })
 	if err == nil {
-		e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
+		e.Monitor.Bind(withHeir{e.Terminal}, e.facts.Launch.IsShell)
 	}
 	return err
 }

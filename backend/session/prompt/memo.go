@@ -28,6 +28,7 @@ type Memo struct {
 	Filled     bool      `json:"filled,omitempty"`
 	Draft      draftMemo `json:"draft,omitzero"`
 	Entered    draftMemo `json:"entered,omitzero"`
+	Inner      Inner     `json:"inner,omitzero"`
 }
 
 type draftMemo struct {
@@ -39,7 +40,7 @@ type draftMemo struct {
 // Memo shares nothing with the shell that the shell would change.
 func (s *Shell) Memo() Memo {
 	memo := Memo{
-		Key: s.Key, Phase: s.Phase, Prompts: s.Prompts, Lines: s.Lines, Code: s.Code, Line: s.Line,
+		Key: s.Key, Phase: s.Phase, Prompts: s.Prompts, Lines: s.Lines, Code: s.Code, Line: s.Line, Inner: s.Inner,
 		MarksOnlyPrompts: s.MarksOnlyPrompts, Reporting: s.Reporting, Report: slices.Clone(s.report),
 		TypedAhead: s.TypedAhead, Leftover: s.Leftover, Filled: s.filled, Draft: s.draft.memo(), Entered: s.entered.memo(),
 	}
@@ -55,7 +56,7 @@ func (s *Shell) Memo() Memo {
 // Recall returns the shell that a memo describes.
 func (memo Memo) Recall() Shell {
 	s := Shell{
-		Key: memo.Key, Phase: memo.Phase, Prompts: memo.Prompts, Lines: memo.Lines, Code: memo.Code, Line: memo.Line,
+		Key: memo.Key, Phase: memo.Phase, Prompts: memo.Prompts, Lines: memo.Lines, Code: memo.Code, Line: memo.Line, Inner: memo.Inner,
 		MarksOnlyPrompts: memo.MarksOnlyPrompts, Reporting: memo.Reporting, report: memo.Report,
 		TypedAhead: memo.TypedAhead, Leftover: memo.Leftover, filled: memo.Filled, draft: memo.Draft.recall(), entered: memo.Entered.recall(),
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"heed/backend/session/invocation"
+	"heed/backend/sys/loginenv"
 )
 
 // Phase is where a shell is between one prompt and the next.
@@ -61,12 +62,16 @@ type Shell struct {
 	// Only the screen can tell whether they are on the prompt's line.
 	Leftover string
 
+	Inner Inner
+
 	// filled is set if the shell has said that this prompt has text on its line, which no key need account for.
 	filled bool
 	// draft is what has been typed since the last Enter, and entered what that Enter sent.
 	draft, entered draft
 	// report gathers the parts of a report until the mark that it belongs to.
 	report []byte
+	// innerLines gathers what one step enters in an inner shell.
+	innerLines []string
 }
 
 // NewShell returns a shell that is starting.
@@ -77,6 +82,14 @@ func (s *Shell) HasDraft() bool { return s.filled || !s.draft.isEmpty() }
 
 // Mark takes the body of an OSC 7771 sequence. It ignores one that is not this shell's.
 func (s *Shell) Mark(body string) Step { return s.step(func() { s.mark(body) }) }
+
+// IsFromHeir reports whether a mark claims to come from an heir, as package loginenv defines one, while there can be one.
+func (s *Shell) IsFromHeir(body string) bool {
+	return s.Phase == Starting && strings.HasPrefix(body, loginenv.HeirKey(s.Key)+";")
+}
+
+// PassToHeir takes the heir's marks from now on.
+func (s *Shell) PassToHeir() { s.Key = loginenv.HeirKey(s.Key) }
 
 // FolderIn returns the shell's $PWD if a mark tells it, and else "". Each control character in it has become U+FFFD.
 func (s *Shell) FolderIn(body string) string {
@@ -206,6 +219,9 @@ func (s *Shell) press(key byte, canonical bool) {
 
 func (s *Shell) enter() {
 	s.forgetEntered()
+	if s.HasInnerInFront() {
+		s.enterInner()
+	}
 	if s.Phase == AtPrompt {
 		if s.Leftover == "" && !s.filled {
 			s.entered = s.draft

@@ -11,6 +11,8 @@ type Step struct {
 	EndedNumber int
 	// SetUp is what the running line's set-up command has left, if that has just succeeded.
 	SetUp *SetUp
+	// InnerLines are those that an inner shell has been given. One that is not known is empty.
+	InnerLines []string
 }
 
 // step makes a change, and describes it.
@@ -19,6 +21,7 @@ func (s *Shell) step(change func()) Step {
 	change()
 	stoppedMarking := s.Phase == Unmarked && before.Phase != Unmarked
 	step := Step{Returned: s.Prompts != before.Prompts || stoppedMarking, Began: s.Lines != before.Lines}
+	step.InnerLines, s.innerLines = s.innerLines, nil
 	if before.Phase == Running && (step.Returned || step.Began) {
 		line := before.Line
 		step.Ended, step.EndedNumber = &line, before.Lines

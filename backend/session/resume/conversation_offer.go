@@ -7,6 +7,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/invocation"
+	"heed/backend/session/prompt"
 	"heed/backend/session/typing"
 	"heed/backend/sys/secret"
 	"heed/backend/sys/shellword"
@@ -44,11 +45,38 @@ func (c *conversations) offeredLine() (exports, line, doubt string) {
 	switch {
 	case start == nil:
 		return "", shellword.Join(conversation.Argv...), noStartDoubt
-	case c.offer.sameShell:
+	case c.offeredWrapper() != nil:
+		_, doubt = start.InNewShell(nil, "")
+		return "", start.InWrapper(), cmp.Or(doubt, c.history.doubtAboutInner())
+	case start.Wrapper != nil:
+		return "", start.InWrapper(), "it ran in " + start.Wrapper.Name() + ", which the start-up files no longer run"
+	case c.offer.sameShell && start.InPane == nil:
 		return "", start.Line, cmp.Or(start.InSameShell(), c.history.doubtSince(c.offer.lines))
 	}
 	exports, doubt = start.InNewShell(c.terminal.Shell.Environment, conversation.provider().Command)
 	return exports, start.Line, cmp.Or(doubt, c.history.doubtAboutReport())
+}
+
+// offeredWrapper is the one that the offer's line needs, while the terminal may have it. Otherwise it is nil.
+func (c *conversations) offeredWrapper() *invocation.Wrapper {
+	if start := c.offer.conversation.Start; start != nil && c.terminal.Shell.Phase == prompt.Starting {
+		return start.Wrapper
+	}
+	return nil
+}
+
+// isElsewhere reports whether the offer's line belongs in a shell that Heed cannot type into.
+func (c *conversations) isElsewhere() bool {
+	start := c.offer.conversation.Start
+	return start != nil && start.Elsewhere && c.offeredWrapper() == nil
+}
+
+// inItsFolder has the offer's line change to the conversation's folder first, unless the terminal is there.
+func (c *conversations) inItsFolder(line string) string {
+	if folder := c.history.wayTo(c.offer.conversation.Cwd); folder != "" {
+		return shellword.Join("cd", folder) + " && " + line
+	}
+	return line
 }
 
 func (c *conversations) describeOffer() (offer *api.ResumeOffer, doubt string) {
@@ -57,6 +85,9 @@ func (c *conversations) describeOffer() (offer *api.ResumeOffer, doubt string) {
 		return nil, ""
 	}
 	exports, line, doubt := c.offeredLine()
+	if start := conversation.Start; c.isElsewhere() || start != nil && start.InPane != nil { // the user may copy it
+		line = c.inItsFolder(line)
+	}
 	provider := conversation.provider()
 	described := api.ResumeOffer{
 		Agent:     cmp.Or(provider.ID, provider.Command),
@@ -64,7 +95,7 @@ func (c *conversations) describeOffer() (offer *api.ResumeOffer, doubt string) {
 		Command:   exports + line,
 		Exact:     conversation.isExact(),
 		CutOff:    conversation.CutOff,
-		Elsewhere: conversation.Start != nil && conversation.Start.Elsewhere,
+		Elsewhere: c.isElsewhere(),
 	}
 	// Descriptions are compared with ==, so an unchanged offer must keep its pointer.
 	if published := c.terminal.Published.Resume; published != nil && *published == described {
@@ -80,7 +111,7 @@ func (c *conversations) lineToType(onlyIfSure bool) (typing.Line, error) {
 	switch {
 	case doubt != "" && onlyIfSure:
 		return typing.Line{}, fmt.Errorf("%s; check its line, and resume it by hand", doubt)
-	case conversation.Start != nil && conversation.Start.Elsewhere:
+	case c.isElsewhere():
 		return typing.Line{}, fmt.Errorf("%s; start that shell again, and run this in it", doubt)
 	}
 	hold := doubt != ""
@@ -88,10 +119,7 @@ func (c *conversations) lineToType(onlyIfSure bool) (typing.Line, error) {
 		// Such an offer is always in doubt. It shows its whole line, so a request for just that offer runs it.
 		hold = strings.Contains(line, secret.Placeholder)
 	}
-	if folder := c.history.wayTo(conversation.Cwd); folder != "" {
-		line = shellword.Join("cd", folder) + " && " + line
-	}
-	return typing.Line{Text: exports + line, Hold: hold}, nil
+	return typing.Line{Text: exports + c.inItsFolder(line), Hold: hold}, nil
 }
 
 // completeOffer gives a Start to an offer that was saved without one. It returns why the agent's turn was cut off, or "".

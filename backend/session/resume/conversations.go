@@ -43,11 +43,14 @@ func (c *conversations) isRunningOne() bool {
 		return true
 	}
 	run := c.inFront()
-	return run != nil && run.conversation() != nil
+	return run != nil && run.observed.InPane == nil && run.conversation() != nil
 }
 
 func (c *conversations) followStatus(processes invocation.Processes, now time.Time) (warning string) {
 	status := c.terminal.Status
+	if pane := status.InPane; pane.PID != 0 {
+		status.AgentPID, status.AgentArgv, status.AgentCwd = pane.PID, pane.Argv, pane.Cwd
+	}
 	if status.Agent != nil && status.Agent.Untested { // Heed knows no way to resume it, but it may report one
 		status.AgentPID = 0
 	}
@@ -112,6 +115,9 @@ func (c *conversations) plan() {
 		observed.Line = "command " + shellword.Join(launch.Argv...)
 		observed.Shell = launch.Environment
 		observed.ShellFolder = launch.Folder
+	case shell.Phase == prompt.Starting && observed.Wrapper != nil && shell.Inner.Look != "":
+		observed.Line, observed.InnerPrompt = shell.Inner.Line, shell.Inner.Look
+		observed.After = c.history.setAccount
 	case shell.Phase == prompt.Running:
 		observed.Line = shell.Line.Remaining()
 		if shell.Line.SetUpChangedVariables() {
@@ -167,6 +173,7 @@ func (c *conversations) offerAfterCrash() {
 
 func (c *conversations) exitCodeOf(run *agentRun) int {
 	switch {
+	case run.observed.InPane != nil && time.Since(run.leftAt) > killGrace: // tmux's own end tells only of an agent that went with it
 	case c.terminal.Exited:
 		return c.terminal.ExitCode
 	case c.terminal.Shell.Lines == run.lines:

@@ -27,6 +27,9 @@ func (h *lineHistory) follow(step prompt.Step) {
 	if step.Ended != nil {
 		h.noteLine(*step.Ended, step.EndedNumber)
 	}
+	for _, text := range step.InnerLines {
+		h.noteLine(prompt.Line{Text: text}, shell.Lines)
+	}
 	if step.SetUp != nil {
 		h.folder = cmp.Or(step.SetUp.Folder, h.folder)
 		if step.SetUp.ChangedVariables {
@@ -73,6 +76,14 @@ func (h *lineHistory) doubtSince(lines int) string {
 		return h.changed + " may have changed this shell since"
 	}
 	return ""
+}
+
+// doubtAboutInner is a doubt if a line may have changed an inner shell, which reports nothing, or "".
+func (h *lineHistory) doubtAboutInner() string {
+	if h.setAccount == "" {
+		return ""
+	}
+	return h.setAccount + " may have changed this shell"
 }
 
 // doubtAboutReport is a doubt if the shell may no longer be as it last reported, or "".

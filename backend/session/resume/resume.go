@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"heed/backend/api/apierr"
+	"heed/backend/session/invocation"
+	"heed/backend/session/prompt"
 	"heed/backend/session/typing"
 )
 
@@ -13,6 +15,8 @@ const (
 	// failureWindow is how soon after a resume the agent's end means that the resume failed.
 	failureWindow = 30 * time.Second
 	failurePoll   = 100 * time.Millisecond
+	// echoTime is how long an inner shell may still show the prompt at which a line was typed.
+	echoTime = 2 * time.Second
 	// answerTimeout is how long a request to resume waits to hear that the line was typed.
 	answerTimeout = 3 * time.Second
 )
@@ -84,10 +88,24 @@ func (r *resumption) begin() error {
 	if _, err := r.conversations.lineToType(r.onlyIfSure); err != nil {
 		return r.explain(err)
 	}
+	if wrapper := r.conversations.offeredWrapper(); wrapper != nil {
+		return r.beginBehind(wrapper)
+	}
 	if err := r.refusal(); err != nil {
 		return r.explain(err)
 	}
 	r.request = r.state.slot.Begin(r.prepare)
+	return nil
+}
+
+func (r *resumption) beginBehind(wrapper *invocation.Wrapper) error {
+	if r.state.slot.IsWaiting() {
+		return r.explain(typing.ErrNoPrompt)
+	}
+	if err := r.state.slot.InnerRefusal(r.typer.IsCanonical()); err != nil {
+		return r.explain(err)
+	}
+	r.request = r.state.slot.BeginInner(wrapper, r.prepare)
 	return nil
 }
 
@@ -147,6 +165,9 @@ func (r *resumption) watchForEarlyEnd() (ended bool) {
 	var typedAt time.Time
 	r.lock.Read(func() { typedAt = terminal.LastKey })
 	for start := time.Now(); time.Since(start) < failureWindow; time.Sleep(failurePoll) {
+		if time.Since(start) > echoTime { // a line that fails at once changes nothing in the status
+			r.typer.LookForInnerPrompt(func(step prompt.Step) { r.state.FollowShell(step, r.typer.Terminal.ForegroundGroup) })
+		}
 		var isOver bool
 		r.lock.Read(func() {
 			isOver = !terminal.IsOpen || !terminal.LastKey.Equal(typedAt)

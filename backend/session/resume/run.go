@@ -78,8 +78,13 @@ func (r *agentRun) planReported() {
 
 func (r *agentRun) isInFront() bool { return r.leftAt.IsZero() }
 
-// isGone is false for an agent that is only suspended.
-func (r *agentRun) isGone() bool { return errors.Is(syscall.Kill(r.status.AgentPID, 0), syscall.ESRCH) }
+// isGone is false for an agent that is only suspended, or in a tmux that the terminal no longer shows.
+func (r *agentRun) isGone() bool {
+	if inPane := r.observed.InPane; inPane != nil { // once tmux has died, nothing may reap it
+		return !inPane.IsAlive()
+	}
+	return errors.Is(syscall.Kill(r.status.AgentPID, 0), syscall.ESRCH)
+}
 
 func (r *agentRun) isInGroup(group int) bool {
 	own, err := syscall.Getpgid(r.status.AgentPID)

@@ -49,7 +49,9 @@ func NewState(terminal *facts.Terminal, slot *typing.Slot) *State {
 
 // Restore offers what an earlier terminal saved. Either may be nil.
 func (s *State) Restore(conversation *Conversation, command *Command) {
-	s.conversations.propose(conversation)
+	if livesOn := conversation != nil && conversation.Start != nil && conversation.Start.InPane.IsAlive(); !livesOn {
+		s.conversations.propose(conversation)
+	}
 	if command != nil {
 		s.commands.offer = *command
 	}
@@ -83,7 +85,7 @@ func (s *State) FollowReport(report osc7577.Report, sender Sender, now time.Time
 	return s.conversations.followStatus(invocation.Processes{}, now), err
 }
 
-// FollowSenderExit takes the end of one of the Senders.
+// FollowSenderExit takes the end of one of the Senders, or of an agent in tmux.
 func (s *State) FollowSenderExit(pid int, now time.Time) (warning string) {
 	s.conversations.reports.forget(pid)
 	return s.conversations.followStatus(invocation.Processes{}, now)

@@ -1,15 +1,18 @@
 // Package typing types a line into a terminal's own shell, and only at an empty prompt that the
 // shell itself has marked. It never types into a program, and never touches what the user has typed.
+// The one other shell that it types into is an inner one, under the stricter rules of inner.go.
 // It does not know what a line is for.
 //
 // A Slot is the state: the one line that is to be typed. A Typer does the waiting and the writing.
 package typing
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"heed/backend/session/facts"
+	"heed/backend/session/invocation"
 	"heed/backend/session/prompt"
 )
 
@@ -51,6 +54,8 @@ type Request struct {
 	// linesBefore is how many lines the shell had started when the request was made.
 	linesBefore int
 	stage       stage
+	// wrapper is set if the line is for the inner shell behind it.
+	wrapper *invocation.Wrapper
 }
 
 // Slot holds the one request of a terminal, if it has any. It does no I/O. The entry's lock must be held to use it.
@@ -72,7 +77,7 @@ func (s *Slot) Refusal(canonical bool) error {
 	case shell.Phase == prompt.Unmarked:
 		return errUnmarked
 	case s.terminal.IsRelayed(canonical):
-		return fmt.Errorf("%s has the terminal", status.Relay)
+		return fmt.Errorf("%s has the terminal", cmp.Or(status.Relay, status.Host))
 	case status.OtherShell && shell.Phase != prompt.AtPrompt:
 		return errOtherShell
 	case s.IsWaiting():

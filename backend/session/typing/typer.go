@@ -35,7 +35,7 @@ func (t *Typer) IsCanonical() bool {
 // After an error or a line on hold, the caller drops the request, in one update with what it shows instead.
 func (t *Typer) Type(request *Request) (Line, error) {
 	now := time.Now()
-	wait := promptWait{Typer: t, request: request, start: now, ownShellAt: now}
+	wait := promptWait{Typer: t, request: request, start: now, ownShellAt: now, quietSince: now}
 	for ; ; time.Sleep(pollInterval) {
 		keys, err := wait.poll(time.Now())
 		if err != nil {

@@ -10,7 +10,7 @@ import (
 	"heed/backend/terminal/screen"
 )
 
-// None of these times ever leads to typing where no prompt was marked. They only end a wait.
+// None of these times ever leads to typing where no prompt was seen. They only end a wait.
 const (
 	// firstPromptTimeout is how long start-up files may take, counted from the last key, which may have answered one.
 	firstPromptTimeout = 30 * time.Second
@@ -43,6 +43,9 @@ type promptWait struct {
 
 // poll returns the keys to type, or "" while it is too early.
 func (w *promptWait) poll(now time.Time) (keys string, err error) {
+	if w.request.wrapper != nil {
+		return w.pollInner(now)
+	}
 	var shell prompt.Shell
 	w.Lock.Read(func() {
 		shell = w.Facts.Shell
@@ -69,7 +72,7 @@ func (w *promptWait) poll(now time.Time) (keys string, err error) {
 	w.Lock.Update(func() {
 		isSamePrompt := w.Facts.Shell.Phase == prompt.AtPrompt && w.Facts.Shell.Prompts == shell.Prompts
 		if isSamePrompt && w.Slot.Holds(w.request) && !w.Facts.Status.Running {
-			keys, err = w.commit()
+			keys, err = w.commit(w.IsCanonical())
 		}
 	})
 	return keys, err
@@ -128,7 +131,7 @@ func (w *promptWait) followEditor(shell *prompt.Shell, now time.Time) (isReady b
 }
 
 // commit decides to type, and returns the keys. It needs the entry's lock.
-func (w *promptWait) commit() (string, error) {
+func (w *promptWait) commit(canonical bool) (string, error) {
 	if w.Facts.Shell.HasDraft() {
 		return "", errDraft
 	}
@@ -136,7 +139,7 @@ func (w *promptWait) commit() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	keys, err := keysFor(line, w.Terminal.Modes().BracketedPaste, w.IsCanonical())
+	keys, err := keysFor(line, w.Terminal.Modes().BracketedPaste, canonical)
 	if err != nil {
 		return "", err
 	}

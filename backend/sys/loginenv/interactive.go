@@ -28,7 +28,7 @@ const (
 	// loginScript reads a login bash's files, and then the one that rcVariable names.
 	loginScript = "login.bash"
 	rcVariable  = "HEED_SHELL_RC"
-	// fishScript keeps heed on the PATH of a fish that another shell's start-up file runs.
+	// fishScript keeps heed on the PATH of a fish that another shell's start-up file runs, and makes an heir mark its prompts.
 	fishScript = "data/fish/vendor_conf.d/heed.fish"
 	// defaultDataFolders are what no XDG_DATA_DIRS stands for. The last slash tells them from a user's own list.
 	defaultDataFolders = "/usr/local/share:/usr/share/"
@@ -105,11 +105,12 @@ func launchFor(command, environ []string, folder string) (launch, bool) {
 		if Get(environ, "HISTFILE") == "" {
 			variables["HISTFILE"], variables["HEED_SHELL_HISTFILE"] = ExpandHome(environ, "~/.bash_history"), "1"
 		}
-		return launch{scripts: []string{"heed.bash", loginScript, fishScript}, before: []string{"--posix"}, variables: variables}, command[0] != bashWithoutENV
+		needed := []string{"heed.bash", loginScript, fishScript, "heed.fish"}
+		return launch{scripts: needed, before: []string{"--posix"}, variables: forHeir(variables, environ)}, command[0] != bashWithoutENV
 	case name == "zsh":
 		variables := map[string]string{"ZDOTDIR": filepath.Join(folder, "zsh"), "HEED_SHELL_ZDOTDIR": Get(environ, "ZDOTDIR")}
 		// The option changes nothing, but tells this shell from the one that `exec zsh -l` puts in its place.
-		return launch{scripts: []string{"zsh/.zshenv", fishScript}, before: []string{"--interactive"}, variables: variables}, true
+		return launch{scripts: []string{"zsh/.zshenv", fishScript, "heed.fish"}, before: []string{"--interactive"}, variables: forHeir(variables, environ)}, true
 	case name == "fish":
 		variables := map[string]string{"HEED_SHELL_SCRIPT": filepath.Join(folder, "heed.fish")}
 		return launch{scripts: []string{"heed.fish"}, before: []string{"--init-command=source $HEED_SHELL_SCRIPT"}, variables: variables}, true

@@ -7,6 +7,7 @@ if [[ -n ${HEED_SHELL_ENV-} ]]; then ENV=$HEED_SHELL_ENV; else builtin unset ENV
 if [[ -n ${HEED_SHELL_HISTFILE-} ]]; then builtin export -n HISTFILE; fi
 __heed_cli=${HEED_SHELL_CLI-} __heed_key=${HEED_SHELL_KEY-} __heed_program=${HEED_HOOK_CLI-} __heed_files=${HEED_SHELL_FILES-}
 builtin unset HEED_SHELL_ENV HEED_SHELL_HISTFILE HEED_SHELL_CLI HEED_SHELL_KEY HEED_SHELL_FILES
+if [[ -n $__heed_key ]]; then builtin export HEED_SHELL_HEIR_PID=$$; fi
 
 __heed_mark_prompt() {
   builtin local status=$? count='\#' start='\e]133;C\a'
@@ -88,7 +89,7 @@ fi
 if [[ -n ${XDG_DATA_DIRS-} && -n ${HEED_SHELL_DATA-} ]]; then XDG_DATA_DIRS=${XDG_DATA_DIRS/":$HEED_SHELL_DATA"/}; fi
 if [[ ${XDG_DATA_DIRS-} == "${HEED_SHELL_NO_DATA-}" ]]; then builtin unset XDG_DATA_DIRS; fi
 if [[ -n $__heed_cli && $PATH != "$__heed_cli":* ]]; then PATH=$__heed_cli:$PATH; fi
-builtin unset __heed_cli __heed_files HEED_SHELL_RC HEED_SHELL_DATA HEED_SHELL_NO_DATA
+builtin unset __heed_cli __heed_files HEED_SHELL_RC HEED_SHELL_DATA HEED_SHELL_NO_DATA HEED_SHELL_HEIR_KEY HEED_SHELL_HEIR_OFFER HEED_SHELL_HEIR_PID
 __heed_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 # From 5.1 each element of the array sees the last command's own status, so the user's are undisturbed.
 # The error output is where `set -x` would show Heed's commands.

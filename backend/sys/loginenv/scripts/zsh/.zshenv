@@ -3,6 +3,7 @@ if [[ -n ${HEED_SHELL_ZDOTDIR-} ]]; then ZDOTDIR=$HEED_SHELL_ZDOTDIR; else unset
 typeset -g __heed_cli=${HEED_SHELL_CLI-} __heed_running= __heed_code= __heed_due= __heed_fd=
 typeset -g __heed_key=${HEED_SHELL_KEY-} __heed_program=${HEED_HOOK_CLI-}
 unset HEED_SHELL_ZDOTDIR HEED_SHELL_CLI HEED_SHELL_KEY
+if [[ -n $__heed_key ]]; then export HEED_SHELL_HEIR_PID=$$; fi
 
 # Heed's code runs in hooks and widgets, after which zsh puts back $?, $_ and $pipestatus.
 # Each begins by setting the user's options aside, unseen even under `set -x`.
@@ -107,7 +108,7 @@ __heed_begin_prompt() {
   if (($+HEED_SHELL_DATA)); then # that folder was only for a fish that the user's files might run
     XDG_DATA_DIRS=${XDG_DATA_DIRS/":$HEED_SHELL_DATA"/}
     [[ -n $XDG_DATA_DIRS && $XDG_DATA_DIRS != $HEED_SHELL_NO_DATA ]] || unset XDG_DATA_DIRS
-    unset HEED_SHELL_DATA HEED_SHELL_NO_DATA
+    unset HEED_SHELL_DATA HEED_SHELL_NO_DATA HEED_SHELL_HEIR_KEY HEED_SHELL_HEIR_OFFER HEED_SHELL_HEIR_PID
   fi
   local unprintable=$'\xef\xbf\xbd'
   [[ -z $__heed_key ]] || __heed_tell "folder;${PWD//[[:cntrl:]]/$unprintable}"
