@@ -231,7 +231,7 @@ func (m *Monitor) checkPrograms(now time.Time) {
 		isExiting := err == nil && p.isLocalAgent() && len(info.Argv) == 0
 		switch {
 		case p.pid == m.root:
-		case errors.Is(err, process.ErrGone) || isExiting:
+		case errors.Is(err, process.ErrGone) || isExiting || m.hasLostHost(p):
 			m.forgetProgram(p, now)
 		case err == nil:
 			m.setPaused(p, info.Stopped, now)

@@ -104,3 +104,12 @@ func (m *Monitor) hasInnerJobChanged() bool {
 	session, err := m.hub.processes.Inspect(m.session)
 	return err != nil || frontGroupOf(session) != m.innerGroup
 }
+
+// hasLostHost reports whether an agent is cut off from the terminal. It dies of that, but a moment after its host.
+func (m *Monitor) hasLostHost(p *program) bool {
+	if !p.isLocalAgent() || p.host == "" {
+		return false
+	}
+	_, isInTerminal := upTo(m.hub.processes.Lineage(p.pid), m.root)
+	return !isInTerminal
+}

@@ -2,9 +2,11 @@ package monitor_test
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 
 	"heed/backend/api"
+	"heed/backend/sys/process"
 	"heed/backend/testkit"
 )
 
@@ -38,6 +40,17 @@ func TestAnAgentInAnInnerTerminalBelongsToItsTabAndTakesNoMessage(t *testing.T) 
 			l.wantChimes(id, api.AttentionFinished)
 		})
 	}
+}
+
+func TestAnAgentWhoseHostIsKilledInATurnHasFailed(t *testing.T) {
+	l := newLab(t)
+	id := l.launch(sandbox + " claude")
+	l.run(id, "hook claude UserPromptSubmit")
+	l.AwaitStatus(id, api.StateWorking, api.AttentionNone)
+	sandboxed := process.Descendants(l.Terminal(id).PID)
+	testkit.Must(t, syscall.Kill(sandboxed[0].PID, syscall.SIGKILL))
+	defer func() { _ = syscall.Kill(sandboxed[1].PID, syscall.SIGKILL) }()
+	l.AwaitStatus(id, api.StateIdle, api.AttentionFailed)
 }
 
 func TestAnAgentThatAnotherRunsOnAPtyOfItsOwnDoesNotCount(t *testing.T) {
