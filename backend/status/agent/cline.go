@@ -30,7 +30,7 @@ func cline() *Provider {
 		ID: "cline", Name: "Cline", Command: "cline",
 		aliases: ".cline",
 		paths:   []string{"/@cline/cli-"},
-		Install: hooks.Target{Folders: folders("CLINE_DIR", ".cline"), Files: scripts},
+		Install: hooks.Target{Folders: folders("CLINE_DIR", ".cline"), Files: scripts, Skills: "skills"},
 		events:  events,
 		Rules:   clineRules(),
 		titles:  titles{rules: []titleRule{shows(api.StateUnknown, `^> `)}},

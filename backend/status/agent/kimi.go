@@ -21,6 +21,7 @@ func kimi() *Provider {
 		aliases: "kimi-code",
 		paths:   []string{"/@moonshot-ai/kimi-code/"},
 		Install: hooks.Target{
+			Skills:  "skills",
 			Folders: folders("KIMI_CODE_HOME", ".kimi-code"),
 			Shared:  &hooks.SharedFile{Path: "config.toml", Entries: events.entries("kimi", hooks.Entry{Timeout: hookTimeout})},
 		},
