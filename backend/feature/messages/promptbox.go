@@ -73,8 +73,8 @@ func readPromptBox(snapshot screen.Snapshot) promptBox {
 	return box
 }
 
-// pastedLabel is what agents show in place of a long paste, such as "[Pasted text #1 +20 lines]".
-var pastedLabel = lazyregexp.New(`(?i)\[paste[^\[\]]*\]$`)
+// pastedLabel is what agents show in place of a long paste, such as "[Pasted text #1 +20 lines]" or "[Its first words... Pasted +20 lines]".
+var pastedLabel = lazyregexp.New(`(?i)(?:\[|\.\.\.)paste[^\[\]]*\]$`)
 
 // showsPaste reports whether the prompt box ends, at the cursor, with a text's tail or with a label for it.
 func showsPaste(snapshot screen.Snapshot, tail string) bool {

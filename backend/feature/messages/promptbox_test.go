@@ -86,12 +86,13 @@ func TestTerminalReportsAreNotKeys(t *testing.T) {
 
 func TestPasteIsSeenOnlyAtTheCursorOfThePromptBox(t *testing.T) {
 	for shown, want := range map[drawing]bool{
-		"────\n❯ please fix the tests¡\n────":        true,
-		"│ ❯ please fix the te │\n│   sts¦        │": true,
-		"────\n❯ [Pasted text #1 +9 lines]¡\n────":   true,
-		"────\n❯ please fix the¡\n────":              false,
-		"please fix the tests\n────\n¡\n────":        false,
-		"❯ please fix the tests\nProceed?\n ¡❯ Yes":  false,
+		"────\n❯ please fix the tests¡\n────":          true,
+		"│ ❯ please fix the te │\n│   sts¦        │":   true,
+		"────\n❯ [fix a[0]... Pasted +9 lines]¡\n────": true,
+		"────\n❯ [Pasted text #1 +9 lines]¡\n────":     true,
+		"────\n❯ please fix the¡\n────":                false,
+		"please fix the tests\n────\n¡\n────":          false,
+		"❯ please fix the tests\nProceed?\n ¡❯ Yes":    false,
 	} {
 		if got := showsPaste(shown.Screen(), tailOf("please fix the tests")); got != want {
 			t.Errorf("seen is %v on:\n%s", got, shown)
