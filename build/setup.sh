@@ -35,6 +35,7 @@ test         command:htop                  htop                    htop         
 test         command:bwrap                 bubblewrap              bubblewrap                   bubblewrap         -
 agents       command:ip                    iproute2                iproute                      iproute2           -
 agents       command:unshare               util-linux              util-linux                   util-linux         -
+agents       command:socat                 socat                   socat                        socat              -
 screenshots  command:pngquant              pngquant                pngquant                     pngquant           -
 bench        command:alacritty             alacritty               alacritty                    alacritty          -
 bench        command:xfce4-terminal        xfce4-terminal          xfce4-terminal               xfce4-terminal     -
