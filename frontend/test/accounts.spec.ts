@@ -21,6 +21,7 @@ test("hooks are offered for the folder that an agent uses, and a declined offer 
   await heed.button("Dismiss").click();
   await expect(page.getByText("also uses")).toBeHidden();
   await heed.load();
+  await expect(heed.keyboard).toBeFocused();
   await heed.settings("Terminals");
   await expect(page.locator('[data-folder$="/play"] .hook-status')).toHaveText("No hooks");
   await heed.button("Remove: ~/work").click();
