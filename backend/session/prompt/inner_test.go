@@ -1,6 +1,9 @@
 package prompt
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAPromptKeepsItsLookAsTheFolderBranchAndTimeChange(t *testing.T) {
 	for before, after := range map[string]string{
@@ -40,4 +43,21 @@ func TestAKeyThatAnsweredAnInnerShellsQuestionIsNoPartOfItsLine(t *testing.T) {
 	if inner := shell.Inner; inner.Line != "claude" || inner.Look != LookOf("ready$") {
 		t.Errorf("got %+v", inner)
 	}
+}
+
+func FuzzNoQuestionGivesAnInnerShellALine(f *testing.F) {
+	f.Add("ann@box:~$", "claude\r")
+	f.Add("9:15 \xff ✗", "\x1b[A\r")
+	f.Fuzz(func(t *testing.T, row, keys string) {
+		if look := LookOf(row); look != "" && strings.Trim(row, " ") == "" {
+			t.Errorf("%q looks like %q", row, look)
+		}
+		shell := NewShell()
+		shell.FollowOtherShell(true)
+		shell.SeeRow(row + "?")
+		shell.Input([]byte(keys), false)
+		if inner := shell.Inner; inner.Line != "" || inner.Look != "" {
+			t.Errorf("got %+v", inner)
+		}
+	})
 }

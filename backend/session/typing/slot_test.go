@@ -5,6 +5,7 @@ import (
 
 	"heed/backend/session/facts"
 	"heed/backend/session/prompt"
+	"heed/backend/status/monitor"
 )
 
 func TestOnlyAPromptAfterTheKeysEndsARequest(t *testing.T) {
@@ -21,6 +22,13 @@ func TestOnlyAPromptAfterTheKeysEndsARequest(t *testing.T) {
 	slot.FollowOwnKeys()
 	if !slot.FollowShell(atPrompt) || slot.IsBusy() {
 		t.Error("it outlasted its line")
+	}
+}
+
+func TestARefusalNamesTheHostOfAnAgentThatHasNoRelay(t *testing.T) {
+	slot := NewSlot(&facts.Terminal{Status: monitor.Status{Remote: true, Host: "vim"}})
+	if err := slot.Refusal(false); err == nil || err.Error() != "vim has the terminal" {
+		t.Errorf("got %v", err)
 	}
 }
 
