@@ -31,7 +31,7 @@ type Status struct {
 	Relay string
 	// TmuxWindow names the window of the tmux pane that the status stands for, as in "2:api", or is empty.
 	TmuxWindow string
-	// InPane is the agent's process in that pane, which AgentPID and the like leave out. Only Resume needs it.
+	// InPane is the agent's process in that pane, which AgentPID and the like leave out.
 	InPane PaneAgent
 
 	// LimitedUntil is the minute in which the usage limit resets that ended the latest turn, or zero.
