@@ -64,6 +64,7 @@ func (p peer) heed(args ...string) string {
 }
 
 func TestALimitShowsItsTimeAndItsMenuGetsNoMessage(t *testing.T) {
+	t.Parallel()
 	for _, agent := range []agents.Agent{agents.Claude(), agents.Codex()} {
 		for name, options := range map[string][]agents.Option{"with hooks": {agents.WithHooks()}, "without hooks": nil} {
 			t.Run(agent.ID+" "+name, func(t *testing.T) {
