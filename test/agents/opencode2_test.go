@@ -3,8 +3,10 @@
 package agents_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,12 +16,50 @@ import (
 	"heed/test/agents"
 )
 
+func TestOpenCodeAndItsKinLoadThePluginWithNoErrorAndNoSetting(t *testing.T) {
+	complaint := regexp.MustCompile(`(?i)plugins? failed|failed to load|heed\.js|tui\.js`)
+	for _, agent := range []agents.Agent{agents.OpenCode(), agents.OpenCode2(), agents.Kilo()} {
+		t.Run(agent.ID, func(t *testing.T) {
+			lab := agents.Start(t, agent)
+			folder := filepath.Join(lab.Home, ".config", agent.Provider())
+			before := filesBesidePlugins(t, folder)
+			if _, stderr, code := lab.Run("hooks", "enable"); code != 0 {
+				t.Fatalf("heed hooks enable: %s", stderr)
+			}
+			if after := filesBesidePlugins(t, folder); len(before) == 0 || !maps.Equal(before, after) {
+				t.Errorf("the settings were %v, and are now %v", before, after)
+			}
+
+			tab := lab.Launch(t)
+			lab.Await(tab.ID, "the plugin is heard", func(got api.Terminal) bool { return got.Source == api.SourceHook })
+			atStart := tab.Screen()
+			completeTurn(tab)
+			if screens := atStart + "\n" + tab.Screen(); complaint.MatchString(screens) {
+				t.Errorf("the agent complains:\n%s", screens)
+			}
+		})
+	}
+}
+
+func filesBesidePlugins(t *testing.T, folder string) map[string]string {
+	t.Helper()
+	entries, err := os.ReadDir(folder)
+	testkit.Must(t, err)
+	files := map[string]string{}
+	for _, entry := range entries {
+		if entry.Name() != "plugins" {
+			content, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+			testkit.Must(t, err)
+			files[entry.Name()] = string(content)
+		}
+	}
+	return files
+}
+
 func TestOpenCode2NeverLightsAnotherTabInItsFolder(t *testing.T) {
 	for name, options := range map[string][]agents.Option{"with hooks": {agents.WithHooks()}, "without hooks": nil} {
 		t.Run(name, func(t *testing.T) {
 			lab := agents.Start(t, agents.OpenCode2(), options...)
-			settings := filepath.Join(lab.Home, ".config/opencode/opencode.json")
-			before, _ := os.ReadFile(settings)
 			used, fresh, busy := lab.Launch(t), lab.NewTab(t), lab.Launch(t)
 			fresh.Run("opencode")
 			completeTurn(used)
@@ -31,9 +71,6 @@ func TestOpenCode2NeverLightsAnotherTabInItsFolder(t *testing.T) {
 			}
 			if got := lab.Terminal(used.ID); got.Turn != turn || len(used.Notifications()) != 1 {
 				t.Errorf("the tab at rest got %+v", got)
-			}
-			if after, _ := os.ReadFile(settings); string(after) != string(before) {
-				t.Errorf("the settings are now %s", after)
 			}
 		})
 	}
