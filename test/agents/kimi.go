@@ -21,7 +21,8 @@ func Kimi() Agent {
 	return Agent{
 		ID: "kimi", Package: "@moonshot-ai/kimi-code", Version: "2.1.0",
 		Screens: Screens{
-			Ready: `│ > .*\n.*╯\n.*\n.*context: `, Busy: `(?m)^  [\p{Braille}🌑-🌘]|Compacting context`,
+			// Its prompt box stays on the screen when it exits, so nothing may follow the footer.
+			Ready: `│ > .*\n.*╯\n.*\n.*context: .*\z`, Busy: `(?m)^  [\p{Braille}🌑-🌘]|Compacting context`,
 			Permission: `1\. Approve once`, Question: `\[3\] Other|Ready to submit your answers`, Plan: `Ready to build with this plan`,
 			NewFolder: `Trust this folder\?`, Compacted: `Compaction complete`, Menu: `Switch LLM model`,
 		},

@@ -97,9 +97,9 @@ func clineRules() tracker.Rules {
 		Ready: lazyregexp.New(`(?m)^─+\n❯ `),
 		Dialogs: []tracker.Dialog{
 			{
-				Name: "cline-approval", Detail: "Approve tool call?", AsksAboutTool: true,
+				Name: "cline-approval", Detail: "Approve tool call?",
 				When:    func(tracker.Facts) bool { return true },
-				Pattern: lazyregexp.New(`(?m)^ +\[y\] Approve +\[n\] Deny` + isOpen),
+				Pattern: lazyregexp.New(`(?m)(?:^ +Approve tool call\?(?P<detail>(?s:.*?)))?^ +\[y\] Approve +\[n\] Deny` + isOpen),
 			},
 			{
 				Name: "cline-question", Detail: "Cline is asking a question",

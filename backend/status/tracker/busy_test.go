@@ -11,7 +11,7 @@ func TestNoTurnEndsWhileTheScreenShowsWork(t *testing.T) {
 		kimiWorks   = "  ⠋ thinking...\n" + kimiBox
 		clineBox    = "─────\n❯ \n─────"
 		clineWorks  = " ⠋ Thinking...\n" + clineBox
-		clineDialog = " ⠋ Thinking...\n  Approve tool call?\n  [y] Approve   [n] Deny"
+		clineDialog = " ⠋ Thinking...\n  Approve tool call?\n\n  run_commands   █\n  $ rm x\n\n  [y] Approve   [n] Deny"
 	)
 	kimi, cline := agentWith(AgentRules["kimi"]), agentWith(AgentRules["cline"])
 	playAll(t, map[string][]step{
@@ -30,8 +30,8 @@ func TestNoTurnEndsWhileTheScreenShowsWork(t *testing.T) {
 			cline, types("go"), enter, submit, shows(clineWorks), time.Second, escape, interrupt, shows(clineBox), 3 * time.Second, is("idle none hook"),
 		},
 		"a dialog under the spinner is a request": {
-			cline, types("go"), enter, submit, Event{Step: Work, Text: "run_commands: rm x"}, shows(clineDialog), time.Second,
-			is("blocked needs_input guess", needsInput), detail("run_commands: rm x"),
+			cline, types("go"), enter, submit, shows(clineDialog), time.Second,
+			is("blocked needs_input guess", needsInput), detail("run_commands $ rm x"),
 			types("y"), shows(clineWorks), 2 * time.Second, is("working none hook", needsInput),
 		},
 		"a reply that quotes the dialog is none": {

@@ -132,11 +132,7 @@ func (f Facts) openDialog() Verdict {
 	if at < 0 {
 		return Verdict{}
 	}
-	dialog := f.screen.dialogs[at]
-	v := blockedByScreen(dialog.Detail, time.Time{})
-	if dialog.AsksAboutTool && f.hooks.work.Detail != "" {
-		v.Detail = f.hooks.work.Detail
-	}
-	v.Rule = "screen rule " + dialog.Name
+	v := blockedByScreen(f.screen.dialogs[at].Detail, time.Time{})
+	v.Rule = "screen rule " + f.screen.dialogs[at].Name
 	return v
 }

@@ -51,10 +51,8 @@ type Rules struct {
 
 // Dialog is a request that the agent shows on its screen and reports nowhere else.
 type Dialog struct {
-	// Name is shown by heed explain, and Detail on the tab.
+	// Name is shown by heed explain, and Detail on the tab, unless Pattern has a group named detail that matches some text.
 	Name, Detail string
-	// AsksAboutTool shows, in place of Detail, the tool call that a hook last reported, if there is one.
-	AsksAboutTool bool
 	// When limits the search to the times when the dialog can be open, since a conversation can quote any text.
 	When    func(Facts) bool
 	Pattern lazyregexp.Pattern

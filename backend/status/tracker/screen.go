@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -95,7 +96,10 @@ func (t *Tracker) look(shown screentext.Screen) {
 func (r *Rules) match(shown screentext.Screen) (dialogs []Dialog, failure string) {
 	lines := strings.Join(shown.Lines, "\n")
 	for _, dialog := range r.Dialogs {
-		if dialog.Pattern().MatchString(lines) {
+		if match := dialog.Pattern().FindStringSubmatch(lines); match != nil {
+			if at := dialog.Pattern().SubexpIndex("detail"); at >= 0 {
+				dialog.Detail = cmp.Or(joinRows(match[at]), dialog.Detail)
+			}
 			dialogs = append(dialogs, dialog)
 		}
 	}
@@ -106,4 +110,13 @@ func (r *Rules) match(shown screentext.Screen) (dialogs []Dialog, failure string
 		failure = text.Unbox(strings.Join(match[1:], ""))
 	}
 	return dialogs, failure
+}
+
+// joinRows makes one line of a part of the screen.
+func joinRows(rows string) string {
+	var words []string
+	for row := range strings.SplitSeq(rows, "\n") {
+		words = append(words, strings.Fields(text.Unbox(row))...)
+	}
+	return strings.Join(words, " ")
 }
