@@ -73,7 +73,11 @@ func TestWhatKeysExplain(t *testing.T) {
 		"nor one after Esc twice":            isWork(types("/compact now"), escape, escape, types("go")),
 		"keys on an empty line leave it":     isHousekeeping(escape, types("\x1b[Z"), types("/clear")),
 		"and so does a name that was erased": isHousekeeping(types("/c"), types("\t"), types("\x7f\x7f\x7f\x7f\x7f\x7f"), types("/clear")),
-		"a part of a name explains an exit":  {agent, types("/exi\r"), says("working"), Exit{agentPID}, prompt, time.Second, is("idle none process")},
+		"a command that takes a prompt, with and without one": {
+			agentWith(Rules{BareHousekeeping: []string{"/plan"}}), types("/plan\r"), says("working"), says("done"), is("idle none program"),
+			types("/plan a fix\r"), says("working"), says("done"), is("idle finished program", finished),
+		},
+		"a part of a name explains an exit": {agent, types("/exi\r"), says("working"), Exit{agentPID}, prompt, time.Second, is("idle none process")},
 		"a draft does not explain a death": {
 			agent, says("working"), types("n"), types("ext"), types("\x7f"), types("\n"), arrow, Exit{agentPID}, prompt, time.Second, is("idle failed process", failed),
 		},

@@ -81,6 +81,8 @@ func guessEndsAt(f Facts) time.Time {
 		return latest(g.lastAt, f.cancelAt).Add(stepGap)
 	case f.screen.hinted:
 		return g.lastAt.Add(hintedQuiet)
+	case f.keepsHouse() && !f.isHousekeepingUnsure: // its end calls nobody, so there is less to be sure of
+		return g.lastAt.Add(stepGap)
 	default:
 		return g.lastAt.Add(guessQuiet)
 	}

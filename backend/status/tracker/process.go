@@ -122,8 +122,11 @@ func (p *process) press(keys Keys, submitted typedLine, f Facts) {
 
 // matchHousekeeping is sure only of a whole name, since a menu may complete a part of it to a command of the user's own.
 func (p *process) matchHousekeeping(line typedLine) (may, is bool) {
-	word, _, _ := strings.Cut(line.start, " ")
+	word, rest, _ := strings.Cut(line.start, " ")
 	commands := slices.Concat(housekeeping, p.rules.Housekeeping)
+	if rest == "" {
+		commands = append(commands, p.rules.BareHousekeeping...)
+	}
 	may = len(word) >= minAbbreviation && slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(command, word) })
 	return may, !line.isUnsure && slices.Contains(commands, word)
 }

@@ -26,6 +26,8 @@ type Rules struct {
 	Correct func(report osc7501.Report, cancelled bool) osc7501.Report
 	// Housekeeping adds to the slash commands that look like a turn, but leave nothing to read.
 	Housekeeping []string
+	// BareHousekeeping lists those that do so only alone on their line. Further words are a prompt.
+	BareHousekeeping []string
 
 	// OwnWork is set for an agent whose OSC 7501 reports also tell of other terminals' conversations, each under its id. It matches
 	// the screen while the conversation on show has a turn under way. The reports then count only until a hook speaks, and only
