@@ -39,6 +39,22 @@ func (b busyFacts) next(rules *Rules, shown screentext.Screen, now time.Time) bu
 	return next
 }
 
+// followBusy takes back two doubts that guesses have, once the screen plainly shows work.
+func (t *Tracker) followBusy(last screenFacts) {
+	p := t.front
+	if p.screen.busy.state != api.StateWorking || len(p.screen.dialogs) > 0 {
+		return
+	}
+	// An Esc that only closed a dialog has not stopped the turn.
+	if leftAt := p.screen.dialogLeftAt; t.cancelAt.Before(leftAt) && !t.within(redrawDelay, leftAt) {
+		t.cancelAt = time.Time{}
+	}
+	// A turn that the agent begins by itself is announced like any other.
+	if last.busy.state != api.StateWorking && !p.turn.open {
+		p.guess.announced = false
+	}
+}
+
 // FinishAtRest is a rule for an agent with Rules.Ready whose turn can end with no hook. It
 // guesses that the turn is over once the prompt box has stood still, with no sign of work, for delay.
 func FinishAtRest(delay time.Duration) Rule {

@@ -25,6 +25,8 @@ type screenFacts struct {
 	// dialogs and failure are what the screen rules matched.
 	dialogs []Dialog
 	failure string
+	// dialogLeftAt is when the last dialog left the screen.
+	dialogLeftAt time.Time
 	// repaintUntil is set when a question or a dialog vanishes with no key to answer it.
 	repaintUntil time.Time
 }
@@ -80,12 +82,16 @@ func (t *Tracker) look(shown screentext.Screen) {
 		next.nextQuestionAt = t.now
 	}
 	vanished := last.question != "" && next.question == "" || len(next.dialogs) < len(last.dialogs)
+	if len(last.dialogs) > 0 && len(next.dialogs) == 0 {
+		next.dialogLeftAt = t.now
+	}
 	wasAnswered := t.lastKey != input.Move && t.within(cancelWindow, t.keyAt) && t.keyAt.After(t.status.StateSince)
 	if vanished && !wasAnswered {
 		next.repaintUntil = t.now.Add(repaint)
 	}
 
 	p.screen = next
+	t.followBusy(last)
 	if p.rules.OwnWork != nil {
 		p.shared.look(p.rules.OwnWork().MatchString(strings.Join(shown.Lines, "\n")), t.facts(p))
 	}
