@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/session/loss"
 	"heed/backend/status/monitor"
 	"heed/backend/sys/process"
 )
@@ -152,7 +153,7 @@ func (a *agentState) childAtWork(status monitor.Status) int {
 		children = append(children, process.Descendants(server)...)
 	}
 	for _, child := range children {
-		if child.Started.After(a.agent.FirstPrompt.Add(-reportLag)) && !slices.Contains(servers, child.PID) {
+		if child.Started.After(a.agent.FirstPrompt.Add(-reportLag)) && !slices.Contains(servers, child.PID) && !loss.IsSharedServer(child) {
 			return child.PID
 		}
 	}
