@@ -40,6 +40,9 @@ func TestGuesses(t *testing.T) {
 			agentWith(Rules{FailureLine: lazyregexp.New("! (.+)|• ")}), line, streams, shows("• Looking\nError: 400\n> "), time.Minute,
 			is("idle failed guess", failed), detail("Error: 400"),
 		},
+		"housekeeping comes to rest sooner": {
+			agentWith(Rules{}), types("/compact\r"), streams, is("working none guess"), stepGap + lookInterval, is("idle none guess"),
+		},
 		"typing is not work": {
 			tool, line, func(r *rig) {
 				for n := range 30 {
