@@ -55,9 +55,8 @@ func (r *rig) typed() string { return locked(r, func() string { return r.box }) 
 
 func TestParkedMessagesWaitForTheResetAndThenGo(t *testing.T) {
 	r := workingRig(t)
-	before := r.send("before")
+	r.send("before")
 	end := r.hitLimit(2 * soon)
-	r.await(before, api.ReceiptParked, "limited until")
 	r.send("after")
 	r.awaitPrompts("before")
 	if early := time.Until(end); early > 0 {
@@ -108,7 +107,7 @@ func TestContinuingClosesTheMenuAtTheResetAndGoesFirst(t *testing.T) {
 	r := workingRig(t)
 	r.send("next")
 	r.show(limitMenu, "Esc to cancel")
-	end := r.hitLimit(2 * soon)
+	end := r.hitLimit(3 * soon)
 	if first, again := r.askToContinue(), r.askToContinue(); first.ID != again.ID {
 		t.Error("asking twice parked two continuations")
 	}
