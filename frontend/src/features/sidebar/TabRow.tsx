@@ -52,6 +52,7 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
   const line = joinDotted(relayOf(urgent) || (!urgent.limitedUntil && agentName), describeActivity(urgent)) || fallback;
 
   return (
+    // biome-ignore lint/a11y/useAriaPropsSupportedByRole: ARIA 1.2 gives a list item a level
     <li
       ref={row}
       class="tab"
