@@ -31,6 +31,7 @@ func claude() *Provider {
 		Limits: claudeLimits(), WakesForCommands: true,
 		Rules: tracker.Rules{
 			Own: append(claudeRules(), claudeLimitRules()...), Correct: correctClaude(), SilentKeys: true, TitleSpins: true,
+			BareHousekeeping: []string{"/plan"},
 			Dialogs: []tracker.Dialog{{
 				Name: "claude-request", Detail: "Waiting for an answer",
 				When: func(f tracker.Facts) bool {
