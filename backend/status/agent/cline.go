@@ -27,7 +27,7 @@ func cline() *Provider {
 		scripts = append(scripts, hooks.Script("hooks/"+entry.Event+".bash", "cline", entry.Event))
 	}
 	return &Provider{
-		ID: "cline", Name: "Cline", Command: "cline",
+		ID: "cline", Name: "Cline", Command: "cline", WorksInServer: true,
 		aliases: ".cline",
 		paths:   []string{"/@cline/cli-"},
 		Install: hooks.Target{Folders: folders("CLINE_DIR", ".cline"), Files: scripts, Skills: "skills"},
