@@ -12,8 +12,7 @@ const (
 var knownMisses = []miss{
 	{place{"off", "codex", "subagent-background", "only the child runs"}, always, codexSubagent},
 	{place{"off", "codex", "subagent-background", "finished"}, always, codexSubagent},
-	{place{"off", "opencode", "api-error", "failed"}, always, "The tab is finished, not failed. OpenCode prints the server's message with no mark of an error."},
-	{place{"off", "opencode", "compact", "stopped"}, sometimesLate, lateRest},
+	{place{"off", "kilo", "deny", "stopped"}, sometimesLate, "The tab comes to rest more than 2 s after a denial, since Kilo shows work for a moment longer."},
 	{place{"off", "gemini", "compact", "compacting"}, always, "The tab rests during a compaction, since Gemini's title says Ready throughout."},
 	{place{"off", "grok", "subagent-background", "only the child runs"}, sometimes, grokSubagent},
 	{place{"off", "grok", "subagent-background", "goes on"}, sometimes, grokSubagent},
