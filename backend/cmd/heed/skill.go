@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,41 +18,15 @@ func skillCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		Run:     func(*cobra.Command, []string) { fmt.Print(hooks.Skill) },
 	}
+	skill := installable{
+		setting: "enableAgentSkill", sync: (*client.Client).SyncSkill, rows: skillRows,
+		json: func(statuses []api.HookStatus) any { return skillRows(statuses) },
+	}
 	command.AddCommand(
-		skillVerb("enable", "Install the skill for each agent on this machine that takes one, now and at each start", new(true)),
-		skillVerb("disable", "Remove Heed's skill, and nothing else", new(false)),
-		skillVerb("status", "Show how each agent's skill stands", nil),
+		skill.verb("enable", "Install the skill for each agent on this machine that takes one, now and at each start", new(true)),
+		skill.verb("disable", "Remove Heed's skill, and nothing else", new(false)),
+		skill.verb("status", "Show how each agent's skill stands", nil),
 	)
-	return command
-}
-
-// skillVerb prints the status, after setting the toggle if enable is given.
-func skillVerb(use, short string, enable *bool) *cobra.Command {
-	command := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
-	asJSON := jsonFlag(command)
-	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
-		load := daemon.Hooks
-		if enable != nil {
-			if _, err := daemon.ChangeSettings(ctx, map[string]any{"enableAgentSkill": *enable}); err != nil {
-				return err
-			}
-			load = daemon.SyncSkill
-		}
-		statuses, err := load(ctx)
-		if err != nil {
-			return err
-		}
-		rows := skillRows(statuses)
-		if !*asJSON {
-			printInstalls(rows)
-		} else if err := printJSON(rows); err != nil {
-			return err
-		}
-		if enable == nil {
-			return nil
-		}
-		return installFailures(rows)
-	})
 	return command
 }
 
