@@ -30,6 +30,7 @@ func TestWhatTheReleaseStoredOpensWhole(t *testing.T) {
 		m.storeTabs()
 		m.storeAgentAndMessage()
 		before := m.lastingState()
+		before.Settings.HookFolders = []string{} // the default of a setting that the release lacks
 		m.Stop()
 		for _, stored := range []string{"tabs.json", "workspaces.json", "scrollback/*", "messages/*"} {
 			if len(result(filepath.Glob(filepath.Join(m.Paths().State, stored))).of(t)) == 0 {
