@@ -72,7 +72,7 @@ function NewFolder() {
     void task.run(async () => {
       if (!/^~?\//.test(path)) throw new Error("Give the folder's full path, which starts with / or ~/.");
       const usual = agents.find((found) => found.agent === agent)?.folder;
-      if (path.replace(/^~/, host.home).replace(/\/+$/, "") === usual) {
+      if (usual && [usual, shortPath(usual, host.home)].includes(path.replace(/\/+$/, ""))) {
         throw new Error("That is this agent's usual folder, which needs no adding.");
       }
       await addFolder(host, agent, path);
