@@ -46,10 +46,10 @@ func (l *tmuxLab) attach(session string) string {
 	return id
 }
 
-// hide starts a stand-in in a window that no client shows.
-func (l *tmuxLab) hide(session, window, name string) string {
-	target := session + ":" + window
-	l.tmux("new-window", "-d", "-t", session+":", "-n", window, filepath.Join(l.Home, "stand-ins", name))
+// hide starts a stand-in in a window of the session "work" that no client shows.
+func (l *tmuxLab) hide(window, name string) string {
+	target := "work:" + window
+	l.tmux("new-window", "-d", "-t", "work:", "-n", window, filepath.Join(l.Home, "stand-ins", name))
 	l.tell(target, ":")
 	return target
 }
@@ -86,7 +86,7 @@ func TestAnAgentInAHiddenTmuxWindowBelongsToTheAttachedTerminal(t *testing.T) {
 	l := newTmuxLab(t)
 	l.tmux("new-session", "-d", "-s", "other")
 	id, other := l.attach("work"), l.attach("other")
-	l.tell(l.hide("work", "api", "claude"), "hook claude UserPromptSubmit "+payload("one", "")+"; hook claude PermissionRequest")
+	l.tell(l.hide("api", "claude"), "hook claude UserPromptSubmit "+payload("one", "")+"; hook claude PermissionRequest")
 
 	if got := l.awaitWindow(id, "1:api", api.StateBlocked, api.AttentionNeedsInput); got.Agent != "claude" || got.ConversationID != "one" {
 		t.Errorf("got %+v", got)
@@ -111,7 +111,7 @@ func TestAnAgentInASessionThatNoTerminalShowsMarksNone(t *testing.T) {
 	l := newTmuxLab(t)
 	l.tmux("new-session", "-d", "-s", "other")
 	other := l.attach("other")
-	l.tell(l.hide("work", "api", "claude"), "hook claude UserPromptSubmit; $HEED_HOOK_CLI report busy")
+	l.tell(l.hide("api", "claude"), "hook claude UserPromptSubmit; $HEED_HOOK_CLI report busy")
 
 	l.awaitDrop(l.starter, "claude UserPromptSubmit", "multiplexer")
 	l.awaitDrop(l.starter, "report busy", "multiplexer")
@@ -125,7 +125,7 @@ func TestAnAgentInASessionThatNoTerminalShowsMarksNone(t *testing.T) {
 func TestSeveralAgentsInTmuxShowAsTheMostUrgentAndEachCallsOnce(t *testing.T) {
 	l := newTmuxLab(t)
 	id := l.attach("work")
-	first, second := l.hide("work", "api", "claude"), l.hide("work", "web", "grok")
+	first, second := l.hide("api", "claude"), l.hide("web", "grok")
 	l.tell(first, "hook claude UserPromptSubmit")
 	l.awaitWindow(id, "1:api", api.StateWorking, api.AttentionNone)
 	l.tell(second, "$HEED_HOOK_CLI report awaiting")
@@ -151,7 +151,7 @@ func TestSeveralAgentsInTmuxShowAsTheMostUrgentAndEachCallsOnce(t *testing.T) {
 func TestLookingAtATerminalClearsOnlyTheTmuxWindowThatItShows(t *testing.T) {
 	l := newTmuxLab(t)
 	id, twin := l.attach("work"), l.attach("work")
-	window := l.hide("work", "api", "claude")
+	window := l.hide("api", "claude")
 	l.watch(id)
 	l.tell(window, "hook claude UserPromptSubmit; hook claude Stop")
 	l.awaitWindow(id, "1:api", api.StateIdle, api.AttentionFinished)
@@ -171,7 +171,7 @@ func TestLookingAtATerminalClearsOnlyTheTmuxWindowThatItShows(t *testing.T) {
 func TestAHiddenTmuxWindowsTitleAndScreenAreReadWithoutHooks(t *testing.T) {
 	l := newTmuxLab(t)
 	id := l.attach("work")
-	window := l.hide("work", "api", "codex")
+	window := l.hide("api", "codex")
 	l.awaitWindow(id, "1:api", api.StateIdle, api.AttentionNone)
 	l.tell(window, `printf '\033]0;[ ! ] Action Required | x\007'`)
 	l.awaitWindow(id, "1:api", api.StateBlocked, api.AttentionNeedsInput)
@@ -180,7 +180,7 @@ func TestAHiddenTmuxWindowsTitleAndScreenAreReadWithoutHooks(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 
-	l.tell(l.hide("work", "web", "grok"), `clear; printf 'Go on? [y/n] '`)
+	l.tell(l.hide("web", "grok"), `clear; printf 'Go on? [y/n] '`)
 	if got := l.awaitWindow(id, "1:web", api.StateBlocked, api.AttentionNeedsInput); got.Source != api.SourceGuess {
 		t.Errorf("got %+v", got)
 	}
