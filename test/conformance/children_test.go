@@ -22,7 +22,16 @@ func (s *scene) child(before ...scripted.Reply) (string, agents.Answer) {
 // returns the reply that ends the turn, and the one for when that work is done.
 func (s *scene) beginAside(work scripted.Call, before ...scripted.Reply) (own, afterwards agents.Answer) {
 	own = agents.NewAnswer()
-	return own, s.begin(append(before, agents.Calling(work), own.Reply)...)
+	if len(before) == 0 {
+		return own, s.begin(agents.Calling(work), own.Reply)
+	}
+	// The model waits between the calls, since one dialog straight after another is a situation of its own.
+	start := agents.NewAnswer()
+	start.Calls = append(start.Calls, work)
+	afterwards = s.begin(append(before, start.Reply, own.Reply)...)
+	s.midTurn("between the calls", start, working)
+	start.Gate.Open()
+	return own, afterwards
 }
 
 func subagentAwaited(s *scene) {
