@@ -79,5 +79,6 @@ func isQuoted(before []string, row string) bool {
 }
 
 func indent(row string) int {
-	return utf8.RuneCountInString(row[:strings.Index(row, text.Unbox(row))])
+	margin, _, _ := strings.Cut(row, text.Unbox(row))
+	return utf8.RuneCountInString(margin)
 }
