@@ -192,7 +192,12 @@ func (k Keys) apply(t *Tracker) string {
 	if string(k.Bytes) == "\x1b" && t.line.menuOpen && !isAsking { // it only closes the menu
 		k.Class, t.line.menuOpen = input.Move, false
 	}
+	// Esc at a request may open a box for the reason. The Enter that closes it completes the refusal.
+	endsRefusal := isAsking && t.status.Source == api.SourceGuess && t.lastKey == input.Cancel && k.Class == input.Submit
 	submitted := t.press(k.Class, k.Bytes)
+	if endsRefusal {
+		t.cancelAt = t.now
+	}
 	if isAsking { // an answer is no prompt, nor the start of one
 		submitted, t.line = typedLine{}, typedLine{}
 	}

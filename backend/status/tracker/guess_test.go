@@ -43,6 +43,11 @@ func TestGuesses(t *testing.T) {
 		"housekeeping comes to rest sooner": {
 			agentWith(Rules{}), types("/compact\r"), streams, is("working none guess"), stepGap + lookInterval, is("idle none guess"),
 		},
+		"a refusal that takes Esc and then Enter": {
+			tool, line, streams, shows("Run it? enter confirm"), time.Second, escape, shows("Why not? enter confirm"), time.Second, enter,
+			animates(1500*time.Millisecond, func(n int) string { return fmt.Sprint(n, " esc interrupt") }), shows("> "), time.Minute,
+			is("idle none guess", needsInput),
+		},
 		"typing is not work": {
 			tool, line, func(r *rig) {
 				for n := range 30 {
