@@ -30,6 +30,8 @@ type Terminal struct {
 	Program string `json:"program"`
 	// Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started.
 	Relay string `json:"relay,omitempty"`
+	// Within names the program, such as vim or script, in whose own terminal the program in front runs.
+	Within string `json:"within,omitempty"`
 	// TmuxWindow, such as "2:api", is the window of the local tmux pane whose status this terminal shows.
 	TmuxWindow string `json:"tmuxWindow,omitempty"`
 	// Headless is set for an agent with no interface, such as `claude -p`.

@@ -96,7 +96,7 @@ func (in *inbox) awaitAgent() (monitor.Status, error) {
 	}
 	switch {
 	case status.Remote:
-		return status, apierr.Conflict("%q runs %s, and Heed cannot see what would get the keys behind it", in.Title(), cmp.Or(status.Host, status.Program))
+		return status, apierr.Conflict("%q runs %s, and Heed cannot see what would get the keys behind it", in.Title(), cmp.Or(status.Within, status.Program))
 	case status.Headless:
 		return status, apierr.Conflict("%q runs %s without a prompt box", in.Title(), status.Agent.Name)
 	case status.Agent == nil:

@@ -81,7 +81,7 @@ func (e *Entry) ForegroundGroup() int { return e.Terminal.ForegroundGroup() }
 // WrappedShell is the shell behind a wrapper that has taken the place of the terminal's own, or the zero value.
 func (e *Entry) WrappedShell() process.Info {
 	root, _ := process.Inspect(e.Terminal.PID())
-	if !e.facts.Launch.IsShell || e.Monitor.Status().Host == "" || agent.IsInteractiveShell(root.Argv) {
+	if !e.facts.Launch.IsShell || e.Monitor.Status().Within == "" || agent.IsInteractiveShell(root.Argv) {
 		return process.Info{}
 	}
 	shell, _ := invocation.FindInnerShell(root.PID, nil)
@@ -160,7 +160,8 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
 		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue,
-		ConversationID: status.ConversationID, Relay: status.Relay, TmuxWindow: status.TmuxWindow, Headless: status.Headless,
+		ConversationID: status.ConversationID, Headless: status.Headless,
+		Relay: status.Relay, Within: status.Within, TmuxWindow: status.TmuxWindow,
 
 		Cwd:      cmp.Or(status.Cwd, previous.Cwd, launch.Folder),
 		Program:  cmp.Or(status.Program, filepath.Base(launch.Argv[0])),

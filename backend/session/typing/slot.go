@@ -77,7 +77,7 @@ func (s *Slot) Refusal(canonical bool) error {
 	case shell.Phase == prompt.Unmarked:
 		return errUnmarked
 	case s.terminal.IsRelayed(canonical):
-		return fmt.Errorf("%s has the terminal", cmp.Or(status.Relay, status.Host))
+		return fmt.Errorf("%s has the terminal", cmp.Or(status.Relay, status.Within))
 	case status.OtherShell && shell.Phase != prompt.AtPrompt:
 		return errOtherShell
 	case s.IsWaiting():

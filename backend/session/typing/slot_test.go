@@ -26,7 +26,7 @@ func TestOnlyAPromptAfterTheKeysEndsARequest(t *testing.T) {
 }
 
 func TestARefusalNamesTheHostOfAnAgentThatHasNoRelay(t *testing.T) {
-	slot := NewSlot(&facts.Terminal{Status: monitor.Status{Remote: true, Host: "vim"}})
+	slot := NewSlot(&facts.Terminal{Status: monitor.Status{Remote: true, Within: "vim"}})
 	if err := slot.Refusal(false); err == nil || err.Error() != "vim has the terminal" {
 		t.Errorf("got %v", err)
 	}

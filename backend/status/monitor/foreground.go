@@ -65,7 +65,7 @@ func (m *Monitor) scanFor(lineage []process.Info, group int, now time.Time) {
 	}
 	before := m.front.asFront()
 	next := m.identify(inFront)
-	next.host = inFront.host
+	next.within = inFront.within
 	if next != m.front {
 		m.leaveTmux(now)
 		m.checkPrograms(now)
@@ -231,7 +231,7 @@ func (m *Monitor) checkPrograms(now time.Time) {
 		isExiting := err == nil && p.isLocalAgent() && len(info.Argv) == 0
 		switch {
 		case p.pid == m.root:
-		case errors.Is(err, process.ErrGone) || isExiting || m.hasLostHost(p):
+		case errors.Is(err, process.ErrGone) || isExiting || m.isCutOff(p):
 			m.forgetProgram(p, now)
 		case err == nil:
 			m.setPaused(p, info.Stopped, now)

@@ -9,15 +9,15 @@ import (
 
 // A job can hold further sessions: script and shell wrappers run a shell on a pty of their
 // own, an editor runs its terminals so, and a sandbox may start a session with no pty.
-// The program that holds one is its host.
+// The program that holds one is its keeper.
 
 // job is a process group that has a terminal.
 type job struct {
 	// above holds the ancestors within Heed's terminal, outermost first, and members has the leader first.
 	above, members []process.Info
-	// session is the leader of the inner session that the job is in, or 0, and host names the outermost host.
+	// session is the leader of the inner session that the job is in, or 0, and within names the outermost keeper.
 	session int
-	host    string
+	within  string
 }
 
 func (j job) leader() process.Info { return j.members[0] }
@@ -29,15 +29,15 @@ func (m *Monitor) innermost(outer job, lineage []process.Info) job {
 		return outer
 	}
 	var withAgent []job
-	for _, host := range outer.members {
-		sessions := m.sessionsOf(host)
+	for _, keeper := range outer.members {
+		sessions := m.sessionsOf(keeper)
 		for _, leader := range sessions {
-			inner := m.jobIn(leader, host, outer)
+			inner := m.jobIn(leader, keeper, outer)
 			if len(inner.members) == 0 {
 				continue
 			}
 			inner = m.innermost(inner, lineage)
-			if len(sessions) == 1 && leader.FrontGroup > 0 && m.isWrapper(host) {
+			if len(sessions) == 1 && leader.FrontGroup > 0 && m.isWrapper(keeper) {
 				return inner
 			}
 			if m.holdsAgentAtTerminal(inner) {
@@ -59,19 +59,19 @@ func (m *Monitor) innermost(outer job, lineage []process.Info) job {
 	return withAgent[0]
 }
 
-// sessionsOf lists the leaders of the sessions that a process hosts. Those that a shell starts run in its background.
-func (m *Monitor) sessionsOf(host process.Info) []process.Info {
-	if agent.IsInteractiveShell(host.Argv) {
+// sessionsOf lists the leaders of the sessions that a process keeps. Those that a shell starts run in its background.
+func (m *Monitor) sessionsOf(keeper process.Info) []process.Info {
+	if agent.IsInteractiveShell(keeper.Argv) {
 		return nil
 	}
-	return slices.DeleteFunc(m.hub.processes.Children(host.PID), func(child process.Info) bool { return child.Session != child.PID })
+	return slices.DeleteFunc(m.hub.processes.Children(keeper.PID), func(child process.Info) bool { return child.Session != child.PID })
 }
 
-func (m *Monitor) jobIn(session, host process.Info, outer job) job {
+func (m *Monitor) jobIn(session, keeper process.Info, outer job) job {
 	inner := m.readJob(session.PID, frontGroupOf(session))
 	inner.session = session.PID
-	if inner.host = outer.host; inner.host == "" {
-		inner.host = programName(host)
+	if inner.within = outer.within; inner.within == "" {
+		inner.within = programName(keeper)
 	}
 	return inner
 }
@@ -84,13 +84,13 @@ func frontGroupOf(session process.Info) int {
 	return session.Group
 }
 
-// isWrapper recognises a host that shows nothing but its one inner terminal: script,
+// isWrapper recognises a keeper that shows nothing but its one inner terminal: script,
 // or whatever a start-up file has put in the place of the terminal's shell.
-func (m *Monitor) isWrapper(host process.Info) bool {
-	return isOneOf("script", host) || host.PID == m.root && m.rootIsShell && !isViewer(host) && !isRelay(host)
+func (m *Monitor) isWrapper(keeper process.Info) bool {
+	return isOneOf("script", keeper) || keeper.PID == m.root && m.rootIsShell && !isViewer(keeper) && !isRelay(keeper)
 }
 
-// holdsAgentAtTerminal leaves out an agent that its host uses as a tool, or talks to through pipes.
+// holdsAgentAtTerminal leaves out an agent that its keeper uses as a tool, or talks to through pipes.
 func (m *Monitor) holdsAgentAtTerminal(j job) bool {
 	info, launch, found := m.agentIn(j)
 	return found && !launch.Headless && (info.FrontGroup > 0 || m.hub.processes.ReadsTerminal(info.PID))
@@ -105,9 +105,9 @@ func (m *Monitor) hasInnerJobChanged() bool {
 	return err != nil || frontGroupOf(session) != m.innerGroup
 }
 
-// hasLostHost reports whether an agent is cut off from the terminal. It dies of that, but a moment after its host.
-func (m *Monitor) hasLostHost(p *program) bool {
-	if !p.isLocalAgent() || p.host == "" {
+// isCutOff reports whether an agent is cut off from the terminal. It dies of that, but a moment after its keeper.
+func (m *Monitor) isCutOff(p *program) bool {
+	if !p.isLocalAgent() || p.within == "" {
 		return false
 	}
 	_, isInTerminal := upTo(m.hub.processes.Lineage(p.pid), m.root)

@@ -27,7 +27,7 @@ func TestAnAgentInAnInnerTerminalBelongsToItsTabAndTakesNoMessage(t *testing.T) 
 			id := l.launch(line)
 			l.run(id, "hook claude UserPromptSubmit "+payload("one", "")+"; claude -p 'hook claude Stop'")
 			l.awaitDrop(id, "claude Stop", "not the program in front")
-			if got := l.Terminal(id); got.State != api.StateWorking || got.Agent != "claude" || got.ConversationID != "one" {
+			if got := l.Terminal(id); got.State != api.StateWorking || got.Agent != "claude" || got.ConversationID != "one" || got.Within == "" {
 				t.Errorf("got %+v", got)
 			}
 			l.run(id, "hook claude Stop")
@@ -42,7 +42,7 @@ func TestAnAgentInAnInnerTerminalBelongsToItsTabAndTakesNoMessage(t *testing.T) 
 	}
 }
 
-func TestAnAgentWhoseHostIsKilledInATurnHasFailed(t *testing.T) {
+func TestAnAgentWhoseSandboxIsKilledInATurnHasFailed(t *testing.T) {
 	l := newLab(t)
 	id := l.launch(sandbox + " claude")
 	l.run(id, "hook claude UserPromptSubmit")

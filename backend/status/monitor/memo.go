@@ -34,7 +34,7 @@ type programMemo struct {
 	Paused     bool         `json:"paused,omitempty"`
 	IsOwnShell bool         `json:"isOwnShell,omitempty"`
 	Relay      string       `json:"relay,omitempty"`
-	Host       string       `json:"host,omitempty"`
+	Within     string       `json:"within,omitempty"`
 	SubmitAt   time.Time    `json:"submitAt,omitzero"`
 	Title      string       `json:"title,omitempty"`
 	TitleState api.State    `json:"titleState,omitempty"`
@@ -116,7 +116,7 @@ func (m *Monitor) Memo() Memo {
 func (p *program) memo() programMemo {
 	memo := programMemo{
 		PID: p.pid, Birth: p.birth, Parent: p.parent, Group: p.group, Name: p.name, Kind: p.kind, Paused: p.paused,
-		IsOwnShell: p.isOwnShell, Relay: p.relay, Host: p.host, SubmitAt: p.submitAt, Title: p.title, TitleState: p.titleState, Cwd: p.cwd,
+		IsOwnShell: p.isOwnShell, Relay: p.relay, Within: p.within, SubmitAt: p.submitAt, Title: p.title, TitleState: p.titleState, Cwd: p.cwd,
 		IsLocal: p.isLocalAgent(), Headless: p.launch.Headless, Folder: p.launch.Folder, Argv: p.argv,
 		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks,
 		Conversation: p.conversation.id, IsFresh: p.conversation.fresh, PromptAt: p.conversation.promptAt,
@@ -130,7 +130,7 @@ func (p *program) memo() programMemo {
 func (memo programMemo) recall() *program {
 	p := &program{
 		pid: memo.PID, birth: memo.Birth, parent: memo.Parent, group: memo.Group, name: memo.Name, kind: memo.Kind, paused: memo.Paused,
-		isOwnShell: memo.IsOwnShell, relay: memo.Relay, host: memo.Host, submitAt: memo.SubmitAt, title: memo.Title, titleState: memo.TitleState, cwd: memo.Cwd,
+		isOwnShell: memo.IsOwnShell, relay: memo.Relay, within: memo.Within, submitAt: memo.SubmitAt, title: memo.Title, titleState: memo.TitleState, cwd: memo.Cwd,
 		agent: agent.ByID(memo.Agent), argv: memo.Argv, server: memo.Server, knownByTitle: memo.KnownByTitle, ownHooks: memo.OwnHooks,
 		conversation: conversation{id: memo.Conversation, fresh: memo.IsFresh, promptAt: memo.PromptAt},
 	}

@@ -22,8 +22,8 @@ type program struct {
 	isOwnShell bool
 	// relay describes the ssh or the like in its job, or is empty.
 	relay string
-	// host names the program in whose inner terminal it runs, or is empty.
-	host string
+	// within names the program in whose inner terminal it runs, or is empty.
+	within string
 	// showsPane is set while a tmux pane speaks for the terminal, whose own screen then says nothing.
 	showsPane bool
 	// writes is set once the program's job is known to have written something.

@@ -23,10 +23,10 @@ type Status struct {
 	ServerPID int
 	// Headless is set for an agent with no interface, which takes no messages.
 	Headless bool
-	// Remote is set where Heed cannot be sure what gets the keys: behind ssh, tmux and the like, and for an agent with a Host.
+	// Remote is set where Heed cannot be sure what gets the keys: behind ssh, tmux and the like, and for an agent in an inner terminal.
 	Remote bool
-	// Host names the program, such as script or vim, in whose inner terminal the program in front runs, or is empty.
-	Host string
+	// Within names the program, such as script or vim, in whose inner terminal the program in front runs, or is empty.
+	Within string
 	// Relay describes what the user works through, such as "ssh prod". Without Remote, a script in front has started it.
 	Relay string
 	// TmuxWindow names the window of the tmux pane that the status stands for, as in "2:api", or is empty.
@@ -76,7 +76,7 @@ func (m *Monitor) currentStatus() Status {
 		Agent:             front.agent,
 		Remote:            front.trackedKind() == tracker.Relay || front.showsPane,
 		Relay:             front.relay,
-		Host:              front.host,
+		Within:            front.within,
 		ConversationID:    front.conversation.id,
 		ConversationEmpty: front.conversation.fresh && front.conversation.promptAt.IsZero(),
 		Program:           front.name,
@@ -98,7 +98,7 @@ func (m *Monitor) currentStatus() Status {
 		status.AgentCwd = front.cwd
 		status.ServerPID = front.server
 		status.Headless = front.launch.Headless
-		status.Remote = front.host != ""
+		status.Remote = front.within != ""
 	}
 	status.LimitedUntil = limitedUntil(status)
 	return m.withPane(status)

@@ -477,6 +477,8 @@ export interface Terminal extends Activity {
   program: string;
   /** Relay names the program, such as ssh, behind which the terminal works somewhere else. Cwd is then only where that was started. */
   relay?: string;
+  /** Within names the program, such as vim or script, in whose own terminal the program in front runs. */
+  within?: string;
   /** TmuxWindow, such as "2:api", is the window of the local tmux pane whose status this terminal shows. */
   tmuxWindow?: string;
   /** Headless is set for an agent with no interface, such as `claude -p`. */

@@ -3,9 +3,9 @@ import type { Host } from "../host/host";
 import type { Terminal } from "../types";
 import type { MenuItem } from "../window/overlays";
 
-/** Heed types nothing behind a relay. */
+/** Heed types nothing behind a relay, or in an inner terminal. */
 export function canContinue(terminal: Terminal | undefined): boolean {
-  return Boolean(terminal?.limitedUntil && !terminal.willContinue && !terminal.relay);
+  return Boolean(terminal?.limitedUntil && !terminal.willContinue && !terminal.relay && !terminal.within);
 }
 
 /** What the user can do about a terminal's usage limit, if anything. */
