@@ -81,6 +81,8 @@ type Notification struct {
 type Check struct {
 	Name string `json:"name"`
 	OK   bool   `json:"ok"`
+	// Note marks a check that is OK, though something that the user may not want does not work.
+	Note bool `json:"note,omitempty"`
 	// Detail says what worked, or what is missing and how to get it.
 	Detail string `json:"detail"`
 }

@@ -58,6 +58,9 @@ func TestDoctorReadsClaudesSandboxFromTheProjectThatItRunsIn(t *testing.T) {
 	id := d.OpenShell()
 	d.Type(id, "cd ~/project; claude\r")
 	d.Await(id, "the agent runs", func(terminal api.Terminal) bool { return terminal.Agent == "claude" })
+	stdout, _, _ := d.Run("doctor")
+	expectLines(t, stdout, "note\tClaude Code sandbox\t")
+	d.Run("skill", "enable")
 	for settings, line := range map[string]string{
 		"{}": "FAIL\tClaude Code sandbox\t" + d.Home + "/" + project + " turns its sandbox on, which refuses heed",
 		`{"sandbox": {"excludedCommands": ["heed *"]}}`: "ok\tClaude Code sandbox\t",

@@ -50,6 +50,8 @@ func askForHeed(t *testing.T, lab *agents.Lab, want string, approve ...string) {
 func TestTheFixThatDoctorGivesLetsCodexReachHeed(t *testing.T) {
 	t.Parallel()
 	lab := agents.Start(t, agents.Codex())
+	doctorOnSandbox(t, lab, "note")
+	lab.Run("skill", "enable")
 	line := doctorOnSandbox(t, lab, "FAIL")
 	askForHeed(t, lab, refusedBySandbox)
 
@@ -70,7 +72,7 @@ func TestTheFixThatDoctorGivesLetsClaudeReachHeed(t *testing.T) {
 		testkit.Must(t, os.WriteFile(filepath.Join(lab.Home, ".claude", "settings.json"), data, 0o600))
 	}
 	save()
-	line := doctorOnSandbox(t, lab, "FAIL")
+	line := doctorOnSandbox(t, lab, "note")
 	askForHeed(t, lab, refusedBySandbox, lab.Agent.Keys.Approve...)
 
 	for _, step := range regexp.MustCompile(`"([^"]+)" to (\w+)\.(\w+)`).FindAllStringSubmatch(line, -1) {

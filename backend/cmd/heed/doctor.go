@@ -42,7 +42,10 @@ func printChecks(checks []api.Check) {
 	var rows [][]string
 	for _, check := range checks {
 		result := "FAIL"
-		if check.OK {
+		switch {
+		case check.Note:
+			result = "note"
+		case check.OK:
 			result = "ok"
 		}
 		rows = append(rows, []string{result, check.Name, check.Detail})

@@ -55,7 +55,17 @@ func (d Doctor) checkSandboxes(ctx context.Context, statuses []api.HookStatus, s
 			}
 		}
 	}
+	if !d.Settings().EnableAgentSkill {
+		makeNotes(checks)
+	}
 	return checks
+}
+
+// makeNotes spares a user who has not asked for delegation a failure that only a weaker sandbox would end.
+func makeNotes(checks []api.Check) {
+	for at, check := range checks {
+		checks[at].OK, checks[at].Note = true, !check.OK
+	}
 }
 
 func wordSandbox(name string, results []agent.SandboxResult, err error) (checks []api.Check) {

@@ -202,6 +202,8 @@ export interface Notification {
 export interface Check {
   name: string;
   ok: boolean;
+  /** Note marks a check that is OK, though something that the user may not want does not work. */
+  note?: boolean;
   /** Detail says what worked, or what is missing and how to get it. */
   detail: string;
 }

@@ -1,9 +1,13 @@
 import { useSignal } from "@preact/signals";
-import { CircleCheck, CircleX } from "lucide-preact";
+import { CircleCheck, CircleX, Info } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Check } from "../../model/types";
 import { useHost } from "../../ui/context";
 import { useTask } from "../../ui/task";
+
+const WORKS = { Icon: CircleCheck, label: "Works" };
+const FAILS = { Icon: CircleX, label: "Does not work" };
+const NOTE = { Icon: Info, label: "Note" };
 
 /** A button that tries something for real, and says what worked and what is missing. */
 export function TestRow({ action, help, test }: { action: string; help: string; test(): Promise<Check[]> }) {
@@ -26,11 +30,11 @@ export function TestRow({ action, help, test }: { action: string; help: string; 
       </button>
       <div class="row-more" role="status">
         {task.failure}
-        {checks.value.map(({ name, ok, detail }) => {
-          const Icon = ok ? CircleCheck : CircleX;
+        {checks.value.map(({ name, ok, note, detail }) => {
+          const { Icon, label } = note ? NOTE : ok ? WORKS : FAILS;
           return (
-            <p key={name + detail} class="check" data-ok={ok}>
-              <Icon size={14} role="img" aria-label={ok ? "Works" : "Does not work"} />
+            <p key={name + detail} class="check" data-ok={ok} data-note={note}>
+              <Icon size={14} role="img" aria-label={label} />
               <span>
                 <b>{name}</b> {detail}
               </span>
