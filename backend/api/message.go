@@ -41,8 +41,8 @@ type Message struct {
 	NeedsInput bool `json:"needsInput,omitempty"`
 	// Outcome is set once that turn has ended, and is "none" for a command that began no turn.
 	Outcome Outcome `json:"outcome,omitempty"`
-	// Turn is the number of that turn in its terminal, once it has finished.
-	Turn int `json:"turn,omitempty"`
+	// FinishedTurn is the number of that turn in its terminal, once it has finished.
+	FinishedTurn int `json:"finishedTurn,omitempty"`
 	// Reply is the agent's last message in that turn. Lists and events leave it out.
 	Reply string `json:"reply,omitempty"`
 }

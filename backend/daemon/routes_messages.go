@@ -55,7 +55,7 @@ func (s *server) awaitMessage(r *http.Request) (any, error) {
 	}
 	message, err = s.messages.Await(ctx, message.ID)
 	if err == nil && message.Outcome == api.OutcomeFinished && s.readsAnswers(r, conversationID) {
-		entry.ConsumeAnswer(message.Turn)
+		entry.ConsumeAnswer(message.FinishedTurn)
 	}
 	return message, err
 }

@@ -34,7 +34,11 @@ func (s *server) hookEvent(r *http.Request) (any, error) {
 
 func (s *server) scriptReport(r *http.Request, report api.Report) (any, error) {
 	entry, err := s.reporter(report.TerminalID)
-	if err != nil {
+	if err != nil && report.TerminalID != "" {
+		// A tmux server keeps the id of the terminal that started it, long after that has closed.
+		entry, _ = s.callerOf(r)
+	}
+	if entry == nil || err != nil && entry.Info().Relay == "" {
 		return nil, err
 	}
 	if err := report.State.Check(); err != nil {

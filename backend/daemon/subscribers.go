@@ -18,6 +18,9 @@ func notifySubscriber(notifier *notify.Notifier) manager.Subscriber {
 			return
 		}
 		notifier.Observe(change.Terminal)
+		for _, pane := range change.PaneCalls {
+			notifier.AnnouncePane(pane)
+		}
 		if change.Announce != "" {
 			notifier.Announce(change.Terminal, change.Announce)
 			change.Entry.Monitor.Announced(change.Announce)

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"heed/backend/api"
+	"heed/backend/session/invocation"
+	"heed/backend/sys/secret"
 	"heed/backend/testkit"
 )
 
@@ -117,6 +119,27 @@ func TestAReportedCommandKeepsTheLauncherAndTheVariables(t *testing.T) {
 			a.expectSameStart(2, "[--resume][7]")
 		})
 	}
+}
+
+func TestAKeyOrAServerThatAReportLeavesOutIsNotLost(t *testing.T) {
+	t.Parallel()
+	t.Run("a server", func(t *testing.T) {
+		t.Parallel()
+		a := shellKits[0].withNotes(t, "", "notes --verbose --to=http://127.0.0.1:9/v1 hello")
+		a.say(reportOf("notes", "--resume", "7"), taken)
+		a.restart()
+		a.expectSameStart(2, "[--resume][7][--to=http://127.0.0.1:9/v1]")
+	})
+	t.Run("a key", func(t *testing.T) {
+		t.Parallel()
+		a := shellKits[0].withNotes(t, "", "notes --api-key sk-made-up-for-another-account")
+		a.say(reportOf("notes", "--resume", "7"), taken)
+		a.restart()
+		offer := a.Terminal(a.id).Resume
+		if offer == nil || !strings.Contains(a.Terminal(a.id).ResumeDoubt, invocation.HiddenSecret) || !strings.HasSuffix(offer.Command, "7 --api-key "+secret.Placeholder) {
+			t.Errorf("the offer is %+v", offer)
+		}
+	})
 }
 
 func TestASandboxedProgramChoosesNeitherItsFileNorItsFolder(t *testing.T) {

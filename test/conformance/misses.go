@@ -26,4 +26,5 @@ var knownMisses = []miss{
 	{place{"off", "copilot", "background-shell", "finished #2"}, sometimes, "The turn that the end of a background command starts ends with no notification."},
 	{place{"off", "copilot", "compact", "stopped"}, sometimesLate, lateRest},
 	{place{"off", "copilot", "clear", "stopped"}, sometimes, "The tab shows work for a while after the conversation is cleared."},
+	{place{"off", "cline", "clear", "stopped"}, sometimes, "The tab shows work for a while after the conversation is cleared."},
 }

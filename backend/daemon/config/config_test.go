@@ -146,7 +146,7 @@ func TestAnAgentThatIsLeftOutStaysOutDespiteASlip(t *testing.T) {
 		t.Errorf("got %q, %v", o.Settings().HooksExcept, o.Err())
 	}
 	o := openText(t, `hooksExcept = ["codex", "claud"]`)
-	if wantError(t, o.Err(), "line 1", `"claud"`, "claude, codex"); o.Settings().HooksExcept[0] != "codex" {
+	if wantError(t, o.Err(), "line 1", `"claud"`, "claude, cline, codex"); o.Settings().HooksExcept[0] != "codex" {
 		t.Errorf("got %q", o.Settings().HooksExcept)
 	}
 	_, err := ParseValue("hooksExcept", "claud")

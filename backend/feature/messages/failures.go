@@ -44,7 +44,7 @@ func (f failures) needUser(status monitor.Status) bool {
 }
 
 func (f failures) holdBack(m *message, status monitor.Status) bool {
-	return f.needUser(status) && m.knownFailure != f.of(status) && !endsByItself(status)
+	return f.needUser(status) && m.knownFailure != f.of(status) && status.LimitedUntil.IsZero()
 }
 
 // followFailures takes each change of status, with the keys up to then.

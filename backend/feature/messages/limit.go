@@ -10,12 +10,6 @@ import (
 // clockPoll is how often a long wait looks at the clock. A timer would not count the time for which a laptop sleeps.
 const clockPoll = 10 * time.Second
 
-// endsByItself reports whether the latest failure is a usage limit that time will mend. One that was due to
-// have reset when it was hit is an ordinary failure, or each parked message would run into it in turn.
-func endsByItself(status monitor.Status) bool {
-	return !status.LimitedUntil.IsZero() && status.EndedAt.Before(api.LimitEnd(status.LimitedUntil))
-}
-
 // limit is the LimitedUntil that a message waits for, or zero. None holds back one that the user has released
 // since, or a command, which may be the way out. It needs the lock.
 func (m *message) limit(status monitor.Status) time.Time {

@@ -66,13 +66,6 @@ func TestParkedMessagesWaitForTheResetAndThenGo(t *testing.T) {
 	r.awaitPrompts("before", "after")
 }
 
-func TestALimitThatShouldHaveResetIsAnOrdinaryFailure(t *testing.T) {
-	r := workingRig(t)
-	m := r.send("next")
-	r.hitLimit(-time.Minute)
-	r.await(m, api.ReceiptParked, afterFailure)
-}
-
 func TestACommandAndSendNowPassALimit(t *testing.T) {
 	r := workingRig(t)
 	first, second := r.send("first"), r.send("second")
@@ -178,4 +171,19 @@ func TestOnlyALimitCanBeContinuedAndCancellingTypesNothing(t *testing.T) {
 		t.Error("it was cancelled twice")
 	}
 	r.awaitPrompts("next")
+}
+
+func TestOnlyALineThatMayLeaveTheConversationCountsAsGoingOn(t *testing.T) {
+	for keys, want := range map[string]bool{
+		"/usage": false, "/usag": false, "/help\t": false, "/cl\x7f\x7fstatus": false, "/model opus": false,
+		"/cle": true, "/c": true, "/u\x7fnew": true, "/usage\x15/clear": true, "!git stash": true,
+	} {
+		var lines enteredLines
+		for _, key := range keys + "\r" {
+			lines.note(input.Classify([]byte(string(key))), func() monitor.Status { return monitor.Status{Agent: agent.ByID("claude")} })
+		}
+		if got := !lines.lastAt().IsZero(); got != want {
+			t.Errorf("%q gave %v", keys, got)
+		}
+	}
 }

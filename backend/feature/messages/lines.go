@@ -2,15 +2,21 @@ package messages
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"heed/backend/status/monitor"
 	"heed/backend/terminal/input"
 )
 
-// maxLine is longer than any command that an agent's provider names.
+// maxLine is longer than any of the leaving commands.
 const maxLine = 32
+
+// leavingCommands lead to another conversation, or to an earlier point in this one.
+var leavingCommands = strings.Fields("/clear /new /reset /resume /continue /fork /branch /side /rewind /undo /checkpoint /teleport /logout /exit /quit")
 
 // enteredLines notices that the user has entered a line in an agent. A command such as /clear begins no turn,
 // and without hooks nothing else tells of it. Enter alone, as in a menu, is no line.
@@ -32,6 +38,8 @@ func (l *enteredLines) note(keys input.Keys, status func() monitor.Status) {
 	switch {
 	case keys.Class == input.Cancel:
 		l.line = nil
+	case isBackspace(keys.Bytes):
+		l.line = l.line[:max(len(l.line)-1, 0)]
 	case keys.Class != input.Move || recallsLine:
 		l.line = append(l.line, keys.Bytes[:min(len(keys.Bytes), maxLine-len(l.line))]...)
 	}
@@ -40,9 +48,19 @@ func (l *enteredLines) note(keys input.Keys, status func() monitor.Status) {
 	}
 	line := string(bytes.TrimSpace(l.line))
 	l.line = nil
-	if now := status(); line != "" && now.Agent != nil && !now.Agent.Limits.IsInquiry(line) {
+	if now := status(); line != "" && now.Agent != nil && !keepsConversation(line) {
 		l.at = time.Now()
 	}
+}
+
+func isBackspace(key []byte) bool { return string(key) == "\x7f" || string(key) == "\b" }
+
+// keepsConversation picks a command, such as /usage, that no menu can complete to one that leaves
+// the conversation. If it begins a turn, the count of turns tells of that.
+func keepsConversation(line string) bool {
+	word, _, _ := strings.Cut(line, " ")
+	mayLeave := slices.ContainsFunc(leavingCommands, func(command string) bool { return strings.HasPrefix(command, word) })
+	return strings.HasPrefix(word, "/") && !mayLeave && !strings.ContainsFunc(line, unicode.IsControl)
 }
 
 // lastAt is when the last line was entered, or zero.

@@ -177,7 +177,7 @@ func (m *message) conclude(t turn, reply string) {
 	case outcome == api.OutcomeFinished:
 		m.Outcome = outcome
 		m.Reply = reply
-		m.Turn = t.After + 1
+		m.FinishedTurn = t.After + 1
 	case outcome == api.OutcomeFailed:
 		m.Outcome = outcome
 		m.Reason = cmp.Or(t.Last.Detail, "the agent gave no reason")

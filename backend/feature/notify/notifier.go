@@ -69,6 +69,8 @@ type tracked struct {
 	focused  bool
 	// banner is the notification on show, or nil.
 	banner *api.Notification
+	// bannerIsPanes is set if that is about a tmux pane that the terminal does not show. It stays until the user comes.
+	bannerIsPanes bool
 
 	// leftAt is since when the terminal has been blocked and unwatched, or zero.
 	leftAt   time.Time
@@ -121,6 +123,16 @@ func (n *Notifier) Announce(terminal api.Terminal, kind api.Attention) {
 		}
 		n.observe(t, terminal)
 		n.send(t, compose(terminal, kind, false))
+	})
+}
+
+// AnnouncePane calls the user to a tmux pane, while its terminal goes on showing a more urgent one.
+func (n *Notifier) AnnouncePane(pane api.Terminal) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.change(pane.ID, func(t *tracked) {
+		n.send(t, compose(pane, pane.Attention, false))
+		t.bannerIsPanes = t.banner != nil && !n.isSilenced(t)
 	})
 }
 
@@ -197,7 +209,7 @@ func (n *Notifier) observe(t *tracked, terminal api.Terminal) {
 	previous := t.terminal
 	t.terminal = terminal
 	mayShow := n.settings.Banners && !n.settings.DoNotDisturb
-	if t.banner != nil && (!mayShow || isStale(*t.banner, previous, terminal)) {
+	if t.banner != nil && (!mayShow || terminal.Muted || !t.bannerIsPanes && isStale(*t.banner, previous, terminal)) {
 		n.withdraw(t)
 	}
 	n.schedule(t)
@@ -206,9 +218,9 @@ func (n *Notifier) observe(t *tracked, terminal api.Terminal) {
 func isStale(banner api.Notification, previous, now api.Terminal) bool {
 	if banner.Reminder {
 		// A reminder may be for a request that was seen long ago, and so has no attention to clear.
-		return now.Muted || now.State != api.StateBlocked || now.Attention != previous.Attention
+		return now.State != api.StateBlocked || now.Attention != previous.Attention
 	}
-	return now.Muted || now.Attention != banner.Kind
+	return now.Attention != banner.Kind
 }
 
 // schedule brings a terminal's reminder in line with its status and the settings.
@@ -278,6 +290,6 @@ func (n *Notifier) send(t *tracked, notification api.Notification) {
 func (n *Notifier) withdraw(t *tracked) {
 	if t.banner != nil {
 		n.dispatch.withdraw(t.banner.TerminalID)
-		t.banner = nil
+		t.banner, t.bannerIsPanes = nil, false
 	}
 }

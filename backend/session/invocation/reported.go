@@ -19,6 +19,11 @@ import (
 // namesConversation finds the options and subcommands whose value is a conversation's id, which may look as random as a key.
 var namesConversation = lazyregexp.New(`(?i)(?:resume|continue|session|conversation|thread|chat|\bid)$`)
 
+var (
+	namesServer   = lazyregexp.New(`(?i)(?:url|endpoint|api-base|host|server)$`)
+	serverAddress = lazyregexp.New(`^["']?(?:https?|wss?)://\S+$`)
+)
+
 // Reported is a command by which a program has said that it can be resumed. The program may
 // have run in a sandbox, so the command is trusted only as far as the program itself was.
 type Reported struct {
@@ -63,6 +68,9 @@ func (o Observation) StartFor(reported Reported) (start *Start, folder string) {
 		words := slices.Concat(typed.assignments, textsOf(setting), []string{o.programText(reported.Argv[0], program[0])})
 		head = secret.Hide(strings.Join(words, " "), o.Environ)
 		arguments, folder = reported.Argv[1:], cmp.Or(reported.Folder, folder)
+		if o.Provider.ID != "" && !o.Provider.IsNamedBy(reported.Argv[programAt]) { // one of its tools may have had the token
+			start.Doubt = "it asked for another program than " + o.Provider.Name
+		}
 	case !o.Provider.IsNamedBy(reported.Argv[programAt]):
 		arguments = reported.Argv[1:]
 		head = secret.Hide(strings.Join(slices.Concat(typed.assignments, []string{"env", shellword.Join(reported.Argv[0])}), " "), o.Environ)
@@ -76,9 +84,29 @@ func (o Observation) StartFor(reported Reported) (start *Start, folder string) {
 	if folder == "" && !o.IsConfined {
 		folder = reported.Folder
 	}
-	parts := []string{head, o.quoteArguments(arguments), secret.Hide(strings.Join(typed.redirections, " "), o.Environ)}
+	tail := slices.Concat(accountOptions(typed.words[min(len(plan.launcher), len(typed.words)):], arguments), typed.redirections)
+	parts := []string{head, o.quoteArguments(arguments), secret.Hide(strings.Join(tail, " "), o.Environ)}
 	start.Line = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 	return start, folder
+}
+
+// accountOptions returns the typed options that give a key or a server, and that a report leaves out, as pi's does its
+// key. Without them the conversation would go on with another account.
+func accountOptions(typed []word, reported []string) (kept []string) {
+	for at, w := range typed {
+		name, value, hasValue := strings.Cut(w.text, "=")
+		option := []string{w.text}
+		if !hasValue && at+1 < len(typed) && !strings.HasPrefix(typed[at+1].text, "-") {
+			value = typed[at+1].text
+			option = append(option, value)
+		}
+		isReported := slices.ContainsFunc(reported, func(argument string) bool { return strings.HasPrefix(argument+"=", name+"=") })
+		namesAccount := secret.IsName(name) || namesServer().MatchString(name) || serverAddress().MatchString(value)
+		if strings.HasPrefix(name, "-") && value != "" && namesAccount && !isReported {
+			kept = append(kept, option...)
+		}
+	}
+	return kept
 }
 
 // splitSetting parts a launcher into a leading env with its variables, if it has one, and the rest.

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -113,7 +114,25 @@ func (e *Entry) followStatus(change monitor.Change) {
 	e.followShell(e.facts.Shell.FollowOtherShell(change.Status.OtherShell))
 	e.resumable.FollowRealFolder(e.folder.actual)
 	e.warnOfDifference(e.resumable.FollowStatus(processes, time.Now()))
-	e.publish(Change{Announce: change.Announce, Prompt: change.Prompt, FreshConversation: change.FreshConversation})
+	e.publish(Change{
+		Announce: change.Announce, PaneCalls: e.describePanes(change.PaneCalls),
+		Prompt: change.Prompt, FreshConversation: change.FreshConversation,
+	})
+}
+
+// describePanes gives the terminal as it would be if it showed each of some tmux panes. It needs the entry's lock.
+func (e *Entry) describePanes(panes []monitor.Status) (described []api.Terminal) {
+	for _, pane := range panes {
+		info := e.describe(e.info())
+		info.Activity, info.Outcome, info.LimitedUntil, info.TmuxWindow = pane.Activity, pane.Outcome, pane.LimitedUntil, pane.TmuxWindow
+		info.Agent, info.AgentName = "", ""
+		if pane.Agent != nil {
+			info.Agent, info.AgentName = pane.Agent.ID, pane.Agent.Name
+		}
+		info.Title = cmp.Or(info.Name, pane.ProgramTitle, pane.TmuxWindow)
+		described = append(described, info)
+	}
+	return described
 }
 
 // jobInFront is the group that has the terminal, or 0 if that is a shell: its environment shows only where it started.

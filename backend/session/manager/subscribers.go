@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"slices"
 	"time"
 
 	"heed/backend/api"
@@ -39,10 +40,13 @@ type Change struct {
 	Announce          api.Attention
 	Prompt            string
 	FreshConversation bool
+	// PaneCalls describes each tmux pane that calls the user while Terminal shows a more urgent one.
+	PaneCalls []api.Terminal
 }
 
 func mergeChanges(older, newer Change) Change {
 	newer.Previous = older.Previous
+	newer.PaneCalls = slices.Concat(older.PaneCalls, newer.PaneCalls)
 	if newer.Announce == "" && newer.Terminal.Attention == older.Announce {
 		newer.Announce = older.Announce
 	}

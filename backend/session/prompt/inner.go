@@ -40,6 +40,11 @@ func (s *Shell) AwaitsInnerLine() bool {
 	return s.HasInnerInFront() && !s.draft.edited && len(s.draft.text) <= 1
 }
 
+// HasInnerDraft reports whether the user has begun a line at an inner shell's prompt.
+func (s *Shell) HasInnerDraft() bool {
+	return s.HasInnerInFront() && !s.AwaitsInnerLine() && LookOf(s.Inner.Shown) != ""
+}
+
 // SeeRow takes the text before the cursor. The step has Returned set if that looks like a prompt with nothing typed.
 func (s *Shell) SeeRow(row string) Step {
 	if !s.AwaitsInnerLine() || !s.draft.isEmpty() && strings.HasPrefix(row, s.Inner.Shown) {

@@ -176,6 +176,8 @@ func (c *conversations) exitCodeOf(run *agentRun) int {
 	case run.observed.InPane != nil && time.Since(run.leftAt) > killGrace: // tmux's own end tells only of an agent that went with it
 	case c.terminal.Exited:
 		return c.terminal.ExitCode
+	case run.observed.InOtherShell && run.leftAt.Sub(c.terminal.LastKey) > killGrace: // that shell tells no code, but nobody quit the agent
+		return killedExit
 	case c.terminal.Shell.Lines == run.lines:
 		return c.terminal.Shell.Code
 	}

@@ -17,7 +17,10 @@ import (
 	"heed/backend/sys/secret"
 )
 
-const interruptedExit = process.SignalledExit + int(syscall.SIGINT)
+const (
+	interruptedExit = process.SignalledExit + int(syscall.SIGINT)
+	killedExit      = process.SignalledExit + int(syscall.SIGKILL)
+)
 
 const inNewConversation = "in another conversation"
 

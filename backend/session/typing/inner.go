@@ -27,6 +27,8 @@ func (s *Slot) InnerRefusal(canonical bool) error {
 		return errNoWrapper
 	case status.Running && shell.Inner.AtPrompts > 0:
 		return fmt.Errorf("%s is running", status.Program)
+	case shell.HasInnerDraft():
+		return errDraft
 	}
 	return nil
 }

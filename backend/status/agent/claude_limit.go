@@ -25,9 +25,8 @@ func claudeLimits() *Limits {
 			}
 			return failedAt.Add(24*time.Hour - 5*time.Minute)
 		},
-		menu:      lazyregexp.New(`(?m)^[ ❯]*\d\. Stop and wait for limit.*\n(?:.*\n){0,12}.*Esc to cancel\z`),
-		ownWait:   lazyregexp.New(`Continuing\s+(?:automatically|shortly)`),
-		inquiries: "/usage /status /cost /model /rate-limit-options",
+		menu:    lazyregexp.New(`(?m)^[ ❯]*\d\. Stop and wait for limit.*\n(?:.*\n){0,12}.*Esc to cancel\z`),
+		ownWait: lazyregexp.New(`Continuing\s+(?:automatically|shortly)`),
 	}
 }
 

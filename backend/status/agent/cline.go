@@ -37,7 +37,7 @@ func cline() *Provider {
 		usage: usage{
 			takesOne: `--auto-approve -c --cwd --thinking --compaction --id -P --provider -k --key -m --model -s --system
 				--retries -t --timeout --config --data-dir --hooks-dir --team-name`,
-			once:        `--id --worktree -y --yolo`,
+			once:        `--id --worktree -y -iy -yi --yolo`,
 			headless:    `-V --json -z --zen --acp --update --kanban`,
 			interactive: `-i --tui --id history h config`,
 			server:      "--cline-hub-daemon", folder: "-c --cwd",

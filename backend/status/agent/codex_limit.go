@@ -18,7 +18,6 @@ func codexLimits() *Limits {
 		latest: func(_ string, failedAt time.Time) time.Time {
 			return time.Date(failedAt.Year(), failedAt.Month(), failedAt.Day(), 23, 59, 0, 0, failedAt.Location())
 		},
-		menu:      lazyregexp.New(`(?m)^ *Approaching rate limits\n(?:.*\n){0,16}.*esc (?:to go )?back\z`),
-		inquiries: "/usage /status /model",
+		menu: lazyregexp.New(`(?m)^ *Approaching rate limits\n(?:.*\n){0,16}.*esc (?:to go )?back\z`),
 	}
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,8 +23,6 @@ type Limits struct {
 	menu lazyregexp.Pattern
 	// ownWait, if set, matches below the prompt box while the agent means to go on by itself.
 	ownWait lazyregexp.Pattern
-	// inquiries lists the commands that one types about a limit, and that leave the conversation as it is.
-	inquiries string
 }
 
 // ResetsAt reads the minute of a limit's reset from the reason for which a turn failed. It is zero for any other failure.
@@ -81,11 +78,6 @@ func (l *Limits) ShowsMenu(shown screen.Snapshot) bool {
 // WillGoOn reports whether the agent says that it goes on by itself. What is above the prompt box may be old, or a quotation.
 func (l *Limits) WillGoOn(shown screen.Snapshot) bool {
 	return l != nil && l.ownWait != nil && l.ownWait().MatchString(strings.Join(shown.Lines[shown.CursorRow+1:], "\n"))
-}
-
-// IsInquiry reports whether a line is a command that only asks about the limit, or the models.
-func (l *Limits) IsInquiry(line string) bool {
-	return l != nil && slices.Contains(strings.Fields(l.inquiries), strings.TrimSpace(line))
 }
 
 // namedGroups is nil if the pattern does not match.

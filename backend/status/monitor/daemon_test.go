@@ -6,6 +6,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/testkit"
@@ -215,4 +216,23 @@ func TestACommandThatClearsTheTitleClearsItsShellsToo(t *testing.T) {
 	l.Await(id, "the command inherits it", func(got api.Terminal) bool { return got.Title == "the shell's" && got.Program == "sh" })
 	l.Type(id, "\r")
 	l.Await(id, "the title is gone", func(got api.Terminal) bool { return got.Title == "sh" })
+}
+
+func TestAUsageLimitOutlastsASuspensionAndEndsWithTheNextTurn(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("claude")
+	reset := time.Now().UTC().Add(2 * time.Hour).Format("3:04pm")
+	l.run(id, "hook claude UserPromptSubmit; hook claude StopFailure "+payload("one", `,"last_assistant_message":"You\u0027ve hit your 5-hour limit \u00b7 resets `+reset+` (UTC)"`))
+	until := l.Await(id, "it is limited", func(got api.Terminal) bool { return !got.LimitedUntil.IsZero() }).LimitedUntil
+
+	l.Type(id, "\x1a")
+	l.Await(id, "the agent has left", func(got api.Terminal) bool { return got.Agent == "" && got.LimitedUntil.IsZero() })
+	l.Type(id, "fg\r")
+	if got := l.Await(id, "the agent is back", func(got api.Terminal) bool { return got.Agent != "" }); !got.LimitedUntil.Equal(until) {
+		t.Errorf("got %+v", got)
+	}
+	l.run(id, "hook claude UserPromptSubmit; hook claude Stop")
+	if got := l.AwaitStatus(id, api.StateIdle, api.AttentionFinished); !got.LimitedUntil.IsZero() {
+		t.Errorf("got %+v", got)
+	}
 }

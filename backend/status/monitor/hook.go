@@ -60,7 +60,7 @@ func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, sender Sen
 		call.server = above[0].PID
 		h.routeShared(call)
 	case m == nil:
-		call.drop("its agent runs in none of Heed's terminals, or inside a multiplexer that none of them shows")
+		call.drop("its agent runs in none of Heed's terminals, or inside a multiplexer that Heed cannot ask")
 	default:
 		m.readPane()
 		m.update(func(now time.Time) { m.takeLocal(call, above, now) })

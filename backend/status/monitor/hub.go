@@ -136,6 +136,7 @@ func (h *Hub) terminalOf(lineage []process.Info) (*Monitor, []process.Info) {
 		return m, within
 	}
 	h.askTmux() // the pane may be new
+	h.followPaneOf(lineage)
 	return h.knownTerminalOf(lineage)
 }
 

@@ -110,3 +110,22 @@ func TestOfTwoAgentsInAnEditorTheTabFollowsTheOneThatWorks(t *testing.T) {
 		l.Type(id, "\x17w")
 	}
 }
+
+func TestEditingBesideARequestDoesNotAnswerIt(t *testing.T) {
+	l := newLab(t)
+	id := l.launch("vim --clean -c 'call setline(1, range(100))' -c 'terminal claude'")
+	l.run(id, `hook claude UserPromptSubmit; clear; printf 'Go on?\n\342\235\257 1. Yes\n  2. No\n'; hook claude PermissionRequest`)
+	l.AwaitStatus(id, api.StateBlocked, api.AttentionNeedsInput)
+	for _, key := range []string{"\x17j", "iedited", "\r", "\x1b"} {
+		l.Type(id, key)
+	}
+	// The time that this takes is far more than a key needs to count as an answer.
+	l.Type(id, ":sleep 1 | call append(0, 'looked' . 'Again')\rgg")
+	l.AwaitText(id, "lookedAgain")
+	if got := l.Terminal(id); got.State != api.StateBlocked {
+		t.Errorf("got %+v", got)
+	}
+	l.Type(id, "\x17k")
+	l.run(id, "clear")
+	l.Await(id, "the request is over", func(got api.Terminal) bool { return got.State != api.StateBlocked })
+}

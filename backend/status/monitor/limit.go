@@ -11,14 +11,40 @@ import (
 	"heed/backend/sys/process"
 )
 
+// usageLimit is the reset of the limit that ended a turn. It is kept with the agent, since a suspension
+// or a dialog takes the failure's words out of the status. It is part of a memo.
+type usageLimit struct {
+	Turn  int       `json:"turn"`
+	Until time.Time `json:"until"`
+}
+
+// noteLimit keeps a status's limit with the agent in front.
+func (m *Monitor) noteLimit(status Status) {
+	if m.front.agent != nil && m.shownPane() == nil {
+		m.front.limit = usageLimit{Turn: status.Turn, Until: status.LimitedUntil}
+	}
+}
+
+// during returns the reset while no later turn has begun, or zero.
+func (l usageLimit) during(status Status) time.Time {
+	if status.Agent == nil || l.Turn != status.Turn || status.State == api.StateWorking {
+		return time.Time{}
+	}
+	return l.Until
+}
+
 // limitedUntil reads a limit's reset from why the turn failed. A reply that quotes such words is no failure, and so no limit.
 func limitedUntil(status Status) time.Time {
 	if status.Agent == nil || status.Outcome != api.OutcomeFailed {
 		return time.Time{}
 	}
-	return status.Agent.Limits.ResetsAt(status.Detail, status.EndedAt, func() *time.Location {
+	until := status.Agent.Limits.ResetsAt(status.Detail, status.EndedAt, func() *time.Location {
 		return zoneOf(cmp.Or(status.ServerPID, status.AgentPID))
 	})
+	if !status.EndedAt.Before(api.LimitEnd(until)) {
+		return time.Time{} // a limit that should have reset by now is an ordinary failure, which no wait mends
+	}
+	return until
 }
 
 // zoneOf is the time zone in which a process tells the time. It is nil for one on another machine, or with a zone that cannot be read.

@@ -19,13 +19,25 @@ const (
 func endedWith(agentID string, pid int, outcome api.Outcome, detail string) Status {
 	status := Status{Agent: agent.ByID(agentID), AgentPID: pid}
 	status.Outcome, status.Detail = outcome, detail
-	status.EndedAt = time.Date(2026, time.June, 10, 8, 0, 0, 0, time.UTC)
+	status.EndedAt = time.Date(2026, time.June, 10, 1, 0, 0, 0, time.UTC)
 	return status
 }
 
 func TestAReplyThatQuotesALimitIsNone(t *testing.T) {
 	if got := limitedUntil(endedWith("claude", 0, api.OutcomeFinished, claudeLimit)); !got.IsZero() {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestALimitThatShouldHaveResetIsAnOrdinaryFailure(t *testing.T) {
+	status := endedWith("claude", 0, api.OutcomeFailed, claudeLimit)
+	status.EndedAt = time.Date(2026, time.June, 10, 12, 59, 0, 0, time.UTC)
+	if limitedUntil(status).IsZero() {
+		t.Error("a minute before the reset, there is no limit")
+	}
+	status.EndedAt = status.EndedAt.Add(3 * time.Minute)
+	if got := limitedUntil(status); !got.IsZero() {
+		t.Errorf("after the reset, it is limited until %v", got)
 	}
 }
 

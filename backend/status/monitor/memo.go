@@ -40,6 +40,8 @@ type programMemo struct {
 	TitleState api.State    `json:"titleState,omitempty"`
 	Cwd        string       `json:"cwd,omitempty"`
 
+	Limit usageLimit `json:"limit,omitzero"`
+
 	Agent        string    `json:"agent,omitempty"`
 	IsLocal      bool      `json:"isLocal,omitempty"`
 	Headless     bool      `json:"headless,omitempty"`
@@ -118,7 +120,7 @@ func (p *program) memo() programMemo {
 		PID: p.pid, Birth: p.birth, Parent: p.parent, Group: p.group, Name: p.name, Kind: p.kind, Paused: p.paused,
 		IsOwnShell: p.isOwnShell, Relay: p.relay, Within: p.within, SubmitAt: p.submitAt, Title: p.title, TitleState: p.titleState, Cwd: p.cwd,
 		IsLocal: p.isLocalAgent(), Headless: p.launch.Headless, Folder: p.launch.Folder, Argv: p.argv,
-		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks,
+		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks, Limit: p.limit,
 		Conversation: p.conversation.id, IsFresh: p.conversation.fresh, PromptAt: p.conversation.promptAt,
 	}
 	if p.agent != nil {
@@ -131,7 +133,7 @@ func (memo programMemo) recall() *program {
 	p := &program{
 		pid: memo.PID, birth: memo.Birth, parent: memo.Parent, group: memo.Group, name: memo.Name, kind: memo.Kind, paused: memo.Paused,
 		isOwnShell: memo.IsOwnShell, relay: memo.Relay, within: memo.Within, submitAt: memo.SubmitAt, title: memo.Title, titleState: memo.TitleState, cwd: memo.Cwd,
-		agent: agent.ByID(memo.Agent), argv: memo.Argv, server: memo.Server, knownByTitle: memo.KnownByTitle, ownHooks: memo.OwnHooks,
+		agent: agent.ByID(memo.Agent), argv: memo.Argv, server: memo.Server, knownByTitle: memo.KnownByTitle, ownHooks: memo.OwnHooks, limit: memo.Limit,
 		conversation: conversation{id: memo.Conversation, fresh: memo.IsFresh, promptAt: memo.PromptAt},
 	}
 	if memo.IsLocal {

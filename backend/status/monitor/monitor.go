@@ -98,7 +98,7 @@ func (m *Monitor) readScreen() *screentext.Screen {
 	}
 	shown := m.term.Screen()
 	canonical, echo := m.term.LineMode()
-	return &screentext.Screen{Lines: shown.Lines, CursorRow: shown.CursorRow, Secret: canonical && !echo}
+	return &screentext.Screen{Lines: shown.Lines, CursorRow: shown.CursorRow, Secret: canonical && !echo, InEditor: isViewerName(m.front.within)}
 }
 
 // Bind gives the monitor its terminal. isShell says that the first process is the user's shell.

@@ -24,6 +24,7 @@ type program struct {
 	relay string
 	// within names the program in whose inner terminal it runs, or is empty.
 	within string
+	limit  usageLimit
 	// showsPane is set while a tmux pane speaks for the terminal, whose own screen then says nothing.
 	showsPane bool
 	// writes is set once the program's job is known to have written something.
@@ -95,7 +96,9 @@ func isOneOf(names string, info process.Info) bool {
 	return slices.Contains(strings.Fields(names), programName(info))
 }
 
-func isViewer(info process.Info) bool {
-	return isOneOf(`vi vim vim.basic view vimdiff nvim nano pico emacs emacsclient micro hx helix kak joe mcedit
-		less more most man info pager top htop btop atop iotop glances watch tig lazygit k9s ranger yazi mc nnn ncdu fzf`, info)
+func isViewer(info process.Info) bool { return isViewerName(programName(info)) }
+
+func isViewerName(name string) bool {
+	return slices.Contains(strings.Fields(`vi vim vim.basic view vimdiff nvim nano pico emacs emacsclient micro hx helix kak joe mcedit
+		less more most man info pager top htop btop atop iotop glances watch tig lazygit k9s ranger yazi mc nnn ncdu fzf`), name)
 }

@@ -37,9 +37,10 @@ type publisher struct {
 // unpublished is what waits for the next change.
 type unpublished struct {
 	// dirty is set when a part of Status that is not the tracker's may have changed.
-	dirty    bool
-	announce api.Attention
-	prompt   string
+	dirty     bool
+	announce  api.Attention
+	paneCalls []Status
+	prompt    string
 	// urgent lets the change pass the rate limit.
 	urgent bool
 }
@@ -65,13 +66,14 @@ func (m *Monitor) isOverRateLimit(now time.Time) bool {
 
 func (m *Monitor) queueChange(now time.Time) {
 	status := m.currentStatus()
-	change := Change{Status: status, Previous: m.Status(), Prompt: m.prompt}
+	m.noteLimit(status)
+	change := Change{Status: status, Previous: m.Status(), PaneCalls: m.paneCalls, Prompt: m.prompt}
 	change.FreshConversation = m.prompt != "" && m.front.conversation.fresh
 	if m.announce == status.Attention {
 		change.Announce = m.announce
 	}
 	m.lastTracked = m.tracked
-	if change.Announce == "" && change.Prompt == "" && reflect.DeepEqual(change.Status, change.Previous) {
+	if change.Announce == "" && change.PaneCalls == nil && change.Prompt == "" && reflect.DeepEqual(change.Status, change.Previous) {
 		return
 	}
 	m.memo.isStale = true

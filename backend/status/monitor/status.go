@@ -62,6 +62,8 @@ type Change struct {
 	Status, Previous Status
 	// Announce is set once for each turn end or request that the user is not watching.
 	Announce api.Attention
+	// PaneCalls holds the status of each tmux pane that calls the user while the terminal shows a more urgent one.
+	PaneCalls []Status
 	// Prompt is what the user just submitted. FreshConversation says that its conversation began here.
 	Prompt            string
 	FreshConversation bool
@@ -100,6 +102,6 @@ func (m *Monitor) currentStatus() Status {
 		status.Headless = front.launch.Headless
 		status.Remote = front.within != ""
 	}
-	status.LimitedUntil = limitedUntil(status)
+	status.LimitedUntil = cmp.Or(limitedUntil(status), front.limit.during(status))
 	return m.withPane(status)
 }

@@ -95,6 +95,12 @@ func (m *Monitor) followPanes(now time.Time) {
 			m.announce, m.memo.unannounced, m.memo.hasNews = call, call, true
 		}
 	}
+	for _, other := range candidates {
+		if other.pane.takeOwedCall(other.status.Attention) != "" {
+			m.paneCalls = append(m.paneCalls, other.standIn(Status{}))
+			m.dirty, m.memo.hasNews = true, true
+		}
+	}
 }
 
 func (c *tmuxClient) panesWithNews(now time.Time) (found []shownPane) {
@@ -168,17 +174,22 @@ func (m *Monitor) shownPane() *shownPane {
 // since this terminal can neither type to it nor pause it.
 func (m *Monitor) withPane(status Status) Status {
 	if shown := m.shownPane(); shown != nil {
-		turn := status.Turn
-		status.Status, status.Agent, status.Headless = shown.status.Status, shown.status.Agent, shown.status.Headless
-		status.ConversationID, status.ConversationEmpty = shown.status.ConversationID, shown.status.ConversationEmpty
-		status.LimitedUntil = shown.status.LimitedUntil
-		status.InPane = PaneAgent{PID: shown.status.AgentPID, Root: shown.pane.pid, Argv: shown.status.AgentArgv, Cwd: shown.status.AgentCwd}
-		status.ProgramTitle = cmp.Or(shown.status.ProgramTitle, status.ProgramTitle)
-		status.Turn, status.Remote, status.Relay, status.TmuxWindow = turn, true, "tmux", shown.window
+		status = shown.standIn(status)
 	}
 	if m.paneChangedAt.After(status.ChangedAt) {
 		status.ChangedAt = m.paneChangedAt
 	}
+	return status
+}
+
+func (p shownPane) standIn(status Status) Status {
+	turn := status.Turn
+	status.Status, status.Agent, status.Headless = p.status.Status, p.status.Agent, p.status.Headless
+	status.ConversationID, status.ConversationEmpty = p.status.ConversationID, p.status.ConversationEmpty
+	status.LimitedUntil = p.status.LimitedUntil
+	status.InPane = PaneAgent{PID: p.status.AgentPID, Root: p.pane.pid, Argv: p.status.AgentArgv, Cwd: p.status.AgentCwd}
+	status.ProgramTitle = cmp.Or(p.status.ProgramTitle, status.ProgramTitle)
+	status.Turn, status.Remote, status.Relay, status.TmuxWindow = turn, true, "tmux", p.window
 	return status
 }
 

@@ -17,6 +17,9 @@ import (
 // closeWindow is how long after a key a pane's end counts as the user's doing.
 const closeWindow = 5 * time.Second
 
+// unknownExit stands for a pane's exit code, which only tmux learns. An agent that leaves its turn open has then failed.
+const unknownExit = 1
+
 // tmuxPane is a monitor whose terminal is a pane.
 type tmuxPane struct {
 	*Monitor
@@ -32,7 +35,7 @@ type tmuxPane struct {
 	// paneMu is never held while another lock is taken.
 	paneMu sync.Mutex
 	screen tmux.Screen
-	// owedCall waits until a terminal shows this pane, since a notification describes what its terminal shows.
+	// owedCall waits until a terminal is attached to this pane's session.
 	owedCall api.Attention
 	// client was attached to the pane's session at clientAt.
 	client   *tmuxClient
@@ -75,21 +78,31 @@ func (p *tmuxPane) hasEnded() bool {
 	return err != nil || info.Birth != p.birth
 }
 
-// removePane leaves the failure with the terminal, if the pane has ended in a turn and the user has not just closed it.
+// removePane leaves the pane's unseen mark with the terminal, unless the user has just closed it in a turn.
 func (s *tmuxServer) removePane(p *tmuxPane) {
 	s.mu.Lock()
 	delete(s.panes, p.pid)
 	s.mu.Unlock()
+	before := p.Status()
+	wasAnnounced := before.Attention != api.AttentionNone && p.owed() == ""
+	if before.Agent != nil {
+		p.Exited(unknownExit)
+	}
 	last := p.Status()
 	p.Close()
+	closed := tracker.ClosedPane{Outcome: last.Outcome, Detail: last.Detail, Silent: wasAnnounced && before.Attention == last.Attention}
+	hasDied := before.Agent != nil && isInTurn(before.State) && last.Outcome != api.OutcomeFinished
+	if hasDied && last.Outcome != api.OutcomeFailed {
+		closed = tracker.ClosedPane{Outcome: api.OutcomeFailed, Detail: before.Agent.Name + " ended in the middle of a turn"}
+	}
 	client := p.recentClient()
-	if client == nil || last.Agent == nil || !isInTurn(last.State) {
+	if client == nil || !hasDied && last.Attention != api.AttentionFinished && last.Attention != api.AttentionFailed {
 		return
 	}
 	m := client.terminal
 	m.update(func(now time.Time) {
-		if now.Sub(client.keyAt) > closeWindow {
-			m.apply(tracker.CutOff{Reason: last.Agent.Name + " ended in the middle of a turn"}, api.SourceProcess, "a tmux pane ended", now)
+		if !hasDied || now.Sub(client.keyAt) > closeWindow {
+			m.apply(closed, api.SourceProcess, "a tmux pane ended", now)
 			m.followPanes(now)
 		}
 	})

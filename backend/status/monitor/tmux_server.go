@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/sys/process"
 	"heed/backend/sys/tmux"
 )
 
@@ -30,7 +31,7 @@ const (
 // keyWatch is how long after a key an agent counts as busy. It may be slow to answer, and its window hidden by then.
 const keyWatch = 5 * time.Second
 
-// tmuxServer follows one server, from when a terminal attaches to it until neither a terminal nor an agent is left.
+// tmuxServer follows one server, from when a terminal attaches to it or a hook comes from it, until neither a terminal nor an agent is left.
 type tmuxServer struct {
 	tmux.Server
 	hub *Hub
@@ -40,13 +41,16 @@ type tmuxServer struct {
 	// focusing does the same for changes of focus, which must not wait for an answer.
 	focusing sync.Mutex
 
+	// newcomers counts the panes that are being added with no client, which keep the server followed. It belongs to the hub's tmuxMu.
+	newcomers int
+
 	// mu is never held while another lock is taken.
 	mu      sync.Mutex
 	clients []*tmuxClient
 	// answer is to the question that was asked at answerAt.
 	answer   tmux.Answer
 	answerAt time.Time
-	// panes holds those of each session that a terminal has been attached to, by their first process.
+	// panes holds those of each session that a terminal has been attached to, and any that sent a hook, by their first process.
 	panes map[int]*tmuxPane
 	// askAt is when the next question is due, or zero.
 	askedAt, askAt time.Time
@@ -59,16 +63,45 @@ type tmuxServer struct {
 func (h *Hub) joinTmux(address tmux.Server, client *tmuxClient) *tmuxServer {
 	h.tmuxMu.Lock()
 	defer h.tmuxMu.Unlock()
-	s := h.tmuxServers[address.Socket]
-	if s == nil {
-		s = &tmuxServer{Server: address, hub: h, panes: map[int]*tmuxPane{}, cancelAsk: func() {}}
-		h.tmuxServers[address.Socket] = s
-	}
+	s := h.serverAt(address)
 	client.server = s
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.clients = append(s.clients, client)
 	return s
+}
+
+// serverAt needs tmuxMu.
+func (h *Hub) serverAt(address tmux.Server) *tmuxServer {
+	if h.tmuxServers[address.Socket] == nil {
+		h.tmuxServers[address.Socket] = &tmuxServer{Server: address, hub: h, panes: map[int]*tmuxPane{}, cancelAsk: func() {}}
+	}
+	return h.tmuxServers[address.Socket]
+}
+
+// followPaneOf starts to follow the pane that a lineage runs in. No terminal need be attached: one that comes in mid-turn then finds the state.
+func (h *Hub) followPaneOf(lineage []process.Info) {
+	at := slices.IndexFunc(lineage, isTmux)
+	if at < 1 {
+		return
+	}
+	address, described, isKnown := tmux.PaneOf(lineage[at-1], lineage[at])
+	if !isKnown {
+		return
+	}
+	h.tmuxMu.Lock()
+	s := h.serverAt(address)
+	s.newcomers++
+	h.tmuxMu.Unlock()
+
+	s.asking.Lock()
+	s.addPane(described, nil)
+	s.asking.Unlock()
+
+	h.tmuxMu.Lock()
+	s.newcomers--
+	h.tmuxMu.Unlock()
+	s.askWithin(quietGap)
 }
 
 func (s *tmuxServer) leave(client *tmuxClient) {
@@ -186,10 +219,11 @@ func (s *tmuxServer) retire() bool {
 	defer s.hub.tmuxMu.Unlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.clients) == 0 && s.hub.tmuxServers[s.Socket] == s {
+	isUnused := len(s.clients) == 0 && s.newcomers == 0
+	if isUnused && s.hub.tmuxServers[s.Socket] == s {
 		delete(s.hub.tmuxServers, s.Socket)
 	}
-	return len(s.clients) == 0
+	return isUnused
 }
 
 // sessionOf returns what tmux last said of a client, and of the panes of its session. Only tmux ties the two together.

@@ -107,18 +107,21 @@ func TestAnAgentInAHiddenTmuxWindowBelongsToTheAttachedTerminal(t *testing.T) {
 	l.awaitWindow(l.attach("work"), "1:api", api.StateBlocked, api.AttentionNeedsInput)
 }
 
-func TestAnAgentInASessionThatNoTerminalShowsMarksNone(t *testing.T) {
+func TestAnAgentInASessionThatNoTerminalShowsMarksNoneUntilOneAttaches(t *testing.T) {
 	l := newTmuxLab(t)
 	l.tmux("new-session", "-d", "-s", "other")
 	other := l.attach("other")
-	l.tell(l.hide("api", "claude"), "hook claude UserPromptSubmit; $HEED_HOOK_CLI report busy")
+	l.tell(l.hide("api", "claude"), "hook claude UserPromptSubmit "+payload("one", ""))
+	l.tell("work:shell", "$HEED_HOOK_CLI report busy")
 
-	l.awaitDrop(l.starter, "claude UserPromptSubmit", "multiplexer")
-	l.awaitDrop(l.starter, "report busy", "multiplexer")
 	for _, id := range []string{l.starter, other} {
 		if got := l.Terminal(id); got.State == api.StateWorking || got.Agent != "" {
 			t.Errorf("got %+v", got)
 		}
+	}
+	l.tmux("kill-window", "-t", "work:shell")
+	if got := l.awaitWindow(l.attach("work"), "1:api", api.StateWorking, api.AttentionNone); got.ConversationID != "one" {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -132,6 +135,11 @@ func TestSeveralAgentsInTmuxShowAsTheMostUrgentAndEachCallsOnce(t *testing.T) {
 	l.awaitWindow(id, "2:web", api.StateBlocked, api.AttentionNeedsInput)
 
 	l.tell(first, "hook claude Stop")
+	l.wantChimes(id, api.AttentionNeedsInput, api.AttentionFinished)
+	if body := l.events.Of(api.EventNotify)[1].Notification.Body; body != "Claude Code via tmux 1:api finished" {
+		t.Errorf("the banner says %q", body)
+	}
+	l.awaitWindow(id, "2:web", api.StateBlocked, api.AttentionNeedsInput)
 	l.Crash()
 	l.events = l.Record()
 	if got := l.Terminal(id); got.TmuxWindow != "2:web" || got.Attention != api.AttentionNeedsInput {
@@ -141,7 +149,7 @@ func TestSeveralAgentsInTmuxShowAsTheMostUrgentAndEachCallsOnce(t *testing.T) {
 	if got := l.awaitWindow(id, "1:api", api.StateIdle, api.AttentionFinished); got.Agent != "claude" {
 		t.Errorf("got %+v", got)
 	}
-	l.wantChimes(id, api.AttentionFinished)
+	l.wantChimes(id)
 
 	_, err := l.Client.ChangeTerminal(context.Background(), id, api.TerminalChange{Unread: new(false)})
 	testkit.Must(t, err)
@@ -184,4 +192,23 @@ func TestAHiddenTmuxWindowsTitleAndScreenAreReadWithoutHooks(t *testing.T) {
 	if got := l.awaitWindow(id, "1:web", api.StateBlocked, api.AttentionNeedsInput); got.Source != api.SourceGuess {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestAFinishOutlastsItsTmuxPaneAndCallsOnce(t *testing.T) {
+	l := newTmuxLab(t)
+	id := l.attach("work")
+	window := l.hide("api", "claude")
+	l.tell(window, "hook claude UserPromptSubmit")
+	l.awaitWindow(id, "1:api", api.StateWorking, api.AttentionNone)
+	l.tmux("send-keys", "-t", window, "-l", "hook claude Stop; exit\r")
+	l.awaitWindow(id, "", api.StateIdle, api.AttentionFinished)
+	l.wantChimes(id, api.AttentionFinished)
+}
+
+func TestAScriptInTmuxReportsAfterTheTerminalThatStartedTheServerHasClosed(t *testing.T) {
+	l := newTmuxLab(t)
+	id := l.attach("work")
+	testkit.Must(t, l.Client.CloseTerminal(context.Background(), l.starter))
+	l.tell("work:shell", "$HEED_HOOK_CLI report busy")
+	l.awaitWindow(id, "0:shell", api.StateWorking, api.AttentionNone)
 }

@@ -22,8 +22,11 @@ const (
 	belowChoices = 8
 )
 
+// UnnamedQuestion stands for a question whose words cannot be found.
+const UnnamedQuestion = "Waiting for an answer"
+
 type questionPatterns struct {
-	secretPrompt, yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine *regexp.Regexp
+	secretPrompt, yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine, framedChoice *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() questionPatterns {
@@ -35,6 +38,7 @@ var patterns = sync.OnceValue(func() questionPatterns {
 		pickPrompt:    regexp.MustCompile(`(?i)(?:[:?]|(?:choice|choose|select|pick|option|number).*>)$`),
 		dialogHint:    regexp.MustCompile(`(?i)\benter\b\W{0,3}(?:to )?(?:confirm|select|submit|accept|choose)\b`),
 		interruptHint: regexp.MustCompile(`(?i)\besc\b.{0,12}\b(?:interrupt|cancel|stop)\b`),
+		framedChoice:  regexp.MustCompile(`[❯›●▶➜] ?\d[.)] \S`),
 		inputLine:     regexp.MustCompile(`^[❯›>]($|\s)`),
 	}
 })
@@ -45,6 +49,8 @@ type Screen struct {
 	CursorRow int
 	// Secret is set while the terminal reads a line without echo.
 	Secret bool
+	// InEditor is set if the program has only a part of the screen, in an editor's terminal.
+	InEditor bool
 }
 
 // Question returns what the screen asks of the user, or "".
@@ -70,7 +76,13 @@ func (s Screen) Question() string {
 			question = row
 		}
 	}
-	return cmp.Or(question, "Waiting for an answer")
+	return cmp.Or(question, UnnamedQuestion)
+}
+
+// HasChoiceInEditor reports whether a selected choice shows anywhere, since an editor's other windows can surround a dialog.
+// A file may hold such text too, so this only confirms a request that is known.
+func (s Screen) HasChoiceInEditor() bool {
+	return s.InEditor && slices.ContainsFunc(s.Lines, patterns().framedChoice.MatchString)
 }
 
 // OffersInterrupt reports whether the foot of the screen says how to stop the work.

@@ -248,6 +248,11 @@ func (c CutOff) apply(t *Tracker) string {
 	return ""
 }
 
+func (c ClosedPane) apply(t *Tracker) string {
+	t.recordUnreported(ending(api.SourceProcess, c.Outcome, "a tmux pane closed after this turn", c.Detail, t.now), c.Silent)
+	return ""
+}
+
 func (Retry) apply(t *Tracker) string {
 	if t.speaker != nil || t.status.Outcome != api.OutcomeFailed {
 		return "nothing is marked as cut off"

@@ -69,6 +69,9 @@ func (t *Tracker) look(shown screentext.Screen) {
 	last := p.screen
 	next := last
 	next.question, next.hinted = shown.Question(), shown.OffersInterrupt()
+	if next.question == "" && p.hooks.openRequest().known() && shown.HasChoiceInEditor() {
+		next.question = screentext.UnnamedQuestion
+	}
 	next.busy = last.busy.next(p.rules, shown, t.now)
 	next.hinted = next.hinted || next.busy.state == api.StateWorking
 	next.dialogs, next.failure = p.rules.match(shown)

@@ -37,7 +37,11 @@ func Capture(ctx context.Context, command, environ []string) ([]string, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, captureTimeout)
 	defer cancel()
-	captured, err := run(ctx, command, environ)
+	captured, err := run(ctx, command, environ, rcAfterProfile(command, environ))
+	if err != nil && ctx.Err() == nil && shell.OfChosen(command[0]).Name == "bash" {
+		// A ~/.bashrc that needs a terminal, as one that starts tmux does, must not cost the profile's variables.
+		captured, err = run(ctx, command, environ, "")
+	}
 	if err == nil {
 		return Clean(captured), nil
 	}
@@ -48,11 +52,11 @@ func Capture(ctx context.Context, command, environ []string) ([]string, error) {
 		command[0], err, capturingVariable)
 }
 
-func run(ctx context.Context, command, environ []string) ([]string, error) {
+func run(ctx context.Context, command, environ []string, rc string) ([]string, error) {
 	mark := rand.Text()
 	script := fmt.Sprintf(`/bin/sh -c 'printf "\0%%s\0" %[1]s; /usr/bin/env -0; printf "%%s\0" %[1]s'`, mark)
 	cmd := process.Detached(context.Background(), command[0], scriptArguments(command, script)...)
-	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color", rcVariable: rcAfterProfile(command, environ)})
+	cmd.Env = With(environ, map[string]string{capturingVariable: "1", "TERM": "xterm-256color", rcVariable: rc})
 	if home := Get(environ, "HOME"); lookup.Folder(home, lookup.Patience) == nil {
 		cmd.Dir = home
 	}

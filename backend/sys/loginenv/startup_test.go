@@ -39,6 +39,15 @@ func TestBashReadsItsProfileAndItsRCFileOnceEach(t *testing.T) {
 	}
 }
 
+func TestAnRCFileThatNeedsATerminalLeavesTheProfilesVariables(t *testing.T) {
+	a := newAccount(t)
+	a.write(".bash_profile", "export ACCOUNT=work\n")
+	a.write(".bashrc", "exec tty -s\n")
+	if captured, err := Capture(t.Context(), a.shell("bash"), a.environ); err != nil || Get(captured, "ACCOUNT") != "work" {
+		t.Errorf("the login environment has %q, %v", Get(captured, "ACCOUNT"), err)
+	}
+}
+
 func TestTheCLIStaysOnPathThroughStartUpHabits(t *testing.T) {
 	const anew = "export PATH=/usr/bin:/bin; PS1='ready>'; "
 	for name, test := range map[string]struct{ shell, file, text string }{

@@ -26,7 +26,7 @@ type Server struct {
 // ServerOf returns the server that a client talks to. There is none for a client in a
 // sandbox, whose paths mean something else here, and whose program must not run outside it.
 func ServerOf(client process.Info) (Server, bool) {
-	if client.Executable == "" || process.Confinement(client.PID) != process.Confinement(os.Getpid()) {
+	if !mayRun(client) {
 		return Server{}, false
 	}
 	socket := socketOf(client.Argv, process.Environ(client.PID))
@@ -35,6 +35,19 @@ func ServerOf(client process.Info) (Server, bool) {
 		socket = filepath.Join(folder, socket)
 	}
 	return Server{Program: client.Executable, Socket: socket}, true
+}
+
+// PaneOf returns the server and the pane of a pane's first process, given the server's own. As with ServerOf, there are none in a sandbox.
+func PaneOf(first, server process.Info) (Server, Pane, bool) {
+	environ := process.Environ(first.PID)
+	socket, _, _ := strings.Cut(loginenv.Get(environ, "TMUX"), ",")
+	pane := Pane{ID: loginenv.Get(environ, "TMUX_PANE"), PID: first.PID}
+	isKnown := filepath.IsAbs(socket) && strings.HasPrefix(pane.ID, "%") && mayRun(server)
+	return Server{Program: server.Executable, Socket: socket}, pane, isKnown
+}
+
+func mayRun(tmux process.Info) bool {
+	return tmux.Executable != "" && process.Confinement(tmux.PID) == process.Confinement(os.Getpid())
 }
 
 // socketOf follows the order in tmux's manual: -S, -L, the variable TMUX, and the default.

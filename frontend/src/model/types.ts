@@ -321,8 +321,8 @@ export interface Message {
   needsInput?: boolean;
   /** Outcome is set once that turn has ended, and is "none" for a command that began no turn. */
   outcome?: Outcome;
-  /** Turn is the number of that turn in its terminal, once it has finished. */
-  turn?: number;
+  /** FinishedTurn is the number of that turn in its terminal, once it has finished. */
+  finishedTurn?: number;
   /** Reply is the agent's last message in that turn. Lists and events leave it out. */
   reply?: string;
 }

@@ -71,7 +71,7 @@ function ResumeNotice({ terminal, offer }: { terminal: Terminal; offer: ResumeOf
     terminal.exited && `The program exited with code ${terminal.exitCode}.`,
     doubt && !offer.elsewhere && `Check the line first: ${doubt}.`,
     offer.elsewhere && `Heed cannot resume it, because ${doubt}. Start that shell again, and run this line in it.`,
-    !offer.exact && "Resuming opens its list of conversations.",
+    !offer.exact && "Resuming leaves it to you to choose the conversation.",
   ];
   const hasOthers = sureOffers(host).some(({ id }) => id !== terminal.id);
   return (
