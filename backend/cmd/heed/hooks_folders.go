@@ -114,6 +114,9 @@ func addFolder(ctx context.Context, r folderRequest) error {
 	if err != nil {
 		return err
 	}
+	if after.Item == "" {
+		return fmt.Errorf("%s was not added, since something else changed hookFolders at the same moment; try again", r.folder)
+	}
 	row := installRow{Agent: r.status.Agent, Name: r.status.Name, InstallStatus: after.Hooks, Note: after.Note}
 	switch {
 	case !r.settings.EnableTerminalAgentHooks:

@@ -22,11 +22,10 @@ func programsOf(terminal Terminal, caller int) []Item {
 	if shown.Exited {
 		return nil
 	}
-	root, group := shown.PID, terminal.ForegroundGroup()
-	if inner := terminal.WrappedShell(); inner.PID != 0 { // its wrapper is no more the user's work than the shell itself
-		root, group = inner.PID, inner.FrontGroup
-	}
-	jobs := jobsBelow(root)
+	// A shell's wrapper is no more the user's work than the shell itself.
+	jobs := jobsBelow(cmp.Or(terminal.WrappedShell().PID, shown.PID))
+	// The group is read last, so that a listed job is either in front, in the background, or over.
+	group := cmp.Or(terminal.WrappedShell().FrontGroup, terminal.ForegroundGroup())
 	front := inFront(jobs, group, shown.Running)
 	var items []Item
 	hasWorkInFront := shown.Running

@@ -52,6 +52,10 @@ func TestOpenCode2ReportsOnlyItsOwnTerminalsTurns(t *testing.T) {
 		"a session that another terminal takes over": {
 			`show("a"); load(); prompt("a"); end("a", "succeeded"); show("b"); prompt("a"); end("a", "succeeded")`, "open submit:go finish open",
 		},
+		"a failure beside a turn that ends later": {
+			`show("a"); load(); prompt("a"); show("b"); prompt("b"); end("b", "failed", { error: { message: "400" } }); end("a", "succeeded")`,
+			"open submit:go open submit:go fail:400",
+		},
 		"a subagent that outlives its parent": {
 			`show("a"); load(); prompt("a"); start("a/child"); end("a", "succeeded"); ask("a/child")`, "open submit:go ask:shell: rm x",
 		},

@@ -218,19 +218,28 @@ func TestACommandThatClearsTheTitleClearsItsShellsToo(t *testing.T) {
 	l.Await(id, "the title is gone", func(got api.Terminal) bool { return got.Title == "sh" })
 }
 
-func TestAUsageLimitOutlastsASuspensionAndEndsWithTheNextTurn(t *testing.T) {
+func TestAUsageLimitOutlastsAllButATurnThatGetsAnAnswer(t *testing.T) {
 	l := newLab(t)
 	id := l.launch("claude")
 	reset := time.Now().UTC().Add(2 * time.Hour).Format("3:04pm")
 	l.run(id, "hook claude UserPromptSubmit; hook claude StopFailure "+payload("one", `,"last_assistant_message":"You\u0027ve hit your 5-hour limit \u00b7 resets `+reset+` (UTC)"`))
 	until := l.Await(id, "it is limited", func(got api.Terminal) bool { return !got.LimitedUntil.IsZero() }).LimitedUntil
 
-	l.Type(id, "\x1a")
-	l.Await(id, "the agent has left", func(got api.Terminal) bool { return got.Agent == "" && got.LimitedUntil.IsZero() })
-	l.Type(id, "fg\r")
-	if got := l.Await(id, "the agent is back", func(got api.Terminal) bool { return got.Agent != "" }); !got.LimitedUntil.Equal(until) {
-		t.Errorf("got %+v", got)
+	_, err := l.Client.ChangeTerminal(t.Context(), id, api.TerminalChange{Unread: new(false)})
+	testkit.Must(t, err)
+
+	for _, keys := range [][2]string{{"\x1a", "fg\r"}, {"exit\r", "~/stand-ins/claude\r"}} {
+		l.Type(id, keys[0])
+		l.Await(id, "the agent has left", func(got api.Terminal) bool { return got.Agent == "" && got.LimitedUntil.IsZero() })
+		l.Type(id, keys[1])
+		if got := l.Await(id, "the agent is back", func(got api.Terminal) bool { return got.Agent != "" }); !got.LimitedUntil.Equal(until) {
+			t.Errorf("after %q: got %+v", keys, got)
+		}
 	}
+	l.run(id, "hook claude SessionStart "+payload("one", "")+"; hook claude PreCompact "+payload("one", `,"trigger":"manual"`))
+	l.run(id, "hook claude SessionStart "+payload("one", `,"source":"compact"`))
+	l.Crash()
+	l.Await(id, "it is limited again", func(got api.Terminal) bool { return got.LimitedUntil.Equal(until) })
 	l.run(id, "hook claude UserPromptSubmit; hook claude Stop")
 	if got := l.AwaitStatus(id, api.StateIdle, api.AttentionFinished); !got.LimitedUntil.IsZero() {
 		t.Errorf("got %+v", got)

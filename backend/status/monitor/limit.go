@@ -11,23 +11,38 @@ import (
 	"heed/backend/sys/process"
 )
 
-// usageLimit is the reset of the limit that ended a turn. It is kept with the agent, since a suspension
-// or a dialog takes the failure's words out of the status. It is part of a memo.
+// usageLimit is the limit that ended one of a terminal's turns. It stands until a later turn shows that it is over, since
+// /clear, a suspension or a new start takes the failure's words out of the status, and not the limit off the account. It is part of a memo.
 type usageLimit struct {
-	Turn  int       `json:"turn"`
-	Until time.Time `json:"until"`
+	Until        time.Time `json:"until"`
+	HitAt        time.Time `json:"hitAt"`
+	Turn         int       `json:"turn"`
+	Agent        string    `json:"agent"`
+	PID          int       `json:"pid,omitempty"`
+	Conversation string    `json:"conversation,omitempty"`
 }
 
-// noteLimit keeps a status's limit with the agent in front.
-func (m *Monitor) noteLimit(status Status) {
-	if m.front.agent != nil && m.shownPane() == nil {
-		m.front.limit = usageLimit{Turn: status.Turn, Until: status.LimitedUntil}
+// after returns the limit as it stands with a status.
+func (l usageLimit) after(status Status) usageLimit {
+	if until := limitedUntil(status); !until.IsZero() {
+		return usageLimit{until, status.EndedAt, status.Turn, status.Agent.ID, status.AgentPID, status.ConversationID}
 	}
+	wasAnswered := status.Outcome == api.OutcomeFinished || status.Outcome == api.OutcomeFailed
+	if l.concerns(status) && wasAnswered && status.EndedAt.After(l.HitAt) || status.EndedAt.After(api.LimitEnd(l.Until)) {
+		return usageLimit{}
+	}
+	return l
 }
 
-// during returns the reset while no later turn has begun, or zero.
-func (l usageLimit) during(status Status) time.Time {
-	if status.Agent == nil || l.Turn != status.Turn || status.State == api.StateWorking {
+// concerns leaves out a new process in another conversation, which may be on another account.
+func (l usageLimit) concerns(status Status) bool {
+	mayContinue := status.ConversationID == "" || status.ConversationID == l.Conversation
+	return status.Agent != nil && status.Agent.ID == l.Agent && (status.AgentPID == l.PID || mayContinue)
+}
+
+// shownWith returns the reset, or zero for a status that the limit does not concern, or that is in a later turn.
+func (l usageLimit) shownWith(status Status) time.Time {
+	if !l.concerns(status) || isInTurn(status.State) && status.Turn != l.Turn {
 		return time.Time{}
 	}
 	return l.Until

@@ -22,6 +22,7 @@ type Memo struct {
 	Cwd         string        `json:"cwd,omitempty"`
 	Exited      bool          `json:"exited,omitempty"`
 	Tmux        *tmuxMemo     `json:"tmux,omitempty"`
+	Limit       usageLimit    `json:"limit,omitzero"`
 }
 
 type programMemo struct {
@@ -39,8 +40,6 @@ type programMemo struct {
 	Title      string       `json:"title,omitempty"`
 	TitleState api.State    `json:"titleState,omitempty"`
 	Cwd        string       `json:"cwd,omitempty"`
-
-	Limit usageLimit `json:"limit,omitzero"`
 
 	Agent        string    `json:"agent,omitempty"`
 	IsLocal      bool      `json:"isLocal,omitempty"`
@@ -100,7 +99,7 @@ func (m *Monitor) writeMemo(now time.Time) {
 func (m *Monitor) Memo() Memo {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	memo := Memo{Tracker: m.tracker.Memo(), EarlierTurns: m.earlierTurns, Front: m.front.memo(), Cwd: m.cwd, Exited: m.exited}
+	memo := Memo{Tracker: m.tracker.Memo(), EarlierTurns: m.earlierTurns, Front: m.front.memo(), Cwd: m.cwd, Exited: m.exited, Limit: m.limit}
 	if m.memo.unannounced == m.currentStatus().Attention {
 		memo.Unannounced = m.memo.unannounced
 	}
@@ -120,7 +119,7 @@ func (p *program) memo() programMemo {
 		PID: p.pid, Birth: p.birth, Parent: p.parent, Group: p.group, Name: p.name, Kind: p.kind, Paused: p.paused,
 		IsOwnShell: p.isOwnShell, Relay: p.relay, Within: p.within, SubmitAt: p.submitAt, Title: p.title, TitleState: p.titleState, Cwd: p.cwd,
 		IsLocal: p.isLocalAgent(), Headless: p.launch.Headless, Folder: p.launch.Folder, Argv: p.argv,
-		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks, Limit: p.limit,
+		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks,
 		Conversation: p.conversation.id, IsFresh: p.conversation.fresh, PromptAt: p.conversation.promptAt,
 	}
 	if p.agent != nil {
@@ -133,7 +132,7 @@ func (memo programMemo) recall() *program {
 	p := &program{
 		pid: memo.PID, birth: memo.Birth, parent: memo.Parent, group: memo.Group, name: memo.Name, kind: memo.Kind, paused: memo.Paused,
 		isOwnShell: memo.IsOwnShell, relay: memo.Relay, within: memo.Within, submitAt: memo.SubmitAt, title: memo.Title, titleState: memo.TitleState, cwd: memo.Cwd,
-		agent: agent.ByID(memo.Agent), argv: memo.Argv, server: memo.Server, knownByTitle: memo.KnownByTitle, ownHooks: memo.OwnHooks, limit: memo.Limit,
+		agent: agent.ByID(memo.Agent), argv: memo.Argv, server: memo.Server, knownByTitle: memo.KnownByTitle, ownHooks: memo.OwnHooks,
 		conversation: conversation{id: memo.Conversation, fresh: memo.IsFresh, promptAt: memo.PromptAt},
 	}
 	if memo.IsLocal {

@@ -24,7 +24,6 @@ type program struct {
 	relay string
 	// within names the program in whose inner terminal it runs, or is empty.
 	within string
-	limit  usageLimit
 	// showsPane is set while a tmux pane speaks for the terminal, whose own screen then says nothing.
 	showsPane bool
 	// writes is set once the program's job is known to have written something.

@@ -29,6 +29,7 @@ type publisher struct {
 	flushAt   time.Time
 	// owedCall is one that the last daemon did not get to make.
 	owedCall api.Attention
+	limit    usageLimit
 
 	undelivered []Change
 	delivering  bool
@@ -66,7 +67,9 @@ func (m *Monitor) isOverRateLimit(now time.Time) bool {
 
 func (m *Monitor) queueChange(now time.Time) {
 	status := m.currentStatus()
-	m.noteLimit(status)
+	if m.shownPane() == nil {
+		m.limit = m.limit.after(status)
+	}
 	change := Change{Status: status, Previous: m.Status(), PaneCalls: m.paneCalls, Prompt: m.prompt}
 	change.FreshConversation = m.prompt != "" && m.front.conversation.fresh
 	if m.announce == status.Attention {

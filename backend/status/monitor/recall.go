@@ -22,7 +22,7 @@ func (m *Monitor) Recall(memo Memo, term Terminal, isShell bool) {
 	now := m.hub.clock.Now()
 	m.term = term
 	m.root, m.rootIsShell = term.PID(), isShell
-	m.cwd, m.exited = memo.Cwd, memo.Exited
+	m.cwd, m.exited, m.limit = memo.Cwd, memo.Exited, memo.Limit
 	m.front = memo.Front.recall()
 	for _, described := range memo.Others {
 		m.programs[described.PID] = described.recall()

@@ -102,6 +102,6 @@ func (m *Monitor) currentStatus() Status {
 		status.Headless = front.launch.Headless
 		status.Remote = front.within != ""
 	}
-	status.LimitedUntil = cmp.Or(limitedUntil(status), front.limit.during(status))
+	status.LimitedUntil = m.limit.after(status).shownWith(status)
 	return m.withPane(status)
 }

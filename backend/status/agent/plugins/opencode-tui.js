@@ -11,6 +11,8 @@ function follow(heed, { data, ui }) {
   const { session } = data;
   const promptedHere = new Set();
   const toolCalls = new Map();
+  // Of sessions that overlap in one turn, one that failed decides, whichever ends last.
+  const failures = new Map();
   let requests = new Set();
   let created;
   let conversation;
@@ -54,10 +56,12 @@ function follow(heed, { data, ui }) {
 
   function endTurn() {
     // A turn that has only gone out of sight leaves nothing to read. Of any other, Heed guesses what no event has told.
-    const { event, text = turn.reply } = turn.ending ?? { event: roots().includes(turn.root) ? "rest" : "interrupt" };
+    const ending = [...failures.values()][0] ?? turn.ending;
+    const { event, text = turn.reply } = ending ?? { event: roots().includes(turn.root) ? "rest" : "interrupt" };
     const isSilent = event === "finish" && turn.isCompaction;
     turn = undefined;
     toolCalls.clear();
+    failures.clear();
     send(isSilent ? "interrupt" : event, { text });
   }
 
@@ -95,11 +99,17 @@ function follow(heed, { data, ui }) {
     "session.execution.interrupted": () => ({ ending: { event: "interrupt", text: "" } }),
   };
 
+  function noteTurnEvent(sessionID, news) {
+    Object.assign(turn, news);
+    if (news.ending?.event === "fail") failures.set(sessionID, news.ending);
+    else if ("ending" in news) failures.delete(sessionID);
+  }
+
   function take({ details: { type, data: event } }) {
     if (type === "session.created" && !event.parentID) created = event.sessionID;
     if (type === "session.inbox.enqueued") noteInput(event);
     if (type === "session.tool.called" && turn) toolCalls.set(event.id, event.input);
-    if (turn && roots().includes(event?.sessionID)) Object.assign(turn, turnEvents[type]?.(event));
+    if (turn && roots().includes(event?.sessionID)) noteTurnEvent(event.sessionID, turnEvents[type]?.(event) ?? {});
     report();
   }
 

@@ -39,7 +39,7 @@ function Folder({ agent, further }: AgentFolder) {
       </span>
       {needsRepair && (
         <button type="button" class="button" aria-disabled={task.busy} onClick={sync}>
-          Try again
+          {status === "error" ? "Try again" : "Install"}
         </button>
       )}
       <button type="button" class="button" aria-label={`${action}: ${name}`} aria-disabled={task.busy} onClick={change}>
