@@ -20,6 +20,8 @@ type Launch struct {
 	enter func(*Tab)
 	// hidesWindow keeps the agent's tmux window out of sight, except while keys are typed.
 	hidesWindow bool
+	// typesElsewhere sends the agent's keys past Heed, as a second tmux client does.
+	typesElsewhere bool
 	// endsWithTab is set for a sandbox, which takes with it any server that its agent has started.
 	endsWithTab bool
 }
@@ -36,6 +38,7 @@ func Launches() []Launch {
 		}},
 		{Name: "tmux-shown", enter: (*Tab).enterTmux},
 		{Name: "tmux-hidden", enter: (*Tab).enterTmux, hidesWindow: true},
+		{Name: "tmux-other-keys", enter: (*Tab).enterTmux, typesElsewhere: true},
 		{Name: "second-account", prepare: onSecondAccount},
 		{Name: "fish", prepare: fromFish},
 	}

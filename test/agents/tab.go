@@ -79,6 +79,10 @@ func (t *Tab) Trust() {
 // Type sends keys at once.
 func (t *Tab) Type(keys string) {
 	t.t.Helper()
+	if t.Lab.launch.typesElsewhere && t.ShellPID() != 0 {
+		t.sendKeys(keys)
+		return
+	}
 	t.switchWindow("0")
 	testkit.Must(t.t, t.Lab.Client.Type(context.Background(), t.ID, keys))
 	if len(keys) > 1 && strings.HasSuffix(keys, Enter) {

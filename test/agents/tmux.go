@@ -44,9 +44,19 @@ func (t *Tab) switchWindow(number string) {
 
 func (t *Tab) hiddenScreen() string {
 	t.t.Helper()
-	command := exec.CommandContext(t.t.Context(), "tmux", "-u", "-S", t.tmuxSocket(), "capture-pane", "-p", "-t", ":0")
+	return strings.TrimRight(t.tmux("capture-pane", "-p", "-t", ":0"), " \n")
+}
+
+func (t *Tab) sendKeys(keys string) {
+	t.t.Helper()
+	t.tmux("send-keys", "-t", ":0", "-l", keys)
+}
+
+func (t *Tab) tmux(args ...string) string {
+	t.t.Helper()
+	command := exec.CommandContext(t.t.Context(), "tmux", append([]string{"-u", "-S", t.tmuxSocket()}, args...)...)
 	command.Env = []string{}
-	screen, err := command.Output()
+	output, err := command.Output()
 	testkit.Must(t.t, err)
-	return strings.TrimRight(string(screen), " \n")
+	return string(output)
 }

@@ -67,6 +67,7 @@ func (m *Monitor) trackerWantsScreen(now time.Time) (wants bool) {
 
 func (m *Monitor) stepTracker(signal tracker.Signal, now time.Time) tracker.Result {
 	m.tracker.LongCommand = time.Duration(m.hub.longCommand.Load())
+	m.tracker.KeysMayBeUnseen(m.pane != nil)
 	result := m.tracker.Apply(signal, now)
 	m.noteTrackerAnswers()
 	return result

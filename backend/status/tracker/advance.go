@@ -54,6 +54,9 @@ var timeouts = []timeout{{
 		return when(f.awaitsRedraw() && f.screen.question == "", latest(f.hooks.keys.answerAt.Add(redrawDelay), f.screen.repaintUntil), 0)
 	},
 	then: func(f Facts) { f.hooks.answerAll(f.hooks.keys.answerAt) },
+}, {
+	due:  unseenAnswerAt,
+	then: func(f Facts) { f.hooks.answerAll(f.screen.questionLeftAt) },
 }}
 
 // fallBackToGuesses has the screen read again, since what was seen there is forgotten too.

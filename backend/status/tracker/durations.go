@@ -58,6 +58,8 @@ const (
 const (
 	// stillness is longer than the gaps in a working agent's animation.
 	stillness = 900 * time.Millisecond
+	// unexplainedStillness takes its place where no key was seen. It outlasts a clock that ticks each second.
+	unexplainedStillness = 1300 * time.Millisecond
 	// retryStillness allows for the pause before a retry.
 	retryStillness = 3500 * time.Millisecond
 	// survival is how long output must go on after a key to show that the key stopped nothing.

@@ -19,6 +19,8 @@ type screenFacts struct {
 	questionAt time.Time
 	// nextQuestionAt is when an answer last led to another question.
 	nextQuestionAt time.Time
+	// questionLeftAt is when a question last went, and turnShownAt when the screen last showed one, or how to interrupt.
+	questionLeftAt, turnShownAt time.Time
 	// hinted is set if the screen says how to interrupt the program.
 	hinted bool
 	busy   busyFacts
@@ -55,7 +57,7 @@ func (t *Tracker) nextLook() time.Time {
 func (f Facts) watchesScreen() bool {
 	guesses := !f.hasReported() && (f.guess.armed || f.kind == Agent || f.screen.question != "")
 	sortsRecords := len(f.shared.all) > 0 && !f.hasOwnHooks()
-	awaitsSign := f.expectsDialog() || f.awaitsRedraw() || f.awaitsReport()
+	awaitsSign := f.expectsDialog() || f.awaitsRedraw() || f.awaitsReport() || f.needsScreenForKeys()
 	return guesses || f.rules.Busy != nil || sortsRecords || awaitsSign || f.held && f.screen.hinted || f.isScreenRequest()
 }
 
@@ -83,6 +85,12 @@ func (t *Tracker) look(shown screentext.Screen) {
 		next.questionAt = t.now
 	} else if next.question != "" && next.question != last.question && t.answeredSince(latest(last.questionAt, last.nextQuestionAt)) {
 		next.nextQuestionAt = t.now
+	}
+	if last.question != "" && next.question == "" {
+		next.questionLeftAt = t.now
+	}
+	if next.hinted || next.question != "" {
+		next.turnShownAt = t.now
 	}
 	vanished := last.question != "" && next.question == "" || len(next.dialogs) < len(last.dialogs)
 	if len(last.dialogs) > 0 && len(next.dialogs) == 0 {

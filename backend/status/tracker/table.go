@@ -105,7 +105,7 @@ var silentEndings = slices.Concat(busyRules, []Rule{{
 	},
 	From:  func(f Facts) time.Time { return f.quietAt(f.hooks.keys.stopAt, stillness) },
 	Gives: interrupted,
-}, {
+}, unseenStop, {
 	Name:    hooksNeverEnded,
 	Applies: func(f Facts) bool { return f.mayNeverEnd() && !f.screen.hinted && f.screen.question == "" },
 	From:    func(f Facts) time.Time { return latest(f.outputAt, f.hooks.activeAt).Add(stall) },

@@ -30,6 +30,7 @@ type terminal struct {
 	keyAt, cancelAt time.Time
 	lastKey         input.Class
 	line            typedLine
+	keysMayBeUnseen bool
 }
 
 func (t *terminal) hasPassed(at time.Time) bool { return !t.knownAt.Before(at) }
