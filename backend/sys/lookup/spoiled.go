@@ -12,11 +12,11 @@ import (
 
 // Mend returns the path that a spoiled one stands for, if exactly one fits. Any other path comes back as it is.
 func Mend(path string) string {
-	at := strings.Index(path, string(unicode.ReplacementChar))
-	if at < 0 || !filepath.IsAbs(path) {
+	whole, _, isSpoiled := strings.Cut(path, string(unicode.ReplacementChar))
+	if !isSpoiled || !filepath.IsAbs(path) {
 		return path
 	}
-	parent := path[:strings.LastIndexByte(path[:at], '/')+1]
+	parent := path[:strings.LastIndexByte(whole, '/')+1]
 	name, rest, hasRest := strings.Cut(path[len(parent):], "/")
 	name, err := Ask("name "+name, parent, Patience, func(folder string) string { return onlyFit(folder, name) })
 	if err != nil || name == "" {
