@@ -176,7 +176,7 @@ func TestOnlyALimitCanBeContinuedAndCancellingTypesNothing(t *testing.T) {
 func TestOnlyALineThatMayLeaveTheConversationCountsAsGoingOn(t *testing.T) {
 	for keys, want := range map[string]bool{
 		"/usage": false, "/usag": false, "/help\t": false, "/cl\x7f\x7fstatus": false, "/model opus": false,
-		"/cle": true, "/c": true, "/u\x7fnew": true, "/usage\x15/clear": true, "!git stash": true,
+		"/cle": true, "/clr": true, "/c": true, "/u\x7fnew": true, "/usage\x15/clear": true, "!git stash": true,
 	} {
 		var lines enteredLines
 		for _, key := range keys + "\r" {

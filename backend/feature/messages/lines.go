@@ -59,8 +59,19 @@ func isBackspace(key []byte) bool { return string(key) == "\x7f" || string(key) 
 // the conversation. If it begins a turn, the count of turns tells of that.
 func keepsConversation(line string) bool {
 	word, _, _ := strings.Cut(line, " ")
-	mayLeave := slices.ContainsFunc(leavingCommands, func(command string) bool { return strings.HasPrefix(command, word) })
+	mayLeave := slices.ContainsFunc(leavingCommands, func(command string) bool { return abbreviates(word, command) })
 	return strings.HasPrefix(word, "/") && !mayLeave && !strings.ContainsFunc(line, unicode.IsControl)
+}
+
+// abbreviates reports whether a word's letters all come in a command, in order, which is enough for a fuzzy menu.
+func abbreviates(word, command string) bool {
+	for _, letter := range word {
+		var found bool
+		if _, command, found = strings.Cut(command, string(letter)); !found {
+			return false
+		}
+	}
+	return true
 }
 
 // lastAt is when the last line was entered, or zero.

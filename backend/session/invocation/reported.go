@@ -84,7 +84,11 @@ func (o Observation) StartFor(reported Reported) (start *Start, folder string) {
 	if folder == "" && !o.IsConfined {
 		folder = reported.Folder
 	}
-	tail := slices.Concat(accountOptions(typed.words[min(len(plan.launcher), len(typed.words)):], arguments), typed.redirections)
+	account, isUnsure := accountOptions(typed.words[min(len(plan.launcher), len(typed.words)):], arguments)
+	if isUnsure {
+		start.Doubt = cmp.Or(start.Doubt, "its command leaves out what may be a key or a server in "+secret.Hide(Cite(o.Line), o.Environ))
+	}
+	tail := slices.Concat(account, typed.redirections)
 	parts := []string{head, o.quoteArguments(arguments), secret.Hide(strings.Join(tail, " "), o.Environ)}
 	start.Line = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 	return start, folder
@@ -92,21 +96,26 @@ func (o Observation) StartFor(reported Reported) (start *Start, folder string) {
 
 // accountOptions returns the typed options that give a key or a server, and that a report leaves out, as pi's does its
 // key. Without them the conversation would go on with another account.
-func accountOptions(typed []word, reported []string) (kept []string) {
+// IsUnsure is set if a word may be such an option's value, or just as well a prompt.
+func accountOptions(typed []word, reported []string) (kept []string, isUnsure bool) {
 	for at, w := range typed {
 		name, value, hasValue := strings.Cut(w.text, "=")
-		option := []string{w.text}
-		if !hasValue && at+1 < len(typed) && !strings.HasPrefix(typed[at+1].text, "-") {
-			value = typed[at+1].text
-			option = append(option, value)
-		}
 		isReported := slices.ContainsFunc(reported, func(argument string) bool { return strings.HasPrefix(argument+"=", name+"=") })
-		namesAccount := secret.IsName(name) || namesServer().MatchString(name) || serverAddress().MatchString(value)
-		if strings.HasPrefix(name, "-") && value != "" && namesAccount && !isReported {
-			kept = append(kept, option...)
+		namesAccount := (secret.IsName(name) || namesServer().MatchString(name)) && !strings.HasPrefix(name, "--no-")
+		switch {
+		case name == "--":
+			return kept, isUnsure
+		case !strings.HasPrefix(name, "-") || isReported:
+		case hasValue && (namesAccount || serverAddress().MatchString(value)):
+			kept = append(kept, w.text)
+		case hasValue || at+1 == len(typed) || strings.HasPrefix(typed[at+1].text, "-"):
+		case namesAccount && !strings.Contains(typed[at+1].value, " "):
+			kept = append(kept, w.text, typed[at+1].text)
+		case namesAccount || serverAddress().MatchString(typed[at+1].text):
+			isUnsure = true
 		}
 	}
-	return kept
+	return kept, isUnsure
 }
 
 // splitSetting parts a launcher into a leading env with its variables, if it has one, and the rest.

@@ -129,7 +129,7 @@ func (e *Entry) describePanes(panes []monitor.Status) (described []api.Terminal)
 		if pane.Agent != nil {
 			info.Agent, info.AgentName = pane.Agent.ID, pane.Agent.Name
 		}
-		info.Title = cmp.Or(info.Name, pane.ProgramTitle, pane.TmuxWindow)
+		info.Title = cmp.Or(info.Name, pane.ProgramTitle, pane.TmuxWindow, info.Title)
 		described = append(described, info)
 	}
 	return described

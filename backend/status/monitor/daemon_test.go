@@ -236,6 +236,15 @@ func TestAUsageLimitOutlastsAllButATurnThatGetsAnAnswer(t *testing.T) {
 			t.Errorf("after %q: got %+v", keys, got)
 		}
 	}
+	l.Type(id, "exit\r")
+	l.Await(id, "the agent has left", func(got api.Terminal) bool { return got.Agent == "" })
+	l.Type(id, "CLAUDE_CONFIG_DIR=~/other ~/stand-ins/claude\r")
+	if got := l.Await(id, "it is on another account", func(got api.Terminal) bool { return got.Agent != "" }); !got.LimitedUntil.IsZero() {
+		t.Errorf("got %+v", got)
+	}
+	l.Type(id, "exit\r")
+	l.Await(id, "the agent has left", func(got api.Terminal) bool { return got.Agent == "" })
+	l.Type(id, "~/stand-ins/claude\r")
 	l.run(id, "hook claude SessionStart "+payload("one", "")+"; hook claude PreCompact "+payload("one", `,"trigger":"manual"`))
 	l.run(id, "hook claude SessionStart "+payload("one", `,"source":"compact"`))
 	l.Crash()

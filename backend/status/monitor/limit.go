@@ -20,24 +20,32 @@ type usageLimit struct {
 	Agent        string    `json:"agent"`
 	PID          int       `json:"pid,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
+	ConfigFolder string    `json:"configFolder,omitempty"`
 }
 
 // after returns the limit as it stands with a status.
 func (l usageLimit) after(status Status) usageLimit {
 	if until := limitedUntil(status); !until.IsZero() {
-		return usageLimit{until, status.EndedAt, status.Turn, status.Agent.ID, status.AgentPID, status.ConversationID}
+		return usageLimit{until, status.EndedAt, status.Turn, status.Agent.ID, status.AgentPID, status.ConversationID, configFolderOf(status)}
 	}
-	wasAnswered := status.Outcome == api.OutcomeFinished || status.Outcome == api.OutcomeFailed
+	wasAnswered := status.Outcome == api.OutcomeFinished && !status.MayBeHousekeeping || status.Outcome == api.OutcomeFailed
 	if l.concerns(status) && wasAnswered && status.EndedAt.After(l.HitAt) || status.EndedAt.After(api.LimitEnd(l.Until)) {
 		return usageLimit{}
 	}
 	return l
 }
 
-// concerns leaves out a new process in another conversation, which may be on another account.
+// concerns leaves out a new process in another conversation or config folder, which may be on another account.
 func (l usageLimit) concerns(status Status) bool {
+	if status.Agent == nil || status.Agent.ID != l.Agent {
+		return false
+	}
 	mayContinue := status.ConversationID == "" || status.ConversationID == l.Conversation
-	return status.Agent != nil && status.Agent.ID == l.Agent && (status.AgentPID == l.PID || mayContinue)
+	return status.AgentPID == l.PID || mayContinue && configFolderOf(status) == l.ConfigFolder
+}
+
+func configFolderOf(status Status) string {
+	return status.Agent.Install.FolderUsedBy(process.Environ(status.AgentPID), status.AgentCwd)
 }
 
 // shownWith returns the reset, or zero for a status that the limit does not concern, or that is in a later turn.

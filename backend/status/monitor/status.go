@@ -62,7 +62,7 @@ type Change struct {
 	Status, Previous Status
 	// Announce is set once for each turn end or request that the user is not watching.
 	Announce api.Attention
-	// PaneCalls holds the status of each tmux pane that calls the user while the terminal shows a more urgent one.
+	// PaneCalls holds the status of each tmux pane that calls the user and is not shown, since it has closed or another is more urgent.
 	PaneCalls []Status
 	// Prompt is what the user just submitted. FreshConversation says that its conversation began here.
 	Prompt            string

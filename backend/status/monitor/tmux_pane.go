@@ -4,21 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/status/tracker"
 	"heed/backend/sys/process"
 	"heed/backend/sys/tmux"
 	"heed/backend/terminal/screen"
 	"heed/backend/terminal/vt"
 )
-
-// closeWindow is how long after a key a pane's end counts as the user's doing.
-const closeWindow = 5 * time.Second
-
-// unknownExit stands for a pane's exit code, which only tmux learns. An agent that leaves its turn open has then failed.
-const unknownExit = 1
 
 // tmuxPane is a monitor whose terminal is a pane.
 type tmuxPane struct {
@@ -31,6 +25,8 @@ type tmuxPane struct {
 	title, activity string
 	// isWatched belongs to its lock for focusing.
 	isWatched bool
+	// isClosing keeps the pane's last changes from its terminal, which is about to take its mark over.
+	isClosing atomic.Bool
 
 	// paneMu is never held while another lock is taken.
 	paneMu sync.Mutex
@@ -78,36 +74,6 @@ func (p *tmuxPane) hasEnded() bool {
 	return err != nil || info.Birth != p.birth
 }
 
-// removePane leaves the pane's unseen mark with the terminal, unless the user has just closed it in a turn.
-func (s *tmuxServer) removePane(p *tmuxPane) {
-	s.mu.Lock()
-	delete(s.panes, p.pid)
-	s.mu.Unlock()
-	before := p.Status()
-	wasAnnounced := before.Attention != api.AttentionNone && p.owed() == ""
-	if before.Agent != nil {
-		p.Exited(unknownExit)
-	}
-	last := p.Status()
-	p.Close()
-	closed := tracker.ClosedPane{Outcome: last.Outcome, Detail: last.Detail, Silent: wasAnnounced && before.Attention == last.Attention}
-	hasDied := before.Agent != nil && isInTurn(before.State) && last.Outcome != api.OutcomeFinished
-	if hasDied && last.Outcome != api.OutcomeFailed {
-		closed = tracker.ClosedPane{Outcome: api.OutcomeFailed, Detail: before.Agent.Name + " ended in the middle of a turn"}
-	}
-	client := p.recentClient()
-	if client == nil || !hasDied && last.Attention != api.AttentionFinished && last.Attention != api.AttentionFailed {
-		return
-	}
-	m := client.terminal
-	m.update(func(now time.Time) {
-		if !hasDied || now.Sub(client.keyAt) > closeWindow {
-			m.apply(closed, api.SourceProcess, "a tmux pane ended", now)
-			m.followPanes(now)
-		}
-	})
-}
-
 // recentClient is the terminal that shows the pane's session, or did until a moment ago, or nil.
 func (p *tmuxPane) recentClient() *tmuxClient {
 	p.paneMu.Lock()
@@ -151,7 +117,7 @@ func (p *tmuxPane) takeChange(change Change) {
 		p.screen = tmux.Screen{}
 		p.paneMu.Unlock()
 	}
-	if hasNews(change.Status) || hasNews(change.Previous) {
+	if !p.isClosing.Load() && (hasNews(change.Status) || hasNews(change.Previous)) {
 		p.server.tellClients()
 		p.server.askWithin(busyGap)
 	}

@@ -212,3 +212,15 @@ func TestAScriptInTmuxReportsAfterTheTerminalThatStartedTheServerHasClosed(t *te
 	l.tell("work:shell", "$HEED_HOOK_CLI report busy")
 	l.awaitWindow(id, "0:shell", api.StateWorking, api.AttentionNone)
 }
+
+func TestAnAgentThatDiesWithItsTmuxPaneCallsBehindAnOpenRequest(t *testing.T) {
+	l := newTmuxLab(t)
+	id := l.attach("work")
+	asking, dying := l.hide("api", "claude"), l.hide("web", "grok")
+	l.tell(dying, "hook grok UserPromptSubmit")
+	l.tell(asking, "hook claude UserPromptSubmit; hook claude PermissionRequest")
+	l.awaitWindow(id, "1:api", api.StateBlocked, api.AttentionNeedsInput)
+	l.tmux("kill-window", "-t", dying)
+	l.wantChimes(id, api.AttentionNeedsInput, api.AttentionFailed)
+	l.awaitWindow(id, "1:api", api.StateBlocked, api.AttentionNeedsInput)
+}

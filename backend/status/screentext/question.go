@@ -79,6 +79,11 @@ func (s Screen) Question() string {
 	return cmp.Or(question, UnnamedQuestion)
 }
 
+// IsAtInputLine reports whether the cursor is in a row that starts as a prompt box does.
+func (s Screen) IsAtInputLine() bool {
+	return s.CursorRow >= 0 && s.CursorRow < len(s.Lines) && patterns().inputLine.MatchString(text.Unbox(s.Lines[s.CursorRow]))
+}
+
 // HasChoiceInEditor reports whether a selected choice shows anywhere, since an editor's other windows can surround a dialog.
 // A file may hold such text too, so this only confirms a request that is known.
 func (s Screen) HasChoiceInEditor() bool {

@@ -249,7 +249,7 @@ func (c CutOff) apply(t *Tracker) string {
 }
 
 func (c ClosedPane) apply(t *Tracker) string {
-	t.recordUnreported(ending(api.SourceProcess, c.Outcome, "a tmux pane closed after this turn", c.Detail, t.now), c.Silent)
+	t.recordUnreported(ending(api.SourceProcess, c.Outcome, "a tmux pane closed after this turn", c.Detail, t.now), true)
 	return ""
 }
 

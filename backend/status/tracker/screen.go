@@ -21,6 +21,7 @@ type screenFacts struct {
 	nextQuestionAt time.Time
 	// questionLeftAt is when a question last went, and turnShownAt when the screen last showed one, or how to interrupt.
 	questionLeftAt, turnShownAt time.Time
+	isAtInputLine               bool
 	// hinted is set if the screen says how to interrupt the program.
 	hinted bool
 	busy   busyFacts
@@ -74,6 +75,7 @@ func (t *Tracker) look(shown screentext.Screen) {
 	if next.question == "" && p.hooks.openRequest().known() && shown.HasChoiceInEditor() {
 		next.question = screentext.UnnamedQuestion
 	}
+	next.isAtInputLine = shown.IsAtInputLine()
 	next.busy = last.busy.next(p.rules, shown, t.now)
 	next.hinted = next.hinted || next.busy.state == api.StateWorking
 	next.dialogs, next.failure = p.rules.match(shown)

@@ -152,12 +152,10 @@ type CutOff struct {
 	Silent bool
 }
 
-// ClosedPane is the unseen end of a turn in a tmux pane that has closed, and can no longer hold its mark.
+// ClosedPane is the unseen end of a turn in a tmux pane that has closed, and can no longer hold its mark. It calls nobody.
 type ClosedPane struct {
 	Outcome api.Outcome
 	Detail  string
-	// Silent is set if the user has been called already.
-	Silent bool
 }
 
 // Retry takes back a CutOff, since what failed is being tried again.

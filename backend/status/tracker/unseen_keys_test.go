@@ -20,6 +20,10 @@ func TestInAPaneTheScreenTellsOfKeysFromElsewhere(t *testing.T) {
 		"a pause that still offers to interrupt": {inPane, agent, submit, works, 10 * time.Second, is("working none hook")},
 		"an agent that never showed its work":    {inPane, agent, submit, shows("> fix it"), time.Minute, is("working none hook")},
 		"a request that is not drawn yet":        {inPane, agent, submit, works, ask, shows(""), 5 * time.Second, is("blocked needs_input hook", needsInput)},
-		"a terminal that sees all its keys":      {agent, submit, ask, dialog, time.Second, rest, 5 * time.Second, is("blocked needs_input hook", needsInput)},
+		"a request behind another view": {
+			inPane, agent, submit, ask, dialog, time.Second, shows("Transcript"), time.Minute, dialog, time.Second, is("blocked needs_input hook", needsInput),
+		},
+		"work behind another view":          {inPane, agent, submit, works, shows("Transcript"), 10 * time.Second, is("working none hook")},
+		"a terminal that sees all its keys": {agent, submit, ask, dialog, time.Second, rest, 5 * time.Second, is("blocked needs_input hook", needsInput)},
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/process"
 )
 
@@ -34,7 +35,7 @@ func ServerOf(client process.Info) (Server, bool) {
 		folder, _ := process.Cwd(client.PID)
 		socket = filepath.Join(folder, socket)
 	}
-	return Server{Program: client.Executable, Socket: socket}, true
+	return Server{Program: client.Executable, Socket: withoutLinks(socket)}, true
 }
 
 // PaneOf returns the server and the pane of a pane's first process, given the server's own. As with ServerOf, there are none in a sandbox.
@@ -43,7 +44,15 @@ func PaneOf(first, server process.Info) (Server, Pane, bool) {
 	socket, _, _ := strings.Cut(loginenv.Get(environ, "TMUX"), ",")
 	pane := Pane{ID: loginenv.Get(environ, "TMUX_PANE"), PID: first.PID}
 	isKnown := filepath.IsAbs(socket) && strings.HasPrefix(pane.ID, "%") && mayRun(server)
-	return Server{Program: server.Executable, Socket: socket}, pane, isKnown
+	return Server{Program: server.Executable, Socket: withoutLinks(socket)}, pane, isKnown
+}
+
+// withoutLinks gives a socket one name, however a client and the server spell its folder.
+func withoutLinks(socket string) string {
+	if folder, err := lookup.RealPath(filepath.Dir(socket)); err == nil {
+		return filepath.Join(folder, filepath.Base(socket))
+	}
+	return socket
 }
 
 func mayRun(tmux process.Info) bool {
