@@ -9,6 +9,6 @@ func (a Agent) Beside(other Agent) Agent {
 // For returns the same lab, to drive the agent that was set up beside its own.
 func (l *Lab) For(other Agent) *Lab {
 	lab := *l
-	lab.Agent = other
+	lab.Agent, lab.Line = other, other.ID
 	return &lab
 }
