@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"heed/backend/status/agent"
 	"heed/backend/sys/loginenv"
@@ -40,6 +42,15 @@ func (l *Lab) BoxClaude() *Box {
 		"export ANTHROPIC_BASE_URL=%s\nalias %s='CLAUDE_CONFIG_DIR=%s ANTHROPIC_BASE_URL=%s %s claude'\n",
 		box.usual.URL, box.Alias, box.account, l.Model.URL, sandbox))
 	return box
+}
+
+// HasSaved reports whether a conversation of the second account's holds a text.
+func (b *Box) HasSaved(text string) bool {
+	paths, _ := filepath.Glob(filepath.Join(b.account, "projects", "*", "*.jsonl"))
+	return slices.ContainsFunc(paths, func(path string) bool {
+		saved, _ := os.ReadFile(path)
+		return strings.Contains(string(saved), text)
+	})
 }
 
 // Check fails the test unless Claude Code runs, only inside the box, and has never asked the usual server.

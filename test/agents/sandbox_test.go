@@ -23,6 +23,8 @@ func TestClaudeResumesInItsSandboxWithItsOwnAccountAndServer(t *testing.T) {
 	tab.Finish(first)
 	before := lab.AwaitStatus(tab.ID, api.StateIdle, api.AttentionFinished)
 	box.Check()
+	// The sandbox ends Claude Code with no time to write.
+	tab.Await("the conversation is saved", func() bool { return box.HasSaved(first.LastWord) })
 
 	lab.Stop()
 	lab.Daemon.Launch()
