@@ -58,6 +58,8 @@ const (
 const (
 	// stillness is longer than the gaps in a working agent's animation.
 	stillness = 900 * time.Millisecond
+	// tidyStillness takes its place in housekeeping, whose end calls nobody.
+	tidyStillness = 600 * time.Millisecond
 	// unexplainedStillness takes its place where no key was seen. It outlasts a clock that ticks each second.
 	unexplainedStillness = 1300 * time.Millisecond
 	// retryStillness allows for the pause before a retry.

@@ -96,7 +96,7 @@ var silentEndings = slices.Concat(busyRules, []Rule{{
 }, {
 	Name:    "the output stopped after housekeeping",
 	Applies: func(f Facts) bool { return f.hooksSayWorking() && f.hooks.tidying && f.Title() != api.StateWorking },
-	From:    func(f Facts) time.Time { return f.quietAt(f.hooks.activeAt, stillness) },
+	From:    func(f Facts) time.Time { return f.quietAt(f.hooks.activeAt, tidyStillness) },
 	Gives:   interrupted,
 }, {
 	Name: "the output stopped after the user's key",

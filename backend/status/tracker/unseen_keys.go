@@ -28,6 +28,16 @@ var unseenStop = Rule{
 		showsRest := f.screen.isAtInputLine && !f.screen.hinted && f.screen.question == ""
 		return f.needsScreenForKeys() && f.hooksSayWorking() && hasShownTurn && showsRest && !f.hooks.trouble.known()
 	},
-	From:  func(f Facts) time.Time { return latest(f.outputAt, f.hooks.activeAt).Add(unexplainedStillness) },
+	From:  func(f Facts) time.Time { return latest(lastSignOfWork(f), f.hooks.activeAt).Add(unexplainedStillness) },
 	Gives: interrupted,
+}
+
+// lastSignOfWork is the last output. But where a question gave way straight to the prompt box, with no key
+// seen, a denial is likely, and a lone repaint such as a notice that expires does not speak against it.
+func lastSignOfWork(f Facts) time.Time {
+	leftAt := f.screen.questionLeftAt
+	if leftAt.After(f.screen.turnShownAt) && leftAt.Sub(f.keyAt) > cancelWindow {
+		return latest(leftAt, f.animatedAt)
+	}
+	return f.outputAt
 }

@@ -17,6 +17,12 @@ func TestInAPaneTheScreenTellsOfKeysFromElsewhere(t *testing.T) {
 		"an approval":  {inPane, agent, submit, ask, dialog, time.Second, works, is("working none hook", needsInput)},
 		"a finish":     {inPane, agent, submit, works, rest, 500 * time.Millisecond, finish, 2 * time.Second, is("idle finished hook", finished)},
 
+		"a denial, and a notice that goes": {
+			inPane, agent, submit, ask, dialog, time.Minute, rest, 1100 * time.Millisecond, shows("Interrupted.\n> "), 700 * time.Millisecond, is("idle none hook", needsInput),
+		},
+		"an approval with a draft in place of the hint": {
+			inPane, agent, submit, ask, dialog, time.Minute, animates(5*time.Second, func(n int) string { return fmt.Sprint(n, "\n> draft") }), is("working none hook", needsInput),
+		},
 		"a pause that still offers to interrupt": {inPane, agent, submit, works, 10 * time.Second, is("working none hook")},
 		"an agent that never showed its work":    {inPane, agent, submit, shows("> fix it"), time.Minute, is("working none hook")},
 		"a request that is not drawn yet":        {inPane, agent, submit, works, ask, shows(""), 5 * time.Second, is("blocked needs_input hook", needsInput)},
