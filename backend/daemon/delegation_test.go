@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -119,14 +120,34 @@ func TestAnAnswerThatAnAgentWaitedForCallsNobody(t *testing.T) {
 }
 
 func TestAWaitKeepsItsAnswerThroughACrash(t *testing.T) {
-	p := delegate(t, "heed send $child task --wait")
-	p.Crash()
-	p.events = p.Record()
-	p.child.Do(fakeagent.Finish, "")
-	if child := p.awaitWaiter(); child.Attention != api.AttentionNone {
+	p := delegate(t, "heed send $child task; heed rename $child sent; heed wait $child")
+	p.Await(p.child.ID, "the sender has its receipt", func(terminal api.Terminal) bool { return terminal.Name == "sent" })
+	if child := p.finishAfterCrash(); child.Attention != api.AttentionNone {
 		t.Errorf("the child is %+v", child)
 	}
 	p.wantCalls()
+}
+
+// The child works a moment before the sender has its receipt. A crash in that moment fails the send, so nobody waits.
+func TestASendThatWaitsThroughACrashTakesTheAnswerOrLeavesItToTheUser(t *testing.T) {
+	p := delegate(t, `heed send $child task --wait || : >"$HOME/cut-off"`)
+	child := p.finishAfterCrash()
+	if _, err := os.Stat(p.Home + "/cut-off"); err == nil {
+		p.AwaitStatus(p.child.ID, api.StateIdle, api.AttentionFinished)
+		p.wantCalls(api.AttentionFinished)
+		return
+	}
+	if child.Attention != api.AttentionNone {
+		t.Errorf("the child is %+v", child)
+	}
+	p.wantCalls()
+}
+
+func (p *pair) finishAfterCrash() api.Terminal {
+	p.Crash()
+	p.events = p.Record()
+	p.child.Do(fakeagent.Finish, "")
+	return p.awaitWaiter()
 }
 
 func TestARequestOrAFailureCallsTheUserThoughAnAgentWaits(t *testing.T) {

@@ -13,6 +13,7 @@ const waiterGrace = 2 * time.Second
 // ExpectAnswer says that an agent waits for the terminal's turn. Until shortly after release, a finish does not call the user.
 func (e *Entry) ExpectAnswer() (release func()) {
 	e.update(func() { e.facts.Answers.Waiters++ })
+	e.memos.entry.Now() // or the next daemon would call before the waiter is back
 	return func() {
 		time.AfterFunc(waiterGrace, func() { e.update(func() { e.facts.Answers.Waiters-- }) })
 	}
