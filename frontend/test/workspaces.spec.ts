@@ -15,7 +15,9 @@ test("a workspace is added, shows its branch and status, takes tabs, and is rena
   const inside = page.locator(".group", { has: header }).locator(".tab-title");
   await expect(header).toHaveText("shopmain");
   await expect(heed.pane).toContainText("~/shop");
-  await heed.run("git switch -q -c coupons");
+  // An Enter this soon after the folder dialog would count as a second tap of the one that closed it.
+  await page.keyboard.insertText("git switch -q -c coupons");
+  await heed.press("Control+j");
   await expect(header).toHaveText("shopcoupons");
 
   await daemon.agent({ name: "asking" }, "blocked");
