@@ -22,7 +22,8 @@ test("a limit's line is in the viewer's time, and follows the clock", async ({ h
   await heed.open();
   await expect(heed.dot("api")).toHaveAttribute("data-mark", "failed");
   await expect(heed.tab("api")).toContainText(/limited until \w{3} \d\d? \w{3} 15:00/);
-  await page.clock.fastForward(120 * MINUTE);
+  // A paused clock lets no frame pass between one drawing and the next jump, as when a laptop goes to sleep.
+  await page.clock.pauseAt(reset - 14 * 60 * MINUTE);
   await expect(heed.tab("api")).toContainText("limited until 15:00");
   await page.clock.fastForward(15 * 60 * MINUTE);
   await expect(heed.tab("api")).toContainText("the limit has reset");

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Terminal } from "../../model/types";
 
 const MINUTE = 60_000;
@@ -7,7 +7,8 @@ const MINUTE = 60_000;
 export function useLimitClock(terminals: Terminal[]): void {
   const [, setTick] = useState(0);
   const isLimited = terminals.some(({ limitedUntil }) => limitedUntil);
-  useEffect(() => {
+  // The timer is set with the drawing, since a minute that began before a later effect would go unnoticed.
+  useLayoutEffect(() => {
     if (!isLimited) return;
     const timer = setTimeout(() => setTick(Date.now()), MINUTE - (Date.now() % MINUTE));
     return () => clearTimeout(timer);
