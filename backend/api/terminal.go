@@ -58,6 +58,10 @@ type Terminal struct {
 	Standby bool `json:"standby"`
 	// Parked counts the messages that wait for this terminal's agent.
 	Parked int `json:"parked"`
+	// Changes sums up what the latest turn changed, once it has ended. It is absent if that changed nothing.
+	Changes DiffStat `json:"changes,omitzero"`
+	// Comments counts the review comments that have not been sent.
+	Comments int `json:"comments,omitempty"`
 	// Resume is set while an agent that crashed, or ran before the terminal was restored, has not been resumed.
 	Resume *ResumeOffer `json:"resume,omitempty"`
 	// ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically.

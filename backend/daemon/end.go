@@ -41,6 +41,8 @@ func (s *server) stopAll(endWork func()) {
 func (p *parts) stopFeatures() {
 	p.standby.SetIdleTime(0) // which wakes every agent
 	p.titles.Stop()
+	p.review.Stop()
+	p.history.Stop()
 	p.worktrees.Stop()
 	p.workspaces.Stop()
 	p.hooks.Stop()

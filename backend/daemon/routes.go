@@ -145,8 +145,10 @@ func (s *server) routes() map[string]handler {
 // handler serves the routes and the two WebSockets of websockets.go, to the callers that access admits.
 func (s *server) handler() http.Handler {
 	mux := http.NewServeMux()
-	for pattern, route := range s.routes() {
-		mux.Handle(pattern, route)
+	for _, table := range []map[string]handler{s.routes(), s.reviewRoutes(), s.historyRoutes(), s.mergeRoutes(), s.taskRoutes()} {
+		for pattern, route := range table {
+			mux.Handle(pattern, route)
+		}
 	}
 	mux.HandleFunc("GET /api/events", s.streamEvents)
 	mux.HandleFunc("GET /api/terminals/{id}/attach", s.attach)

@@ -17,9 +17,11 @@ import (
 	"heed/backend/feature/dashboard"
 	"heed/backend/feature/doctor"
 	"heed/backend/feature/editor"
+	"heed/backend/feature/history"
 	"heed/backend/feature/hooksync"
 	"heed/backend/feature/messages"
 	"heed/backend/feature/notify"
+	"heed/backend/feature/review"
 	"heed/backend/feature/standby"
 	"heed/backend/feature/workspace"
 	"heed/backend/feature/workspace/worktree"
@@ -60,6 +62,8 @@ type parts struct {
 	messages   *messages.Service
 	workspaces *workspace.Service
 	worktrees  *worktree.Service
+	review     *review.Service
+	history    *history.Service
 	dashboard  *dashboard.Service
 	titles     *autotitle.Service
 	editor     *editor.Service
@@ -154,6 +158,11 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 		Report:     problems.set,
 	})
 
+	reviewService := review.New(life, review.Options{
+		Folder: inState("review"), Terminals: terminals, Git: repositories, BaseOf: registry.BaseOf, Report: problems.set,
+	})
+	historyService := history.New(history.Options{Folder: inState("history"), Terminals: terminals, Memos: memos, Report: problems.set})
+
 	dashboardService := dashboard.New(terminals, repositories.Branch, memos)
 	titles := autotitle.NewService(terminals, memos, problems.set)
 	editorService := editor.New(terminals, configFile.Settings)
@@ -182,7 +191,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 		holder: holder, memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
 		hooks: hookSync, notifier: notifier, standby: standbyService, messages: messageService, workspaces: workspaces,
 		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks,
-		presence: userPresence, saver: saver,
+		review: reviewService, history: historyService, presence: userPresence, saver: saver,
 	}
 	configFile.Follow(func(reading config.Reading) { p.configure(life, reading) })
 	p.restore()
@@ -200,6 +209,7 @@ func (p *parts) configure(life context.Context, reading config.Reading) {
 	p.notifier.Configure(settings)
 	p.standby.SetIdleTime(time.Duration(settings.StandbyAfterSeconds) * time.Second)
 	p.titles.Configure(settings)
+	p.configureHistory(reading)
 	p.saver.SpareScrollback(reading.IsUncertain("saveScrollback"))
 	p.saver.Configure(settings)
 	p.events.Publish(api.Event{Type: api.EventSettings, Settings: &reading.Settings})
@@ -217,6 +227,8 @@ func (p *parts) restore() {
 		p.messages.Open(recipient(entry, p.standby.Wake))
 	}
 	p.messages.DropGone(p.saver.IsGone)
+	p.review.Restore()
+	p.history.Restore()
 }
 
 // autoResume leaves alone the terminals that have lived on: the user has had their offers.

@@ -58,6 +58,8 @@ type Notes struct {
 	Standby      bool
 	Parked       int
 	WillContinue bool
+	Changes      api.DiffStat
+	Comments     int
 }
 
 // Info returns the terminal as clients see it.
@@ -157,6 +159,7 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, ParentID: e.facts.ParentID, PID: e.Terminal.PID(),
 		Cols: previous.Cols, Rows: previous.Rows,
 		Name: e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
+		Changes: e.notes.Changes, Comments: e.notes.Comments,
 
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
 		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue,

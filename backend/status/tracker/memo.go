@@ -23,6 +23,7 @@ type Memo struct {
 	LastMessage string       `json:"lastMessage,omitempty"`
 	RestDetail  string       `json:"restDetail,omitempty"`
 	LastVerdict Verdict      `json:"lastVerdict,omitzero"`
+	StartedAt   time.Time    `json:"startedAt,omitzero"`
 	CalledAt    time.Time    `json:"calledAt,omitzero"`
 	HungUp      bool         `json:"hungUp,omitempty"`
 
@@ -151,8 +152,8 @@ func (t *Tracker) Memo() Memo {
 	memo := Memo{
 		Activity: t.status.Activity, StateSince: t.status.StateSince, Turn: t.status.Turn, Outcome: t.status.Outcome,
 		LastMessage: shortened(t.status.LastMessage), RestDetail: t.restDetail, LastVerdict: t.lastVerdict, CalledAt: t.status.EndedAt, HungUp: t.hungUp,
-		MayBeHousekeeping: t.status.MayBeHousekeeping,
-		LastKey:           t.lastKey, KeyAt: t.keyAt, CancelAt: t.cancelAt, Typed: t.line.start, IsUnsure: t.line.isUnsure, MenuOpen: t.line.menuOpen,
+		MayBeHousekeeping: t.status.MayBeHousekeeping, StartedAt: t.status.StartedAt,
+		LastKey: t.lastKey, KeyAt: t.keyAt, CancelAt: t.cancelAt, Typed: t.line.start, IsUnsure: t.line.isUnsure, MenuOpen: t.line.menuOpen,
 		Command: t.command.name, CommandStartedAt: t.command.startedAt, CommandEndedAt: t.command.endedAt, CommandIsExempt: t.command.exempt,
 	}
 	for _, p := range t.processes {

@@ -15,7 +15,7 @@ func Recall(memo Memo, rulesOf func(pid int) *Rules, now time.Time) *Tracker {
 	t.status = Status{Activity: memo.Activity, StateSince: memo.StateSince, Turn: memo.Turn, Outcome: memo.Outcome, LastMessage: memo.LastMessage}
 	t.status.MayBeHousekeeping = memo.MayBeHousekeeping
 	t.restDetail, t.lastVerdict = memo.RestDetail, memo.LastVerdict
-	t.status.EndedAt, t.hungUp = memo.CalledAt, memo.HungUp
+	t.status.StartedAt, t.status.EndedAt, t.hungUp = memo.StartedAt, memo.CalledAt, memo.HungUp
 	t.terminal = terminal{
 		now: now, knownAt: now, unread: true, lookedAt: now, outputAt: now, runAt: now,
 		lastKey: memo.LastKey, keyAt: memo.KeyAt, cancelAt: memo.CancelAt,

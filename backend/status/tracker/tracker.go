@@ -29,6 +29,8 @@ type Status struct {
 	// Turn counts the turns begun, and Outcome tells how the latest ended.
 	Turn    int
 	Outcome api.Outcome
+	// StartedAt is when the latest turn began. Unlike Turn, it tells a terminal's turns apart across a reboot.
+	StartedAt time.Time
 	// EndedAt is when a turn last finished or failed.
 	EndedAt time.Time
 	// MayBeHousekeeping is set if that turn counts as finished only because its slash command is not known for sure.

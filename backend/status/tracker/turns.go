@@ -130,6 +130,7 @@ func (t *Tracker) closeRequest(p *process, next Verdict) {
 
 func (t *Tracker) beginTurn() {
 	t.status.Turn++
+	t.status.StartedAt = t.now
 	t.status.Outcome, t.status.Attention = api.OutcomeNone, api.AttentionNone
 	t.status.LastMessage, t.restDetail, t.status.MayBeHousekeeping = "", "", false
 }

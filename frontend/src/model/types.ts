@@ -208,6 +208,20 @@ export interface Check {
   detail: string;
 }
 
+/** Turn is one exchange with an agent. TerminalID and StartedAt together identify it. */
+export interface Turn {
+  terminalId: string;
+  title: string;
+  cwd: string;
+  agent: string;
+  conversationId: string;
+  prompt: string;
+  reply: string;
+  outcome: Outcome;
+  startedAt: string;
+  endedAt: string;
+}
+
 /** HookState is how an agent's hooks stand. */
 export type HookState = "not_installed" | "installed" | "outdated" | "needs_trust" | "error" | "agent_absent";
 
@@ -354,6 +368,72 @@ export interface Answer {
   turn: number;
   /** Conversation is as in NewMessage. */
   conversation?: string;
+}
+
+/** Since names the state that a diff starts from. */
+export type Since = "turn" | "reviewed" | "base";
+
+/** DiffStat sums up a diff. */
+export interface DiffStat {
+  files: number;
+  added: number;
+  removed: number;
+}
+
+/** Diff lists the differences between two states of a checkout. */
+export interface Diff extends DiffStat {
+  /** ID stands for those two states, so it changes whenever the diff does. */
+  id: string;
+  since: Since;
+  /** Root is the checkout's top folder, where each file's path starts. */
+  root: string;
+  /** From says in words where the diff starts, such as the name of the base. */
+  from: string;
+  /** Notes say why the diff may hold work that is not the agent's, or what it leaves out. */
+  notes: string[];
+  /** List has every file, in the order of their paths. Only the first ones come with their patches. */
+  list: DiffFile[];
+}
+
+/** FileChange says what happened to a file. */
+export type FileChange = "added" | "deleted" | "modified" | "renamed";
+
+/** FileKind says what sort of content a file has. */
+export type FileKind = "text" | "binary" | "symlink" | "submodule" | "skipped";
+
+/** DiffFile is one file of a diff. Routes name it by its index in the list, since a path need not be valid text. */
+export interface DiffFile {
+  path: string;
+  /** OldPath is set for a renamed file. */
+  oldPath?: string;
+  change: FileChange;
+  kind: FileKind;
+  /** OldMode and NewMode are git's, such as "100755". The side on which the file is absent has none. */
+  oldMode?: string;
+  newMode?: string;
+  /** OldID and NewID are git's ids of the content. For a submodule they are its commits. */
+  oldId?: string;
+  newId?: string;
+  added: number;
+  removed: number;
+  /** Large is set past 20,000 changed lines. The patch then comes only from the file's own route. */
+  large?: boolean;
+  /** Viewed is the user's mark. It lapses when the file changes again. */
+  viewed?: boolean;
+  /** Patch is the file's part of git's unified patch, with its header. */
+  patch?: string;
+}
+
+/** FileVersions is one file of a diff with both its whole texts, for showing more context. */
+export interface FileVersions {
+  patch: string;
+  oldText: string;
+  newText: string;
+}
+
+/** Reviewed says that the user has reviewed a terminal's changes as far as the end of a diff. */
+export interface Reviewed {
+  diffId: string;
 }
 
 /** Settings mirrors config.toml, whose keys are the JSON names. */
@@ -505,6 +585,10 @@ export interface Terminal extends Activity {
   standby: boolean;
   /** Parked counts the messages that wait for this terminal's agent. */
   parked: number;
+  /** Changes sums up what the latest turn changed, once it has ended. It is absent if that changed nothing. */
+  changes?: DiffStat;
+  /** Comments counts the review comments that have not been sent. */
+  comments?: number;
   /** Resume is set while an agent that crashed, or ran before the terminal was restored, has not been resumed. */
   resume?: ResumeOffer;
   /** ResumeDoubt says why Heed is not sure that the agent would start as it did before. Such an offer is never taken up automatically. */

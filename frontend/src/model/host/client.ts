@@ -100,7 +100,8 @@ export class Client {
     return socket;
   }
 
-  private async call<Result = void>(
+  /** Features that few people open keep their routes with themselves, and call this. */
+  async call<Result = void>(
     method: string,
     route: string,
     body?: object,

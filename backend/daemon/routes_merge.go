@@ -1,0 +1,5 @@
+package daemon
+
+func (s *server) mergeRoutes() map[string]handler {
+	return map[string]handler{}
+}

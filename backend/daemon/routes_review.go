@@ -1,0 +1,5 @@
+package daemon
+
+func (s *server) reviewRoutes() map[string]handler {
+	return map[string]handler{}
+}

@@ -1,0 +1,5 @@
+package daemon
+
+func (s *server) taskRoutes() map[string]handler {
+	return map[string]handler{}
+}
