@@ -7,6 +7,7 @@ export type FocusTarget =
   | { kind: "tabs" }
   | { kind: "notice" }
   | { kind: "find" }
+  | { kind: "review" }
   | { kind: "message" };
 
 /** Where the keyboard is, and where it should go. */

@@ -7,6 +7,7 @@ import { Gate } from "./input/gate";
 import { KeptMarks } from "./keptMarks";
 import { Overlays } from "./overlays";
 import { Preferences } from "./preferences";
+import { Review } from "./review";
 import { Selection } from "./selection";
 
 /** What only this window knows. It follows the host, and the host never follows it. */
@@ -15,6 +16,7 @@ export class WindowState {
   readonly keptMarks = new KeptMarks();
   readonly overlays = new Overlays();
   readonly selection: Selection;
+  readonly review: Review;
   readonly preferences: Preferences;
   readonly drafts: Drafts;
   readonly gate: Gate;
@@ -32,6 +34,7 @@ export class WindowState {
     storage: DraftStorage,
   ) {
     this.selection = new Selection(host, this.focus, this.keptMarks);
+    this.review = new Review(this.selection, this.focus);
     this.preferences = new Preferences(host);
     this.drafts = new Drafts(host, storage);
     this.gate = new Gate(views, () => this.overlays.say("What you typed just then was not sent."));
