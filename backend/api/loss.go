@@ -7,6 +7,7 @@ type LossKind string
 const (
 	LossProgram    LossKind = "program"    // it would be ended
 	LossMessage    LossKind = "message"    // parked, and never delivered
+	LossComment    LossKind = "comment"    // of a review, and never sent
 	LossFile       LossKind = "file"       // changed, staged or untracked
 	LossIgnored    LossKind = "ignored"    // files that git ignores
 	LossCommit     LossKind = "commit"     // nothing else would keep it

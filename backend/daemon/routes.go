@@ -145,7 +145,7 @@ func (s *server) routes() map[string]handler {
 // handler serves the routes and the two WebSockets of websockets.go, to the callers that access admits.
 func (s *server) handler() http.Handler {
 	mux := http.NewServeMux()
-	for _, table := range []map[string]handler{s.routes(), s.reviewRoutes(), s.historyRoutes(), s.mergeRoutes(), s.taskRoutes()} {
+	for _, table := range []map[string]handler{s.routes(), s.reviewRoutes(), s.commentRoutes(), s.historyRoutes(), s.mergeRoutes(), s.taskRoutes()} {
 		for pattern, route := range table {
 			mux.Handle(pattern, route)
 		}

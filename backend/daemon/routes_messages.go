@@ -12,6 +12,10 @@ func (s *server) listMessages(_ *http.Request, entry *manager.Entry) (any, error
 }
 
 func (s *server) sendMessage(r *http.Request, entry *manager.Entry, request api.NewMessage) (any, error) {
+	return s.send(r, entry, request)
+}
+
+func (s *server) send(r *http.Request, entry *manager.Entry, request api.NewMessage) (api.Message, error) {
 	s.messages.Open(recipient(entry, s.standby.Wake)) // the terminal's first change may still be on its way
 	message, err := s.messages.Send(r.Context(), entry.ID, s.senderOf(r, request.Conversation), request)
 	if err == nil && message.Receipt != api.ReceiptParked {

@@ -14,6 +14,7 @@ import (
 	"heed/backend/daemon/feed"
 	"heed/backend/feature/autoresume"
 	"heed/backend/feature/autotitle"
+	"heed/backend/feature/comments"
 	"heed/backend/feature/dashboard"
 	"heed/backend/feature/doctor"
 	"heed/backend/feature/editor"
@@ -39,6 +40,7 @@ import (
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/memo"
 	"heed/backend/sys/scope"
+	"heed/backend/sys/soon"
 )
 
 // startGCPercent makes collections rare during the start, when keys wait and most of what is allocated stays.
@@ -60,6 +62,7 @@ type parts struct {
 	notifier   *notify.Notifier
 	standby    *standby.Service
 	messages   *messages.Service
+	comments   *comments.Service
 	workspaces *workspace.Service
 	worktrees  *worktree.Service
 	review     *review.Service
@@ -134,11 +137,19 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	terminals.Subscribe(notifySubscriber(notifier))
 
 	standbyService := standby.New(memos, problems.set)
+	var commentService *comments.Service
+	settleComments := soon.New(func() { commentService.Settle() })
 	messageService := messages.New(messages.Options{
-		Folder:  inState("messages"),
-		Memos:   memos,
-		Publish: func(m api.Message) { events.Publish(api.Event{Type: api.EventMessage, Message: &m}) },
-		Report:  problems.set,
+		Folder: inState("messages"),
+		Memos:  memos,
+		Publish: func(m api.Message) {
+			events.Publish(api.Event{Type: api.EventMessage, Message: &m})
+			settleComments.RunIn(0)
+		},
+		Report: problems.set,
+	})
+	commentService = comments.New(comments.Options{
+		File: inState("comments.json"), Terminals: terminals, Message: messageService.Get, Report: problems.set,
 	})
 	terminals.Subscribe(standbySubscriber(standbyService, messageService.Busy))
 	terminals.Subscribe(messagesSubscriber(messageService, standbyService.Wake))
@@ -191,7 +202,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 		holder: holder, memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
 		hooks: hookSync, notifier: notifier, standby: standbyService, messages: messageService, workspaces: workspaces,
 		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks,
-		review: reviewService, history: historyService, presence: userPresence, saver: saver,
+		review: reviewService, comments: commentService, history: historyService, presence: userPresence, saver: saver,
 	}
 	configFile.Follow(func(reading config.Reading) { p.configure(life, reading) })
 	p.restore()
@@ -227,6 +238,7 @@ func (p *parts) restore() {
 		p.messages.Open(recipient(entry, p.standby.Wake))
 	}
 	p.messages.DropGone(p.saver.IsGone)
+	p.comments.Restore(p.saver.IsGone)
 	p.review.Restore()
 	p.history.Restore()
 }
@@ -266,5 +278,5 @@ func (p *parts) forgetClosedTerminals() {
 func (p *parts) rewriteFiles() error {
 	p.saver.Rewrite()
 	p.config.Rewrite()
-	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite(), p.messages.Rewrite())
+	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite(), p.messages.Rewrite(), p.comments.Rewrite())
 }

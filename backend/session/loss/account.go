@@ -22,7 +22,8 @@ type Item struct {
 
 // gravestFirst orders the kinds, so that hundreds of files do not bury a commit.
 var gravestFirst = []api.LossKind{
-	api.LossCommit, api.LossStash, api.LossRepository, api.LossOperation, api.LossProgram, api.LossMessage, api.LossFile, api.LossIgnored,
+	api.LossCommit, api.LossStash, api.LossRepository, api.LossOperation, api.LossProgram, api.LossMessage, api.LossComment,
+	api.LossFile, api.LossIgnored,
 }
 
 // Account lists items, under a token that stands for their identities.

@@ -1,6 +1,8 @@
 package loss
 
 import (
+	"fmt"
+
 	"heed/backend/api"
 	"heed/backend/sys/process"
 )
@@ -32,11 +34,16 @@ type Terminals struct {
 	Caller int
 }
 
-// Closing lists what closing terminals loses: their programs and their parked messages.
+// Closing lists what closing terminals loses: their programs, parked messages and review comments.
 func (t Terminals) Closing(terminals ...Terminal) []Item {
 	items := t.Programs(terminals...)
 	for _, terminal := range terminals {
-		items = append(items, Parked(t.Messages(terminal.Info().ID))...)
+		info := terminal.Info()
+		items = append(items, Parked(t.Messages(info.ID))...)
+		if info.Comments > 0 {
+			comments := api.Loss{Kind: api.LossComment, Text: fmt.Sprintf("For %q", info.Title), Count: info.Comments}
+			items = append(items, Item{Loss: comments, Identity: fmt.Sprint(info.ID, " ", info.Comments)})
+		}
 	}
 	return items
 }

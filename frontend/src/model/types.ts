@@ -22,6 +22,7 @@ export const FrameVisible = 3;
 export const FrameCursor = 4;
 export const Subprotocol = "heed.v1";
 export const TokenSubprotocol = "heed.token.";
+export const MaxCommentSize = 262144;
 export const Version = 1;
 export const MaxTerminals = 1000;
 export const MaxCols = 1000;
@@ -93,6 +94,25 @@ export interface SignalRecord {
   used: boolean;
   /** Reason names the rule that applied, or why the signal was dropped. */
   reason: string;
+}
+
+/** Side is one of the two versions of a file in a diff. */
+export type Side = "old" | "new";
+
+/** Comment is the user's remark on some lines of a diff, kept until it has reached the terminal's agent. */
+export interface Comment {
+  /** ID is chosen by the client, so that storing a comment twice keeps one. */
+  id: string;
+  /** Root and Path are as in the diff. */
+  root: string;
+  path: string;
+  /** StartLine and EndLine count from 1 in the version that Side names, as it was when the comment was begun. */
+  side: Side;
+  startLine: number;
+  endLine: number;
+  /** Quote holds those lines, with line ends between them. */
+  quote: string;
+  text: string;
 }
 
 /** Failure is the body of every response with a status of 400 or above. */
@@ -273,7 +293,7 @@ export interface Launcher {
 }
 
 /** LossKind says what sort of thing a Loss is. */
-export type LossKind = "program" | "message" | "file" | "ignored" | "commit" | "stash" | "repository" | "operation";
+export type LossKind = "program" | "message" | "comment" | "file" | "ignored" | "commit" | "stash" | "repository" | "operation";
 
 /** Loss is one thing that closing, removing or quitting would end or delete. */
 export interface Loss {

@@ -17,6 +17,7 @@ const HEADINGS: Record<LossKind, [string, string]> = {
   operation: ["git operation is abandoned", "git operations are abandoned"],
   program: ["program ends", "programs end"],
   message: ["message is never sent", "messages are never sent"],
+  comment: ["review comment is never sent", "review comments are never sent"],
   file: ["uncommitted file is deleted", "uncommitted files are deleted"],
   ignored: ["file that git ignores is deleted", "files that git ignores are deleted"],
 };

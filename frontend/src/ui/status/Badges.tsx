@@ -1,4 +1,4 @@
-import { BellOff, type LucideIcon, Mail, Moon } from "lucide-preact";
+import { BellOff, type LucideIcon, Mail, MessageSquare, Moon } from "lucide-preact";
 import { count } from "../../model/describe";
 import type { Terminal } from "../../model/types";
 
@@ -14,11 +14,15 @@ export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: st
 /** The flags that stand beside the state, for one terminal or all the panes of a tab. */
 export function Badges({ terminals }: { terminals: Terminal[] }) {
   const parked = terminals.reduce((sum, terminal) => sum + terminal.parked, 0);
+  const comments = terminals.reduce((sum, terminal) => sum + (terminal.comments ?? 0), 0);
   const muted = terminals.filter((terminal) => terminal.muted).length;
   const partlyMuted = muted > 0 && muted < terminals.length;
   return (
     <>
       {parked > 0 && <Badge icon={Mail} name={`${count(parked, "message")} parked`} amount={parked} />}
+      {comments > 0 && (
+        <Badge icon={MessageSquare} name={`${count(comments, "review comment")} not sent`} amount={comments} />
+      )}
       {terminals.some((terminal) => terminal.standby) && <Badge icon={Moon} name="On standby" />}
       {muted === terminals.length && <Badge icon={BellOff} name="Muted" />}
       {partlyMuted && (

@@ -1,0 +1,75 @@
+import { Trash2 } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Comment } from "../../../model/types";
+import { IconButton } from "../../../ui/IconButton";
+import type { Comments } from "./comments";
+import "./comments.css";
+
+const MIN_ROWS = 2;
+const MAX_ROWS = 10;
+
+interface Props {
+  comments: Comments;
+  noteKey: string;
+  /** Takes the keyboard back. */
+  onDone(): void;
+}
+
+export function describeLines({ side, startLine, endLine }: Comment): string {
+  const lines = startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`;
+  return side === "old" ? `old ${lines}` : lines;
+}
+
+/** A comment under its lines: its text, or the box in which it is written. */
+export function CommentNote({ comments, noteKey, onDone }: Props) {
+  const comment = comments.list.value.find(({ id }) => id === noteKey);
+  if (!comment) return null;
+  if (comments.editedId.value === comment.id) return <CommentBox {...{ comments, comment, onDone }} />;
+  const remove = () => {
+    onDone();
+    comments.remove(comment.id);
+  };
+  return (
+    <div class="comment">
+      <button type="button" class="comment-text" title="Edit comment" onClick={() => comments.edit(comment.id)}>
+        {comment.text}
+      </button>
+      <span class="dim">{describeLines(comment)}</span>
+      <IconButton icon={Trash2} name="Delete comment" onClick={remove} />
+    </div>
+  );
+}
+
+function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { comment: Comment }) {
+  const box = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    box.current?.focus({ preventScroll: true });
+    box.current?.scrollIntoView({ block: "nearest" });
+  }, []);
+  const finish = () => {
+    onDone();
+    comments.finish();
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    event.stopPropagation(); // the panel's keys are plain letters
+    const ends = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
+    if (!ends || event.isComposing) return;
+    event.preventDefault();
+    finish();
+  };
+  return (
+    <div class="comment comment-box">
+      <textarea
+        ref={box}
+        aria-label={`Comment on ${describeLines(comment)}`}
+        placeholder={`Comment on ${describeLines(comment)}`}
+        rows={Math.min(MAX_ROWS, Math.max(MIN_ROWS, comment.text.split("\n").length))}
+        value={comment.text}
+        onInput={(event) => comments.type(comment.id, event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+        onBlur={() => document.hasFocus() && comments.editedId.peek() === comment.id && comments.finish()}
+      />
+      <span class="keys">Enter adds it · Shift Enter starts a new line</span>
+    </div>
+  );
+}

@@ -1,0 +1,178 @@
+import { signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { messageOf } from "../../../model/host/client";
+import type { Host } from "../../../model/host/host";
+import { type Comment, MaxCommentSize, type Message } from "../../../model/types";
+import { useHost } from "../../../ui/context";
+
+/** How long typing may pause before the comment is stored. */
+const SAVE_MS = 300;
+
+export type Lines = Omit<Comment, "id" | "text">;
+
+/** A comment, or the box for a new one, as the diff places it. */
+export interface Note extends Lines {
+  key: string;
+}
+
+/** One terminal's comments. The daemon gets each while it is typed, so that no way of leaving the box loses one. */
+export class Comments {
+  /** Includes the one that is being written. */
+  readonly list = signal<Comment[]>([]);
+  readonly editedId = signal("");
+  readonly failure = signal("");
+  readonly sending = signal(false);
+  /** The message that the comments last left in. */
+  readonly sent = signal<Message | undefined>(undefined);
+
+  /** The ids of the comments whose changes the daemon does not have yet. */
+  private readonly unsaved = new Set<string>();
+  private requests: Promise<unknown> = Promise.resolve();
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly host: Host,
+    readonly terminalId: string,
+  ) {
+    host.listen(({ message }) => {
+      if (message && message.id === this.sent.peek()?.id) this.sent.value = message;
+    });
+  }
+
+  get written(): Comment[] {
+    return this.list.value.filter(hasText);
+  }
+
+  notesFor(root: string, path: string): Note[] {
+    return this.list.value
+      .filter((comment) => comment.root === root && comment.path === path)
+      .map(({ id, text: _, ...lines }) => ({ ...lines, key: id }));
+  }
+
+  /** Opens a box under some lines, or the comment that they have already. */
+  begin(lines: Lines): void {
+    if (!this.host.terminal(this.terminalId)) {
+      this.failure.value = "This tab is closed, so a comment would reach no agent.";
+    } else if (new Blob([lines.quote]).size > MaxCommentSize) {
+      this.failure.value = `A comment can quote ${MaxCommentSize / 1024} KiB. Select fewer lines.`;
+    } else {
+      this.finish();
+      const comment = this.list.value.find((other) => isOn(other, lines)) ?? { ...lines, id: newId(), text: "" };
+      this.list.value = [...new Set([...this.list.value, comment])];
+      this.editedId.value = comment.id;
+      this.sent.value = undefined;
+      this.failure.value = "";
+    }
+  }
+
+  edit(id: string): void {
+    this.finish();
+    this.editedId.value = id;
+  }
+
+  type(id: string, text: string): void {
+    this.list.value = this.list.value.map((comment) => (comment.id === id ? { ...comment, text } : comment));
+    this.unsaved.add(id);
+    this.timer ??= setTimeout(() => this.save(), SAVE_MS);
+  }
+
+  /** Closes the box. A comment with no text goes. */
+  finish(): void {
+    this.editedId.value = "";
+    this.list.value = this.written;
+    void this.save();
+  }
+
+  remove(id: string): void {
+    this.type(id, "");
+    this.finish();
+  }
+
+  async send(): Promise<void> {
+    this.finish();
+    if (this.sending.value || this.written.length === 0) return;
+    this.sending.value = true;
+    this.failure.value = "";
+    await this.inTurn(async () => {
+      await this.storeUnsaved();
+      const message = await this.host.client.call<Message>("POST", this.route("/send"));
+      this.sent.value = message;
+      // Its next receipt may have overtaken the answer.
+      this.sent.value = await this.host.client.message(message.id).catch(() => message);
+      await this.fetch();
+    });
+    this.sending.value = false;
+  }
+
+  /** Takes in what other windows did, and what came back from a message that failed. */
+  load(): Promise<unknown> {
+    return this.inTurn(() => this.storeUnsaved().then(() => this.fetch()));
+  }
+
+  private async fetch(): Promise<void> {
+    const stored = await this.host.client.call<Comment[]>("GET", this.route(""));
+    const isOurs = ({ id }: Comment) => this.unsaved.has(id) || id === this.editedId.value;
+    const byId = new Map(stored.filter(({ id }) => !this.unsaved.has(id)).map((comment) => [comment.id, comment]));
+    for (const comment of this.list.value.filter(isOurs)) byId.set(comment.id, comment);
+    this.list.value = [...byId.values()];
+  }
+
+  private async save(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.unsaved.size > 0) await this.inTurn(() => this.storeUnsaved());
+  }
+
+  private async storeUnsaved(): Promise<void> {
+    const { client } = this.host;
+    for (const id of [...this.unsaved]) {
+      const find = () => this.written.find((comment) => comment.id === id);
+      const comment = find();
+      await client.call(comment ? "PUT" : "DELETE", this.route(`/${id}`), comment);
+      if (find() === comment) this.unsaved.delete(id);
+      this.failure.value = "";
+    }
+  }
+
+  /** One request at a time, so that a comment is stored before it is sent, and an older text never wins. */
+  private inTurn(request: () => Promise<void>): Promise<unknown> {
+    this.requests = this.requests.then(request).catch((error: unknown) => {
+      this.failure.value = messageOf(error);
+    });
+    return this.requests;
+  }
+
+  private route(rest: string): string {
+    return `terminals/${this.terminalId}/comments${rest}`;
+  }
+}
+
+function hasText({ text }: Comment): boolean {
+  return text.trim() !== "";
+}
+
+function isOn(comment: Comment, lines: Lines): boolean {
+  return (Object.keys(lines) as (keyof Lines)[]).every((key) => comment[key] === lines[key]);
+}
+
+/** The page is no secure context everywhere, and then lacks randomUUID. */
+function newId(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+}
+
+/** They outlast the panel, with any text that could not be stored yet. */
+const byTerminal = new Map<string, Comments>();
+
+export function useComments(terminalId: string): Comments {
+  const host = useHost();
+  const comments = byTerminal.get(terminalId) ?? new Comments(host, terminalId);
+  byTerminal.set(terminalId, comments);
+  const terminal = host.terminal(terminalId);
+  const isReachable = host.isConnected && terminal !== undefined;
+  useEffect(() => {
+    if (isReachable) void comments.load();
+  }, [comments, isReachable, terminal?.comments]);
+  // A box that stayed open would take the keyboard when its terminal is shown again.
+  useEffect(() => () => comments.finish(), [comments]);
+  return comments;
+}

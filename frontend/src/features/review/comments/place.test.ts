@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { placeOf } from "./place";
+
+const note = { startLine: 3, quote: "}\nreturn" };
+
+test("a note stays under its own lines, though others are like them", () => {
+  expect(placeOf(note, ["}", "return", "}", "return", "}", "return"])).toBe(4);
+});
+
+test("a note follows its lines to the nearest place", () => {
+  expect(placeOf(note, ["a", "b", "c", "}", "return", "d", "}", "return"])).toBe(5);
+  expect(placeOf({ ...note, startLine: 90 }, ["}", "return"])).toBe(2);
+});
+
+test("a note whose lines have changed or are not shown has no place", () => {
+  expect(placeOf(note, ["a", "b", "}", "return 1"])).toBeUndefined();
+  expect(placeOf({ startLine: 1, quote: "" }, [undefined, undefined])).toBeUndefined();
+});
