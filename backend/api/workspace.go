@@ -50,6 +50,8 @@ type WorkspaceChange struct {
 type NewWorktree struct {
 	// Branch is a local branch, a remote's, or a new one. A tag or a commit's id is checked out with no branch.
 	Branch string `json:"branch"`
+	// Base is the branch, tag or commit that a new branch starts from. With it, Branch must be new.
+	Base string `json:"base,omitempty"`
 	// Run is a command line that starts after the set-up command.
 	Run        string            `json:"run,omitempty"`
 	DesktopEnv map[string]string `json:"desktopEnv,omitempty"`

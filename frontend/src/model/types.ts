@@ -751,6 +751,8 @@ export interface WorkspaceChange {
 export interface NewWorktree {
   /** Branch is a local branch, a remote's, or a new one. A tag or a commit's id is checked out with no branch. */
   branch: string;
+  /** Base is the branch, tag or commit that a new branch starts from. With it, Branch must be new. */
+  base?: string;
   /** Run is a command line that starts after the set-up command. */
   run?: string;
   desktopEnv?: Record<string, string>;
