@@ -28,11 +28,12 @@ func worktreeCommand() *cobra.Command {
 
 func worktreeAddCommand() *cobra.Command {
 	var asJSON *bool
+	var base string
 	command := workspaceVerb("add WORKSPACE BRANCH [-- CMD...]", "Make a branch and worktree, open a terminal in it and print the terminal's id", cobra.MinimumNArgs(2),
 		func(ctx context.Context, daemon *client.Client, args []string) error {
 			done := explainDelay()
 			made, err := daemon.NewWorktree(ctx, args[0], api.NewWorktree{
-				Branch: args[1], Run: shellword.Join(args[2:]...), DesktopEnv: loginenv.Desktop(os.Environ()),
+				Branch: args[1], Base: base, Run: shellword.Join(args[2:]...), DesktopEnv: loginenv.Desktop(os.Environ()),
 			})
 			done()
 			if err != nil {
@@ -47,6 +48,7 @@ func worktreeAddCommand() *cobra.Command {
 		})
 	command.Long = command.Short + ".\nBRANCH is a local branch, a remote's, or a new one that starts at WORKSPACE's HEAD." +
 		"\nThe terminal runs the workspace's set-up command, and then CMD if that succeeded."
+	command.Flags().StringVar(&base, "base", "", "start BRANCH, which must then be new, at this branch, tag or commit")
 	asJSON = jsonFlag(command)
 	return command
 }

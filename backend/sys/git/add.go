@@ -34,11 +34,14 @@ type Plan struct {
 	Name string
 	// start is where NewBranch starts, or the commit to check out with no branch. It is empty for a branch that exists.
 	start string
+	// isTracking is set if NewBranch is the local copy of the remote's branch at start.
+	isTracking bool
 }
 
 // PlanWorktree decides, as git would, what name stands for in the repository that holds folder.
+// With a base, name can only be a new branch, which starts there.
 // It picks a folder that is none of taken, next to the checkout that holds beside, and changes nothing.
-func (g *Git) PlanWorktree(folder, beside, name string, taken []string) (Plan, error) {
+func (g *Git) PlanWorktree(folder, beside, name, base string, taken []string) (Plan, error) {
 	if _, err := os.Stat(folder); err != nil {
 		return Plan{}, apierr.Conflict("the workspace's folder cannot be opened: %w", err)
 	}
@@ -53,7 +56,7 @@ func (g *Git) PlanWorktree(folder, beside, name string, taken []string) (Plan, e
 	if !git.isBranchName(name) {
 		return Plan{}, apierr.Invalid("%q cannot be a branch's name: git allows no spaces, no .. and none of ~^:?*[\\, and no - at the start", name)
 	}
-	plan, err := git.interpret(name)
+	plan, err := git.plan(name, base)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -87,6 +90,54 @@ func newBranch(name, start string) Plan {
 	return Plan{Worktree: Worktree{NewBranch: name}, Name: name, start: start}
 }
 
+func trackingBranch(name, remoteBranch string) Plan {
+	plan := newBranch(name, remoteBranch)
+	plan.isTracking = true
+	return plan
+}
+
+func (c caller) plan(name, base string) (Plan, error) {
+	if base == "" {
+		return c.interpret(name)
+	}
+	if c.resolve(branchPrefix+name) != "" {
+		return Plan{}, apierr.Conflict("there is already a branch %s: choose another name, or check it out with no base", name)
+	}
+	return c.planFrom(name, base)
+}
+
+// planFrom starts a new branch at base. A local branch wins over a tag of the same name.
+func (c caller) planFrom(name, base string) (Plan, error) {
+	revision := base
+	if c.resolve(branchPrefix+base) != "" {
+		revision = branchPrefix + base
+	}
+	var commit string
+	if !strings.HasPrefix(revision, "-") {
+		commit = c.resolve(revision + "^{commit}")
+	}
+	switch {
+	case commit == "" && c.resolve("HEAD") == "":
+		return Plan{}, apierr.Conflict("the HEAD of %s has no commit yet to start a branch from", c.folder)
+	case commit == "":
+		return Plan{}, apierr.Invalid("the base %q is no branch, tag or commit of %s", base, c.folder)
+	}
+	plan := newBranch(name, commit)
+	reference, _ := c.run("rev-parse", "--quiet", "--verify", "--symbolic-full-name", revision)
+	plan.Base = branchName(reference)
+	return plan, nil
+}
+
+// branchName shortens the full name of a local branch or a remote's. It is empty for any other reference.
+func branchName(reference string) string {
+	for _, prefix := range []string{branchPrefix, remotePrefix} {
+		if name, ok := strings.CutPrefix(reference, prefix); ok {
+			return name
+		}
+	}
+	return ""
+}
+
 func (c caller) interpret(name string) (Plan, error) {
 	if c.resolve(branchPrefix+name) != "" {
 		return Plan{Name: name}, nil
@@ -102,7 +153,7 @@ func (c caller) interpret(name string) (Plan, error) {
 	for _, remote := range remotes {
 		// A local branch of that name may hold other commits, so then the remote's are checked out with no branch.
 		if branch, ok := strings.CutPrefix(reference, remotePrefix+remote+"/"); ok && c.resolve(branchPrefix+branch) == "" {
-			return newBranch(branch, reference), nil
+			return trackingBranch(branch, reference), nil
 		}
 	}
 	if commit := c.resolve(name + "^{commit}"); commit != "" && (reference != "" || commitID().MatchString(name)) {
@@ -119,7 +170,7 @@ func (c caller) planNewBranch(name string, remotes []string) (Plan, error) {
 	}
 	switch {
 	case len(holders) == 1:
-		return newBranch(name, remotePrefix+holders[0]+"/"+name), nil
+		return trackingBranch(name, remotePrefix+holders[0]+"/"+name), nil
 	case len(holders) > 1:
 		return Plan{}, apierr.Conflict("the remotes %s each have a branch %s: name one, as in %s/%[2]s", strings.Join(holders, " and "), name, holders[0])
 	}
@@ -128,10 +179,7 @@ func (c caller) planNewBranch(name string, remotes []string) (Plan, error) {
 			return Plan{}, apierr.Conflict("no branch %s has been fetched from %s: run git fetch, or leave out %[2]s/ to start a new one", branch, remote)
 		}
 	}
-	if c.resolve("HEAD") == "" {
-		return Plan{}, apierr.Conflict("the HEAD of %s has no commit yet to start a branch from", c.folder)
-	}
-	return newBranch(name, "HEAD"), nil
+	return c.planFrom(name, "HEAD")
 }
 
 // folderName keeps out of the path all that a build script might fail to quote.
@@ -167,7 +215,7 @@ func (g *Git) AddWorktree(plan Plan) (Worktree, error) {
 	switch {
 	case plan.NewBranch != "":
 		tracking := "--no-track"
-		if strings.HasPrefix(plan.start, remotePrefix) {
+		if plan.isTracking {
 			tracking = "--track"
 		}
 		if _, err := git.run("branch", tracking, "--", plan.NewBranch, plan.start); err != nil {

@@ -26,6 +26,8 @@ type Worktree struct {
 	Source string `json:"source"`
 	// NewBranch is the branch that was made for it, or empty if an existing one was checked out.
 	NewBranch string `json:"newBranch,omitempty"`
+	// Base is the branch that NewBranch was made from, such as main or origin/main. It is empty if that was no branch. Older records lack it.
+	Base string `json:"base,omitempty"`
 	// Repository is the git folder that it shares with Source. Older records lack it.
 	Repository string `json:"repository,omitempty"`
 	// Mark tells it from a worktree that someone else made in its place. Older records lack it.

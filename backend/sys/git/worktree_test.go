@@ -14,7 +14,7 @@ import (
 )
 
 func tryWorktree(g *git.Git, folder, branch string) (git.Worktree, error) {
-	plan, err := g.PlanWorktree(folder, folder, branch, nil)
+	plan, err := g.PlanWorktree(folder, folder, branch, "", nil)
 	if err != nil {
 		return git.Worktree{}, err
 	}

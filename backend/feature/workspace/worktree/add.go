@@ -17,7 +17,7 @@ import (
 	"heed/backend/sys/lookup"
 )
 
-// Add makes all of branch, worktree, workspace and terminal, or none. The branch starts from the workspace
+// Add makes all of branch, worktree, workspace and terminal, or none. Without a base, the branch starts from the workspace
 // that reference names, even if that is a worktree itself; the rest is taken from its repository's workspace.
 // When ctx ends, the caller has gone, and git and its hooks are stopped.
 func (s *Service) Add(ctx context.Context, reference string, request api.NewWorktree) (api.Worktree, error) {
@@ -50,7 +50,7 @@ func (s *Service) Add(ctx context.Context, reference string, request api.NewWork
 	defer lock.release()
 	s.recoverRepository(repository)
 
-	plan, err := s.Git.Until(wanted).PlanWorktree(base.Folder, parent.Folder, strings.TrimSpace(request.Branch), s.worktreeRoots())
+	plan, err := s.Git.Until(wanted).PlanWorktree(base.Folder, parent.Folder, strings.TrimSpace(request.Branch), request.Base, s.worktreeRoots())
 	if err != nil {
 		return api.Worktree{}, err
 	}
