@@ -14,4 +14,16 @@ type Turn struct {
 	Outcome        Outcome   `json:"outcome"`
 	StartedAt      time.Time `json:"startedAt"`
 	EndedAt        time.Time `json:"endedAt"`
+	// QueuedIn is set for a prompt that was queued in another turn and followed it with no pause.
+	// It is that turn's StartedAt, under which the changes of both are kept.
+	QueuedIn time.Time `json:"queuedIn,omitzero"`
+}
+
+// MaxTurnText is how many bytes of a prompt, and of a reply, the history keeps.
+const MaxTurnText = 256 << 10
+
+// TurnReference names a turn of the history.
+type TurnReference struct {
+	TerminalID string    `json:"terminalId"`
+	StartedAt  time.Time `json:"startedAt"`
 }

@@ -28,6 +28,12 @@ type Settings struct {
 	// StandbyAfterSeconds of 0 turns standby off.
 	StandbyAfterSeconds int `json:"standbyAfterSeconds"`
 
+	// SaveHistory keeps each turn's prompt and reply, unless SaveScrollback is off.
+	SaveHistory bool `json:"saveHistory"`
+	// HistoryDays and HistoryMegabytes bound the history and the snapshots of past turns together.
+	HistoryDays      int `json:"historyDays"`
+	HistoryMegabytes int `json:"historyMegabytes"`
+
 	// Theme is system, dark or light.
 	Theme        string  `json:"theme"`
 	DarkPalette  string  `json:"darkPalette"`

@@ -16,7 +16,7 @@ import (
 // maxJSONBody has room for the longest message when JSON's escapes double it.
 const maxJSONBody = 2*api.MaxInput + 1<<20
 
-// handler returns a value to send as JSON, or noContent.
+// handler returns a value to send as JSON, or noContent, or an http.HandlerFunc that writes the answer itself.
 type handler func(*http.Request) (any, error)
 
 var noContent = struct{}{}
@@ -25,6 +25,8 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	result, err := h(r)
 	if err != nil {
 		writeError(w, err)
+	} else if stream, isStream := result.(http.HandlerFunc); isStream {
+		stream(w, r)
 	} else if _, isEmpty := result.(struct{}); isEmpty {
 		w.WriteHeader(http.StatusNoContent)
 	} else {

@@ -101,6 +101,9 @@ func (r *Reading) markUncertain(name string, f *findings) {
 	if name == "saveScrollback" && f.doubted[name] {
 		r.Settings.SaveScrollback = false
 	}
+	if name == "saveHistory" && f.doubted[name] {
+		r.Settings.SaveHistory = false
+	}
 	r.uncertain = append(r.uncertain, name)
 }
 
@@ -162,6 +165,7 @@ func (r Reading) untilMended(broken bool) error {
 	note(!broken && len(r.kept) > 0, "keeps the last good value of "+inWords(r.kept))
 	note(r.IsUncertain("scrollback"), "cuts no history")
 	note(r.IsUncertain("saveScrollback") && !r.Settings.SaveScrollback, "neither saves nor deletes scrollback")
+	note(r.IsUncertain("saveHistory") && !r.Settings.SaveHistory, "records no turns")
 	note(r.IsUncertain("enableTerminalAgentHooks") || r.IsUncertain("hookFolders"), "leaves hooks as they are")
 	note(r.IsUncertain("autoTitle") && r.Settings.AutoTitle, "asks for no titles")
 	if len(effects) == 0 {

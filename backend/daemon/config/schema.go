@@ -30,6 +30,9 @@ func Defaults() api.Settings {
 		LongCommandSeconds: 30,
 		Scrollback:         10000,
 		SaveScrollback:     true,
+		SaveHistory:        true,
+		HistoryDays:        30,
+		HistoryMegabytes:   1024,
 		Theme:              "system",
 		DarkPalette:        "heed-dark",
 		LightPalette:       "heed-light",
@@ -49,6 +52,10 @@ func bounds(key string) (low, high float64) {
 	switch key {
 	case "scrollback":
 		return 0, api.MaxScrollback
+	case "historyDays":
+		return 1, 3650
+	case "historyMegabytes":
+		return 16, 1 << 20
 	case "fontSize":
 		return 6, 72
 	case "lineHeight":

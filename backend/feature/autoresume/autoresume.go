@@ -32,6 +32,15 @@ func (s *Service) Resume(entry *manager.Entry, onlyIfSure bool) error {
 	return entry.Resume(onlyIfSure, s.reportFor)
 }
 
+// ResumeInBackground is Resume for a caller that does not wait for the shell's prompt. A refusal is shown as a problem.
+func (s *Service) ResumeInBackground(entry *manager.Entry) {
+	go s.guard.Run(func() {
+		if err := s.Resume(entry, false); err != nil {
+			s.reportFor(entry, err)
+		}
+	})
+}
+
 // Decline drops a terminal's offer, and its problem with it.
 func (s *Service) Decline(entry *manager.Entry) {
 	entry.Offers.DeclineResume()

@@ -145,6 +145,9 @@ func (m *Monitor) takeHook(call hookCall, now time.Time) {
 			m.signals.drop(now, api.SourceHook, call.name, "a later event has overtaken it")
 			return
 		}
+		if call.Step == tracker.Finish || call.Step == tracker.Fail {
+			m.reply, m.urgent = call.Text, true
+		}
 	}
 	m.apply(call.Event.Event, api.SourceHook, call.name, now)
 }

@@ -19,6 +19,7 @@ type Hub struct {
 	longCommand atomic.Int64
 	shared      sharedEvents
 	guard       *guard.Guard
+	listener    func(Step)
 
 	mu   sync.Mutex
 	byID map[string]*Monitor

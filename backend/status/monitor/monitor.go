@@ -222,6 +222,7 @@ func (m *Monitor) Signals() []api.SignalRecord {
 // Close ends the watch. Call it before closing the terminal: a close by the user is no failure.
 func (m *Monitor) Close() {
 	m.hub.forget(m)
+	defer m.tellListener(Step{Closed: true})
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.closed = true

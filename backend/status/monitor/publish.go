@@ -42,12 +42,13 @@ type unpublished struct {
 	announce  api.Attention
 	paneCalls []Status
 	prompt    string
+	reply     string
 	// urgent lets the change pass the rate limit.
 	urgent bool
 }
 
 func (m *Monitor) publish(now time.Time) {
-	hasNews := m.tracked != m.lastTracked || m.dirty || m.announce != "" || m.prompt != ""
+	hasNews := m.tracked != m.lastTracked || m.dirty || m.announce != "" || m.prompt != "" || m.reply != ""
 	if hasNews && !m.urgent && m.isOverRateLimit(now) {
 		if !m.flushAt.After(now) {
 			m.flushAt = now.Add(flushDelay)
@@ -70,13 +71,14 @@ func (m *Monitor) queueChange(now time.Time) {
 	if m.shownPane() == nil {
 		m.limit = m.limit.after(status)
 	}
-	change := Change{Status: status, Previous: m.Status(), PaneCalls: m.paneCalls, Prompt: m.prompt}
+	change := Change{Status: status, Previous: m.Status(), PaneCalls: m.paneCalls, Prompt: m.prompt, Reply: m.reply}
 	change.FreshConversation = m.prompt != "" && m.front.conversation.fresh
 	if m.announce == status.Attention {
 		change.Announce = m.announce
 	}
 	m.lastTracked = m.tracked
-	if change.Announce == "" && change.PaneCalls == nil && change.Prompt == "" && reflect.DeepEqual(change.Status, change.Previous) {
+	hasWords := change.Prompt != "" || change.Reply != ""
+	if change.Announce == "" && change.PaneCalls == nil && !hasWords && reflect.DeepEqual(change.Status, change.Previous) {
 		return
 	}
 	m.memo.isStale = true
@@ -101,6 +103,7 @@ func (m *Monitor) deliverAndUnlock() {
 		m.undelivered = nil
 		m.mu.Unlock()
 		for _, change := range changes {
+			m.tellListener(Step{Change: change})
 			m.onChange(change)
 		}
 		m.mu.Lock()

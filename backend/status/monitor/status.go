@@ -67,6 +67,8 @@ type Change struct {
 	// Prompt is what the user just submitted. FreshConversation says that its conversation began here.
 	Prompt            string
 	FreshConversation bool
+	// Reply is the last message that a hook has just brought. Unlike LastMessage, it is told even if a queued prompt keeps the turn open.
+	Reply string
 }
 
 func (m *Monitor) currentStatus() Status {

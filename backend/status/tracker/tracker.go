@@ -33,6 +33,8 @@ type Status struct {
 	StartedAt time.Time
 	// EndedAt is when a turn last finished or failed.
 	EndedAt time.Time
+	// WasHousekeeping is set once the latest turn has ended, if it followed what looked like a housekeeping command.
+	WasHousekeeping bool
 	// MayBeHousekeeping is set if that turn counts as finished only because its slash command is not known for sure.
 	MayBeHousekeeping bool
 	// LastMessage is the whole of what the agent last said, where it tells.

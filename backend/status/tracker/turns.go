@@ -133,6 +133,7 @@ func (t *Tracker) beginTurn() {
 	t.status.StartedAt = t.now
 	t.status.Outcome, t.status.Attention = api.OutcomeNone, api.AttentionNone
 	t.status.LastMessage, t.restDetail, t.status.MayBeHousekeeping = "", "", false
+	t.status.WasHousekeeping = false
 }
 
 // endTurn closes a process's turn. An ending with no turn open is an echo of the
@@ -152,6 +153,7 @@ func (t *Tracker) endTurn(p *process, v Verdict) {
 			t.beginTurn()
 		}
 	}
+	t.status.WasHousekeeping = p.keepsHouse()
 	t.status.MayBeHousekeeping = v.Outcome == api.OutcomeFinished && p.keepsHouse()
 	p.turn = turn{number: t.status.Turn, openedAt: p.turn.openedAt, closedAt: t.now, announced: v.Outcome != api.OutcomeInterrupted}
 	p.hasFinished = p.hasFinished || p.turn.announced
