@@ -93,7 +93,7 @@ func pointAt(environ []string, target hooks.Target, folder string) []string {
 func (d Doctor) projectsOf(provider *agent.Provider, folder string) (projects []string) {
 	for _, entry := range d.Terminals.Entries() {
 		status := entry.Monitor.Status()
-		pid, cwd := cmp.Or(status.AgentPID, status.InPane.PID), cmp.Or(status.AgentCwd, status.InPane.Cwd)
+		pid, cwd := status.LocalAgent()
 		if status.Agent != provider || cwd == "" || slices.Contains(projects, cwd) || lookup.Hangs(cwd) {
 			continue
 		}

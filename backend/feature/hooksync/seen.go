@@ -1,7 +1,6 @@
 package hooksync
 
 import (
-	"cmp"
 	"slices"
 
 	"heed/backend/api"
@@ -18,7 +17,7 @@ const (
 
 // noteFolder remembers the config folder of a terminal's agent, unless it is the usual one, and reports whether that is news.
 func (s *Service) noteFolder(status monitor.Status) bool {
-	pid, cwd := cmp.Or(status.AgentPID, status.InPane.PID), cmp.Or(status.AgentCwd, status.InPane.Cwd)
+	pid, cwd := status.LocalAgent()
 	if status.Agent == nil || pid == 0 {
 		return false
 	}

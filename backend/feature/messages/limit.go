@@ -16,7 +16,7 @@ func (m *message) limit(status monitor.Status) time.Time {
 	switch {
 	case m.stored.ReleasedAt.After(status.EndedAt), m.stored.isCommand():
 		return time.Time{}
-	case m.Continues: // the status may have forgotten the limit, as after a suspension
+	case m.Continues: // its own, which holds whatever is in front meanwhile
 		return m.stored.LimitedUntil
 	}
 	return status.LimitedUntil

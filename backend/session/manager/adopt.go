@@ -214,7 +214,7 @@ func (e *Entry) adopt(options terminal.Options) (err error) {
 // recallStatus looks at an agent's start again only if a crash came before that was in the memo.
 func (e *Entry) recallStatus(status monitor.Status) {
 	e.mu.Lock()
-	pid := cmp.Or(status.AgentPID, status.InPane.PID)
+	pid, _ := status.LocalAgent()
 	isNewAgent := pid != 0 && !e.resumable.IsFollowing(pid)
 	e.mu.Unlock()
 	change := monitor.Change{Status: status}
