@@ -24,6 +24,7 @@ func (s *server) stopDaemon(*http.Request) (any, error) {
 // stopAll saves, and then ends the typing of messages before anything that may wait, as for git.
 func (s *server) stopAll(endWork func()) {
 	endWork()
+	s.history.End()
 	s.holder.Stop()
 	s.listening.close()
 	s.config.Close()
