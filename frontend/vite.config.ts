@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vitest/config";
 
 /** The call, in xterm.js's minified DOM renderer, for text in the default colour. `inverse` is its flag for reverse video. */
@@ -19,8 +20,36 @@ function mendReverseVideo(): Plugin {
   };
 }
 
+/** WebAssembly, which the content security policy forbids, and themes that Heed does not use. */
+const UNUSED = /^(@pierre\/(highlights|patches|theming\/themes)|shiki\/(wasm|engine\/oniguruma))(\/|$)/;
+const LANGUAGES = fileURLToPath(new URL("src/features/review/viewer/languages.ts", import.meta.url));
+
+/** Keeps megabytes that the diff library can load, and Heed never asks for, out of the program. */
+function trimDiffLibrary(): Plugin {
+  const empty = "\0unused";
+  return {
+    name: "trim-diff-library",
+    apply: "build",
+    enforce: "pre",
+    resolveId(source) {
+      if (source === "shiki/langs") return LANGUAGES;
+      return UNUSED.test(source) ? empty : undefined;
+    },
+    load: (id) => (id === empty ? { code: "export default {};", syntheticNamedExports: true } : undefined),
+  };
+}
+
+/** The page resolves each language and hands it to the worker, which would otherwise get a second copy of all. */
+function withoutLanguages(): Plugin {
+  return {
+    name: "without-languages",
+    load: (id) => (id === LANGUAGES ? "export const bundledLanguages = {};" : undefined),
+  };
+}
+
 export default defineConfig({
-  plugins: [mendReverseVideo()],
+  plugins: [mendReverseVideo(), trimDiffLibrary()],
+  worker: { format: "es", plugins: () => [trimDiffLibrary(), withoutLanguages()] },
   // The development server would otherwise bundle xterm.js without plugins.
   optimizeDeps: { exclude: ["@xterm/xterm"] },
   build: {

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { Pane } from "../features/panes/Pane";
 import { SelectedTab } from "../features/panes/SelectedTab";
+import { ReviewAside } from "../features/review/ReviewAside";
 import { Sidebar } from "../features/sidebar/Sidebar";
 import type { Find } from "../features/terminal/find";
 import type { ViewPool } from "../features/terminal/pool";
@@ -51,7 +52,12 @@ function Shown({ renderPane }: PaneSlot) {
   const Content = pageRows.find((page) => page === selection.page.value)?.Content ?? SelectedTab;
   return (
     <>
-      <Content renderPane={renderPane} />
+      <div class="columns">
+        <div class="column">
+          <Content renderPane={renderPane} />
+        </div>
+        <ReviewAside />
+      </div>
       <Notices />
     </>
   );

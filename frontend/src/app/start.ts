@@ -46,7 +46,7 @@ export function start(native: NativeWindow) {
   holdWhenReplaced(host, win.gate, win.selection);
   holdAfterLanding(host, win.gate, win.selection);
   holdWhileStarting(host, win.gate, views);
-  recoverFocus(win.selection);
+  recoverFocus(win);
 
   listenToWindow(native, subjects, commands);
   raiseWhenShown(native, host, win);

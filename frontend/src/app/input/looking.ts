@@ -1,7 +1,6 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Commands } from "../../model/window/commands";
 import type { KeptMarks } from "../../model/window/keptMarks";
-import type { Selection } from "../../model/window/selection";
 import type { WindowState } from "../../model/window/state";
 
 /** A tab that the user steps onto and leaves again within this time was only on their way. */
@@ -9,10 +8,12 @@ const PASSING_MS = 400;
 const STEPPING_COMMANDS = ["tab.next", "tab.previous"];
 const MODIFIERS = ["Control", "Shift", "Alt", "Meta"];
 
-/** The terminal whose pane or message box holds an element. */
+const PLACES = "[data-terminal], [data-messages], [data-review]";
+
+/** The terminal whose pane, message box or changes hold an element. */
 function terminalAround(target: EventTarget | null): string {
-  const place = target instanceof Element ? target.closest<HTMLElement>("[data-terminal], [data-messages]") : null;
-  return place?.dataset.terminal ?? place?.dataset.messages ?? "";
+  const place = target instanceof Element ? target.closest<HTMLElement>(PLACES) : null;
+  return place?.dataset.terminal ?? place?.dataset.messages ?? place?.dataset.review ?? "";
 }
 
 /** True from a key that steps through the tabs until a moment after its release. */
@@ -66,9 +67,11 @@ export function followLooking(win: WindowState, commands: Commands): ReadonlySig
 }
 
 /** A click on plain text, or on a control that then goes away, would leave the keyboard nowhere. */
-export function recoverFocus(selection: Selection): void {
+export function recoverFocus({ selection, review, focus }: WindowState): void {
   const recover = () => {
-    if (document.activeElement === document.body && getSelection()?.type !== "Range") selection.returnFocus();
+    if (document.activeElement !== document.body || focus.wanted.peek()) return;
+    if (review.hasKeyboard.peek()) focus.request({ kind: "review" });
+    else if (getSelection()?.type !== "Range") selection.returnFocus();
   };
   window.addEventListener("click", () => setTimeout(recover));
   window.addEventListener("keydown", recover);

@@ -8,7 +8,8 @@ export function terminalAt(target: EventTarget | null): string | undefined {
 
 /** One of the page's own, and not a terminal's. */
 export function isTextField(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches("input, textarea") && !terminalAt(target);
+  const field = target instanceof Element ? (target.shadowRoot?.activeElement ?? target) : undefined;
+  return field?.matches("input:not([type=checkbox]), textarea") === true && !terminalAt(target);
 }
 
 /** Keeps an event from everything that listens after this. */

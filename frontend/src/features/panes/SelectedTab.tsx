@@ -9,12 +9,12 @@ import { TabPanes } from "./TabPanes";
 /** What the window shows while no page is open. */
 export function SelectedTab({ renderPane }: PaneSlot) {
   const host = useHost();
-  const { selection, focus } = useWindow();
+  const { selection, focus, review } = useWindow();
   // The keyboard follows the selection when that moves by itself, as when a pane closes.
   useSignalEffect(() => {
     const id = selection.activeId.value;
     const inPane = document.activeElement?.closest<HTMLElement>("[data-terminal]")?.dataset.terminal === id;
-    if (!focus.wanted.peek() && !inPane) focus.request(terminalTarget(id));
+    if (!focus.wanted.peek() && !inPane && !review.hasKeyboard.peek()) focus.request(terminalTarget(id));
   });
   const tab = selection.activeTab.value;
   if (tab) return <TabPanes tab={tab} renderPane={renderPane} />;

@@ -4,13 +4,14 @@ import { closeTab } from "../../model/actions/closing";
 import { rename, showTab } from "../../model/actions/tabs";
 import { count, describeActivity, joinDotted, relayOf } from "../../model/describe";
 import { byUrgency, isUnseen, MARK_NAMES, markOf, needsUser } from "../../model/mark";
-import type { Tab } from "../../model/types";
+import type { DiffStat, Tab } from "../../model/types";
 import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
 import { useMenu } from "../../ui/menu";
 import { Badge, Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { Elapsed } from "../../ui/status/Elapsed";
+import { LineCounts } from "../../ui/status/LineCounts";
 import { useLimitClock } from "../../ui/status/limitClock";
 import { dragTab } from "./drag";
 import type { SidebarMenus } from "./menus";
@@ -86,6 +87,7 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
           <Elapsed terminal={urgent} />
         </span>
         {line && <span class="tab-line clip dim">{line}</span>}
+        {urgent.changes && <TabChanges terminalId={urgent.id} changes={urgent.changes} />}
       </button>
       <IconButton
         icon={X}
@@ -95,5 +97,30 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
         onClick={() => closeTab(host, win, tab)}
       />
     </li>
+  );
+}
+
+/** What the last turn changed. The keyboard has a command for what a click on it does. */
+function TabChanges({ terminalId, changes }: { terminalId: string; changes: DiffStat }) {
+  const { review } = useWindow();
+  const { files, added, removed } = changes;
+  const open = (event: MouseEvent) => {
+    event.stopPropagation();
+    review.open({ terminalId, since: "turn" });
+  };
+  return (
+    // biome-ignore lint/a11y: it lies inside the tab's button, which can hold no other
+    <span
+      class="tab-changes"
+      title={`Review the last turn: ${count(files, "file")}`}
+      onClick={open}
+      onDblClick={(event) => event.stopPropagation()}
+    >
+      {added + removed > 0 ? (
+        <LineCounts added={added} removed={removed} />
+      ) : (
+        <span class="line-counts dim">{count(files, "file")}</span>
+      )}
+    </span>
   );
 }

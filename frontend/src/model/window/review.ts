@@ -13,10 +13,22 @@ export interface ReviewSubject {
   title?: string;
 }
 
+/** What the commands that otherwise go to a terminal's text do while the panel has the keyboard. */
+export type ReviewEdits = Record<"copy" | "find" | "selectAll" | "top" | "bottom", () => unknown>;
+
+/** How much of the room beside the sidebar the panel takes. */
+export const DEFAULT_SHARE = 0.55;
+const MIN_SHARE = 0.2;
+const MAX_SHARE = 0.85;
+
 /** The panel of changes. It stands beside the selected tab and follows the selection, unless it shows a past turn. */
 export class Review {
   readonly since = signal<Since>("turn");
   readonly hasKeyboard = signal(false);
+  readonly sideBySide = signal(false);
+  readonly listsFiles = signal(true);
+  readonly share = signal(DEFAULT_SHARE);
+  edits: ReviewEdits | undefined;
   private readonly isOpen = signal(false);
   private readonly pastTurn = signal<ReviewSubject | undefined>(undefined);
 
@@ -67,6 +79,10 @@ export class Review {
     if (this.subject.value && this.hasKeyboard.value) this.close();
     else if (this.subject.value) this.focus.request({ kind: "review" });
     else if (terminalId) this.open({ terminalId, since: this.since.value });
+  }
+
+  resize(share: number): void {
+    this.share.value = Math.min(Math.max(share, MIN_SHARE), MAX_SHARE);
   }
 
   private showPastTurn(subject: ReviewSubject): void {

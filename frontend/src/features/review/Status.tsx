@@ -1,0 +1,78 @@
+import { asSentence } from "../../model/describe";
+import type { Diff, Since } from "../../model/types";
+import { CommandButton } from "../../ui/CommandButton";
+import { Empty } from "../../ui/Empty";
+import { keepKeyboard } from "../../ui/IconButton";
+import { Keys } from "../../ui/KeyHint";
+import { Notice } from "../../ui/Notice";
+import { type Action, actions, type Parts } from "./actions";
+
+const NOTHING: Record<Since, string> = {
+  turn: "The last turn changed no files.",
+  reviewed: "Nothing has changed since you last marked the changes as reviewed.",
+  base: "The branch has nothing that its base lacks, and no uncommitted work.",
+};
+
+function ActionButton({ parts, action, title }: { parts: Parts; action: Action; title: string }) {
+  return (
+    <button type="button" class="button" onMouseDown={keepKeyboard} onClick={() => action.run(parts)}>
+      {title} <Keys keys={action.keys[0]} />
+    </button>
+  );
+}
+
+/** Takes the place of a diff that is not there, or has no files. */
+export function NoChanges({ parts, diff }: { parts: Parts; diff: Diff | undefined }) {
+  const { host, subject, feed } = parts;
+  const failure = feed.failure.value;
+  const showBranch = !subject.turn && subject.since !== "base" && (
+    <ActionButton parts={parts} action={actions.base} title="Show the whole branch" />
+  );
+  if (diff) {
+    const isWorking = !subject.turn && host.terminal(subject.terminalId)?.state === "working";
+    const text = subject.turn ? "This turn changed no files." : NOTHING[subject.since];
+    return (
+      <Empty title="No changes" text={isWorking ? "The agent is working. Its changes appear here." : text}>
+        {showBranch}
+      </Empty>
+    );
+  }
+  if (feed.isDaemonOld.value) {
+    return (
+      <Empty title="The changes cannot be shown" text={failure}>
+        <CommandButton id="app.restartDaemon" class="button" />
+      </Empty>
+    );
+  }
+  if (failure) {
+    return (
+      <Empty title="The changes cannot be shown" text={failure}>
+        <ActionButton parts={parts} action={actions.update} title="Try again" />
+        {showBranch}
+      </Empty>
+    );
+  }
+  return (
+    <div class="after-a-moment">
+      <Empty title="Comparing…" text="Heed is waiting for git, which takes a while in a large or slow folder." />
+    </div>
+  );
+}
+
+/** What the reader must know about the diff that is shown. They lie below it, so that none moves its lines. */
+export function Remarks({ parts, diff }: { parts: Parts; diff: Diff }) {
+  const failure = parts.feed.failure.value;
+  return (
+    <div class="review-remarks">
+      {diff.notes.map((note) => (
+        <Notice key={note} text={asSentence(note)} />
+      ))}
+      {failure && <Notice tone="problem" text={`These changes may be out of date. ${failure}`} />}
+      {parts.reader?.waiting.value && (
+        <Notice text="There are newer changes.">
+          <ActionButton parts={parts} action={actions.update} title="Show" />
+        </Notice>
+      )}
+    </div>
+  );
+}
