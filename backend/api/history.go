@@ -19,8 +19,8 @@ type Turn struct {
 	QueuedIn time.Time `json:"queuedIn,omitzero"`
 }
 
-// MaxTurnText is how many bytes of a prompt, and of a reply, the history keeps.
-const MaxTurnText = 256 << 10
+// MaxTurnText, 256 KiB, is how much of a prompt, and of a reply, the history keeps.
+const MaxTurnText = 262_144
 
 // TurnReference names a turn of the history.
 type TurnReference struct {
