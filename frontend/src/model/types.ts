@@ -33,6 +33,7 @@ export const MaxInput = 16777216;
 export const MaxParkedMessages = 1000;
 export const ProblemRestart = "restart";
 export const ProblemRestartFailed = "restart-failed";
+export const MaxTurnText = 262_144;
 export const AncestorsHeader = "Heed-Ancestors";
 export const MarkIdle = "done";
 
@@ -240,6 +241,14 @@ export interface Turn {
   outcome: Outcome;
   startedAt: string;
   endedAt: string;
+  /** QueuedIn is set for a prompt that was queued in another turn and followed it with no pause. It is that turn's StartedAt, under which the changes of both are kept. */
+  queuedIn?: string;
+}
+
+/** TurnReference names a turn of the history. */
+export interface TurnReference {
+  terminalId: string;
+  startedAt: string;
 }
 
 /** HookState is how an agent's hooks stand. */
@@ -481,6 +490,11 @@ export interface Settings {
   autoResume: boolean;
   /** StandbyAfterSeconds of 0 turns standby off. */
   standbyAfterSeconds: number;
+  /** SaveHistory keeps each turn's prompt and reply, unless SaveScrollback is off. */
+  saveHistory: boolean;
+  /** HistoryDays and HistoryMegabytes bound the history and the snapshots of past turns together. */
+  historyDays: number;
+  historyMegabytes: number;
   /** Theme is system, dark or light. */
   theme: string;
   darkPalette: string;
