@@ -15,6 +15,7 @@ import type { Host } from "../model/host/host";
 import type { Side } from "../model/tree";
 import { type Command, Commands, type Description } from "../model/window/commands";
 import type { ViewerSettings } from "../model/window/preferences";
+import type { ReviewEdits } from "../model/window/review";
 import type { WindowState } from "../model/window/state";
 import type { Bridge } from "../platform/bridge";
 import { DEFAULT_FONT_SIZE, stepFontSize } from "../ui/theme/fonts";
@@ -79,6 +80,15 @@ const palette: Prepare = ({ host, win }, all) => {
   return () => openPalette(host, win, others);
 };
 
+/** While the changes have the keyboard, a command for the terminal's text acts on them, or on nothing. */
+function unlessInReview(edit: keyof ReviewEdits | undefined, prepare: Prepare): Prepare {
+  return (subjects, all) => {
+    const { review } = subjects.win;
+    return review.hasKeyboard.value ? edit && review.edits?.[edit] : prepare(subjects, all);
+  };
+}
+
+const closeReview = on(({ win }) => win.review.hasKeyboard.value)(({ win }) => win.review.close());
 const closePage = onPage(({ win }) => win.selection.closePage());
 const closeShown = onShown(({ host, win }, terminal) => closeTerminal(host, win, terminal));
 
@@ -116,12 +126,13 @@ export const table = {
   "view.palette": { title: "Command palette", key: "Mod+P", prepare: palette },
   "attention.next": { title: "Go to the terminal that needs you", key: "Mod+J", prepare: always(({ host, win }) => goToMostUrgent(host, win)) },
   ...Object.fromEntries(pageRows.map(togglePage)),
+  "view.review": { title: "Review changes", alsoCalled: "diff git", key: "Mod+E", prepare: on(({ win }) => win.review.subject.value ?? win.selection.active.value)(({ win }) => win.review.toggle()) },
   "view.sidebar": { title: "Collapse or expand the sidebar", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
   "view.list": { title: "Move the keyboard to the list", key: "Mod+L", prepare: always(({ win }) => win.selection.focusList()) },
   "view.notice": { title: "Move the keyboard to a notice", prepare: onNotice(({ win }) => win.focus.request({ kind: "notice" })) },
 
   "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(({ host, win }) => tabs.newTab(host, win)) },
-  "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (subjects, all) => closePage(subjects, all) ?? closeShown(subjects, all) },
+  "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (subjects, all) => closeReview(subjects, all) ?? closePage(subjects, all) ?? closeShown(subjects, all) },
   "tab.closeAll": { title: "Close tab", key: "Mod+Alt+W", prepare: onShownTab(({ host, win }, tab) => closeTab(host, win, tab)) },
   "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ host }) => host.layout.value.reopenable)(({ host, win }) => tabs.reopenTab(host, win)) },
   "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onShown(({ host, win }, terminal) => tabs.rename(host, win, terminal)) },
@@ -152,14 +163,14 @@ export const table = {
   "divider.up": resizePane("up"),
   "divider.down": resizePane("down"),
 
-  "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: onView(({ bridge }, view) => copySelection(bridge, view)) },
-  "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view)) },
-  "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: onView((_, { xterm }) => xterm.selectAll()) },
-  "edit.find": { title: "Find", key: "Mod+F", prepare: onView(({ find }) => find.open()) },
+  "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", onView(({ bridge }, view) => copySelection(bridge, view))) },
+  "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },
+  "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onView((_, { xterm }) => xterm.selectAll())) },
+  "edit.find": { title: "Find", key: "Mod+F", prepare: unlessInReview("find", onView(({ find }) => find.open())) },
   "edit.openLink": { title: "Open a link on the screen…", key: "Mod+Y", prepare: onView(({ host, win, bridge }, view) => pickLink(host.client, win, bridge, view)) },
   "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ win }, id) => win.gate.holds.release(id)) },
-  "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: onView((_, { xterm }) => xterm.scrollToTop()) },
-  "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: onView((_, { xterm }) => xterm.scrollToBottom()) },
+  "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: unlessInReview("top", onView((_, { xterm }) => xterm.scrollToTop())) },
+  "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, { xterm }) => xterm.scrollToBottom())) },
   "font.larger": { title: "Larger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
   "font.smaller": { title: "Smaller text", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
   "font.reset": { title: "Default text size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },
