@@ -26,8 +26,10 @@ type Diff struct {
 	Since Since  `json:"since"`
 	// Root is the checkout's top folder, where each file's path starts.
 	Root string `json:"root"`
-	// From says in words where the diff starts, such as the name of the base.
+	// From says in words where the diff starts, to follow "since": "the turn began", "the last review", "it left main".
 	From string `json:"from"`
+	// Running is set for the diff of a turn that has not ended, which reaches to the present.
+	Running bool `json:"running,omitempty"`
 	// Notes say why the diff may hold work that is not the agent's, or what it leaves out.
 	Notes []string `json:"notes"`
 	// List has every file, in the order of their paths. Only the first ones come with their patches.
@@ -54,7 +56,7 @@ const (
 	FileBinary    FileKind = "binary"
 	FileSymlink   FileKind = "symlink"
 	FileSubmodule FileKind = "submodule"
-	FileSkipped   FileKind = "skipped" // untracked, and past the limits of a snapshot
+	FileSkipped   FileKind = "skipped" // left out of a snapshot, and known only by name
 )
 
 // DiffFile is one file of a diff. Routes name it by its index in the list, since a path need not be valid text.
@@ -72,19 +74,28 @@ type DiffFile struct {
 	NewID   string `json:"newId,omitempty"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
-	// Large is set past 20,000 changed lines. The patch then comes only from the file's own route.
+	// Reason says why a skipped file or folder was left out, such as "untracked and over 10 MiB". It has no patch.
+	Reason string `json:"reason,omitempty"`
+	// Large is set past 20,000 changed lines, or 2 MiB of patch. The patch then comes only from the file's own route.
 	Large bool `json:"large,omitempty"`
 	// Viewed is the user's mark. It lapses when the file changes again.
 	Viewed bool `json:"viewed,omitempty"`
-	// Patch is the file's part of git's unified patch, with its header.
+	// Patch is the file's part of git's unified patch, with its header. A file that became
+	// a link or a submodule, or the reverse, has two parts: its deletion, and then its addition.
 	Patch string `json:"patch,omitempty"`
 }
 
 // FileVersions is one file of a diff with both its whole texts, for showing more context.
+// The texts are empty unless the file is text, and also if one of them is over 16 MiB.
 type FileVersions struct {
 	Patch   string `json:"patch"`
 	OldText string `json:"oldText"`
 	NewText string `json:"newText"`
+}
+
+// Patch is a whole diff as `git apply` takes it, binary files included. It need not be valid text.
+type Patch struct {
+	Bytes []byte `json:"bytes"`
 }
 
 // Reviewed says that the user has reviewed a terminal's changes as far as the end of a diff.

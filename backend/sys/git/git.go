@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -99,28 +100,37 @@ func (c caller) resolve(revision string) string {
 }
 
 func (c caller) output(args ...string) (string, error) {
+	var output strings.Builder
+	if err := c.stream(&output, args...); err != nil {
+		return "", err
+	}
+	return output.String(), nil
+}
+
+// stream writes git's output as it comes.
+func (c caller) stream(output io.Writer, args ...string) error {
 	environ := slices.DeleteFunc(loginenv.With(c.environ(), map[string]string{
 		"GIT_TERMINAL_PROMPT": "0",
 		"GIT_OPTIONAL_LOCKS":  "0", // or a look at the status could fail an agent's commit
 	}), pointsElsewhere)
 	program, err := loginenv.LookPath(environ, "git")
 	if err != nil {
-		return "", apierr.Conflict("%w", err)
+		return apierr.Conflict("%w", err)
 	}
-	var output, complaint bytes.Buffer
+	var complaint bytes.Buffer
 	command := process.Detached(c.life, program, slices.Concat([]string{"-C", c.folder}, c.options, args)...)
 	command.Env = loginenv.With(environ, c.variables)
 	command.Stdin = strings.NewReader(c.input)
-	command.Stdout = &output
+	command.Stdout = output
 	command.Stderr = &complaint
 	command.ExtraFiles = c.inherited
 	command.WaitDelay = pipePatience
 	// On SIGTERM git removes its lock files and a half-made worktree.
 	command.Cancel = func() error { return process.SignalGroup(command, syscall.SIGTERM) }
 	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return "", apierr.Conflict("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+		return apierr.Conflict("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
 	}
-	return output.String(), nil
+	return nil
 }
 
 func split(output string, separator rune) []string {
