@@ -6,6 +6,10 @@ set -eu
 notice() {
 	printf '\n\n======== %s ========\n\n' "$1"
 	texts=$(find -L "$2" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' -o -name OFL.txt \) | sort)
+	if [ -z "$texts" ] && grep -qs '^# MIT license' "$2/README.md"; then
+		sed -n '/^# MIT license/,$p' "$2/README.md" # lru_map has it only there
+		return
+	fi
 	if [ -z "$texts" ]; then
 		echo "$1 has no licence file in $2" >&2
 		exit 1

@@ -47,6 +47,7 @@ const FORBIDDEN = {
   ui: ["../features/panes/x", "../app/x"],
   "ui/status": ["../../features/panes/x"],
   "features/sidebar": ["../panes/x", "../panes", "../../features/panes/x", "../../app/x"],
+  "features/review/viewer": ["../../panes/x", "../../panes", "../../../features/panes/x", "../../../app/x"],
 };
 
 test("an import against the layers is an error, even of a type", { timeout: PATIENCE_MS }, () => {

@@ -28,12 +28,10 @@ export function Panel({ subject }: { subject: ReviewSubject }) {
   const root = useRef<HTMLDivElement>(null);
   const reader = useSignal<Reader | undefined>(undefined);
   const comments = useComments(subject.terminalId);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the subject never changes
   const feed = useMemo(() => new Feed(host, win, subject), []);
   const parts: Parts = { host, win, bridge, subject, feed, comments, reader: reader.value };
   const takeKeyboard = () => root.current?.focus({ preventScroll: true });
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: once, when it takes the place of another
   useLayoutEffect(() => {
     const isWantedElsewhere = win.focus.wanted.peek() && !win.focus.isWanted({ kind: "review" });
     if (review.hasKeyboard.peek() && !isWantedElsewhere) takeKeyboard();

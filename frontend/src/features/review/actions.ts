@@ -41,7 +41,9 @@ function move(title: string, keys: string[], run: (reader: Reader) => unknown): 
 }
 
 function scope(since: Since, key: string): Action {
-  const run = ({ win, subject }: Parts) => subject.turn || (win.review.since.value = since);
+  const run = ({ win, subject }: Parts) => {
+    if (!subject.turn) win.review.since.value = since;
+  };
   return { title: `Show: ${SCOPES[since]}`, keys: [key], run };
 }
 

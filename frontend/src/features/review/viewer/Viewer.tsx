@@ -26,7 +26,6 @@ export function Viewer({ subject, feed, comments, reader: shared, takeKeyboard }
   const host = useHost();
   const win = useWindow();
   const root = useRef<HTMLDivElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the panel is made anew for each subject
   const reader = useMemo(() => new Reader(host.client, win, subject, comments), []);
 
   const { isDark, current: settings } = win.preferences;
@@ -35,7 +34,6 @@ export function Viewer({ subject, feed, comments, reader: shared, takeKeyboard }
   const lineHeight = Math.round(fontSize * LINE_HEIGHT);
   useLayoutEffect(() => reader.setLook({ isDark, sideBySide, lineHeight }), [reader, isDark, sideBySide, lineHeight]);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: all of these last as long as the reader
   useLayoutEffect(() => {
     if (!root.current) return;
     const filled = new Map<HTMLElement, string>();

@@ -18,7 +18,6 @@ export const bundledLanguages = {
   javascript: () => import("@shikijs/langs/javascript"),
   json: () => import("@shikijs/langs/json"),
   jsonc: () => import("@shikijs/langs/jsonc"),
-  jsx: () => import("@shikijs/langs/jsx"),
   kotlin: () => import("@shikijs/langs/kotlin"),
   lua: () => import("@shikijs/langs/lua"),
   make: () => import("@shikijs/langs/make"),
@@ -47,6 +46,7 @@ export const bundledLanguages = {
 /** The diff library's names for some of them. */
 const ALIASES: Record<string, keyof typeof bundledLanguages> = {
   dockerfile: "docker",
+  jsx: "tsx",
   makefile: "make",
   "objective-cpp": "cpp",
   protobuf: "proto",
