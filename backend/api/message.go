@@ -28,6 +28,8 @@ type Message struct {
 	// Reason says why the message is parked or failed, or what its turn asks or ended with.
 	Reason string `json:"reason"`
 
+	// First is set on a task's text, which waits for an agent to start.
+	First bool `json:"first,omitempty"`
 	// Continues is set on the message that Heed parks for "Continue when the limit resets".
 	Continues bool `json:"continues,omitempty"`
 	// OnHold is set on a parked message that is kept back until it is edited or released.

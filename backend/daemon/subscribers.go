@@ -77,7 +77,7 @@ func messagesSubscriber(service *messages.Service, wake func(terminalID string))
 func recipient(entry *manager.Entry, wake func(terminalID string)) messages.Recipient {
 	return messages.Recipient{
 		ID: entry.ID, PID: entry.Terminal.PID(), IsHandedOver: entry.Terminal.IsHandedOver(),
-		Terminal: entry.Terminal, Status: entry.Monitor.Status,
+		Terminal: entry.Terminal, Status: entry.Monitor.Status, IsSettingUp: entry.IsSettingUp,
 		Title: func() string { return entry.Info().Title },
 		Wake:  func() { wake(entry.ID) },
 		ShowParked: func(count int, willContinue bool) {

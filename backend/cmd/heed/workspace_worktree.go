@@ -31,6 +31,12 @@ func worktreeAddCommand() *cobra.Command {
 	var base string
 	command := workspaceVerb("add WORKSPACE BRANCH [-- CMD...]", "Make a branch and worktree, open a terminal in it and print the terminal's id", cobra.MinimumNArgs(2),
 		func(ctx context.Context, daemon *client.Client, args []string) error {
+			if base != "" {
+				// A daemon that lacks this route would pass over the base.
+				if _, err := daemon.Branches(ctx, args[0]); err != nil {
+					return err
+				}
+			}
 			done := explainDelay()
 			made, err := daemon.NewWorktree(ctx, args[0], api.NewWorktree{
 				Branch: args[1], Base: base, Run: shellword.Join(args[2:]...), DesktopEnv: loginenv.Desktop(os.Environ()),

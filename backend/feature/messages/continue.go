@@ -28,7 +28,7 @@ func (s *Service) Continue(ctx context.Context, terminalID string, sender Sender
 	if status.LimitedUntil.IsZero() {
 		return api.Message{}, apierr.Conflict("the last turn of %q did not end at a usage limit with a known reset", in.Title())
 	}
-	stored := in.newRecord(sender, status)
+	stored := in.newRecord(sender).forAgent(status)
 	stored.Text, stored.Continues = continuePrompt, true
 	stored.LimitTurn, stored.LimitedUntil, stored.Conversation = status.Turn, status.LimitedUntil, status.ConversationID
 	m, err := in.accept(stored, sender, status)

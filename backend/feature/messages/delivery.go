@@ -269,7 +269,7 @@ func (d *delivery) enterWait() *waitReason {
 	}
 	userKeys := d.draft.typed().fromUser
 	d.status = d.Status()
-	wait := d.agentWait(d.status, d.message.agent)
+	wait := d.agentWait(d.status, d.message)
 	isGone := d.status.AgentPID != d.AgentPID || wait != nil && wait.agentGone
 	switch {
 	case userKeys != d.UserKeys && (isGone || !d.Interrupted): // one of them may have submitted it

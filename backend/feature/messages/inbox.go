@@ -79,6 +79,7 @@ func (in *inbox) changed(status monitor.Status) {
 func (in *inbox) followStatus(status monitor.Status, typed keyHistory) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	in.followFirst(status, typed)
 	in.hadAgent = in.hadAgent || status.Agent != nil
 	in.followFailures(status, typed)
 	if t := in.turn; t != nil {
@@ -107,6 +108,7 @@ func (in *inbox) park(stored record) *message {
 		hops:     stored.Hops,
 		changed:  make(chan struct{}),
 	}
+	m.isFirstPrompt = stored.First
 	m.Receipt = api.ReceiptParked
 	if len(in.parked) > 0 || in.turn != nil {
 		m.Reason = behindAnother

@@ -2,6 +2,7 @@ package messages
 
 import (
 	"context"
+	"time"
 
 	"heed/backend/api"
 )
@@ -32,6 +33,10 @@ type message struct {
 	agentPID int
 	// folder is where that agent worked. It is empty once the user lets the message go to any folder.
 	folder string
+	// isFirstPrompt is Message.First, and like agent is read without the lock, since it never changes.
+	isFirstPrompt bool
+	// promptSince is how long the worker has seen the empty prompt box that a first message waits for.
+	promptSince time.Time
 	// hops is its place in a chain of messages between agents.
 	hops int
 	// knownFailure is the failed turn that its sender, or the user who released it, knew of.

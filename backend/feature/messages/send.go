@@ -46,15 +46,15 @@ func (s *Service) Send(ctx context.Context, terminalID string, sender Sender, re
 	if err != nil {
 		return api.Message{}, err
 	}
-	m, err := in.accept(in.newRecord(sender, status).withText(prompt, request.Raw), sender, status)
+	m, err := in.accept(in.newRecord(sender).forAgent(status).withText(prompt, request.Raw), sender, status)
 	if err != nil {
 		return api.Message{}, err
 	}
 	return s.firstReceipt(ctx, m), nil
 }
 
-// newRecord is a message for the agent in front, as yet with no text.
-func (in *inbox) newRecord(sender Sender, status monitor.Status) record {
+// newRecord is a message that has no agent and no text yet.
+func (in *inbox) newRecord(sender Sender) record {
 	return record{
 		Message: api.Message{
 			ID:         strings.ToLower(rand.Text()[:idLength]),
@@ -62,11 +62,16 @@ func (in *inbox) newRecord(sender Sender, status monitor.Status) record {
 			From:       sender.TerminalID,
 			SentAt:     time.Now(),
 		},
-		Agent:     status.Agent.ID,
-		AgentPID:  status.AgentPID,
-		Folder:    status.AgentCwd,
 		Signature: in.service.signature(sender),
 	}
+}
+
+// forAgent addresses a record to the agent in front.
+func (r record) forAgent(status monitor.Status) record {
+	r.Agent = status.Agent.ID
+	r.AgentPID = status.AgentPID
+	r.Folder = status.AgentCwd
+	return r
 }
 
 func (s *Service) firstReceipt(ctx context.Context, m *message) api.Message {

@@ -56,6 +56,8 @@ type Recipient struct {
 	Terminal     *terminal.Terminal
 	Status       func() monitor.Status
 	Title        func() string
+	// IsSettingUp reports whether a worktree's set-up command runs in it.
+	IsSettingUp func() bool
 	// Wake returns once an agent in standby runs again.
 	Wake func()
 	// ShowParked shows how many messages wait, and whether one is to continue a turn that a limit ended.

@@ -35,8 +35,14 @@ type waitReason struct {
 
 // pasteWait applies every rule, and is nil if a message may be pasted now.
 func (in *inbox) pasteWait(status monitor.Status, m *message) *waitReason {
-	if wait := in.agentWait(status, m.agent); wait != nil {
+	if wait := in.agentWait(status, m); wait != nil {
+		m.promptSince = time.Time{}
 		return wait
+	}
+	if m.isFirstPrompt {
+		if wait := in.promptWait(status, m); wait != nil {
+			return wait
+		}
 	}
 	if wait := in.holdWait(status, m); wait != nil {
 		return wait
@@ -57,8 +63,15 @@ func (in *inbox) pasteWait(status monitor.Status, m *message) *waitReason {
 	}
 }
 
-// agentWait says why an agent of the given kind cannot take keys now, going by all but the screen.
-func (in *inbox) agentWait(status monitor.Status, kind string) *waitReason {
+// agentWait says why a message's agent cannot take keys now, going by all but the screen.
+func (in *inbox) agentWait(status monitor.Status, m *message) *waitReason {
+	kind := m.agent
+	if m.isFirstPrompt {
+		if wait := in.arrivalWait(status); wait != nil {
+			return wait
+		}
+		kind = status.Agent.ID
+	}
 	agent, err := process.Inspect(status.AgentPID)
 	canonical, _ := in.Terminal.LineMode()
 	switch {
@@ -70,7 +83,7 @@ func (in *inbox) agentWait(status monitor.Status, kind string) *waitReason {
 		return &waitReason{text: "the agent is working"}
 	case status.State == api.StateBlocked:
 		return &waitReason{text: "the agent is waiting for an answer"}
-	case !status.ReportsIdle():
+	case !status.ReportsIdle() && !m.isFirstPrompt:
 		return &waitReason{text: "the agent has not reported that it is idle; some report only with hooks enabled"}
 	case canonical || !in.Terminal.Modes().BracketedPaste:
 		return &waitReason{text: "the agent is not taking pastes", onOutput: true, retry: modePoll}

@@ -17,8 +17,9 @@ func claude() *Provider {
 	events := claudeEvents()
 	return &Provider{
 		ID: "claude", Name: "Claude Code", Command: "claude", app: "claude-code", TakesEnterAtOnce: true,
-		paths:   []string{"/@anthropic-ai/claude-code", "/claude/versions/"},
-		Sandbox: tryClaudeSandbox,
+		EmptyPrompt: lazyregexp.New(`(?m)^─.*\n❯.*\n─`),
+		paths:       []string{"/@anthropic-ai/claude-code", "/claude/versions/"},
+		Sandbox:     tryClaudeSandbox,
 		Install: hooks.Target{
 			Skills:  "skills",
 			Folders: folders("CLAUDE_CONFIG_DIR", ".claude"),

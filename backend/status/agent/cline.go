@@ -28,12 +28,13 @@ func cline() *Provider {
 	}
 	return &Provider{
 		ID: "cline", Name: "Cline", Command: "cline", WorksInServer: true,
-		aliases: ".cline",
-		paths:   []string{"/@cline/cli-"},
-		Install: hooks.Target{Folders: folders("CLINE_DIR", ".cline"), Files: scripts, Skills: "skills"},
-		events:  events,
-		Rules:   clineRules(),
-		titles:  titles{rules: []titleRule{shows(api.StateUnknown, `^> `)}},
+		EmptyPrompt: lazyregexp.New(`(?m)^ *❯ What can I do for you\?`),
+		aliases:     ".cline",
+		paths:       []string{"/@cline/cli-"},
+		Install:     hooks.Target{Folders: folders("CLINE_DIR", ".cline"), Files: scripts, Skills: "skills"},
+		events:      events,
+		Rules:       clineRules(),
+		titles:      titles{rules: []titleRule{shows(api.StateUnknown, `^> `)}},
 		usage: usage{
 			takesOne: `--auto-approve -c --cwd --thinking --compaction --id -P --provider -k --key -m --model -s --system
 				--retries -t --timeout --config --data-dir --hooks-dir --team-name`,

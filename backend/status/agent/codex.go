@@ -28,8 +28,9 @@ func codex() *Provider {
 	}
 	return &Provider{
 		ID: "codex", Name: "Codex", Command: "codex", app: "codex", ConversationVariable: "CODEX_THREAD_ID", WorksInServer: true,
-		paths:   []string{"/@openai/codex", "/codex-x86_64-", "/codex-aarch64-"},
-		Sandbox: tryCodexSandbox,
+		EmptyPrompt: lazyregexp.New(`(?m)^› .*\n(?:.*\n){0,3}.*\? for shortcuts`),
+		paths:       []string{"/@openai/codex", "/codex-x86_64-", "/codex-aarch64-"},
+		Sandbox:     tryCodexSandbox,
 		Install: hooks.Target{
 			Skills:    "skills",
 			Folders:   folders("CODEX_HOME", ".codex"),

@@ -36,7 +36,8 @@ func copilot() *Provider {
 	}
 	return &Provider{
 		ID: "copilot", Name: "Copilot CLI", Command: "copilot",
-		paths: []string{"/@github/copilot"},
+		EmptyPrompt: lazyregexp.New(`/ commands · \? help`),
+		paths:       []string{"/@github/copilot"},
 		Install: hooks.Target{
 			Skills:  "skills",
 			Folders: folders("COPILOT_HOME", ".copilot"),

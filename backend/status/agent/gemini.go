@@ -28,7 +28,8 @@ func gemini() *Provider {
 	manifest := map[string]string{"name": "heed", "version": "1.0.0", "description": "Reports status to Heed (" + hooks.Marker + ")"}
 	return &Provider{
 		ID: "gemini", Name: "Gemini CLI", Command: "gemini",
-		paths: []string{"/@google/gemini-cli/"},
+		EmptyPrompt: lazyregexp.New(`Type your message or @`),
+		paths:       []string{"/@google/gemini-cli/"},
 		// An extension, because hooks in the settings do not run in untrusted folders.
 		Install: hooks.Target{
 			Skills:  "skills",

@@ -37,7 +37,8 @@ func grok() *Provider {
 	}
 	return &Provider{
 		ID: "grok", Name: "Grok", Command: "grok", borrows: "claude",
-		paths: []string{"/@xai-official/grok", "/.grok/bin/grok"},
+		EmptyPrompt: lazyregexp.New(`│ ❯ +│`),
+		paths:       []string{"/@xai-official/grok", "/.grok/bin/grok"},
 		Install: hooks.Target{
 			Skills:  "skills",
 			Folders: folders("GROK_HOME", ".grok"),

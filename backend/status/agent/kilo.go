@@ -15,7 +15,8 @@ func kilo() *Provider {
 	plugin := strings.Replace(opencodePlugin, `reporter("opencode")`, `reporter("kilo")`, 1)
 	return &Provider{
 		ID: "kilo", Name: "Kilo", Command: "kilo", aliases: "kilocode",
-		paths: []string{"/@kilocode/cli", "/bin/.kilo"},
+		EmptyPrompt: lazyregexp.New(`┃ +Ask anything`),
+		paths:       []string{"/@kilocode/cli", "/bin/.kilo"},
 		Install: hooks.Target{
 			Skills: "skills",
 			Folders: []hooks.Folder{

@@ -17,6 +17,7 @@ func kimi() *Provider {
 	events := kimiEvents()
 	return &Provider{
 		ID: "kimi", Name: "Kimi Code", Command: "kimi",
+		EmptyPrompt: lazyregexp.New(`│ > +│\n.*╯\n.*\n.*context: `),
 		// It takes this name as it starts, which hides its arguments.
 		aliases: "kimi-code",
 		paths:   []string{"/@moonshot-ai/kimi-code/"},

@@ -36,6 +36,7 @@ const (
 func opencode() *Provider {
 	return &Provider{
 		ID: "opencode", Name: "OpenCode", Command: "opencode", aliases: "opencode2", app: "opencode",
+		EmptyPrompt:          lazyregexp.New(`┃ +Ask anything`),
 		ConversationVariable: "OPENCODE_SESSION_ID", MayUseServer: true,
 		paths: []string{"/opencode-ai/bin/", "/bin/.opencode", "/@opencode/cli/"},
 		Install: hooks.Target{

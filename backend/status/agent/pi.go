@@ -17,7 +17,8 @@ var piExtension string
 func pi() *Provider {
 	return &Provider{
 		ID: "pi", Name: "pi", Command: "pi", app: "pi",
-		paths: []string{"/pi-coding-agent/"},
+		EmptyPrompt: lazyregexp.New(`(?m)^─+\n\n─+\n.*\n.*%/\d`),
+		paths:       []string{"/pi-coding-agent/"},
 		Install: hooks.Target{
 			Skills:  "skills",
 			Folders: folders("PI_CODING_AGENT_DIR", ".pi/agent"),

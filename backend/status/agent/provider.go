@@ -11,6 +11,7 @@ import (
 
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 // Provider is all that Heed knows of one agent.
@@ -25,6 +26,8 @@ type Provider struct {
 	Rules tracker.Rules
 	// TakesEnterAtOnce is set where Enter right after a paste submits it. Others take it for part of the paste.
 	TakesEnterAtOnce bool
+	// EmptyPrompt matches a screen on which the agent waits for its first prompt, and none of its dialogs.
+	EmptyPrompt lazyregexp.Pattern
 	// WorksInServer is set where turns run in a shared server, and go on when the terminal closes.
 	WorksInServer bool
 	// MayUseServer is set where only some releases do that, and the hooks run in the terminal all the same.

@@ -37,7 +37,8 @@ func qwen() *Provider {
 	}
 	return &Provider{
 		ID: "qwen", Name: "Qwen Code", Command: "qwen",
-		paths: []string{"/@qwen-code/qwen-code/"},
+		EmptyPrompt: lazyregexp.New(`Type your message or @`),
+		paths:       []string{"/@qwen-code/qwen-code/"},
 		Install: hooks.Target{
 			Skills:  "skills",
 			Folders: folders("QWEN_HOME", ".qwen"),

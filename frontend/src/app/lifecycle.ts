@@ -1,4 +1,4 @@
-import { orRunning, withDrafts } from "../model/actions/closing";
+import { orRunning, withAllDrafts } from "../model/actions/closing";
 import { confirmLosses, requireUnchanged } from "../model/actions/losses";
 import { asSentence, describeProgram } from "../model/describe";
 import { messageOf } from "../model/host/client";
@@ -16,7 +16,7 @@ function runningPrograms(terminals: Iterable<Terminal>): string[] {
 export async function closeWindow(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
   const running = runningPrograms(host.terminals.value.values());
   const owesHint = host.isConnected && running.length > 0 && !win.preferences.isDismissed("closeKeepsRunning");
-  const drafts = () => withDrafts(win, { losses: [], token: "" }, host.terminals.value.values());
+  const drafts = () => withAllDrafts(host, win, { losses: [], token: "" });
   // With a draft to lose, the question about that gives the hint too.
   if (owesHint && drafts().losses.length === 0) {
     const agreed = await win.overlays.confirm({
@@ -61,7 +61,7 @@ export function quitAndStop(host: Host, win: WindowState, bridge: Bridge): Promi
     title: "Quit and stop all terminals?",
     body: `Tabs and parked messages come back at the next start. ${describeHistory(host)}`,
     action: "Quit",
-    load: async () => withDrafts(win, await programsToEnd(host), host.terminals.value.values()),
+    load: async () => withAllDrafts(host, win, await programsToEnd(host)),
     act: (token) => requireUnchanged(programsToEnd(host), token).then(() => bridge.QuitAndStop()),
   });
 }

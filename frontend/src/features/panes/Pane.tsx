@@ -12,6 +12,7 @@ import { useMenu } from "../../ui/menu";
 import { Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { PaneNotice } from "./PaneNotice";
+import { TaskNotice } from "./TaskNotice";
 
 interface Props {
   terminal: Terminal;
@@ -59,6 +60,7 @@ export function Pane({ terminal, menu, children }: Props) {
         </span>
       </header>
       {children}
+      <TaskNotice terminal={terminal} />
       <PaneNotice terminal={terminal} />
     </section>
   );

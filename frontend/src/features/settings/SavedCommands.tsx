@@ -58,7 +58,7 @@ export function SavedCommands() {
         </button>
         <div class="row-more">
           {task.failure}
-          <p class="dim">“New agent here” offers these beside the agents that are installed.</p>
+          <p class="dim">“New task” offers these beside the agents that are installed.</p>
         </div>
       </form>
     </Card>

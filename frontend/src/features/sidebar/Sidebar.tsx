@@ -1,4 +1,4 @@
-import { BellOff, Ellipsis, PanelLeft, Plus } from "lucide-preact";
+import { BellOff, Bot, Ellipsis, PanelLeft, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { attentionQueue, markOf } from "../../model/mark";
@@ -12,6 +12,7 @@ import { Dot } from "../../ui/status/Dot";
 import type { SidebarMenus } from "./menus";
 import { TabRow } from "./TabRow";
 import { WorkspaceHeader } from "./WorkspaceHeader";
+import "./newTask.css";
 
 const ROWS = ".tab-button, .workspace-button";
 
@@ -68,6 +69,7 @@ export function Sidebar({ menus, pageButtons }: Props) {
           </div>
         ))}
       </div>
+      {!preferences.current.sidebarCollapsed && <NewTask />}
       <Tools menus={menus} pageButtons={pageButtons} />
     </nav>
   );
@@ -92,6 +94,20 @@ function NeedsYou() {
       </span>
       {amount > 0 && <KeyHint command="attention.next" />}
     </button>
+  );
+}
+
+/** Shows a newcomer how to start an agent, and asks nothing of anyone else. */
+function NewTask() {
+  const commands = useCommands();
+  return (
+    <div class="tools new-task">
+      <button type="button" class="new-tab" onClick={() => commands.get("agent.new").run()}>
+        <Bot size={15} strokeWidth={1.75} />
+        <span class="clip">New task</span>
+        <KeyHint command="agent.new" />
+      </button>
+    </div>
   );
 }
 

@@ -5,7 +5,7 @@ import { shortPath } from "../../model/describe";
 import { Refusal } from "../../model/host/client";
 import type { Host } from "../../model/host/host";
 import type { Tab, Terminal, Workspace } from "../../model/types";
-import type { Choice, Menu } from "../../model/window/overlays";
+import type { Menu } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
 
 /** The folder is empty if the user chose none. */
@@ -98,67 +98,22 @@ export async function moveTab(host: Host, { overlays }: WindowState, tab: Tab): 
   if (workspaceId !== undefined) await host.client.changeTab(tab.id, { workspaceId });
 }
 
-/** The command line to run. With only one to choose from, there is no question. */
-async function pickLauncher(
-  { client }: Host,
-  { overlays, gate }: WindowState,
-  title: string,
-  extra: Choice<string>[] = [],
-) {
-  const launchers = (await gate.withhold(client.launchers)).map(({ name, command }) => ({
-    label: name,
-    detail: command,
-    value: command,
-  }));
-  const choices = [...launchers, ...extra];
-  if (choices.length === 1) return choices[0]?.value;
-  return overlays.pick(
-    title,
-    choices,
-    "No agent is on your PATH. Install one, or save a command in Settings, under Agents.",
-  );
+export function newAgent(_: Host, { overlays }: WindowState): void {
+  overlays.task({ inWorktree: false });
 }
 
-export async function newAgent(host: Host, win: WindowState, workspace?: Workspace): Promise<void> {
-  const run = await pickLauncher(host, win, "Start an agent");
-  if (run) await newTab(host, win, { run, workspace: workspace?.id });
-}
-
-/** Says where a new branch starts. A daemon of an earlier version starts it from a worktree's repository. */
-function describeStart(host: Host, workspace?: Workspace): string {
-  if (!workspace) return "what this tab has checked out";
-  const { name, branch } = (!workspace.worktree && host.workspace(workspace.parentId)) || workspace;
-  return branch && branch !== name ? `${branch} in ${name}` : name;
-}
-
-/** A tab outside every workspace first gets one for its repository. */
-export async function newAgentInWorktree(host: Host, win: WindowState, chosen?: Workspace): Promise<void> {
-  const { selection, overlays } = win;
-  const terminal = selection.active.value;
-  let workspace = chosen ?? host.workspace(selection.activeTab.value?.workspaceId);
-  const run = await pickLauncher(host, win, "Start in a new worktree", [{ label: "Only a shell", value: "" }]);
-  if (run === undefined) return;
-  await overlays.ask({
-    title: "New worktree",
-    label: "Branch",
-    placeholder: "A new branch, or one that exists",
-    help: `A new branch starts from ${describeStart(host, workspace)}. One that exists, here or on a remote, is checked out.`,
-    action: "Create",
-    async submit(branch, signal) {
-      workspace ??= terminal && (await addFromTerminal(host, terminal));
-      if (!workspace) throw new Error("Open a terminal in a git repository first.");
-      selection.open((await host.client.newWorktree(workspace.id, { branch, run }, signal)).terminal.id);
-    },
-  });
+export function newAgentInWorktree(_: Host, { overlays }: WindowState): void {
+  overlays.task({ inWorktree: true });
 }
 
 export function workspaceMenu(host: Host, win: WindowState, workspace: Workspace): Menu {
   const ifRepository = <Item>(item: Item) => (workspace.branch ? [item] : []);
+  const newTask = (inWorktree: boolean) => () => win.overlays.task({ inWorktree, workspaceId: workspace.id });
   return [
     [
       { label: "New terminal", run: () => newTab(host, win, { workspace: workspace.id }) },
-      { label: "New agent here…", run: () => newAgent(host, win, workspace) },
-      ...ifRepository({ label: "New agent in a worktree…", run: () => newAgentInWorktree(host, win, workspace) }),
+      { label: "New task…", run: newTask(false) },
+      ...ifRepository({ label: "New task in a worktree…", run: newTask(true) }),
     ],
     [
       { label: "Rename…", run: () => rename(host, win, workspace) },

@@ -19,7 +19,17 @@ export async function orRunning(account: Promise<Account>, terminals: () => Prom
 
 /** Only the page knows of messages that were begun and not sent. */
 export function withDrafts({ drafts }: WindowState, account: Account, terminals: Iterable<Terminal>): Account {
-  const texts = [...terminals].map(({ id }) => drafts.of(id).trim()).filter(Boolean);
+  const texts = [...terminals].map(({ id }) => drafts.of(id));
+  return withTexts(account, texts);
+}
+
+/** The window's end also takes the text of the "New task" box. */
+export function withAllDrafts(host: Host, win: WindowState, account: Account): Account {
+  return withTexts(withDrafts(win, account, host.terminals.value.values()), [win.drafts.task.value]);
+}
+
+function withTexts(account: Account, drafts: string[]): Account {
+  const texts = drafts.map((text) => text.trim()).filter(Boolean);
   const losses = texts.map((text): Loss => ({ kind: "message", text: `Draft: ${text}`, count: 1 }));
   return { ...account, losses: [...account.losses, ...losses] };
 }

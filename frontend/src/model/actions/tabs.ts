@@ -4,14 +4,17 @@ import type { Selection } from "../window/selection";
 import type { WindowState } from "../window/state";
 import { showOpening } from "./opening";
 
-/** Opens a tab in the active terminal's folder and workspace, unless the request names a workspace. */
-export async function newTab(host: Host, win: WindowState, request: NewTerminal = {}): Promise<void> {
-  const { selection, views } = win;
-  const beside = request.workspace ? undefined : selection.active.value?.id;
+/** A new tab goes in the active terminal's folder and workspace, unless it is for a workspace. */
+export function placeOfNewTab({ selection, views }: WindowState, workspace?: string) {
+  const beside = workspace ? undefined : selection.active.value?.id;
   // Starting at the size that it will have saves the shell a redraw.
   const alone = selection.showsTabs && !selection.activeTab.value?.root.split;
   const { cols, rows } = (alone && views.get(selection.activeId.value)?.size) || {};
-  await showOpening(win, host.client.newTerminal({ beside, cols, rows, ...request }));
+  return { workspace, beside, cols, rows };
+}
+
+export async function newTab(host: Host, win: WindowState, request: NewTerminal = {}): Promise<void> {
+  await showOpening(win, host.client.newTerminal({ ...placeOfNewTab(win, request.workspace), ...request }));
 }
 
 export function showTab(selection: Selection, tab: Tab): void {

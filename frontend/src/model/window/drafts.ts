@@ -9,16 +9,20 @@ export interface DraftStorage {
 }
 
 const KEY = "drafts";
+const TASK_KEY = "task";
 
 /** Messages begun and not yet sent, by terminal. A draft goes when its terminal does. */
 export class Drafts {
   private readonly all = signal<Record<string, string>>({});
-  readonly exist = computed(() => Object.keys(this.all.value).length > 0);
+  /** The text of the "New task" box. */
+  readonly task = signal("");
+  readonly exist = computed(() => Object.keys(this.all.value).length > 0 || this.task.value.trim() !== "");
 
   constructor(
     private readonly host: Host,
     private readonly storage: DraftStorage,
   ) {
+    this.task.value = storage.getItem(TASK_KEY) ?? "";
     try {
       this.all.value = JSON.parse(storage.getItem(KEY) ?? "{}") as Record<string, string>;
     } catch {
@@ -38,15 +42,24 @@ export class Drafts {
     this.keep({ ...this.all.value, [terminalId]: text });
   }
 
+  setTask(text: string): void {
+    this.task.value = text;
+    this.store(TASK_KEY, text);
+  }
+
   /** Stores those of the drafts that have text and a terminal. */
   private keep(drafts: Record<string, string>): void {
     const alive = Object.entries(drafts).filter(([id, text]) => text !== "" && this.host.terminals.value.has(id));
     this.all.value = Object.fromEntries(alive);
+    this.store(KEY, JSON.stringify(this.all.value));
+  }
+
+  private store(key: string, value: string): void {
     try {
-      this.storage.setItem(KEY, JSON.stringify(this.all.value));
+      this.storage.setItem(key, value);
     } catch {
       // A draft of several megabytes does not fit. The page still has it, and an older text must not come back.
-      this.storage.removeItem(KEY);
+      this.storage.removeItem(key);
     }
   }
 }

@@ -1,0 +1,177 @@
+import { signal } from "@preact/signals";
+import { showOpening } from "../../../model/actions/opening";
+import { placeOfNewTab } from "../../../model/actions/tabs";
+import { shortPath } from "../../../model/describe";
+import { messageOf, Refusal } from "../../../model/host/client";
+import type { Host } from "../../../model/host/host";
+import type { Branches, Launcher, NewTask, Task, Terminal, Workspace } from "../../../model/types";
+import type { TaskRequest } from "../../../model/window/overlays";
+import type { WindowState } from "../../../model/window/state";
+import { describeExisting, makeBranchName } from "./branchName";
+
+const LAST_AGENT = "lastAgent";
+export const SHELL = { name: "Only a shell", command: "" };
+
+/** What the "New task" box holds, and what starting it does. Its text is a draft of the window's, and outlasts the box. */
+export class TaskForm {
+  /** Nothing until they are loaded. */
+  readonly launchers = signal<Launcher[] | undefined>(undefined);
+  readonly branches = signal<Branches | undefined>(undefined);
+  readonly branchesFault = signal("");
+
+  readonly inWorktree = signal(false);
+  readonly asCommand = signal(false);
+  /** These are nothing until the user changes them. */
+  readonly chosenCommand = signal<string | undefined>(undefined);
+  readonly chosenBase = signal<string | undefined>(undefined);
+  readonly typedBranch = signal<string | undefined>(undefined);
+
+  /** The terminal that the task starts beside, unless it is for a chosen workspace. */
+  private readonly terminal: Terminal | undefined;
+  private readonly workspaceId: string | undefined;
+  private readonly launchersLoaded: Promise<unknown>;
+  private branchesLoaded: Promise<void> | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly win: WindowState,
+    private readonly request: TaskRequest,
+  ) {
+    this.terminal = request.workspaceId ? undefined : win.selection.active.peek();
+    this.workspaceId = request.workspaceId ?? this.terminal?.workspaceId;
+    this.launchersLoaded = host.client.launchers().then((found) => (this.launchers.value = found));
+    this.launchersLoaded.catch(() => {}); // starting tells of it
+    this.setPlace(request.inWorktree);
+  }
+
+  get text(): string {
+    return this.win.drafts.task.value;
+  }
+
+  /** Whether an agent would take the text for a command. A first word with a second slash is a path. */
+  get looksLikeCommand(): boolean {
+    return /^\s*(!|\/(?![^\s/]+\/))/.test(this.text);
+  }
+
+  get command(): string {
+    const launchers = this.launchers.value ?? [];
+    const last = launchers.find(({ name }) => name === localStorage.getItem(LAST_AGENT));
+    return this.chosenCommand.value ?? (last ?? launchers[0] ?? SHELL).command;
+  }
+
+  /** The workspace that a worktree is made from. A tab outside every workspace may be in the repository of one. */
+  get workspace(): Workspace | undefined {
+    return this.host.workspace(this.workspaceId || this.branches.value?.workspaceId);
+  }
+
+  get setup(): string {
+    return (this.host.workspace(this.workspace?.parentId) ?? this.workspace)?.setup ?? "";
+  }
+
+  get folder(): string {
+    return shortPath(this.terminal?.cwd ?? this.workspace?.folder ?? "~", this.host.home);
+  }
+
+  get madeUpBranch(): string {
+    const branches = this.branches.value;
+    return branches ? makeBranchName(this.text, branches) : "";
+  }
+
+  get base(): string {
+    return this.chosenBase.value ?? this.branches.value?.current ?? "";
+  }
+
+  /** What the typed name checks out, if it is not new. */
+  get existing(): string | undefined {
+    const branches = this.branches.value;
+    return branches && describeExisting(this.typedBranch.value?.trim() ?? "", branches);
+  }
+
+  /** Why no worktree can be made, and what to do. */
+  get obstacle(): string {
+    const branches = this.branches.value;
+    if (!this.terminal && !this.workspace) return "Open a terminal in a git repository first, or add a workspace.";
+    if (branches && !branches.root) {
+      const folder = shortPath(this.workspace?.folder ?? this.folder, this.host.home);
+      return `${folder} is not in a git repository. Go to one first, or start the task here.`;
+    }
+    const isEmpty = branches && !branches.current && branches.local.length + branches.remote.length === 0;
+    return isEmpty ? "This repository has no commit yet. Make one first, or start the task here." : "";
+  }
+
+  /** Git is asked only once a worktree is wanted. */
+  setPlace(inWorktree: boolean): void {
+    this.inWorktree.value = inWorktree;
+    if (inWorktree) this.branchesLoaded ??= this.loadBranches();
+  }
+
+  private async loadBranches(): Promise<void> {
+    if (!this.workspaceId && !this.terminal) return;
+    const owner = this.workspaceId ? `workspaces/${this.workspaceId}` : `terminals/${this.terminal?.id}`;
+    try {
+      this.branches.value = await this.host.client.call<Branches>("GET", `${owner}/branches`);
+    } catch (error) {
+      this.branchesFault.value = messageOf(explainOutdated(error));
+    }
+  }
+
+  /** Rejects with a reason to show in the box. Closing the box aborts the signal. */
+  async start(signal: AbortSignal): Promise<void> {
+    await this.launchersLoaded;
+    if (this.inWorktree.value) await this.branchesLoaded;
+    if (signal.aborted) return;
+    const launcher = this.launchers.value?.find(({ command }) => command === this.command);
+    const hasText = this.text.trim() !== "";
+    if (hasText && !launcher) throw new Error("A shell cannot take the text. Choose an agent, or clear the text.");
+    if (launcher) localStorage.setItem(LAST_AGENT, launcher.name);
+    const task = {
+      text: hasText ? this.text : "",
+      raw: this.asCommand.value && this.looksLikeCommand,
+      run: this.command,
+    };
+    return this.inWorktree.value ? this.startInWorktree(task, signal) : this.startHere(task);
+  }
+
+  /** The box closes at once, so that the next keys go to the new tab. It comes back if that fails. */
+  private async startHere(task: NewTask): Promise<void> {
+    const { host, win, request } = this;
+    const place = placeOfNewTab(win, request.workspaceId);
+    const opening = task.text ? this.send({ ...task, ...place }) : host.client.newTerminal({ run: task.run, ...place });
+    win.overlays.close();
+    await showOpening(win, opening).catch((error) => {
+      if (win.overlays.current.peek()) win.overlays.fail(error);
+      else win.overlays.task({ ...request, inWorktree: false, failure: messageOf(error) });
+    });
+  }
+
+  private async startInWorktree(task: NewTask, signal: AbortSignal): Promise<void> {
+    const { client } = this.host;
+    const typed = this.typedBranch.value?.trim();
+    const branch = typed || this.madeUpBranch;
+    if (this.obstacle || !branch) throw new Error(this.obstacle || this.branchesFault.value);
+    // With a base, the daemon refuses a branch that exists, as one may by now.
+    const base = this.existing ? undefined : typed ? this.chosenBase.value : this.base || "HEAD";
+    const workspace = this.workspaceId || (await client.newWorkspace({ fromTerminal: this.terminal?.id })).id;
+    const opening = task.text
+      ? this.send({ ...task, workspace, branch, base }, signal)
+      : client.newWorktree(workspace, { branch, base, run: task.run }, signal).then(({ terminal }) => terminal);
+    const { id } = await opening;
+    if (!signal.aborted) this.win.overlays.close();
+    this.win.selection.open(id);
+  }
+
+  private async send(request: NewTask, signal?: AbortSignal): Promise<Terminal> {
+    const { drafts, overlays } = this.win;
+    const { terminal, problem } = await this.host.client.call<Task>("POST", "tasks", request, signal).catch((error) => {
+      throw explainOutdated(error);
+    });
+    if (problem) overlays.fail(`The agent starts without its task, which is still in the New task box: ${problem}`);
+    else if (drafts.task.peek() === request.text) drafts.setTask("");
+    return terminal;
+  }
+}
+
+function explainOutdated(error: unknown): unknown {
+  const isOutdated = error instanceof Refusal && error.isUnknownRoute;
+  return isOutdated ? new Error("The daemon is from before the update. Restart the daemon first.") : error;
+}
