@@ -352,6 +352,8 @@ export interface Message {
   receipt: Receipt;
   /** Reason says why the message is parked or failed, or what its turn asks or ended with. */
   reason: string;
+  /** First is set on a task's text, which waits for an agent to start. */
+  first?: boolean;
   /** Continues is set on the message that Heed parks for "Continue when the limit resets". */
   continues?: boolean;
   /** OnHold is set on a parked message that is kept back until it is edited or released. */
@@ -416,8 +418,10 @@ export interface Diff extends DiffStat {
   since: Since;
   /** Root is the checkout's top folder, where each file's path starts. */
   root: string;
-  /** From says in words where the diff starts, such as the name of the base. */
+  /** From says in words where the diff starts, to follow "since": "the turn began", "the last review", "it left main". */
   from: string;
+  /** Running is set for the diff of a turn that has not ended, which reaches to the present. */
+  running?: boolean;
   /** Notes say why the diff may hold work that is not the agent's, or what it leaves out. */
   notes: string[];
   /** List has every file, in the order of their paths. Only the first ones come with their patches. */
@@ -445,19 +449,26 @@ export interface DiffFile {
   newId?: string;
   added: number;
   removed: number;
-  /** Large is set past 20,000 changed lines. The patch then comes only from the file's own route. */
+  /** Reason says why a skipped file or folder was left out, such as "untracked and over 10 MiB". It has no patch. */
+  reason?: string;
+  /** Large is set past 20,000 changed lines, or 2 MiB of patch. The patch then comes only from the file's own route. */
   large?: boolean;
   /** Viewed is the user's mark. It lapses when the file changes again. */
   viewed?: boolean;
-  /** Patch is the file's part of git's unified patch, with its header. */
+  /** Patch is the file's part of git's unified patch, with its header. A file that became a link or a submodule, or the reverse, has two parts: its deletion, and then its addition. */
   patch?: string;
 }
 
-/** FileVersions is one file of a diff with both its whole texts, for showing more context. */
+/** FileVersions is one file of a diff with both its whole texts, for showing more context. The texts are empty unless the file is text, and also if one of them is over 16 MiB. */
 export interface FileVersions {
   patch: string;
   oldText: string;
   newText: string;
+}
+
+/** Patch is a whole diff as `git apply` takes it, binary files included. It need not be valid text. */
+export interface Patch {
+  bytes: byte[];
 }
 
 /** Reviewed says that the user has reviewed a terminal's changes as far as the end of a diff. */
@@ -567,6 +578,47 @@ export interface TabChange {
   activeTerminalId?: string;
   zoomed?: boolean;
   selected?: boolean;
+}
+
+/** NewTask asks for a tab that starts an agent, and gives it a first prompt. */
+export interface NewTask {
+  /** Text is the first prompt. Without it, Run only starts. */
+  text?: string;
+  /** Raw lets the agent take a Text that starts with ! or / as a command. */
+  raw?: boolean;
+  /** Run is the command line that starts the agent. */
+  run?: string;
+  /** Workspace, Beside, Cols and Rows are as in NewTerminal. */
+  workspace?: string;
+  beside?: string;
+  cols?: number;
+  rows?: number;
+  /** Branch, if set, puts the tab in a new worktree of Workspace. It and Base are as in NewWorktree. */
+  branch?: string;
+  base?: string;
+}
+
+/** Task is the answer to NewTask. */
+export interface Task {
+  terminal: Terminal;
+  /** MessageID names the message that carries the text. */
+  messageId?: string;
+  /** Problem says why there is no such message, though the terminal has opened. */
+  problem?: string;
+}
+
+/** Branches is what a new worktree can check out or start from. Each list has the latest commit first. */
+export interface Branches {
+  /** Root is that of the checkout. It is empty outside a git repository. */
+  root: string;
+  /** WorkspaceID names the workspace that a terminal's repository already has. Only the route for a terminal sets it. */
+  workspaceId?: string;
+  /** Current is the branch that is checked out, or HEAD if none is. It is empty before the first commit. */
+  current: string;
+  local: string[];
+  /** Remote has names such as origin/main. */
+  remote: string[];
+  tags: string[];
 }
 
 /** Terminal is one pty with its status. */
