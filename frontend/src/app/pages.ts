@@ -1,6 +1,7 @@
-import { LayoutList, type LucideIcon, Settings } from "lucide-preact";
+import { History, LayoutList, type LucideIcon, Settings } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { Dashboard } from "../features/dashboard/Dashboard";
+import { HistoryPage } from "../features/history/HistoryPage";
 import { SettingsPage } from "../features/settings/SettingsPage";
 import type { Bindable } from "../model/window/keymap";
 import type { Page } from "../model/window/selection";
@@ -17,6 +18,7 @@ export interface PageRow extends Page, Omit<Bindable, "title"> {
 // biome-ignore format: one page a line reads as the table that it is
 export const pages = {
   dashboard: { command: "view.dashboard", title: "Dashboard", key: "Mod+O", icon: LayoutList, Content: Dashboard, peeks: true },
+  history: { command: "view.history", title: "History", key: "Mod+H", mac: "Cmd+Shift+H", icon: History, Content: HistoryPage },
   settings: { command: "view.settings", title: "Settings", key: "Ctrl+,", mac: "Cmd+,", icon: Settings, Content: SettingsPage },
 } satisfies Record<string, PageRow>;
 

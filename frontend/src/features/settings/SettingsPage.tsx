@@ -7,6 +7,7 @@ import { IconButton } from "../../ui/IconButton";
 import { About } from "./About";
 import { Agents } from "./Agents";
 import { Appearance } from "./Appearance";
+import { History } from "./History";
 import { KeyBindings } from "./KeyBindings";
 import { Notifications } from "./Notifications";
 import { Terminals } from "./Terminals";
@@ -15,6 +16,7 @@ const SECTIONS: Record<string, ComponentType> = {
   Terminals,
   Notifications,
   Agents,
+  History,
   Appearance,
   Keys: KeyBindings,
   About,

@@ -6,6 +6,7 @@ import { useTask } from "../../ui/task";
 import { useSetting } from "./change";
 import { FurtherFolders } from "./FurtherFolders";
 import { Card, Input, Row, Switch, Toggle } from "./fields";
+import { BEFORE_NO_SCROLLBACK } from "./History";
 import { HOOK_STATUS_NAMES } from "./labels";
 
 const REPAIRS: Partial<Record<HookState, string>> = {
@@ -34,7 +35,7 @@ export function Terminals() {
           ))}
       </Card>
       <FurtherFolders />
-      <Card title="Shell and history">
+      <Card title="Shell and scrollback">
         <Input
           name="shell"
           label="Shell"
@@ -51,7 +52,8 @@ export function Terminals() {
         <Toggle
           name="saveScrollback"
           label="Keep scrollback after a reboot"
-          help="It is stored on this disk, and deleted with its tab."
+          help="It is stored on this disk, and deleted with its tab. The history of turns needs this too."
+          beforeOff={host.settings.saveHistory ? BEFORE_NO_SCROLLBACK : undefined}
         />
         <Toggle name="copyOnSelect" label="Copy on select" />
       </Card>

@@ -2,6 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import type { Settings } from "../../model/types";
+import type { Question } from "../../model/window/overlays";
+import { useWindow } from "../../ui/context";
 import { useSetting } from "./change";
 
 type NameOf<Value> = { [Name in keyof Settings]: Settings[Name] extends Value ? Name : never }[keyof Settings];
@@ -51,10 +53,21 @@ export function Switch({ on, onToggle, ...ids }: Partial<Ids> & { on: boolean; o
   return <button type="button" class="switch" role="switch" aria-checked={on} onClick={onToggle} {...ids} />;
 }
 
-export function Toggle({ name, ...text }: Described & { name: NameOf<boolean> }) {
+interface ToggleProps extends Described {
+  name: NameOf<boolean>;
+  /** What to ask first, if turning it off deletes something. */
+  beforeOff?: Question;
+}
+
+export function Toggle({ name, beforeOff, ...text }: ToggleProps) {
+  const { overlays } = useWindow();
   const { value, save, failure } = useSetting(name, text.label);
+  const toggle = async () => {
+    if (value && beforeOff && !(await overlays.confirm(beforeOff))) return;
+    await save(!value);
+  };
   return (
-    <Row {...text} control={(ids) => <Switch {...ids} on={value} onToggle={() => save(!value)} />}>
+    <Row {...text} control={(ids) => <Switch {...ids} on={value} onToggle={toggle} />}>
       {failure}
     </Row>
   );

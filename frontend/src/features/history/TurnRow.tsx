@@ -1,0 +1,53 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Turn } from "../../model/types";
+import { keepKeyboard } from "../../ui/IconButton";
+import { excerpt } from "./matches";
+import { idOf } from "./turns";
+import { Marked, OutcomeMark, when } from "./words";
+
+interface Props {
+  turn: Turn;
+  query: string;
+  selected: boolean;
+  onChoose(): void;
+  onOpen(): void;
+}
+
+export function TurnRow({ turn, query, selected, onChoose, onOpen }: Props) {
+  const row = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (selected) row.current?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
+  return (
+    <button
+      ref={row}
+      id={idOf(turn)}
+      type="button"
+      class="turn-row"
+      role="option"
+      tabIndex={-1}
+      aria-selected={selected}
+      onMouseDown={keepKeyboard}
+      onClick={onChoose}
+      onDblClick={onOpen}
+    >
+      <span class="turn-head">
+        <span class="clip turn-title dim">{turn.title}</span>
+        <OutcomeMark turn={turn} />
+        <time class="turn-when dim" dateTime={turn.endedAt}>
+          {when(turn.endedAt)}
+        </time>
+      </span>
+      {turn.prompt && (
+        <span class="clip turn-prompt">
+          <Marked text={excerpt(turn.prompt, query)} query={query} />
+        </span>
+      )}
+      {turn.reply && (
+        <span class={turn.prompt ? "clip dim" : "clip"}>
+          <Marked text={excerpt(turn.reply, query)} query={query} />
+        </span>
+      )}
+    </button>
+  );
+}

@@ -1,0 +1,26 @@
+import { showOpening } from "../../model/actions/opening";
+import type { Host } from "../../model/host/host";
+import type { Terminal, Turn, TurnReference } from "../../model/types";
+import type { WindowState } from "../../model/window/state";
+
+/** The open terminal that a turn leads to: the one that has its conversation now, or else the one that it ran in. */
+export function terminalOf(host: Host, turn: Turn): Terminal | undefined {
+  const terminals = host.terminals.value;
+  return [...terminals.values()].find((each) => runsConversation(each, turn)) ?? terminals.get(turn.terminalId);
+}
+
+/** Without hooks no conversation has an id, and the same agent in the same terminal stands for it. */
+export function runsConversation(terminal: Terminal | undefined, turn: Turn): boolean {
+  if (terminal?.agent !== turn.agent || (terminal.conversationId ?? "") !== turn.conversationId) return false;
+  return turn.conversationId !== "" || terminal.id === turn.terminalId;
+}
+
+export function showChanges({ review }: WindowState, turn: Turn): void {
+  const { terminalId, title } = turn;
+  review.open({ terminalId, since: "turn", turn: turn.queuedIn ?? turn.startedAt, title });
+}
+
+export function resumeTurn({ client }: Host, win: WindowState, { terminalId, startedAt }: Turn): Promise<void> {
+  const body: TurnReference = { terminalId, startedAt };
+  return showOpening(win, client.call<Terminal>("POST", "history/resume", body));
+}
