@@ -175,8 +175,8 @@ export const table = {
   "font.smaller": { title: "Smaller text", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
   "font.reset": { title: "Default text size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },
 
-  "agent.new": { title: "New agent here…", key: "Mod+N", prepare: always(({ host, win }) => workspaces.newAgent(host, win)) },
-  "agent.newInWorktree": { title: "New agent in a worktree…", key: "Mod+G", prepare: always(({ host, win }) => workspaces.newAgentInWorktree(host, win)) },
+  "agent.new": { title: "New task…", alsoCalled: "agent start here", key: "Mod+N", prepare: always(({ host, win }) => workspaces.newAgent(host, win)) },
+  "agent.newInWorktree": { title: "New task in a worktree…", alsoCalled: "agent branch", key: "Mod+G", prepare: always(({ host, win }) => workspaces.newAgentInWorktree(host, win)) },
   "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(({ host, win }, terminal) => resume(host, win, terminal)) },
   "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ host }) => host.resumable.value.length)(({ host, win }) => resumeAll(host, win)) },
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ host }, { id }) => host.client.declineResume(id)) },
