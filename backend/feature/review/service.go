@@ -1,13 +1,25 @@
 // Package review takes a snapshot of the checkout as each turn begins and ends, and compares snapshots.
+// Nothing waits for it: a snapshot that comes late is rewound to the turn's start. It never writes to a repository.
+//
+// Its folder holds terminals/ID.json for each open terminal, and for each repository a folder in
+// repositories/ with the snapshots' objects, a file for each past turn, and copies of indexes.
 package review
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
 	"heed/backend/session/manager"
 	"heed/backend/sys/git"
+	"heed/backend/sys/guard"
+	"heed/backend/terminal/input"
 )
+
+// stopPatience bounds the wait for work that hangs with its folder.
+const stopPatience = time.Second
 
 // Options connect a Service to the rest of the daemon.
 type Options struct {
@@ -21,19 +33,73 @@ type Options struct {
 }
 
 // Service is safe for concurrent use.
-type Service struct{ Options }
+type Service struct {
+	Options
+
+	life      context.Context
+	end       context.CancelFunc
+	startedAt time.Time
+	guard     *guard.Guard
+	diffs     diffCache
+	retention retention
+	working   sync.WaitGroup
+
+	// mu is never held while a disk is asked, since keys wait for it.
+	mu           sync.Mutex
+	terminals    map[string]*terminal
+	repositories map[string]*repository
+}
 
 // New subscribes to the terminals.
-func New(_ context.Context, options Options) *Service { return &Service{options} }
+func New(life context.Context, options Options) *Service {
+	s := &Service{
+		Options: options, startedAt: time.Now(), guard: guard.New("the review", options.Report),
+		terminals: map[string]*terminal{}, repositories: map[string]*repository{},
+	}
+	s.life, s.end = context.WithCancel(life)
+	options.Terminals.Subscribe(manager.Subscriber{Changed: s.follow, Input: func(entry *manager.Entry, keys input.Keys) {
+		if t := s.known(entry.ID); t != nil && keys.HasKey() {
+			t.followKeys(keys)
+		}
+	}})
+	return s
+}
 
-// Restore takes up what the last daemon knew of the terminals that have come back.
-func (s *Service) Restore() {}
+// Stop returns when no snapshot is being taken. The next daemon takes up a turn that is under way.
+func (s *Service) Stop() {
+	s.mu.Lock()
+	s.end()
+	s.mu.Unlock()
+	done := make(chan struct{})
+	go func() {
+		s.working.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(stopPatience):
+	}
+}
 
-// Keep bounds the snapshots of past turns. An age of zero keeps only what the open terminals need.
-func (s *Service) Keep(age time.Duration, bytes int64) {}
+// spawn runs work on a goroutine that Stop waits for, and reports whether it does.
+func (s *Service) spawn(work func()) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.life.Err() != nil {
+		return false
+	}
+	s.working.Go(s.guard.Func(work))
+	return true
+}
 
-// Clear deletes the snapshots of past turns, but for what the open terminals need.
-func (s *Service) Clear() error { return nil }
+func (s *Service) known(id string) *terminal {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.terminals[id]
+}
 
-// Stop returns when no snapshot is being taken.
-func (s *Service) Stop() {}
+func (s *Service) allTerminals() []*terminal {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Values(s.terminals))
+}

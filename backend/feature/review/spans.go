@@ -1,0 +1,200 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"heed/backend/api"
+	"heed/backend/api/apierr"
+	"heed/backend/session/manager"
+	"heed/backend/sys/git"
+)
+
+// pollStep spaces the looks at something that is a moment away.
+const pollStep = 2 * time.Millisecond
+
+// span is the two ends of a diff, and what to say of them.
+type span struct {
+	place
+
+	since api.Since
+	// from is a tree or a commit, and fromWords is api.Diff's From.
+	from, fromWords string
+	to              git.Snapshot
+	isRunning       bool
+	notes           []string
+}
+
+func (s span) id() string {
+	return digest(s.place, s.since, s.from, s.fromWords, s.to.Tree, s.isRunning, s.notes)
+}
+
+// caughtUp returns a terminal once its record shows all that its dot does, so that a script may ask right after `heed wait`.
+func (s *Service) caughtUp(ctx context.Context, entry *manager.Entry) (*terminal, error) {
+	done := make(chan struct{})
+	t := s.known(entry.ID)
+	for t == nil || !t.queueIfSeen(entry, func() { close(done) }) {
+		if s.Terminals.ByID(entry.ID) != entry {
+			return nil, apierr.NotFound("the terminal %s has been closed", entry.ID)
+		}
+		select {
+		case <-time.After(pollStep):
+			t = s.known(entry.ID)
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+	select {
+	case <-done:
+		return t, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (t *terminal) queueIfSeen(entry *manager.Entry, job func()) bool {
+	info := entry.Info()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.entry != entry || t.sight.count != info.Turn || t.sight.outcome != info.Outcome {
+		return false
+	}
+	t.queue(job)
+	return true
+}
+
+// turnSpan is for the turn that started at a time, or with the zero time for the latest.
+func (t *terminal) turnSpan(ctx context.Context, startedAt time.Time) (string, error) {
+	chosen := t.latest()
+	if !startedAt.IsZero() && !isSameStart(chosen.StartedAt, startedAt) {
+		return t.service.pastSpan(t.entry.ID, startedAt)
+	}
+	if !chosen.exists() {
+		// What keeps any diff from being made is the better answer.
+		_, release, err := t.locateNow()
+		if err != nil {
+			return "", err
+		}
+		release()
+		return "", apierr.NotFound("no agent has had a turn in this terminal yet")
+	}
+	if chosen.isRunning() && chosen.Start.Tree != "" {
+		defer t.service.repositoryOf(chosen.place).hold()()
+		var err error
+		if chosen.End, err = t.takeIn(ctx, chosen.place); err != nil {
+			return "", err
+		}
+		chosen.Failure, chosen.Moved = "", t.service.foreignMove(ctx, chosen.Root, chosen.Start, chosen.End, chosen.EditsFrom)
+	}
+	return t.service.offerTurn(chosen)
+}
+
+func (s *Service) pastSpan(terminalID string, startedAt time.Time) (string, error) {
+	past, err := s.pastTurn(terminalID, startedAt)
+	if err != nil {
+		return "", refuse(err)
+	}
+	if !past.exists() {
+		return "", apierr.NotFound("no snapshot of that turn is kept: it was not in a git repository, or has been cleared or has expired")
+	}
+	return s.offerTurn(past)
+}
+
+func (s *Service) offerTurn(t turn) (string, error) {
+	if t.Start.Tree == "" || t.End.Tree == "" {
+		return "", apierr.Conflict("this turn has no snapshot: %s", cmp.Or(t.Failure, "it has only just begun"))
+	}
+	var notes []string
+	if len(t.Others) > 0 {
+		notes = append(notes, fmt.Sprintf("Another agent worked in this checkout during the turn (%s). Its edits cannot be told apart, and are shown too.",
+			strings.Join(t.Others, ", ")))
+	}
+	if t.Moved != "" {
+		notes = append(notes, fmt.Sprintf("A git %s during the turn brought in changes that may not be the agent's work.", t.Moved))
+	}
+	if t.Left != "" {
+		notes = append(notes, fmt.Sprintf("The agent came here from %s during the turn. What it changed there is not shown.", t.Left))
+	}
+	if t.EndedUnseen {
+		notes = append(notes, "The turn ended while Heed was not running, so changes made before Heed's next start are shown too.")
+	}
+	return s.offer(span{
+		place: t.place, since: api.SinceTurn, from: t.Start.Tree, fromWords: "the turn began", to: t.End, isRunning: t.isRunning(), notes: notes,
+	}), nil
+}
+
+// locateNow finds the checkout that the terminal's agent, or else the terminal, is in.
+func (t *terminal) locateNow() (*checkout, func(), error) {
+	var news turnNews
+	news.folder, news.refusal = workingFolder(t.entry.Monitor.Status(), t.entry.Info())
+	if err := news.check(); err != nil {
+		return nil, nil, err
+	}
+	return t.locate(news.folder)
+}
+
+// presentSpan is for a diff that reaches to the present, from the terminal's mark or from the base.
+func (t *terminal) presentSpan(ctx context.Context, since api.Since) (string, error) {
+	s := t.service
+	c, release, err := t.locateNow()
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	found := span{place: c.place, since: since}
+	if found.to, err = c.take(ctx); err != nil {
+		return "", cannotTake(c.Root, err)
+	}
+	if m := t.read().Marks[c.Root]; since == api.SinceReviewed && m.place == c.place {
+		found.from, found.fromWords = m.Snapshot.Tree, "the first turn in this terminal"
+		if m.IsReviewed {
+			found.fromWords = "the last review"
+		}
+		if moved := s.foreignMove(ctx, c.Root, m.Snapshot, found.to, m.Snapshot.TakenAt); moved != "" {
+			found.notes = append(found.notes, fmt.Sprintf("A git %s since then brought in changes that may not be the agent's work.", moved))
+		}
+	} else if err := s.startAtBase(ctx, &found); err != nil {
+		return "", err
+	}
+	return s.offer(found), nil
+}
+
+func (s *Service) startAtBase(ctx context.Context, found *span) error {
+	if found.to.Head == "" {
+		found.from, found.fromWords = git.EmptyTree(found.to.Tree), "the repository was made"
+		return nil
+	}
+	base := s.BaseOf(found.Root)
+	fork, err := ask(ctx, s, func(g *git.Git) (git.ForkPoint, error) { return g.FindForkPoint(found.Root, base) })
+	found.from, found.fromWords = found.to.Head, "the last commit"
+	if fork.Commit != "" {
+		found.from, found.fromWords = fork.Commit, "it left "+fork.Base
+	} else if fork.Base != "" {
+		found.notes = append(found.notes, fmt.Sprintf("This branch shares no commit with %s, so only uncommitted work is shown.", fork.Base))
+	}
+	if base != "" && base != fork.Base && base != found.to.Branch {
+		found.notes = append(found.notes, fmt.Sprintf("The worktree's base, %s, no longer exists.", base))
+	}
+	return err
+}
+
+// foreignMove is git.ForeignMove between two snapshots.
+func (s *Service) foreignMove(ctx context.Context, root string, start, end git.Snapshot, moment time.Time) string {
+	if start.Head == end.Head {
+		return ""
+	}
+	command, _ := ask(ctx, s, func(g *git.Git) (string, error) { return g.ForeignMove(root, start.Head, moment), nil })
+	return command
+}
+
+// offer makes a span known to the routes that take a diff's id, and returns that id.
+func (s *Service) offer(found span) string {
+	if dirty := found.to.DirtySubmodules; len(dirty) > 0 {
+		found.notes = append(slices.Clip(found.notes), fmt.Sprintf("Uncommitted work inside a submodule is not shown (%s).", strings.Join(dirty, ", ")))
+	}
+	return s.diffs.add(found)
+}
