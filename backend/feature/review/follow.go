@@ -25,6 +25,8 @@ const (
 	hookDelay   = 5 * time.Millisecond
 	reportDelay = 25 * time.Millisecond
 	guessDelay  = 2 * time.Second
+	// catchUpTime is how long a new daemon takes to read what has waited for it.
+	catchUpTime = time.Second
 )
 
 // turnNews is what a status says of an agent's turn.
@@ -121,7 +123,7 @@ func (t *terminal) followTurn(status monitor.Status, news turnNews, isFirst bool
 		}
 		return
 	case !status.StartedAt.Equal(seen.turn.startedAt):
-		news.editsFrom = seen.editsFrom(status, isFirst)
+		news.editsFrom = seen.editsFrom(status, t.service.startedAt)
 		seen.firstEnter, seen.lastEnter = time.Time{}, time.Time{}
 	case news.outcome != seen.turn.outcome, isRunning && (!seen.isOpen || news.folder != seen.turn.folder):
 		news.editsFrom = seen.turn.editsFrom
@@ -136,7 +138,9 @@ func (t *terminal) followTurn(status monitor.Status, news turnNews, isFirst bool
 }
 
 // editsFrom errs on the early side: a user's edit in a turn's diff is a blemish, and an agent's edit missing from it is a lie.
-func (s *sight) editsFrom(status monitor.Status, isFirst bool) time.Time {
+func (s *sight) editsFrom(status monitor.Status, daemonStart time.Time) time.Time {
+	// A report that came while no daemon ran was read late.
+	isTimely := status.StartedAt.Before(daemonStart) || status.StartedAt.Sub(daemonStart) > catchUpTime || !s.restingSince.Before(daemonStart)
 	switch {
 	case status.Outcome != api.OutcomeNone && !s.firstEnter.IsZero(): // only its end was reported
 		return earliest(s.firstEnter, status.StartedAt)
@@ -144,9 +148,9 @@ func (s *sight) editsFrom(status monitor.Status, isFirst bool) time.Time {
 		return earliest(s.restingSince, status.StartedAt)
 	case !s.lastEnter.IsZero() && s.lastEnter.Before(status.StartedAt) && status.StartedAt.Sub(s.lastEnter) < promptDelay:
 		return s.lastEnter
-	case status.Source == api.SourceHook && !isFirst:
+	case status.Source == api.SourceHook && isTimely:
 		return status.StartedAt.Add(-hookDelay)
-	case status.Source == api.SourceProgram && !isFirst:
+	case status.Source == api.SourceProgram && isTimely:
 		return status.StartedAt.Add(-reportDelay)
 	default:
 		return status.StartedAt.Add(-guessDelay)
