@@ -36,6 +36,15 @@ export interface TextRequest {
   submit(text: string, signal: AbortSignal): Promise<unknown>;
 }
 
+/** How the "New task" box opens. */
+export interface TaskRequest {
+  inWorktree: boolean;
+  /** Without it, the task starts beside the active terminal. */
+  workspaceId?: string;
+  /** Why the last try failed. */
+  failure?: string;
+}
+
 export interface Choice<Value = unknown> {
   label: string;
   value: Value;
@@ -59,6 +68,7 @@ export type Menu = MenuItem[][];
 export type Overlay =
   | { kind: "question"; question: Question; agree(): void }
   | { kind: "text"; request: TextRequest }
+  | { kind: "task"; request: TaskRequest }
   | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
   | { kind: "menu"; x: number; y: number; menu: Menu };
 
@@ -103,6 +113,10 @@ export class Overlays {
 
   ask(request: TextRequest): Promise<void> {
     return this.open({ kind: "text", request });
+  }
+
+  task(request: TaskRequest): void {
+    void this.open({ kind: "task", request });
   }
 
   async pick<Value>(title: string, choices: Choice<Value>[], empty = "Nothing matches."): Promise<Value | undefined> {
