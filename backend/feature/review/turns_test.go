@@ -160,7 +160,7 @@ func TestATurnFollowsItsAgentIntoAWorktreeAndOutlastsBoth(t *testing.T) {
 	wantFiles(t, diff, "theirs +1 -0")
 	wantNote(t, diff, "came here from "+root)
 
-	d.Run("close", "--force", id)
+	d.Run("close", id)
 	wantFiles(t, diffOf(t, d, id, api.SinceTurn), "theirs +1 -0")
 	wantRefusal(t, d, "no terminal has the id", id, "--since", "base")
 	gittest.Run(t, root, "worktree", "remove", "--force", ".claude/own")
