@@ -109,28 +109,37 @@ func (c caller) output(args ...string) (string, error) {
 
 // stream writes git's output as it comes.
 func (c caller) stream(output io.Writer, args ...string) error {
+	command, err := c.command(args...)
+	if err != nil {
+		return err
+	}
+	var complaint bytes.Buffer
+	command.Stdout = output
+	command.Stderr = &complaint
+	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return apierr.Conflict("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+	}
+	return nil
+}
+
+// command prepares a git, and leaves its output to the caller.
+func (c caller) command(args ...string) (*exec.Cmd, error) {
 	environ := slices.DeleteFunc(loginenv.With(c.environ(), map[string]string{
 		"GIT_TERMINAL_PROMPT": "0",
 		"GIT_OPTIONAL_LOCKS":  "0", // or a look at the status could fail an agent's commit
 	}), pointsElsewhere)
 	program, err := loginenv.LookPath(environ, "git")
 	if err != nil {
-		return apierr.Conflict("%w", err)
+		return nil, apierr.Conflict("%w", err)
 	}
-	var complaint bytes.Buffer
 	command := process.Detached(c.life, program, slices.Concat([]string{"-C", c.folder}, c.options, args)...)
 	command.Env = loginenv.With(environ, c.variables)
 	command.Stdin = strings.NewReader(c.input)
-	command.Stdout = output
-	command.Stderr = &complaint
 	command.ExtraFiles = c.inherited
 	command.WaitDelay = pipePatience
 	// On SIGTERM git removes its lock files and a half-made worktree.
 	command.Cancel = func() error { return process.SignalGroup(command, syscall.SIGTERM) }
-	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return apierr.Conflict("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
-	}
-	return nil
+	return command, nil
 }
 
 func split(output string, separator rune) []string {
