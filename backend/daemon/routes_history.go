@@ -102,8 +102,8 @@ func (s *server) clearHistory(*http.Request) (any, error) {
 	return noContent, errors.Join(s.history.Clear(), s.review.Clear())
 }
 
-func (s *server) resumeTurn(r *http.Request, turn api.TurnReference) (any, error) {
-	entry, isOnOffer, err := s.history.Reopen(r.Context(), turn, s.worktrees.Registry.Has)
+func (s *server) resumeTurn(_ *http.Request, turn api.TurnReference) (any, error) {
+	entry, isOnOffer, err := s.history.Reopen(turn, s.worktrees.Registry.Has)
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,7 @@ var rows = []struct {
 	{"disk", measureDisk},
 	{"notify", measureNotification},
 	{"saved", measureSavedTabs},
+	{"history", measureHistory},
 }
 
 func TestMain(m *testing.M) {

@@ -40,6 +40,8 @@ type draft struct {
 	Origin         origin `json:"origin,omitzero"`
 	// IsSaved is set while the store has the turn as it is here.
 	IsSaved bool `json:"isSaved,omitempty"`
+	// MayBeStored is set before the turn is first written.
+	MayBeStored bool `json:"mayBeStored,omitempty"`
 }
 
 // origin is how to resume a turn's conversation. It is part of the stored format.

@@ -11,24 +11,29 @@ import (
 	"unicode/utf8"
 )
 
-// A line of a file is "CHECKSUM KEY ORIGIN JSON". The first three are in hex and of fixed width, and the
-// checksum covers the rest of the line. A turn's JSON is an api.Turn, so that a search can send it as it is.
-// ORIGIN is the KEY of an earlier line in the same file, which says how to resume the turn's conversation.
-// In that line itself, ORIGIN is isOrigin. Of lines with one KEY, the last counts.
+// A line of a file is "CHECKSUM KIND KEY ORIGIN JSON". All but the JSON are of fixed width, and the checksum
+// covers the rest of the line. A turn's JSON is an api.Turn, so that a search can send it as it is.
+// Its ORIGIN is the KEY of an earlier line in the same file, which says how to resume the conversation.
 const (
 	sumWidth = 8
 	keyWidth = 16
-	keyAt    = sumWidth + 1
+	kindAt   = sumWidth + 1
+	keyAt    = kindAt + 2
 	originAt = keyAt + keyWidth + 1
 	bodyAt   = originAt + keyWidth + 1
 )
 
+// The kinds of line. A revision is a turn that replaces any earlier line with its key.
+const (
+	kindTurn     = 't'
+	kindRevision = 'r'
+	kindOrigin   = 'o'
+)
+
+// key is in hex.
 type key [keyWidth]byte
 
-const (
-	isOrigin = "origin----------"
-	noOrigin = "----------------"
-)
+const noOrigin = "----------------"
 
 func keyOf(data []byte) key {
 	hash := fnv.New64a()
@@ -43,8 +48,8 @@ func turnKey(terminalID string, startedAt time.Time) key {
 // line has no line end, and is longer than bodyAt.
 type line []byte
 
-func appendLine(data []byte, id key, origin string, body []byte) []byte {
-	rest := fmt.Appendf(nil, "%s %s %s", id[:], origin, body)
+func appendLine(data []byte, kind byte, id key, origin string, body []byte) []byte {
+	rest := fmt.Appendf(nil, "%c %s %s %s", kind, id[:], origin, body)
 	return fmt.Appendf(data, "%08x %s\n", crc32.ChecksumIEEE(rest), rest)
 }
 
@@ -64,14 +69,14 @@ func cutLines(lines []line, data []byte) (all []line, isDamaged bool) {
 	}
 }
 
-func (l line) key() key       { return key(l[keyAt:]) }
-func (l line) origin() key    { return key(l[originAt:]) }
-func (l line) body() []byte   { return l[bodyAt:] }
-func (l line) isOrigin() bool { return string(l[originAt:originAt+keyWidth]) == isOrigin }
+func (l line) key() key     { return key(l[keyAt:]) }
+func (l line) origin() key  { return key(l[originAt:]) }
+func (l line) body() []byte { return l[bodyAt:] }
+func (l line) kind() byte   { return l[kindAt] }
 
 func (l line) isSound() bool {
 	sum, err := strconv.ParseUint(string(l[:sumWidth]), 16, 32)
-	return err == nil && uint32(sum) == crc32.ChecksumIEEE(l[keyAt:])
+	return err == nil && uint32(sum) == crc32.ChecksumIEEE(l[kindAt:])
 }
 
 // encode leaves <, > and & as they are, since they are common in code, and each would take six bytes.
@@ -121,7 +126,7 @@ func (m *matcher) isIn(quoted []byte) bool {
 	if at < 0 {
 		return false
 	}
-	if bytes.IndexByte(inner[max(0, at-longestEscape+1):at], '\\') < 0 {
+	if before := inner[max(0, at-longestEscape+1):at]; !bytes.HasSuffix(before, []byte(`\`)) && !bytes.Contains(before, []byte(`\u`)) {
 		return true
 	}
 	// The match may begin inside an escape, as "now" does in "\now".

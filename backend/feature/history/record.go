@@ -191,22 +191,23 @@ func (s *Service) saveAll()   { s.save(func(*draft) bool { return true }) }
 
 // unsaved is a turn that is being written, as it was then.
 type unsaved struct {
-	from source
-	turn *draft
-	was  draft
+	from       source
+	turn       *draft
+	was        draft
+	isRevision bool
 }
 
 // save holds no lock that a terminal needs while it waits for the disk.
 func (s *Service) save(isDue func(*draft) bool) {
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	due := s.listUnsaved(isDue)
+	due := s.beginSaving(isDue)
 	if len(due) == 0 {
 		return
 	}
 	entries := make([]entry, len(due))
 	for i, each := range due {
-		entries[i] = entry{each.was.stored(time.Now()), each.was.Origin}
+		entries[i] = entry{each.was.stored(time.Now()), each.was.Origin, each.isRevision}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.turn.EndedAt.Compare(b.turn.EndedAt) })
 	if err := s.store.add(entries); err != nil {
@@ -221,13 +222,16 @@ func (s *Service) save(isDue func(*draft) bool) {
 	s.markSaved(due)
 }
 
-func (s *Service) listUnsaved(isDue func(*draft) bool) (due []unsaved) {
+func (s *Service) beginSaving(isDue func(*draft) bool) (due []unsaved) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for from, f := range s.followers {
 		for _, turn := range f.Turns {
 			if turn.needsSaving() && isDue(turn) && !s.isStopped {
-				due = append(due, unsaved{from, turn, *turn})
+				isRevision := turn.MayBeStored
+				turn.MayBeStored = true
+				s.memos.Keep(from.memoID(), f) // or after a crash in the write, the turn would be stored twice
+				due = append(due, unsaved{from, turn, *turn, isRevision})
 			}
 		}
 	}

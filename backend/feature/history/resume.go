@@ -1,7 +1,6 @@
 package history
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"slices"
@@ -16,9 +15,9 @@ import (
 
 // Reopen returns the terminal that has a turn's conversation, and whether it is only on offer there, for the caller to resume.
 // If no terminal has it, it opens one, in the turn's workspace if that still exists.
-func (s *Service) Reopen(ctx context.Context, turn api.TurnReference, hasWorkspace func(id string) bool) (terminal *manager.Entry, isOnOffer bool, err error) {
+func (s *Service) Reopen(turn api.TurnReference, hasWorkspace func(id string) bool) (terminal *manager.Entry, isOnOffer bool, err error) {
 	s.saveEnded()
-	found, err := s.store.find(ctx, turnKey(turn.TerminalID, turn.StartedAt))
+	found, err := s.store.find(turnKey(turn.TerminalID, turn.StartedAt))
 	if err != nil {
 		return nil, false, err
 	}

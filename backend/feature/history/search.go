@@ -2,15 +2,17 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"maps"
+	"runtime"
 	"slices"
 
 	"heed/backend/api/apierr"
+	"heed/backend/sys/guard"
 )
 
 // Query picks turns. Its zero value picks all.
@@ -22,60 +24,130 @@ type Query struct {
 	Skip, Limit int
 }
 
-// search calls found with the JSON of each matching turn, newest first, until that fails. The JSON is valid only during the call.
-// Seen holds the turns to leave out, and is added to.
-func (s *Store) search(ctx context.Context, query Query, seen map[key]struct{}, found func(turn []byte) error) error {
-	var wanted *matcher
-	var ofTerminal []byte
-	if query.TerminalID != "" {
-		ofTerminal = fmt.Appendf(nil, `{"terminalId":%s`, encode(query.TerminalID))
+const (
+	// maxScanners leaves most of a large machine to the agents.
+	maxScanners = 4
+	// scanAhead is how many files a scanner may be ahead of what has been sent.
+	scanAhead = 4
+)
+
+// search calls found with the JSON of each matching turn, newest first, until that fails.
+// Hidden holds the turns to leave out, and is added to.
+func (s *Store) search(ctx context.Context, query Query, hidden map[key]bool, found func(turn []byte) error) error {
+	files, err := s.kept()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// The scanners take the files in turn, so their findings come in order.
+	queues := make([]chan findings, min(runtime.GOMAXPROCS(0), maxScanners, len(files)))
+	for first := range queues {
+		queues[first] = make(chan findings, scanAhead)
+		go guard.New("searching the history", s.report).Run(func() {
+			defer close(queues[first])
+			scanner := scanner{reader: reader{store: s}, query: query}
+			for at := first; at < len(files) && ctx.Err() == nil; at += len(queues) {
+				select {
+				case queues[first] <- scanner.scan(files[at].path):
+				case <-ctx.Done():
+				}
+			}
+		})
 	}
 	count := 0
-	return s.eachFile(ctx, func(path string, data []byte, lines []line) (isDone bool, err error) {
-		if wanted == nil {
-			wanted = newMatcher(query.Text, data)
+	for at := range files {
+		inFile, ok := <-queues[at%len(queues)]
+		if !ok || ctx.Err() != nil {
+			return cmp.Or(context.Cause(ctx), errors.New("the search failed; see the daemon's log"))
 		}
-		for _, each := range slices.Backward(lines) {
-			if _, isReplaced := seen[each.key()]; isReplaced || each.isOrigin() {
-				continue
-			}
-			isMatch := bytes.HasPrefix(each.body(), ofTerminal) && wanted.matches(each.body())
-			if isMatch && !each.isSound() {
-				s.tellDamage(path)
-				continue
-			}
-			seen[each.key()] = struct{}{}
-			if !isMatch {
+		for _, match := range inFile.matches {
+			if hidden[match.key()] {
 				continue
 			}
 			if count++; count <= query.Skip {
 				continue
 			}
-			if err := found(each.body()); err != nil || count-query.Skip == query.Limit {
-				return true, err
+			if err := found(match.body()); err != nil || count-query.Skip == query.Limit {
+				return err
 			}
 		}
-		return false, nil
-	})
+		maps.Copy(hidden, inFile.revised)
+	}
+	return nil
+}
+
+// findings are those in one file.
+type findings struct {
+	// matches are newest first.
+	matches []line
+	// revised holds the turns that replace one in an older file.
+	revised map[key]bool
+}
+
+// scanner searches one file after another.
+type scanner struct {
+	reader
+
+	query Query
+	// wanted is made at the first file, which serves as its sample.
+	wanted *matcher
+}
+
+func (s *scanner) scan(path string) findings {
+	lines := s.read(path)
+	if s.wanted == nil {
+		s.wanted = newMatcher(s.query.Text, s.buffer.Bytes())
+	}
+	var ofTerminal []byte
+	if s.query.TerminalID != "" {
+		ofTerminal = fmt.Appendf(nil, `{"terminalId":%s`, encode(s.query.TerminalID))
+	}
+	result := findings{revised: map[key]bool{}}
+	for _, each := range slices.Backward(lines) {
+		if each.kind() == kindOrigin {
+			continue
+		}
+		if result.revised[each.key()] {
+			if each.kind() == kindTurn { // there is none before it
+				delete(result.revised, each.key())
+			}
+			continue
+		}
+		if bytes.HasPrefix(each.body(), ofTerminal) && s.wanted.matches(each.body()) {
+			if !each.isSound() {
+				s.store.tellDamage(path)
+				continue
+			}
+			result.matches = append(result.matches, bytes.Clone(each))
+		}
+		if each.kind() == kindRevision {
+			result.revised[each.key()] = true
+		}
+	}
+	return result
 }
 
 // find returns one turn.
-func (s *Store) find(ctx context.Context, id key) (result entry, err error) {
-	isFound := false
-	err = s.eachFile(ctx, func(_ string, _ []byte, lines []line) (bool, error) {
+func (s *Store) find(id key) (result entry, err error) {
+	files, err := s.kept()
+	if err != nil {
+		return entry{}, err
+	}
+	r := reader{store: s}
+	for _, each := range files {
+		lines := r.read(each.path)
 		turn := lastWithKey(lines, id)
-		if isFound = turn != nil; !isFound {
-			return false, nil
+		if turn == nil {
+			continue
 		}
 		if origin := lastWithKey(lines, turn.origin()); origin != nil {
 			_ = json.Unmarshal(origin.body(), &result.origin) // without it, the turn only cannot be resumed
 		}
-		return true, json.Unmarshal(turn.body(), &result.turn)
-	})
-	if err == nil && !isFound {
-		err = apierr.NotFound("that turn is no longer in the history")
+		err = json.Unmarshal(turn.body(), &result.turn)
+		return result, err
 	}
-	return result, err
+	return entry{}, apierr.NotFound("that turn is no longer in the history")
 }
 
 func lastWithKey(lines []line, id key) line {
@@ -85,59 +157,4 @@ func lastWithKey(lines []line, id key) line {
 		}
 	}
 	return nil
-}
-
-// eachFile visits the files, newest first. One that cannot be read is reported, and costs no other.
-func (s *Store) eachFile(ctx context.Context, visit func(path string, data []byte, lines []line) (isDone bool, err error)) error {
-	files, err := s.kept()
-	if err != nil {
-		return err
-	}
-	var buffer bytes.Buffer
-	var lines []line
-	for _, each := range files {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		s.read(each.path, &buffer)
-		var isDamaged bool
-		if lines, isDamaged = cutLines(lines[:0], buffer.Bytes()); isDamaged {
-			s.tellDamage(each.path)
-		}
-		if isDone, err := visit(each.path, buffer.Bytes(), lines); isDone || err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// read fills the buffer with a file, and cuts a torn last line off the file.
-func (s *Store) read(path string, buffer *bytes.Buffer) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	buffer.Reset()
-	opened, err := os.Open(path)
-	if err == nil {
-		defer opened.Close()
-		_, err = buffer.ReadFrom(opened)
-	}
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			s.tell(problemDamaged, path, fmt.Errorf("some of the history is not searched: %w", err))
-		}
-		return
-	}
-	whole := bytes.LastIndexByte(buffer.Bytes(), '\n') + 1
-	if info, err := opened.Stat(); err == nil && whole < buffer.Len() {
-		s.tell(problemDamaged, path, fmt.Errorf("the last turn in %s was only partly written, as after a power cut, and is lost. The others are kept", path))
-		// If either fails, the fault is only told again. The time is what the file's age goes by.
-		_ = os.Truncate(path, int64(whole))
-		_ = os.Chtimes(path, info.ModTime(), info.ModTime())
-	}
-}
-
-func (s *Store) tellDamage(path string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.tell(problemDamaged, path, fmt.Errorf("a turn in %s is damaged, and is left out of the history. The others are kept", path))
 }

@@ -151,14 +151,14 @@ func (s *Service) Stop() {
 	s.isStopped = true
 }
 
-// Search calls found with the JSON of each matching api.Turn that has ended, newest first. The JSON is valid only during the call.
+// Search calls found with the JSON of each matching api.Turn that has ended, newest first.
 func (s *Service) Search(ctx context.Context, query Query, found func(turn []byte) error) error {
 	s.saveEnded()
-	underWay := map[key]struct{}{}
+	underWay := map[key]bool{}
 	s.mu.Lock()
 	for _, f := range s.followers {
 		if turn := f.latest(); turn != nil && turn.isOpen() {
-			underWay[turnKey(turn.TerminalID, turn.StartedAt)] = struct{}{}
+			underWay[turnKey(turn.TerminalID, turn.StartedAt)] = true
 		}
 	}
 	s.mu.Unlock()

@@ -46,7 +46,7 @@ type Store struct {
 	folder string
 	report func(problem string, cause error)
 
-	mu     sync.Mutex
+	mu     sync.RWMutex
 	limits Limits
 	// current is the file that takes the next turn, or nil.
 	current *currentFile
@@ -71,6 +71,8 @@ type file struct {
 type entry struct {
 	turn   api.Turn
 	origin origin
+	// isRevision must be set if the store may have the turn already.
+	isRevision bool
 }
 
 // NewStore touches no file.
@@ -78,7 +80,7 @@ func NewStore(folder string, report func(problem string, cause error)) *Store {
 	return &Store{folder: folder, report: report, told: map[string]bool{}}
 }
 
-// Add stores turns that cannot be resumed. A turn replaces an earlier one with its terminal and start.
+// Add stores new turns that cannot be resumed.
 func (s *Store) Add(turns ...api.Turn) error {
 	entries := make([]entry, len(turns))
 	for i, turn := range turns {
@@ -102,10 +104,14 @@ func (s *Store) add(entries []entry) error {
 			body := encode(each.origin)
 			id := keyOf(body)
 			if originKey = string(id[:]); !current.origins[id] {
-				data, current.origins[id] = appendLine(data, id, isOrigin, body), true
+				data, current.origins[id] = appendLine(data, kindOrigin, id, noOrigin, body), true
 			}
 		}
-		data = appendLine(data, turnKey(each.turn.TerminalID, each.turn.StartedAt), originKey, encode(each.turn))
+		kind := byte(kindTurn)
+		if each.isRevision {
+			kind = kindRevision
+		}
+		data = appendLine(data, kind, turnKey(each.turn.TerminalID, each.turn.StartedAt), originKey, encode(each.turn))
 	}
 	if err := store.Append(current.path, data); err != nil {
 		// What cannot be undone here is cut off by the next search.
