@@ -32,7 +32,7 @@ test("a tab's counts open its last turn, and each scope has its own start", asyn
 
 test("lines are selected, widened, copied, commented on and opened by keyboard", async ({ heed, shop, daemon }) => {
   await shop.begin(NUMBERED);
-  await daemon.configure({ editor: `${daemon.write("bin/edit", '#!/bin/sh\necho "$@" > ~/edited\n')} {file}:{line}` });
+  await daemon.configure({ editor: `${daemon.write("bin/edit", '#!/bin/sh\necho "$@" > ~/edited\n')} {path}:{line}` });
   await shop.turn("sed -i 's/^line 50$/fifty/; s/^line 150$/more/' a.txt");
   await shop.open();
   await heed.press("n", "j", "Shift+J");
@@ -113,12 +113,12 @@ test("unusual files are shown for what they are, and stay text", async ({ heed, 
     "dos.txt": "Lines end in CRLF",
     empty: "An empty file was added",
     "ends.txt": "a‹CR›",
-    "huge.bin": "too large",
+    "huge.bin": "Not compared",
     "last.txt": "No newline at end of file",
     lib: "A submodule moved from commit",
     link: "A symbolic link",
     "logo.png": "A binary file was modified",
-    "long.txt": "20001 changed lines",
+    "long.txt": "A large change, of 20001 lines",
     "new.txt": "Renamed from old.txt",
     "run.sh": "Now executable",
     turned: "Was a file, and is now a symbolic link",
@@ -143,7 +143,7 @@ test("unusual files are shown for what they are, and stay text", async ({ heed, 
 
 test("a long diff is fetched and drawn only near the screen", async ({ heed, shop, daemon }) => {
   shop.folder = daemon.write("fresh/.keep", "").replace("/.keep", "");
-  await shop.sh("git init -q; for n in $(seq 1000 1400); do seq -f \"$n line %g\" 30 > f$n.txt; done");
+  await shop.sh('git init -q; for n in $(seq 1000 1400); do seq -f "$n line %g" 30 > f$n.txt; done');
   await shop.startAgent();
   await heed.press(REVIEW);
   await heed.button("Show the whole branch").click();
@@ -155,7 +155,11 @@ test("a long diff is fetched and drawn only near the screen", async ({ heed, sho
   expect(await shop.files.count()).toBeLessThan(100);
 });
 
-test("keys stay in the panel when its terminal closes, or a comment is scrolled away", async ({ heed, shop, daemon }) => {
+test("keys stay in the panel when its terminal closes, or a comment is scrolled away", async ({
+  heed,
+  shop,
+  daemon,
+}) => {
   await shop.begin(NUMBERED);
   await shop.turn("seq -f 'new %g' 900 > m.txt");
   await shop.open();
@@ -166,7 +170,7 @@ test("keys stay in the panel when its terminal closes, or a comment is scrolled 
   await heed.page.keyboard.type("jjj");
   await expect(shop.panel).toHaveAttribute("data-active", "true");
 
-  await daemon.cli("close", "--force", shop.id);
+  await daemon.cli("close", shop.id);
   await expect(heed.pane).not.toHaveAttribute("data-terminal", shop.id);
   await heed.page.keyboard.type("jjj");
   await heed.press("Escape");

@@ -51,11 +51,12 @@ export class Shop {
     this.id = await this.daemon.agent({ name: "agent", cwd: this.folder });
     await this.daemon.cli("focus", this.id);
     await expect(this.heed.pane).toHaveAttribute("data-terminal", this.id);
+    await expect(this.heed.keyboard).toBeFocused();
   }
 
   /** Starts a turn, and waits until the daemon has noted what the files were before it. */
   async work(script: string): Promise<void> {
-    await this.daemon.report(this.id, "working");
+    await this.heed.run("go");
     await expect(() => this.daemon.call("GET", `terminals/${this.id}/diff?since=turn`)).toPass();
     await this.sh(script);
   }

@@ -5,7 +5,7 @@ import { useWindow } from "../../ui/context";
 import { Empty } from "../../ui/Empty";
 import { useFocusRequest } from "../../ui/focus";
 import { keepKeyboard } from "../../ui/IconButton";
-import { lazy } from "./lazy";
+import { lazy } from "../../ui/lazy";
 
 const RESIZE_STEP = 0.03;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: RESIZE_STEP, ArrowRight: -RESIZE_STEP };

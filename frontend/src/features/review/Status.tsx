@@ -44,11 +44,17 @@ export function NoChanges({ parts, diff }: { parts: Parts; diff: Diff | undefine
       </Empty>
     );
   }
+  if (failure && feed.lacksTurn.value) {
+    return (
+      <Empty title="No turn to show" text={failure}>
+        {showBranch}
+      </Empty>
+    );
+  }
   if (failure) {
     return (
       <Empty title="The changes cannot be shown" text={failure}>
         <ActionButton parts={parts} action={actions.update} title="Try again" />
-        {showBranch}
       </Empty>
     );
   }

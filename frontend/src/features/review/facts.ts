@@ -1,4 +1,4 @@
-import { count } from "../../model/describe";
+import { asSentence, count } from "../../model/describe";
 import type { DiffFile } from "../../model/types";
 import { visibleName } from "./visible";
 
@@ -15,7 +15,7 @@ export function factsOf(file: DiffFile): string[] {
 /** What stands in the place of a file's lines, when it has none to show. */
 export function withoutLines(file: DiffFile): string {
   const facts = factsOf(file);
-  if (file.large) facts.push(`${count(file.added + file.removed, "changed line")}. Press Enter to show them.`);
+  if (file.large) facts.push(`A large change, of ${count(file.added + file.removed, "line")}. Press Enter to show it.`);
   return facts.join(" ") || `An empty file was ${file.change}.`;
 }
 
@@ -31,7 +31,7 @@ function describeMode({ oldMode, newMode }: DiffFile): string | undefined {
   return `${newMode === EXECUTABLE ? "Now" : "No longer"} executable (${oldMode} → ${newMode}).`;
 }
 
-function describeKind({ kind, change, oldId, newId }: DiffFile): string | undefined {
+function describeKind({ kind, change, oldId, newId, reason = "" }: DiffFile): string | undefined {
   const isSame = oldId === newId;
   switch (kind) {
     case "text":
@@ -39,7 +39,7 @@ function describeKind({ kind, change, oldId, newId }: DiffFile): string | undefi
     case "symlink":
       return "A symbolic link. Its text is where it points.";
     case "skipped":
-      return "Not tracked by git, and too large for Heed to compare.";
+      return `Not compared. ${asSentence(reason)}`;
     case "binary":
       return isSame ? "A binary file." : `A binary file was ${change === "renamed" ? "modified" : change}.`;
     case "submodule": {

@@ -14,6 +14,7 @@ const RESTING_MS = 3000;
 const PAUSE_PER_LOOK = 5;
 const MAX_PAUSE_MS = 30_000;
 
+const NOT_FOUND = 404;
 const OLD_DAEMON = "The daemon is older than this window. Restart the daemon to see changes.";
 
 /** Keeps a subject's diff up to date, for as long as somebody can see it. */
@@ -21,6 +22,8 @@ export class Feed {
   readonly diff = signal<Diff | undefined>(undefined);
   /** Why the latest look failed. */
   readonly failure = signal("");
+  /** The failure is only that there is no such turn. */
+  readonly lacksTurn = signal(false);
   readonly isDaemonOld = computed(() => this.failure.value === OLD_DAEMON);
   private readonly refreshes = signal(0);
 
@@ -67,7 +70,9 @@ export class Feed {
       });
     } catch (cause) {
       if (stop.aborted) return;
-      this.failure.value = cause instanceof Refusal && cause.isUnknownRoute ? OLD_DAEMON : asSentence(messageOf(cause));
+      const refusal = cause instanceof Refusal ? cause : undefined;
+      this.lacksTurn.value = refusal?.status === NOT_FOUND;
+      this.failure.value = refusal?.isUnknownRoute ? OLD_DAEMON : asSentence(messageOf(cause));
     }
   }
 }

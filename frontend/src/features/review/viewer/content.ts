@@ -23,7 +23,9 @@ const TYPES = { added: "new", deleted: "deleted", modified: "change", renamed: "
 let serial = 0;
 
 function parse(hunks: string, versions?: { oldFile: FileContents; newFile: FileContents }): FileDiffMetadata {
-  const diff = processFile(HEADER + hunks, { isGitDiff: true, cacheKey: String(++serial), ...versions });
+  // Matching similar lines would change their order from git's.
+  const options = { isGitDiff: true, disableLineMatching: true, cacheKey: String(++serial) };
+  const diff = processFile(HEADER + hunks, { ...options, ...versions });
   if (!diff) throw new Error("The patch cannot be read.");
   return diff;
 }
@@ -55,6 +57,7 @@ export function contentOf(file: DiffFile, patch: string, whole?: FileVersions): 
 }
 
 export function versionsOf({ oldText, newText }: FileVersions, prepare: Content["prepare"]) {
+  if (!oldText && !newText) throw new Error("This file is too large to show more of. Open it in your editor.");
   return {
     oldFile: { name: "file", contents: prepare(oldText) },
     newFile: { name: "file", contents: prepare(newText) },

@@ -13,12 +13,31 @@ export const CONTEXT_STEP = 20;
 
 registerCustomCSSVariableTheme(THEME, {});
 
-/** Lines are painted plain at once, and a worker colours them afterwards. */
-export function startColouring(): WorkerPoolManager {
-  return new WorkerPoolManager(
+/** A worker needs up to a second to learn a language, so it outlasts the panel by this long. */
+const KEEP_WORKER_MS = 120_000;
+
+let pool: WorkerPoolManager | undefined;
+let users = 0;
+let retirement: ReturnType<typeof setTimeout> | undefined;
+
+/** Lines are painted plain at once, and this colours them afterwards, in a worker. */
+export function borrowColouring(): WorkerPoolManager {
+  users++;
+  clearTimeout(retirement);
+  pool ??= new WorkerPoolManager(
     { workerFactory: () => new ColourWorker(), poolSize: 1 },
     { theme: THEME, preferredHighlighter: "shiki-js", preferredDiffLib: "jsdiff" },
   );
+  return pool;
+}
+
+export function returnColouring(): void {
+  users--;
+  if (users > 0) return;
+  retirement = setTimeout(() => {
+    pool?.terminate();
+    pool = undefined;
+  }, KEEP_WORKER_MS);
 }
 
 export interface Look {
@@ -35,6 +54,7 @@ export function lookOptions({ isDark, sideBySide, lineHeight }: Look): CodeViewO
     diffStyle: sideBySide ? "split" : "unified",
     diffIndicators: "classic",
     overflow: "wrap",
+    parseDiffOptions: { disableLineMatching: true },
     hunkSeparators: "line-info-basic",
     expansionLineCount: CONTEXT_STEP,
     tokenizeMaxLength: MAX_COLOURED_LINES,

@@ -1,7 +1,7 @@
 import { CodeView, type CodeViewDiffItem, type CodeViewOptions, type DiffLineAnnotation } from "@pierre/diffs";
 import { remark } from "./content";
 import type { Entry, Files } from "./files";
-import { HEADER_HEIGHT, startColouring } from "./library";
+import { borrowColouring, HEADER_HEIGHT, returnColouring } from "./library";
 import { addressOf, findAgain, type Line, lineAt, linesOf } from "./lines";
 
 /** A line of a file, or with none, the file's header. */
@@ -21,9 +21,8 @@ export function linesIn(entry: Entry | undefined): Line[] {
 
 /** The diff library's scrolling view, spoken to in files and lines. It draws only what is near the screen. */
 export class Screen {
-  private readonly colouring = startColouring();
   /** The last argument leaves headers and annotations to the page, which fills their slots. */
-  readonly view = new CodeView<undefined>({}, this.colouring, true);
+  readonly view = new CodeView<undefined>({}, borrowColouring(), true);
   private readonly loading = remark("…").diff;
   private items = new Map<string, CodeViewDiffItem>();
 
@@ -36,7 +35,7 @@ export class Screen {
 
   dispose(): void {
     this.view.cleanUp();
-    this.colouring.terminate();
+    returnColouring();
   }
 
   /** The library draws an item again only when its version changes. */
