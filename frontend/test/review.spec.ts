@@ -32,7 +32,7 @@ test("a tab's counts open its last turn, and each scope has its own start", asyn
 
 test("lines are selected, widened, copied, commented on and opened by keyboard", async ({ heed, shop, daemon }) => {
   await shop.begin(NUMBERED);
-  await daemon.configure({ editor: `${daemon.write("bin/edit", '#!/bin/sh\necho "$@" > ~/edited\n')} {path}:{line}` });
+  await daemon.configure({ editor: `${daemon.write("bin/subl", '#!/bin/sh\necho "$@" > ~/edited\n')} {path}:{line}` });
   await shop.turn("sed -i 's/^line 50$/fifty/; s/^line 150$/more/' a.txt");
   await shop.open();
   await heed.press("n", "j", "Shift+J");

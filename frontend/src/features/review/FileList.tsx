@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { Check } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { keepKeyboard } from "../../ui/IconButton";
 import { LineCounts } from "../../ui/status/LineCounts";
 import { FileName } from "./FileName";
@@ -22,6 +22,14 @@ export function FileList({ reader }: { reader: Reader }) {
     const top = current * ROW_HEIGHT;
     element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT - element.clientHeight));
   }, [current, topRow]);
+
+  // Above the diff, the list pushes it down as it grows. The diff scrolls by as much, and its lines stay where they are.
+  const topOfDiff = () => list.current?.nextElementSibling?.getBoundingClientRect().top;
+  const topBefore = useMemo(topOfDiff, [entries.length]);
+  useLayoutEffect(() => {
+    const shift = (topOfDiff() ?? 0) - (topBefore ?? 0);
+    if (topBefore !== undefined && shift && reader.screen.view.getScrollTop() > 0) reader.screen.scrollBy(shift);
+  }, [entries.length]);
 
   const first = Math.max(0, Math.min(topRow.value, entries.length) - SPARE_ROWS);
   const drawn = entries.slice(first, topRow.value + Math.ceil(screen.height / ROW_HEIGHT));

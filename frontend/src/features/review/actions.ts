@@ -47,9 +47,9 @@ function scope(since: Since, key: string): Action {
   return { title: `Show: ${SCOPES[since]}`, keys: [key], run };
 }
 
-function page({ cursor, screen }: Reader, screens: number): void {
+function page({ cursor, screen }: Reader, direction: number): void {
   cursor.letGo();
-  screen.scrollBy(screens);
+  screen.turnPage(direction);
 }
 
 async function pickFile({ files, cursor }: Reader, { win }: Parts): Promise<void> {

@@ -165,10 +165,12 @@ export class Reader {
     const lines = linesIn(entry);
     const from = place?.line ? lines.indexOf(place.line) : lines.findIndex((line) => !(line.old && line.new));
     const line = lines.slice(Math.max(from, 0)).find((line) => line.new) ?? lines.findLast((line) => line.new);
-    const { selection } = this.win;
+    const { selection, gate } = this.win;
     // The editor may need a terminal to open beside, and a past turn's may have closed.
     const besideId = this.subject.turn ? selection.selectedId.peek() : this.subject.terminalId;
     if (!besideId) throw new Error("Open a terminal first. The editor starts from there.");
+    // An editor that runs in a terminal takes the keyboard, as the user expects.
+    gate.attended();
     await this.client.edit(besideId, { path: `${this.root}/${entry.file.path}`, line: line?.new });
   }
 

@@ -84,10 +84,14 @@ export class Screen {
     else this.view.scrollTo({ type: "item", id, align });
   }
 
-  scrollBy(screens: number): void {
+  turnPage(direction: number): void {
+    this.scrollBy(direction * (this.view.getHeight() - 2 * HEADER_HEIGHT));
+  }
+
+  scrollBy(pixels: number): void {
     const { view } = this;
     // A position is taken to lie below the file's header, which stays at the top.
-    const position = view.getScrollTop() + HEADER_HEIGHT + screens * (view.getHeight() - 2 * HEADER_HEIGHT);
+    const position = view.getScrollTop() + HEADER_HEIGHT + pixels;
     view.scrollTo({ type: "position", position });
     view.render(true);
   }
