@@ -127,7 +127,7 @@ test("keys are not held after a program that a single key has ended", async ({ h
 test("a prompt typed while a new agent's shell is starting goes to the agent", async ({ heed, daemon, page }) => {
   await heed.open();
   daemon.write(".bash_profile", `${daemon.read(".bash_profile")}\nuntil [ -e ~/go ]; do sleep 0.02; done\n`);
-  await heed.press("Control+Shift+N");
+  await heed.press("Control+Shift+N", "Enter");
   await expect(heed.titles).toHaveCount(2);
   await page.keyboard.type("touch harm\n");
   await expect(heed.pane).toContainText("The command is still starting");
@@ -144,7 +144,7 @@ test("a prompt for a new agent that ends without reading it does not run in the 
   await heed.open();
   daemon.write("bin/claude", "#!/bin/sh\necho checking options; until [ -e ~/go ]; do sleep 0.02; done; exit 1\n");
   await page.clock.install();
-  await heed.press("Control+Shift+N");
+  await heed.press("Control+Shift+N", "Enter");
   await expect(heed.line("checking options")).toBeVisible();
   await page.clock.pauseAt(await page.evaluate(() => Date.now() + 200));
   await page.keyboard.type("touch harm\n");
@@ -161,7 +161,7 @@ test("a prompt for a new agent that ends without reading it does not run in the 
 test("a start-up file's question can be answered while a line waits", async ({ heed, daemon }) => {
   await heed.open();
   daemon.write(".bash_profile", `${daemon.read(".bash_profile")}\nread -p 'update? ' answer\n`);
-  await heed.press("Control+Shift+N");
+  await heed.press("Control+Shift+N", "Enter");
   await expect(heed.screen).toContainText("update?");
   await heed.run("no");
   await expect(heed.screen).toContainText("arguments:");

@@ -2,6 +2,11 @@ import type { Route } from "@playwright/test";
 import type { Daemon } from "./support/daemon";
 import { expect, type HeedWindow, test } from "./support/window";
 
+async function nameBranch(heed: HeedWindow, branch: string) {
+  await heed.dialog.getByLabel("Branch").fill(branch);
+  await heed.press("Enter");
+}
+
 test("a workspace is added, shows its branch and status, takes tabs, and is renamed and removed", async ({
   heed,
   daemon,
@@ -37,14 +42,14 @@ test("a workspace is added, shows its branch and status, takes tabs, and is rena
   await expect(heed.titles).toHaveCount(3);
 });
 
-test("an installed agent starts with one key, and saved commands are offered beside it", async ({
+test("an installed agent starts with a key and Enter, and saved commands are offered beside it", async ({
   heed,
   daemon,
   page,
 }) => {
   await daemon.open({ workspace: await daemon.workspace("shop") });
   await heed.open();
-  await heed.press("Control+Shift+N");
+  await heed.press("Control+Shift+N", "Enter");
   await expect(heed.line("arguments:")).toBeVisible();
   await expect(heed.pane).toContainText("~/shop");
 
@@ -54,7 +59,8 @@ test("an installed agent starts with one key, and saved commands are offered bes
   await heed.press("Enter");
   await expect(heed.button("Remove Planner")).toBeVisible();
   await heed.press("Control+Shift+N");
-  await heed.answer("planner");
+  await page.getByLabel("Agent", { exact: true }).selectOption("Planner");
+  await heed.press("Enter");
   await expect(heed.line("arguments: --plan")).toBeVisible();
 });
 
@@ -73,11 +79,10 @@ test("an agent in a worktree nests under its repository, and removing it names u
   await expect(heed.dialog).toBeHidden();
 
   await heed.press("Control+Shift+G");
-  await heed.answer("Claude");
-  await page.getByLabel("Branch").fill("not a branch");
-  await heed.press("Enter");
+  await expect(heed.dialog).toContainText("touch prepared.txt");
+  await nameBranch(heed, "not a branch");
   await expect(heed.dialog.getByRole("alert")).toContainText("not a branch");
-  await heed.answer("retry");
+  await nameBranch(heed, "retry");
   await expect(heed.line("arguments:")).toBeVisible();
   const nested = page.locator('.group[data-nested="true"]');
   await expect(nested.locator(".tab")).toHaveCount(1);
@@ -99,9 +104,9 @@ test("a worktree starts from the branch that the dialog names, and outlives its 
   const header = (name: string) => page.locator(".workspace-button", { hasText: name });
   async function addWorktree(start: string, branch: string) {
     await heed.press("Control+Shift+G");
-    await heed.answer("Only a shell");
+    await page.getByLabel("Agent", { exact: true }).selectOption("Only a shell");
     await expect(heed.dialog).toContainText(`starts from ${start}.`);
-    await heed.answer(branch);
+    await nameBranch(heed, branch);
     await expect(heed.pane).toContainText(`worktrees/${branch}`);
   }
   await daemon.open({ cwd: await daemon.repository("shop") });
@@ -184,9 +189,9 @@ test("cancelling a new worktree stops its hook and takes it back", async ({ heed
   await daemon.exec("chmod", ["+x", hook]);
   await heed.open();
   await heed.press("Control+Shift+G");
-  await heed.answer("Only a shell");
-  await expect(heed.dialog).toContainText("New worktree");
-  await heed.answer("topic");
+  await heed.page.getByLabel("Agent", { exact: true }).selectOption("Only a shell");
+  await expect(heed.dialog.getByLabel("In a new worktree")).toBeChecked();
+  await nameBranch(heed, "topic");
   await expect.poll(() => daemon.read("hook")).toContain("begun");
   await heed.press("Escape");
   await expect.poll(() => daemon.exec("git", ["-C", "shop", "branch", "--list", "topic"])).toBe("");

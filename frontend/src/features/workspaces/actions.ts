@@ -56,7 +56,9 @@ async function forget({ client }: Host, { overlays }: WindowState, { id, name }:
   if (agreed) await client.removeWorkspace(id);
 }
 
-function removeWorktree(host: Host, win: WindowState, { id, name, folder, worktree }: Workspace): Promise<void> {
+type Removable = Pick<Workspace, "id" | "name" | "folder" | "worktree">;
+
+export function removeWorktree(host: Host, win: WindowState, { id, name, folder, worktree }: Removable): Promise<void> {
   const { client } = host;
   return confirmLosses(win, {
     title: `Remove the worktree ${name}?`,

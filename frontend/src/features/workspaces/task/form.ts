@@ -129,7 +129,10 @@ export class TaskForm {
       raw: this.asCommand.value && this.looksLikeCommand,
       run: this.command,
     };
-    return this.inWorktree.value ? this.startInWorktree(task, signal) : this.startHere(task);
+    if (!this.inWorktree.value) return this.startHere(task);
+    // The new tab shows first, or closing the box would give the keyboard, and the selection, back to the old one.
+    await this.startInWorktree(task, signal);
+    if (!signal.aborted) this.win.overlays.close();
   }
 
   /** The box closes at once, so that the next keys go to the new tab. It comes back if that fails. */
@@ -155,9 +158,7 @@ export class TaskForm {
     const opening = task.text
       ? this.send({ ...task, workspace, branch, base }, signal)
       : client.newWorktree(workspace, { branch, base, run: task.run }, signal).then(({ terminal }) => terminal);
-    const { id } = await opening;
-    if (!signal.aborted) this.win.overlays.close();
-    this.win.selection.open(id);
+    this.win.selection.open((await opening).id);
   }
 
   private async send(request: NewTask, signal?: AbortSignal): Promise<Terminal> {
