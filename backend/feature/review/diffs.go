@@ -40,6 +40,10 @@ func (s *Service) Diff(ctx context.Context, request Request) (*api.Diff, error) 
 		return nil, err
 	}
 	found, err := s.load(ctx, id)
+	// With no diff to mark as reviewed, the user could never get past a mark that is lost.
+	if apierr.Status(err) == http.StatusGone && request.Since == api.SinceReviewed && t.loseMark(found.span) {
+		return s.Diff(ctx, request)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -82,22 +86,18 @@ func (s *Service) find(ctx context.Context, request Request) (t *terminal, id st
 		return nil, "", err
 	}
 	if request.Since == api.SinceTurn {
-		id, err = t.turnSpan(ctx, request.Turn)
+		id, err = t.offerChosenTurn(ctx, request.Turn)
 	} else {
-		id, err = t.presentSpan(ctx, request.Since)
+		id, err = t.offerPresent(ctx, request.Since)
 	}
 	return t, id, err
 }
 
 func (s *Service) findClosed(ctx context.Context, request Request, unknown error) (*terminal, string, error) {
-	for s.known(request.Terminal) != nil && s.Terminals.ByID(request.Terminal) == nil { // its last turn is being recorded
-		select {
-		case <-time.After(pollStep):
-		case <-ctx.Done():
-			return nil, "", context.Cause(ctx)
-		}
+	if err := s.awaitClosed(ctx, request.Terminal); err != nil {
+		return nil, "", err
 	}
-	id, err := s.pastSpan(request.Terminal, request.Turn)
+	id, err := s.offerPastTurn(request.Terminal, request.Turn)
 	if request.Turn.IsZero() && apierr.Status(err) == http.StatusNotFound {
 		err = unknown
 	}

@@ -37,7 +37,8 @@ type turnNews struct {
 	folder, refusal string
 
 	editsFrom, seenAt time.Time
-	mayBeHousekeeping bool
+	// mayBeNoTurn is set for an ending that may be a slash command's, or a wrong guess.
+	mayBeNoTurn bool
 }
 
 // sight is what has been seen of a terminal. The record follows it, as fast as snapshots can be taken.
@@ -110,19 +111,22 @@ func (n turnNews) check() error {
 // followTurn queues the work for a turn that has begun, moved or ended. It needs t.mu.
 func (t *terminal) followTurn(status monitor.Status, news turnNews, isFirst bool) {
 	seen := &t.sight
-	news.startedAt, news.outcome, news.mayBeHousekeeping = status.StartedAt, status.Outcome, status.MayBeHousekeeping
+	news.startedAt, news.outcome = status.StartedAt, status.Outcome
+	news.mayBeNoTurn = status.Outcome == api.OutcomeInterrupted || status.MayBeHousekeeping || status.Source == api.SourceGuess
 	isRunning := status.Outcome == api.OutcomeNone
 	// A turn can be over by the time that Heed learns of it. But an ending that is no news may be a shell command's.
 	isNews := !status.StartedAt.Equal(seen.startedAt) && status.StartedAt.After(t.service.startedAt)
 	seen.count, seen.startedAt, seen.outcome = status.Turn, status.StartedAt, status.Outcome
+	isAnother := !status.StartedAt.Equal(seen.turn.startedAt)
+	isAgentsTurn := isAgent(status) && (isRunning || isNews)
 	switch {
-	case status.StartedAt.IsZero(), !status.StartedAt.Equal(seen.turn.startedAt) && !(isAgent(status) && (isRunning || isNews)):
+	case status.StartedAt.IsZero(), isAnother && !isAgentsTurn:
 		if seen.isOpen {
 			seen.isOpen = false
 			t.queue(func() { t.endTurn(turnNews{}, isFirst) })
 		}
 		return
-	case !status.StartedAt.Equal(seen.turn.startedAt):
+	case isAnother:
 		news.editsFrom = seen.editsFrom(status, t.service.startedAt)
 		seen.firstEnter, seen.lastEnter = time.Time{}, time.Time{}
 	case news.outcome != seen.turn.outcome, isRunning && (!seen.isOpen || news.folder != seen.turn.folder):
@@ -137,7 +141,7 @@ func (t *terminal) followTurn(status monitor.Status, news turnNews, isFirst bool
 	t.queue(func() { t.recordTurn(news) })
 }
 
-// editsFrom errs on the early side: a user's edit in a turn's diff is a blemish, and an agent's edit missing from it is a lie.
+// editsFrom errs on the early side, since it is worse to miss an agent's edit than to show one of the user's.
 func (s *sight) editsFrom(status monitor.Status, daemonStart time.Time) time.Time {
 	// A report that came while no daemon ran was read late.
 	isTimely := status.StartedAt.Before(daemonStart) || status.StartedAt.Sub(daemonStart) > catchUpTime || !s.restingSince.Before(daemonStart)
@@ -173,7 +177,7 @@ func (t *terminal) followRest(status monitor.Status, folder string, isFirst bool
 	}
 	if status.State == api.StateIdle && !status.StateSince.Equal(seen.restingSince) {
 		seen.restingSince, seen.lastKey = status.StateSince, time.Time{}
-		if seen.lastEnter.Before(status.StateSince.Add(-hookDelay)) || seen.restingIn == "" {
+		if seen.lastEnter.Before(status.StateSince.Add(-hookDelay)) {
 			seen.firstEnter, seen.lastEnter = time.Time{}, time.Time{}
 		}
 	}
@@ -192,7 +196,9 @@ func (t *terminal) followKeys(keys input.Keys) {
 	seen := &t.sight
 	if keys.Class == input.Submit && !seen.isOpen {
 		seen.lastEnter = git.FileTime()
-		seen.firstEnter = cmp.Or(seen.firstEnter, seen.lastEnter)
+		if seen.firstEnter.IsZero() || seen.restingIn == "" { // in a shell, any line may start an agent
+			seen.firstEnter = seen.lastEnter
+		}
 	}
 	if now.Sub(seen.lastKey) > typingPause {
 		t.prepare()

@@ -59,6 +59,17 @@ func (s *Service) SetReviewed(ctx context.Context, entry *manager.Entry, id stri
 	return s.editRecord(ctx, entry, func(r *record) { r.setMark(mark{place: found.place, Snapshot: found.to, IsReviewed: true}) })
 }
 
+// loseMark gives up the mark that a span starts at, and reports whether there was one.
+func (t *terminal) loseMark(lost span) (wasThere bool) {
+	t.edit(func(r *record) {
+		m := r.Marks[lost.Root]
+		if wasThere = !m.IsLost && m.Snapshot.Tree == lost.from; wasThere {
+			r.setMark(mark{place: m.place, IsLost: true})
+		}
+	})
+	return wasThere
+}
+
 func (s *Service) editRecord(ctx context.Context, entry *manager.Entry, change func(*record)) error {
 	t, err := s.caughtUp(ctx, entry)
 	if err != nil {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -78,11 +79,17 @@ func (s *Service) Keep(age time.Duration, bytes int64) {
 
 // Clear deletes the snapshots of past turns, but for what the open terminals need.
 func (s *Service) Clear() error {
+	ctx, cancel := within(s.life, sweepPatience)
+	defer cancel()
+	var err error
+	for _, t := range s.allTerminals() {
+		err = cmp.Or(err, s.awaitClosed(ctx, t.entry.ID))
+	}
 	s.retention.tidying.Lock()
 	defer s.retention.tidying.Unlock()
 	s.diffs.forgetUnusedSince(time.Now())
-	_, err := s.dropAndSweep(s.turnFiles(), time.Now(), true)
-	if err != nil {
+	_, sweepErr := s.dropAndSweep(s.turnFiles(), time.Now(), true)
+	if err = cmp.Or(sweepErr, err); err != nil {
 		return refuse(fmt.Errorf("not all snapshots could be deleted: %w", err))
 	}
 	return nil

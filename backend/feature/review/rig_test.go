@@ -57,8 +57,15 @@ func awaitFileClock(t *testing.T) {
 	testkit.Eventually(t, "the clock of files has moved on", func() bool { return git.FileTime().After(now) })
 }
 
-// begin submits a prompt, and returns once the turn is on show. Its first snapshot may still be under way.
+// begin starts a turn, and returns once it has its first snapshot.
 func (r *rig) begin() {
+	r.t.Helper()
+	r.prompt()
+	r.diff(api.SinceTurn)
+}
+
+// prompt submits a prompt, and returns once the turn is on show. Its first snapshot may still be under way.
+func (r *rig) prompt() {
 	r.t.Helper()
 	before := r.Terminal(r.id).Turn
 	awaitFileClock(r.t)

@@ -10,12 +10,11 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
-	"heed/backend/session/manager"
 	"heed/backend/sys/git"
 )
 
-// pollStep spaces the looks at something that is a moment away.
-const pollStep = 2 * time.Millisecond
+// lateEnd is time enough for the user to have answered the dot, and edited something.
+const lateEnd = 20 * time.Second
 
 // span is the two ends of a diff, and what to say of them.
 type span struct {
@@ -33,45 +32,11 @@ func (s span) id() string {
 	return digest(s.place, s.since, s.from, s.fromWords, s.to.Tree, s.isRunning, s.notes)
 }
 
-// caughtUp returns a terminal once its record shows all that its dot does, so that a script may ask right after `heed wait`.
-func (s *Service) caughtUp(ctx context.Context, entry *manager.Entry) (*terminal, error) {
-	done := make(chan struct{})
-	t := s.known(entry.ID)
-	for t == nil || !t.queueIfSeen(entry, func() { close(done) }) {
-		if s.Terminals.ByID(entry.ID) != entry {
-			return nil, apierr.NotFound("the terminal %s has been closed", entry.ID)
-		}
-		select {
-		case <-time.After(pollStep):
-			t = s.known(entry.ID)
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
-	}
-	select {
-	case <-done:
-		return t, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-}
-
-func (t *terminal) queueIfSeen(entry *manager.Entry, job func()) bool {
-	info := entry.Info()
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.entry != entry || t.sight.count != info.Turn || t.sight.outcome != info.Outcome {
-		return false
-	}
-	t.queue(job)
-	return true
-}
-
-// turnSpan is for the turn that started at a time, or with the zero time for the latest.
-func (t *terminal) turnSpan(ctx context.Context, startedAt time.Time) (string, error) {
+// offerChosenTurn offers the diff of the turn that started at a time, or with the zero time of the latest, and returns its id.
+func (t *terminal) offerChosenTurn(ctx context.Context, startedAt time.Time) (string, error) {
 	chosen := t.latest()
 	if !startedAt.IsZero() && !isSameStart(chosen.StartedAt, startedAt) {
-		return t.service.pastSpan(t.entry.ID, startedAt)
+		return t.service.offerPastTurn(t.entry.ID, startedAt)
 	}
 	if !chosen.exists() {
 		// What keeps any diff from being made is the better answer.
@@ -93,7 +58,7 @@ func (t *terminal) turnSpan(ctx context.Context, startedAt time.Time) (string, e
 	return t.service.offerTurn(chosen)
 }
 
-func (s *Service) pastSpan(terminalID string, startedAt time.Time) (string, error) {
+func (s *Service) offerPastTurn(terminalID string, startedAt time.Time) (string, error) {
 	past, err := s.pastTurn(terminalID, startedAt)
 	if err != nil {
 		return "", refuse(err)
@@ -121,6 +86,8 @@ func (s *Service) offerTurn(t turn) (string, error) {
 	}
 	if t.EndedUnseen {
 		notes = append(notes, "The turn ended while Heed was not running, so changes made before Heed's next start are shown too.")
+	} else if delay := t.End.TakenAt.Sub(t.EndedAt); !t.isRunning() && delay > lateEnd {
+		notes = append(notes, fmt.Sprintf("The last snapshot came %v after the turn ended, so changes made in that time are shown too.", delay.Round(time.Second)))
 	}
 	return s.offer(span{
 		place: t.place, since: api.SinceTurn, from: t.Start.Tree, fromWords: "the turn began", to: t.End, isRunning: t.isRunning(), notes: notes,
@@ -137,8 +104,8 @@ func (t *terminal) locateNow() (*checkout, func(), error) {
 	return t.locate(news.folder)
 }
 
-// presentSpan is for a diff that reaches to the present, from the terminal's mark or from the base.
-func (t *terminal) presentSpan(ctx context.Context, since api.Since) (string, error) {
+// offerPresent offers a diff that reaches to the present, from the terminal's mark or from the base.
+func (t *terminal) offerPresent(ctx context.Context, since api.Since) (string, error) {
 	s := t.service
 	c, release, err := t.locateNow()
 	if err != nil {
@@ -149,7 +116,12 @@ func (t *terminal) presentSpan(ctx context.Context, since api.Since) (string, er
 	if found.to, err = c.take(ctx); err != nil {
 		return "", cannotTake(c.Root, err)
 	}
-	if m := t.read().Marks[c.Root]; since == api.SinceReviewed && m.place == c.place {
+	m := t.read().Marks[c.Root]
+	hasMark := since == api.SinceReviewed && m.place == c.place
+	if hasMark && m.IsLost {
+		found.notes = append(found.notes, "Git has pruned the state that the unreviewed changes started from, so this starts at the base.")
+	}
+	if hasMark && !m.IsLost {
 		found.from, found.fromWords = m.Snapshot.Tree, "the first turn in this terminal"
 		if m.IsReviewed {
 			found.fromWords = "the last review"

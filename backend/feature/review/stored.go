@@ -53,8 +53,8 @@ type turn struct {
 	EndedUnseen bool `json:"endedUnseen,omitempty"`
 }
 
-func (t turn) exists() bool    { return !t.StartedAt.IsZero() }
-func (t turn) isRunning() bool { return t.exists() && t.EndedAt.IsZero() }
+func (t *turn) exists() bool    { return !t.StartedAt.IsZero() }
+func (t *turn) isRunning() bool { return t.exists() && t.EndedAt.IsZero() }
 
 // mark is where the unreviewed changes of a checkout begin.
 type mark struct {
@@ -63,6 +63,8 @@ type mark struct {
 	Snapshot git.Snapshot `json:"snapshot"`
 	// IsReviewed is set if the user put it there. Until then it is the start of the terminal's first turn in the checkout.
 	IsReviewed bool `json:"isReviewed,omitempty"`
+	// IsLost is set once git has been found to have pruned some of the snapshot.
+	IsLost bool `json:"isLost,omitempty"`
 }
 
 // record is what is kept of an open terminal.

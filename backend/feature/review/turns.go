@@ -30,6 +30,13 @@ func (t *terminal) recordTurn(news turnNews) {
 	t.publish()
 }
 
+// retry takes the snapshots that the latest turn lacks, in case what was in their way has gone.
+func (t *terminal) retry(news turnNews) {
+	if latest := t.latest(); latest.Failure != "" && latest.StartedAt.Equal(news.startedAt) && news.folder != "" {
+		t.recordTurn(news)
+	}
+}
+
 func (t *turn) reopen() {
 	t.EndedAt, t.Outcome, t.EndedUnseen = time.Time{}, api.OutcomeNone, false
 	t.End, t.Changes, t.Moved = git.Snapshot{}, api.DiffStat{}, ""
@@ -132,11 +139,11 @@ func (t *terminal) endTurn(news turnNews, isUnseen bool) {
 	if t.service.life.Err() != nil {
 		return
 	}
-	// A slash command looks like a turn. It must not take the place of the work that the user has yet to read.
-	mayBeNoTurn := news.outcome == api.OutcomeInterrupted || news.mayBeHousekeeping
+	// What only looked like a turn must not take the place of the work that the user has yet to read.
+	isNoTurn := news.mayBeNoTurn && ended.Failure == "" && ended.Changes.Files == 0
 	t.edit(func(r *record) {
 		ended.Others = r.Latest.Others
-		if r.Latest = ended; mayBeNoTurn && ended.Failure == "" && ended.Changes.Files == 0 && r.Previous.exists() {
+		if r.Latest = ended; isNoTurn && r.Previous.exists() {
 			r.Latest = r.Previous
 		}
 		r.Previous = turn{}

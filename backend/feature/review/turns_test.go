@@ -41,7 +41,7 @@ func TestNothingWaitsForGitAndALateSnapshotDropsNoEdit(t *testing.T) {
 	r.diff(api.SinceBase) // as when the user begins to type
 	resume := r.stallGit()
 	r.sh("echo mine > mine")
-	r.begin()
+	r.prompt()
 	r.sh("echo theirs >> web/index.html; rm gone; mv old new; git commit -qam Theirs")
 	r.agent.Do(fakeagent.Finish, "")
 	r.AwaitStatus(r.id, api.StateIdle, api.AttentionFinished)
@@ -87,11 +87,22 @@ func TestATurnKeepsItsDiffThroughRestartsAndCrashes(t *testing.T) {
 	}
 }
 
+func TestACrashBeforeATurnsFirstSnapshotDropsNoEdit(t *testing.T) {
+	t.Parallel()
+	r := start(t, gitThatWaits())
+	resume := r.stallGit()
+	r.prompt()
+	r.sh("echo 1 > one")
+	r.Restart()
+	r.Crash()
+	resume()
+	wantFiles(t, r.end(fakeagent.Finish), "one +1 -0")
+}
+
 func TestATurnThatAPowerCutEndsSaysSo(t *testing.T) {
 	t.Parallel()
 	r := start(t)
 	r.begin()
-	r.diff(api.SinceTurn)
 	r.sh("echo 1 > one")
 	r.Kill()
 	r.Launch()

@@ -1,6 +1,8 @@
 package git
 
 import (
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -37,9 +39,13 @@ func parseHeadMoves(lines []string) (moves []headMove) {
 	return moves
 }
 
-// headAt is the commit that was checked out at a moment, or within the second before it.
-func (g *Git) headAt(root string, moment time.Time, head string) string {
-	for _, move := range g.headMoves(root) {
+// headAt is the commit that was checked out at a moment, or within the second before it. Head is the one that is now.
+func (g *Git) headAt(checkout Checkout, moment time.Time, head string) string {
+	// The log's entries have whole seconds, but its file tells exactly when the last was made.
+	if log, err := os.Stat(filepath.Join(checkout.GitDir, "logs", "HEAD")); err == nil && !isSince(log.ModTime().UnixNano(), moment) {
+		return head
+	}
+	for _, move := range g.headMoves(checkout.Root) {
 		if head = move.to; move.second < moment.Unix() {
 			break
 		}

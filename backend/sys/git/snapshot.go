@@ -63,11 +63,15 @@ func (s *Snapshotter) Take(g *Git) (snapshot Snapshot, err error) {
 	const tries = 3
 	for range tries {
 		if snapshot, err = s.try(g); err == nil {
-			break
+			return snapshot, nil
 		}
 		_ = s.Reset()
 	}
-	return snapshot, err
+	if words := strings.ToLower(err.Error()); strings.Contains(words, "no space left") || strings.Contains(words, "out of diskspace") {
+		s.Store.removeUnfinished()
+		err = fmt.Errorf("the disk that holds Heed's state is full (%w)", err)
+	}
+	return Snapshot{}, err
 }
 
 func (s *Snapshotter) try(g *Git) (Snapshot, error) {

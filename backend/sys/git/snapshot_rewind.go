@@ -23,7 +23,7 @@ func (s *Snapshotter) Rewind(g *Git, late, earlier Snapshot, moment time.Time) (
 		files, err = git.listChanges(earlier.Tree, late.Tree)
 	}
 	if earlier.Tree == "" || IsLost(err) {
-		earlier.Head = g.headAt(s.Checkout.Root, moment, late.Head)
+		earlier.Head = g.headAt(s.Checkout, moment, late.Head)
 		files, err = git.listChanges(cmp.Or(earlier.Head, EmptyTree(late.Tree)), late.Tree)
 	}
 	if err != nil {

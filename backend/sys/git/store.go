@@ -93,6 +93,18 @@ func (s Store) Sweep(trees []string) (size int64, err error) {
 	return size, err
 }
 
+// removeUnfinished deletes the halves of objects that git leaves on a full disk, which would keep it full.
+func (s Store) removeUnfinished() {
+	for _, folder := range subfolders(s.Objects) {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), "tmp_obj_") {
+				_ = os.Remove(filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
+}
+
 // DiskSize is what a file of some length takes on most disks.
 func DiskSize(length int64) int64 {
 	const block = 4096
