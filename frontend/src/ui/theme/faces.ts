@@ -2,7 +2,7 @@ import interRanges from "@fontsource-variable/inter/unicode.json";
 
 const urls = import.meta.glob<string>(
   ["./fonts/*.woff2", "/node_modules/@fontsource-variable/inter/files/*-wght-normal.woff2"],
-  { eager: true, import: "default" },
+  { eager: true, import: "default", exhaustive: true }, // or Vite would skip node_modules
 );
 
 function addFace(family: string, file: string, descriptors: FontFaceDescriptors): FontFace {
