@@ -37,6 +37,7 @@ test("rows keep their places under the keyboard and under the pointer", async ({
   await heed.open();
   await daemon.agent({ name: "first" }, "blocked");
   const second = await daemon.agent({ name: "second" }, "blocked");
+  await expect(heed.dot("second")).toHaveAttribute("data-mark", "needs_input");
   await heed.press("Control+Shift+O", "ArrowDown", "Enter");
   await expect(heed.keyboard).toBeFocused();
   await heed.run("yes");
