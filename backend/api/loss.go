@@ -14,6 +14,7 @@ const (
 	LossStash      LossKind = "stash"      // of a repository that would be deleted
 	LossRepository LossKind = "repository" // one inside the folder
 	LossOperation  LossKind = "operation"  // a rebase, a merge or the like that is under way
+	LossWorktree   LossKind = "worktree"   // the folder itself, where another tool made it
 )
 
 // Loss is one thing that closing, removing or quitting would end or delete.

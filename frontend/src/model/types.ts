@@ -302,7 +302,7 @@ export interface Launcher {
 }
 
 /** LossKind says what sort of thing a Loss is. */
-export type LossKind = "program" | "message" | "comment" | "file" | "ignored" | "commit" | "stash" | "repository" | "operation";
+export type LossKind = "program" | "message" | "comment" | "file" | "ignored" | "commit" | "stash" | "repository" | "operation" | "worktree";
 
 /** Loss is one thing that closing, removing or quitting would end or delete. */
 export interface Loss {

@@ -11,6 +11,7 @@ const NOTICEABLE_MS = 600;
 
 /** A heading for one, and for several. The gravest kind comes first, as in the daemon's account. */
 const HEADINGS: Record<LossKind, [string, string]> = {
+  worktree: ["worktree from another tool is deleted", "worktrees from other tools are deleted"],
   commit: ["commit is lost", "commits are lost"],
   stash: ["stash is lost", "stashes are lost"],
   repository: ["repository is deleted", "repositories are deleted"],
