@@ -3,7 +3,7 @@
 package agents_test
 
 import (
-	"strings"
+	"slices"
 	"testing"
 
 	"heed/backend/api"
@@ -12,19 +12,17 @@ import (
 	"heed/test/agents"
 )
 
-// awaitHistory waits until the history has so many turns, and the last of them a reply with a word. It returns them oldest first.
-func awaitHistory(t *testing.T, tab *agents.Tab, count int, word string) (turns []api.Turn) {
+// awaitHistory waits until the history has so many turns, and returns them oldest first.
+func awaitHistory(t *testing.T, tab *agents.Tab, count int) (turns []api.Turn) {
 	t.Helper()
 	defer func() { t.Logf("the history holds %+v", turns) }()
 	tab.Await("the history has the turns", func() bool {
-		newestFirst, err := tab.Lab.Client.History(t.Context(), client.HistoryQuery{})
+		var err error
+		turns, err = tab.Lab.Client.History(t.Context(), client.HistoryQuery{})
 		testkit.Must(t, err)
-		turns = nil
-		for _, turn := range newestFirst {
-			turns = append([]api.Turn{turn}, turns...)
-		}
-		return len(turns) == count && strings.Contains(turns[count-1].Reply, word)
+		return len(turns) == count
 	})
+	slices.Reverse(turns)
 	return turns
 }
 
@@ -55,7 +53,7 @@ func TestTheHistoryHasEachPromptWithItsReplyAndResumesAClosedTab(t *testing.T) {
 			}
 
 			tab = lab.NewTab(t)
-			turns := awaitHistory(t, tab, 3, "")
+			turns := awaitHistory(t, tab, 3)
 			for i, want := range []api.Turn{
 				{Reply: first.Text, Outcome: api.OutcomeFinished}, {Reply: queued.Text, Outcome: api.OutcomeFinished}, {Outcome: api.OutcomeInterrupted},
 			} {
@@ -82,6 +80,7 @@ func TestWithoutHooksTheHistoryKnowsThePromptsThatHeedTyped(t *testing.T) {
 			lab := agents.Start(t, agent)
 			tab := lab.Launch(t)
 			typed := completeTurn(tab)
+			lab.AwaitStatus(tab.ID, api.StateIdle, api.AttentionFinished)
 			tab.Submit(agent.Commands.Clear)
 			tab.Await("the conversation leaves the screen", func() bool { return !tab.Shows(typed.LastWord) })
 			tab.AwaitRest()
@@ -92,7 +91,7 @@ func TestWithoutHooksTheHistoryKnowsThePromptsThatHeedTyped(t *testing.T) {
 			tab.AwaitHeld(answer)
 			tab.Finish(answer)
 			lab.AwaitStatus(tab.ID, api.StateIdle, api.AttentionFinished)
-			turns := awaitHistory(t, tab, 2, "")
+			turns := awaitHistory(t, tab, 2)
 			if turns[0].Prompt != "" || turns[1].Prompt != message || turns[0].Outcome != api.OutcomeFinished || turns[1].Outcome != api.OutcomeFinished {
 				t.Errorf("want a finished turn with no prompt, and one with %q", message)
 			}

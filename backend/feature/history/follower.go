@@ -111,24 +111,27 @@ func (f *follower) shownBy(status monitor.Status) *draft {
 func (f *follower) follow(terminalID string, change monitor.Change, now time.Time) (hasChanged bool) {
 	status := change.Status
 	agent := cmp.Or(status.Agent, change.Previous.Agent)
+	var known api.Turn
+	if agent != nil {
+		known = api.Turn{TerminalID: terminalID, Agent: agent.ID, Title: agent.Name, Cwd: cmp.Or(status.AgentCwd, status.Cwd), ConversationID: status.ConversationID}
+	}
 	// An agent may be recognised only in the middle of its turn.
 	hasBegun := !status.StartedAt.Equal(change.Previous.StartedAt) || isAtWork(status) && status.Outcome == api.OutcomeNone
 	if hasBegun && !status.StartedAt.IsZero() && f.shownBy(status) == nil {
-		hasChanged = f.cutOff(now)
+		hasChanged = f.cutOff(now) || agent != nil
+		if change.Prompt != "" { // the hook has begun the turn
+			f.expect(change.Prompt, false, now)
+			change.Prompt = ""
+		}
 		if agent != nil {
-			if change.Prompt != "" { // the hook has begun the turn
-				f.expect(change.Prompt, false, now)
-				change.Prompt = ""
-			}
-			f.begin(api.Turn{TerminalID: terminalID, Agent: agent.ID, Title: agent.Name, Cwd: cmp.Or(status.AgentCwd, status.Cwd), StartedAt: status.StartedAt.UTC()})
-			hasChanged = true
+			f.begin(known, status.StartedAt)
 		}
 	}
 	if change.Prompt != "" {
 		f.takePrompt(change.Prompt, now)
 	}
 	if change.Reply != "" {
-		f.takeReply(change.Reply, now)
+		f.takeReply(change.Reply, known, now)
 	}
 	if turn := f.shownBy(status); turn != nil && turn.takeStatus(status, now) {
 		hasChanged = true
@@ -138,7 +141,16 @@ func (f *follower) follow(terminalID string, change monitor.Change, now time.Tim
 
 // expect notes the prompt of a turn that has yet to begin.
 func (f *follower) expect(prompt string, isTyped bool, now time.Time) {
-	f.Next = &draft{Turn: api.Turn{Prompt: bounded(prompt), StartedAt: now}, IsTyped: isTyped}
+	f.dropNext()
+	f.Next = &draft{Turn: api.Turn{Prompt: bounded(prompt), StartedAt: now.UTC()}, IsTyped: isTyped}
+}
+
+// dropNext stops waiting for a turn to begin. One that has had its reply was too short for the status to show, and is kept.
+func (f *follower) dropNext() {
+	if f.Next != nil && f.Next.HasReplied {
+		f.add(f.Next)
+	}
+	f.Next = nil
 }
 
 func (f *follower) expected(now time.Time) *draft {
@@ -148,15 +160,17 @@ func (f *follower) expected(now time.Time) *draft {
 	return f.Next
 }
 
-func (f *follower) begin(turn api.Turn) {
-	begun := &draft{Turn: turn}
-	if next := f.expected(turn.StartedAt); next != nil {
+func (f *follower) begin(known api.Turn, at time.Time) {
+	begun := &draft{Turn: known}
+	begun.StartedAt = at.UTC()
+	if next := f.expected(at); next != nil {
 		begun.Prompt, begun.IsTyped = next.Prompt, next.IsTyped
 		begun.Reply, begun.HasReplied = next.Reply, next.HasReplied
-	} else if last := f.latest(); last != nil && last.Queued != "" && turn.StartedAt.Sub(last.EndedAt) < queueGap {
+		f.Next = nil
+	} else if last := f.latest(); last != nil && last.Queued != "" && at.Sub(last.EndedAt) < queueGap {
 		begun.Prompt = last.takeQueued()
 	}
-	f.Next = nil
+	f.dropNext()
 	f.add(begun)
 }
 
@@ -199,16 +213,30 @@ func (d *draft) mayGetLatePrompt(now time.Time) bool {
 	return d.Prompt == "" && !d.HasReplied && !d.IsHousekeeping && d.Outcome == api.OutcomeFinished && now.Sub(d.EndedAt) < lateHook
 }
 
-func (f *follower) takeReply(reply string, now time.Time) {
-	turn := f.latest()
-	if next := f.expected(now); next != nil && (turn == nil || turn.HasReplied || now.Sub(turn.EndedAt) > lateHook) {
-		turn = next // the hooks have overtaken the agent's own reports
-	} else if turn == nil {
-		return
-	} else if turn.HasReplied && turn.Queued != "" {
-		turn = f.split(turn.takeQueued(), now)
+// takeReply is also given what is known of the agent, for a turn that the status has not shown.
+func (f *follower) takeReply(reply string, known api.Turn, now time.Time) {
+	reply = bounded(reply)
+	turn, next := f.latest(), f.expected(now)
+	patience := promptPatience
+	if next != nil {
+		patience = lateHook
 	}
-	turn.Reply, turn.HasReplied, turn.IsSaved = bounded(reply), true, false
+	isCurrent := turn != nil && (turn.isOpen() || now.Sub(turn.EndedAt) < patience)
+	switch {
+	case isCurrent && turn.HasReplied && turn.Queued != "":
+		turn = f.split(turn.takeQueued(), now)
+	case isCurrent && (turn.isOpen() || !turn.HasReplied):
+	case isCurrent && next == nil && turn.Reply == reply: // a second hook tells the same
+	default: // the hooks have overtaken the agent's own reports
+		if next == nil {
+			f.expect("", false, now)
+		}
+		turn = f.Next
+		known.Prompt, known.StartedAt = turn.Prompt, turn.StartedAt
+		known.Outcome, known.EndedAt = api.OutcomeFinished, now.UTC()
+		turn.Turn = known
+	}
+	turn.Reply, turn.HasReplied, turn.IsSaved = reply, true, false
 }
 
 // split ends the latest turn, which has had its reply, and begins one for a queued prompt. The status shows the two as one.
@@ -241,7 +269,7 @@ func (d *draft) takeStatus(status monitor.Status, now time.Time) (hasChanged boo
 		if !d.HasReplied && len(status.LastMessage) > len(d.Reply) {
 			d.Reply = bounded(status.LastMessage)
 		}
-		d.IsReported = d.IsReported || status.Source == api.SourceProgram && d.Reply != ""
+		d.IsReported = d.IsReported || status.Source == api.SourceProgram && (d.Reply != "" || d.Outcome == api.OutcomeFinished)
 	case isAtWork(status):
 		d.Outcome, d.EndedAt = "", time.Time{}
 		d.IsReported = d.IsReported || status.Source != api.SourceGuess

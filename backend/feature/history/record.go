@@ -73,6 +73,7 @@ func (s *Service) takeKeys(entry *manager.Entry, keys input.Keys) {
 		}
 		f.expect(strings.TrimRight(prompt, " "), true, time.Now())
 		s.remember(from, f)
+		s.scheduleSaving(f)
 	}
 }
 
@@ -151,8 +152,8 @@ func conversationOf(entry *manager.Entry, turn api.Turn) *record.Terminal {
 // remember needs the lock, as do forget, close and scheduleSaving.
 func (s *Service) remember(from source, f *follower) {
 	if f.IsClosed {
+		f.dropNext()
 		f.dropSaved()
-		f.Next = nil
 	}
 	if len(f.Turns) == 0 && f.Next == nil {
 		s.forget(from)

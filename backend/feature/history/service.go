@@ -207,6 +207,9 @@ func (s *Service) forgetEnded() {
 	defer s.mu.Unlock()
 	for from, f := range s.followers {
 		f.Turns = slices.DeleteFunc(f.Turns, func(turn *draft) bool { return !turn.isOpen() })
+		if f.Next != nil && f.Next.HasReplied {
+			f.Next = nil
+		}
 		s.remember(from, f)
 	}
 }
