@@ -64,7 +64,13 @@ function FileHeader({ reader, entry }: { reader: Reader; entry: Entry }) {
         <LineCounts added={file.added} removed={file.removed} />
       </button>
       {content?.isRemark && hasLines(file) && (
-        <button type="button" class="button" tabIndex={-1} onClick={() => reader.files.open(entry)}>
+        <button
+          type="button"
+          class="button"
+          tabIndex={-1}
+          onMouseDown={keepKeyboard}
+          onClick={() => reader.files.open(entry)}
+        >
           Show
         </button>
       )}

@@ -58,7 +58,9 @@ export class Cursor {
     const { id, line, anchor = line } = selected ?? {};
     const [from, to] = [anchor && addressOf(anchor), line && addressOf(line)];
     const range = from && to && { start: from.lineNumber, side: from.side, end: to.lineNumber, endSide: to.side };
-    this.screen.view.setSelectedLines(id && range ? { id, range } : null, { notify: false });
+    // Side by side, a removed line and the one that replaces it are two stops in one row.
+    const activeLineSide = anchor === line && isChanged(line) ? to?.side : undefined;
+    this.screen.view.setSelectedLines(id && range ? { id, range } : null, { notify: false, activeLineSide });
   }
 
   /** Takes over a selection that was made with the pointer. */

@@ -49,6 +49,8 @@ export class Screen {
       if (isSame && JSON.stringify(before.annotations) === JSON.stringify(annotations)) return before;
       return { type: "diff", id, fileDiff, annotations, collapsed, version: (before?.version ?? 0) + 1 };
     });
+    const drawn = [...this.items.values()];
+    if (items.length === drawn.length && items.every((item, index) => item === drawn[index])) return;
     this.items = new Map(items.map((item) => [item.id, item]));
     this.view.setItems(items);
   }
