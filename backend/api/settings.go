@@ -48,6 +48,7 @@ type Settings struct {
 	Renderer         string `json:"renderer"`
 	CopyOnSelect     bool   `json:"copyOnSelect"`
 	SidebarCollapsed bool   `json:"sidebarCollapsed"`
+	ReviewSideBySide bool   `json:"reviewSideBySide"`
 
 	AutoTitle bool `json:"autoTitle"`
 	// TitleProvider is claude or openai.
@@ -61,6 +62,6 @@ type Settings struct {
 	DismissedHints []string `json:"dismissedHints"`
 	// Keys maps a command to its key, such as "Ctrl+Shift+T"; empty unbinds it.
 	Keys map[string]string `json:"keys"`
-	// Commands maps a name to a command line for "New agent here".
+	// Commands maps a name to a command line for "New task".
 	Commands map[string]string `json:"commands"`
 }

@@ -41,7 +41,7 @@ for (const colorScheme of ["dark", "light"] as const) {
     await expectNoSeriousFault(page, "strip and dashboard");
 
     await heed.press("Control+,");
-    for (const section of ["Terminals", "Notifications", "Agents", "History", "Appearance", "Keys"]) {
+    for (const section of ["Terminals", "Notifications", "Agents", "Appearance", "Keys"]) {
       await heed.button(section).click();
       await expectNoSeriousFault(page, section);
     }

@@ -34,6 +34,8 @@ var rows = []struct {
 	{"disk", measureDisk},
 	{"notify", measureNotification},
 	{"saved", measureSavedTabs},
+	{"diff", measureDiff},
+	{"largediff", measureLargeDiffs},
 	{"history", measureHistory},
 }
 

@@ -11,6 +11,8 @@ export interface PageRow extends Page, Omit<Bindable, "title"> {
   /** The id of the command that opens and closes it. */
   command: string;
   icon: LucideIcon;
+  /** The sidebar has room for few buttons, so this page is in its menu instead. */
+  inMenu?: boolean;
   Content: ComponentType<PaneSlot>;
 }
 
@@ -18,7 +20,7 @@ export interface PageRow extends Page, Omit<Bindable, "title"> {
 // biome-ignore format: one page a line reads as the table that it is
 export const pages = {
   dashboard: { command: "view.dashboard", title: "Dashboard", key: "Mod+O", icon: LayoutList, Content: Dashboard, peeks: true },
-  history: { command: "view.history", title: "History", key: "Mod+H", mac: "Cmd+Shift+H", icon: History, Content: HistoryPage },
+  history: { command: "view.history", title: "History", key: "Mod+H", mac: "Cmd+Shift+H", icon: History, Content: HistoryPage, inMenu: true },
   settings: { command: "view.settings", title: "Settings", key: "Ctrl+,", mac: "Cmd+,", icon: Settings, Content: SettingsPage },
 } satisfies Record<string, PageRow>;
 

@@ -520,6 +520,7 @@ export interface Settings {
   renderer: string;
   copyOnSelect: boolean;
   sidebarCollapsed: boolean;
+  reviewSideBySide: boolean;
   autoTitle: boolean;
   /** TitleProvider is claude or openai. */
   titleProvider: string;
@@ -531,7 +532,7 @@ export interface Settings {
   dismissedHints: string[];
   /** Keys maps a command to its key, such as "Ctrl+Shift+T"; empty unbinds it. */
   keys: Record<string, string>;
-  /** Commands maps a name to a command line for "New agent here". */
+  /** Commands maps a name to a command line for "New task". */
   commands: Record<string, string>;
 }
 

@@ -2,7 +2,7 @@ import { count } from "../../model/describe";
 import { useCommands, useHost, useWindow } from "../../ui/context";
 import { Empty } from "../../ui/Empty";
 
-export const NEEDS_HOOKS = "Heed sees what you type to an agent, and its whole reply, only through agent hooks";
+export const NEEDS_HOOKS = "Heed needs agent hooks to see prompts and replies";
 
 export function SettingsButton({ section, label }: { section: string; label: string }) {
   const { settingsSection } = useWindow();
@@ -29,7 +29,7 @@ export function NoTurns({ query }: { query: string }) {
     const why = saveScrollback ? "" : " That is because it is set to keep no scrollback on disk.";
     return (
       <Empty title="History is off" text={`Heed keeps no prompts or replies.${why}`}>
-        <SettingsButton section={saveScrollback ? "History" : "Terminals"} label="Open Settings" />
+        <SettingsButton section={saveScrollback ? "Agents" : "Terminals"} label="Open Settings" />
       </Empty>
     );
   }
@@ -40,7 +40,7 @@ export function NoTurns({ query }: { query: string }) {
   return (
     <Empty
       title={query ? "No turn matches" : "No turns yet"}
-      text={enableTerminalAgentHooks ? text : `${text} ${NEEDS_HOOKS}, which are off.`}
+      text={enableTerminalAgentHooks ? text : `${text} ${NEEDS_HOOKS}, and they are off.`}
     >
       {!enableTerminalAgentHooks && <HooksButton />}
     </Empty>

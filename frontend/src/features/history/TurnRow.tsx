@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Turn } from "../../model/types";
 import { keepKeyboard } from "../../ui/IconButton";
 import { excerpt } from "./matches";
@@ -18,6 +18,7 @@ export function TurnRow({ turn, query, selected, onChoose, onOpen }: Props) {
   useLayoutEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
+  const [prompt, reply] = useMemo(() => [excerpt(turn.prompt, query), excerpt(turn.reply, query)], [turn, query]);
   return (
     <button
       ref={row}
@@ -40,14 +41,15 @@ export function TurnRow({ turn, query, selected, onChoose, onOpen }: Props) {
       </span>
       {turn.prompt && (
         <span class="clip turn-prompt">
-          <Marked text={excerpt(turn.prompt, query)} query={query} />
+          <Marked text={prompt} query={query} />
         </span>
       )}
       {turn.reply && (
         <span class={turn.prompt ? "clip dim" : "clip"}>
-          <Marked text={excerpt(turn.reply, query)} query={query} />
+          <Marked text={reply} query={query} />
         </span>
       )}
+      {!prompt && !reply && <span class="clip dim">No prompt or reply was reported</span>}
     </button>
   );
 }

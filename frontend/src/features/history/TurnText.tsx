@@ -46,9 +46,7 @@ export function TurnText({ turn, query, scroller, resumeButton }: Props) {
       <header>
         <div class="turn-facts">
           <h2 class="clip">{turn.title}</h2>
-          <p class="clip dim" title={facts}>
-            {facts}
-          </p>
+          <p class="dim">{facts}</p>
         </div>
         <div class="turn-actions">
           {terminal && (
@@ -102,7 +100,7 @@ function NoPrompt() {
   if (useHost().settings.enableTerminalAgentHooks) return <p class="dim">The agent reported no prompt.</p>;
   return (
     <>
-      <p class="dim">{NEEDS_HOOKS}, which are off.</p>
+      <p class="dim">{NEEDS_HOOKS}, and they are off.</p>
       <HooksButton />
     </>
   );

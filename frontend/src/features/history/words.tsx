@@ -1,10 +1,15 @@
+import { useMemo } from "preact/hooks";
 import type { Host } from "../../model/host/host";
 import type { Turn } from "../../model/types";
 import { Dot } from "../../ui/status/Dot";
 import { pieces } from "./matches";
 
 export function Marked({ text, query }: { text: string; query: string }) {
-  return <>{pieces(text, query).map(({ text, isMatch }, at) => (isMatch ? <mark key={at}>{text}</mark> : text))}</>;
+  // The list is drawn again at each key, and an unchanged result is skipped.
+  return useMemo(
+    () => <>{pieces(text, query).map(({ text, isMatch }, at) => (isMatch ? <mark key={at}>{text}</mark> : text))}</>,
+    [text, query],
+  );
 }
 
 export function agentName(host: Host, { agent }: Turn): string {

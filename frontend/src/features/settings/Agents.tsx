@@ -1,6 +1,7 @@
 import { useHost } from "../../ui/context";
 import { delays } from "./delays";
 import { Card, Input, Select, Toggle } from "./fields";
+import { History } from "./History";
 import { TITLE_LABELS, withTitleLabels } from "./labels";
 import { SavedCommands } from "./SavedCommands";
 import { Skill } from "./Skill";
@@ -22,6 +23,7 @@ export function Agents() {
           options={delays(300, 900, 1800, 3600)}
         />
       </Card>
+      <History />
       <Skill />
       <AutoTitle />
       <SavedCommands />

@@ -1,7 +1,6 @@
 import type { Question } from "../../model/window/overlays";
 import { CommandButton } from "../../ui/CommandButton";
 import { useHost, useWindow } from "../../ui/context";
-import { Empty } from "../../ui/Empty";
 import { useTask } from "../../ui/task";
 import { Card, Input, Row, Toggle } from "./fields";
 
@@ -24,9 +23,13 @@ export function History() {
   const clearing = useTask();
   if (!Object.hasOwn(host.settings, "saveHistory")) {
     return (
-      <Empty title="The daemon is too old to keep a history" text="Restart it, and turns are kept from then on.">
-        <CommandButton id="app.restartDaemon" class="button" />
-      </Empty>
+      <Card title="History">
+        <Row
+          label="The daemon is too old to keep a history"
+          help="Restart it, and turns are kept from then on."
+          control={() => <CommandButton id="app.restartDaemon" class="button" />}
+        />
+      </Card>
     );
   }
   const clear = async () => {
@@ -39,7 +42,7 @@ export function History() {
     "Each turn's prompt, final reply, outcome, times and folder, how to resume it, and a snapshot of the files that " +
     "it changed. They stay on this disk, unencrypted, and only you can read them.";
   return (
-    <Card>
+    <Card title="History">
       <Toggle
         name="saveHistory"
         label="Keep a history of agents' turns"

@@ -7,7 +7,6 @@ import { IconButton } from "../../ui/IconButton";
 import { About } from "./About";
 import { Agents } from "./Agents";
 import { Appearance } from "./Appearance";
-import { History } from "./History";
 import { KeyBindings } from "./KeyBindings";
 import { Notifications } from "./Notifications";
 import { Terminals } from "./Terminals";
@@ -16,7 +15,6 @@ const SECTIONS: Record<string, ComponentType> = {
   Terminals,
   Notifications,
   Agents,
-  History,
   Appearance,
   Keys: KeyBindings,
   About,
