@@ -79,7 +79,7 @@ func (s *Service) find(ctx context.Context, request Request) (t *terminal, id st
 		return nil, "", err
 	}
 	// A folder that hangs is named now, and not once the jobs that hang with it have given up.
-	if folder, _ := workingFolder(entry.Monitor.Status(), entry.Info()); request.Turn.IsZero() && lookup.HangsFor(folder, lookup.LongPatience) {
+	if folder := workplaceOf(entry.Monitor.Status(), entry.Info()).folder; request.Turn.IsZero() && lookup.HangsFor(folder, lookup.LongPatience) {
 		return nil, "", apierr.Conflict("cannot read %s: %w", folder, lookup.ErrHangs)
 	}
 	if t, err = s.caughtUp(ctx, entry); err != nil {

@@ -1,14 +1,10 @@
 package review
 
 import (
-	"cmp"
-	"path/filepath"
 	"time"
 
 	"heed/backend/api"
-	"heed/backend/api/apierr"
 	"heed/backend/session/manager"
-	"heed/backend/status/agent"
 	"heed/backend/status/monitor"
 	"heed/backend/sys/git"
 	"heed/backend/terminal/input"
@@ -31,10 +27,10 @@ const (
 
 // turnNews is what a status says of an agent's turn.
 type turnNews struct {
+	workplace
+
 	startedAt time.Time
 	outcome   api.Outcome
-	// folder is where the agent works. If it is empty, refusal says why.
-	folder, refusal string
 
 	editsFrom, seenAt time.Time
 	// mayBeNoTurn is set for an ending that may be a slash command's, or a wrong guess.
@@ -65,47 +61,20 @@ func (s *Service) follow(change manager.Change) {
 	if isFirst {
 		t = s.openTerminal(change.Entry)
 	}
-	folder, refusal := workingFolder(change.Status, change.Terminal)
+	where := workplaceOf(change.Status, change.Terminal)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if change.Closed {
 		t.queue(t.close)
 		return
 	}
-	t.followTurn(change.Status, turnNews{folder: folder, refusal: refusal, seenAt: time.Now()}, isFirst)
-	t.followRest(change.Status, folder, isFirst)
+	t.followTurn(change.Status, turnNews{workplace: where, seenAt: time.Now()}, isFirst)
+	t.followRest(change.Status, where.folder, isFirst)
 }
 
 // isAgent also counts a program that Heed does not know, and that reports its own state.
 func isAgent(status monitor.Status) bool {
 	return status.Agent != nil || status.Source == api.SourceHook || status.Source == api.SourceProgram
-}
-
-// workingFolder is the agent's own folder, or else the terminal's.
-func workingFolder(status monitor.Status, info api.Terminal) (folder, refusal string) {
-	pid, folder := status.LocalAgent()
-	switch {
-	case pid == 0 && status.Remote && status.Relay != "":
-		return "", "this terminal works through " + status.Relay + ", where Heed cannot see the files"
-	case pid == 0:
-		return info.Cwd, ""
-	}
-	argv := status.AgentArgv
-	if status.InPane.PID != 0 {
-		argv = status.InPane.Argv
-	}
-	launch, _ := agent.Identify(argv, "")
-	if filepath.IsAbs(launch.Folder) {
-		return launch.Folder, ""
-	}
-	return filepath.Join(cmp.Or(folder, info.Cwd), launch.Folder), ""
-}
-
-func (n turnNews) check() error {
-	if n.refusal != "" {
-		return apierr.Conflict("%s", n.refusal)
-	}
-	return nil
 }
 
 // followTurn queues the work for a turn that has begun, moved or ended. It needs t.mu.
@@ -131,8 +100,8 @@ func (t *terminal) followTurn(status monitor.Status, news turnNews, isFirst bool
 		seen.firstEnter, seen.lastEnter = time.Time{}, time.Time{}
 	case news.outcome != seen.turn.outcome, isRunning && (!seen.isOpen || news.folder != seen.turn.folder):
 		news.editsFrom = seen.turn.editsFrom
-		if !isAgent(status) { // it has exited, and the folder is the shell's
-			news.folder, news.refusal = seen.turn.folder, seen.turn.refusal
+		if !isAgent(status) || seen.turn.isAgents && !news.isAgents { // it has exited
+			news.workplace = seen.turn.workplace
 		}
 	default:
 		return
@@ -213,7 +182,7 @@ func (t *terminal) prepare() {
 		return
 	}
 	t.queue(func() {
-		if c, release, err := t.locate(folder); err == nil {
+		if c, release, err := t.locate(workplace{folder: folder}); err == nil {
 			defer release()
 			_, _ = c.take(t.service.life) // the turn's own snapshot meets the same failure, and tells of it
 		}

@@ -40,7 +40,7 @@ func (t *terminal) offerChosenTurn(ctx context.Context, startedAt time.Time) (st
 	}
 	if !chosen.exists() {
 		// What keeps any diff from being made is the better answer.
-		_, release, err := t.locateNow()
+		_, release, err := t.locate(t.workplace())
 		if err != nil {
 			return "", err
 		}
@@ -94,20 +94,10 @@ func (s *Service) offerTurn(t turn) (string, error) {
 	}), nil
 }
 
-// locateNow finds the checkout that the terminal's agent, or else the terminal, is in.
-func (t *terminal) locateNow() (*checkout, func(), error) {
-	var news turnNews
-	news.folder, news.refusal = workingFolder(t.entry.Monitor.Status(), t.entry.Info())
-	if err := news.check(); err != nil {
-		return nil, nil, err
-	}
-	return t.locate(news.folder)
-}
-
 // offerPresent offers a diff that reaches to the present, from the terminal's mark or from the base.
 func (t *terminal) offerPresent(ctx context.Context, since api.Since) (string, error) {
 	s := t.service
-	c, release, err := t.locateNow()
+	c, release, err := t.locate(t.workplace())
 	if err != nil {
 		return "", err
 	}

@@ -83,17 +83,6 @@ func (t *terminal) showChanges() {
 	t.entry.Annotate(func(notes *manager.Notes) { notes.Changes = changes })
 }
 
-// locate is the service's, for this terminal.
-func (t *terminal) locate(folder string) (*checkout, func(), error) {
-	c, release, err := t.service.locate(folder)
-	if err == nil {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.root = c.Root
-	}
-	return c, release, err
-}
-
 // queue has a job done after those before it. It needs t.mu.
 func (t *terminal) queue(job func()) {
 	if t.jobs = append(t.jobs, job); len(t.jobs) == 1 {

@@ -22,7 +22,7 @@ func (t *terminal) recordTurn(news turnNews) {
 	} else {
 		t.edit(func(r *record) { r.Latest.reopen() })
 	}
-	t.takeStart(news)
+	t.takeStart(news.workplace)
 	if news.outcome != api.OutcomeNone {
 		t.endTurn(news, false)
 		return
@@ -58,16 +58,12 @@ func (t *terminal) beginTurn(news turnNews) {
 }
 
 // takeStart gives the latest turn its first snapshot, unless it has one of the checkout that the agent is in.
-func (t *terminal) takeStart(news turnNews) {
+func (t *terminal) takeStart(where workplace) {
 	stored := t.read()
 	current := stored.Latest
-	err := news.check()
-	var c *checkout
+	c, release, err := t.locate(where)
 	if err == nil {
-		var release func()
-		if c, release, err = t.locate(news.folder); err == nil {
-			defer release()
-		}
+		defer release()
 	}
 	hasStart := current.Start.Tree != ""
 	if hasStart && (err != nil || c.place == current.place) {
@@ -175,7 +171,7 @@ func (t *terminal) takeEnd(ended *turn) error {
 
 // takeIn takes a snapshot of a checkout that must still be there. The caller holds its repository.
 func (t *terminal) takeIn(ctx context.Context, where place) (git.Snapshot, error) {
-	c, release, err := t.locate(where.Root)
+	c, release, err := t.locate(workplace{folder: where.Root})
 	if err != nil {
 		return git.Snapshot{}, err
 	}

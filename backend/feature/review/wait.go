@@ -35,14 +35,22 @@ func (s *Service) caughtUp(ctx context.Context, entry *manager.Entry) (*terminal
 }
 
 func (t *terminal) queueIfSeen(entry *manager.Entry, job func()) bool {
-	info := entry.Info()
+	info, now := entry.Info(), t.workplace()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.entry != entry || t.sight.count != info.Turn || t.sight.outcome != info.Outcome {
 		return false
 	}
-	news := t.sight.turn
-	t.queue(func() { t.retry(news) })
+	// No change of status need tell of an agent's move.
+	hasMoved := t.sight.isOpen && now.isAgents && now != t.sight.turn.workplace
+	if hasMoved {
+		t.sight.turn.workplace = now
+	}
+	if news := t.sight.turn; hasMoved {
+		t.queue(func() { t.recordTurn(news) })
+	} else {
+		t.queue(func() { t.retry(news) })
+	}
 	t.queue(job)
 	return true
 }
