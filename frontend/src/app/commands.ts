@@ -89,6 +89,9 @@ function unlessInReview(edit: keyof ReviewEdits | undefined, prepare: Prepare): 
 }
 
 const closeReview = on(({ win }) => win.review.hasKeyboard.value)(({ win }) => win.review.close());
+const copyFromView = onView(({ bridge }, view) => copySelection(bridge, view));
+const onPageText = on(({ win }) => !win.selection.showsTabs && (getSelection()?.toString() || undefined));
+const copyFromPage = onPageText(({ bridge }, text) => bridge.WriteClipboard(text));
 const closePage = onPage(({ win }) => win.selection.closePage());
 const closeShown = onShown(({ host, win }, terminal) => closeTerminal(host, win, terminal));
 
@@ -163,7 +166,7 @@ export const table = {
   "divider.up": resizePane("up"),
   "divider.down": resizePane("down"),
 
-  "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", onView(({ bridge }, view) => copySelection(bridge, view))) },
+  "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", (subjects, all) => copyFromView(subjects, all) ?? copyFromPage(subjects, all)) },
   "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },
   "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onView((_, { xterm }) => xterm.selectAll())) },
   "edit.find": { title: "Find", key: "Mod+F", prepare: unlessInReview("find", onView(({ find }) => find.open())) },
