@@ -72,7 +72,8 @@ func (s *server) nameAfterTask(entry *manager.Entry, task string) {
 	if settings := s.config.Settings(); settings.AutoTitle && settings.EnableTerminalAgentHooks {
 		return
 	}
-	_ = entry.Edit(api.TerminalChange{Name: new(text.Line(task, taskNameLength))}) // such a line is a valid name
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(task), "\n")
+	_ = entry.Edit(api.TerminalChange{Name: new(text.Line(firstLine, taskNameLength))}) // such a line is a valid name
 	s.terminals.Touch(entry)
 }
 

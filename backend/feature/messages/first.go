@@ -14,8 +14,12 @@ import (
 // A first message is a task's text. It is parked before its agent has started, for whichever agent does.
 // Many agents report nothing until they have had a prompt, so the screen may vouch for one in place of a report.
 
-// taskHeading goes before a text that an agent would otherwise take for a command.
-const taskHeading = "Task:"
+const (
+	// taskHeading goes before a text that an agent would otherwise take for a command.
+	taskHeading = "Task:"
+	// promptPatience is how long an agent may report idle before it is ready. After that, its prompt box must have a new look.
+	promptPatience = 20 * time.Second
+)
 
 // CheckFirst returns the reason for which SendFirst would refuse a text.
 func CheckFirst(request api.NewMessage) error {
@@ -83,13 +87,22 @@ func (in *inbox) promptWait(status monitor.Status, m *message) *waitReason {
 	var releasedAt time.Time
 	in.locked(func() { releasedAt = m.stored.ReleasedAt })
 	pattern := status.Agent.EmptyPrompt
-	isReported := status.ReportsIdle() && (status.Source == api.SourceProgram || pattern == nil)
-	if isReported || hasStartedBy(status.AgentPID, releasedAt) {
+	if hasStartedBy(status.AgentPID, releasedAt) || pattern == nil && status.ReportsIdle() {
 		return nil
 	}
+	isReported := status.ReportsIdle() && status.Source == api.SourceProgram
 	if pattern == nil || !pattern().MatchString(strings.Join(in.Terminal.Screen().Lines, "\n")) {
 		m.promptSince = time.Time{}
-		return &waitReason{text: "the agent has not shown its empty prompt box", onOutput: true}
+		wait := &waitReason{text: "the agent has not shown its empty prompt box", onOutput: true}
+		if isReported {
+			if wait.retry = promptPatience - time.Since(status.ChangedAt); wait.retry <= 0 {
+				return nil
+			}
+		}
+		return wait
+	}
+	if isReported {
+		return nil
 	}
 	if m.promptSince.IsZero() {
 		m.promptSince = time.Now()

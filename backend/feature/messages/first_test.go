@@ -44,7 +44,7 @@ func (s scene) awaitTask(task api.Task, reason string) {
 func TestATaskWaitsThroughSetUpAndACrashAndArrivesOnce(t *testing.T) {
 	s, task := startTask(t, `echo setting$((6*7)); read -r line; echo "set-up read <$line>"`, api.NewTask{Text: awkward, Run: runsNextLine})
 	id := task.Terminal.ID
-	if want := `-p "two" 'three' $(touch harm); ` + "`touch …"; task.Terminal.Title != want {
+	if want := `-p "two" 'three'`; task.Terminal.Title != want {
 		t.Errorf("the tab is titled %q, want %q", task.Terminal.Title, want)
 	}
 	s.AwaitText(id, "setting42")
@@ -76,7 +76,7 @@ func TestATaskIsNotForAnAgentThatTheSetUpCommandRuns(t *testing.T) {
 	s.wantNone(fakeagent.Paste)
 }
 
-func TestAfterAFailedSetUpATaskGoesToTheAgentThatIsStartedInItsFolder(t *testing.T) {
+func TestAfterAFailedSetUpAndARebootATaskGoesToTheAgentThatIsStartedInItsFolder(t *testing.T) {
 	s, task := startTask(t, "exit 3", api.NewTask{Text: "/review it", Run: "claude"})
 	id := task.Terminal.ID
 	s.AwaitText(id, "failed with exit code 3")
@@ -91,6 +91,11 @@ func TestAfterAFailedSetUpATaskGoesToTheAgentThatIsStartedInItsFolder(t *testing
 
 	s.Type(id, "cd ..; echo back$((6*7))\r")
 	s.AwaitText(id, "back42")
+	s.Await(id, "the shell is back", func(terminal api.Terminal) bool { return terminal.Cwd == task.Terminal.Cwd })
+	s.Stop()
+	s.Launch()
+	s.Type(id, "echo anew$((6*7))\r")
+	s.AwaitText(id, "anew42")
 	s.agent = fakeagent.StartIn(t, s.Daemon, id)
 	s.agent.AwaitPrompts("Task:\n/review it")
 }

@@ -28,7 +28,8 @@ func codex() *Provider {
 	}
 	return &Provider{
 		ID: "codex", Name: "Codex", Command: "codex", app: "codex", ConversationVariable: "CODEX_THREAD_ID", WorksInServer: true,
-		EmptyPrompt: lazyregexp.New(`(?m)^› .*\n(?:.*\n){0,3}.*\? for shortcuts`),
+		// A prompt box shows before the dialog about trust too, but without the model and the folder below it.
+		EmptyPrompt: lazyregexp.New(`(?m)^› .*\n\n +\S.* · [~/]`),
 		paths:       []string{"/@openai/codex", "/codex-x86_64-", "/codex-aarch64-"},
 		Sandbox:     tryCodexSandbox,
 		Install: hooks.Target{

@@ -15,7 +15,7 @@ func kilo() *Provider {
 	plugin := strings.Replace(opencodePlugin, `reporter("opencode")`, `reporter("kilo")`, 1)
 	return &Provider{
 		ID: "kilo", Name: "Kilo", Command: "kilo", aliases: "kilocode",
-		EmptyPrompt: lazyregexp.New(`┃ +Ask anything`),
+		EmptyPrompt: lazyregexp.New(opencodeEmptyPrompt),
 		paths:       []string{"/@kilocode/cli", "/bin/.kilo"},
 		Install: hooks.Target{
 			Skills: "skills",

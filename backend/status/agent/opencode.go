@@ -9,6 +9,9 @@ import (
 	"heed/backend/sys/lazyregexp"
 )
 
+// opencodeEmptyPrompt includes the line that names the model. Until that shows, Enter does nothing.
+const opencodeEmptyPrompt = `┃ +Ask anything.*\n.*┃\n.*┃ +\S`
+
 func init() { register(opencode) }
 
 //go:embed plugins/opencode.js
@@ -36,7 +39,7 @@ const (
 func opencode() *Provider {
 	return &Provider{
 		ID: "opencode", Name: "OpenCode", Command: "opencode", aliases: "opencode2", app: "opencode",
-		EmptyPrompt:          lazyregexp.New(`┃ +Ask anything`),
+		EmptyPrompt:          lazyregexp.New(opencodeEmptyPrompt),
 		ConversationVariable: "OPENCODE_SESSION_ID", MayUseServer: true,
 		paths: []string{"/opencode-ai/bin/", "/bin/.opencode", "/@opencode/cli/"},
 		Install: hooks.Target{

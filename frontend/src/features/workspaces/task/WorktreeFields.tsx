@@ -15,7 +15,7 @@ function describeStart({ existing, base, workspace }: TaskForm): string {
   if (existing) return `This checks out ${existing}.`;
   if (!base) return "";
   const where = workspace && workspace.name !== base ? ` in ${workspace.name}` : "";
-  return `A new branch starts from ${base}${where}. To check out one that exists, type its name.`;
+  return `The branch starts from ${base}${where}. Or type one that exists.`;
 }
 
 /** The branch, its base and the set-up command, as cells of the box's grid. */

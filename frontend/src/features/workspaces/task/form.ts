@@ -8,8 +8,8 @@ import type { Branches, Launcher, NewTask, Task, Terminal, Workspace } from "../
 import type { TaskRequest } from "../../../model/window/overlays";
 import type { WindowState } from "../../../model/window/state";
 import { describeExisting, makeBranchName } from "./branchName";
+import { lastAgent, rememberAgent } from "./lastAgent";
 
-const LAST_AGENT = "lastAgent";
 export const SHELL = { name: "Only a shell", command: "" };
 
 /** What the "New task" box holds, and what starting it does. Its text is a draft of the window's, and outlasts the box. */
@@ -29,6 +29,7 @@ export class TaskForm {
   /** The terminal that the task starts beside, unless it is for a chosen workspace. */
   private readonly terminal: Terminal | undefined;
   private readonly workspaceId: string | undefined;
+  private readonly lastAgent = lastAgent();
   private readonly launchersLoaded: Promise<unknown>;
   private branchesLoaded: Promise<void> | undefined;
 
@@ -55,7 +56,7 @@ export class TaskForm {
 
   get command(): string {
     const launchers = this.launchers.value ?? [];
-    const last = launchers.find(({ name }) => name === localStorage.getItem(LAST_AGENT));
+    const last = launchers.find(({ name }) => name === this.lastAgent);
     return this.chosenCommand.value ?? (last ?? launchers[0] ?? SHELL).command;
   }
 
@@ -123,7 +124,7 @@ export class TaskForm {
     const launcher = this.launchers.value?.find(({ command }) => command === this.command);
     const hasText = this.text.trim() !== "";
     if (hasText && !launcher) throw new Error("A shell cannot take the text. Choose an agent, or clear the text.");
-    if (launcher) localStorage.setItem(LAST_AGENT, launcher.name);
+    if (launcher) rememberAgent(launcher.name);
     const task = {
       text: hasText ? this.text : "",
       raw: this.asCommand.value && this.looksLikeCommand,
@@ -152,8 +153,9 @@ export class TaskForm {
     const typed = this.typedBranch.value?.trim();
     const branch = typed || this.madeUpBranch;
     if (this.obstacle || !branch) throw new Error(this.obstacle || this.branchesFault.value);
-    // With a base, the daemon refuses a branch that exists, as one may by now.
-    const base = this.existing ? undefined : typed ? this.chosenBase.value : this.base || "HEAD";
+    // A made-up name always has a base, with which the daemon refuses a branch that exists, as one may by now.
+    const typedBase = this.existing ? undefined : this.chosenBase.value;
+    const base = typed ? typedBase : this.base || "HEAD";
     const workspace = this.workspaceId || (await client.newWorkspace({ fromTerminal: this.terminal?.id })).id;
     const opening = task.text
       ? this.send({ ...task, workspace, branch, base }, signal)
