@@ -30,6 +30,14 @@ type Workspace struct {
 	Setup string `json:"setup"`
 	// Worktree is the root of the worktree that Heed made for this workspace, if it made one.
 	Worktree string `json:"worktree,omitempty"`
+	// Target is set on a worktree, whoever made it, and names the branch that it is to be merged into.
+	Target string `json:"target,omitempty"`
+	// Ahead counts the worktree's commits that Target lacks.
+	Ahead int `json:"ahead,omitempty"`
+	// Merged says that the worktree has made commits, and that Target has them all, merged or squashed.
+	Merged bool `json:"merged,omitempty"`
+	// OtherWorktrees is set on one workspace of a repository that has any. It is a pointer so that workspaces can be compared.
+	OtherWorktrees *[]OtherWorktree `json:"otherWorktrees,omitempty"`
 }
 
 // NewWorkspace asks for a workspace, by its Folder or FromTerminal.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -36,10 +37,38 @@ func workspaceLsCommand() *cobra.Command {
 		if *asJSON {
 			return printJSON(workspaces)
 		}
-		printTable([]string{"ID", "NAME", "STATUS", "BRANCH", "FOLDER"}, workspaceRows(workspaces, ""))
+		printWorkspaces(workspaces)
 		return warnOfProblems(ctx, daemon)
 	})
 	return command
+}
+
+// printWorkspaces adds a last column only where a worktree has something to say in it.
+func printWorkspaces(workspaces []api.Workspace) {
+	headings := []string{"ID", "NAME", "STATUS", "BRANCH", "FOLDER", "COMMITS"}
+	rows := workspaceRows(workspaces, "")
+	if last := len(headings) - 1; !slices.ContainsFunc(rows, func(row []string) bool { return row[last] != "-" }) {
+		headings = headings[:last]
+		for i := range rows {
+			rows[i] = rows[i][:last]
+		}
+	}
+	printTable(headings, rows)
+	for _, w := range workspaces {
+		if w.OtherWorktrees != nil && isTerminal(os.Stdout) {
+			fmt.Fprintf(os.Stderr, "%s has other worktrees, which `heed workspace worktree ls` lists.\n", text.Flat(w.Name))
+		}
+	}
+}
+
+func describeStanding(w api.Workspace) string {
+	switch {
+	case w.Merged:
+		return "merged into " + w.Target
+	case w.Ahead > 0:
+		return fmt.Sprintf("%d ahead of %s", w.Ahead, w.Target)
+	}
+	return "-"
 }
 
 // workspaceRows lists the workspaces under one parent, each followed by its worktrees.
@@ -50,7 +79,7 @@ func workspaceRows(workspaces []api.Workspace, parentID string) (rows [][]string
 	}
 	for _, w := range workspaces {
 		if w.ParentID == parentID {
-			rows = append(rows, []string{w.ID, margin + w.Name, string(w.Status), cmp.Or(w.Branch, "-"), shortPath(w.Folder)})
+			rows = append(rows, []string{w.ID, margin + w.Name, string(w.Status), cmp.Or(w.Branch, "-"), shortPath(w.Folder), describeStanding(w)})
 			rows = append(rows, workspaceRows(workspaces, w.ID)...)
 		}
 	}

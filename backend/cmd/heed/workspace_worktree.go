@@ -19,9 +19,9 @@ import (
 const noticeableDelay = 3 * time.Second
 
 func worktreeCommand() *cobra.Command {
-	command := group("worktree", "Make or remove a git worktree with a workspace of its own",
+	command := group("worktree", "Make, merge or remove a git worktree with a workspace of its own",
 		"  heed workspace worktree add shop fix-login -- claude\n  heed workspace worktree rm fix-login",
-		worktreeAddCommand(), worktreeRmCommand())
+		worktreeAddCommand(), worktreeMergeCommand(), worktreeRmCommand(), worktreeLsCommand(), worktreeOpenCommand())
 	command.AddCommand(keepSetupCommand(), takeSetupCommand(), dropKeysCommand())
 	return command
 }

@@ -47,7 +47,7 @@ func (r *Registry) Add(record Record) (err error) {
 		if record.Name == "" {
 			record.Name = freeName(records, filepath.Base(record.namedFolder()))
 		}
-		if record.Worktree != nil {
+		if record.Worktree != nil || record.ParentID != "" {
 			return append(records, record), nil
 		}
 		return append(records, record), checkNameIsFree(records, record.Name)
@@ -102,7 +102,7 @@ func (r *Registry) edit(change func([]Record) ([]Record, error)) error {
 	if err != nil {
 		return err
 	}
-	return r.save(stored{Workspaces: records, Unfinished: r.unfinished})
+	return r.save(stored{Workspaces: records, Unfinished: r.unfinished, Merging: r.merging})
 }
 
 // save is called with editing held.
@@ -111,6 +111,7 @@ func (r *Registry) save(next stored) error {
 		return fmt.Errorf("the workspaces cannot be saved: %w", err)
 	}
 	r.unfinished = next.Unfinished
+	r.merging = next.Merging
 	r.update(func() { r.records = next.Workspaces })
 	return nil
 }

@@ -26,7 +26,7 @@ type Record struct {
 	Path     string `json:"path,omitempty"`
 	Setup    string `json:"setup,omitempty"`
 	ParentID string `json:"parentId,omitempty"`
-	// Worktree is set when Heed made the folder.
+	// Worktree is set when Heed made the folder. A record with a parent and without this is another tool's worktree.
 	Worktree *git.Worktree `json:"worktree,omitempty"`
 }
 
@@ -35,6 +35,8 @@ func (r Record) namedFolder() string { return cmp.Or(r.Path, r.Folder) }
 type stored struct {
 	Workspaces []Record     `json:"workspaces"`
 	Unfinished []Unfinished `json:"unfinished,omitempty"`
+	// Merging lists the git folders of the repositories in which a merge is under way.
+	Merging []string `json:"merging,omitempty"`
 }
 
 // Registry is the list of workspaces, on disk too, with their marks and branches. It is safe for concurrent use.
@@ -46,12 +48,16 @@ type Registry struct {
 	// editing is held across a write to the disk, for which mu, and so the terminals, must not wait.
 	editing    sync.Mutex
 	unfinished []Unfinished
+	merging    []string
 
 	mu       sync.Mutex
 	records  []Record
 	members  map[string]member
 	branches map[string]string
-	shown    []api.Workspace
+	// standings and others are by workspace id.
+	standings map[string]git.Standing
+	others    map[string]*[]api.OtherWorktree
+	shown     []api.Workspace
 }
 
 // FileIn is where the workspaces are stored.
@@ -72,6 +78,7 @@ func open(path string, publish func([]api.Workspace), realPath func(string) stri
 	}
 	loaded, err := r.file.Load()
 	r.unfinished = loaded.Unfinished
+	r.merging = loaded.Merging
 	for i, record := range loaded.Workspaces {
 		loaded.Workspaces[i].Folder, loaded.Workspaces[i].Path = lookup.Mend(record.Folder), lookup.Mend(record.Path)
 	}
@@ -181,6 +188,11 @@ func (r *Registry) update(edit func()) {
 			ID: record.ID, Name: record.Name, Folder: record.namedFolder(), ParentID: record.ParentID, Setup: record.Setup,
 			Branch: r.branches[record.Folder], Status: marks[record.Folder],
 		}
+		standing := r.standings[record.ID]
+		described.Target = standing.Target
+		described.Ahead = standing.Ahead
+		described.Merged = standing.Merged
+		described.OtherWorktrees = r.others[record.ID]
 		if record.Worktree != nil {
 			described.Worktree = record.Worktree.Root
 		}
@@ -190,17 +202,4 @@ func (r *Registry) update(edit func()) {
 		r.shown = list
 		r.publish(list)
 	}
-}
-
-// FindWorktree is Find for a worktree that Heed made, and also looks for it on disk.
-func (r *Registry) FindWorktree(reference string) (Record, git.Site, error) {
-	record, err := r.Find(reference)
-	if err != nil {
-		return record, git.Site{}, err
-	}
-	if record.Worktree == nil {
-		return record, git.Site{}, apierr.Invalid("the workspace %q is not a worktree that Heed made", record.Name)
-	}
-	site, err := git.Find(*record.Worktree, r.Folders())
-	return record, site, err
 }

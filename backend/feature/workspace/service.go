@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"heed/backend/api"
@@ -26,15 +27,21 @@ type Service struct {
 	registry  *Registry
 	terminals *manager.Manager
 	branches  *git.Watcher
+	worktrees *worktreeTracker
+	// opening keeps a double click from giving one worktree two workspaces.
+	opening sync.Mutex
 }
 
 // NewService subscribes to the terminals. Report raises a problem, or clears it with nil.
 func NewService(registry *Registry, terminals *manager.Manager, repositories *git.Git, report func(problem string, cause error)) *Service {
-	watcher := repositories.NewWatcher(func(branches map[string]string, fault error) {
+	s := &Service{registry: registry, terminals: terminals}
+	s.worktrees = newWorktreeTracker(s, repositories, guard.New("the tracker of worktrees", report))
+	s.branches = repositories.NewWatcher(func(branches map[string]string, fault error) {
 		registry.SetBranches(branches)
+		s.worktrees.lookSoon()
 		report("watch-branches", fault)
 	}, guard.New("the watcher of branches", report))
-	s := &Service{registry: registry, terminals: terminals, branches: watcher}
+	s.branches.Also = s.worktrees.filesOf
 	terminals.Subscribe(manager.Subscriber{Changed: s.terminalChanged})
 	return s
 }
@@ -45,6 +52,7 @@ func (s *Service) Stop() { s.branches.Close() }
 // List reads the branches first, so that a script that has just run git is not ahead of the file events.
 func (s *Service) List() []api.Workspace {
 	s.readBranches()
+	s.LookAtWorktrees()
 	return s.registry.List()
 }
 
@@ -173,6 +181,9 @@ func (s *Service) Reconcile() {
 func (s *Service) terminalChanged(change manager.Change) {
 	if change.Closed {
 		s.registry.Forget(change.Terminal.ID)
+		if record, err := s.registry.Find(change.Terminal.WorkspaceID); err == nil && record.isOtherWorktree() {
+			s.worktrees.lookSoon() // only this tab may have kept the workspace
+		}
 		return
 	}
 	s.registry.Observe(change.Terminal)

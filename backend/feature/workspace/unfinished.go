@@ -47,5 +47,23 @@ func (r *Registry) replaceUnfinished(old Unfinished, with ...Unfinished) error {
 	r.editing.Lock()
 	defer r.editing.Unlock()
 	others := slices.DeleteFunc(slices.Clone(r.unfinished), old.IsSame)
-	return r.save(stored{Workspaces: r.records, Unfinished: append(others, with...)})
+	return r.save(stored{Workspaces: r.records, Unfinished: append(others, with...), Merging: r.merging})
+}
+
+// Merging lists the repositories in which a merge is under way, or was when the last daemon ended.
+func (r *Registry) Merging() []string {
+	r.editing.Lock()
+	defer r.editing.Unlock()
+	return slices.Clone(r.merging)
+}
+
+// SetMerging adds a repository to that list, or takes it out.
+func (r *Registry) SetMerging(repository string, isMerging bool) error {
+	r.editing.Lock()
+	defer r.editing.Unlock()
+	merging := slices.DeleteFunc(slices.Clone(r.merging), func(other string) bool { return other == repository })
+	if isMerging {
+		merging = append(merging, repository)
+	}
+	return r.save(stored{Workspaces: r.records, Unfinished: r.unfinished, Merging: merging})
 }

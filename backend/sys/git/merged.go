@@ -40,20 +40,41 @@ func (g *Git) mergeTargets(base, branch string) []string {
 	return targets
 }
 
-// mergedInto returns the git folder of the checkout that has merged all of the branch that was made for the worktree, or nothing.
+// landings lists the commits that the work on branch counts as merged into: those of the worktree's base, and mergeTargets.
+func (g *Git) landings(site Site, branch string) []string {
+	var commits []string
+	for _, base := range site.bases() {
+		commits = append(commits, g.mergeTargets(base, branch)...)
+	}
+	if site.Base != "" && isGitDir(site.Repository) {
+		commits = append(commits, g.open(site.Repository, "").baseTarget(site.Base, branch).tips()...)
+	}
+	slices.Sort(commits)
+	return slices.Compact(commits)
+}
+
+// mergedTip returns the last commit of the branch that was made for the worktree, if all of that is merged or squashed.
 // Git alone would also delete a branch that is merely pushed.
-func (g *Git) mergedInto(site Site) string {
-	if site.NewBranch == "" {
+func (g *Git) mergedTip(site Site) string {
+	if site.NewBranch == "" || !isGitDir(site.Repository) {
 		return ""
 	}
-	for _, base := range site.bases() {
-		for _, target := range g.mergeTargets(base, site.NewBranch) {
-			if _, err := g.open(base, "").run("merge-base", "--is-ancestor", branchPrefix+site.NewBranch, target); err == nil {
-				return base
-			}
+	git := g.open(site.Repository, "")
+	tip := git.resolve(branchPrefix + site.NewBranch)
+	if tip == "" {
+		return ""
+	}
+	for _, target := range g.landings(site, site.NewBranch) {
+		if git.isAncestor(tip, target) || git.squashedUpTo(site, tip, target) == tip {
+			return tip
 		}
 	}
 	return ""
+}
+
+func (c caller) isAncestor(older, newer string) bool {
+	_, err := c.run("merge-base", "--is-ancestor", older, newer)
+	return err == nil
 }
 
 // isBranchInUse reports whether another checkout is on the branch that was made for the worktree, so that git will not delete it.

@@ -70,6 +70,7 @@ func (g *Git) Finish(r Removal) error {
 	if site.gitDir = site.search(nil); site.gitDir == gitDirOf(site.Root) {
 		site.gitDir = ""
 	}
+	merged := g.mergedTip(site) // now, since the worktree's git folder holds the note of a squash
 	var failures []error
 	if isGitDir(site.Repository) {
 		records := filepath.Join(site.Repository, r.Trash)
@@ -79,11 +80,14 @@ func (g *Git) Finish(r Removal) error {
 		failures = append(failures, removeAll(records))
 		_ = os.Remove(filepath.Join(site.Repository, "worktrees")) // succeeds for the last worktree only
 	}
-	if base := g.mergedInto(site); base != "" {
-		_, _ = g.open(base, "").run("branch", "--delete", "--", site.NewBranch) // it stays if it is checked out elsewhere
+	if git := g.open(site.Repository, ""); merged != "" && git.resolve(branchPrefix+site.NewBranch) == merged {
+		// Git knows of no squash and no base, so it needs force. The branch still stays if it is checked out elsewhere.
+		_, _ = git.run("branch", "--delete", "--force", "--", site.NewBranch)
 	}
 	failures = append(failures, removeAll(r.trash()), g.life.Err())
-	_ = os.Remove(filepath.Dir(site.Root)) // likewise
+	if parent := filepath.Dir(site.Root); strings.HasSuffix(parent, ".worktrees") {
+		_ = os.Remove(parent) // likewise
+	}
 	if err := errors.Join(failures...); err != nil {
 		return fmt.Errorf("a part of the worktree %s is left, which Heed tries to delete at each start: %w", site.Root, err)
 	}

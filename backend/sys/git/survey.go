@@ -61,7 +61,7 @@ func (g *Git) Survey(site Site) (Survey, error) {
 	if site.Folder != "" {
 		survey.files = list(site.Folder)
 	}
-	survey.DeletesBranch = g.mergedInto(site) != "" && !site.isBranchInUse()
+	survey.DeletesBranch = g.mergedTip(site) != "" && !site.isBranchInUse()
 	s := &surveyor{Git: g, site: site, visited: map[string]bool{}}
 	if !site.hasHistory() {
 		s.addFiles(checkout{folder: site.Folder, files: survey.files})

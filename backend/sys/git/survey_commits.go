@@ -116,31 +116,32 @@ func (s *surveyor) addOwnCommits(c checkout, survey *Survey) error {
 			keepers = append(keepers, id)
 		}
 	}
-	lost, err := c.git.commits(slices.Concat(tips, excluding(keepers), excluding(c.git.reflog(logs...))))
-	if err != nil {
-		return err
-	}
 	head, _ := c.git.run("symbolic-ref", "--quiet", "HEAD")
 	survey.Branch = strings.TrimPrefix(head, branchPrefix)
-	var bases []string
-	for _, base := range s.site.bases() {
-		bases = append(bases, s.mergeTargets(base, cmp.Or(survey.Branch, s.site.NewBranch))...)
+	bases := s.landings(s.site, cmp.Or(survey.Branch, s.site.NewBranch))
+	squashed := c.git.squashedInto(s.site, c.git.resolve("HEAD"), bases)
+	if survey.DeletesBranch {
+		squashed = append(squashed, c.git.squashedInto(s.site, references[branchPrefix+s.site.NewBranch], bases)...)
+	}
+	lost, err := c.git.commits(slices.Concat(tips, excluding(keepers), excluding(squashed), excluding(c.git.reflog(logs...))))
+	if err != nil {
+		return err
 	}
 	targets := bases
 	if head != "" {
 		targets = append(slices.Clip(bases), head)
 	}
 	s.addCommits(c, c.git.withoutReplaced(c.git.withoutCopied(lost, targets)))
-	survey.Unmerged, err = c.git.unmerged(bases, lost)
+	survey.Unmerged, err = c.git.unmerged(bases, squashed, lost)
 	return err
 }
 
-// unmerged lists the subjects of HEAD's commits that no base has, but for the lost ones. A commit that was rebased or picked counts as merged.
-func (c caller) unmerged(bases []string, lost []commit) (subjects []string, err error) {
+// unmerged lists the subjects of HEAD's commits that no base has, but for the lost ones. A commit that was rebased, picked or squashed counts as merged.
+func (c caller) unmerged(bases, squashed []string, lost []commit) (subjects []string, err error) {
 	lacking := map[string]int{}
 	var commits []commit
 	for _, base := range bases {
-		if commits, err = c.commits([]string{base + "...HEAD"}, "--cherry-pick", "--right-only"); err != nil {
+		if commits, err = c.commits(append(excluding(squashed), base+"...HEAD"), "--cherry-pick", "--right-only"); err != nil {
 			return nil, err
 		}
 		for _, commit := range commits {

@@ -21,6 +21,8 @@ const (
 	settleTime = 30 * time.Millisecond
 	// retryTime spaces the looks while a folder hangs, since no event tells of its return.
 	retryTime = 5 * time.Second
+	// anyName ends a telltale that stands for everything in its folder. No branch can be named so.
+	anyName = "*"
 )
 
 // Watcher follows the branches of some folders through the system's file events. It holds no resources
@@ -30,7 +32,9 @@ type Watcher struct {
 	// report gets each folder's branch, and why some folder cannot be watched.
 	report func(branches map[string]string, fault error)
 	guard  *guard.Guard
-	retry  *soon.Task
+	// Also, if set before the first Watch, names more paths of a folder whose change leads to a report.
+	Also  func(folder string) []string
+	retry *soon.Task
 
 	// looking is held for a whole look, and is taken before mu.
 	looking  sync.Mutex
@@ -167,12 +171,22 @@ func (w *Watcher) follow(telltales map[string]bool) (fault error) {
 func (w *Watcher) telltalesOf(folders []string) map[string]bool {
 	paths := map[string]bool{}
 	for _, folder := range folders {
-		found, err := lookup.Ask("telltales", folder, lookup.Patience, telltalesIn)
+		found, err := lookup.Ask("telltales", folder, lookup.Patience, w.allTelltalesIn)
 		if err != nil {
 			w.retry.RunIn(retryTime)
 		}
 		for _, path := range found {
 			paths[path] = true
+		}
+	}
+	return paths
+}
+
+func (w *Watcher) allTelltalesIn(folder string) []string {
+	paths := telltalesIn(folder)
+	if w.Also != nil {
+		for _, path := range w.Also(folder) {
+			paths = append(paths, firstMissing(path))
 		}
 	}
 	return paths
@@ -227,6 +241,9 @@ func (w *Watcher) listen(events *fsnotify.Watcher) {
 func (w *Watcher) concerns(path string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.telltales[filepath.Join(filepath.Dir(path), anyName)] {
+		return true
+	}
 	for telltale := range w.telltales {
 		if path == telltale || path == filepath.Dir(telltale) {
 			return true

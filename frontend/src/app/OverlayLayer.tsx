@@ -1,4 +1,5 @@
 import { Picker } from "../features/palette/Picker";
+import { MergeDialog } from "../features/workspaces/merge/MergeDialog";
 import { TaskBox } from "../features/workspaces/task/TaskBox";
 import { useWindow } from "../ui/context";
 import { QuestionDialog, TextDialog } from "../ui/Dialogs";
@@ -14,6 +15,7 @@ export function OverlayLayer() {
       {overlay?.kind === "question" && <QuestionDialog key={overlay.serial} {...overlay} />}
       {overlay?.kind === "text" && <TextDialog key={overlay.serial} {...overlay} />}
       {overlay?.kind === "task" && <TaskBox key={overlay.serial} {...overlay} />}
+      {overlay?.kind === "merge" && <MergeDialog key={overlay.serial} {...overlay} />}
       {overlay?.kind === "picker" && <Picker key={overlay.serial} {...overlay} />}
       {overlay?.kind === "menu" && <PopupMenu key={overlay.serial} {...overlay} />}
       {toast && (

@@ -2,16 +2,18 @@ import type { SidebarMenus } from "../features/sidebar/menus";
 import type { ViewPool } from "../features/terminal/pool";
 import type { TerminalView } from "../features/terminal/view";
 import { addFromTerminal, moveTab, workspaceMenu } from "../features/workspaces/actions";
+import { mergeItems, otherWorktreeMenu, worktreeOf } from "../features/workspaces/worktrees";
 import { closeTab, closeTerminal } from "../model/actions/closing";
 import { limitAction } from "../model/actions/limits";
 import { markRead, markUnread, setMuted } from "../model/actions/marks";
 import { rename } from "../model/actions/tabs";
 import type { Host } from "../model/host/host";
 import { isUnseen } from "../model/mark";
-import type { Tab, Terminal, Workspace } from "../model/types";
+import type { OtherWorktree, Tab, Terminal, Workspace } from "../model/types";
 import type { Menu, MenuItem } from "../model/window/overlays";
 import type { WindowState } from "../model/window/state";
 import type { AppCommands } from "./commands";
+import { pageRows } from "./pages";
 
 /** Each menu is built when it opens, from what can be done at that moment. */
 export class Menus implements SidebarMenus {
@@ -66,13 +68,19 @@ export class Menus implements SidebarMenus {
         { label: "Rename…", run: () => rename(host, win, terminal) },
         ...this.markItems(host.terminalsOf(tab), terminal),
       ],
+      mergeItems(win, worktreeOf(host, terminal)),
       terminal.relay ? [move] : [move, makeWorkspace],
       [{ label: "Close tab", run: () => closeTab(host, win, tab) }],
     ];
   }
 
   workspace(workspace: Workspace): Menu {
-    return workspaceMenu(this.host, this.win, workspace);
+    const [starting = [], ...rest] = workspaceMenu(this.host, this.win, workspace);
+    return [starting, mergeItems(this.win, workspace), ...rest];
+  }
+
+  otherWorktree(worktree: OtherWorktree): Menu {
+    return otherWorktreeMenu(this.host, this.win, worktree);
   }
 
   main(): Menu {
@@ -86,6 +94,10 @@ export class Menus implements SidebarMenus {
         "tab.reopen",
         "agent.resumeAll",
       ),
+      pageRows
+        .filter((page) => page.inMenu)
+        .flatMap((page) => commands.find(page.command) ?? [])
+        .map((command) => ({ label: command.title, keys: command.keys, run: () => command.run() })),
       commands.menuItems("attention.doNotDisturb", "view.sidebar"),
       commands.menuItems("app.closeWindow", "app.quit"),
     ];

@@ -335,6 +335,96 @@ export interface MarkRule {
   state?: State;
 }
 
+/** MergePlan is what merging a worktree would do. */
+export interface MergePlan {
+  /** WorkspaceID names the worktree in later requests, also one that is no workspace yet. */
+  workspaceId: string;
+  name: string;
+  /** Folder is the worktree's root. */
+  folder: string;
+  /** Branch is empty for a detached HEAD. */
+  branch: string;
+  /** Target is the local branch that gets the work. */
+  target: string;
+  /** TargetFolder is where Target is checked out, or empty. */
+  targetFolder: string;
+  /** Commits has the newest first, and CommitCount also counts those left out of a very long list. */
+  commits: MergeCommit[];
+  commitCount: number;
+  /** Uncommitted is what a request with Commit commits first. UncommittedCount is as CommitCount. */
+  uncommitted: UncommittedFile[];
+  uncommittedCount: number;
+  /** Merged says that the worktree has made commits, and that Target has them all. */
+  merged: boolean;
+  /** SquashMessage is what a squash is called unless the request has a message. */
+  squashMessage: string;
+  /** Warnings are reasons to think twice, such as an agent that is still working. Notes only inform. */
+  warnings?: string[];
+  notes?: string[];
+  /** Removable says that Heed can remove the worktree afterwards. */
+  removable: boolean;
+  /** Token stands for exactly this work and this target. */
+  token: string;
+}
+
+/** MergeCommit is one commit that would be merged. */
+export interface MergeCommit {
+  /** ID is abbreviated. */
+  id: string;
+  subject: string;
+}
+
+/** UncommittedFile is a file that differs from the worktree's last commit. */
+export interface UncommittedFile {
+  path: string;
+  /** Change is "new", "changed" or "deleted". */
+  change: string;
+}
+
+/** NewMerge carries out a MergePlan. It is refused with status 412 if Token no longer stands for what would be merged. */
+export interface NewMerge {
+  token: string;
+  /** Commit first commits all that is uncommitted in the worktree. It needs a Message. */
+  commit?: boolean;
+  /** Squash gives the target one commit with all the changes. */
+  squash?: boolean;
+  /** Message is for the commits that Commit and Squash make. With neither, it replaces git's own for a merge commit. */
+  message?: string;
+}
+
+/** MergeResult is how a merge ended. */
+export interface MergeResult {
+  /** Commit is the target's new commit, abbreviated. It is empty with a Failure. */
+  commit: string;
+  failure?: MergeFailure;
+  /** Notes name what is left for the user to look at. */
+  notes?: string[];
+}
+
+/** MergeCause says why a merge did not happen. */
+export type MergeCause = "conflict" | "in_the_way" | "locked" | "disk_full" | "refused" | "cancelled";
+
+/** MergeFailure is a merge that did not happen, or was taken back. */
+export interface MergeFailure {
+  cause: MergeCause;
+  summary: string;
+  files?: string[];
+  /** Output is the end of what git and its hooks printed. */
+  output?: string;
+  /** AgentID is the terminal of the worktree's agent, and ForAgent a message that tells it the cause. Both are empty if there is no agent, or nothing that it could do. */
+  agentId?: string;
+  forAgent?: string;
+}
+
+/** OtherWorktree is a worktree of a workspace's repository that is no workspace itself, as one made by another tool. */
+export interface OtherWorktree {
+  /** ID is the one that its workspace gets when it is opened. */
+  id: string;
+  /** Name is its branch, or its folder's name if its HEAD is detached. */
+  name: string;
+  folder: string;
+}
+
 /** Receipt is how far a message has come. */
 export type Receipt = "parked" | "delivered" | "accepted" | "failed";
 
@@ -798,6 +888,14 @@ export interface Workspace {
   setup: string;
   /** Worktree is the root of the worktree that Heed made for this workspace, if it made one. */
   worktree?: string;
+  /** Target is set on a worktree, whoever made it, and names the branch that it is to be merged into. */
+  target?: string;
+  /** Ahead counts the worktree's commits that Target lacks. */
+  ahead?: number;
+  /** Merged says that the worktree has made commits, and that Target has them all, merged or squashed. */
+  merged?: boolean;
+  /** OtherWorktrees is set on one workspace of a repository that has any. It is a pointer so that workspaces can be compared. */
+  otherWorktrees?: OtherWorktree[];
 }
 
 /** NewWorkspace asks for a workspace, by its Folder or FromTerminal. */

@@ -36,6 +36,10 @@ func (r *Remover) takeInventory(ctx context.Context) (inventory, error) {
 	for _, found := range survey.Losses {
 		v.inFolder = append(v.inFolder, loss.Item{Loss: found.Loss, Identity: found.Identity})
 	}
+	if r.record.Worktree == nil {
+		own := api.Loss{Kind: api.LossWorktree, Text: r.site.Root + " (Heed did not make it)", Count: 1}
+		v.inFolder = append(v.inFolder, loss.Item{Loss: own, Identity: r.site.Root})
+	}
 	for _, entry := range v.programs.entries {
 		v.inTerminals = append(v.inTerminals, r.lossesOf(entry)...)
 	}

@@ -26,6 +26,9 @@ func (s *Service) Recover() {
 		quick.Add(1)
 		s.recovering.Go(s.guard.Func(func() { s.recover(change, sync.OnceFunc(quick.Done)) }))
 	}
+	for _, repository := range s.Registry.Merging() {
+		s.recovering.Go(s.guard.Func(func() { s.lockAndRecoverMerge(repository) }))
+	}
 	waitAtMost(&quick, startPatience)
 }
 

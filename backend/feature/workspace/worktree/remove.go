@@ -128,6 +128,9 @@ func (r *Remover) RemoveIfNothingIsLost() error {
 
 // RemoveAnyway loses whatever there is, but never a worktree that is locked or another's.
 func (r *Remover) RemoveAnyway() error {
+	if r.record.Worktree == nil {
+		return apierr.Conflict("Heed did not make the worktree %q, so it removes it only after asking: leave out --yes, or use git worktree remove", r.record.Name)
+	}
 	if r.site.MovedTo != "" {
 		return r.Workspaces.RemoveByID(r.record.ID)
 	}

@@ -53,7 +53,7 @@ func (r *requests) oldestOrClose() *request {
 	return nil
 }
 
-// PrepareRestart waits until no worktree is being made or removed, since git's hooks and the new terminal need
+// PrepareRestart waits until no worktree is being made, merged or removed, since git's hooks and the new terminal need
 // this daemon. Unless it returns an error, the restart must follow: from then on such requests are refused.
 // A change whose folder hangs is not waited for. The next daemon recovers it, as after a crash.
 func (s *Service) PrepareRestart(ctx context.Context) error {

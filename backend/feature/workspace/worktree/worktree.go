@@ -1,4 +1,4 @@
-// Package worktree makes and removes git worktrees together with their workspaces and terminals. A change is
+// Package worktree makes, merges and removes git worktrees together with their workspaces and terminals. A change is
 // done whole or taken back, also across a killed daemon, and a removal deletes only what the user was shown.
 // Package git does the work on disk. This package knows no HTTP route and no other feature.
 // Its tests are in the folder above, with those of the workspaces: both run against a real daemon and git.
@@ -37,9 +37,11 @@ type Service struct {
 	Options
 
 	// life ends when the daemon is told to stop.
-	life       context.Context
-	locks      repositoryLocks
-	requests   requests
+	life     context.Context
+	locks    repositoryLocks
+	requests requests
+	// merges holds the cancel function of each merge that is under way, by workspace id.
+	merges     sync.Map
 	guard      *guard.Guard
 	recovering sync.WaitGroup
 }
@@ -49,7 +51,7 @@ func New(life context.Context, options Options) *Service {
 	return &Service{Options: options, life: life, guard: guard.New("the handling of worktrees", options.Report)}
 }
 
-// Stop waits for what Recover began, unless that hangs. Call it after life has ended.
+// Stop waits for what Recover began, and for a merge that is being undone, unless that hangs. Call it after life has ended.
 func (s *Service) Stop() { waitAtMost(&s.recovering, lookup.Patience) }
 
 func waitAtMost(group *sync.WaitGroup, patience time.Duration) {

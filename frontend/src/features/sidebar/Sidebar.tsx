@@ -1,5 +1,5 @@
 import { BellOff, Bot, Ellipsis, PanelLeft, Plus } from "lucide-preact";
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, Fragment } from "preact";
 import { useRef } from "preact/hooks";
 import { attentionQueue, markOf } from "../../model/mark";
 import { CommandButton } from "../../ui/CommandButton";
@@ -10,11 +10,12 @@ import { KeyHint } from "../../ui/KeyHint";
 import { useMenu } from "../../ui/menu";
 import { Dot } from "../../ui/status/Dot";
 import type { SidebarMenus } from "./menus";
+import { OtherWorktrees } from "./OtherWorktrees";
 import { TabRow } from "./TabRow";
 import { WorkspaceHeader } from "./WorkspaceHeader";
 import "./newTask.css";
 
-const ROWS = ".tab-button, .workspace-button";
+const ROWS = ".tab-button, .workspace-button, .sidebar .other-worktree";
 
 interface Props {
   menus: SidebarMenus;
@@ -47,26 +48,31 @@ export function Sidebar({ menus, pageButtons }: Props) {
     >
       <NeedsYou />
       <div class="groups" onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}>
-        {groups.map(({ workspace, nested, tabs, above }) => (
-          <div key={workspace?.id ?? ""} class="group" data-nested={nested}>
-            {workspace && <WorkspaceHeader workspace={workspace} menus={menus} />}
-            {!workspace && groups.length > 1 && (
-              <h2 class="workspace loose dim" data-workspace="">
-                No workspace
-              </h2>
+        {groups.map(({ workspace, nested, tabs, above }, index) => (
+          <Fragment key={workspace?.id ?? ""}>
+            <div class="group" data-nested={nested}>
+              {workspace && <WorkspaceHeader workspace={workspace} menus={menus} />}
+              {!workspace && groups.length > 1 && (
+                <h2 class="workspace loose dim" data-workspace="">
+                  No workspace
+                </h2>
+              )}
+              <ul>
+                {tabs.map((tab) => (
+                  <TabRow
+                    key={tab.id}
+                    tab={tab}
+                    depth={above.get(tab)?.length ?? 0}
+                    menus={menus}
+                    selected={tab === selection.activeTab.value}
+                  />
+                ))}
+              </ul>
+            </div>
+            {!groups[index + 1]?.nested && (
+              <OtherWorktrees workspace={host.workspace(workspace?.parentId) ?? workspace} menus={menus} />
             )}
-            <ul>
-              {tabs.map((tab) => (
-                <TabRow
-                  key={tab.id}
-                  tab={tab}
-                  depth={above.get(tab)?.length ?? 0}
-                  menus={menus}
-                  selected={tab === selection.activeTab.value}
-                />
-              ))}
-            </ul>
-          </div>
+          </Fragment>
         ))}
       </div>
       {!preferences.current.sidebarCollapsed && <NewTask />}

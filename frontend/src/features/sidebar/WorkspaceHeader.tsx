@@ -1,5 +1,6 @@
 import { GitBranch, Plus } from "lucide-preact";
 import { newTab } from "../../model/actions/tabs";
+import { count } from "../../model/describe";
 import { headingMark } from "../../model/host/groups";
 import type { Workspace } from "../../model/types";
 import { useHost, useWindow } from "../../ui/context";
@@ -28,6 +29,7 @@ export function WorkspaceHeader({ workspace, menus }: { workspace: Workspace; me
         {parentId && <GitBranch size={12} class="dim" />}
         <span class="clip workspace-name">{name}</span>
         <span class="clip dim workspace-branch">{branch !== name && branch}</span>
+        <Standing workspace={workspace} />
         {mark !== "idle" && <Dot mark={mark} />}
       </button>
       <IconButton
@@ -37,5 +39,18 @@ export function WorkspaceHeader({ workspace, menus }: { workspace: Workspace; me
         onClick={() => newTab(host, win, { workspace: id })}
       />
     </h2>
+  );
+}
+
+/** How far a worktree is ahead of its target, or that it is merged. */
+function Standing({ workspace: { target, ahead, merged } }: { workspace: Workspace }) {
+  if (!ahead && !merged) return null;
+  return (
+    <span
+      class="dim workspace-standing"
+      title={ahead ? `${count(ahead, "commit")} ahead of ${target}` : `Merged into ${target}`}
+    >
+      {ahead ? `${ahead} ahead` : "merged"}
+    </span>
   );
 }

@@ -1,4 +1,4 @@
-import type { Tab, Terminal, Workspace } from "../../model/types";
+import type { OtherWorktree, Tab, Terminal, Workspace } from "../../model/types";
 import type { Menu } from "../../model/window/overlays";
 
 /** The menus that the sidebar opens. Their items belong to several features, so app/ builds them. */
@@ -6,4 +6,5 @@ export interface SidebarMenus {
   main(): Menu;
   tab(tab: Tab, titled: Terminal): Menu;
   workspace(workspace: Workspace): Menu;
+  otherWorktree(worktree: OtherWorktree): Menu;
 }

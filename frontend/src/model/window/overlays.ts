@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../host/client";
 import type { Contents } from "../host/host";
-import type { Event, Terminal } from "../types";
+import type { Event, Terminal, Workspace } from "../types";
 
 export interface Section {
   heading?: string;
@@ -69,6 +69,7 @@ export type Overlay =
   | { kind: "question"; question: Question; agree(): void }
   | { kind: "text"; request: TextRequest }
   | { kind: "task"; request: TaskRequest }
+  | { kind: "merge"; worktree: Pick<Workspace, "id" | "name"> }
   | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
   | { kind: "menu"; x: number; y: number; menu: Menu };
 
@@ -117,6 +118,10 @@ export class Overlays {
 
   task(request: TaskRequest): void {
     void this.open({ kind: "task", request });
+  }
+
+  merge(worktree: Pick<Workspace, "id" | "name">): void {
+    void this.open({ kind: "merge", worktree });
   }
 
   async pick<Value>(title: string, choices: Choice<Value>[], empty = "Nothing matches."): Promise<Value | undefined> {

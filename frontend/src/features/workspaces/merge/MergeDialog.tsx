@@ -1,0 +1,47 @@
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useHost, useWindow } from "../../../ui/context";
+import { Modal } from "../../../ui/Modal";
+import { MergeFlow } from "./flow";
+import { MergeForm } from "./MergeForm";
+import { MergeOutcome } from "./MergeOutcome";
+import "./merge.css";
+
+/** Shows what a worktree would bring to its target, merges it, and says how that ended. */
+export function MergeDialog({ worktree }: { worktree: { id: string; name: string } }) {
+  const host = useHost();
+  const win = useWindow();
+  const flow = useMemo(() => MergeFlow.show(host, win, worktree.id), [host, win, worktree.id]);
+  const box = useRef<HTMLDivElement>(null);
+  const stage = flow.stage.value;
+  useLayoutEffect(() => () => flow.leave(), [flow]);
+  useLayoutEffect(() => box.current?.querySelector<HTMLElement>("[data-first]")?.focus(), [stage.name]);
+
+  const title = `Merge ${worktree.name}`;
+  return (
+    <Modal label={title} class="dialog merge">
+      <div ref={box}>
+        {(stage.name === "looking" || stage.name === "unavailable") && (
+          <form>
+            <h2>{title}</h2>
+            {stage.name === "looking" ? (
+              <p class="dim" role="status">
+                Looking for what would be merged…
+              </p>
+            ) : (
+              <p class="error" role="alert">
+                {stage.reason}
+              </p>
+            )}
+            <footer>
+              <button type="button" class="button" data-first onClick={() => win.overlays.close()}>
+                Close
+              </button>
+            </footer>
+          </form>
+        )}
+        {(stage.name === "asking" || stage.name === "merging") && <MergeForm flow={flow} stage={stage} />}
+        {stage.name === "ended" && <MergeOutcome flow={flow} plan={stage.plan} result={stage.result} />}
+      </div>
+    </Modal>
+  );
+}

@@ -1,0 +1,63 @@
+import { newTab } from "../../model/actions/tabs";
+import { shortPath } from "../../model/describe";
+import type { Host } from "../../model/host/host";
+import type { OtherWorktree, Terminal, Workspace } from "../../model/types";
+import type { Menu, MenuItem } from "../../model/window/overlays";
+import type { WindowState } from "../../model/window/state";
+import { removeWorktree } from "./actions";
+
+type Worktree = Pick<Workspace, "id" | "name">;
+
+/** The worktrees that are no workspace, such as those that other tools made. */
+export function otherWorktrees(host: Host): OtherWorktree[] {
+  return host.workspaces.value.flatMap((workspace) => workspace.otherWorktrees ?? []);
+}
+
+function canMerge({ worktree, parentId, target }: Workspace): boolean {
+  return Boolean(worktree || parentId || target);
+}
+
+/** The worktree of a terminal's workspace, or else the one that it works in. */
+export function worktreeOf(host: Host, terminal: Terminal | undefined): Worktree | undefined {
+  if (!terminal) return undefined;
+  const own = host.workspace(terminal.workspaceId);
+  if (own && canMerge(own)) return own;
+  const all = [...host.workspaces.value.filter(canMerge), ...otherWorktrees(host)];
+  return terminal.relay ? undefined : all.find(({ folder }) => `${terminal.cwd}/`.startsWith(`${folder}/`));
+}
+
+export function merge({ overlays }: WindowState, { id, name }: Worktree): void {
+  overlays.merge({ id, name });
+}
+
+/** Nothing for a workspace that is no worktree. */
+export function mergeItems(win: WindowState, worktree: Workspace | Worktree | undefined): MenuItem[] {
+  if (!worktree || ("status" in worktree && !canMerge(worktree))) return [];
+  const label = "target" in worktree && worktree.target ? `Merge into ${worktree.target}…` : "Merge…";
+  return [{ label, run: () => merge(win, worktree) }];
+}
+
+function adopt({ client }: Host, { gate }: WindowState, { id }: OtherWorktree): Promise<Workspace> {
+  return gate.withhold(() => client.call<Workspace>("POST", `workspaces/${id}/open`));
+}
+
+async function open(host: Host, win: WindowState, other: OtherWorktree): Promise<void> {
+  await newTab(host, win, { workspace: (await adopt(host, win, other)).id });
+}
+
+export async function pickOther(host: Host, win: WindowState): Promise<void> {
+  const choices = otherWorktrees(host).map((value) => ({
+    label: value.name,
+    detail: shortPath(value.folder, host.home),
+    value,
+  }));
+  const chosen = await win.overlays.pick("Open a worktree", choices);
+  if (chosen) await open(host, win, chosen);
+}
+
+export function otherWorktreeMenu(host: Host, win: WindowState, other: OtherWorktree): Menu {
+  return [
+    [{ label: "Open", run: () => open(host, win, other) }, ...mergeItems(win, other)],
+    [{ label: "Remove worktree…", run: () => removeWorktree(host, win, other) }],
+  ];
+}
