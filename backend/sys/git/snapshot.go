@@ -100,7 +100,7 @@ func (s *Snapshotter) try(g *Git) (Snapshot, error) {
 func (s *Snapshotter) git(g *Git, index string) caller {
 	return g.inStore(s.Store, s.Checkout.Root, index).configured(
 		"core.splitIndex=false", // the shared part would be written to the repository
-		"core.ignoreStat=false", "core.safecrlf=false",
+		"core.ignoreStat=false", "core.safecrlf=false", "index.skipHash=true",
 		"core.bigFileThreshold=1024g", // or a large file would go into a pack, which Sweep cannot read
 		"lfs.storage="+s.lfsPath(),
 		"filter.annex.clean=", "filter.annex.process=", // git-annex cannot be told to keep its copy elsewhere
