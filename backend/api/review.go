@@ -95,6 +95,7 @@ type FileVersions struct {
 
 // Patch is a whole diff as `git apply` takes it, binary files included. It need not be valid text.
 type Patch struct {
+	// Bytes is in base64 in JSON.
 	Bytes []byte `json:"bytes"`
 }
 

@@ -176,6 +176,9 @@ func (g *generator) typeName(expr ast.Expr) string {
 	case *ast.StarExpr:
 		return g.typeName(t.X)
 	case *ast.ArrayType:
+		if element, isName := t.Elt.(*ast.Ident); isName && element.Name == "byte" {
+			return "string" // in base64
+		}
 		return g.typeName(t.Elt) + "[]"
 	case *ast.MapType:
 		return "Record<string, " + g.typeName(t.Value) + ">"

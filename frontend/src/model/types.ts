@@ -558,7 +558,8 @@ export interface FileVersions {
 
 /** Patch is a whole diff as `git apply` takes it, binary files included. It need not be valid text. */
 export interface Patch {
-  bytes: byte[];
+  /** Bytes is in base64 in JSON. */
+  bytes: string;
 }
 
 /** Reviewed says that the user has reviewed a terminal's changes as far as the end of a diff. */
