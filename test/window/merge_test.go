@@ -17,6 +17,7 @@ import (
 func openWorktree(t *testing.T) (w *window, root string, made api.Worktree) {
 	t.Helper()
 	s := newSession(t, testkit.WithFile(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n"))
+	s.Launch()
 	root = filepath.Join(s.Home, "shop")
 	gittest.Run(t, s.Home, "init", "--initial-branch=main", "shop")
 	gittest.Commit(t, root, "cart/total.go", "Add the cart")
