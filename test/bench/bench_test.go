@@ -34,6 +34,7 @@ var rows = []struct {
 	{"disk", measureDisk},
 	{"notify", measureNotification},
 	{"saved", measureSavedTabs},
+	{"snapshot", measureSnapshot},
 	{"diff", measureDiff},
 	{"largediff", measureLargeDiffs},
 	{"history", measureHistory},

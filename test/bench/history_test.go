@@ -41,7 +41,7 @@ var searches = []struct {
 func measureHistory(t *testing.T, r *report) {
 	d := testkit.Start(t)
 	text := filepath.Join(d.Home, "turns.txt")
-	writeHistory(t, d.StatePath("history"), text)
+	writeTurns(t, d.StatePath("history"), text)
 	for _, search := range searches {
 		matches := historyTurns / search.oneIn
 		times := medians(interleave(searchRuns, map[string]func() float64{
@@ -60,9 +60,9 @@ func measureHistory(t *testing.T, r *report) {
 	}
 }
 
-// writeHistory makes turns of the manual's sentences, with prompts of about 200 bytes and replies of about 1,300.
+// writeTurns makes turns of the manual's sentences, with prompts of about 200 bytes and replies of about 1,300.
 // Text gets the same prompts and replies, and nothing else.
-func writeHistory(t *testing.T, folder, text string) {
+func writeTurns(t *testing.T, folder, text string) {
 	var sentences []string
 	for _, page := range []string{"using", "agents", "resume", "messages"} {
 		for line := range strings.Lines(readText(t, filepath.Join("..", "..", "docs", page+".md"))) {
