@@ -71,7 +71,7 @@ func (s *Service) locate(folder string) (c *checkout, release func(), err error)
 		scratch := filepath.Join(r.indexesFolder(), digest(found.Root, found.GitDir))
 		c = &checkout{
 			place: where, service: s, repository: r, busy: make(chan struct{}, 1),
-			snapshotter: &git.Snapshotter{Checkout: found.Checkout, Store: store, Scratch: scratch},
+			snapshotter: &git.Snapshotter{Checkout: found.Checkout, Store: store, Scratch: scratch, Own: filepath.Dir(s.Folder)},
 		}
 		r.checkouts[found.Root] = c
 	}

@@ -50,6 +50,20 @@ func TestAnObjectThatGitHasPrunedCostsOnlyTheDiffsThatNeedIt(t *testing.T) {
 	wantFiles(t, r.turn("echo more >> a"), "a +1 -0")
 }
 
+func TestNeitherTheHomeFolderNorHeedsOwnIsCopied(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	gittest.Script(t, d.Home, "git init -q; git add .bash_profile; git commit -qm Dotfiles; mkdir project")
+	r := startIn(t, d, filepath.Join(d.Home, "project"))
+	diff := r.turn("echo key > ../.key; echo '# more' >> ../.bash_profile")
+	wantFiles(t, diff, ".bash_profile +1 -0")
+	wantNote(t, diff, "whole home folder")
+
+	gittest.Script(t, d.HeedHome, "git init -q")
+	r = startIn(t, d, d.HeedHome)
+	wantFiles(t, r.turn("echo 1 > one"), "one +1 -0")
+}
+
 func TestDeletedSnapshotsAreTakenAnew(t *testing.T) {
 	t.Parallel()
 	r := start(t)

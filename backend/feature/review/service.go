@@ -23,7 +23,7 @@ const stopPatience = time.Second
 
 // Options connect a Service to the rest of the daemon.
 type Options struct {
-	// Folder holds the snapshots.
+	// Folder holds the snapshots. It lies in the state folder.
 	Folder    string
 	Terminals *manager.Manager
 	Git       *git.Git

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ type span struct {
 }
 
 func (s span) id() string {
-	return digest(s.place, s.since, s.from, s.fromWords, s.to.Tree, s.isRunning, s.notes)
+	return digest(append([]string{s.Root, s.Repository, string(s.since), s.from, s.fromWords, s.to.Tree, strconv.FormatBool(s.isRunning)}, s.notes...)...)
 }
 
 // offerChosenTurn offers the diff of the turn that started at a time, or with the zero time of the latest, and returns its id.
@@ -157,6 +158,9 @@ func (s *Service) foreignMove(ctx context.Context, root string, start, end git.S
 func (s *Service) offer(found span) string {
 	if dirty := found.to.DirtySubmodules; len(dirty) > 0 {
 		found.notes = append(slices.Clip(found.notes), fmt.Sprintf("Uncommitted work inside a submodule is not shown (%s).", strings.Join(dirty, ", ")))
+	}
+	if found.to.IsTrackedOnly {
+		found.notes = append(slices.Clip(found.notes), "This repository holds your whole home folder, so only the files that git tracks are shown.")
 	}
 	return s.diffs.add(found)
 }

@@ -101,8 +101,8 @@ func (r record) trees() []string {
 }
 
 // digest names some values in a way that is fit for a file or a route.
-func digest(values ...any) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", values))
+func digest(values ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", values))
 	return hex.EncodeToString(sum[:12])
 }
 

@@ -1,7 +1,9 @@
 package review_test
 
 import (
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,6 +158,30 @@ func TestOthersWorkInATurnIsNoted(t *testing.T) {
 	wantNote(t, other.turn("echo 3 > three"), "Another agent")
 	wantNote(t, r.end(fakeagent.Finish), "Another agent worked in this checkout during the turn (docs)")
 	wantNote(t, r.turn("echo 4 > four"), "")
+}
+
+func TestAnAgentInTmuxHasItsOwnFolderAndTurns(t *testing.T) {
+	t.Parallel()
+	d, root := testkit.Start(t), gittest.Repository(t)
+	id, socket := d.OpenShell(), filepath.Join(d.Home, "tmux")
+	t.Cleanup(func() { _ = exec.Command("tmux", "-S", socket, "kill-server").Run() })
+	testkit.WriteFile(t, filepath.Join(d.Home, "bin", "claude"), `#!/bin/sh
+hook() { echo '{"session_id":"one","prompt":"go"}' | heed hook claude $1; }
+hook SessionStart; echo listening
+while read -r name; do hook UserPromptSubmit; echo 1 > "$name"; hook Stop; done
+`)
+	d.Type(id, "tmux -S "+socket+" new -c "+root+" claude\r")
+	d.AwaitText(id, "listening")
+	d.Await(id, "the agent is on show", func(terminal api.Terminal) bool { return terminal.Agent != "" })
+	for _, name := range []string{"one", "two"} {
+		awaitFileClock(t)
+		d.Type(id, name+"\r")
+		testkit.Eventually(t, "the turn that wrote "+name+" has ended", func() bool {
+			diff, _ := d.Client.Diff(t.Context(), id, api.SinceTurn)
+			return !diff.Running && slices.Contains(pathsOf(diff), name)
+		})
+		wantFiles(t, diffOf(t, d, id, api.SinceTurn), name+" +1 -0")
+	}
 }
 
 func TestATurnFollowsItsAgentIntoAWorktreeAndOutlastsBoth(t *testing.T) {

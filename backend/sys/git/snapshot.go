@@ -26,6 +26,8 @@ type Snapshot struct {
 	TakenAt time.Time `json:"takenAt"`
 	// DirtySubmodules hold uncommitted work, which the tree does not show.
 	DirtySubmodules []string `json:"dirtySubmodules,omitempty"`
+	// IsTrackedOnly is set for a checkout that holds the home folder, whose untracked files are all that the user has.
+	IsTrackedOnly bool `json:"isTrackedOnly,omitempty"`
 }
 
 // Snapshotter takes the snapshots of one checkout, and remembers enough of each to make the next one cheap.
@@ -35,6 +37,8 @@ type Snapshotter struct {
 	Store    Store
 	// Scratch is a folder of its own, whose content it may lose between two snapshots.
 	Scratch string
+	// Own is a folder of Heed's, or empty. If it lies in the checkout, its untracked files stay out, or each snapshot would hold the last.
+	Own string
 
 	// copied is the stamp of the real index when it was copied, or nil if there is no copy.
 	copied *stamp
@@ -93,7 +97,10 @@ func (s *Snapshotter) try(g *Git) (Snapshot, error) {
 		}
 		s.staged, s.stagedAt = changes, began
 	}
-	return Snapshot{Tree: s.tree, Head: status.head, Branch: status.branch, TakenAt: time.Now(), DirtySubmodules: status.dirtySubmodules}, nil
+	return Snapshot{
+		Tree: s.tree, Head: status.head, Branch: status.branch, TakenAt: time.Now(),
+		DirtySubmodules: status.dirtySubmodules, IsTrackedOnly: s.holdsHome(g),
+	}, nil
 }
 
 // git runs on one of the snapshotter's indexes. Clean filters apply, or a filtered file would differ from its commit in every line.

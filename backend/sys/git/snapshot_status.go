@@ -2,7 +2,10 @@ package git
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"heed/backend/sys/loginenv"
 )
 
 // worktreeStatus is how a checkout's files differ from its index.
@@ -15,7 +18,11 @@ type worktreeStatus struct {
 }
 
 func (s *Snapshotter) readStatus(g *Git) (worktreeStatus, error) {
-	git := s.git(g, s.copyPath()).configured("status.showUntrackedFiles=all")
+	untracked := "all"
+	if s.holdsHome(g) {
+		untracked = "no"
+	}
+	git := s.git(g, s.copyPath()).configured("status.showUntrackedFiles=" + untracked)
 	submodules := "--ignore-submodules=none"
 	// Git may note in the copy which files it found unchanged, so as not to read them again.
 	// But it would do the same in each submodule's real index.
@@ -24,7 +31,17 @@ func (s *Snapshotter) readStatus(g *Git) (worktreeStatus, error) {
 		submodules = "--ignore-submodules=dirty"
 	}
 	output, err := git.output("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", submodules)
-	return parseWorktreeStatus(output), err
+	status := parseWorktreeStatus(output)
+	if own, isInside := strings.CutPrefix(RealPath(s.Own), s.Checkout.Root+"/"); isInside {
+		status.untracked = slices.DeleteFunc(status.untracked, func(path string) bool { return strings.HasPrefix(path, own+"/") })
+	}
+	return status, err
+}
+
+// holdsHome is true of a repository of dotfiles.
+func (s *Snapshotter) holdsHome(g *Git) bool {
+	home := loginenv.Get(g.environ(), "HOME")
+	return filepath.IsAbs(home) && Within(s.Checkout.Root, RealPath(home))
 }
 
 func parseWorktreeStatus(output string) (status worktreeStatus) {
