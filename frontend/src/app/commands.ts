@@ -6,6 +6,7 @@ import { pickLink } from "../features/terminal/links";
 import type { ViewPool } from "../features/terminal/pool";
 import type { TerminalView } from "../features/terminal/view";
 import * as workspaces from "../features/workspaces/actions";
+import * as worktrees from "../features/workspaces/worktrees";
 import { closeTab, closeTerminal } from "../model/actions/closing";
 import { canContinue } from "../model/actions/limits";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
@@ -196,6 +197,8 @@ export const table = {
   "workspace.moveTab": { title: "Move tab to a workspace…", prepare: onTab(({ host, win }, tab) => workspaces.moveTab(host, win, tab)) },
   "workspace.rename": { title: "Rename workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.rename(host, win, workspace)) },
   "workspace.setup": { title: "Worktree set-up command…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.editSetup(host, win, workspace)) },
+  "workspace.merge": { title: "Merge worktree…", prepare: on(({ host, win }) => worktrees.worktreeOf(host, win.selection.active.value))(({ win }, worktree) => worktrees.merge(win, worktree)) },
+  "workspace.openWorktree": { title: "Open another tool's worktree…", prepare: on(({ host }) => worktrees.otherWorktrees(host).length)(({ host, win }) => worktrees.pickOther(host, win)) },
   "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.remove(host, win, workspace)) },
 
   "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ host, win, bridge }) => restartDaemon(host, win, bridge)) },
