@@ -7,18 +7,23 @@ import { nativeWindow } from "./platform/bridge";
 import { CommandsContext, HostContext, NativeContext, WindowContext } from "./ui/context";
 import { loadFonts } from "./ui/theme/faces";
 
-const native = await nativeWindow();
-const { host, win, commands, views, find } = start(native);
-await Promise.all([loadFonts(), native.gpu && loadWebgl()]);
-render(
-  <NativeContext.Provider value={native}>
-    <WindowContext.Provider value={win}>
-      <CommandsContext.Provider value={commands}>
-        <HostContext.Provider value={host}>
-          <App commands={commands} views={views} find={find} />
-        </HostContext.Provider>
-      </CommandsContext.Provider>
-    </WindowContext.Provider>
-  </NativeContext.Provider>,
-  document.body,
-);
+// With an await at the top level, the bundler would split what the page needs at its start into several files.
+async function main(): Promise<void> {
+  const native = await nativeWindow();
+  const { host, win, commands, views, find } = start(native);
+  await Promise.all([loadFonts(), native.gpu && loadWebgl()]);
+  render(
+    <NativeContext.Provider value={native}>
+      <WindowContext.Provider value={win}>
+        <CommandsContext.Provider value={commands}>
+          <HostContext.Provider value={host}>
+            <App commands={commands} views={views} find={find} />
+          </HostContext.Provider>
+        </CommandsContext.Provider>
+      </WindowContext.Provider>
+    </NativeContext.Provider>,
+    document.body,
+  );
+}
+
+void main();

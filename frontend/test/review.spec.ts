@@ -67,6 +67,42 @@ test("lines are selected, widened, copied, commented on and opened by keyboard",
   await expect(heed.line("heard: end")).toBeVisible();
 });
 
+test("lines are commented on with the pointer, and from the list of keys", async ({ heed, shop, daemon, page }) => {
+  await shop.begin(NUMBERED);
+  await shop.turn("sed -i '/^line 50$/d; s/^line 60$/sixty/' a.txt");
+  await shop.open();
+  const write = async (text: string) => {
+    await expect(shop.panel.getByRole("textbox")).toBeFocused();
+    await heed.run(text);
+  };
+  await heed.menu(shop.line("line 50"), "Comment on the selected lines");
+  await write("removed");
+
+  await shop.line("line 52").dragTo(shop.line("line 58"));
+  await shop.panel.locator("[data-utility-button]").click();
+  await write("over the gap");
+
+  await shop.line("sixty").click();
+  await heed.press("?");
+  await heed.answer("Comment on");
+  await write("picked");
+  await expect
+    .poll(() => daemon.call("GET", `terminals/${shop.id}/comments`))
+    .toMatchObject([
+      { side: "old", startLine: 50, endLine: 50, quote: "line 50" },
+      { side: "new", startLine: 51, endLine: 57, quote: expect.stringContaining("line 54\nline 55") },
+      { side: "new", startLine: 59, endLine: 59, quote: "sixty", text: "picked" },
+    ]);
+
+  const before = await shop.panel.boundingBox();
+  await shop.panel.getByRole("separator", { name: "Resize the changes" }).dragTo(heed.pane);
+  expect((await shop.panel.boundingBox())?.width).toBeGreaterThan((before?.width ?? Infinity) + 100);
+  await page.setViewportSize({ width: 800, height: 500 });
+  await expect(heed.tab("agent")).not.toBeInViewport();
+  await heed.press("Control+Shift+L");
+  await expect(heed.tab("agent")).toBeInViewport();
+});
+
 test("the panel follows a working agent without moving under the reader", async ({ heed, shop }) => {
   await shop.begin(NUMBERED);
   await shop.work("seq -f 'new %g' 300 > m.txt");

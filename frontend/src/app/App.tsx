@@ -66,9 +66,11 @@ function Shown({ renderPane }: PaneSlot) {
 function PageButtons() {
   const commands = useCommands();
   const { selection } = useWindow();
-  return pageRows.map((page) => {
-    const command = commands.find(page.command);
-    const pressed = selection.page.value === page;
-    return command && <CommandIcon key={page.command} command={command} icon={page.icon} pressed={pressed} />;
-  });
+  return pageRows
+    .filter((page) => !page.inMenu)
+    .map((page) => {
+      const command = commands.find(page.command);
+      const pressed = selection.page.value === page;
+      return command && <CommandIcon key={page.command} command={command} icon={page.icon} pressed={pressed} />;
+    });
 }

@@ -44,7 +44,7 @@ export function Header({ parts }: { parts: Parts }) {
         <div class="review-scopes">{(Object.keys(SCOPES) as Since[]).map(scope)}</div>
       )}
       {tool(actions.list, List, win.review.listsFiles.value)}
-      {tool(actions.sideBySide, Columns2, win.review.sideBySide.value)}
+      {tool(actions.sideBySide, Columns2, win.preferences.current.reviewSideBySide)}
       {tool(actions.keys, Keyboard)}
       <IconButton icon={X} name="Close the changes" tooltip="Close (Esc)" onClick={() => win.review.close()} />
     </header>

@@ -55,7 +55,9 @@ export function Panel({ subject }: { subject: ReviewSubject }) {
     if (!(place.line && cursor.lines.includes(place.line))) cursor.set(place);
     // The menu takes the selection with it when it opens.
     const text = parts.reader.selectedText;
-    const item = (action: Action) => ({ label: action.title, keys: action.keys[0], run: () => action.run(parts) });
+    // Later, since a comment's box cannot take the keyboard until the menu has gone.
+    const runLater = (action: Action) => setTimeout(() => action.run(parts));
+    const item = (action: Action) => ({ label: action.title, keys: action.keys[0], run: () => runLater(action) });
     const copy = { ...item(actions.copy), run: () => bridge.WriteClipboard(text) };
     openMenu(event, [[item(actions.comment), copy], [actions.context, actions.edit].map(item)]);
   };

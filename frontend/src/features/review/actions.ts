@@ -89,10 +89,6 @@ async function pickAction(parts: Parts): Promise<void> {
   await (await parts.win.overlays.pick("Keys for the changes", choices))?.run(parts);
 }
 
-function toggle(setting: { value: boolean }): void {
-  setting.value = !setting.value;
-}
-
 /** All that the panel does by key. Its list of keys and docs/review.md follow this. */
 // biome-ignore format: one action a line reads as the table that it is
 export const actions = {
@@ -112,8 +108,8 @@ export const actions = {
   base: scope("base", "3"),
   review: inDiff("Mark as reviewed", ["Shift+R"], review),
   update: { title: "Show the newest changes", keys: ["U"], run: ({ reader, feed }) => [reader?.showWaiting(), feed.refresh()] },
-  sideBySide: { title: "Side by side", keys: ["S"], run: ({ win }) => toggle(win.review.sideBySide) },
-  list: { title: "File list", keys: ["F"], run: ({ win }) => toggle(win.review.listsFiles) },
+  sideBySide: { title: "Side by side", keys: ["S"], run: ({ win }) => win.preferences.change({ reviewSideBySide: !win.preferences.current.reviewSideBySide }) },
+  list: { title: "File list", keys: ["F"], run: ({ win }) => (win.review.listsFiles.value = !win.review.listsFiles.value) },
   find: inDiff("Find", ["/", "Ctrl+F"], (reader) => reader.find()),
   copy: inDiff("Copy", ["Y", "Ctrl+C"], copy),
   down: move("Next line", ["Down", "J"], ({ cursor }) => cursor.step(1)),

@@ -54,7 +54,7 @@ export class Feed {
     while (!stop.aborted) {
       const began = performance.now();
       await this.look(stop);
-      if (this.subject.turn) return;
+      if (this.subject.turn && !this.diff.peek()?.running) return;
       const pause = Math.min(Math.max(pauseMs, (performance.now() - began) * PAUSE_PER_LOOK), MAX_PAUSE_MS);
       await new Promise((resolve) => setTimeout(resolve, pause));
     }

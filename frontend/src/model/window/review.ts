@@ -25,7 +25,6 @@ const MAX_SHARE = 0.85;
 export class Review {
   readonly since = signal<Since>("turn");
   readonly hasKeyboard = signal(false);
-  readonly sideBySide = signal(false);
   readonly listsFiles = signal(true);
   readonly share = signal(DEFAULT_SHARE);
   edits: ReviewEdits | undefined;

@@ -29,7 +29,7 @@ export function Viewer({ subject, feed, comments, reader: shared, takeKeyboard }
   const reader = useMemo(() => new Reader(host.client, win, subject, comments), []);
 
   const { isDark, current: settings } = win.preferences;
-  const sideBySide = win.review.sideBySide.value;
+  const sideBySide = settings.reviewSideBySide;
   const fontSize = settings.fontSize - 1;
   const lineHeight = Math.round(fontSize * LINE_HEIGHT);
   useLayoutEffect(() => reader.setLook({ isDark, sideBySide, lineHeight }), [reader, isDark, sideBySide, lineHeight]);
