@@ -215,6 +215,26 @@ test("keys stay in the panel when its terminal closes, or a comment is scrolled 
   await expect(heed.line("end")).toBeVisible();
 });
 
+test("a closed tab's turn opens beside the history, and goes with it", async ({ heed, shop, daemon, page }) => {
+  await shop.begin(NUMBERED);
+  await shop.turn("echo two >> b.txt");
+  await daemon.cli("close", shop.id);
+  await shop.sh("echo later >> a.txt");
+  await heed.press("Control+Shift+H");
+  await expect(page.getByRole("option")).toHaveCount(1);
+  await heed.press("Shift+Enter");
+  await expect(shop.files).toHaveText(["b.txt"]);
+  await heed.press("Escape");
+  await expect(shop.panel).toBeHidden();
+  await expect(page.getByRole("option")).toBeVisible();
+
+  await heed.button("Changes").click();
+  await expect(shop.line("two")).toBeVisible();
+  await heed.press("Control+Shift+H");
+  await expect(shop.panel).toBeHidden();
+  await expect(heed.keyboard).toBeFocused();
+});
+
 test("an older daemon is named as the cause", async ({ heed, shop, page }) => {
   await page.route("**/diff?*", (route) => route.continue({ url: route.request().url().replace("/diff?", "/no?") }));
   await heed.open();
