@@ -4,6 +4,7 @@ package window
 
 import (
 	"context"
+	"image/color"
 	"os"
 	"path/filepath"
 	"testing"
@@ -35,42 +36,43 @@ func openWorktree(t *testing.T) (w *window, root string, made api.Worktree) {
 	return w, root, made
 }
 
+var dangerButton = shade{"a red button", func(c color.RGBA) bool { return c == color.RGBA{0xc9, 0x30, 0x2c, 0xff} }}
+
 func TestAWorktreeIsMergedAndRemovedByKeyboard(t *testing.T) {
 	w, root, made := openWorktree(t)
-	hook, waiting := filepath.Join(root, ".git/hooks/pre-merge-commit"), filepath.Join(w.Home, "waiting")
-	testkit.Must(t, os.WriteFile(hook, []byte("#!/bin/sh\ntouch ~/waiting; exec sleep 600\n"), 0o700))
-	w.choose("Merge worktree")
-	w.agreeUntil("the hook runs", func() bool { _, err := os.Stat(waiting); return err == nil })
-	w.changeLook(func() { w.press("Escape") })
-	testkit.AwaitFile(t, filepath.Join(root, ".git/heed-merge"), false)
-	if got := gittest.Script(t, root, "git status --porcelain; git log -1 --format=%s; git log -1 --format=%s fix-rounding"); got != "Add a licence\nTest a coupon with half a cent" {
+	waiting, journal := filepath.Join(w.Home, "waiting"), filepath.Join(root, ".git/heed-merge")
+	hook := "#!/bin/sh\ntouch ~/waiting; while [ -e ~/waiting ]; do sleep 0.05; done\n"
+	testkit.Must(t, os.WriteFile(filepath.Join(root, ".git/hooks/pre-merge-commit"), []byte(hook), 0o700))
+	mergeUpToTheHook := func() {
+		w.choose("Merge worktree")
+		w.eventually("the plan shows", func() bool { return w.Display.Find(w.page(), primaryButton.holds).Dx() > 200 })
+		// The dialog takes no Enter in its first moment, and none while it merges.
+		w.eventually("the hook runs", func() bool {
+			w.press("Return")
+			_, err := os.Stat(waiting)
+			return err == nil
+		})
+	}
+	const describe = "git status --porcelain; git log -1 --format=%s; git log -1 --format=%s fix-rounding"
+
+	mergeUpToTheHook()
+	w.press("Escape")
+	testkit.AwaitFile(t, journal, false)
+	if got := gittest.Script(t, root, describe); got != "Add a licence\nTest a coupon with half a cent" {
 		t.Fatalf("after Esc, the repository has %q", got)
 	}
 
-	testkit.Must(t, os.Remove(hook))
-	w.choose("Merge worktree")
-	w.agreeUntil("the merge begins", func() bool { return gittest.Run(t, root, "log", "-1", "--format=%s", "fix-rounding") == "Fix rounding" })
-	testkit.AwaitFile(t, filepath.Join(root, "cart/README.md"), true)
-	testkit.AwaitFile(t, filepath.Join(root, ".git/heed-merge"), false)
-	w.agreeUntil("the worktree is removed", func() bool {
-		w.press("Right") // from Cancel to Remove, once that question is there
-		_, err := os.Stat(made.Workspace.Folder)
-		return err != nil
-	})
+	testkit.Must(t, os.Remove(waiting))
+	mergeUpToTheHook()
+	w.changeLook(func() { testkit.Must(t, os.Remove(waiting)) })
+	if got := gittest.Script(t, root, describe); got != "Merge branch 'fix-rounding'\nFix rounding" {
+		t.Fatalf("after the merge, the repository has %q", got)
+	}
+	w.press("Return")
+	w.awaitColour(dangerButton)
+	w.press("Right", "Return")
+	testkit.AwaitFile(t, made.Workspace.Folder, false)
 	if keys := readFile(filepath.Join(w.Home, "keys")); keys != "" {
 		t.Errorf("the worktree's program got %q", keys)
 	}
-}
-
-// agreeUntil presses Enter whenever the dialog has come to rest. It takes none while it loads, or in its first moment.
-func (w *window) agreeUntil(what string, isDone func() bool) {
-	w.t.Helper()
-	w.eventually(what, func() bool {
-		w.awaitStill(w.page())
-		if isDone() {
-			return true
-		}
-		w.press("Return")
-		return false
-	})
 }

@@ -39,7 +39,7 @@ func (g *Git) RecoverMerge(repository string) (notes []string, err error) {
 	if a.journal, err = a.file().Load(); err != nil {
 		return nil, err
 	}
-	tip, err := a.settle(settling{sparesWorktree: true, sparesTarget: true})
+	tip, err := a.settle(settling{sparesWorktree: true, sparesTarget: true, hasRunHooks: true})
 	outcome := "A merge in %s was cut off when the daemon stopped, and has been undone."
 	if tip != "" {
 		outcome = "A merge in %s was made just before the daemon stopped."

@@ -55,11 +55,15 @@ export class Menus implements SidebarMenus {
     ];
   };
 
-  /** Acts on the tab without selecting it, which would clear its attention. */
+  /** Except for the review, acts on the tab without selecting it, which would clear its attention. */
   tab(tab: Tab, terminal: Terminal): Menu {
     const { host, win } = this;
     const move = { label: "Move to a workspace…", run: () => moveTab(host, win, tab) };
     const makeWorkspace = { label: "Make a workspace of this project", run: () => addFromTerminal(host, terminal) };
+    const review = {
+      label: "Review changes",
+      run: () => win.review.open({ terminalId: terminal.id, since: win.review.since.value }),
+    };
     const limited = [terminal, ...host.terminalsOf(tab)].find(({ limitedUntil }) => limitedUntil);
     const limit = limited && limitAction(host, limited);
     return [
@@ -68,7 +72,7 @@ export class Menus implements SidebarMenus {
         { label: "Rename…", run: () => rename(host, win, terminal) },
         ...this.markItems(host.terminalsOf(tab), terminal),
       ],
-      mergeItems(win, worktreeOf(host, terminal)),
+      [...(terminal.relay ? [] : [review]), ...mergeItems(win, worktreeOf(host, terminal))],
       terminal.relay ? [move] : [move, makeWorkspace],
       [{ label: "Close tab", run: () => closeTab(host, win, tab) }],
     ];

@@ -32,7 +32,7 @@ func (s *Service) PlanMerge(ctx context.Context, reference string) (api.MergePla
 	plan.Removable = record.Worktree != nil || record.ParentID != ""
 	for _, agent := range s.agentsIn(plan.Folder) {
 		if isInTurn(agent) {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s is still working in this worktree. Only what is listed here is merged.", agent.AgentName))
+			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s is still working there. Only what is listed is merged.", agent.AgentName))
 			break
 		}
 	}

@@ -98,7 +98,7 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
         <textarea
           aria-label="Commit message"
           placeholder="Commit message"
-          rows={message.includes("\n") ? 4 : 2}
+          rows={message.includes("\n") ? 3 : 2}
           spellcheck={false}
           readOnly={busy}
           value={message}
