@@ -30,7 +30,7 @@ func measureSnapshot(t *testing.T, r *report) {
 	for n := range snapshotFiles {
 		testkit.WriteFile(t, pathOf(n), strings.Repeat(fmt.Sprintf("// line of file %d\n", n), 40))
 	}
-	time.Sleep(time.Second) // or git would not trust the files' times, and `git status` would read them all
+	time.Sleep(time.Second)                                                                                     // or git would not trust the files' times, and `git status` would read them all
 	gittest.Script(t, root, "git config gc.auto 0; git -c core.bigFileThreshold=1 add .; git commit -qm Files") // in one pack, as after a clone
 
 	checkout, _ := git.Locate(root)

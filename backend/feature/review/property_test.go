@@ -51,13 +51,13 @@ var edits = []string{
 }
 
 func drawEdits(t *rapid.T, label, folder string) string {
-	script := "mkdir -p " + folder + "; cd " + folder + "\n"
+	script := []string{"mkdir -p " + folder, "cd " + folder}
 	for range rapid.IntRange(0, 6).Draw(t, label) {
 		a, b := "./"+rapid.SampledFrom(names).Draw(t, "a"), "./"+rapid.SampledFrom(names).Draw(t, "b")
-		script += fmt.Sprintf("a=%s b=%s n=%d; (mkdir -p \"${a%%/*}\" \"${b%%/*}\"; %s) 2>/dev/null || :\n",
-			singleQuoted(a), singleQuoted(b), rapid.IntRange(1, 99).Draw(t, "n"), rapid.SampledFrom(edits).Draw(t, "edit"))
+		script = append(script, fmt.Sprintf("a=%s b=%s n=%d; (mkdir -p \"${a%%/*}\" \"${b%%/*}\"; %s) 2>/dev/null || :",
+			singleQuoted(a), singleQuoted(b), rapid.IntRange(1, 99).Draw(t, "n"), rapid.SampledFrom(edits).Draw(t, "edit")))
 	}
-	return script
+	return strings.Join(script, "\n")
 }
 
 func singleQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
