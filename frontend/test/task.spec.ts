@@ -27,6 +27,7 @@ test("a task gets a free branch from the chosen base, and reaches the remembered
   await expect(heed.dialog).toContainText("starts from next in shop");
   await heed.press("Enter");
   await expect(heed.line("arguments: --plan")).toBeVisible();
+  await heed.button("Send now").click(); // the stand-in's prompt does not look like Claude Code's
   await expect(heed.line("heard: Fix the cart!")).toBeVisible();
   await expect(heed.selectedTitle).toHaveText("Fix the cart!");
   await expect(heed.pane).not.toContainText("The task");
