@@ -19,7 +19,7 @@ type Turn struct {
 	QueuedIn time.Time `json:"queuedIn,omitzero"`
 }
 
-// MaxTurnText, 256 KiB, is how much of a prompt, and of a reply, the history keeps.
+// MaxTurnText is how much of a prompt, and of a reply, the history keeps: 256 KiB.
 const MaxTurnText = 262_144
 
 // TurnReference names a turn of the history.

@@ -30,10 +30,10 @@ type lab struct {
 	steps int
 }
 
-func start(t *testing.T, options ...testkit.Option) *lab {
+func start(t *testing.T) *lab {
 	t.Helper()
 	t.Parallel()
-	return &lab{Daemon: testkit.Start(t, append(options, testkit.WithFile("bin/claude", fakeClaude))...), t: t}
+	return &lab{Daemon: testkit.Start(t, testkit.WithFile("bin/claude", fakeClaude)), t: t}
 }
 
 // launch runs a line in a new shell in ~/project, and returns the terminal once its agent is in front.

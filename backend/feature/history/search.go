@@ -40,21 +40,7 @@ func (s *Store) search(ctx context.Context, query Query, hidden map[key]bool, fo
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	// The scanners take the files in turn, so their findings come in order.
-	queues := make([]chan findings, min(runtime.GOMAXPROCS(0), maxScanners, len(files)))
-	for first := range queues {
-		queues[first] = make(chan findings, scanAhead)
-		go guard.New("searching the history", s.report).Run(func() {
-			defer close(queues[first])
-			scanner := scanner{reader: reader{store: s}, query: query}
-			for at := first; at < len(files) && ctx.Err() == nil; at += len(queues) {
-				select {
-				case queues[first] <- scanner.scan(files[at].path):
-				case <-ctx.Done():
-				}
-			}
-		})
-	}
+	queues := s.startScanners(ctx, files, query)
 	count := 0
 	for at := range files {
 		inFile, ok := <-queues[at%len(queues)]
@@ -75,6 +61,25 @@ func (s *Store) search(ctx context.Context, query Query, hidden map[key]bool, fo
 		maps.Copy(hidden, inFile.revised)
 	}
 	return nil
+}
+
+// startScanners returns a queue for each scanner. They take the files in turn, so the queues, read in turn, keep the order.
+func (s *Store) startScanners(ctx context.Context, files []file, query Query) []chan findings {
+	queues := make([]chan findings, min(runtime.GOMAXPROCS(0), maxScanners, len(files)))
+	for first := range queues {
+		queues[first] = make(chan findings, scanAhead)
+		go guard.New("searching the history", s.report).Run(func() {
+			defer close(queues[first])
+			scanner := scanner{reader: reader{store: s}, query: query}
+			for at := first; at < len(files) && ctx.Err() == nil; at += len(queues) {
+				select {
+				case queues[first] <- scanner.scan(files[at].path):
+				case <-ctx.Done():
+				}
+			}
+		})
+	}
+	return queues
 }
 
 // findings are those in one file.
