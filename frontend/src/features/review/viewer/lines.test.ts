@@ -2,11 +2,14 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import type { DiffFile } from "../../../model/types";
 import { visibleText } from "../visible";
 import { contentOf } from "./content";
 import { findAgain, linesOf, plainText, quoteOf } from "./lines";
+
+// The diff library reads this as it loads, and Node 20 lacks it.
+vi.hoisted(() => vi.stubGlobal("navigator", { userAgent: "" }));
 
 const FILE: DiffFile = { path: "a", change: "modified", kind: "text", added: 1, removed: 1 };
 /** Lines that look like parts of a patch, or hold what a parser might take for the end of a line. */
