@@ -64,7 +64,9 @@ func TestARefusedMergeLeavesBothCheckoutsByteForByteTheSame(t *testing.T) {
 			first := l.refused(t.Context(), request).Failure
 
 			l.hook(fault[0], "exit 0")
-			if first.Cause == api.MergeRefused {
+			// Git itself merges nothing into a checkout in which a link has replaced a tracked folder.
+			gitCannot := strings.Contains(l.inTarget("git stash create 2>&1 || true"), "beyond a symbolic link")
+			if first.Cause == api.MergeRefused && !gitCannot {
 				work := l.inTarget(showWork)
 				l.merge(request)
 				l.expect("the target's work", l.inTarget(showWork), work)
