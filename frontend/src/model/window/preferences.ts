@@ -18,6 +18,7 @@ export type ViewerSettings = Pick<
   | "copyOnSelect"
   | "keys"
   | "sidebarCollapsed"
+  | "reviewSideBySide"
   | "doNotDisturb"
   | "dismissedHints"
 >;
