@@ -42,6 +42,22 @@ func TestScreenshots(t *testing.T) {
 	w.awaitTitle("(6) Heed")
 	w.press("Down", "Down") // the second row, which opens beside the list
 	w.shoot("dashboard")
+
+	w.press("Escape")
+	w.review(lab, claude, shell)
+	w.shoot("review")
+}
+
+// review lets the agent finish, and leaves its turn's changes open with one comment.
+func (w *window) review(lab *agents.Lab, claude, shell string) {
+	w.Run("close", shell)
+	w.show(claude)
+	lab.Tab(w.t, claude).Answer(lab.Agent.Screens.Permission, lab.Agent.Keys.Approve...)
+	w.Await(claude, "its changes are counted", func(t api.Terminal) bool { return t.Changes.Files > 0 })
+	w.press("ctrl+shift+e")
+	w.Output("sleep", "3")
+	w.press("n", "j", "c")
+	w.enter("Add a test with a 15% coupon and 8.25% tax.")
 }
 
 // shoot takes the window in both themes and at two sizes, and gives the docs the first.
@@ -77,6 +93,7 @@ func Total(items []Item, coupon Coupon) int {
 
 func (s *session) addRepositories() {
 	testkit.WriteFile(s.t, filepath.Join(s.Home, "storefront", "cart", "total.go"), totalSource)
+	testkit.WriteFile(s.t, filepath.Join(s.Home, "storefront", "run-tests"), "#!/bin/sh\necho ok storefront/$1\n")
 	testkit.WriteFile(s.t, filepath.Join(s.Home, ".gitconfig"), "[user]\nname = Heed\nemail = heed@example.org\n")
 	for _, repository := range [][2]string{{"storefront", "main"}, {"billing-api", "retry-webhooks"}, {"docs", "main"}} {
 		name, branch := repository[0], repository[1]
@@ -141,10 +158,14 @@ func startFixing(lab *agents.Lab, tab *agents.Tab) *scripted.Gate {
 		calling("The discount is rounded before tax, and then again after.", "Edit", map[string]any{
 			"file_path": file, "old_string": "round(sum - coupon.Discount(sum))", "new_string": "sum - coupon.Discount(sum)",
 		}),
-		calling("Now it is rounded once.\n\nRunning the cart's tests.", "Bash", map[string]any{"command": "go test ./cart/...", "description": "Run the cart's tests"}),
+		calling("The changelog should say so.", "Write", map[string]any{
+			"file_path": filepath.Join(lab.Home, "storefront", "docs", "changes.md"), "content": "# Changes\n\n- Totals are rounded once, after tax.\n",
+		}),
+		calling("Now it is rounded once.\n\nRunning the cart's tests.", "Bash", map[string]any{"command": "./run-tests cart", "description": "Run the cart's tests"}),
 	}
 	gate := scripted.NewGate()
 	replies[len(replies)-1].Gate = gate
+	replies = append(replies, scripted.Reply{Text: "Totals are now rounded once, after tax."})
 	for turn, reply := range replies {
 		lab.Model.Intercept(func(request scripted.Request) bool {
 			spoken := slices.DeleteFunc(slices.Clone(request.Messages), func(m scripted.Message) bool { return m.Role != scripted.RoleModel })

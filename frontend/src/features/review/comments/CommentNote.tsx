@@ -56,6 +56,7 @@ function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { co
     if (!ends || event.isComposing) return;
     event.preventDefault();
     finish();
+    if (event.key === "Enter" && event.ctrlKey) void comments.send();
   };
   return (
     <div class="comment comment-box">
