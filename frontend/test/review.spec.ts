@@ -235,6 +235,20 @@ test("a closed tab's turn opens beside the history, and goes with it", async ({ 
   await expect(heed.keyboard).toBeFocused();
 });
 
+test("a worktree's changes offer to merge it", async ({ heed, shop, daemon }) => {
+  const workspace = await daemon.workspace("shop");
+  await heed.open();
+  await daemon.call("POST", `workspaces/${workspace}/worktrees`, { branch: "fix" });
+  const worktree = heed.page.locator('.group[data-nested="true"] .tab-button');
+  await worktree.click();
+  await heed.run("echo two >> README.md");
+  await heed.press(REVIEW);
+  await heed.button("Show the whole branch").click();
+  await expect(shop.line("two")).toBeVisible();
+  await shop.panel.getByRole("button", { name: "Merge" }).click();
+  await expect(heed.dialog).toContainText("main");
+});
+
 test("an older daemon is named as the cause", async ({ heed, shop, page }) => {
   await page.route("**/diff?*", (route) => route.continue({ url: route.request().url().replace("/diff?", "/no?") }));
   await heed.open();

@@ -58,6 +58,8 @@ export function Summary({ parts, diff }: { parts: Parts; diff: Diff }) {
   const viewed = parts.reader?.files.entries.value.filter((entry) => entry.viewed).length;
   const files = count(diff.files, "file");
   const start = turn ? new Date(turn).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : diff.from;
+  const canMerge = !turn && merge?.isAvailable;
+  if (diff.files === 0 && !canMerge) return null;
   return (
     <div class="review-summary">
       <span>{viewed ? `${viewed} of ${files} viewed` : files}</span>
@@ -77,7 +79,7 @@ export function Summary({ parts, diff }: { parts: Parts; diff: Diff }) {
           <CheckCheck size={13} /> <span>{actions.review.title}</span>
         </button>
       )}
-      {!turn && merge?.isAvailable && (
+      {canMerge && (
         <button type="button" class="button" title={merge.keys} onMouseDown={keepKeyboard} onClick={() => merge.run()}>
           Merge
         </button>

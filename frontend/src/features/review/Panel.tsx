@@ -75,7 +75,7 @@ export function Panel({ subject }: { subject: ReviewSubject }) {
       onContextMenu={onContextMenu}
     >
       <Header parts={parts} />
-      {hasFiles && <Summary parts={parts} diff={diff} />}
+      {diff && <Summary parts={parts} diff={diff} />}
       <div class="review-body" data-empty={!hasFiles}>
         {hasFiles && parts.reader && review.listsFiles.value && <FileList reader={parts.reader} />}
         {viewer && <viewer.Viewer {...{ subject, feed, comments, reader, takeKeyboard }} />}

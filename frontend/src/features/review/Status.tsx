@@ -1,17 +1,12 @@
 import { asSentence } from "../../model/describe";
-import type { Diff, Since } from "../../model/types";
+import type { Diff } from "../../model/types";
 import { CommandButton } from "../../ui/CommandButton";
 import { Empty } from "../../ui/Empty";
 import { keepKeyboard } from "../../ui/IconButton";
 import { Keys } from "../../ui/KeyHint";
 import { Notice } from "../../ui/Notice";
 import { type Action, actions, type Parts } from "./actions";
-
-const NOTHING: Record<Since, string> = {
-  turn: "The last turn changed no files.",
-  reviewed: "Nothing has changed since you last marked the changes as reviewed.",
-  base: "The branch has nothing that its base lacks, and no uncommitted work.",
-};
+import { visibleName } from "./visible";
 
 function ActionButton({ parts, action, title }: { parts: Parts; action: Action; title: string }) {
   return (
@@ -30,7 +25,8 @@ export function NoChanges({ parts, diff }: { parts: Parts; diff: Diff | undefine
   );
   if (diff) {
     const isWorking = !subject.turn && host.terminal(subject.terminalId)?.state === "working";
-    const text = subject.turn ? "This turn changed no files." : NOTHING[subject.since];
+    const text =
+      subject.since === "turn" ? "The turn changed no files." : `Nothing has changed since ${visibleName(diff.from)}.`;
     return (
       <Empty title="No changes" text={isWorking ? "The agent is working. Its changes appear here." : text}>
         {showBranch}
