@@ -101,12 +101,7 @@ export class Client {
   }
 
   /** Features that few people open keep their routes with themselves, and call this. */
-  async call<Result = void>(
-    method: string,
-    route: string,
-    body?: object,
-    signal?: AbortSignal,
-  ): Promise<Result> {
+  async call<Result = void>(method: string, route: string, body?: object, signal?: AbortSignal): Promise<Result> {
     const { url, token } = this.granted();
     const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
     const request = { method, signal, headers, body: body && JSON.stringify(body) };
