@@ -115,8 +115,14 @@ func (r Record) Site() (git.Site, error) {
 	if seen.version != "" {
 		return seen.site, nil
 	}
+	if seen.hangs {
+		return git.Site{}, apierr.Conflict("cannot read %s or its repository: %w", r.Folder, lookup.ErrHangs)
+	}
 	if err := lookup.Folder(r.Folder, lookup.Patience); err != nil {
 		return git.Site{}, apierr.Conflict("the folder of the workspace %q cannot be opened: %w", r.Name, err)
+	}
+	if r.Worktree != nil || r.ParentID != "" {
+		return git.Site{}, apierr.Conflict("git no longer finds the worktree in %s: if you moved it or its repository, run git worktree repair", r.Folder)
 	}
 	return git.Site{}, apierr.Invalid("the workspace %q is not a worktree", r.Name)
 }

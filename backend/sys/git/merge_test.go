@@ -377,3 +377,13 @@ func TestASparseTargetWithStagedWorkGainsNoDeletions(t *testing.T) {
 	l.merge(api.NewMerge{})
 	l.expect("the target", l.inTarget("git status --porcelain"), "M  b")
 }
+
+func TestABareRepositorysBranchIsMergedInto(t *testing.T) {
+	t.Parallel()
+	root := gittest.Folder(t, "shop.git")
+	gittest.Run(t, root, "clone", "--quiet", "--bare", gittest.Repository(t), ".")
+	l := landing{t, root, addWorktree(t, root, "topic")}
+	gittest.Commit(t, l.tree.Root, "a", "One")
+	l.merge(api.NewMerge{Squash: true, Message: "All"})
+	l.expect("the log", l.inTarget("git log --format=%s main | xargs; ls worktrees"), "All Start\ntopic")
+}
