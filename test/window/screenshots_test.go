@@ -125,7 +125,7 @@ func (w *window) addOtherTabs() {
 		{"storefront", "migrate orders table", "claude", "blocked", "Approve: make migrate", false},
 		{"storefront", "add coupon tests", "codex", "done", "Added 14 tests; all pass", false},
 		{"storefront", "upgrade the router", "codex", "working", "Updating imports", false},
-		{"billing-api", "retry failed webhooks", "opencode", "error", "Rate limit reached", false},
+		{"billing-api", "retry failed webhooks", "copilot", "error", "Rate limit reached", false},
 		{"billing-api", "choose queue library", "gemini", "blocked", "River or Asynq?", true},
 		{"billing-api", "trace slow invoices", "claude", "working", "Reading the query plan", false},
 		{"billing-api", "document refunds", "codex", "done", "Wrote docs/refunds.md", true},
