@@ -1,5 +1,5 @@
 import type { Daemon } from "./support/daemon";
-import { expect, test } from "./support/window";
+import { expect, test } from "./support/review";
 
 const HISTORY = "Control+Shift+H";
 
@@ -70,4 +70,16 @@ test("a daemon that has no history is named as the cause", async ({ heed, page }
   await page.route("**/api/history?*", (route) => route.fulfill({ status: 404, headers, json }));
   await heed.press(HISTORY);
   await expect(heed.button("Restart the daemon")).toBeVisible();
+});
+
+test("a closed tab's turn shows its own changes", async ({ heed, daemon, page, shop }) => {
+  await shop.begin("echo one > a.txt");
+  await shop.turn("echo earlier >> a.txt");
+  await shop.turn("echo later > b.txt");
+  await daemon.cli("close", shop.id);
+  await heed.press(HISTORY);
+  await expect(page.locator(".turn-row")).toHaveCount(2);
+  await heed.press("ArrowDown", "Shift+Enter");
+  await expect(shop.line("earlier")).toBeVisible();
+  await expect(shop.panel).not.toContainText("b.txt");
 });
