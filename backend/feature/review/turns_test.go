@@ -51,6 +51,21 @@ func TestNothingWaitsForGitAndALateSnapshotDropsNoEdit(t *testing.T) {
 	wantFiles(t, r.diff(api.SinceTurn), "gone +0 -1", "new/kept +0 -0", "web/index.html +1 -0")
 }
 
+func TestTypingAPromptKeepsTheUsersEditsOutOfALateTurn(t *testing.T) {
+	t.Parallel()
+	r := start(t, gitThatWaits())
+	r.turn("true")
+	r.sh("echo mine > shared")
+	r.Type(r.id, "please ")
+	testkit.Eventually(t, "the user's edit is in a snapshot", func() bool { return r.stores("mine") })
+	r.diff(api.SinceTurn) // which takes none, and waits for that one to be finished
+	resume := r.stallGit()
+	r.prompt()
+	r.sh("echo theirs >> shared")
+	resume()
+	wantFiles(t, r.end(fakeagent.Finish), "shared +1 -0")
+}
+
 func TestATurnOfWhichOnlyTheEndIsReportedStartsAtItsPrompt(t *testing.T) {
 	t.Parallel()
 	d, root := testkit.Start(t), gittest.Repository(t)
