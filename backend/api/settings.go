@@ -58,6 +58,8 @@ type Settings struct {
 	// TitleKeyVariable names the environment variable that holds the key.
 	TitleKeyVariable string `json:"titleKeyVariable"`
 
+	// TaskAgent names the launcher that the last task had.
+	TaskAgent string `json:"taskAgent"`
 	// DismissedHints lists the one-time offers that were answered.
 	DismissedHints []string `json:"dismissedHints"`
 	// Keys maps a command to its key, such as "Ctrl+Shift+T"; empty unbinds it.

@@ -110,7 +110,7 @@ func TestRealClaudeTakesATaskFromItsStartThroughReviewToMergeAndHistory(t *testi
 	w.eventually("main has the work", func() bool { return strings.Contains(git("show", "main:total.go"), "keepExact(net)") })
 	w.awaitStill(w.page())
 	w.press("Return")
-	w.awaitColour(dangerButton)
+	w.awaitColour(shade{"a red button", func(c color.RGBA) bool { return c == color.RGBA{0xff, 0x6f, 0x6b, 0xff} }})
 	w.press("Tab", "Return")
 	w.eventually("the worktree and its branch are gone", func() bool {
 		_, err := os.Stat(worktree)
@@ -134,5 +134,3 @@ func TestRealClaudeTakesATaskFromItsStartThroughReviewToMergeAndHistory(t *testi
 	w.press("shift+Return")
 	w.awaitDiff()
 }
-
-var dangerButton = shade{"a button that deletes", func(c color.RGBA) bool { return c == color.RGBA{0xff, 0x6f, 0x6b, 0xff} }}

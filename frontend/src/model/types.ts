@@ -619,6 +619,8 @@ export interface Settings {
   titleUrl: string;
   /** TitleKeyVariable names the environment variable that holds the key. */
   titleKeyVariable: string;
+  /** TaskAgent names the launcher that the last task had. */
+  taskAgent: string;
   /** DismissedHints lists the one-time offers that were answered. */
   dismissedHints: string[];
   /** Keys maps a command to its key, such as "Ctrl+Shift+T"; empty unbinds it. */

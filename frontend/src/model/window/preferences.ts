@@ -19,6 +19,7 @@ export type ViewerSettings = Pick<
   | "keys"
   | "sidebarCollapsed"
   | "reviewSideBySide"
+  | "taskAgent"
   | "doNotDisturb"
   | "dismissedHints"
 >;

@@ -8,7 +8,6 @@ import type { Branches, Launcher, NewTask, Task, Terminal, Workspace } from "../
 import type { TaskRequest } from "../../../model/window/overlays";
 import type { WindowState } from "../../../model/window/state";
 import { describeExisting, makeBranchName } from "./branchName";
-import { lastAgent, rememberAgent } from "./lastAgent";
 
 export const SHELL = { name: "Only a shell", command: "" };
 
@@ -29,7 +28,6 @@ export class TaskForm {
   /** The terminal that the task starts beside, unless it is for a chosen workspace. */
   private readonly terminal: Terminal | undefined;
   private readonly workspaceId: string | undefined;
-  private readonly lastAgent = lastAgent();
   private readonly launchersLoaded: Promise<unknown>;
   private branchesLoaded: Promise<void> | undefined;
 
@@ -56,7 +54,7 @@ export class TaskForm {
 
   get command(): string {
     const launchers = this.launchers.value ?? [];
-    const last = launchers.find(({ name }) => name === this.lastAgent);
+    const last = launchers.find(({ name }) => name === this.win.preferences.current.taskAgent);
     return this.chosenCommand.value ?? (last ?? launchers[0] ?? SHELL).command;
   }
 
@@ -124,7 +122,8 @@ export class TaskForm {
     const launcher = this.launchers.value?.find(({ command }) => command === this.command);
     const hasText = this.text.trim() !== "";
     if (hasText && !launcher) throw new Error("A shell cannot take the text. Choose an agent, or clear the text.");
-    if (launcher) rememberAgent(launcher.name);
+    // A config.toml that cannot be saved must not keep the task from starting.
+    if (launcher && this.chosenCommand.value) this.win.preferences.change({ taskAgent: launcher.name }).catch(() => {});
     const task = {
       text: hasText ? this.text : "",
       raw: this.asCommand.value && this.looksLikeCommand,
