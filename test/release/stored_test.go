@@ -30,7 +30,9 @@ func TestWhatTheReleaseStoredOpensWhole(t *testing.T) {
 		m.storeTabs()
 		m.storeAgentAndMessage()
 		before := m.lastingState()
-		before.Settings.HookFolders = []string{} // the default of a setting that the release lacks
+		// The defaults of settings that the release lacks.
+		before.Settings.HookFolders = []string{}
+		before.Settings.SaveHistory, before.Settings.HistoryDays, before.Settings.HistoryMegabytes = true, 30, 1024
 		m.Stop()
 		for _, stored := range []string{"tabs.json", "workspaces.json", "scrollback/*", "messages/*"} {
 			if len(result(filepath.Glob(filepath.Join(m.Paths().State, stored))).of(t)) == 0 {
