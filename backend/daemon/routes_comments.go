@@ -5,7 +5,6 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/manager"
-	"heed/backend/sys/process"
 )
 
 func (s *server) commentRoutes() map[string]handler {
@@ -31,8 +30,7 @@ func (s *server) deleteComment(r *http.Request, entry *manager.Entry) (any, erro
 }
 
 func (s *server) sendComments(r *http.Request, entry *manager.Entry) (any, error) {
-	// The agent may have moved into a worktree since it started. If its folder is not known, paths are absolute.
-	folder, _ := process.Cwd(entry.Monitor.Status().AgentPID)
+	folder, _ := entry.Monitor.Status().WorkFolder()
 	return s.comments.Send(entry.ID, folder, func(text string) (api.Message, error) {
 		return s.send(r, entry, api.NewMessage{Text: text})
 	})

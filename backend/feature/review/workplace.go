@@ -2,13 +2,10 @@ package review
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
-	"heed/backend/status/agent"
 	"heed/backend/status/monitor"
-	"heed/backend/sys/process"
 )
 
 // workplace is where a terminal's agent works, or else the terminal.
@@ -19,26 +16,12 @@ type workplace struct {
 	isAgents bool
 }
 
-// workplaceOf asks the system for the agent's folder, since a status does not follow Claude Code into a worktree that it makes.
 func workplaceOf(status monitor.Status, info api.Terminal) workplace {
-	pid, known := status.LocalAgent()
-	switch {
-	case pid == 0 && status.Remote && status.Relay != "":
+	folder, isLiving := status.WorkFolder()
+	if folder == "" && status.Remote && status.Relay != "" {
 		return workplace{relay: status.Relay}
-	case pid == 0:
-		return workplace{folder: info.Cwd}
 	}
-	argv := status.AgentArgv
-	if status.InPane.PID != 0 {
-		argv = status.InPane.Argv
-	}
-	launch, _ := agent.Identify(argv, "")
-	current, err := process.Cwd(pid)
-	found := workplace{folder: launch.Folder, isAgents: err == nil}
-	if !filepath.IsAbs(found.folder) {
-		found.folder = filepath.Join(cmp.Or(current, known, info.Cwd), launch.Folder)
-	}
-	return found
+	return workplace{folder: cmp.Or(folder, info.Cwd), isAgents: isLiving}
 }
 
 // workplace is the terminal's at this moment.

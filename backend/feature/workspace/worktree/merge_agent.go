@@ -23,7 +23,8 @@ func (s *Service) agentsIn(root string) (agents []api.Terminal) {
 		if terminal.Agent == "" || terminal.Exited {
 			continue
 		}
-		folder, _ := lookup.RealPath(cmp.Or(entry.Monitor.Status().AgentCwd, terminal.Cwd))
+		folder, _ := entry.Monitor.Status().WorkFolder()
+		folder, _ = lookup.RealPath(cmp.Or(folder, terminal.Cwd))
 		if folder != "" && git.Within(root, folder) {
 			agents = append(agents, terminal)
 		}
