@@ -60,6 +60,8 @@ type Terminal struct {
 	Parked int `json:"parked"`
 	// Changes sums up what the latest turn changed, once it has ended. It is absent if that changed nothing.
 	Changes DiffStat `json:"changes,omitzero"`
+	// Checkout is the top folder of the git checkout that the latest turn worked in. An agent may have left Cwd for it.
+	Checkout string `json:"checkout,omitempty"`
 	// Comments counts the review comments that have not been sent.
 	Comments int `json:"comments,omitempty"`
 	// Resume is set while an agent that crashed, or ran before the terminal was restored, has not been resumed.

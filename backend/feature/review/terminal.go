@@ -40,7 +40,7 @@ func (s *Service) openTerminal(entry *manager.Entry) *terminal {
 	}
 	t.sight.turn = turnNews{startedAt: t.record.Latest.StartedAt, outcome: t.record.Latest.Outcome}
 	t.sight.isOpen = t.record.Latest.isRunning()
-	if t.record.Latest.Changes.Files > 0 {
+	if t.record.Latest.Root != "" {
 		t.showChanges()
 	}
 	s.mu.Lock()
@@ -79,8 +79,8 @@ func (t *terminal) save() error {
 }
 
 func (t *terminal) showChanges() {
-	changes := t.latest().Changes
-	t.entry.Annotate(func(notes *manager.Notes) { notes.Changes = changes })
+	latest := t.latest()
+	t.entry.Annotate(func(notes *manager.Notes) { notes.Changes, notes.Checkout = latest.Changes, latest.Root })
 }
 
 // queue has a job done after those before it. It needs t.mu.

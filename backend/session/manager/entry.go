@@ -59,6 +59,7 @@ type Notes struct {
 	Parked       int
 	WillContinue bool
 	Changes      api.DiffStat
+	Checkout     string
 	Comments     int
 }
 
@@ -159,7 +160,7 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, ParentID: e.facts.ParentID, PID: e.Terminal.PID(),
 		Cols: previous.Cols, Rows: previous.Rows,
 		Name: e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
-		Changes: e.notes.Changes, Comments: e.notes.Comments,
+		Changes: e.notes.Changes, Checkout: e.notes.Checkout, Comments: e.notes.Comments,
 
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
 		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue,

@@ -767,6 +767,8 @@ export interface Terminal extends Activity {
   parked: number;
   /** Changes sums up what the latest turn changed, once it has ended. It is absent if that changed nothing. */
   changes?: DiffStat;
+  /** Checkout is the top folder of the git checkout that the latest turn worked in. An agent may have left Cwd for it. */
+  checkout?: string;
   /** Comments counts the review comments that have not been sent. */
   comments?: number;
   /** Resume is set while an agent that crashed, or ran before the terminal was restored, has not been resumed. */

@@ -17,12 +17,14 @@ function canMerge({ worktree, parentId, target }: Workspace): boolean {
   return Boolean(worktree || parentId || target);
 }
 
-/** The worktree of a terminal's workspace, or else the one that it works in. */
+/** The worktree that a terminal's agent last worked in, or else its workspace's, or else the one that its folder is in. */
 export function worktreeOf(host: Host, terminal: Terminal | undefined): Worktree | undefined {
   if (!terminal) return undefined;
   const own = host.workspace(terminal.workspaceId);
-  if (own && canMerge(own)) return own;
   const all = [...host.workspaces.value.filter(canMerge), ...otherWorktrees(host)];
+  const agents = all.find(({ folder }) => terminal.agent && folder === terminal.checkout);
+  if (agents) return agents;
+  if (own && canMerge(own)) return own;
   return terminal.relay ? undefined : all.find(({ folder }) => `${terminal.cwd}/`.startsWith(`${folder}/`));
 }
 
