@@ -25,6 +25,8 @@ const (
 	diffPages    = 100
 	// pageGap lets the last page's colours arrive during the next, as when a person skims.
 	pageGap = 100 * time.Millisecond
+	// beforeTurn keeps the commit out of the turn, which a daemon that has just started dates back by two seconds.
+	beforeTurn = 3 * time.Second
 	// linesMargin is how far from the window's right edge the changed lines have a background and no text.
 	linesMargin = 24
 )
@@ -67,6 +69,7 @@ func newChangedCheckout(t *testing.T, files, changedLines int) *changedCheckout 
 	}
 	writeFiles("old")
 	s.Output("sh", "-ec", `cd "$0"; git init -q; git add .; git -c user.name=Test -c user.email=test@example.com commit -qm first`, c.folder)
+	time.Sleep(beforeTurn)
 
 	c.window = s.open(heedWindow(s))
 	reports := pipe(t, s.Home, "reports")
@@ -78,6 +81,11 @@ func newChangedCheckout(t *testing.T, files, changedLines int) *changedCheckout 
 		return code == 0
 	})
 	writeFiles("new")
+	diff, err := s.Client.Diff(context.Background(), id, api.SinceTurn)
+	testkit.Must(t, err)
+	if diff.Files != files || diff.Added+diff.Removed != changedLines {
+		t.Fatalf("the diff is %+v, and should have %d files and %d lines", diff.DiffStat, files, changedLines)
+	}
 	c.edge = (s.Display.Bounds().Dx()+c.window.size().X)/2 - linesMargin
 	return c
 }
