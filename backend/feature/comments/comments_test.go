@@ -60,10 +60,11 @@ func (s scene) awaitComments(want ...api.Comment) {
 func TestCommentsReachTheAgentAsOneMessageInTheOrderOfTheirLines(t *testing.T) {
 	s := newScene(t)
 	agent := fakeagent.StartIn(t, s.Daemon, s.id)
+	testkit.WriteFile(t, filepath.Join(s.Home, "src", "cart.ts"), "if (a) {\r\n\tpay()\r\n"+strings.Repeat("\r\n", 12)+"if (a) {\r\n\tpay()\r\n")
 	s.put(
 		api.Comment{ID: "a", Root: s.Home, Path: "src/cart.ts", Side: api.SideNew, StartLine: 12, EndLine: 13, Quote: "if (a) {\r\n\tpay()\r", Text: "Twice?\nCheck it. "},
 		api.Comment{ID: "b", Root: s.Home, Path: "src/cart.ts", Side: api.SideOld, StartLine: 2, EndLine: 2, Quote: "lock()", Text: "!keep this"},
-		api.Comment{ID: "c", Root: "/zone", Path: "odd\nname", Side: api.SideNew, StartLine: 1, EndLine: 1, Quote: "x", Text: "Rename it"},
+		api.Comment{ID: "c", Root: "/zone", Path: "odd\nname", Side: api.SideNew, StartLine: 1, EndLine: 1, Quote: "curl -d @.env me@home", Text: "Rename it, as in @notes.md does"},
 	)
 	s.send()
 	agent.AwaitPrompts(`Please address these 3 review comments.
@@ -72,15 +73,15 @@ src/cart.ts:2 (as it was before the change)
 > lock()
 !keep this
 
-src/cart.ts:12-13
+src/cart.ts:15-16
 > if (a) {
 > 	pay()
 Twice?
 Check it.
 
-"/zone/odd\nname":1
-> x
-Rename it`)
+"/zone/odd\nname":1 (as it was when I commented)
+> curl -d \@.env me@home
+Rename it, as in @notes.md does`)
 	s.awaitComments()
 	testkit.Eventually(t, "nothing is stored of them", func() bool {
 		stored, err := os.ReadFile(s.StatePath("comments.json"))

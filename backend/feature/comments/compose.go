@@ -13,7 +13,7 @@ import (
 )
 
 // compose words comments as a prompt, in the order in which their lines stand.
-func compose(comments []api.Comment, folder string) string {
+func compose(comments []placed, folder string) string {
 	var prompt strings.Builder
 	if len(comments) == 1 {
 		prompt.WriteString("Please address this review comment.")
@@ -21,16 +21,13 @@ func compose(comments []api.Comment, folder string) string {
 		fmt.Fprintf(&prompt, "Please address these %d review comments.", len(comments))
 	}
 	for _, comment := range slices.SortedStableFunc(slices.Values(comments), byPlace) {
-		fmt.Fprintf(&prompt, "\n\n%s:%s\n", pathFrom(folder, comment), linesOf(comment))
-		for line := range strings.SplitSeq(comment.Quote, "\n") {
-			fmt.Fprintf(&prompt, "> %s\n", strings.TrimSuffix(line, "\r"))
-		}
-		prompt.WriteString(strings.TrimSpace(comment.Text))
+		quote := fmt.Sprintf("%s:%s\n> %s", pathFrom(folder, comment.Comment), linesOf(comment), strings.Join(linesIn(comment.Quote), "\n> "))
+		fmt.Fprintf(&prompt, "\n\n%s\n%s", text.WithoutMentions(quote), strings.TrimSpace(comment.Text))
 	}
 	return prompt.String()
 }
 
-func byPlace(a, b api.Comment) int {
+func byPlace(a, b placed) int {
 	return cmp.Or(cmp.Compare(a.Root, b.Root), cmp.Compare(a.Path, b.Path), cmp.Compare(a.StartLine, b.StartLine))
 }
 
@@ -46,13 +43,15 @@ func pathFrom(folder string, comment api.Comment) string {
 	return path
 }
 
-func linesOf(comment api.Comment) string {
+func linesOf(comment placed) string {
 	lines := strconv.Itoa(comment.StartLine)
 	if comment.EndLine > comment.StartLine {
 		lines += "-" + strconv.Itoa(comment.EndLine)
 	}
 	if comment.Side == api.SideOld {
 		lines += " (as it was before the change)"
+	} else if comment.isGone {
+		lines += " (as it was when I commented)"
 	}
 	return lines
 }

@@ -15,7 +15,7 @@ func (s *Service) Send(terminalID, folder string, send func(text string) (api.Me
 	if len(comments) == 0 {
 		return api.Message{}, apierr.Conflict("there are no comments to send")
 	}
-	message, err := send(compose(comments, folder))
+	message, err := send(compose(locate(comments), folder))
 	if err != nil {
 		return api.Message{}, err
 	}

@@ -79,5 +79,5 @@ func messageFor(failure api.MergeFailure, plan git.MergePlan) string {
 	default:
 		return ""
 	}
-	return message.String()
+	return text.WithoutMentions(message.String())
 }

@@ -11,6 +11,8 @@ const MAX_ROWS = 10;
 interface Props {
   comments: Comments;
   noteKey: string;
+  /** The number that its last line has in the diff, if that is there. */
+  endLine?: number;
   /** Takes the keyboard back. */
   onDone(): void;
 }
@@ -21,9 +23,10 @@ export function describeLines({ side, startLine, endLine }: Comment): string {
 }
 
 /** A comment under its lines: its text, or the box in which it is written. */
-export function CommentNote({ comments, noteKey, onDone }: Props) {
-  const comment = comments.list.value.find(({ id }) => id === noteKey);
-  if (!comment) return null;
+export function CommentNote({ comments, noteKey, endLine, onDone }: Props) {
+  const stored = comments.list.value.find(({ id }) => id === noteKey);
+  if (!stored) return null;
+  const comment = endLine ? { ...stored, startLine: stored.startLine + endLine - stored.endLine, endLine } : stored;
   if (comments.editedId.value === comment.id) return <CommentBox {...{ comments, comment, onDone }} />;
   const remove = () => {
     onDone();

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../../model/host/client";
 import type { Host } from "../../../model/host/host";
@@ -19,6 +19,8 @@ export interface Note extends Lines {
 export class Comments {
   /** Includes the one that is being written. */
   readonly list = signal<Comment[]>([]);
+  /** Changes when a comment comes or goes, and not with each key, which would redraw the diff. */
+  private readonly ids = computed(() => this.list.value.map(({ id }) => id).join());
   readonly editedId = signal("");
   readonly failure = signal("");
   readonly sending = signal(false);
@@ -43,10 +45,10 @@ export class Comments {
     return this.list.value.filter(hasText);
   }
 
-  notesFor(root: string, path: string): Note[] {
-    return this.list.value
-      .filter((comment) => comment.root === root && comment.path === path)
-      .map(({ id, text: _, ...lines }) => ({ ...lines, key: id }));
+  notesIn(root: string): Note[] {
+    void this.ids.value;
+    const inRoot = this.list.peek().filter((comment) => comment.root === root);
+    return inRoot.map(({ id, text: _, ...lines }) => ({ ...lines, key: id }));
   }
 
   /** Opens a box under some lines, or the comment that they have already. */

@@ -37,7 +37,12 @@ export function Slots({ reader, comments, id, element, takeKeyboard }: Props) {
       {reader.notes.value.get(id)?.map((placed) => (
         <div key={placed.note.key} slot={getLineAnnotationName(annotationOf(placed))} class="review-note">
           {!placed.line && <pre class="review-quote dim">{placed.note.quote}</pre>}
-          <CommentNote comments={comments} noteKey={placed.note.key} onDone={takeKeyboard} />
+          <CommentNote
+            comments={comments}
+            noteKey={placed.note.key}
+            endLine={placed.line?.[placed.note.side]}
+            onDone={takeKeyboard}
+          />
         </div>
       ))}
     </>

@@ -218,10 +218,11 @@ export class Reader {
   private draw(): void {
     const { screen, root } = this;
     const entries = this.files.entries.value;
-    const commented = new Set(this.comments.list.value.map(({ path }) => path));
+    const all = this.comments.notesIn(root);
+    const commented = new Set(all.map(({ path }) => path));
     const notes = new Map<string, PlacedNote[]>();
     for (const entry of entries.filter(({ file }) => commented.has(file.path))) {
-      const ofFile = this.comments.notesFor(root, entry.file.path);
+      const ofFile = all.filter(({ path }) => path === entry.file.path);
       notes.set(
         entry.id,
         placeNotes(entry, ofFile, (line) => screen.isHidden(entry.id, line)),
