@@ -21,6 +21,9 @@ import (
 // borrowedCheckout, in the journal's folder, is where a target that no checkout has is merged.
 const borrowedCheckout = "checkout"
 
+// ownCommitAction marks Heed's commit in the worktree's reflog, so that undoing never takes back one of the agent's.
+const ownCommitAction = "commit (Heed)"
+
 // colour is what a hook prints to style its output.
 var colour = lazyregexp.New("\x1b\\[[0-9;?]*[A-Za-z]")
 
@@ -186,6 +189,8 @@ func (m *merger) commitPending() (string, error) {
 	if tree == own.resolve(plan.head+"^{tree}") {
 		return plan.head, nil // the files undo what was staged
 	}
+	git = git.withVariables(map[string]string{"GIT_REFLOG_ACTION": ownCommitAction})
+	git.options = []string{"-c", "core.logAllRefUpdates=true"}
 	git.input = m.request.Message
 	err = m.runHooked(git, "the commit in the worktree", "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 	m.hasRunHooks = strings.Contains(m.readTrace(), `"hook_name"`)
@@ -384,7 +389,7 @@ func (m *merger) checkNothingSlippedIn(cleared clearance) error {
 	if len(slipped) == 0 {
 		return nil
 	}
-	if err := git.takeBackCommit(m.Target); err != nil {
+	if err := git.takeBackCommit(string(m.Target.Reference), tip, cleared.tip); err != nil {
 		return err
 	}
 	slices.Sort(slipped)

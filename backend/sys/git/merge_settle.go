@@ -146,8 +146,7 @@ func (a *attempt) undoTarget(how settling) error {
 		return err
 	}
 	if head != target.Tip || merging != "" && merging != a.Source {
-		a.note("Another git has been at work in %s meanwhile, so Heed has left that checkout as it is. Look at git status there.", target.root())
-		return unlockIndex(target.gitDir())
+		return a.leaveToOtherGit(target)
 	}
 	var restored, displaced, spared []int
 	files := target.Files
@@ -177,6 +176,11 @@ func (a *attempt) undoTarget(how settling) error {
 	}
 	a.noteStrays(git, target)
 	return nil
+}
+
+func (a *attempt) leaveToOtherGit(s *side) error {
+	a.note("Another git has been at work in %s meanwhile, so Heed has left that checkout as it is. Look at git status there.", s.root())
+	return unlockIndex(s.gitDir())
 }
 
 // isOnlyGits reports whether replacing what is at name loses nothing: it is no ordinary file, or all or
@@ -224,13 +228,32 @@ func (s *side) restoreState() error {
 
 func (a *attempt) undoWorktree(how settling) error {
 	worktree := a.Worktree
-	// Without the lock nothing was begun, or the user has taken over since a crash.
-	if worktree == nil || !holdsIndex(worktree.gitDir()) {
+	if worktree == nil {
 		return nil
 	}
 	git := a.git.in(worktree.root())
-	if err := git.takeBackCommit(worktree); err != nil {
+	reference := string(worktree.Reference)
+	// Without the lock nothing was begun, or someone has deleted it and taken over.
+	if !holdsIndex(worktree.gitDir()) {
+		if tip := git.resolve(reference); tip != "" && tip != worktree.Tip {
+			return a.leaveToOtherGit(worktree)
+		}
+		return nil
+	}
+	tip, err := git.run("rev-parse", "--verify", reference)
+	if err != nil {
 		return err
+	}
+	before, err := git.beforeOwnCommit(worktree, tip)
+	if err != nil {
+		return err
+	}
+	if err := git.takeBackCommit(reference, tip, before); err != nil {
+		return err
+	}
+	// The lock does not stop a git that was under way when Heed took it.
+	if before != worktree.Tip || exists(filepath.Join(worktree.gitDir(), "MERGE_HEAD")) {
+		return a.leaveToOtherGit(worktree)
 	}
 	if how.hasRunHooks {
 		if err := a.undoHooksEdits(git, how); err != nil {
@@ -282,19 +305,41 @@ func (a *attempt) undoHooksEdits(git caller, how settling) error {
 	return errors.Join(append(failures, err)...)
 }
 
-// takeBackCommit moves a side's branch back to its old commit, and takes both moves out of the reflogs,
-// where a later removal of the worktree would find a commit to warn of.
-func (c caller) takeBackCommit(s *side) error {
-	reference := string(s.Reference)
-	made, err := c.run("rev-parse", "--verify", reference)
-	if err != nil || made == s.Tip {
-		return err
+// beforeOwnCommit is where the worktree's branch was before Heed's commit, which a hook may have amended.
+// It is tip if someone else has moved the branch last.
+func (c caller) beforeOwnCommit(worktree *side, tip string) (string, error) {
+	if tip == worktree.Tip {
+		return tip, nil
 	}
-	if _, err := c.run("update-ref", "-m", "Heed: undo a merge", reference, s.Tip, made); err != nil {
+	entries, err := c.lines("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", string(worktree.Reference), "--")
+	if err != nil {
+		return "", err
+	}
+	var own []string
+	for _, entry := range entries {
+		id, message, _ := strings.Cut(entry, " ")
+		if id == worktree.Tip || !strings.HasPrefix(message, ownCommitAction+":") {
+			break
+		}
+		own = append(own, id)
+	}
+	if len(own) == 0 || own[0] != tip {
+		return tip, nil
+	}
+	return c.run("rev-parse", "--verify", own[len(own)-1]+"^")
+}
+
+// takeBackCommit moves a branch back from the commit made, and takes both moves out of the reflogs,
+// where a later removal of the worktree would find a commit to warn of.
+func (c caller) takeBackCommit(reference, made, before string) error {
+	if made == before {
+		return nil
+	}
+	if _, err := c.run("update-ref", "-m", "Heed: undo a merge", reference, before, made); err != nil {
 		return err
 	}
 	for _, log := range slices.Compact([]string{reference, "HEAD"}) {
-		if latest, _ := c.lines("rev-list", "--walk-reflogs", "--max-count=2", log, "--"); slices.Equal(latest, []string{s.Tip, made}) {
+		if latest, _ := c.lines("rev-list", "--walk-reflogs", "--max-count=2", log, "--"); slices.Equal(latest, []string{before, made}) {
 			_, _ = c.run("reflog", "delete", log+"@{1}", log+"@{0}") // at worst they stay
 		}
 	}

@@ -264,6 +264,63 @@ func TestTheEditsOfAWorkingAgentAreNotUndone(t *testing.T) {
 	}
 }
 
+func TestUndoingSparesWhatAnotherGitHasDoneInTheWorktree(t *testing.T) {
+	// A commit that was under way needs no lock to end. It has none of the variables that Heed gives to hooks.
+	const agentsCommit = "unset GIT_REFLOG_ACTION; git update-ref -m 'commit: Agent' HEAD $(git commit-tree -m Agent -p HEAD $(git write-tree))"
+	for name, test := range map[string]struct{ before, hook, script, want string }{
+		"a commit just before":         {before: "git commit -qam Agent", want: "Agent Start"},
+		"a commit during Heed's":       {hook: "pre-commit", script: agentsCommit, want: "Agent Start"},
+		"a commit after Heed's":        {hook: "post-commit", script: agentsCommit, want: "Agent Finish Start"},
+		"a commit that takes the lock": {hook: "post-commit", script: "rm $(git rev-parse --git-dir)/index.lock; " + agentsCommit, want: "Agent Finish Start"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l := newLanding(t)
+			l.inTarget(moveOn)
+			l.inWorktree("echo draft >> a")
+			plan := l.plan()
+			l.inWorktree(test.before)
+			l.hook("pre-merge-commit", "exit 1")
+			if test.hook != "" {
+				l.hook(test.hook, test.script)
+			}
+			result, err := newGit(t).Merge(plan, api.NewMerge{Commit: true, Message: "Finish"}, func() bool { return true })
+			if !errors.Is(err, git.ErrPlanChanged) && !strings.Contains(fmt.Sprint(result.Notes), "Another git") {
+				t.Errorf("the result is %+v, %v", result, err)
+			}
+			l.expect("the worktree's commits", l.inWorktree("git log --format=%s | xargs; git add ."), test.want)
+		})
+	}
+}
+
+func TestHeedsOwnCommitIsTakenBackHoweverItWasMade(t *testing.T) {
+	for name, setUp := range map[string]func(landing){
+		"without reflogs": func(l landing) {
+			l.inTarget("git config core.logAllRefUpdates false; rm -r .git/logs .git/worktrees/*/logs")
+		},
+		"on a detached HEAD": func(l landing) { l.inWorktree("git checkout -q --detach") },
+		"amended by a hook":  func(l landing) { l.hook("post-commit", `rm "$0"; git commit -q --amend -m Amended`) },
+		"on an earlier of Heed's": func(l landing) {
+			l.inWorktree("echo first >> b")
+			l.merge(api.NewMerge{Commit: true, Message: "First"})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l := newLanding(t)
+			l.inTarget(moveOn)
+			setUp(l)
+			l.hook("pre-merge-commit", "exit 1")
+			const describe = "git log --format=%H; git status --porcelain"
+			before := l.inWorktree("echo draft >> a; " + describe)
+			if result := l.try(t.Context(), api.NewMerge{Commit: true, Message: "Finish"}); result.Failure == nil || len(result.Notes) > 0 {
+				t.Errorf("the result is %+v", result)
+			}
+			l.expect("the worktree", l.inWorktree(describe), before)
+		})
+	}
+}
+
 func TestASigningProgramThatWaitsCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	l := newLanding(t)
