@@ -40,7 +40,12 @@ type checkout struct {
 	mu sync.Mutex
 	// recent holds the latest snapshots, oldest first.
 	recent []git.Snapshot
+	// lastMarked spares git the same question at every poll.
+	lastMarked marking
 }
+
+// marking is the tree that MarkIgnored gave for the trees start and end.
+type marking struct{ start, end, tree string }
 
 // locate finds the checkout that holds a folder. Its repository is held until release.
 func (s *Service) locate(folder string) (c *checkout, release func(), err error) {
@@ -97,6 +102,28 @@ func (c *checkout) take(ctx context.Context) (git.Snapshot, error) {
 		c.service.tidySoon()
 		return snapshot, err
 	})
+}
+
+// takeSince is take for the end of a diff that starts at another snapshot.
+func (c *checkout) takeSince(ctx context.Context, start git.Snapshot) (git.Snapshot, error) {
+	end, err := c.take(ctx)
+	if err != nil || start.Tree == "" || start.Tree == end.Tree {
+		return end, err
+	}
+	c.mu.Lock()
+	last := c.lastMarked
+	c.mu.Unlock()
+	if last.start == start.Tree && last.end == end.Tree {
+		end.Tree = last.tree
+		return end, nil
+	}
+	marked, err := c.use(ctx, func(g *git.Git) (git.Snapshot, error) { return c.snapshotter.MarkIgnored(g, end, start.Tree) })
+	if err == nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.lastMarked = marking{start: start.Tree, end: end.Tree, tree: marked.Tree}
+	}
+	return marked, err
 }
 
 // takeAsOf returns a snapshot of a moment that has passed. Known is an earlier one, or the zero value.

@@ -151,3 +151,20 @@ func TestAPatchIsExactInAPipeAndHarmlessOnATerminal(t *testing.T) {
 		t.Errorf("a wrong --since gave %d", code)
 	}
 }
+
+func TestAFileThatBecomesIgnoredIsNotShownAsDeleted(t *testing.T) {
+	t.Parallel()
+	r := start(t)
+	r.sh("mkdir conf; echo 1 > conf/local.env; echo 2 > conf/old; echo 3 > ':odd.env'; echo 4 > gone.env")
+	turn := r.turn("echo '*.env' > .gitignore; rm conf/old gone.env")
+	reviewed := r.diff(api.SinceReviewed)
+	for _, diff := range []api.Diff{turn, reviewed} {
+		wantFiles(t, diff, ".gitignore +1 -0", ":odd.env +0 -0", "conf/local.env +0 -0", "conf/old +0 -1", "gone.env +0 -1")
+		if file := diff.List[2]; file.Change == api.FileDeleted || !strings.Contains(file.Reason, "ignore") {
+			t.Errorf("since %s, the file is %+v", diff.From, file)
+		}
+	}
+	testkit.Must(t, r.Client.SetReviewed(t.Context(), r.id, reviewed.ID))
+	wantFiles(t, r.turn("echo 5 >> conf/local.env; echo 6 > next"), "next +1 -0")
+	wantFiles(t, r.diff(api.SinceReviewed), "next +1 -0")
+}

@@ -51,7 +51,7 @@ func (t *terminal) offerChosenTurn(ctx context.Context, startedAt time.Time) (st
 	if chosen.isRunning() && chosen.Start.Tree != "" {
 		defer t.service.repositoryOf(chosen.place).hold()()
 		var err error
-		if chosen.End, err = t.takeIn(ctx, chosen.place); err != nil {
+		if chosen.End, err = t.takeIn(ctx, chosen.place, chosen.Start); err != nil {
 			return "", err
 		}
 		chosen.Failure, chosen.Moved = "", t.service.foreignMove(ctx, chosen.Root, chosen.Start, chosen.End, chosen.EditsFrom)
@@ -104,12 +104,15 @@ func (t *terminal) offerPresent(ctx context.Context, since api.Since) (string, e
 	}
 	defer release()
 	found := span{place: c.place, since: since}
-	if found.to, err = c.take(ctx); err != nil {
-		return "", cannotTake(c.Root, err)
-	}
 	m := t.read().Marks[c.Root]
 	hasMark := since == api.SinceReviewed && m.place == c.place
-	if hasMark && m.IsLost {
+	if !hasMark {
+		m = mark{}
+	}
+	if found.to, err = c.takeSince(ctx, m.Snapshot); err != nil {
+		return "", cannotTake(c.Root, err)
+	}
+	if m.IsLost {
 		found.notes = append(found.notes, "Git has pruned the state that the unreviewed changes started from, so this starts at the base.")
 	}
 	if hasMark && !m.IsLost {

@@ -91,6 +91,7 @@ func (s *Service) trimCheckouts(r *repository, forgetsAll bool) (trees []string,
 func (c *checkout) keepOnlyLatest() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.lastMarked = marking{}
 	if len(c.recent) == 0 {
 		return ""
 	}

@@ -156,7 +156,7 @@ func (t *terminal) takeEnd(ended *turn) error {
 	ctx, cancel := t.service.patientContext()
 	defer cancel()
 	var err error
-	if ended.End, err = t.takeIn(ctx, ended.place); err != nil {
+	if ended.End, err = t.takeIn(ctx, ended.place, ended.Start); err != nil {
 		return err
 	}
 	ended.Moved = t.service.foreignMove(ctx, ended.Root, ended.Start, ended.End, ended.EditsFrom)
@@ -169,8 +169,8 @@ func (t *terminal) takeEnd(ended *turn) error {
 	return nil // the snapshots are there, and whoever asks for the diff is told what is wrong with it
 }
 
-// takeIn takes a snapshot of a checkout that must still be there. The caller holds its repository.
-func (t *terminal) takeIn(ctx context.Context, where place) (git.Snapshot, error) {
+// takeIn is takeSince in a checkout that must still be there. The caller holds its repository.
+func (t *terminal) takeIn(ctx context.Context, where place, start git.Snapshot) (git.Snapshot, error) {
 	c, release, err := t.locate(workplace{folder: where.Root})
 	if err != nil {
 		return git.Snapshot{}, err
@@ -179,7 +179,7 @@ func (t *terminal) takeIn(ctx context.Context, where place) (git.Snapshot, error
 	if c.place != where {
 		return git.Snapshot{}, refuse(errors.New("the checkout " + where.Root + " is gone"))
 	}
-	snapshot, err := c.take(ctx)
+	snapshot, err := c.takeSince(ctx, start)
 	return snapshot, cannotTake(where.Root, err)
 }
 

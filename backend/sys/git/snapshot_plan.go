@@ -35,6 +35,7 @@ const (
 	skipFolder     skipReason = '3'
 	skipRepository skipReason = '4'
 	skipUnreadable skipReason = '5'
+	skipIgnored    skipReason = '6'
 )
 
 // skipReasonOf puts in words why a tree's entry stands for something that was left out. It is empty for any other entry.
@@ -52,6 +53,8 @@ func skipReasonOf(mode, id string) string {
 		return "an untracked folder of over 5,000 files"
 	case skipRepository:
 		return "a repository of its own"
+	case skipIgnored:
+		return "ignored by git, which it was not before"
 	default:
 		return "not readable"
 	}
@@ -153,8 +156,13 @@ func (p *planner) skipHugeFolders(untracked []string) []string {
 }
 
 func (p *planner) skip(path string, reason skipReason, file stamp) {
+	p.changes[path] = change{entry: skipEntry(path, reason, file, p.lengthOfIDs())}
+}
+
+// skipEntry is the "MODE ID" that stands for something that is left out.
+func skipEntry(path string, reason skipReason, file stamp, idLength int) string {
 	id := fmt.Sprintf("%s%c%x", skipMark, reason, sha256.Sum256(fmt.Append(nil, path, file.size, file.modified)))
-	p.changes[path] = change{entry: modeGitlink + " " + id[:p.lengthOfIDs()]}
+	return modeGitlink + " " + id[:idLength]
 }
 
 func (p *planner) lengthOfIDs() int {

@@ -14,9 +14,7 @@ import (
 // changed since then is put back as an earlier snapshot has it, or failing that as it was committed.
 // So no later edit is in the result, and an earlier one is missing only from a file that was edited again.
 func (s *Snapshotter) Rewind(g *Git, late, earlier Snapshot, moment time.Time) (Snapshot, error) {
-	index := filepath.Join(s.Scratch, "rewind-index")
-	defer os.Remove(index)
-	git := s.git(g, index)
+	git := s.git(g, s.amendPath())
 	var files []FileDiff
 	var err error
 	if earlier.Tree != "" {
@@ -36,15 +34,28 @@ func (s *Snapshotter) Rewind(g *Git, late, earlier Snapshot, moment time.Time) (
 	if len(entries) == 0 {
 		return late, nil
 	}
-	if _, err := git.output("read-tree", late.Tree); err != nil {
-		return Snapshot{}, err
+	late.Head = earlier.Head
+	late.Tree, err = s.amend(g, late.Tree, entries)
+	return late, err
+}
+
+// amendPath is an index that exists only while a tree is amended. So a git that needs none has none to read.
+func (s *Snapshotter) amendPath() string { return filepath.Join(s.Scratch, "amend-index") }
+
+// amend gives a tree with some entries put in, each as "MODE ID\tPATH".
+func (s *Snapshotter) amend(g *Git, tree string, entries []string) (string, error) {
+	if len(entries) == 0 {
+		return tree, nil
+	}
+	defer os.Remove(s.amendPath())
+	git := s.git(g, s.amendPath())
+	if _, err := git.output("read-tree", tree); err != nil {
+		return "", err
 	}
 	if err := git.updateIndex(entries, "--index-info"); err != nil {
-		return Snapshot{}, err
+		return "", err
 	}
-	late.Head = earlier.Head
-	late.Tree, err = git.run("write-tree", "--missing-ok")
-	return late, err
+	return git.run("write-tree", "--missing-ok")
 }
 
 // changedSince picks the files whose change may have come at or after a moment.
