@@ -25,5 +25,8 @@ type Comment struct {
 	EndLine   int  `json:"endLine"`
 	// Quote holds those lines, with line ends between them.
 	Quote string `json:"quote"`
-	Text  string `json:"text"`
+	// Before and After tell those lines from others like them. They hold a few neighbours, so that Before+Quote+After is a piece of the file.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	Text   string `json:"text"`
 }

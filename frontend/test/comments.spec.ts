@@ -34,6 +34,7 @@ test("comments for a busy agent are parked, and come back when taken back", asyn
   await expect(shop.panel.getByText("The comments are parked")).toBeVisible();
   await expect(comment).toBeHidden();
 
+  await heed.press("c", "Escape");
   await heed.button("Take back").click();
   await expect(comment).toBeVisible();
   await heed.press("Control+Enter");
@@ -41,4 +42,49 @@ test("comments for a busy agent are parked, and come back when taken back", asyn
   await daemon.report(shop.id, "done");
   await expect(heed.screen).toContainText("a.txt:5");
   await expect(shop.panel.getByText("The comments were sent.")).toBeVisible();
+});
+
+test("a comment stays with its own line among others like it", async ({ heed, shop, daemon, page }) => {
+  await shop.begin(String.raw`for n in $(seq 30); do printf "open $n\nbody $n\nend\n"; done > a.txt`);
+  await shop.turn("sed -i 's/^body 5$/five/' a.txt");
+  await shop.open();
+  await heed.press("n", "j", "j", "c");
+  await heed.run("of five");
+  await expect(shop.panel.locator(".comment")).toContainText("line 15");
+  await shop.sh("sed -i '1i one\\ntwo' a.txt");
+  await heed.press("3");
+  await expect(shop.line("two")).toBeVisible();
+  await expect(shop.panel.locator(".comment")).toContainText("line 17");
+  await page.keyboard.press("Control+Enter");
+  await expect(heed.screen).toContainText("a.txt:17");
+  await expect.poll(() => daemon.call("GET", `terminals/${shop.id}/comments`)).toEqual([]);
+});
+
+test("a box opens from a header, grows with its text, and spoils no click", async ({ heed, shop, page }) => {
+  await shop.begin("true");
+  await shop.turn("seq -f 'line %g' 90 > a.txt");
+  await shop.open();
+  const box = shop.panel.getByRole("textbox", { name: "Comment on line 1" });
+  await heed.press("c");
+  await expect(box).toBeFocused();
+  await page.keyboard.insertText("many words ".repeat(30));
+  await expect.poll(() => box.evaluate((field) => field.scrollHeight - field.clientHeight)).toBe(0);
+
+  await shop.line("line 5").click({ delay: 200 });
+  await expect(box).toBeHidden();
+  await expect(shop.selected).toHaveText(["line 5"]);
+});
+
+test("a click in a file's header leaves the keys to the panel", async ({ heed, shop }) => {
+  await shop.begin("true");
+  await shop.turn("echo one > a.txt; seq -f 'line %g' 200 > b.txt");
+  await shop.open();
+  await heed.press("j", "c", "a");
+  await shop.file("a.txt").getByRole("button", { expanded: true }).click();
+  await expect(shop.panel.locator(".review-panel")).toBeFocused();
+
+  await shop.file("a.txt").getByRole("checkbox").click();
+  await heed.press("Space");
+  await expect(shop.line("line 1")).not.toBeInViewport();
+  await expect(shop.panel).toContainText("1 of 2 files viewed");
 });

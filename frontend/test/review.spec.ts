@@ -103,6 +103,20 @@ test("lines are commented on with the pointer, and from the list of keys", async
   await expect(heed.tab("agent")).toBeInViewport();
 });
 
+test("more context leaves the change on screen, with the cursor on it", async ({ heed, shop }) => {
+  await shop.begin(NUMBERED);
+  await shop.turn("sed -i 's/^line 50$/fifty/; s/^line 150$/more/' a.txt");
+  await shop.open();
+  await shop.line("more").click();
+  await heed.press("x");
+  await expect(shop.line("line 140")).toBeInViewport();
+  await heed.press("x");
+  await expect(shop.line("line 140")).toBeInViewport();
+  await expect(shop.line("more")).toBeInViewport();
+  await heed.press("j");
+  await expect(shop.selected).toHaveText(["line 151"]);
+});
+
 test("the panel follows a working agent without moving under the reader", async ({ heed, shop }) => {
   await shop.begin(NUMBERED);
   await shop.work("seq -f 'new %g' 300 > m.txt");

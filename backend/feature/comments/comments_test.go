@@ -92,6 +92,24 @@ Rename it, as in @notes.md does`)
 	}
 }
 
+func TestACommentIsNotMovedToLinesThatOnlyLookLikeItsOwn(t *testing.T) {
+	s := newScene(t)
+	agent := fakeagent.StartIn(t, s.Daemon, s.id)
+	for path, now := range map[string]string{
+		"1-moved":     "new\nnew\na {\n}\nb {\n}\nc {\n}\n",
+		"2-edited":    "new\nnew\na {\n}\nB {\n}\nc {\n}\n",
+		"3-deleted":   "x {\n}\ny {\ny\n}\n",
+		"4-unmoved":   "x {\n}\ny {\n}\n",
+		"5-elsewhere": "\n\n\n\n\nx {\n}\n",
+	} {
+		testkit.WriteFile(t, filepath.Join(s.Home, path), now)
+		s.put(api.Comment{ID: path, Root: s.Home, Path: path, Side: api.SideNew, StartLine: 4, EndLine: 4, Before: "b {\n", Quote: "}", After: "\nc {", Text: "Here"})
+	}
+	s.send()
+	places := []string{"1-moved:6", "2-edited:6", "3-deleted:4 (as it was when I commented)", "4-unmoved:4", "5-elsewhere:7"}
+	agent.AwaitPrompts("Please address these 5 review comments.\n\n" + strings.Join(places, "\n> }\nHere\n\n") + "\n> }\nHere")
+}
+
 func TestCommentsSurviveACrashAndAStop(t *testing.T) {
 	s := newScene(t)
 	edited, other := s.comment("a", "Use the price"), s.comment("c", "And test it")

@@ -35,20 +35,42 @@ func locate(comments []api.Comment) []placed {
 	return all
 }
 
+// placeIn looks for the quoted lines that have the most of the comment's neighbours, and of those the nearest.
+// If some neighbours are missing and another place fits as well, it does not guess. The page's placeOf has the same rule.
 func placeIn(lines []string, comment api.Comment) placed {
 	if comment.Side == api.SideOld {
 		return placed{Comment: comment}
 	}
 	quoted, written := linesIn(comment.Quote), min(comment.StartLine-1, len(lines))
+	piece, above := linesIn(comment.Before+comment.Quote+comment.After), strings.Count(comment.Before, "\n")
+	best, fewest, isSure := 0, len(piece), false
 	for distance := range len(lines) + 1 {
-		for _, at := range []int{written + distance, written - distance} {
-			if at >= 0 && at+len(quoted) <= len(lines) && slices.Equal(lines[at:at+len(quoted)], quoted) {
-				comment.StartLine, comment.EndLine = at+1, at+len(quoted)
-				return placed{Comment: comment}
+		for _, at := range slices.Compact([]int{written + distance, written - distance}) {
+			if at < 0 || at+len(quoted) > len(lines) || !slices.Equal(lines[at:at+len(quoted)], quoted) {
+				continue
+			}
+			if missing := missingAt(lines, at-above, piece); missing < fewest {
+				best, fewest, isSure = at, missing, true
+			} else if missing == fewest && missing > 0 && best != written {
+				isSure = false
 			}
 		}
 	}
-	return placed{Comment: comment, isGone: true}
+	if !isSure {
+		return placed{Comment: comment, isGone: true}
+	}
+	comment.StartLine, comment.EndLine = best+1, best+len(quoted)
+	return placed{Comment: comment}
+}
+
+// missingAt counts the lines of a piece that the file does not have from start on.
+func missingAt(lines []string, start int, piece []string) (missing int) {
+	for offset, line := range piece {
+		if at := start + offset; at < 0 || at >= len(lines) || lines[at] != line {
+			missing++
+		}
+	}
+	return missing
 }
 
 func linesIn(text string) []string {

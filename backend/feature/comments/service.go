@@ -191,7 +191,7 @@ func check(c api.Comment) error {
 	switch {
 	case strings.TrimSpace(c.Text) == "":
 		return apierr.Invalid("a comment needs text")
-	case max(len(c.Text), len(c.Quote)) > api.MaxCommentSize:
+	case max(len(c.Text), len(c.Quote), len(c.Before), len(c.After)) > api.MaxCommentSize:
 		return apierr.Invalid("a comment's text, and the lines that it quotes, can each have %d KiB", api.MaxCommentSize>>10)
 	case !filepath.IsAbs(c.Root) || !filepath.IsLocal(c.Path):
 		return apierr.Invalid("a comment needs an absolute root and a path inside it, not %q and %q", c.Root, c.Path)

@@ -113,6 +113,9 @@ export interface Comment {
   endLine: number;
   /** Quote holds those lines, with line ends between them. */
   quote: string;
+  /** Before and After tell those lines from others like them. They hold a few neighbours, so that Before+Quote+After is a piece of the file. */
+  before?: string;
+  after?: string;
   text: string;
 }
 

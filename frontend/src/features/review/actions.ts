@@ -100,7 +100,7 @@ export const actions = {
   nextFile: move("Next file", ["Right", "]"], ({ cursor }) => cursor.stepFile(1)),
   previousFile: move("Previous file", ["Left", "["], ({ cursor }) => cursor.stepFile(-1)),
   pickFile: inDiff("Go to a file…", ["G"], pickFile),
-  context: move("Show more lines around the change", ["X"], ({ cursor, screen }) => cursor.place && screen.widen(cursor.place)),
+  context: move("Show more lines around the change", ["X"], (reader) => reader.widen()),
   edit: inDiff("Open the line in the editor", ["O"], (reader) => reader.openInEditor()),
   activate: inDiff("Fold or show the file", ["Enter"], (reader) => reader.activate()),
   turn: scope("turn", "1"),

@@ -5,9 +5,6 @@ import { IconButton } from "../../../ui/IconButton";
 import type { Comments } from "./comments";
 import "./comments.css";
 
-const MIN_ROWS = 2;
-const MAX_ROWS = 10;
-
 interface Props {
   comments: Comments;
   noteKey: string;
@@ -43,8 +40,31 @@ export function CommentNote({ comments, noteKey, endLine, onDone }: Props) {
   );
 }
 
+/** Gives a function that runs an action at once, or if the pointer is pressed, after its click. */
+function useAfterClick(): (action: () => void) => void {
+  const waiting = useRef<(() => void)[] | undefined>(undefined);
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    const options = { capture: true, signal: stop.signal };
+    const release = () => {
+      for (const action of waiting.current ?? []) setTimeout(action);
+      waiting.current = undefined;
+    };
+    window.addEventListener("pointerdown", () => (waiting.current ??= []), options);
+    // A menu or a drag may keep the release to itself.
+    for (const type of ["pointerup", "pointercancel", "contextmenu"]) window.addEventListener(type, release, options);
+    return () => stop.abort();
+  }, []);
+  return (action) => (waiting.current ? waiting.current.push(action) : action());
+}
+
 function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { comment: Comment }) {
   const box = useRef<HTMLTextAreaElement>(null);
+  const afterClick = useAfterClick();
+  useLayoutEffect(() => {
+    const field = box.current;
+    if (field && field.scrollHeight > field.clientHeight) field.style.height = `${field.scrollHeight}px`;
+  }, [comment.text]);
   useLayoutEffect(() => {
     box.current?.focus({ preventScroll: true });
     box.current?.scrollIntoView({ block: "nearest" });
@@ -52,6 +72,10 @@ function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { co
   const finish = () => {
     onDone();
     comments.finish();
+  };
+  // Closing moves the rows below the box, and a click on one must end where it began.
+  const onBlur = () => {
+    if (document.hasFocus()) afterClick(() => comments.editedId.peek() === comment.id && comments.finish());
   };
   const onKeyDown = (event: KeyboardEvent) => {
     event.stopPropagation(); // the panel's keys are plain letters
@@ -67,11 +91,11 @@ function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { co
         ref={box}
         aria-label={`Comment on ${describeLines(comment)}`}
         placeholder={`Comment on ${describeLines(comment)}`}
-        rows={Math.min(MAX_ROWS, Math.max(MIN_ROWS, comment.text.split("\n").length))}
+        rows={2}
         value={comment.text}
         onInput={(event) => comments.type(comment.id, event.currentTarget.value)}
         onKeyDown={onKeyDown}
-        onBlur={() => document.hasFocus() && comments.editedId.peek() === comment.id && comments.finish()}
+        onBlur={onBlur}
       />
       <span class="keys">Enter adds it · Shift Enter starts a new line</span>
     </div>

@@ -62,7 +62,7 @@ export class Comments {
       const comment = this.list.value.find((other) => isOn(other, lines)) ?? { ...lines, id: newId(), text: "" };
       this.list.value = [...new Set([...this.list.value, comment])];
       this.editedId.value = comment.id;
-      this.sent.value = undefined;
+      if (this.sent.value?.receipt !== "parked") this.sent.value = undefined;
       this.failure.value = "";
     }
   }
@@ -154,7 +154,7 @@ function hasText({ text }: Comment): boolean {
 }
 
 function isOn(comment: Comment, lines: Lines): boolean {
-  return (Object.keys(lines) as (keyof Lines)[]).every((key) => comment[key] === lines[key]);
+  return (["root", "path", "side", "startLine", "quote"] as const).every((key) => comment[key] === lines[key]);
 }
 
 /** The page is no secure context everywhere, and then lacks randomUUID. */

@@ -28,7 +28,7 @@ export function Slots({ reader, comments, id, element, takeKeyboard }: Props) {
   const facts = entry.content?.facts.join(" ");
   return (
     <>
-      <FileHeader reader={reader} entry={entry} />
+      <FileHeader {...{ reader, entry, takeKeyboard }} />
       {facts && (
         <p slot={getLineAnnotationName(annotationOf({}))} class="review-facts dim">
           {facts}
@@ -49,9 +49,14 @@ export function Slots({ reader, comments, id, element, takeKeyboard }: Props) {
   );
 }
 
-function FileHeader({ reader, entry }: { reader: Reader; entry: Entry }) {
+function FileHeader({ reader, entry, takeKeyboard }: Pick<Props, "reader" | "takeKeyboard"> & { entry: Entry }) {
   const { id, file, folded, viewed, content } = entry;
   const selected = reader.cursor.selected.value;
+  // Neither the checkbox nor a comment's box that is folded away may keep the keyboard.
+  const fromPanel = (action: () => unknown) => () => {
+    takeKeyboard();
+    return action();
+  };
   const Chevron = folded ? ChevronRight : ChevronDown;
   return (
     <div slot={CUSTOM_HEADER_SLOT_ID} class="review-file" data-selected={selected?.id === id && !selected.line}>
@@ -61,7 +66,7 @@ function FileHeader({ reader, entry }: { reader: Reader; entry: Entry }) {
         tabIndex={-1}
         aria-expanded={!folded}
         onMouseDown={keepKeyboard}
-        onClick={() => reader.toggleFolded(entry)}
+        onClick={fromPanel(() => reader.toggleFolded(entry))}
       >
         <Chevron size={13} />
         <FileName path={file.path} />
@@ -89,7 +94,7 @@ function FileHeader({ reader, entry }: { reader: Reader; entry: Entry }) {
         />
       )}
       <label class="dim" title="Mark as viewed (V)">
-        <input type="checkbox" tabIndex={-1} checked={viewed} onChange={() => reader.toggleViewed(entry)} />
+        <input type="checkbox" tabIndex={-1} checked={viewed} onChange={fromPanel(() => reader.toggleViewed(entry))} />
         Viewed
       </label>
     </div>

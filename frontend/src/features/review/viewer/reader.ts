@@ -5,12 +5,13 @@ import type { Diff } from "../../../model/types";
 import type { ReviewSubject } from "../../../model/window/review";
 import type { WindowState } from "../../../model/window/state";
 import type { Comments } from "../comments/comments";
+import { neighboursOf } from "../comments/place";
 import { hasLines } from "../facts";
 import { Cursor } from "./cursor";
 import { type Entry, Files } from "./files";
 import { type Look, lookOptions } from "./library";
-import { addressOf, type Line, lineAt, plainText, quoteOf } from "./lines";
-import { type PlacedNote, placeNotes } from "./notes";
+import { addressOf, isChanged, type Line, lineAt, plainText, quoteOf } from "./lines";
+import { type PlacedNote, placeNotes, textsOf } from "./notes";
 import { linesIn, type Place, type Position, Screen } from "./screen";
 
 const TOP_OF_FILE = { side: "additions", lineNumber: 0 } as const;
@@ -115,21 +116,39 @@ export class Reader {
     if (entries && !this.wouldDisturb(entries)) this.showWaiting();
   }
 
-  /** Opens a box under the selected lines. */
+  /** Opens a box under the selected lines, or from a header under the file's first change. Without one, the next letters would be keys. */
   async comment(): Promise<void> {
     const { cursor, files, screen } = this;
     const { entry } = cursor;
-    if (!entry || cursor.lines.length === 0) {
-      this.win.overlays.say("Move to a line first, or click one.");
+    const firstChange = linesIn(entry).find(isChanged);
+    if (!entry || !firstChange) {
+      this.win.overlays.say("This file shows no lines to comment on.");
       return;
     }
+    if (entry.folded) files.update(entry.id, { folded: false });
+    if (!cursor.place?.line) cursor.goTo({ id: entry.id, line: firstChange }, "nearest");
     const { startLine, endLine, quote } = quoteOf(cursor.lines);
     const spansUnknownLines = quote.split("\n").length !== endLine - startLine + 1;
     if (spansUnknownLines) await files.open(entry, { whole: true });
     const place = cursor.place;
     if (place) cursor.goTo(place, "nearest");
-    this.comments.begin({ root: this.root, path: entry.file.path, ...quoteOf(cursor.lines) });
+    const lines = quoteOf(cursor.lines);
+    const neighbours = neighboursOf(lines, textsOf(files.get(entry.id), lines.side));
+    this.comments.begin({ root: this.root, path: entry.file.path, ...lines, ...neighbours });
     screen.view.render(true);
+  }
+
+  /** Shows more lines around the cursor's change. Those above it would push it off the screen, so the screen follows it. */
+  async widen(): Promise<void> {
+    const { cursor, files, screen } = this;
+    const { entry, place } = cursor;
+    if (!entry || !place) return;
+    const hasMore = entry.content?.diff.type === "change" && entry.content.diff.isPartial;
+    if (hasMore) await files.open(entry, { whole: true });
+    screen.view.render(true);
+    screen.widen(place);
+    screen.view.render(true);
+    if (place.line) cursor.goTo(place, "center");
   }
 
   /** Enter opens what is closed, and otherwise comments. */
