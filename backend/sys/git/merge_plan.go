@@ -23,7 +23,7 @@ type MergePlan struct {
 
 	site Site
 	head string
-	// squashed is the last commit that an earlier squash has brought to the target, if there was one.
+	// squashed is the last commit that an earlier squash has brought to the target, unless the worktree has merged that squash back.
 	squashed string
 	// into is the checkout that has the target. It is empty if there is none.
 	into Checkout
@@ -199,33 +199,23 @@ func (c caller) addCommits(plan *MergePlan, target target) error {
 		return err
 	}
 	if len(squashed) > 0 && c.isAncestor(squashed[0], plan.head) && !c.isAncestor(squashed[0], target.tip) {
-		plan.squashed = squashed[0]
-	}
-	if plan.squashed != "" && len(commits) > 0 {
-		plan.Notes = append(plan.Notes, fmt.Sprintf("Its earlier commits were squashed into %s. Squash again, since a plain merge would bring them too.", plan.Target))
+		if fork, _ := c.run("merge-base", plan.head, target.tip); c.squashedUpTo(plan.site, "", fork) == "" {
+			plan.squashed = squashed[0]
+		}
+		if len(commits) > 0 {
+			plan.Notes = append(plan.Notes, fmt.Sprintf("Its earlier commits were squashed into %s. Squash again, since a plain merge would bring them too.", plan.Target))
+		}
 	}
 	digest := sha256.New()
 	fmt.Fprintln(digest, plan.Folder, plan.Branch, plan.head, plan.Target, len(commits))
 	plan.commitsToken = fmt.Sprintf("%.8x", digest.Sum(nil))
 	plan.CommitCount = len(commits)
 	plan.Commits = []api.MergeCommit{}
-	var subjects []string
-	for _, commit := range commits[:min(len(commits), maxListed)] {
+	listed := commits[:min(len(commits), maxListed)]
+	for _, commit := range listed {
 		plan.Commits = append(plan.Commits, api.MergeCommit{ID: commit.id[:shortHash], Subject: commit.subject})
-		if len(commit.parents) == 1 {
-			subjects = append(subjects, commit.name())
-		}
 	}
-	slices.Reverse(subjects)
-	switch {
-	case len(commits) == 1:
-		message, _ := c.run("log", "-1", "--no-show-signature", "--format=%B", commits[0].id, "--")
-		plan.SquashMessage = strings.TrimSpace(message)
-	case len(subjects) > 0:
-		plan.SquashMessage = subjects[0] + "\n\n* " + strings.Join(subjects, "\n* ")
-	case len(commits) > 0:
-		plan.SquashMessage = commits[0].name()
-	}
+	plan.SquashMessage = c.squashMessage(listed)
 	if target.remoteTip != "" {
 		own, _ := c.commits(append(excluding(squashed), plan.head, "^"+target.tip, "^"+target.remoteTip))
 		if len(own) < len(commits) {
@@ -233,6 +223,26 @@ func (c caller) addCommits(plan *MergePlan, target target) error {
 		}
 	}
 	return nil
+}
+
+// squashMessage passes over merge commits, which only brought the target in.
+func (c caller) squashMessage(newestFirst []commit) string {
+	if len(newestFirst) == 0 {
+		return ""
+	}
+	own := slices.DeleteFunc(slices.Clone(newestFirst), func(commit commit) bool { return len(commit.parents) > 1 })
+	switch len(own) {
+	case 0:
+		return newestFirst[0].name()
+	case 1:
+		message, _ := c.run("log", "-1", "--no-show-signature", "--format=%B", own[0].id, "--")
+		return strings.TrimSpace(message)
+	}
+	var subjects []string
+	for _, commit := range slices.Backward(own) {
+		subjects = append(subjects, commit.name())
+	}
+	return subjects[0] + "\n\n* " + strings.Join(subjects, "\n* ")
 }
 
 func (c caller) addPending(plan *MergePlan) error {

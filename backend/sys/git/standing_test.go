@@ -87,3 +87,23 @@ func TestASecondSquashBringsOnlyWhatIsNew(t *testing.T) {
 		t.Errorf("the standing is %+v", standing)
 	}
 }
+
+func TestASecondSquashsConflictCanBeResolvedInTheWorktree(t *testing.T) {
+	t.Parallel()
+	l := newLanding(t)
+	l.inWorktree(twoCommits)
+	l.inTarget(moveOn)
+	l.merge(api.NewMerge{Squash: true})
+	l.inTarget("echo main >> new; git commit -qam Clash")
+	l.inWorktree("echo topic >> new; git commit -qam Three -m 'The reason.'")
+	if failure := l.refused(t.Context(), api.NewMerge{Squash: true}).Failure; failure.Cause != api.MergeConflict {
+		t.Fatalf("the failure is %+v", failure)
+	}
+	l.inWorktree("git merge -q main || echo resolved > new; git commit -qam Resolve")
+	l.inTarget(moveOn)
+	l.merge(api.NewMerge{Squash: true})
+	l.expect("the target", l.inTarget("cat new; git log -1 --format=%B"), "resolved\nThree\n\nThe reason.")
+	if standing := l.standing(); !standing.Merged {
+		t.Errorf("the standing is %+v", standing)
+	}
+}
