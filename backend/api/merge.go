@@ -84,6 +84,8 @@ type MergeFailure struct {
 	Cause   MergeCause `json:"cause"`
 	Summary string     `json:"summary"`
 	Files   []string   `json:"files,omitempty"`
+	// Hook names the git hook that refused, if one did.
+	Hook string `json:"hook,omitempty"`
 	// Output is the end of what git and its hooks printed.
 	Output string `json:"output,omitempty"`
 	// AgentID is the terminal of the worktree's agent, and ForAgent a message that tells it the cause.

@@ -121,6 +121,27 @@ func TestAConflictIsOfferedToTheWorktreesAgent(t *testing.T) {
 	}
 }
 
+func TestAHooksRefusalIsOfferedToTheAgentButNotAFailedSignature(t *testing.T) {
+	s := openShop(t, withIdentity, testkit.WithFile("bin/claude", "#!/bin/sh\nprintf '\\033]7501;state=working:app=claude-code\\007'; read -r _\n"))
+	s.divergedTopic()
+	agent := s.heed("new", "--workspace", "topic", "--", "claude")
+	s.Await(agent, "the agent is known", func(terminal api.Terminal) bool { return terminal.Agent == "claude" })
+	fail := func() *api.MergeFailure {
+		output, _, _ := s.Run(mergeTopic("--only-commits", "--yes", "--json")...)
+		var result api.MergeResult
+		testkit.Must(t, json.Unmarshal([]byte(output), &result))
+		return result.Failure
+	}
+	gittest.Script(t, s.root, "git config commit.gpgSign true; git config gpg.program false")
+	if failure := fail(); failure.AgentID != "" || failure.ForAgent != "" {
+		t.Errorf("the failed signature is %+v", failure)
+	}
+	s.hook("pre-merge-commit", "echo 3 tests fail; exit 1")
+	if failure := fail(); failure.AgentID != agent || !strings.Contains(failure.ForAgent, "3 tests fail") {
+		t.Errorf("the hook's refusal is %+v", failure)
+	}
+}
+
 func TestAMergeThatIsCutOffIsUndone(t *testing.T) {
 	for name, cut := range map[string]func(*shop, *os.Process){
 		"by Ctrl+C":           func(s *shop, command *os.Process) { testkit.Must(s.t, command.Signal(os.Interrupt)) },

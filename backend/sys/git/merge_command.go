@@ -87,6 +87,7 @@ func (m *merger) runHooked(git caller, step string, args ...string) error {
 	printed := strings.TrimSpace(strings.ReplaceAll(string(output.kept), "Not committing merge; use 'git commit' to complete the merge.", ""))
 	failure.Output = cmp.Or(printed, err.Error())
 	if hook := failedHook(m.readTrace()); hook != "" {
+		failure.Hook = hook
 		failure.Summary = fmt.Sprintf("The %s hook refused %s.", hook, step)
 		failure.Output = printed
 	}

@@ -412,6 +412,8 @@ export interface MergeFailure {
   cause: MergeCause;
   summary: string;
   files?: string[];
+  /** Hook names the git hook that refused, if one did. */
+  hook?: string;
   /** Output is the end of what git and its hooks printed. */
   output?: string;
   /** AgentID is the terminal of the worktree's agent, and ForAgent a message that tells it the cause. Both are empty if there is no agent, or nothing that it could do. */

@@ -65,13 +65,14 @@ func (s *Service) addAgent(failure *api.MergeFailure, record workspace.Record, p
 func messageFor(failure api.MergeFailure, plan git.MergePlan) string {
 	var message strings.Builder
 	fmt.Fprintf(&message, "I tried to merge this worktree into %s, and that was undone. %s\n", plan.Target, failure.Summary)
-	switch failure.Cause {
-	case api.MergeConflict:
+	switch {
+	case failure.Cause == api.MergeConflict:
 		for _, file := range failure.Files[:min(len(failure.Files), maxFilesForAgent)] {
 			fmt.Fprintf(&message, "\n- %s", text.Flat(file))
 		}
 		fmt.Fprintf(&message, "\n\nPlease commit your work, merge %s into it here, and resolve the conflicts. Leave %[1]s itself alone, and don't push.", plan.Target)
-	case api.MergeRefused:
+	// For any other refusal, such as a failed signature, the agent could only change the user's git settings.
+	case failure.Cause == api.MergeRefused && failure.Hook != "":
 		if failure.Output != "" {
 			fmt.Fprintf(&message, "\nIt printed:\n\n%s\n", failure.Output)
 		}
