@@ -89,14 +89,15 @@ func worktreeRmCommand() *cobra.Command {
 func removeWorktreeAsking(ctx context.Context, daemon *client.Client, reference string) error {
 	const question = "Remove the worktree?"
 	// A name may pass to another workspace while the question is open.
-	workspace, err := daemon.Workspace(ctx, reference)
-	if err != nil {
-		return err
+	// Another tool's worktree may be no workspace, and is then found only by its id.
+	id := reference
+	if workspace, err := daemon.Workspace(ctx, reference); err == nil {
+		id = workspace.ID
 	}
 	var wasAsked bool
 	load := func() (api.Account, error) {
 		done := explainDelay()
-		account, err := daemon.WorktreeLosses(ctx, workspace.ID)
+		account, err := daemon.WorktreeLosses(ctx, id)
 		done()
 		wasAsked = wasAsked || len(account.Losses) > 0
 		if err != nil || wasAsked || len(account.Notes) == 0 {
@@ -104,19 +105,19 @@ func removeWorktreeAsking(ctx context.Context, daemon *client.Client, reference 
 		}
 		printAccount(account)
 		// Unmerged commits are not lost, but still need a yes: scripts rely on that to notice unfinished work.
-		work, err := daemon.UnsavedWork(ctx, workspace.ID)
+		work, err := daemon.UnsavedWork(ctx, id)
 		if err != nil || len(work.Unmerged) == 0 {
 			return account, err
 		}
 		wasAsked = true
 		return account, confirm(question)
 	}
-	err = confirmLosses(question, load, func(token string) error {
+	err := confirmLosses(question, load, func(token string) error {
 		defer explainDelay()()
-		return daemon.RemoveConfirmedWorktree(ctx, workspace.ID, token)
+		return daemon.RemoveConfirmedWorktree(ctx, id, token)
 	})
 	if isUnknownRoute(err) {
-		return removeThroughOutdatedDaemon(ctx, daemon, workspace.ID)
+		return removeThroughOutdatedDaemon(ctx, daemon, id)
 	}
 	return err
 }

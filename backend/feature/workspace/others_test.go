@@ -69,6 +69,21 @@ func TestAnotherToolsWorktreeIsMergedButOnlyRemovedAfterAQuestion(t *testing.T) 
 	}
 }
 
+func TestAWorktreeThatAnotherToolHasLockedIsNotOfferedForRemoval(t *testing.T) {
+	s := openShop(t)
+	gittest.Run(t, s.root, "worktree", "add", "--lock", "--reason", "claude session topic", "../topic")
+	plan, err := s.Client.PlanMerge(t.Context(), "topic")
+	testkit.Must(t, err)
+	if plan.Removable {
+		t.Error("the plan offers to remove it")
+	}
+	remove := []string{"workspace", "worktree", "rm", plan.WorkspaceID}
+	s.refused(remove, "is locked", "claude session topic")
+	gittest.Run(t, s.root, "worktree", "unlock", "../topic")
+	s.refused(remove, "Heed did not make it")
+	s.refused([]string{"workspace", "worktree", "rm", "topic"}, "no workspace has")
+}
+
 func TestTheWorkspaceOfARemovedWorktreeGoesWithItsLastTab(t *testing.T) {
 	s := openShop(t)
 	gittest.Script(t, s.root, "git worktree add -q ../topic; git worktree add -q ../away")

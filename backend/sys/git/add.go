@@ -259,7 +259,7 @@ func (t Worktree) marked(gitDir string) (Worktree, error) {
 }
 
 // IsCheckedOut reports whether git has finished writing a new worktree's files.
-func (s Site) IsCheckedOut() bool { return s.Folder != "" && s.hasHistory() && !s.isLocked() }
+func (s Site) IsCheckedOut() bool { return s.Folder != "" && s.hasHistory() && !s.IsLocked() }
 
 // IsBeingMade reports whether the git that makes the worktree, or one of its hooks, still runs.
 func (t Worktree) IsBeingMade() bool {
@@ -273,7 +273,7 @@ func (t Worktree) IsBeingMade() bool {
 
 // ClearLocks removes the locks of a git that was killed while it made the worktree.
 func (s Site) ClearLocks() {
-	if s.isLocked() {
+	if s.IsLocked() {
 		_ = os.Remove(filepath.Join(s.gitDir, "index.lock"))
 		_ = os.Remove(filepath.Join(s.gitDir, "locked"))
 	}

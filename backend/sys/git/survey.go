@@ -92,10 +92,13 @@ func (g *Git) CheckRemovable(site Site) error {
 }
 
 func (s Site) checkUnlocked() error {
-	if s.isLocked() {
-		return apierr.Conflict("%s is locked: run git worktree unlock first", s.Root)
+	if !s.IsLocked() {
+		return nil
 	}
-	return nil
+	if reason := readLine(filepath.Join(s.gitDir, "locked")); reason != "" {
+		return apierr.Conflict("%s is locked, for %.200q: run git worktree unlock when that is over", s.Root, reason)
+	}
+	return apierr.Conflict("%s is locked: run git worktree unlock first", s.Root)
 }
 
 func (s *surveyor) addWorktree(survey *Survey) error {

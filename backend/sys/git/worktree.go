@@ -189,8 +189,8 @@ func (s Site) newPlace() string {
 	return found
 }
 
-// isLocked reports a lock of the user's, or the one that git holds while it makes a worktree.
-func (s Site) isLocked() bool { return s.gitDir != "" && exists(filepath.Join(s.gitDir, "locked")) }
+// IsLocked reports a lock of the user's or another tool's, or the one that git holds while it makes a worktree.
+func (s Site) IsLocked() bool { return s.gitDir != "" && exists(filepath.Join(s.gitDir, "locked")) }
 
 // hasHistory reports whether git can be asked about the worktree.
 func (s Site) hasHistory() bool {

@@ -22,6 +22,7 @@ func (s *Service) PlanMerge(ctx context.Context, reference string) (api.MergePla
 	var plan git.MergePlan
 	err = s.withRepository(ctx, record, func(repositories *git.Git, site git.Site) (err error) {
 		plan, err = repositories.PlanMerge(site, s.Registry.Folders())
+		plan.Removable = (record.Worktree != nil || record.ParentID != "") && !site.IsLocked()
 		return err
 	})
 	if err != nil {
@@ -29,7 +30,6 @@ func (s *Service) PlanMerge(ctx context.Context, reference string) (api.MergePla
 	}
 	plan.WorkspaceID = record.ID
 	plan.Name = record.Name
-	plan.Removable = record.Worktree != nil || record.ParentID != ""
 	for _, agent := range s.agentsIn(plan.Folder) {
 		if isInTurn(agent) {
 			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s is still working there. Only what is listed is merged.", agent.AgentName))
