@@ -64,6 +64,82 @@ test("a hidden merge goes on, and its failure waits to be looked at", async ({ h
   expect(await inShop("git log -1 --format=%s")).toContain("All of it");
 });
 
+test("a click beside a slow merge lets it go on, and Esc cancels it", async ({ heed, daemon, page }) => {
+  const { inShop } = await addTopic(daemon);
+  const hold = daemon.write("hold", "");
+  chmodSync(daemon.write("shop/.git/hooks/pre-commit", "#!/bin/sh\nwhile [ -e ~/hold ]; do sleep 0.05; done\n"), 0o700);
+  await heed.open();
+  const header = page.locator(".workspace-button", { hasText: "topic" });
+  const squash = async () => {
+    await heed.menu(header, "Merge into main…");
+    await page.getByLabel("Squash").check();
+    await heed.button("Squash").click();
+    await expect.poll(() => inShop("git status --porcelain")).toContain("A  a");
+  };
+  await squash();
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".toast")).toContainText("The merge was cancelled.");
+
+  await squash();
+  await page.mouse.click(5, 300);
+  await expect(heed.dialog).toBeHidden();
+  await heed.menu(header, "Merge into main…");
+  await expect(heed.dialog).toContainText("Waiting for git");
+  rmSync(hold);
+  await expect(heed.dialog).toContainText("topic is merged into main");
+});
+
+test("typing replaces the suggested commit message, and is kept until it has been used", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  const { inTopic, inShop } = await addTopic(daemon);
+  await inTopic("echo draft > b");
+  await inShop("echo mine > b");
+  await heed.open();
+  const header = page.locator(".workspace-button", { hasText: "topic" });
+  const message = page.getByLabel("Commit message");
+  await heed.menu(header, "Merge into main…");
+  await expect(message).toBeFocused();
+  await page.keyboard.type("My words");
+  await expect(message).toHaveValue("My words");
+  await heed.button("Merge").click();
+  await heed.button("Close").click();
+
+  await inShop("rm b");
+  await heed.menu(header, "Merge into main…");
+  await expect(message).toBeFocused();
+  await page.keyboard.type(", and more");
+  await heed.button("Merge").click();
+  await heed.button("Keep the worktree").click();
+  expect(await inShop("git log -1 --format=%s")).toContain("My words, and more");
+
+  await inTopic("echo again > b");
+  await heed.menu(header, "Merge into main…");
+  await expect(message).toHaveValue("Topic");
+});
+
+test("a second Enter does not close a failure that nobody has read", async ({ heed, daemon, page }) => {
+  const { inShop } = await addTopic(daemon);
+  await inShop("echo main > a; git add a; git commit -qm Clash");
+  await heed.open();
+  await heed.menu(page.locator(".workspace-button", { hasText: "topic" }), "Merge into main…");
+  await expect(heed.button("Merge")).toBeFocused();
+  // The page presses it, since a busy machine could hold a real key back for longer than a glance.
+  const isTaken = page.evaluate(async () => {
+    while (document.activeElement?.textContent !== "Close") await new Promise((resolve) => setTimeout(resolve));
+    const enter = new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true });
+    return document.activeElement.dispatchEvent(enter);
+  });
+  await heed.button("Merge").click();
+  expect(await isTaken).toBe(false);
+  await expect(async () => {
+    await page.keyboard.press("Enter");
+    await expect(heed.dialog).toBeHidden({ timeout: 100 });
+  }).toPass();
+});
+
 test("other tools' worktrees are listed, fold when many, open, and are removed only knowingly", async ({
   heed,
   daemon,

@@ -7,13 +7,15 @@ interface Props {
   class: string;
   /** Puts the top left corner here, as far as the window allows. */
   at?: { x: number; y: number };
+  /** Called before Esc closes it, and not for a click beside it. */
+  onEscape?(): void;
   children: ComponentChildren;
 }
 
 const EDGE = 6;
 
 /** A native modal dialog, which keeps the keyboard inside and gives it back afterwards. */
-export function Modal({ label, class: kind, at, children }: Props) {
+export function Modal({ label, class: kind, at, onEscape, children }: Props) {
   const { overlays } = useWindow();
   const ref = useRef<HTMLDialogElement>(null);
   const { x, y } = at ?? {};
@@ -38,7 +40,10 @@ export function Modal({ label, class: kind, at, children }: Props) {
       ref={ref}
       class={`modal ${kind}`}
       aria-label={label}
-      onCancel={dismiss}
+      onCancel={(event) => {
+        onEscape?.();
+        dismiss(event);
+      }}
       onMouseDown={(event) => event.target === ref.current && dismiss(event)}
     >
       {children}

@@ -6,6 +6,9 @@ import { MergeForm } from "./MergeForm";
 import { MergeOutcome } from "./MergeOutcome";
 import "./merge.css";
 
+/** An Enter this soon after a list or a failure has appeared was not an answer to it. */
+const GLANCE_MS = 500;
+
 /** Shows what a worktree would bring to its target, merges it, and says how that ended. */
 export function MergeDialog({ worktree }: { worktree: { id: string; name: string } }) {
   const host = useHost();
@@ -14,12 +17,25 @@ export function MergeDialog({ worktree }: { worktree: { id: string; name: string
   const box = useRef<HTMLDivElement>(null);
   const stage = flow.stage.value;
   useLayoutEffect(() => () => flow.leave(), [flow]);
-  useLayoutEffect(() => box.current?.querySelector<HTMLElement>("[data-first]")?.focus(), [stage.name]);
+  useLayoutEffect(() => {
+    const first = box.current?.querySelector<HTMLElement>("[data-first]");
+    first?.focus();
+    if (first instanceof HTMLTextAreaElement && !flow.isMessageTyped) first.select();
+  }, [flow, stage.name]);
+
+  const shownAt = useMemo(() => performance.now(), [stage.name]);
+  // After a merge, Enter only leads to the question about removing the worktree.
+  const isMerged = stage.name === "ended" && !stage.result.failure;
+  const dropEarlyEnter = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || isMerged || event.timeStamp - shownAt >= GLANCE_MS) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
 
   const title = `Merge ${worktree.name}`;
   return (
-    <Modal label={title} class="dialog merge">
-      <div ref={box}>
+    <Modal label={title} class="dialog merge" onEscape={() => flow.cancel()}>
+      <div ref={box} onKeyDownCapture={dropEarlyEnter}>
         {(stage.name === "looking" || stage.name === "unavailable") && (
           <form>
             <h2>{title}</h2>

@@ -1,19 +1,14 @@
-import { useMemo } from "preact/hooks";
 import { count, shortPath } from "../../../model/describe";
 import { useHost, useWindow } from "../../../ui/context";
 import { removeWorktree } from "../actions";
 import type { MergeFlow, Stage } from "./flow";
 import { Remarks, Rows } from "./parts";
 
-/** An Enter this soon after the list has appeared was not an answer to it. */
-const GLANCE_MS = 500;
-
 const LETTERS: Record<string, string> = { new: "A", changed: "M", deleted: "D" };
 
 export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Stage, { name: "asking" | "merging" }> }) {
   const host = useHost();
   const win = useWindow();
-  const shownAt = useMemo(() => performance.now(), []);
   const { plan } = stage;
   const { name, target, targetFolder, commits, commitCount, uncommitted, uncommittedCount } = plan;
   const busy = stage.name === "merging";
@@ -26,8 +21,7 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
   };
   const submitOnEnter = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    if (event.timeStamp - shownAt < GLANCE_MS) event.preventDefault();
-    else if (!(event.target instanceof HTMLButtonElement)) submit(event);
+    if (!(event.target instanceof HTMLButtonElement)) submit(event);
   };
   const close = () => win.overlays.close();
 
@@ -103,7 +97,7 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
           readOnly={busy}
           value={message}
           data-first={!busy || undefined}
-          onInput={(event) => (flow.typedMessage.value = event.currentTarget.value)}
+          onInput={(event) => flow.type(event.currentTarget.value)}
         />
       )}
       <footer>
@@ -112,7 +106,7 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
             <span class="dim" role="status">
               {stage.isCancelled ? "Cancelling…" : "Waiting for git and its hooks…"}
             </span>
-            <button type="button" class="button" onClick={() => flow.hide()}>
+            <button type="button" class="button" onClick={close}>
               Hide
             </button>
           </>

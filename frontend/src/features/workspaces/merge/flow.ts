@@ -17,6 +17,9 @@ export type Stage =
 /** The merges that go on, or have failed, behind a dialog that was hidden. */
 const hidden = new Map<string, MergeFlow>();
 
+/** The commit messages that no merge has used yet, by worktree. They outlast a failure that the agent is to mend. */
+const typedMessages = new Map<string, string>();
+
 /** Whoever squashes once usually does so again. */
 let squashedLast = false;
 
@@ -38,7 +41,7 @@ export class MergeFlow {
   readonly stage = signal<Stage>({ name: "looking" });
   readonly commit = signal(true);
   readonly squash = signal(squashedLast);
-  readonly typedMessage = signal<string | undefined>(undefined);
+  private readonly typedMessage = signal<string | undefined>(undefined);
   private readonly route: string;
   private looking = new AbortController();
   private isShown = true;
@@ -49,6 +52,7 @@ export class MergeFlow {
     private readonly id: string,
   ) {
     this.route = `workspaces/${id}/merge`;
+    this.typedMessage.value = typedMessages.get(id);
   }
 
   static show(host: Host, win: WindowState, id: string): MergeFlow {
@@ -68,6 +72,16 @@ export class MergeFlow {
   message(plan: MergePlan): string | undefined {
     if (!this.squash.value && !this.commitsFirst(plan)) return undefined;
     return this.typedMessage.value ?? ((this.squash.value && plan.squashMessage) || sentenceOf(plan.name));
+  }
+
+  get isMessageTyped(): boolean {
+    return this.typedMessage.peek() !== undefined;
+  }
+
+  type(message: string): void {
+    this.typedMessage.value = message;
+    if (message) typedMessages.set(this.id, message);
+    else typedMessages.delete(this.id);
   }
 
   hasWork(plan: MergePlan): boolean {
@@ -96,6 +110,7 @@ export class MergeFlow {
     this.stage.value = { name: "merging", plan };
     try {
       const result = await this.host.client.call<MergeResult>("POST", this.route, request);
+      if (!result.failure) typedMessages.delete(this.id);
       this.stage.value = { name: "ended", plan, result };
       if (!this.isShown) this.tell(plan, result);
     } catch (cause) {
@@ -116,18 +131,11 @@ export class MergeFlow {
     this.host.client.call("DELETE", this.route).catch((cause) => this.win.overlays.fail(cause));
   }
 
-  /** Lets the merge go on without its dialog. */
-  hide(): void {
-    this.isShown = false;
-    hidden.set(this.id, this);
-    this.win.overlays.close();
-  }
-
-  /** The dialog has gone. Unless it was hidden, that cancels the merge. */
+  /** The dialog has gone. A merge goes on without it. */
   leave(): void {
     this.looking.abort();
-    if (this.isShown) this.cancel();
     this.isShown = false;
+    if (this.stage.peek().name === "merging") hidden.set(this.id, this);
   }
 
   /** Never opens a dialog under the fingers of a user who has turned away. */
