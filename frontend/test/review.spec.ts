@@ -104,12 +104,15 @@ test("lines are commented on with the pointer, and from the list of keys", async
 });
 
 test("more context leaves the change on screen, with the cursor on it", async ({ heed, shop }) => {
-  await shop.begin(NUMBERED);
-  await shop.turn("sed -i 's/^line 50$/fifty/; s/^line 150$/more/' a.txt");
+  await shop.begin("seq -f 'line %g' 200 > a.ts");
+  await shop.turn("sed -i 's/^line 50$/fifty/; s/^line 150$/more/' a.ts");
   await shop.open();
+  // A file that has its colours gets more lines only once those have theirs.
+  await expect(shop.line("line 151").getByText("151", { exact: true })).toBeVisible();
   await shop.line("more").click();
   await heed.press("x");
   await expect(shop.line("line 140")).toBeInViewport();
+  await expect(shop.line("more")).toBeInViewport();
   await heed.press("x");
   await expect(shop.line("line 140")).toBeInViewport();
   await expect(shop.line("more")).toBeInViewport();

@@ -23,6 +23,12 @@ test("a note tells its lines by their neighbours from others like them", () => {
   expect(placeOf(brace, ["x {", "}", undefined, undefined])).toBeUndefined();
 });
 
+test("a note follows its lines though one of its neighbours is not shown", () => {
+  const brace = { startLine: 1, before: "a\nb\n", quote: "}", after: "\nc" };
+  expect(placeOf(brace, [undefined, "a", "b", "}", undefined])).toBe(4);
+  expect(placeOf(brace, [undefined, undefined, "}", "c"])).toBeUndefined();
+});
+
 test("a note whose lines have changed or are not shown has no place", () => {
   expect(placeOf(note, ["a", "b", "}", "return 1"])).toBeUndefined();
   expect(placeOf({ startLine: 1, quote: "" }, [undefined, undefined])).toBeUndefined();

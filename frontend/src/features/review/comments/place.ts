@@ -39,7 +39,9 @@ export function placeOf(note: Pick<Lines, "startLine" | "quote" | "before" | "af
   });
   const [best, next] = places.sort((a, b) => a.missing - b.missing || a.distance - b.distance || b.start - a.start);
   if (!best) return undefined;
-  const mayBeUnfetched = lines[written] === undefined;
-  const hasRival = mayBeUnfetched || next?.missing === best.missing;
-  return best.missing === 0 || best.distance === 0 || !hasRival ? best.start + quoted.length : undefined;
+  const differs = piece.some((line, offset) => (lines[best.start - above + offset] ?? line) !== line);
+  // At the edge of a change, a few neighbours have not been fetched.
+  const fits = !differs && best.missing <= Math.max(0, piece.length - quoted.length - 1) / 2;
+  const hasRival = lines[written] === undefined || next?.missing === best.missing;
+  return fits || best.distance === 0 || !hasRival ? best.start + quoted.length : undefined;
 }

@@ -93,6 +93,12 @@ export class Cursor {
     this.screen.reveal(place, align);
   }
 
+  /** Does nothing if the reader has scrolled away. */
+  centre(): void {
+    const selected = this.selected.peek();
+    if (selected?.line && this.leads) this.screen.reveal(selected, "center");
+  }
+
   /** Moves over lines, and over the header of each file. */
   step(direction: Direction): void {
     const place = this.place;

@@ -41,7 +41,7 @@ export function returnColouring(): void {
 }
 
 /** The library gives these an icon alone. */
-function nameButtons(file: HTMLElement): void {
+export function nameButtons(file: HTMLElement): void {
   for (const button of file.shadowRoot?.querySelectorAll("[data-expand-button]:not([title])") ?? []) {
     button.setAttribute("title", "Show more lines (X)");
   }
@@ -66,7 +66,6 @@ export function lookOptions({ isDark, sideBySide, lineHeight }: Look): CodeViewO
     expansionLineCount: CONTEXT_STEP,
     tokenizeMaxLength: MAX_COLOURED_LINES,
     stickyHeaders: true,
-    onPostRender: nameButtons,
     pointerEventsOnScroll: true,
     searchOptions: { disableShortcuts: true },
     layout: { paddingTop: 0, paddingBottom: 0, gap: 0 },

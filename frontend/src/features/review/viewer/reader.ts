@@ -9,7 +9,7 @@ import { neighboursOf } from "../comments/place";
 import { hasLines } from "../facts";
 import { Cursor } from "./cursor";
 import { type Entry, Files } from "./files";
-import { type Look, lookOptions } from "./library";
+import { type Look, lookOptions, nameButtons } from "./library";
 import { addressOf, isChanged, type Line, lineAt, plainText, quoteOf } from "./lines";
 import { type PlacedNote, placeNotes, textsOf } from "./notes";
 import { linesIn, type Place, type Position, Screen } from "./screen";
@@ -33,6 +33,8 @@ export class Reader {
   /** The comments of each file that has any. */
   readonly notes = signal(new Map<string, PlacedNote[]>());
   private latest: Diff | undefined;
+  /** The file whose added context has yet to be drawn. */
+  private widenedId: string | undefined;
   private readonly positionKey: string;
 
   constructor(
@@ -79,6 +81,10 @@ export class Reader {
       onGutterUtilityClick: (range, { item }) => {
         this.cursor.adopt({ id: item.id, range });
         void this.comment();
+      },
+      onPostRender: (file) => {
+        nameButtons(file);
+        this.followWidening();
       },
       loadDiffFiles: (diff) => this.loadVersions(diff),
     };
@@ -138,17 +144,14 @@ export class Reader {
     screen.view.render(true);
   }
 
-  /** Shows more lines around the cursor's change. Those above it would push it off the screen, so the screen follows it. */
-  async widen(): Promise<void> {
-    const { cursor, files, screen } = this;
-    const { entry, place } = cursor;
-    if (!entry || !place) return;
-    const hasMore = entry.content?.diff.type === "change" && entry.content.diff.isPartial;
-    if (hasMore) await files.open(entry, { whole: true });
-    screen.view.render(true);
-    screen.widen(place);
-    screen.view.render(true);
-    if (place.line) cursor.goTo(place, "center");
+  /** Shows more lines around the cursor's change. */
+  widen(): void {
+    const { place } = this.cursor;
+    if (!place) return;
+    this.screen.widen(place);
+    if (!place.line) return;
+    this.cursor.goTo(place, "nearest");
+    this.widenedId = place.id;
   }
 
   /** Enter opens what is closed, and otherwise comments. */
@@ -252,6 +255,13 @@ export class Reader {
       ...(content?.facts.length ? [TOP_OF_FILE] : []),
       ...(notes.get(id) ?? []).map(annotationOf),
     ]);
+  }
+
+  /** New lines above the cursor would push it off the screen. They come once the whole file is fetched and coloured. */
+  private followWidening(): void {
+    if (this.files.get(this.widenedId)?.content?.diff.isPartial !== false) return;
+    this.widenedId = undefined;
+    queueMicrotask(() => this.cursor.centre());
   }
 
   private wouldDisturb(entries: Entry[]): boolean {
