@@ -83,7 +83,8 @@ func claudeRules() []tracker.Rule {
 func claudeEvents() eventTable {
 	return eventTable{
 		conversation: "session_id", child: "agent_id", tool: "tool_name", tasks: "background_tasks",
-		fresh: is("source", "startup clear"),
+		fresh:        is("source", "startup clear"),
+		promptMarkup: lazyregexp.New(`(?:\A\n*)?<pasted_content id="\w+">\n|\n</pasted_content id="\w+">(?:\n*\z)?`),
 		rules: []eventRule{
 			{"SessionStart", is("source", "compact"), tracker.Tidied, ""},
 			{"SessionStart", nil, tracker.Open, ""},

@@ -12,6 +12,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/status/hooks"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/lazyregexp"
 )
 
 // hookTimeout, in seconds, is well above the 500 ms in which heed hook gives up, and within Codex's cap.
@@ -44,6 +45,8 @@ type eventTable struct {
 	tasks string
 	// fresh tells a new conversation from a resumed one.
 	fresh condition
+	// promptMarkup matches what the agent adds to a prompt for its model, and the user never wrote.
+	promptMarkup lazyregexp.Pattern
 	// saved is set where a shared server's events hold no prompt, and reads what the server has saved instead.
 	saved func(environ []string, conversation string) (Saved, bool)
 	// rules are tried in order. Only the events that they name are installed.
@@ -105,6 +108,9 @@ func (p *Provider) ReadEvent(name string, data []byte) (Event, bool) {
 		},
 		Folder: firstText(payload, "cwd"),
 		Fresh:  rule.step == tracker.Open && table.fresh(payload),
+	}
+	if rule.step == tracker.Submit && table.promptMarkup != nil {
+		event.Text = table.promptMarkup().ReplaceAllString(event.Text, "")
 	}
 	if table.isChild != nil && !table.isChild(payload) {
 		event.Child = ""

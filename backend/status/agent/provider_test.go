@@ -130,6 +130,19 @@ func TestWithABadPayloadOnlyTheEventsNameCounts(t *testing.T) {
 	}
 }
 
+func TestAPromptIsWithoutTheTagsThatClaudePutsAroundAPaste(t *testing.T) {
+	const paste = `\n\n<pasted_content id=\"51a0\">\n one\ntwo\n</pasted_content id=\"51a0\">\n`
+	for sent, want := range map[string]string{
+		paste:                        " one\ntwo",
+		"see" + paste + `\nand mend`: "see\n\n one\ntwo\n\nand mend",
+		`what is <pasted_content>?`:  "what is <pasted_content>?",
+	} {
+		if event, _ := ByID("claude").ReadEvent("UserPromptSubmit", []byte(`{"prompt":"`+sent+`"}`)); event.Text != want {
+			t.Errorf("got %q, want %q", event.Text, want)
+		}
+	}
+}
+
 func TestEventsInPlainWords(t *testing.T) {
 	for _, test := range []struct {
 		event, payload string
