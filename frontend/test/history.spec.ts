@@ -83,3 +83,53 @@ test("a closed tab's turn shows its own changes", async ({ heed, daemon, page, s
   await expect(shop.line("earlier")).toBeVisible();
   await expect(shop.panel).not.toContainText("b.txt");
 });
+
+test("Shift+Enter shows the changes from any button, and only while their turn is chosen", async ({
+  heed,
+  daemon,
+  page,
+  shop,
+}) => {
+  await shop.begin("echo one > a.txt");
+  await shop.turn("echo earlier >> a.txt");
+  await daemon.cli("close", shop.id);
+  await heed.press(HISTORY);
+  await expect(page.locator(".turn-row")).toHaveCount(1);
+  await heed.press("Enter");
+  await expect(heed.button("Resume")).toBeFocused();
+  await heed.press("Shift+Enter");
+  await expect(shop.line("earlier")).toBeVisible();
+  await page.getByLabel("Search prompts and replies").fill("something else");
+  await expect(shop.panel).toBeHidden();
+});
+
+test("a lower limit asks before it deletes, also when its field is only left", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const setting = async (name: string) => (await daemon.cli("config", "get", name)).trim();
+  await heed.settings("Agents");
+  await page.getByLabel("Size limit, in MiB").fill("102");
+  await heed.press("Enter");
+  await heed.dialog.getByRole("button", { name: "Cancel" }).click();
+  await expect(page.getByLabel("Size limit, in MiB")).toHaveValue("1024");
+
+  await page.getByLabel("Days to keep").focus();
+  await heed.press("End", "Backspace", "Tab");
+  await expect(heed.dialog).toContainText("Keep only 3 days of history?");
+  expect(await setting("historyDays")).toBe("30");
+  await heed.dialog.getByRole("button", { name: "Lower and delete" }).click();
+  await expect.poll(() => setting("historyDays")).toBe("3");
+
+  await page.getByLabel("Size limit, in MiB").fill("2048");
+  await heed.press("Enter");
+  await expect.poll(() => setting("historyMegabytes")).toBe("2048");
+});
+
+test("a turn that has its prompt and no reply says that hooks are off", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const id = await daemon.agent({});
+  await daemon.cli("send", id, "tidy up");
+  await finishTurn(daemon, id, "");
+  await heed.press(HISTORY);
+  await expect(page.locator(".turn-text pre").first()).toContainText("tidy up");
+  await expect(heed.button("Set up hooks…")).toBeVisible();
+});

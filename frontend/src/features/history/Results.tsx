@@ -57,9 +57,13 @@ export function Results({ query, field }: Props) {
     chosenId.value = turns[0] ? idOf(turns[0]) : "";
   }, [text, hasTurns]);
 
+  // The panel would show one turn's changes beside another's text.
+  useLayoutEffect(() => {
+    if (win.review.subject.peek()) win.review.close();
+  }, [win, chosen && idOf(chosen)]);
+
   const choose = (turn: Turn) => {
     chosenId.value = idOf(turn);
-    if (win.review.subject.value) win.review.close(); // it shows another turn's changes
     win.focus.request({ kind: "page" });
   };
   // Resuming starts a program, so it takes a second Enter, on its own button.

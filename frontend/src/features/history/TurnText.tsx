@@ -38,11 +38,19 @@ export function TurnText({ turn, query, scroller, resumeButton }: Props) {
         throw new Error(asSentence(messageOf(cause)));
       }),
     );
+  // The keys that the buttons name hold here too. Otherwise Shift+Enter would press Resume, where Enter leaves the keyboard.
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter") return;
+    if (event.shiftKey) showChanges(win, turn);
+    else if (terminal && event.target === scroller.current) win.selection.open(terminal.id);
+    else return;
+    event.preventDefault();
+  };
   const length = total(Date.parse(turn.endedAt) - Date.parse(turn.startedAt));
   const ending = `${ENDINGS[turn.outcome] ?? turn.outcome} ${length}`;
   const facts = joinDotted(agentName(host, turn), when(turn.startedAt), ending, shortPath(turn.cwd, host.home));
   return (
-    <article class="turn" aria-label="The chosen turn">
+    <article class="turn" aria-label="The chosen turn" onKeyDown={onKeyDown}>
       <header>
         <div class="turn-facts">
           <h2 class="clip">{turn.title}</h2>
@@ -68,9 +76,10 @@ export function TurnText({ turn, query, scroller, resumeButton }: Props) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section ref={scroller} class="turn-text" tabIndex={0} aria-label="Prompt and reply">
         <Part name="Prompt" text={turn.prompt} query={query} />
-        {!turn.prompt && <NoPrompt />}
+        {!turn.prompt && <p class="dim">The agent reported no prompt.</p>}
         <Part name={turn.outcome === "failed" ? "Error" : "Reply"} text={turn.reply} query={query} />
         {!turn.reply && <p class="dim">The agent reported no reply.</p>}
+        {(!turn.prompt || !turn.reply) && <HooksHint agent={turn.agent} />}
       </section>
     </article>
   );
@@ -96,8 +105,9 @@ function Part({ name, text, query }: { name: string; text: string; query: string
   );
 }
 
-function NoPrompt() {
-  if (useHost().settings.enableTerminalAgentHooks) return <p class="dim">The agent reported no prompt.</p>;
+function HooksHint({ agent }: { agent: string }) {
+  const { enableTerminalAgentHooks, hooksExcept } = useHost().settings;
+  if (enableTerminalAgentHooks && !hooksExcept.includes(agent)) return null;
   return (
     <>
       <p class="dim">{NEEDS_HOOKS}, and they are off.</p>

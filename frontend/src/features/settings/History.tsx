@@ -1,3 +1,4 @@
+import { count } from "../../model/describe";
 import type { Question } from "../../model/window/overlays";
 import { CommandButton } from "../../ui/CommandButton";
 import { useHost, useWindow } from "../../ui/context";
@@ -9,6 +10,11 @@ const WHAT_STAYS = "Your agents' own conversations and your files stay as they a
 
 function deleting(title: string, action: string, cause = ""): Question {
   return { title, body: `${cause}${WHAT_GOES} ${WHAT_STAYS}`, action, danger: true };
+}
+
+function lowering(limit: string): Question {
+  const body = `The turns past this limit are deleted now, with their snapshots. ${WHAT_STAYS}`;
+  return { title: `Keep only ${limit} of history?`, body, action: "Lower and delete", danger: true };
 }
 
 export const BEFORE_NO_SCROLLBACK = deleting(
@@ -49,11 +55,17 @@ export function History() {
         help={saveScrollback ? kept : `${kept} Nothing is kept now, since scrollback is not: see Terminals.`}
         beforeOff={saveScrollback ? deleting("Turn off the history?", "Turn off and delete") : undefined}
       />
-      <Input name="historyDays" label="Days to keep" help="Older turns are deleted." />
+      <Input
+        name="historyDays"
+        label="Days to keep"
+        help="Older turns are deleted."
+        beforeLower={(days) => lowering(count(days, "day"))}
+      />
       <Input
         name="historyMegabytes"
         label="Size limit, in MiB"
         help="Half for prompts and replies, and half for snapshots. Past it, the oldest are deleted."
+        beforeLower={(size) => lowering(`${size} MiB`)}
       />
       <Row
         label="Clear the history"

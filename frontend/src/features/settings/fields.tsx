@@ -104,6 +104,8 @@ interface InputProps extends Described {
   step?: number;
   /** What is wrong with the value in force. */
   warning?: string;
+  /** What to ask first, if a lower number deletes something. */
+  beforeLower?(next: number): Question;
 }
 
 const STEP_KEYS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
@@ -117,7 +119,8 @@ function numberIn(typed: string): number | string {
 }
 
 /** Saves on Enter or on leaving. Text that the daemon refuses stays, to be corrected. */
-export function Input({ name, placeholder, step, warning, ...text }: InputProps) {
+export function Input({ name, placeholder, step, warning, beforeLower, ...text }: InputProps) {
+  const { overlays } = useWindow();
   const { value, save, failure, forget, fileIsSound } = useSetting(name, text.label);
   const draft = useSignal<string | undefined>(undefined);
   useEffect(() => {
@@ -132,9 +135,11 @@ export function Input({ name, placeholder, step, warning, ...text }: InputProps)
     draft.value = typed;
     forget();
   };
-  const commit = ({ value: typed }: HTMLInputElement) => {
-    if (numeric && typed.trim() === "") draft.value = undefined;
-    else void save(numeric ? numberIn(typed.trim()) : typed.trim());
+  const commit = async ({ value: typed }: HTMLInputElement) => {
+    const next = numeric ? numberIn(typed.trim()) : typed.trim();
+    const question = numeric && typeof next === "number" && next < value && beforeLower?.(next);
+    if ((numeric && next === "") || (question && !(await overlays.confirm(question)))) draft.value = undefined;
+    else await save(next);
   };
   const stepWith = (event: KeyboardEvent & { currentTarget: HTMLInputElement }) => {
     const direction = STEP_KEYS[event.key];
