@@ -8,15 +8,18 @@ type NewTask struct {
 	Raw bool `json:"raw,omitempty"`
 	// Run is the command line that starts the agent.
 	Run string `json:"run,omitempty"`
-	// Workspace, Beside, Cols and Rows are as in NewTerminal.
+	// Workspace, Cwd, Cols and Rows are as in NewTerminal. There is no Beside, which settles for a parent if its folder has gone.
 	Workspace string `json:"workspace,omitempty"`
-	Beside    string `json:"beside,omitempty"`
+	Cwd       string `json:"cwd,omitempty"`
 	Cols      int    `json:"cols,omitempty"`
 	Rows      int    `json:"rows,omitempty"`
 	// Branch, if set, puts the tab in a new worktree of Workspace. It and Base are as in NewWorktree.
 	Branch string `json:"branch,omitempty"`
 	Base   string `json:"base,omitempty"`
 }
+
+// ReasonNoPromptBox is the Reason of a task whose agent may be ready unrecognised. Releasing the message ends this wait.
+const ReasonNoPromptBox = "the agent has not shown its empty prompt box"
 
 // Task is the answer to NewTask.
 type Task struct {

@@ -57,7 +57,7 @@ func (s *server) openTaskTerminal(r *http.Request, request api.NewTask) (*manage
 			return nil, apierr.Invalid("a base needs a branch to start from it")
 		}
 		return s.workspaces.OpenTerminal(api.NewTerminal{
-			Run: request.Run, Workspace: request.Workspace, Beside: request.Beside, Cols: request.Cols, Rows: request.Rows,
+			Run: request.Run, Workspace: request.Workspace, Cwd: request.Cwd, Cols: request.Cols, Rows: request.Rows,
 		}, nil)
 	}
 	made, err := s.worktrees.Add(r.Context(), request.Workspace, api.NewWorktree{Branch: request.Branch, Base: request.Base, Run: request.Run})

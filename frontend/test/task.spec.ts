@@ -106,3 +106,61 @@ test("after a failed set-up the pane shows the waiting task, which can be cancel
   await heed.button("Cancel the task").click();
   await expect(heed.pane).not.toContainText("The task waits");
 });
+
+test("a task starts in the folder that its box names, or not at all", async ({ heed, daemon, page }) => {
+  await daemon.exec("mkdir", ["-p", "shop/cart", "other"]);
+  const first = await daemon.open({ cwd: "~/shop" });
+  const other = await daemon.open({ cwd: "~/other" });
+  await heed.open();
+  await daemon.cli("focus", first);
+  await expect(heed.pane).toHaveAttribute("data-terminal", first);
+  await heed.press("Control+Shift+N");
+  await page.keyboard.type("Tidy up");
+  await daemon.cli("type", first, "cd cart\r");
+  await expect(heed.dialog).toContainText("It starts in ~/shop/cart.");
+  await daemon.cli("focus", other);
+  await daemon.cli("close", first);
+  await expect(heed.pane).toHaveAttribute("data-terminal", other);
+  await heed.press("Enter");
+  await expect(heed.selectedTitle).toHaveText("Tidy up");
+  await expect(heed.pane.locator("header")).toContainText("~/shop/cart");
+
+  await heed.press("Control+Shift+N");
+  await page.keyboard.type("Delete the logs");
+  await daemon.exec("rmdir", ["shop/cart"]);
+  await heed.press("Enter");
+  await expect(heed.dialog.getByRole("alert")).toContainText("shop/cart");
+  await page.keyboard.type(", all"); // as someone does who types on into the new tab
+  await expect(field(heed, "Task")).toHaveValue("Delete the logs, all");
+  await expect(heed.titles).toHaveCount(2);
+});
+
+test("the branches are those of the repository that the terminal has gone to", async ({ heed, daemon }) => {
+  const folder = await daemon.repository("shop");
+  const id = await daemon.open();
+  await heed.open();
+  await heed.press("Control+Shift+G");
+  await expect(heed.dialog).toContainText("~ is not in a git repository.");
+  await daemon.cli("type", id, `cd ${folder}\r`);
+  await expect(heed.dialog).toContainText("The branch starts from main");
+});
+
+test("closing the box while the worktree is made says that the task is cancelled", async ({ heed, daemon, page }) => {
+  await daemon.open({ workspace: await daemon.workspace("shop") });
+  await heed.open();
+  await page.route("**/api/tasks", () => {});
+  await heed.press("Control+Shift+G", "a");
+  await Promise.all([page.waitForRequest("**/api/tasks"), heed.press("Enter")]);
+  await page.mouse.click(5, 5);
+  await expect(page.getByRole("alert")).toContainText("The task was cancelled");
+});
+
+test("Send now is offered only while it would help", async ({ heed, page }) => {
+  await heed.open();
+  await heed.press("Control+Shift+N", "a", "Enter");
+  await expect(heed.button("Send now")).toBeVisible();
+  await page.keyboard.type("half a thought");
+  await heed.button("Send now").click();
+  await expect(heed.pane).toContainText("holds a draft");
+  await expect(heed.button("Send now")).toBeHidden();
+});

@@ -93,7 +93,7 @@ func (in *inbox) promptWait(status monitor.Status, m *message) *waitReason {
 	isReported := status.ReportsIdle() && status.Source == api.SourceProgram
 	if pattern == nil || !pattern().MatchString(strings.Join(in.Terminal.Screen().Lines, "\n")) {
 		m.promptSince = time.Time{}
-		wait := &waitReason{text: "the agent has not shown its empty prompt box", onOutput: true}
+		wait := &waitReason{text: api.ReasonNoPromptBox, onOutput: true}
 		if isReported {
 			if wait.retry = promptPatience - time.Since(status.ChangedAt); wait.retry <= 0 {
 				return nil

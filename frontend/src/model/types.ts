@@ -36,6 +36,7 @@ export const ProblemRestartFailed = "restart-failed";
 export const MaxTurnText = 262_144;
 export const AncestorsHeader = "Heed-Ancestors";
 export const MarkIdle = "done";
+export const ReasonNoPromptBox = "the agent has not shown its empty prompt box";
 
 /** State is what is true of a terminal's program now. */
 export type State = "unknown" | "working" | "blocked" | "idle";
@@ -687,9 +688,9 @@ export interface NewTask {
   raw?: boolean;
   /** Run is the command line that starts the agent. */
   run?: string;
-  /** Workspace, Beside, Cols and Rows are as in NewTerminal. */
+  /** Workspace, Cwd, Cols and Rows are as in NewTerminal. There is no Beside, which settles for a parent if its folder has gone. */
   workspace?: string;
-  beside?: string;
+  cwd?: string;
   cols?: number;
   rows?: number;
   /** Branch, if set, puts the tab in a new worktree of Workspace. It and Base are as in NewWorktree. */

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { Message, Terminal } from "../../model/types";
+import { type Message, ReasonNoPromptBox, type Terminal } from "../../model/types";
 import { useHost, useNative, useWindow } from "../../ui/context";
 import { Notice } from "../../ui/Notice";
 
@@ -41,7 +41,7 @@ export function TaskNotice({ terminal }: { terminal: Terminal }) {
   const task = useOpenTask(terminal);
   if (!task) return null;
   const isParked = task.receipt === "parked";
-  const isAtRest = terminal.agent && terminal.state !== "blocked" && terminal.state !== "working";
+  const canBeReleased = task.awaitsUser || task.reason === ReasonNoPromptBox;
   const copy = async () => {
     await bridge.WriteClipboard((await client.message(task.id)).text);
     overlays.say("The task's text is copied.");
@@ -52,7 +52,7 @@ export function TaskNotice({ terminal }: { terminal: Terminal }) {
       text={describe(task, terminal)}
       onDismiss={isParked ? undefined : () => client.dismissMessage(task.id)}
     >
-      {isParked && isAtRest && (
+      {isParked && canBeReleased && (
         <button type="button" class="button" onClick={() => client.releaseMessage(task.id)}>
           Send now
         </button>

@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { effect, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { TaskRequest } from "../../../model/window/overlays";
 import { useHost, useWindow } from "../../../ui/context";
@@ -11,6 +11,13 @@ import "./task.css";
 /** An Enter this soon after the key that opens the box was meant for an empty one, and not for a text that was left in it. */
 const GLANCE_MS = 500;
 
+/** WebKitGTK has no key for undoing, and one letter replaces all of a text that was left in the box. */
+function undoOnCtrlZ(event: KeyboardEvent): void {
+  if (!event.ctrlKey || event.altKey || event.key.toLowerCase() !== "z") return;
+  event.preventDefault();
+  document.execCommand(event.shiftKey ? "redo" : "undo");
+}
+
 /** The one way to start an agent: with or without a first prompt, here or in a new worktree. */
 export function TaskBox({ request }: { request: TaskRequest }) {
   const host = useHost();
@@ -22,7 +29,12 @@ export function TaskBox({ request }: { request: TaskRequest }) {
   const earlierFailure = useSignal(request.failure);
   const input = useRef<HTMLTextAreaElement>(null);
   const task = useTask();
-  useLayoutEffect(() => input.current?.select(), []);
+  useLayoutEffect(() => {
+    // A box that comes back by itself may get keys that were meant for the new tab, and they must not replace its text.
+    const { length } = opened.text;
+    input.current?.setSelectionRange(request.failure ? length : 0, length);
+  }, [request, opened]);
+  useLayoutEffect(() => effect(() => form.followTerminal()), [form]);
   useLayoutEffect(() => () => closing.abort(), [closing]);
 
   const submit = (event: Event) => {
@@ -41,7 +53,12 @@ export function TaskBox({ request }: { request: TaskRequest }) {
   const inWorktree = form.inWorktree.value;
   const place = (label: string, isWorktree: boolean) => (
     <label>
-      <input type="radio" name="place" checked={inWorktree === isWorktree} onChange={() => form.setPlace(isWorktree)} />
+      <input
+        type="radio"
+        name="place"
+        checked={inWorktree === isWorktree}
+        onChange={() => (form.inWorktree.value = isWorktree)}
+      />
       {label}
     </label>
   );
@@ -57,6 +74,7 @@ export function TaskBox({ request }: { request: TaskRequest }) {
           spellcheck={false}
           readOnly={task.busy}
           value={form.text}
+          onKeyDown={undoOnCtrlZ}
           onInput={(event) => drafts.setTask(event.currentTarget.value)}
         />
         {form.looksLikeCommand && (

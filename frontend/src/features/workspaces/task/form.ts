@@ -25,22 +25,27 @@ export class TaskForm {
   readonly chosenBase = signal<string | undefined>(undefined);
   readonly typedBranch = signal<string | undefined>(undefined);
 
-  /** The terminal that the task starts beside, unless it is for a chosen workspace. */
-  private readonly terminal: Terminal | undefined;
+  /** The terminal that was active when the box opened, as last seen. A box for a chosen workspace has none. */
+  private readonly beside = signal<Terminal | undefined>(undefined);
   private readonly workspaceId: string | undefined;
   private readonly launchersLoaded: Promise<unknown>;
-  private branchesLoaded: Promise<void> | undefined;
+  private branchesLoaded: { folder: string; done: Promise<void> } | undefined;
 
   constructor(
     private readonly host: Host,
     private readonly win: WindowState,
     private readonly request: TaskRequest,
   ) {
-    this.terminal = request.workspaceId ? undefined : win.selection.active.peek();
+    this.beside.value = request.workspaceId ? undefined : win.selection.active.peek();
     this.workspaceId = request.workspaceId ?? this.terminal?.workspaceId;
     this.launchersLoaded = host.client.launchers().then((found) => (this.launchers.value = found));
     this.launchersLoaded.catch(() => {}); // starting tells of it
-    this.setPlace(request.inWorktree);
+    this.inWorktree.value = request.inWorktree;
+  }
+
+  /** The task starts in this one's folder, even if it closes or another is selected while the box is open. */
+  private get terminal(): Terminal | undefined {
+    return this.beside.value;
   }
 
   get text(): string {
@@ -98,17 +103,23 @@ export class TaskForm {
     return isEmpty ? "This repository has no commit yet. Make one first, or start the task here." : "";
   }
 
-  /** Git is asked only once a worktree is wanted. */
-  setPlace(inWorktree: boolean): void {
-    this.inWorktree.value = inWorktree;
-    if (inWorktree) this.branchesLoaded ??= this.loadBranches();
+  /** Runs as an effect. Git is asked only once a worktree is wanted, and again if the terminal goes to another folder. */
+  followTerminal(): void {
+    const before = this.beside.peek();
+    if (before) this.beside.value = this.host.terminal(before.id) ?? before;
+    const { folder } = this;
+    if (!this.inWorktree.value || this.branchesLoaded?.folder === folder) return;
+    this.branchesLoaded = { folder, done: this.loadBranches(folder) };
   }
 
-  private async loadBranches(): Promise<void> {
+  private async loadBranches(folder: string): Promise<void> {
     if (!this.workspaceId && !this.terminal) return;
     const owner = this.workspaceId ? `workspaces/${this.workspaceId}` : `terminals/${this.terminal?.id}`;
     try {
-      this.branches.value = await this.host.client.call<Branches>("GET", `${owner}/branches`);
+      const branches = await this.host.client.call<Branches>("GET", `${owner}/branches`);
+      if (folder !== this.branchesLoaded?.folder) return;
+      this.branches.value = branches;
+      this.branchesFault.value = "";
     } catch (error) {
       this.branchesFault.value = messageOf(explainOutdated(error));
     }
@@ -117,7 +128,7 @@ export class TaskForm {
   /** Rejects with a reason to show in the box. Closing the box aborts the signal. */
   async start(signal: AbortSignal): Promise<void> {
     await this.launchersLoaded;
-    if (this.inWorktree.value) await this.branchesLoaded;
+    if (this.inWorktree.value) await this.branchesLoaded?.done;
     if (signal.aborted) return;
     const launcher = this.launchers.value?.find(({ command }) => command === this.command);
     const hasText = this.text.trim() !== "";
@@ -131,14 +142,19 @@ export class TaskForm {
     };
     if (!this.inWorktree.value) return this.startHere(task);
     // The new tab shows first, or closing the box would give the keyboard, and the selection, back to the old one.
-    await this.startInWorktree(task, signal);
+    await this.startInWorktree(task, signal).catch((error) => {
+      if (!signal.aborted) throw error;
+      // A click on another tab closes the box too, and the user would take the task for started.
+      this.win.overlays.fail("The task was cancelled, because its box was closed before the worktree was ready.");
+    });
     if (!signal.aborted) this.win.overlays.close();
   }
 
   /** The box closes at once, so that the next keys go to the new tab. It comes back if that fails. */
   private async startHere(task: NewTask): Promise<void> {
     const { host, win, request } = this;
-    const place = placeOfNewTab(win, request.workspaceId);
+    const { cols, rows } = placeOfNewTab(win);
+    const place = { workspace: this.workspaceId, cwd: this.terminal?.cwd, cols, rows };
     const opening = task.text ? this.send({ ...task, ...place }) : host.client.newTerminal({ run: task.run, ...place });
     win.overlays.close();
     await showOpening(win, opening).catch((error) => {

@@ -1,0 +1,18 @@
+//go:build window
+
+package window
+
+import "testing"
+
+func TestATasksTextThatOneKeyHasReplacedComesBackWithCtrlZ(t *testing.T) {
+	w := openShell(t)
+	id := w.selected()
+	w.press("ctrl+shift+n")
+	w.awaitNoKeyboard(id)
+	w.press("k", "e", "p", "t", "Escape")
+	w.awaitKeyboard(id)
+	w.press("ctrl+shift+n")
+	w.awaitNoKeyboard(id)
+	w.press("x", "ctrl+z", "ctrl+a", "ctrl+c")
+	w.eventually("the box holds the text again", func() bool { return w.clipboard() == "kept" })
+}
