@@ -13,6 +13,6 @@ func TestATasksTextThatOneKeyHasReplacedComesBackWithCtrlZ(t *testing.T) {
 	w.awaitKeyboard(id)
 	w.press("ctrl+shift+n")
 	w.awaitNoKeyboard(id)
-	w.press("x", "ctrl+z", "ctrl+a", "ctrl+c")
+	w.press("x", "ctrl+z", "ctrl+z", "ctrl+z", "ctrl+a", "ctrl+c")
 	w.eventually("the box holds the text again", func() bool { return w.clipboard() == "kept" })
 }

@@ -11,11 +11,24 @@ import "./task.css";
 /** An Enter this soon after the key that opens the box was meant for an empty one, and not for a text that was left in it. */
 const GLANCE_MS = 500;
 
-/** WebKitGTK has no key for undoing, and one letter replaces all of a text that was left in the box. */
-function undoOnCtrlZ(event: KeyboardEvent): void {
-  if (!event.ctrlKey || event.altKey || event.key.toLowerCase() !== "z") return;
-  event.preventDefault();
-  document.execCommand(event.shiftKey ? "redo" : "undo");
+/**
+ * One letter replaces all of a text that was left in the box, and WebKitGTK has no key to undo that.
+ * Its undo command would go on into the fields behind the box, so Ctrl+Z only swaps the text with the replaced one.
+ */
+function useUndo(setText: (text: string) => void) {
+  const replaced = useRef<string | undefined>(undefined);
+  return {
+    onBeforeInput({ currentTarget: field }: { currentTarget: HTMLTextAreaElement }) {
+      if (field.selectionStart < field.selectionEnd) replaced.current = field.value;
+    },
+    onKeyDown(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }) {
+      const before = replaced.current;
+      if (!event.ctrlKey || event.key !== "z" || before === undefined || event.currentTarget.readOnly) return;
+      event.preventDefault();
+      replaced.current = event.currentTarget.value;
+      setText(before);
+    },
+  };
 }
 
 /** The one way to start an agent: with or without a first prompt, here or in a new worktree. */
@@ -29,6 +42,7 @@ export function TaskBox({ request }: { request: TaskRequest }) {
   const earlierFailure = useSignal(request.failure);
   const input = useRef<HTMLTextAreaElement>(null);
   const task = useTask();
+  const undo = useUndo((text) => drafts.setTask(text));
   useLayoutEffect(() => {
     // A box that comes back by itself may get keys that were meant for the new tab, and they must not replace its text.
     const { length } = opened.text;
@@ -74,7 +88,7 @@ export function TaskBox({ request }: { request: TaskRequest }) {
           spellcheck={false}
           readOnly={task.busy}
           value={form.text}
-          onKeyDown={undoOnCtrlZ}
+          {...undo}
           onInput={(event) => drafts.setTask(event.currentTarget.value)}
         />
         {form.looksLikeCommand && (
