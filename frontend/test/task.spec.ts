@@ -152,7 +152,7 @@ test("closing the box while the worktree is made says that the task is cancelled
   await heed.press("Control+Shift+G", "a");
   await Promise.all([page.waitForRequest("**/api/tasks"), heed.press("Enter")]);
   await page.mouse.click(5, 5);
-  await expect(page.getByRole("alert")).toContainText("The task was cancelled");
+  await expect(page.getByText("The task was cancelled")).toBeVisible();
 });
 
 test("Send now is offered only while it would help", async ({ heed, page }) => {

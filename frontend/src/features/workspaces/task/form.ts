@@ -145,7 +145,7 @@ export class TaskForm {
     await this.startInWorktree(task, signal).catch((error) => {
       if (!signal.aborted) throw error;
       // A click on another tab closes the box too, and the user would take the task for started.
-      this.win.overlays.fail("The task was cancelled, because its box was closed before the worktree was ready.");
+      this.win.overlays.say("The task was cancelled, since its worktree was not ready.");
     });
     if (!signal.aborted) this.win.overlays.close();
   }
