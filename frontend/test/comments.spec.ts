@@ -75,6 +75,15 @@ test("a box opens from a header, grows with its text, and spoils no click", asyn
   await expect(shop.selected).toHaveText(["line 5"]);
 });
 
+test("the key that goes to the terminal does so from a box too", async ({ heed, shop }) => {
+  await shop.begin("true");
+  await shop.turn("echo one > a.txt");
+  await shop.open();
+  await heed.press("j", "c", "z", "Shift+Escape");
+  await expect(heed.keyboard).toBeFocused();
+  await expect(shop.panel.getByRole("button", { name: "z", exact: true })).toBeVisible();
+});
+
 test("a click in a file's header leaves the keys to the panel", async ({ heed, shop }) => {
   await shop.begin("true");
   await shop.turn("echo one > a.txt; seq -f 'line %g' 200 > b.txt");

@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Comment } from "../../../model/types";
+import { useWindow } from "../../../ui/context";
 import { IconButton } from "../../../ui/IconButton";
 import type { Comments } from "./comments";
 import "./comments.css";
@@ -60,6 +61,7 @@ function useAfterClick(): (action: () => void) => void {
 
 function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { comment: Comment }) {
   const box = useRef<HTMLTextAreaElement>(null);
+  const { review } = useWindow();
   const afterClick = useAfterClick();
   useLayoutEffect(() => {
     const field = box.current;
@@ -84,6 +86,7 @@ function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { co
     event.preventDefault();
     finish();
     if (event.key === "Enter" && event.ctrlKey) void comments.send();
+    if (event.key === "Escape" && event.shiftKey) review.leave();
   };
   return (
     <div class="comment comment-box">
