@@ -16,6 +16,12 @@ import (
 
 var withIdentity = testkit.WithFile(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
 
+var withWorkingClaude = testkit.WithFile("bin/claude", "#!/bin/sh\nprintf '\\033]7501;state=working:app=claude-code\\007'; read -r _\n")
+
+func isClaudeWorking(terminal api.Terminal) bool {
+	return terminal.Agent == "claude" && terminal.State == api.StateWorking
+}
+
 func mergeTopic(flags ...string) []string {
 	return append([]string{"workspace", "worktree", "merge", "topic"}, flags...)
 }
@@ -101,13 +107,11 @@ func TestAPersonIsAskedAtEachStepOfAMerge(t *testing.T) {
 }
 
 func TestAConflictIsOfferedToTheWorktreesAgent(t *testing.T) {
-	s := openShop(t, withIdentity, testkit.WithFile("bin/claude", "#!/bin/sh\nprintf '\\033]7501;state=working:app=claude-code\\007'; read -r _\n"))
+	s := openShop(t, withIdentity, withWorkingClaude)
 	folder := s.divergedTopic()
 	gittest.Commit(t, folder, "other.txt", "Clash")
 	agent := s.heed("new", "--workspace", "topic", "--", "claude")
-	s.Await(agent, "the agent works", func(terminal api.Terminal) bool {
-		return terminal.Agent == "claude" && terminal.State == api.StateWorking
-	})
+	s.Await(agent, "the agent works", isClaudeWorking)
 	s.refused(mergeTopic("--only-commits"), "is still working", "--yes")
 
 	output, complaint, code := s.Run(mergeTopic("--only-commits", "--yes", "--json")...)
@@ -121,8 +125,23 @@ func TestAConflictIsOfferedToTheWorktreesAgent(t *testing.T) {
 	}
 }
 
+func TestAMergeWarnsOfAnAgentInTheTargetButNotInAWorktreeInsideIt(t *testing.T) {
+	s := openShop(t, withIdentity, withWorkingClaude)
+	s.divergedTopic()
+	gittest.Run(t, s.root, "worktree", "add", "--quiet", ".claude/worktrees/inner")
+	startAgent := func(folder string) {
+		s.Await(s.heed("new", "--cwd", folder, "--", "claude"), "the agent works", isClaudeWorking)
+	}
+	startAgent(s.root + "/.claude/worktrees/inner")
+	if plan := s.heed(mergeTopic("--dry-run")...); strings.Contains(plan, "working") {
+		t.Errorf("the plan is\n%s", plan)
+	}
+	startAgent(s.root)
+	s.refused(mergeTopic("--only-commits"), "is working on main", "--yes")
+}
+
 func TestAHooksRefusalIsOfferedToTheAgentButNotAFailedSignature(t *testing.T) {
-	s := openShop(t, withIdentity, testkit.WithFile("bin/claude", "#!/bin/sh\nprintf '\\033]7501;state=working:app=claude-code\\007'; read -r _\n"))
+	s := openShop(t, withIdentity, withWorkingClaude)
 	s.divergedTopic()
 	agent := s.heed("new", "--workspace", "topic", "--", "claude")
 	s.Await(agent, "the agent is known", func(terminal api.Terminal) bool { return terminal.Agent == "claude" })

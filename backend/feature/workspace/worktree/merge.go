@@ -30,11 +30,11 @@ func (s *Service) PlanMerge(ctx context.Context, reference string) (api.MergePla
 	}
 	plan.WorkspaceID = record.ID
 	plan.Name = record.Name
-	for _, agent := range s.agentsIn(plan.Folder) {
-		if isInTurn(agent) {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s is still working there. Only what is listed is merged.", agent.AgentName))
-			break
-		}
+	if agent, found := s.agentAtWorkIn(plan.Folder); found {
+		plan.Warnings = append(plan.Warnings, agent+" is still working there. Only what is listed is merged.")
+	}
+	if agent, found := s.agentAtWorkIn(plan.TargetFolder); found {
+		plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s is working on %s. The merge changes files under it.", agent, plan.Target))
 	}
 	return plan.MergePlan, nil
 }

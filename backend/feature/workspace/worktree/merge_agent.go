@@ -16,7 +16,7 @@ import (
 // maxFilesForAgent is how many conflicting files a message names. The agent's own git lists them all.
 const maxFilesForAgent = 50
 
-// agentsIn lists the terminals whose agent works in a worktree, whichever workspace their tab is in.
+// agentsIn lists the terminals whose agent works in a checkout, whichever workspace their tab is in.
 func (s *Service) agentsIn(root string) (agents []api.Terminal) {
 	for _, entry := range s.Terminals.Entries() {
 		terminal := entry.Info()
@@ -25,11 +25,28 @@ func (s *Service) agentsIn(root string) (agents []api.Terminal) {
 		}
 		folder, _ := entry.Monitor.Status().WorkFolder()
 		folder, _ = lookup.RealPath(cmp.Or(folder, terminal.Cwd))
-		if folder != "" && git.Within(root, folder) {
+		if folder == "" || !git.Within(root, folder) {
+			continue
+		}
+		// Claude Code makes its worktrees inside the checkout.
+		if inner, isLinked := git.Linked(folder, nil); !isLinked || git.Within(inner.Folder, root) {
 			agents = append(agents, terminal)
 		}
 	}
 	return agents
+}
+
+// agentAtWorkIn names an agent that is in a turn in a checkout. Root is empty for a branch that none has.
+func (s *Service) agentAtWorkIn(root string) (name string, found bool) {
+	if root == "" {
+		return "", false
+	}
+	for _, agent := range s.agentsIn(root) {
+		if isInTurn(agent) {
+			return agent.AgentName, true
+		}
+	}
+	return "", false
 }
 
 func isInTurn(terminal api.Terminal) bool {
