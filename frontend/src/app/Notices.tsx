@@ -28,7 +28,7 @@ function offersFor(host: Host, selection: Selection): Offer[] {
   const hooks = host.hooks.value.find(({ agent }) => agent === terminal?.agent);
   if (!terminal || !hooks || !selection.showsTabs) return [];
   if (!enableTerminalAgentHooks) {
-    const text = `Hooks for ${hooks.name} add exact resume after a reboot, and auto-titles.`;
+    const text = `Hooks for ${hooks.name} add exact resume after a reboot, a full history, and auto-titles.`;
     return [{ hint: "hooks", text, section: "Terminals" }];
   }
   if (autoTitle || terminal.turn === 0) return [];
