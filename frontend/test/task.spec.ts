@@ -38,6 +38,21 @@ test("a task gets a free branch from the chosen base, and reaches the remembered
   await expect(field(heed, "Agent")).toHaveValue("claude --plan");
 });
 
+test("tasks that are started in a row go to the same target", async ({ heed, daemon, page }) => {
+  await daemon.open({ workspace: await daemon.workspace("shop") });
+  await heed.open();
+  for (const name of ["first", "second", "third"]) {
+    await heed.press("Control+Shift+G");
+    await expect(heed.dialog).toContainText("starts from main in shop");
+    await page.keyboard.type(name);
+    if (name === "third") await field(heed, "Branch").fill("typed");
+    await heed.press("Enter");
+    await expect(heed.selectedTitle).toHaveText(name);
+  }
+  const targets = async () => JSON.parse(await daemon.cli("workspace", "ls", "--json")).map(({ target }) => target);
+  await expect.poll(targets).toEqual([undefined, "main", "main", "main"]);
+});
+
 test("only a name that was typed checks out a branch that exists", async ({ heed, daemon, page }) => {
   await daemon.open({ workspace: await daemon.workspace("shop") });
   await heed.open();

@@ -11,10 +11,10 @@ function Options({ label, names }: { label: string; names: string[] }) {
   );
 }
 
-function describeStart({ existing, base, workspace }: TaskForm): string {
+function describeStart({ existing, base, workspace, original }: TaskForm): string {
   if (existing) return `This checks out ${existing}.`;
   if (!base) return "";
-  const where = workspace && workspace.name !== base ? ` in ${workspace.name}` : "";
+  const where = original && workspace?.name !== base ? ` in ${original.name}` : "";
   return `The branch starts from ${base}${where}. Or type one that exists.`;
 }
 

@@ -68,8 +68,13 @@ export class TaskForm {
     return this.host.workspace(this.workspaceId || this.branches.value?.workspaceId);
   }
 
+  /** The workspace of the repository's own checkout. */
+  get original(): Workspace | undefined {
+    return this.host.workspace(this.workspace?.parentId) ?? this.workspace;
+  }
+
   get setup(): string {
-    return (this.host.workspace(this.workspace?.parentId) ?? this.workspace)?.setup ?? "";
+    return this.original?.setup ?? "";
   }
 
   get folder(): string {
@@ -82,7 +87,14 @@ export class TaskForm {
   }
 
   get base(): string {
-    return this.chosenBase.value ?? this.branches.value?.current ?? "";
+    return this.otherBase ?? this.branches.value?.current ?? "";
+  }
+
+  /** Tasks that are started in a row must not be merged into each other, so a worktree with no commits of its own passes on its target. */
+  private get otherBase(): string | undefined {
+    const { workspace } = this;
+    const target = workspace?.ahead ? undefined : workspace?.target;
+    return this.chosenBase.value ?? this.branches.value?.local.find((name) => name === target);
   }
 
   /** What the typed name checks out, if it is not new. */
@@ -169,7 +181,7 @@ export class TaskForm {
     const branch = typed || this.madeUpBranch;
     if (this.obstacle || !branch) throw new Error(this.obstacle || this.branchesFault.value);
     // A made-up name always has a base, with which the daemon refuses a branch that exists, as one may by now.
-    const typedBase = this.existing ? undefined : this.chosenBase.value;
+    const typedBase = this.existing ? undefined : this.otherBase;
     const base = typed ? typedBase : this.base || "HEAD";
     const workspace = this.workspaceId || (await client.newWorkspace({ fromTerminal: this.terminal?.id })).id;
     const opening = task.text
