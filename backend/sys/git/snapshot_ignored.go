@@ -38,7 +38,7 @@ func (c caller) ignoredAmong(paths []string) []string {
 		return nil
 	}
 	// This command refuses literal pathspecs. After "./", a name that starts with a colon is only a name.
-	c.variables["GIT_LITERAL_PATHSPECS"] = "0"
+	c = c.withVariables(map[string]string{"GIT_LITERAL_PATHSPECS": "0"})
 	c.input = "./" + strings.Join(paths, "\x00./") + "\x00"
 	ignored, _ := c.records("check-ignore", "-z", "--stdin", "--no-index") // it fails if there is none
 	for i, path := range ignored {
