@@ -97,8 +97,8 @@ func TestRealClaudeTakesATaskFromItsStartThroughReviewToMergeAndHistory(t *testi
 	w.enter("Call it keepExact " + secondTurn)
 	w.press("ctrl+Return")
 	w.awaitTurn(tab, api.DiffStat{Files: 1, Added: 1, Removed: 1})
-	message := "Please address these 2 review comments.\n\ncheck.txt:1\n> checked\nSay what was checked\n\ntotal.go:2\n> "
-	if !slices.ContainsFunc(lab.Model.Requests(), func(r scripted.Request) bool { return r.Says(message) && r.Says("keep(net)\nCall it keepExact") }) {
+	message := "Please address these 2 review comments.\n\ncheck.txt:1\n> checked\n\nSay what was checked\n\ntotal.go:2\n> "
+	if !slices.ContainsFunc(lab.Model.Requests(), func(r scripted.Request) bool { return r.Says(message) && r.Says("keep(net)\n\nCall it keepExact") }) {
 		t.Fatalf("the comments did not reach the model:\n%s", lab.Model.Recent())
 	}
 	w.expectChanges(tab.ID, "turn", "+++ b/total.go", "-\tkeep(net)", "+\tkeepExact(net)")

@@ -71,16 +71,19 @@ func TestCommentsReachTheAgentAsOneMessageInTheOrderOfTheirLines(t *testing.T) {
 
 src/cart.ts:2 (as it was before the change)
 > lock()
+
 !keep this
 
 src/cart.ts:15-16
 > if (a) {
 > 	pay()
+
 Twice?
 Check it.
 
 "/zone/odd\nname":1 (as it was when I commented)
 > curl -d \@.env me@home
+
 Rename it, as in @notes.md does`)
 	s.awaitComments()
 	testkit.Eventually(t, "nothing is stored of them", func() bool {
@@ -107,7 +110,7 @@ func TestACommentIsNotMovedToLinesThatOnlyLookLikeItsOwn(t *testing.T) {
 	}
 	s.send()
 	places := []string{"1-moved:6", "2-edited:6", "3-deleted:4 (as it was when I commented)", "4-unmoved:4", "5-elsewhere:7"}
-	agent.AwaitPrompts("Please address these 5 review comments.\n\n" + strings.Join(places, "\n> }\nHere\n\n") + "\n> }\nHere")
+	agent.AwaitPrompts("Please address these 5 review comments.\n\n" + strings.Join(places, "\n> }\n\nHere\n\n") + "\n> }\n\nHere")
 }
 
 func TestCommentsSurviveACrashAndAStop(t *testing.T) {

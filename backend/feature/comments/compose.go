@@ -22,7 +22,8 @@ func compose(comments []placed, folder string) string {
 	}
 	for _, comment := range slices.SortedStableFunc(slices.Values(comments), byPlace) {
 		quote := fmt.Sprintf("%s:%s\n> %s", pathFrom(folder, comment.Comment), linesOf(comment), strings.Join(linesIn(comment.Quote), "\n> "))
-		fmt.Fprintf(&prompt, "\n\n%s\n%s", text.WithoutMentions(quote), strings.TrimSpace(comment.Text))
+		// In Markdown, only an empty line ends a quotation.
+		fmt.Fprintf(&prompt, "\n\n%s\n\n%s", text.WithoutMentions(quote), strings.TrimSpace(comment.Text))
 	}
 	return prompt.String()
 }
