@@ -110,11 +110,11 @@ func (in *inbox) park(stored record) *message {
 	}
 	m.isFirstPrompt = stored.First
 	m.Receipt = api.ReceiptParked
-	if len(in.parked) > 0 || in.turn != nil {
-		m.Reason = behindAnother
-	}
 	if len(in.parked) > 0 {
+		m.Reason = behindAnother
 		m.agentGone = in.parked[0].agentGone
+	} else if in.turn != nil {
+		m.Reason = "the agent is still answering an earlier message"
 	}
 	in.service.messages[m.ID] = m
 	in.parked = append(in.parked, m)

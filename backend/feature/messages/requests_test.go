@@ -154,3 +154,10 @@ func TestTimedOutWaitCanBeTakenUpAgain(t *testing.T) {
 		t.Errorf("the result is %s", stdout)
 	}
 }
+
+func TestOnlyAParkedMessageIsSaidToGoFirst(t *testing.T) {
+	s := newScene(t)
+	s.awaitReceipt(s.send("task"), api.ReceiptAccepted, "")
+	s.park("next", "the agent is still answering an earlier message")
+	s.park("last", "an earlier message goes first")
+}
