@@ -39,10 +39,23 @@ func (c caller) squashedUpTo(site Site, head, target string) string {
 			noted = fields[1]
 		}
 	}
-	if head != "" && head != noted && c.hasSquashOf(target, head) {
+	if head == "" || head == noted {
+		return noted
+	}
+	if c.hasSquashOf(target, head) || noted != "" && c.hasOnlyCaughtUp(site, head, noted, target) {
 		return head
 	}
 	return noted
+}
+
+// hasOnlyCaughtUp reports whether all that head has done since the commit that was squashed is to merge that squash back, with no change of its own.
+func (c caller) hasOnlyCaughtUp(site Site, head, squashed, target string) bool {
+	fork, err := c.run("merge-base", target, head)
+	if err != nil || c.resolve(fork+"^{tree}") != c.resolve(head+"^{tree}") || c.squashedUpTo(site, "", fork) == "" {
+		return false
+	}
+	own, err := c.commits([]string{head, "^" + squashed, "^" + target}, "--no-merges")
+	return err == nil && len(own) == 0
 }
 
 // copyIn finds a commit of target's that makes the same change as original, white space aside.

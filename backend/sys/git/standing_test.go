@@ -47,6 +47,8 @@ func TestASquashedBranchCountsAsMergedForAsLongAsTheTargetHasTheSquash(t *testin
 		"the squash rebased":           {target: "git switch -qc up main~; " + moveOn + "; git rebase -q up main"},
 		"the squash taken back":        {target: "git reset -q --hard main~", ahead: 2},
 		"a commit since":               {worktree: "echo three >> new; git commit -qam Three", ahead: 1},
+		"the squash merged back":       {target: moveOn, worktree: "git merge -q --no-edit main"},
+		"merged back with an edit":     {worktree: "git merge -q --no-commit main; echo three >> new; git commit -qam Merge", ahead: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
