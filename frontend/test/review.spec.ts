@@ -273,3 +273,13 @@ test("an older daemon is named as the cause", async ({ heed, shop, page }) => {
   await expect(shop.panel).toContainText("The daemon is older than this window");
   await expect(heed.button("Restart the daemon")).toBeVisible();
 });
+
+test("more lines are offered only where the file may go on", async ({ shop }) => {
+  await shop.begin("seq 30 > a.txt; seq 30 > b.txt");
+  await shop.turn("sed -i 's/^15$/x/' a.txt; sed -i 's/^28$/x/' b.txt");
+  await shop.open();
+  const shown = (name: string, text: string) => shop.file(name).getByText(text).filter({ visible: true });
+  await expect(shown("a.txt", "More lines")).toHaveCount(1);
+  await expect(shown("b.txt", "24 unmodified lines")).toHaveCount(1);
+  await expect(shown("b.txt", "More lines")).toHaveCount(0);
+});

@@ -7,6 +7,7 @@ import { CommentNote } from "../comments/CommentNote";
 import type { Comments } from "../comments/comments";
 import { FileName } from "../FileName";
 import { hasLines } from "../facts";
+import { endsWithPatch } from "./content";
 import type { Entry } from "./files";
 import { annotationOf, type Reader } from "./reader";
 
@@ -24,6 +25,8 @@ export function Slots({ reader, comments, id, element, takeKeyboard }: Props) {
   const entry = reader.files.get(id);
   const isRemark = entry?.content?.isRemark ?? true;
   useLayoutEffect(() => void element.toggleAttribute("data-remark", isRemark), [element, isRemark]);
+  const hasEnded = entry?.content !== undefined && endsWithPatch(entry.content.diff);
+  useLayoutEffect(() => void element.toggleAttribute("data-ended", hasEnded), [element, hasEnded]);
   if (!entry) return null;
   const facts = entry.content?.facts.join(" ");
   return (

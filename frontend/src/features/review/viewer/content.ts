@@ -20,6 +20,9 @@ const HEADER = "diff --git a/file b/file\n";
 const LINE_ENDING_IN_LF = /^[-+ ](?:[^\n]*[^\r\n])?\n(?!\\)/m;
 const TYPES = { added: "new", deleted: "deleted", modified: "change", renamed: "change" } as const;
 
+/** How many unchanged lines a patch has after a change, if the file goes on. */
+const PATCH_CONTEXT = 3;
+
 let serial = 0;
 
 function parse(hunks: string, versions?: { oldFile: FileContents; newFile: FileContents }): FileDiffMetadata {
@@ -54,6 +57,12 @@ export function contentOf(file: DiffFile, patch: string, whole?: FileVersions): 
   // A link's text, and both halves of a change of type, are all there.
   if (file.kind === "symlink" || patch.includes("\ndiff --git ")) diff.isPartial = false;
   return { diff, facts, isRemark: false, prepare };
+}
+
+/** Whether the patch alone shows that the file ends with it. */
+export function endsWithPatch({ isPartial, hunks }: FileDiffMetadata): boolean {
+  const last = hunks.at(-1)?.hunkContent.at(-1);
+  return isPartial && (last?.type !== "context" || last.lines < PATCH_CONTEXT);
 }
 
 export function versionsOf({ oldText, newText }: FileVersions, prepare: Content["prepare"]) {

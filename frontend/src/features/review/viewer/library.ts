@@ -1,4 +1,4 @@
-import { type CodeViewOptions, registerCustomCSSVariableTheme } from "@pierre/diffs";
+import { type CodeViewOptions, i18n, registerCustomCSSVariableTheme } from "@pierre/diffs";
 import { WorkerPoolManager } from "@pierre/diffs/worker";
 import ColourWorker from "@pierre/diffs/worker/worker.js?worker";
 import innerStyle from "./inner.css?inline";
@@ -12,6 +12,8 @@ const MAX_COLOURED_LINES = 3000;
 export const CONTEXT_STEP = 20;
 
 registerCustomCSSVariableTheme(THEME, {});
+// The library's own words do not fit side by side.
+i18n.set({ messages: { unknownUnmodifiedLines: "More lines" } });
 
 /** A worker needs up to a second to learn a language, so it outlasts the panel by this long. */
 const KEEP_WORKER_MS = 120_000;
