@@ -97,3 +97,49 @@ test("a click in a file's header leaves the keys to the panel", async ({ heed, s
   await expect(shop.line("line 1")).not.toBeInViewport();
   await expect(shop.panel).toContainText("1 of 2 files viewed");
 });
+
+test("the letters of a comment that gets no box do not run as keys", async ({ heed, shop, daemon, page }) => {
+  await shop.begin("true");
+  await shop.turn(String.raw`printf '\0' > a.bin; echo one > b.txt`);
+  await shop.open();
+  const refusal = shop.panel.getByRole("alert");
+  const typeComment = async (reason: string) => {
+    await heed.press("c");
+    await page.keyboard.type("of 3 v");
+    await expect(refusal).toContainText(reason);
+    await heed.press("Escape");
+    await expect(refusal).toBeHidden();
+    await expect(shop.files).toHaveText(["a.bin", "b.txt"]);
+    await expect(shop.panel).not.toContainText("files viewed");
+  };
+  await typeComment("no lines here");
+
+  await heed.press("Escape");
+  await daemon.cli("close", shop.id);
+  await heed.press("Control+Shift+H");
+  await expect(page.getByRole("option")).toHaveCount(1);
+  await heed.press("Shift+Enter");
+  await shop.line("one").click();
+  await typeComment("This tab is closed");
+  const refused = page.waitForResponse(/viewed/);
+  await heed.press("v");
+  await (await refused).finished();
+  await heed.press("c");
+  await expect(refusal).toBeVisible();
+  await expect(shop.panel).toContainText("1 of 2 files viewed");
+});
+
+test("the receipt of comments goes with the turn after their answer", async ({ heed, shop, daemon }) => {
+  await shop.begin("true");
+  await shop.turn("echo one > a.txt");
+  await shop.open();
+  await heed.press("c", "z", "Control+Enter");
+  await expect.poll(async () => (await daemon.terminal(shop.id)).state).toBe("working");
+  await daemon.report(shop.id, "done");
+  await expect.poll(() => daemon.call("GET", `terminals/${shop.id}/messages`)).toMatchObject([{ outcome: "finished" }]);
+  const receipt = shop.panel.getByText("The comments were sent.");
+  await expect(receipt).toBeVisible();
+  await heed.press("Shift+Escape");
+  await shop.work("true");
+  await expect(receipt).toBeHidden();
+});

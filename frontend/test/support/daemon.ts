@@ -151,12 +151,15 @@ export class Daemon {
   /** Speaks for the stand-in agent, and waits until the daemon has heard. */
   async report(id: string, state: AgentState, message = ""): Promise<void> {
     const kind = state === "blocked" ? ":kind=permission" : "";
+    const { turn } = await this.terminal(id);
     this.print(
       id,
       `\x1b]7501;state=${state}${kind}:app=claude-code:msg=${Buffer.from(message).toString("base64")}\x1b\\`,
     );
     const expected = state === "working" || state === "blocked" ? state : "idle";
-    await expect.poll(async () => (await this.terminal(id)).state).toBe(expected);
+    // A parked message may begin the next turn before the rest between the two is seen.
+    const heard = (now: api.Terminal) => (expected === "idle" && now.turn > turn ? "idle" : now.state);
+    await expect.poll(async () => heard(await this.terminal(id))).toBe(expected);
   }
 
   print(id: string, text: string): void {

@@ -72,6 +72,7 @@ export function Panel({ subject }: { subject: ReviewSubject }) {
       class="review-panel"
       tabIndex={-1}
       onKeyDown={(event) => handleKey(event, parts)}
+      onPointerDown={() => (comments.refusal.value = "")}
       onContextMenu={onContextMenu}
     >
       <Header parts={parts} />

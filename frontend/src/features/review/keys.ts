@@ -5,6 +5,7 @@ import { type Action, actions, type Parts } from "./actions";
 const BY_CHARACTER = ["?", "/", "[", "]"];
 const TEXT_FIELDS = "textarea, input:not([type=checkbox])";
 const PRESSING_KEYS = ["Enter", "Space"];
+const CLOSING_KEYS = ["Enter", "Escape"];
 
 /** Runs the panel's action for a key, unless the control that has the keyboard has its own use for it. */
 export function handleKey(event: KeyboardEvent & { currentTarget: HTMLElement }, parts: Parts): void {
@@ -25,5 +26,11 @@ export function handleKey(event: KeyboardEvent & { currentTarget: HTMLElement },
   const action = Object.values<Action>(actions).find(({ keys }) => keys.includes(chord));
   if (!action) return;
   event.preventDefault();
+  if (parts.comments.refusal.peek()) {
+    const isText = [...event.key].length === 1 && !event.ctrlKey;
+    if (isText) return;
+    parts.comments.finish();
+    if (CLOSING_KEYS.includes(chord)) return;
+  }
   if (!event.repeat || action.repeats) action.run(parts);
 }

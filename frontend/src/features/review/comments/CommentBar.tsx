@@ -25,7 +25,8 @@ export function CommentBar({ comments, sendKeys, onDone }: Props) {
   const { written } = comments;
   const sent = comments.sent.value;
   const failure = comments.failure.value;
-  if (written.length === 0 && !sent && !failure) return null;
+  const refusal = comments.refusal.value;
+  if (written.length === 0 && !sent && !failure && !refusal) return null;
   const thenLeave = (action: () => unknown) => () => {
     onDone();
     action();
@@ -39,6 +40,13 @@ export function CommentBar({ comments, sendKeys, onDone }: Props) {
             <ListedComment key={comment.id} comment={comment} remove={thenLeave(() => comments.remove(comment.id))} />
           ))}
         </ul>
+      )}
+      {refusal && (
+        <div>
+          <p class="error" role="alert">
+            {refusal} Press Esc to go on.
+          </p>
+        </div>
       )}
       {failure && (
         <div>

@@ -23,8 +23,10 @@ export class Comments {
   private readonly ids = computed(() => this.list.value.map(({ id }) => id).join());
   readonly editedId = signal("");
   readonly failure = signal("");
+  /** Why no box has opened. It stands in for the box, since the comment's letters may be on their way. */
+  readonly refusal = signal("");
   readonly sending = signal(false);
-  /** The message that the comments last left in. */
+  /** The message that the comments last left in, until the turn after the one that answers it. */
   readonly sent = signal<Message | undefined>(undefined);
 
   /** The ids of the comments whose changes the daemon does not have yet. */
@@ -36,8 +38,11 @@ export class Comments {
     private readonly host: Host,
     readonly terminalId: string,
   ) {
-    host.listen(({ message }) => {
-      if (message && message.id === this.sent.peek()?.id) this.sent.value = message;
+    host.listen(({ message, terminal }, before) => {
+      const sent = this.sent.peek();
+      if (message && message.id === sent?.id) this.sent.value = message;
+      const beginsTurn = terminal?.id === terminalId && terminal.turn !== before.terminals.get(terminalId)?.turn;
+      if (beginsTurn && sent?.outcome && sent.receipt !== "failed") this.sent.value = undefined;
     });
   }
 
@@ -54,9 +59,9 @@ export class Comments {
   /** Opens a box under some lines, or the comment that they have already. */
   begin(lines: Lines): void {
     if (!this.host.terminal(this.terminalId)) {
-      this.failure.value = "This tab is closed, so a comment would reach no agent.";
+      this.refusal.value = "This tab is closed, so a comment would reach no agent.";
     } else if (new Blob([lines.quote]).size > MaxCommentSize) {
-      this.failure.value = `A comment can quote ${MaxCommentSize / 1024} KiB. Select fewer lines.`;
+      this.refusal.value = `A comment can quote ${MaxCommentSize / 1024} KiB. Select fewer lines.`;
     } else {
       this.finish();
       const comment = this.list.value.find((other) => isOn(other, lines)) ?? { ...lines, id: newId(), text: "" };
@@ -78,8 +83,9 @@ export class Comments {
     this.timer ??= setTimeout(() => this.save(), SAVE_MS);
   }
 
-  /** Closes the box. A comment with no text goes. */
+  /** Closes the box, or its refusal. A comment with no text goes. */
   finish(): void {
+    this.refusal.value = "";
     this.editedId.value = "";
     this.list.value = this.written;
     void this.save();

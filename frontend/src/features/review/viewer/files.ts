@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { asSentence } from "../../../model/describe";
-import { type Client, messageOf } from "../../../model/host/client";
+import { type Client, messageOf, Refusal } from "../../../model/host/client";
 import type { Diff, DiffFile } from "../../../model/types";
 import { getPatches, getVersions, setViewed } from "../calls";
 import { hasLines, withoutLines } from "../facts";
@@ -133,6 +133,7 @@ export class Files {
     try {
       await setViewed(this.client, this.terminalId, this.diffId, index, viewed);
     } catch (cause) {
+      if (cause instanceof Refusal && cause.status === 404) return; // a closed tab's marks last as long as the panel
       this.update(id, { viewed: before, folded: before });
       throw cause;
     }

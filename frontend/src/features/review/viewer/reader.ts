@@ -122,13 +122,13 @@ export class Reader {
     if (entries && !this.wouldDisturb(entries)) this.showWaiting();
   }
 
-  /** Opens a box under the selected lines, or from a header under the file's first change. Without one, the next letters would be keys. */
+  /** Opens a box under the selected lines, or from a header under the file's first change. */
   async comment(): Promise<void> {
     const { cursor, files, screen } = this;
     const { entry } = cursor;
     const firstChange = linesIn(entry).find(isChanged);
     if (!entry || !firstChange) {
-      this.win.overlays.say("This file shows no lines to comment on.");
+      this.comments.refusal.value = "There are no lines here to comment on.";
       return;
     }
     if (entry.folded) files.update(entry.id, { folded: false });
