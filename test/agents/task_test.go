@@ -66,15 +66,20 @@ func TestATaskWaitsOutTheTrustDialogAndArrivesWhole(t *testing.T) {
 			if times := timesSaid(lab.Model, text); times != 1 {
 				t.Errorf("the model got the whole text %d times:\n%s", times, lab.Model.Recent())
 			}
-			turns, err := lab.Client.History(t.Context(), client.HistoryQuery{Terminal: tab.ID})
-			testkit.Must(t, err)
-			if len(turns) != 1 || strings.TrimSpace(turns[0].Prompt) != "Task:\n"+text {
-				t.Errorf("the history does not have the text as it was sent: %+v", turns)
-			}
+			wantOnlyPrompt(t, lab, tab.ID, "Task:\n"+text)
 			if _, err := os.Stat(filepath.Join(task.Terminal.Cwd, "harm")); err == nil {
 				t.Error("a shell ran the text")
 			}
 		})
+	}
+}
+
+func wantOnlyPrompt(t *testing.T, lab *agents.Lab, terminalID, prompt string) {
+	t.Helper()
+	turns, err := lab.Client.History(t.Context(), client.HistoryQuery{Terminal: terminalID})
+	testkit.Must(t, err)
+	if len(turns) != 1 || strings.TrimSpace(turns[0].Prompt) != prompt {
+		t.Errorf("the history does not have the text as it was sent: %+v", turns)
 	}
 }
 
