@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/testkit"
@@ -116,6 +117,29 @@ func TestAnAnswerThatAnAgentWaitedForCallsNobody(t *testing.T) {
 			}
 			p.wantCalls()
 		})
+	}
+}
+
+// No request is open when a parked message is typed, as none is while a receipt is on its way.
+func TestAnAnswerThatComesJustBeforeItsWaitCallsNobody(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	p := &pair{Daemon: d, t: t, parent: fakeagent.Start(t, d), child: fakeagent.Start(t, d), events: d.Record()}
+	p.parent.Do(fakeagent.Work, "")
+	p.child.Do(fakeagent.Work, "")
+	p.parent.Do(fakeagent.Run, "heed send "+p.child.ID+" task")
+	begun := time.Now()
+	p.child.Do(fakeagent.Finish, "")
+	p.Await(p.child.ID, "the task's turn has begun", func(terminal api.Terminal) bool { return terminal.Turn == 2 })
+	p.child.Do(fakeagent.Finish, "")
+	ended := p.events.Await(api.EventTerminal, func(event api.Event) bool {
+		return event.Terminal.ID == p.child.ID && event.Terminal.Turn == 2 && event.Terminal.Outcome == api.OutcomeFinished
+	})
+	if time.Since(begun) > 2*time.Second {
+		t.Skip("the machine is too busy for a turn to end in the two seconds that a sender is given")
+	}
+	if ended.Terminal.Attention != api.AttentionNone {
+		t.Errorf("the sender had no time to wait: %+v", ended.Terminal)
 	}
 }
 

@@ -32,14 +32,6 @@ func (s *server) consumeAnswer(r *http.Request, entry *manager.Entry, answer api
 	return noContent, nil
 }
 
-// expectAnswers is Entry.ExpectAnswer if an agent sends the request.
-func (s *server) expectAnswers(r *http.Request, conversationID string, entry *manager.Entry) (release func()) {
-	if !s.readsAnswers(r, conversationID) {
-		return func() {}
-	}
-	return entry.ExpectAnswer()
-}
-
 // readsAnswers reports whether an agent will read what a request's sender prints.
 // Most never look again at a command that has outlived their turn.
 func (s *server) readsAnswers(r *http.Request, conversationID string) bool {

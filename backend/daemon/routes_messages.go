@@ -17,11 +17,12 @@ func (s *server) sendMessage(r *http.Request, entry *manager.Entry, request api.
 
 func (s *server) send(r *http.Request, entry *manager.Entry, request api.NewMessage) (api.Message, error) {
 	s.messages.Open(recipient(entry, s.standby.Wake)) // the terminal's first change may still be on its way
-	message, err := s.messages.Send(r.Context(), entry.ID, s.senderOf(r, request.Conversation), request)
-	if err == nil && message.Receipt != api.ReceiptParked {
-		s.expectAnswers(r, request.Conversation, entry)() // its sender may be about to wait
+	sender := s.senderOf(r, request.Conversation)
+	if s.readsAnswers(r, request.Conversation) {
+		// It may be about to wait, and a short turn can be over before it has its receipt.
+		sender.BeforeEnter = func() { entry.ExpectAnswer()() }
 	}
-	return message, err
+	return s.messages.Send(r.Context(), entry.ID, sender, request)
 }
 
 func (s *server) continueAtReset(r *http.Request, entry *manager.Entry, request api.ContinueAtReset) (any, error) {
@@ -54,8 +55,8 @@ func (s *server) awaitMessage(r *http.Request) (any, error) {
 		return message, err
 	}
 	conversationID := r.URL.Query().Get("conversation")
-	if message.Receipt != api.ReceiptParked {
-		defer s.expectAnswers(r, conversationID, entry)()
+	if message.Receipt != api.ReceiptParked && s.readsAnswers(r, conversationID) {
+		defer entry.ExpectAnswer()()
 	}
 	message, err = s.messages.Await(ctx, message.ID)
 	if err == nil && message.Outcome == api.OutcomeFinished && s.readsAnswers(r, conversationID) {

@@ -299,6 +299,9 @@ func (d *delivery) enterWait() *waitReason {
 	if left := enterPause - time.Since(d.seenAt); left > 0 && !d.status.Agent.TakesEnterAtOnce {
 		return &waitReason{retry: left, enterIsNear: true}
 	}
+	if d.message.beforeEnter != nil {
+		d.message.beforeEnter()
+	}
 	if d.isStale(userKeys) {
 		return &waitReason{retry: lookPause, enterIsNear: true}
 	}

@@ -35,6 +35,8 @@ type message struct {
 	folder string
 	// isFirstPrompt is Message.First, and like agent is read without the lock, since it never changes.
 	isFirstPrompt bool
+	// beforeEnter is its sender's. It never changes either, and is nil after a restart.
+	beforeEnter func()
 	// promptSince is how long the worker has seen the empty prompt box that a first message waits for.
 	promptSince time.Time
 	// hops is its place in a chain of messages between agents.

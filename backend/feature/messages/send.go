@@ -30,6 +30,8 @@ type Sender struct {
 	TerminalID string
 	// Agent is set for an agent's tool, even one whose terminal is not known.
 	Agent bool
+	// BeforeEnter, if set, is called with no lock held when the message is about to be submitted. It may be called again.
+	BeforeEnter func()
 }
 
 // Send parks a message, and returns its receipt once it has been typed or is known to have to wait.
@@ -138,6 +140,7 @@ func (in *inbox) accept(stored record, sender Sender, status monitor.Status) (*m
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	m := in.park(stored.abridged())
+	m.beforeEnter = sender.BeforeEnter
 	in.putAhead(m, status)
 	in.startWorker()
 	return m, nil
