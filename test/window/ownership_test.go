@@ -137,6 +137,7 @@ var (
 var openers = map[string][]way{
 	"view.palette":        {byEscape, byTwoEscape, byHolding("Escape"), byBackdrop},
 	"view.dashboard":      append([]way{byKeys("Down", "Escape")}, pageWays...),
+	"view.history":        append([]way{byKeys("x", "Return", "Escape", "Escape")}, pageWays...),
 	"view.settings":       pageWays,
 	"view.review":         append([]way{byKeys("j", "Return", "x", "Escape"), byKeys("ctrl+shift+v", "Escape")}, pageWays...),
 	"edit.find":           append([]way{byKeys("l", "Return", "Escape"), byFindX}, findWays...),
