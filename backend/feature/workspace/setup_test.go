@@ -47,12 +47,17 @@ func (s *shop) awaitSleep(id string) {
 	s.Await(id, "it sleeps", func(api.Terminal) bool { return exec.Command("pgrep", "-x", "-s", session, "sleep").Run() == nil })
 }
 
+// checkClosingNames waits, since a program starts before the daemon has read what its shell printed.
 func (s *shop) checkClosingNames(id, text string) {
 	s.t.Helper()
-	account, err := s.Client.TerminalLosses(s.t.Context(), id)
-	if told := fmt.Sprint(account); err != nil || !strings.Contains(told, text) || strings.Contains(told, "HEED_SETUP") {
-		s.t.Errorf("closing would lose %s (%v)", told, err)
-	}
+	testkit.Eventually(s.t, "closing names "+text, func() bool {
+		account, err := s.Client.TerminalLosses(s.t.Context(), id)
+		told := fmt.Sprint(account)
+		if err != nil || strings.Contains(told, "HEED_SETUP") {
+			s.t.Fatalf("closing would lose %s (%v)", told, err)
+		}
+		return strings.Contains(told, text)
+	})
 }
 
 func TestAPromptTypedAheadOfAFailingSetUpDoesNotRunInTheShell(t *testing.T) {
