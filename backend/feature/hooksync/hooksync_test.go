@@ -70,20 +70,25 @@ func TestRefreshesThatWaitJoinIntoOneThatKeepsTheirWrite(t *testing.T) {
 }
 
 func TestAStoppedServiceStillAnswersAndWritesNothing(t *testing.T) {
-	f := newFixture(t)
-	f.Configure(hooksync.Wanted{Enabled: true})
-	f.endLife()
-	f.Stop()
-	close(f.shellReady)
-	var hasAnswered atomic.Bool
-	go func() {
-		_, _ = f.Sync()
-		hasAnswered.Store(true)
-	}()
-	testkit.Eventually(t, "a request that came as the daemon stopped is answered", hasAnswered.Load)
-	if f.isInstalled() {
-		t.Error("hooks were installed after the stop")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.Configure(hooksync.Wanted{Enabled: true})
+		f.endLife()
+		f.Stop()
+		close(f.shellReady)
+		var hasAnswered atomic.Bool
+		go func() {
+			_, _ = f.Sync()
+			hasAnswered.Store(true)
+		}()
+		synctest.Wait()
+		if !hasAnswered.Load() {
+			t.Error("a request that came as the daemon stopped is not answered")
+		}
+		if f.isInstalled() {
+			t.Error("hooks were installed after the stop")
+		}
+	})
 }
 
 // successor is the next daemon's service, whose shell is ready.
