@@ -75,6 +75,11 @@ func (c caller) reading(lines []string) caller {
 	return c
 }
 
+// reflogEntries lists the moves of references, newest first, each as "ID MESSAGE".
+func (c caller) reflogEntries(references ...string) ([]string, error) {
+	return c.lines(slices.Concat([]string{"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs"}, references, []string{"--"})...)
+}
+
 // run returns git's output without its last line end. An error holds git's own words.
 func (c caller) run(args ...string) (string, error) {
 	output, err := c.output(args...)

@@ -189,8 +189,7 @@ func (m *merger) commitPending() (string, error) {
 	if tree == own.resolve(plan.head+"^{tree}") {
 		return plan.head, nil // the files undo what was staged
 	}
-	git = git.withVariables(map[string]string{"GIT_REFLOG_ACTION": ownCommitAction})
-	git.options = []string{"-c", "core.logAllRefUpdates=true"}
+	git = git.withVariables(map[string]string{"GIT_REFLOG_ACTION": ownCommitAction}).configured("core.logAllRefUpdates=true")
 	git.input = m.request.Message
 	err = m.runHooked(git, "the commit in the worktree", "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 	m.hasRunHooks = strings.Contains(m.readTrace(), `"hook_name"`)
@@ -331,7 +330,7 @@ func (m *merger) borrowCheckout() (caller, error) {
 	if err != nil {
 		return own, err
 	}
-	own.options = []string{"-c", "core.hooksPath=" + os.DevNull}
+	own = own.configured("core.hooksPath=" + os.DevNull)
 	err = m.runHooked(own, "a checkout of "+m.plan.Target, "worktree", "add", "--quiet", "--", m.path(borrowedCheckout), m.plan.Target)
 	// Hooks may lie in an ignored folder, which the new checkout lacks.
 	return caller{Git: m.cancellable, folder: m.path(borrowedCheckout), options: []string{"-c", "core.hooksPath=" + pathFrom(m.plan.Folder, hooks)}}, err

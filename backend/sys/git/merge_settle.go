@@ -311,7 +311,7 @@ func (c caller) beforeOwnCommit(worktree *side, tip string) (string, error) {
 	if tip == worktree.Tip {
 		return tip, nil
 	}
-	entries, err := c.lines("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", string(worktree.Reference), "--")
+	entries, err := c.reflogEntries(string(worktree.Reference))
 	if err != nil {
 		return "", err
 	}

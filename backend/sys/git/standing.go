@@ -74,7 +74,7 @@ func (c caller) hasMadeCommits(branch string) bool {
 	if branch != "" {
 		logs = append(logs, branchPrefix+branch)
 	}
-	entries, _ := c.lines(slices.Concat([]string{"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs"}, logs, []string{"--"})...)
+	entries, _ := c.reflogEntries(logs...)
 	var made []string
 	for _, entry := range entries {
 		if id, action, _ := strings.Cut(entry, " "); makesCommit(action) {

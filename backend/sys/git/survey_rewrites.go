@@ -42,7 +42,7 @@ func (c caller) withoutReplaced(lost []commit) (left []commit) {
 	if len(lost) == 0 {
 		return nil
 	}
-	log, _ := c.lines("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+	log, _ := c.reflogEntries("HEAD")
 	replacedBy := map[string]rewrite{}
 	// A commit that the user came back to later is no earlier version.
 	later := []string{"HEAD"}
