@@ -232,7 +232,7 @@ func (p *parts) restore() {
 	p.tellWhyStarted()
 	p.autoResume(p.terminals.Entries())
 	p.forgetClosedTerminals()
-	p.workspaces.Reconcile()
+	p.workspaces.Restore()
 	p.worktrees.Recover()
 	for _, entry := range p.terminals.Entries() {
 		p.messages.Open(recipient(entry, p.standby.Wake))

@@ -19,8 +19,12 @@ import (
 	"heed/backend/sys/lookup"
 )
 
-// branchPatience leaves the watcher time to give up on a folder that hangs.
-const branchPatience = 2 * lookup.Patience
+const (
+	// branchPatience leaves the watcher time to give up on a folder that hangs.
+	branchPatience = 2 * lookup.Patience
+	// startPatience is short, since every terminal waits for the daemon's start.
+	startPatience = 200 * time.Millisecond
+)
 
 // Service is safe for concurrent use. A reference is a workspace's id, name or a unique prefix of its id.
 type Service struct {
@@ -51,7 +55,7 @@ func (s *Service) Stop() { s.branches.Close() }
 
 // List reads the branches first, so that a script that has just run git is not ahead of the file events.
 func (s *Service) List() []api.Workspace {
-	s.readBranches()
+	s.readBranches(branchPatience)
 	s.LookAtWorktrees()
 	return s.registry.List()
 }
@@ -141,7 +145,7 @@ func (s *Service) Create(record Record) (api.Workspace, error) {
 	if err := s.registry.Add(record); err != nil {
 		return api.Workspace{}, err
 	}
-	s.readBranches()
+	s.readBranches(branchPatience)
 	return s.describe(record.ID), nil
 }
 
@@ -166,16 +170,19 @@ func (s *Service) Remove(reference string) error {
 
 // RemoveByID is Remove for a workspace that may be gone already.
 func (s *Service) RemoveByID(id string) error {
-	defer s.Reconcile()
+	defer s.reconcile(0)
 	return s.registry.Remove(id)
 }
 
-// Reconcile brings the tabs and the branches into line with the list of workspaces. It waits for no folder.
-func (s *Service) Reconcile() {
+// Restore follows the return of the tabs. It reads the branches, so that the first client is not told that there are none.
+func (s *Service) Restore() { s.reconcile(startPatience) }
+
+// reconcile brings the tabs and the branches into line with the list of workspaces. Branches that take longer than patience come later.
+func (s *Service) reconcile(patience time.Duration) {
 	for _, entry := range s.terminals.Entries() {
 		s.leaveIfGone(entry)
 	}
-	s.branches.Watch(s.registry.Folders)
+	s.readBranches(patience)
 }
 
 func (s *Service) terminalChanged(change manager.Change) {
@@ -205,10 +212,10 @@ func (s *Service) describe(id string) api.Workspace {
 	return described
 }
 
-func (s *Service) readBranches() {
+func (s *Service) readBranches(patience time.Duration) {
 	select {
 	case <-s.branches.Watch(s.registry.Folders):
-	case <-time.After(branchPatience):
+	case <-time.After(patience):
 	}
 }
 
