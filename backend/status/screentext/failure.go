@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// errorRows is the most rows that an error takes with its details.
+	// errorRows is the most rows that an error takes with its details, not counting a dump.
 	errorRows = 6
 	// wrappedWidth is the fewest characters in a row that the next may continue.
 	wrappedWidth = 60
@@ -22,18 +22,48 @@ var errorStart = lazyregexp.New(`^(?:[✗✘✕✖×■⚠❌!⎿]\x{FE0F}? *)?(
 	`|\[(?i:(?:api )?error)[\]:] .+` +
 	`|(?:API [Ee]rror|(?:API [Rr]equest|Request|Connection) failed)(?:[:.]? *\(?\d{3}\b.*|: .+|\.?$))`)
 
+var (
+	// dumpRow matches a row of a stack trace or of JSON, of which any number may follow an error.
+	dumpRow = lazyregexp.New(`^(?:at \S.*(?:\d|\))(?: \{)?$|"[\w-]+": |[{}\[\]],?$)`)
+	// A Python traceback ends in an exception of any name, below its last frame.
+	tracebackFrame = lazyregexp.New(`^File ".+", line \d+`)
+	tracebackEnd   = lazyregexp.New(`^[A-Za-z_][\w.]*(?:: .+)?$`)
+)
+
 // Failure returns the error in which the output ends, or "". An error that anything but its own
 // details follows was got over, and one that a sentence leads up to is a quotation.
 func (s Screen) Failure() string {
 	rows := s.aboveInput()
-	for at := len(rows) - 1; at >= max(0, len(rows)-errorRows); at-- {
-		match := errorStart().FindStringSubmatch(text.Unbox(rows[at]))
-		if match != nil && areDetails(rows[at:]) && !isQuoted(rows[:at], rows[at]) {
-			return match[1]
+	for at, left := len(rows)-1, errorRows; at >= 0 && left > 0; at-- {
+		if isDump(rows[at]) {
+			continue
+		}
+		left--
+		if failure := errorIn(rows[:at], rows[at]); failure != "" && areDetails(rows[at:]) && !isQuoted(rows[:at], rows[at]) {
+			return failure
 		}
 	}
 	return ""
 }
+
+// errorIn returns the error that a row states, or "".
+func errorIn(before []string, row string) string {
+	words := text.Unbox(row)
+	if match := errorStart().FindStringSubmatch(words); match != nil {
+		return match[1]
+	}
+	for _, above := range slices.Backward(before) {
+		if text.Unbox(above) == "" || indent(above) <= indent(row) {
+			break
+		}
+		if tracebackFrame().MatchString(text.Unbox(above)) && words != "KeyboardInterrupt" {
+			return tracebackEnd().FindString(words)
+		}
+	}
+	return ""
+}
+
+func isDump(row string) bool { return dumpRow().MatchString(text.Unbox(row)) }
 
 // aboveInput returns the rows up to the last one with text above the line at which the user types.
 func (s Screen) aboveInput() []string {
@@ -56,12 +86,13 @@ func (s Screen) aboveInput() []string {
 
 func (s Screen) hasText(row int) bool { return row < len(s.Lines) && text.Unbox(s.Lines[row]) != "" }
 
-// areDetails reports whether each row after the first is indented below it, or continues a row that was wrapped.
+// areDetails reports whether each row after the first is indented below it, is part of a dump, or continues a row that was wrapped.
 func areDetails(rows []string) bool {
 	for at := 1; at < len(rows); at++ {
 		above := text.Unbox(rows[at-1])
 		isWrapped := utf8.RuneCountInString(above) >= wrappedWidth && !strings.HasSuffix(above, ".")
-		if text.Unbox(rows[at]) == "" || indent(rows[at]) <= indent(rows[0]) && !isWrapped {
+		isBelow := indent(rows[at]) > indent(rows[0]) || indent(rows[at]) == indent(rows[0]) && isDump(rows[at])
+		if text.Unbox(rows[at]) == "" || !isBelow && !isWrapped {
 			return false
 		}
 	}

@@ -18,6 +18,18 @@ var failures = map[string]string{
 	"Traceback (most recent call last):\n    for x in y:\nTypeError: no\n>>>": "TypeError: no",
 	"Error: " + strings.Repeat("long ", 14) + "and\nwrapped\n> ":              "Error: " + strings.Repeat("long ", 14) + "and",
 
+	"  File \"a.py\", line 3, in f\n    raise e\nException: no model\n> ":     "Exception: no model",
+	"  File \"a.py\", line 3, in f\n    assert x\n    ^^^^\nAssertionError\n": "AssertionError",
+	"  File \"<stdin>\", line 1\nsocket.gaierror: unknown\n>>> ":              "socket.gaierror: unknown",
+	"Error: refused\n" + strings.Repeat("    at f (a.js:1:1)\n", 10) + "> ":   "Error: refused",
+	"Error: 400\n{\n  \"type\": \"error\"\n}\n> ":                             "Error: 400",
+
+	"  File \"a.py\", line 3\nKeyboardInterrupt\n> ":  "",
+	"  File \"a.py\", line 3\nException: x\nDone\n> ": "",
+	"Exception: the parser, which I left\n> ":         "",
+	"state = {\n  error: null,\n}\n> ":                "",
+	"Error: timeout\nat last it worked\n> ":           "",
+
 	"":                                   "",
 	"I mended the TypeError: it was x\n": "",
 	"Error handling is in place.\n> ":    "",
