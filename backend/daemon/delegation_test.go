@@ -63,6 +63,20 @@ func TestOnlyWhatAnAgentOpensIsListedUnderItInItsWorkspace(t *testing.T) {
 	check(reopened.ID)
 }
 
+func TestChildrenMoveWithTheirParentAndStayThereWhenItCloses(t *testing.T) {
+	t.Parallel()
+	d := testkit.Start(t)
+	d.Open(api.NewTerminal{Name: "other"})
+	parent := d.Open(api.NewTerminal{Name: "parent"})
+	child := d.Open(api.NewTerminal{Name: "child", Parent: parent})
+	d.Open(api.NewTerminal{Name: "grandchild", Parent: child})
+	testkit.Must(t, d.Client.ChangeTab(t.Context(), d.Terminal(parent).TabID, api.TabChange{Index: new(0)}))
+	d.Run("close", "parent")
+	if got := names(t, d); got != "child,grandchild,other" {
+		t.Errorf("the order is %s", got)
+	}
+}
+
 // pair is an agent that has given another a task, on which that works.
 type pair struct {
 	*testkit.Daemon

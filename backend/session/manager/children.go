@@ -28,6 +28,40 @@ func (m *Manager) placeUnder(parent api.Terminal, workspaceID string) int {
 	return place
 }
 
+// gatherFamilies stores the tabs in the order in which they are listed, each followed by its children's, so that
+// these stay where they are shown when it closes. It returns the tabs that it moved, and needs the manager's lock.
+func (m *Manager) gatherFamilies() (moved []string) {
+	tabs := m.layout.Tabs()
+	tabOf := map[string]api.Tab{}
+	for _, tab := range tabs {
+		for _, id := range layout.Terminals(tab.Root) {
+			tabOf[id] = tab
+		}
+	}
+	children := map[string][]api.Tab{}
+	for _, tab := range tabs {
+		parent := tabOf[m.entries[layout.Terminals(tab.Root)[0]].Info().ParentID]
+		if parent.WorkspaceID != tab.WorkspaceID {
+			parent.ID = ""
+		}
+		children[parent.ID] = append(children[parent.ID], tab)
+	}
+	place := 0
+	var gather func(parentID string)
+	gather = func(parentID string) {
+		for _, tab := range children[parentID] {
+			if tabs[place].ID != tab.ID {
+				_ = m.layout.Change(tab.ID, api.TabChange{Index: &place}) // the tab exists, and any place will do
+				tabs, moved = m.layout.Tabs(), append(moved, tab.ID)
+			}
+			place++
+			gather(tab.ID)
+		}
+	}
+	gather("") // tabs that are their own ancestors, through their panes, are left at the end
+	return moved
+}
+
 // passChildren gives a terminal's children to the one that takes its place under a new id.
 func (m *Manager) passChildren(oldID, newID string) {
 	for _, entry := range m.Entries() {

@@ -35,8 +35,12 @@ func (m *Manager) ChangeTab(id string, change api.TabChange) error {
 	if err := m.layout.Change(id, change); err != nil {
 		return err
 	}
+	changed := []string{id}
+	if change.Index != nil || change.WorkspaceID != nil {
+		changed = append(changed, m.gatherFamilies()...)
+	}
 	m.Publish(m.layoutEvent())
-	m.layoutChanged(id)
+	m.layoutChanged(changed...)
 	if change.WorkspaceID != nil {
 		tab, _, _ := m.layout.Tab(id)
 		for _, entry := range m.entriesOf(tab) {
