@@ -53,6 +53,8 @@ type Terminal struct {
 	LimitedUntil time.Time `json:"limitedUntil,omitzero"`
 	// WillContinue is set while Heed is to tell the agent to go on once the limit has reset.
 	WillContinue bool `json:"willContinue,omitempty"`
+	// CannotContinue is set beside WillContinue while a draft or a dialog is in the way, which Heed leaves alone.
+	CannotContinue bool `json:"cannotContinue,omitempty"`
 
 	Muted   bool `json:"muted"`
 	Standby bool `json:"standby"`

@@ -80,8 +80,10 @@ func recipient(entry *manager.Entry, wake func(terminalID string)) messages.Reci
 		Terminal: entry.Terminal, Status: entry.Monitor.Status, IsSettingUp: entry.IsSettingUp,
 		Title: func() string { return entry.Info().Title },
 		Wake:  func() { wake(entry.ID) },
-		ShowParked: func(count int, willContinue bool) {
-			entry.Annotate(func(notes *manager.Notes) { notes.Parked, notes.WillContinue = count, willContinue })
+		ShowParked: func(count int, willContinue, isObstructed bool) {
+			entry.Annotate(func(notes *manager.Notes) {
+				notes.Parked, notes.WillContinue, notes.CannotContinue = count, willContinue, isObstructed
+			})
 		},
 	}
 }

@@ -39,6 +39,8 @@ test("continuing is one action, which can be cancelled, and ends with the next t
   await heed.button(CONTINUE).click();
   await expect(heed.tab("api")).toContainText("will continue");
   await expect(heed.keyboard).toBeFocused();
+  await heed.press("x");
+  await expect(heed.tab("api")).toContainText("cannot continue");
 
   await daemon.report(id, "working");
   await expect(heed.tab("api")).not.toContainText("limited");

@@ -84,7 +84,10 @@ func detailOf(terminal api.Terminal) string {
 		return terminal.Detail
 	}
 	limit := api.DescribeLimit(terminal.LimitedUntil, time.Now())
-	if terminal.WillContinue {
+	switch {
+	case terminal.CannotContinue:
+		return limit + " · cannot continue"
+	case terminal.WillContinue:
 		return limit + " · will continue"
 	}
 	return limit

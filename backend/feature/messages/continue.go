@@ -90,7 +90,15 @@ func (in *inbox) dropStaleContinuation() {
 // prepareToPaste is pasteWait, and also does what a continuation needs done first. Esc chooses nothing, and is pressed only once.
 func (in *inbox) prepareToPaste(m *message) *waitReason {
 	in.dropStaleContinuation()
-	wait := in.pasteWait(in.Status(), m)
+	status := in.Status()
+	wait := in.pasteWait(status, m)
+	if m.Continues {
+		isWaiting := wait != nil && !wait.agentGone
+		in.showObstruction(m, isWaiting && in.obstructsContinuing(status))
+		if isWaiting {
+			wait.onOutput = true // a draft comes and goes with no change of status
+		}
+	}
 	if wait == nil || !wait.closesMenu {
 		return wait
 	}
@@ -100,4 +108,25 @@ func (in *inbox) prepareToPaste(m *message) *waitReason {
 	in.locked(func() { m.hasClosedMenu = true })
 	_ = in.Terminal.Write(input.FromMessage, []byte("\x1b")) // if the terminal has just ended, the status says so
 	return wait
+}
+
+// obstructsContinuing reports a draft or a dialog that only the user can take away, and who had best hear of it before the reset.
+func (in *inbox) obstructsContinuing(status monitor.Status) bool {
+	if status.State != api.StateIdle {
+		return status.State == api.StateBlocked
+	}
+	if shown := in.Terminal.Screen(); status.Agent.Limits.ShowsMenu(shown) || status.Agent.Limits.WillGoOn(shown) {
+		return false
+	}
+	objection := in.draft.objection()
+	return objection != "" && objection != awaitsRedraw
+}
+
+func (in *inbox) showObstruction(m *message, isObstructed bool) {
+	in.locked(func() {
+		if m.isObstructed != isObstructed {
+			m.isObstructed = isObstructed
+			in.showParked()
+		}
+	})
 }

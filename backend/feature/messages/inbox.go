@@ -124,7 +124,10 @@ func (in *inbox) park(stored record) *message {
 }
 
 // showParked needs the lock.
-func (in *inbox) showParked() { in.ShowParked(len(in.parked), in.continuation() != nil) }
+func (in *inbox) showParked() {
+	m := in.continuation()
+	in.ShowParked(len(in.parked), m != nil, m != nil && m.isObstructed)
+}
 
 // startWorker starts one if there is work and no worker. The caller holds the lock.
 func (in *inbox) startWorker() {

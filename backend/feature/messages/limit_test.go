@@ -130,6 +130,20 @@ func TestContinuingLeavesAnAgentToGoOnByItself(t *testing.T) {
 	}
 }
 
+func TestWhatWouldKeepAnAgentFromContinuingShowsBeforeTheReset(t *testing.T) {
+	r := workingRig(t)
+	r.hitLimit(time.Hour)
+	r.askToContinue()
+	for _, inTheWay := range []string{"> a draft", "Usage: 100%\nEsc to close"} {
+		for _, harmless := range []string{clearScreen + "> ", limitMenu} {
+			r.draw(clearScreen + inTheWay)
+			testkit.Eventually(t, "the tab tells of "+inTheWay, r.isObstructed.Load)
+			r.draw(harmless)
+			testkit.Eventually(t, "the tab tells of nothing", func() bool { return !r.isObstructed.Load() })
+		}
+	}
+}
+
 func TestContinuingIsDroppedOnceItsTurnIsNoLongerTheOneToGoOnWith(t *testing.T) {
 	change := func(edit func(*monitor.Status)) func(*rig) {
 		return func(r *rig) {

@@ -36,6 +36,8 @@ type rig struct {
 	observing sync.Mutex
 	// looks counts the reads of the status.
 	looks atomic.Int64
+	// isObstructed is what the tab was last told of a continuation.
+	isObstructed atomic.Bool
 
 	mu     sync.Mutex
 	status monitor.Status
@@ -115,7 +117,8 @@ func (r *rig) takeOver(isHandedOver bool) {
 	})
 	s.Open(Recipient{
 		ID: rigID, PID: r.terminal.PID(), IsHandedOver: isHandedOver, Terminal: r.terminal, Status: r.currentStatus,
-		Title: func() string { return rigID }, Wake: func() {}, ShowParked: func(int, bool) {},
+		Title: func() string { return rigID }, Wake: func() {},
+		ShowParked: func(_ int, _, isObstructed bool) { r.isObstructed.Store(isObstructed) },
 	})
 	s.DropGone(func(string) bool { return true })
 	s.Changed(rigID, r.currentStatus())

@@ -60,8 +60,8 @@ type Recipient struct {
 	IsSettingUp func() bool
 	// Wake returns once an agent in standby runs again.
 	Wake func()
-	// ShowParked shows how many messages wait, and whether one is to continue a turn that a limit ended.
-	ShowParked func(count int, willContinue bool)
+	// ShowParked shows how many messages wait, whether one is to continue a turn that a limit ended, and whether something is in its way.
+	ShowParked func(count int, willContinue, isObstructed bool)
 }
 
 // Service keeps an inbox for each terminal. It is safe for concurrent use.

@@ -52,15 +52,16 @@ type Entry struct {
 
 // Notes are what the user and subscribers say of a terminal.
 type Notes struct {
-	Name         string
-	AutoTitle    string
-	Muted        bool
-	Standby      bool
-	Parked       int
-	WillContinue bool
-	Changes      api.DiffStat
-	Checkout     string
-	Comments     int
+	Name           string
+	AutoTitle      string
+	Muted          bool
+	Standby        bool
+	Parked         int
+	WillContinue   bool
+	CannotContinue bool
+	Changes        api.DiffStat
+	Checkout       string
+	Comments       int
 }
 
 // Info returns the terminal as clients see it.
@@ -163,7 +164,7 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 		Changes: e.notes.Changes, Checkout: e.notes.Checkout, Comments: e.notes.Comments,
 
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
-		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue,
+		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue, CannotContinue: e.notes.CannotContinue,
 		ConversationID: status.ConversationID, Headless: status.Headless,
 		Relay: status.Relay, Within: status.Within, TmuxWindow: status.TmuxWindow,
 

@@ -31,7 +31,8 @@ export function describeActivity(terminal: Terminal): string {
   }
   if (terminal.rerun) return `${terminal.unsent ? "Not run" : "Stopped"}: ${terminal.rerun}`;
   if (terminal.limitedUntil && terminal.state === "idle") {
-    return joinDotted(describeLimit(terminal.limitedUntil), terminal.willContinue && "will continue");
+    const plan = terminal.cannotContinue ? "cannot continue" : "will continue";
+    return joinDotted(describeLimit(terminal.limitedUntil), terminal.willContinue && plan);
   }
   return joinDotted(terminal.standby && "Standby", terminal.detail);
 }

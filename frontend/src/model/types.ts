@@ -767,6 +767,8 @@ export interface Terminal extends Activity {
   limitedUntil?: string;
   /** WillContinue is set while Heed is to tell the agent to go on once the limit has reset. */
   willContinue?: boolean;
+  /** CannotContinue is set beside WillContinue while a draft or a dialog is in the way, which Heed leaves alone. */
+  cannotContinue?: boolean;
   muted: boolean;
   standby: boolean;
   /** Parked counts the messages that wait for this terminal's agent. */

@@ -29,7 +29,9 @@ function LimitNotice({ terminal, until }: { terminal: Terminal; until: string })
   const action = limitAction(useHost(), terminal);
   useLimitClock([terminal]);
   const limit = hasReset(until) ? "The usage limit has reset." : `${terminal.agentName} is ${describeLimit(until)}.`;
-  const plan = " Heed will tell it to continue, unless it goes on by itself or you do.";
+  const plan = terminal.cannotContinue
+    ? " Heed cannot continue until you clear the draft or close the dialog."
+    : " Heed will tell it to continue, unless it goes on by itself or you do.";
   return (
     <Notice text={terminal.willContinue ? limit + plan : limit}>
       {action && (
