@@ -48,6 +48,19 @@ test("continuing is one action, which can be cancelled, and ends with the next t
   await expect.poll(async () => (await daemon.terminal(id)).parked).toBe(0);
 });
 
+test("a double click on Continue does not cancel it", async ({ heed, daemon, page }) => {
+  const { id } = await limitedAgent(daemon);
+  await heed.load();
+  const cancellations: string[] = [];
+  page.on("request", (request) => request.method() === "DELETE" && cancellations.push(request.url()));
+  await heed.button(CONTINUE).click();
+  await heed.button("Cancel continuing").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  expect((await daemon.terminal(id)).willContinue).toBe(true);
+  expect(cancellations).toEqual([]);
+});
+
 test("Send now takes a message past a limit", async ({ heed, daemon, page }) => {
   const { id } = await limitedAgent(daemon);
   await daemon.cli("send", id, "try anyway");

@@ -35,7 +35,8 @@ function LimitNotice({ terminal, until }: { terminal: Terminal; until: string })
   return (
     <Notice text={terminal.willContinue ? limit + plan : limit}>
       {action && (
-        <button type="button" class="button" onClick={action.run}>
+        // A button of its own for each action, or a double click's second click would undo the first.
+        <button key={action.label} type="button" class="button" onClick={action.run}>
           {action.label}
         </button>
       )}
