@@ -28,6 +28,9 @@ func (s *Service) Continue(ctx context.Context, terminalID string, sender Sender
 	if status.LimitedUntil.IsZero() {
 		return api.Message{}, apierr.Conflict("the last turn of %q did not end at a usage limit with a known reset", in.Title())
 	}
+	if in.draft.objection() == "" {
+		in.lines.forget() // a digit may have closed the menu
+	}
 	stored := in.newRecord(sender).forAgent(status)
 	stored.Text, stored.Continues = continuePrompt, true
 	stored.LimitTurn, stored.LimitedUntil, stored.Conversation = status.Turn, status.LimitedUntil, status.ConversationID
@@ -93,11 +96,7 @@ func (in *inbox) prepareToPaste(m *message) *waitReason {
 	status := in.Status()
 	wait := in.pasteWait(status, m)
 	if m.Continues {
-		isWaiting := wait != nil && !wait.agentGone
-		in.showObstruction(m, isWaiting && in.obstructsContinuing(status))
-		if isWaiting {
-			wait.onOutput = true // a draft comes and goes with no change of status
-		}
+		in.watchWhileWaiting(m, status, wait)
 	}
 	if wait == nil || !wait.closesMenu {
 		return wait
@@ -110,16 +109,27 @@ func (in *inbox) prepareToPaste(m *message) *waitReason {
 	return wait
 }
 
-// obstructsContinuing reports a draft or a dialog that only the user can take away, and who had best hear of it before the reset.
-func (in *inbox) obstructsContinuing(status monitor.Status) bool {
-	if status.State != api.StateIdle {
-		return status.State == api.StateBlocked
+// watchWhileWaiting follows the screen for a continuation. An answer to the limit's menu must not pass for a line that
+// the user has entered. And of a draft or a dialog in its way, the user had best hear before leaving for the night.
+func (in *inbox) watchWhileWaiting(m *message, status monitor.Status, wait *waitReason) {
+	if wait == nil || wait.agentGone {
+		in.showObstruction(m, false)
+		return
 	}
-	if shown := in.Terminal.Screen(); status.Agent.Limits.ShowsMenu(shown) || status.Agent.Limits.WillGoOn(shown) {
-		return false
+	wait.onOutput = true
+	shown := in.Terminal.Screen()
+	showsMenu := status.Agent.Limits.ShowsMenu(shown)
+	if showsMenu || m.sawMenu {
+		in.lines.forget()
 	}
-	objection := in.draft.objection()
-	return objection != "" && objection != awaitsRedraw
+	m.sawMenu = showsMenu
+
+	isObstructed := status.State == api.StateBlocked
+	if status.State == api.StateIdle && !showsMenu && !status.Agent.Limits.WillGoOn(shown) {
+		objection := in.draft.objection()
+		isObstructed = objection != "" && objection != awaitsRedraw
+	}
+	in.showObstruction(m, isObstructed)
 }
 
 func (in *inbox) showObstruction(m *message, isObstructed bool) {

@@ -144,6 +144,28 @@ func TestWhatWouldKeepAnAgentFromContinuingShowsBeforeTheReset(t *testing.T) {
 	}
 }
 
+func TestAnsweringTheLimitsMenuIsNotGoingOn(t *testing.T) {
+	r := workingRig(t)
+	press := func(key string) { r.service().Input(rigID, input.Classify([]byte(key))) }
+	lines := &r.service().inbox(rigID).lines
+	r.show(limitMenu, "Esc to cancel")
+	r.hitLimit(time.Hour)
+	r.askToContinue()
+	for _, key := range []string{"\x1b[A", "1"} {
+		press(key)
+		r.draw(limitMenu)
+		testkit.Eventually(t, "the key is put down to the menu", func() bool {
+			lines.mu.Lock()
+			defer lines.mu.Unlock()
+			return len(lines.line) == 0
+		})
+		press("\r")
+	}
+	if !lines.lastAt().IsZero() {
+		t.Error("it counted as a line")
+	}
+}
+
 func TestContinuingIsDroppedOnceItsTurnIsNoLongerTheOneToGoOnWith(t *testing.T) {
 	change := func(edit func(*monitor.Status)) func(*rig) {
 		return func(r *rig) {

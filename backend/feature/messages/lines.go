@@ -53,6 +53,13 @@ func (l *enteredLines) note(keys input.Keys, status func() monitor.Status) {
 	}
 }
 
+// forget is for keys that began no line, since they went to a menu.
+func (l *enteredLines) forget() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.line = nil
+}
+
 func isBackspace(key []byte) bool { return string(key) == "\x7f" || string(key) == "\b" }
 
 // keepsConversation picks a command, such as /usage, that no menu can complete to one that leaves

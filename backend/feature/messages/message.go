@@ -50,6 +50,8 @@ type message struct {
 	agentGone bool
 	// hasClosedMenu is set once Esc has been pressed on its behalf.
 	hasClosedMenu bool
+	// sawMenu is set on a continuation if the limit's menu was open at the worker's last look. Only the worker uses it.
+	sawMenu bool
 	// isObstructed is set on a continuation while the user has left something in its way.
 	isObstructed bool
 	// editing is set while a client has it open in an editor.
