@@ -123,8 +123,11 @@ func (m *Monitor) identify(j job) *program {
 	return known
 }
 
-// agentIn finds a job's outermost agent.
+// agentIn finds a job's outermost agent. One that has given its terminal to tmux, as claude --tmux does, only launches another.
 func (m *Monitor) agentIn(j job) (process.Info, agent.Launch, bool) {
+	if m.showsTmux(j.members) {
+		return process.Info{}, agent.Launch{}, false
+	}
 	leaderTookLine := m.front.pid == j.leader().PID && !m.front.submitAt.IsZero()
 	for _, info := range slices.Concat(j.above, j.members) {
 		if known := m.programs[info.PID]; known != nil && known.isLocalAgent() {
@@ -144,6 +147,9 @@ func (m *Monitor) agentIn(j job) (process.Info, agent.Launch, bool) {
 func (m *Monitor) leaderProgramFor(above, members []process.Info) *program {
 	leader := members[0]
 	p := m.programFor(leader)
+	if p.isLocalAgent() { // until it started tmux
+		p.agent, p.launch, p.argv, p.conversation = nil, agent.Launch{}, nil, conversation{}
+	}
 	p.name = programName(leader)
 	// A subshell, and a command just before its exec, have their shell's arguments.
 	isFork := len(above) > 0 && slices.Equal(above[len(above)-1].Argv, leader.Argv)
@@ -173,7 +179,7 @@ func (m *Monitor) agentProgramFor(info process.Info, launch agent.Launch) *progr
 	p.launch = launch
 	p.argv = info.Argv
 	p.name = launch.Provider.Command
-	p.title = ""
+	p.title, p.relay = "", ""
 	p.conversation = conversation{id: launch.Conversation}
 	p.kind = tracker.Command
 	if !launch.Headless {

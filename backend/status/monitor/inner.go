@@ -23,12 +23,14 @@ type job struct {
 func (j job) leader() process.Info { return j.members[0] }
 
 // innermost returns the job that a job in front stands for: one with an agent, however deep, or whatever
-// runs behind a wrapper. Of several agents it prefers the one in lineage, and then the one that is in front.
+// runs behind a wrapper, or else an editor's tmux.
+// Of several agents it prefers the one in lineage, and then the one that is in front.
 func (m *Monitor) innermost(outer job, lineage []process.Info) job {
 	if _, _, holdsAgent := m.agentIn(outer); holdsAgent {
 		return outer
 	}
 	var withAgent []job
+	withoutAgent := outer
 	for _, keeper := range outer.members {
 		sessions := m.sessionsOf(keeper)
 		for _, leader := range sessions {
@@ -42,11 +44,13 @@ func (m *Monitor) innermost(outer job, lineage []process.Info) job {
 			}
 			if m.holdsAgentAtTerminal(inner) {
 				withAgent = append(withAgent, inner)
+			} else if isViewer(keeper) && m.showsTmux(inner.members) {
+				withoutAgent = inner
 			}
 		}
 	}
 	if len(withAgent) == 0 {
-		return outer
+		return withoutAgent
 	}
 	for _, preferred := range [][]process.Info{lineage, {{PID: m.front.pid}}} {
 		for _, inner := range withAgent {

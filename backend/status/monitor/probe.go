@@ -3,6 +3,7 @@ package monitor
 import (
 	"time"
 
+	"heed/backend/api"
 	"heed/backend/status/tracker"
 )
 
@@ -47,9 +48,18 @@ func (m *Monitor) refreshFront(maxAge time.Duration, now time.Time) {
 	group := m.term.ForegroundGroup()
 	isStale := now.Sub(m.scannedAt) >= maxAge || now.Sub(m.groupAt) < settledAge
 	mayHoldNewAgent := isStale && !m.front.isLocalAgent()
-	if group != m.group || mayHoldNewAgent || m.hasInnerJobChanged() {
+	if group != m.group || mayHoldNewAgent || m.hasInnerJobChanged() || isStale && m.hasAgentStartedTmux(now) {
 		m.scan(group, now)
 	}
+}
+
+// hasAgentStartedTmux looks below an agent that has reported nothing, since a launcher can have an agent's name.
+func (m *Monitor) hasAgentStartedTmux(now time.Time) bool {
+	if m.tracked.Source != api.SourceGuess {
+		return false
+	}
+	m.scannedAt = now
+	return m.showsTmux(m.hub.processes.Job(m.front.pid, m.front.group))
 }
 
 func (m *Monitor) followsJobs() bool {

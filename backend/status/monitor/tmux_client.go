@@ -40,6 +40,13 @@ type shownPane struct {
 	hasKeys bool
 }
 
+// showsTmux reports whether a tmux client in a job has its terminal. In a pane, one that waits is a popup, such as an agent's editor.
+func (m *Monitor) showsTmux(members []process.Info) bool {
+	return m.pane == nil && slices.ContainsFunc(members, func(info process.Info) bool {
+		return isTmux(info) && m.hub.processes.ReadsTerminal(info.PID)
+	})
+}
+
 // followTmux joins the server of a tmux client in the job in front, and leaves the last one's.
 func (m *Monitor) followTmux(members []process.Info, now time.Time) {
 	// A client can be seen with the server that it is starting, which has its arguments and comes after it.
@@ -153,7 +160,7 @@ func (m *Monitor) showPane(shown *shownPane, now time.Time) {
 	}
 	if m.front.showsPane != (shown != nil) {
 		m.front.showsPane = shown != nil
-		m.front.agent = nil // which a title that tmux passed on may have named
+		m.front.agent = m.front.launch.Provider // and not one that a title from tmux has named
 		m.tellFront(now)
 	}
 }

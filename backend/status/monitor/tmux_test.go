@@ -107,6 +107,47 @@ func TestAnAgentInAHiddenTmuxWindowBelongsToTheAttachedTerminal(t *testing.T) {
 	l.awaitWindow(l.attach("work"), "1:api", api.StateBlocked, api.AttentionNeedsInput)
 }
 
+func TestTmuxIsFollowedBehindAnAgentsNameAndInAnEditor(t *testing.T) {
+	const attach = "tmux -S ~/tmux attach -t work"
+	for name, enter := range map[string]func(l *tmuxLab) string{
+		"an agent that hands over": func(l *tmuxLab) string {
+			id := l.launch("claude")
+			l.Await(id, "the launcher counts as an agent", func(got api.Terminal) bool { return got.Agent == "claude" })
+			l.Type(id, attach+"\r")
+			return id
+		},
+		"Vim": func(l *tmuxLab) string {
+			id := l.OpenShell()
+			l.Type(id, `vim --clean -c "terminal ++curwin `+strings.Replace(attach, "~", "$HOME", 1)+"\"\r")
+			return id
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newTmuxLab(t)
+			id := enter(l)
+			l.AwaitText(id, "[work]")
+			l.tell(l.hide("api", "claude"), "hook claude UserPromptSubmit "+payload("one", "")+"; hook claude PermissionRequest")
+			if got := l.awaitWindow(id, "1:api", api.StateBlocked, api.AttentionNeedsInput); got.ConversationID != "one" {
+				t.Errorf("got %+v", got)
+			}
+			if _, stderr, code := l.Run("send", id, "yes"); code != 1 || !strings.Contains(stderr, "cannot see what would get the keys") {
+				t.Errorf("a message gave %d: %s", code, stderr)
+			}
+		})
+	}
+}
+
+func TestAScriptMayBecomeAnAgentAfterItsTmuxHasGone(t *testing.T) {
+	l := newTmuxLab(t)
+	id := l.OpenShell()
+	l.Type(id, "sh -c 'tmux -S ~/tmux attach -t work; exec ~/stand-ins/grok'\r")
+	l.AwaitText(id, "[work]")
+	l.tell(l.hide("api", "claude"), "hook claude UserPromptSubmit")
+	l.awaitWindow(id, "1:api", api.StateWorking, api.AttentionNone)
+	l.tmux("detach-client", "-s", "work")
+	l.Await(id, "the agent is in front", func(got api.Terminal) bool { return got.Agent == "grok" && got.Relay == "" })
+}
+
 func TestAnAgentInASessionThatNoTerminalShowsMarksNoneUntilOneAttaches(t *testing.T) {
 	l := newTmuxLab(t)
 	l.tmux("new-session", "-d", "-s", "other")
