@@ -19,6 +19,7 @@ import { NativeDialogs } from "./input/dialogs";
 import { followLooking, recoverFocus } from "./input/looking";
 import { reportPresence } from "./input/presence";
 import { Presses } from "./input/presses";
+import { listenForUndo } from "./input/undo";
 import { closeWindow } from "./lifecycle";
 
 /** Builds the parts, wires them together for the life of the page, and starts connecting. */
@@ -42,6 +43,7 @@ export function start(native: NativeWindow) {
   // Presence listens first, since Presses keeps a key from every listener after it.
   reportPresence(host.connection, win, followLooking(win, commands));
   new Presses(win.gate, win.overlays, commands, dialogs, find, native.mac).listen();
+  if (!native.mac) listenForUndo();
   listenForClicks(win.gate, dialogs);
   holdWhenReplaced(host, win.gate, win.selection);
   holdAfterLanding(host, win.gate, win.selection);

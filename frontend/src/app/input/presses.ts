@@ -4,6 +4,7 @@ import type { Gate } from "../../model/window/input/gate";
 import type { Overlays } from "../../model/window/overlays";
 import type { NativeDialogs } from "./dialogs";
 import { DOUBLE_TAP_MS, isTextField, swallow, terminalAt } from "./targets";
+import { undoDirection } from "./undo";
 
 /** The keys that close things, and that people tap twice. */
 const DOUBLE_TAP_KEYS = ["Escape", "Enter", " "];
@@ -95,6 +96,8 @@ export class Presses {
     if (event.isComposing || event.getModifierState("AltGraph") || this.overlays.current.peek()) return undefined;
     const target = event.target instanceof Element ? event.target : document.body;
     if (target.matches("[data-records-keys]")) return undefined;
+    // Redo has the key that elsewhere zooms a pane.
+    if (!this.mac && event.shiftKey && undoDirection(event)) return undefined;
     const command = this.commands.boundTo(event);
     return command?.description.editsText && isTextField(target) ? undefined : command;
   }
