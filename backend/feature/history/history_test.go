@@ -264,6 +264,26 @@ func TestResumeStartsTheAgentAsBeforeOnceAndOnlyInItsFolder(t *testing.T) {
 	}
 }
 
+func TestAResumedTabHasItsNameUnlessThatIsTaken(t *testing.T) {
+	l := start(t)
+	id := l.launch("~/bin/claude")
+	l.heed("rename", id, "api")
+	l.turn(id, "plain")
+	turn := l.expect("plain>ok finished")[0]
+	l.awaitStored(`"name":"api"`)
+	for _, want := range []string{"api", ""} {
+		l.heed("close", id)
+		if want == "" {
+			l.Open(api.NewTerminal{Name: "api"})
+		}
+		resumed, err := l.Client.ResumeTurn(t.Context(), api.TurnReference{TerminalID: turn.TerminalID, StartedAt: turn.StartedAt})
+		if err != nil || resumed.Name != want {
+			t.Fatalf("the tab is named %q and not %q: %v", resumed.Name, want, err)
+		}
+		id = resumed.ID
+	}
+}
+
 func TestEachAgentInTmuxHasItsOwnTurns(t *testing.T) {
 	if _, err := exec.LookPath("tmux"); err != nil {
 		t.Skip("tmux is not installed")

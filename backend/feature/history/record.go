@@ -99,7 +99,7 @@ func (s *Service) describe(change manager.Change) {
 	}
 	known := origin{WorkspaceID: change.Terminal.WorkspaceID, Terminal: before.Origin.Terminal}
 	was, is := change.Previous, change.Terminal
-	if known.Terminal == nil || is.State != was.State || is.ConversationID != was.ConversationID {
+	if known.Terminal == nil || is.Name != was.Name || is.State != was.State || is.ConversationID != was.ConversationID {
 		if saved := conversationOf(change.Entry, before.Turn); saved != nil {
 			known.Terminal = saved
 		}

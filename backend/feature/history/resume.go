@@ -35,6 +35,9 @@ func (s *Service) Reopen(turn api.TurnReference, hasWorkspace func(id string) bo
 			info := open.Info()
 			return open, info.Resume != nil && info.Agent == "" && !info.Pending && !info.Running, nil
 		}
+		if open.Info().Name == saved.Name {
+			saved.Name = "" // scripts that use the name must still find one terminal
+		}
 	}
 	if wanted.Start != nil && wanted.Start.InPane.IsAlive() {
 		return nil, false, apierr.Conflict("the agent of this conversation still runs in tmux. Go to it there")

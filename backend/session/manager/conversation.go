@@ -11,7 +11,7 @@ import (
 // The record's Conversation is nil if there is none.
 func (e *Entry) Conversation() record.Terminal {
 	saved := e.record().WithoutSecrets()
-	return record.Terminal{Env: saved.Env, SecretEnv: saved.SecretEnv, Conversation: saved.Conversation}
+	return record.Terminal{Name: saved.Name, Env: saved.Env, SecretEnv: saved.SecretEnv, Conversation: saved.Conversation}
 }
 
 // OpenConversation opens a tab whose shell offers a conversation that Entry.Conversation recorded.
