@@ -55,9 +55,25 @@ test("a comment stays with its own line among others like it", async ({ heed, sh
   await heed.press("3");
   await expect(shop.line("two")).toBeVisible();
   await expect(shop.panel.locator(".comment")).toContainText("line 17");
+  await heed.button("1 comment").click();
+  await expect(shop.panel.getByRole("listitem").filter({ hasText: "of five" })).toContainText("a.txt, line 17");
+  await shop.line("five").click();
+  await heed.press("j", "c");
+  await expect(shop.panel.getByRole("textbox", { name: "Comment on line 17" })).toHaveValue("of five");
   await page.keyboard.press("Control+Enter");
   await expect(heed.screen).toContainText("a.txt:17");
   await expect.poll(() => daemon.call("GET", `terminals/${shop.id}/comments`)).toEqual([]);
+});
+
+test("a comment after Find is on the match, also in a folded file", async ({ heed, shop, page }) => {
+  await shop.begin("true");
+  await shop.turn("seq -f 'line %g' 200 > a.txt; seq -f 'other %g' 200 > b.txt");
+  await shop.open();
+  await heed.press("]", "Enter", "Home", "/");
+  await page.keyboard.type("other 150");
+  await expect(shop.selected).toHaveText(["other 150"]);
+  await heed.press("Escape", "j", "c");
+  await expect(shop.panel.getByRole("textbox", { name: "Comment on line 151" })).toBeInViewport();
 });
 
 test("a box opens from a header, grows with its text, and spoils no click", async ({ heed, shop, page }) => {

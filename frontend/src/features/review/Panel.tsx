@@ -84,7 +84,12 @@ export function Panel({ subject }: { subject: ReviewSubject }) {
         {!hasFiles && !failure && <NoChanges parts={parts} diff={diff} />}
       </div>
       {diff && <Remarks parts={parts} diff={diff} />}
-      <CommentBar comments={comments} sendKeys={actions.send.keys[0]} onDone={takeKeyboard} />
+      <CommentBar
+        comments={comments}
+        endLineOf={(id) => parts.reader?.endLineOf(id)}
+        sendKeys={actions.send.keys[0]}
+        onDone={takeKeyboard}
+      />
     </div>
   );
 }

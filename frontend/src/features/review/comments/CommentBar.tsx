@@ -12,6 +12,8 @@ import "./comments.css";
 
 interface Props {
   comments: Comments;
+  /** The number that a comment's last line has in the diff, if that is there. */
+  endLineOf(id: string): number | undefined;
   /** The panel's key for sending. */
   sendKeys?: string;
   /** Takes the keyboard back. */
@@ -19,7 +21,7 @@ interface Props {
 }
 
 /** The panel's foot: the comments that Send would give the agent, also those outside this diff, and how the last ones fared. */
-export function CommentBar({ comments, sendKeys, onDone }: Props) {
+export function CommentBar({ comments, endLineOf, sendKeys, onDone }: Props) {
   const terminal = useHost().terminal(comments.terminalId);
   const isListed = useSignal(false);
   const { written } = comments;
@@ -37,7 +39,12 @@ export function CommentBar({ comments, sendKeys, onDone }: Props) {
       {isListed.value && (
         <ul>
           {written.map((comment) => (
-            <ListedComment key={comment.id} comment={comment} remove={thenLeave(() => comments.remove(comment.id))} />
+            <ListedComment
+              key={comment.id}
+              comment={comment}
+              endLine={endLineOf(comment.id)}
+              remove={thenLeave(() => comments.remove(comment.id))}
+            />
           ))}
         </ul>
       )}
@@ -83,11 +90,12 @@ export function CommentBar({ comments, sendKeys, onDone }: Props) {
   );
 }
 
-function ListedComment({ comment, remove }: { comment: Comment; remove(): void }) {
+function ListedComment({ comment, endLine, remove }: { comment: Comment; endLine?: number; remove(): void }) {
+  const lines = endLine ? describeLines(comment, endLine) : `${describeLines(comment)} when written`;
   return (
     <li>
       <p>
-        <bdi class="dim clip">{`${comment.path}, ${describeLines(comment)}`}</bdi>
+        <bdi class="dim clip">{`${comment.path}, ${lines}`}</bdi>
         <span class="clip">{comment.text}</span>
       </p>
       <IconButton icon={Trash2} name="Delete comment" onClick={remove} />

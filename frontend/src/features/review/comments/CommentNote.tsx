@@ -15,17 +15,18 @@ interface Props {
   onDone(): void;
 }
 
-export function describeLines({ side, startLine, endLine }: Comment): string {
+/** The lines may have moved, so that they now end at another number. */
+export function describeLines(comment: Comment, endLine = comment.endLine): string {
+  const startLine = comment.startLine + endLine - comment.endLine;
   const lines = startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`;
-  return side === "old" ? `old ${lines}` : lines;
+  return comment.side === "old" ? `old ${lines}` : lines;
 }
 
 /** A comment under its lines: its text, or the box in which it is written. */
 export function CommentNote({ comments, noteKey, endLine, onDone }: Props) {
-  const stored = comments.list.value.find(({ id }) => id === noteKey);
-  if (!stored) return null;
-  const comment = endLine ? { ...stored, startLine: stored.startLine + endLine - stored.endLine, endLine } : stored;
-  if (comments.editedId.value === comment.id) return <CommentBox {...{ comments, comment, onDone }} />;
+  const comment = comments.list.value.find(({ id }) => id === noteKey);
+  if (!comment) return null;
+  if (comments.editedId.value === comment.id) return <CommentBox {...{ comments, comment, endLine, onDone }} />;
   const remove = () => {
     onDone();
     comments.remove(comment.id);
@@ -35,7 +36,7 @@ export function CommentNote({ comments, noteKey, endLine, onDone }: Props) {
       <button type="button" class="comment-text" title="Edit comment" onClick={() => comments.edit(comment.id)}>
         {comment.text}
       </button>
-      <span class="dim">{describeLines(comment)}</span>
+      <span class="dim">{describeLines(comment, endLine)}</span>
       <IconButton icon={Trash2} name="Delete comment" onClick={remove} />
     </div>
   );
@@ -59,7 +60,7 @@ function useAfterClick(): (action: () => void) => void {
   return (action) => (waiting.current ? waiting.current.push(action) : action());
 }
 
-function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { comment: Comment }) {
+function CommentBox({ comments, comment, endLine, onDone }: Omit<Props, "noteKey"> & { comment: Comment }) {
   const box = useRef<HTMLTextAreaElement>(null);
   const { review } = useWindow();
   const afterClick = useAfterClick();
@@ -92,8 +93,8 @@ function CommentBox({ comments, comment, onDone }: Omit<Props, "noteKey"> & { co
     <div class="comment comment-box">
       <textarea
         ref={box}
-        aria-label={`Comment on ${describeLines(comment)}`}
-        placeholder={`Comment on ${describeLines(comment)}`}
+        aria-label={`Comment on ${describeLines(comment, endLine)}`}
+        placeholder={`Comment on ${describeLines(comment, endLine)}`}
         rows={2}
         value={comment.text}
         onInput={(event) => comments.type(comment.id, event.currentTarget.value)}

@@ -93,10 +93,17 @@ export class Cursor {
     this.screen.reveal(place, align);
   }
 
+  /** Goes with Find, which moves the screen itself. */
+  followMatch(): void {
+    const { match } = this.screen;
+    this.leads = match !== undefined;
+    if (match) this.set(match);
+  }
+
   /** Does nothing if the reader has scrolled away. */
-  centre(): void {
+  keepInView(align: "center" | "nearest"): void {
     const selected = this.selected.peek();
-    if (selected?.line && this.leads) this.screen.reveal(selected, "center");
+    if (selected?.line && this.leads) this.screen.reveal(selected, align);
   }
 
   /** Moves over lines, and over the header of each file. */

@@ -86,6 +86,8 @@ export class Reader {
         nameButtons(file);
         this.followWidening();
       },
+      onSearchStateChange: (state) => this.followFind(state !== undefined),
+      onItemCollapsedChange: (_, { id, collapsed }) => this.files.update(id, { folded: collapsed === true }),
       loadDiffFiles: (diff) => this.loadVersions(diff),
     };
     this.screen.configure(options);
@@ -140,8 +142,17 @@ export class Reader {
     if (place) cursor.goTo(place, "nearest");
     const lines = quoteOf(cursor.lines);
     const neighbours = neighboursOf(lines, textsOf(files.get(entry.id), lines.side));
-    this.comments.begin({ root: this.root, path: entry.file.path, ...lines, ...neighbours });
+    const isHere = ({ note, line }: PlacedNote) =>
+      note.side === lines.side && note.quote === lines.quote && line?.[note.side] === lines.endLine;
+    const moved = this.notes.peek().get(entry.id)?.find(isHere)?.note;
+    this.comments.begin(moved ?? { root: this.root, path: entry.file.path, ...lines, ...neighbours });
     screen.view.render(true);
+  }
+
+  /** The number that a comment's last line has in this diff, if it is shown. */
+  endLineOf(commentId: string): number | undefined {
+    const placed = [...this.notes.value.values()].flat().find(({ note }) => note.key === commentId);
+    return placed?.line?.[placed.note.side];
   }
 
   /** Shows more lines around the cursor's change. */
@@ -257,11 +268,18 @@ export class Reader {
     ]);
   }
 
+  /** The matches also change with the files, which must not move a reader who has left the box. */
+  private followFind(isOpen: boolean): void {
+    // On closing, the library would scroll back to where the search began.
+    if (!isOpen) this.cursor.keepInView("nearest");
+    else if (document.activeElement?.matches("[data-search-panel]")) this.cursor.followMatch();
+  }
+
   /** New lines above the cursor would push it off the screen. They come once the whole file is fetched and coloured. */
   private followWidening(): void {
     if (this.files.get(this.widenedId)?.content?.diff.isPartial !== false) return;
     this.widenedId = undefined;
-    queueMicrotask(() => this.cursor.centre());
+    queueMicrotask(() => this.cursor.keepInView("center"));
   }
 
   private wouldDisturb(entries: Entry[]): boolean {

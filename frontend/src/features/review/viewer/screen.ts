@@ -1,4 +1,10 @@
-import { CodeView, type CodeViewDiffItem, type CodeViewOptions, type DiffLineAnnotation } from "@pierre/diffs";
+import {
+  CodeView,
+  type CodeViewDiffItem,
+  type CodeViewOptions,
+  type DiffLineAnnotation,
+  type SelectionSide,
+} from "@pierre/diffs";
 import { remark } from "./content";
 import type { Entry, Files } from "./files";
 import { borrowColouring, HEADER_HEIGHT, returnColouring } from "./library";
@@ -13,6 +19,11 @@ export interface Place {
 /** What is at the top of the screen, and how far below the top. */
 export interface Position extends Place {
   offset: number;
+}
+
+/** The library tells only how many matches there are, and keeps this to itself. */
+interface Searching {
+  search: { state: { current?: { itemId: string; lineNumber: number; side?: SelectionSide } } };
 }
 
 export function linesIn(entry: Entry | undefined): Line[] {
@@ -71,6 +82,14 @@ export class Screen {
       return { id, offset: itemTop - top };
     }
     return undefined;
+  }
+
+  /** The line of Find's current match. */
+  get match(): Place | undefined {
+    const { current } = (this.view as unknown as Searching).search.state;
+    if (!current) return undefined;
+    const { itemId: id, lineNumber, side } = current;
+    return { id, line: lineAt(linesIn(this.files.get(id)), lineNumber, side) };
   }
 
   /** Finds the position's line by its text, since the file may have changed. */
