@@ -131,6 +131,11 @@ test("a key is rebound, and a conflict is reported", async ({ heed, daemon, page
   await expect(heed.titles).toHaveCount(2);
 
   await daemon.configure({ keys: { "edit.find": "ctrl+shift+t" } });
+  const notice = page.getByRole("status").filter({ hasText: "Ctrl+Shift+T is taken by “Find”" });
+  await expect(notice).toContainText("“New terminal” has no key");
+  await notice.getByRole("button", { name: "Dismiss" }).click();
+  await expect(notice).toBeHidden();
+  await daemon.configure({ keys: { "edit.find": "ctrl+shift+t", "tab.new": "ctrl+shift+t" } });
   await expect(page.getByRole("alert")).toContainText("Ctrl+Shift+T is taken by “Find”");
 });
 

@@ -51,12 +51,10 @@ export function Notices() {
   const host = useHost();
   const win = useWindow();
   const { selection, preferences } = win;
-  const commands = useCommands();
   const offer = offersFor(host, selection).find(({ hint }) => !preferences.isDismissed(hint));
   const folder = selection.showsTabs
     ? foldersToOffer(host).find((found) => !preferences.isDismissed(folderHint(found)))
     : undefined;
-  const [keyFault] = commands.keymap.value.faults.values();
   useFocusRequest({ kind: "notice" }, () => document.querySelector<HTMLElement>(".notice button")?.focus());
   const accept = ({ hint, section }: Offer) => {
     openSettings(win, section);
@@ -80,13 +78,7 @@ export function Notices() {
       ))}
       <MissingFont />
       <OtherVersion />
-      {keyFault && selection.page.value !== pages.settings && (
-        <Notice tone="problem" text={`A key does not work. ${keyFault}`}>
-          <button type="button" class="button" onClick={() => openSettings(win, "Keys")}>
-            Show keys
-          </button>
-        </Notice>
-      )}
+      {selection.page.value !== pages.settings && <KeyFault />}
       {folder && <FolderOffer {...folder} />}
       {offer && !folder && (
         <Notice text={offer.text} onDismiss={() => preferences.dismiss(offer.hint)}>
@@ -120,6 +112,33 @@ function FolderOffer(folder: AgentFolder) {
       <button type="button" class="button" onClick={install}>
         Install hooks
       </button>
+    </Notice>
+  );
+}
+
+/** A mistake stays until it is mended. A default key that the user has put to another use is only mentioned. */
+function KeyFault() {
+  const win = useWindow();
+  const commands = useCommands();
+  const { faults, displaced } = commands.keymap.value;
+  const found = [...faults].find(([id]) => !displaced.has(id) || !win.preferences.isDismissed(`key:${id}`));
+  if (!found) return null;
+  const [id, fault] = found;
+  const showKeys = (
+    <button type="button" class="button" onClick={() => openSettings(win, "Keys")}>
+      Show keys
+    </button>
+  );
+  return displaced.has(id) ? (
+    <Notice
+      text={`“${commands.find(id)?.title}” has no key. ${fault}`}
+      onDismiss={() => win.preferences.dismiss(`key:${id}`)}
+    >
+      {showKeys}
+    </Notice>
+  ) : (
+    <Notice tone="problem" text={`A key does not work. ${fault}`}>
+      {showKeys}
     </Notice>
   );
 }

@@ -89,7 +89,7 @@ function Binding({ id }: { id: string }) {
         {recording.value ? "Press a key, or Backspace for none" : <Keys keys={key ?? "None"} />}
       </button>
       <div class="row-more">
-        {task.failure || (fault && <p class="error">{fault}</p>)}
+        {task.failure || (fault && <p class={keymap.value.displaced.has(id) ? "dim" : "error"}>{fault}</p>)}
         {key && isControlCharacter(key) && <p class="dim">Shells and agents do not get {key} while it is used here.</p>}
       </div>
     </div>

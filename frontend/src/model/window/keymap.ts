@@ -16,6 +16,8 @@ export function defaultKey({ key = "", mac = key }: Bindable, onMac: boolean): s
 export class Keymap {
   /** What is wrong with the user's keys, by command id. */
   readonly faults = new Map<string, string>();
+  /** Those of the faults that are no mistake: the user gave a default key to another command, maybe before it was one. */
+  readonly displaced = new Set<string>();
   private readonly commandByKey = new Map<string, string>();
   private readonly keyByCommand = new Map<string, string>();
 
@@ -28,6 +30,7 @@ export class Keymap {
     for (const [id, command] of Object.entries(commands)) {
       const key = defaultKey(command, mac);
       if (key && chosen[id] !== "" && !this.keyByCommand.has(id)) this.bind(id, key);
+      if (this.faults.has(id) && !Object.hasOwn(chosen, id)) this.displaced.add(id);
     }
   }
 

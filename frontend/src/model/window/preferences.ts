@@ -25,7 +25,7 @@ export type ViewerSettings = Pick<
 >;
 
 /** The one-time offers, by their names in the setting dismissedHints. */
-export type Hint = "hooks" | `hooks:${string}` | "autoTitle" | "closeKeepsRunning";
+export type Hint = "hooks" | `hooks:${string}` | `key:${string}` | "autoTitle" | "closeKeepsRunning";
 
 /** The viewer's settings, which the local daemon stores. */
 export class Preferences {
