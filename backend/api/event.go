@@ -15,6 +15,7 @@ const (
 	EventHooks      EventType = "hooks"      // Hooks
 	EventProblems   EventType = "problems"   // Problems; absent when there are none
 	EventMessage    EventType = "message"    // Message, new or changed
+	EventHistory    EventType = "history"    // nothing; the history was cleared
 	EventSelect     EventType = "select"     // TerminalID to show, or none to only raise the window
 	EventNotify     EventType = "notify"     // Notification
 	EventBanner     EventType = "banner"     // Notification, for the window to show

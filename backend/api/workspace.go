@@ -36,6 +36,9 @@ type Workspace struct {
 	Ahead int `json:"ahead,omitempty"`
 	// Merged says that the worktree has made commits, and that Target has them all, merged or squashed.
 	Merged bool `json:"merged,omitempty"`
+	// MergingID is this workspace's id, or that of one of its OtherWorktrees, while that one is being merged.
+	// Other changes to the repository's worktrees wait meanwhile.
+	MergingID string `json:"mergingId,omitempty"`
 	// OtherWorktrees is set on one workspace of a repository that has any. It is a pointer so that workspaces can be compared.
 	OtherWorktrees *[]OtherWorktree `json:"otherWorktrees,omitempty"`
 }

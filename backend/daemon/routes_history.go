@@ -99,6 +99,7 @@ func (s *server) writeTurns(w http.ResponseWriter, r *http.Request, query histor
 }
 
 func (s *server) clearHistory(*http.Request) (any, error) {
+	defer s.events.Publish(api.Event{Type: api.EventHistory})
 	return noContent, errors.Join(s.history.Clear(), s.review.Clear())
 }
 

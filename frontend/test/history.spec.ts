@@ -27,6 +27,15 @@ test("a turn that ends joins the list, and does not replace the one being read",
   await expect(heed.pane).toHaveAttribute("data-terminal", id);
 });
 
+test("turns that are cleared elsewhere leave the open list", async ({ heed, daemon, page }) => {
+  await heed.open();
+  await daemon.agent({}, "done", "a secret");
+  await heed.press(HISTORY);
+  await expect(page.getByRole("option")).toContainText("a secret");
+  await daemon.cli("history", "--clear");
+  await expect(page.getByRole("option")).toHaveCount(0);
+});
+
 test("Enter on a closed tab's turn only offers Resume, which opens a tab", async ({ heed, daemon, page }) => {
   await heed.open();
   const id = await daemon.agent({ name: "api" }, "done", "all set");

@@ -89,6 +89,26 @@ test("a click beside a slow merge lets it go on, and Esc cancels it", async ({ h
   await expect(heed.dialog).toContainText("topic is merged into main");
 });
 
+test("what waits for a hidden merge names it", async ({ heed, daemon, page }) => {
+  const { id } = await addTopic(daemon);
+  await daemon.call("POST", `workspaces/${id}/worktrees`, { branch: "next", base: "main" });
+  const hold = daemon.write("hold", "");
+  chmodSync(daemon.write("shop/.git/hooks/pre-commit", "#!/bin/sh\nwhile [ -e ~/hold ]; do sleep 0.05; done\n"), 0o700);
+  await heed.open();
+  const header = (name: string) => page.locator(".workspace-button", { hasText: name });
+  await heed.menu(header("topic"), "Merge into main…");
+  await page.getByLabel("Squash").check();
+  await heed.button("Squash").click();
+  await heed.button("Hide").click();
+  await expect(header("topic")).toContainText("merging…");
+
+  await heed.menu(header("next"), "Merge into main…");
+  await expect(heed.dialog).toContainText("Waiting for the merge of topic…");
+  rmSync(hold);
+  await expect(heed.dialog).toContainText("There is nothing to merge");
+  await expect(header("topic")).toContainText("merged");
+});
+
 test("typing replaces the suggested commit message, and is kept until it has been used", async ({
   heed,
   daemon,

@@ -57,7 +57,9 @@ type Registry struct {
 	// standings and others are by workspace id.
 	standings map[string]git.Standing
 	others    map[string]*[]api.OtherWorktree
-	shown     []api.Workspace
+	// beingMerged holds ids of workspaces and of other worktrees.
+	beingMerged map[string]bool
+	shown       []api.Workspace
 }
 
 // FileIn is where the workspaces are stored.
@@ -71,10 +73,11 @@ func Open(path string, publish func([]api.Workspace)) (*Registry, error) {
 
 func open(path string, publish func([]api.Workspace), realPath func(string) string) (*Registry, error) {
 	r := &Registry{
-		file:     store.NewFile[stored](path, formatVersion),
-		publish:  publish,
-		realPath: realPath,
-		members:  map[string]member{},
+		file:        store.NewFile[stored](path, formatVersion),
+		publish:     publish,
+		realPath:    realPath,
+		members:     map[string]member{},
+		beingMerged: map[string]bool{},
 	}
 	loaded, err := r.file.Load()
 	r.unfinished = loaded.Unfinished
@@ -174,6 +177,26 @@ func (r *Registry) SetBranches(branches map[string]string) {
 	r.update(func() { r.branches = branches })
 }
 
+// ShowMerging tells clients that a worktree is being merged, until done is called.
+func (r *Registry) ShowMerging(id string) (done func()) {
+	r.update(func() { r.beingMerged[id] = true })
+	return func() { r.update(func() { delete(r.beingMerged, id) }) }
+}
+
+func (r *Registry) mergingIn(workspace api.Workspace) (id string) {
+	if r.beingMerged[workspace.ID] {
+		return workspace.ID
+	}
+	if workspace.OtherWorktrees != nil {
+		for _, other := range *workspace.OtherWorktrees {
+			if r.beingMerged[other.ID] {
+				return other.ID
+			}
+		}
+	}
+	return ""
+}
+
 func (r *Registry) update(edit func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -193,6 +216,7 @@ func (r *Registry) update(edit func()) {
 		described.Ahead = standing.Ahead
 		described.Merged = standing.Merged
 		described.OtherWorktrees = r.others[record.ID]
+		described.MergingID = r.mergingIn(described)
 		if record.Worktree != nil {
 			described.Worktree = record.Worktree.Root
 		}

@@ -167,7 +167,7 @@ export interface Problem {
 }
 
 /** EventType says which fields of an Event are set. */
-export type EventType = "snapshot" | "terminal" | "closed" | "activity" | "layout" | "workspaces" | "settings" | "hooks" | "problems" | "message" | "select" | "notify" | "banner" | "withdraw";
+export type EventType = "snapshot" | "terminal" | "closed" | "activity" | "layout" | "workspaces" | "settings" | "hooks" | "problems" | "message" | "history" | "select" | "notify" | "banner" | "withdraw";
 
 /** Event is one message of the event stream. */
 export interface Event {
@@ -907,6 +907,8 @@ export interface Workspace {
   ahead?: number;
   /** Merged says that the worktree has made commits, and that Target has them all, merged or squashed. */
   merged?: boolean;
+  /** MergingID is this workspace's id, or that of one of its OtherWorktrees, while that one is being merged. Other changes to the repository's worktrees wait meanwhile. */
+  mergingId?: string;
   /** OtherWorktrees is set on one workspace of a repository that has any. It is a pointer so that workspaces can be compared. */
   otherWorktrees?: OtherWorktree[];
 }

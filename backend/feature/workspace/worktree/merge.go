@@ -52,6 +52,7 @@ func (s *Service) Merge(ctx context.Context, reference string, request api.NewMe
 	}
 	defer s.merges.Delete(record.ID)
 	err = s.withRepository(ctx, record, func(repositories *git.Git, site git.Site) error {
+		defer s.Registry.ShowMerging(record.ID)()
 		plan, err := repositories.PlanMerge(site, s.Registry.Folders())
 		if err != nil {
 			return err

@@ -26,16 +26,17 @@ interface Props {
   field: RefObject<HTMLInputElement>;
 }
 
-/** Searches again when the text changes, a turn ends or the daemon comes back. */
+/** Searches again when the text changes, a turn ends, turns are deleted or the daemon comes back. */
 function useSearch(text: string): Search {
   const host = useHost();
   const search = useMemo(() => new Search(host.client), [host]);
   const endings = useComputed(() => [...host.terminals.value.values()].map((each) => each.outcome + each.turn).join());
-  const { saveHistory, saveScrollback } = host.settings;
+  const { saveHistory, saveScrollback, historyDays, historyMegabytes } = host.settings;
+  const deletions = [host.historyClearings.value, saveHistory, saveScrollback, historyDays, historyMegabytes].join();
   useLayoutEffect(() => {
     void search.run(text);
     return () => search.stop();
-  }, [search, text, endings.value, host.isConnected, saveHistory, saveScrollback]);
+  }, [search, text, endings.value, host.isConnected, deletions]);
   return search;
 }
 

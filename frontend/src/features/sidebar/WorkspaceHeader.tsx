@@ -42,8 +42,9 @@ export function WorkspaceHeader({ workspace, menus }: { workspace: Workspace; me
   );
 }
 
-/** How far a worktree is ahead of its target, or that it is merged. */
-function Standing({ workspace: { target, ahead, merged } }: { workspace: Workspace }) {
+/** How far a worktree is ahead of its target, or that it is being merged or is merged. */
+function Standing({ workspace: { id, target, ahead, merged, mergingId } }: { workspace: Workspace }) {
+  if (mergingId === id) return <span class="dim workspace-standing">merging…</span>;
   if (!ahead && !merged) return null;
   return (
     <span

@@ -7,6 +7,7 @@ import type { Host } from "../../model/host/host";
 import type { Tab, Terminal, Workspace } from "../../model/types";
 import type { Menu } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
+import { mergeInTheWay } from "./merge/waiting";
 
 /** The folder is empty if the user chose none. */
 export async function addFolder(host: Host, win: WindowState, folder: string): Promise<void> {
@@ -65,6 +66,7 @@ export function removeWorktree(host: Host, win: WindowState, { id, name, folder,
     body: `This closes its tabs and deletes ${shortPath(worktree ?? folder, host.home)}.`,
     action: "Remove",
     alwaysAsk: true,
+    looking: mergeInTheWay(host, id)?.progress,
     slow: {
       progress: "Removing… This goes on if you hide it.",
       done: `The worktree ${name} is removed.`,

@@ -29,6 +29,8 @@ export interface Ending {
   action: string;
   /** Asks even when nothing would be lost. */
   alwaysAsk?: boolean;
+  /** Why the account will take long, if that is known. */
+  looking?: string;
   /** For an action that may take long: what shows meanwhile, and its end for a user who did not wait. */
   slow?: { progress: string; done: string; changed: string };
   load(signal: AbortSignal): Promise<Account>;
@@ -65,14 +67,13 @@ export async function confirmLosses(win: WindowState, ending: Ending): Promise<v
 /** Gives nothing if the user stops waiting, so that a late account never opens a dialog under their fingers. */
 async function look(
   { overlays, gate }: WindowState,
-  { title, body, action, load }: Ending,
+  { title, body, action, load, looking: progress = "Looking for what would be lost…" }: Ending,
 ): Promise<Account | undefined> {
   const waiting = new AbortController();
   const account = load(waiting.signal);
   const delay = new Promise<undefined>((resolve) => setTimeout(resolve, NOTICEABLE_MS));
   const prompt = await gate.withhold(() => Promise.race([account, delay]));
   if (prompt) return prompt;
-  const progress = "Looking for what would be lost…";
   if (await overlays.showDuring({ title, body, action, progress, danger: true }, account)) return account;
   waiting.abort();
   return undefined;

@@ -35,6 +35,8 @@ export class Host {
   readonly problems = signal<api.Problem[]>([]);
   /** The message that changed last, which tells an open list to load again. */
   readonly changedMessage = signal<api.Message | undefined>(undefined);
+  /** Counts up each time that a client clears the history. */
+  readonly historyClearings = signal(0);
 
   readonly groups = computed(() => groupTabs(this.layout.value.tabs, this.workspaces.value, (id) => this.parentOf(id)));
   /** Tabs in the order that the sidebar shows them. */
@@ -147,6 +149,7 @@ export class Host {
     if (event.message) this.changedMessage.value = event.message;
     if (event.type === "workspaces") this.workspaces.value = event.workspaces ?? [];
     if (event.type === "problems") this.problems.value = event.problems ?? [];
+    if (event.type === "history") this.historyClearings.value++;
     if (event.type === "closed" && event.terminalId) this.forget(event.terminalId);
   }
 

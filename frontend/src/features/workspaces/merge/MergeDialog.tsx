@@ -4,6 +4,7 @@ import { Modal } from "../../../ui/Modal";
 import { MergeFlow } from "./flow";
 import { MergeForm } from "./MergeForm";
 import { MergeOutcome } from "./MergeOutcome";
+import { mergeInTheWay } from "./waiting";
 import "./merge.css";
 
 /** An Enter this soon after a list or a failure has appeared was not an answer to it. */
@@ -41,7 +42,7 @@ export function MergeDialog({ worktree }: { worktree: { id: string; name: string
             <h2>{title}</h2>
             {stage.name === "looking" ? (
               <p class="dim" role="status">
-                Looking for what would be merged…
+                {mergeInTheWay(host, worktree.id)?.progress ?? "Looking for what would be merged…"}
               </p>
             ) : (
               <p class="error" role="alert">

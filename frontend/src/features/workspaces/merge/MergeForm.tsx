@@ -3,6 +3,7 @@ import { useHost, useWindow } from "../../../ui/context";
 import { removeWorktree } from "../actions";
 import type { MergeFlow, Stage } from "./flow";
 import { Remarks, Rows } from "./parts";
+import { mergeInTheWay } from "./waiting";
 
 const LETTERS: Record<string, string> = { new: "A", changed: "M", deleted: "D" };
 
@@ -12,6 +13,8 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
   const { plan } = stage;
   const { name, target, targetFolder, commits, commitCount, uncommitted, uncommittedCount } = plan;
   const busy = stage.name === "merging";
+  const first = mergeInTheWay(host, plan.workspaceId);
+  const progress = first && first.id !== plan.workspaceId ? first.progress : "Waiting for git and its hooks…";
   const message = flow.message(plan);
   const canMerge = flow.hasWork(plan) && message?.trim() !== "" && !busy;
 
@@ -104,7 +107,7 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
         {busy && (
           <>
             <span class="dim" role="status">
-              {stage.isCancelled ? "Cancelling…" : "Waiting for git and its hooks…"}
+              {stage.isCancelled ? "Cancelling…" : progress}
             </span>
             <button type="button" class="button" onClick={close}>
               Hide

@@ -4,32 +4,13 @@ import type { TaskRequest } from "../../../model/window/overlays";
 import { useHost, useWindow } from "../../../ui/context";
 import { Modal } from "../../../ui/Modal";
 import { useTask } from "../../../ui/task";
+import { mergeInTheWay } from "../merge/waiting";
 import { SHELL, TaskForm } from "./form";
 import { WorktreeFields } from "./WorktreeFields";
 import "./task.css";
 
 /** An Enter this soon after the key that opens the box was meant for an empty one, and not for a text that was left in it. */
 const GLANCE_MS = 500;
-
-/**
- * One letter replaces all of a text that was left in the box, and WebKitGTK has no key to undo that.
- * Its undo command would go on into the fields behind the box, so Ctrl+Z only swaps the text with the replaced one.
- */
-function useUndo(setText: (text: string) => void) {
-  const replaced = useRef<string | undefined>(undefined);
-  return {
-    onBeforeInput({ currentTarget: field }: { currentTarget: HTMLTextAreaElement }) {
-      if (field.selectionStart < field.selectionEnd) replaced.current = field.value;
-    },
-    onKeyDown(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }) {
-      const before = replaced.current;
-      if (!event.ctrlKey || event.key !== "z" || before === undefined || event.currentTarget.readOnly) return;
-      event.preventDefault();
-      replaced.current = event.currentTarget.value;
-      setText(before);
-    },
-  };
-}
 
 /** The one way to start an agent: with or without a first prompt, here or in a new worktree. */
 export function TaskBox({ request }: { request: TaskRequest }) {
@@ -42,7 +23,6 @@ export function TaskBox({ request }: { request: TaskRequest }) {
   const earlierFailure = useSignal(request.failure);
   const input = useRef<HTMLTextAreaElement>(null);
   const task = useTask();
-  const undo = useUndo((text) => drafts.setTask(text));
   useLayoutEffect(() => {
     // A box that comes back by itself may get keys that were meant for the new tab, and they must not replace its text.
     const { length } = opened.text;
@@ -65,6 +45,7 @@ export function TaskBox({ request }: { request: TaskRequest }) {
   };
   const launchers = form.launchers.value;
   const inWorktree = form.inWorktree.value;
+  const merge = task.busy && inWorktree && mergeInTheWay(host, form.workspace?.id);
   const place = (label: string, isWorktree: boolean) => (
     <label>
       <input
@@ -88,7 +69,6 @@ export function TaskBox({ request }: { request: TaskRequest }) {
           spellcheck={false}
           readOnly={task.busy}
           value={form.text}
-          {...undo}
           onInput={(event) => drafts.setTask(event.currentTarget.value)}
         />
         {form.looksLikeCommand && (
@@ -132,6 +112,11 @@ export function TaskBox({ request }: { request: TaskRequest }) {
             <p class="dim">It starts in {form.folder}.</p>
           )}
         </div>
+        {merge && (
+          <p class="dim" role="status">
+            {merge.progress}
+          </p>
+        )}
         {task.failure}
         {earlierFailure.value && (
           <p class="error" role="alert">
