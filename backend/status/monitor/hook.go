@@ -64,6 +64,7 @@ func (h *Hub) Hook(terminalID, agentID, event string, payload []byte, sender Sen
 	default:
 		m.readPane()
 		m.update(func(now time.Time) { m.takeLocal(call, above, now) })
+		m.awaitDelivery()
 	}
 }
 

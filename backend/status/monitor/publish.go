@@ -32,7 +32,8 @@ type publisher struct {
 	limit    usageLimit
 
 	undelivered []Change
-	delivering  bool
+	// delivered is nil unless a goroutine is emptying that queue, and is closed when it has.
+	delivered chan struct{}
 }
 
 // unpublished is what waits for the next change.
@@ -94,10 +95,10 @@ func (m *Monitor) queueChange(now time.Time) {
 // arrive in order and onChange may call back in.
 func (m *Monitor) deliverAndUnlock() {
 	defer m.mu.Unlock()
-	if m.delivering {
+	if m.delivered != nil || len(m.undelivered) == 0 {
 		return
 	}
-	m.delivering = true
+	m.delivered = make(chan struct{})
 	for len(m.undelivered) > 0 {
 		changes := m.undelivered
 		m.undelivered = nil
@@ -108,5 +109,16 @@ func (m *Monitor) deliverAndUnlock() {
 		}
 		m.mu.Lock()
 	}
-	m.delivering = false
+	close(m.delivered)
+	m.delivered = nil
+}
+
+// awaitDelivery lets the sender of a hook or report find its state in what it asks next. OnChange must not call it.
+func (m *Monitor) awaitDelivery() {
+	m.mu.Lock()
+	delivered := m.delivered
+	m.mu.Unlock()
+	if delivered != nil {
+		<-delivered
+	}
 }

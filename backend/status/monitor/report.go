@@ -29,6 +29,7 @@ func (m *Monitor) Report(state api.PlainState, senderPID int) {
 		m.setPaused(author, false, now)
 		m.apply(tracker.Plain{From: author.pid, State: state}, api.SourceHook, name, now)
 	})
+	m.awaitDelivery()
 }
 
 // reporter returns the program that a report speaks for, or why there is none.
