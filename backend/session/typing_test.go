@@ -153,8 +153,9 @@ func TestALineNeitherWipesNorJoinsWhatTheUserTypedAhead(t *testing.T) {
 		d.Type(id, "touch min")
 		testkit.WriteFile(t, d.Home+"/go", "")
 		awaitUnsent(t, d, id, "touch ran", "something is typed")
-		d.Type(id, "e\r")
+		d.Type(id, "e; echo is''-made\r")
 		testkit.AwaitFile(t, d.Home+"/mine", true)
+		d.AwaitText(id, "is-made") // the file alone does not show that the daemon knows of the line
 		awaitRunning(d, id, false)
 
 		d.Type(id, "half\x1b[D")
