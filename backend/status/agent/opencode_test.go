@@ -5,14 +5,28 @@ import (
 	"testing"
 )
 
-// interfaceRig stands in for OpenCode 2's interface, and prints the hook calls that the plugin makes for a script.
-const interfaceRig = `
+// pluginRig prints the hook calls that a plugin makes for a script.
+const pluginRig = `
 	import childProcess from "node:child_process";
 	import { syncBuiltinESMExports } from "node:module";
 	const calls = [];
 	childProcess.spawnSync = (_, [, , event], { input }) => calls.push([event, JSON.parse(input).text].filter(Boolean).join(":"));
 	syncBuiltinESMExports();
+	const plugin = await import(process.argv[1]);
+	process.on("exit", () => console.log(calls.join(" ")));
+`
 
+// serverRig stands in for OpenCode 1 and Kilo.
+const serverRig = pluginRig + `
+	const handlers = await plugin.default.server();
+	const emit = (type, sessionID, more) => handlers.event({ event: { type, properties: { sessionID, ...more } } });
+	const turn = (id, type) => emit("session.status", id, { status: { type } });
+	const prompt = (sessionID) => { handlers["chat.message"]({ sessionID }); turn(sessionID, "busy"); };
+	const fail = (id) => emit("session.error", id, { error: { name: "400" } });
+`
+
+// interfaceRig stands in for OpenCode 2's interface.
+const interfaceRig = pluginRig + `
 	let listener, route = { type: "home" };
 	const running = new Set(), permissions = {};
 	const context = {
@@ -32,10 +46,20 @@ const interfaceRig = `
 	const end = (id, how, more) => { running.delete(id); emit("session.execution." + how, id, more); };
 	const prompt = (id) => { emit("session.inbox.enqueued", id, { item: { type: "user", payload: { text: "go" } } }); start(id); };
 	const ask = (id) => { permissions[id] = [{ id: "1", action: "shell", resources: ["rm x"] }]; emit("permission.asked", id); };
-	const plugin = await import(process.argv[1]);
 	const load = () => plugin.default.setup(context);
-	process.on("exit", () => console.log(calls.join(" ")));
 `
+
+func TestInOpenCode1OnlyItsOwnSessionsWorkTakesAFailureBack(t *testing.T) {
+	for script, want := range map[string]string{
+		`prompt("a"); prompt("b"); fail("a"); turn("a", "idle"); turn("b", "busy"); turn("b", "idle")`: "open submit work submit fail:400",
+		`prompt("a"); fail("a"); turn("a", "busy"); turn("a", "idle")`:                                 "open submit work finish",
+		`prompt("a"); fail("a"); turn("a", "idle"); fail("a"); prompt("b"); turn("b", "idle")`:         "open submit work fail:400 submit work finish",
+	} {
+		if got := runNode(t, pluginFile(opencodePlugin), nil, "--input-type=module", "-e", serverRig+script); string(got) != want+"\n" {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
 
 func TestOpenCode2ReportsOnlyItsOwnTerminalsTurns(t *testing.T) {
 	for name, test := range map[string]struct{ script, want string }{
@@ -63,6 +87,7 @@ func TestOpenCode2ReportsOnlyItsOwnTerminalsTurns(t *testing.T) {
 			`show("a"); load(); prompt("a"); start("a/child"); end("a", "succeeded"); end("a/child", "succeeded"); start("a"); end("a", "succeeded")`,
 			"open submit:go finish",
 		},
+		"being unloaded":                   {`show("a"); const unload = load(); prompt("a"); unload()`, "open submit:go unload"},
 		"a request from before the start":  {`show("a"); running.add("a"); permissions.a = [{ id: "1", action: "edit" }]; load()`, "open work ask:edit: "},
 		"an ending that it does not know":  {`show("a"); load(); prompt("a"); end("a", "concluded")`, "open submit:go rest"},
 		"events that it cannot read":       {`load(); for (const junk of [undefined, {}, { details: { type: "session.inbox.enqueued" } }]) await listener(junk)`, "open"},

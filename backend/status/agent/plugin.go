@@ -31,6 +31,7 @@ func pluginEvents() eventTable {
 			{"fail", nil, tracker.Fail, "text"},
 			{"rest", nil, tracker.Rest, ""},
 			{"interrupt", nil, tracker.Interrupt, ""},
+			{"unload", nil, tracker.Unload, ""},
 		},
 	}
 }

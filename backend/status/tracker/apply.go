@@ -118,6 +118,10 @@ func (e Event) apply(t *Tracker) string {
 	switch {
 	case !p.isAgent:
 		return noAgent
+	case e.Step == Unload:
+		p.hooks = hookSource{}
+		p.shared.takeOver(t.facts(p))
+		return ""
 	case e.Child != "":
 	case e.Step == Submit:
 		p.housekeepingAt, p.promptAt = time.Time{}, t.now

@@ -69,6 +69,16 @@ func (s *sharedRecords) look(showsWork bool, f Facts) {
 	s.showsWork = showsWork && len(s.all) > 0
 }
 
+// takeOver carries on with a turn of which the hooks will tell no more.
+func (s *sharedRecords) takeOver(f Facts) {
+	if len(s.own) == 0 && len(s.all) > 0 && f.turn.open {
+		s.claim(s.all[len(s.all)-1].ID, f.now)
+	}
+	if len(s.own) > 0 {
+		s.passOn(f)
+	}
+}
+
 func (s *sharedRecords) passOn(f Facts) {
 	own := slices.DeleteFunc(slices.Clone(s.all), func(record osc7501.Report) bool { return !slices.Contains(s.own, record.ID) })
 	root, hasOwn := own.Lead()

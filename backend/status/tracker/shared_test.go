@@ -34,6 +34,21 @@ func TestOnlyThisTerminalsConversationsCount(t *testing.T) {
 			is("idle failed program", failed), detail("no such model"),
 		},
 		"a release that says done": {agent, line, starts, tells("done", "own", "done"), is("idle finished program", finished)},
+		"the reports take the place of a plugin that is unloaded": {
+			agent, line, submit, starts, time.Second, Event{Step: Unload}, is("working none program"),
+			tells("blocked", "own", "blocked"), is("blocked needs_input program", needsInput), enter, starts, time.Minute,
+			ends, time.Second, is("idle finished program", needsInput, finished),
+		},
+		"also in a turn that only the plugin had claimed": {
+			agent, starts, Event{Step: Work}, Event{Step: Unload}, time.Second, is("working none program"),
+		},
+		"an unloading at rest calls nobody": {
+			agent, line, submit, starts, Event{Step: Interrupt}, ends, tells("working", "other", "working"), time.Second,
+			Event{Step: Unload}, time.Minute, is("idle none guess"),
+		},
+		"and leaves a mark alone": {
+			agent, line, submit, Event{Step: Fail}, time.Second, Event{Step: Unload}, time.Minute, is("idle failed guess", failed),
+		},
 		"hooks take the reports' place": {
 			agent, says("idle"), Event{Step: Open}, line, starts, is("idle none hook"), submit, Event{Step: Fail}, ends, time.Minute, is("idle failed hook", failed),
 		},

@@ -96,6 +96,8 @@ const (
 	// ChildStart and ChildStop enclose a subagent's work.
 	ChildStart
 	ChildStop
+	// Unload is the last word of a plugin that its agent drops while it runs on.
+	Unload
 )
 
 // Event is a hook event of the agent in front.

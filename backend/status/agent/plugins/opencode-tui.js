@@ -119,9 +119,11 @@ function follow(heed, { data, ui }) {
   const timer = setInterval(heed.guarded(report), lookInterval);
   timer.unref?.();
   if (!conversation) send("open");
+  // OpenCode calls this as soon as the file is removed or replaced, also in the middle of a turn.
   return () => {
     clearInterval(timer);
     stopListening();
+    send("unload");
   };
 }
 

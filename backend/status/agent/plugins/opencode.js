@@ -10,6 +10,8 @@ async function server() {
 
   const busy = new Set();
   const children = new Set();
+  // Of sessions that overlap in one turn, one that failed decides, whichever ends last.
+  const failures = new Map();
   let conversation;
   let turn = {};
   let wakeTimer;
@@ -33,13 +35,16 @@ async function server() {
     if (busy.size === 0) send("work");
     busy.add(sessionID);
     // Work after an error or a refusal means that it did not end the turn.
+    failures.delete(sessionID);
     if (!children.has(sessionID)) turn.stopped = undefined;
   }
 
   function endTurn() {
-    const { event, text } = turn.stopped ?? { event: turn.prompted ? "finish" : "interrupt", text: turn.reply };
+    const stopped = [...failures.values()][0] ?? turn.stopped;
+    const { event, text } = stopped ?? { event: turn.prompted ? "finish" : "interrupt", text: turn.reply };
     queuedUntil = turn.queued ? Date.now() + followUpDelay : 0;
     turn = {};
+    failures.clear();
     send(event, { text });
   }
 
@@ -47,6 +52,8 @@ async function server() {
     if (!sessionID || children.has(sessionID)) return;
     const aborted = error?.name === "MessageAbortedError";
     turn.stopped = aborted ? { event: "interrupt" } : { event: "fail", text: error?.data?.message ?? error?.name };
+    if (aborted) failures.delete(sessionID);
+    else if (busy.has(sessionID)) failures.set(sessionID, turn.stopped);
     // An error can come before the session was ever busy.
     if (busy.size === 0 && turn.prompted) endTurn();
   }
