@@ -245,6 +245,7 @@ func TestAUsageLimitOutlastsAllButATurnThatGetsAnAnswer(t *testing.T) {
 	l.Type(id, "exit\r")
 	l.Await(id, "the agent has left", func(got api.Terminal) bool { return got.Agent == "" })
 	l.Type(id, "~/stand-ins/claude\r")
+	l.Await(id, "the agent is back", func(got api.Terminal) bool { return got.Agent != "" })
 	l.run(id, "hook claude SessionStart "+payload("one", "")+"; hook claude PreCompact "+payload("one", `,"trigger":"manual"`))
 	l.run(id, "hook claude SessionStart "+payload("one", `,"source":"compact"`))
 	l.Crash()
