@@ -19,3 +19,11 @@ func TestAnAgentThatEndsInAnInnerShellWithNoKeyHasCrashed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAgentIsResumedInTheWorktreeThatItMade(t *testing.T) {
+	run := &agentRun{}
+	run.status.Agent, run.status.ConversationID, run.status.OwnFolder = agent.ByID("cline"), "1_a", "/made/it"
+	if got := run.conversation().Start.Line; got != "--id 1_a --auto-approve false --cwd /made/it" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -152,7 +152,7 @@ func (r *agentRun) conversation() *Conversation {
 		return nil
 	default:
 		choose, _ := status.Agent.Choose(current.ID) // it refuses only an id that is not valid
-		current.Start = r.plan.Start(choose)
+		current.Start = r.plan.Start(append(choose, status.Agent.InFolder(status.OwnFolder)...))
 	}
 	if r.difference != "" { // the plan would repeat the difference
 		current.Start.Doubt = cmp.Or(current.Start.Doubt, "when it was last resumed, it came back "+r.difference)

@@ -41,7 +41,7 @@ func cline() *Provider {
 			once:        `--id --worktree -y -iy -yi --yolo`,
 			headless:    `-V --json -z --zen --acp --update --kanban`,
 			interactive: `-i --tui --id history h config`,
-			server:      "--cline-hub-daemon", folder: "-c --cwd",
+			server:      "--cline-hub-daemon", folder: "-c --cwd", makesFolder: "--worktree",
 			// Its list of conversations, cline history, refuses the other options, so there is no picker.
 			resume: "--id",
 			// A conversation does not keep its auto-approval. That comes from an option, or from a setting

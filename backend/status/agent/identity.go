@@ -18,6 +18,8 @@ type Launch struct {
 	Server bool
 	// Folder is the working folder that an option names, or empty.
 	Folder string
+	// MakesFolder is set if the agent works in a new folder, which only its saved conversation names.
+	MakesFolder bool
 	// Conversation is the id that the command line resumes, or empty. Some agents name it only at the next prompt.
 	Conversation string
 }

@@ -21,8 +21,9 @@ type usage struct {
 	headless, server string
 	// interactive, if set, lists the options and subcommands without which a prompt opens no interface.
 	interactive string
-	// folder lists the options that name the working folder.
-	folder string
+	// folder lists the options that name the working folder. With one of makesFolder,
+	// the agent works in a new one, though its process stays where it was started.
+	folder, makesFolder string
 	// resume comes before a conversation's id, and picker opens the list of conversations.
 	resume, picker string
 	// safeguard is an option, with its value, that every resumed run gets in place of any that the first run had.
@@ -95,6 +96,7 @@ func (u usage) describe(p *Provider, args []string) Launch {
 		launch.Conversation = operands[1]
 	}
 	for _, word := range words {
+		launch.MakesFolder = launch.MakesFolder || listed(u.makesFolder, word)
 		launch.Server = launch.Server || listed(u.server, word)
 		launch.Headless = launch.Headless || launch.Server || listed(u.headless+" -h --help --version", word)
 	}
@@ -114,6 +116,15 @@ func (p *Provider) Choose(conversationID string) ([]string, error) {
 		return nil, fmt.Errorf("%.40q is not the id of a %s conversation", conversationID, p.Name)
 	}
 	return strings.Fields(p.usage.resume + " " + conversationID + " " + p.usage.safeguard), nil
+}
+
+// InFolder returns the arguments that take the agent back to a folder. There are none for "", or if it has no such option.
+func (p *Provider) InFolder(folder string) []string {
+	options := strings.Fields(p.usage.folder)
+	if folder == "" || len(options) == 0 {
+		return nil
+	}
+	return []string{options[len(options)-1], folder}
 }
 
 // Repeatable tells, for each of an agent's arguments, whether a resumed run keeps it: options are kept, and never a prompt.

@@ -72,7 +72,19 @@ func (h *Hub) findShowing(candidates []*Monitor, bound *Monitor, call hookCall) 
 		return nil
 	}
 	saved, isSaved := call.provider.ReadSaved(h.processes.Environ(call.server), call.Conversation)
-	return only(possible, func(m *Monitor) bool { return isSaved && m.wasGiven(saved.Text, saved.Folder) })
+	found := only(possible, func(m *Monitor) bool { return isSaved && m.wasGiven(saved.Text, saved.Folder) })
+	if found != nil {
+		found.noteFolder(saved.Folder)
+	}
+	return found
+}
+
+func (m *Monitor) noteFolder(folder string) {
+	m.update(func(time.Time) {
+		if m.front.launch.MakesFolder {
+			m.front.ownFolder = folder
+		}
+	})
 }
 
 // findPrompted returns the terminal that was given the first prompt among a conversation's events, or nil.
@@ -145,15 +157,16 @@ func (m *Monitor) mayHaveCaused(event agent.Event) (may bool) {
 
 // wasGiven reports whether the terminal shows a prompt. It holds no lock while it reads the screen and the folders.
 func (m *Monitor) wasGiven(prompt, promptFolder string) bool {
-	var awaits bool
+	var awaits, isElsewhere bool
 	var folder string
 	var term Terminal
 	m.update(func(now time.Time) {
 		awaits = m.awaitsPrompt(now)
 		folder = m.front.workingFolder()
+		isElsewhere = m.front.launch.MakesFolder && m.front.ownFolder == ""
 		term = m.term
 	})
-	return awaits && shows(term.Screen().Lines, prompt) && sameFolder(folder, promptFolder)
+	return awaits && shows(term.Screen().Lines, prompt) && sameFolder(folder, promptFolder) != isElsewhere
 }
 
 // awaitsPrompt reports whether the agent may have been given a prompt that no event has accounted for.
@@ -169,6 +182,9 @@ func (m *Monitor) mayBePrompted(now time.Time) bool {
 }
 
 func (p *program) workingFolder() string {
+	if p.ownFolder != "" {
+		return p.ownFolder
+	}
 	if filepath.IsAbs(p.launch.Folder) {
 		return p.launch.Folder
 	}

@@ -45,6 +45,8 @@ type programMemo struct {
 	IsLocal      bool      `json:"isLocal,omitempty"`
 	Headless     bool      `json:"headless,omitempty"`
 	Folder       string    `json:"folder,omitempty"`
+	MakesFolder  bool      `json:"makesFolder,omitempty"`
+	OwnFolder    string    `json:"ownFolder,omitempty"`
 	Argv         []string  `json:"argv,omitempty"`
 	Server       int       `json:"server,omitempty"`
 	KnownByTitle bool      `json:"knownByTitle,omitempty"`
@@ -119,6 +121,7 @@ func (p *program) memo() programMemo {
 		PID: p.pid, Birth: p.birth, Parent: p.parent, Group: p.group, Name: p.name, Kind: p.kind, Paused: p.paused,
 		IsOwnShell: p.isOwnShell, Relay: p.relay, Within: p.within, SubmitAt: p.submitAt, Title: p.title, TitleState: p.titleState, Cwd: p.cwd,
 		IsLocal: p.isLocalAgent(), Headless: p.launch.Headless, Folder: p.launch.Folder, Argv: p.argv,
+		MakesFolder: p.launch.MakesFolder, OwnFolder: p.ownFolder,
 		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks,
 		Conversation: p.conversation.id, IsFresh: p.conversation.fresh, PromptAt: p.conversation.promptAt,
 	}
@@ -136,7 +139,8 @@ func (memo programMemo) recall() *program {
 		conversation: conversation{id: memo.Conversation, fresh: memo.IsFresh, promptAt: memo.PromptAt},
 	}
 	if memo.IsLocal {
-		p.launch = agent.Launch{Provider: p.agent, Headless: memo.Headless, Folder: memo.Folder}
+		p.launch = agent.Launch{Provider: p.agent, Headless: memo.Headless, Folder: memo.Folder, MakesFolder: memo.MakesFolder}
+		p.ownFolder = memo.OwnFolder
 	}
 	return p
 }

@@ -39,6 +39,8 @@ type program struct {
 	launch agent.Launch
 	argv   []string
 	cwd    string
+	// ownFolder is where the agent says that it works, if its process does not tell.
+	ownFolder string
 	// server is the shared server that its hooks come from, or 0.
 	server int
 	// knownByTitle is set while nothing but its title names the agent.

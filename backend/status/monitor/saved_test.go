@@ -16,10 +16,12 @@ type clineHub struct {
 	t        *testing.T
 	sessions string
 	sender   int
+	// folder is where the next conversation is saved as working.
+	folder string
 }
 
 func newClineHub(t *testing.T) *clineHub {
-	h := &clineHub{simulation: newSimulation(), t: t, sessions: t.TempDir()}
+	h := &clineHub{simulation: newSimulation(), t: t, sessions: t.TempDir(), folder: fakeFolder}
 	h.processes.environ = []string{"CLINE_SESSION_DATA_DIR=" + h.sessions}
 	h.sender = h.processes.start(h.processes.start(0, ".cline", "--cline-hub-daemon"), "heed", "hook")
 	return h
@@ -27,7 +29,7 @@ func newClineHub(t *testing.T) *clineHub {
 
 func (h *clineHub) save(conversation, prompt string, isInteractive bool) {
 	folder := filepath.Join(h.sessions, conversation)
-	session := fmt.Appendf(nil, `{"interactive":%t,"cwd":%q,"prompt":"<user_input mode=\"act\">%s</user_input>"}`, isInteractive, fakeFolder, prompt)
+	session := fmt.Appendf(nil, `{"interactive":%t,"cwd":%q,"prompt":"<user_input mode=\"act\">%s</user_input>"}`, isInteractive, h.folder, prompt)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		h.t.Fatal(err)
 	}
@@ -43,9 +45,9 @@ func (h *clineHub) sendAs(event, conversation string, at time.Time) {
 	h.hub.Hook("", "cline", event, payload, Sender{PID: h.sender})
 }
 
-func (h *clineHub) openWithPrompt(prompt string) *tab {
+func (h *clineHub) openWithPrompt(prompt string, options ...string) *tab {
 	tab := h.open(prompt)
-	tab.launch("cline")
+	tab.launch(append([]string{"cline"}, options...)...)
 	tab.print("Cline\r\n")
 	tab.press(prompt + "\r")
 	tab.print(prompt)
@@ -66,6 +68,23 @@ func TestAnEventWithNoPromptGoesToTheTerminalThatShowsWhatWasSaved(t *testing.T)
 		t.Errorf("got %+v", got)
 	}
 	if got := door.Status(); got.ConversationID != "door" || got.Outcome != api.OutcomeFailed {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAConversationInAnotherFolderGoesToTheTerminalThatMadeOne(t *testing.T) {
+	h := newClineHub(t)
+	plain, apart := h.openWithPrompt("mend the roof"), h.openWithPrompt("mend the roof", "--worktree")
+	h.save("plain", "mend the roof", true)
+	h.folder = t.TempDir()
+	h.save("apart", "mend the roof", true)
+	h.send("TaskStart", "plain")
+	h.send("TaskStart", "apart")
+	h.clock.advance(time.Second)
+	if got := plain.Status(); got.ConversationID != "plain" || got.OwnFolder != "" {
+		t.Errorf("got %+v", got)
+	}
+	if got := apart.Status(); got.ConversationID != "apart" || got.OwnFolder != h.folder || got.Cwd != h.folder {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -19,6 +19,8 @@ type Status struct {
 	AgentPID  int
 	AgentArgv []string
 	AgentCwd  string
+	// OwnFolder is where the agent says that it works, if its process does not tell. AgentCwd and Cwd then follow it.
+	OwnFolder string
 	// ServerPID is the shared server that the agent's hooks came from, or 0.
 	ServerPID int
 	// Headless is set for an agent with no interface, which takes no messages.
@@ -85,7 +87,7 @@ func (m *Monitor) currentStatus() Status {
 		ConversationEmpty: front.conversation.fresh && front.conversation.promptAt.IsZero(),
 		Program:           front.name,
 		ProgramTitle:      front.title,
-		Cwd:               m.cwd,
+		Cwd:               cmp.Or(front.ownFolder, m.cwd),
 		Running:           isLive && (!atPrompt || !m.rootIsShell),
 		OtherShell:        isLive && atPrompt && !front.isOwnShell,
 	}
@@ -99,7 +101,8 @@ func (m *Monitor) currentStatus() Status {
 	if front.isLocalAgent() {
 		status.AgentPID = front.pid
 		status.AgentArgv = front.argv
-		status.AgentCwd = front.cwd
+		status.AgentCwd = cmp.Or(front.ownFolder, front.cwd)
+		status.OwnFolder = front.ownFolder
 		status.ServerPID = front.server
 		status.Headless = front.launch.Headless
 		status.Remote = front.within != ""
