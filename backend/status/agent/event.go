@@ -23,6 +23,8 @@ type Event struct {
 	tracker.Event
 	// Conversation is the id that resumes the conversation, and Folder where it runs. Either may be empty.
 	Conversation, Folder string
+	// OwnFolder is where the agent works, if its process in front may be elsewhere, as npm's launcher of Kilo is.
+	OwnFolder string
 	// Fresh, on an Open, says that the conversation begins here.
 	Fresh bool
 	// At is when the event happened, for an agent whose hooks can overtake each other. It is zero for any other.
@@ -41,6 +43,8 @@ type eventTable struct {
 	time string
 	// A request is paired with its answer by its own id, or else by its tool's name.
 	request, tool string
+	// ownFolder gives Event.OwnFolder.
+	ownFolder string
 	// tasks is the list of background tasks in a Finish.
 	tasks string
 	// fresh tells a new conversation from a resumed one.
@@ -106,8 +110,8 @@ func (p *Provider) ReadEvent(name string, data []byte) (Event, bool) {
 			Step: rule.step, Text: firstText(payload, rule.text), Subject: firstText(payload, table.request),
 			Child: firstText(payload, table.child), Turn: firstText(payload, table.turn),
 		},
-		Folder: firstText(payload, "cwd"),
-		Fresh:  rule.step == tracker.Open && table.fresh(payload),
+		Folder: firstText(payload, "cwd"), OwnFolder: firstText(payload, table.ownFolder),
+		Fresh: rule.step == tracker.Open && table.fresh(payload),
 	}
 	if rule.step == tracker.Submit && table.promptMarkup != nil {
 		event.Text = table.promptMarkup().ReplaceAllString(event.Text, "")

@@ -19,7 +19,7 @@ func pluginFile(source string) string {
 // pluginEvents is the vocabulary of Heed's own plugins, which already speak in steps.
 func pluginEvents() eventTable {
 	return eventTable{
-		conversation: "conversation", request: "request", fresh: is("fresh", "true"),
+		conversation: "conversation", request: "request", ownFolder: "folder", fresh: is("fresh", "true"),
 		rules: []eventRule{
 			{"open", nil, tracker.Open, ""},
 			{"submit", nil, tracker.Submit, "text"},

@@ -163,6 +163,7 @@ func (m *Monitor) followConversation(event agent.Event, now time.Time) {
 	}
 	if event.Step == tracker.Submit {
 		current.promptAt = now
+		m.front.ownFolder = cmp.Or(event.OwnFolder, m.front.ownFolder)
 		m.prompt = event.Text
 		m.dirty = true
 		m.urgent = true

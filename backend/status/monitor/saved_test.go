@@ -123,3 +123,14 @@ func TestASavedPromptBindsNoTerminalThatMayNotHaveSentIt(t *testing.T) {
 		}
 	}
 }
+
+func TestATerminalIsInTheFolderThatItsAgentsPluginNames(t *testing.T) {
+	s := newSimulation()
+	tab := s.open("one")
+	sender := s.processes.start(tab.launch("kilo", "../other"), "heed", "hook")
+	s.hub.Hook("one", "kilo", "submit", []byte(`{"conversation":"a","folder":"/other"}`), Sender{PID: sender})
+	s.clock.advance(time.Second)
+	if got := tab.Status(); got.Cwd != "/other" || got.AgentCwd != "/other" {
+		t.Errorf("got %+v", got)
+	}
+}

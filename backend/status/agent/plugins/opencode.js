@@ -4,7 +4,7 @@ import { reporter, textOf } from "./report.js";
 const followUpDelay = 3000;
 
 // A turn lasts while any session is busy: subagents are sessions too.
-async function server() {
+async function server(input) {
   const heed = reporter("opencode");
   if (!heed) return {};
 
@@ -97,7 +97,7 @@ async function server() {
       clearTimeout(wakeTimer);
       Object.assign(turn, { prompted: true, queued: busy.size > 0 });
       queuedUntil = 0;
-      send("submit", { text: textOf(message?.parts) });
+      send("submit", { text: textOf(message?.parts), folder: input?.directory });
     }),
   };
 }
