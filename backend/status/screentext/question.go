@@ -26,20 +26,21 @@ const (
 const UnnamedQuestion = "Waiting for an answer"
 
 type questionPatterns struct {
-	secretPrompt, yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine, framedChoice *regexp.Regexp
+	secretPrompt, yesNo, choice, yesOrNoChoice, pickPrompt, dialogHint, interruptHint, inputLine, framedChoice, indentedChoice *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() questionPatterns {
 	return questionPatterns{
-		secretPrompt:  regexp.MustCompile(`(?i)[:：?>]$|pass`),
-		yesNo:         regexp.MustCompile(`(?i)(?:[\[(]y(?:es)?[/,|]no?(?:[/,|].*)?[\])]|\(y\)es/\(n\)o.*|\by/n)\s*[:?>]*$`),
-		choice:        regexp.MustCompile(`^([❯›>→●▶➜]\s*)?\(?\d{1,2}(?:[.)]|\s+\(([●○])\))\s+\S`),
-		yesOrNoChoice: regexp.MustCompile(`^([❯›>→●▶➜]\s*)?(?:Yes|No)\b()`),
-		pickPrompt:    regexp.MustCompile(`(?i)(?:[:?]|(?:choice|choose|select|pick|option|number).*>)$`),
-		dialogHint:    regexp.MustCompile(`(?i)\benter\b\W{0,3}(?:to )?(?:confirm|select|submit|accept|choose)\b`),
-		interruptHint: regexp.MustCompile(`(?i)\besc\b.{0,12}\b(?:interrupt|cancel|stop)\b`),
-		framedChoice:  regexp.MustCompile(`[❯›●▶➜] ?\d[.)] \S`),
-		inputLine:     regexp.MustCompile(`^[❯›>]($|\s)`),
+		secretPrompt:   regexp.MustCompile(`(?i)[:：?>]$|pass`),
+		yesNo:          regexp.MustCompile(`(?i)(?:[\[(]y(?:es)?[/,|]no?(?:[/,|].*)?[\])]|\(y\)es/\(n\)o.*|\by/n)\s*[:?>]*$`),
+		choice:         regexp.MustCompile(`^([❯›>→●▶➜]\s*)?\(?\d{1,2}(?:[.)]|\s+\(([●○])\))\s+\S`),
+		yesOrNoChoice:  regexp.MustCompile(`^([❯›>→●▶➜]\s*)?(?:Yes|No)\b()`),
+		pickPrompt:     regexp.MustCompile(`(?i)(?:[:?]|(?:choice|choose|select|pick|option|number).*>)$`),
+		dialogHint:     regexp.MustCompile(`(?i)\benter\b\W{0,3}(?:to )?(?:confirm|select|submit|accept|choose)\b`),
+		interruptHint:  regexp.MustCompile(`(?i)\besc\b.{0,12}\b(?:interrupt|cancel|stop)\b`),
+		framedChoice:   regexp.MustCompile(`[❯›●▶➜] ?\d[.)] \S`),
+		indentedChoice: regexp.MustCompile(`^ +❯ \d\. `),
+		inputLine:      regexp.MustCompile(`^[❯›>]($|\s)`),
 	}
 })
 
@@ -84,10 +85,16 @@ func (s Screen) IsAtInputLine() bool {
 	return s.CursorRow >= 0 && s.CursorRow < len(s.Lines) && patterns().inputLine.MatchString(text.Unbox(s.Lines[s.CursorRow]))
 }
 
-// HasChoiceInEditor reports whether a selected choice shows anywhere, since an editor's other windows can surround a dialog.
-// A file may hold such text too, so this only confirms a request that is known.
-func (s Screen) HasChoiceInEditor() bool {
-	return s.InEditor && slices.ContainsFunc(s.Lines, patterns().framedChoice.MatchString)
+// ShowsPartOfDialog finds a selected choice anywhere in an editor, whose other windows can surround a dialog, and what
+// a small pane leaves of one. A file or a draft may hold such text too, so this only confirms a request that is known.
+func (s Screen) ShowsPartOfDialog() bool {
+	if s.InEditor && slices.ContainsFunc(s.Lines, patterns().framedChoice.MatchString) {
+		return true
+	}
+	// A prompt box's own mark is not indented.
+	isAtChoice := s.IsAtInputLine() && patterns().indentedChoice.MatchString(s.Lines[s.CursorRow])
+	rows := bottomRows(s.Lines)
+	return isAtChoice || slices.ContainsFunc(rows[max(0, len(rows)-belowChoices/2):], func(row string) bool { return strings.HasPrefix(row, "Esc to cancel") })
 }
 
 // OffersInterrupt reports whether the foot of the screen says how to stop the work.

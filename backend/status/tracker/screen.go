@@ -72,7 +72,7 @@ func (t *Tracker) look(shown screentext.Screen) {
 	last := p.screen
 	next := last
 	next.question, next.hinted = shown.Question(), shown.OffersInterrupt()
-	if next.question == "" && p.hooks.openRequest().known() && shown.HasChoiceInEditor() {
+	if next.question == "" && p.hooks.openRequest().known() && shown.ShowsPartOfDialog() {
 		next.question = screentext.UnnamedQuestion
 	}
 	next.isAtInputLine = shown.IsAtInputLine()

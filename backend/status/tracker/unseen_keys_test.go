@@ -23,11 +23,18 @@ func TestInAPaneTheScreenTellsOfKeysFromElsewhere(t *testing.T) {
 		"an approval with a draft in place of the hint": {
 			inPane, agent, submit, ask, dialog, time.Minute, animates(5*time.Second, func(n int) string { return fmt.Sprint(n, "\n> draft") }), is("working none hook", needsInput),
 		},
+		"an approval with a numbered draft": {
+			inPane, agent, submit, ask, dialog, time.Minute, animates(5*time.Second, func(n int) string { return fmt.Sprint(n, "\n❯ 1. draft") }), is("working none hook", needsInput),
+		},
 		"a pause that still offers to interrupt": {inPane, agent, submit, works, 10 * time.Second, is("working none hook")},
 		"an agent that never showed its work":    {inPane, agent, submit, shows("> fix it"), time.Minute, is("working none hook")},
 		"a request that is not drawn yet":        {inPane, agent, submit, works, ask, shows(""), 5 * time.Second, is("blocked needs_input hook", needsInput)},
 		"a request behind another view": {
 			inPane, agent, submit, ask, dialog, time.Second, shows("Transcript"), time.Minute, dialog, time.Second, is("blocked needs_input hook", needsInput),
+		},
+		"a request in a pane that is made small": {
+			inPane, agent, submit, ask, dialog, time.Second, shows("Run it?\n ❯ 1. Yes"), time.Minute, shows("Esc to cancel · Tab to amend\n↑ 10 more lines"), time.Minute,
+			is("blocked needs_input hook", needsInput), works, is("working none hook", needsInput),
 		},
 		"work behind another view":          {inPane, agent, submit, works, shows("Transcript"), 10 * time.Second, is("working none hook")},
 		"a terminal that sees all its keys": {agent, submit, ask, dialog, time.Second, rest, 5 * time.Second, is("blocked needs_input hook", needsInput)},
