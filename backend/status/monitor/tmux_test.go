@@ -146,6 +146,7 @@ func TestAScriptMayBecomeAnAgentAfterItsTmuxHasGone(t *testing.T) {
 	l.awaitWindow(id, "1:api", api.StateWorking, api.AttentionNone)
 	l.tmux("detach-client", "-s", "work")
 	l.Await(id, "the agent is in front", func(got api.Terminal) bool { return got.Agent == "grok" && got.Relay == "" })
+	l.wantChimes(id) // on a stream that a panic would have ended
 }
 
 func TestAnAgentInASessionThatNoTerminalShowsMarksNoneUntilOneAttaches(t *testing.T) {
