@@ -29,29 +29,42 @@ const (
 func (h *holder) standIn(ctx context.Context, reason string, pause time.Duration) ending {
 	ctx, leave := context.WithTimeout(ctx, pause)
 	defer leave()
-	// obeying is held while a request is carried out, so that no daemon starts in the middle of a stop.
+	listener, err := h.socketListener()
+	if err != nil {
+		<-ctx.Done()
+		return ending{}
+	}
 	var obeying sync.Mutex
 	var asked ending
-	if listener, err := h.socketListener(); err == nil {
-		defer listener.Close()
-		server := &http.Server{ReadTimeout: standInPatience, Handler: h.standInRoutes(reason, func(w http.ResponseWriter, request ending) {
-			obeying.Lock()
-			defer obeying.Unlock()
-			defer leave()
-			listener.Close() // the sender's next request is for the next daemon
-			if asked = request; asked.wasStopped {
-				h.end()
-			}
-			w.WriteHeader(http.StatusNoContent)
-			_ = http.NewResponseController(w).Flush() // before the holder may exit
-		})}
-		server.SetKeepAlivesEnabled(false)
-		go func() { _ = server.Serve(listener) }()
-	}
-	<-ctx.Done()
-	obeying.Lock()
-	defer obeying.Unlock()
+	context.AfterFunc(ctx, func() { listener.Close() })
+	serveToTheEnd(listener, h.standInRoutes(reason, func(w http.ResponseWriter, request ending) {
+		obeying.Lock()
+		defer obeying.Unlock()
+		listener.Close() // the sender's next request is for the next daemon
+		if asked = request; asked.wasStopped {
+			h.end()
+		}
+		w.WriteHeader(http.StatusNoContent)
+	}))
 	return asked
+}
+
+// serveToTheEnd returns once the listener is closed, and each request that it let in has its answer.
+// So no daemon starts in the middle of a stop, or ahead of a restart or hook that came at the last moment.
+func serveToTheEnd(listener net.Listener, routes http.Handler) {
+	var open sync.WaitGroup
+	server := &http.Server{ReadTimeout: standInPatience, Handler: routes, ConnState: func(_ net.Conn, state http.ConnState) {
+		switch state {
+		case http.StateNew:
+			open.Add(1)
+		case http.StateClosed:
+			open.Done()
+		default:
+		}
+	}}
+	server.SetKeepAlivesEnabled(false)
+	_ = server.Serve(listener) // Shutdown would drop a request that is not yet read
+	open.Wait()
 }
 
 func (h *holder) standInRoutes(reason string, accept func(http.ResponseWriter, ending)) http.Handler {
