@@ -20,6 +20,7 @@ func TestNoKeyWaitsForAProcessThatDoesNotStop(t *testing.T) {
 	child := process.Descendants(a.pid)[0].PID
 	testkit.Must(t, syscall.PtraceAttach(child))
 	s.setIdleTime(1)
+	s.Type(a.ID, "x") // a key brings another try, in case a slow set-up let the first come and go with the setting
 
 	// Standby waits for the child for a second. A busy machine may need several tries to show a key passing sooner.
 	testkit.Eventually(t, "keys pass while standby waits", func() bool {
