@@ -76,7 +76,11 @@ func (s Program) apply(t *Tracker) string {
 	if p.rules.OwnWork != nil {
 		take = p.shared.take
 	}
+	isBack := p.followSignOff(report)
 	dropped := take(report, t.facts(p))
+	if isBack {
+		p.ending = Verdict{}
+	}
 	if !p.program.clearedAt.IsZero() && p.kind != Agent {
 		p.forgetReports()
 	}

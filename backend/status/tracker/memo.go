@@ -89,6 +89,8 @@ type programMemo struct {
 	RestedAs osc7501.State   `json:"restedAs,omitempty"`
 	Failure  Verdict         `json:"failure,omitzero"`
 	Cleared  bool            `json:"cleared,omitempty"`
+
+	SignedOffAs osc7501.State `json:"signedOffAs,omitempty"`
 }
 
 type sharedMemo struct {
@@ -177,7 +179,7 @@ func (p *process) memo() processMemo {
 		},
 		Program: programMemo{
 			Records: slices.Clone(p.program.records), Verdict: p.program.verdict, Failure: p.program.failure,
-			RestedAs: p.program.restedAs, Cleared: !p.program.clearedAt.IsZero(),
+			RestedAs: p.program.restedAs, Cleared: !p.program.clearedAt.IsZero(), SignedOffAs: p.signedOffAs,
 		},
 		Shared: sharedMemo{All: slices.Clone(p.shared.all), Own: slices.Clone(p.shared.own), ClaimedAt: p.shared.claimedAt, ShowsWork: p.shared.showsWork},
 		Hooks:  p.hooks.memo(),

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/status/osc7501"
 	"heed/backend/terminal/input"
 )
 
@@ -36,6 +37,8 @@ type process struct {
 	screen  screenFacts
 	// ending is the strongest source's word that the turn is over, until the turn has been closed or goes on.
 	ending Verdict
+	// signedOffAs is the state that an agent cleared, until its next report.
+	signedOffAs osc7501.State
 
 	// promptAt is the user's last prompt, and housekeepingAt their last call for work that needs no announcement.
 	promptAt, housekeepingAt time.Time

@@ -68,6 +68,19 @@ func (s *programSource) followRoot(root osc7501.Report, f Facts) {
 	}
 }
 
+// followSignOff picks the report by which an agent only takes up its last state again, as pi does after its editor or Ctrl-Z.
+func (p *process) followSignOff(report osc7501.Report) (isBack bool) {
+	switch {
+	case report.ID != "" || p.kind != Agent:
+	case report.State != osc7501.Clear:
+		isBack = report.State == p.signedOffAs && !p.turn.open
+		p.signedOffAs = ""
+	case len(p.program.records) > 0:
+		p.signedOffAs = p.program.restedAs
+	}
+	return isBack
+}
+
 func verdictOf(record osc7501.Report) Verdict {
 	detail := asDetail(cmp.Or(record.Message, record.Title))
 	switch record.State {

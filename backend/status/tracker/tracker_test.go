@@ -36,6 +36,13 @@ func TestProgramStatus(t *testing.T) {
 		"a repeated done is one finish, also after a request": {
 			agent, says("working"), says("done"), says("done"), says("blocked"), says("done"), is("idle none program", finished, needsInput),
 		},
+		"an ending that comes back after an editor is no second one": {
+			agent, says("working"), says("done"), looks, says("clear"), time.Minute, says("done"), time.Minute, is("idle none program", finished),
+			says("clear"), says("working"), says("error"), looks, says("clear"), says("error"), time.Minute, is("idle none program", finished, failed),
+		},
+		"a turn that ends meanwhile still counts": {
+			agent, says("working"), says("clear"), time.Minute, says("done"), is("idle finished program", finished),
+		},
 		"a child that ends does not finish the tab": {
 			agent, says("working"), says("working:id=a"), says("done:id=a"), says("error:id=b"), is("working none program"),
 		},
