@@ -55,7 +55,7 @@ func (m *Monitor) refreshFront(maxAge time.Duration, now time.Time) {
 
 // hasAgentStartedTmux looks below an agent that has reported nothing, since a launcher can have an agent's name.
 func (m *Monitor) hasAgentStartedTmux(now time.Time) bool {
-	if m.tracked.Source != api.SourceGuess {
+	if m.tracked.Source != api.SourceGuess || m.front.ownHooks {
 		return false
 	}
 	m.scannedAt = now

@@ -137,6 +137,17 @@ func TestTmuxIsFollowedBehindAnAgentsNameAndInAnEditor(t *testing.T) {
 	}
 }
 
+func TestAnAgentKeepsItsConversationWhileItsEditorRunsInTmux(t *testing.T) {
+	l := newTmuxLab(t)
+	id := l.launch("claude")
+	l.Type(id, "hook claude UserPromptSubmit "+payload("one", "")+"; tmux -S ~/tmux attach -t work\r")
+	l.AwaitText(id, "[work]")
+	l.Restart() // which reads the processes anew
+	if got := l.Terminal(id); got.Agent != "claude" || got.ConversationID != "one" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAScriptMayBecomeAnAgentAfterItsTmuxHasGone(t *testing.T) {
 	l := newTmuxLab(t)
 	id := l.OpenShell()
