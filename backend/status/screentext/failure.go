@@ -27,7 +27,7 @@ var (
 	dumpRow = lazyregexp.New(`^(?:at \S.*(?:\d|\))(?: \{)?$|"[\w-]+": |[{}\[\]],?$)`)
 	// A Python traceback ends in an exception of any name, below its last frame.
 	tracebackFrame = lazyregexp.New(`^File ".+", line \d+`)
-	tracebackEnd   = lazyregexp.New(`^[A-Za-z_][\w.]*(?:: .+)?$`)
+	tracebackEnd   = lazyregexp.New(`^[A-Za-z_](?:\.?\w)*(?:: .+)?$`)
 )
 
 // Failure returns the error in which the output ends, or "". An error that anything but its own
