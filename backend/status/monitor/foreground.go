@@ -124,10 +124,10 @@ func (m *Monitor) identify(j job) *program {
 }
 
 // agentIn finds a job's outermost agent. One that has given its terminal to tmux, as claude --tmux does, only launches another.
-// If its hooks have been heard, it is the agent itself, and tmux is only its editor.
+// If it has reported anything, it is the agent itself, and tmux is only its editor.
 func (m *Monitor) agentIn(j job) (process.Info, agent.Launch, bool) {
-	hasHooks := func(info process.Info) bool { return m.programs[info.PID] != nil && m.programs[info.PID].ownHooks }
-	if m.showsTmux(j.members) && !slices.ContainsFunc(j.members, hasHooks) {
+	hasSpoken := func(info process.Info) bool { return m.programs[info.PID].hasSpoken() }
+	if m.showsTmux(j.members) && !slices.ContainsFunc(j.members, hasSpoken) {
 		return process.Info{}, agent.Launch{}, false
 	}
 	leaderTookLine := m.front.pid == j.leader().PID && !m.front.submitAt.IsZero()

@@ -51,6 +51,7 @@ type programMemo struct {
 	Server       int       `json:"server,omitempty"`
 	KnownByTitle bool      `json:"knownByTitle,omitempty"`
 	OwnHooks     bool      `json:"ownHooks,omitempty"`
+	HasReported  bool      `json:"hasReported,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
 	IsFresh      bool      `json:"isFresh,omitempty"`
 	PromptAt     time.Time `json:"promptAt,omitzero"`
@@ -122,7 +123,7 @@ func (p *program) memo() programMemo {
 		IsOwnShell: p.isOwnShell, Relay: p.relay, Within: p.within, SubmitAt: p.submitAt, Title: p.title, TitleState: p.titleState, Cwd: p.cwd,
 		IsLocal: p.isLocalAgent(), Headless: p.launch.Headless, Folder: p.launch.Folder, Argv: p.argv,
 		MakesFolder: p.launch.MakesFolder, OwnFolder: p.ownFolder,
-		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks,
+		Server: p.server, KnownByTitle: p.knownByTitle, OwnHooks: p.ownHooks, HasReported: p.hasReported,
 		Conversation: p.conversation.id, IsFresh: p.conversation.fresh, PromptAt: p.conversation.promptAt,
 	}
 	if p.agent != nil {
@@ -135,7 +136,7 @@ func (memo programMemo) recall() *program {
 	p := &program{
 		pid: memo.PID, birth: memo.Birth, parent: memo.Parent, group: memo.Group, name: memo.Name, kind: memo.Kind, paused: memo.Paused,
 		isOwnShell: memo.IsOwnShell, relay: memo.Relay, within: memo.Within, submitAt: memo.SubmitAt, title: memo.Title, titleState: memo.TitleState, cwd: memo.Cwd,
-		agent: agent.ByID(memo.Agent), argv: memo.Argv, server: memo.Server, knownByTitle: memo.KnownByTitle, ownHooks: memo.OwnHooks,
+		agent: agent.ByID(memo.Agent), argv: memo.Argv, server: memo.Server, knownByTitle: memo.KnownByTitle, ownHooks: memo.OwnHooks, hasReported: memo.HasReported,
 		conversation: conversation{id: memo.Conversation, fresh: memo.IsFresh, promptAt: memo.PromptAt},
 	}
 	if memo.IsLocal {

@@ -75,6 +75,7 @@ func (m *Monitor) takeReport(body string, now time.Time) {
 		return
 	}
 	writer := m.writer()
+	writer.hasReported = writer.hasReported || writer.isLocalAgent()
 	if named := agent.ByApp(report.App); named != nil && writer == m.front && report.State != osc7501.Clear {
 		m.setRelayedAgent(named, false, now)
 	}

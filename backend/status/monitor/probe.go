@@ -3,7 +3,6 @@ package monitor
 import (
 	"time"
 
-	"heed/backend/api"
 	"heed/backend/status/tracker"
 )
 
@@ -55,7 +54,7 @@ func (m *Monitor) refreshFront(maxAge time.Duration, now time.Time) {
 
 // hasAgentStartedTmux looks below an agent that has reported nothing, since a launcher can have an agent's name.
 func (m *Monitor) hasAgentStartedTmux(now time.Time) bool {
-	if m.tracked.Source != api.SourceGuess || m.front.ownHooks {
+	if m.front.hasSpoken() {
 		return false
 	}
 	m.scannedAt = now

@@ -45,8 +45,9 @@ type program struct {
 	server int
 	// knownByTitle is set while nothing but its title names the agent.
 	knownByTitle bool
-	// ownHooks is set once the agent's own hooks have been heard.
+	// ownHooks is set once the agent's own hooks have been heard, and hasReported once a status report has.
 	ownHooks     bool
+	hasReported  bool
 	conversation conversation
 
 	// stopWatching is nil for the terminal's first process, and for one that has just been recalled.
@@ -62,6 +63,9 @@ type conversation struct {
 }
 
 func (p *program) isLocalAgent() bool { return p.launch.Provider != nil }
+
+// hasSpoken tells an agent from a launcher with its name. The program may be nil.
+func (p *program) hasSpoken() bool { return p != nil && (p.ownHooks || p.hasReported) }
 
 // trackedKind counts any program that shows an agent without being one as a relay.
 func (p *program) trackedKind() tracker.Kind {

@@ -148,6 +148,19 @@ func TestAnAgentKeepsItsConversationWhileItsEditorRunsInTmux(t *testing.T) {
 	}
 }
 
+func TestAnAgentWithOnlyStatusReportsStaysTheAgentWhileItsEditorRunsInTmux(t *testing.T) {
+	l := newTmuxLab(t)
+	id := l.launch("claude")
+	l.Type(id, "say idle\r")
+	l.Await(id, "the agent has reported", func(got api.Terminal) bool { return got.Agent == "claude" && got.ReportsIdle() })
+	l.Type(id, "say clear; tmux -S ~/tmux attach -t work\r")
+	l.AwaitText(id, "[work]")
+	l.Restart() // which reads the processes anew
+	if got := l.Terminal(id); got.Agent != "claude" || got.Relay != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAScriptMayBecomeAnAgentAfterItsTmuxHasGone(t *testing.T) {
 	l := newTmuxLab(t)
 	id := l.OpenShell()
