@@ -25,9 +25,9 @@ var errorStart = lazyregexp.New(`^(?:[✗✘✕✖×■⚠❌!⎿]\x{FE0F}? *)?(
 var (
 	// dumpRow matches a row of a stack trace or of JSON, of which any number may follow an error.
 	dumpRow = lazyregexp.New(`^(?:at \S.*(?:\d|\))(?: \{)?$|"[\w-]+": |[{}\[\]],?$)`)
-	// A Python traceback ends in an exception of any name, below its last frame.
+	// A Python traceback ends in an exception, below its last frame. With no message, only its name tells it from a word.
 	tracebackFrame = lazyregexp.New(`^File ".+", line \d+`)
-	tracebackEnd   = lazyregexp.New(`^[A-Za-z_](?:\.?\w)*(?:: .+)?$`)
+	tracebackEnd   = lazyregexp.New(`^(?:[A-Za-z_](?:\.?\w)*: .+|\w+(?:\.\w+)+|[A-Z]\w*[A-Z][a-z]+|Exception)$`)
 )
 
 // Failure returns the error in which the output ends, or "". An error that anything but its own

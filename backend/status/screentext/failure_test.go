@@ -26,6 +26,7 @@ var failures = map[string]string{
 
 	"  File \"a.py\", line 3\nKeyboardInterrupt\n> ":  "",
 	"  File \"a.py\", line 3\nException: x\nDone\n> ": "",
+	"I changed\n  File \"a.py\", line 3\nDone\n> ":    "",
 	"I changed\n  File \"a.py\", line 3\nDone.\n> ":   "",
 	"Exception: the parser, which I left\n> ":         "",
 	"state = {\n  error: null,\n}\n> ":                "",
