@@ -51,6 +51,7 @@ test("a folder that is added by hand gets the skill, which its switch removes ag
   daemon.write("work/settings.json", "{}");
   await heed.open();
   await heed.settings("Terminals");
+  await expect(page.getByRole("combobox", { name: "Agent", exact: true })).toHaveValue("claude");
   await page.getByLabel("Add a config folder").fill("work");
   await heed.press("Enter");
   await expect(page.getByText("Give the folder's full path")).toBeVisible();

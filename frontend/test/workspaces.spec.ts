@@ -143,6 +143,7 @@ test("every kind of loss is in view, the gravest first, with drafts", async ({ h
   await heed.run("git switch -qd; git -c user.name=a -c user.email=a@b commit -q --allow-empty -m grave");
   await heed.run("seq 330 | xargs touch; claude");
   await expect(heed.line("arguments:")).toBeVisible();
+  await expect(heed.pane).toContainText("Claude Code");
   await heed.command("Message");
   await page.getByRole("textbox", { name: "Message" }).fill("half a thought");
   await heed.button("Close dashboard").click();
