@@ -3,6 +3,7 @@
 package window
 
 import (
+	"bytes"
 	"image/color"
 	"os"
 	"path/filepath"
@@ -105,10 +106,11 @@ func TestRealClaudeTakesATaskFromItsStartThroughReviewToMergeAndHistory(t *testi
 
 	// Land.
 	w.choose("Merge worktree")
+	w.awaitMainButton()
 	w.Output("sleep", "0.6") // the dialog takes no Enter before it can have been read
 	w.changeLook(func() { w.press("Return") })
 	w.eventually("main has the work", func() bool { return strings.Contains(git("show", "main:total.go"), "keepExact(net)") })
-	w.awaitStill(w.page())
+	w.awaitMainButton()
 	w.press("Return")
 	w.awaitColour(shade{"a red button", func(c color.RGBA) bool { return c == color.RGBA{0xff, 0x6f, 0x6b, 0xff} }})
 	w.press("Tab", "Return")
@@ -133,4 +135,14 @@ func TestRealClaudeTakesATaskFromItsStartThroughReviewToMergeAndHistory(t *testi
 	}
 	w.press("shift+Return")
 	w.awaitDiff()
+}
+
+// awaitMainButton waits for a dialog's blue button, which is dim or absent while the dialog waits for git.
+func (w *window) awaitMainButton() {
+	w.t.Helper()
+	const moreThanAFocusRing = 1000
+	area := w.area()
+	w.eventually("the dialog's main button is ready", func() bool {
+		return bytes.Count(w.Display.Photograph(area).Pix, []byte{0x6a, 0xa5, 0xff, 0xff}) > moreThanAFocusRing
+	})
 }
