@@ -27,6 +27,21 @@ test("a turn that ends joins the list, and does not replace the one being read",
   await expect(heed.pane).toHaveAttribute("data-terminal", id);
 });
 
+test("an Enter that comes before the matches opens the first of them", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const id = await daemon.agent({}, "done", "the culprit");
+  await daemon.agent({}, "done", "a later reply");
+  await heed.press(HISTORY);
+  await expect(page.getByRole("option")).toHaveCount(2);
+  let answer = () => {};
+  const mayAnswer = new Promise<void>((resolve) => (answer = resolve));
+  await page.route("**/api/history?*", (route) => mayAnswer.then(() => route.continue()));
+  await page.keyboard.insertText("culprit");
+  await heed.press("Enter");
+  answer();
+  await expect(heed.pane).toHaveAttribute("data-terminal", id);
+});
+
 test("turns that are cleared elsewhere leave the open list", async ({ heed, daemon, page }) => {
   await heed.open();
   await daemon.agent({}, "done", "a secret");

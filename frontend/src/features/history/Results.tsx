@@ -46,6 +46,8 @@ export function Results({ query, field }: Props) {
   const win = useWindow();
   const search = useSearch(query.value);
   const chosenId = useSignal("");
+  // An Enter that came before the matches for its text did.
+  const earlyEnter = useRef<{ text: string; shiftKey: boolean } | undefined>(undefined);
   const scroller = useRef<HTMLElement>(null);
   const resumeButton = useRef<HTMLButtonElement>(null);
   const { text = "", turns = [] } = search.found.value ?? {};
@@ -64,6 +66,7 @@ export function Results({ query, field }: Props) {
   }, [win, chosen && idOf(chosen)]);
 
   const choose = (turn: Turn) => {
+    earlyEnter.current = undefined;
     chosenId.value = idOf(turn);
     win.focus.request({ kind: "page" });
   };
@@ -75,10 +78,21 @@ export function Results({ query, field }: Props) {
     else resumeButton.current?.focus();
   };
 
+  const enter = (turn: Turn, { shiftKey }: { shiftKey: boolean }) => (shiftKey ? showChanges(win, turn) : open(turn));
+  useLayoutEffect(() => {
+    const early = earlyEnter.current;
+    if (!early || early.text !== search.found.peek()?.text || chosen !== turns[0]) return;
+    earlyEnter.current = undefined;
+    if (chosen && early.text === query.peek()) enter(chosen, early);
+  });
+
   const onKeyDown = (event: KeyboardEvent) => {
+    if (event.isComposing) return;
     const found = search.found.peek();
     const current = chosenAmong(found?.turns ?? []);
-    if (!found || !current || event.isComposing) return;
+    const isEarly = event.key === "Enter" && found?.text !== query.peek();
+    earlyEnter.current = isEarly ? { text: query.peek(), shiftKey: event.shiftKey } : undefined;
+    if (!found || !current) return;
     const rows = ROW_STEPS[event.key];
     const pages = PAGE_STEPS[event.key];
     if (rows) {
@@ -89,9 +103,8 @@ export function Results({ query, field }: Props) {
       scroller.current?.scrollBy(0, pages * PAGE_SHARE * scroller.current.clientHeight);
     } else if (event.key !== "Enter") {
       return;
-    } else if (found.text === query.peek()) {
-      if (event.shiftKey) showChanges(win, current);
-      else open(current);
+    } else if (!isEarly) {
+      enter(current, event);
     }
     event.preventDefault();
   };
