@@ -18,6 +18,8 @@ const (
 	lateHook = time.Second
 	// queueGap is the longest pause between a turn and that of a prompt which was queued in it.
 	queueGap = 2 * time.Second
+	// maxFlicker is the longest that an agent shows work for a command such as /clear.
+	maxFlicker = time.Second
 	// maxUnsaved bounds the turns of one agent that wait for a full disk.
 	maxUnsaved = 100
 
@@ -65,10 +67,15 @@ func (d *draft) isWorthKeeping() bool {
 	switch {
 	case d.Prompt != "":
 		return true
-	case d.isOpen(), d.IsHousekeeping:
+	case d.isOpen(), d.IsHousekeeping, d.isFlicker():
 		return false
 	}
 	return d.IsReported || d.HasReplied
+}
+
+// isFlicker picks a moment's work of which the hooks told nothing. The tracker cannot call it housekeeping if the next line was entered meanwhile.
+func (d *draft) isFlicker() bool {
+	return d.ConversationID != "" && d.Reply == "" && d.Outcome == api.OutcomeInterrupted && d.EndedAt.Sub(d.StartedAt) < maxFlicker
 }
 
 // stored is the turn as the store gets it. One under way counts as cut off, which is what a power cut would leave.

@@ -41,6 +41,8 @@ func play(t *testing.T, script string) (kept []string) {
 				status.Source = api.SourceGuess
 			case "housekeeping":
 				status.WasHousekeeping = true
+			case "hooks":
+				status.ConversationID = "talk"
 			case "no-agent":
 				status.Agent = nil
 			case "agent":
@@ -101,6 +103,8 @@ func TestEachPromptGetsItsOwnReplyInWhateverOrderTheyAreTold(t *testing.T) {
 		"an end that is never seen":          {"prompt:a begin", []string{"a> interrupted"}},
 		"an interrupt with no hooks":         {"begin interrupted", []string{"> interrupted"}},
 		"housekeeping":                       {"begin interrupted:cleared+housekeeping prompt:a begin finished:A", one},
+		"a flicker before a quick prompt":    {"hooks begin interrupted prompt:a begin finished:A", one},
+		"an interrupted turn of its own":     {"hooks begin wait interrupted", []string{"> interrupted"}},
 		"a spinner":                          {"begin+guess finished", nil},
 		"a shell's command":                  {"no-agent begin finished:built", nil},
 		"a mark that is no work":             {"begin+failed", nil},
