@@ -49,6 +49,10 @@ func TestAFolderThatHangsIsNamedAndHoldsUpNothingElse(t *testing.T) {
 		wantFiles(t, other.turn("echo 2 > two"), "two +1 -0")
 		wantRefusal(t, r.Daemon, "does not answer", r.id)
 		revive()
+		testkit.Eventually(t, "the daemon's call that hung has returned", func() bool {
+			_, err := r.Client.Diff(t.Context(), r.id, api.SinceTurn)
+			return err == nil
+		})
 		wantFiles(t, r.diff(api.SinceTurn), "one +1 -0")
 	})
 }
