@@ -16,6 +16,7 @@ const (
 	EventProblems   EventType = "problems"   // Problems; absent when there are none
 	EventMessage    EventType = "message"    // Message, new or changed
 	EventHistory    EventType = "history"    // nothing; the history was cleared
+	EventHosts      EventType = "hosts"      // Hosts; absent when there are none
 	EventSelect     EventType = "select"     // TerminalID to show, or none to only raise the window
 	EventNotify     EventType = "notify"     // Notification
 	EventBanner     EventType = "banner"     // Notification, for the window to show
@@ -37,6 +38,7 @@ type Event struct {
 	Settings     *Settings     `json:"settings,omitempty"`
 	Hooks        []HookStatus  `json:"hooks,omitempty"`
 	Problems     []Problem     `json:"problems,omitempty"`
+	Hosts        []Host        `json:"hosts,omitempty"`
 	Message      *Message      `json:"message,omitempty"`
 	Notification *Notification `json:"notification,omitempty"`
 }
@@ -50,6 +52,9 @@ type Snapshot struct {
 	Settings   Settings     `json:"settings"`
 	Hooks      []HookStatus `json:"hooks"`
 	Problems   []Problem    `json:"problems"`
+	Hosts      []Host       `json:"hosts,omitempty"`
+	// Capabilities lists what this daemon can do as a host.
+	Capabilities []Capability `json:"capabilities,omitempty"`
 }
 
 // Presence is what a client sends on the event stream: whenever it changes,
@@ -74,6 +79,8 @@ type Notification struct {
 	// Cwd is empty when Relay names a program, such as ssh, behind which the folder is not known.
 	Cwd   string `json:"cwd"`
 	Relay string `json:"relay,omitempty"`
+	// Host names the terminal's host, and is empty for this machine.
+	Host string `json:"host,omitempty"`
 	// Reminder marks the one repeat for an agent that was left blocked.
 	Reminder bool `json:"reminder"`
 }

@@ -20,6 +20,8 @@ type Terminal struct {
 	// ExitCode counts once Exited is set; death by a signal gives 128 plus its number.
 	ExitCode int `json:"exitCode"`
 
+	// Host names the terminal's host in what this machine's daemon tells of it, and is empty for this machine.
+	Host string `json:"host,omitempty"`
 	// ParentID is the terminal whose agent opened this one, or empty. That terminal may have been closed since.
 	ParentID string `json:"parentId,omitempty"`
 
@@ -49,6 +51,8 @@ type Terminal struct {
 	Turn           int     `json:"turn"`
 	Outcome        Outcome `json:"outcome"`
 	ConversationID string  `json:"conversationId"`
+	// Call is absent until the terminal has called the user.
+	Call Call `json:"call,omitzero"`
 	// LimitedUntil is set if a usage limit ended the latest turn. It is the minute in which that resets, and may have passed.
 	LimitedUntil time.Time `json:"limitedUntil,omitzero"`
 	// WillContinue is set while Heed is to tell the agent to go on once the limit has reset.

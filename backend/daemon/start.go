@@ -11,7 +11,6 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/daemon/config"
-	"heed/backend/daemon/feed"
 	"heed/backend/feature/autoresume"
 	"heed/backend/feature/autotitle"
 	"heed/backend/feature/comments"
@@ -27,6 +26,7 @@ import (
 	"heed/backend/feature/workspace"
 	"heed/backend/feature/workspace/worktree"
 	"heed/backend/session/environment"
+	"heed/backend/session/feed"
 	"heed/backend/session/holder/link"
 	"heed/backend/session/holder/wire"
 	"heed/backend/session/manager"

@@ -37,6 +37,8 @@ func (e *Error) Error() string { return e.Message }
 type Client struct {
 	socket string
 	http   *http.Client
+	// prefix leads to a host's routes, and is empty for the daemon's own.
+	prefix string
 }
 
 // New returns a client for the daemon at socket, without connecting.
@@ -77,7 +79,7 @@ func (c *Client) call(ctx context.Context, method, path string, body, result any
 }
 
 func (c *Client) send(ctx context.Context, method, path string, body []byte, result any) error {
-	request, err := http.NewRequestWithContext(ctx, method, baseURL+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, baseURL+c.prefix+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

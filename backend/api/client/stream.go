@@ -17,7 +17,7 @@ var ErrDisconnected = errors.New("lost the connection to the Heed daemon")
 
 func (c *Client) dial(ctx context.Context, path string) (*websocket.Conn, error) {
 	options := &websocket.DialOptions{HTTPClient: c.http, Subprotocols: []string{api.Subprotocol}}
-	conn, response, err := websocket.Dial(ctx, baseURL+path, options)
+	conn, response, err := websocket.Dial(ctx, baseURL+c.prefix+path, options)
 	switch {
 	case err == nil:
 		conn.SetReadLimit(-1)

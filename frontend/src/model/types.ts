@@ -35,6 +35,8 @@ export const ProblemRestart = "restart";
 export const ProblemRestartFailed = "restart-failed";
 export const MaxTurnText = 262_144;
 export const AncestorsHeader = "Heed-Ancestors";
+export const MaxHosts = 100;
+export const MaxUpload = 268435456;
 export const MarkIdle = "done";
 export const ReasonNoPromptBox = "the agent has not shown its empty prompt box";
 
@@ -167,7 +169,7 @@ export interface Problem {
 }
 
 /** EventType says which fields of an Event are set. */
-export type EventType = "snapshot" | "terminal" | "closed" | "activity" | "layout" | "workspaces" | "settings" | "hooks" | "problems" | "message" | "history" | "select" | "notify" | "banner" | "withdraw";
+export type EventType = "snapshot" | "terminal" | "closed" | "activity" | "layout" | "workspaces" | "settings" | "hooks" | "problems" | "message" | "history" | "hosts" | "select" | "notify" | "banner" | "withdraw";
 
 /** Event is one message of the event stream. */
 export interface Event {
@@ -184,6 +186,7 @@ export interface Event {
   settings?: Settings;
   hooks?: HookStatus[];
   problems?: Problem[];
+  hosts?: Host[];
   message?: Message;
   notification?: Notification;
 }
@@ -197,6 +200,9 @@ export interface Snapshot {
   settings: Settings;
   hooks: HookStatus[];
   problems: Problem[];
+  hosts?: Host[];
+  /** Capabilities lists what this daemon can do as a host. */
+  capabilities?: Capability[];
 }
 
 /** Presence is what a client sends on the event stream: whenever it changes, and again on user input, at most every few seconds. Focus lapses two minutes after the last one, and everything lapses on disconnect. */
@@ -219,6 +225,8 @@ export interface Notification {
   /** Cwd is empty when Relay names a program, such as ssh, behind which the folder is not known. */
   cwd: string;
   relay?: string;
+  /** Host names the terminal's host, and is empty for this machine. */
+  host?: string;
   /** Reminder marks the one repeat for an agent that was left blocked. */
   reminder: boolean;
 }
@@ -303,6 +311,95 @@ export interface Launcher {
   command: string;
   /** Agent is empty for a saved command. */
   agent: string;
+}
+
+/** HostState is how the link to a host stands. */
+export type HostState = "connected" | "connecting" | "needs_login" | "error";
+
+/** Host is another machine with a Heed of its own. The routes of its daemon are served under /api/hosts/{name}. */
+export interface Host {
+  name: string;
+  state: HostState;
+  /** Version is that of its daemon, or empty if that has not been reached yet. */
+  version: string;
+  /** Error names why the host is not connected, and the fix. It may have several lines. */
+  error: string;
+  /** Destination is what ssh is given. It is empty if Via carries the link. */
+  destination?: string;
+  via?: string;
+  /** DownSince is when the link was lost. It is absent while there is one, and before the first. */
+  downSince?: string;
+  /** Lacks lists what the host's Heed is too old for. An update brings it. */
+  lacks?: Capability[];
+  /** ClockAheadMs is how far the host's clock is ahead of this one. The times of a Terminal in the host's events allow for it already. No other time does, since some serve as ids. */
+  clockAheadMs?: int64;
+  /** Forwards lists the host's ports that can be reached from this machine. */
+  forwards?: Forward[];
+}
+
+/** Capability is something that not every version of Heed can do as a host. */
+export type Capability = "calls" | "positions" | "folders" | "files" | "ports" | "verbs";
+
+/** Forward joins a port of this machine's loopback to one of a host's, until its terminal's tab closes. */
+export interface Forward {
+  terminalId: string;
+  port: number;
+  localPort: number;
+}
+
+/** Call is the latest time that a terminal called the user. A viewer on another machine announces each one once. */
+export interface Call {
+  at: string;
+  kind: Attention;
+  /** TmuxWindow and the fields after it are set if the call came from a tmux pane that the terminal does not show. */
+  tmuxWindow?: string;
+  agentName?: string;
+  detail?: string;
+}
+
+/** SetupAction is what a HostSetup asks for. */
+export type SetupAction = "add" | "connect" | "update";
+
+/** HostSetup is the first message on the WebSocket GET /api/host-setup. The daemon then sends steps, and the client a SetupAnswer for each that asks, until one is done or failed. Hanging up cancels it. */
+export interface HostSetup {
+  action: SetupAction;
+  name: string;
+  /** Destination and Via are for adding. Destination is Name by default. */
+  destination?: string;
+  via?: string;
+  /** Yes agrees in advance to putting heed on the host, and to nothing else. */
+  yes?: boolean;
+  /** CanAsk says that a user is there to answer. */
+  canAsk?: boolean;
+  /** DesktopEnv holds the caller's SSH_AUTH_SOCK and the like, for ssh. */
+  desktopEnv?: Record<string, string>;
+}
+
+/** StepKind says what a client does with a SetupStep. */
+export type StepKind = "say" | "ask" | "secret" | "confirm" | "progress" | "done" | "failed";
+
+/** SetupStep is one message from the daemon. Its text is plain, and may have several lines. */
+export interface SetupStep {
+  kind: StepKind;
+  text: string;
+  done?: int64;
+  total?: int64;
+}
+
+/** SetupAnswer answers the step before it. */
+export interface SetupAnswer {
+  text?: string;
+  yes?: boolean;
+}
+
+/** Folder is a folder on a host, for choosing one. */
+export interface Folder {
+  /** Path is absolute. */
+  path: string;
+  /** Folders holds the names of those inside it, in order. */
+  folders: string[];
+  /** More is set if there were too many to list. */
+  more?: boolean;
 }
 
 /** LossKind says what sort of thing a Loss is. */
@@ -736,6 +833,8 @@ export interface Terminal extends Activity {
   exited: boolean;
   /** ExitCode counts once Exited is set; death by a signal gives 128 plus its number. */
   exitCode: number;
+  /** Host names the terminal's host in what this machine's daemon tells of it, and is empty for this machine. */
+  host?: string;
   /** ParentID is the terminal whose agent opened this one, or empty. That terminal may have been closed since. */
   parentId?: string;
   /** Agent is the id of the agent in front, such as "claude", or empty. */
@@ -763,6 +862,8 @@ export interface Terminal extends Activity {
   turn: number;
   outcome: Outcome;
   conversationId: string;
+  /** Call is absent until the terminal has called the user. */
+  call?: Call;
   /** LimitedUntil is set if a usage limit ended the latest turn. It is the minute in which that resets, and may have passed. */
   limitedUntil?: string;
   /** WillContinue is set while Heed is to tell the agent to go on once the limit has reset. */

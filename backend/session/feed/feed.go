@@ -146,6 +146,8 @@ func (f *Feed) apply(event api.Event) {
 		f.state.Hooks = event.Hooks
 	case api.EventProblems:
 		f.state.Problems = event.Problems
+	case api.EventHosts:
+		f.state.Hosts = event.Hosts
 	default:
 	}
 }

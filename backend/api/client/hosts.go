@@ -1,0 +1,66 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/coder/websocket/wsjson"
+
+	"heed/backend/api"
+)
+
+func hostPath(name, rest string) string { return "/api/hosts/" + segment(name) + rest }
+
+// OnHost returns a client whose requests this daemon carries to a host's.
+func (c *Client) OnHost(name string) *Client {
+	return &Client{socket: c.socket, http: c.http, prefix: hostPath(name, "")}
+}
+
+// Hosts lists the hosts, in the order in which they were added.
+func (c *Client) Hosts(ctx context.Context) ([]api.Host, error) {
+	return fetch[[]api.Host](ctx, c, http.MethodGet, "/api/hosts", nil)
+}
+
+// HostTerminals lists a host's terminals as they were last heard of, without asking the host.
+func (c *Client) HostTerminals(ctx context.Context, name string) ([]api.Terminal, error) {
+	return fetch[[]api.Terminal](ctx, c, http.MethodGet, hostPath(name, "/terminals"), nil)
+}
+
+// RemoveHost forgets a host. Its terminals run on.
+func (c *Client) RemoveHost(ctx context.Context, name string) error {
+	return c.call(ctx, http.MethodDelete, hostPath(name, ""), nil, nil)
+}
+
+// SetUpHost adds, connects or updates a host, and returns the last step's note.
+// Take gets each step before that one. Its answer is sent if the step asks for one, and its error cancels.
+func (c *Client) SetUpHost(ctx context.Context, setup api.HostSetup, take func(api.SetupStep) (api.SetupAnswer, error)) (note string, err error) {
+	conn, err := c.dial(ctx, "/api/host-setup")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = conn.CloseNow() }()
+	if err := wsjson.Write(ctx, conn, setup); err != nil {
+		return "", streamEnd(ctx, err)
+	}
+	for {
+		var step api.SetupStep
+		if err := wsjson.Read(ctx, conn, &step); err != nil {
+			return "", streamEnd(ctx, err)
+		}
+		switch step.Kind {
+		case api.StepDone:
+			return step.Text, nil
+		case api.StepFailed:
+			return "", errors.New(step.Text)
+		default:
+		}
+		answer, err := take(step)
+		if err != nil {
+			return "", err
+		}
+		if step.Kind == api.StepAsk || step.Kind == api.StepSecret || step.Kind == api.StepConfirm {
+			_ = wsjson.Write(ctx, conn, answer) // the next read tells how it ended
+		}
+	}
+}
