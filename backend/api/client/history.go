@@ -35,7 +35,7 @@ func (c *Client) History(ctx context.Context, query HistoryQuery) ([]api.Turn, e
 
 // OpenHistory is History for a list too long to hold. It gives the JSON as it comes, with one turn to a line.
 func (c *Client) OpenHistory(ctx context.Context, query HistoryQuery) (list io.ReadCloser, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, baseURL+query.path(), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, baseURL+c.prefix+query.path(), nil)
 	if err != nil {
 		return nil, err
 	}
