@@ -9,13 +9,15 @@ interface Props {
   at?: { x: number; y: number };
   /** Called before Esc closes it, and not for a click beside it. */
   onEscape?(): void;
+  /** A click beside it does not close it. */
+  stays?: boolean;
   children: ComponentChildren;
 }
 
 const EDGE = 6;
 
 /** A native modal dialog, which keeps the keyboard inside and gives it back afterwards. */
-export function Modal({ label, class: kind, at, onEscape, children }: Props) {
+export function Modal({ label, class: kind, at, onEscape, stays, children }: Props) {
   const { overlays } = useWindow();
   const ref = useRef<HTMLDialogElement>(null);
   const { x, y } = at ?? {};
@@ -44,7 +46,7 @@ export function Modal({ label, class: kind, at, onEscape, children }: Props) {
         onEscape?.();
         dismiss(event);
       }}
-      onMouseDown={(event) => event.target === ref.current && dismiss(event)}
+      onMouseDown={(event) => event.target === ref.current && (stays ? event.preventDefault() : dismiss(event))}
     >
       {children}
     </dialog>

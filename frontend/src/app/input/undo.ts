@@ -81,7 +81,7 @@ export function listenForUndo(): void {
   const fieldOf = (event: Event) => {
     const [field] = event.composedPath();
     const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-    return isField && isTextField(event.target) && !isStepping ? field : undefined;
+    return isField && field.type !== "password" && isTextField(event.target) && !isStepping ? field : undefined;
   };
   const currentEdits = (field: Field) => {
     const known = byField.get(field);

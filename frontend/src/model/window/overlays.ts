@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../host/client";
 import type { Contents } from "../host/host";
-import type { Event, Terminal, Workspace } from "../types";
+import type { Event, SetupAction, Terminal, Workspace } from "../types";
 
 export interface Section {
   heading?: string;
@@ -70,6 +70,8 @@ export type Overlay =
   | { kind: "text"; request: TextRequest }
   | { kind: "task"; request: TaskRequest }
   | { kind: "merge"; worktree: Pick<Workspace, "id" | "name"> }
+  | { kind: "host"; action: SetupAction; name: string }
+  | { kind: "folder"; hostName: string; choose(path: string): void }
   | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
   | { kind: "menu"; x: number; y: number; menu: Menu };
 
@@ -122,6 +124,18 @@ export class Overlays {
 
   merge(worktree: Pick<Workspace, "id" | "name">): void {
     void this.open({ kind: "merge", worktree });
+  }
+
+  /** A host that is to be added has no name yet. */
+  setUpHost(action: SetupAction, name = ""): void {
+    void this.open({ kind: "host", action, name });
+  }
+
+  /** Gives the absolute path of a folder on another machine, or an empty one if the user chose none. */
+  async pickFolder(hostName: string): Promise<string> {
+    let chosen = "";
+    await this.open({ kind: "folder", hostName, choose: (path) => (chosen = path) });
+    return chosen;
   }
 
   async pick<Value>(title: string, choices: Choice<Value>[], empty = "Nothing matches."): Promise<Value | undefined> {
