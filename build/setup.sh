@@ -33,6 +33,8 @@ test         command:vim                   vim                     vim-enhanced 
 test         command:less                  less                    less                         less               less
 test         command:htop                  htop                    htop                         htop               htop
 test         command:bwrap                 bubblewrap              bubblewrap                   bubblewrap         -
+test         command:ssh                   openssh-client          openssh-clients              openssh            -
+test         command:sshd                  openssh-server          openssh-server               openssh            -
 agents       command:ip                    iproute2                iproute                      iproute2           -
 agents       command:unshare               util-linux              util-linux                   util-linux         -
 agents       command:socat                 socat                   socat                        socat              -
@@ -41,6 +43,8 @@ bench        command:alacritty             alacritty               alacritty    
 bench        command:xfce4-terminal        xfce4-terminal          xfce4-terminal               xfce4-terminal     -
 bench        command:strace                strace                  strace                       strace             -
 '
+
+sshd_off=/etc/ssh/sshd_not_to_be_run
 
 fail() {
 	printf '%s\n' "$@" >&2
@@ -52,6 +56,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 present() {
 	case $1 in
 	command:chromium) has chromium || has chromium-browser || has google-chrome ;;
+	command:sshd) has sshd || [ -x /usr/sbin/sshd ] ;;
 	command:*) has "${1#*:}" ;;
 	library:*) pkg-config --exists "${1#*:}" 2>/dev/null ;;
 	gtk-module:*) find /usr/lib*/gtk-3.0 /usr/lib/*/gtk-3.0 -name "${1#*:}.so" 2>/dev/null | grep -q . ;;
@@ -98,10 +103,27 @@ as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+# Debian starts an sshd that it installs, open to the network, and again at each boot. The tests run their own.
+keep_sshd_off() {
+	[ ! -e $sshd_off ] || return 0
+	echo "The tests need the sshd program. Its service will be neither started nor enabled."
+	as_root mkdir -p /etc/ssh
+	as_root touch $sshd_off
+	trap disable_sshd EXIT
+}
+
+# If this fails, the file stays, and goes on keeping the service off.
+disable_sshd() {
+	[ ! -e /etc/init.d/ssh ] || as_root update-rc.d ssh disable
+	! has systemctl || as_root systemctl --quiet disable ssh.service ssh.socket
+	as_root rm $sshd_off
+}
+
 install_with_apt() {
 	[ "$(id -u)" = 0 ] || has sudo || fail "Packages are missing. Run as root:" "  apt-get install $*"
 	echo "Installing missing system packages with apt-get: $*"
 	as_root apt-get update -qq || echo "Some package lists could not be refreshed; trying those at hand." >&2
+	case " $* " in *" openssh-server "*) keep_sshd_off ;; esac
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 		-o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 "$@"
 }
