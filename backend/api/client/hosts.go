@@ -32,6 +32,11 @@ func (c *Client) RemoveHost(ctx context.Context, name string) error {
 	return c.call(ctx, http.MethodDelete, hostPath(name, ""), nil, nil)
 }
 
+// UninstallHost ends a host's terminals and its daemon, and removes heed with its hooks and skill from it.
+func (c *Client) UninstallHost(ctx context.Context, name string) error {
+	return c.call(ctx, http.MethodDelete, hostPath(name, "/program"), nil, nil)
+}
+
 // SetUpHost adds, connects or updates a host, and returns the last step's note.
 // Take gets each step before that one. Its answer is sent if the step asks for one, and its error cancels.
 func (c *Client) SetUpHost(ctx context.Context, setup api.HostSetup, take func(api.SetupStep) (api.SetupAnswer, error)) (note string, err error) {

@@ -71,7 +71,7 @@ func confirm(question string) error {
 	fmt.Fprint(os.Stderr, question+" [y/N] ")
 	var answer string
 	_, _ = fmt.Scanln(&answer) // no answer is a no
-	if answer = strings.ToLower(answer); answer != "y" && answer != "yes" {
+	if !isYes(answer) {
 		return errors.New("nothing was done")
 	}
 	return nil

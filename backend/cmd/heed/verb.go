@@ -25,6 +25,8 @@ const (
 	exitNeedsInput exitCode = 3
 	exitTurnFailed exitCode = 4
 	exitTimedOut   exitCode = 124
+	// exitInterrupted is what a shell reports for Ctrl+C.
+	exitInterrupted exitCode = 130
 )
 
 func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
