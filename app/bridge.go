@@ -1,6 +1,8 @@
 package app
 
 import (
+	"encoding/base64"
+	"fmt"
 	goruntime "runtime"
 	"strings"
 	"time"
@@ -71,6 +73,16 @@ func (b *Bridge) PickFolder() (string, error) {
 // ReadClipboard returns the clipboard's text.
 func (b *Bridge) ReadClipboard() (string, error) {
 	return runtime.ClipboardGetText(b.window.toolkit())
+}
+
+// ReadClipboardPicture returns the clipboard's picture as a PNG file in base64, or nothing if it holds none.
+func (b *Bridge) ReadClipboardPicture() (string, error) {
+	<-b.window.ready
+	png := clipboardPicture()
+	if len(png) > api.MaxUpload {
+		return "", fmt.Errorf("nothing was pasted: the picture is over the limit of %d MiB", api.MaxUpload>>20)
+	}
+	return base64.StdEncoding.EncodeToString(png), nil
 }
 
 // WriteClipboard puts text on the clipboard.

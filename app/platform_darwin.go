@@ -1,6 +1,11 @@
 package app
 
 import (
+	"encoding/hex"
+	"os/exec"
+	"strings"
+	"unicode"
+
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -27,6 +32,14 @@ func startForPlatform(*window) {}
 
 // awaitKeyRelease need not wait, since macOS tells the page which presses are repeats.
 func awaitKeyRelease() {}
+
+// clipboardPicture asks AppleScript, which converts any picture, and prints «data PNGf89504E47…». It fails if there is none.
+func clipboardPicture() []byte {
+	said, _ := exec.Command("/usr/bin/osascript", "-e", "the clipboard as «class PNGf»").Output()
+	_, digits, _ := strings.Cut(string(said), "PNGf")
+	png, _ := hex.DecodeString(strings.TrimRightFunc(digits, func(r rune) bool { return !unicode.Is(unicode.ASCII_Hex_Digit, r) }))
+	return png
+}
 
 func (w *window) raise(string) {
 	runtime.WindowUnminimise(w.toolkit())

@@ -61,6 +61,8 @@ func startForPlatform(w *window) {
 // awaitKeyRelease follows every native dialog. WebKitGTK would take the repeats of the key that closed it for new presses.
 func awaitKeyRelease() { gtk.AwaitKeyRelease() }
 
+func clipboardPicture() []byte { return gtk.ClipboardPicture() }
+
 func newBannerService(w *window) banner.Service {
 	return banner.NewFreedesktop(name, desktopID, w.bannerClicked)
 }

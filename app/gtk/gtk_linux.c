@@ -167,3 +167,47 @@ static gboolean prefer_dark(gpointer dark) {
 void heed_prefer_dark(bool dark) {
 	g_idle_add(prefer_dark, GINT_TO_POINTER(dark));
 }
+
+static void picture_received(GtkClipboard *clipboard, GdkPixbuf *picture, gpointer answers) {
+	gchar *png = NULL;
+	gsize size = 0;
+	if (picture != NULL) {
+		gdk_pixbuf_save_to_buffer(picture, &png, &size, "png", NULL, NULL);
+	}
+	g_async_queue_push(answers, g_bytes_new_take(png, size));
+}
+
+// A PNG file is passed on as it is. Only another format is decoded.
+static void png_received(GtkClipboard *clipboard, GtkSelectionData *data, gpointer answers) {
+	gint size = gtk_selection_data_get_length(data);
+	g_async_queue_push(answers, g_bytes_new(gtk_selection_data_get_data(data), MAX(size, 0)));
+}
+
+// Some owners answer a request for any format with their text, so only one that is on offer is asked for.
+static void formats_received(GtkClipboard *clipboard, GdkAtom *formats, gint count, gpointer answers) {
+	GdkAtom png = gdk_atom_intern_static_string("image/png");
+	for (int i = 0; i < count; i++) {
+		if (formats[i] == png) {
+			gtk_clipboard_request_contents(clipboard, png, png_received, answers);
+			return;
+		}
+	}
+	if (count > 0 && gtk_targets_include_image(formats, count, FALSE)) {
+		gtk_clipboard_request_image(clipboard, picture_received, answers);
+	} else {
+		picture_received(clipboard, NULL, answers);
+	}
+}
+
+static gboolean request_picture(gpointer answers) {
+	gtk_clipboard_request_targets(gtk_clipboard_get(GDK_SELECTION_CLIPBOARD), formats_received, answers);
+	return G_SOURCE_REMOVE;
+}
+
+void *heed_clipboard_picture(size_t *size) {
+	GAsyncQueue *answers = g_async_queue_new();
+	g_idle_add_full(G_PRIORITY_DEFAULT, request_picture, answers, NULL);
+	GBytes *png = g_async_queue_pop(answers);
+	g_async_queue_unref(answers);
+	return g_bytes_unref_to_data(png, size);
+}

@@ -34,6 +34,14 @@ func AwaitKeyRelease() {
 	C.heed_await_key_release()
 }
 
+// ClipboardPicture returns the clipboard's picture as a PNG file, or nothing if it holds none.
+func ClipboardPicture() []byte {
+	var size C.size_t
+	png := C.heed_clipboard_picture(&size)
+	defer C.free(png)
+	return C.GoBytes(png, C.int(size))
+}
+
 // PreferDark turns the title bar and the page's prefers-color-scheme dark, or leaves them to the GTK theme.
 func PreferDark(dark bool) {
 	C.heed_prefer_dark(C.bool(dark))

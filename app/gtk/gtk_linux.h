@@ -1,9 +1,11 @@
 #include <stdbool.h>
+#include <stdlib.h>
 
 // Each function takes over the strings that it is given. All but heed_prepare may be called from any thread.
 int heed_prepare(char *desktop_id, char *name);
 void heed_guard_page(void);
 void heed_raise(char *token);
-// This one waits for the main thread, and so must not be called on it.
-void heed_await_key_release(void);
 void heed_prefer_dark(bool dark);
+// These wait for the main thread, and so must not be called on it. The caller frees the picture.
+void heed_await_key_release(void);
+void *heed_clipboard_picture(size_t *size);

@@ -16,5 +16,8 @@ func Raise(string) {}
 // AwaitKeyRelease has no keyboard to wait for.
 func AwaitKeyRelease() {}
 
+// ClipboardPicture has no clipboard to read.
+func ClipboardPicture() []byte { return nil }
+
 // PreferDark has no window to darken.
 func PreferDark(bool) {}

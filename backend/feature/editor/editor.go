@@ -30,9 +30,15 @@ type kind struct {
 	hasWindow bool
 }
 
+// The editors that can open a file on another machine.
+const (
+	codeNames = "code code-insiders codium cursor windsurf"
+	zedNames  = "zed zeditor"
+)
+
 var kinds = []kind{
-	{"code code-insiders codium cursor windsurf", "--goto {path}:{line}:{column}", true},
-	{"zed zeditor subl", "{path}:{line}:{column}", true},
+	{codeNames, "--goto {path}:{line}:{column}", true},
+	{zedNames + " subl", "{path}:{line}:{column}", true},
 	{"idea goland pycharm webstorm clion rustrover kate", "--line {line} --column {column} {path}", true},
 	{"gedit gnome-text-editor gvim mvim xed pluma geany", "+{line} {path}", true},
 	{"hx helix", "{path}:{line}:{column}", false},
@@ -49,12 +55,7 @@ func For(setting string, environ []string, location api.FileLocation) (Command, 
 	if err != nil {
 		return Command{}, err
 	}
-	known := kind{arguments: "{path}"}
-	for _, candidate := range kinds {
-		if slices.Contains(strings.Fields(candidate.names), filepath.Base(argv[0])) {
-			known = candidate
-		}
-	}
+	known := kindOf(argv[0])
 	if !strings.Contains(strings.Join(argv, " "), "{path}") {
 		argv = append(argv, strings.Fields(known.arguments)...)
 	}
@@ -63,6 +64,33 @@ func For(setting string, environ []string, location api.FileLocation) (Command, 
 		argv[i] = fill.Replace(argv[i])
 	}
 	return Command{Argv: argv, HasWindow: known.hasWindow}, nil
+}
+
+// forTerminal is like For, but passes over every editor that has a window. The viewer's own comes after those named here.
+func forTerminal(setting, viewers string, environ []string, location api.FileLocation) (Command, error) {
+	named := []string{setting, loginenv.Get(environ, "VISUAL"), loginenv.Get(environ, "EDITOR")}
+	if isOneOf(kindOf(viewers).names, viewers) {
+		named = append(named, filepath.Base(viewers))
+	}
+	for _, line := range slices.Concat(named, fallbacks) {
+		if command, err := For(line, environ, location); line != "" && err == nil && !command.HasWindow {
+			return command, nil
+		}
+	}
+	return Command{}, errors.New("none that runs in a terminal was found: install one such as nano or vim, or name one in EDITOR")
+}
+
+func kindOf(program string) kind {
+	for _, candidate := range kinds {
+		if isOneOf(candidate.names, program) {
+			return candidate
+		}
+	}
+	return kind{arguments: "{path}"}
+}
+
+func isOneOf(names, program string) bool {
+	return slices.Contains(strings.Fields(names), filepath.Base(program))
 }
 
 func choose(setting string, environ []string) ([]string, error) {

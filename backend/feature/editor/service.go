@@ -58,6 +58,31 @@ func (s *Service) Open(entry *manager.Entry, location api.FileLocation) (err err
 	return nil
 }
 
+// Locate makes a location's path absolute, if it names a file.
+func (s *Service) Locate(entry *manager.Entry, location api.FileLocation) (_ api.FileLocation, err error) {
+	location.Path, err = s.findFile(entry, location.Path)
+	return location, err
+}
+
+// OpenInPane starts an editor in a new tab beside entry, for a viewer that cannot see this machine's desktop.
+func (s *Service) OpenInPane(entry *manager.Entry, request api.PaneEdit) (api.Edited, error) {
+	location, err := s.Locate(entry, request.FileLocation)
+	if err != nil {
+		return api.Edited{}, err
+	}
+	command, err := forTerminal(s.settings().Editor, request.Editor, s.terminals.Environment.Login(), location)
+	if err != nil {
+		return api.Edited{}, apierr.Conflict("cannot open an editor: %w", err)
+	}
+	// Emacs, and editors that Heed does not know, open a window wherever they find a display.
+	noDisplay := map[string]string{"DISPLAY": "", "WAYLAND_DISPLAY": ""}
+	tab, err := s.terminals.Open(api.NewTerminal{Command: command.Argv, Beside: entry.ID, Env: noDisplay})
+	if err != nil {
+		return api.Edited{}, err
+	}
+	return api.Edited{TerminalID: tab.ID}, nil
+}
+
 // Check says why the editor that the settings name cannot be run. It is nil if they name none.
 func (s *Service) Check() error {
 	setting := s.settings().Editor

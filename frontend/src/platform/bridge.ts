@@ -12,6 +12,8 @@ export interface Bridge {
   /** Opens a native dialog, so it is called only through NativeDialogs. */
   PickFolder(): Promise<string>;
   ReadClipboard(): Promise<string>;
+  /** A PNG file in base64, or nothing if the clipboard holds no picture. */
+  ReadClipboardPicture(): Promise<string>;
   WriteClipboard(text: string): Promise<void>;
   SetTitle(text: string): Promise<void>;
   /** While there are drafts, the title bar's X leaves the closing to the page. */

@@ -9,6 +9,8 @@ type Listeners = Record<string, (...data: unknown[]) => void>;
 /** The page in Chromium, with the native window's few calls played from here. */
 export class HeedWindow {
   clipboard = "";
+  /** In base64. */
+  clipboardPicture = "";
   title = "";
   folderToPick = "";
   readonly openedUrls: string[] = [];
@@ -37,6 +39,7 @@ export class HeedWindow {
     OpenURL: async (url) => void this.openedUrls.push(url),
     PickFolder: async () => this.folderToPick,
     ReadClipboard: async () => this.clipboard,
+    ReadClipboardPicture: async () => this.clipboardPicture,
     WriteClipboard: async (text) => {
       this.clipboard = text;
     },
