@@ -24,6 +24,8 @@ type server struct {
 	access *access
 	taken  *takenCounts
 
+	distantViews distantViews
+
 	listening *listening
 
 	// life ends when the daemon is to stop or to restart. Its cause says which.

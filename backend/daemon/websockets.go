@@ -68,15 +68,23 @@ func (s *server) attach(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
+		if query.Has("from") {
+			var leave func()
+			ctx, leave = s.distantViews.replace(ctx, query.Get("after"), query.Get("connection"))
+			defer leave()
+		}
 		conn.SetReadLimit(int64(terminal.MaxInput) + 1) // the kind of the frame comes first
 		frames := &countingFrames{Frames: client.Frames{Conn: conn}}
 		// The view's own reconnection deals with any end.
 		if taken, isKnown := s.taken.of(query.Get("after")); isKnown {
 			_ = frames.Write(ctx, frame.Taken(taken))
 		}
-		if query.Get("after") == "" {
+		switch {
+		case query.Has("from"):
+			_ = entry.Terminal.ServeDistant(ctx, frames, distantOf(query))
+		case query.Get("after") == "":
 			_ = entry.Terminal.Serve(ctx, frames)
-		} else {
+		default:
 			_ = entry.Terminal.ServeAgain(ctx, frames)
 		}
 		s.taken.note(query.Get("connection"), frames.taken)
@@ -89,7 +97,11 @@ func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(cont
 	defer s.streams.Done()
 	raw := &hijacker{ResponseWriter: w}
 	// Access has checked the origin already.
-	conn, err := websocket.Accept(raw, r, &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true})
+	options := &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true}
+	if r.PathValue("name") == "" && r.URL.Query().Has("from") { // only across a link is it worth the work
+		options.CompressionMode = websocket.CompressionNoContextTakeover
+	}
+	conn, err := websocket.Accept(raw, r, options)
 	if err != nil {
 		return
 	}

@@ -28,12 +28,15 @@ type FrameConn interface {
 // Serve replays the terminal to one view and keeps it live. It returns nil when
 // the terminal is closed, and otherwise why the view went.
 func (t *Terminal) Serve(ctx context.Context, conn FrameConn) error {
-	return t.serve(ctx, conn, t.addView())
+	return t.serve(ctx, conn, t.addView(nil))
 }
 
 // ServeAgain is Serve for a view that lost its connection. Its coming back does not count as a use, so it takes the size from no other.
 func (t *Terminal) ServeAgain(ctx context.Context, conn FrameConn) error {
-	v := t.addView()
+	return t.serveReturning(ctx, conn, t.addView(nil))
+}
+
+func (t *Terminal) serveReturning(ctx context.Context, conn FrameConn, v *view) error {
 	v.isReturning = true
 	defer time.AfterFunc(returnPatience, func() {
 		t.observer.Resizing()

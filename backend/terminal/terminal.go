@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -95,6 +96,8 @@ type Terminal struct {
 	observer     Observer
 	isHandedOver bool
 	start        Beginning
+	// journalID tells the positions in this journal from those in any other, such as the last daemon's.
+	journalID uint64
 	// progress wakes the reader when it is holding the program back.
 	progress signal
 	// drained is closed once the last output is in the journal, or is left for the next daemon.
@@ -202,6 +205,7 @@ func blankTerminal(options Options) *Terminal {
 	t := &Terminal{
 		argv:       options.Argv,
 		observer:   options.Observer,
+		journalID:  rand.Uint64() | 1,
 		progress:   newSignal(),
 		drained:    make(chan struct{}),
 		closing:    make(chan struct{}),

@@ -43,14 +43,20 @@ type view struct {
 	size Size
 	// cursorsOwed holds, for each size not yet answered, the reader's position when it was sent.
 	cursorsOwed []uint64
+
+	// distant is nil unless the view is at the end of a slow link.
+	distant *distantView
 }
 
-func (t *Terminal) addView() *view {
+func (t *Terminal) addView(distant *Distant) *view {
 	t.loadHistory()
 	t.lock()
 	defer t.unlock()
 	v := &view{wake: newSignal()}
 	t.rewind(v)
+	if distant != nil {
+		t.makeDistant(v, *distant)
+	}
 	t.views = append(t.views, v)
 	return v
 }
@@ -118,7 +124,11 @@ func (t *Terminal) nextStep(v *view, buffer []byte, closing bool) sendStep {
 		t.rewind(v)
 	}
 	next := sendStep{again: decision.Again}
-	if !decision.Hold {
+	switch {
+	case decision.Hold:
+	case v.distant != nil:
+		next.frame = t.nextDistantFrame(v, buffer, closing)
+	default:
 		next.frame = t.nextFrame(v, buffer)
 	}
 	next.isFull = v.pacer.IsFull()

@@ -3,12 +3,15 @@ package client
 import (
 	"context"
 	"crypto/rand"
+	"encoding/hex"
 	"errors"
 	"net/url"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/coder/websocket"
 
 	"heed/backend/api"
 	"heed/backend/api/frame"
@@ -23,9 +26,15 @@ var ErrKeysLost = errors.New("the daemon was restarted before it had taken what 
 // View carries the frames of an attached view through restarts and crashes of the daemon, for as long as the terminal
 // has the same program. Input arrives in order and at most once. Only a crash can lose any: what was on its way just then.
 // Each new connection begins with a replay. Write may be called during Read, which does the reconnecting.
+//
+// A view of a host's terminal also lasts through drops of the link, after which it goes on from where it was, with
+// FrameLive and no replay. Input that was on its way at a drop is never sent again, and until the link is back it is refused.
 type View struct {
 	client   *Client
 	terminal api.Terminal
+	// position is the latest that the host has sent.
+	position frame.Position
+	onLink   func(isUp bool)
 
 	mu     sync.Mutex
 	frames Frames
@@ -39,6 +48,8 @@ type View struct {
 	waiting [][]byte
 	// standing holds the latest frame of each kind that a new connection must be told again.
 	standing map[byte][]byte
+	// isDropped lasts from a drop of the link until the next connection's first frame.
+	isDropped bool
 }
 
 type sentFrame struct {
@@ -48,7 +59,7 @@ type sentFrame struct {
 
 // OpenView attaches to a terminal.
 func (c *Client) OpenView(ctx context.Context, terminal api.Terminal) (*View, error) {
-	v := &View{client: c, terminal: terminal, standing: map[byte][]byte{}}
+	v := &View{client: c, terminal: terminal, standing: map[byte][]byte{}, onLink: func(bool) {}}
 	if err := repeat(ctx, func() error { return v.connect(ctx) }); err != nil {
 		return nil, err
 	}
@@ -59,6 +70,9 @@ func (c *Client) OpenView(ctx context.Context, terminal api.Terminal) (*View, er
 func (v *View) connect(ctx context.Context) error {
 	name := rand.Text()
 	query := url.Values{"pid": {strconv.Itoa(v.terminal.PID)}, "connection": {name}, "after": {v.usedName}}
+	if v.client.isOnHost() {
+		query.Set("from", hex.EncodeToString(v.position[:]))
+	}
 	conn, err := v.client.dial(ctx, terminalPath(v.terminal.ID, "/attach?"+query.Encode()))
 	if err != nil {
 		return err
@@ -74,23 +88,49 @@ func (v *View) connect(ctx context.Context) error {
 }
 
 // Read waits for the next frame. It gives ErrDisconnected if the daemon was stopped, and an Error if the terminal has gone.
-func (v *View) Read(ctx context.Context) (encoded []byte, err error) {
-	encoded, err = v.frames.Read(ctx)
-	if err = streamEnd(ctx, err); !isCutOff(err) {
+func (v *View) Read(ctx context.Context) ([]byte, error) {
+	encoded, err := v.read(ctx)
+	if isCutOff(err) {
+		encoded, err = v.reconnect(ctx)
+	}
+	if err != nil || !v.client.isOnHost() {
 		return encoded, err
 	}
-	err = persist(ctx, func() error {
+	return v.takePosition(encoded)
+}
+
+func (v *View) read(ctx context.Context) ([]byte, error) {
+	encoded, err := v.frames.Read(ctx)
+	if isCutOff(streamEnd(ctx, err)) && v.client.isOnHost() && websocket.CloseStatus(err) != websocket.StatusServiceRestart {
+		v.noteDrop()
+	}
+	return encoded, streamEnd(ctx, err)
+}
+
+// reconnect returns the first frame of the next connection.
+func (v *View) reconnect(ctx context.Context) (first []byte, err error) {
+	attempt := func() error {
 		v.disconnect()
 		if err := v.connect(ctx); err != nil {
 			return err
 		}
-		encoded, err = v.frames.Read(ctx)
-		return streamEnd(ctx, err)
-	})
+		first, err = v.read(ctx)
+		return err
+	}
+	for err = persist(ctx, attempt); v.client.isOnHost() && isLinkDown(err); err = persist(ctx, attempt) {
+		v.noteDrop()
+		if err := v.client.awaitLink(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if err != nil {
 		return nil, asDisconnected(err)
 	}
-	return encoded, v.resume(ctx, encoded)
+	wasDropped := v.IsLinkDown()
+	if err = v.resume(ctx, first); wasDropped {
+		v.onLink(true)
+	}
+	return first, err
 }
 
 func (v *View) disconnect() {
@@ -109,7 +149,7 @@ func (v *View) resume(ctx context.Context, first []byte) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	var untaken [][]byte
-	if received.Kind == api.FrameTaken {
+	if received.Kind == api.FrameTaken && !v.isDropped {
 		if received.Taken < v.forgotten {
 			return ErrKeysLost
 		}
@@ -118,6 +158,7 @@ func (v *View) resume(ctx context.Context, first []byte) error {
 		}
 	}
 	v.usedName = v.name
+	v.isDropped = false
 	v.sent = nil
 	v.forgotten = 0
 	due := slices.Concat(untaken, v.waiting)
@@ -129,6 +170,7 @@ func (v *View) resume(ctx context.Context, first []byte) error {
 }
 
 // Write sends a frame. While there is no daemon, input waits for the next. Only Read tells that none will come.
+// While the link to a host is down, input gives ErrLinkDown, and is not kept.
 func (v *View) Write(ctx context.Context, encoded []byte) error {
 	sending, err := frame.DecodeFromView(encoded)
 	if err != nil {
@@ -140,10 +182,13 @@ func (v *View) Write(ctx context.Context, encoded []byte) error {
 	if sending.Kind == api.FrameResize || sending.Kind == api.FrameVisible {
 		v.standing[sending.Kind] = encoded
 	}
-	if sending.Kind == api.FrameInput {
-		v.sendInput(ctx, encoded)
-	} else {
+	switch {
+	case sending.Kind != api.FrameInput:
 		_ = v.frames.Write(ctx, encoded)
+	case v.isDropped:
+		return ErrLinkDown
+	default:
+		v.sendInput(ctx, encoded)
 	}
 	return ctx.Err()
 }

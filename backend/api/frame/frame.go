@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"heed/backend/api"
 )
@@ -23,6 +24,17 @@ func Output(data []byte) []byte { return append(BeginOutput(nil), data...) }
 
 // BeginOutput starts an output frame in a buffer that is used again. The caller appends the bytes.
 func BeginOutput(buffer []byte) []byte { return append(buffer[:0], api.FrameOutput) }
+
+// Position is a place in one terminal's output. The zero value is none.
+type Position [api.PositionBytes]byte
+
+// OutputAt encodes terminal bytes, and the position after them.
+func OutputAt(position Position, data []byte) []byte {
+	return slices.Concat([]byte{api.FrameOutputAt}, position[:], data)
+}
+
+// History wraps a frame of the replay that follows the screen. With nil, it says that the rest will not come.
+func History(wrapped []byte) []byte { return append([]byte{api.FrameHistory}, wrapped...) }
 
 // Size encodes the size that later output assumes.
 func Size(cols, rows int) []byte { return encodePair(api.FrameSize, cols, rows) }
@@ -72,6 +84,17 @@ type FromDaemon struct {
 	Output     []byte
 	Cols, Rows int
 	Taken      int
+	Position   Position
+	// Wrapped is the frame inside a FrameHistory. It shares the encoded frame's memory.
+	Wrapped []byte
+}
+
+// Owed is how many bytes the view has to acknowledge for this frame.
+func (f *FromDaemon) Owed() int {
+	if len(f.Wrapped) > 0 && f.Wrapped[0] == api.FrameOutput {
+		return len(f.Wrapped) - HeaderBytes
+	}
+	return len(f.Output)
 }
 
 // FromView is a decoded frame. Only the fields of its kind are set.
@@ -105,6 +128,13 @@ func DecodeFromDaemon(encoded []byte) (FromDaemon, error) {
 		decoded.Cols, decoded.Rows = decodePair(body)
 	case api.FrameTaken:
 		decoded.Taken = int(binary.BigEndian.Uint32(body))
+	case api.FrameOutputAt:
+		if len(body) < api.PositionBytes {
+			return FromDaemon{}, fmt.Errorf("the daemon sent a frame of kind %d with %d bytes", kind, len(body))
+		}
+		decoded.Position, decoded.Output = Position(body), body[api.PositionBytes:]
+	case api.FrameHistory:
+		decoded.Wrapped = body
 	}
 	return decoded, nil
 }

@@ -16,13 +16,14 @@ import (
 
 // sample is a frame of testdata/frames.json, against which the page's codec is tested too.
 type sample struct {
-	Hex, Kind, Text                     string
+	Hex, Kind, Text, Position, Wrapped  string
 	Cols, Rows, Col, Row, Parsed, Taken int
 	Visible                             bool
 }
 
 var kinds = map[string]byte{
 	"output": api.FrameOutput, "size": api.FrameSize, "reset": api.FrameReset, "live": api.FrameLive, "taken": api.FrameTaken,
+	"outputAt": api.FrameOutputAt, "history": api.FrameHistory,
 	"input": api.FrameInput, "resize": api.FrameResize, "ack": api.FrameAck, "visible": api.FrameVisible, "cursor": api.FrameCursor,
 }
 
@@ -54,6 +55,9 @@ func encodeFromDaemon(f frame.FromDaemon) []byte {
 		api.FrameReset:  frame.Reset(),
 		api.FrameLive:   frame.Live(),
 		api.FrameTaken:  frame.Taken(f.Taken),
+
+		api.FrameOutputAt: frame.OutputAt(f.Position, f.Output),
+		api.FrameHistory:  frame.History(f.Wrapped),
 	}[f.Kind]
 }
 
@@ -83,6 +87,8 @@ func expectSample[Frame any](t *testing.T, s sample, want Frame, encode func(Fra
 func TestSamplesFromTheDaemon(t *testing.T) {
 	for _, s := range readSamples(t).FromDaemon {
 		want := frame.FromDaemon{Kind: kinds[s.Kind], Output: []byte(s.Text), Cols: s.Cols, Rows: s.Rows, Taken: s.Taken}
+		copy(want.Position[:], sample{Hex: s.Position}.encoded(t))
+		want.Wrapped = sample{Hex: s.Wrapped}.encoded(t)
 		expectSample(t, s, want, encodeFromDaemon, frame.DecodeFromDaemon)
 	}
 }
@@ -98,7 +104,7 @@ func TestSamplesFromAView(t *testing.T) {
 }
 
 func TestMalformedFramesAreRefusedAndUnknownKindsAreNot(t *testing.T) {
-	for _, malformed := range [][]byte{{}, {api.FrameSize, 0, 80}, {api.FrameLive, 0}, {api.FrameTaken, 1}} {
+	for _, malformed := range [][]byte{{}, {api.FrameSize, 0, 80}, {api.FrameLive, 0}, {api.FrameTaken, 1}, {api.FrameOutputAt, 1}} {
 		if _, err := frame.DecodeFromDaemon(malformed); err == nil {
 			t.Errorf("%v was taken from the daemon", malformed)
 		}

@@ -1,8 +1,6 @@
 package journal
 
 import (
-	"bytes"
-
 	"heed/backend/terminal/codec"
 	"heed/backend/terminal/vt"
 )
@@ -48,28 +46,15 @@ func (j *Journal) HistorySince(p Place, scrollback int) (unpack func() []Chunk) 
 }
 
 func (j *Journal) copyMain(r *Reader, scrollback int) (unpack func() []Chunk) {
-	type part struct {
-		size vt.Size
-		from output
-		skip int
-	}
-	var parts []part
-	for r.mainOnly = true; ; {
-		r.Jump(scrollback)
-		from, skip, ok := r.next()
-		if !ok {
-			break
-		}
-		from.data = bytes.Clone(from.data)
-		parts = append(parts, part{r.segment.start.Size, from, skip})
-	}
+	r.mainOnly = true
+	parts := r.CopyRest(scrollback)
 	if j.tail.alternate {
-		parts = append(parts, part{size: j.state.Size, from: output{data: j.state.Restore(j.tail.start)}})
+		parts = append(parts, Part{Size: j.state.Size, from: output{data: j.state.Restore(j.tail.start)}})
 	}
 	return func() []Chunk {
 		chunks := make([]Chunk, len(parts))
 		for i, p := range parts {
-			chunks[i] = Chunk{p.size, p.from.bytes()[p.skip:]}
+			chunks[i] = Chunk{p.Size, p.Bytes()}
 		}
 		return chunks
 	}

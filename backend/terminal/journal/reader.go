@@ -69,13 +69,17 @@ func (r *Reader) Backlog() int {
 // Mend reports whether the current screen may lack text because of a trim. It
 // says so once, since the caller then has the program redraw.
 func (r *Reader) Mend() bool {
-	gap := &r.mainGap
-	if r.journal.state.Alternate {
-		gap = &r.alternateGap
-	}
+	gap := r.currentGap()
 	incomplete := *gap
 	*gap = false
 	return incomplete
+}
+
+func (r *Reader) currentGap() *bool {
+	if r.journal.state.Alternate {
+		return &r.alternateGap
+	}
+	return &r.mainGap
 }
 
 // advance steps off a segment that is read to its end.

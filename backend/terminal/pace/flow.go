@@ -6,6 +6,9 @@ import "time"
 // visible view that falls behind makes the program wait, unless it has stalled.
 
 func (p *Pacer) allowance() allowance {
+	if p.distant {
+		return distant
+	}
 	if !p.live || p.showsRepaintFlood() {
 		return large
 	}
@@ -17,6 +20,9 @@ func (p *Pacer) FrameBytes() int { return p.allowance().frame }
 
 // IsFull reports whether the view has to acknowledge some output before it gets more.
 func (p *Pacer) IsFull() bool { return p.unacknowledged >= p.allowance().window }
+
+// HasRoomForHistory reports whether output that can wait may be sent now.
+func (p *Pacer) HasRoomForHistory() bool { return p.unacknowledged < historyWindow }
 
 // WantsOutput reports whether new output is a reason for a step.
 func (p *Pacer) WantsOutput() bool { return !p.held && !p.IsFull() }
@@ -50,6 +56,9 @@ func (p *Pacer) SetVisible(visible bool, now time.Time) {
 	p.visible = visible
 	p.quietSince = now
 }
+
+// SetDistant says that the view is at the end of a slow link.
+func (p *Pacer) SetDistant() { p.distant = true }
 
 // CheckStall stops the waiting for a view that has gone quiet. It returns when to check again.
 func (p *Pacer) CheckStall(now time.Time) time.Time {

@@ -70,4 +70,10 @@ var (
 	usual = allowance{frame: 32 << 10, window: 256 << 10, backlog: MaxBacklog}
 	// large is for replays and floods of repaints: xterm.js paints and waits only between frames.
 	large = allowance{frame: 640 << 10, window: 1 << 20, backlog: 640 << 10}
+	// distant is for a view at the end of a slow link. With the frame that fills it, the window is at most 250 kB:
+	// what 10 Mbit/s carries in two round trips of 100 ms, so a key's echo waits behind it for one at most.
+	distant = allowance{frame: 16 << 10, window: 192 << 10, backlog: 64 << 10}
 )
+
+// historyWindow is how much of a distant view's window may go to history, which leaves room for an echo.
+const historyWindow = 128 << 10

@@ -38,7 +38,8 @@ func (p *Pacer) isWatched() bool { return p.visible && p.live && !p.closing }
 
 func (p *Pacer) lacksScrollback() bool { return p.skipped }
 
-func (p *Pacer) showsRepaintFlood() bool { return p.isWatched() && p.repaints.flooding }
+// showsRepaintFlood is never true of a distant view, whose link would be filled by large frames.
+func (p *Pacer) showsRepaintFlood() bool { return p.isWatched() && p.repaints.flooding && !p.distant }
 
 func (p *Pacer) hidesFlood() bool { return p.mayPause() && p.output.flooding }
 

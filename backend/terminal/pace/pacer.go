@@ -20,6 +20,8 @@ type Pacer struct {
 	sentAt time.Time
 
 	visible bool
+	// distant is set for a view at the end of a slow link.
+	distant bool
 	// unacknowledged counts the bytes that were sent and that the view has not parsed yet.
 	unacknowledged int
 	// writing is set while a frame is on its way.

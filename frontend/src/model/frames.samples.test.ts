@@ -6,6 +6,8 @@ type FromDaemon =
   | { kind: "output"; text: string }
   | ({ kind: "size" } & frames.Size)
   | { kind: "reset" | "live" }
+  | { kind: "outputAt"; text: string; position: string }
+  | { kind: "history"; wrapped: "" | "02" }
   | { kind: "taken"; taken: number };
 
 type FromView =
@@ -28,6 +30,10 @@ function decoded(sample: FromDaemon): frames.DaemonFrame {
       return { kind: "size", size: { cols: sample.cols, rows: sample.rows } };
     case "taken":
       return { kind: "taken", count: sample.taken };
+    case "outputAt":
+      return { kind: "output", bytes: new TextEncoder().encode(sample.text), position: sample.position };
+    case "history":
+      return { kind: "history", wrapped: sample.wrapped ? { kind: "reset" } : undefined };
     default:
       return { kind: sample.kind };
   }

@@ -8,11 +8,13 @@ export interface Size {
 }
 
 export type DaemonFrame =
-  | { kind: "output"; bytes: Uint8Array }
+  /** A host says where its output ends, in hex. */
+  | { kind: "output"; bytes: Uint8Array; position?: string }
   | { kind: "size"; size: Size }
   | { kind: "reset" }
   | { kind: "live" }
-  | { kind: "taken"; count: number };
+  | { kind: "taken"; count: number }
+  | { kind: "history"; wrapped: DaemonFrame | undefined };
 
 export type ViewFrame = Uint8Array<ArrayBuffer>;
 
@@ -36,9 +38,21 @@ export function decodeFrame(data: ArrayBuffer): DaemonFrame | undefined {
     case api.FrameTaken:
       if (data.byteLength < NUMBER_FRAME_BYTES) return undefined;
       return { kind: "taken", count: frame.getUint32(1) };
+    case api.FrameOutputAt: {
+      if (data.byteLength <= api.PositionBytes) return undefined;
+      const position = hex(new Uint8Array(data, 1, api.PositionBytes));
+      return { kind: "output", bytes: new Uint8Array(data, 1 + api.PositionBytes), position };
+    }
+    case api.FrameHistory:
+      if (data.byteLength > 1 && frame.getUint8(1) === api.FrameHistory) return undefined;
+      return { kind: "history", wrapped: decodeFrame(data.slice(1)) };
     default:
       return undefined;
   }
+}
+
+export function hex(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 export function inputFrame(keys: Uint8Array): ViewFrame {

@@ -10,6 +10,12 @@ export const FrameReset = 2;
 export const FrameLive = 3;
 /** FrameTaken carries how many input frames (uint32) were taken from the view's previous connection, so that it can send the rest again. A view names each connection in the query, as connection=NAME, and the previous one as after=NAME. This frame then comes first, unless the count is not known, as after a crash. In that case nothing may be sent again. */
 export const FrameTaken = 4;
+/** FrameOutputAt takes the place of FrameOutput for a view at the end of a slow link, which is one with from= in its query. It carries a position and then terminal bytes, if any. A view that attaches with from=POSITION, in hex, gets FrameLive and what follows that position. It gets a replay if from is empty, if the position is too old, or if it is all zeros, which means that the view lacks something. Such a view starts visible, and ends the connection that it names in after=. */
+export const FrameOutputAt = 5;
+/** FrameHistory comes only to such a view, and only with screenFirst=1. A long replay is then cut down to the screen, and the whole of it follows beside the live output, each frame wrapped in one of these. From the wrapped FrameReset on, the view keeps these frames, and also the others, which it applies as ever. At the wrapped FrameLive it applies the replay and then those others again. It acknowledges wrapped output when it keeps it. A FrameHistory with nothing in it, or a FrameReset, says to forget what was kept. */
+export const FrameHistory = 6;
+export const PositionBytes = 16;
+export const MaxHistory = 25165824;
 /** FrameInput carries keys, pastes, and mouse and focus reports. */
 export const FrameInput = 0;
 /** FrameResize asks for columns and rows (uint16 each). The view resizes on FrameSize. */

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"heed/backend/api"
+	daemon "heed/backend/api/client"
 	"heed/backend/api/frame"
 )
 
@@ -33,6 +34,11 @@ var ErrReplaced = errors.New("the program that you were typing to has ended")
 type FrameConn interface {
 	Read(ctx context.Context) ([]byte, error)
 	Write(ctx context.Context, frame []byte) error
+}
+
+// linkWatcher is a FrameConn that may cross a link to a host.
+type linkWatcher interface {
+	WatchLink(onLink func(isUp bool))
 }
 
 // Options adjust Run.
@@ -74,6 +80,9 @@ func Run(ctx context.Context, conn FrameConn, in, out *os.File, options Options)
 		options.DetachKey = DefaultDetachKey
 	}
 	c := &client{conn: conn, in: in, out: out, options: options, display: borrow(out)}
+	if watcher, ok := conn.(linkWatcher); ok {
+		watcher.WatchLink(c.display.showLink)
+	}
 	err = c.run(ctx)
 	handedBack := c.display.handBack()
 	if errors.Is(err, errDetached) {
@@ -176,7 +185,7 @@ func (c *client) sendKeys(ctx context.Context, keys []byte) error {
 		if c.options.OnInput != nil {
 			c.options.OnInput()
 		}
-		if err := c.send(ctx, frame.Input(keys)); err != nil {
+		if err := c.send(ctx, frame.Input(keys)); err != nil && !errors.Is(err, daemon.ErrLinkDown) { // the display says so
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package attach
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strings"
 
@@ -16,6 +17,8 @@ const (
 	popTitle        = "\x1b]2;\a\x1b[23;0t"
 	focusReports    = "\x1b[?1004h"
 	eraseScrollback = "\x1b[3J"
+
+	linkNotice = " no link: keys are not sent "
 )
 
 // display is the user's own terminal, with a record of what was done to it.
@@ -64,6 +67,18 @@ func (d *display) goLive() error {
 		return nil
 	}
 	return d.write([]byte(focusReports))
+}
+
+// showLink pushes a notice in at the cursor, and takes it out again, since no replay follows that would paint over it.
+func (d *display) showLink(isUp bool) {
+	change := fmt.Sprintf("\x1b[%dP", len(linkNotice))
+	if !isUp {
+		change = fmt.Sprintf("\x1b[%d@\x1b[?7l\x1b[4l\x1b(B\x1b[7m%s", len(linkNotice), linkNotice)
+	}
+	state := d.scanner.State()
+	changed := *state
+	changed.NoWrap, changed.Insert = changed.NoWrap || !isUp, changed.Insert && isUp
+	_, _ = fmt.Fprintf(d.out, "\x1b7\x1b[m%s\x1b8%s", change, state.Restore(changed)) // the next output fails too
 }
 
 // handBack leaves the cursor at the start of a line with nothing under it.
