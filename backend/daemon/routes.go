@@ -89,6 +89,8 @@ func (s *server) routes() map[string]handler {
 		"POST /api/terminals/{id}/focus":          s.saved(s.withTerminal(s.focus)),
 		"POST /api/terminals/{id}/files":          withTerminalAndBody(s, s.findFiles),
 		"POST /api/terminals/{id}/edit":           withTerminalAndBody(s, s.openEditor),
+		"POST /api/terminals/{id}/edit-in-pane":   withTerminalAndBody(s, s.openEditorInPane),
+		"POST /api/terminals/{id}/locate":         withTerminalAndBody(s, s.locateFile),
 		"POST /api/terminals/{id}/resume":         s.withTerminal(s.resume),
 		"POST /api/terminals/{id}/resume-if-sure": withTerminalAndBody(s, s.resumeIfSure),
 		"DELETE /api/terminals/{id}/resume":       s.saved(s.withTerminal(s.declineResume)),

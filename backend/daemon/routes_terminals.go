@@ -79,6 +79,14 @@ func (s *server) openEditor(_ *http.Request, entry *manager.Entry, location api.
 	return noContent, s.editor.Open(entry, location)
 }
 
+func (s *server) locateFile(_ *http.Request, entry *manager.Entry, location api.FileLocation) (any, error) {
+	return s.editor.Locate(entry, location)
+}
+
+func (s *server) openEditorInPane(_ *http.Request, entry *manager.Entry, request api.PaneEdit) (any, error) {
+	return s.editor.OpenInPane(entry, request)
+}
+
 func (s *server) resume(_ *http.Request, entry *manager.Entry) (any, error) {
 	return noContent, s.resumer.Resume(entry, false)
 }

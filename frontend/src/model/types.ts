@@ -990,6 +990,47 @@ export interface FileLocation {
   column?: number;
 }
 
+/** Upload is the one message that a client sends on the WebSocket GET /api/hosts/{name}/upload. The daemon then sends steps, until one has Paths or Error. Hanging up cancels it. */
+export interface Upload {
+  /** Paths are absolute, and name files on this machine. */
+  paths?: string[];
+  /** Picture is a PNG file in base64, which is copied after them. */
+  picture?: string;
+}
+
+/** UploadStep tells how an Upload stands. */
+export interface UploadStep {
+  /** Done counts the bytes that the host has taken, of Total in all the files. */
+  done: int64;
+  total: int64;
+  /** Paths says where the files are on the host, in the order in which they were given. */
+  paths?: string[];
+  error?: string;
+}
+
+/** NewForward asks for a Forward. Asking again gives the same one. */
+export interface NewForward {
+  terminalId: string;
+  port: number;
+}
+
+/** HostEdit asks to open a file that a host's terminal names. */
+export interface HostEdit extends FileLocation {
+  terminalId: string;
+}
+
+/** PaneEdit asks for an editor that runs in a terminal. */
+export interface PaneEdit extends FileLocation {
+  /** Editor is the viewer's own, such as "nvim". It is used if the user has named none on this machine. */
+  editor?: string;
+}
+
+/** Edited tells where a file was opened. */
+export interface Edited {
+  /** TerminalID is the editor's new terminal, which nothing has selected. It is empty if the editor has a window. */
+  terminalId?: string;
+}
+
 /** RollUp is the most urgent status among a workspace's terminals. */
 export type RollUp = "needs_input" | "failed" | "blocked" | "finished" | "working" | "done";
 
