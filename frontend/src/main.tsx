@@ -10,13 +10,13 @@ import { loadFonts } from "./ui/theme/faces";
 // With an await at the top level, the bundler would split what the page needs at its start into several files.
 async function main(): Promise<void> {
   const native = await nativeWindow();
-  const { host, win, commands, views, find } = start(native);
+  const { win, commands, views, find } = start(native);
   await Promise.all([loadFonts(), native.gpu && loadWebgl()]);
   render(
     <NativeContext.Provider value={native}>
       <WindowContext.Provider value={win}>
         <CommandsContext.Provider value={commands}>
-          <HostContext.Provider value={host}>
+          <HostContext.Provider value={win.hosts.local}>
             <App commands={commands} views={views} find={find} />
           </HostContext.Provider>
         </CommandsContext.Provider>

@@ -1,6 +1,6 @@
 // Stand-ins for what unit tests cannot have: a daemon's sockets and answers. Only tests import this.
 import { onTestFinished, vi } from "vitest";
-import { Host } from "./model/host/host";
+import { LocalHost } from "./model/host/host";
 import type * as api from "./model/types";
 import { Version } from "./model/types";
 
@@ -109,8 +109,12 @@ export function snapshot(...tabs: string[]): api.Event {
 }
 
 /** A host that hears only the events that the test applies. */
-export function newHost(): Host {
-  const host = new Host({ Connect: async () => ACCESS, AwaitDaemon: async () => {}, StartFailure: async () => "" });
+export function newHost(): LocalHost {
+  const host = new LocalHost({
+    Connect: async () => ACCESS,
+    AwaitDaemon: async () => {},
+    StartFailure: async () => "",
+  });
   host.client.use(ACCESS);
   return host;
 }

@@ -28,7 +28,7 @@ interface Props {
 export function App({ commands, views, find }: Props) {
   const host = useHost();
   const win = useWindow();
-  const menus = useMemo(() => new Menus(host, win, commands, views), [host, win, commands, views]);
+  const menus = useMemo(() => new Menus(win, commands, views), [win, commands, views]);
   const renderPane = (terminal: Terminal) => (
     <Pane terminal={terminal} menu={menus.pane}>
       <Surface id={terminal.id} views={views} find={find} menu={menus.text} />
@@ -40,7 +40,9 @@ export function App({ commands, views, find }: Props) {
   const usable = host.isUsable;
   return (
     <div id="app" data-collapsed={settings?.sidebarCollapsed}>
-      {usable && !win.selection.peeked.value && <Sidebar menus={menus} pageButtons={<PageButtons />} />}
+      {usable && !win.selection.peeked.value && (
+        <Sidebar menus={menus} pageButtons={<PageButtons />} hostHeading={<HostHeading />} />
+      )}
       <main>{usable ? <Shown renderPane={renderPane} /> : <Disconnected status={status} />}</main>
       <OverlayLayer />
     </div>
@@ -61,6 +63,10 @@ function Shown({ renderPane }: PaneSlot) {
       <Notices />
     </>
   );
+}
+
+function HostHeading() {
+  return <h2 class="workspace">{useHost().name}</h2>;
 }
 
 function PageButtons() {

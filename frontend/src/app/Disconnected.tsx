@@ -1,6 +1,6 @@
 import { asSentence } from "../model/describe";
 import type { ConnectionStatus } from "../model/host/connection";
-import { useHost, useNative, useWindow } from "../ui/context";
+import { useHosts, useNative, useWindow } from "../ui/context";
 import { Empty } from "../ui/Empty";
 import { restartDaemon } from "./lifecycle";
 
@@ -9,7 +9,7 @@ function takeKeyboard(button: HTMLButtonElement | null): void {
 }
 
 export function Disconnected({ status }: { status: ConnectionStatus }) {
-  const host = useHost();
+  const host = useHosts().local;
   const win = useWindow();
   const { bridge } = useNative();
   const connect = () => host.connection.reconnect();

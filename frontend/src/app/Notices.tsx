@@ -7,7 +7,7 @@ import type { Host } from "../model/host/host";
 import { ProblemRestart, ProblemRestartFailed } from "../model/types";
 import type { Hint } from "../model/window/preferences";
 import type { Selection } from "../model/window/selection";
-import { useCommands, useHost, useNative, useWindow } from "../ui/context";
+import { useCommands, useHost, useHosts, useNative, useWindow } from "../ui/context";
 import { useFocusRequest } from "../ui/focus";
 import { Notice } from "../ui/Notice";
 import { fontWarning } from "../ui/theme/fonts";
@@ -161,7 +161,7 @@ function MissingFont() {
 
 /** After an update, the old daemon and the old window each keep running until the user replaces them. */
 function OtherVersion() {
-  const host = useHost();
+  const host = useHosts().local;
   const win = useWindow();
   const { bridge, version } = useNative();
   const dismissed = useSignal(false);

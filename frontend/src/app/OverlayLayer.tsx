@@ -4,6 +4,7 @@ import { TaskBox } from "../features/workspaces/task/TaskBox";
 import { useWindow } from "../ui/context";
 import { QuestionDialog, TextDialog } from "../ui/Dialogs";
 import { Notice } from "../ui/Notice";
+import { OnHost } from "../ui/OnHost";
 import { PopupMenu } from "../ui/PopupMenu";
 
 export function OverlayLayer() {
@@ -14,8 +15,16 @@ export function OverlayLayer() {
     <>
       {overlay?.kind === "question" && <QuestionDialog key={overlay.serial} {...overlay} />}
       {overlay?.kind === "text" && <TextDialog key={overlay.serial} {...overlay} />}
-      {overlay?.kind === "task" && <TaskBox key={overlay.serial} {...overlay} />}
-      {overlay?.kind === "merge" && <MergeDialog key={overlay.serial} {...overlay} />}
+      {overlay?.kind === "task" && (
+        <OnHost key={overlay.serial} host={overlay.request.host}>
+          <TaskBox {...overlay} />
+        </OnHost>
+      )}
+      {overlay?.kind === "merge" && (
+        <OnHost key={overlay.serial} host={overlay.host}>
+          <MergeDialog {...overlay} />
+        </OnHost>
+      )}
       {overlay?.kind === "picker" && <Picker key={overlay.serial} {...overlay} />}
       {overlay?.kind === "menu" && <PopupMenu key={overlay.serial} {...overlay} />}
       {toast && (

@@ -10,9 +10,10 @@ import * as worktrees from "../features/workspaces/worktrees";
 import { closeTab, closeTerminal } from "../model/actions/closing";
 import { canContinue } from "../model/actions/limits";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
-import { rerun, resume, resumeAll } from "../model/actions/resume";
+import { hostToResumeOn, rerun, resume, resumeAll } from "../model/actions/resume";
 import * as tabs from "../model/actions/tabs";
 import type { Host } from "../model/host/host";
+import type { Hosts } from "../model/host/hosts";
 import type { Side } from "../model/tree";
 import { type Command, Commands, type Description } from "../model/window/commands";
 import type { ViewerSettings } from "../model/window/preferences";
@@ -25,14 +26,19 @@ import { closeWindow, quitAndStop, restartDaemon } from "./lifecycle";
 import { goToMostUrgent, openMessages } from "./navigation";
 import { type PageRow, pageRows } from "./pages";
 
-/** What commands act on. Each row hands its action only what that one asks for. */
-export interface Subjects {
-  host: Host;
+export interface Parts {
+  hosts: Hosts;
   win: WindowState;
   bridge: Bridge;
   dialogs: NativeDialogs;
   views: ViewPool<TerminalView>;
   find: Find;
+}
+
+/** What commands act on. Each row hands its action only what that one asks for. */
+interface Subjects extends Parts {
+  /** The active terminal's. */
+  host: Host;
 }
 
 /** Gives the action, or nothing when the command has nothing to act on. */
@@ -59,6 +65,7 @@ const active = ({ win }: Subjects) => win.selection.active.value;
 const isActiveShown = ({ win, views }: Subjects) => views.shown.value.has(win.selection.activeId.value);
 
 const always = on(() => true);
+const withTabs = on(({ hosts }) => hosts.tabs.value.length);
 const onTab = on(({ win }) => win.selection.activeTab.value);
 const onShownTab = on(shownTab);
 const onSplit = on((subjects) => shownTab(subjects)?.root.split && shownTab(subjects));
@@ -76,9 +83,9 @@ const onWorkspace = on(({ host, win }) => host.workspace(win.selection.activeTab
 const onPage = on(({ win }) => win.selection.page.value);
 const onNotice = on(() => document.querySelector(".notice button"));
 
-const palette: Prepare = ({ host, win }, all) => {
+const palette: Prepare = ({ win }, all) => {
   const others = all.filter(({ id }) => id !== "view.palette");
-  return () => openPalette(host, win, others);
+  return () => openPalette(win, others);
 };
 
 /** While the changes have the keyboard, a command for the terminal's text acts on them, or on nothing. */
@@ -107,7 +114,7 @@ function togglePage(page: PageRow): [string, Row] {
 
 /** A negative index counts from the end. */
 function showTabAt(index: number): Prepare {
-  return on(({ host }) => host.tabs.value.at(index))(({ win }, tab) => tabs.showTab(win.selection, tab));
+  return on(({ hosts }) => hosts.tabs.value.at(index))(({ win }, tab) => tabs.showTab(win.selection, tab));
 }
 
 function goToTab(number: number): Row {
@@ -128,7 +135,7 @@ function resizePane(side: Side): Row {
 // biome-ignore format: one command a line reads as the table that it is
 export const table = {
   "view.palette": { title: "Command palette", key: "Mod+P", prepare: palette },
-  "attention.next": { title: "Go to the terminal that needs you", key: "Mod+J", prepare: always(({ host, win }) => goToMostUrgent(host, win)) },
+  "attention.next": { title: "Go to the terminal that needs you", key: "Mod+J", prepare: always(({ win }) => goToMostUrgent(win)) },
   ...Object.fromEntries(pageRows.map(togglePage)),
   "view.review": { title: "Review changes", alsoCalled: "diff git", key: "Mod+E", prepare: on(({ win }) => win.review.subject.value ?? win.selection.active.value)(({ win }) => win.review.toggle()) },
   "view.sidebar": { title: "Collapse or expand the sidebar", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
@@ -138,10 +145,10 @@ export const table = {
   "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(({ host, win }) => tabs.newTab(host, win)) },
   "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (subjects, all) => closeReview(subjects, all) ?? closePage(subjects, all) ?? closeShown(subjects, all) },
   "tab.closeAll": { title: "Close tab", key: "Mod+Alt+W", prepare: onShownTab(({ host, win }, tab) => closeTab(host, win, tab)) },
-  "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ host }) => host.layout.value.reopenable)(({ host, win }) => tabs.reopenTab(host, win)) },
+  "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ win }) => tabs.hostToReopenOn(win))(({ win }, host) => tabs.reopenTab(host, win)) },
   "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onShown(({ host, win }, terminal) => tabs.rename(host, win, terminal)) },
-  "tab.next": { title: "Next tab", key: "Ctrl+PageDown", mac: "Cmd+Shift+]", repeats: true, prepare: onTab(({ host, win }, tab) => tabs.stepTab(host, win.selection, tab, 1)) },
-  "tab.previous": { title: "Previous tab", key: "Ctrl+PageUp", mac: "Cmd+Shift+[", repeats: true, prepare: onTab(({ host, win }, tab) => tabs.stepTab(host, win.selection, tab, -1)) },
+  "tab.next": { title: "Next tab", key: "Ctrl+PageDown", mac: "Cmd+Shift+]", repeats: true, prepare: withTabs(({ win }) => tabs.stepTab(win, 1)) },
+  "tab.previous": { title: "Previous tab", key: "Ctrl+PageUp", mac: "Cmd+Shift+[", repeats: true, prepare: withTabs(({ win }) => tabs.stepTab(win, -1)) },
   "tab.lastUsed": { title: "Last used tab", key: "Ctrl+Tab", prepare: on(({ win }) => win.selection.lastUsedElsewhere())(({ win }, id) => win.selection.open(id)) },
   "tab.moveUp": { title: "Move tab up", key: "Mod+PageUp", prepare: onTab(({ host }, tab) => tabs.nudgeTab(host, tab, -1)) },
   "tab.moveDown": { title: "Move tab down", key: "Mod+PageDown", prepare: onTab(({ host }, tab) => tabs.nudgeTab(host, tab, 1)) },
@@ -182,7 +189,7 @@ export const table = {
   "agent.new": { title: "New task…", alsoCalled: "agent start here", key: "Mod+N", prepare: always(({ host, win }) => workspaces.newAgent(host, win)) },
   "agent.newInWorktree": { title: "New task in a worktree…", alsoCalled: "agent branch", key: "Mod+G", prepare: always(({ host, win }) => workspaces.newAgentInWorktree(host, win)) },
   "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(({ host, win }, terminal) => resume(host, win, terminal)) },
-  "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ host }) => host.resumable.value.length)(({ host, win }) => resumeAll(host, win)) },
+  "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ win }) => hostToResumeOn(win))(({ win }, host) => resumeAll(host, win)) },
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ host }, { id }) => host.client.declineResume(id)) },
   "tab.rerun": { title: "Run again", prepare: onRerun(({ host, win }, terminal) => rerun(host, win, terminal)) },
   "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(({ win }, terminal) => openMessages(win, terminal)) },
@@ -192,27 +199,28 @@ export const table = {
   "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(({ host, win }, terminal) => toggleMute(host, win, terminal)) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
 
-  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(async ({ host, win, dialogs }) => workspaces.addFolder(host, win, await dialogs.pickFolder())) },
+  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(async ({ hosts, win, dialogs }) => workspaces.addFolder(hosts.local, win, await dialogs.pickFolder())) },
   "workspace.fromTab": { title: "Make a workspace of this project", prepare: onTerminal(({ host }, terminal) => workspaces.addFromTerminal(host, terminal)) },
   "workspace.moveTab": { title: "Move tab to a workspace…", prepare: onTab(({ host, win }, tab) => workspaces.moveTab(host, win, tab)) },
   "workspace.rename": { title: "Rename workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.rename(host, win, workspace)) },
   "workspace.setup": { title: "Worktree set-up command…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.editSetup(host, win, workspace)) },
-  "workspace.merge": { title: "Merge worktree…", prepare: on(({ host, win }) => worktrees.worktreeOf(host, win.selection.active.value))(({ win }, worktree) => worktrees.merge(win, worktree)) },
+  "workspace.merge": { title: "Merge worktree…", prepare: on(({ host, win }) => worktrees.worktreeOf(host, win.selection.active.value))(({ host, win }, worktree) => worktrees.merge(host, win, worktree)) },
   "workspace.openWorktree": { title: "Open another tool's worktree…", prepare: on(({ host }) => worktrees.otherWorktrees(host).length)(({ host, win }) => worktrees.pickOther(host, win)) },
   "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.remove(host, win, workspace)) },
 
-  "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ host, win, bridge }) => restartDaemon(host, win, bridge)) },
-  "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(({ host, win, bridge }) => closeWindow(host, win, bridge)) },
-  "app.quit": { title: "Quit and stop all terminals", key: "Mod+Alt+Q", prepare: always(({ host, win, bridge }) => quitAndStop(host, win, bridge)) },
+  "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ hosts, win, bridge }) => restartDaemon(hosts.local, win, bridge)) },
+  "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(({ hosts, win, bridge }) => closeWindow(hosts.local, win, bridge)) },
+  "app.quit": { title: "Quit and stop all terminals", key: "Mod+Alt+Q", prepare: always(({ hosts, win, bridge }) => quitAndStop(hosts.local, win, bridge)) },
 } satisfies Record<string, Row>;
 
 export type AppCommands = Commands<keyof typeof table>;
 
-export function buildCommands(subjects: Subjects, mac: boolean): AppCommands {
+export function buildCommands(parts: Parts, mac: boolean): AppCommands {
   const prepare = (id: keyof typeof table) => {
     const row: Row = table[id];
-    return subjects.host.isUsable || row.offline ? row.prepare(subjects, commands.all) : undefined;
+    if (!parts.hosts.local.isUsable && !row.offline) return undefined;
+    return row.prepare({ ...parts, host: parts.win.selection.host.value }, commands.all);
   };
-  const commands: AppCommands = new Commands(table, prepare, subjects.win.preferences, mac);
+  const commands: AppCommands = new Commands(table, prepare, parts.win.preferences, mac);
   return commands;
 }

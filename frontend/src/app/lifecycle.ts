@@ -2,7 +2,7 @@ import { orRunning, withAllDrafts } from "../model/actions/closing";
 import { confirmLosses, requireUnchanged } from "../model/actions/losses";
 import { asSentence, describeProgram } from "../model/describe";
 import { messageOf } from "../model/host/client";
-import type { Host } from "../model/host/host";
+import type { LocalHost } from "../model/host/host";
 import type { Account, Terminal } from "../model/types";
 import type { WindowState } from "../model/window/state";
 import type { Bridge } from "../platform/bridge";
@@ -13,10 +13,10 @@ function runningPrograms(terminals: Iterable<Terminal>): string[] {
   return [...terminals].filter((terminal) => terminal.running).map(describeProgram);
 }
 
-export async function closeWindow(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+export async function closeWindow(host: LocalHost, win: WindowState, bridge: Bridge): Promise<void> {
   const running = runningPrograms(host.terminals.value.values());
   const owesHint = host.isConnected && running.length > 0 && !win.preferences.isDismissed("closeKeepsRunning");
-  const drafts = () => withAllDrafts(host, win, { losses: [], token: "" });
+  const drafts = () => withAllDrafts(win, { losses: [], token: "" });
   // With a draft to lose, the question about that gives the hint too.
   if (owesHint && drafts().losses.length === 0) {
     const agreed = await win.overlays.confirm({
@@ -43,12 +43,12 @@ export async function closeWindow(host: Host, win: WindowState, bridge: Bridge):
 }
 
 /** Asks the daemon what runs, since an outdated one has sent no snapshot. */
-function programsToEnd({ client }: Host): Promise<Account> {
+function programsToEnd({ client }: LocalHost): Promise<Account> {
   return orRunning(client.daemonLosses(), client.terminals);
 }
 
 /** An outdated daemon may have sent no settings. */
-function describeHistory(host: Host): string {
+function describeHistory(host: LocalHost): string {
   const settings = host.loadedSettings.value;
   if (!settings) return "Their history is kept if Heed is set to save it.";
   return settings.saveScrollback
@@ -56,18 +56,18 @@ function describeHistory(host: Host): string {
     : "Their history is lost, since Heed is set not to save it.";
 }
 
-export function quitAndStop(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+export function quitAndStop(host: LocalHost, win: WindowState, bridge: Bridge): Promise<void> {
   return confirmLosses(win, {
     title: "Quit and stop all terminals?",
     body: `Tabs and parked messages come back at the next start. ${describeHistory(host)}`,
     action: "Quit",
-    load: async () => withAllDrafts(host, win, await programsToEnd(host)),
+    load: async () => withAllDrafts(win, await programsToEnd(host)),
     act: (token) => requireUnchanged(programsToEnd(host), token).then(() => bridge.QuitAndStop()),
   });
 }
 
 /** With a holder a restart ends nothing, so there is nothing to ask, and the connection follows by itself. */
-export async function restartDaemon(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+export async function restartDaemon(host: LocalHost, win: WindowState, bridge: Bridge): Promise<void> {
   const { holderPid } = (host.isConnected && host.daemon.value) || (await host.client.daemon());
   if (!holderPid) return restartWithoutHolder(host, win, bridge);
   if (!host.isUsable) return host.connection.reconnect(bridge.RestartDaemon);
@@ -82,7 +82,7 @@ export async function restartDaemon(host: Host, win: WindowState, bridge: Bridge
   win.overlays.say("The daemon was restarted, and every program runs on.");
 }
 
-function restartWithoutHolder(host: Host, win: WindowState, bridge: Bridge): Promise<void> {
+function restartWithoutHolder(host: LocalHost, win: WindowState, bridge: Bridge): Promise<void> {
   return confirmLosses(win, {
     title: "Restart the daemon?",
     body: `This daemon is too old to hand its programs over, so they all end, also the suspended and background ones that it cannot list. Tabs come back with new shells. ${describeHistory(host)} An agent is resumed if Heed is sure how it was started.`,

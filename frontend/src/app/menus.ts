@@ -18,7 +18,6 @@ import { pageRows } from "./pages";
 /** Each menu is built when it opens, from what can be done at that moment. */
 export class Menus implements SidebarMenus {
   constructor(
-    private readonly host: Host,
     private readonly win: WindowState,
     private readonly commands: AppCommands,
     private readonly views: ViewPool<TerminalView>,
@@ -56,8 +55,8 @@ export class Menus implements SidebarMenus {
   };
 
   /** Except for the review, acts on the tab without selecting it, which would clear its attention. */
-  tab(tab: Tab, terminal: Terminal): Menu {
-    const { host, win } = this;
+  tab(host: Host, tab: Tab, terminal: Terminal): Menu {
+    const { win } = this;
     const move = { label: "Move to a workspace…", run: () => moveTab(host, win, tab) };
     const makeWorkspace = { label: "Make a workspace of this project", run: () => addFromTerminal(host, terminal) };
     const review = {
@@ -72,19 +71,19 @@ export class Menus implements SidebarMenus {
         { label: "Rename…", run: () => rename(host, win, terminal) },
         ...this.markItems(host.terminalsOf(tab), terminal),
       ],
-      [...(terminal.relay ? [] : [review]), ...mergeItems(win, worktreeOf(host, terminal))],
+      [...(terminal.relay ? [] : [review]), ...mergeItems(host, win, worktreeOf(host, terminal))],
       terminal.relay ? [move] : [move, makeWorkspace],
       [{ label: "Close tab", run: () => closeTab(host, win, tab) }],
     ];
   }
 
-  workspace(workspace: Workspace): Menu {
-    const [starting = [], ...rest] = workspaceMenu(this.host, this.win, workspace);
-    return [starting, mergeItems(this.win, workspace), ...rest];
+  workspace(host: Host, workspace: Workspace): Menu {
+    const [starting = [], ...rest] = workspaceMenu(host, this.win, workspace);
+    return [starting, mergeItems(host, this.win, workspace), ...rest];
   }
 
-  otherWorktree(worktree: OtherWorktree): Menu {
-    return otherWorktreeMenu(this.host, this.win, worktree);
+  otherWorktree(host: Host, worktree: OtherWorktree): Menu {
+    return otherWorktreeMenu(host, this.win, worktree);
   }
 
   main(): Menu {
@@ -109,7 +108,8 @@ export class Menus implements SidebarMenus {
 
   /** Reading and muting cover all the terminals, and marking as unread needs only the one. */
   private markItems(terminals: Terminal[], one: Terminal, suffix = ""): MenuItem[] {
-    const { host, win } = this;
+    const { win } = this;
+    const host = win.hosts.of(one.id);
     const muted = terminals.every((terminal) => terminal.muted);
     return [
       terminals.some(isUnseen)
@@ -123,6 +123,6 @@ export class Menus implements SidebarMenus {
   private closeItems(): MenuItem[] {
     const peeked = this.win.selection.peeked.value;
     if (!peeked) return this.commands.menuItems("tab.close");
-    return [{ label: "Close terminal", run: () => closeTerminal(this.host, this.win, peeked) }];
+    return [{ label: "Close terminal", run: () => closeTerminal(this.win.hosts.of(peeked.id), this.win, peeked) }];
   }
 }

@@ -1,5 +1,4 @@
 import { batch } from "@preact/signals";
-import type { Host } from "../model/host/host";
 import { isUnseen, visitNext } from "../model/mark";
 import type { Terminal } from "../model/types";
 import type { WindowState } from "../model/window/state";
@@ -13,16 +12,16 @@ export function openSettings({ selection, settingsSection }: WindowState, sectio
 }
 
 /** The key leads away from a terminal only once the user has been in it: one that is merely on screen may be next. */
-function visitedSoFar(host: Host, { selection, focus }: WindowState): string[] {
-  const here = selection.showsTabs ? selection.active.value : host.terminal(focus.terminalId.value);
+function visitedSoFar({ hosts, selection, focus }: WindowState): string[] {
+  const here = selection.showsTabs ? selection.active.value : hosts.terminal(focus.terminalId.value);
   if (!here) return [];
   if (selection.visited.at(-1) === here.id) return selection.visited;
   return isUnseen(here) ? [] : [here.id];
 }
 
-export function goToMostUrgent(host: Host, win: WindowState): void {
-  const { selection, overlays } = win;
-  selection.visited = visitNext(host.terminals.value.values(), visitedSoFar(host, win));
+export function goToMostUrgent(win: WindowState): void {
+  const { hosts, selection, overlays } = win;
+  selection.visited = visitNext(hosts.linkedTerminals(), visitedSoFar(win));
   const next = selection.visited.at(-1);
   if (next) selection.show(next);
   else overlays.say("Nothing needs you.");

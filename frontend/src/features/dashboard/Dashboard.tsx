@@ -11,6 +11,7 @@ import { Empty } from "../../ui/Empty";
 import { stepInList, useFocusRequest } from "../../ui/focus";
 import { IconButton } from "../../ui/IconButton";
 import { Notice } from "../../ui/Notice";
+import { OnHost } from "../../ui/OnHost";
 import type { PaneSlot } from "../../ui/slots";
 import { Messages } from "./Messages";
 import { useOrder } from "./order";
@@ -27,8 +28,10 @@ export function Dashboard({ renderPane }: PaneSlot) {
       <Overview selectedId={peeked?.id} />
       {peeked && (
         <div key={peeked.id} class="peek">
-          {renderPane(peeked)}
-          <Messages terminal={peeked} />
+          <OnHost host={selection.host.value}>
+            {renderPane(peeked)}
+            <Messages terminal={peeked} />
+          </OnHost>
         </div>
       )}
     </div>

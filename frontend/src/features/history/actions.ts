@@ -22,5 +22,5 @@ export function showChanges({ review }: WindowState, turn: Turn): void {
 
 export function resumeTurn({ client }: Host, win: WindowState, { terminalId, startedAt }: Turn): Promise<void> {
   const body: TurnReference = { terminalId, startedAt };
-  return showOpening(win, client.call<Terminal>("POST", "history/resume", body));
+  return showOpening(host, win, client.call<Terminal>("POST", "history/resume", body));
 }

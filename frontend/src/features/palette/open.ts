@@ -1,22 +1,24 @@
 import { joinDotted, placeOf } from "../../model/describe";
-import type { Host } from "../../model/host/host";
 import type { Command } from "../../model/window/commands";
 import type { WindowState } from "../../model/window/state";
 
 /** One list of every terminal, and of those of the commands that can run now. */
-export async function openPalette(
-  host: Host,
-  { selection, overlays }: WindowState,
-  commands: Command[],
-): Promise<void> {
-  const terminals = host.tabs.value
-    .flatMap((tab) => host.terminalsOf(tab))
-    .map((terminal) => ({
-      label: terminal.title,
-      detail: joinDotted(host.workspace(terminal.workspaceId)?.name, terminal.agentName, placeOf(terminal, host.home)),
-      terminal,
-      value: () => selection.show(terminal.id),
-    }));
+export async function openPalette({ hosts, selection, overlays }: WindowState, commands: Command[]): Promise<void> {
+  const terminals = hosts.all.value.flatMap((host) =>
+    host.tabs.value
+      .flatMap((tab) => host.terminalsOf(tab))
+      .map((terminal) => ({
+        label: terminal.title,
+        detail: joinDotted(
+          host.name,
+          host.workspace(terminal.workspaceId)?.name,
+          terminal.agentName,
+          placeOf(terminal, host.home),
+        ),
+        terminal,
+        value: () => selection.show(terminal.id),
+      })),
+  );
   const actions = commands
     .filter((command) => command.isAvailable)
     .map((command) => ({

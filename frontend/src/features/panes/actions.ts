@@ -8,8 +8,8 @@ import type { WindowState } from "../../model/window/state";
 /** How far one key press moves a divider. */
 export const RESIZE_STEP = 0.05;
 
-export function splitPane({ client }: Host, win: WindowState, beside: string, split: Direction): Promise<void> {
-  return showOpening(win, client.newTerminal({ beside, split }));
+export function splitPane(host: Host, win: WindowState, beside: string, split: Direction): Promise<void> {
+  return showOpening(host, win, host.client.newTerminal({ beside, split }));
 }
 
 export function focusNeighbour(selection: Selection, tab: Tab, side: Side): void {

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { ChevronDown, ChevronRight, GitBranch } from "lucide-preact";
 import type { Workspace } from "../../model/types";
+import { useHost } from "../../ui/context";
 import { useMenu } from "../../ui/menu";
 import type { SidebarMenus } from "./menus";
 
@@ -9,6 +10,7 @@ const FEW = 3;
 
 /** A repository's worktrees that are no workspace, such as those that other tools made. */
 export function OtherWorktrees({ workspace, menus }: { workspace?: Workspace; menus: SidebarMenus }) {
+  const host = useHost();
   const openMenu = useMenu();
   const isOpen = useSignal(false);
   const worktrees = workspace?.otherWorktrees;
@@ -30,7 +32,7 @@ export function OtherWorktrees({ workspace, menus }: { workspace?: Workspace; me
       )}
       {(!areMany || isOpen.value) &&
         worktrees.map((worktree) => {
-          const showMenu = (event: MouseEvent) => openMenu(event, menus.otherWorktree(worktree));
+          const showMenu = (event: MouseEvent) => openMenu(event, menus.otherWorktree(host, worktree));
           return (
             <button
               key={worktree.id}

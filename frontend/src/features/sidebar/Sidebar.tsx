@@ -1,18 +1,18 @@
 import { BellOff, Bot, Ellipsis, PanelLeft, Plus } from "lucide-preact";
-import { type ComponentChildren, Fragment } from "preact";
+import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { attentionQueue, markOf } from "../../model/mark";
 import { CommandButton } from "../../ui/CommandButton";
-import { useCommands, useHost, useWindow } from "../../ui/context";
+import { useCommands, useHosts, useWindow } from "../../ui/context";
 import { moveFocus, useFocusRequest } from "../../ui/focus";
 import { IconButton, keepKeyboard } from "../../ui/IconButton";
 import { KeyHint } from "../../ui/KeyHint";
 import { useMenu } from "../../ui/menu";
+import { OnHost } from "../../ui/OnHost";
 import { Dot } from "../../ui/status/Dot";
+import { Groups } from "./Groups";
+import { LocalHeading } from "./LocalHeading";
 import type { SidebarMenus } from "./menus";
-import { OtherWorktrees } from "./OtherWorktrees";
-import { TabRow } from "./TabRow";
-import { WorkspaceHeader } from "./WorkspaceHeader";
 import "./newTask.css";
 
 const ROWS = ".tab-button, .workspace-button, .sidebar .other-worktree";
@@ -20,14 +20,15 @@ const ROWS = ".tab-button, .workspace-button, .sidebar .other-worktree";
 interface Props {
   menus: SidebarMenus;
   pageButtons: ComponentChildren;
+  /** Stands over each host's tabs, where useHost gives that host. */
+  hostHeading: ComponentChildren;
 }
 
-/** The tabs by workspace. Collapsed, the same elements lie in a strip along the top. */
-export function Sidebar({ menus, pageButtons }: Props) {
-  const host = useHost();
+/** The tabs by host and workspace. Collapsed, the same elements lie in a strip along the top. */
+export function Sidebar({ menus, pageButtons, hostHeading }: Props) {
+  const hosts = useHosts();
   const { selection, preferences } = useWindow();
   const nav = useRef<HTMLElement>(null);
-  const groups = host.groups.value;
   useFocusRequest({ kind: "tabs" }, () => {
     (
       nav.current?.querySelector<HTMLElement>('.tab-button[tabindex="0"]') ?? nav.current?.querySelector("button")
@@ -48,31 +49,13 @@ export function Sidebar({ menus, pageButtons }: Props) {
     >
       <NeedsYou />
       <div class="groups" onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}>
-        {groups.map(({ workspace, nested, tabs, above }, index) => (
-          <Fragment key={workspace?.id ?? ""}>
-            <div class="group" data-nested={nested}>
-              {workspace && <WorkspaceHeader workspace={workspace} menus={menus} />}
-              {!workspace && groups.length > 1 && (
-                <h2 class="workspace loose dim" data-workspace="">
-                  No workspace
-                </h2>
-              )}
-              <ul>
-                {tabs.map((tab) => (
-                  <TabRow
-                    key={tab.id}
-                    tab={tab}
-                    depth={above.get(tab)?.length ?? 0}
-                    menus={menus}
-                    selected={tab === selection.activeTab.value}
-                  />
-                ))}
-              </ul>
-            </div>
-            {!groups[index + 1]?.nested && (
-              <OtherWorktrees workspace={host.workspace(workspace?.parentId) ?? workspace} menus={menus} />
-            )}
-          </Fragment>
+        {hosts.remote.value.length > 0 && <LocalHeading />}
+        <Groups menus={menus} />
+        {hosts.remote.value.map((host) => (
+          <OnHost key={host.name} host={host}>
+            {hostHeading}
+            <Groups menus={menus} />
+          </OnHost>
         ))}
       </div>
       {!preferences.current.sidebarCollapsed && <NewTask />}
@@ -83,10 +66,10 @@ export function Sidebar({ menus, pageButtons }: Props) {
 
 /** Always there, so that tabs do not move under the pointer when the count changes. */
 function NeedsYou() {
-  const host = useHost();
+  const hosts = useHosts();
   const commands = useCommands();
-  const amount = host.needingCount.value;
-  const first = attentionQueue(host.terminals.value.values())[0];
+  const amount = hosts.needingCount.value;
+  const first = attentionQueue(hosts.linkedTerminals())[0];
   return (
     <button
       type="button"
@@ -117,7 +100,7 @@ function NewTask() {
   );
 }
 
-function Tools({ menus, pageButtons }: Props) {
+function Tools({ menus, pageButtons }: Omit<Props, "hostHeading">) {
   const { preferences } = useWindow();
   const commands = useCommands();
   const openMenu = useMenu();

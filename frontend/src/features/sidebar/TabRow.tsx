@@ -62,7 +62,7 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
       data-child={depth > 0}
       style={{ "--depth": Math.min(depth, MAX_INDENT) }}
       onPointerDown={(event) => dragTab(host, tab, event, sidebarCollapsed)}
-      onContextMenu={(event) => openMenu(event, menus.tab(tab, titled))}
+      onContextMenu={(event) => openMenu(event, menus.tab(host, tab, titled))}
     >
       <button
         type="button"

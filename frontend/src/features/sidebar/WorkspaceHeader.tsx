@@ -15,7 +15,7 @@ export function WorkspaceHeader({ workspace, menus }: { workspace: Workspace; me
   const openMenu = useMenu();
   const { id, name, branch, folder, parentId } = workspace;
   const mark = headingMark(workspace, host.workspaces.value);
-  const showMenu = (event: MouseEvent) => openMenu(event, menus.workspace(workspace));
+  const showMenu = (event: MouseEvent) => openMenu(event, menus.workspace(host, workspace));
   return (
     <h2 class="workspace" data-workspace={id}>
       <button

@@ -47,13 +47,13 @@ function appearanceOf(preferences: Preferences): Appearance {
 }
 
 /** The daemon answers programs' colour and size queries, so it must know what the window shows. */
-export function followAppearance(host: Host, { preferences, renderer }: WindowState): void {
+export function followAppearance(host: Host, { preferences, renderer }: WindowState): () => void {
   const appearance = computed(() => appearanceOf(preferences));
-  effect(() => {
+  return effect(() => {
     if (!host.isConnected) return;
     // If the daemon goes before it has answered, the next one is told anyway.
     void host.client.setAppearance({ ...appearance.value, renderer: renderer.value }).catch((error) => {
-      if (error instanceof Refusal) throw error;
+      if (error instanceof Refusal && !error.host) throw error;
     });
   });
 }

@@ -102,17 +102,17 @@ export async function moveTab(host: Host, { overlays }: WindowState, tab: Tab): 
   if (workspaceId !== undefined) await host.client.changeTab(tab.id, { workspaceId });
 }
 
-export function newAgent(_: Host, { overlays }: WindowState): void {
-  overlays.task({ inWorktree: false });
+export function newAgent(host: Host, { overlays }: WindowState): void {
+  overlays.task({ host, inWorktree: false });
 }
 
-export function newAgentInWorktree(_: Host, { overlays }: WindowState): void {
-  overlays.task({ inWorktree: true });
+export function newAgentInWorktree(host: Host, { overlays }: WindowState): void {
+  overlays.task({ host, inWorktree: true });
 }
 
 export function workspaceMenu(host: Host, win: WindowState, workspace: Workspace): Menu {
   const ifRepository = <Item>(item: Item) => (workspace.branch ? [item] : []);
-  const newTask = (inWorktree: boolean) => () => win.overlays.task({ inWorktree, workspaceId: workspace.id });
+  const newTask = (inWorktree: boolean) => () => win.overlays.task({ host, inWorktree, workspaceId: workspace.id });
   return [
     [
       { label: "New terminal", run: () => newTab(host, win, { workspace: workspace.id }) },

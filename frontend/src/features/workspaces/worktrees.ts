@@ -28,15 +28,15 @@ export function worktreeOf(host: Host, terminal: Terminal | undefined): Worktree
   return terminal.relay ? undefined : all.find(({ folder }) => `${terminal.cwd}/`.startsWith(`${folder}/`));
 }
 
-export function merge({ overlays }: WindowState, { id, name }: Worktree): void {
-  overlays.merge({ id, name });
+export function merge(host: Host, { overlays }: WindowState, { id, name }: Worktree): void {
+  overlays.merge(host, { id, name });
 }
 
 /** Nothing for a workspace that is no worktree. */
-export function mergeItems(win: WindowState, worktree: Workspace | Worktree | undefined): MenuItem[] {
+export function mergeItems(host: Host, win: WindowState, worktree: Workspace | Worktree | undefined): MenuItem[] {
   if (!worktree || ("status" in worktree && !canMerge(worktree))) return [];
   const label = "target" in worktree && worktree.target ? `Merge into ${worktree.target}…` : "Merge…";
-  return [{ label, run: () => merge(win, worktree) }];
+  return [{ label, run: () => merge(host, win, worktree) }];
 }
 
 function adopt({ client }: Host, { gate }: WindowState, { id }: OtherWorktree): Promise<Workspace> {
@@ -59,7 +59,7 @@ export async function pickOther(host: Host, win: WindowState): Promise<void> {
 
 export function otherWorktreeMenu(host: Host, win: WindowState, other: OtherWorktree): Menu {
   return [
-    [{ label: "Open", run: () => open(host, win, other) }, ...mergeItems(win, other)],
+    [{ label: "Open", run: () => open(host, win, other) }, ...mergeItems(host, win, other)],
     [{ label: "Remove worktree…", run: () => removeWorktree(host, win, other) }],
   ];
 }

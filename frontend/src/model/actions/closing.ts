@@ -24,8 +24,8 @@ export function withDrafts({ drafts }: WindowState, account: Account, terminals:
 }
 
 /** The window's end also takes the text of the "New task" box. */
-export function withAllDrafts(host: Host, win: WindowState, account: Account): Account {
-  return withTexts(withDrafts(win, account, host.terminals.value.values()), [win.drafts.task.value]);
+export function withAllDrafts(win: WindowState, account: Account): Account {
+  return withTexts(withDrafts(win, account, win.hosts.terminals.value.values()), [win.drafts.task.value]);
 }
 
 function withTexts(account: Account, drafts: string[]): Account {

@@ -1,3 +1,4 @@
+import type { Host } from "../host/host";
 import type { Terminal } from "../types";
 import type { Focus } from "../window/focus";
 import { PATIENCE_MS } from "../window/input/ahead";
@@ -18,10 +19,18 @@ function arrival(focus: Focus, id: string): Promise<void> {
   });
 }
 
-/** Shows a terminal that the daemon is opening, and gives it what the user types meanwhile. */
-export function showOpening({ gate, selection, focus }: WindowState, opening: Promise<Terminal>): Promise<void> {
+/** The id of a terminal that a host says it has opened. With another's id, it would lead the keyboard to that one. */
+export function idOfOpened(host: Host, { hosts }: WindowState, terminal: Terminal): string {
+  const id: unknown = terminal?.id;
+  if (typeof id === "string" && (hosts.ownerOf(id) ?? host) === host) return id;
+  throw new Error(`${host.name || "The daemon"} answered with a terminal that is not its own.`);
+}
+
+/** Shows a terminal that a host is opening, and gives it what the user types meanwhile. */
+export function showOpening(host: Host, win: WindowState, opening: Promise<Terminal>): Promise<void> {
+  const { gate, selection, focus } = win;
   return gate.carryTo(async () => {
-    const { id } = await opening;
+    const id = idOfOpened(host, win, await opening);
     selection.open(id);
     await arrival(focus, id);
     return id;

@@ -23,6 +23,11 @@ export function sureOffers(host: Host): Terminal[] {
   return host.resumable.value.filter((terminal) => !terminal.resumeDoubt);
 }
 
+/** One key starts agents on one machine only: the active one if it has any to resume, or else this one. */
+export function hostToResumeOn({ hosts, selection }: WindowState): Host | undefined {
+  return [selection.host.value, hosts.local].find((host) => host.resumable.value.length > 0);
+}
+
 /** Leaves out the agents whose line the user has to check, and shows the first of those. */
 export async function resumeAll(host: Host, win: WindowState): Promise<void> {
   const doubtful = host.resumable.value.find((terminal) => terminal.resumeDoubt);

@@ -4,9 +4,9 @@ import type { Selection } from "../window/selection";
 import type { WindowState } from "../window/state";
 import { showOpening } from "./opening";
 
-/** A new tab goes in the active terminal's folder and workspace, unless it is for a workspace. */
-export function placeOfNewTab({ selection, views }: WindowState, workspace?: string) {
-  const beside = workspace ? undefined : selection.active.value?.id;
+/** A new tab goes in the active terminal's folder and workspace, unless it is for a workspace or another host. */
+export function placeOfNewTab(host: Host, { selection, views }: WindowState, workspace?: string) {
+  const beside = workspace || host !== selection.host.value ? undefined : selection.active.value?.id;
   // Starting at the size that it will have saves the shell a redraw.
   const alone = selection.showsTabs && !selection.activeTab.value?.root.split;
   const { cols, rows } = (alone && views.get(selection.activeId.value)?.size) || {};
@@ -14,21 +14,29 @@ export function placeOfNewTab({ selection, views }: WindowState, workspace?: str
 }
 
 export async function newTab(host: Host, win: WindowState, request: NewTerminal = {}): Promise<void> {
-  await showOpening(win, host.client.newTerminal({ ...placeOfNewTab(win, request.workspace), ...request }));
+  await showOpening(host, win, host.client.newTerminal({ ...placeOfNewTab(host, win, request.workspace), ...request }));
 }
 
 export function showTab(selection: Selection, tab: Tab): void {
   selection.open(selection.activeIn(tab));
 }
 
-export function stepTab(host: Host, selection: Selection, from: Tab, step: number): void {
-  const tabs = host.tabs.value;
-  const next = tabs.at((tabs.indexOf(from) + step) % tabs.length);
+export function stepTab({ hosts, selection }: WindowState, step: number): void {
+  const tabs = hosts.tabs.value;
+  const from = tabs.findIndex(({ id }) => id === selection.activeTab.value?.id);
+  const next = tabs.at(from < 0 ? Math.min(step, 0) : (from + step) % tabs.length);
   if (next) showTab(selection, next);
 }
 
-export function reopenTab({ client }: Host, win: WindowState): Promise<void> {
-  return showOpening(win, client.reopenTab());
+/** The host whose tab closed last. Of tabs from before this window, the active host's come first, then this machine's. */
+export function hostToReopenOn({ hosts, selection, closings }: WindowState): Host | undefined {
+  const candidates = [...closings.latestFirst, selection.host.value, hosts.local];
+  return candidates.find((host) => host.isLinked && host.layout.value.reopenable > 0);
+}
+
+export function reopenTab(host: Host, win: WindowState): Promise<void> {
+  win.closings.take(host);
+  return showOpening(host, win, host.client.reopenTab());
 }
 
 export function rename({ client }: Host, { overlays }: WindowState, terminal: Terminal): Promise<void> {

@@ -14,10 +14,13 @@ const UNAVAILABLE = 503;
 const CUT_OFF =
   "The daemon went away before it answered. It may have done this all the same, so look before you try again.";
 
-/** The page's one way to the daemon: a method for each route that it uses. */
+/** The page's one way to a daemon: a method for each route that it uses. */
 export class Client {
   private access: api.PageAccess | undefined;
   private changes: Promise<unknown> = Promise.resolve();
+
+  /** A host's client goes through the local daemon, with the access that the local client has at the time. */
+  constructor(private readonly remote?: { name: string; through: Client }) {}
 
   use(access: api.PageAccess): void {
     this.access = access;
@@ -89,32 +92,50 @@ export class Client {
   }
 
   private granted(): api.PageAccess {
+    if (this.remote) return this.remote.through.granted();
     if (!this.access) throw new Error("The daemon is not running.");
     return this.access;
   }
 
-  private socket(route: string): WebSocket {
-    const { url, token } = this.granted();
-    const socket = new WebSocket(`${url.replace(/^http/, "ws")}/api/${route}`, [Subprotocol, TokenSubprotocol + token]);
+  /** Routes hold ids and tokens that a host chose. With "../" in one, a request would reach this machine's daemon. */
+  private address(route: string): string {
+    const { remote } = this;
+    const prefix = `${this.granted().url}/api/${remote ? `hosts/${encodeURIComponent(remote.name)}/api/` : ""}`;
+    const { href } = new URL(prefix + route);
+    if (remote && !href.startsWith(prefix)) throw new Error(`${remote.name} gave an id that Heed cannot use.`);
+    return href;
+  }
+
+  socket(route: string): WebSocket {
+    const protocols = [Subprotocol, TokenSubprotocol + this.granted().token];
+    const socket = new WebSocket(this.address(route).replace(/^http/, "ws"), protocols);
     socket.binaryType = "arraybuffer";
     return socket;
   }
 
   /** Features that few people open keep their routes with themselves, and call this. */
   async call<Result = void>(method: string, route: string, body?: object, signal?: AbortSignal): Promise<Result> {
-    const { url, token } = this.granted();
-    const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
-    const request = { method, signal, headers, body: body && JSON.stringify(body) };
+    const url = this.address(route);
+    const host = this.remote?.name;
+    const headers = { Authorization: `Bearer ${this.granted().token}`, "Content-Type": "application/json" };
+    // A redirect would carry the token to wherever a host points.
+    const redirect = host ? "error" : "follow";
+    const request: RequestInit = { method, signal, headers, redirect, body: body && JSON.stringify(body) };
     const reads = method === "GET";
     let answer: Answer | undefined;
     for (let left = reads ? READ_ATTEMPTS : 1; left > 0 && (!answer || answer.status === UNAVAILABLE); left--) {
-      answer = await ask(`${url}/api/${route}`, request).catch(() => undefined);
+      answer = await ask(url, request).catch(() => undefined);
     }
-    if (!answer) throw new Error(reads ? "The daemon did not answer." : CUT_OFF);
+    if (!answer) throw new Error(from(host, reads ? "The daemon did not answer." : CUT_OFF));
     if (answer.ok) return answer.body as Result;
     const reason = (answer.body as api.Failure | undefined)?.error;
-    throw new Refusal(answer.status, reason ?? `The daemon answered with status ${answer.status}.`);
+    const { status } = answer;
+    throw new Refusal(status, typeof reason === "string" ? reason : `The daemon answered with status ${status}.`, host);
   }
+}
+
+function from(host: string | undefined, message: string): string {
+  return host ? `${host}: ${message}` : message;
 }
 
 interface Answer {
@@ -134,14 +155,17 @@ async function ask(url: string, request: RequestInit): Promise<Answer> {
 export class Refusal extends Error {
   constructor(
     readonly status: number,
-    reason: string,
+    private readonly reason: string,
+    /** The host that refused, unless this machine did. */
+    readonly host?: string,
   ) {
-    super(reason);
+    super(from(host, reason));
+    if (host && this.isUnknownRoute) this.message = `Heed on ${host} is too old for this. Update it there first.`;
   }
 
   /** Whether the daemon is older than the route. */
   get isUnknownRoute(): boolean {
-    return this.status === 404 && this.message.startsWith("this daemon has no route");
+    return this.status === 404 && this.reason.startsWith("this daemon has no route");
   }
 }
 

@@ -1,9 +1,17 @@
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 import { type Event, type PageAccess, Version } from "../types";
 import { type Client, messageOf } from "./client";
 
 export type ConnectionStatus =
   { kind: "connecting" | "connected" | "stopped" | "outdated" } | { kind: "failed" | "cannot-start"; reason: string };
+
+/** A daemon's event stream, kept open. */
+export interface EventStream {
+  readonly status: ReadonlySignal<ConnectionStatus>;
+  /** Set while the daemon is started or replaced at the user's request. */
+  readonly asked: ReadonlySignal<boolean>;
+  send(text: string): void;
+}
 
 export interface Launcher {
   Connect(): Promise<PageAccess>;
@@ -25,9 +33,8 @@ const SERVICE_RESTART = 1012;
  * Keeps the event stream open. The holder keeps the port from one daemon to the next, so a restart or a crash needs only
  * a new socket. If the holder is lost too, a daemon is started, though not after a deliberate stop.
  */
-export class Connection {
+export class Connection implements EventStream {
   readonly status = signal<ConnectionStatus>({ kind: "connecting" });
-  /** Set while the daemon is started or replaced at the user's request. */
   readonly asked = signal(false);
   private socket: WebSocket | undefined;
   private redialTimer: ReturnType<typeof setTimeout> | undefined;

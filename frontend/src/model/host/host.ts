@@ -3,18 +3,12 @@ import { needsUser } from "../mark";
 import { terminalIds } from "../tree";
 import type * as api from "../types";
 import { Client } from "./client";
-import { Connection, type Launcher } from "./connection";
+import { Connection, type EventStream, type Launcher } from "./connection";
 import { groupTabs } from "./groups";
-
-/** A host's terminals and tabs at one moment. */
-export interface Contents {
-  terminals: ReadonlyMap<string, api.Terminal>;
-  tabs: api.Tab[];
-  tabByTerminal: ReadonlyMap<string, api.Tab>;
-}
+import { Mirror } from "./mirror";
 
 /** Hears an event once it is applied, and before anything is drawn. */
-export type HostListener = (event: api.Event, before: Contents) => void;
+export type HostListener = (event: api.Event) => void;
 
 /** How a tab's panes share its room. */
 export type Arrangement = Pick<api.TabChange, "root" | "zoomed">;
@@ -22,9 +16,10 @@ export type Arrangement = Pick<api.TabChange, "root" | "zoomed">;
 const NO_TABS: api.Layout = { tabs: [], selectedTabId: "", reopenable: 0 };
 
 /** One daemon: the way to it, and its state as its events tell it. It knows nothing of what the window shows. */
-export class Host {
-  readonly client = new Client();
-  readonly connection: Connection;
+export abstract class Host {
+  abstract readonly connection: EventStream;
+  /** How the link to it stands. This machine has none. */
+  readonly link = signal<api.Host | undefined>(undefined);
 
   readonly daemon = signal<api.DaemonInfo | undefined>(undefined);
   readonly terminals = signal<ReadonlyMap<string, api.Terminal>>(new Map());
@@ -47,18 +42,27 @@ export class Host {
   readonly needingCount = computed(() => this.tabs.value.filter((tab) => this.terminalsOf(tab).some(needsUser)).length);
   readonly resumable = computed(() => [...this.terminals.value.values()].filter((terminal) => terminal.resume));
 
+  private readonly linked = computed(() => (this.link.value?.state ?? "connected") === "connected");
   /** The layout as the daemon last told it, without previews. */
   private toldLayout = NO_TABS;
   private readonly byId = new Map<string, ReadonlySignal<api.Terminal | undefined>>();
   private readonly parentById = new Map<string, ReadonlySignal<string | undefined>>();
   private readonly listeners: HostListener[] = [];
 
-  constructor(launcher: Launcher) {
-    this.connection = new Connection(this.client, launcher, (event) => this.apply(event));
+  constructor(
+    /** Empty for this machine. */
+    readonly name: string,
+    readonly client: Client,
+  ) {}
+
+  /** False while the link to a host is down. What the page has of it is then only the last that was heard. */
+  get isLinked(): boolean {
+    return this.linked.value;
   }
 
+  /** Whether its events arrive, and a request would be answered. */
   get isConnected(): boolean {
-    return this.connection.status.value.kind === "connected";
+    return this.connection.status.value.kind === "connected" && this.isLinked;
   }
 
   /** Whether the window goes on as usual. In a gap between daemons it does, since a request then waits for the next one. */
@@ -130,13 +134,16 @@ export class Host {
 
   apply(event: api.Event): void {
     batch(() => {
-      const before = {
-        terminals: this.terminals.value,
-        tabs: this.tabs.value,
-        tabByTerminal: this.tabByTerminal.value,
-      };
       this.update(event);
-      for (const listener of this.listeners) listener(event, before);
+      for (const listener of this.listeners) listener(event);
+    });
+  }
+
+  /** Lets go of every tab as if it had closed, so that whatever follows the host does too. */
+  clear(): void {
+    batch(() => {
+      this.apply({ type: "layout", layout: NO_TABS });
+      for (const terminalId of this.terminals.value.keys()) this.apply({ type: "closed", terminalId });
     });
   }
 
@@ -174,5 +181,24 @@ export class Host {
     this.byId.delete(id);
     this.parentById.delete(id);
     this.terminals.value = terminals;
+  }
+}
+
+/** This machine. Only its daemon can be started and replaced from the window. */
+export class LocalHost extends Host {
+  readonly connection: Connection;
+
+  constructor(launcher: Launcher) {
+    super("", new Client());
+    this.connection = new Connection(this.client, launcher, (event) => this.apply(event));
+  }
+}
+
+/** Another machine, which the local daemon reaches. */
+export class RemoteHost extends Host {
+  readonly connection = new Mirror(this.client, (event) => this.apply(event));
+
+  constructor(name: string, local: LocalHost) {
+    super(name, new Client({ name, through: local.client }));
   }
 }

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Host } from "../host/host";
+import type { Hosts } from "../host/hosts";
 
 /** The page gives its session storage, which outlasts a reload and a crash, and puts no prompt on the disk. */
 export interface DraftStorage {
@@ -19,7 +19,7 @@ export class Drafts {
   readonly exist = computed(() => Object.keys(this.all.value).length > 0 || this.task.value.trim() !== "");
 
   constructor(
-    private readonly host: Host,
+    private readonly hosts: Hosts,
     private readonly storage: DraftStorage,
   ) {
     this.task.value = storage.getItem(TASK_KEY) ?? "";
@@ -28,8 +28,8 @@ export class Drafts {
     } catch {
       // What cannot be read is replaced at the next snapshot.
     }
-    host.listen(({ type }) => {
-      if (type === "snapshot" || type === "closed") this.keep(this.all.value);
+    hosts.listen(({ type, terminalId }) => {
+      if (type === "snapshot" || type === "closed") this.keep(this.all.value, terminalId);
     });
   }
 
@@ -47,9 +47,12 @@ export class Drafts {
     this.store(TASK_KEY, text);
   }
 
-  /** Stores those of the drafts that have text and a terminal. */
-  private keep(drafts: Record<string, string>): void {
-    const alive = Object.entries(drafts).filter(([id, text]) => text !== "" && this.host.terminals.value.has(id));
+  /** Stores those of the drafts that have text and a terminal. After a reload, that may be on a host not yet heard from. */
+  private keep(drafts: Record<string, string>, closedId?: string): void {
+    const isAllKnown = this.hosts.all.value.every((host) => host.daemon.value);
+    const mayCome = (id: string) => !isAllKnown && id !== closedId;
+    const terminals = this.hosts.terminals.value;
+    const alive = Object.entries(drafts).filter(([id, text]) => text !== "" && (terminals.has(id) || mayCome(id)));
     this.all.value = Object.fromEntries(alive);
     this.store(KEY, JSON.stringify(this.all.value));
   }

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Contents } from "../host/host";
+import type { Contents } from "../host/hosts";
 import { isUnseen } from "../mark";
 import type { Event } from "../types";
 

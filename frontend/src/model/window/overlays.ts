@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../host/client";
-import type { Contents } from "../host/host";
+import type { Host } from "../host/host";
+import type { Contents } from "../host/hosts";
 import type { Event, SetupAction, Terminal, Workspace } from "../types";
 
 export interface Section {
@@ -38,6 +39,7 @@ export interface TextRequest {
 
 /** How the "New task" box opens. */
 export interface TaskRequest {
+  host: Host;
   inWorktree: boolean;
   /** Without it, the task starts beside the active terminal. */
   workspaceId?: string;
@@ -69,7 +71,7 @@ export type Overlay =
   | { kind: "question"; question: Question; agree(): void }
   | { kind: "text"; request: TextRequest }
   | { kind: "task"; request: TaskRequest }
-  | { kind: "merge"; worktree: Pick<Workspace, "id" | "name"> }
+  | { kind: "merge"; host: Host; worktree: Pick<Workspace, "id" | "name"> }
   | { kind: "host"; action: SetupAction; name: string }
   | { kind: "folder"; hostName: string; choose(path: string): void }
   | { kind: "picker"; title: string; choices: Choice[]; empty: string; choose(choice: Choice): void }
@@ -122,8 +124,8 @@ export class Overlays {
     void this.open({ kind: "task", request });
   }
 
-  merge(worktree: Pick<Workspace, "id" | "name">): void {
-    void this.open({ kind: "merge", worktree });
+  merge(host: Host, worktree: Pick<Workspace, "id" | "name">): void {
+    void this.open({ kind: "merge", host, worktree });
   }
 
   /** A host that is to be added has no name yet. */

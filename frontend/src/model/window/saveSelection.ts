@@ -3,12 +3,12 @@ import type { TabChange } from "../types";
 import type { Selection } from "./selection";
 
 /**
- * Tells the daemon what the user selects, so that the next window opens on it.
+ * Tells a host what the user selects among its tabs, so that the next window opens on it.
  *
  * A window can be killed at any moment, so the last request that it got out must never be an old one. What the daemon
  * has selected itself is therefore not sent back, and a choice that a newer one has overtaken selects no tab.
  */
-export function saveSelection(host: Host, selection: Selection): void {
+export function saveSelection(host: Host, selection: Selection): () => void {
   /** What the daemon has, once the request that is under way has arrived. */
   let saved: string | undefined;
   let isSending = false;
@@ -50,7 +50,7 @@ export function saveSelection(host: Host, selection: Selection): void {
       saved = isSending ? undefined : terminalId;
     }
   });
-  selection.selectedId.subscribe((id) => {
+  return selection.selectedId.subscribe((id) => {
     const tab = host.tabOf(id);
     if (tab?.root.split) unsentPanes.set(tab.id, id);
     void send();

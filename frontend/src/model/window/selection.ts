@@ -1,5 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Contents, Host } from "../host/host";
+import type { Host } from "../host/host";
+import type { Contents, Hosts } from "../host/hosts";
 import { isUnseen } from "../mark";
 import { terminalIds } from "../tree";
 import type { Event, Layout, Tab } from "../types";
@@ -33,15 +34,19 @@ export class Selection {
   private readonly recent = signal<string[]>([]);
 
   /** The terminal that the user is at among the tabs, and comes back to from a page. */
-  readonly selectedId = computed(() => this.selectedAmong(this.host.tabs.value, this.host.tabByTerminal.value));
-  readonly peeked = computed(() => (this.canPeek ? this.host.terminals.value.get(this.peekedId.value) : undefined));
+  readonly selectedId = computed(() =>
+    this.selectedAmong({ localTabs: this.hosts.local.tabs.value, tabByTerminal: this.hosts.tabByTerminal.value }),
+  );
+  readonly peeked = computed(() => (this.canPeek ? this.hosts.terminals.value.get(this.peekedId.value) : undefined));
   /** The terminal that commands act on. */
   readonly activeId = computed(() => this.peeked.value?.id ?? this.selectedId.value);
-  readonly active = computed(() => this.host.terminals.value.get(this.activeId.value));
-  readonly activeTab = computed(() => this.host.tabOf(this.activeId.value));
+  readonly active = computed(() => this.hosts.terminals.value.get(this.activeId.value));
+  readonly activeTab = computed(() => this.hosts.tabOf(this.activeId.value));
+  /** The active terminal's host, or with none, this machine. */
+  readonly host = computed(() => this.hosts.of(this.activeId.value));
 
   constructor(
-    private readonly host: Host,
+    private readonly hosts: Hosts,
     private readonly focus: Focus,
     private readonly keptMarks: KeptMarks,
   ) {}
@@ -59,7 +64,7 @@ export class Selection {
   }
 
   lastUsedElsewhere(): string | undefined {
-    return this.recent.value.find((id) => this.host.tabOf(id) && this.host.tabOf(id) !== this.activeTab.value);
+    return this.recent.value.find((id) => this.hosts.tabOf(id) && this.hosts.tabOf(id) !== this.activeTab.value);
   }
 
   /** Makes a terminal the selected one, and leaves the keyboard where it is. */
@@ -135,40 +140,41 @@ export class Selection {
     this.focus.request(this.showsTabs ? terminalTarget(this.activeId.value) : { kind: "page" });
   }
 
-  /** Keeps the selection sound after an event of the host. */
-  follow(event: Event, before: Contents): void {
-    const wasSelected = this.selectedAmong(before.tabs, before.tabByTerminal);
+  /** Keeps the selection sound after an event of a host. */
+  follow(event: Event, before: Contents, host: Host): void {
+    const wasSelected = this.selectedAmong(before);
     const wasPeeking = this.canPeek && before.terminals.has(this.peekedId.value);
     const wasActive = wasPeeking ? this.peekedId.value : wasSelected;
 
-    if (event.snapshot) this.followSnapshot(event.snapshot.layout);
-    if (event.layout) this.followLayout(wasSelected, before);
+    if (event.snapshot && host === this.hosts.local) this.followSnapshot(event.snapshot.layout);
+    else if (event.snapshot || event.layout) this.followLayout(wasSelected, before);
     if (event.type === "closed" && wasPeeking && !this.peeked.value) this.focus.request({ kind: "page" });
-    if (wasSelected && !this.host.tabOf(wasSelected)) this.arriveUnasked();
+    if (wasSelected && !this.hosts.tabOf(wasSelected)) this.arriveUnasked();
     if (event.type === "select" && event.terminalId) this.selectAndShow(event.terminalId);
 
     const hasMoved = wasActive !== "" && wasActive !== this.activeId.value;
-    const byDaemon = event.type === "select" || !this.host.tabOf(wasActive);
+    const byDaemon = event.type === "select" || !this.hosts.tabOf(wasActive);
     if (hasMoved && byDaemon) this.landing = { id: this.activeId.value, from: wasActive, at: Date.now() };
   }
 
-  private selectedAmong(tabs: Tab[], tabByTerminal: Contents["tabByTerminal"]): string {
-    return this.recent.value.find((id) => tabByTerminal.has(id)) ?? tabs[0]?.activeTerminalId ?? "";
+  /** Only the user takes the keyboard to another machine, so the tab to fall back on is a local one. */
+  private selectedAmong({ localTabs, tabByTerminal }: Pick<Contents, "localTabs" | "tabByTerminal">): string {
+    return this.recent.value.find((id) => tabByTerminal.has(id)) ?? localTabs[0]?.activeTerminalId ?? "";
   }
 
   /** A window that has no selection of its own begins where the last one left off. */
   private followSnapshot({ tabs, selectedTabId }: Layout): void {
     const selected = tabs.find((tab) => tab.id === selectedTabId);
-    const hasOwn = this.recent.value.some((id) => this.host.tabOf(id));
+    const hasOwn = this.recent.value.some((id) => this.hosts.tabOf(id));
     if (selected && !hasOwn) this.select(selected.activeTerminalId);
   }
 
   /** The selection stays put when tabs arrive or move, and stays within its tab when its pane closes. */
   private followLayout(wasSelected: string, before: Contents): void {
-    const recent = this.recent.value.filter((id) => this.host.tabOf(id) || !before.tabByTerminal.has(id));
+    const recent = this.recent.value.filter((id) => this.hosts.tabOf(id) || !before.tabByTerminal.has(id));
     this.recent.value = recent;
     const tabId = before.tabByTerminal.get(wasSelected)?.id;
-    const tab = this.host.layout.value.tabs.find(({ id }) => id === tabId);
+    const tab = this.hosts.tabs.value.find(({ id }) => id === tabId);
     if (!tab) return;
     const panes = terminalIds(tab.root);
     if (!panes.includes(wasSelected)) this.select(recent.find((id) => panes.includes(id)) ?? tab.activeTerminalId);
@@ -177,7 +183,7 @@ export class Selection {
 
   /** The selected terminal has closed. The user has not seen the one that takes its place. */
   private arriveUnasked(): void {
-    const terminal = this.host.terminals.value.get(this.selectedId.value);
+    const terminal = this.hosts.terminals.value.get(this.selectedId.value);
     if (terminal && isUnseen(terminal)) this.keptMarks.keep(terminal.id);
     this.visited = [];
   }

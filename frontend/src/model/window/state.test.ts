@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { describe, expect, test } from "vitest";
 import { fakeRequests, layout, newHost, settled, snapshot, terminal } from "../../testkit";
+import { Hosts } from "../host/hosts";
 import type { View } from "../views";
 import { saveSelection } from "./saveSelection";
 import { WindowState } from "./state";
@@ -12,7 +13,7 @@ function windowOn(tabs: string[], stored = new Map<string, string>()) {
   const host = newHost();
   const views = new Map<string, View>();
   const win = new WindowState(
-    host,
+    new Hosts(host),
     { shown: signal(new Set()), get: (id) => views.get(id) },
     {
       getItem: (key) => stored.get(key) ?? null,

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import type { Host } from "../host/host";
+import type { Hosts } from "../host/hosts";
 import type { Views } from "../views";
+import { Closings } from "./closings";
 import { type DraftStorage, Drafts } from "./drafts";
 import { Focus } from "./focus";
 import { Gate } from "./input/gate";
@@ -10,10 +11,11 @@ import { Preferences } from "./preferences";
 import { Review } from "./review";
 import { Selection } from "./selection";
 
-/** What only this window knows. It follows the host, and the host never follows it. */
+/** What only this window knows. It follows the hosts, and they never follow it. */
 export class WindowState {
   readonly focus = new Focus();
   readonly keptMarks = new KeptMarks();
+  readonly closings = new Closings();
   readonly overlays = new Overlays();
   readonly selection: Selection;
   readonly review: Review;
@@ -29,18 +31,19 @@ export class WindowState {
   readonly settingsSection = signal("Terminals");
 
   constructor(
-    host: Host,
+    readonly hosts: Hosts,
     readonly views: Views,
     storage: DraftStorage,
   ) {
-    this.selection = new Selection(host, this.focus, this.keptMarks);
+    this.selection = new Selection(hosts, this.focus, this.keptMarks);
     this.review = new Review(this.selection, this.focus);
-    this.preferences = new Preferences(host);
-    this.drafts = new Drafts(host, storage);
+    this.preferences = new Preferences(hosts.local);
+    this.drafts = new Drafts(hosts, storage);
     this.gate = new Gate(views, () => this.overlays.say("What you typed just then was not sent."));
-    host.listen((event, before) => {
+    hosts.listen((event, before, host) => {
       this.keptMarks.follow(event, before);
-      this.selection.follow(event, before);
+      this.selection.follow(event, before, host);
+      this.closings.follow(event, before, host);
       this.overlays.follow(event, before);
     });
   }

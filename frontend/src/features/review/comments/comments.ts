@@ -38,11 +38,13 @@ export class Comments {
     private readonly host: Host,
     readonly terminalId: string,
   ) {
-    host.listen(({ message, terminal }, before) => {
+    let turn = host.terminals.peek().get(terminalId)?.turn;
+    host.listen(({ message }) => {
       const sent = this.sent.peek();
       if (message && message.id === sent?.id) this.sent.value = message;
-      const beginsTurn = terminal?.id === terminalId && terminal.turn !== before.terminals.get(terminalId)?.turn;
-      if (beginsTurn && sent?.outcome && sent.receipt !== "failed") this.sent.value = undefined;
+      const before = turn;
+      turn = host.terminals.peek().get(terminalId)?.turn;
+      if (turn !== before && sent?.outcome && sent.receipt !== "failed") this.sent.value = undefined;
     });
   }
 

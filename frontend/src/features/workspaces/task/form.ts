@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { showOpening } from "../../../model/actions/opening";
+import { idOfOpened, showOpening } from "../../../model/actions/opening";
 import { placeOfNewTab } from "../../../model/actions/tabs";
 import { shortPath } from "../../../model/describe";
 import { messageOf, Refusal } from "../../../model/host/client";
@@ -165,11 +165,11 @@ export class TaskForm {
   /** The box closes at once, so that the next keys go to the new tab. It comes back if that fails. */
   private async startHere(task: NewTask): Promise<void> {
     const { host, win, request } = this;
-    const { cols, rows } = placeOfNewTab(win);
+    const { cols, rows } = placeOfNewTab(host, win);
     const place = { workspace: this.workspaceId, cwd: this.terminal?.cwd, cols, rows };
     const opening = task.text ? this.send({ ...task, ...place }) : host.client.newTerminal({ run: task.run, ...place });
     win.overlays.close();
-    await showOpening(win, opening).catch((error) => {
+    await showOpening(host, win, opening).catch((error) => {
       if (win.overlays.current.peek()) win.overlays.fail(error);
       else win.overlays.task({ ...request, inWorktree: false, failure: messageOf(error) });
     });
@@ -187,7 +187,7 @@ export class TaskForm {
     const opening = task.text
       ? this.send({ ...task, workspace, branch, base }, signal)
       : client.newWorktree(workspace, { branch, base, run: task.run }, signal).then(({ terminal }) => terminal);
-    this.win.selection.open((await opening).id);
+    this.win.selection.open(idOfOpened(this.host, this.win, await opening));
   }
 
   private async send(request: NewTask, signal?: AbortSignal): Promise<Terminal> {

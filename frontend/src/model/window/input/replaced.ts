@@ -30,9 +30,9 @@ function replacement(before: Terminal, now: Terminal, typing: Typing | undefined
 }
 
 /** Holds a terminal's keys when its program is replaced under the user's fingers. */
-export function holdWhenReplaced(host: Host, gate: Gate, selection: Selection): void {
+export function holdWhenReplaced(host: Host, gate: Gate, selection: Selection): () => void {
   let known: ReadonlyMap<string, Terminal> = new Map();
-  effect(() => {
+  return effect(() => {
     // Those who start or restart the daemon from the window know what they will find.
     if (host.connection.asked.value) known = new Map();
     else if (host.isConnected) compare(host.terminals.value);
@@ -45,7 +45,7 @@ export function holdWhenReplaced(host: Host, gate: Gate, selection: Selection): 
       for (const [id, now] of terminals) {
         if (previous.get(id) !== now) follow(previous.get(id), now);
       }
-      for (const id of gate.typing.keys()) {
+      for (const id of previous.keys()) {
         if (!terminals.has(id)) gate.typing.delete(id);
       }
     });

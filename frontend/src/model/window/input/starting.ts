@@ -1,4 +1,4 @@
-import type { Host } from "../../host/host";
+import type { Hosts } from "../../host/hosts";
 import type { Views } from "../../views";
 import type { Gate } from "./gate";
 
@@ -11,7 +11,7 @@ const STARTING = "The command is still starting.";
  * Keys typed into a new agent's tab are for that agent. The shell would run them if its start-up files
  * are slow, or if the agent ends before it has read them, as it does at a wrong option.
  */
-export function holdWhileStarting(host: Host, gate: Gate, views: Views): void {
+export function holdWhileStarting(hosts: Hosts, gate: Gate, views: Views): void {
   /** Terminals whose line has been typed, and whose program is not yet known to take keys. */
   const launching = new Map<string, ReturnType<typeof setTimeout>>();
   let pending = new Set<string>();
@@ -32,13 +32,13 @@ export function holdWhileStarting(host: Host, gate: Gate, views: Views): void {
     launching.delete(id);
     held.delete(id);
     if (gate.holds.of(id)?.reason !== STARTING) return;
-    const terminal = host.terminal(id);
+    const terminal = hosts.terminal(id);
     if (!terminal?.running || terminal.unsent) gate.holds.begin(id, "The command is not running.");
     else if (terminal.state === "blocked") gate.holds.begin(id, "The agent has asked something first.");
     else gate.passOn(id);
   }
 
-  host.terminals.subscribe((terminals) => {
+  hosts.terminals.subscribe((terminals) => {
     const before = pending;
     pending = new Set([...terminals.values()].filter((terminal) => terminal.pending).map(({ id }) => id));
     for (const id of before) {

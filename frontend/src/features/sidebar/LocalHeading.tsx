@@ -1,0 +1,16 @@
+import { Plus } from "lucide-preact";
+import { newTab } from "../../model/actions/tabs";
+import { useHost, useWindow } from "../../ui/context";
+import { IconButton } from "../../ui/IconButton";
+
+/** Stands over this machine's tabs once there are hosts, and is the way to a local terminal from a remote one. */
+export function LocalHeading() {
+  const host = useHost();
+  const win = useWindow();
+  return (
+    <h2 class="workspace local-heading">
+      <span class="clip">This machine</span>
+      <IconButton icon={Plus} name="New terminal on this machine" tabIndex={-1} onClick={() => newTab(host, win)} />
+    </h2>
+  );
+}
