@@ -169,7 +169,7 @@ func (g *generator) typeName(expr ast.Expr) string {
 		switch t.Name {
 		case "bool":
 			return "boolean"
-		case "int", "float64":
+		case "int", "int64", "float64":
 			return "number"
 		}
 		return t.Name

@@ -338,7 +338,7 @@ export interface Host {
   /** Lacks lists what the host's Heed is too old for. An update brings it. */
   lacks?: Capability[];
   /** ClockAheadMs is how far the host's clock is ahead of this one. The times of a Terminal in the host's events allow for it already. No other time does, since some serve as ids. */
-  clockAheadMs?: int64;
+  clockAheadMs?: number;
   /** Forwards lists the host's ports that can be reached from this machine. */
   forwards?: Forward[];
 }
@@ -388,8 +388,8 @@ export type StepKind = "say" | "ask" | "secret" | "confirm" | "progress" | "done
 export interface SetupStep {
   kind: StepKind;
   text: string;
-  done?: int64;
-  total?: int64;
+  done?: number;
+  total?: number;
 }
 
 /** SetupAnswer answers the step before it. */

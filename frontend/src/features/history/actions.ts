@@ -20,7 +20,7 @@ export function showChanges({ review }: WindowState, turn: Turn): void {
   review.open({ terminalId, since: "turn", turn: turn.queuedIn ?? turn.startedAt, title });
 }
 
-export function resumeTurn({ client }: Host, win: WindowState, { terminalId, startedAt }: Turn): Promise<void> {
+export function resumeTurn(host: Host, win: WindowState, { terminalId, startedAt }: Turn): Promise<void> {
   const body: TurnReference = { terminalId, startedAt };
-  return showOpening(host, win, client.call<Terminal>("POST", "history/resume", body));
+  return showOpening(host, win, host.client.call<Terminal>("POST", "history/resume", body));
 }
