@@ -120,6 +120,9 @@ const (
 	StepFailed   StepKind = "failed"   // Text names the cause and the fix
 )
 
+// Asks reports whether a step of this kind waits for a SetupAnswer.
+func (k StepKind) Asks() bool { return k == StepAsk || k == StepSecret || k == StepConfirm }
+
 // SetupStep is one message from the daemon. Its text is plain, and may have several lines.
 type SetupStep struct {
 	Kind  StepKind `json:"kind"`

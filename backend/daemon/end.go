@@ -41,6 +41,7 @@ func (s *server) stopAll(endWork func()) {
 
 func (p *parts) stopFeatures() {
 	p.standby.SetIdleTime(0) // which wakes every agent
+	p.hosts.Stop()
 	p.titles.Stop()
 	p.review.Stop()
 	p.history.Stop()

@@ -149,13 +149,14 @@ func (s *server) routes() map[string]handler {
 // handler serves the routes and the two WebSockets of websockets.go, to the callers that access admits.
 func (s *server) handler() http.Handler {
 	mux := http.NewServeMux()
-	for _, table := range []map[string]handler{s.routes(), s.reviewRoutes(), s.commentRoutes(), s.historyRoutes(), s.mergeRoutes(), s.taskRoutes()} {
+	for _, table := range []map[string]handler{s.routes(), s.reviewRoutes(), s.commentRoutes(), s.historyRoutes(), s.mergeRoutes(), s.taskRoutes(), s.hostRoutes()} {
 		for pattern, route := range table {
 			mux.Handle(pattern, route)
 		}
 	}
 	mux.HandleFunc("GET /api/events", s.streamEvents)
 	mux.HandleFunc("GET /api/terminals/{id}/attach", s.attach)
+	s.handleHostStreams(mux)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { refuseUnknownRoute(mux, w, r) })
 	return s.access.restrict(mux)
 }

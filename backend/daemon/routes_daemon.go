@@ -27,6 +27,8 @@ func (s *server) describeDaemon(*http.Request) (any, error) { return s.info(), n
 func (s *server) grantPageAccess(_ *http.Request, request api.PageAccessRequest) (any, error) {
 	s.terminals.Environment.SetDesktop(request.DesktopEnv)
 	s.memos.Keep(desktopKey, request.DesktopEnv)
+	s.viewed.set(false)
+	s.hosts.RetryLogins()
 	return api.PageAccess{URL: s.url, Token: s.access.issueToken(), APIVersion: api.Version}, nil
 }
 

@@ -19,6 +19,7 @@ import (
 	"heed/backend/feature/editor"
 	"heed/backend/feature/history"
 	"heed/backend/feature/hooksync"
+	"heed/backend/feature/hosts"
 	"heed/backend/feature/messages"
 	"heed/backend/feature/notify"
 	"heed/backend/feature/review"
@@ -70,9 +71,11 @@ type parts struct {
 	dashboard  *dashboard.Service
 	titles     *autotitle.Service
 	editor     *editor.Service
+	hosts      *hosts.Service
 	doctor     doctor.Doctor
 
 	presence *presence.Presence
+	viewed   *viewed
 	saver    *persist.Saver
 }
 
@@ -83,7 +86,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	inState := func(name string) string { return filepath.Join(options.Paths.State, name) }
 
 	// What every feature builds on.
-	events := feed.New()
+	events := feed.New(hosts.DaemonCapabilities()...)
 	problems := &problems{publish: events.Publish}
 	configFile, err := config.Open(options.Paths.Config, inState("last-good-settings.json"), problems.set)
 	if err != nil {
@@ -124,17 +127,31 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	})
 	terminals.Subscribe(manager.Subscriber{Changed: hookSync.TerminalChanged})
 
+	var hostService *hosts.Service
+	viewed := newViewed(memos, events)
 	notifier := notify.New(notify.Options{
-		Environ:   environments.Desktop,
-		Login:     environments.Login,
-		Helper:    []string{cli, "courier"},
-		Window:    events.ToWindow,
-		OnNotify:  func(n api.Notification) { events.Publish(api.Event{Type: api.EventNotify, Notification: &n}) },
-		HolderPID: holder.HolderPID,
-		Memos:     memos,
-		Report:    problems.set,
+		Environ: environments.Desktop,
+		Login:   environments.Login,
+		Helper:  []string{cli, "courier"},
+		Window:  events.ToWindow,
+		OnNotify: func(n api.Notification) {
+			if event := (api.Event{Type: api.EventNotify, Notification: &n}); n.Host == "" {
+				events.Publish(event)
+			} else {
+				hostService.Tell(n.Host, event)
+			}
+		},
+		IsUnattended: viewed.isOnlyFromAfar,
+		HolderPID:    holder.HolderPID,
+		Memos:        memos,
+		Report:       problems.set,
 	})
 	terminals.Subscribe(notifySubscriber(notifier))
+
+	hostService = hosts.New(hosts.Options{
+		File: inState("hosts.json"), Program: holder.Program, URL: url, Environ: environments.LoginOn,
+		Local: events, Notifier: notifier, Report: problems.set,
+	})
 
 	standbyService := standby.New(memos, problems.set)
 	var commentService *comments.Service
@@ -202,7 +219,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 		holder: holder, memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
 		hooks: hookSync, notifier: notifier, standby: standbyService, messages: messageService, workspaces: workspaces,
 		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks,
-		review: reviewService, comments: commentService, history: historyService, presence: userPresence, saver: saver,
+		review: reviewService, comments: commentService, history: historyService, hosts: hostService, viewed: viewed, presence: userPresence, saver: saver,
 	}
 	configFile.Follow(func(reading config.Reading) { p.configure(life, reading) })
 	p.restore()
@@ -241,6 +258,7 @@ func (p *parts) restore() {
 	p.comments.Restore(p.saver.IsGone)
 	p.review.Restore()
 	p.history.Restore()
+	p.hosts.Restore()
 }
 
 // autoResume leaves alone the terminals that have lived on: the user has had their offers.
@@ -278,5 +296,5 @@ func (p *parts) forgetClosedTerminals() {
 func (p *parts) rewriteFiles() error {
 	p.saver.Rewrite()
 	p.config.Rewrite()
-	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite(), p.messages.Rewrite(), p.comments.Rewrite())
+	return errors.Join(p.worktrees.Registry.Rewrite(), p.hooks.Rewrite(), p.messages.Rewrite(), p.comments.Rewrite(), p.hosts.Rewrite())
 }

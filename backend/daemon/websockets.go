@@ -28,31 +28,44 @@ const (
 	stopPatience = 2 * time.Second
 )
 
-// streamEvents sends the feed to a client, and hears what its user is looking at.
+// streamEvents serves this daemon's own events. A viewer is another machine's daemon.
 func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) {
 	showsBanners := r.URL.Query().Get("banners") == "1"
+	if r.URL.Query().Get("viewer") == "1" {
+		s.viewed.set(true)
+	}
 	s.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
-		ctx, hangUp := context.WithCancel(ctx)
-		defer hangUp()
-		go func() {
-			defer hangUp()
-			s.readPresence(ctx, conn)
-		}()
-		send := func(ctx context.Context, event api.Event) error { return wsjson.Write(ctx, conn, event) }
-		_ = s.events.Stream(ctx, s.info(), showsBanners, send)
+		_ = converse(ctx, conn, s.presence.Join(), func(ctx context.Context, send sendEvent) error {
+			return s.events.Stream(ctx, s.info(), showsBanners, send)
+		})
 	})
 }
 
-func (s *server) readPresence(ctx context.Context, conn *websocket.Conn) {
-	joined := s.presence.Join()
-	defer joined.Leave()
-	for {
-		var said api.Presence
-		if wsjson.Read(ctx, conn, &said) != nil {
-			return
+type sendEvent = func(context.Context, api.Event) error
+
+type presenceListener interface {
+	Report(api.Presence)
+	Leave()
+}
+
+// converse streams events to a client, and hears what its user is looking at.
+func converse(ctx context.Context, conn *websocket.Conn, listener presenceListener, stream func(context.Context, sendEvent) error) error {
+	// A read whose context ends drops the connection, which would forestall a close frame.
+	reading := ctx
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	go func() {
+		defer hangUp()
+		defer listener.Leave()
+		for {
+			var said api.Presence
+			if wsjson.Read(reading, conn, &said) != nil {
+				return
+			}
+			listener.Report(said)
 		}
-		joined.Report(said)
-	}
+	}()
+	return stream(ctx, func(ctx context.Context, event api.Event) error { return wsjson.Write(ctx, conn, event) })
 }
 
 // attach joins a view to a terminal's bytes. A view that gives a pid is refused if the terminal has another program by now.
@@ -98,8 +111,11 @@ func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(cont
 	raw := &hijacker{ResponseWriter: w}
 	// Access has checked the origin already.
 	options := &websocket.AcceptOptions{Subprotocols: []string{api.Subprotocol}, InsecureSkipVerify: true}
-	if r.PathValue("name") == "" && r.URL.Query().Has("from") { // only across a link is it worth the work
+	if r.PathValue("host") == "" && r.URL.Query().Has("from") { // only across a link is it worth the work
 		options.CompressionMode = websocket.CompressionNoContextTakeover
+	}
+	if r.URL.Query().Get("viewer") == "1" { // whose link may be slow, and whose events differ little from one to the next
+		options.CompressionMode = websocket.CompressionContextTakeover
 	}
 	conn, err := websocket.Accept(raw, r, options)
 	if err != nil {

@@ -64,7 +64,7 @@ func (c *Client) SetUpHost(ctx context.Context, setup api.HostSetup, take func(a
 		if err != nil {
 			return "", err
 		}
-		if step.Kind == api.StepAsk || step.Kind == api.StepSecret || step.Kind == api.StepConfirm {
+		if step.Kind.Asks() {
 			_ = wsjson.Write(ctx, conn, answer) // the next read tells how it ended
 		}
 	}

@@ -26,7 +26,7 @@ func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notif
 	case terminal.Outcome == api.OutcomeEnded:
 		verb = "ended"
 	}
-	subject, folder := cmp.Or(terminal.AgentName, "Terminal"), terminal.Cwd
+	subject, folder := cmp.Or(text.Line(terminal.AgentName, maxTitle), "Terminal"), terminal.Cwd
 	if terminal.Relay != "" {
 		subject += " via " + text.Line(terminal.Relay+" "+terminal.TmuxWindow, maxTitle)
 		folder = ""
@@ -39,14 +39,19 @@ func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notif
 	if detail != "" {
 		body += ": " + detail
 	}
+	title := cmp.Or(text.Line(terminal.Title, maxTitle), "Heed")
+	if terminal.Host != "" {
+		title = terminal.Host + ": " + title // first, where a long title cannot hide it
+	}
 	return api.Notification{
 		TerminalID: terminal.ID,
 		Kind:       kind,
-		Title:      cmp.Or(text.Line(terminal.Title, maxTitle), "Heed"),
+		Title:      title,
 		Body:       body,
 		Agent:      terminal.Agent,
 		Cwd:        folder,
 		Relay:      terminal.Relay,
+		Host:       terminal.Host,
 		Reminder:   reminder,
 	}
 }

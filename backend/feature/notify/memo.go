@@ -9,6 +9,7 @@ import (
 // terminalMemo is what the next daemon is told of a terminal that has a banner or is blocked.
 type terminalMemo struct {
 	Banner    *api.Notification `json:"banner,omitempty"`
+	Host      string            `json:"host,omitempty"`
 	State     api.State         `json:"state"`
 	Attention api.Attention     `json:"attention"`
 	LeftAt    time.Time         `json:"leftAt,omitzero"`
@@ -21,7 +22,7 @@ func (n *Notifier) keepMemo(t *tracked) {
 		return
 	}
 	n.memos.Keep(t.terminal.ID, terminalMemo{
-		Banner: t.banner, State: t.terminal.State, Attention: t.terminal.Attention, LeftAt: t.leftAt, Reminded: t.reminded,
+		Banner: t.banner, Host: t.terminal.Host, State: t.terminal.State, Attention: t.terminal.Attention, LeftAt: t.leftAt, Reminded: t.reminded,
 	})
 }
 
@@ -29,7 +30,7 @@ func (n *Notifier) keepMemo(t *tracked) {
 func (n *Notifier) recall(id string) *tracked {
 	left, _ := n.memos.Recall(id)
 	return &tracked{
-		terminal: api.Terminal{ID: id, Activity: api.Activity{State: left.State, Attention: left.Attention}},
+		terminal: api.Terminal{ID: id, Host: left.Host, Activity: api.Activity{State: left.State, Attention: left.Attention}},
 		banner:   left.Banner, leftAt: left.LeftAt, reminded: left.Reminded,
 	}
 }
@@ -42,10 +43,13 @@ func (n *Notifier) takeOver() {
 	})
 }
 
-// KeepOnly withdraws the banners of terminals that did not come back from the last daemon, and forgets them.
-func (n *Notifier) KeepOnly(isOpen func(id string) bool) {
+// KeepOnly withdraws the banners of this machine's terminals that did not come back from the last daemon, and forgets them.
+func (n *Notifier) KeepOnly(isOpen func(id string) bool) { n.KeepOnlyOn("", isOpen) }
+
+// KeepOnlyOn is KeepOnly for a host, once that has told of its terminals.
+func (n *Notifier) KeepOnlyOn(host string, isOpen func(id string) bool) {
 	for _, id := range n.memos.IDs() {
-		if !isOpen(id) {
+		if left, _ := n.memos.Recall(id); left.Host == host && !isOpen(id) {
 			n.Closed(id)
 		}
 	}

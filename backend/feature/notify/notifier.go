@@ -30,6 +30,8 @@ type Options struct {
 	Window func(api.Event) bool
 	// OnNotify hears of each notification that is not muted, whatever the banner and sound settings.
 	OnNotify func(api.Notification)
+	// IsUnattended reports whether the user is at another machine, which then shows the banners and plays the chimes.
+	IsUnattended func() bool
 	// Helper is a command line that runs the function Helper.
 	Helper []string
 	// HolderPID is the process that outlives the daemon. A helper that the daemon leaves behind ends with it.
@@ -50,9 +52,10 @@ type outlet interface {
 
 // Notifier applies the policy. It is safe for concurrent use, and only Test and Close block.
 type Notifier struct {
-	dispatch *dispatcher
-	memos    memo.Table[terminalMemo]
-	guard    *guard.Guard
+	dispatch     *dispatcher
+	memos        memo.Table[terminalMemo]
+	guard        *guard.Guard
+	isUnattended func() bool
 
 	mu        sync.Mutex
 	settings  api.Settings
@@ -86,11 +89,12 @@ func New(options Options) *Notifier {
 func newNotifier(options Options, out outlet) *Notifier {
 	guard := guard.New("notifications", options.Report)
 	return &Notifier{
-		dispatch:  newDispatcher(options, out, guard),
-		memos:     memo.NewTable[terminalMemo](options.Memos, "notified.1"),
-		guard:     guard,
-		terminals: map[string]*tracked{},
-		lastChime: map[api.Attention]time.Time{},
+		dispatch:     newDispatcher(options, out, guard),
+		memos:        memo.NewTable[terminalMemo](options.Memos, "notified.1"),
+		guard:        guard,
+		isUnattended: options.IsUnattended,
+		terminals:    map[string]*tracked{},
+		lastChime:    map[api.Attention]time.Time{},
 	}
 }
 
@@ -273,12 +277,13 @@ func (n *Notifier) send(t *tracked, notification api.Notification) {
 		return
 	}
 	n.dispatch.publish(notification)
-	if n.settings.Banners {
+	isUserHere := n.isUnattended == nil || !n.isUnattended()
+	if isUserHere && n.settings.Banners {
 		n.withdraw(t)
 		t.banner = &notification
 		n.dispatch.show(notification)
 	}
-	if n.settings.Sound && time.Since(n.lastChime[notification.Kind]) >= chimeGap {
+	if isUserHere && n.settings.Sound && time.Since(n.lastChime[notification.Kind]) >= chimeGap {
 		n.lastChime[notification.Kind] = time.Now()
 		n.dispatch.chime(notification.Kind)
 	}

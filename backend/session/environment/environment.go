@@ -55,11 +55,14 @@ func (b *Builder) SetDesktop(variables map[string]string) {
 }
 
 // Login is the environment after the user's start-up files. The first call waits for their shell.
-func (b *Builder) Login() []string {
+func (b *Builder) Login() []string { return b.LoginOn(nil) }
+
+// LoginOn is Login on a client's desktop, if that names one.
+func (b *Builder) LoginOn(desktop map[string]string) []string {
 	b.mu.Lock()
 	login := b.login
 	b.mu.Unlock()
-	return b.onDesktop(login(), nil)
+	return b.onDesktop(login(), desktop)
 }
 
 // Desktop is the daemon's environment on the latest desktop. It never waits.

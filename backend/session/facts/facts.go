@@ -55,6 +55,7 @@ type Terminal struct {
 	// ParentID is the terminal whose agent opened this one, or empty.
 	ParentID string
 	Answers  Answers
+	Call     api.Call
 	// LastKey is when anyone last typed in it, be it the user, a message or Heed. It is zero if nobody has.
 	LastKey time.Time
 
@@ -73,6 +74,15 @@ func (t *Terminal) FollowKeys(keys input.Keys, canonical bool, now time.Time) pr
 		return prompt.Step{}
 	}
 	return t.Shell.Input(keys.Bytes, canonical)
+}
+
+// NoteCall keeps each call later than the last, whatever the clock does, since a viewer knows a new one by that.
+func (t *Terminal) NoteCall(call api.Call, now time.Time) {
+	call.At = now.Round(0)
+	if !call.At.After(t.Call.At) {
+		call.At = t.Call.At.Add(time.Nanosecond)
+	}
+	t.Call = call
 }
 
 // HasHadKeys reports whether anyone, Heed included, has typed in the terminal.

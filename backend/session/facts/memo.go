@@ -3,6 +3,7 @@ package facts
 import (
 	"time"
 
+	"heed/backend/api"
 	"heed/backend/session/prompt"
 )
 
@@ -14,6 +15,7 @@ type Memo struct {
 	ExitCode int         `json:"exitCode,omitempty"`
 	LastKey  time.Time   `json:"lastKey,omitzero"`
 	ParentID string      `json:"parentId,omitempty"`
+	Call     api.Call    `json:"call,omitzero"`
 	// IsAwaited and HoldsAnswer are of the Answers.
 	IsAwaited   bool `json:"isAwaited,omitempty"`
 	HoldsAnswer bool `json:"holdsAnswer,omitempty"`
@@ -27,7 +29,7 @@ type Memo struct {
 func (t *Terminal) Memo() Memo {
 	return Memo{
 		Launch: t.Launch, Shell: t.Shell.Memo(), Exited: t.Exited, ExitCode: t.ExitCode, LastKey: t.LastKey,
-		ParentID: t.ParentID, IsAwaited: t.Answers.Waiters > 0, HoldsAnswer: t.Answers.isHeld,
+		ParentID: t.ParentID, Call: t.Call, IsAwaited: t.Answers.Waiters > 0, HoldsAnswer: t.Answers.isHeld,
 		Interactive: t.interactive.name, InteractiveIsRelay: t.interactive.isRelay, InteractiveLine: t.interactive.line,
 	}
 }
@@ -36,7 +38,7 @@ func (t *Terminal) Memo() Memo {
 func (t *Terminal) Recall(memo Memo) {
 	t.Launch, t.Shell = memo.Launch, memo.Shell.Recall()
 	t.Exited, t.ExitCode = memo.Exited, memo.ExitCode
-	t.LastKey, t.ParentID = memo.LastKey, memo.ParentID
+	t.LastKey, t.ParentID, t.Call = memo.LastKey, memo.ParentID, memo.Call
 	t.Answers = Answers{WasAwaited: memo.IsAwaited, isHeld: memo.HoldsAnswer}
 	t.interactive = interactiveProgram{name: memo.Interactive, isRelay: memo.InteractiveIsRelay, line: memo.InteractiveLine}
 }

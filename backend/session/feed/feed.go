@@ -39,9 +39,9 @@ type client struct {
 	drop         context.CancelCauseFunc
 }
 
-// New returns a feed with nothing in it.
-func New() *Feed {
-	return &Feed{terminals: map[string]api.Terminal{}, state: api.Snapshot{Layout: api.Layout{Tabs: []api.Tab{}}}}
+// New returns a feed with nothing in it, whose snapshots announce the capabilities.
+func New(capabilities ...api.Capability) *Feed {
+	return &Feed{terminals: map[string]api.Terminal{}, state: api.Snapshot{Layout: api.Layout{Tabs: []api.Tab{}}, Capabilities: capabilities}}
 }
 
 // Publish sends events to every client, and no snapshot falls between them. It never blocks.
@@ -81,6 +81,35 @@ func (f *Feed) Counts() (terminals, windows int) {
 	return len(f.terminals), windows
 }
 
+// Has reports whether a terminal, a tab or a workspace has this id.
+func (f *Feed) Has(id string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, isTerminal := f.terminals[id]
+	return isTerminal ||
+		slices.ContainsFunc(f.state.Layout.Tabs, func(tab api.Tab) bool { return tab.ID == id }) ||
+		slices.ContainsFunc(f.state.Workspaces, func(workspace api.Workspace) bool { return workspace.ID == id })
+}
+
+// Terminals lists the terminals in tab order.
+func (f *Feed) Terminals() []api.Terminal {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.inTabOrder()
+}
+
+func (f *Feed) inTabOrder() []api.Terminal {
+	list := make([]api.Terminal, 0, len(f.terminals))
+	for _, tab := range f.state.Layout.Tabs {
+		for _, id := range layout.Terminals(tab.Root) {
+			if terminal, isKnown := f.terminals[id]; isKnown {
+				list = append(list, terminal)
+			}
+		}
+	}
+	return list
+}
+
 // Stream sends a snapshot and then each event, until ctx ends or send fails.
 func (f *Feed) Stream(ctx context.Context, info api.DaemonInfo, showsBanners bool, send func(context.Context, api.Event) error) error {
 	ctx, drop := context.WithCancelCause(ctx)
@@ -114,12 +143,7 @@ func (f *Feed) join(c *client, info api.DaemonInfo) {
 	snapshot.Workspaces = orEmpty(snapshot.Workspaces)
 	snapshot.Hooks = orEmpty(snapshot.Hooks)
 	snapshot.Problems = orEmpty(snapshot.Problems)
-	snapshot.Terminals = make([]api.Terminal, 0, len(f.terminals))
-	for _, tab := range snapshot.Layout.Tabs {
-		for _, id := range layout.Terminals(tab.Root) {
-			snapshot.Terminals = append(snapshot.Terminals, f.terminals[id])
-		}
-	}
+	snapshot.Terminals = f.inTabOrder()
 	c.push(api.Event{Type: api.EventSnapshot, Snapshot: &snapshot})
 	f.clients = append(f.clients, c)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"heed/backend/api"
 	"heed/backend/session/facts"
@@ -137,6 +138,12 @@ func (e *Entry) publish(change Change) {
 	}
 	e.memos.entry.Soon()
 	change.Announce = e.followAnswers(change.Announce)
+	for _, pane := range change.PaneCalls {
+		e.facts.NoteCall(api.Call{Kind: pane.Attention, TmuxWindow: pane.TmuxWindow, AgentName: pane.AgentName, Detail: pane.Detail}, time.Now())
+	}
+	if change.Announce != "" {
+		e.facts.NoteCall(api.Call{Kind: change.Announce}, time.Now())
+	}
 	previous := e.info()
 	info := e.describe(previous)
 	e.facts.Published = info
@@ -163,7 +170,7 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 		Name: e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
 		Changes: e.notes.Changes, Checkout: e.notes.Checkout, Comments: e.notes.Comments,
 
-		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome,
+		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome, Call: e.facts.Call,
 		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue, CannotContinue: e.notes.CannotContinue,
 		ConversationID: status.ConversationID, Headless: status.Headless,
 		Relay: status.Relay, Within: status.Within, TmuxWindow: status.TmuxWindow,
