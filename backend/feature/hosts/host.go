@@ -64,7 +64,8 @@ func newHost(service *Service, stored record) *Host {
 	return h
 }
 
-func (h *Host) describe() api.Host {
+// Describe tells how the host stands.
+func (h *Host) Describe() api.Host {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.status

@@ -168,7 +168,7 @@ func (s *Service) List() []api.Host {
 func (s *Service) describe() []api.Host {
 	list := []api.Host{}
 	for _, host := range s.hosts {
-		list = append(list, host.describe())
+		list = append(list, host.Describe())
 	}
 	return list
 }
@@ -277,7 +277,7 @@ func (s *Service) Link(name string, capability api.Capability) (*http.Client, er
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(host.describe().Lacks, capability) {
+	if slices.Contains(host.Describe().Lacks, capability) {
 		return nil, apierr.New(http.StatusNotImplemented, "Heed on %s is too old for that. Update it with `heed host update %s`, which ends no agent", name, name)
 	}
 	return link.http, nil

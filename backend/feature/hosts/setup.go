@@ -100,8 +100,8 @@ func (s *Service) carryOut(ctx context.Context, try attempt) (note string, err e
 		return "", err
 	}
 	host, err := s.Find(try.setup.Name)
-	if err == nil && len(host.describe().Lacks) > 0 {
-		note = fmt.Sprintf("%s still runs the older Heed %s, so some things will not work there until `heed host update %[1]s`.", host.name, host.describe().Version)
+	if err == nil && len(host.Describe().Lacks) > 0 {
+		note = fmt.Sprintf("%s still runs the older Heed %s, so some things will not work there until `heed host update %[1]s`.", host.name, host.Describe().Version)
 	}
 	return note, err
 }
@@ -141,7 +141,7 @@ func (s *Service) connectHost(ctx context.Context, try attempt) error {
 	if err != nil {
 		return err
 	}
-	isConnected := func() bool { return host.describe().State == api.HostConnected }
+	isConnected := func() bool { return host.Describe().State == api.HostConnected }
 	if try.setup.Action == api.SetupConnect && isConnected() {
 		return nil
 	}

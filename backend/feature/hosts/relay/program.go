@@ -25,7 +25,7 @@ func (r *relay) uninstall(request *http.Request) (any, error) {
 	if copied, _ := filepath.EvalSymlinks(r.Copy); copied != r.Program {
 		return nil, apierr.Conflict("nothing was done: %s was installed on the host itself, so uninstall it there", r.Program)
 	}
-	for _, args := range [][]string{{"hooks", "disable"}, {"skill", "disable"}, {"daemon", "stop", "--yes"}} {
+	for _, args := range [][]string{{"hooks", "disable"}, {"skill", "disable"}, {"daemon", "stop"}} {
 		if err := r.runVerb(request.Context(), args...); err != nil {
 			return nil, err
 		}
@@ -44,7 +44,7 @@ func (r *relay) runVerb(ctx context.Context, args ...string) error {
 		return nil
 	}
 	if said := strings.TrimSpace(string(output)); said != "" {
-		return apierr.Conflict("%s", said)
+		return apierr.Conflict("%s", strings.TrimPrefix(said, "heed: "))
 	}
 	return err
 }
