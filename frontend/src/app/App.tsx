@@ -1,4 +1,6 @@
 import { useMemo } from "preact/hooks";
+import { HostHeading } from "../features/hosts/HostHeading";
+import { OfflineNotice } from "../features/hosts/OfflineNotice";
 import { Pane } from "../features/panes/Pane";
 import { SelectedTab } from "../features/panes/SelectedTab";
 import { ReviewAside } from "../features/review/ReviewAside";
@@ -32,6 +34,7 @@ export function App({ commands, views, find }: Props) {
   const renderPane = (terminal: Terminal) => (
     <Pane terminal={terminal} menu={menus.pane}>
       <Surface id={terminal.id} views={views} find={find} menu={menus.text} />
+      <OfflineNotice />
     </Pane>
   );
 
@@ -41,7 +44,7 @@ export function App({ commands, views, find }: Props) {
   return (
     <div id="app" data-collapsed={settings?.sidebarCollapsed}>
       {usable && !win.selection.peeked.value && (
-        <Sidebar menus={menus} pageButtons={<PageButtons />} hostHeading={<HostHeading />} />
+        <Sidebar menus={menus} pageButtons={<PageButtons />} hostHeading={<HostHeading menu={menus.host} />} />
       )}
       <main>{usable ? <Shown renderPane={renderPane} /> : <Disconnected status={status} />}</main>
       <OverlayLayer />
@@ -63,10 +66,6 @@ function Shown({ renderPane }: PaneSlot) {
       <Notices />
     </>
   );
-}
-
-function HostHeading() {
-  return <h2 class="workspace">{useHost().name}</h2>;
 }
 
 function PageButtons() {

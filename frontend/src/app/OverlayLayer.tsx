@@ -1,3 +1,4 @@
+import { FolderDialog, SetupDialog } from "../features/hosts/HostDialogs";
 import { Picker } from "../features/palette/Picker";
 import { MergeDialog } from "../features/workspaces/merge/MergeDialog";
 import { TaskBox } from "../features/workspaces/task/TaskBox";
@@ -25,6 +26,8 @@ export function OverlayLayer() {
           <MergeDialog {...overlay} />
         </OnHost>
       )}
+      {overlay?.kind === "host" && <SetupDialog key={overlay.serial} {...overlay} />}
+      {overlay?.kind === "folder" && <FolderDialog key={overlay.serial} {...overlay} />}
       {overlay?.kind === "picker" && <Picker key={overlay.serial} {...overlay} />}
       {overlay?.kind === "menu" && <PopupMenu key={overlay.serial} {...overlay} />}
       {toast && (

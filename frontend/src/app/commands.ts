@@ -21,6 +21,7 @@ import type { ReviewEdits } from "../model/window/review";
 import type { WindowState } from "../model/window/state";
 import type { Bridge } from "../platform/bridge";
 import { DEFAULT_FONT_SIZE, stepFontSize } from "../ui/theme/fonts";
+import { addWorkspace, hostChoices } from "./hosts";
 import type { NativeDialogs } from "./input/dialogs";
 import { closeWindow, quitAndStop, restartDaemon } from "./lifecycle";
 import { goToMostUrgent, openMessages } from "./navigation";
@@ -85,7 +86,7 @@ const onNotice = on(() => document.querySelector(".notice button"));
 
 const palette: Prepare = ({ win }, all) => {
   const others = all.filter(({ id }) => id !== "view.palette");
-  return () => openPalette(win, others);
+  return () => openPalette(win, others, hostChoices(win));
 };
 
 /** While the changes have the keyboard, a command for the terminal's text acts on them, or on nothing. */
@@ -199,7 +200,7 @@ export const table = {
   "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(({ host, win }, terminal) => toggleMute(host, win, terminal)) },
   "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
 
-  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(async ({ hosts, win, dialogs }) => workspaces.addFolder(hosts.local, win, await dialogs.pickFolder())) },
+  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(({ win, dialogs }) => addWorkspace(win, dialogs)) },
   "workspace.fromTab": { title: "Make a workspace of this project", prepare: onTerminal(({ host }, terminal) => workspaces.addFromTerminal(host, terminal)) },
   "workspace.moveTab": { title: "Move tab to a workspace…", prepare: onTab(({ host, win }, tab) => workspaces.moveTab(host, win, tab)) },
   "workspace.rename": { title: "Rename workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.rename(host, win, workspace)) },
@@ -207,6 +208,8 @@ export const table = {
   "workspace.merge": { title: "Merge worktree…", prepare: on(({ host, win }) => worktrees.worktreeOf(host, win.selection.active.value))(({ host, win }, worktree) => worktrees.merge(host, win, worktree)) },
   "workspace.openWorktree": { title: "Open another tool's worktree…", prepare: on(({ host }) => worktrees.otherWorktrees(host).length)(({ host, win }) => worktrees.pickOther(host, win)) },
   "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.remove(host, win, workspace)) },
+
+  "host.add": { title: "Add a host…", alsoCalled: "ssh remote machine server", prepare: always(({ win }) => win.overlays.setUpHost("add")) },
 
   "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ hosts, win, bridge }) => restartDaemon(hosts.local, win, bridge)) },
   "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(({ hosts, win, bridge }) => closeWindow(hosts.local, win, bridge)) },

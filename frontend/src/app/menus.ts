@@ -13,6 +13,7 @@ import type { OtherWorktree, Tab, Terminal, Workspace } from "../model/types";
 import type { Menu, MenuItem } from "../model/window/overlays";
 import type { WindowState } from "../model/window/state";
 import type { AppCommands } from "./commands";
+import { hostMenu } from "./hosts";
 import { pageRows } from "./pages";
 
 /** Each menu is built when it opens, from what can be done at that moment. */
@@ -54,6 +55,8 @@ export class Menus implements SidebarMenus {
     ];
   };
 
+  host = (host: Host): Menu => hostMenu(host, this.win);
+
   /** Except for the review, acts on the tab without selecting it, which would clear its attention. */
   tab(host: Host, tab: Tab, terminal: Terminal): Menu {
     const { win } = this;
@@ -94,6 +97,7 @@ export class Menus implements SidebarMenus {
         "agent.new",
         "agent.newInWorktree",
         "workspace.add",
+        "host.add",
         "tab.reopen",
         "agent.resumeAll",
       ),

@@ -6,7 +6,7 @@ import { useWindow } from "./context";
 import { Modal } from "./Modal";
 import { useTask } from "./task";
 
-function stepSideways({ key, currentTarget }: KeyboardEvent): void {
+export function stepSideways({ key, currentTarget }: KeyboardEvent): void {
   const button = { ArrowLeft: "button:first-child", ArrowRight: "button:last-child" }[key];
   if (button) (currentTarget as Element).querySelector<HTMLElement>(button)?.focus();
 }

@@ -1,9 +1,14 @@
 import { joinDotted, placeOf } from "../../model/describe";
 import type { Command } from "../../model/window/commands";
+import type { Choice } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
 
-/** One list of every terminal, and of those of the commands that can run now. */
-export async function openPalette({ hosts, selection, overlays }: WindowState, commands: Command[]): Promise<void> {
+/** One list of every terminal, of those of the commands that can run now, and of what more can be done. */
+export async function openPalette(
+  { hosts, selection, overlays }: WindowState,
+  commands: Command[],
+  more: Choice<() => unknown>[],
+): Promise<void> {
   const terminals = hosts.all.value.flatMap((host) =>
     host.tabs.value
       .flatMap((tab) => host.terminalsOf(tab))
@@ -27,6 +32,6 @@ export async function openPalette({ hosts, selection, overlays }: WindowState, c
       keys: command.keys,
       value: () => command.run(),
     }));
-  const chosen = await overlays.pick("Find a tab or a command", [...terminals, ...actions]);
+  const chosen = await overlays.pick("Find a tab or a command", [...terminals, ...actions, ...more]);
   chosen?.();
 }

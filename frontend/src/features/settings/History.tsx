@@ -1,4 +1,5 @@
 import { count } from "../../model/describe";
+import type { Host } from "../../model/host/host";
 import type { Question } from "../../model/window/overlays";
 import { CommandButton } from "../../ui/CommandButton";
 import { useHost, useWindow } from "../../ui/context";
@@ -12,22 +13,26 @@ function deleting(title: string, action: string, cause = ""): Question {
   return { title, body: `${cause}${WHAT_GOES} ${WHAT_STAYS}`, action, danger: true };
 }
 
-function lowering(limit: string): Question {
+function lowering(limit: string, where: string): Question {
   const body = `The turns past this limit are deleted now, with their snapshots. ${WHAT_STAYS}`;
-  return { title: `Keep only ${limit} of history?`, body, action: "Lower and delete", danger: true };
+  return { title: `Keep only ${limit} of history${where}?`, body, action: "Lower and delete", danger: true };
 }
 
-export const BEFORE_NO_SCROLLBACK = deleting(
-  "Stop keeping scrollback?",
-  "Turn off and delete",
-  "This turns off the history too. ",
-);
+function onHost({ name }: Host): string {
+  return name && ` on ${name}`;
+}
+
+export function beforeNoScrollback(host: Host): Question {
+  return deleting(`Stop keeping scrollback${onHost(host)}?`, "Turn off and delete", "This turns off the history too. ");
+}
 
 export function History() {
   const host = useHost();
   const { overlays } = useWindow();
   const clearing = useTask();
   if (!Object.hasOwn(host.settings, "saveHistory")) {
+    // A host's own row offers the update.
+    if (host.name) return null;
     return (
       <Card title="History">
         <Row
@@ -38,34 +43,35 @@ export function History() {
       </Card>
     );
   }
+  const where = onHost(host);
   const clear = async () => {
-    if (!(await overlays.confirm(deleting("Clear the history?", "Clear")))) return;
+    if (!(await overlays.confirm(deleting(`Clear the history${where}?`, "Clear")))) return;
     await host.client.call("DELETE", "history");
     overlays.say("The history was cleared.");
   };
   const { saveScrollback } = host.settings;
   const kept =
     "Each turn's prompt, final reply, outcome, times and folder, how to resume it, and a snapshot of the files that " +
-    "it changed. They stay on this disk, unencrypted, and only you can read them.";
+    `it changed. They stay on ${host.name || "this disk"}, unencrypted, and only you can read them.`;
   return (
     <Card title="History">
       <Toggle
         name="saveHistory"
         label="Keep a history of agents' turns"
         help={saveScrollback ? kept : `${kept} Nothing is kept now, since scrollback is not: see Terminals.`}
-        beforeOff={saveScrollback ? deleting("Turn off the history?", "Turn off and delete") : undefined}
+        beforeOff={saveScrollback ? deleting(`Turn off the history${where}?`, "Turn off and delete") : undefined}
       />
       <Input
         name="historyDays"
         label="Days to keep"
         help="Older turns are deleted."
-        beforeLower={(days) => lowering(count(days, "day"))}
+        beforeLower={(days) => lowering(count(days, "day"), where)}
       />
       <Input
         name="historyMegabytes"
         label="Size limit, in MiB"
         help="Half for prompts and replies, and half for snapshots. Past it, the oldest are deleted."
-        beforeLower={(size) => lowering(`${size} MiB`)}
+        beforeLower={(size) => lowering(`${size} MiB`, where)}
       />
       <Row
         label="Clear the history"

@@ -1,12 +1,13 @@
 import { X } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useRef } from "preact/hooks";
-import { useWindow } from "../../ui/context";
+import { useHosts, useWindow } from "../../ui/context";
 import { useFocusRequest } from "../../ui/focus";
 import { IconButton } from "../../ui/IconButton";
 import { About } from "./About";
 import { Agents } from "./Agents";
 import { Appearance } from "./Appearance";
+import { Hosts } from "./Hosts";
 import { KeyBindings } from "./KeyBindings";
 import { Notifications } from "./Notifications";
 import { Terminals } from "./Terminals";
@@ -15,6 +16,7 @@ const SECTIONS: Record<string, ComponentType> = {
   Terminals,
   Notifications,
   Agents,
+  Hosts,
   Appearance,
   Keys: KeyBindings,
   About,
@@ -23,7 +25,11 @@ const SECTIONS: Record<string, ComponentType> = {
 export function SettingsPage() {
   const { selection, settingsSection } = useWindow();
   const nav = useRef<HTMLElement>(null);
-  const Section = SECTIONS[settingsSection.value] ?? Terminals;
+  const hasHosts = useHosts().remote.value.length > 0;
+  const names = Object.keys(SECTIONS).filter((name) => name !== "Hosts" || hasHosts);
+  // After a slash comes the part of the section to scroll to.
+  const shown = names.find((name) => name === settingsSection.value.split("/")[0]) ?? "Terminals";
+  const Section = SECTIONS[shown] ?? Terminals;
   useFocusRequest({ kind: "page" }, () => nav.current?.querySelector<HTMLElement>('[aria-current="true"]')?.focus());
 
   // Leaving a field is what saves it, and one that is merely removed saves nothing.
@@ -37,11 +43,11 @@ export function SettingsPage() {
       <header class="page-header">
         <h1>Settings</h1>
         <nav ref={nav} class="sections" aria-label="Settings pages">
-          {Object.keys(SECTIONS).map((name) => (
+          {names.map((name) => (
             <button
               key={name}
               type="button"
-              aria-current={name === settingsSection.value}
+              aria-current={name === shown}
               onClick={() => (settingsSection.value = name)}
             >
               {name}
@@ -50,7 +56,7 @@ export function SettingsPage() {
         </nav>
         <IconButton icon={X} name="Close settings" onClick={close} />
       </header>
-      <div key={settingsSection.value} class="settings">
+      <div key={shown} class="settings">
         <Section />
       </div>
     </section>

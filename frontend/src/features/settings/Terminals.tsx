@@ -6,7 +6,7 @@ import { useTask } from "../../ui/task";
 import { useSetting } from "./change";
 import { FurtherFolders } from "./FurtherFolders";
 import { Card, Input, Row, Switch, Toggle } from "./fields";
-import { BEFORE_NO_SCROLLBACK } from "./History";
+import { beforeNoScrollback } from "./History";
 import { HOOK_STATUS_NAMES } from "./labels";
 
 const REPAIRS: Partial<Record<HookState, string>> = {
@@ -16,47 +16,67 @@ const REPAIRS: Partial<Record<HookState, string>> = {
 };
 
 export function Terminals() {
-  const host = useHost();
-  // Trust is given, and agents are installed, without the daemon hearing of it.
-  useEffect(() => void host.client.hooks().then((hooks) => (host.hooks.value = hooks)), [host]);
-  const absent = (hooks: HookStatus) => Number(hooks.status === "agent_absent");
   return (
     <>
       <Card>
-        <Toggle
-          name="enableTerminalAgentHooks"
-          label="Enable terminal agent hooks"
-          help="Get notifications and status from terminal agents. This installs hooks in your agent config files."
-        />
-        {host.hooks.value
-          .toSorted((a, b) => absent(a) - absent(b))
-          .map((hooks) => (
-            <AgentHooks key={hooks.agent} hooks={hooks} />
-          ))}
+        <Hooks />
       </Card>
       <FurtherFolders />
       <Card title="Shell and scrollback">
-        <Input
-          name="shell"
-          label="Shell"
-          help="For new terminals. Arguments are allowed."
-          placeholder="Your login shell"
-        />
+        <Shell />
         <Input
           name="editor"
           label="Editor"
           help="Opens the files that you click in a terminal."
           placeholder="Your default editor"
         />
-        <Input name="scrollback" label="Scrollback" help="Lines kept in each terminal." step={1000} />
-        <Toggle
-          name="saveScrollback"
-          label="Keep scrollback after a reboot"
-          help="It is stored on this disk, and deleted with its tab. The history of turns needs this too."
-          beforeOff={host.settings.saveHistory ? BEFORE_NO_SCROLLBACK : undefined}
-        />
+        <Scrollback />
         <Toggle name="copyOnSelect" label="Copy on select" />
       </Card>
+    </>
+  );
+}
+
+/** The switch, and a row for each agent. */
+export function Hooks({ hideAbsent = false }) {
+  const host = useHost();
+  // Trust is given, and agents are installed, without the daemon hearing of it.
+  useEffect(() => void host.client.hooks().then((hooks) => (host.hooks.value = hooks)), [host]);
+  const absent = (hooks: HookStatus) => Number(hooks.status === "agent_absent");
+  return (
+    <>
+      <Toggle
+        name="enableTerminalAgentHooks"
+        label="Enable terminal agent hooks"
+        help={`Get notifications and status from terminal agents. This installs hooks in your agent config files${host.name && ` on ${host.name}`}.`}
+      />
+      {host.hooks.value
+        .filter((hooks) => !(hideAbsent && absent(hooks)))
+        .toSorted((a, b) => absent(a) - absent(b))
+        .map((hooks) => (
+          <AgentHooks key={hooks.agent} hooks={hooks} />
+        ))}
+    </>
+  );
+}
+
+export function Shell() {
+  return (
+    <Input name="shell" label="Shell" help="For new terminals. Arguments are allowed." placeholder="Your login shell" />
+  );
+}
+
+export function Scrollback() {
+  const host = useHost();
+  return (
+    <>
+      <Input name="scrollback" label="Scrollback" help="Lines kept in each terminal." step={1000} />
+      <Toggle
+        name="saveScrollback"
+        label="Keep scrollback after a reboot"
+        help={`It is stored on ${host.name || "this disk"}, and deleted with its tab. The history of turns needs this too.`}
+        beforeOff={host.settings.saveHistory ? beforeNoScrollback(host) : undefined}
+      />
     </>
   );
 }

@@ -12,6 +12,7 @@ export type CommandId =
   | "app.restartDaemon"
   | "attention.doNotDisturb"
   | "attention.next"
+  | "host.add"
   | "keys.release"
   | "pane.splitDown"
   | "pane.splitRight"

@@ -1,0 +1,4 @@
+import "./forms.css";
+
+export { FolderForm } from "./FolderForm";
+export { SetupForm } from "./SetupForm";
