@@ -2,18 +2,23 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { type AgentFolder, addFolder, folderHint, foldersToOffer } from "../features/settings/hookFolders";
 import { withTitleLabels } from "../features/settings/labels";
-import { asSentence, shortPath } from "../model/describe";
+import { asSentence, onHost, shortPath } from "../model/describe";
 import type { Host } from "../model/host/host";
-import { ProblemRestart, ProblemRestartFailed } from "../model/types";
+import { type Problem, ProblemRestart, ProblemRestartFailed } from "../model/types";
 import type { Hint } from "../model/window/preferences";
 import type { Selection } from "../model/window/selection";
 import { useCommands, useHost, useHosts, useNative, useWindow } from "../ui/context";
 import { useFocusRequest } from "../ui/focus";
 import { Notice } from "../ui/Notice";
+import { OnHost } from "../ui/OnHost";
 import { fontWarning } from "../ui/theme/fonts";
 import { closeWindow, restartDaemon } from "./lifecycle";
 import { openSettings } from "./navigation";
 import { pages } from "./pages";
+
+/** Hosts must not crowd out the terminal with what they say. */
+const HOST_PROBLEMS = 2;
+const HOST_PROBLEM_CHARS = 400;
 
 interface Offer {
   hint: Hint;
@@ -26,12 +31,16 @@ function offersFor(host: Host, selection: Selection): Offer[] {
   const terminal = selection.active.value;
   const { enableTerminalAgentHooks, autoTitle } = host.settings;
   const hooks = host.hooks.value.find(({ agent }) => agent === terminal?.agent);
-  if (!terminal || !hooks || !selection.showsTabs) return [];
+  if (!terminal || !hooks) return [];
   if (!enableTerminalAgentHooks) {
-    const text = `Hooks for ${hooks.name} add exact resume after a reboot, a full history, and auto-titles.`;
-    return [{ hint: "hooks", text, section: "Terminals" }];
+    const text = `Hooks for ${hooks.name}${host.where} add exact resume after a reboot, a full history, and auto-titles.`;
+    return [
+      host.name
+        ? { hint: `hooks:${host.name}`, text, section: "Hosts" }
+        : { hint: "hooks", text, section: "Terminals" },
+    ];
   }
-  if (autoTitle || terminal.turn === 0) return [];
+  if (autoTitle || host.name || terminal.turn === 0) return [];
   return [
     {
       hint: "autoTitle",
@@ -46,48 +55,73 @@ function wordProblem(id: string, message: string): string {
   return id === "auto-title" ? withTitleLabels(message) : message;
 }
 
-/** The lines along the bottom: the daemon's problems, and at most one offer. */
+/** The lines along the bottom: the daemons' problems, and at most one offer. */
 export function Notices() {
-  const host = useHost();
-  const win = useWindow();
-  const { selection, preferences } = win;
-  const offer = offersFor(host, selection).find(({ hint }) => !preferences.isDismissed(hint));
-  const folder = selection.showsTabs
-    ? foldersToOffer(host).find((found) => !preferences.isDismissed(folderHint(found)))
-    : undefined;
+  const { hosts, selection } = useWindow();
   useFocusRequest({ kind: "notice" }, () => document.querySelector<HTMLElement>(".notice button")?.focus());
-  const accept = ({ hint, section }: Offer) => {
-    openSettings(win, section);
-    return preferences.dismiss(hint);
-  };
   return (
     <>
-      {!host.isConnected && (
+      {!hosts.local.isConnected && (
         <div class="after-a-moment reconnecting">
           <Notice text="Reconnecting to the daemon… Your keys wait for it." />
         </div>
       )}
-      {host.problems.value.map(({ id, message }) => (
-        <div key={id} class={id === ProblemRestart ? "crashed" : undefined}>
-          <Notice
-            tone={id === ProblemRestart ? "quiet" : "problem"}
-            text={wordProblem(id, message)}
-            onDismiss={() => host.client.dismissProblem(id)}
-          />
-        </div>
+      {hosts.local.problems.value.map((problem) => (
+        <ProblemNotice key={problem.id} host={hosts.local} problem={problem} />
       ))}
+      <HostProblems />
       <MissingFont />
       <OtherVersion />
       {selection.page.value !== pages.settings && <KeyFault />}
-      {folder && <FolderOffer {...folder} />}
-      {offer && !folder && (
-        <Notice text={offer.text} onDismiss={() => preferences.dismiss(offer.hint)}>
-          <button type="button" class="button" onClick={() => accept(offer)}>
-            Set up…
-          </button>
-        </Notice>
+      {selection.showsTabs && selection.host.value.isLinked && (
+        <OnHost host={selection.host.value}>
+          <Offers />
+        </OnHost>
       )}
     </>
+  );
+}
+
+function ProblemNotice({ host, problem: { id, message } }: { host: Host; problem: Problem }) {
+  return (
+    <div class={id === ProblemRestart ? "crashed" : undefined}>
+      <Notice
+        tone={id === ProblemRestart ? "quiet" : "problem"}
+        text={onHost(host.name, wordProblem(id, host.name ? message.slice(0, HOST_PROBLEM_CHARS) : message))}
+        onDismiss={() => host.client.dismissProblem(id)}
+      />
+    </div>
+  );
+}
+
+/** The active host's come first. The rest show as these are dismissed. */
+function HostProblems() {
+  const { hosts, selection } = useWindow();
+  return [...new Set([selection.host.value, ...hosts.remote.value])]
+    .filter((host) => host.name && host.isConnected)
+    .flatMap((host) => host.problems.value.map((problem) => ({ host, problem })))
+    .slice(0, HOST_PROBLEMS)
+    .map((each) => <ProblemNotice key={`${each.host.name}/${each.problem.id}`} {...each} />);
+}
+
+function Offers() {
+  const host = useHost();
+  const win = useWindow();
+  const { selection, preferences } = win;
+  const folder = foldersToOffer(host).find((found) => !preferences.isDismissed(folderHint(found)));
+  if (folder) return <FolderOffer {...folder} />;
+  const offer = offersFor(host, selection).find(({ hint }) => !preferences.isDismissed(hint));
+  if (!offer) return null;
+  const accept = () => {
+    openSettings(win, offer.section);
+    return preferences.dismiss(offer.hint);
+  };
+  return (
+    <Notice text={offer.text} onDismiss={() => preferences.dismiss(offer.hint)}>
+      <button type="button" class="button" onClick={accept}>
+        Set up…
+      </button>
+    </Notice>
   );
 }
 
@@ -106,7 +140,7 @@ function FolderOffer(folder: AgentFolder) {
   const extra = host.settings.enableAgentSkill && agent.skill ? " and skill" : "";
   return (
     <Notice
-      text={`${agent.name} also uses ${shortPath(further.folder, host.home)}. Install Heed's hooks${extra} there, for its next start?`}
+      text={`${agent.name} also uses ${shortPath(further.folder, host.home)}${host.where}. Install Heed's hooks${extra} there, for its next start?`}
       onDismiss={() => win.preferences.dismiss(folderHint(folder))}
     >
       <button type="button" class="button" onClick={install}>

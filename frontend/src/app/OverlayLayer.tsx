@@ -7,6 +7,7 @@ import { QuestionDialog, TextDialog } from "../ui/Dialogs";
 import { Notice } from "../ui/Notice";
 import { OnHost } from "../ui/OnHost";
 import { PopupMenu } from "../ui/PopupMenu";
+import { UpdateButton } from "../ui/UpdateButton";
 
 export function OverlayLayer() {
   const { overlays } = useWindow();
@@ -17,12 +18,12 @@ export function OverlayLayer() {
       {overlay?.kind === "question" && <QuestionDialog key={overlay.serial} {...overlay} />}
       {overlay?.kind === "text" && <TextDialog key={overlay.serial} {...overlay} />}
       {overlay?.kind === "task" && (
-        <OnHost key={overlay.serial} host={overlay.request.host}>
+        <OnHost key={overlay.serial} host={overlay.request.host} isDialog>
           <TaskBox {...overlay} />
         </OnHost>
       )}
       {overlay?.kind === "merge" && (
-        <OnHost key={overlay.serial} host={overlay.host}>
+        <OnHost key={overlay.serial} host={overlay.host} isDialog>
           <MergeDialog {...overlay} />
         </OnHost>
       )}
@@ -36,7 +37,9 @@ export function OverlayLayer() {
             text={toast.text}
             tone={toast.failed ? "problem" : "quiet"}
             onDismiss={() => (overlays.toast.value = undefined)}
-          />
+          >
+            {toast.outdatedHost && <UpdateButton host={toast.outdatedHost} />}
+          </Notice>
         </div>
       )}
     </>

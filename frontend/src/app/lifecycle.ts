@@ -57,9 +57,11 @@ function describeHistory(host: LocalHost): string {
 }
 
 export function quitAndStop(host: LocalHost, win: WindowState, bridge: Bridge): Promise<void> {
+  const hasHosts = win.hosts.remote.value.length > 0;
+  const elsewhere = hasHosts ? " Terminals on your hosts keep running." : "";
   return confirmLosses(win, {
-    title: "Quit and stop all terminals?",
-    body: `Tabs and parked messages come back at the next start. ${describeHistory(host)}`,
+    title: `Quit and stop all terminals${hasHosts ? " on this machine" : ""}?`,
+    body: `Tabs and parked messages come back at the next start. ${describeHistory(host)}${elsewhere}`,
     action: "Quit",
     load: async () => withAllDrafts(win, await programsToEnd(host)),
     act: (token) => requireUnchanged(programsToEnd(host), token).then(() => bridge.QuitAndStop()),

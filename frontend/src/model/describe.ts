@@ -12,6 +12,11 @@ export function shortPath(path: string, home: string | undefined): string {
   return home && (path === home || path.startsWith(`${home}/`)) ? `~${path.slice(home.length)}` : path;
 }
 
+/** Words from a host, after its name. This machine's stand alone. */
+export function onHost(host: string | undefined, message: string): string {
+  return host ? `On ${host}: ${message}` : message;
+}
+
 /** Says that a terminal works behind a program such as ssh, or nothing for a local one. */
 export function relayOf({ relay, tmuxWindow }: Terminal): string {
   return relay ? `via ${relay}${tmuxWindow ? ` ${tmuxWindow}` : ""}` : "";

@@ -2,11 +2,13 @@ import { useSignal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { duration } from "../../model/describe";
+import type { Host } from "../../model/host/host";
+import type { Hosts } from "../../model/host/hosts";
 import { MARK_NAMES, markOf } from "../../model/mark";
 import { search } from "../../model/search";
-import type { Terminal } from "../../model/types";
+import type { Glance, Terminal } from "../../model/types";
 import { CommandButton } from "../../ui/CommandButton";
-import { useHost, useWindow } from "../../ui/context";
+import { useHosts, useWindow } from "../../ui/context";
 import { Empty } from "../../ui/Empty";
 import { stepInList, useFocusRequest } from "../../ui/focus";
 import { IconButton } from "../../ui/IconButton";
@@ -20,6 +22,14 @@ import { type Summaries, useSummaries } from "./summaries";
 import { TimelineBar, Totals } from "./TimelineBar";
 import { stretches, windowFor } from "./timeline";
 
+function hostOf(hosts: Hosts, { host = "" }: Terminal): Host {
+  return hosts.named(host) ?? hosts.local;
+}
+
+function summaryOf(hosts: Hosts, { byHost }: Summaries, terminal: Terminal): Glance | undefined {
+  return byHost.get(hostOf(hosts, terminal))?.byTerminal.get(terminal.id);
+}
+
 export function Dashboard({ renderPane }: PaneSlot) {
   const { selection } = useWindow();
   const peeked = selection.peeked.value;
@@ -28,8 +38,9 @@ export function Dashboard({ renderPane }: PaneSlot) {
       <Overview selectedId={peeked?.id} />
       {peeked && (
         <div key={peeked.id} class="peek">
+          <OnHost host={selection.host.value}>{renderPane(peeked)}</OnHost>
           <OnHost host={selection.host.value}>
-            {renderPane(peeked)}
+            {" "}
             <Messages terminal={peeked} />
           </OnHost>
         </div>
@@ -40,8 +51,7 @@ export function Dashboard({ renderPane }: PaneSlot) {
 
 /** The keyboard stays in the filter: arrows choose a row, and Enter goes into its terminal. */
 function Overview({ selectedId }: { selectedId: string | undefined }) {
-  const host = useHost();
-  const { selection, focus } = useWindow();
+  const { hosts, selection, focus } = useWindow();
   const summaries = useSummaries();
   const filter = useRef<HTMLInputElement>(null);
   const query = useSignal("");
@@ -51,17 +61,18 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
   const textOf = (each: Terminal) =>
     [
       each.title,
-      whereabouts(host, each, summaries.byTerminal.get(each.id)),
+      whereabouts(hostOf(hosts, each), each, summaryOf(hosts, summaries, each)),
       MARK_NAMES[markOf(each)],
       each.detail,
     ].join(" ");
   // Rows must not move under the keyboard or the pointer.
-  const ordered = useOrder([...host.terminals.value.values()], Boolean(selectedId) || pointedAt.value);
+  const ordered = useOrder(hosts, Boolean(selectedId) || pointedAt.value);
   const matching = () => {
     const found = new Set(search(ordered, query.value, textOf));
     return ordered.filter((terminal) => found.has(terminal));
   };
   const rows = matching();
+  const error = hosts.linked.value.map((host) => summaries.byHost.get(host)?.error).find(Boolean);
   // With the keyboard in the terminal beside the list, Esc would go to its program.
   const howToClear = focus.terminalId.value ? "Change or clear the filter." : "Press Esc to clear the filter.";
 
@@ -114,9 +125,7 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
           <CommandButton id="agent.new" class="button" />
         </Empty>
       )}
-      {summaries.error && (
-        <Notice tone="problem" text={`Screens and timelines are not up to date. ${summaries.error}`} />
-      )}
+      {error && <Notice tone="problem" text={`Screens and timelines are not up to date. ${error}`} />}
     </section>
   );
 }
@@ -130,11 +139,14 @@ function Rows({
   summaries: Summaries;
   selectedId: string | undefined;
 }) {
-  const { byTerminal, at: now } = summaries;
-  const timelineOf = ({ id }: Terminal) => byTerminal.get(id)?.timeline ?? [];
+  const hosts = useHosts();
+  const now = summaries.at;
+  const timelineOf = (terminal: Terminal) => summaryOf(hosts, summaries, terminal)?.timeline ?? [];
   const length = windowFor(rows.map(timelineOf), now);
   const from = now - length;
-  const stretchesOf = (terminal: Terminal) => stretches(timelineOf(terminal), from, now);
+  // Nobody knows what a host has done since its link was lost.
+  const endOf = (terminal: Terminal) => Date.parse(hostOf(hosts, terminal).link.value?.downSince ?? "") || now;
+  const stretchesOf = (terminal: Terminal) => stretches(timelineOf(terminal), from, Math.min(now, endOf(terminal)));
   return (
     <>
       <div id="summaries" role="listbox" aria-label="Terminals">
@@ -142,7 +154,8 @@ function Rows({
           <SummaryRow
             key={terminal.id}
             terminal={terminal}
-            summary={byTerminal.get(terminal.id)}
+            host={hostOf(hosts, terminal)}
+            summary={summaryOf(hosts, summaries, terminal)}
             selected={terminal.id === selectedId}
           >
             <TimelineBar stretches={stretchesOf(terminal)} from={from} now={now} />

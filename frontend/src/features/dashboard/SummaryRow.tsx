@@ -4,7 +4,7 @@ import { describeActivity, joinDotted, relayOf, shortPath } from "../../model/de
 import type { Host } from "../../model/host/host";
 import { isUnseen, MARK_NAMES, markOf } from "../../model/mark";
 import type { Glance, Terminal } from "../../model/types";
-import { useHost, useWindow } from "../../ui/context";
+import { useWindow } from "../../ui/context";
 import { keepKeyboard } from "../../ui/IconButton";
 import { Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
@@ -15,9 +15,9 @@ const LAST_LINES = 3;
 
 export function whereabouts(host: Host, terminal: Terminal, summary: Glance | undefined): string {
   // A workspace and its branch are local, so they say nothing of what runs behind a relay.
-  if (terminal.relay) return joinDotted(terminal.agentName, relayOf(terminal));
+  if (terminal.relay) return joinDotted(host.name, terminal.agentName, relayOf(terminal));
   const place = host.workspace(terminal.workspaceId)?.name ?? shortPath(terminal.cwd, host.home);
-  return joinDotted(terminal.agentName, place, summary?.branch !== place && summary?.branch);
+  return joinDotted(host.name, terminal.agentName, place, summary?.branch !== place && summary?.branch);
 }
 
 export function rowId(terminalId: string): string {
@@ -25,6 +25,7 @@ export function rowId(terminalId: string): string {
 }
 
 interface Props {
+  host: Host;
   terminal: Terminal;
   summary: Glance | undefined;
   selected: boolean;
@@ -32,8 +33,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function SummaryRow({ terminal, summary, selected, children }: Props) {
-  const host = useHost();
+export function SummaryRow({ host, terminal, summary, selected, children }: Props) {
   const { selection } = useWindow();
   useLimitClock([terminal]);
   const row = useRef<HTMLButtonElement>(null);
@@ -57,11 +57,11 @@ export function SummaryRow({ terminal, summary, selected, children }: Props) {
       <TerminalDot terminal={terminal} />
       <span class="summary-facts">
         <span class="summary-head">
-          <span class="clip summary-title" data-unseen={isUnseen(terminal)}>
+          <span class="clip summary-title" data-unseen={host.isLinked && isUnseen(terminal)}>
             {terminal.title}
           </span>
           <Badges terminals={[terminal]} />
-          <span class="summary-state dim">{MARK_NAMES[markOf(terminal)]}</span>
+          <span class="summary-state dim">{host.isLinked ? MARK_NAMES[markOf(terminal)] : "Not connected"}</span>
           <Elapsed terminal={terminal} />
         </span>
         <span class="clip dim">{whereabouts(host, terminal, summary)}</span>

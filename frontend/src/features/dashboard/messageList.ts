@@ -1,7 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { checkedList, hasTexts } from "../../model/host/checked";
 import type { Message } from "../../model/types";
 import { useHost } from "../../ui/context";
+
+function isMessage(value: unknown): value is Message {
+  return hasTexts<Message>(value, "id", "text", "receipt", "reason");
+}
 
 function isCancelled({ receipt, reason }: Message): boolean {
   return receipt === "failed" && reason.startsWith("cancelled");
@@ -31,9 +36,9 @@ export function useMessages(terminalId: string): Message[] {
     if (!connected) return undefined;
     let latest = true;
     void client.messages(terminalId).then((loaded) => {
-      if (latest) messages.value = loaded;
+      if (latest) messages.value = checkedList(loaded, isMessage, host.name);
     });
     return () => (latest = false);
-  }, [client, terminalId, changed, connected, messages]);
+  }, [host, client, terminalId, changed, connected, messages]);
   return worthShowing(messages.value);
 }

@@ -19,7 +19,7 @@ export function SettingsButton({ section, label }: { section: string; label: str
 }
 
 export function HooksButton() {
-  return <SettingsButton section="Terminals" label="Set up hooks…" />;
+  return <SettingsButton section={useHost().name ? "Hosts" : "Terminals"} label="Set up hooks…" />;
 }
 
 /** Says why nothing is listed, and what would change that. */

@@ -1,12 +1,12 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Turn } from "../../model/types";
+import { joinDotted } from "../../model/describe";
 import { keepKeyboard } from "../../ui/IconButton";
 import { excerpt } from "./matches";
-import { idOf } from "./turns";
+import { type HostTurn, idOf } from "./turns";
 import { Marked, OutcomeMark, when } from "./words";
 
 interface Props {
-  turn: Turn;
+  turn: HostTurn;
   query: string;
   selected: boolean;
   onChoose(): void;
@@ -19,6 +19,7 @@ export function TurnRow({ turn, query, selected, onChoose, onOpen }: Props) {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
   const [prompt, reply] = useMemo(() => [excerpt(turn.prompt, query), excerpt(turn.reply, query)], [turn, query]);
+  const endedAt = turn.host.localTime(turn.endedAt);
   return (
     <button
       ref={row}
@@ -33,10 +34,10 @@ export function TurnRow({ turn, query, selected, onChoose, onOpen }: Props) {
       onDblClick={onOpen}
     >
       <span class="turn-head">
-        <span class="clip turn-title dim">{turn.title}</span>
+        <span class="clip turn-title dim">{joinDotted(turn.host.name, turn.title)}</span>
         <OutcomeMark turn={turn} />
-        <time class="turn-when dim" dateTime={turn.endedAt}>
-          {when(turn.endedAt)}
+        <time class="turn-when dim" dateTime={endedAt}>
+          {when(endedAt)}
         </time>
       </span>
       {turn.prompt && (

@@ -3,19 +3,19 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { asSentence, joinDotted, shortPath, total } from "../../model/describe";
 import { messageOf } from "../../model/host/client";
-import type { Turn } from "../../model/types";
 import { useHost, useNative, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
 import { Keys } from "../../ui/KeyHint";
 import { useTask } from "../../ui/task";
 import { resumeTurn, runsConversation, showChanges, terminalOf } from "./actions";
 import { HooksButton, NEEDS_HOOKS } from "./NoTurns";
+import type { HostTurn } from "./turns";
 import { agentName, Marked, when } from "./words";
 
 const ENDINGS: Record<string, string> = { finished: "took", failed: "failed after", interrupted: "interrupted after" };
 
 interface Props {
-  turn: Turn;
+  turn: HostTurn;
   query: string;
   /** What scrolls the prompt and the reply. */
   scroller: RefObject<HTMLElement>;
@@ -31,10 +31,10 @@ export function TurnText({ turn, query, scroller, resumeButton }: Props) {
     scroller.current?.querySelector("mark")?.scrollIntoView({ block: "center" });
   }, [scroller, query]);
 
-  const terminal = terminalOf(host, turn);
+  const terminal = terminalOf(turn);
   const resume = () =>
     task.run(() =>
-      resumeTurn(host, win, turn).catch((cause: unknown) => {
+      resumeTurn(win, turn).catch((cause: unknown) => {
         throw new Error(asSentence(messageOf(cause)));
       }),
     );
@@ -48,7 +48,13 @@ export function TurnText({ turn, query, scroller, resumeButton }: Props) {
   };
   const length = total(Date.parse(turn.endedAt) - Date.parse(turn.startedAt));
   const ending = `${ENDINGS[turn.outcome] ?? turn.outcome} ${length}`;
-  const facts = joinDotted(agentName(host, turn), when(turn.startedAt), ending, shortPath(turn.cwd, host.home));
+  const facts = joinDotted(
+    host.name,
+    agentName(host, turn),
+    when(host.localTime(turn.startedAt)),
+    ending,
+    shortPath(turn.cwd, host.home),
+  );
   return (
     <article class="turn" aria-label="The chosen turn" onKeyDown={onKeyDown}>
       <header>
@@ -106,11 +112,14 @@ function Part({ name, text, query }: { name: string; text: string; query: string
 }
 
 function HooksHint({ agent }: { agent: string }) {
-  const { enableTerminalAgentHooks, hooksExcept } = useHost().settings;
+  const host = useHost();
+  const { enableTerminalAgentHooks, hooksExcept } = host.settings;
   if (enableTerminalAgentHooks && !hooksExcept.includes(agent)) return null;
   return (
     <>
-      <p class="dim">{NEEDS_HOOKS}, and they are off.</p>
+      <p class="dim">
+        {NEEDS_HOOKS}, and they are off{host.where}.
+      </p>
       <HooksButton />
     </>
   );

@@ -1,11 +1,11 @@
 import { showOpening } from "../../model/actions/opening";
-import type { Host } from "../../model/host/host";
 import type { Terminal, Turn, TurnReference } from "../../model/types";
 import type { WindowState } from "../../model/window/state";
+import type { HostTurn } from "./turns";
 
 /** The open terminal that a turn leads to: the one that has its conversation now, or else the one that it ran in. */
-export function terminalOf(host: Host, turn: Turn): Terminal | undefined {
-  const terminals = host.terminals.value;
+export function terminalOf(turn: HostTurn): Terminal | undefined {
+  const terminals = turn.host.terminals.value;
   return [...terminals.values()].find((each) => runsConversation(each, turn)) ?? terminals.get(turn.terminalId);
 }
 
@@ -15,12 +15,12 @@ export function runsConversation(terminal: Terminal | undefined, turn: Turn): bo
   return turn.conversationId !== "" || terminal.id === turn.terminalId;
 }
 
-export function showChanges({ review }: WindowState, turn: Turn): void {
-  const { terminalId, title } = turn;
-  review.open({ terminalId, since: "turn", turn: turn.queuedIn ?? turn.startedAt, title });
+export function showChanges({ review }: WindowState, turn: HostTurn): void {
+  const { host, terminalId, title } = turn;
+  review.open({ host, terminalId, since: "turn", turn: turn.queuedIn ?? turn.startedAt, title });
 }
 
-export function resumeTurn(host: Host, win: WindowState, { terminalId, startedAt }: Turn): Promise<void> {
+export function resumeTurn(win: WindowState, { host, terminalId, startedAt }: HostTurn): Promise<void> {
   const body: TurnReference = { terminalId, startedAt };
   return showOpening(host, win, host.client.call<Terminal>("POST", "history/resume", body));
 }

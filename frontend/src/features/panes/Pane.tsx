@@ -44,7 +44,7 @@ export function Pane({ terminal, menu, children }: Props) {
           {terminal.title}
         </h2>
         <span class="clip dim pane-place-name" title={placeOf(terminal, undefined)}>
-          {joinDotted(...[terminal.agentName, folder].filter((part) => part !== terminal.title))}
+          {joinDotted(host.name, ...[terminal.agentName, folder].filter((part) => part !== terminal.title))}
         </span>
         <Badges terminals={[terminal]} />
         {!isPeek && host.tabOf(id)?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}

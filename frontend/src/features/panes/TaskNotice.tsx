@@ -21,7 +21,10 @@ function useOpenTask({ id, parked, agent, turn }: Terminal): Message | undefined
     const show = (messages: Message[]) => {
       if (latest) task.value = messages.find(isOpen);
     };
-    void host.client.messages(id).then(show, () => {}); // the terminal may just have closed
+    void host.client
+      .messages(id)
+      .then(show)
+      .catch(() => {}); // the terminal may just have closed
     return () => (latest = false);
   }, [host, id, mayHaveOne, changed, task]);
   return task.value?.terminalId === id ? task.value : undefined;

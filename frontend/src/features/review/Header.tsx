@@ -39,7 +39,10 @@ export function Header({ parts }: { parts: Parts }) {
   return (
     <header class="review-header">
       {subject.turn ? (
-        <h2 class="clip">{visibleName(subject.title || "An earlier turn")}</h2>
+        <h2 class="clip">
+          {visibleName(subject.title || "An earlier turn")}
+          {parts.host.where}
+        </h2>
       ) : (
         <div class="review-scopes">{(Object.keys(SCOPES) as Since[]).map(scope)}</div>
       )}
@@ -57,7 +60,9 @@ export function Summary({ parts, diff }: { parts: Parts; diff: Diff }) {
   const { turn } = parts.subject;
   const viewed = parts.reader?.files.entries.value.filter((entry) => entry.viewed).length;
   const files = count(diff.files, "file");
-  const start = turn ? new Date(turn).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : diff.from;
+  const start = turn
+    ? new Date(parts.host.localTime(turn)).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })
+    : diff.from;
   const canMerge = !turn && merge?.isAvailable;
   if (diff.files === 0 && !canMerge) return null;
   return (

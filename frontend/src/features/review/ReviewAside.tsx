@@ -6,6 +6,7 @@ import { Empty } from "../../ui/Empty";
 import { useFocusRequest } from "../../ui/focus";
 import { keepKeyboard } from "../../ui/IconButton";
 import { lazy } from "../../ui/lazy";
+import { OnHost } from "../../ui/OnHost";
 
 const RESIZE_STEP = 0.03;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: RESIZE_STEP, ArrowRight: -RESIZE_STEP };
@@ -19,7 +20,7 @@ export function ReviewAside() {
 }
 
 function Aside({ subject }: { subject: ReviewSubject }) {
-  const { review, gate } = useWindow();
+  const { hosts, review, gate } = useWindow();
   const aside = useRef<HTMLElement>(null);
   const takeKeyboard = () => (aside.current?.querySelector<HTMLElement>(".review-panel") ?? aside.current)?.focus();
   useFocusRequest({ kind: "review" }, takeKeyboard);
@@ -53,7 +54,11 @@ function Aside({ subject }: { subject: ReviewSubject }) {
       onKeyDown={({ key }) => !module && key === "Escape" && review.close()}
       onClickCapture={() => review.hasKeyboard.peek() || takeKeyboard()}
     >
-      {module && <module.Panel key={[terminalId, since, turn].join()} subject={subject} />}
+      {module && (
+        <OnHost key={[terminalId, since, turn].join()} host={subject.host ?? hosts.of(terminalId)}>
+          <module.Panel subject={subject} />
+        </OnHost>
+      )}
       {failure && <Empty title="The panel did not load" text={failure} />}
       <Edge aside={aside} />
     </aside>

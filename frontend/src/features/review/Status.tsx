@@ -5,6 +5,7 @@ import { Empty } from "../../ui/Empty";
 import { keepKeyboard } from "../../ui/IconButton";
 import { Keys } from "../../ui/KeyHint";
 import { Notice } from "../../ui/Notice";
+import { UpdateButton } from "../../ui/UpdateButton";
 import { type Action, actions, type Parts } from "./actions";
 import { visibleName } from "./visible";
 
@@ -40,6 +41,16 @@ export function NoChanges({ parts, diff }: { parts: Parts; diff: Diff | undefine
       </Empty>
     );
   }
+  if (!host.isLinked) {
+    return <Empty title="The changes cannot be shown" text={`Heed is not connected to ${host.name}.`} />;
+  }
+  if (failure && feed.isHostOld.value) {
+    return (
+      <Empty title="The changes cannot be shown" text={failure}>
+        <UpdateButton host={host.name} />
+      </Empty>
+    );
+  }
   if (failure && feed.lacksTurn.value) {
     return (
       <Empty title="No turn to show" text={failure}>
@@ -63,7 +74,8 @@ export function NoChanges({ parts, diff }: { parts: Parts; diff: Diff | undefine
 
 /** What the reader must know about the diff that is shown. They lie below it, so that none moves its lines. */
 export function Remarks({ parts, diff }: { parts: Parts; diff: Diff }) {
-  const failure = parts.feed.failure.value;
+  const { host, feed } = parts;
+  const failure = host.isLinked ? feed.failure.value : `Heed is not connected to ${host.name}.`;
   return (
     <div class="review-remarks">
       {diff.notes.map((note) => (

@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { asSentence } from "../../model/describe";
-import { messageOf, Refusal } from "../../model/host/client";
+import { messageOf, outdatedHost, Refusal } from "../../model/host/client";
 import type { Host } from "../../model/host/host";
 import type { Diff } from "../../model/types";
 import type { ReviewSubject } from "../../model/window/review";
@@ -25,6 +25,7 @@ export class Feed {
   /** The failure is only that there is no such turn. */
   readonly lacksTurn = signal(false);
   readonly isDaemonOld = computed(() => this.failure.value === OLD_DAEMON);
+  readonly isHostOld = signal(false);
   private readonly refreshes = signal(0);
 
   constructor(
@@ -71,8 +72,9 @@ export class Feed {
     } catch (cause) {
       if (stop.aborted) return;
       const refusal = cause instanceof Refusal ? cause : undefined;
+      this.isHostOld.value = outdatedHost(cause) !== undefined;
       this.lacksTurn.value = refusal?.status === NOT_FOUND;
-      this.failure.value = refusal?.isUnknownRoute ? OLD_DAEMON : asSentence(messageOf(cause));
+      this.failure.value = refusal?.isDaemonOld ? OLD_DAEMON : asSentence(messageOf(cause));
     }
   }
 }

@@ -1,4 +1,4 @@
-import { Plus } from "lucide-preact";
+import { Monitor, Plus } from "lucide-preact";
 import { newTab } from "../../model/actions/tabs";
 import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
@@ -8,7 +8,8 @@ export function LocalHeading() {
   const host = useHost();
   const win = useWindow();
   return (
-    <h2 class="workspace local-heading">
+    <h2 class="local-heading">
+      <Monitor size={13} strokeWidth={1.75} class="dim" />
       <span class="clip">This machine</span>
       <IconButton icon={Plus} name="New terminal on this machine" tabIndex={-1} onClick={() => newTab(host, win)} />
     </h2>

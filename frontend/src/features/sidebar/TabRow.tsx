@@ -50,7 +50,8 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
   // An agent's row always has its second line, so that the rows below do not move with each turn.
   const fallback = urgent.agent && MARK_NAMES[markOf(urgent)];
   // The line has room for the host or the agent's name, and the host matters more. So does a limit's time.
-  const line = joinDotted(relayOf(urgent) || (!urgent.limitedUntil && agentName), describeActivity(urgent)) || fallback;
+  const who = joinDotted(host.name, relayOf(urgent)) || (!urgent.limitedUntil && agentName);
+  const line = joinDotted(who, describeActivity(urgent) || (host.name && agentName)) || fallback;
 
   return (
     // biome-ignore lint/a11y/useAriaPropsSupportedByRole: ARIA 1.2 gives a list item a level
@@ -82,6 +83,7 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
           {titled.title}
         </span>
         <span class="tab-facts">
+          {host.name && sidebarCollapsed && <span class="tab-host clip dim">{host.name}</span>}
           {terminals.length > 1 && <Badge icon={Columns2} name={count(terminals.length, "pane")} />}
           <Badges terminals={terminals} />
           <Elapsed terminal={urgent} />
@@ -91,7 +93,7 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
       </button>
       <IconButton
         icon={X}
-        name={`Close ${titled.title}`}
+        name={`Close ${titled.title}${host.where}`}
         tooltip="Close tab"
         tabIndex={-1}
         onClick={() => closeTab(host, win, tab)}

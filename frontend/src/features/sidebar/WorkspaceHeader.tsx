@@ -30,11 +30,11 @@ export function WorkspaceHeader({ workspace, menus }: { workspace: Workspace; me
         <span class="clip workspace-name">{name}</span>
         <span class="clip dim workspace-branch">{branch !== name && branch}</span>
         <Standing workspace={workspace} />
-        {mark !== "idle" && <Dot mark={mark} />}
+        {mark !== "idle" && <Dot mark={mark} stale={!host.isLinked} />}
       </button>
       <IconButton
         icon={Plus}
-        name={`New terminal in ${name}`}
+        name={`New terminal in ${name}${host.where}`}
         tabIndex={-1}
         onClick={() => newTab(host, win, { workspace: id })}
       />

@@ -5,6 +5,11 @@ import type { Tab } from "../../model/types";
 /** A click may wobble this far and still be a click. */
 const DRAG_THRESHOLD = 5;
 
+/** A tab's programs cannot move to another machine. */
+function hostOf(row: HTMLElement): string | undefined {
+  return row.closest<HTMLElement>("[data-host]")?.dataset.host;
+}
+
 /** Marks the tab or workspace under the pointer with the side that the tab would land on. */
 function markTarget(
   { clientX, clientY }: PointerEvent,
@@ -12,7 +17,7 @@ function markTarget(
   across: boolean,
 ): HTMLElement | undefined {
   const target = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>("[data-tab], [data-workspace]");
-  if (!target || target === dragged) return undefined;
+  if (!target || target === dragged || hostOf(target) !== hostOf(dragged)) return undefined;
   const box = target.getBoundingClientRect();
   const past = across ? clientX > box.left + box.width / 2 : clientY > box.top + box.height / 2;
   target.dataset.drop = target.dataset.tab ? (past ? "after" : "before") : "into";

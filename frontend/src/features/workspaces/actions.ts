@@ -20,15 +20,15 @@ export function addFromTerminal({ client }: Host, { id }: Terminal): Promise<Wor
   return client.newWorkspace({ fromTerminal: id });
 }
 
-export function rename({ client }: Host, { overlays }: WindowState, { id, name }: Workspace): Promise<void> {
+export function rename({ client, where }: Host, { overlays }: WindowState, { id, name }: Workspace): Promise<void> {
   const submit = (text: string) => client.changeWorkspace(id, { name: text });
-  return overlays.ask({ title: "Rename workspace", label: "Name", value: name, action: "Rename", submit });
+  return overlays.ask({ title: `Rename workspace${where}`, label: "Name", value: name, action: "Rename", submit });
 }
 
 export function editSetup(host: Host, { overlays }: WindowState, workspace: Workspace): Promise<void> {
   const { id, name, setup } = host.workspace(workspace.parentId) ?? workspace;
   return overlays.ask({
-    title: `Set-up command for ${name}`,
+    title: `Set-up command for ${name}${host.where}`,
     label: "Command",
     value: setup,
     placeholder: "npm ci",
@@ -48,9 +48,9 @@ export function remove(host: Host, win: WindowState, workspace: Workspace): Prom
   return isWorktree(workspace) ? removeWorktree(host, win, workspace) : forget(host, win, workspace);
 }
 
-async function forget({ client }: Host, { overlays }: WindowState, { id, name }: Workspace): Promise<void> {
+async function forget({ client, where }: Host, { overlays }: WindowState, { id, name }: Workspace): Promise<void> {
   const agreed = await overlays.confirm({
-    title: `Remove the workspace ${name}?`,
+    title: `Remove the workspace ${name}${where}?`,
     body: "Its tabs stay open, and its files stay where they are.",
     action: "Remove",
   });
@@ -60,17 +60,17 @@ async function forget({ client }: Host, { overlays }: WindowState, { id, name }:
 type Removable = Pick<Workspace, "id" | "name" | "folder" | "worktree">;
 
 export function removeWorktree(host: Host, win: WindowState, { id, name, folder, worktree }: Removable): Promise<void> {
-  const { client } = host;
+  const { client, where } = host;
   return confirmLosses(win, {
-    title: `Remove the worktree ${name}?`,
+    title: `Remove the worktree ${name}${where}?`,
     body: `This closes its tabs and deletes ${shortPath(worktree ?? folder, host.home)}.`,
     action: "Remove",
     alwaysAsk: true,
     looking: mergeInTheWay(host, id)?.progress,
     slow: {
       progress: "Removing… This goes on if you hide it.",
-      done: `The worktree ${name} is removed.`,
-      changed: `The worktree ${name} was not removed, since what it holds has changed.`,
+      done: `The worktree ${name}${where} is removed.`,
+      changed: `The worktree ${name}${where} was not removed, since what it holds has changed.`,
     },
     async load(signal) {
       const account = await client.worktreeLosses(id, signal).catch((error) => explainOutdated(error, id));
@@ -82,7 +82,7 @@ export function removeWorktree(host: Host, win: WindowState, { id, name, folder,
 }
 
 function explainOutdated(error: unknown, id: string): never {
-  if (!(error instanceof Refusal && error.isUnknownRoute)) throw error;
+  if (!(error instanceof Refusal && error.isDaemonOld)) throw error;
   throw new Error(
     `The daemon is from before the update, and cannot tell what would be lost. Run “heed workspace worktree rm ${id}” in a terminal, which looks for itself, or restart the daemon first.`,
   );
@@ -98,7 +98,11 @@ export async function moveTab(host: Host, { overlays }: WindowState, tab: Tab): 
     })),
     { label: "No workspace", value: "" },
   ].filter(({ value }) => value !== tab.workspaceId);
-  const workspaceId = await overlays.pick("Move the tab to", choices, "There is no workspace yet. Add one first.");
+  const workspaceId = await overlays.pick(
+    `Move the tab${host.where} to`,
+    choices,
+    "There is no workspace yet. Add one first.",
+  );
   if (workspaceId !== undefined) await host.client.changeTab(tab.id, { workspaceId });
 }
 

@@ -53,7 +53,7 @@ export async function pickOther(host: Host, win: WindowState): Promise<void> {
     detail: shortPath(value.folder, host.home),
     value,
   }));
-  const chosen = await win.overlays.pick("Open a worktree", choices);
+  const chosen = await win.overlays.pick(`Open a worktree${host.where}`, choices);
   if (chosen) await open(host, win, chosen);
 }
 

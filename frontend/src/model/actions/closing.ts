@@ -49,18 +49,20 @@ function unlessGone(error: unknown): void {
   if (!(error instanceof Refusal && error.status === 404)) throw error;
 }
 
-export function closeTerminal({ client }: Host, win: WindowState, terminal: Terminal): Promise<void> {
-  return close(win, `Close “${terminal.title}”?`, [terminal], {
+export function closeTerminal({ client, where }: Host, win: WindowState, terminal: Terminal): Promise<void> {
+  return close(win, `Close “${terminal.title}”${where}?`, [terminal], {
     load: () => client.terminalLosses(terminal.id),
     act: (token) => client.closeTerminal(terminal.id, token),
   });
 }
 
 export function closeTab(host: Host, win: WindowState, tab: Tab): Promise<void> {
-  const { client } = host;
+  const { client, where } = host;
   const terminals = host.terminalsOf(tab);
   const title =
-    terminals.length > 1 ? `Close this tab and its ${terminals.length} panes?` : `Close “${terminals[0]?.title}”?`;
+    terminals.length > 1
+      ? `Close this tab and its ${terminals.length} panes${where}?`
+      : `Close “${terminals[0]?.title}”${where}?`;
   return close(win, title, terminals, {
     load: () => client.tabLosses(tab.id),
     act: (token) => client.closeTab(tab.id, token),

@@ -1,3 +1,4 @@
+import { hasTexts, isListOf } from "../host/checked";
 import { Refusal } from "../host/client";
 import type { Account, Loss, LossKind } from "../types";
 import type { Question, Section } from "../window/overlays";
@@ -37,6 +38,17 @@ export interface Ending {
   act(token: string): Promise<unknown>;
 }
 
+function isLoss(value: unknown): value is Loss {
+  return hasTexts<Loss>(value, "kind", "text") && typeof value.count === "number";
+}
+
+/** A host's account may be anything, and the question about it is drawn outside every OnHost. */
+function checked(account: Account): Account {
+  const isText = (value: unknown) => typeof value === "string";
+  if (isListOf(account.losses, isLoss) && isListOf(account.notes ?? [], isText)) return account;
+  throw new Error("Nothing was done, since Heed cannot read the list of what would be lost.");
+}
+
 function sectionsOf(losses: Loss[]): Section[] {
   const order = Object.keys(HEADINGS);
   const kinds = [...new Set(losses.map(({ kind }) => kind))].sort((a, b) => order.indexOf(a) - order.indexOf(b));
@@ -70,7 +82,7 @@ async function look(
   { title, body, action, load, looking: progress = "Looking for what would be lost…" }: Ending,
 ): Promise<Account | undefined> {
   const waiting = new AbortController();
-  const account = load(waiting.signal);
+  const account = load(waiting.signal).then(checked);
   const delay = new Promise<undefined>((resolve) => setTimeout(resolve, NOTICEABLE_MS));
   const prompt = await gate.withhold(() => Promise.race([account, delay]));
   if (prompt) return prompt;

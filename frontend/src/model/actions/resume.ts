@@ -39,7 +39,7 @@ async function resumeIfSure({ client }: Host, id: string): Promise<void> {
   try {
     await client.resumeIfSure(id);
   } catch (error) {
-    if (!(error instanceof Refusal && error.isUnknownRoute)) throw error;
+    if (!(error instanceof Refusal && error.isDaemonOld)) throw error;
     throw new Error(
       "The daemon is too old to resume all agents safely. Resume each in its tab, or restart the daemon.",
     );

@@ -39,9 +39,9 @@ export function reopenTab(host: Host, win: WindowState): Promise<void> {
   return showOpening(host, win, host.client.reopenTab());
 }
 
-export function rename({ client }: Host, { overlays }: WindowState, terminal: Terminal): Promise<void> {
+export function rename({ client, where }: Host, { overlays }: WindowState, terminal: Terminal): Promise<void> {
   return overlays.ask({
-    title: "Rename terminal",
+    title: `Rename terminal${where}`,
     label: "Name",
     value: terminal.name,
     placeholder: terminal.name ? "" : terminal.title,

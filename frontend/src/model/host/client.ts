@@ -1,5 +1,7 @@
+import { onHost } from "../describe";
 import type * as api from "../types";
 import { Subprotocol, TokenSubprotocol } from "../types";
+import { FOR_ALL_HOSTS, FOR_ONE_HOST, Slots } from "./slots";
 
 /** The program that a view expects, and the names of its new and its previous socket. backend/api/attach.go says more. */
 export interface AttachRequest {
@@ -11,6 +13,8 @@ export interface AttachRequest {
 /** A request that only reads is made again if a restart or a crash cuts it off. No other is ever sent twice. */
 const READ_ATTEMPTS = 3;
 const UNAVAILABLE = 503;
+/** The local daemon answers so for a host that it cannot reach, and names that host. */
+const BAD_GATEWAY = 502;
 const CUT_OFF =
   "The daemon went away before it answered. It may have done this all the same, so look before you try again.";
 
@@ -18,9 +22,13 @@ const CUT_OFF =
 export class Client {
   private access: api.PageAccess | undefined;
   private changes: Promise<unknown> = Promise.resolve();
+  /** This machine's client holds those that all hosts share. */
+  private readonly slots: Slots;
 
   /** A host's client goes through the local daemon, with the access that the local client has at the time. */
-  constructor(private readonly remote?: { name: string; through: Client }) {}
+  constructor(private readonly remote?: { name: string; through: Client }) {
+    this.slots = new Slots(remote ? FOR_ONE_HOST : FOR_ALL_HOSTS);
+  }
 
   use(access: api.PageAccess): void {
     this.access = access;
@@ -91,6 +99,11 @@ export class Client {
     return change;
   }
 
+  private inTurn(request: () => Promise<Answer>): Promise<Answer> {
+    const { remote } = this;
+    return remote ? this.slots.run(() => remote.through.slots.run(request)) : request();
+  }
+
   private granted(): api.PageAccess {
     if (this.remote) return this.remote.through.granted();
     if (!this.access) throw new Error("The daemon is not running.");
@@ -102,7 +115,7 @@ export class Client {
     const { remote } = this;
     const prefix = `${this.granted().url}/api/${remote ? `hosts/${encodeURIComponent(remote.name)}/api/` : ""}`;
     const { href } = new URL(prefix + route);
-    if (remote && !href.startsWith(prefix)) throw new Error(`${remote.name} gave an id that Heed cannot use.`);
+    if (remote && !href.startsWith(prefix)) throw new Error(onHost(remote.name, "It gave an id that Heed cannot use."));
     return href;
   }
 
@@ -124,18 +137,14 @@ export class Client {
     const reads = method === "GET";
     let answer: Answer | undefined;
     for (let left = reads ? READ_ATTEMPTS : 1; left > 0 && (!answer || answer.status === UNAVAILABLE); left--) {
-      answer = await ask(url, request).catch(() => undefined);
+      answer = await this.inTurn(() => ask(url, request)).catch(() => undefined);
     }
-    if (!answer) throw new Error(from(host, reads ? "The daemon did not answer." : CUT_OFF));
+    if (!answer) throw new Error(onHost(host, reads ? "The daemon did not answer." : CUT_OFF));
     if (answer.ok) return answer.body as Result;
     const reason = (answer.body as api.Failure | undefined)?.error;
     const { status } = answer;
     throw new Refusal(status, typeof reason === "string" ? reason : `The daemon answered with status ${status}.`, host);
   }
-}
-
-function from(host: string | undefined, message: string): string {
-  return host ? `${host}: ${message}` : message;
 }
 
 interface Answer {
@@ -159,14 +168,24 @@ export class Refusal extends Error {
     /** The host that refused, unless this machine did. */
     readonly host?: string,
   ) {
-    super(from(host, reason));
-    if (host && this.isUnknownRoute) this.message = `Heed on ${host} is too old for this. Update it there first.`;
+    super(host && status === BAD_GATEWAY && reason.includes(host) ? reason : onHost(host, reason));
+    if (host && this.isUnknownRoute) this.message = `Heed on ${host} is too old for this. Update it first.`;
   }
 
   /** Whether the daemon is older than the route. */
   get isUnknownRoute(): boolean {
     return this.status === 404 && this.reason.startsWith("this daemon has no route");
   }
+
+  /** Whether restarting this machine's daemon would help. */
+  get isDaemonOld(): boolean {
+    return this.isUnknownRoute && !this.host;
+  }
+}
+
+/** The host that an update would let do what it has refused, if any. */
+export function outdatedHost(error: unknown): string | undefined {
+  return error instanceof Refusal && error.isUnknownRoute ? error.host : undefined;
 }
 
 /** Wails rejects with a string, everything else with an Error. */

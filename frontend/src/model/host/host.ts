@@ -76,6 +76,17 @@ export abstract class Host {
     return this.daemon.value?.home;
   }
 
+  /** Follows the name of something in a title: " on box", or nothing for this machine. */
+  get where(): string {
+    return this.name && ` on ${this.name}`;
+  }
+
+  /** A time from one of its answers, by this machine's clock. Those in its events are so already. */
+  localTime(time: string): string {
+    const ahead = this.link.peek()?.clockAheadMs;
+    return ahead ? new Date(Date.parse(time) - ahead).toISOString() : time;
+  }
+
   /** For everything that runs only after the first snapshot. */
   get settings(): api.Settings {
     const settings = this.loadedSettings.value;

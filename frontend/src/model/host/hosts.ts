@@ -12,6 +12,8 @@ export interface Contents {
 /** Hears an event of any host once it is applied, and before anything is drawn. */
 export type HostsListener = (event: api.Event, before: Contents, host: Host) => void;
 
+type Starter = (host: Host) => () => void;
+
 /** Should two hosts ever claim one id, the earlier keeps it. This machine comes first. */
 function merge<Value>(maps: ReadonlyMap<string, Value>[]): ReadonlyMap<string, Value> {
   if (maps.length === 1 && maps[0]) return maps[0];
@@ -36,14 +38,15 @@ export class Hosts {
   readonly linked = computed(() => this.all.value.filter((host) => host.isLinked));
   readonly needingCount = computed(() => this.linked.value.reduce((sum, host) => sum + host.needingCount.value, 0));
 
+  private readonly byName = computed(() => new Map(this.all.value.map((host) => [host.name, host])));
   private readonly listeners: HostsListener[] = [];
-  private readonly starters: ((host: Host) => () => void)[] = [];
-  private readonly stoppers = new Map<Host, (() => void)[]>();
+  private readonly started = new Map<Starter, Map<Host, () => void>>();
   private contents: Contents;
 
   constructor(readonly local: LocalHost) {
     this.contents = this.currentContents();
     this.adopt(local);
+    this.each((host) => effect(() => this.keepMirrorOpen(host)));
     local.listen((event) => {
       if (event.snapshot) this.followList(event.snapshot.hosts ?? []);
       if (event.type === "hosts") this.followList(event.hosts ?? []);
@@ -52,7 +55,7 @@ export class Hosts {
 
   /** The empty name is this machine's. */
   named(name: string): Host | undefined {
-    return this.all.value.find((host) => host.name === name);
+    return this.byName.value.get(name);
   }
 
   /** The host that has a terminal, or else this machine. */
@@ -74,6 +77,11 @@ export class Hosts {
     return this.tabByTerminal.value.get(terminalId);
   }
 
+  /** Whether what a terminal says of itself is true now. */
+  isCurrent({ host }: api.Terminal): boolean {
+    return !host || this.named(host)?.isLinked === true;
+  }
+
   /** The terminals that the user can attend to now. */
   linkedTerminals(): api.Terminal[] {
     return this.linked.value.flatMap((host) => [...host.terminals.value.values()]);
@@ -83,10 +91,23 @@ export class Hosts {
     this.listeners.push(listener);
   }
 
-  /** Starts something for each host, now and whenever one is added. What `start` returns is called when that one is removed. */
-  each(start: (host: Host) => () => void): void {
-    this.starters.push(start);
-    for (const [host, stoppers] of this.stoppers) stoppers.push(start(host));
+  /**
+   * Starts something for each host, now and whenever one is added. What `start` returns is called when that host is
+   * removed, or for all of them by the function that this returns.
+   */
+  each(start: Starter): () => void {
+    const stoppers = new Map(this.all.peek().map((host) => [host, start(host)]));
+    this.started.set(start, stoppers);
+    return () => {
+      this.started.delete(start);
+      for (const stop of stoppers.values()) stop();
+    };
+  }
+
+  private keepMirrorOpen(host: Host): (() => void) | undefined {
+    if (!(host instanceof RemoteHost) || !this.local.isConnected) return undefined;
+    untracked(() => host.connection.open());
+    return () => host.connection.close();
   }
 
   private currentContents(): Contents {
@@ -97,13 +118,13 @@ export class Hosts {
     };
   }
 
-  private adopt(host: Host, ...stoppers: (() => void)[]): void {
+  private adopt(host: Host): void {
     host.listen((event) => {
       const before = this.contents;
       this.contents = this.currentContents();
       for (const listener of this.listeners) listener(event, before, host);
     });
-    this.stoppers.set(host, [...stoppers, ...this.starters.map((start) => start(host))]);
+    for (const [start, stoppers] of this.started) stoppers.set(host, start(host));
   }
 
   private followList(links: api.Host[]): void {
@@ -123,18 +144,15 @@ export class Hosts {
   private add(link: api.Host): RemoteHost {
     const host = new RemoteHost(link.name, this.local);
     host.link.value = link;
-    const stopListening = effect(() => {
-      if (!this.local.isConnected) return undefined;
-      untracked(() => host.connection.open());
-      return () => host.connection.close();
-    });
-    this.adopt(host, stopListening);
+    this.adopt(host);
     return host;
   }
 
   private remove(host: RemoteHost): void {
-    for (const stop of this.stoppers.get(host) ?? []) stop();
-    this.stoppers.delete(host);
+    for (const stoppers of this.started.values()) {
+      stoppers.get(host)?.();
+      stoppers.delete(host);
+    }
     host.clear();
   }
 }

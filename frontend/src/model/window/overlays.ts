@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "../host/client";
+import { messageOf, outdatedHost } from "../host/client";
 import type { Host } from "../host/host";
 import type { Contents } from "../host/hosts";
 import type { Event, SetupAction, Terminal, Workspace } from "../types";
@@ -82,6 +82,8 @@ interface Toast {
   failed: boolean;
   /** The terminal whose offer to resume or run again could not be taken up. */
   offerId?: string;
+  /** The host that is too old for what failed. */
+  outdatedHost?: string;
 }
 
 /** How long a passing message stays: a failure names its cause, which takes a while to read. */
@@ -160,7 +162,7 @@ export class Overlays {
   }
 
   fail(error: unknown, offerId?: string): void {
-    this.showToast({ text: messageOf(error), failed: true, offerId });
+    this.showToast({ text: messageOf(error), failed: true, offerId, outdatedHost: outdatedHost(error) });
   }
 
   /** Takes down the failure of a terminal's offer, which no longer holds. */

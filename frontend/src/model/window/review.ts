@@ -1,4 +1,5 @@
 import { batch, computed, effect, signal } from "@preact/signals";
+import type { Host } from "../host/host";
 import type { Since } from "../types";
 import type { Focus } from "./focus";
 import type { Selection } from "./selection";
@@ -9,6 +10,8 @@ export interface ReviewSubject {
   since: Since;
   /** When a past turn started, in RFC 3339. Its terminal may have closed since. */
   turn?: string;
+  /** The host of a past turn. Any other subject is on its terminal's. */
+  host?: Host;
   /** What to call a past turn. */
   title?: string;
 }

@@ -1,5 +1,6 @@
 import { MARK_NAMES, type Mark, markOf } from "../../model/mark";
 import type { Terminal } from "../../model/types";
+import { useHosts } from "../context";
 
 const DIAMOND = "M7 1.6 12.4 7 7 12.4 1.6 7Z";
 
@@ -18,10 +19,26 @@ const SHAPES: Record<Mark, preact.JSX.Element> = {
   idle: <circle cx="7" cy="7" r="2.6" class="point" />,
 };
 
-export function Dot({ mark, guess = false }: { mark: Mark; guess?: boolean }) {
-  const name = guess ? `${MARK_NAMES[mark]} (a guess)` : MARK_NAMES[mark];
+interface Props {
+  mark: Mark;
+  guess?: boolean;
+  /** Its host is out of reach, so this is only the last that was heard. */
+  stale?: boolean;
+}
+
+export function Dot({ mark, guess = false, stale = false }: Props) {
+  const known = guess ? `${MARK_NAMES[mark]} (a guess)` : MARK_NAMES[mark];
+  const name = stale ? `Not connected. Last seen: ${known}` : known;
   return (
-    <span class="dot" role="img" aria-label={name} title={name} data-mark={mark} data-guess={guess}>
+    <span
+      class="dot"
+      role="img"
+      aria-label={name}
+      title={name}
+      data-mark={mark}
+      data-guess={guess}
+      data-stale={stale || undefined}
+    >
       <svg viewBox="0 0 14 14" aria-hidden="true">
         {SHAPES[mark]}
       </svg>
@@ -31,5 +48,6 @@ export function Dot({ mark, guess = false }: { mark: Mark; guess?: boolean }) {
 
 export function TerminalDot({ terminal }: { terminal: Terminal }) {
   const mark = markOf(terminal);
-  return <Dot mark={mark} guess={terminal.source === "guess" && mark !== "idle"} />;
+  const stale = !useHosts().isCurrent(terminal);
+  return <Dot mark={mark} stale={stale} guess={terminal.source === "guess" && mark !== "idle"} />;
 }

@@ -2,11 +2,12 @@ import { useEffect, useState } from "preact/hooks";
 import { duration } from "../../model/describe";
 import { markOf } from "../../model/mark";
 import type { Terminal } from "../../model/types";
+import { useHosts } from "../context";
 
-/** The time in the present state. It wakes only when its label changes, and a resting shell has none. */
+/** The time in the present state. It wakes only when its label changes, and a resting shell has none, nor has a host that is down. */
 export function Elapsed({ terminal }: { terminal: Terminal }) {
   const [, setTick] = useState(0);
-  const shown = terminal.agent !== "" || markOf(terminal) !== "idle";
+  const shown = useHosts().isCurrent(terminal) && (terminal.agent !== "" || markOf(terminal) !== "idle");
   const { label, holdsFor } = duration(Date.now() - Date.parse(terminal.stateSince));
   useEffect(() => {
     if (!shown) return;

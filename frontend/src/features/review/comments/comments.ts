@@ -171,10 +171,12 @@ function newId(): string {
 }
 
 /** They outlast the panel, with any text that could not be stored yet. */
-const byTerminal = new Map<string, Comments>();
+const byHost = new WeakMap<Host, Map<string, Comments>>();
 
 export function useComments(terminalId: string): Comments {
   const host = useHost();
+  const byTerminal = byHost.get(host) ?? new Map<string, Comments>();
+  byHost.set(host, byTerminal);
   const comments = byTerminal.get(terminalId) ?? new Comments(host, terminalId);
   byTerminal.set(terminalId, comments);
   const terminal = host.terminal(terminalId);

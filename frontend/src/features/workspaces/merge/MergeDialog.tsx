@@ -33,7 +33,7 @@ export function MergeDialog({ worktree }: { worktree: { id: string; name: string
     event.stopPropagation();
   };
 
-  const title = `Merge ${worktree.name}`;
+  const title = `Merge ${worktree.name}${host.where}`;
   return (
     <Modal label={title} class="dialog merge" onEscape={() => flow.cancel()}>
       <div ref={box} onKeyDownCapture={dropEarlyEnter}>

@@ -35,7 +35,10 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
       );
     return (
       <form>
-        <h2>{plan.merged ? `${name} is merged into ${target}` : "There is nothing to merge"}</h2>
+        <h2>
+          {plan.merged ? `${name} is merged into ${target}` : "There is nothing to merge"}
+          {host.where}
+        </h2>
         <p class="dim">
           {target} has every commit of {name}, and nothing is uncommitted.
         </p>
@@ -57,7 +60,8 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
   return (
     <form onSubmit={submit} onKeyDown={submitOnEnter}>
       <h2>
-        Merge {name} into {target}?
+        Merge {name} into {target}
+        {host.where}?
       </h2>
       <div class="merge-body">
         {stage.name === "asking" && stage.error && (

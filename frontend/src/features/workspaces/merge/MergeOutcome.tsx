@@ -26,6 +26,7 @@ function Merged({ plan, result }: Props) {
     <form>
       <h2>
         {name} is merged into {target}
+        {host.where}
       </h2>
       <div class="merge-body">
         <p class="dim">
@@ -67,7 +68,9 @@ function Failed({ flow, plan, result: { failure, notes = [] } }: Props) {
     });
   return (
     <form>
-      <h2>{plan.name} was not merged</h2>
+      <h2>
+        {plan.name} was not merged{host.where}
+      </h2>
       <div class="merge-body">
         <p class={failure?.cause === "cancelled" ? undefined : "error"} role="alert">
           {failure?.summary}

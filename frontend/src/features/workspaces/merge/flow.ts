@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { onHost } from "../../../model/describe";
 import { messageOf, Refusal } from "../../../model/host/client";
 import type { Host } from "../../../model/host/host";
 import type { MergePlan, MergeResult, NewMerge } from "../../../model/types";
@@ -23,6 +24,11 @@ const typedMessages = new Map<string, string>();
 /** Whoever squashes once usually does so again. */
 let squashedLast = false;
 
+/** A worktree that is no workspace may have the same id on two hosts. */
+function keyOf(host: Host, id: string): string {
+  return `${host.name}/${id}`;
+}
+
 /** Makes "Fix login" of "fix/login". */
 function sentenceOf(name: string): string {
   const words = name.replace(/[-_/]+/g, " ").trim();
@@ -30,7 +36,7 @@ function sentenceOf(name: string): string {
 }
 
 function explain(error: unknown): string {
-  if (error instanceof Refusal && error.isUnknownRoute) {
+  if (error instanceof Refusal && error.isDaemonOld) {
     return "The daemon is from before the update, and cannot do this. Restart the daemon first.";
   }
   return messageOf(error);
@@ -42,6 +48,7 @@ export class MergeFlow {
   readonly commit = signal(true);
   readonly squash = signal(squashedLast);
   private readonly typedMessage = signal<string | undefined>(undefined);
+  private readonly key: string;
   private readonly route: string;
   private looking = new AbortController();
   private isShown = true;
@@ -49,15 +56,16 @@ export class MergeFlow {
   private constructor(
     private readonly host: Host,
     private readonly win: WindowState,
-    private readonly id: string,
+    id: string,
   ) {
+    this.key = keyOf(host, id);
     this.route = `workspaces/${id}/merge`;
-    this.typedMessage.value = typedMessages.get(id);
+    this.typedMessage.value = typedMessages.get(this.key);
   }
 
   static show(host: Host, win: WindowState, id: string): MergeFlow {
-    const known = hidden.get(id);
-    hidden.delete(id);
+    const known = hidden.get(keyOf(host, id));
+    hidden.delete(keyOf(host, id));
     const flow = known ?? new MergeFlow(host, win, id);
     flow.isShown = true;
     if (!known) void flow.look();
@@ -80,8 +88,8 @@ export class MergeFlow {
 
   type(message: string): void {
     this.typedMessage.value = message;
-    if (message) typedMessages.set(this.id, message);
-    else typedMessages.delete(this.id);
+    if (message) typedMessages.set(this.key, message);
+    else typedMessages.delete(this.key);
   }
 
   hasWork(plan: MergePlan): boolean {
@@ -110,13 +118,13 @@ export class MergeFlow {
     this.stage.value = { name: "merging", plan };
     try {
       const result = await this.host.client.call<MergeResult>("POST", this.route, request);
-      if (!result.failure) typedMessages.delete(this.id);
+      if (!result.failure) typedMessages.delete(this.key);
       this.stage.value = { name: "ended", plan, result };
       if (!this.isShown) this.tell(plan, result);
     } catch (cause) {
       const hasChanged = cause instanceof Refusal && cause.status === CHANGED;
       if (!this.isShown) {
-        hidden.delete(this.id);
+        hidden.delete(this.key);
         this.win.overlays.fail(cause);
       } else if (hasChanged) await this.look("This has changed meanwhile, so nothing was merged. Please look again.");
       else this.stage.value = { name: "asking", plan, error: explain(cause) };
@@ -135,18 +143,18 @@ export class MergeFlow {
   leave(): void {
     this.looking.abort();
     this.isShown = false;
-    if (this.stage.peek().name === "merging") hidden.set(this.id, this);
+    if (this.stage.peek().name === "merging") hidden.set(this.key, this);
   }
 
   /** Never opens a dialog under the fingers of a user who has turned away. */
   private tell({ name, target }: MergePlan, { failure, notes = [] }: MergeResult): void {
     const { overlays } = this.win;
-    const summary = failure?.summary ?? `${name} is merged into ${target}.`;
+    const summary = onHost(this.host.name, failure?.summary ?? `${name} is merged into ${target}.`);
     if (notes.length > 0 || (failure && failure.cause !== "cancelled")) {
-      hidden.set(this.id, this);
+      hidden.set(this.key, this);
       overlays.fail(`${summary} Choose Merge on ${name} for the details.`);
     } else {
-      hidden.delete(this.id);
+      hidden.delete(this.key);
       overlays.say(summary);
     }
   }

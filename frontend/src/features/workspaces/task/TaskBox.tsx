@@ -61,7 +61,7 @@ export function TaskBox({ request }: { request: TaskRequest }) {
   return (
     <Modal label="New task" class="dialog task">
       <form onSubmit={submit} onKeyDown={submitOnEnter} onInput={task.forget}>
-        <h2>New task</h2>
+        <h2>New task{host.where}</h2>
         <textarea
           ref={input}
           aria-label="Task"
@@ -104,7 +104,10 @@ export function TaskBox({ request }: { request: TaskRequest }) {
             {place("In a new worktree", true)}
           </div>
           {launchers?.length === 0 && (
-            <p>No agent is on your PATH. Install one, or save a command in Settings, under Agents.</p>
+            <p>
+              No agent is on your PATH{host.where}. Install one, or save a command in Settings, under{" "}
+              {host.name ? "Hosts" : "Agents"}.
+            </p>
           )}
           {inWorktree ? (
             <WorktreeFields form={form} busy={task.busy} />

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { idOfOpened, showOpening } from "../../../model/actions/opening";
 import { placeOfNewTab } from "../../../model/actions/tabs";
-import { shortPath } from "../../../model/describe";
-import { messageOf, Refusal } from "../../../model/host/client";
+import { onHost, shortPath } from "../../../model/describe";
+import { messageOf, outdatedHost, Refusal } from "../../../model/host/client";
 import type { Host } from "../../../model/host/host";
 import type { Branches, Launcher, NewTask, Task, Terminal, Workspace } from "../../../model/types";
 import type { TaskRequest } from "../../../model/window/overlays";
@@ -36,7 +36,8 @@ export class TaskForm {
     private readonly win: WindowState,
     private readonly request: TaskRequest,
   ) {
-    this.beside.value = request.workspaceId ? undefined : win.selection.active.peek();
+    const isBeside = !request.workspaceId && win.selection.host.peek() === host;
+    this.beside.value = isBeside ? win.selection.active.peek() : undefined;
     this.workspaceId = request.workspaceId ?? this.terminal?.workspaceId;
     this.launchersLoaded = host.client.launchers().then((found) => (this.launchers.value = found));
     this.launchersLoaded.catch(() => {}); // starting tells of it
@@ -170,7 +171,7 @@ export class TaskForm {
     const opening = task.text ? this.send({ ...task, ...place }) : host.client.newTerminal({ run: task.run, ...place });
     win.overlays.close();
     await showOpening(host, win, opening).catch((error) => {
-      if (win.overlays.current.peek()) win.overlays.fail(error);
+      if (win.overlays.current.peek() || outdatedHost(error)) win.overlays.fail(error);
       else win.overlays.task({ ...request, inWorktree: false, failure: messageOf(error) });
     });
   }
@@ -195,13 +196,16 @@ export class TaskForm {
     const { terminal, problem } = await this.host.client.call<Task>("POST", "tasks", request, signal).catch((error) => {
       throw explainOutdated(error);
     });
-    if (problem) overlays.fail(`The agent starts without its task, which is still in the New task box: ${problem}`);
+    if (problem)
+      overlays.fail(
+        onHost(this.host.name, `The agent starts without its task, which is still in the New task box: ${problem}`),
+      );
     else if (drafts.task.peek() === request.text) drafts.setTask("");
     return terminal;
   }
 }
 
 function explainOutdated(error: unknown): unknown {
-  const isOutdated = error instanceof Refusal && error.isUnknownRoute;
+  const isOutdated = error instanceof Refusal && error.isDaemonOld;
   return isOutdated ? new Error("The daemon is from before the update. Restart the daemon first.") : error;
 }
