@@ -1001,8 +1001,8 @@ export interface Upload {
 /** UploadStep tells how an Upload stands. */
 export interface UploadStep {
   /** Done counts the bytes that the host has taken, of Total in all the files. */
-  done: int64;
-  total: int64;
+  done: number;
+  total: number;
   /** Paths says where the files are on the host, in the order in which they were given. */
   paths?: string[];
   error?: string;

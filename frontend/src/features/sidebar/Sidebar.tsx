@@ -15,7 +15,7 @@ import { LocalHeading } from "./LocalHeading";
 import type { SidebarMenus } from "./menus";
 import "./newTask.css";
 
-const ROWS = ".tab-button, .workspace-button, .sidebar .other-worktree";
+const ROWS = ".tab-button, .workspace-button, .host-button, .sidebar :is(.other-worktree, .host-step, .host-first)";
 
 interface Props {
   menus: SidebarMenus;
