@@ -79,6 +79,12 @@ func (l *Lab) BlockNextStop(reason string) {
 // Start runs a lab until the test ends. It skips the test when AGENT leaves the agent out.
 func Start(t testing.TB, agent Agent, options ...Option) *Lab {
 	t.Helper()
+	return StartWith(t, agent, func(furnish testkit.Option) func() { return testkit.Prepare(t, furnish).Launch }, options...)
+}
+
+// StartWith is Start in a home that prepare makes with furnish, such as a host's. Launch returns once its daemon runs.
+func StartWith(t testing.TB, agent Agent, prepare func(furnish testkit.Option) (launch func()), options ...Option) *Lab {
+	t.Helper()
 	if !agent.Selected() {
 		t.Skipf("AGENT leaves out %s", agent.ID)
 	}
@@ -87,11 +93,11 @@ func Start(t testing.TB, agent Agent, options ...Option) *Lab {
 	}
 	lab := &Lab{Agent: agent, Line: agent.ID, Model: scripted.Start(), t: t}
 	t.Cleanup(lab.Model.Close)
-	testkit.Prepare(t, lab.furnish)
+	launch := prepare(lab.furnish)
 	for _, option := range options {
 		option(lab)
 	}
-	lab.Daemon.Launch()
+	launch()
 	lab.Events = lab.Record()
 	if lab.hooks {
 		lab.installHooks()
