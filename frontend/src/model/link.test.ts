@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeLink, describeOutage } from "./link";
+import { describeLink, describeOutage, splitFailure } from "./link";
 import type { Host } from "./types";
 
 const NOW = new Date(2027, 2, 5, 9, 0);
@@ -17,4 +17,13 @@ test("an outage promises more tries only while Heed makes them", () => {
   expect(describeOutage(link({ state: "error", error: "Its key has changed." }), NOW)).toBe(
     "box is offline, so keys are not sent.\nIts key has changed.",
   );
+});
+
+test.each([
+  ["box refused\nssh said:\n  no", { cause: "box refused.", quoted: "ssh said:\n  no" }],
+  ["the link was lost", { cause: "The link was lost.", quoted: "" }],
+  ["these would end:\n  vim", { cause: "These would end:", quoted: "  vim" }],
+  ["", { cause: "", quoted: "" }],
+])("the failure %j is split into a sentence and what it quotes", (text, parts) => {
+  expect(splitFailure(text, "box")).toEqual(parts);
 });

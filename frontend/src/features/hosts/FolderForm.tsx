@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Folder as FolderIcon } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { asSentence } from "../../model/describe";
+import { splitFailure } from "../../model/link";
 import type { Folder } from "../../model/types";
 import { useHosts, useWindow } from "../../ui/context";
 import { stepInList } from "../../ui/focus";
@@ -34,7 +34,10 @@ export function FolderForm({ title, hostName, choose }: Props) {
     void walk.type(HOME);
     return walk;
   }, [hosts, hostName]);
-  useLayoutEffect(() => input.current?.focus(), []);
+  useLayoutEffect(() => {
+    input.current?.focus();
+    input.current?.setSelectionRange(HOME.length, HOME.length);
+  }, []);
 
   const go = (move: Promise<void>) => {
     index.value = -1;
@@ -88,7 +91,7 @@ export function FolderForm({ title, hostName, choose }: Props) {
         icon={FolderIcon}
         choose={(name) => go(walk.enter(name))}
       >
-        {shown ? asSentence(shown.failure ?? "no folder here begins like that") : `Waiting for ${hostName}…`}
+        {shown ? splitFailure(shown.failure ?? "no folder here begins like that", hostName).cause : `Waiting for ${hostName}…`}
       </Options>
       {walk.isCutShort && <p class="dim">Not every folder is listed. You can type the name of any.</p>}
       {task.failure}

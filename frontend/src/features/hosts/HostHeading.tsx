@@ -1,4 +1,4 @@
-import { Plus, Server, ServerOff } from "lucide-preact";
+import { Plus, RefreshCw, Server, ServerOff } from "lucide-preact";
 import { nextStep } from "../../model/actions/hosts";
 import { newTab } from "../../model/actions/tabs";
 import { joinDotted } from "../../model/describe";
@@ -38,8 +38,9 @@ export function HostHeading({ menu }: { menu(host: Host): Menu }) {
           {!host.isLinked && <span class="clip host-state">{describeLink(link)}</span>}
         </button>
         {step && (
-          <button type="button" class="host-step" aria-label={`${step.label}: ${name}`} onClick={step.run}>
-            {step.label}
+          <button type="button" class="host-step" aria-label={`${step.label}: ${name}`} title={step.label} onClick={step.run}>
+            {/* Heed is trying by itself, and the time needs the room. */}
+            {state === "connecting" ? <RefreshCw size={13} strokeWidth={1.75} /> : step.label}
           </button>
         )}
         {host.isLinked && <IconButton icon={Plus} name={`New terminal on ${name}`} tabIndex={-1} onClick={open} />}

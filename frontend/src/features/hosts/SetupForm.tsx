@@ -48,7 +48,8 @@ export function SetupForm({ title, action, name }: Props) {
     }
   };
 
-  const host = hosts.named(current?.setup.name ?? "");
+  const hostName = current?.setup.name ?? name;
+  const host = hosts.named(hostName);
   const needsTerminal = step?.kind === "done" && host?.isConnected && host.tabs.value.length === 0;
   const submit = (form: HTMLFormElement) => {
     if (!step || step.kind === "failed") return start();
@@ -58,6 +59,7 @@ export function SetupForm({ title, action, name }: Props) {
     if (needsTerminal) void newTab(host, win);
   };
 
+  const said = current?.said.value ?? "";
   const failure = fault.value || (step?.kind === "failed" && step.text);
   return (
     <Stage
@@ -66,19 +68,19 @@ export function SetupForm({ title, action, name }: Props) {
       action={step ? (needsTerminal ? "Open a terminal there" : SUBMITS[step.kind]) : "Add"}
       submit={submit}
     >
-      <h2>{current && action === "add" && !isFilling ? `Add ${current.setup.name}` : title}</h2>
+      <h2>{action === "add" && !isFilling ? `Add ${hostName}` : title}</h2>
       <div class="host-body" onInput={() => (fault.value = "")}>
         {isFilling && <AddFields form={fields} />}
-        {current && step?.kind !== "done" && <Said text={current.said.value} />}
+        {!failure && step?.kind !== "done" && <Said text={said} />}
         {(step?.kind === "ask" || step?.kind === "secret") && <Question step={step} />}
         {step?.kind === "confirm" && <p class="host-text">{step.text}</p>}
         {step?.kind === "progress" && <Progress step={step} />}
         {step?.kind === "done" && (
           <p class="host-text" role="status">
-            {`${current?.setup.name} ${OUTCOMES[action]}.\n${step.text}`.trim()}
+            {`${hostName} ${OUTCOMES[action]}.\n${step.text}`.trim()}
           </p>
         )}
-        {failure && <Failure text={failure} />}
+        {failure && <Failure text={failure} name={hostName} said={fault.value ? "" : said} />}
       </div>
     </Stage>
   );

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { asSentence } from "../../model/describe";
+import { splitFailure } from "../../model/link";
 import type { SetupStep } from "../../model/types";
 
 /** What ssh and the host printed, kept at its end. */
@@ -45,10 +45,15 @@ export function Progress({ step: { text, done = 0, total } }: { step: SetupStep 
   );
 }
 
-export function Failure({ text }: { text: string }) {
+/** A failure that quotes nothing is shown with whatever was printed before it. */
+export function Failure({ text, name, said }: { text: string; name: string; said: string }) {
+  const { cause, quoted } = splitFailure(text, name);
   return (
-    <p class="error host-text" role="alert">
-      {asSentence(text)}
-    </p>
+    <>
+      <p class="error" role="alert">
+        {cause}
+      </p>
+      <Said text={quoted || said} />
+    </>
   );
 }

@@ -7,7 +7,7 @@ const CUT_OFF = "The daemon went away before this was done. Try again.";
 
 /** Adding, connecting to or updating a host, as the daemon leads it. It keeps nothing of the user's answers. */
 export class Conversation {
-  /** What ssh and the host have printed. */
+  /** What ssh and the host have printed since the last answer. */
   readonly said = signal("");
   /** What is being done or asked, or how it ended. */
   readonly step;
@@ -25,6 +25,7 @@ export class Conversation {
   /** Only the question that is open can be answered, and only once. */
   answer(question: SetupStep, text = ""): void {
     if (question !== this.step.peek()) return;
+    this.said.value = "";
     this.step.value = this.waiting();
     this.socket.send(JSON.stringify(question.kind === "confirm" ? { yes: true } : { text }));
   }

@@ -3,7 +3,7 @@ import { Ellipsis } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { linkMenu, nextStep } from "../../model/actions/hosts";
 import { joinDotted } from "../../model/describe";
-import { describeLink } from "../../model/link";
+import { describeLink, splitFailure } from "../../model/link";
 import type { Capability, Host as Link } from "../../model/types";
 import { CommandButton } from "../../ui/CommandButton";
 import { useHost, useHosts, useWindow } from "../../ui/context";
@@ -62,6 +62,7 @@ function Standing({ link }: { link: Link }) {
   const openMenu = useMenu();
   const { name, state, destination, via, version, error, lacks = [] } = link;
   const step = nextStep(host, win);
+  const { cause, quoted } = splitFailure(error, name);
   const missing = lacks.map((lack) => ABILITIES[lack] ?? lack).join(", ");
   return (
     <div class="row">
@@ -79,7 +80,8 @@ function Standing({ link }: { link: Link }) {
       )}
       <IconButton icon={Ellipsis} name={`Menu of ${name}`} onClick={(event) => openMenu(event, linkMenu(host, win))} />
       <div class="row-more">
-        {error && <p class={state === "error" ? "error" : "dim"}>{error}</p>}
+        {cause && <p class={state === "error" ? "error" : "dim"}>{cause}</p>}
+        {quoted && <pre class="dim">{quoted}</pre>}
         {missing && <p class="dim">Its Heed is too old to {missing}.</p>}
       </div>
     </div>
