@@ -20,7 +20,6 @@ func withEitherEnd(t *testing.T, test func(s scene, replace func())) {
 	for name, replace := range map[string]func(*testkit.Daemon){"restart": (*testkit.Daemon).Restart, "crash": (*testkit.Daemon).Crash} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t)
-			s.Restart() // which saves the agent's modes; a crash in the moment after they were set would lose them
 			test(s, func() { replace(s.Daemon) })
 		})
 	}

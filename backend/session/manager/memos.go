@@ -62,6 +62,7 @@ type entryMemo struct {
 type entryMemos struct {
 	entry, status, screen *memo.Writer
 	screenRevision        atomic.Uint64
+	takesPastes           atomic.Bool
 }
 
 func (e *Entry) keepMemos() {
@@ -82,6 +83,13 @@ func (e *Entry) keepMemos() {
 func (m *entryMemos) each(do func(*memo.Writer)) {
 	for _, writer := range []*memo.Writer{m.entry, m.status, m.screen} {
 		do(writer)
+	}
+}
+
+// followPasteMode saves that mode before anything acts on it. An agent sets it once, and gets no message if a crash loses it.
+func (e *Entry) followPasteMode() {
+	if isOn := e.Terminal.Modes().BracketedPaste; e.memos.takesPastes.Swap(isOn) != isOn && isOn {
+		e.memos.screen.Promptly()
 	}
 }
 

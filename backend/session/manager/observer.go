@@ -20,6 +20,7 @@ type observer struct{ *Entry }
 // Output waits until the entry is listed, so that nothing a program reports goes unpublished.
 func (o observer) Output(bytes int, events []vt.Event) {
 	<-o.listed
+	o.followPasteMode()
 	o.followHeir(events)
 	o.followPWD(events) // before the monitor, or a folder would be shown by its real path for a moment
 	o.Monitor.Output(bytes, events)

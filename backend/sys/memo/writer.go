@@ -58,6 +58,15 @@ func (w *Writer) debt() time.Duration { return max(0, time.Until(time.Unix(0, w.
 // Soon writes the memo in the background: at once, unless it has been written often of late. It never waits.
 func (w *Writer) Soon() { w.task.RunIn(min(max(w.debt()-writeBurst*writeGap, echoTime), writeGap)) }
 
+// Promptly is Now, unless the memo has been written often of late, and then Soon.
+func (w *Writer) Promptly() {
+	if w.debt() < writeBurst*writeGap {
+		w.Now()
+	} else {
+		w.Soon()
+	}
+}
+
 // Close leaves the memo as it is from now on. The caller must hold no lock that describe takes.
 func (w *Writer) Close() { w.close() }
 
