@@ -99,11 +99,7 @@ func (w *window) handle(event api.Event) {
 	case api.EventWithdraw, api.EventClosed:
 		w.banners.Withdraw(event.TerminalID)
 	case api.EventSnapshot:
-		w.banners.Retain(func(id string) bool {
-			return slices.ContainsFunc(event.Snapshot.Terminals, func(t api.Terminal) bool {
-				return t.ID == id && t.Attention != api.AttentionNone
-			})
-		})
+		w.banners.Retain(func(banner api.Notification) bool { return mayStillHold(banner, event.Snapshot) })
 	case api.EventSelect:
 		// With a terminal to show, the page asks for this, once it has selected that one.
 		if event.TerminalID == "" {
@@ -112,6 +108,16 @@ func (w *window) handle(event api.Event) {
 			w.unlessPageRaises(func() { w.raise("") })
 		}
 	}
+}
+
+// mayStillHold keeps a host's banner, which the daemon withdraws once it has reached that host again.
+func mayStillHold(banner api.Notification, snapshot *api.Snapshot) bool {
+	if banner.Host != "" {
+		return slices.ContainsFunc(snapshot.Hosts, func(host api.Host) bool { return host.Name == banner.Host })
+	}
+	return slices.ContainsFunc(snapshot.Terminals, func(t api.Terminal) bool {
+		return t.ID == banner.TerminalID && t.Attention != api.AttentionNone
+	})
 }
 
 // bannerClicked has the page show the terminal and then raise the window.

@@ -23,7 +23,7 @@ type Board struct {
 	service Service
 
 	mu      sync.Mutex
-	shown   map[string]bool // terminals whose banner was handed to the service
+	shown   map[string]api.Notification // the banners that were handed to the service, by terminal
 	pending []wish
 	idle    chan struct{} // non-nil while wishes are being carried out, and closed after the last
 }
@@ -36,7 +36,7 @@ type wish struct {
 
 // NewBoard returns an empty board.
 func NewBoard(service Service) *Board {
-	return &Board{service: service, shown: map[string]bool{}}
+	return &Board{service: service, shown: map[string]api.Notification{}}
 }
 
 // Show puts up a banner, in place of that terminal's earlier one.
@@ -48,16 +48,16 @@ func (b *Board) Show(notification api.Notification) {
 
 // Withdraw takes down a terminal's banner, if it has one.
 func (b *Board) Withdraw(terminalID string) {
-	b.Retain(func(id string) bool { return id != terminalID })
+	b.Retain(func(banner api.Notification) bool { return banner.TerminalID != terminalID })
 }
 
-// Retain takes down the banner of every terminal that keep rejects.
-func (b *Board) Retain(keep func(terminalID string) bool) {
+// Retain takes down every banner that keep rejects.
+func (b *Board) Retain(keep func(api.Notification) bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.pending = slices.DeleteFunc(b.pending, func(w wish) bool { return !keep(w.terminalID) })
-	for id := range b.shown {
-		if !keep(id) {
+	b.pending = slices.DeleteFunc(b.pending, func(w wish) bool { return w.banner != nil && !keep(*w.banner) })
+	for id, banner := range b.shown {
+		if !keep(banner) {
 			b.enqueue(wish{terminalID: id})
 		}
 	}
@@ -65,7 +65,7 @@ func (b *Board) Retain(keep func(terminalID string) bool) {
 
 // Close takes every banner down, and waits for that no longer than patience.
 func (b *Board) Close(patience time.Duration) {
-	b.Retain(func(string) bool { return false })
+	b.Retain(func(api.Notification) bool { return false })
 	b.mu.Lock()
 	idle := b.idle
 	b.mu.Unlock()
@@ -112,7 +112,7 @@ func (b *Board) next() (wish, bool) {
 	w := b.pending[0]
 	b.pending = b.pending[1:]
 	if w.banner != nil {
-		b.shown[w.terminalID] = true
+		b.shown[w.terminalID] = *w.banner
 	} else {
 		delete(b.shown, w.terminalID)
 	}

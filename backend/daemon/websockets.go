@@ -28,18 +28,24 @@ const (
 	stopPatience = 2 * time.Second
 )
 
-// streamEvents serves this daemon's own events. A viewer is another machine's daemon.
+// streamEvents serves this daemon's own events.
 func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) {
 	showsBanners := r.URL.Query().Get("banners") == "1"
-	if r.URL.Query().Get("viewer") == "1" {
+	if isViewer(r) {
 		s.viewed.set(true)
 	}
 	s.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
 		_ = converse(ctx, conn, s.presence.Join(), func(ctx context.Context, send sendEvent) error {
+			if isViewer(r) {
+				return s.events.StreamToViewer(ctx, s.info(), send)
+			}
 			return s.events.Stream(ctx, s.info(), showsBanners, send)
 		})
 	})
 }
+
+// isViewer reports whether an event stream is for another machine's daemon.
+func isViewer(r *http.Request) bool { return r.URL.Query().Get("viewer") == "1" }
 
 type sendEvent = func(context.Context, api.Event) error
 
@@ -114,7 +120,7 @@ func (s *server) upgrade(w http.ResponseWriter, r *http.Request, serve func(cont
 	if r.PathValue("host") == "" && r.URL.Query().Has("from") { // only across a link is it worth the work
 		options.CompressionMode = websocket.CompressionNoContextTakeover
 	}
-	if r.URL.Query().Get("viewer") == "1" { // whose link may be slow, and whose events differ little from one to the next
+	if isViewer(r) { // whose link may be slow, and whose events differ little from one to the next
 		options.CompressionMode = websocket.CompressionContextTakeover
 	}
 	conn, err := websocket.Accept(raw, r, options)

@@ -200,7 +200,7 @@ func (m *mirror) asSeenHere(l *link, terminal api.Terminal) api.Terminal {
 	for _, moment := range []*time.Time{&terminal.ChangedAt, &terminal.StateSince} {
 		*moment = onThisClock(*moment, l.clockAhead)
 	}
-	terminal.Call.At, terminal.LimitedUntil = terminal.Call.At.UTC(), onThisClock(terminal.LimitedUntil, 0)
+	terminal.Call.At, terminal.LimitedUntil = onThisClock(terminal.Call.At, 0), onThisClock(terminal.LimitedUntil, 0)
 	return terminal
 }
 

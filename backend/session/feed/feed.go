@@ -15,12 +15,8 @@ import (
 	"heed/backend/sys/queue"
 )
 
-const (
-	// maxWaiting drops a client that has stopped reading; merging keeps any other far below it.
-	maxWaiting = 20 * api.MaxTerminals
-	// floodPause spaces full batches, so that one terminal's flood of changes cannot swamp the page.
-	floodPause = 100 * time.Millisecond
-)
+// maxWaiting drops a client that has stopped reading; merging keeps any other far below it.
+const maxWaiting = 20 * api.MaxTerminals
 
 // ErrStalled ends the stream of a client that does not read.
 var ErrStalled = errors.New("the client stopped reading events")
@@ -112,6 +108,15 @@ func (f *Feed) inTabOrder() []api.Terminal {
 
 // Stream sends a snapshot and then each event, until ctx ends or send fails.
 func (f *Feed) Stream(ctx context.Context, info api.DaemonInfo, showsBanners bool, send func(context.Context, api.Event) error) error {
+	return f.stream(ctx, info, showsBanners, everyStep, send)
+}
+
+// StreamToViewer is Stream for another machine's daemon, which needs only each terminal's latest state, and may have a slow link.
+func (f *Feed) StreamToViewer(ctx context.Context, info api.DaemonInfo, send func(context.Context, api.Event) error) error {
+	return f.stream(ctx, info, false, latestStates, send)
+}
+
+func (f *Feed) stream(ctx context.Context, info api.DaemonInfo, showsBanners bool, pace pacing, send func(context.Context, api.Event) error) error {
 	ctx, drop := context.WithCancelCause(ctx)
 	defer drop(nil)
 	c := &client{events: queue.New(merge), showsBanners: showsBanners, drop: drop}
@@ -123,15 +128,13 @@ func (f *Feed) Stream(ctx context.Context, info api.DaemonInfo, showsBanners boo
 			return context.Cause(ctx)
 		case <-c.events.Ready():
 		}
-		batch := c.events.Take()
+		batch, pause := pace(c.events.Take())
 		for _, event := range batch {
 			if err := send(ctx, event); err != nil {
 				return err
 			}
 		}
-		if len(batch) >= queue.Backlog {
-			time.Sleep(floodPause)
-		}
+		time.Sleep(pause)
 	}
 }
 

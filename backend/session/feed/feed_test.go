@@ -88,3 +88,31 @@ func TestAClientThatStopsReadingIsDropped(t *testing.T) {
 		}
 	})
 }
+
+func TestAViewerGetsOneDotPromptlyBehindAnothersFlood(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := New()
+		var got []api.Terminal
+		go func() {
+			_ = f.StreamToViewer(t.Context(), api.DaemonInfo{}, func(_ context.Context, event api.Event) error {
+				if event.Type == api.EventActivity {
+					t.Error("a viewer was sent an activity event")
+				} else if event.Terminal != nil {
+					got = append(got, *event.Terminal)
+				}
+				return nil
+			})
+		}()
+		synctest.Wait()
+		for i := range 10_000 {
+			f.Publish(api.Event{Type: api.EventTerminal, Terminal: &api.Terminal{ID: "flood", Turn: i}}, api.Event{Type: api.EventActivity, TerminalID: "flood"})
+			time.Sleep(100 * time.Microsecond)
+		}
+		f.Publish(api.Event{Type: api.EventTerminal, Terminal: &api.Terminal{ID: "dot"}})
+		time.Sleep(10 * time.Millisecond)
+		synctest.Wait()
+		if len(got) > 510 || got[len(got)-1].ID != "dot" || got[len(got)-2].Turn != 9999 {
+			t.Errorf("a second's flood gave %d events, which end with %+v", len(got), got[len(got)-2:])
+		}
+	})
+}
