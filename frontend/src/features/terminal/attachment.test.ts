@@ -1,15 +1,24 @@
 import { Terminal } from "@xterm/xterm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as frames from "../../model/frames";
-import { type Terminal as Facts, FrameLive, FrameOutput, FrameReset, FrameSize, FrameTaken } from "../../model/types";
+import {
+  type Terminal as Facts,
+  FrameHistory,
+  FrameLive,
+  FrameOutput,
+  FrameOutputAt,
+  FrameReset,
+  FrameSize,
+  FrameTaken,
+} from "../../model/types";
 import { fakeSockets, fakeTimers, terminal } from "../../testkit";
-import { Attachment } from "./attachment";
+import { Attachment, type Link } from "./attachment";
 
 const encode = (text: string) => new TextEncoder().encode(text);
 const typed = (keys: string) => frames.inputFrame(encode(keys));
 
 /** A real xterm.js, which needs no DOM until it is opened. */
-function attach() {
+function attach(link?: Link) {
   const socket = fakeSockets();
   const xterm = new Terminal({ allowProposedApi: true });
   const facts = { now: terminal("a", { pid: 7, program: "claude", agent: "claude", agentName: "Claude Code" }) };
@@ -21,7 +30,7 @@ function attach() {
     live: vi.fn(),
     received: vi.fn(),
   };
-  const attachment = new Attachment(xterm, (request) => new WebSocket(JSON.stringify(request)), listener);
+  const attachment = new Attachment(xterm, (request) => new WebSocket(JSON.stringify(request)), listener, link);
   onTestFinished(() => attachment.disconnect());
   attachment.connect();
   /** Resolves once xterm.js has parsed the frame. */
@@ -36,8 +45,8 @@ function attach() {
     socket().open();
     void (taken === undefined ? receive(FrameReset) : receive(FrameTaken, 0, 0, 0, taken));
   };
-  const drop = () => {
-    socket().close();
+  const drop = (code?: number) => {
+    socket().close(code);
     vi.runOnlyPendingTimers();
   };
   const type = (...keys: string[]) => {
@@ -196,4 +205,125 @@ test("keys that still wait when the view goes are given back", () => {
   type("rm", " x\r");
   attachment.dispose();
   expect(listener.unsent.mock.calls[0]?.[0]).toBe("rm x\r");
+});
+
+const RESTART = 1012;
+const placed = (position: number, text: string) => [FrameOutputAt, ...Array(16).fill(position), ...encode(text)];
+const late = (text: string) => [FrameHistory, FrameOutput, ...encode(text)];
+
+function attachOnHost() {
+  const link = { isUp: vi.fn(() => true), refused: vi.fn(), lost: vi.fn(), replacing: vi.fn() };
+  return { link, ...attach(link) };
+}
+
+test("a host's terminal goes on from the last position, unless a replay had begun", () => {
+  fakeTimers();
+  const { socket, receive, accept, drop } = attachOnHost();
+  accept();
+  void receive(...placed(0xab, "output"));
+  drop();
+  expect(JSON.parse(socket().url).from).toBe("ab".repeat(16));
+  accept();
+  drop();
+  expect(JSON.parse(socket().url).from).toBe("");
+});
+
+test("a size counts although its socket was lost before it was applied", async () => {
+  const { attachment, xterm, receive } = attachOnHost();
+  const resized = receive(FrameSize, 0, 40, 0, 10);
+  attachment.disconnect();
+  await resized;
+  expect(xterm.cols).toBe(40);
+});
+
+test("the history is put above the screen once it is whole, with the output that came meanwhile", async () => {
+  const { xterm, listener, socket, receive, topLine } = attachOnHost();
+  socket().open();
+  await receive(FrameReset);
+  await receive(...placed(0, "screen"));
+  await receive(FrameHistory, FrameReset);
+  await receive(FrameLive);
+  await receive(...late("history, "));
+  await receive(...placed(0, ", echo"));
+  await receive(...late("screen"));
+  expect([topLine(), xterm.modes.synchronizedOutputMode]).toEqual(["screen, echo", false]);
+  await receive(FrameHistory, FrameLive);
+  expect([topLine(), xterm.modes.synchronizedOutputMode]).toEqual(["history, screen, echo", false]);
+  expect(listener.live.mock.calls).toEqual([[false], [true]]);
+  expect(socket().sent).toEqual([6, 9, 6, 6].map(frames.ackFrame));
+});
+
+test("a history that never ends is given up", () => {
+  const { socket, accept } = attachOnHost();
+  accept();
+  const first = socket();
+  first.receive(Uint8Array.of(FrameHistory, FrameReset).buffer);
+  const megabyte = new Uint8Array(1 << 20);
+  megabyte.set([FrameHistory, FrameOutput]);
+  for (let sent = 0; sent < 50; sent++) first.receive(megabyte.buffer);
+  expect(JSON.parse(socket().url)).toMatchObject({ from: "", screenFirst: 0 });
+});
+
+test("keys are refused while the link is down, and none from before the drop is sent again", () => {
+  fakeTimers();
+  const { attachment, link, listener, type, socket, accept, drop } = attachOnHost();
+  accept();
+  type("arrived", "on its way");
+  drop();
+  type("before the state says so", "\x1b[<0;1;1M");
+  link.isUp.mockReturnValue(false);
+  attachment.disconnect();
+  attachment.dropInput();
+  type("while down");
+  link.isUp.mockReturnValue(true);
+  attachment.connect();
+  type("after");
+  accept(1);
+  expect(socket().sent).toEqual([typed("after")]);
+  expect(link.refused.mock.calls).toEqual([["before the state says so"], ["while down"]]);
+  expect([link.lost.mock.calls.length, listener.unsent.mock.calls.length]).toEqual([1, 0]);
+});
+
+test("keys cross a restart of the host's daemon, but not a drop during it", () => {
+  fakeTimers();
+  const { attachment, link, type, socket, accept, drop } = attachOnHost();
+  accept();
+  type("a", "b");
+  drop(RESTART);
+  type("c");
+  accept(1);
+  expect(socket().sent).toEqual(["b", "c"].map(typed));
+  drop(RESTART);
+  type("d");
+  attachment.dropInput();
+  accept(2);
+  expect([socket().sent, link.lost.mock.calls.length]).toEqual([[], 1]);
+});
+
+test.each([1, 2, 3])("cuts at random moments double no key, and keep the keys' order (seed %i)", (seed) => {
+  fakeTimers();
+  const { type, socket, accept, drop } = attachOnHost();
+  let state = seed;
+  const random = (below: number) => {
+    state = (state * 48271) % 0x7fffffff;
+    return state % below;
+  };
+  const arrived: number[] = [];
+  const lost: number[] = [];
+  const numbers = () => socket().sent.map((frame) => Number(new TextDecoder().decode((frame as Uint8Array).slice(1))));
+  let next = 0;
+  accept();
+  for (let round = 0; round < 200; round++) {
+    for (let keys = random(5); keys > 0; keys--) type(String(next++));
+    const sent = numbers();
+    const taken = random(sent.length + 1);
+    const isRestart = random(3) === 0;
+    arrived.push(...sent.slice(0, taken));
+    if (!isRestart) lost.push(...sent.slice(taken), next);
+    drop(isRestart ? RESTART : 1006);
+    type(String(next++));
+    accept(taken);
+  }
+  arrived.push(...numbers());
+  expect(arrived).toEqual(Array.from({ length: next }, (_, key) => key).filter((key) => !lost.includes(key)));
 });

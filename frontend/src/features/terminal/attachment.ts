@@ -4,7 +4,8 @@ import type { AttachRequest } from "../../model/host/client";
 import { Replay } from "../../model/replay";
 import type * as api from "../../model/types";
 import { isFocusReport } from "../../model/window/input/typed";
-import { type GiveBack, LOST, Outbox } from "./outbox";
+import { LateReplay } from "./lateReplay";
+import { type GiveBack, isTyped, LOST, Outbox } from "./outbox";
 
 export interface AttachmentListener {
   /** Whether keys may go to the program. */
@@ -15,11 +16,24 @@ export interface AttachmentListener {
   unsent: GiveBack;
   /** A socket opened, and knows nothing yet of the view's size or visibility. */
   opened(): void;
-  /** Everything up to the end of a replay has been parsed. */
-  live(): void;
+  /** Everything up to the end of a replay has been parsed. One that is not whole has only the screen, and another follows. */
+  live(isWhole: boolean): void;
   received(bytes: number): void;
 }
 
+/** What an attachment to a host's terminal needs beyond that. */
+export interface Link {
+  isUp(): boolean;
+  /** Keys were typed while there was no way to the host. They are not kept. */
+  refused(keys: string): void;
+  /** Keys that were typed before a drop did not arrive. They are not sent again. */
+  lost(): void;
+  /** A replay is about to replace what the terminal shows. A late one adds the history above it. */
+  replacing(isLate: boolean): void;
+}
+
+/** The close code of a daemon that hands over to the next. */
+const SERVICE_RESTART = 1012;
 /** The pause before a socket is opened again begins short, as suits a restart, and doubles. */
 const FIRST_PAUSE_MS = 10;
 const LAST_PAUSE_MS = 500;
@@ -36,22 +50,32 @@ export class Attachment {
   private pause = FIRST_PAUSE_MS;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private readonly encoder = new TextEncoder();
+  private isDisposed = false;
+
+  // The rest serve only a host's terminal.
+  /** Where the output that xterm.js was given ends. */
+  private position = "";
+  private lateReplay: LateReplay | undefined;
+  private takesScreenFirst = true;
+  /** Set from losing a socket until the next speaks. The link may be down well before the host's state says so. */
+  private isCutOff = false;
 
   constructor(
     private readonly xterm: Terminal,
     private readonly openSocket: (request: AttachRequest) => WebSocket,
     private readonly listener: AttachmentListener,
+    private readonly link?: Link,
   ) {
     this.replay = new Replay(xterm);
     this.outbox = new Outbox(listener.terminal, listener.unsent);
     xterm.onData((keys) => {
       // Turning focus reports on sends one at once, even when that is only history.
       if (this.replaying && isFocusReport(keys)) return;
-      if (listener.admit(keys)) this.input(keys, this.encoder.encode(keys));
+      this.input(keys, this.encoder.encode(keys));
     });
     xterm.onBinary((keys) => {
       const bytes = Uint8Array.from(keys, (char) => char.charCodeAt(0));
-      if (listener.admit(keys)) this.input(keys, bytes);
+      this.input(keys, bytes);
     });
   }
 
@@ -62,8 +86,11 @@ export class Attachment {
   connect(): void {
     const name = randomName();
     const after = this.used?.name ?? "";
-    const socket = this.openSocket({ pid: this.listener.terminal()?.pid ?? 0, connection: name, after });
+    const request = { pid: this.listener.terminal()?.pid ?? 0, connection: name, after };
+    const distant = { from: this.position, screenFirst: Number(this.takesScreenFirst) };
+    const socket = this.openSocket(this.link ? { ...request, ...distant } : request);
     this.socket = socket;
+    this.lateReplay = undefined;
     // Keys that are typed ahead of a view's first socket have crossed no gap.
     const followsGap = this.used !== undefined || !this.outbox.isEmpty;
     socket.onopen = () => this.listener.opened();
@@ -71,12 +98,19 @@ export class Attachment {
       const frame = frames.decodeFrame(data);
       if (this.used?.socket !== socket) {
         this.used = { socket, name };
-        if (followsGap) this.outbox.resume(frame?.kind === "taken" ? frame.count : undefined);
+        this.isCutOff = false;
+        const taken = frame?.kind === "taken" ? frame.count : undefined;
+        if (this.outbox.settleDrop(taken)) this.link?.lost();
+        if (followsGap) this.outbox.resume(taken);
         this.flush();
       }
       this.receive(socket, frame);
     };
-    socket.onclose = () => {
+    socket.onclose = ({ code }) => {
+      if (this.link && code !== SERVICE_RESTART) {
+        this.isCutOff = true;
+        this.dropInput();
+      }
       this.retry = setTimeout(() => this.connect(), this.pause);
       this.pause = Math.min(2 * this.pause, LAST_PAUSE_MS);
     };
@@ -85,6 +119,8 @@ export class Attachment {
   /** Keys wait for the next connection. */
   disconnect(): void {
     clearTimeout(this.retry);
+    this.isCutOff = false;
+    this.lateReplay = undefined;
     if (!this.socket) return;
     this.socket.onclose = null;
     this.socket.onmessage = null;
@@ -92,7 +128,13 @@ export class Attachment {
     this.socket = undefined;
   }
 
+  /** Says that the link has dropped, so that nothing typed so far is sent after it. */
+  dropInput(): void {
+    if (this.outbox.drop()) this.link?.lost();
+  }
+
   dispose(): void {
+    this.isDisposed = true;
     this.disconnect();
     this.outbox.abandon(LOST);
   }
@@ -106,6 +148,11 @@ export class Attachment {
   }
 
   private input(keys: string, bytes: Uint8Array): void {
+    if (this.link && (this.isCutOff || !this.link.isUp())) {
+      if (isTyped(keys)) this.link.refused(keys);
+      return;
+    }
+    if (!this.listener.admit(keys)) return;
     this.outbox.add(keys, bytes);
     this.flush();
   }
@@ -117,8 +164,11 @@ export class Attachment {
 
   /** xterm.js parses later and in slices, so whatever must follow earlier output waits in its queue. */
   private receive(socket: WebSocket, frame: frames.DaemonFrame | undefined): void {
+    if (frame) this.lateReplay?.addLive(frame);
     switch (frame?.kind) {
       case "output":
+        this.position = frame.position ?? "";
+        if (frame.bytes.length === 0) break;
         this.xterm.write(frame.bytes, () => send(socket, frames.ackFrame(frame.bytes.length)));
         this.listener.received(frame.bytes.length);
         break;
@@ -126,17 +176,54 @@ export class Attachment {
         this.xterm.write("", () => this.resize(socket, frame.size));
         break;
       case "reset":
+        this.position = "";
+        this.lateReplay = undefined;
+        this.link?.replacing(false);
         this.replay.begin();
         break;
-      case "live":
-        this.replay.end(() => this.listener.live());
+      case "live": {
+        const isWhole = !this.lateReplay;
+        this.replay.end(() => this.listener.live(isWhole));
         this.pause = FIRST_PAUSE_MS;
         break;
+      }
+      case "history":
+        this.receiveHistory(socket, frame.wrapped);
+        break;
     }
+    if (this.lateReplay?.isTooLong) this.giveUpScreenFirst();
   }
 
-  private resize(socket: WebSocket, { cols, rows }: frames.Size): void {
-    if (socket !== this.socket) return;
+  private receiveHistory(socket: WebSocket, frame: frames.DaemonFrame | undefined): void {
+    if (frame?.kind === "output") send(socket, frames.ackFrame(frame.bytes.length));
+    if (!frame) this.lateReplay = undefined;
+    else if (frame.kind === "reset") this.lateReplay = new LateReplay();
+    else if (frame.kind === "live") this.playLateReplay();
+    else this.lateReplay?.addHistory(frame);
+  }
+
+  private playLateReplay(): void {
+    const kept = this.lateReplay?.frames;
+    this.lateReplay = undefined;
+    if (!kept) return;
+    this.xterm.write("", () => this.link?.replacing(true));
+    this.replay.begin();
+    for (const frame of kept) {
+      if (frame.kind === "output") this.xterm.write(frame.bytes);
+      if (frame.kind === "size") this.xterm.write("", () => this.resize(undefined, frame.size));
+    }
+    this.replay.end(() => this.listener.live(true));
+  }
+
+  private giveUpScreenFirst(): void {
+    this.takesScreenFirst = false;
+    this.disconnect();
+    this.connect();
+  }
+
+  /** A lost socket's sizes count too, since the next may go on where it ended. */
+  private resize(socket: WebSocket | undefined, { cols, rows }: frames.Size): void {
+    if (this.isDisposed) return;
     this.xterm.resize(cols, rows);
     const { cursorX, cursorY } = this.xterm.buffer.active;
     if (!this.replaying) send(socket, frames.cursorFrame(Math.min(cursorX, cols - 1), cursorY));
@@ -148,6 +235,5 @@ function send(socket: WebSocket | undefined, frame: frames.ViewFrame): void {
 }
 
 function randomName(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(NAME_BYTES));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return frames.hex(crypto.getRandomValues(new Uint8Array(NAME_BYTES)));
 }

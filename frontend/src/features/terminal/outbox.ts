@@ -20,6 +20,11 @@ interface Input {
   typedTo: Terminal | undefined;
 }
 
+/** Reports of the mouse and of focus are nothing that the user would miss. */
+export function isTyped(keys: string): boolean {
+  return !isFocusReport(keys) && !isMouseReport(keys);
+}
+
 /** Says why keys that have waited through a gap must not reach the terminal as it is now. */
 function objection({ typedTo, at }: Input, now: Terminal | undefined): string | undefined {
   if (!typedTo || !now) return LOST;
@@ -41,6 +46,8 @@ export class Outbox {
   /** The latest input on the socket that was used last, and how much went before that. */
   private sent: Input[] = [];
   private forgotten = 0;
+  /** Set from a drop of the link to a host until the next socket. */
+  private isDropped = false;
 
   constructor(
     private readonly terminal: () => Terminal | undefined,
@@ -80,10 +87,26 @@ export class Outbox {
     if (reason) this.abandon(reason);
   }
 
-  /** Gives back what waits. Reports of the mouse and of focus are nothing that the user would miss. */
+  /** Forgets what waits, and reports whether the user had typed any of it. What was sent will not be sent again. */
+  drop(): boolean {
+    this.isDropped = true;
+    return this.waiting.splice(0).some(({ keys }) => isTyped(keys));
+  }
+
+  /** Comes before resume. It reports whether keys that were sent before a drop are known not to have arrived. */
+  settleDrop(taken: number | undefined): boolean {
+    if (!this.isDropped) return false;
+    const untaken = taken === undefined ? [] : this.sent.slice(Math.max(0, taken - this.forgotten));
+    this.isDropped = false;
+    this.sent = [];
+    this.forgotten = 0;
+    return untaken.some(({ keys }) => isTyped(keys));
+  }
+
+  /** Gives back what waits. */
   abandon(reason: string): void {
     const input = this.waiting.splice(0).map(({ keys }) => keys);
-    const typed = input.filter((keys) => !isFocusReport(keys) && !isMouseReport(keys));
+    const typed = input.filter(isTyped);
     if (typed.length > 0) this.giveBack(typed.join(""), reason);
   }
 }

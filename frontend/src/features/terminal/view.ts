@@ -1,4 +1,4 @@
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { SearchAddon } from "@xterm/addon-search";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
@@ -10,12 +10,13 @@ import type { View } from "../../model/views";
 import type { WindowState } from "../../model/window/state";
 import type { NativeWindow } from "../../platform/bridge";
 import { terminalOptions } from "./appearance";
-import { Attachment } from "./attachment";
+import { Attachment, type AttachmentListener, type Link } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
 import type { ViewHandle } from "./handle";
 import { connectLinks } from "./links";
 import { shareMouse } from "./mouse";
+import { isTyped } from "./outbox";
 import type { PooledView, ViewPool } from "./pool";
 import { Renderer } from "./renderer";
 import { findPlace, jumpTo, keepScrollPosition, placeIn, rememberSelection, setScrollback } from "./scroll";
@@ -26,6 +27,8 @@ const BYTES_PER_CELL = 18;
 const BYTES_PER_VIEW = 3 << 20;
 /** While a divider or the window is dragged, programs redraw no more often than this. */
 const RESIZE_INTERVAL_MS = 50;
+/** A host's terminal stays attached this long after it was hidden, so that the last keys arrive and a glance away costs nothing. */
+const LINGER_MS = 1000;
 
 /** One live xterm.js, which outlasts the pane that shows it. */
 export class TerminalView implements PooledView, View, ViewHandle {
@@ -45,6 +48,9 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private reselect: (() => void) | undefined;
   private readonly options = computed(() => terminalOptions(this.win.preferences));
   private applied: ITerminalOptions;
+  /** Whether a host's terminal is wanted. A hidden one costs its link nothing, and later goes on from where it was. */
+  private readonly isAwake = signal(true);
+  private lingering: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     readonly id: string,
@@ -63,17 +69,8 @@ export class TerminalView implements PooledView, View, ViewHandle {
       win.renderer.value = inUse;
       this.fit();
     });
-    this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), {
-      admit: (keys) => win.gate.admit(id, keys),
-      terminal: () => host.terminals.peek().get(id),
-      unsent: (keys, reason) => this.takeBack(keys, reason),
-      opened: () => {
-        this.prepareForReplay();
-        this.announce();
-      },
-      live: () => this.reveal(),
-      received: (bytes) => pool.grew(id, bytes),
-    });
+    const link = host.name ? this.link() : undefined;
+    this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), this.listener(), link);
     this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
     this.element.addEventListener("focusin", () => this.reclaimSize());
     this.xterm.onKey(() => this.reclaimSize());
@@ -84,6 +81,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.xterm.onRender(() => this.returnToBottom());
     this.stopEffects = [
       effect(() => this.followConnection()),
+      effect(() => this.followLink()),
       this.options.subscribe(() => this.applySettings()),
       win.visible.subscribe(() => this.announce()),
     ];
@@ -133,12 +131,52 @@ export class TerminalView implements PooledView, View, ViewHandle {
   dispose(): void {
     this.unmount();
     clearTimeout(this.fitTimer);
+    clearTimeout(this.lingering);
     for (const stop of this.stopEffects) stop();
     this.attachment.dispose();
     this.rememberPlace();
     // WebKit holds on to a disposed terminal for a while, so its lines are let go first.
     this.xterm.reset();
     this.xterm.dispose();
+  }
+
+  private listener(): AttachmentListener {
+    const { id, host, win, pool } = this;
+    return {
+      admit: (keys) => {
+        if (isTyped(keys) && !this.isShown) this.wake(); // as when keys that were held are passed on
+        return win.gate.admit(id, keys);
+      },
+      terminal: () => host.terminals.peek().get(id),
+      unsent: (keys, reason) => this.takeBack(keys, reason),
+      opened: () => {
+        if (!host.name) this.prepareForReplay();
+        this.announce();
+      },
+      live: (isWhole) => this.reveal(isWhole),
+      received: (bytes) => pool.grew(id, bytes),
+    };
+  }
+
+  private link(): Link {
+    const { host, win } = this;
+    return {
+      isUp: () => host.isLinked,
+      refused: (keys) => {
+        if (!win.gate.ahead.keep(keys)) win.overlays.say(`${host.name} is not connected, so your keys were not sent.`);
+      },
+      lost: () => win.overlays.say(`The link to ${host.name} dropped, and the last keys that you typed were not sent.`),
+      replacing: (isLate) => {
+        this.prepareForReplay();
+        const place = this.pool.readingPlaces.get(this.id);
+        // The user has scrolled up in what came with the screen, and the history moves those lines down.
+        if (isLate && place && placeIn(this.xterm.buffer.active)) place.line = Number.POSITIVE_INFINITY;
+      },
+    };
+  }
+
+  private get isShown(): boolean {
+    return this.element.isConnected && this.win.visible.peek();
   }
 
   /** The pane of a terminal that has closed is not there to show a hold. */
@@ -165,7 +203,9 @@ export class TerminalView implements PooledView, View, ViewHandle {
     if (place && !this.belongsAtBottom) this.pool.readingPlaces.set(this.id, place);
   }
 
-  private reveal(): void {
+  private reveal(isWhole: boolean): void {
+    this.element.classList.add("live");
+    if (!isWhole) return;
     const { readingPlaces } = this.pool;
     const place = readingPlaces.get(this.id);
     readingPlaces.delete(this.id);
@@ -176,13 +216,33 @@ export class TerminalView implements PooledView, View, ViewHandle {
     }
     this.reselect?.();
     this.reselect = undefined;
-    this.element.classList.add("live");
   }
 
   private followConnection(): (() => void) | undefined {
-    if (!this.host.isConnected) return undefined;
+    if (!this.host.isConnected || !this.isAwake.value) return undefined;
     this.attachment.connect();
     return () => this.attachment.disconnect();
+  }
+
+  /** Keys that wait in a hold must not cross a drop either. */
+  private followLink(): void {
+    if (this.host.isLinked) return;
+    untracked(() => {
+      this.attachment.dropInput();
+      const { holds } = this.win.gate;
+      if (holds.of(this.id)?.isWaiting) holds.begin(this.id, `The link to ${this.host.name} dropped.`);
+    });
+  }
+
+  /** Keeps a host's terminal attached while it is shown, and for a moment otherwise. */
+  private wake(): void {
+    if (!this.host.name) return;
+    clearTimeout(this.lingering);
+    this.isAwake.value = true;
+    if (this.isShown) return;
+    this.lingering = setTimeout(() => {
+      this.isAwake.value = false;
+    }, LINGER_MS);
   }
 
   /** A hidden view cannot measure its font, so all but the scrollback waits until it is shown. */
@@ -198,7 +258,8 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   private announce(): void {
-    this.attachment.setVisible(this.element.isConnected && this.win.visible.peek());
+    if (this.isShown || this.isAwake.peek()) this.wake();
+    this.attachment.setVisible(this.isShown);
     this.requestedSize = "";
     this.fit();
   }

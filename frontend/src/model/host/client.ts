@@ -8,6 +8,9 @@ export interface AttachRequest {
   pid: number;
   connection: string;
   after: string;
+  /** These two are for a host's terminal. */
+  from?: string;
+  screenFirst?: number;
 }
 
 /** A request that only reads is made again if a restart or a crash cuts it off. No other is ever sent twice. */
@@ -35,8 +38,8 @@ export class Client {
   }
 
   events = () => this.socket("events");
-  attach = (id: string, { pid, connection, after }: AttachRequest) =>
-    this.socket(`terminals/${id}/attach?pid=${pid}&connection=${connection}&after=${after}`);
+  attach = (id: string, request: AttachRequest) =>
+    this.socket(`terminals/${id}/attach?${new URLSearchParams(Object.entries(request))}`);
 
   daemon = () => this.call<api.DaemonInfo>("GET", "daemon");
   daemonLosses = () => this.call<api.Account>("GET", "daemon/losses");
