@@ -149,7 +149,7 @@ func (s *server) routes() map[string]handler {
 // handler serves the routes and the two WebSockets of websockets.go, to the callers that access admits.
 func (s *server) handler() http.Handler {
 	mux := http.NewServeMux()
-	for _, table := range []map[string]handler{s.routes(), s.reviewRoutes(), s.commentRoutes(), s.historyRoutes(), s.mergeRoutes(), s.taskRoutes(), s.hostRoutes()} {
+	for _, table := range []map[string]handler{s.routes(), s.reviewRoutes(), s.commentRoutes(), s.historyRoutes(), s.mergeRoutes(), s.taskRoutes(), s.hostRoutes(), s.transferRoutes()} {
 		for pattern, route := range table {
 			mux.Handle(pattern, route)
 		}

@@ -20,6 +20,7 @@ import (
 	"heed/backend/feature/history"
 	"heed/backend/feature/hooksync"
 	"heed/backend/feature/hosts"
+	"heed/backend/feature/hosts/forward"
 	"heed/backend/feature/messages"
 	"heed/backend/feature/notify"
 	"heed/backend/feature/review"
@@ -72,6 +73,7 @@ type parts struct {
 	titles     *autotitle.Service
 	editor     *editor.Service
 	hosts      *hosts.Service
+	forwards   *forward.Service
 	doctor     doctor.Doctor
 
 	presence *presence.Presence
@@ -219,7 +221,8 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 		holder: holder, memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
 		hooks: hookSync, notifier: notifier, standby: standbyService, messages: messageService, workspaces: workspaces,
 		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks,
-		review: reviewService, comments: commentService, history: historyService, hosts: hostService, viewed: viewed, presence: userPresence, saver: saver,
+		review: reviewService, comments: commentService, history: historyService, hosts: hostService, forwards: hostService.NewForwards(memos),
+		viewed: viewed, presence: userPresence, saver: saver,
 	}
 	configFile.Follow(func(reading config.Reading) { p.configure(life, reading) })
 	p.restore()
@@ -259,6 +262,7 @@ func (p *parts) restore() {
 	p.review.Restore()
 	p.history.Restore()
 	p.hosts.Restore()
+	p.forwards.Restore()
 }
 
 // autoResume leaves alone the terminals that have lived on: the user has had their offers.

@@ -53,22 +53,31 @@ type Service struct {
 	listeners map[remotePort]*listener
 }
 
-// New brings back the forwards of the daemon before this one.
+// New returns a service with no forwards.
 func New(options Options) *Service {
-	s := &Service{options: options, records: map[string][]record{}, listeners: map[remotePort]*listener{}}
-	for _, host := range options.Memos.Names(memoPrefix) {
-		var earlier, kept []record
-		options.Memos.Recall(memoPrefix+host, &earlier)
-		for _, r := range earlier {
-			var err error
-			if r.LocalPort, err = s.ensureListener(remotePort{host, r.Port}, r.LocalPort); err == nil {
-				kept = append(kept, r)
-			}
-		}
-		s.set(host, kept)
+	return &Service{options: options, records: map[string][]record{}, listeners: map[remotePort]*listener{}}
+}
+
+// Restore brings back the forwards of the daemon before this one.
+func (s *Service) Restore() {
+	for _, host := range s.options.Memos.Names(memoPrefix) {
+		s.restore(host)
 		s.Follow(host)
 	}
-	return s
+}
+
+func (s *Service) restore(host string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var earlier, kept []record
+	s.options.Memos.Recall(memoPrefix+host, &earlier)
+	for _, r := range earlier {
+		var err error
+		if r.LocalPort, err = s.ensureListener(remotePort{host, r.Port}, r.LocalPort); err == nil {
+			kept = append(kept, r)
+		}
+	}
+	s.set(host, kept)
 }
 
 // Open forwards a port, if something listens on it.

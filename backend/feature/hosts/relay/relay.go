@@ -11,10 +11,14 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
+	"time"
 
 	"heed/backend/api/client"
 	"heed/backend/feature/hosts/mux"
+	"heed/backend/feature/hosts/upload"
 	"heed/backend/sys/store"
 )
 
@@ -29,7 +33,8 @@ type Options struct {
 type relay struct {
 	Options
 
-	paths store.Paths
+	paths   store.Paths
+	uploads *upload.Receiver
 }
 
 // Run starts the daemon if none runs, and serves on the standard streams until the link ends.
@@ -46,10 +51,15 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 
+	// A write to a link that has dropped must only fail. By default it would end the relay before that has tidied up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	own := newStreams(ctx)
-	server := &http.Server{Handler: (&relay{options, paths}).routes(), BaseContext: func(net.Listener) context.Context { return ctx }}
+	uploads := &upload.Receiver{Folder: filepath.Join(paths.State, "uploads")}
+	go uploads.Tidy(time.Now())
+	defer uploads.Abandon() // the server does not wait for a WebSocket
+	server := &http.Server{Handler: (&relay{options, paths, uploads}).routes(), BaseContext: func(net.Listener) context.Context { return ctx }}
 	go func() { _ = server.Serve(own) }()
 	defer func() {
 		end()

@@ -7,6 +7,8 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/api/apierr"
+	"heed/backend/feature/hosts/forward"
+	"heed/backend/feature/hosts/upload"
 )
 
 // Capabilities lists what this relay can do.
@@ -27,6 +29,8 @@ func (r *relay) routes() http.Handler {
 	mux.Handle("GET /link/folders", asJSON(listFolders))
 	mux.Handle("POST /link/restart", asJSON(r.restartDaemon))
 	mux.Handle("DELETE /link/program", asJSON(r.uninstall))
+	mux.Handle("GET "+upload.Route, r.uploads)
+	mux.HandleFunc("GET "+forward.Route, forward.Serve)
 	return mux
 }
 

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -34,6 +35,8 @@ const (
 	keepFor = 7 * 24 * time.Hour
 	// abandonedAfter is how long a partial file stands still before it counts as a killed process's.
 	abandonedAfter = time.Hour
+	// maxTakenPiece leaves room for a later Heed to send larger pieces.
+	maxTakenPiece = 1 << 20
 	// folderNameLength keeps the typed path short.
 	folderNameLength = 8
 )
@@ -46,15 +49,18 @@ type receipt struct {
 // Receiver stores each file in a new folder inside Folder, so that it keeps its name and replaces nothing.
 type Receiver struct {
 	Folder string
+
+	// unfinished holds the folders of the files that are on their way.
+	unfinished sync.Map
 }
 
-func (rc Receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (rc *Receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		return
 	}
 	defer func() { _ = conn.CloseNow() }()
-	conn.SetReadLimit(maxPiece)
+	conn.SetReadLimit(maxTakenPiece)
 	rc.Tidy(time.Now())
 
 	var last receipt
@@ -67,7 +73,7 @@ func (rc Receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (rc Receiver) receive(ctx context.Context, conn *websocket.Conn, name, givenSize string) (folder string, err error) {
+func (rc *Receiver) receive(ctx context.Context, conn *websocket.Conn, name, givenSize string) (folder string, err error) {
 	if name != filepath.Base(name) || name == "." || name == ".." || name == "/" {
 		return "", fmt.Errorf("%q is not a file's name", name)
 	}
@@ -82,6 +88,8 @@ func (rc Receiver) receive(ctx context.Context, conn *websocket.Conn, name, give
 	if err := os.Mkdir(folder+partial, 0o700); err != nil {
 		return "", err
 	}
+	rc.unfinished.Store(folder+partial, nil)
+	defer rc.unfinished.Delete(folder + partial)
 	defer os.RemoveAll(folder + partial)
 	if err := fill(ctx, conn, filepath.Join(folder+partial, name), size); err != nil {
 		return "", err
@@ -118,8 +126,15 @@ func fill(ctx context.Context, conn *websocket.Conn, path string, size int64) er
 	}
 }
 
+// Abandon deletes the files that are on their way, for a process that is about to end.
+func (rc *Receiver) Abandon() {
+	for folder := range rc.unfinished.Range {
+		_ = os.RemoveAll(folder.(string))
+	}
+}
+
 // Tidy deletes the folders in which nothing has changed for long.
-func (rc Receiver) Tidy(now time.Time) {
+func (rc *Receiver) Tidy(now time.Time) {
 	entries, _ := os.ReadDir(rc.Folder)
 	for _, entry := range entries {
 		folder := filepath.Join(rc.Folder, entry.Name())

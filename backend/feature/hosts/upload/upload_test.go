@@ -52,7 +52,7 @@ func isEmpty(folder string) bool {
 func ignore(api.UploadStep) {}
 
 func TestFilesKeepTheirNamesAndReplaceNothing(t *testing.T) {
-	far := Receiver{Folder: filepath.Join(t.TempDir(), "uploads")}
+	far := &Receiver{Folder: filepath.Join(t.TempDir(), "uploads")}
 	large := make([]byte, 1<<20+1)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(large)
 	names := []string{"same", "same", "-rf", "it's \"$HOME\" & 100%?#", "two\nlines", "한글.txt", "x" + partial, pictureName}
@@ -99,7 +99,7 @@ func TestOneBadFileStopsAllBeforeAnyIsCopied(t *testing.T) {
 }
 
 func TestACopyThatIsCutOffLeavesNoFile(t *testing.T) {
-	far := Receiver{Folder: t.TempDir()}
+	far := &Receiver{Folder: t.TempDir()}
 	conn, _, err := websocket.Dial(t.Context(), "http://host/?name=a&size=10", &websocket.DialOptions{HTTPClient: linkTo(t, far)}) //nolint:bodyclose // the library owns it
 	testkit.Must(t, err)
 	testkit.Must(t, conn.Write(t.Context(), websocket.MessageBinary, []byte("half")))
@@ -113,7 +113,7 @@ func TestACopyThatIsCutOffLeavesNoFile(t *testing.T) {
 
 func TestTheFarEndTakesOnlyANameAndASizeWithinTheLimit(t *testing.T) {
 	parent := t.TempDir()
-	link := linkTo(t, Receiver{Folder: filepath.Join(parent, "uploads")})
+	link := linkTo(t, &Receiver{Folder: filepath.Join(parent, "uploads")})
 	for _, given := range [][2]string{{"../a", "0"}, {"..", "0"}, {".", "0"}, {"/", "0"}, {"", "0"}, {"a", "-1"}, {"a", ""}, {"a", "268435457"}} {
 		query := url.Values{"name": {given[0]}, "size": {given[1]}}
 		conn, _, err := websocket.Dial(t.Context(), "http://host/?"+query.Encode(), &websocket.DialOptions{HTTPClient: link}) //nolint:bodyclose // the library owns it
@@ -163,7 +163,7 @@ func FuzzFolder(f *testing.F) {
 }
 
 func TestOnlyOldFilesAreTidied(t *testing.T) {
-	far := Receiver{Folder: t.TempDir()}
+	far := &Receiver{Folder: t.TempDir()}
 	whole, half := filepath.Join(far.Folder, "a", "file"), filepath.Join(far.Folder, "b"+partial, "file")
 	testkit.WriteFile(t, whole, "")
 	testkit.WriteFile(t, half, "")

@@ -4,7 +4,7 @@ import "time"
 
 const (
 	minPiece = 4 << 10
-	maxPiece = 64 << 10
+	maxPiece = 16 << 10
 	// minWindow takes an eighth of a second at 1 Mbit/s.
 	minWindow = 16 << 10
 	maxWindow = 8 << 20
@@ -22,7 +22,7 @@ type window struct {
 
 func newWindow() window { return window{size: minWindow, fastest: time.Hour} }
 
-func (w *window) piece() int { return min(max(w.size/8, minPiece), maxPiece) }
+func (w *window) piece() int { return min(max(w.size/32, minPiece), maxPiece) }
 
 // note takes the time from sending a piece to its receipt.
 func (w *window) note(bytes int, took time.Duration) {
