@@ -91,7 +91,9 @@ export function FolderForm({ title, hostName, choose }: Props) {
         icon={FolderIcon}
         choose={(name) => go(walk.enter(name))}
       >
-        {shown ? splitFailure(shown.failure ?? "no folder here begins like that", hostName).cause : `Waiting for ${hostName}…`}
+        {shown
+          ? splitFailure(shown.failure ?? "no folder here begins like that", hostName).cause
+          : `Waiting for ${hostName}…`}
       </Options>
       {walk.isCutShort && <p class="dim">Not every folder is listed. You can type the name of any.</p>}
       {task.failure}

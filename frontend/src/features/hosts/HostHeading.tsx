@@ -38,7 +38,13 @@ export function HostHeading({ menu }: { menu(host: Host): Menu }) {
           {!host.isLinked && <span class="clip host-state">{describeLink(link)}</span>}
         </button>
         {step && (
-          <button type="button" class="host-step" aria-label={`${step.label}: ${name}`} title={step.label} onClick={step.run}>
+          <button
+            type="button"
+            class="host-step"
+            aria-label={`${step.label}: ${name}`}
+            title={step.label}
+            onClick={step.run}
+          >
             {/* Heed is trying by itself, and the time needs the room. */}
             {state === "connecting" ? <RefreshCw size={13} strokeWidth={1.75} /> : step.label}
           </button>
