@@ -1,6 +1,7 @@
 // Stand-ins for what unit tests cannot have: a daemon's sockets and answers. Only tests import this.
-import { onTestFinished, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { LocalHost } from "./model/host/host";
+import { Hosts } from "./model/host/hosts";
 import type * as api from "./model/types";
 import { Version } from "./model/types";
 
@@ -106,6 +107,40 @@ export function snapshot(...tabs: string[]): api.Event {
   const terminals = [...tabs.join("")].map((id) => terminal(id));
   const contents = { terminals, layout: layout(...tabs), workspaces: [], hooks: [], problems: [] };
   return { type: "snapshot", snapshot: { ...contents, daemon: {} as api.DaemonInfo, settings: {} as api.Settings } };
+}
+
+/** The event that lists the hosts. A name alone is a connected host. */
+export function hostList(...hosts: (string | (Partial<api.Host> & { name: string }))[]): api.Event {
+  const connected = { state: "connected", version: "", error: "" } as const;
+  return {
+    type: "hosts",
+    hosts: hosts.map((host) => ({ ...connected, ...(typeof host === "string" ? { name: host } : host) })),
+  };
+}
+
+/** This machine and some hosts, all of which hear only the events that the test applies. */
+export function newHosts(...names: string[]) {
+  const hosts = new Hosts(newHost());
+  hosts.local.apply(hostList(...names));
+  const named = (name: string) => hosts.named(name) ?? expect.unreachable(`There is no host ${name}.`);
+  return { hosts, local: hosts.local, named };
+}
+
+export interface Asked {
+  url: URL;
+  request: RequestInit;
+  answer(body: unknown, status?: number): void;
+}
+
+/** Like fakeRequests, for a test that looks at where requests go, or answers with a body. */
+export function fakeAnswers(): Asked[] {
+  const asked: Asked[] = [];
+  const fetch = (url: string, request: RequestInit) =>
+    new Promise((resolve) => {
+      asked.push({ url: new URL(url), request, answer: (body, status) => resolve(Response.json(body, { status })) });
+    });
+  stubGlobal("fetch", fetch);
+  return asked;
 }
 
 /** A host that hears only the events that the test applies. */

@@ -10,6 +10,7 @@ import { holdAfterLanding } from "../model/window/input/landing";
 import { holdWhenReplaced } from "../model/window/input/replaced";
 import { holdWhileStarting } from "../model/window/input/starting";
 import type { Overlays } from "../model/window/overlays";
+import { returnToHost } from "../model/window/returnToHost";
 import { saveSelection } from "../model/window/saveSelection";
 import { WindowState } from "../model/window/state";
 import type { Bridge, NativeWindow } from "../platform/bridge";
@@ -38,6 +39,7 @@ export function start(native: NativeWindow) {
   hosts.each((host) => followAppearance(host, win));
   effect(() => views.keepOnly(hosts.terminals.value));
   hosts.each((host) => saveSelection(host, win.selection));
+  returnToHost(win, () => localStorage);
   showCountInTitle(hosts, bridge);
   showFailures(win.overlays);
 

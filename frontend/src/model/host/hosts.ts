@@ -45,12 +45,13 @@ export class Hosts {
 
   constructor(readonly local: LocalHost) {
     this.contents = this.currentContents();
-    this.adopt(local);
-    this.each((host) => effect(() => this.keepMirrorOpen(host)));
+    // First, so that those who hear a snapshot know which hosts there are.
     local.listen((event) => {
       if (event.snapshot) this.followList(event.snapshot.hosts ?? []);
       if (event.type === "hosts") this.followList(event.hosts ?? []);
     });
+    this.adopt(local);
+    this.each((host) => effect(() => this.keepMirrorOpen(host)));
   }
 
   /** The empty name is this machine's. */
