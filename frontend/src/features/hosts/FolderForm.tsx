@@ -28,8 +28,13 @@ export function FolderForm({ title, hostName, choose }: Props) {
   const task = useTask();
   const dropHaste = useHasteGuard(HOME);
   const walk = useMemo(() => {
-    const list = (path: string) =>
-      hosts.local.client.call<Folder>("GET", `hosts/${hostName}/link/folders?path=${encodeURIComponent(path)}`);
+    const list = (path: string, signal: AbortSignal) =>
+      hosts.local.client.call<Folder>(
+        "GET",
+        `hosts/${hostName}/link/folders?path=${encodeURIComponent(path)}`,
+        undefined,
+        signal,
+      );
     const walk = new FolderWalk(list, hosts.named(hostName)?.home);
     void walk.type(HOME);
     return walk;
@@ -37,7 +42,8 @@ export function FolderForm({ title, hostName, choose }: Props) {
   useLayoutEffect(() => {
     input.current?.focus();
     input.current?.setSelectionRange(HOME.length, HOME.length);
-  }, []);
+    return () => walk.close();
+  }, [walk]);
 
   const go = (move: Promise<void>) => {
     index.value = -1;

@@ -13,9 +13,12 @@ type Listing = { of: string; folder?: Folder; failure?: string };
 export class FolderWalk {
   readonly text = signal("");
   private readonly listing = signal<Listing | undefined>(undefined);
+  /** The browser has few connections, so a host that stalls must not be left holding one for each slash. */
+  private listed = new AbortController();
+  private readonly open = new AbortController();
 
   constructor(
-    private readonly list: (path: string) => Promise<Folder>,
+    private readonly list: (path: string, signal: AbortSignal) => Promise<Folder>,
     private readonly home: string | undefined,
   ) {}
 
@@ -54,11 +57,14 @@ export class FolderWalk {
     this.text.value = text;
     const { parent } = this;
     if (parent === before) return;
-    const listing = await this.read(parent).then(
+    this.listed.abort();
+    this.listed = new AbortController();
+    const { signal } = this.listed;
+    const listing = await this.read(parent, signal).then(
       (folder) => ({ of: parent, folder }),
       (cause: unknown) => ({ of: parent, failure: messageOf(cause) }),
     );
-    if (parent === this.parent) this.listing.value = listing;
+    if (!signal.aborted) this.listing.value = listing;
   }
 
   async enter(name: string): Promise<void> {
@@ -70,12 +76,17 @@ export class FolderWalk {
 
   /** The absolute path of the folder that the text names. Rejects if there is none. */
   async resolve(): Promise<string> {
-    return (await this.read(this.text.value)).path;
+    return (await this.read(this.text.value, this.open.signal)).path;
+  }
+
+  close(): void {
+    this.listed.abort();
+    this.open.abort();
   }
 
   /** A path with no beginning starts at the home folder. */
-  private async read(path: string): Promise<Folder> {
-    const folder: Partial<Folder> | undefined = await this.list(/^[~/]/.test(path) ? path : `~/${path}`);
+  private async read(path: string, signal: AbortSignal): Promise<Folder> {
+    const folder: Partial<Folder> | undefined = await this.list(/^[~/]/.test(path) ? path : `~/${path}`, signal);
     const { path: absolute, folders, more } = folder ?? {};
     if (typeof absolute !== "string") throw new Error("The host's answer is not a folder.");
     const names = Array.isArray(folders) ? folders.filter((name) => typeof name === "string") : [];

@@ -4,22 +4,32 @@ import { useMemo } from "preact/hooks";
 const GLANCE_MS = 600;
 const PRESSING_KEYS = ["Enter", " "];
 
-/**
- * Gives a handler that keeps hurried keys from pressing a button or sending an untouched field. Steps come when the host
- * is ready, so a second Enter, or a password typed too early, may land on any of them.
- */
-export function useHasteGuard(untouched = ""): (event: KeyboardEvent) => void {
-  const quiet = useMemo(() => ({ since: performance.now() }), []);
-  return (event) => {
-    const { key, target, timeStamp } = event;
+/** Steps come when the host is ready, so a second Enter, or a password typed too early, may land on any of them. */
+export class Haste {
+  constructor(
+    private quietSince: number,
+    private readonly untouched = "",
+  ) {}
+
+  /** Takes each key, with the text of the field that has the keyboard, and reports whether to drop it. */
+  drops(key: string, at: number, fieldText?: string): boolean {
     // Moving to a button or a row shows that the user has read it.
-    if (key === "Tab" || key.startsWith("Arrow")) quiet.since = Number.NEGATIVE_INFINITY;
-    const isInField = target instanceof HTMLInputElement;
-    if (isInField && (target.value !== untouched || key !== "Enter")) return;
+    if (key === "Tab" || key.startsWith("Arrow")) this.quietSince = Number.NEGATIVE_INFINITY;
+    if (fieldText !== undefined && (fieldText !== this.untouched || key !== "Enter")) return false;
     const isPress = PRESSING_KEYS.includes(key);
-    const isHurried = isPress && timeStamp - quiet.since < GLANCE_MS;
+    const isHurried = isPress && at - this.quietSince < GLANCE_MS;
     const isStray = !isPress && key.length === 1;
-    if (isHurried || isStray) quiet.since = timeStamp;
-    if (isHurried) event.preventDefault();
+    if (isHurried || isStray) this.quietSince = at;
+    return isHurried;
+  }
+}
+
+/** Gives a handler that keeps hurried keys from pressing a button, or from sending a field that is still untouched. */
+export function useHasteGuard(untouched?: string): (event: KeyboardEvent) => void {
+  const haste = useMemo(() => new Haste(performance.now(), untouched), [untouched]);
+  return (event) => {
+    const { key, timeStamp, target } = event;
+    if (haste.drops(key, timeStamp, target instanceof HTMLInputElement ? target.value : undefined))
+      event.preventDefault();
   };
 }

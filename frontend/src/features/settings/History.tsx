@@ -18,12 +18,8 @@ function lowering(limit: string, where: string): Question {
   return { title: `Keep only ${limit} of history${where}?`, body, action: "Lower and delete", danger: true };
 }
 
-function onHost({ name }: Host): string {
-  return name && ` on ${name}`;
-}
-
 export function beforeNoScrollback(host: Host): Question {
-  return deleting(`Stop keeping scrollback${onHost(host)}?`, "Turn off and delete", "This turns off the history too. ");
+  return deleting(`Stop keeping scrollback${host.where}?`, "Turn off and delete", "This turns off the history too. ");
 }
 
 export function History() {
@@ -43,7 +39,7 @@ export function History() {
       </Card>
     );
   }
-  const where = onHost(host);
+  const { where } = host;
   const clear = async () => {
     if (!(await overlays.confirm(deleting(`Clear the history${where}?`, "Clear")))) return;
     await host.client.call("DELETE", "history");

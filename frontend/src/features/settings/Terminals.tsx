@@ -48,7 +48,7 @@ export function Hooks({ hideAbsent = false }) {
       <Toggle
         name="enableTerminalAgentHooks"
         label="Enable terminal agent hooks"
-        help={`Get notifications and status from terminal agents. This installs hooks in your agent config files${host.name && ` on ${host.name}`}.`}
+        help={`Get notifications and status from terminal agents. This installs hooks in your agent config files${host.where}.`}
       />
       {host.hooks.value
         .filter((hooks) => !(hideAbsent && absent(hooks)))

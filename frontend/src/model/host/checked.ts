@@ -1,5 +1,6 @@
 // Events are checked by the local daemon. A host's answers pass through it as they are, and may be anything.
 import { onHost } from "../describe";
+import type { HookFolder, HookStatus, InstallStatus } from "../types";
 
 /** Whether a value is an object with text in each of these fields. */
 export function hasTexts<Item>(value: unknown, ...fields: (keyof Item & string)[]): value is Item {
@@ -13,6 +14,14 @@ export function isTime(text: string): boolean {
 
 export function isListOf<Item>(value: unknown, isItem: (item: unknown) => item is Item): value is Item[] {
   return Array.isArray(value) && value.every(isItem);
+}
+
+function isHookFolder(value: unknown): value is HookFolder {
+  return hasTexts<HookFolder>(value, "folder") && hasTexts<InstallStatus>(value.hooks, "status");
+}
+
+export function isHookStatus(value: unknown): value is HookStatus {
+  return hasTexts<HookStatus>(value, "agent", "name", "status") && isListOf(value.further ?? [], isHookFolder);
 }
 
 /** For an answer that is shown among those of other hosts. */

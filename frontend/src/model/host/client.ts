@@ -1,6 +1,7 @@
 import { onHost } from "../describe";
 import type * as api from "../types";
 import { Subprotocol, TokenSubprotocol } from "../types";
+import { checkedList, isHookStatus } from "./checked";
 import { FOR_ALL_HOSTS, FOR_ONE_HOST, Slots } from "./slots";
 
 /** The program that a view expects, and the names of its new and its previous socket. backend/api/attach.go says more. */
@@ -48,9 +49,9 @@ export class Client {
   changeSettings = (body: Partial<api.Settings>) => this.changeInOrder("settings", body);
   problems = () => this.call<api.Problem[]>("GET", "problems");
   dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);
-  hooks = () => this.call<api.HookStatus[]>("GET", "hooks");
-  syncHooks = () => this.call<api.HookStatus[]>("POST", "hooks/sync");
-  syncSkill = () => this.call<api.HookStatus[]>("POST", "skill/sync");
+  hooks = () => this.hookStatuses("GET", "hooks");
+  syncHooks = () => this.hookStatuses("POST", "hooks/sync");
+  syncSkill = () => this.hookStatuses("POST", "skill/sync");
   testNotifications = () => this.call<api.Check[]>("POST", "notifications/test");
   testTitle = () => this.call<api.Check>("POST", "titles/test");
 
@@ -94,6 +95,11 @@ export class Client {
   releaseMessage = (id: string) => this.call("POST", `messages/${id}/release`);
   dismissMessage = (id: string) => this.call("POST", `messages/${id}/dismiss`);
   cancelMessage = (id: string) => this.call("DELETE", `messages/${id}`);
+
+  /** These answers take the place of a host's events, which every part of the page reads. */
+  private async hookStatuses(method: string, route: string): Promise<api.HookStatus[]> {
+    return checkedList(await this.call(method, route), isHookStatus, this.remote?.name ?? "");
+  }
 
   /** One at a time: a quick run of changes to the same thing must end on the last. */
   private changeInOrder(route: string, body: object): Promise<void> {
