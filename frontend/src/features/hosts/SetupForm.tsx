@@ -86,6 +86,14 @@ export function SetupForm({ title, action, name }: Props) {
   );
 }
 
+function firstControl(form: HTMLElement, kind: StepKind | undefined): HTMLElement | null {
+  const field = form.querySelector<HTMLElement>("input:enabled");
+  // In the host's field, one more try at a password would be looked up as an address.
+  if (kind === "progress" || (kind === "failed" && field)) return form;
+  // Heed's own question may be about ending programs, so there Cancel has the keyboard.
+  return field ?? form.querySelector(kind === "confirm" ? "footer button" : "footer button:last-child");
+}
+
 interface StageProps {
   step: SetupStep | undefined;
   action: string | undefined;
@@ -100,10 +108,7 @@ function Stage({ step, action, submit, children }: StageProps) {
   const dropHaste = useHasteGuard();
   const kind = step?.kind;
   useLayoutEffect(() => {
-    const find = (selector: string) => form.current?.querySelector<HTMLElement>(selector);
-    // Heed's own question may be about ending programs, so there Cancel has the keyboard.
-    const button = find(kind === "confirm" ? "footer button" : "footer button:last-child");
-    (kind === "progress" ? form.current : (find("input:enabled") ?? button))?.focus();
+    if (form.current) firstControl(form.current, kind)?.focus();
   }, [kind, action]);
 
   const onSubmit = (event: Event & { currentTarget: HTMLFormElement }) => {
