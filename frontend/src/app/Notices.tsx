@@ -36,7 +36,7 @@ function offersFor(host: Host, selection: Selection): Offer[] {
     const text = `Hooks for ${hooks.name}${host.where} add exact resume after a reboot, a full history, and auto-titles.`;
     return [
       host.name
-        ? { hint: `hooks:${host.name}`, text, section: "Hosts" }
+        ? { hint: `hooks:${host.name}`, text, section: `Hosts/${host.name}` }
         : { hint: "hooks", text, section: "Terminals" },
     ];
   }

@@ -69,6 +69,28 @@ export class Daemon {
     return this.exec(process.env.HEED_TEST_CLI ?? "", args);
   }
 
+  /** Makes another daemon a host of this one. The link is a shell, so no ssh is needed. */
+  async addHost(name: string, far: Daemon): Promise<void> {
+    const variables = Object.entries(far.env).map(([key, value]) => `${key}='${value}'`);
+    const shell = `exec env -i ${variables.join(" ")} /bin/sh -c "$1"`;
+    const carrier = this.write(
+      `carry-${name}`,
+      `#!/bin/sh\necho $$ > "$0.pid"\n[ -e "$0.cut" ] && exit 255\n${shell}\n`,
+    );
+    await this.cli("host", "add", name, "--via", carrier, "--yes");
+  }
+
+  /** Ends the link to a host, and refuses new ones until the returned function is called. */
+  cutHost(name: string): () => Promise<string> {
+    const pid = Number(this.read(`carry-${name}.pid`));
+    const cut = this.write(`carry-${name}.cut`, "");
+    process.kill(pid, "SIGKILL");
+    return () => {
+      fs.rmSync(cut);
+      return this.cli("host", "connect", name);
+    };
+  }
+
   async start(): Promise<void> {
     await this.cli("daemon", "start");
     this.socket ||= (JSON.parse(await this.cli("daemon", "status", "--json")) as api.DaemonInfo).socket;

@@ -19,7 +19,8 @@ export function SettingsButton({ section, label }: { section: string; label: str
 }
 
 export function HooksButton() {
-  return <SettingsButton section={useHost().name ? "Hosts" : "Terminals"} label="Set up hooks…" />;
+  const { name } = useHost();
+  return <SettingsButton section={name ? `Hosts/${name}` : "Terminals"} label="Set up hooks…" />;
 }
 
 /** Says why nothing is listed, and what would change that. */

@@ -79,7 +79,7 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
         }
       >
         <TerminalDot terminal={urgent} />
-        <span class="tab-title clip" data-unseen={terminals.some(isUnseen)}>
+        <span class="tab-title clip" data-unseen={host.isLinked && terminals.some(isUnseen)}>
           {titled.title}
         </span>
         <span class="tab-facts">
