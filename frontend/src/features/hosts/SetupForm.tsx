@@ -108,7 +108,10 @@ function Stage({ step, action, submit, children }: StageProps) {
   const dropHaste = useHasteGuard();
   const kind = step?.kind;
   useLayoutEffect(() => {
-    if (form.current) firstControl(form.current, kind)?.focus();
+    const control = form.current && firstControl(form.current, kind);
+    // The dialog around this may not have opened yet.
+    control?.setAttribute("autofocus", "");
+    control?.focus();
   }, [kind, action]);
 
   const onSubmit = (event: Event & { currentTarget: HTMLFormElement }) => {
