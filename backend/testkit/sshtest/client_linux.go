@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/kballard/go-shellquote"
@@ -14,6 +15,9 @@ import (
 	"heed/backend/sys/loginenv"
 	"heed/backend/testkit"
 )
+
+// editing lets parallel tests introduce their hosts to one client.
+var editing sync.Mutex
 
 // Client gives a scratch home an ssh, a key and a configuration of its own. It goes after any option that sets PATH.
 // That ssh finds only the hosts that have been introduced to it, and sends no query for any other name.
@@ -61,6 +65,8 @@ func (h *Host) Introduce(local *testkit.Daemon, name string, lines ...string) {
 // ForgetKey makes the host's key new to a client.
 func (h *Host) ForgetKey(local *testkit.Daemon) {
 	h.t.Helper()
+	editing.Lock()
+	defer editing.Unlock()
 	var kept strings.Builder
 	for line := range strings.Lines(read(h.t, KnownHosts(local))) {
 		if !strings.HasPrefix(line, h.knownAs()) {
@@ -97,6 +103,8 @@ func read(t testing.TB, path string) string {
 
 func prepend(t testing.TB, path, text string) {
 	t.Helper()
+	editing.Lock()
+	defer editing.Unlock()
 	before, _ := os.ReadFile(path)
 	replace(t, path, text+string(before))
 }
