@@ -36,7 +36,7 @@ PAGE_SOURCE := $(shell find frontend/* -type f -not -path '*/node_modules/*' -no
 
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
-.PHONY: help run build cli bundle install uninstall package test test-go test-page test-window test-window-agents test-agents \
+.PHONY: help run build cli host-programs bundle install uninstall package test test-go test-page test-window test-window-agents test-agents \
 	conformance bench fuzz lint linter lint-go lint-page lint-macos screenshots clean
 
 help: ## List the targets
@@ -45,8 +45,15 @@ help: ## List the targets
 build: needs-build cli $(PAGE) ## Build both programs into build/bin
 	$(GO_BUILD) -tags $(WINDOW_TAGS) -o '$(BIN)'/heed-desktop .
 
-cli: ## Build only heed, which needs nothing but Go
+# Programs for hosts that have been built once are kept up to date, or a host would get an old one.
+cli: $(if $(wildcard $(BIN)/heed-linux-*),host-programs) ## Build only heed, which needs nothing but Go
 	CGO_ENABLED=0 $(GO_BUILD) -o '$(BIN)'/heed ./backend/cmd/heed
+
+# A host of this machine's own system gets heed itself.
+host-programs: ## Build heed for Linux hosts of another system or processor
+	for system in $(filter-out $(shell go env GOOS)-$(shell go env GOARCH),linux-amd64 linux-arm64); do \
+		CGO_ENABLED=0 GOOS=linux GOARCH=$${system#*-} $(GO_BUILD) -o '$(BIN)'/heed-$$system ./backend/cmd/heed || exit; \
+	done
 
 ifeq ($(SYSTEM),Darwin)
 include build/darwin/targets.mk

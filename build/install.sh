@@ -13,6 +13,8 @@ esac
 files='
 bin/heed
 bin/heed-desktop
+lib/heed/heed-linux-amd64
+lib/heed/heed-linux-arm64
 share/applications/heed.desktop
 share/icons/hicolor/scalable/apps/heed.svg
 share/icons/hicolor/512x512/apps/heed.png
@@ -75,7 +77,7 @@ uninstall() {
 	fi
 	remove_hooks
 	for file in $files; do rm -f "$prefix/$file"; done
-	rmdir "$prefix/share/doc/heed" 2>/dev/null || true
+	rmdir "$prefix/share/doc/heed" "$prefix/lib/heed" 2>/dev/null || true
 	echo "Removed Heed from $prefix, and its hooks. Your settings and saved terminals stay."
 }
 

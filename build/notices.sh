@@ -19,8 +19,10 @@ notice() {
 
 # go_notices ARGUMENTS-OF-GO-LIST
 go_notices() {
-	modules=$(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' "$@")
-	echo "$modules" | sort -u | while read -r name folder; do
+	format='{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}'
+	modules=$(go list -deps -f "$format" "$@")
+	for_hosts=$(GOOS=linux go list -deps -f "$format" ./backend/cmd/heed) # a Mac's packages carry heed for Linux
+	printf '%s\n' "$modules" "$for_hosts" | sort -u | while read -r name folder; do
 		[ -z "$name" ] || notice "$name" "$folder"
 	done
 }

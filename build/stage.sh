@@ -14,6 +14,9 @@ put() {
 }
 
 put bin/heed <build/bin/heed
+for program in build/bin/heed-linux-*; do # which are only ever copied to hosts
+	[ ! -f "$program" ] || put "lib/heed/${program##*/}" <"$program"
+done
 put share/doc/heed/LICENSE <LICENSE
 build/notices.sh "${2:-}" >"$stage/share/doc/heed/THIRD-PARTY-NOTICES"
 

@@ -8,6 +8,12 @@ rm -rf $app $icons
 mkdir -p $app/Contents/MacOS $app/Contents/Resources $icons
 
 cp build/bin/heed build/bin/heed-desktop $app/Contents/MacOS
+# Programs for Linux hosts stay out of MacOS, where codesign would take them for code to sign.
+for program in build/bin/heed-linux-*; do
+	[ -f "$program" ] || continue
+	mkdir -p $app/Contents/lib/heed
+	install -m 644 "$program" $app/Contents/lib/heed
+done
 sed "s|{{.Info.ProductVersion}}|$1|" build/darwin/Info.plist >$app/Contents/Info.plist
 cp LICENSE $app/Contents/Resources
 build/notices.sh >$app/Contents/Resources/THIRD-PARTY-NOTICES

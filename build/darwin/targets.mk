@@ -7,7 +7,7 @@ bundle: build
 run: bundle ## Build Heed and open its window
 	build/dist/Heed.app/Contents/MacOS/heed-desktop
 
-install: bundle ## Install Heed.app in APPLICATIONS, and the heed command under PREFIX
+install: host-programs bundle ## Install Heed.app in APPLICATIONS, and the heed command under PREFIX
 	build/stage.sh build/dist/stage cli
 	PREFIX='$(PREFIX)' build/install.sh build/dist/stage
 	rm -rf '$(APPLICATIONS)/Heed.app'
@@ -16,7 +16,7 @@ install: bundle ## Install Heed.app in APPLICATIONS, and the heed command under 
 
 uninstall: UNINSTALL_ALSO = rm -rf '$(APPLICATIONS)/Heed.app'
 
-package: bundle ## Write Heed.app and a tarball of heed into build/dist
+package: host-programs bundle ## Write Heed.app and a tarball of heed into build/dist
 	build/package.sh '$(VERSION)'
 
 test-window screenshots:

@@ -1,11 +1,11 @@
 run: build ## Build Heed and open its window
 	build/bin/heed-desktop
 
-install: build ## Install both programs, an icon and a desktop entry under PREFIX
+install: build host-programs ## Install both programs, an icon and a desktop entry under PREFIX
 	build/stage.sh build/dist/stage
 	PREFIX='$(PREFIX)' build/install.sh build/dist/stage
 
-package: build $(NFPM) ## Write a Debian package and tarballs into build/dist
+package: build host-programs $(NFPM) ## Write a Debian package and tarballs into build/dist
 	build/package.sh '$(VERSION)' '$(NFPM)'
 
 test-window: needs-test build
