@@ -17,6 +17,8 @@ func (s *server) hostRoutes() map[string]handler {
 		"DELETE /api/hosts/{host}":         s.removeHost,
 		"GET /api/hosts/{host}/terminals":  s.listHostTerminals,
 		"DELETE /api/hosts/{host}/program": s.uninstallOnHost,
+		"GET /api/ssh-hosts":               s.listSSHHosts,
+		"POST /api/doctor/quiet":           s.runQuietDoctor,
 	}
 }
 
@@ -25,6 +27,7 @@ func (s *server) handleHostStreams(mux *http.ServeMux) {
 	mux.HandleFunc("GET /api/host-setup", func(w http.ResponseWriter, r *http.Request) { s.upgrade(w, r, s.hosts.SetUp) })
 	mux.HandleFunc("GET /api/hosts/{host}/api/events", s.streamHostEvents)
 	mux.HandleFunc("GET /api/hosts/{host}/api/terminals/{id}/attach", s.attachOnHost)
+	mux.HandleFunc("GET /api/hosts/{host}/link/verb", s.runVerbOnHost)
 	mux.HandleFunc("GET /api/hosts/{host}/link/folders", s.carryToHost)
 	mux.HandleFunc("/api/hosts/{host}/api/{route...}", s.carryToHost)
 }

@@ -203,6 +203,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 		Editor:        editorService.Check,
 		Notifications: notifier.Test,
 		Problems:      settings.problemsAfterCheck,
+		Hosts:         hostService,
 	}
 
 	userPresence := presence.New(presence.Listeners{

@@ -68,3 +68,8 @@ func (c *Client) SyncSkill(ctx context.Context) ([]api.HookStatus, error) {
 func (c *Client) Doctor(ctx context.Context, version string) ([]api.Check, error) {
 	return fetch[[]api.Check](ctx, c, http.MethodPost, "/api/doctor?version="+url.QueryEscape(version), nil)
 }
+
+// QuietDoctor is Doctor for a user on another machine. It rings and shows nothing.
+func (c *Client) QuietDoctor(ctx context.Context, version string) ([]api.Check, error) {
+	return fetch[[]api.Check](ctx, c, http.MethodPost, "/api/doctor/quiet?version="+url.QueryEscape(version), nil)
+}

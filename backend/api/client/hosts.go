@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
 	"heed/backend/api"
@@ -35,6 +36,19 @@ func (c *Client) RemoveHost(ctx context.Context, name string) error {
 // UninstallHost ends a host's terminals and its daemon, and removes heed with its hooks and skill from it.
 func (c *Client) UninstallHost(ctx context.Context, name string) error {
 	return c.call(ctx, http.MethodDelete, hostPath(name, "/program"), nil, nil)
+}
+
+// OpenVerb opens the stream of one `heed --host` command, on a client from OnHost. Merged joins its standard error to its output.
+func (c *Client) OpenVerb(ctx context.Context, isMerged bool) (*websocket.Conn, error) {
+	if isMerged {
+		return c.dial(ctx, "/link/verb?merged=1")
+	}
+	return c.dial(ctx, "/link/verb")
+}
+
+// SSHHosts lists the names in the user's ~/.ssh/config.
+func (c *Client) SSHHosts(ctx context.Context) ([]string, error) {
+	return fetch[[]string](ctx, c, http.MethodGet, "/api/ssh-hosts", nil)
 }
 
 // SetUpHost adds, connects or updates a host, and returns the last step's note.

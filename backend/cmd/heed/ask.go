@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +15,7 @@ func ask(ctx context.Context, question string) (string, error) {
 	fmt.Fprint(os.Stderr, question+" ")
 	lines := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // a terminal gives one line at a time
+		line, _ := input.ReadString('\n')
 		lines <- line
 	}()
 	select {

@@ -68,9 +68,8 @@ func confirm(question string) error {
 	if !isTerminal(os.Stdin) {
 		return errors.New("there is no terminal to ask on, so nothing was done; pass --yes to go on")
 	}
-	fmt.Fprint(os.Stderr, question+" [y/N] ")
-	var answer string
-	_, _ = fmt.Scanln(&answer) // no answer is a no
+	fmt.Fprint(os.Stderr, onHost(question)+" [y/N] ")
+	answer, _ := input.ReadString('\n') // no answer is a no
 	if !isYes(answer) {
 		return errors.New("nothing was done")
 	}

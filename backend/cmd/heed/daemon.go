@@ -15,8 +15,7 @@ func daemonCommand() *cobra.Command {
 			Use: "start", Short: "Start the daemon, unless it runs", Args: cobra.NoArgs,
 			RunE: withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error { return warnOfProblems(ctx, daemon) }),
 		},
-		&cobra.Command{Use: "stop", Short: "End every terminal and the daemon; the tabs come back at the next start", Args: cobra.NoArgs, RunE: stopDaemon},
-		daemonStatus(), daemonRestart(), daemonRun(), daemonServe(),
+		daemonStop(), daemonStatus(), daemonRestart(), daemonRun(), daemonServe(),
 	)
 }
 

@@ -21,7 +21,29 @@ const (
 	stopPoll     = 10 * time.Millisecond
 )
 
-func stopDaemon(command *cobra.Command, _ []string) error {
+func daemonStop() *cobra.Command {
+	command := &cobra.Command{Use: "stop", Short: "End every terminal and the daemon; the tabs come back at the next start", Args: cobra.NoArgs}
+	yes := command.Flags().BoolP("yes", "y", false, "with --host, do not ask")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if hostOf(command.Context()) == "" {
+			return stopDaemon(command)
+		}
+		return withDaemon(func(ctx context.Context, host *client.Client, _ []string) error { return stopHost(ctx, host, *yes) })(command, args)
+	}
+	return command
+}
+
+// stopHost asks a person first, since the programs that end are out of their sight. A script is not asked, here or there.
+func stopHost(ctx context.Context, host *client.Client, isConfirmed bool) error {
+	if !isConfirmed && isTerminal(os.Stdin) {
+		if err := confirmStop(ctx, host, "End every terminal on "+hostOf(ctx)+"?"); err != nil {
+			return err
+		}
+	}
+	return host.Stop(ctx)
+}
+
+func stopDaemon(command *cobra.Command) error {
 	daemon, err := client.Default()
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,15 +16,22 @@ func doctorCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "doctor",
 		Short:   "Check the set-up, and give the fix for each failure",
-		Long:    "Check the daemon, the agents with their hooks, skills and sandboxes, banners, sound, PATH and the renderer. It shows a banner and plays a chime.",
+		Long:    "Check the daemon, the agents with their hooks, skills and sandboxes, banners, sound, PATH, the renderer and each host. It shows a banner and plays a chime.",
 		Example: "  heed doctor",
 		Args:    cobra.NoArgs,
 	}
 	asJSON := jsonFlag(command)
 	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
-		checks, err := daemon.Doctor(ctx, version.Version)
+		run := daemon.Doctor
+		if viewer != nil {
+			run = daemon.QuietDoctor
+		}
+		checks, err := run(ctx, version.Version)
 		if err != nil {
-			return err
+			return needsNewDaemon(err)
+		}
+		for i, check := range checks {
+			checks[i].Detail = strings.ReplaceAll(check.Detail, "`heed ", "`"+heedAsTyped()+" ")
 		}
 		if *asJSON {
 			err = printJSON(checks)

@@ -20,13 +20,13 @@ func eventsCommand() *cobra.Command {
 	}
 	all := command.Flags().Bool("all", false, "print a snapshot first, and then events of every type")
 	command.Flags().Bool("json", true, "print JSON, as it always does")
-	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
+	command.RunE = withDaemon(whileLinked(func(ctx context.Context, daemon *client.Client, _ []string) error {
 		events, err := daemon.Follow(ctx)
 		if err != nil {
 			return err
 		}
 		defer events.Close()
-		encoder := json.NewEncoder(os.Stdout)
+		encoder := json.NewEncoder(textOnly(os.Stdout))
 		encoder.SetEscapeHTML(false)
 		for event := (api.Event{Type: api.EventSnapshot, Snapshot: &events.Snapshot}); err == nil; event, err = events.Next(ctx) {
 			if *all || event.Type == api.EventActivity {
@@ -36,6 +36,6 @@ func eventsCommand() *cobra.Command {
 			}
 		}
 		return err
-	})
+	}))
 	return command
 }

@@ -26,7 +26,7 @@ DESTINATION is what you would give ssh, and NAME by default. --via runs COMMAND 
   heed host add gpu me@10.0.0.7
   heed host add box --via 'docker exec -i box sh -c'`
 	command.Args = cobra.RangeArgs(1, 2)
-	command.ValidArgsFunction = cobra.NoFileCompletions
+	command.ValidArgsFunction = completeSSHHost
 	command.Flags().StringVar(&setup.Via, "via", "", "command that carries the link in place of ssh")
 	command.PreRunE = func(_ *cobra.Command, args []string) error {
 		if command.Flags().Changed("via") && strings.TrimSpace(setup.Via) == "" {
@@ -38,6 +38,13 @@ DESTINATION is what you would give ssh, and NAME by default. --via runs COMMAND 
 		return nil
 	}
 	return command
+}
+
+func completeSSHHost(command *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if daemon, err := client.Default(); err == nil && len(args) < 2 {
+		names, _ = daemon.SSHHosts(command.Context())
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func hostConnect() *cobra.Command {

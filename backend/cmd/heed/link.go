@@ -12,6 +12,7 @@ import (
 // linkCommand is run by viewers of other versions, so its arguments never change.
 func linkCommand() *cobra.Command {
 	command := &cobra.Command{Use: "link", Short: "Be the far end of another machine's link to this one", Hidden: true, Args: cobra.NoArgs}
+	command.Example = "  heed link --check"
 	var options relay.Options
 	command.Flags().StringVar(&options.Fence, "fence", "", "the word that starts the line before the streams")
 	command.Flags().StringVar(&options.Copy, "copy", "", "where the viewer puts its copy of heed")

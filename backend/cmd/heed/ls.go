@@ -22,7 +22,11 @@ func lsCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	asJSON := jsonFlag(command)
+	allHosts := command.Flags().Bool("all-hosts", false, "add the terminals of every host, and a host for each")
 	command.RunE = withDaemon(func(ctx context.Context, daemon *client.Client, _ []string) error {
+		if *allHosts {
+			return listAllHosts(ctx, daemon, *asJSON)
+		}
 		terminals, err := daemon.Terminals(ctx)
 		if err != nil {
 			return err
@@ -30,15 +34,20 @@ func lsCommand() *cobra.Command {
 		if *asJSON {
 			return printJSON(terminals)
 		}
-		terminals, depths := nest(terminals)
-		var rows [][]string
-		for _, t := range terminals {
-			rows = append(rows, []string{t.ID, indent(depths[t.ID]) + t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), placeOf(t), detailOf(t)})
-		}
-		printTableWithin(screenWidth(), []string{"ID", "TITLE", "AGENT", "STATUS", "FOR", "FOLDER", "DETAIL"}, rows)
+		printTableWithin(screenWidth(), lsHeader, lsRows(terminals))
 		return warnOfProblems(ctx, daemon)
 	})
 	return command
+}
+
+var lsHeader = []string{"ID", "TITLE", "AGENT", "STATUS", "FOR", "FOLDER", "DETAIL"}
+
+func lsRows(terminals []api.Terminal) (rows [][]string) {
+	terminals, depths := nest(terminals)
+	for _, t := range terminals {
+		rows = append(rows, []string{t.ID, indent(depths[t.ID]) + t.Title, cmp.Or(t.Agent, "-"), statusOf(t), age(t.StateSince), placeOf(t), detailOf(t)})
+	}
+	return rows
 }
 
 // nest puts each terminal after its parent, if the two are in one workspace, and tells how deep each stands.
@@ -97,6 +106,9 @@ func detailOf(terminal api.Terminal) string {
 func placeOf(terminal api.Terminal) string {
 	if terminal.Relay != "" {
 		return strings.TrimSpace("via " + terminal.Relay + " " + terminal.TmuxWindow)
+	}
+	if terminal.Host != "" { // whose ~ is another
+		return terminal.Cwd
 	}
 	return shortPath(terminal.Cwd)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"heed/backend/cmd/heed/hookcall"
+	"heed/backend/feature/hosts/verbs"
 	"heed/backend/feature/notify"
 	"heed/backend/session/prompt"
 	"heed/backend/sys/text"
@@ -26,21 +27,38 @@ func main() {
 		prompt.Report(os.Environ())
 	case len(args) == 1 && args[0] == "courier":
 		notify.Helper(os.Stdin, os.Stdout)
+	case len(args) == 1 && args[0] == verbs.Argument:
+		os.Exit(int(executeForViewer()))
 	default:
-		os.Exit(int(execute()))
+		if name, rest, isGiven := cutHost(args); isGiven {
+			os.Exit(int(executeOnHost(name, rest)))
+		}
+		os.Exit(int(execute(context.Background(), args)))
 	}
 }
 
-func execute() exitCode {
+func execute(ctx context.Context, args []string) exitCode {
 	root := rootCommand()
+	root.SetArgs(args)
 	// An error that comes before the flags and arguments are accepted is one of usage.
 	accepted := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		if command.Flags().Changed(hostFlag) {
+			return errors.New("--host must come first, as in `heed --host NAME ls`; for text that starts with a dash, put -- before it")
+		}
 		err := command.ValidateFlagGroups()
 		accepted = err == nil
 		return err
 	}
-	command, err := root.ExecuteContextC(context.Background())
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && !accepted {
+		err = usageError{err}
+	}
+	return conclude(command, err)
+}
+
+// conclude prints a command's error, and gives its exit code.
+func conclude(command *cobra.Command, err error) exitCode {
 	if err == nil {
 		return exitOK
 	}
@@ -48,7 +66,7 @@ func execute() exitCode {
 		return code
 	}
 	fmt.Fprintf(os.Stderr, "heed: %s\n", text.PrintableLines(err.Error()))
-	if _, isUsage := errors.AsType[usageError](err); isUsage || !accepted {
+	if _, isUsage := errors.AsType[usageError](err); isUsage {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return exitUsage
 	}
@@ -72,6 +90,11 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 the agent needs input, 4 its turn
 		SilenceUsage:  true,
 		RunE:          func(*cobra.Command, []string) error { return openWindow() },
 	}
+	// Cobra has this flag only for help and completion: cutHost reads it.
+	root.PersistentFlags().String(hostFlag, "", "before the command: run it on the host with this `name`")
+	_ = root.RegisterFlagCompletionFunc(hostFlag, func(command *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
+		return completeHost(command, nil, prefix)
+	})
 	root.AddCommand(
 		newCommand(), lsCommand(), typeCommand(), readCommand(), waitCommand(), eventsCommand(),
 		attachCommand(), focusCommand(), closeCommand(), renameCommand(), resumeCommand(), explainCommand(),

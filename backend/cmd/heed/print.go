@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,7 +18,13 @@ import (
 	"heed/backend/sys/text"
 )
 
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+// isTerminal takes a standard stream.
+func isTerminal(file *os.File) bool {
+	if viewer != nil {
+		return viewer.Terminals[file.Fd()]
+	}
+	return term.IsTerminal(int(file.Fd()))
+}
 
 func printJSON(value any) error {
 	encoder := json.NewEncoder(os.Stdout)
@@ -73,10 +80,16 @@ func cutTo(width int, line string) string {
 
 // screenWidth is the width of the terminal that is printed to, and has no bound elsewhere.
 func screenWidth() int {
-	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
-		return width
+	if viewer != nil {
+		return cmp.Or(viewer.Width, math.MaxInt)
 	}
-	return math.MaxInt
+	return cmp.Or(ownWidth(), math.MaxInt)
+}
+
+// ownWidth is 0 unless this process prints to a terminal.
+func ownWidth() int {
+	width, _, _ := term.GetSize(int(os.Stdout.Fd()))
+	return max(width, 0)
 }
 
 // statusOf puts a terminal's state and attention in a word or two.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -38,7 +37,7 @@ func textArgument(args []string) (string, error) {
 	if len(args) > 0 {
 		return args[0], nil
 	}
-	text, err := io.ReadAll(io.LimitReader(os.Stdin, api.MaxInput+1))
+	text, err := io.ReadAll(io.LimitReader(input, api.MaxInput+1))
 	if len(text) > api.MaxInput {
 		return "", fmt.Errorf("the input is over the limit of %d MiB, so none of it was sent", api.MaxInput>>20)
 	}

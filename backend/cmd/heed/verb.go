@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/sys/text"
 )
@@ -38,14 +39,21 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // verb is the body of a command that talks to the daemon.
 type verb func(ctx context.Context, daemon *client.Client, args []string) error
 
-// withDaemon runs a verb, after starting the daemon if none runs.
+// withDaemon runs a verb, after starting the daemon if none runs. With --host, the verb gets that host's.
 func withDaemon(run verb) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		daemon, err := connect(command.Context())
+		ctx := command.Context()
+		daemon, err := connect(ctx)
 		if err != nil {
 			return err
 		}
-		return run(command.Context(), daemon, args)
+		if name := hostOf(ctx); name != "" {
+			if err := requireLink(ctx, daemon, name); err != nil {
+				return err
+			}
+			daemon = daemon.OnHost(name)
+		}
+		return run(ctx, daemon, args)
 	}
 }
 
@@ -97,7 +105,12 @@ func completeTerminal(command *cobra.Command, args []string, prefix string) ([]s
 func completeTerminals(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	var choices []string
 	if daemon, err := client.Default(); err == nil {
-		terminals, _ := daemon.Terminals(command.Context())
+		var terminals []api.Terminal
+		if host, _ := command.Flags().GetString(hostFlag); host != "" {
+			terminals, _ = daemon.HostTerminals(command.Context(), host)
+		} else {
+			terminals, _ = daemon.Terminals(command.Context())
+		}
 		for _, terminal := range terminals {
 			for _, word := range []string{terminal.ID, terminal.Name} {
 				if word != "" && !slices.Contains(args, word) {

@@ -16,6 +16,9 @@ const desktopProgram = "heed-desktop"
 
 // openWindow starts the window's program, which raises the open window if there is one.
 func openWindow() error {
+	if viewer != nil {
+		return usagef("--host needs a command, and opens no window on a host")
+	}
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return errors.New("there is no display for the window; here, use `heed ls` and `heed attach ID`")
 	}

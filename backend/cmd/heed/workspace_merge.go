@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -45,7 +44,7 @@ func worktreeMergeCommand() *cobra.Command {
 
 func needsNewDaemon(err error) error {
 	if isUnknownRoute(err) {
-		return errors.New("the daemon is from before an update, and cannot do this: run `heed daemon restart`")
+		return fmt.Errorf("the daemon is from before an update, and cannot do this: run `%s daemon restart`", heedAsTyped())
 	}
 	return err
 }
@@ -143,8 +142,8 @@ func agreeOnMerge(plan api.MergePlan, flags mergeFlags) (api.NewMerge, error) {
 		request.Commit = confirm("Commit the uncommitted files first?") == nil
 	}
 	if request.Commit && plan.UncommittedCount > 0 && request.Message == "" {
-		fmt.Fprint(os.Stderr, "Commit message: ")
-		request.Message, _ = bufio.NewReader(os.Stdin).ReadString('\n') // the daemon refuses an empty one
+		fmt.Fprint(os.Stderr, onHost("Commit message: "))
+		request.Message, _ = input.ReadString('\n') // the daemon refuses an empty one
 	}
 	verb := "Merge"
 	if request.Squash {

@@ -28,17 +28,21 @@ func checkVersion(info api.DaemonInfo, askerVersion string) api.Check {
 	return passed("Daemon", "Version %s, pid %d.", info.Version, info.PID)
 }
 
-// checkAgents has a check for each agent that is on the machine.
 func checkAgents(statuses []api.HookStatus, settings api.Settings) []api.Check {
+	if checks := checkEachAgent(statuses, settings); len(checks) > 0 {
+		return checks
+	}
+	return []api.Check{failed("Agents", "No known agent is on your login shell's PATH. Install one, or add its folder to PATH in your shell's start-up file.")}
+}
+
+// checkEachAgent has a check for each agent that is on the machine.
+func checkEachAgent(statuses []api.HookStatus, settings api.Settings) []api.Check {
 	var checks []api.Check
 	for _, s := range statuses {
 		if s.Status != api.HookAgentAbsent || !wantsHooks(s, settings) && s.FoundIn != "" {
 			checks = append(checks, checkHooks(s, settings))
 		}
 		checks = append(checks, checkFurther(s, settings)...)
-	}
-	if len(checks) == 0 {
-		return []api.Check{failed("Agents", "No known agent is on your login shell's PATH. Install one, or add its folder to PATH in your shell's start-up file.")}
 	}
 	return checks
 }

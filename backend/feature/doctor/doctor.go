@@ -31,27 +31,46 @@ type Doctor struct {
 	Notifications func(context.Context) []api.Check
 	// Problems lists the faults that stand, including any in the settings that the user has dismissed.
 	Problems func() []api.Problem
+	Hosts    Hosts
 }
 
 // Run makes every check. AskerVersion is that of the heed program that asks, or empty.
 func (d Doctor) Run(ctx context.Context, daemon api.DaemonInfo, askerVersion string) []api.Check {
+	awaitHosts := d.startHostChecks(ctx, daemon.Version)
+	environment := d.Terminals.Environment
+	return slices.Concat(
+		d.checkAgentsSide(ctx, daemon, askerVersion),
+		checkEditor(d.Editor()),
+		d.Notifications(ctx),
+		[]api.Check{
+			checkPath(environment.Login(), store.Resolve(environment.CLI)),
+			checkRenderer(d.Terminals.Appearance().Renderer, d.Settings().Renderer),
+			d.checkTestReport(ctx),
+		},
+		d.checkProblems(),
+		awaitHosts(),
+	)
+}
+
+// RunForViewer is Run for a user on another machine. It leaves out this one's desktop, so nothing rings or shows.
+func (d Doctor) RunForViewer(ctx context.Context, daemon api.DaemonInfo, askerVersion string) []api.Check {
+	return slices.Concat(d.checkAgentsSide(ctx, daemon, askerVersion), []api.Check{d.checkTestReport(ctx)}, d.checkProblems())
+}
+
+// checkAgentsSide covers what stands between an agent and the daemon.
+func (d Doctor) checkAgentsSide(ctx context.Context, daemon api.DaemonInfo, askerVersion string) []api.Check {
 	settings := d.Settings()
 	statuses := d.Hooks()
-	environment := d.Terminals.Environment
-	checks := slices.Concat(
+	return slices.Concat(
 		[]api.Check{checkVersion(daemon, askerVersion)},
 		checkAgents(statuses, settings),
 		checkSkills(statuses, settings.EnableAgentSkill),
 		d.checkSandboxes(ctx, statuses, daemon.Socket),
 		checkSharedServers(daemon.Home, daemon.Socket),
-		checkEditor(d.Editor()),
-		d.Notifications(ctx),
-		[]api.Check{
-			checkPath(environment.Login(), store.Resolve(environment.CLI)),
-			checkRenderer(d.Terminals.Appearance().Renderer, settings.Renderer),
-			d.checkTestReport(ctx),
-		},
 	)
+}
+
+func (d Doctor) checkProblems() (checks []api.Check) {
 	for _, problem := range d.Problems() {
 		checks = append(checks, failed("Problem", "%s", problem.Message))
 	}

@@ -9,6 +9,7 @@ import (
 	"heed/backend/api/apierr"
 	"heed/backend/feature/hosts/forward"
 	"heed/backend/feature/hosts/upload"
+	"heed/backend/feature/hosts/verbs"
 )
 
 // Capabilities lists what this relay can do.
@@ -27,6 +28,7 @@ func (r *relay) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /link/hello", asJSON(hello))
 	mux.Handle("GET /link/folders", asJSON(listFolders))
+	mux.Handle("GET /link/verb", verbs.Server{Program: r.Program})
 	mux.Handle("POST /link/restart", asJSON(r.restartDaemon))
 	mux.Handle("DELETE /link/program", asJSON(r.uninstall))
 	mux.Handle("GET "+upload.Route, r.uploads)
