@@ -8,6 +8,7 @@ import type { TerminalView } from "../features/terminal/view";
 import * as workspaces from "../features/workspaces/actions";
 import * as worktrees from "../features/workspaces/worktrees";
 import { closeTab, closeTerminal } from "../model/actions/closing";
+import { pickForwardToStop } from "../model/actions/forwards";
 import { canContinue } from "../model/actions/limits";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
 import { hostToResumeOn, rerun, resume, resumeAll } from "../model/actions/resume";
@@ -80,6 +81,7 @@ const onView = on((subjects) => isActiveShown(subjects) && subjects.views.get(su
 const onHeld = on(
   ({ win: { gate, selection } }) => gate.holds.of(selection.activeId.value) && selection.activeId.value,
 );
+const onForwards = on(({ host }) => host.link.value?.forwards);
 const onWorkspace = on(({ host, win }) => host.workspace(win.selection.activeTab.value?.workspaceId));
 const onPage = on(({ win }) => win.selection.page.value);
 const onNotice = on(() => document.querySelector(".notice button"));
@@ -179,7 +181,7 @@ export const table = {
   "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },
   "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onView((_, { xterm }) => xterm.selectAll())) },
   "edit.find": { title: "Find", key: "Mod+F", prepare: unlessInReview("find", onView(({ find }) => find.open())) },
-  "edit.openLink": { title: "Open a link on the screen…", key: "Mod+Y", prepare: onView(({ host, win, bridge }, view) => pickLink(host.client, win, bridge, view)) },
+  "edit.openLink": { title: "Open a link on the screen…", key: "Mod+Y", prepare: onView(({ win, bridge }, view) => pickLink(win, bridge, view)) },
   "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ win }, id) => win.gate.holds.release(id)) },
   "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: unlessInReview("top", onView((_, { xterm }) => xterm.scrollToTop())) },
   "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, { xterm }) => xterm.scrollToBottom())) },
@@ -209,6 +211,7 @@ export const table = {
   "workspace.openWorktree": { title: "Open another tool's worktree…", prepare: on(({ host }) => worktrees.otherWorktrees(host).length)(({ host, win }) => worktrees.pickOther(host, win)) },
   "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.remove(host, win, workspace)) },
 
+  "host.stopForward": { title: "Stop forwarding a port…", alsoCalled: "localhost tunnel", prepare: onForwards(({ host, win }) => pickForwardToStop(host, win)) },
   "host.add": { title: "Add a host…", alsoCalled: "ssh remote machine server", prepare: always(({ win }) => win.overlays.setUpHost("add")) },
 
   "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ hosts, win, bridge }) => restartDaemon(hosts.local, win, bridge)) },

@@ -11,6 +11,7 @@ import { IconButton } from "../../ui/IconButton";
 import { useMenu } from "../../ui/menu";
 import { Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
+import { Forwards } from "../../ui/status/Forwards";
 import { PaneNotice } from "./PaneNotice";
 import { TaskNotice } from "./TaskNotice";
 
@@ -46,7 +47,8 @@ export function Pane({ terminal, menu, children }: Props) {
         <span class="clip dim pane-place-name" title={placeOf(terminal, undefined)}>
           {joinDotted(host.name, ...[terminal.agentName, folder].filter((part) => part !== terminal.title))}
         </span>
-        <Badges terminals={[terminal]} />
+        <Badges terminals={[terminal]} withPorts={false} />
+        <Forwards terminalId={id} />
         {!isPeek && host.tabOf(id)?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
         <span class="pane-tools">
           {!isPeek && <CommandButton id="pane.splitRight" icon={Columns2} />}

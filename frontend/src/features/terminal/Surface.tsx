@@ -7,6 +7,7 @@ import type { Find } from "./find";
 import { HeldNotice } from "./HeldNotice";
 import { programHasMouse } from "./mouse";
 import type { ViewPool } from "./pool";
+import { UploadNotices } from "./UploadNotices";
 import type { TerminalView } from "./view";
 
 interface Props {
@@ -42,6 +43,7 @@ export function Surface({ id, views, find, menu }: Props) {
         <div class="surface-container" ref={container} />
       </div>
       {view && find.isOpenIn(id) && <FindBar view={view} close={() => find.close()} />}
+      {view && <UploadNotices view={view} />}
       <HeldNotice terminalId={id} />
       {view?.linkTarget.value && <div class="link-target clip">{view.linkTarget.value}</div>}
     </div>

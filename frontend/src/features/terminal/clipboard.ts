@@ -1,79 +1,82 @@
-import { count } from "../../model/describe";
-import { MaxInput } from "../../model/types";
-import type { Overlays } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
 import type { Bridge } from "../../platform/bridge";
 import type { ViewHandle } from "./handle";
-import { clipboardWrite, shellQuote, withoutControls } from "./text";
+import { paste } from "./paste";
+import { clipboardWrite, quotePaths } from "./text";
+import { copyToHost } from "./upload";
 
 const OSC_CLIPBOARD = 52;
-/** The two marks around a bracketed paste count toward the limit. */
-const BRACKET_BYTES = 12;
 const CLIPBOARD_MS = 5000;
-const PREVIEW_CHARS = 200;
-const PREVIEW_LINES = 1000;
-
-function preview(lines: string[]): string[] {
-  const shown = lines.slice(0, PREVIEW_LINES).map((line) => line.slice(0, PREVIEW_CHARS));
-  return lines.length > shown.length ? [...shown, `and ${lines.length - shown.length} more`] : shown;
-}
+const CTRL_V = "\x16";
+/** xterm.js knows the key by this code, whatever the layout. */
+const KEY_CODE_V = 86;
 
 export async function copySelection(bridge: Bridge, { xterm }: ViewHandle): Promise<void> {
   if (xterm.hasSelection()) await bridge.WriteClipboard(xterm.getSelection());
 }
 
-export async function paste(overlays: Overlays, { xterm }: ViewHandle, raw: string): Promise<void> {
-  const text = withoutControls(raw);
-  if (!text) return;
-  if (new Blob([text]).size + BRACKET_BYTES > MaxInput) {
-    throw new Error(`Nothing was pasted: the limit is ${MaxInput >> 20} MiB.`);
-  }
-  if (!xterm.modes.bracketedPasteMode && /[\r\n]/.test(text)) {
-    const lines = text.trimEnd().split(/\r\n?|\n/);
-    const agreed = await overlays.confirm({
-      title: `Paste ${count(lines.length, "line")}?`,
-      body: "This program takes pasted text as typing, so each line runs at once.",
-      sections: [{ items: preview(lines) }],
-      action: "Paste",
-    });
-    if (!agreed) return;
-  }
-  xterm.paste(text);
-}
-
 /** The program that owns the clipboard may be frozen. Its text must not arrive later, among other keys. */
-function readClipboard(bridge: Bridge): Promise<string> {
+function inTime<Content>(reading: Promise<Content>): Promise<Content> {
   return new Promise((resolve, reject) => {
     const silent = new Error("The program that has the clipboard does not answer. Nothing was pasted or typed.");
     setTimeout(() => reject(silent), CLIPBOARD_MS);
-    bridge.ReadClipboard().then(resolve, reject);
+    reading.then(resolve, reject);
   });
 }
 
+/** Text comes first, since a spreadsheet also offers a picture of its cells. */
+async function readContent(bridge: Bridge, takesPicture: boolean): Promise<{ text: string; picture: string }> {
+  const text = await bridge.ReadClipboard();
+  return { text, picture: takesPicture && !text ? await bridge.ReadClipboardPicture() : "" };
+}
+
 /** Keys that follow the paste key, such as Enter, must not overtake the text while it is fetched. */
-export async function pasteClipboard({ gate, overlays }: WindowState, bridge: Bridge, view: ViewHandle): Promise<void> {
+export async function pasteClipboard(win: WindowState, bridge: Bridge, view: ViewHandle): Promise<void> {
+  const { gate, overlays } = win;
+  const host = win.hosts.of(view.id);
   const stop = gate.ahead.begin();
-  const text = await readClipboard(bridge).finally(stop);
-  const pasted = paste(overlays, view, text);
+  const { text, picture } = await inTime(readContent(bridge, Boolean(host.name))).finally(stop);
+  const pasted = picture ? copyToHost(win, host, view, { picture }) : paste(overlays, view, text);
   if (!overlays.current.peek()) gate.replay(view.id, stop());
   await pasted;
 }
 
+/** An agent takes Ctrl+V as the word to fetch a picture from its machine's clipboard. On a host, that is not the user's. */
+async function pasteForAgent(win: WindowState, bridge: Bridge, view: ViewHandle, event: KeyboardEvent): Promise<void> {
+  const { gate, hosts } = win;
+  const { ctrlKey, shiftKey, altKey, metaKey, keyCode } = event;
+  if (keyCode !== KEY_CODE_V || !ctrlKey || shiftKey || altKey || metaKey) return;
+  const host = hosts.of(view.id);
+  const terminal = host.terminal(view.id);
+  if (!host.name || !terminal?.agent || terminal.headless || gate.ahead.keep("")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.repeat) return;
+  const stop = gate.ahead.begin();
+  const picture = await inTime(bridge.ReadClipboardPicture()).finally(stop);
+  const copied = picture && copyToHost(win, host, view, { picture });
+  gate.replay(view.id, picture ? stop() : [CTRL_V, ...stop()]);
+  await copied;
+}
+
 /** Types the paths into the pane that they were dropped on, or else the active one. */
 export async function dropFiles(
-  { selection, overlays }: WindowState,
+  win: WindowState,
   views: { get(id: string): ViewHandle | undefined },
   target: Element | null,
   paths: string[],
 ): Promise<void> {
+  const { selection, overlays, hosts } = win;
   const id = target?.closest<HTMLElement>("[data-terminal]")?.dataset.terminal ?? selection.activeId.value;
   const view = views.get(id);
   if (!view?.element.isConnected || paths.length === 0) return;
   selection.show(id);
-  await paste(overlays, view, `${paths.map(shellQuote).join(" ")} `);
+  const host = hosts.of(id);
+  await (host.name ? copyToHost(win, host, view, { paths }) : paste(overlays, view, quotePaths(paths)));
 }
 
-export function connectClipboard({ overlays, preferences }: WindowState, bridge: Bridge, view: ViewHandle): void {
+export function connectClipboard(win: WindowState, bridge: Bridge, view: ViewHandle): void {
+  const { overlays, preferences } = win;
   view.xterm.parser.registerOscHandler(OSC_CLIPBOARD, (body) => {
     const text = clipboardWrite(body);
     if (text && !view.replaying) void bridge.WriteClipboard(text);
@@ -87,6 +90,7 @@ export function connectClipboard({ overlays, preferences }: WindowState, bridge:
     void paste(overlays, view, event.clipboardData?.getData("text/plain") ?? "");
   };
   view.element.addEventListener("paste", onPaste, { capture: true });
+  view.element.addEventListener("keydown", (event) => pasteForAgent(win, bridge, view, event), { capture: true });
 
   // A selection can end outside the pane, and one that Find makes is not the user's.
   view.element.addEventListener("mousedown", ({ button }) => {

@@ -1,5 +1,8 @@
 import type { IBuffer, IBufferCellPosition, ILink } from "@xterm/xterm";
+import { editFile } from "../../model/actions/editing";
+import { loopbackPort, reachable } from "../../model/actions/forwards";
 import type { Client } from "../../model/host/client";
+import type { Host } from "../../model/host/host";
 import type { WindowState } from "../../model/window/state";
 import type { Bridge, NativeWindow } from "../../platform/bridge";
 import type { ViewHandle } from "./handle";
@@ -32,24 +35,32 @@ async function existingTargets(client: Client, id: string, text: string): Promis
   const paths = found.flatMap(({ target }) => ("file" in target ? [target.file.path] : []));
   // Pointing at text is no request, so a failure here is not worth a message.
   const files = paths.length ? await client.findFiles(id, { paths }).catch(() => undefined) : undefined;
-  return found.filter(({ target }) => "url" in target || files?.paths.includes(target.file.path));
+  const existing = Array.isArray(files?.paths) ? files.paths : []; // a host may answer anything
+  return found.filter(({ target }) => "url" in target || existing.includes(target.file.path));
 }
 
-function open(client: Client, bridge: Bridge, id: string, target: Target): Promise<void> {
-  return "url" in target ? bridge.OpenURL(target.url) : client.edit(id, target.file);
+async function open(host: Host, win: WindowState, bridge: Bridge, id: string, target: Target): Promise<void> {
+  if ("url" in target) await bridge.OpenURL(await reachable(host, win, id, target.url));
+  else await editFile(host, win, id, target.file);
+}
+
+function describeOn(host: Host, target: Target): string {
+  const isThere = "file" in target || loopbackPort(target.url) !== undefined;
+  return describeTarget(target) + (isThere ? host.where : "");
 }
 
 export function connectLinks(
-  client: Client,
+  host: Host,
+  win: WindowState,
   { bridge, mac }: NativeWindow,
   { id, xterm, linkTarget }: ViewHandle,
 ): void {
   const activate = (event: MouseEvent, target: Target | undefined) => {
-    if (target && opensLink(mac, event)) void open(client, bridge, id, target);
+    if (target && opensLink(mac, event)) void open(host, win, bridge, id, target);
   };
   const hover = (target: Target | undefined) => {
     const how = `${mac ? "Cmd" : "Ctrl"}+click to open`;
-    linkTarget.value = target ? `${how} ${describeTarget(target)}` : "Heed does not open this kind of link";
+    linkTarget.value = target ? `${how} ${describeOn(host, target)}` : "Heed does not open this kind of link";
   };
   const leave = () => (linkTarget.value = "");
 
@@ -62,7 +73,7 @@ export function connectLinks(
   xterm.registerLinkProvider({
     async provideLinks(row, provide) {
       const line = logicalLine(xterm.buffer.active, row - 1);
-      const links = (await existingTargets(client, id, line.text)).flatMap(({ text, index, target }): ILink[] => {
+      const links = (await existingTargets(host.client, id, line.text)).flatMap(({ text, index, target }): ILink[] => {
         const [start, end] = [line.cells[index], line.cells[index + text.length - 1]];
         if (!start || !end) return [];
         return [
@@ -75,19 +86,16 @@ export function connectLinks(
 }
 
 /** The keyboard's way to links: a list of those on the screen, the latest first. */
-export async function pickLink(
-  client: Client,
-  { gate, overlays }: WindowState,
-  bridge: Bridge,
-  { id, xterm }: ViewHandle,
-): Promise<void> {
+export async function pickLink(win: WindowState, bridge: Bridge, { id, xterm }: ViewHandle): Promise<void> {
+  const { gate, overlays } = win;
+  const host = win.hosts.of(id);
   const buffer = xterm.buffer.active;
   const lines = new Set(
     Array.from({ length: xterm.rows }, (_, row) => logicalLine(buffer, buffer.viewportY + row).text),
   );
-  const found = await gate.withhold(() => existingTargets(client, id, [...lines].reverse().join("\n")));
-  const targets = new Map(found.map(({ target }) => [describeTarget(target), target]));
+  const found = await gate.withhold(() => existingTargets(host.client, id, [...lines].reverse().join("\n")));
+  const targets = new Map(found.map(({ target }) => [describeOn(host, target), target]));
   const choices = [...targets].map(([label, value]) => ({ label, value }));
   const target = await overlays.pick("Open a link", choices, "No link or file is on the screen.");
-  if (target) await open(client, bridge, id, target);
+  if (target) await open(host, win, bridge, id, target);
 }

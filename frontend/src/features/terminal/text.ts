@@ -10,6 +10,11 @@ export function shellQuote(word: string): string {
   return `'${[...word].map(insideQuotes).join("")}'`;
 }
 
+/** What a drop types. */
+export function quotePaths(paths: string[]): string {
+  return `${paths.map(shellQuote).join(" ")} `;
+}
+
 function insideQuotes(char: string): string {
   if (char === "'" || char === "\\") return `'\\${char}'`;
   const isKey = (char < " " && char !== "\n") || char === "\x7f";

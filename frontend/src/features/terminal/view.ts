@@ -76,7 +76,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.xterm.onKey(() => this.reclaimSize());
     connectClipboard(win, native.bridge, this);
     connectComposition(this.xterm, this.element);
-    connectLinks(host.client, native, this);
+    connectLinks(host, win, native, this);
     keepScrollPosition(this.xterm);
     this.xterm.onRender(() => this.returnToBottom());
     this.stopEffects = [

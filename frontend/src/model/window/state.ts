@@ -10,6 +10,7 @@ import { Overlays } from "./overlays";
 import { Preferences } from "./preferences";
 import { Review } from "./review";
 import { Selection } from "./selection";
+import { Uploads } from "./uploads";
 
 /** What only this window knows. It follows the hosts, and they never follow it. */
 export class WindowState {
@@ -17,6 +18,7 @@ export class WindowState {
   readonly keptMarks = new KeptMarks();
   readonly closings = new Closings();
   readonly overlays = new Overlays();
+  readonly uploads = new Uploads();
   readonly selection: Selection;
   readonly review: Review;
   readonly preferences: Preferences;

@@ -1,6 +1,8 @@
-import { BellOff, type LucideIcon, Mail, MessageSquare, Moon } from "lucide-preact";
+import { ArrowLeftRight, BellOff, type LucideIcon, Mail, MessageSquare, Moon } from "lucide-preact";
+import { describeForward, forwardsOf } from "../../model/actions/forwards";
 import { count } from "../../model/describe";
 import type { Terminal } from "../../model/types";
+import { useHosts } from "../context";
 
 export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: string; amount?: number | string }) {
   return (
@@ -12,7 +14,11 @@ export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: st
 }
 
 /** The flags that stand beside the state, for one terminal or all the panes of a tab. */
-export function Badges({ terminals }: { terminals: Terminal[] }) {
+export function Badges({ terminals, withPorts = true }: { terminals: Terminal[]; withPorts?: boolean }) {
+  const hosts = useHosts();
+  const hostName = withPorts && terminals[0]?.host;
+  const host = hostName ? hosts.named(hostName) : undefined;
+  const ports = host ? terminals.flatMap(({ id }) => forwardsOf(host, id).map((one) => describeForward(host, one))) : [];
   const parked = terminals.reduce((sum, terminal) => sum + terminal.parked, 0);
   const comments = terminals.reduce((sum, terminal) => sum + (terminal.comments ?? 0), 0);
   const muted = terminals.filter((terminal) => terminal.muted).length;
@@ -23,6 +29,7 @@ export function Badges({ terminals }: { terminals: Terminal[] }) {
       {comments > 0 && (
         <Badge icon={MessageSquare} name={`${count(comments, "review comment")} not sent`} amount={comments} />
       )}
+      {ports.length > 0 && <Badge icon={ArrowLeftRight} name={[...new Set(ports)].join("\n")} />}
       {terminals.some((terminal) => terminal.standby) && <Badge icon={Moon} name="On standby" />}
       {muted === terminals.length && <Badge icon={BellOff} name="Muted" />}
       {partlyMuted && (

@@ -26,7 +26,7 @@ export function Viewer({ subject, feed, comments, reader: shared, takeKeyboard }
   const host = useHost();
   const win = useWindow();
   const root = useRef<HTMLDivElement>(null);
-  const reader = useMemo(() => new Reader(host.client, win, subject, comments), []);
+  const reader = useMemo(() => new Reader(host, win, subject, comments), []);
 
   const { isDark, current: settings } = win.preferences;
   const sideBySide = settings.reviewSideBySide;

@@ -1,6 +1,7 @@
 import type { CodeViewOptions, DiffLineAnnotation, FileDiffMetadata, SelectionSide } from "@pierre/diffs";
 import { effect, signal, untracked } from "@preact/signals";
-import type { Client } from "../../../model/host/client";
+import { editFile } from "../../../model/actions/editing";
+import type { Host } from "../../../model/host/host";
 import type { Diff } from "../../../model/types";
 import type { ReviewSubject } from "../../../model/window/review";
 import type { WindowState } from "../../../model/window/state";
@@ -38,12 +39,12 @@ export class Reader {
   private readonly positionKey: string;
 
   constructor(
-    private readonly client: Client,
+    private readonly host: Host,
     private readonly win: WindowState,
     private readonly subject: ReviewSubject,
     private readonly comments: Comments,
   ) {
-    this.files = new Files(client, subject.terminalId);
+    this.files = new Files(host.client, subject.terminalId);
     this.screen = new Screen(this.files);
     this.cursor = new Cursor(this.files, this.screen);
     this.positionKey = [subject.terminalId, subject.since, subject.turn].join();
@@ -198,13 +199,15 @@ export class Reader {
     const lines = linesIn(entry);
     const from = place?.line ? lines.indexOf(place.line) : lines.findIndex((line) => !(line.old && line.new));
     const line = lines.slice(Math.max(from, 0)).find((line) => line.new) ?? lines.findLast((line) => line.new);
-    const { selection, gate } = this.win;
+    const { host, win } = this;
     // The editor may need a terminal to open beside, and a past turn's may have closed.
-    const besideId = this.subject.turn ? selection.selectedId.peek() : this.subject.terminalId;
-    if (!besideId) throw new Error("Open a terminal first. The editor starts from there.");
+    const open = host.terminals.peek();
+    const others = [win.selection.selectedId.peek(), ...open.keys()];
+    const besideId = this.subject.turn ? others.find((id) => open.has(id)) : this.subject.terminalId;
+    if (!besideId) throw new Error(`Open a terminal${host.where} first. The editor starts from there.`);
     // An editor that runs in a terminal takes the keyboard, as the user expects.
-    gate.attended();
-    await this.client.edit(besideId, { path: `${this.root}/${entry.file.path}`, line: line?.new });
+    win.gate.attended();
+    await editFile(host, win, besideId, { path: `${this.root}/${entry.file.path}`, line: line?.new });
   }
 
   /** The text that is selected with the pointer, or else the selected lines. */
