@@ -18,7 +18,9 @@ export function Badges({ terminals, withPorts = true }: { terminals: Terminal[];
   const hosts = useHosts();
   const hostName = withPorts && terminals[0]?.host;
   const host = hostName ? hosts.named(hostName) : undefined;
-  const ports = host ? terminals.flatMap(({ id }) => forwardsOf(host, id).map((one) => describeForward(host, one))) : [];
+  const ports = host
+    ? terminals.flatMap(({ id }) => forwardsOf(host, id).map((one) => describeForward(host, one)))
+    : [];
   const parked = terminals.reduce((sum, terminal) => sum + terminal.parked, 0);
   const comments = terminals.reduce((sum, terminal) => sum + (terminal.comments ?? 0), 0);
   const muted = terminals.filter((terminal) => terminal.muted).length;

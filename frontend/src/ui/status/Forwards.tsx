@@ -15,7 +15,11 @@ export function Forwards({ terminalId }: { terminalId: string }) {
           <span key={port} class="forward" title={describeForward(host, forward)}>
             <ArrowLeftRight size={12} />
             <span class="clip">{port === localPort ? port : `${port} as ${localPort}`}</span>
-            <IconButton icon={X} name={`Stop forwarding port ${port}`} onClick={() => stopForward(host, win, forward)} />
+            <IconButton
+              icon={X}
+              name={`Stop forwarding port ${port}`}
+              onClick={() => stopForward(host, win, forward)}
+            />
           </span>
         );
       })}
