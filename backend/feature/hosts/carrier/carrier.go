@@ -39,7 +39,7 @@ type Options struct {
 	Name    string
 	Route   Route
 	Environ []string
-	// User is nil if nobody can be asked. The carrier then has no terminal, and so cannot prompt.
+	// User is nil if nobody can be asked. A question then ends the carrier.
 	User User
 }
 
@@ -53,6 +53,8 @@ type Carrier struct {
 	in     *os.File
 	out    *bufio.Reader
 	stderr *transcript
+	// lastSkipped is the last line before an answer, such as why the account has no shell.
+	lastSkipped string
 
 	// life ends with the reason why the carrier was ended.
 	life     context.Context
@@ -114,10 +116,8 @@ func (c *Carrier) start(command *exec.Cmd) error {
 		return err
 	}
 	defer stderr.Close()
-	if c.options.User != nil {
-		if err := c.giveTerminal(command); err != nil {
-			return err
-		}
+	if err := c.giveTerminal(command); err != nil {
+		return err
 	}
 	c.in, c.out = in, bufio.NewReader(out)
 	c.stderr = record(complaints, c.say, func() { c.end(endless(c.options.Name)) })
@@ -204,7 +204,11 @@ func (c *Carrier) ended() error {
 	if c.life.Err() != nil {
 		return context.Cause(c.life)
 	}
-	return diagnose(c.options.Name, c.program, c.stderr.last())
+	lines := c.stderr.last()
+	if len(lines) == 0 && c.lastSkipped != "" {
+		lines = []string{c.lastSkipped}
+	}
+	return diagnose(c.options.Name, c.program, lines)
 }
 
 func endless(name string) error {

@@ -2,6 +2,7 @@ package carrier
 
 import (
 	"bufio"
+	"cmp"
 	_ "embed"
 	"errors"
 	"io"
@@ -77,7 +78,7 @@ func (c *Carrier) Link() error {
 func (c *Carrier) send(lines string) { _, _ = c.in.WriteString(lines) }
 
 func (c *Carrier) nextAnswer() (word, rest string, err error) {
-	word, rest, err = readFenced(c.out, c.fence)
+	word, rest, err = readFenced(c.out, c.fence, func(line string) { c.lastSkipped = cmp.Or(text.Line(line, lineLength), c.lastSkipped) })
 	switch {
 	case errors.Is(err, errEndless):
 		return "", "", endless(c.options.Name)
@@ -93,7 +94,7 @@ func (c *Carrier) unexpected() error {
 }
 
 // readFenced skips to the next line that starts with the fence, and reads nothing after that line.
-func readFenced(reader *bufio.Reader, fence string) (word, rest string, err error) {
+func readFenced(reader *bufio.Reader, fence string, skip func(line string)) (word, rest string, err error) {
 	for skipped := 0; skipped < maxNoise; {
 		line, err := reader.ReadSlice('\n')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
@@ -103,6 +104,7 @@ func readFenced(reader *bufio.Reader, fence string) (word, rest string, err erro
 			word, rest, _ = strings.Cut(text.Line(answer, lineLength), " ")
 			return word, rest, nil
 		}
+		skip(string(line))
 		skipped += len(line)
 	}
 	return "", "", errEndless

@@ -15,7 +15,7 @@ import (
 func TestAnAnswerIsFoundBehindWhatStartUpFilesPrint(t *testing.T) {
 	noise := "Welcome!\r\n\x1b[2J" + strings.Repeat("x", 10_000) + " F system no\nunfinished"
 	reader := bufio.NewReader(strings.NewReader(noise + "\nF system Linux x86_64\nthe link"))
-	word, rest, err := readFenced(reader, "F")
+	word, rest, err := readFenced(reader, "F", func(string) {})
 	after, _ := io.ReadAll(reader)
 	if word != "system" || rest != "Linux x86_64" || err != nil || string(after) != "the link" {
 		t.Errorf("got %q, %q, %v, and left %q", word, rest, err, after)
@@ -23,7 +23,7 @@ func TestAnAnswerIsFoundBehindWhatStartUpFilesPrint(t *testing.T) {
 }
 
 func TestEndlessNoiseIsNotReadForEver(t *testing.T) {
-	if _, _, err := readFenced(bufio.NewReader(strings.NewReader(strings.Repeat("y\n", maxNoise))), "F"); !errors.Is(err, errEndless) {
+	if _, _, err := readFenced(bufio.NewReader(strings.NewReader(strings.Repeat("y\n", maxNoise))), "F", func(string) {}); !errors.Is(err, errEndless) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -31,7 +31,7 @@ func TestEndlessNoiseIsNotReadForEver(t *testing.T) {
 func FuzzReadFenced(f *testing.F) {
 	f.Add("motd\nF copy /home/me/\x1b]52;c;eA==\a\n")
 	f.Fuzz(func(t *testing.T, printed string) {
-		word, rest, err := readFenced(bufio.NewReader(strings.NewReader(printed)), "F")
+		word, rest, err := readFenced(bufio.NewReader(strings.NewReader(printed)), "F", func(string) {})
 		if strings.ContainsFunc(word+rest, unicode.IsControl) || err == nil && !strings.Contains(printed, "F ") {
 			t.Errorf("got %q and %q", word, rest)
 		}
@@ -41,7 +41,7 @@ func FuzzReadFenced(f *testing.F) {
 func TestADestinationIsOnlyEverADestination(t *testing.T) {
 	for destination, isGood := range map[string]bool{
 		"box": true, "me@box.example": true, "ssh://me@box:2222": true, "me@fe80::1%eth0": true, "ssh://[::1]:22": true, "büro": true, "me@corp@box": true,
-		"": false, "-oProxyCommand=x": false, "me@-oProxyCommand=x": false, "box -v": false, "$(x)": false, "box;x": false, "`x`": false, "box\n": false,
+		"": false, "-oProxyCommand=x": false, "me@-oProxyCommand=x": false, "ssh://-V": false, "box -v": false, "$(x)": false, "box;x": false, "`x`": false, "box\n": false,
 	} {
 		route := Route{Destination: destination}
 		if err := route.Check(); (err == nil) != isGood {

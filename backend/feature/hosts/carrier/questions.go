@@ -19,6 +19,7 @@ const (
 )
 
 // giveTerminal gives the carrier a controlling terminal. ssh asks its questions there, where the host's programs cannot write.
+// It gets one in the background too: without it, the ssh for a jump host would try empty passwords. And it ends with that terminal, as in a crash.
 func (c *Carrier) giveTerminal(command *exec.Cmd) error {
 	master, slave, err := pty.OpenPair()
 	if err != nil {
@@ -43,12 +44,16 @@ func (c *Carrier) passQuestions(terminal *pty.Master) {
 		}
 		printed, echo = strings.TrimPrefix(printed, echo), ""
 		plain := strings.TrimSpace(text.PrintableLines(strings.ReplaceAll(printed, "\r", "")))
-		if plain == "" || !c.isAttended() {
+		if plain == "" {
 			continue
 		}
 		if strings.HasSuffix(strings.TrimRight(printed, "\r"), "\n") {
 			c.say(plain)
 			continue
+		}
+		if !c.isAttended() {
+			c.end(Fail(api.HostNeedsLogin, "the way to %s needs an answer from you. Log in%s", c.options.Name, quote(c.program, strings.Split(plain, "\n"))))
+			return
 		}
 		question := api.SetupStep{Kind: api.StepSecret, Text: plain}
 		if _, echoes := terminal.LineMode(); echoes {

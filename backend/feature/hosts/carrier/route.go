@@ -33,7 +33,7 @@ func (r Route) Check() error {
 		_, err := r.viaWords()
 		return err
 	}
-	if !regexp.MustCompile(destinationForm).MatchString(r.Destination) || strings.Contains(r.Destination, "@-") {
+	if !regexp.MustCompile(destinationForm).MatchString(r.Destination) || strings.Contains(r.Destination, "@-") || strings.Contains(r.Destination, "/-") {
 		return fmt.Errorf("%q is not a destination: give a name from ~/.ssh/config, user@host or ssh://user@host:port. "+
 			"Options belong in ~/.ssh/config", r.Destination)
 	}
@@ -75,7 +75,6 @@ func (r Route) sshWords(mayAsk bool) []string {
 		"-o", "RemoteCommand=none",
 		"-o", "ClearAllForwardings=yes",
 		"-o", "ControlMaster=no", // ending a master would end the user's other sessions; one of theirs is still used
-		"-o", "ServerAliveInterval=15", // which ends an ssh that a crash of the daemon leaves on a dead link
 	}
 	if !mayAsk {
 		words = append(words, "-o", "BatchMode=yes")
