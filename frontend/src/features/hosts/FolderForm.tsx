@@ -40,8 +40,11 @@ export function FolderForm({ title, hostName, choose }: Props) {
     return walk;
   }, [hosts, hostName]);
   useLayoutEffect(() => {
-    input.current?.focus();
-    input.current?.setSelectionRange(HOME.length, HOME.length);
+    // After the rest of this render, in which the dialog may still be opening.
+    queueMicrotask(() => {
+      input.current?.focus();
+      input.current?.setSelectionRange(HOME.length, HOME.length);
+    });
     return () => walk.close();
   }, [walk]);
 

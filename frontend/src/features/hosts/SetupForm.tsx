@@ -108,10 +108,8 @@ function Stage({ step, action, submit, children }: StageProps) {
   const dropHaste = useHasteGuard();
   const kind = step?.kind;
   useLayoutEffect(() => {
-    const control = form.current && firstControl(form.current, kind);
-    // The dialog around this may not have opened yet.
-    control?.setAttribute("autofocus", "");
-    control?.focus();
+    // After the rest of this render, in which the dialog may still be opening.
+    queueMicrotask(() => form.current && firstControl(form.current, kind)?.focus());
   }, [kind, action]);
 
   const onSubmit = (event: Event & { currentTarget: HTMLFormElement }) => {
