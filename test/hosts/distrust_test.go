@@ -110,7 +110,7 @@ func TestAHostCannotMoveTheKeyboardOrSpeakForThisMachine(t *testing.T) {
 	})
 
 	told := there.Await(api.EventTerminal, func(event api.Event) bool { return event.Terminal.State == api.StateIdle })
-	made := here.Await(api.EventNotify, func(api.Event) bool { return true }).Notification
+	made := there.Await(api.EventNotify, func(api.Event) bool { return true }).Notification
 	if told.Terminal.Host != "box" || made.Host != "box" || strings.ContainsAny(made.Title+made.Body, "\x1b\a\n") {
 		t.Errorf("the terminal is on %q, and was announced as %+v", told.Terminal.Host, made)
 	}

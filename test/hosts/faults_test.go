@@ -156,7 +156,7 @@ func TestANameOrDestinationNeverBecomesAnOptionOrACommand(t *testing.T) {
 	l := newLaptop(t, testkit.AtFullSpeed())
 	testkit.WriteFile(t, sshtest.SSH(l.Daemon), "#!/bin/sh\nprintf '%s\\n' \"$@\" >>\"$HOME/arguments\"")
 	for _, word := range []string{
-		"-oProxyCommand=touch ran", "-V", "--", "me@-oProxyCommand=true", "ssh://-V", "box -V", "box;touch ran", "$(touch ran)", "`touch ran`",
+		"-oProxyCommand=touch ran", "-V", "--", "me@-oProxyCommand=true", "ssh://-V", "ssh://-V@box", "box -V", "box;touch ran", "$(touch ran)", "`touch ran`",
 		"box|true", "box\ntouch ran", "'box'", "box\x1b[2J", "../box", " ",
 	} {
 		for _, args := range [][]string{{word}, {word, "box"}, {"box", word}} {

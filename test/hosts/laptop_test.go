@@ -224,6 +224,7 @@ func filesOf(t *testing.T, root string) (paths []string) {
 // expectNoNewFiles returns a check that a host has only the files that it has now.
 func expectNoNewFiles(t *testing.T, host *sshtest.Host) (check func()) {
 	t.Helper()
+	testkit.Must(t, os.MkdirAll(host.Path(host.Far.HeedHome), 0o700)) // it stands for ~/.local/share, which is not Heed's to remove
 	root := host.Path(filepath.Dir(host.Far.Home))
 	before := filesOf(t, root)
 	return func() {

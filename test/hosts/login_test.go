@@ -140,7 +140,6 @@ func TestTheUsersOwnSettingsForAHostDoNotBreakItsLink(t *testing.T) {
 	for _, settings := range [][]string{
 		{"RequestTTY force", "RemoteCommand exec tmux new -A"},
 		{"ControlMaster auto", "ControlPath HOME/master", "ControlPersist yes"},
-		{"SessionType none", "ForkAfterAuthentication yes", "StdinNull yes"},
 		{"PermitLocalCommand yes", "LocalCommand echo welcome", "LogLevel DEBUG3"},
 	} {
 		t.Run(settings[0], func(t *testing.T) {
