@@ -55,11 +55,22 @@ func own(local *testkit.Daemon, name string) string { return filepath.Join(local
 // Lines, such as "ProxyJump gate", go into the host's part of ~/.ssh/config, and take precedence.
 func (h *Host) Introduce(local *testkit.Daemon, name string, lines ...string) {
 	h.t.Helper()
+	checkOwnSSH(h.t, local)
 	lines = append(lines, "HostName 127.0.0.1", fmt.Sprint("Port ", h.Network.Port), "User "+User)
 	prepend(h.t, own(local, "config"), "Host "+name+"\n  "+strings.Join(lines, "\n  ")+"\n")
 	prepend(h.t, h.file("authorized_keys"), read(h.t, own(local, "key.pub")))
 	h.ForgetKey(local)
 	prepend(h.t, KnownHosts(local), h.knownAs()+read(h.t, h.file("host_key.pub")))
+}
+
+// checkOwnSSH fails a test whose daemon would find this machine's ssh, which reads the real home.
+func checkOwnSSH(t testing.TB, local *testkit.Daemon) {
+	t.Helper()
+	login := exec.CommandContext(context.Background(), loginenv.Get(local.Env, "SHELL"), "-l", "-c", "command -v ssh")
+	login.Env, login.Dir = local.Env, local.Home
+	if found, _ := login.Output(); !strings.Contains(string(found), SSH(local)) {
+		t.Fatalf("the scratch login finds %q, not %s: use Client, and keep ~/bin first on PATH", found, SSH(local))
+	}
 }
 
 // ForgetKey makes the host's key new to a client.
