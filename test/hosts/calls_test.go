@@ -19,6 +19,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/sys/dbusbanner"
+	"heed/backend/sys/loginenv"
 	"heed/backend/testkit"
 	"heed/backend/testkit/sshtest"
 )
@@ -136,11 +137,12 @@ func TestAHostNeverTakesTheViewersDisplay(t *testing.T) {
 	l := newLaptop(t, testkit.WithEnv("DISPLAY=/nowhere/viewers:0", "WAYLAND_DISPLAY=/nowhere/viewers"))
 	host := l.readyHost("box", sshtest.WithSettings("AcceptEnv *DISPLAY"))
 	host.Introduce(l.Daemon, "box", "SendEnv *DISPLAY")
+	_, err := l.Client.PageAccess(t.Context(), api.PageAccessRequest{DesktopEnv: loginenv.Desktop(l.Env)}) // as a window does
+	testkit.Must(t, err)
 	l.heed("host", "add", "box")
 
-	fromCommandLine := l.heed("--host", "box", "new")
-	fromClient := l.on("box").Open(api.NewTerminal{DesktopEnv: map[string]string{"DISPLAY": "/nowhere/viewers:0"}})
-	for _, id := range []string{fromCommandLine, fromClient} {
+	fromCommandLine, fromWindow := l.heed("--host", "box", "new"), l.on("box").Open(api.NewTerminal{})
+	for _, id := range []string{fromCommandLine, fromWindow} {
 		host.Far.AwaitText(id, testkit.Prompt)
 		host.Far.Type(id, "echo \"[$DISPLAY$WAYLAND_DISPLAY]\" $((6*7))\r")
 		host.Far.AwaitText(id, "] 42")

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"heed/backend/api"
+	"heed/backend/api/client"
 	"heed/backend/testkit"
 )
 
@@ -82,12 +83,15 @@ func endlessLogin(command string) func(*testing.T, laptop, string) {
 }
 
 func endlessAnswer(t *testing.T, l laptop, name string) {
-	l.addMock(name, 0).routes.HandleFunc("GET /api/terminals", func(w http.ResponseWriter, _ *http.Request) {
+	l.addMock(name, 0).routes.HandleFunc("GET /api/history", func(w http.ResponseWriter, _ *http.Request) {
 		for spaces, err := strings.Repeat(" ", 1<<20), error(nil); err == nil; {
 			_, err = io.WriteString(w, spaces)
 		}
 	})
-	if _, err := l.on(name).Client.Terminals(t.Context()); err == nil {
+	answer, err := l.on(name).Client.OpenHistory(t.Context(), client.HistoryQuery{})
+	testkit.Must(t, err)
+	defer answer.Close()
+	if _, err := io.Copy(io.Discard, answer); err == nil {
 		t.Error("a part was taken for the whole")
 	}
 	l.awaitState(name, api.HostError, "endless", "cut off")

@@ -56,6 +56,8 @@ func TestEachFaultNamesItsCauseAndFixAndDisturbsNothingElse(t *testing.T) {
 		"full-home":      badHome(sshtest.FullHome(), "No space left", "Make room"),
 		"noexec-home":    badHome(sshtest.NoexecHome(), "noexec", "XDG_DATA_HOME"),
 		"stall":          stall,
+		"twice":          sameHostTwice,
+		"power-cut":      powerCut,
 	})
 }
 
@@ -138,6 +140,44 @@ func stall(t *testing.T, l laptop, name string) {
 	l.wantSameAgent(name, agent)
 	l.on(name).Type(shell, "in time")
 	host.Far.AwaitText(shell, testkit.Prompt+" in time")
+}
+
+func sameHostTwice(t *testing.T, l laptop, name string) {
+	host := l.addedHost(name)
+	agent := workingAgent(host.Far)
+	wantWords(t, l.heedFails("host", "add", "again", name), "the same", name)
+	l.wantNoHost("again")
+	l.wantSameAgent(name, agent)
+}
+
+func powerCut(t *testing.T, l laptop, name string) {
+	host := l.addedHost(name)
+	agent := workingAgent(host.Far)
+	l.awaitDot(name, agent.ID, api.StateWorking, api.AttentionNone)
+	host.Network.Refuse()
+	host.Far.Kill()
+	l.awaitState(name, api.HostConnecting, "refused", "sshd")
+
+	host.Network.Restore()
+	l.awaitState(name, api.HostConnected)
+	terminals, err := l.Client.HostTerminals(t.Context(), name)
+	testkit.Must(t, err)
+	for _, terminal := range terminals {
+		if terminal.State == api.StateWorking {
+			t.Errorf("an agent that died is shown at work: %+v", terminal)
+		}
+	}
+}
+
+func TestALoginThatStallsIsGivenUpOn(t *testing.T) {
+	t.Parallel()
+	l := newLaptop(t, testkit.AtFullSpeed())
+	host := l.bareHost("box")
+	host.Network.Stall()
+	wantWords(t, l.heedFails("host", "add", "box"), "box", "did not answer", "network")
+	l.wantNoHost("box")
+	host.Network.Restore()
+	awaitHangUp(t, host)
 }
 
 func TestWithoutSSHHeedSaysWhatToInstall(t *testing.T) {

@@ -85,7 +85,7 @@ func TestARetryInTheBackgroundNeverPrompts(t *testing.T) {
 			if _, err := os.Stat(l.Home + "/prompted"); err == nil || asking.Logins() != 1 || strings.Contains(asking.Log(), "Failed password") {
 				t.Error("a password was asked for or tried")
 			}
-			wantWords(t, l.heedFails("host", "connect", "box"), "Permission denied")
+			wantWords(t, l.heedFails("host", "connect", "box"), "Log in", "ssh said", "password")
 
 			connecting := l.console("host", "connect", "box")
 			connecting.answer(asksPassword, password)
