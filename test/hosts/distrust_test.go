@@ -54,7 +54,6 @@ func TestAHostThatMisbehavesIsCutOffAndReachesNothingElse(t *testing.T) {
 		"endless-output-at-login": endlessLogin("yes"),
 		"endless-errors-at-login": endlessLogin("yes >&2"),
 		"an-endless-line":         endlessLogin("cat /dev/zero"),
-		"an-endless-answer":       endlessAnswer,
 	}
 	for name, misdeed := range misdeeds {
 		cases[name] = func(_ *testing.T, l laptop, name string) {

@@ -58,6 +58,7 @@ func TestEachFaultNamesItsCauseAndFixAndDisturbsNothingElse(t *testing.T) {
 		"stall":          stall,
 		"twice":          sameHostTwice,
 		"power-cut":      powerCut,
+		"endless-answer": endlessAnswer, // here, since the race detector would take long over it
 	})
 }
 
@@ -129,11 +130,11 @@ func stall(t *testing.T, l laptop, name string) {
 	host := l.addedHost(name)
 	agent, shell := workingAgent(host.Far), host.Far.OpenShell()
 	host.Network.Stall()
-	l.wantWorkingShell("good")
 	if down := l.awaitState(name, api.HostConnecting, "stopped answering", "network"); down.DownSince.IsZero() {
 		t.Errorf("it does not say since when: %+v", down)
 	}
 	wantWords(t, l.heedFails("--host", name, "type", shell, "too late"), name, "not connected")
+	l.wantWorkingShell("good")
 
 	host.Network.Restore()
 	l.awaitState(name, api.HostConnected)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"heed/backend/api"
@@ -127,7 +126,8 @@ func awaitEnd(t *testing.T, host *sshtest.Host, terminal api.Terminal) {
 	t.Helper()
 	testkit.Eventually(t, "the host's daemon and terminal have ended", func() bool {
 		_, err := host.Far.Client.Daemon(t.Context())
-		return errors.Is(err, client.ErrNotRunning) && syscall.Kill(terminal.PID, 0) != nil
+		_, gone := os.Readlink(fmt.Sprintf("/proc/%d/exe", terminal.PID))
+		return errors.Is(err, client.ErrNotRunning) && gone != nil
 	})
 }
 
