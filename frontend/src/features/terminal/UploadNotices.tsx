@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import type { Upload } from "../../model/window/uploads";
 import { useHost, useNative, useWindow } from "../../ui/context";
 import { Notice } from "../../ui/Notice";
@@ -9,9 +10,15 @@ const MIB = 1 << 20;
 /** Shows how far each copy to a terminal's host has come, and the paths that were not typed. */
 export function UploadNotices({ view }: { view: ViewHandle }) {
   const all = useWindow().uploads.of(view.id);
-  if (all.length === 0) return null;
+  const isEmpty = all.length === 0;
+  // Chosen as they appear, so that Cancel does not move away under the pointer.
+  const edge = useMemo(
+    () => (view.xterm.buffer.active.cursorY < view.xterm.rows / 2 ? "bottom" : "top"),
+    [view, isEmpty],
+  );
+  if (isEmpty) return null;
   return (
-    <div class="uploads">
+    <div class="uploads" data-edge={edge}>
       {all.map((upload) => (
         <UploadNotice key={upload} upload={upload} view={view} />
       ))}
