@@ -327,3 +327,26 @@ test.each([1, 2, 3])("cuts at random moments double no key, and keep the keys' o
   arrived.push(...numbers());
   expect(arrived).toEqual(Array.from({ length: next }, (_, key) => key).filter((key) => !lost.includes(key)));
 });
+
+test("the history waits for a pause in the typing, but not beyond its socket", () => {
+  fakeTimers();
+  const { attachment, link, type, accept, receive } = attachOnHost();
+  const lateReplays = () => link.replacing.mock.calls.filter(([isLate]) => isLate).length;
+  const sendHistory = () => {
+    void receive(FrameHistory, FrameReset);
+    type("a");
+    void receive(FrameHistory, FrameLive);
+  };
+  accept();
+  sendHistory();
+  vi.advanceTimersByTime(500);
+  type("b");
+  vi.advanceTimersByTime(500);
+  expect(lateReplays()).toBe(0);
+  vi.advanceTimersByTime(500);
+  expect(lateReplays()).toBe(1);
+  sendHistory();
+  attachment.disconnect();
+  vi.advanceTimersByTime(100);
+  expect(lateReplays()).toBe(2);
+});

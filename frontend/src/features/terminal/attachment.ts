@@ -37,6 +37,8 @@ const SERVICE_RESTART = 1012;
 /** The pause before a socket is opened again begins short, as suits a restart, and doubles. */
 const FIRST_PAUSE_MS = 10;
 const LAST_PAUSE_MS = 500;
+/** No echo shows while a late replay is parsed, so that waits for a pause of this length in the typing. */
+const TYPING_PAUSE_MS = 600;
 /** Random bytes in the name of a socket. */
 const NAME_BYTES = 12;
 
@@ -56,6 +58,8 @@ export class Attachment {
   /** Where the output that xterm.js was given ends. */
   private position = "";
   private lateReplay: LateReplay | undefined;
+  private lateReplayTimer: ReturnType<typeof setTimeout> | undefined;
+  private typedAt = 0;
   private takesScreenFirst = true;
   /** Set from losing a socket until the next speaks. The link may be down well before the host's state says so. */
   private isCutOff = false;
@@ -90,7 +94,7 @@ export class Attachment {
     const distant = { from: this.position, screenFirst: Number(this.takesScreenFirst) };
     const socket = this.openSocket(this.link ? { ...request, ...distant } : request);
     this.socket = socket;
-    this.lateReplay = undefined;
+    this.settleLateReplay();
     // Keys that are typed ahead of a view's first socket have crossed no gap.
     const followsGap = this.used !== undefined || !this.outbox.isEmpty;
     socket.onopen = () => this.listener.opened();
@@ -120,7 +124,7 @@ export class Attachment {
   disconnect(): void {
     clearTimeout(this.retry);
     this.isCutOff = false;
-    this.lateReplay = undefined;
+    this.settleLateReplay();
     if (!this.socket) return;
     this.socket.onclose = null;
     this.socket.onmessage = null;
@@ -135,6 +139,7 @@ export class Attachment {
 
   dispose(): void {
     this.isDisposed = true;
+    this.lateReplay = undefined;
     this.disconnect();
     this.outbox.abandon(LOST);
   }
@@ -153,6 +158,7 @@ export class Attachment {
       return;
     }
     if (!this.listener.admit(keys)) return;
+    if (this.lateReplay && isTyped(keys)) this.typedAt = Date.now();
     this.outbox.add(keys, bytes);
     this.flush();
   }
@@ -178,8 +184,7 @@ export class Attachment {
       case "reset":
         this.position = "";
         this.lateReplay = undefined;
-        this.link?.replacing(false);
-        this.replay.begin();
+        this.beginReplay(false);
         break;
       case "live": {
         const isWhole = !this.lateReplay;
@@ -194,20 +199,38 @@ export class Attachment {
     if (this.lateReplay?.isTooLong) this.giveUpScreenFirst();
   }
 
+  private beginReplay(isLate: boolean): void {
+    const { link } = this;
+    if (link) this.xterm.write("", () => link.replacing(isLate));
+    this.replay.begin();
+  }
+
   private receiveHistory(socket: WebSocket, frame: frames.DaemonFrame | undefined): void {
     if (frame?.kind === "output") send(socket, frames.ackFrame(frame.bytes.length));
     if (!frame) this.lateReplay = undefined;
     else if (frame.kind === "reset") this.lateReplay = new LateReplay();
-    else if (frame.kind === "live") this.playLateReplay();
-    else this.lateReplay?.addHistory(frame);
+    else if (frame.kind !== "live") this.lateReplay?.addHistory(frame);
+    else if (this.lateReplay) {
+      this.lateReplay.isComplete = true;
+      this.awaitPause();
+    }
   }
 
-  private playLateReplay(): void {
-    const kept = this.lateReplay?.frames;
+  private awaitPause(): void {
+    clearTimeout(this.lateReplayTimer);
+    if (!this.lateReplay?.isComplete) return;
+    const wait = this.typedAt + TYPING_PAUSE_MS - Date.now();
+    if (wait > 0) this.lateReplayTimer = setTimeout(() => this.awaitPause(), wait);
+    else this.settleLateReplay();
+  }
+
+  /** Plays what was kept if it is complete, and forgets it in any case. */
+  private settleLateReplay(): void {
+    clearTimeout(this.lateReplayTimer);
+    const kept = this.lateReplay?.isComplete ? this.lateReplay.frames : undefined;
     this.lateReplay = undefined;
     if (!kept) return;
-    this.xterm.write("", () => this.link?.replacing(true));
-    this.replay.begin();
+    this.beginReplay(true);
     for (const frame of kept) {
       if (frame.kind === "output") this.xterm.write(frame.bytes);
       if (frame.kind === "size") this.xterm.write("", () => this.resize(undefined, frame.size));

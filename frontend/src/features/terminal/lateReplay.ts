@@ -11,6 +11,8 @@ const FRAME_BYTES = 128;
  * xterm.js cannot add lines above the screen, so both are kept here until they can be played as one replay.
  */
 export class LateReplay {
+  /** Set once all of the history has come. */
+  isComplete = false;
   private readonly history: DaemonFrame[] = [];
   private readonly live: DaemonFrame[] = [];
   private bytes = 0;

@@ -18,6 +18,8 @@ export class Renderer {
   constructor(
     private readonly xterm: Terminal,
     private readonly onChange: (inUse: "webgl" | "dom") => void,
+    /** Whether a canvas can be copied at any time, which costs a little on each paint. */
+    private readonly isCopied = false,
   ) {}
 
   use(webgl: boolean): void {
@@ -36,7 +38,7 @@ export class Renderer {
   private startWebgl(): void {
     if (!Addon) return;
     try {
-      this.webgl = new Addon();
+      this.webgl = new Addon(this.isCopied);
       this.xterm.loadAddon(this.webgl);
     } catch {
       this.stopWebgl();

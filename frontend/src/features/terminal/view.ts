@@ -13,6 +13,7 @@ import { terminalOptions } from "./appearance";
 import { Attachment, type AttachmentListener, type Link } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
+import { Cover } from "./cover";
 import type { ViewHandle } from "./handle";
 import { connectLinks } from "./links";
 import { shareMouse } from "./mouse";
@@ -38,6 +39,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   readonly linkTarget = signal("");
   private readonly attachment: Attachment;
   private readonly renderer: Renderer;
+  private readonly cover: Cover;
   private readonly fitter = new FitAddon();
   private readonly resizes = new ResizeObserver(() => this.fitSoon());
   private readonly stopEffects: (() => void)[];
@@ -65,10 +67,12 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
     for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
     this.xterm.unicode.activeVersion = "11";
-    this.renderer = new Renderer(this.xterm, (inUse) => {
+    const onRenderer = (inUse: "webgl" | "dom") => {
       win.renderer.value = inUse;
       this.fit();
-    });
+    };
+    this.renderer = new Renderer(this.xterm, onRenderer, host.name !== "");
+    this.cover = new Cover(this.xterm);
     const link = host.name ? this.link() : undefined;
     this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), this.listener(), link);
     this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
@@ -122,6 +126,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.belongsAtBottom ||= !placeIn(this.xterm.buffer.active);
     this.xterm.blur();
     this.resizes.disconnect();
+    this.cover.remove();
     this.renderer.release();
     this.element.remove();
     this.linkTarget.value = "";
@@ -167,6 +172,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       },
       lost: () => win.overlays.say(`The link to ${host.name} dropped, and the last keys that you typed were not sent.`),
       replacing: (isLate) => {
+        this.cover.put();
         this.prepareForReplay();
         const place = this.pool.readingPlaces.get(this.id);
         // The user has scrolled up in what came with the screen, and the history moves those lines down.
@@ -205,6 +211,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
 
   private reveal(isWhole: boolean): void {
     this.element.classList.add("live");
+    this.cover.lift();
     if (!isWhole) return;
     const { readingPlaces } = this.pool;
     const place = readingPlaces.get(this.id);
