@@ -38,6 +38,10 @@ var rows = []struct {
 	{"diff", measureDiff},
 	{"largediff", measureLargeDiffs},
 	{"history", measureHistory},
+	{"remotekeys", measureRemoteKeys},
+	{"remoteshow", measureRemoteShow},
+	{"remotetraffic", measureRemoteTraffic},
+	{"remotemany", measureManyHosts},
 }
 
 func TestMain(m *testing.M) {

@@ -59,14 +59,23 @@ func (k keyboard) timeEcho() float64 {
 
 // attachAsPage is a visible view on the loopback port, as the page's is.
 func attachAsPage(t *testing.T, d *testkit.Daemon, id string) keyboard {
+	return keyboardOf(t, dialAsPage(t, d, "/api/terminals/"+id+"/attach"))
+}
+
+func dialAsPage(t *testing.T, d *testkit.Daemon, route string) client.Frames {
 	ctx := context.Background()
 	access, err := d.Client.PageAccess(ctx, api.PageAccessRequest{})
 	testkit.Must(t, err)
 	options := &websocket.DialOptions{Subprotocols: []string{api.Subprotocol, api.TokenSubprotocol + access.Token}}
-	conn, _, err := websocket.Dial(ctx, access.URL+"/api/terminals/"+id+"/attach", options)
+	conn, _, err := websocket.Dial(ctx, access.URL+route, options)
 	testkit.Must(t, err)
 	view := client.Frames{Conn: conn}
 	t.Cleanup(view.Close)
+	return view
+}
+
+func keyboardOf(t *testing.T, view client.Frames) keyboard {
+	ctx := context.Background()
 	send := func(encoded []byte) { testkit.Must(t, view.Write(ctx, encoded)) }
 	send(codec.Visible(true))
 	unacknowledged := 0
@@ -88,7 +97,11 @@ func attachAsPage(t *testing.T, d *testkit.Daemon, id string) keyboard {
 }
 
 func attachToTmux(t *testing.T, d *testkit.Daemon) keyboard {
-	master := startOnPty(t, command(d, tmux(t, d, "new-session", echoProgram)...))
+	return keyboardOfTmux(t, d, startOnPty(t, command(d, tmux(t, d, "new-session", echoProgram)...)))
+}
+
+// keyboardOfTmux takes the pty of a client whose server is in d's home.
+func keyboardOfTmux(t *testing.T, d *testkit.Daemon, master *os.File) keyboard {
 	testkit.Eventually(t, "tmux runs the program", func() bool {
 		screen, _ := command(d, tmux(t, d, "capture-pane", "-p")...).Output()
 		return strings.Contains(string(screen), "<>")

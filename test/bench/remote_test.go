@@ -57,6 +57,9 @@ type remote struct {
 
 // addHost installs Heed at full speed, and then slows the network.
 func addHost(t *testing.T, local *testkit.Daemon, name string) *remote {
+	if found, _ := command(local, "bash", "-lc", "command -v ssh").Output(); strings.TrimSpace(string(found)) != sshtest.SSH(local) {
+		t.Fatalf("the daemon would run %q, which reads this machine's own ~/.ssh", found)
+	}
 	h := &remote{sshtest.Start(t, sshtest.Far(withProfile(t))), t, local, name}
 	h.Introduce(local, name)
 	if _, stderr, code := local.Run("host", "add", name, "--yes"); code != 0 {

@@ -31,9 +31,11 @@ const (
 	barStep = 8
 
 	// X keysyms.
-	keyEnter   = 0xff0d
-	keyShift   = 0xffe1
-	keyControl = 0xffe3
+	keyEnter    = 0xff0d
+	keyShift    = 0xffe1
+	keyControl  = 0xffe3
+	keyAlt      = 0xffe9
+	keyPageDown = 0xff56
 )
 
 // barColour is number 201 of the 256, which every terminal paints alike.
@@ -51,8 +53,9 @@ func withProfile(t *testing.T) testkit.Option {
 	return testkit.WithFile(".bash_profile", readText(t, "testdata/profile.sh"))
 }
 
-func newStage(t *testing.T) *stage {
-	s := &stage{t: t, Desktop: desktop.New(t, withProfile(t), testkit.WithConfig(`theme = "dark"`))}
+func newStage(t *testing.T, options ...testkit.Option) *stage {
+	options = append([]testkit.Option{withProfile(t), testkit.WithConfig(`theme = "dark"`)}, options...)
+	s := &stage{t: t, Desktop: desktop.New(t, options...)}
 
 	xgb.Logger = log.New(io.Discard, "", 0) // it remarks that Xvfb asks for no authority
 	// Like Xlib, this takes the abstract socket: a server in another network namespace may replace the file.

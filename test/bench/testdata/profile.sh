@@ -2,7 +2,7 @@
 bar() { printf '\e[0;48;5;%sm\e[K\e[0m' "$1"; }
 PS1='\[\e[0;48;5;201m\e[K\e[0m\]\nready$ '
 unset HISTFILE PROMPT_COMMAND
-export PATH=/usr/bin:/bin
+export PATH=$HOME/bin:/usr/bin:/bin # the ssh of the remote rows is in ~/bin
 
 # hold takes the prompt off the screen, and waits for the Enter that starts the clock.
 hold() {
