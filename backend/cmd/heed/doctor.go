@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func doctorCommand() *cobra.Command {
 			return needsNewDaemon(err)
 		}
 		for i, check := range checks {
-			checks[i].Detail = strings.ReplaceAll(check.Detail, "`heed ", "`"+heedAsTyped()+" ")
+			checks[i].Detail = withHostInCommands(check.Detail)
 		}
 		if *asJSON {
 			err = printJSON(checks)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"heed/backend/feature/hosts/verbs"
 )
@@ -49,10 +50,11 @@ func onHost(question string) string {
 	return "On " + viewer.Host + ": " + question
 }
 
-// heedAsTyped starts a command that the user is told to run.
-func heedAsTyped() string {
+// withHostInCommands makes the commands that a message quotes act on this machine when a viewer runs them.
+func withHostInCommands(message string) string {
 	if viewer == nil {
-		return "heed"
+		return message
 	}
-	return "heed --host " + viewer.Host
+	there := "heed --host " + viewer.Host + " "
+	return strings.NewReplacer("`heed ", "`"+there, "run: heed ", "run: "+there).Replace(message)
 }

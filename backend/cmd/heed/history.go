@@ -158,7 +158,7 @@ func warnOfHistory(ctx context.Context, daemon *client.Client) error {
 	case !settings.SaveScrollback:
 		fmt.Fprintln(os.Stderr, "heed: the history is off, because the setting saveScrollback is")
 	case !settings.SaveHistory:
-		fmt.Fprintln(os.Stderr, "heed: the history is off; `heed config set saveHistory true` turns it on")
+		fmt.Fprintln(os.Stderr, withHostInCommands("heed: the history is off; `heed config set saveHistory true` turns it on"))
 	}
 	problems, err := daemon.Problems(ctx)
 	for _, problem := range problems {

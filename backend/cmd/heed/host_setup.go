@@ -60,14 +60,14 @@ func setupCommand(setup *api.HostSetup, use, short string) *cobra.Command {
 	command.Flags().BoolVarP(&setup.Yes, "yes", "y", false, "do not ask before putting heed on the host")
 	command.RunE = withHosts(func(ctx context.Context, daemon *client.Client, args []string) error {
 		setup.Name = args[0]
-		setup.CanAsk = isTerminal(os.Stdin)
-		setup.DesktopEnv = loginenv.Desktop(os.Environ())
 		return setUpHost(ctx, daemon, *setup)
 	})
 	return command
 }
 
 func setUpHost(ctx context.Context, daemon *client.Client, setup api.HostSetup) error {
+	setup.CanAsk = isTerminal(os.Stdin)
+	setup.DesktopEnv = loginenv.Desktop(os.Environ())
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT) // so that echo is turned on again
 	defer stop()
 	var progress progressLine

@@ -65,11 +65,12 @@ func conclude(command *cobra.Command, err error) exitCode {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return code
 	}
-	fmt.Fprintf(os.Stderr, "heed: %s\n", text.PrintableLines(err.Error()))
+	message := text.PrintableLines(err.Error())
 	if _, isUsage := errors.AsType[usageError](err); isUsage {
-		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		fmt.Fprintf(os.Stderr, "heed: %s\nRun '%s --help' for usage.\n", message, command.CommandPath())
 		return exitUsage
 	}
+	fmt.Fprintf(os.Stderr, "heed: %s\n", withHostInCommands(message))
 	return exitFailed
 }
 

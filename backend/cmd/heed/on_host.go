@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/feature/hosts/verbs"
 )
@@ -89,6 +90,12 @@ func runOnHost(ctx context.Context, name string, command *cobra.Command, args []
 	daemon, err := connect(ctx)
 	if err != nil {
 		return err
+	}
+	if _, err := findHost(ctx, daemon, name); err != nil {
+		return err
+	}
+	if slices.Equal(args, []string{"daemon", "start"}) && requireLink(ctx, daemon, name) != nil { // connecting is what starts it
+		return setUpHost(ctx, daemon, api.HostSetup{Action: api.SetupConnect, Name: name})
 	}
 	if slices.Contains(verbsThatWait, verbName(command)) {
 		_ = command.ParseFlags(args) // the host words what is wrong with them

@@ -172,6 +172,8 @@ func TestWaitAndEventsCarryOnWhenTheLinkReturnsToTheSamePrograms(t *testing.T) {
 
 	p.must("--host", "box", "daemon", "stop")
 	events.expectEnd(1, "Heed on box was stopped")
+	p.must("--host", "box", "daemon", "start")
+	p.must("--host", "box", "daemon", "status")
 }
 
 func TestWhatAHostPrintsToATerminalStaysTextHoweverItIsCut(t *testing.T) {

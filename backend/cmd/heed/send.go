@@ -133,6 +133,6 @@ func reportProgress(ctx context.Context, daemon *client.Client, id string, asJSO
 	if message.Reason != "" {
 		progress += " (" + text.Flat(message.Reason) + ")"
 	}
-	fmt.Fprintf(os.Stderr, "heed: the message is still %s; to wait again, run: %s messages wait %s\n", progress, heedAsTyped(), id)
+	fmt.Fprintf(os.Stderr, "heed: the message is still %s; to wait again, %s %s\n", progress, withHostInCommands("run: heed messages wait"), id)
 	return nil
 }

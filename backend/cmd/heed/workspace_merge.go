@@ -44,7 +44,7 @@ func worktreeMergeCommand() *cobra.Command {
 
 func needsNewDaemon(err error) error {
 	if isUnknownRoute(err) {
-		return fmt.Errorf("the daemon is from before an update, and cannot do this: run `%s daemon restart`", heedAsTyped())
+		return errors.New("the daemon is from before an update, and cannot do this: run `heed daemon restart`")
 	}
 	return err
 }
