@@ -39,6 +39,11 @@ test("a host's tab calls, splits, closes and comes back like any other", async (
   await expect(page.locator('[data-host="box"] .tab')).toHaveCount(2);
   await expect(page.locator(".toast")).toBeHidden();
 
+  await expect(heed.pane.locator("header")).toContainText("box · ");
+  await heed.command("New terminal on this machine");
+  await expect(page.locator('[data-host=""] .tab')).toHaveCount(2);
+  await expect(heed.pane.locator("header")).not.toContainText("box · ");
+  await heed.ready();
   await box.agent({ name: "stays" }, "working");
   await heed.emit("command", "app.quit");
   await expect.poll(() => heed.closed).toBe(true);

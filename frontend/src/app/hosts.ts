@@ -31,11 +31,14 @@ export function hostMenu(host: Host, win: WindowState): Menu {
   return [host.isLinked ? starting : [], [...linking, { label: "Settings", run: showSettings }], ...rest];
 }
 
-/** Every host's menu, for the palette. */
+/** Every host's menu, for the palette, and the way to a local terminal from a host's tab. */
 export function hostChoices(win: WindowState): Choice<() => unknown>[] {
-  return win.hosts.remote.value.flatMap((host) =>
+  const { local, remote } = win.hosts;
+  const here = { label: "New terminal on this machine", alsoCalled: "local", value: () => newTab(local, win) };
+  const menus = remote.value.flatMap((host) =>
     hostMenu(host, win)
       .flat()
       .map(({ label, run }) => ({ label, detail: host.name, alsoCalled: "host", value: run })),
   );
+  return win.selection.host.value === local ? menus : [here, ...menus];
 }

@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
 import { describe, expect, test, vi } from "vitest";
 import { fakeAnswers, fakeTimers, hostList, layout, newHosts, snapshot, terminal } from "../../testkit";
-import type { Event } from "../types";
 import { RETURN_MS, returnToHost } from "../window/returnToHost";
 import { WindowState } from "../window/state";
 import { closeTerminal } from "./closing";
@@ -111,12 +110,21 @@ test("an account that cannot be read closes nothing", async () => {
   expect(asked).toHaveLength(1);
 });
 
-test("closed tabs reopen latest first, whichever host they were on", () => {
+test("closed tabs reopen latest first, whichever host they were on", async () => {
+  const asked = fakeAnswers();
   const { win, local, box } = windowOn(["m", "n"]);
-  const leaving = (tab: string): Event => ({ type: "layout", layout: { ...layout(tab), reopenable: 1 } });
   box.apply(snapshot("x", "y"));
-  local.apply(leaving("m"));
-  box.apply(leaving("x"));
+  for (const [host, id, left] of [
+    [local, "n", "m"],
+    [box, "y", "x"],
+  ] as const) {
+    const closing = closeTerminal(host, win, terminal(id));
+    asked.pop()?.answer({ losses: [], token: "" });
+    await vi.waitFor(() => expect(asked).toHaveLength(1));
+    asked.pop()?.answer({});
+    await closing;
+    host.apply({ type: "layout", layout: { ...layout(left), reopenable: 1 } });
+  }
   expect(hostToReopenOn(win)).toBe(box);
   win.closings.take(box);
   expect(hostToReopenOn(win)).toBe(local);

@@ -49,10 +49,12 @@ function unlessGone(error: unknown): void {
   if (!(error instanceof Refusal && error.status === 404)) throw error;
 }
 
-export function closeTerminal({ client, where }: Host, win: WindowState, terminal: Terminal): Promise<void> {
+export function closeTerminal(host: Host, win: WindowState, terminal: Terminal): Promise<void> {
+  const { client, where } = host;
+  const isWholeTab = !host.tabOf(terminal.id)?.root.split;
   return close(win, `Close “${terminal.title}”${where}?`, [terminal], {
     load: () => client.terminalLosses(terminal.id),
-    act: (token) => client.closeTerminal(terminal.id, token),
+    act: (token) => client.closeTerminal(terminal.id, token).then(() => isWholeTab && win.closings.add(host)),
   });
 }
 
@@ -65,6 +67,6 @@ export function closeTab(host: Host, win: WindowState, tab: Tab): Promise<void> 
       : `Close “${terminals[0]?.title}”${where}?`;
   return close(win, title, terminals, {
     load: () => client.tabLosses(tab.id),
-    act: (token) => client.closeTab(tab.id, token),
+    act: (token) => client.closeTab(tab.id, token).then(() => win.closings.add(host)),
   });
 }

@@ -28,7 +28,7 @@ export function stepTab({ hosts, selection }: WindowState, step: number): void {
   if (next) showTab(selection, next);
 }
 
-/** The host whose tab closed last. Of tabs from before this window, the active host's come first, then this machine's. */
+/** The host whose tab the user closed last. Of tabs that closed elsewhere, the active host's come first, then this machine's. */
 export function hostToReopenOn({ hosts, selection, closings }: WindowState): Host | undefined {
   const candidates = [...closings.latestFirst, selection.host.value, hosts.local];
   return candidates.find((host) => host.isLinked && host.layout.value.reopenable > 0);

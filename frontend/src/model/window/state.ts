@@ -45,7 +45,6 @@ export class WindowState {
     hosts.listen((event, before, host) => {
       this.keptMarks.follow(event, before);
       this.selection.follow(event, before, host);
-      this.closings.follow(event, before, host);
       this.overlays.follow(event, before);
     });
   }
