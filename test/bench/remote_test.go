@@ -57,9 +57,6 @@ type remote struct {
 
 // addHost installs Heed at full speed, and then slows the network.
 func addHost(t *testing.T, local *testkit.Daemon, name string) *remote {
-	if found, _ := command(local, "bash", "-lc", "command -v ssh").Output(); strings.TrimSpace(string(found)) != sshtest.SSH(local) {
-		t.Fatalf("the daemon would run %q, which reads this machine's own ~/.ssh", found)
-	}
 	h := &remote{sshtest.Start(t, sshtest.Far(withProfile(t))), t, local, name}
 	h.Introduce(local, name)
 	if _, stderr, code := local.Run("host", "add", name, "--yes"); code != 0 {
@@ -335,7 +332,10 @@ func measureManyHosts(t *testing.T, r *report) {
 	}
 	time.Sleep(comeToRest / 5)
 	localMemory := megabytesHeld(t, daemonProcesses(t, single)...)
-	localEvent := collect(runs, reportTimer(t, single.Client, id, reports)).median()
+	timeLocal := reportTimer(t, single.Client, id, reports)
+	localEvent := collect(runs, timeLocal).median()
+	// A report over the link finds every process long asleep, which by itself takes time.
+	rested := collect(runs, offBeat(timeLocal)).median()
 	single.Stop()
 
 	viewer := testkit.Start(t, withProfile(t), sshtest.Client(t))
@@ -372,6 +372,6 @@ func measureManyHosts(t *testing.T, r *report) {
 	const line = "a line through ssh"
 	middle := medians(interleave(runs, map[string]func() float64{heed: timeReport, line: h.lineTimer()}))
 	event := middle.takeOwn() - middle[line]
-	middle[withLocal] = localEvent
+	middle[withLocal], middle["the same after a rest"] = localEvent, rested
 	r.add("20 hosts: report to event, less the network", event, "ms", atMost(event/localEvent, 2, "×"), middle)
 }

@@ -114,7 +114,7 @@ export class HeedWindow {
   }
 
   get screen(): Locator {
-    return this.pane.locator(".xterm-rows");
+    return this.pane.locator(".xterm-scrollable-element .xterm-rows");
   }
 
   get keyboard(): Locator {

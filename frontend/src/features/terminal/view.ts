@@ -172,7 +172,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       },
       lost: () => win.overlays.say(`The link to ${host.name} dropped, and the last keys that you typed were not sent.`),
       replacing: (isLate) => {
-        this.cover.put();
+        if (this.element.classList.contains("live")) this.cover.put();
         this.prepareForReplay();
         const place = this.pool.readingPlaces.get(this.id);
         // The user has scrolled up in what came with the screen, and the history moves those lines down.
