@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -134,6 +135,9 @@ func TestAPortThatIsTakenOnEitherLoopbackGivesWayToAnother(t *testing.T) {
 }
 
 func TestAFreePortKeepsItsNumberOnTheLoopbackOnly(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux can keep a port free for a test")
+	}
 	b := newBench(t)
 	b.farPort.Store(int64(echoAfterEnd(t, "127.0.0.1")))
 	made := b.open(t, "left", refusingPort(t))
