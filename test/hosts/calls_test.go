@@ -53,11 +53,11 @@ func (l laptop) calls() (calls []call) {
 	return calls
 }
 
-// wantCalls checks all that the laptop has announced. One more call from the host goes last, so that none can still be on its way.
-func (l laptop) wantCalls(name string, want ...call) {
+// wantCalls checks all that the laptop has announced. One more call from the host "box" goes last, so that none can still be on its way.
+func (l laptop) wantCalls(want ...call) {
 	l.t.Helper()
-	last := workingAgent(l.on(name))
-	l.on(name).Type(last.ID, "error\r")
+	last := workingAgent(l.on("box"))
+	l.on("box").Type(last.ID, "error\r")
 	want = append(want, call{last.ID, api.AttentionFailed})
 	var got []call
 	awaitValue(l.t, fmt.Sprint("the calls are ", want), &got, func() bool {
@@ -125,7 +125,7 @@ func TestWithNoWindowTheViewerIsCalledAndTheHostStaysSilent(t *testing.T) {
 	host.Far.AwaitStatus(agent.ID, api.StateIdle, api.AttentionFinished)
 	host.Network.Restore()
 	l.awaitState("box", api.HostConnected)
-	l.wantCalls("box", call{agent.ID, api.AttentionNeedsInput}, call{agent.ID, api.AttentionFinished})
+	l.wantCalls(call{agent.ID, api.AttentionNeedsInput}, call{agent.ID, api.AttentionFinished})
 
 	if _, err := os.Stat(host.Far.Home + "/sounds"); err == nil || len(bannersThere) > 0 {
 		t.Errorf("the host played a chime, or showed %d banners", len(bannersThere))
@@ -183,7 +183,7 @@ func TestEachTurnIsAnnouncedOnceWhereverTheLinkIsCut(t *testing.T) {
 			host.Network.Shape(0, 0)
 			l.Restart()
 			l.awaitState("box", api.HostConnected)
-			l.wantCalls("box", want...)
+			l.wantCalls(want...)
 		})
 	}
 }
@@ -206,7 +206,7 @@ func TestWhatEndedWhileThisMachineWasOffIsAnnouncedOnce(t *testing.T) {
 	host.Far.AwaitStatus(meanwhile.ID, api.StateBlocked, api.AttentionNeedsInput)
 	l.Launch()
 	l.awaitState("box", api.HostConnected)
-	l.wantCalls("box", call{before.ID, api.AttentionFinished}, call{meanwhile.ID, api.AttentionNeedsInput})
+	l.wantCalls(call{before.ID, api.AttentionFinished}, call{meanwhile.ID, api.AttentionNeedsInput})
 }
 
 // The host goes on taking the terminal for watched, since nothing tells it that the laptop was closed.
@@ -227,5 +227,5 @@ func TestATurnThatWasWatchedUntilTheLaptopClosedIsAnnouncedOnWaking(t *testing.T
 	window.Close()
 	host.Far.Type(agent.ID, "done\r")
 	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionFinished)
-	l.wantCalls("box", call{agent.ID, api.AttentionFinished}, call{agent.ID, api.AttentionFinished})
+	l.wantCalls(call{agent.ID, api.AttentionFinished}, call{agent.ID, api.AttentionFinished})
 }

@@ -87,7 +87,7 @@ func TestAnUpdateEndsNoAgentAndKeepsItsDot(t *testing.T) {
 		}
 	}
 	l.wantSameAgent("box", agent)
-	l.wantCalls("box", call{agent.ID, api.AttentionFinished})
+	l.wantCalls(call{agent.ID, api.AttentionFinished})
 }
 
 func TestHostsComeBackAtEachStart(t *testing.T) {

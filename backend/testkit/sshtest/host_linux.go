@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -121,7 +122,7 @@ func (h *Host) writeFiles(chosen settings, port int) {
 	for _, pair := range h.Far.Env {
 		variables = append(variables, quoted(pair))
 	}
-	config := append(chosen.sshd,
+	config := append(slices.Clone(chosen.sshd),
 		"ListenAddress "+loopback(port),
 		"HostKey "+quoted(h.file("host_key")),
 		"AuthorizedKeysFile "+quoted(h.file("authorized_keys")),

@@ -93,7 +93,7 @@ func TestTheNetworkSlowsStallsAndRefuses(t *testing.T) {
 	lines := bufio.NewReader(output)
 	echo := func(size int) time.Duration {
 		began := time.Now()
-		go fmt.Fprintln(input, strings.Repeat("x", size)) //nolint:errcheck // the read tells
+		go fmt.Fprintln(input, strings.Repeat("x", size))
 		_, err := lines.ReadString('\n')
 		testkit.Must(t, err)
 		return time.Since(began)
