@@ -63,16 +63,16 @@ func TestRealClaudeOnAHostAsksFinishesBehindADroppedLinkAndIsReviewed(t *testing
 
 	// The turn ends while the link is down, and is announced when that is back. A second drop repeats nothing.
 	host.Network.Refuse()
-	s.awaitLink("box", false)
+	s.awaitLink(false)
 	tab.Finish(last)
 	lab.AwaitStatus(tab.ID, api.StateIdle, api.AttentionFinished)
 	host.Network.Restore()
 	awaitBanners(2)
 	w.awaitTitle("(1) Heed")
 	host.Network.Refuse()
-	s.awaitLink("box", false)
+	s.awaitLink(false)
 	host.Network.Restore()
-	s.awaitLink("box", true)
+	s.awaitLink(true)
 
 	// Review.
 	w.press("ctrl+shift+j")

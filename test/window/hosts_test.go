@@ -15,13 +15,12 @@ import (
 	"heed/backend/testkit/sshtest"
 )
 
-func (s *session) awaitLink(name string, connected bool) {
+// awaitLink waits until the one host is connected, or until it is not.
+func (s *session) awaitLink(connected bool) {
 	s.t.Helper()
-	s.eventually("the link to "+name+" has changed", func() bool {
-		hosts, err := s.Client.Hosts(context.Background())
-		return err == nil && slices.ContainsFunc(hosts, func(host api.Host) bool {
-			return host.Name == name && (host.State == api.HostConnected) == connected
-		})
+	s.eventually("the link has changed", func() bool {
+		hosts, _ := s.Client.Hosts(context.Background())
+		return len(hosts) == 1 && (hosts[0].State == api.HostConnected) == connected
 	})
 }
 
@@ -81,7 +80,7 @@ func TestAHostIsAddedByPasswordAndNoAnswerReachesATerminal(t *testing.T) {
 		w.press("Right", "Return")
 	})
 	w.awaitQuestion(true)
-	w.awaitLink("box", true)
+	w.awaitLink(true)
 	if failed := strings.Count(host.Log(), "Failed password"); failed != 1 || host.Logins() != 1 {
 		t.Errorf("%d wrong passwords and %d logins, not one of each", failed, host.Logins())
 	}
