@@ -17,6 +17,7 @@ import (
 	"heed/backend/api/client"
 	"heed/backend/api/frame"
 	"heed/backend/session/holder/link"
+	"heed/backend/sys/whole"
 	"heed/backend/terminal"
 )
 
@@ -163,5 +164,5 @@ type hijacker struct {
 func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
 	h.conn = conn
-	return conn, buffers, err
+	return whole.Conn{Conn: conn}, buffers, err
 }

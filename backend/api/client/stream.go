@@ -10,13 +10,15 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"heed/backend/api"
+	"heed/backend/sys/whole"
 )
 
 // ErrDisconnected means that the daemon ended a stream, as it does when it stops or restarts.
 var ErrDisconnected = errors.New("lost the connection to the Heed daemon")
 
 func (c *Client) dial(ctx context.Context, path string) (*websocket.Conn, error) {
-	options := &websocket.DialOptions{HTTPClient: c.http, Subprotocols: []string{api.Subprotocol}}
+	upgrader := &http.Client{Transport: whole.Transport{RoundTripper: c.http.Transport}}
+	options := &websocket.DialOptions{HTTPClient: upgrader, Subprotocols: []string{api.Subprotocol}}
 	conn, response, err := websocket.Dial(ctx, baseURL+c.prefix+path, options)
 	switch {
 	case err == nil:

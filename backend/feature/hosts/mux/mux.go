@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/xtaci/smux"
+
+	"heed/backend/sys/whole"
 )
 
 const (
@@ -53,7 +55,7 @@ func NewNear(link io.ReadWriteCloser) (Near, error) {
 	return Near{session}, err
 }
 
-// Open costs no round trip.
+// Open costs no round trip. The stream never gives io.EOF, since a link that drops would give the same.
 func (n Near) Open(target Target) (net.Conn, error) {
 	stream, err := n.session.OpenStream()
 	if err != nil {
@@ -63,7 +65,7 @@ func (n Near) Open(target Target) (net.Conn, error) {
 		_ = stream.Close()
 		return nil, err
 	}
-	return stream, nil
+	return whole.Conn{Conn: stream}, nil
 }
 
 // Wait returns why the link ended. A stream that the far end opens ends it.
