@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -35,6 +36,9 @@ type FrameConn interface {
 	Read(ctx context.Context) ([]byte, error)
 	Write(ctx context.Context, frame []byte) error
 }
+
+// typingPause ends a run of typing, in which the user does not look up.
+const typingPause = 800 * time.Millisecond
 
 // linkWatcher is a FrameConn that may cross a link to a host.
 type linkWatcher interface {
@@ -112,6 +116,8 @@ type client struct {
 	sending sync.Mutex
 	// midLine is set when text was typed since the last Enter or control key.
 	midLine atomic.Bool
+	// gapAt is when keys last went nowhere in the middle of a line.
+	gapAt time.Time
 }
 
 func (c *client) run(ctx context.Context) error {
@@ -179,18 +185,39 @@ func (c *client) followProgram(ctx context.Context) error {
 func (c *client) sendKeys(ctx context.Context, keys []byte) error {
 	keys, _, detach := bytes.Cut(keys, []byte{c.options.DetachKey})
 	if len(keys) > 0 {
-		if keys[0] != '\x1b' { // arrows, and reports of the mouse and of focus, say nothing of the line
-			c.midLine.Store(keys[len(keys)-1] >= ' ')
-		}
 		if c.options.OnInput != nil {
 			c.options.OnInput()
 		}
-		if err := c.send(ctx, frame.Input(keys)); err != nil && !errors.Is(err, daemon.ErrLinkDown) { // the display says so
+		if err := c.sendInput(ctx, keys, time.Now()); err != nil {
 			return err
 		}
 	}
 	if detach {
 		return errDetached
+	}
+	return nil
+}
+
+// sendInput drops keys while the link is down, which the display says. It drops the rest of their run too,
+// or the program would get a line with a piece missing.
+func (c *client) sendInput(ctx context.Context, keys []byte, now time.Time) error {
+	isTyped := keys[0] != '\x1b' // arrows, and reports of the mouse and of focus, say nothing of the line
+	endsMidLine := keys[len(keys)-1] >= ' '
+	if isTyped && now.Sub(c.gapAt) < typingPause {
+		c.gapAt = now
+		return nil
+	}
+	wasMidLine := c.midLine.Load()
+	if isTyped {
+		c.midLine.Store(endsMidLine)
+	}
+	err := c.send(ctx, frame.Input(keys))
+	if !errors.Is(err, daemon.ErrLinkDown) {
+		return err
+	}
+	c.midLine.Store(wasMidLine)
+	if isTyped && (wasMidLine || endsMidLine) {
+		c.gapAt = now
 	}
 	return nil
 }

@@ -164,13 +164,19 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   private link(): Link {
-    const { host, win } = this;
+    const { id, host, win } = this;
+    const gap = `The link to ${host.name} dropped while you were typing, so some keys are missing.`;
     return {
       isUp: () => host.isLinked,
       refused: (keys) => {
-        if (!win.gate.ahead.keep(keys)) win.overlays.say(`${host.name} is not connected, so your keys were not sent.`);
+        if (win.gate.ahead.keep(keys)) return;
+        win.gate.noteGap(id, keys, gap);
+        win.overlays.say(`${host.name} is not connected, so your keys were not sent.`);
       },
-      lost: () => win.overlays.say(`The link to ${host.name} dropped, and the last keys that you typed were not sent.`),
+      lost: () => {
+        win.gate.noteGap(id, "", gap);
+        win.overlays.say(`The link to ${host.name} dropped, and the last keys that you typed were not sent.`);
+      },
       replacing: (isLate) => {
         if (this.element.classList.contains("live")) this.cover.put();
         this.prepareForReplay();

@@ -36,6 +36,8 @@ export class Gate {
   private run: { terminalId?: string; at: number; isSingle?: boolean } | undefined;
   /** When the latest key went down, which on a busy machine is well before the page hears of it. */
   private pressedAt = 0;
+  /** The latest keys that went nowhere, if they leave a line unfinished. */
+  private gap: { terminalId: string; at: number; reason: string } | undefined;
 
   constructor(
     private readonly views: Views,
@@ -48,9 +50,16 @@ export class Gate {
     if (isFocusReport(keys)) return true;
     if (isMouseReport(keys)) return !this.holds.of(terminalId);
     if (this.ahead.keep(keys)) return false;
+    this.holdAfterGap(terminalId);
     for (const check of this.checks) check(terminalId, keys);
     this.note(terminalId, keys);
     return !this.holds.keep(terminalId, keys);
+  }
+
+  /** Keys went nowhere. If the user types straight on, the program would get a line with a piece missing. */
+  noteGap(terminalId: string, keys: string, reason: string): void {
+    const isMidLine = !isCommanding(keys) || this.typing.get(terminalId)?.midLine;
+    this.gap = isMidLine ? { terminalId, at: Date.now(), reason } : undefined;
   }
 
   /** Runs a command that a key gave, after whatever was typed ahead of it. */
@@ -124,6 +133,13 @@ export class Gate {
     const view = this.views.get(terminalId);
     if (view) view.type(keys);
     else this.reportDropped();
+  }
+
+  private holdAfterGap(terminalId: string): void {
+    const { gap } = this;
+    if (gap?.terminalId !== terminalId) return;
+    this.gap = undefined;
+    if (Date.now() - gap.at <= RUN_MS) this.holds.begin(terminalId, gap.reason);
   }
 
   private note(terminalId: string, keys: string): void {
