@@ -48,6 +48,7 @@ func TestEachFaultNamesItsCauseAndFixAndDisturbsNothingElse(t *testing.T) {
 		"unknown-host":   unknownHost,
 		"changed-key":    changedKey,
 		"wrong-password": wrongPassword,
+		"quiet-ssh":      quietSSH,
 		"fish":           loginShell("/usr/bin/fish", ".config/fish/config.fish"),
 		"zsh":            loginShell("/usr/bin/zsh", ".zshenv"),
 		"bash":           loginShell("/bin/bash", ".bashrc"),
@@ -89,6 +90,12 @@ func wrongPassword(t *testing.T, l laptop, name string) {
 	}
 	wantWords(t, adding.fails(), "Permission denied", "right password")
 	l.wantNoHost(name)
+}
+
+func quietSSH(t *testing.T, l laptop, name string) {
+	l.readyHost(name, sshtest.PasswordOnly()).Introduce(l.Daemon, name, "LogLevel QUIET")
+	wantWords(t, l.heedFails("host", "add", name), "Permission denied")
+	l.wantState(name, api.HostNeedsLogin)
 }
 
 // loginShell has a start-up file that prints on both outputs, and leaves its last line unfinished.

@@ -49,7 +49,7 @@ var diagnoses = []struct {
 	},
 	{
 		[]string{"Permission denied (", "Too many authentication failures", "a password is required", "a terminal is required"}, api.HostNeedsLogin,
-		"NAME did not accept the login. Log in with the right password, or add your key to ssh-agent",
+		"NAME needs the right password or key. Log in, or add your key to ssh-agent",
 	},
 	{
 		[]string{"Bad configuration option", "bad configuration options", "Bad owner or permissions", "Unable to negotiate"}, api.HostError,

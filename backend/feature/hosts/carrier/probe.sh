@@ -28,7 +28,12 @@
 		draft=$copy.$$.new
 		trap 'rm -f "$draft"; rmdir "$folder" 2>/dev/null' EXIT
 		trap 'exit 1' HUP INT PIPE TERM
-		problem=$({ mkdir -p "$folder" && rm -f "$copy".*.new && touch "$draft"; } 2>&1) || fail unwritable "$problem"
+		# A draft whose shell still runs is another set-up's.
+		for other in "$copy".*.new; do
+			pid=${other%.new}
+			kill -0 "${pid##*.}" 2>/dev/null || rm -f "$other"
+		done
+		problem=$({ mkdir -p "$folder" && touch "$draft"; } 2>&1) || fail unwritable "$problem"
 		say send
 		problem=$(head -c "$size" 2>&1 >"$draft") || fail unwritable "$problem"
 		sum=$({ sha256sum || shasum -a 256; } <"$draft" 2>/dev/null) || fail unchecked

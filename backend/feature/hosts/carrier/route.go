@@ -75,6 +75,7 @@ func (r Route) sshWords(mayAsk bool) []string {
 		"-o", "RemoteCommand=none",
 		"-o", "ClearAllForwardings=yes",
 		"-o", "ControlMaster=no", // ending a master would end the user's other sessions; one of theirs is still used
+		"-o", "LogLevel=INFO", // a quiet ssh does not say that a login was refused, which would then be repeated
 	}
 	if !mayAsk {
 		words = append(words, "-o", "BatchMode=yes")
