@@ -20,8 +20,8 @@ func distantOf(query url.Values) terminal.Distant {
 	return distant
 }
 
-// distantViews knows the open connections of views at the end of a link. This end may learn of a drop long after the
-// other has. Until then the old connection would hold the program back, and could still deliver keys that were stuck in it.
+// distantViews knows the open connections of views and viewers at the end of a link. This end may learn of a drop long after
+// the other has. Until then the old connection would hold the program back, and could still deliver keys that were stuck in it.
 type distantViews struct {
 	mu   sync.Mutex
 	open map[string]*distantConnection

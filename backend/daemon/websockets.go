@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -36,13 +37,33 @@ func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) {
 		s.viewed.set(true)
 	}
 	s.upgrade(w, r, func(ctx context.Context, conn *websocket.Conn) {
+		if isViewer(r) {
+			s.streamToViewer(ctx, conn, r.URL.Query())
+			return
+		}
 		_ = converse(ctx, conn, s.presence.Join(), func(ctx context.Context, send sendEvent) error {
-			if isViewer(r) {
-				return s.events.StreamToViewer(ctx, s.info(), send)
-			}
 			return s.events.Stream(ctx, s.info(), showsBanners, send)
 		})
 	})
+}
+
+// streamToViewer first ends the viewer's previous stream, which may still say that the user watches a terminal.
+func (s *server) streamToViewer(ctx context.Context, conn *websocket.Conn, query url.Values) {
+	ctx, leave := s.distantViews.replace(ctx, query.Get("after"), query.Get("connection"))
+	_ = converse(ctx, conn, withFarewell{s.presence.Join(), leave}, func(ctx context.Context, send sendEvent) error {
+		return s.events.StreamToViewer(ctx, s.info(), send)
+	})
+}
+
+type withFarewell struct {
+	presenceListener
+
+	farewell func()
+}
+
+func (w withFarewell) Leave() {
+	w.presenceListener.Leave()
+	w.farewell()
 }
 
 // isViewer reports whether an event stream is for another machine's daemon.

@@ -11,7 +11,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -132,6 +134,14 @@ func TestWithNoWindowTheViewerIsCalledAndTheHostStaysSilent(t *testing.T) {
 	}
 }
 
+func TestAddingThisMachineIsRefusedAndLeavesItItsChimes(t *testing.T) {
+	t.Parallel()
+	l := laptop{testkit.Start(t, withHeed(t), withSpeaker, testkit.WithConfig("sound = true\n"), testkit.WithFile("bin/claude", agentScript)), t}
+	wantWords(t, l.heedFails("host", "add", "me", "--via", via(l.Daemon)), "own Heed")
+	l.Type(workingAgent(l.Daemon).ID, "blocked\r")
+	testkit.AwaitStored(t, l.Home+"/sounds", "played")
+}
+
 func TestAHostNeverTakesTheViewersDisplay(t *testing.T) {
 	t.Parallel()
 	l := newLaptop(t, testkit.WithEnv("DISPLAY=/nowhere/viewers:0", "WAYLAND_DISPLAY=/nowhere/viewers"))
@@ -228,4 +238,33 @@ func TestATurnThatWasWatchedUntilTheLaptopClosedIsAnnouncedOnWaking(t *testing.T
 	host.Far.Type(agent.ID, "done\r")
 	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionFinished)
 	l.wantCalls(call{agent.ID, api.AttentionFinished}, call{agent.ID, api.AttentionFinished})
+}
+
+func TestANewLinkEndsWhatTheLastOneSaidWasWatched(t *testing.T) {
+	t.Parallel()
+	l := newLaptop(t)
+	host := l.readyHost("box")
+	l.heed("host", "add", "box", "--via", `sh -c 'echo $$ >~/carrier; exec "$0" -T box "$1"' `+sshtest.SSH(l.Daemon))
+	agent := workingAgent(host.Far)
+	host.Far.Type(agent.ID, "done\r")
+	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionFinished)
+	window := l.on("box").Record()
+	testkit.Must(t, window.Present(t.Context(), api.Presence{Focused: agent.ID, Visible: []string{agent.ID}}))
+	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionNone)
+	host.Far.Type(agent.ID, "working\r")
+	l.awaitDot("box", agent.ID, api.StateWorking, api.AttentionNone)
+
+	// As on a change of network, only this end learns of the drop at once.
+	host.Network.Strand()
+	window.Close()
+	written, err := os.ReadFile(l.Home + "/carrier")
+	testkit.Must(t, err)
+	carrier, err := strconv.Atoi(strings.TrimSpace(string(written)))
+	testkit.Must(t, err)
+	testkit.Must(t, syscall.Kill(carrier, syscall.SIGKILL))
+	testkit.Eventually(t, "there is a new login", func() bool { return host.Logins() > 1 })
+	l.awaitState("box", api.HostConnected)
+
+	host.Far.Type(agent.ID, "done\r")
+	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionFinished)
 }

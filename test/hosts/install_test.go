@@ -53,6 +53,20 @@ func TestAnInstallThatIsCutOffLeavesNoPartAndCanBeRepeated(t *testing.T) {
 	l.wantWorkingShell("box")
 }
 
+func TestAnInstallRemovesOnlyTheDraftsThatNobodyWrites(t *testing.T) {
+	t.Parallel()
+	far := testkit.Prepare(t)
+	l := laptop{testkit.Start(t, testkit.AtFullSpeed()), t}
+	draftOf := func(pid int) string { return fmt.Sprintf("%s/program/heed.%d.new", far.HeedHome, pid) }
+	const noProcess = 1 << 30
+	underWay, abandoned := draftOf(os.Getpid()), draftOf(noProcess)
+	testkit.WriteFile(t, underWay, "")
+	testkit.WriteFile(t, abandoned, "")
+	l.heed("host", "add", "box", "--via", via(far), "--yes")
+	testkit.AwaitFile(t, underWay, true)
+	testkit.AwaitFile(t, abandoned, false)
+}
+
 // programOf tells from which file a host's daemon runs.
 func programOf(t *testing.T, host *sshtest.Host) (path string, file os.FileInfo) {
 	t.Helper()
@@ -147,6 +161,15 @@ func TestAHostThatWasStoppedWaitsForTheUser(t *testing.T) {
 	stopping.succeeds()
 	l.awaitState("box", api.HostError, "stopped", "Connect")
 	awaitEnd(t, host, agent)
+	wantWords(t, l.heedFails("host", "uninstall", "box"), "stopped", "Connect")
+
+	// A closed laptop is no reboot of the host.
+	events := l.Record()
+	host.Network.Cut()
+	testkit.Eventually(t, "the drop is noticed", func() bool { return len(events.Of(api.EventHosts)) > 0 })
+	if after := named(events.Of(api.EventHosts)[0].Hosts, "box"); after.State != api.HostError {
+		t.Fatalf("after a drop, it is %+v", after)
+	}
 
 	l.heed("host", "connect", "box")
 	l.wantWorkingShell("box")

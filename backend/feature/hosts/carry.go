@@ -37,6 +37,9 @@ func (s *Service) Carry(w http.ResponseWriter, r *http.Request, name, route stri
 	if isFocus, _ := path.Match("/api/terminals/*/focus", onHost); isFocus && r.Method == http.MethodPost {
 		return host.focus(w, r, link, strings.TrimSuffix(request.URL.EscapedPath(), "/focus"))
 	}
+	if onHost == "/api/daemon/stop" && r.Method == http.MethodPost {
+		link.isStopAsked.Store(true)
+	}
 
 	response, err := link.http.Do(request)
 	if err != nil {

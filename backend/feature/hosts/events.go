@@ -46,7 +46,7 @@ func (l *link) openEvents(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, snapshotPatience,
 		carrier.Fail(api.HostConnecting, "Heed's daemon on %s does not answer. Its heed.log may say why", l.name))
 	defer cancel()
-	conn, response, err := websocket.Dial(ctx, baseURL+"/api/events?viewer=1", &websocket.DialOptions{
+	conn, response, err := websocket.Dial(ctx, baseURL+"/api/events?viewer=1&connection="+l.id+"&after="+l.after, &websocket.DialOptions{
 		HTTPClient: l.http, Subprotocols: []string{api.Subprotocol},
 		// What this end sends is too little to be worth a compressor's memory.
 		CompressionMode: websocket.CompressionContextTakeover, CompressionThreshold: math.MaxInt,

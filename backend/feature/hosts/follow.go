@@ -15,7 +15,8 @@ const (
 	// A daemon that restarts keeps its socket, so a few tries reach the next one. Without that, a new link starts a daemon.
 	redialPause    = 50 * time.Millisecond
 	redialPatience = time.Second
-	// A daemon that was stopped is looked for this long. If the link ends meanwhile, it was the machine that went down.
+	// A daemon that was stopped is looked for this long. If the link ends meanwhile, it was the machine that went down,
+	// unless the stop was asked for from here.
 	stoppedPause    = 500 * time.Millisecond
 	stoppedPatience = 2 * time.Minute
 )
@@ -67,8 +68,12 @@ func (h *Host) mirrorEvents(ctx context.Context, l *link) error {
 func (h *Host) awaitStart(ctx context.Context, l *link) error {
 	stopped := carrier.Fail(api.HostError, "Heed on %s was stopped, with its terminals. Connect to start it again", h.name)
 	h.mirror.showEnded()
-	h.setDown(l, stopped)
-	return l.reopenEvents(ctx, stoppedPause, stoppedPatience, stopped)
+	h.setDown(stopped)
+	err := l.reopenEvents(ctx, stoppedPause, stoppedPatience, stopped)
+	if err != nil && l.isStopAsked.Load() && carrier.StateAfter(err) != api.HostError {
+		return stopped
+	}
+	return err
 }
 
 func (l *link) reopenEvents(ctx context.Context, pause, patience time.Duration, failure error) error {

@@ -48,6 +48,7 @@ type Host struct {
 	link           *link
 	failure        error
 	announcedUntil time.Time
+	lastLinkID     string
 	// desktop is that of the client that last set the host up, until a window comes.
 	desktop map[string]string
 }
@@ -84,14 +85,13 @@ func (h *Host) change(edit func()) {
 	h.service.publish()
 }
 
-// setDown keeps a link that still carries requests, as to a daemon that was stopped.
-func (h *Host) setDown(kept *link, failure error) {
+func (h *Host) setDown(failure error) {
 	h.change(func() {
 		if h.status.State == api.HostConnected {
 			h.status.DownSince = time.Now()
 			log.Printf("the host %s is down", h.name) // without the cause, which may quote the host
 		}
-		h.link, h.failure = kept, failure
+		h.link, h.failure = nil, failure
 		h.status.State, h.status.Error = carrier.StateAfter(failure), failure.Error()
 	})
 }
@@ -107,7 +107,7 @@ func (h *Host) steer(first *link) error {
 	h.stopLink()
 	if first != nil {
 		if err := h.adopt(first); err != nil {
-			h.setDown(nil, err)
+			h.setDown(err)
 			return err
 		}
 	}
@@ -123,7 +123,7 @@ func (h *Host) halt(failure error) {
 		return
 	}
 	h.stopLink()
-	h.setDown(nil, failure)
+	h.setDown(failure)
 	h.run(func(ctx context.Context) { h.keepLinked(ctx, nil, failure) })
 }
 
@@ -184,7 +184,7 @@ func (h *Host) keepLinked(ctx context.Context, current *link, failure error) {
 		if ctx.Err() != nil {
 			return
 		}
-		h.setDown(nil, failure)
+		h.setDown(failure)
 	}
 }
 
@@ -194,9 +194,13 @@ func (h *Host) awaitRetry(ctx context.Context, state api.HostState, pause time.D
 	if state == api.HostConnecting {
 		due = time.After(pause/2 + rand.N(pause/2)) // hosts behind one jump host should not all come at once
 	}
+	var retry <-chan struct{}
+	if state == api.HostNeedsLogin { // one that is left over must not undo an error
+		retry = h.retry
+	}
 	select {
 	case <-due:
-	case <-h.retry:
+	case <-retry:
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
@@ -205,9 +209,9 @@ func (h *Host) awaitRetry(ctx context.Context, state api.HostState, pause time.D
 // reconnect asks nothing, and puts nothing on the host.
 func (h *Host) reconnect(ctx context.Context) (*link, error) {
 	h.mu.Lock()
-	desktop := h.desktop
+	try := attempt{setup: api.HostSetup{DesktopEnv: h.desktop}, after: h.lastLinkID}
 	h.mu.Unlock()
-	opened, err := h.service.open(ctx, h.stored(), attempt{setup: api.HostSetup{DesktopEnv: desktop}})
+	opened, err := h.service.open(ctx, h.stored(), try)
 	if err != nil {
 		return nil, err
 	}
@@ -222,6 +226,7 @@ func (h *Host) reconnect(ctx context.Context) (*link, error) {
 func (h *Host) adopt(l *link) error {
 	snapshot := l.events.snapshot
 	l.events.snapshot = nil
+	l.isStopAsked.Store(false)
 	if err := h.service.checkDistinct(h, snapshot.Daemon); err != nil {
 		return err
 	}
@@ -229,7 +234,7 @@ func (h *Host) adopt(l *link) error {
 		return err
 	}
 	h.change(func() {
-		h.link, h.failure = l, nil
+		h.link, h.failure, h.lastLinkID = l, nil, l.id
 		h.status.State, h.status.Error, h.status.DownSince = api.HostConnected, "", time.Time{}
 		h.status.Version, h.status.Lacks, h.status.ClockAheadMs = snapshot.Daemon.Version, l.lacks(snapshot), l.clockAhead.Milliseconds()
 	})

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"heed/backend/api"
@@ -39,7 +41,9 @@ func Capabilities() []api.Capability { return append(DaemonCapabilities(), relay
 // link is one login's streams to a host.
 type link struct {
 	name string
-	http *http.Client
+	// id names the link's event stream to the host, and after that of the link which it follows, if any.
+	id, after string
+	http      *http.Client
 	// life ends with the reason why the link did.
 	life context.Context
 	end  context.CancelCauseFunc
@@ -49,15 +53,17 @@ type link struct {
 	clockAhead        time.Duration
 	// events is replaced when the host's daemon is.
 	events *eventStream
+	// isStopAsked is set once this link has carried a request to stop that daemon.
+	isStopAsked atomic.Bool
 }
 
 // newLink takes over a carrier whose relay has started.
-func newLink(name string, carried *carrier.Carrier) (*link, error) {
+func newLink(name, after string, carried *carrier.Carrier) (*link, error) {
 	near, err := mux.NewNear(carried)
 	if err != nil {
 		return nil, err
 	}
-	l := &link{name: name}
+	l := &link{name: name, id: rand.Text(), after: after}
 	l.life, l.end = context.WithCancelCause(context.Background())
 	l.http = &http.Client{
 		Transport:     byPath{daemon: transport(near, mux.ToDaemon), relay: transport(near, mux.ToRelay)},

@@ -18,6 +18,8 @@ import (
 type attempt struct {
 	setup api.HostSetup
 	user  carrier.User
+	// after is the id of a link that has dropped, which the host may not know yet.
+	after string
 }
 
 func (a attempt) progress(text string, done, total int64) {
@@ -58,10 +60,10 @@ func (s *Service) open(ctx context.Context, to record, try attempt) (opened *lin
 	if err := carried.Link(); err != nil {
 		return nil, err
 	}
-	if opened, err = newLink(to.Name, carried); err != nil {
+	if opened, err = newLink(to.Name, try.after, carried); err != nil {
 		return nil, err
 	}
-	if err := opened.begin(ctx, try); err != nil {
+	if err := s.begin(ctx, opened, try); err != nil {
 		opened.close()
 		return nil, err
 	}
@@ -111,10 +113,15 @@ func askToInstall(carried *carrier.Carrier, name string, probe carrier.Probe, ca
 }
 
 // begin greets the relay, has it replace the daemon for an update, and opens the events.
-func (l *link) begin(ctx context.Context, try attempt) error {
+func (s *Service) begin(ctx context.Context, l *link, try attempt) error {
 	greeting, cancel := context.WithTimeoutCause(ctx, snapshotPatience, carrier.Fail(api.HostConnecting, "Heed on %s does not answer", l.name))
 	defer cancel()
 	err := l.greet(greeting)
+	// Before the events, from which on a daemon leaves its banners to the viewer.
+	var daemon api.DaemonInfo
+	if err == nil && try.setup.Action == api.SetupAdd && l.call(greeting, http.MethodGet, "/api/daemon", &daemon) == nil {
+		err = s.checkNotOwn(l.name, daemon)
+	}
 	if err == nil && try.setup.Action == api.SetupUpdate {
 		err = l.replaceDaemon(ctx, try)
 	}
@@ -156,10 +163,17 @@ func (l *link) replaceDaemon(ctx context.Context, try attempt) error {
 	return l.call(ctx, http.MethodPost, "/link/restart?yes=1", nil)
 }
 
+func (s *Service) checkNotOwn(name string, daemon api.DaemonInfo) error {
+	if daemon.PID == os.Getpid() && daemon.URL == s.options.URL {
+		return carrier.Fail(api.HostError, "%s is this machine's own Heed, which needs no link", name)
+	}
+	return nil
+}
+
 // checkDistinct refuses a second way to a daemon that this machine has already.
 func (s *Service) checkDistinct(host *Host, daemon api.DaemonInfo) error {
-	if daemon.PID == os.Getpid() && daemon.URL == s.options.URL {
-		return carrier.Fail(api.HostError, "%s is this machine's own Heed, which needs no link", host.name)
+	if err := s.checkNotOwn(host.name, daemon); err != nil {
+		return err
 	}
 	for _, other := range s.all() {
 		known := other.mirror.daemon.Load()

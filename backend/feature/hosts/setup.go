@@ -147,6 +147,9 @@ func (s *Service) connectHost(ctx context.Context, try attempt) error {
 	}
 	host.mu.Lock()
 	host.desktop = try.setup.DesktopEnv
+	if host.link == nil {
+		try.after = host.lastLinkID
+	}
 	host.mu.Unlock()
 	opened, err := s.open(ctx, host.stored(), try)
 	if err != nil {
