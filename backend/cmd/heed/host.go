@@ -110,7 +110,7 @@ func hostRemove() *cobra.Command {
 			if host.Via != "" {
 				again = shellword.Join("heed", "host", "add", host.Name, "--via", host.Via)
 			}
-			fmt.Fprintf(os.Stderr, "Heed has only forgotten %s. Its terminals run on. To stop them:\n  %s\n  heed --host %[1]s daemon stop\n",
+			fmt.Fprintf(os.Stderr, "Heed has only forgotten %s. Any terminals there run on. To stop them:\n  %s\n  heed --host %[1]s daemon stop\n",
 				text.Flat(host.Name), text.Flat(again))
 			return nil
 		}),

@@ -11,8 +11,12 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/feature/hosts/carrier"
+	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/version"
 )
+
+// scriptRows are the lines that `heed daemon restart` prints for scripts, before its list for people.
+var scriptRows = lazyregexp.New(`(?m)^.*\t.*\n`)
 
 // attempt is one try at a link. A try in the background has no action and no user.
 type attempt struct {
@@ -149,6 +153,7 @@ func (l *link) replaceDaemon(ctx context.Context, try attempt) error {
 	if !endsPrograms || !wasRefused {
 		return fmt.Errorf("the new heed is on %s, but did not take over there: %w", l.name, err)
 	}
+	losses = scriptRows().ReplaceAllString(losses, "")
 	ending := fmt.Sprintf("Heed %s on %s is too old to be replaced without ending these programs:\n%s", daemon.Version, l.name, losses)
 	if !try.setup.CanAsk {
 		return fmt.Errorf("nothing was ended. %sUpdate from the window or a terminal, or run `heed --host %s daemon restart --yes`", ending, l.name)
