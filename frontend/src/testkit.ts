@@ -1,9 +1,12 @@
 // Stand-ins for what unit tests cannot have: a daemon's sockets and answers. Only tests import this.
+import { signal } from "@preact/signals";
 import { expect, onTestFinished, vi } from "vitest";
 import { LocalHost } from "./model/host/host";
 import { Hosts } from "./model/host/hosts";
 import type * as api from "./model/types";
 import { Version } from "./model/types";
+import type { View } from "./model/views";
+import { WindowState } from "./model/window/state";
 
 /** A WebSocket whose other end the test plays. */
 export class FakeSocket {
@@ -124,6 +127,22 @@ export function newHosts(...names: string[]) {
   hosts.local.apply(hostList(...names));
   const named = (name: string) => hosts.named(name) ?? expect.unreachable(`There is no host ${name}.`);
   return { hosts, local: hosts.local, named };
+}
+
+/** A window with the local tab "m", on the tab "x" of the host "box". It lists what is typed into any terminal. */
+export function windowOnBox() {
+  const { hosts, local, named } = newHosts();
+  const typed: string[] = [];
+  const get = (id: string) => ({ type: (keys: string) => typed.push(`${id}: ${keys}`) }) as unknown as View;
+  const storage = { getItem: () => null, setItem() {}, removeItem() {} };
+  const win = new WindowState(hosts, { shown: signal(new Set()), get }, storage);
+  local.apply(snapshot("m"));
+  local.apply(hostList("box"));
+  const box = named("box");
+  box.apply(snapshot("x"));
+  win.selection.select("x");
+  const setLink = (state: api.Host["state"]) => local.apply(hostList({ name: "box", state }));
+  return { win, box, typed, setLink };
 }
 
 export interface Asked {

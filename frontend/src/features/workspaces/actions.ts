@@ -1,6 +1,7 @@
 import { withDrafts } from "../../model/actions/closing";
 import { confirmLosses } from "../../model/actions/losses";
 import { newTab } from "../../model/actions/tabs";
+import { unlessLeft } from "../../model/actions/waiting";
 import { shortPath } from "../../model/describe";
 import { Refusal } from "../../model/host/client";
 import type { Host } from "../../model/host/host";
@@ -12,8 +13,8 @@ import { mergeInTheWay } from "./merge/waiting";
 /** The folder is empty if the user chose none. */
 export async function addFolder(host: Host, win: WindowState, folder: string): Promise<void> {
   if (!folder) return;
-  const { id } = await win.gate.withhold(() => host.client.newWorkspace({ folder }));
-  await newTab(host, win, { workspace: id });
+  const added = await win.gate.withhold(() => unlessLeft(host, win, host.client.newWorkspace({ folder })));
+  if (added) await newTab(host, win, { workspace: added.id });
 }
 
 export function addFromTerminal({ client }: Host, { id }: Terminal): Promise<Workspace> {

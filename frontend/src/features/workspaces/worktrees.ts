@@ -1,4 +1,5 @@
 import { newTab } from "../../model/actions/tabs";
+import { unlessLeft } from "../../model/actions/waiting";
 import { shortPath } from "../../model/describe";
 import type { Host } from "../../model/host/host";
 import type { OtherWorktree, Terminal, Workspace } from "../../model/types";
@@ -39,12 +40,10 @@ export function mergeItems(host: Host, win: WindowState, worktree: Workspace | W
   return [{ label, run: () => merge(host, win, worktree) }];
 }
 
-function adopt({ client }: Host, { gate }: WindowState, { id }: OtherWorktree): Promise<Workspace> {
-  return gate.withhold(() => client.call<Workspace>("POST", `workspaces/${id}/open`));
-}
-
-async function open(host: Host, win: WindowState, other: OtherWorktree): Promise<void> {
-  await newTab(host, win, { workspace: (await adopt(host, win, other)).id });
+async function open(host: Host, win: WindowState, { id }: OtherWorktree): Promise<void> {
+  const adopt = () => host.client.call<Workspace>("POST", `workspaces/${id}/open`);
+  const adopted = await win.gate.withhold(() => unlessLeft(host, win, adopt()));
+  if (adopted) await newTab(host, win, { workspace: adopted.id });
 }
 
 export async function pickOther(host: Host, win: WindowState): Promise<void> {

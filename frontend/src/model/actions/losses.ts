@@ -1,14 +1,12 @@
 import { hasTexts, isListOf } from "../host/checked";
 import { Refusal } from "../host/client";
 import type { Account, Loss, LossKind } from "../types";
+import { NOTICEABLE_MS } from "../window/input/ahead";
 import type { Question, Section } from "../window/overlays";
 import type { WindowState } from "../window/state";
 
 /** The status with which the daemon refuses an action whose account has changed. */
 const CHANGED = 412;
-
-/** How long an account may take before a dialog says that Heed is looking. Until then keys are withheld. */
-const NOTICEABLE_MS = 600;
 
 /** A heading for one, and for several. The gravest kind comes first, as in the daemon's account. */
 const HEADINGS: Record<LossKind, [string, string]> = {

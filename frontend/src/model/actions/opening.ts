@@ -3,6 +3,7 @@ import type { Terminal } from "../types";
 import type { Focus } from "../window/focus";
 import { PATIENCE_MS } from "../window/input/ahead";
 import type { WindowState } from "../window/state";
+import { unlessLeft } from "./waiting";
 
 /** Resolves once the terminal has taken the keyboard, or something else has been asked to. It may have closed again. */
 function arrival(focus: Focus, id: string): Promise<void> {
@@ -30,7 +31,12 @@ export function idOfOpened(host: Host, { hosts }: WindowState, terminal: Termina
 export function showOpening(host: Host, win: WindowState, opening: Promise<Terminal>): Promise<void> {
   const { gate, selection, focus } = win;
   return gate.carryTo(async () => {
-    const id = idOfOpened(host, win, await opening);
+    const id = await unlessLeft(
+      host,
+      win,
+      opening.then((terminal) => idOfOpened(host, win, terminal)),
+    );
+    if (!id) return "";
     selection.open(id);
     await arrival(focus, id);
     return id;

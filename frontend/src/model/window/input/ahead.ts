@@ -1,6 +1,9 @@
 /** Whatever takes longer is stuck, and the keyboard must not stay tied up. */
 export const PATIENCE_MS = 10_000;
 
+/** How long a wait may take before the window says what it is for. */
+export const NOTICEABLE_MS = 600;
+
 /** Keys, or a command that was given between them. */
 export type Step = string | (() => void);
 

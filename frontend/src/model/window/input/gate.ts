@@ -38,6 +38,7 @@ export class Gate {
   private pressedAt = 0;
   /** The latest keys that went nowhere, if they leave a line unfinished. */
   private gap: { terminalId: string; at: number; reason: string } | undefined;
+  private readonly awaitingUser: (() => void)[] = [];
 
   constructor(
     private readonly views: Views,
@@ -72,6 +73,12 @@ export class Gate {
   attended(): void {
     this.attendedAt = Date.now();
     this.run = undefined;
+    for (const resolve of this.awaitingUser.splice(0)) resolve();
+  }
+
+  /** Resolves at the user's next click or command. */
+  nextAttended(): Promise<void> {
+    return new Promise((resolve) => this.awaitingUser.push(resolve));
   }
 
   /** A key has gone to one of the page's own controls. Text in a field is a run of typing too. */
@@ -93,7 +100,7 @@ export class Gate {
     return terminalId !== undefined;
   }
 
-  /** Waits for work that ends with the keyboard in a terminal, and gives that one what was typed meanwhile. */
+  /** Waits for work that ends with the keyboard in a terminal, and gives that one what was typed meanwhile. With no id, that is dropped. */
   async carryTo(work: () => Promise<string>): Promise<void> {
     const stop = this.ahead.begin();
     this.replay(await work().finally(stop), stop());
