@@ -28,7 +28,8 @@ export class TaskForm {
   /** The terminal that was active when the box opened, as last seen. A box for a chosen workspace has none. */
   private readonly beside = signal<Terminal | undefined>(undefined);
   private readonly workspaceId: string | undefined;
-  private readonly launchersLoaded: Promise<unknown>;
+  private launchersLoaded: Promise<unknown>;
+  private wasLinked: boolean;
   private branchesLoaded: { folder: string; done: Promise<void> } | undefined;
 
   constructor(
@@ -39,8 +40,8 @@ export class TaskForm {
     const isBeside = !request.workspaceId && win.selection.host.peek() === host;
     this.beside.value = isBeside ? win.selection.active.peek() : undefined;
     this.workspaceId = request.workspaceId ?? this.terminal?.workspaceId;
-    this.launchersLoaded = host.client.launchers().then((found) => (this.launchers.value = found));
-    this.launchersLoaded.catch(() => {}); // starting tells of it
+    this.launchersLoaded = this.loadLaunchers();
+    this.wasLinked = host.isLinked;
     this.inWorktree.value = request.inWorktree;
   }
 
@@ -118,11 +119,28 @@ export class TaskForm {
 
   /** Runs as an effect. Git is asked only once a worktree is wanted, and again if the terminal goes to another folder. */
   followTerminal(): void {
+    this.followLink();
     const before = this.beside.peek();
     if (before) this.beside.value = this.host.terminal(before.id) ?? before;
     const { folder } = this;
     if (!this.inWorktree.value || this.branchesLoaded?.folder === folder) return;
     this.branchesLoaded = { folder, done: this.loadBranches(folder) };
+  }
+
+  /** What could not be loaded while the link was down is asked for again. */
+  private followLink(): void {
+    const { isLinked } = this.host;
+    if (isLinked && !this.wasLinked) {
+      this.launchersLoaded = this.loadLaunchers();
+      this.branchesLoaded = undefined;
+    }
+    this.wasLinked = isLinked;
+  }
+
+  private loadLaunchers(): Promise<unknown> {
+    const loaded = this.host.client.launchers().then((found) => (this.launchers.value = found));
+    loaded.catch(() => {}); // starting tells of it
+    return loaded;
   }
 
   private async loadBranches(folder: string): Promise<void> {
