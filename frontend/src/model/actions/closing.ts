@@ -4,6 +4,7 @@ import type { Host } from "../host/host";
 import type { Account, Loss, Tab, Terminal } from "../types";
 import type { WindowState } from "../window/state";
 import { confirmLosses, type Ending } from "./losses";
+import { unlessLeft } from "./waiting";
 
 /** A daemon that has not been restarted since an update may give no account, and knows only what is in front. */
 export async function orRunning(account: Promise<Account>, terminals: () => Promise<Terminal[]>): Promise<Account> {
@@ -17,10 +18,14 @@ export async function orRunning(account: Promise<Account>, terminals: () => Prom
   }
 }
 
-/** Only the page knows of messages that were begun and not sent. */
+/** Only the page knows of messages that were begun and not sent, and of comments that their host lacks. */
 export function withDrafts({ drafts }: WindowState, account: Account, terminals: Iterable<Terminal>): Account {
-  const texts = [...terminals].map(({ id }) => drafts.of(id));
-  return withTexts(account, texts);
+  const ids = [...terminals].map(({ id }) => id);
+  const texts = ids.map((id) => drafts.of(id));
+  const comments = ids
+    .flatMap((id) => drafts.commentsOf(id))
+    .map((text): Loss => ({ kind: "comment", text, count: 1 }));
+  return withTexts({ ...account, losses: [...account.losses, ...comments] }, texts);
 }
 
 /** The window's end also takes the text of the "New task" box. */
@@ -34,13 +39,15 @@ function withTexts(account: Account, drafts: string[]): Account {
   return { ...account, losses: [...account.losses, ...losses] };
 }
 
-function close(win: WindowState, title: string, terminals: Terminal[], routes: Pick<Ending, "load" | "act">) {
+type Routes = Pick<Ending, "load" | "act">;
+
+function close(host: Host, win: WindowState, title: string, terminals: Terminal[], routes: Routes) {
   return confirmLosses(win, {
     title,
     body: "",
     action: "Close",
     load: async (signal) => withDrafts(win, await orRunning(routes.load(signal), async () => terminals), terminals),
-    act: (token) => win.gate.withhold(() => routes.act(token)),
+    act: (token) => win.gate.withhold(() => unlessLeft(host, win, routes.act(token))),
   }).catch(unlessGone);
 }
 
@@ -52,7 +59,7 @@ function unlessGone(error: unknown): void {
 export function closeTerminal(host: Host, win: WindowState, terminal: Terminal): Promise<void> {
   const { client, where } = host;
   const isWholeTab = !host.tabOf(terminal.id)?.root.split;
-  return close(win, `Close “${terminal.title}”${where}?`, [terminal], {
+  return close(host, win, `Close “${terminal.title}”${where}?`, [terminal], {
     load: () => client.terminalLosses(terminal.id),
     act: (token) => client.closeTerminal(terminal.id, token).then(() => isWholeTab && win.closings.add(host)),
   });
@@ -65,7 +72,7 @@ export function closeTab(host: Host, win: WindowState, tab: Tab): Promise<void> 
     terminals.length > 1
       ? `Close this tab and its ${terminals.length} panes${where}?`
       : `Close “${terminals[0]?.title}”${where}?`;
-  return close(win, title, terminals, {
+  return close(host, win, title, terminals, {
     load: () => client.tabLosses(tab.id),
     act: (token) => client.closeTab(tab.id, token).then(() => win.closings.add(host)),
   });

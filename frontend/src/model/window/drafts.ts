@@ -16,7 +16,14 @@ export class Drafts {
   private readonly all = signal<Record<string, string>>({});
   /** The text of the "New task" box. */
   readonly task = signal("");
-  readonly exist = computed(() => Object.keys(this.all.value).length > 0 || this.task.value.trim() !== "");
+  /** The texts of review comments that a host has not stored yet, by terminal. */
+  private readonly comments = signal<Record<string, string[]>>({});
+  readonly exist = computed(
+    () =>
+      Object.keys(this.all.value).length > 0 ||
+      this.task.value.trim() !== "" ||
+      Object.values(this.comments.value).some((texts) => texts.length > 0),
+  );
 
   constructor(
     private readonly hosts: Hosts,
@@ -30,6 +37,7 @@ export class Drafts {
     }
     hosts.listen(({ type, terminalId }) => {
       if (type === "snapshot" || type === "closed") this.keep(this.all.value, terminalId);
+      if (type === "closed" && terminalId && terminalId in this.comments.peek()) this.setComments(terminalId, []);
     });
   }
 
@@ -40,6 +48,14 @@ export class Drafts {
   /** Empty text drops the draft. */
   set(terminalId: string, text: string): void {
     this.keep({ ...this.all.value, [terminalId]: text });
+  }
+
+  commentsOf(terminalId: string): string[] {
+    return this.comments.value[terminalId] ?? [];
+  }
+
+  setComments(terminalId: string, texts: string[]): void {
+    this.comments.value = { ...this.comments.peek(), [terminalId]: texts };
   }
 
   setTask(text: string): void {

@@ -3,7 +3,8 @@ import { useEffect } from "preact/hooks";
 import { messageOf } from "../../../model/host/client";
 import type { Host } from "../../../model/host/host";
 import { type Comment, MaxCommentSize, type Message } from "../../../model/types";
-import { useHost } from "../../../ui/context";
+import type { Drafts } from "../../../model/window/drafts";
+import { useHost, useWindow } from "../../../ui/context";
 
 /** How long typing may pause before the comment is stored. */
 const SAVE_MS = 300;
@@ -37,7 +38,10 @@ export class Comments {
   constructor(
     private readonly host: Host,
     readonly terminalId: string,
+    private readonly drafts: Drafts,
   ) {
+    // The panel may have closed by the time that the link is back.
+    computed(() => host.isLinked).subscribe((isLinked) => isLinked && void this.save());
     let turn = host.terminals.peek().get(terminalId)?.turn;
     host.listen(({ message }) => {
       const sent = this.sent.peek();
@@ -82,6 +86,7 @@ export class Comments {
   type(id: string, text: string): void {
     this.list.value = this.list.value.map((comment) => (comment.id === id ? { ...comment, text } : comment));
     this.unsaved.add(id);
+    this.noteUnsaved();
     this.timer ??= setTimeout(() => this.save(), SAVE_MS);
   }
 
@@ -140,8 +145,15 @@ export class Comments {
       const comment = find();
       await client.call(comment ? "PUT" : "DELETE", this.route(`/${id}`), comment);
       if (find() === comment) this.unsaved.delete(id);
+      this.noteUnsaved();
       this.failure.value = "";
     }
+  }
+
+  /** A link may stay down for long, and whatever would lose these meanwhile has to ask. */
+  private noteUnsaved(): void {
+    const texts = this.written.filter(({ id }) => this.unsaved.has(id)).map(({ text }) => text);
+    if (this.host.name) this.drafts.setComments(this.terminalId, texts);
   }
 
   /** One request at a time, so that a comment is stored before it is sent, and an older text never wins. */
@@ -175,9 +187,10 @@ const byHost = new WeakMap<Host, Map<string, Comments>>();
 
 export function useComments(terminalId: string): Comments {
   const host = useHost();
+  const { drafts } = useWindow();
   const byTerminal = byHost.get(host) ?? new Map<string, Comments>();
   byHost.set(host, byTerminal);
-  const comments = byTerminal.get(terminalId) ?? new Comments(host, terminalId);
+  const comments = byTerminal.get(terminalId) ?? new Comments(host, terminalId, drafts);
   byTerminal.set(terminalId, comments);
   const terminal = host.terminal(terminalId);
   const isReachable = host.isConnected && terminal !== undefined;
