@@ -209,3 +209,15 @@ func TestAForwardLastsAsLongAsATabThatAskedForIt(t *testing.T) {
 		t.Errorf("after the tab closed: %v, %v", err, b.listed)
 	}
 }
+
+func TestLookingForAServerDoesNotResetItsConnection(t *testing.T) {
+	server, err := net.Listen("tcp", "127.0.0.1:0")
+	testkit.Must(t, err)
+	defer server.Close()
+	newBench(t).open(t, "left", server.Addr().(*net.TCPAddr).Port)
+	conn, err := server.Accept()
+	testkit.Must(t, err)
+	defer conn.Close()
+	_, err = io.ReadAll(conn)
+	testkit.Must(t, err)
+}

@@ -90,6 +90,7 @@ func (s *Service) Open(ctx context.Context, host string, request api.NewForward)
 	if err != nil {
 		return api.Forward{}, err
 	}
+	_ = probe.Write(ctx, websocket.MessageBinary, nil) // or else the server would get a reset, which some do not survive
 	_ = probe.CloseNow()
 
 	s.mu.Lock()
