@@ -52,6 +52,10 @@ const (
 	FrameCursor = 4
 )
 
+// CloseHostRestart closes a view of a host's terminal when that host's daemon restarts, and the link stays up.
+// It stands for 1012, which WebKitGTK reports to a page as a broken connection.
+const CloseHostRestart = 4012
+
 // WebSocket subprotocols. A page offers both; the second, with its token
 // appended, stands in for the Authorization header.
 const (

@@ -101,7 +101,7 @@ func (v *View) Read(ctx context.Context) ([]byte, error) {
 
 func (v *View) read(ctx context.Context) ([]byte, error) {
 	encoded, err := v.frames.Read(ctx)
-	if isCutOff(streamEnd(ctx, err)) && v.client.isOnHost() && websocket.CloseStatus(err) != websocket.StatusServiceRestart {
+	if isCutOff(streamEnd(ctx, err)) && v.client.isOnHost() && websocket.CloseStatus(err) != api.CloseHostRestart {
 		v.noteDrop()
 	}
 	return encoded, streamEnd(ctx, err)

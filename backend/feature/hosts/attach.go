@@ -70,8 +70,10 @@ func (v *View) Serve(ctx context.Context, near *websocket.Conn) {
 	if errors.Is(err, websocket.ErrMessageTooBig) {
 		v.link.cutOff("endless data")
 	}
-	if code := websocket.CloseStatus(err); code == websocket.StatusGoingAway || code == websocket.StatusServiceRestart {
+	if code := websocket.CloseStatus(err); code == websocket.StatusGoingAway {
 		_ = near.Close(code, "")
+	} else if code == websocket.StatusServiceRestart {
+		_ = near.Close(api.CloseHostRestart, "")
 	}
 }
 

@@ -26,6 +26,7 @@ export const FrameAck = 2;
 export const FrameVisible = 3;
 /** FrameCursor carries the cursor's zero-based column and row (uint16 each). The view sends one right after applying each FrameSize that follows FrameLive. A position outside the screen means that the view cannot tell. */
 export const FrameCursor = 4;
+export const CloseHostRestart = 4012;
 export const Subprotocol = "heed.v1";
 export const TokenSubprotocol = "heed.token.";
 export const MaxCommentSize = 262144;

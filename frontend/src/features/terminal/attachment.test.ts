@@ -207,7 +207,7 @@ test("keys that still wait when the view goes are given back", () => {
   expect(listener.unsent.mock.calls[0]?.[0]).toBe("rm x\r");
 });
 
-const RESTART = 1012;
+const RESTART = 4012;
 const placed = (position: number, text: string) => [FrameOutputAt, ...Array(16).fill(position), ...encode(text)];
 const late = (text: string) => [FrameHistory, FrameOutput, ...encode(text)];
 

@@ -3,6 +3,7 @@ import * as frames from "../../model/frames";
 import type { AttachRequest } from "../../model/host/client";
 import { Replay } from "../../model/replay";
 import type * as api from "../../model/types";
+import { CloseHostRestart } from "../../model/types";
 import { isFocusReport } from "../../model/window/input/typed";
 import { LateReplay } from "./lateReplay";
 import { type GiveBack, isTyped, LOST, Outbox } from "./outbox";
@@ -32,8 +33,6 @@ export interface Link {
   replacing(isLate: boolean): void;
 }
 
-/** The close code of a daemon that hands over to the next. */
-const SERVICE_RESTART = 1012;
 /** The pause before a socket is opened again begins short, as suits a restart, and doubles. */
 const FIRST_PAUSE_MS = 10;
 const LAST_PAUSE_MS = 500;
@@ -111,7 +110,7 @@ export class Attachment {
       this.receive(socket, frame);
     };
     socket.onclose = ({ code }) => {
-      if (this.link && code !== SERVICE_RESTART) {
+      if (this.link && code !== CloseHostRestart) {
         this.isCutOff = true;
         this.dropInput();
       }
