@@ -1,5 +1,5 @@
 import type { WebSocketRoute } from "@playwright/test";
-import { FrameLive, FrameReset } from "../src/model/types";
+import { FrameHistory, FrameInput, FrameLive, FrameReset } from "../src/model/types";
 import { expect, test } from "./support/hosts";
 import { paintedColour } from "./support/paint";
 
@@ -51,6 +51,57 @@ test("a host's terminal is let go while hidden, refuses keys in a drop, and is n
   await heed.tab("far").click();
   await expect(heed.screen).toContainText(/last\s*typed\s*in the drop\s*after\s*while hidden/);
   expect(replays).toBe(1);
+});
+
+test("keys that a dead link took are reported while their tab is hidden", async ({ heed, daemon, box, page }) => {
+  let isAttached = true;
+  await page.routeWebSocket(/hosts\/box\/.*attach/, (socket) => {
+    const server = socket.connectToServer();
+    socket.onClose(() => {
+      isAttached = false;
+      void server.close();
+    });
+    socket.onMessage((frame) => {
+      if (frame[0] !== FrameInput) server.send(frame);
+    });
+  });
+  await heed.open();
+  await box.open({ name: "far", command: ["sh", "-c", "echo listening; exec cat"] });
+  await heed.tab("far").click();
+  await expect(heed.line("listening")).toBeVisible();
+  await heed.run("swallowed");
+  await heed.press("Alt+1");
+  await expect.poll(() => isAttached).toBe(false);
+
+  const restore = daemon.cutHost("box");
+  await expect(heed.dot("far")).toHaveAccessibleName(/Not connected/);
+  await restore();
+  await expect(page.locator(".toast")).toContainText("the last keys that you typed in far were not sent.");
+});
+
+test("a selection on a host's screen stays when the history is put above it", async ({ heed, box, page }) => {
+  let passHistory: (() => void) | undefined;
+  await page.routeWebSocket(/hosts\/box\/.*attach/, (socket) => {
+    socket.connectToServer().onMessage((frame) => {
+      if (frame[0] === FrameHistory && frame[1] === FrameLive) passHistory = () => socket.send(frame);
+      else socket.send(frame);
+    });
+  });
+  await heed.open();
+  const id = await box.open({ name: "far", command: ["sh", "-c", "seq -f '%030g' 5000; echo chosen; exec cat"] });
+  await expect.poll(() => box.cli("read", id)).toContain("chosen");
+  await heed.tab("far").click();
+  await expect.poll(() => passHistory).toBeDefined();
+  const { x, y } = await heed.pointAt("chosen");
+  await page.mouse.dblclick(x, y);
+
+  passHistory?.();
+  await expect(async () => {
+    await heed.press("Control+Shift+Home");
+    await expect(heed.line("1".padStart(30, "0"))).toBeVisible({ timeout: 200 });
+  }).toPass();
+  await heed.press("Control+Shift+C");
+  await expect.poll(() => heed.clipboard).toBe("chosen");
 });
 
 for (const gpu of [false, true]) {

@@ -43,15 +43,19 @@ export function jumpTo(xterm: Terminal, line: number): void {
   xterm.scrollToLine(line);
 }
 
-/** Gives a function that selects the same cells after a replay, if they still hold the same text. */
+/** Gives a function that selects the same text after a replay, if it is as far from the top or from the bottom as it was. */
 export function rememberSelection(xterm: Terminal): (() => void) | undefined {
   const range = xterm.getSelectionPosition();
   if (!range) return undefined;
   const { start, end } = range;
   const text = xterm.getSelection();
+  const fromBottom = xterm.buffer.active.length - start.y;
   return () => {
-    xterm.select(start.x, start.y, (end.y - start.y) * xterm.cols + end.x - start.x);
-    if (xterm.getSelection() !== text) xterm.clearSelection();
+    for (const row of [start.y, xterm.buffer.active.length - fromBottom]) {
+      xterm.select(start.x, Math.max(row, 0), (end.y - start.y) * xterm.cols + end.x - start.x);
+      if (xterm.getSelection() === text) return;
+    }
+    xterm.clearSelection();
   };
 }
 

@@ -53,6 +53,8 @@ export class TerminalView implements PooledView, View, ViewHandle {
   /** Whether a host's terminal is wanted. A hidden one costs its link nothing, and later goes on from where it was. */
   private readonly isAwake = signal(true);
   private lingering: ReturnType<typeof setTimeout> | undefined;
+  /** Set from a key until the next output. Such a key may have gone into a link that was dead already. */
+  private awaitsEcho = false;
 
   constructor(
     readonly id: string,
@@ -86,6 +88,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.stopEffects = [
       effect(() => this.followConnection()),
       effect(() => this.followLink()),
+      effect(() => this.askAfterKeys()),
       this.options.subscribe(() => this.applySettings()),
       win.visible.subscribe(() => this.announce()),
     ];
@@ -150,6 +153,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     return {
       admit: (keys) => {
         if (isTyped(keys) && !this.isShown) this.wake(); // as when keys that were held are passed on
+        this.awaitsEcho ||= isTyped(keys);
         return win.gate.admit(id, keys);
       },
       terminal: () => host.terminals.peek().get(id),
@@ -159,7 +163,10 @@ export class TerminalView implements PooledView, View, ViewHandle {
         this.announce();
       },
       live: (isWhole) => this.reveal(isWhole),
-      received: (bytes) => pool.grew(id, bytes),
+      received: (bytes) => {
+        this.awaitsEcho = false;
+        pool.grew(id, bytes);
+      },
     };
   }
 
@@ -175,7 +182,10 @@ export class TerminalView implements PooledView, View, ViewHandle {
       },
       lost: () => {
         win.gate.noteGap(id, "", gap);
-        win.overlays.say(`The link to ${host.name} dropped, and the last keys that you typed were not sent.`);
+        const title = host.terminal(id)?.title ?? "a terminal";
+        win.overlays.fail(
+          `The link to ${host.name} dropped, and the last keys that you typed in ${title} were not sent.`,
+        );
       },
       replacing: (isLate) => {
         if (this.element.classList.contains("live")) this.cover.put();
@@ -245,6 +255,13 @@ export class TerminalView implements PooledView, View, ViewHandle {
       const { holds } = this.win.gate;
       if (holds.of(this.id)?.isWaiting) holds.begin(this.id, `The link to ${this.host.name} dropped.`);
     });
+  }
+
+  /** Only a new socket learns which keys a drop took, and the user may have gone on to another tab. */
+  private askAfterKeys(): void {
+    if (!this.host.isConnected || !this.awaitsEcho) return;
+    this.awaitsEcho = false;
+    untracked(() => this.wake());
   }
 
   /** Keeps a host's terminal attached while it is shown, and for a moment otherwise. */
