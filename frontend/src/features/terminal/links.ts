@@ -1,6 +1,7 @@
 import type { IBuffer, IBufferCellPosition, ILink } from "@xterm/xterm";
 import { editFile } from "../../model/actions/editing";
 import { loopbackPort, reachable } from "../../model/actions/forwards";
+import { unlessLeft } from "../../model/actions/waiting";
 import type { Client } from "../../model/host/client";
 import type { Host } from "../../model/host/host";
 import type { WindowState } from "../../model/window/state";
@@ -93,7 +94,9 @@ export async function pickLink(win: WindowState, bridge: Bridge, { id, xterm }: 
   const lines = new Set(
     Array.from({ length: xterm.rows }, (_, row) => logicalLine(buffer, buffer.viewportY + row).text),
   );
-  const found = await gate.withhold(() => existingTargets(host.client, id, [...lines].reverse().join("\n")));
+  const text = [...lines].reverse().join("\n");
+  const found = await gate.withhold(() => unlessLeft(host, win, existingTargets(host.client, id, text)));
+  if (!found) return;
   const targets = new Map(found.map(({ target }) => [describeOn(host, target), target]));
   const choices = [...targets].map(([label, value]) => ({ label, value }));
   const target = await overlays.pick("Open a link", choices, "No link or file is on the screen.");

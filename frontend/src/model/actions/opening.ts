@@ -29,7 +29,8 @@ export function idOfOpened(host: Host, { hosts }: WindowState, terminal: Termina
 
 /** Shows a terminal that a host is opening, and gives it what the user types meanwhile. */
 export function showOpening(host: Host, win: WindowState, opening: Promise<Terminal>): Promise<void> {
-  const { gate, selection, focus } = win;
+  const { gate, selection, focus, overlays } = win;
+  const keyboardAt = () => (selection.showsTabs && !overlays.current.peek() ? selection.activeId.peek() : "");
   return gate.carryTo(async () => {
     const id = await unlessLeft(
       host,
@@ -40,5 +41,5 @@ export function showOpening(host: Host, win: WindowState, opening: Promise<Termi
     selection.open(id);
     await arrival(focus, id);
     return id;
-  });
+  }, keyboardAt);
 }

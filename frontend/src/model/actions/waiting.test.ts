@@ -1,7 +1,13 @@
 import { describe, expect, test, vi } from "vitest";
 import { fakeAnswers, fakeTimers, snapshot, terminal, windowOnBox } from "../../testkit";
 import { NOTICEABLE_MS, PATIENCE_MS } from "../window/input/ahead";
+import type { WindowState } from "../window/state";
 import { newTab } from "./tabs";
+
+/** Unlike vi.waitFor, this moves no fake clock, so a slow machine cannot use up the wait. */
+function selected({ selection }: WindowState, id: string): Promise<void> {
+  return new Promise((resolve) => selection.selectedId.subscribe((now) => now === id && resolve()));
+}
 
 /** A new tab has been asked of a host whose link stalls. */
 async function stalled() {
@@ -27,7 +33,7 @@ describe("a terminal that a host is slow to open", () => {
     expect(win.gate.admit("x", "ls\r")).toBe(false);
     box.apply(snapshot("x", "y"));
     asked[0]?.answer(terminal("y"));
-    await vi.waitFor(() => expect(win.selection.selectedId.value).toBe("y"));
+    await selected(win, "y");
     win.focus.request(undefined);
     await opening;
     expect(typed).toEqual(["y: ls\r"]);
@@ -59,4 +65,20 @@ describe("a terminal that a host is slow to open", () => {
     asked[0]?.answer({ error: "box did not answer" }, 502);
     await vi.waitFor(() => expect(win.overlays.toast.value?.text).toBe("box did not answer"));
   });
+});
+
+test("keys that are typed ahead follow a command among them to its tab", async () => {
+  const asked = fakeAnswers();
+  const { win, box, typed } = windowOnBox();
+  fakeTimers();
+  const opening = newTab(box, win);
+  win.gate.admit("x", "uptime\r");
+  win.gate.command(() => win.selection.open("m"));
+  win.gate.admit("x", "make deploy\r");
+  box.apply(snapshot("x", "y"));
+  asked[0]?.answer(terminal("y"));
+  await selected(win, "y");
+  win.focus.request(undefined);
+  await opening;
+  expect(typed).toEqual(["y: uptime\r", "m: make deploy\r"]);
 });

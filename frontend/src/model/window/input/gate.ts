@@ -101,16 +101,22 @@ export class Gate {
   }
 
   /** Waits for work that ends with the keyboard in a terminal, and gives that one what was typed meanwhile. With no id, that is dropped. */
-  async carryTo(work: () => Promise<string>): Promise<void> {
+  async carryTo(work: () => Promise<string>, keyboardAt: () => string): Promise<void> {
     const stop = this.ahead.begin();
-    this.replay(await work().finally(stop), stop());
+    this.replay(await work().finally(stop), stop(), keyboardAt);
   }
 
-  /** A command among the steps may begin a wait of its own, which then keeps the rest. */
-  replay(terminalId: string, steps: Step[]): void {
+  /** A command among the steps may begin a wait of its own, which then keeps the rest, or move the keyboard, which they follow. */
+  replay(terminalId: string, steps: Step[], keyboardAt = () => terminalId): void {
+    let target = terminalId;
     for (const step of steps) {
-      if (typeof step === "string") this.type(terminalId, step);
-      else this.command(step);
+      if (typeof step === "string") {
+        if (!this.ahead.keep(step)) this.type(target, step);
+        continue;
+      }
+      const before = keyboardAt();
+      this.command(step);
+      if (keyboardAt() !== before) target = keyboardAt();
     }
   }
 
