@@ -92,16 +92,23 @@ test("a selection on a host's screen stays when the history is put above it", as
   await expect.poll(() => box.cli("read", id)).toContain("chosen");
   await heed.tab("far").click();
   await expect.poll(() => passHistory).toBeDefined();
-  const { x, y } = await heed.pointAt("chosen");
-  await page.mouse.dblclick(x, y);
+  const copy = async () => {
+    await heed.press("Control+Shift+C");
+    return heed.clipboard;
+  };
+  await expect(async () => {
+    const { x, y } = await heed.pointAt("chosen");
+    await page.mouse.dblclick(x, y);
+    expect(await copy()).toBe("chosen");
+  }).toPass();
 
   passHistory?.();
   await expect(async () => {
     await heed.press("Control+Shift+Home");
     await expect(heed.line("1".padStart(30, "0"))).toBeVisible({ timeout: 200 });
   }).toPass();
-  await heed.press("Control+Shift+C");
-  await expect.poll(() => heed.clipboard).toBe("chosen");
+  heed.clipboard = "";
+  await expect.poll(copy).toBe("chosen");
 });
 
 for (const gpu of [false, true]) {
