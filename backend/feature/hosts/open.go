@@ -153,12 +153,12 @@ func (l *link) replaceDaemon(ctx context.Context, try attempt) error {
 	if !endsPrograms || !wasRefused {
 		return fmt.Errorf("the new heed is on %s, but did not take over there: %w", l.name, err)
 	}
-	losses = scriptRows().ReplaceAllString(losses, "")
 	ending := fmt.Sprintf("Heed %s on %s is too old to be replaced without ending these programs:\n%s", daemon.Version, l.name, losses)
 	if !try.setup.CanAsk {
 		return fmt.Errorf("nothing was ended. %sUpdate from the window or a terminal, or run `heed --host %s daemon restart --yes`", ending, l.name)
 	}
-	answer, err := try.user(api.SetupStep{Kind: api.StepConfirm, Text: ending + "End them, and resume each agent that Heed is sure of?"})
+	question := scriptRows().ReplaceAllString(ending, "") + "End them, and resume each agent that Heed is sure of?"
+	answer, err := try.user(api.SetupStep{Kind: api.StepConfirm, Text: question})
 	if err != nil {
 		return err
 	}
