@@ -63,7 +63,7 @@ describe("a terminal that a host is slow to open", () => {
     win.gate.attended();
     await opening;
     asked[0]?.answer({ error: "box did not answer" }, 502);
-    await vi.waitFor(() => expect(win.overlays.toast.value?.text).toBe("box did not answer"));
+    await vi.waitFor(() => expect(win.overlays.toast.value?.text).toBe("The host box did not answer"));
   });
 });
 

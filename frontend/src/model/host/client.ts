@@ -177,7 +177,8 @@ export class Refusal extends Error {
     /** The host that refused, unless this machine did. */
     readonly host?: string,
   ) {
-    super(host && status === BAD_GATEWAY && reason.includes(host) ? reason : onHost(host, reason));
+    // This machine's daemon starts a failure of the link with the name, which a sentence would give a capital.
+    super(host && status === BAD_GATEWAY && reason.startsWith(host) ? `The host ${reason}` : onHost(host, reason));
     if (host && this.isUnknownRoute) this.message = `Heed on ${host} is too old for this. Update it first.`;
   }
 
