@@ -17,7 +17,6 @@ import (
 
 const (
 	maxForwards = 100 // for each host
-	memoPrefix  = "forwards.1/"
 	// openPatience is longer than the far end's two tries.
 	openPatience = 3 * dialPatience
 )
@@ -47,6 +46,7 @@ type remotePort struct {
 // Service keeps the forwards. Terminals that ask for the same port of a host share one listener.
 type Service struct {
 	options Options
+	memos   memo.Table[[]record]
 
 	mu        sync.Mutex
 	records   map[string][]record
@@ -55,12 +55,15 @@ type Service struct {
 
 // New returns a service with no forwards.
 func New(options Options) *Service {
-	return &Service{options: options, records: map[string][]record{}, listeners: map[remotePort]*listener{}}
+	return &Service{
+		options: options, memos: memo.NewTable[[]record](options.Memos, "forwards.1"),
+		records: map[string][]record{}, listeners: map[remotePort]*listener{},
+	}
 }
 
 // Restore brings back the forwards of the daemon before this one.
 func (s *Service) Restore() {
-	for _, host := range s.options.Memos.Names(memoPrefix) {
+	for _, host := range s.memos.IDs() {
 		s.restore(host)
 		s.Follow(host)
 	}
@@ -69,8 +72,8 @@ func (s *Service) Restore() {
 func (s *Service) restore(host string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var earlier, kept []record
-	s.options.Memos.Recall(memoPrefix+host, &earlier)
+	earlier, _ := s.memos.Recall(host)
+	var kept []record
 	for _, r := range earlier {
 		var err error
 		if r.LocalPort, err = s.ensureListener(remotePort{host, r.Port}, r.LocalPort); err == nil {
@@ -187,10 +190,10 @@ func (s *Service) set(host string, records []record) {
 	}
 	if len(records) == 0 {
 		delete(s.records, host)
-		s.options.Memos.Drop(memoPrefix + host)
+		s.memos.Drop(host)
 	} else {
 		s.records[host] = records
-		s.options.Memos.Keep(memoPrefix+host, records)
+		s.memos.Keep(host, records)
 	}
 	s.options.Publish(host, forwards)
 }
