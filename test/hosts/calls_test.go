@@ -219,11 +219,10 @@ func TestWhatEndedWhileThisMachineWasOffIsAnnouncedOnce(t *testing.T) {
 	l.wantCalls(call{before.ID, api.AttentionFinished}, call{meanwhile.ID, api.AttentionNeedsInput})
 }
 
-// The host goes on taking the terminal for watched, since nothing tells it that the laptop was closed.
-func TestATurnThatWasWatchedUntilTheLaptopClosedIsAnnouncedOnWaking(t *testing.T) {
-	t.Parallel()
-	l := newLaptop(t)
-	host := l.addedHost("box")
+// watchedAtWork gives an agent on "box" in its second turn, and the window that watches it.
+// Its first turn's mark, once cleared, shows that the host has heard of the window's focus.
+func watchedAtWork(t *testing.T, l laptop, host *sshtest.Host) (api.Terminal, *testkit.Recorder) {
+	t.Helper()
 	agent := workingAgent(host.Far)
 	host.Far.Type(agent.ID, "done\r")
 	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionFinished)
@@ -232,6 +231,15 @@ func TestATurnThatWasWatchedUntilTheLaptopClosedIsAnnouncedOnWaking(t *testing.T
 	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionNone)
 	host.Far.Type(agent.ID, "working\r")
 	l.awaitDot("box", agent.ID, api.StateWorking, api.AttentionNone)
+	return agent, window
+}
+
+// The host goes on taking the terminal for watched, since nothing tells it that the laptop was closed.
+func TestATurnThatWasWatchedUntilTheLaptopClosedIsAnnouncedOnWaking(t *testing.T) {
+	t.Parallel()
+	l := newLaptop(t)
+	host := l.addedHost("box")
+	agent, window := watchedAtWork(t, l, host)
 
 	host.Network.Strand()
 	window.Close()
@@ -245,14 +253,7 @@ func TestANewLinkEndsWhatTheLastOneSaidWasWatched(t *testing.T) {
 	l := newLaptop(t)
 	host := l.readyHost("box")
 	l.heed("host", "add", "box", "--via", `sh -c 'echo $$ >~/carrier; exec "$0" -T box "$1"' `+sshtest.SSH(l.Daemon))
-	agent := workingAgent(host.Far)
-	host.Far.Type(agent.ID, "done\r")
-	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionFinished)
-	window := l.on("box").Record()
-	testkit.Must(t, window.Present(t.Context(), api.Presence{Focused: agent.ID, Visible: []string{agent.ID}}))
-	l.awaitDot("box", agent.ID, api.StateIdle, api.AttentionNone)
-	host.Far.Type(agent.ID, "working\r")
-	l.awaitDot("box", agent.ID, api.StateWorking, api.AttentionNone)
+	agent, window := watchedAtWork(t, l, host)
 
 	// As on a change of network, only this end learns of the drop at once.
 	host.Network.Strand()
