@@ -38,7 +38,7 @@ export class Renderer {
   private startWebgl(): void {
     if (!Addon) return;
     try {
-      this.webgl = new Addon(this.isCopied);
+      this.webgl = new Addon({ preserveDrawingBuffer: this.isCopied });
       this.xterm.loadAddon(this.webgl);
     } catch {
       this.stopWebgl();
