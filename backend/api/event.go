@@ -81,6 +81,8 @@ type Notification struct {
 	Relay string `json:"relay,omitempty"`
 	// Host names the terminal's host, and is empty for this machine.
 	Host string `json:"host,omitempty"`
+	// Repository is as in Terminal.
+	Repository string `json:"repository,omitempty"`
 	// Reminder marks the one repeat for an agent that was left blocked.
 	Reminder bool `json:"reminder"`
 }

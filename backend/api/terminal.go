@@ -20,6 +20,13 @@ type Terminal struct {
 	// ExitCode counts once Exited is set; death by a signal gives 128 plus its number.
 	ExitCode int `json:"exitCode"`
 
+	// Brief is set where Heed shows other words than Detail: the same without the agent's labels, and with a file's path relative to Cwd.
+	Brief string `json:"brief,omitempty"`
+	// Repository names the git repository that Cwd is in, which is the same for all its worktrees.
+	Repository string `json:"repository,omitempty"`
+	// Ports lists the TCP ports on which the terminal's programs listen, if any. It is a pointer so that terminals can be compared.
+	Ports *[]Port `json:"ports,omitempty"`
+
 	// Host names the terminal's host in what this machine's daemon tells of it, and is empty for this machine.
 	Host string `json:"host,omitempty"`
 	// ParentID is the terminal whose agent opened this one, or empty. That terminal may have been closed since.
@@ -82,6 +89,13 @@ type Terminal struct {
 	RerunDoubt string `json:"rerunDoubt,omitempty"`
 	// Unsent is set if Rerun is a line that Heed was asked to run and has not, and says why.
 	Unsent string `json:"unsent,omitempty"`
+}
+
+// Port is a TCP port on which a program listens.
+type Port struct {
+	Port int `json:"port"`
+	// Address is the IP address, if localhost does not lead there.
+	Address string `json:"address,omitempty"`
 }
 
 // ResumeOffer describes the conversation that a restored terminal held.

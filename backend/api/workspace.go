@@ -102,7 +102,11 @@ type Span struct {
 type Glance struct {
 	TerminalID string `json:"terminalId"`
 	Branch     string `json:"branch"`
-	// LastLines holds the last lines of the screen that have text.
+	// Words is the whole request while the terminal is blocked, and the last reply while it is idle, if its agent has told them.
+	Words string `json:"words,omitempty"`
+	// Detail is the terminal's as Words was read. Once that has changed, Words is out of date.
+	Detail string `json:"detail,omitempty"`
+	// LastLines holds the last lines of the screen that have text, without an agent's prompt box and key hints.
 	LastLines []string `json:"lastLines"`
 	Timeline  []Span   `json:"timeline"`
 }

@@ -23,6 +23,7 @@ import (
 	"heed/backend/feature/hosts/forward"
 	"heed/backend/feature/messages"
 	"heed/backend/feature/notify"
+	"heed/backend/feature/ports"
 	"heed/backend/feature/review"
 	"heed/backend/feature/standby"
 	"heed/backend/feature/workspace"
@@ -149,6 +150,8 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 		Report:       problems.set,
 	})
 	terminals.Subscribe(notifySubscriber(notifier))
+	terminals.Subscribe(repositorySubscriber())
+	ports.Follow(life, terminals, problems.set)
 
 	hostService = hosts.New(hosts.Options{
 		File: inState("hosts.json"), Program: holder.Program, URL: url, Environ: environments.LoginOn,

@@ -5,6 +5,8 @@ import (
 	"heed/backend/feature/notify"
 	"heed/backend/feature/standby"
 	"heed/backend/session/manager"
+	"heed/backend/sys/git"
+	"heed/backend/sys/lookup"
 	"heed/backend/sys/scope"
 	"heed/backend/terminal/input"
 )
@@ -25,6 +27,18 @@ func notifySubscriber(notifier *notify.Notifier) manager.Subscriber {
 			notifier.Announce(change.Terminal, change.Announce)
 			change.Entry.Monitor.Announced(change.Announce)
 		}
+	}}
+}
+
+// repositorySubscriber also looks when an agent starts, since the folder may have become a repository.
+func repositorySubscriber() manager.Subscriber {
+	return manager.Subscriber{Changed: func(change manager.Change) {
+		now, before := change.Terminal, change.Previous
+		if change.Closed || now.Cwd == before.Cwd && now.Agent == before.Agent {
+			return
+		}
+		name, _ := lookup.Ask("repository", now.Cwd, lookup.Patience, git.RepositoryName)
+		change.Entry.Annotate(func(notes *manager.Notes) { notes.Repository = name })
 	}}
 }
 

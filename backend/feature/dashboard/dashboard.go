@@ -1,24 +1,22 @@
 // Package dashboard gathers what the dashboard page shows of each terminal beyond its status: its timeline,
-// git branch and last lines. Screens and branches are read only when a client asks. It changes no terminal.
+// git branch, request or reply, and last lines. Screens and branches are read only when a client asks. It changes no terminal.
 package dashboard
 
 import (
-	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"heed/backend/api"
 	"heed/backend/feature/dashboard/timeline"
 	"heed/backend/session/manager"
+	"heed/backend/status/monitor"
 	"heed/backend/sys/lookup"
 	"heed/backend/sys/memo"
 	"heed/backend/sys/text"
 )
 
-// maxLastLines reaches above an agent's prompt box and footer.
-const maxLastLines = 6
+// maxReply is about a screenful, in bytes. The terminal and the history have the rest.
+const maxReply = 4 << 10
 
 // Service is safe for concurrent use.
 type Service struct {
@@ -33,9 +31,9 @@ type Service struct {
 // row is what is remembered of one open terminal.
 type row struct {
 	timeline timeline.Timeline
-	// lastLines is the end of the screen as it was at revision, or nil if it has not been read.
+	// lastLines is the end of the screen as it was read, or nil if it has not been.
 	lastLines []string
-	revision  uint64
+	read      reading
 }
 
 // New subscribes to the terminals. BranchOf names the git branch of a folder.
@@ -79,7 +77,11 @@ func (s *Service) List() []api.Glance {
 	list := []api.Glance{}
 	branches := map[string]string{}
 	for _, entry := range s.terminals.Entries() {
-		described := api.Glance{TerminalID: entry.ID, Timeline: s.spans(entry.ID), LastLines: s.readLastLines(entry)}
+		status := entry.Monitor.Status()
+		described := api.Glance{
+			TerminalID: entry.ID, Timeline: s.spans(entry.ID), LastLines: s.readLastLines(entry, status),
+			Words: wordsOf(status), Detail: status.Detail,
+		}
 		// Behind a relay such as ssh, the local folder's branch would pass for the agent's.
 		if terminal := entry.Info(); terminal.Relay == "" {
 			if _, known := branches[terminal.Cwd]; !known {
@@ -92,6 +94,17 @@ func (s *Service) List() []api.Glance {
 	return list
 }
 
+// wordsOf leaves out a reply once the terminal has something later to show, such as how a command ended.
+func wordsOf(status monitor.Status) string {
+	switch {
+	case status.State == api.StateBlocked:
+		return status.Asked()
+	case status.State == api.StateIdle && status.Detail != "" && text.Line(status.LastMessage, len([]rune(status.Detail))) == status.Detail:
+		return text.Lines(status.LastMessage, maxReply)
+	}
+	return ""
+}
+
 func (s *Service) spans(id string) []api.Span {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -99,42 +112,26 @@ func (s *Service) spans(id string) []api.Span {
 }
 
 // readLastLines reads a screen only if it has changed, and with no lock held, so that a change of status never waits for it.
-func (s *Service) readLastLines(entry *manager.Entry) []string {
-	revision := entry.Terminal.Revision()
-	if lines := s.cachedLines(entry.ID, revision); lines != nil {
+func (s *Service) readLastLines(entry *manager.Entry, status monitor.Status) []string {
+	now := reading{entry.Terminal.Revision(), status.Agent != nil && !status.Headless, status.State == api.StateBlocked}
+	if lines := s.cachedLines(entry.ID, now); lines != nil {
 		return lines
 	}
-	lines := lastLines(entry.Terminal.Text(0))
+	lines := lastLines(entry.Terminal.Screen(), now)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if row := s.rows[entry.ID]; row != nil {
 		row.lastLines = lines
-		row.revision = revision
+		row.read = now
 	}
 	return lines
 }
 
-func (s *Service) cachedLines(id string, revision uint64) []string {
+func (s *Service) cachedLines(id string, now reading) []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if row := s.rows[id]; row != nil && row.revision == revision {
+	if row := s.rows[id]; row != nil && row.read == now {
 		return row.lastLines
 	}
 	return nil
 }
-
-// lastLines leaves out blank lines, and the rules and frames that agents draw.
-func lastLines(screen []string) []string {
-	lines := []string{}
-	for _, line := range slices.Backward(screen) {
-		if len(lines) < maxLastLines && strings.ContainsFunc(line, isText) {
-			lines = append(lines, strings.TrimRightFunc(line, isPadding))
-		}
-	}
-	slices.Reverse(lines)
-	return lines
-}
-
-func isText(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func isPadding(r rune) bool { return unicode.IsSpace(r) || text.IsBoxDrawing(r) }

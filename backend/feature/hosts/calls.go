@@ -64,7 +64,7 @@ func (c *calls) changed(terminal api.Terminal) {
 	case c.host.viewers.isFocused(terminal.ID):
 	case call.TmuxWindow != "":
 		terminal.Attention, terminal.TmuxWindow, terminal.AgentName, terminal.Detail = call.Kind, call.TmuxWindow, call.AgentName, call.Detail
-		terminal.Outcome, terminal.LimitedUntil = api.OutcomeNone, time.Time{}
+		terminal.Outcome, terminal.LimitedUntil, terminal.Brief = api.OutcomeNone, time.Time{}, ""
 		c.notifier.AnnouncePane(terminal)
 	case terminal.Attention != api.AttentionNone: // or else it has been seen elsewhere, or new work has begun
 		c.notifier.Announce(terminal, terminal.Attention)

@@ -14,7 +14,15 @@ const (
 	maxDetail = 240
 )
 
-func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notification {
+// call is one notification in its two wordings. Scripts get a body of one line. A banner, which
+// desktops cut short, leads with what is asked or was said, and names the repository.
+type call struct {
+	api.Notification
+
+	banner api.Notification
+}
+
+func compose(terminal api.Terminal, kind api.Attention, reminder bool) call {
 	verb := "finished"
 	switch {
 	case reminder:
@@ -31,27 +39,33 @@ func compose(terminal api.Terminal, kind api.Attention, reminder bool) api.Notif
 		subject += " via " + text.Line(terminal.Relay+" "+terminal.TmuxWindow, maxTitle)
 		folder = ""
 	}
-	body := subject + " " + verb
-	detail := text.Line(terminal.Detail, maxDetail)
+	detail := text.Line(cmp.Or(terminal.Brief, terminal.Detail), maxDetail)
 	if kind == api.AttentionFailed && !terminal.LimitedUntil.IsZero() {
 		detail = api.DescribeLimit(terminal.LimitedUntil, time.Now())
-	}
-	if detail != "" {
-		body += ": " + detail
 	}
 	title := cmp.Or(text.Line(terminal.Title, maxTitle), "Heed")
 	if terminal.Host != "" {
 		title = terminal.Host + ": " + title // first, where a long title cannot hide it
 	}
-	return api.Notification{
+	plain := api.Notification{
 		TerminalID: terminal.ID,
 		Kind:       kind,
 		Title:      title,
-		Body:       body,
+		Body:       subject + " " + verb,
 		Agent:      terminal.Agent,
 		Cwd:        folder,
 		Relay:      terminal.Relay,
 		Host:       terminal.Host,
+		Repository: text.Line(terminal.Repository, maxTitle),
 		Reminder:   reminder,
 	}
+	worded := call{plain, plain}
+	if detail != "" {
+		worded.Body += ": " + detail
+		worded.banner.Body = detail + "\n" + plain.Body
+	}
+	if plain.Repository != "" && plain.Repository != terminal.Title {
+		worded.banner.Title += " · " + plain.Repository
+	}
+	return worded
 }

@@ -272,16 +272,17 @@ func (n *Notifier) isSilenced(t *tracked) bool {
 	return n.closed || t.terminal.Muted || n.settings.DoNotDisturb
 }
 
-func (n *Notifier) send(t *tracked, notification api.Notification) {
+func (n *Notifier) send(t *tracked, c call) {
 	if n.isSilenced(t) {
 		return
 	}
+	notification := c.Notification
 	n.dispatch.publish(notification)
 	isUserHere := n.isUnattended == nil || !n.isUnattended()
 	if isUserHere && n.settings.Banners {
 		n.withdraw(t)
-		t.banner = &notification
-		n.dispatch.show(notification)
+		t.banner = &c.banner
+		n.dispatch.show(c.banner)
 	}
 	if isUserHere && n.settings.Sound && time.Since(n.lastChime[notification.Kind]) >= chimeGap {
 		n.lastChime[notification.Kind] = time.Now()

@@ -63,6 +63,8 @@ type Notes struct {
 	Changes        api.DiffStat
 	Checkout       string
 	Comments       int
+	Repository     string
+	Ports          *[]api.Port
 }
 
 // Info returns the terminal as clients see it.
@@ -168,7 +170,7 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 		ID: e.ID, TabID: e.tabID, WorkspaceID: e.workspaceID, ParentID: e.facts.ParentID, PID: e.Terminal.PID(),
 		Cols: previous.Cols, Rows: previous.Rows,
 		Name: e.notes.Name, Muted: e.notes.Muted, Standby: e.notes.Standby, Parked: e.notes.Parked,
-		Changes: e.notes.Changes, Checkout: e.notes.Checkout, Comments: e.notes.Comments,
+		Changes: e.notes.Changes, Checkout: e.notes.Checkout, Comments: e.notes.Comments, Ports: e.notes.Ports,
 
 		Activity: status.Activity, StateSince: status.StateSince, Turn: status.Turn, Outcome: status.Outcome, Call: e.facts.Call,
 		LimitedUntil: status.LimitedUntil, WillContinue: e.notes.WillContinue, CannotContinue: e.notes.CannotContinue,
@@ -188,6 +190,12 @@ func (e *Entry) describe(previous api.Terminal) api.Terminal {
 	}
 	if status.Agent != nil {
 		info.Agent, info.AgentName = status.Agent.ID, status.Agent.Name
+	}
+	if brief := status.Brief(); brief != info.Detail {
+		info.Brief = brief
+	}
+	if status.Relay == "" {
+		info.Repository = e.notes.Repository
 	}
 	info.Title = cmp.Or(e.notes.Name, e.resumable.Title(e.notes.AutoTitle), info.Program)
 	e.resumable.Describe(&info)

@@ -126,7 +126,7 @@ func (e *Entry) describePanes(panes []monitor.Status) (described []api.Terminal)
 	for _, pane := range panes {
 		info := e.describe(e.info())
 		info.Activity, info.Outcome, info.LimitedUntil, info.TmuxWindow = pane.Activity, pane.Outcome, pane.LimitedUntil, pane.TmuxWindow
-		info.Agent, info.AgentName = "", ""
+		info.Agent, info.AgentName, info.Brief = "", "", pane.Brief()
 		if pane.Agent != nil {
 			info.Agent, info.AgentName = pane.Agent.ID, pane.Agent.Name
 		}

@@ -28,11 +28,11 @@ func claude() *Provider {
 				AllowsBOM: true, OffSwitch: "disableAllHooks",
 			},
 		},
-		events: events,
+		events: events, wordRequest: wordClaudeRequest,
 		Limits: claudeLimits(), WakesForCommands: true,
 		Rules: tracker.Rules{
 			Own: append(claudeRules(), claudeLimitRules()...), Correct: correctClaude(), SilentKeys: true, TitleSpins: true,
-			BareHousekeeping: []string{"/plan"},
+			BareHousekeeping: []string{"/plan"}, VagueRequest: "permission prompt",
 			Dialogs: []tracker.Dialog{{
 				Name: "claude-request", Detail: "Waiting for an answer",
 				When: func(f tracker.Facts) bool {
@@ -59,6 +59,11 @@ func claude() *Provider {
 			resume:    "--resume", picker: "--resume",
 		},
 	}
+}
+
+// wordClaudeRequest drops the label before "Bash: ls" or a question, since the dot says as much.
+func wordClaudeRequest(request, _ string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(request, "approve "), "answer: ")
 }
 
 func claudeRules() []tracker.Rule {

@@ -40,7 +40,7 @@ func codex() *Provider {
 			TrustNote: `Start Codex and choose "Trust all and continue" on its "Hooks need review" screen. Heed never accepts for you.`,
 			Note:      `Codex asks you to review new hooks once, at its next start.`,
 		},
-		events: events,
+		events: events, wordRequest: wordCodexRequest,
 		Limits: codexLimits(),
 		Rules: tracker.Rules{
 			Own: codexRules(), SilentKeys: true, TitleSpins: true,
@@ -72,6 +72,21 @@ func codex() *Provider {
 			resume: "resume", picker: "resume",
 		},
 	}
+}
+
+var patchedFile = lazyregexp.New(`(?m)^\*\*\* (Add|Update|Delete) File: (.+)$`)
+
+// wordCodexRequest puts what a patch does to which files in a line above it.
+func wordCodexRequest(request, folder string) string {
+	patch, isPatch := strings.CutPrefix(request, "apply_patch: ")
+	var files []string
+	for _, match := range patchedFile().FindAllStringSubmatch(patch, -1) {
+		files = append(files, match[1]+": "+below(folder, match[2]))
+	}
+	if !isPatch || files == nil {
+		return request
+	}
+	return strings.Join(files, ", ") + "\n\n" + patch
 }
 
 func codexRules() []tracker.Rule {

@@ -54,6 +54,8 @@ type Provider struct {
 	usage   usage
 	titles  titles
 	events  eventTable
+	// wordRequest, if set, rewrites the agent's own words for a request that it makes in a folder.
+	wordRequest func(request, folder string) string
 }
 
 // builders is filled before main starts. Providers are built on first use, and their patterns

@@ -124,6 +124,7 @@ type hooksMemo struct {
 type requestMemo struct {
 	Subject  string    `json:"subject,omitempty"`
 	Detail   string    `json:"detail,omitempty"`
+	Whole    string    `json:"whole,omitempty"`
 	At       time.Time `json:"at"`
 	Answered bool      `json:"answered,omitempty"`
 }
@@ -202,7 +203,7 @@ func (h *hookSource) memo() hooksMemo {
 		Moved: h.keys.moved, AnswerAt: h.keys.answerAt, StopAt: h.keys.stopAt, ChildStopAt: h.childStopAt,
 	}
 	for _, r := range h.requests {
-		memo.Requests = append(memo.Requests, requestMemo{Subject: r.subject, Detail: r.detail, At: r.at, Answered: r.answered})
+		memo.Requests = append(memo.Requests, requestMemo{Subject: r.subject, Detail: r.detail, Whole: r.whole, At: r.at, Answered: r.answered})
 	}
 	for _, c := range h.children {
 		memo.Subagents = append(memo.Subagents, c.id)

@@ -74,7 +74,7 @@ func (memo hooksMemo) recall(now time.Time) hookSource {
 		keys: dialogKeys{moved: memo.Moved, answerAt: memo.AnswerAt, stopAt: memo.StopAt}, childStopAt: memo.ChildStopAt,
 	}
 	for _, r := range memo.Requests {
-		h.requests = append(h.requests, request{subject: r.Subject, detail: r.Detail, at: r.At, answered: r.Answered})
+		h.requests = append(h.requests, request{subject: r.Subject, detail: r.Detail, whole: r.Whole, at: r.At, answered: r.Answered})
 	}
 	for _, id := range memo.Subagents {
 		h.children = append(h.children, child{id: id, heardAt: now})

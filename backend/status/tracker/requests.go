@@ -12,6 +12,8 @@ import (
 // is not taken for the answer to a later one.
 type request struct {
 	subject, detail string
+	// whole is the text of which detail is the first line's worth.
+	whole string
 	at              time.Time
 	answered        bool
 }
@@ -25,7 +27,7 @@ type dialogKeys struct {
 }
 
 func (h *hookSource) ask(event Event, f Facts) string {
-	asked := request{subject: event.Subject, detail: asDetail(event.Text), at: f.now}
+	asked := request{subject: event.Subject, detail: asDetail(event.Text), whole: asWhole(event.Text), at: f.now}
 	known := slices.ContainsFunc(h.requests, func(r request) bool {
 		return event.Step == Remind || !r.answered && r.subject == asked.subject && r.detail == asked.detail
 	})
@@ -57,7 +59,7 @@ func (h *hookSource) closeRequest(subject string) {
 // answerAll notes that the open requests were answered at a time.
 func (h *hookSource) answerAll(at time.Time) {
 	for i := range h.requests {
-		h.requests[i].answered = true
+		h.requests[i].answered, h.requests[i].whole = true, ""
 	}
 	h.activeAt, h.keys.answerAt = latest(h.activeAt, at), time.Time{}
 }

@@ -37,6 +37,8 @@ type Status struct {
 	WasHousekeeping bool
 	// MayBeHousekeeping is set if that turn counts as finished only because its slash command is not known for sure.
 	MayBeHousekeeping bool
+	// Request is the whole of what the agent asks, with its line breaks, while it is blocked and has told.
+	Request string
 	// LastMessage is the whole of what the agent last said, where it tells.
 	LastMessage string
 	Subagents   int

@@ -41,13 +41,13 @@ func (t *Tracker) record(d decision) {
 		t.handOver(d.speaker)
 	}
 	v := cmp.Or(t.lastVerdict, Verdict{State: api.StateUnknown, Source: api.SourceNone, Rule: "nothing has reported"})
-	t.status.Subagents = 0
+	t.status.Subagents, t.status.Request = 0, ""
 	if p := d.speaker; p != nil {
 		if v = d.verdict; p.leavesNothingToRead(v) {
 			v.Rule = "housekeeping leaves nothing to read"
 		}
 		t.follow(p, v)
-		t.status.Subagents = len(p.hooks.children)
+		t.status.Subagents, t.status.Request = len(p.hooks.children), p.wholeRequest(v)
 	}
 	if v.State != api.StateWorking && v.State != api.StateBlocked {
 		v.Detail = t.restDetail

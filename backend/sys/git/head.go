@@ -48,6 +48,19 @@ func Locate(folder string) (Checkout, bool) {
 	}
 }
 
+// RepositoryName is what people call the repository that a folder is in: the name of its main checkout. It is "" outside one.
+func RepositoryName(folder string) string {
+	checkout, found := Locate(folder)
+	if !found {
+		return ""
+	}
+	common := commonDirOf(checkout.GitDir)
+	if strings.HasPrefix(filepath.Base(common), ".") { // .git, or .bare as some keep it beside their worktrees
+		common = filepath.Dir(common)
+	}
+	return strings.TrimSuffix(filepath.Base(common), ".git")
+}
+
 // gitDirOf is the .git folder in root, or the one that a .git file names. It may not exist.
 func gitDirOf(root string) string {
 	link := filepath.Join(root, ".git")

@@ -30,6 +30,15 @@ func Line(s string, limit int) string {
 	return string(line)
 }
 
+// Lines is PrintableLines without marks of writing direction, which can make a command read as another, or space
+// at either end. Past limit bytes it is cut, and ends in an ellipsis.
+func Lines(s string, limit int) string {
+	if len(s) > limit {
+		s = strings.ToValidUTF8(s[:limit], "") + "…"
+	}
+	return strings.TrimSpace(without(PrintableLines(s), func(r rune) bool { return unicode.Is(unicode.Bidi_Control, r) }))
+}
+
 func isGap(r rune) bool {
 	if r < unicode.MaxASCII {
 		return r <= ' '

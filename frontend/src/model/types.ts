@@ -234,6 +234,8 @@ export interface Notification {
   relay?: string;
   /** Host names the terminal's host, and is empty for this machine. */
   host?: string;
+  /** Repository is as in Terminal. */
+  repository?: string;
   /** Reminder marks the one repeat for an agent that was left blocked. */
   reminder: boolean;
 }
@@ -840,6 +842,12 @@ export interface Terminal extends Activity {
   exited: boolean;
   /** ExitCode counts once Exited is set; death by a signal gives 128 plus its number. */
   exitCode: number;
+  /** Brief is set where Heed shows other words than Detail: the same without the agent's labels, and with a file's path relative to Cwd. */
+  brief?: string;
+  /** Repository names the git repository that Cwd is in, which is the same for all its worktrees. */
+  repository?: string;
+  /** Ports lists the TCP ports on which the terminal's programs listen, if any. It is a pointer so that terminals can be compared. */
+  ports?: Port[];
   /** Host names the terminal's host in what this machine's daemon tells of it, and is empty for this machine. */
   host?: string;
   /** ParentID is the terminal whose agent opened this one, or empty. That terminal may have been closed since. */
@@ -899,6 +907,13 @@ export interface Terminal extends Activity {
   rerunDoubt?: string;
   /** Unsent is set if Rerun is a line that Heed was asked to run and has not, and says why. */
   unsent?: string;
+}
+
+/** Port is a TCP port on which a program listens. */
+export interface Port {
+  port: number;
+  /** Address is the IP address, if localhost does not lead there. */
+  address?: string;
 }
 
 /** ResumeOffer describes the conversation that a restored terminal held. */
@@ -1114,7 +1129,11 @@ export interface Span {
 export interface Glance {
   terminalId: string;
   branch: string;
-  /** LastLines holds the last lines of the screen that have text. */
+  /** Words is the whole request while the terminal is blocked, and the last reply while it is idle, if its agent has told them. */
+  words?: string;
+  /** Detail is the terminal's as Words was read. Once that has changed, Words is out of date. */
+  detail?: string;
+  /** LastLines holds the last lines of the screen that have text, without an agent's prompt box and key hints. */
   lastLines: string[];
   timeline: Span[];
 }
