@@ -18,7 +18,10 @@ import (
 
 // A handover is the line below, all that transfer lists, and a checksum of both. Another build reads it,
 // so any change to what a Transfer method lists needs a new number here, and the earlier numbers must still be read.
-const handoverHeader = "heed-handover 1\n"
+const handoverHeader = "heed-handover 2\n"
+
+// Version 2 only added parts that a flag announces, so version 1 reads the same.
+const firstHandoverHeader = "heed-handover 1\n"
 
 // ErrDetached is the answer to input after Detach.
 var ErrDetached = errors.New("the daemon is restarting")
@@ -79,7 +82,8 @@ func takeOver(options Options) *Terminal {
 	defer runtime.KeepAlive(options.Handover)
 	data := options.Handover.Data
 	end := len(data) - crc32.Size
-	if end < len(handoverHeader) || !bytes.HasPrefix(data, []byte(handoverHeader)) || checksum(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
+	isKnown := bytes.HasPrefix(data, []byte(handoverHeader)) || bytes.HasPrefix(data, []byte(firstHandoverHeader))
+	if end < len(handoverHeader) || !isKnown || checksum(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return nil
 	}
 	t := blankTerminal(options)
@@ -114,7 +118,10 @@ func (t *Terminal) transfer(c *codec.Codec) {
 		s.OnRebuild(t.follower.onRebuild)
 	})
 	c.Require(t.follower.screen != nil || !t.follower.reader.Reached(t.journal.End()))
-	c.Bool(&t.isRestored)
+	hasKeyWatch := t.keyWatch != KeyWatch{}
+	if c.Bool(&t.isRestored, &hasKeyWatch); hasKeyWatch {
+		t.keyWatch.transfer(c)
+	}
 	c.Bytes(&t.unloaded)
 	t.saved.transfer(c)
 	keys := t.keys.Load()

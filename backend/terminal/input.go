@@ -35,16 +35,17 @@ func (t *Terminal) Write(origin input.Origin, data []byte) error {
 }
 
 func (t *Terminal) write(keys input.Keys) error {
+	data := keys.Written()
 	switch {
-	case len(keys.Bytes) == 0:
+	case len(data) == 0:
 		return nil
-	case len(keys.Bytes) > MaxInput:
+	case len(data) > MaxInput:
 		return ErrInputTooLarge
 	case isClosed(t.detaching):
 		return ErrDetached
 	case t.pty.HasExited() || isClosed(t.closing):
 		return ErrExited
-	case !t.input.reserve(len(keys.Bytes)):
+	case !t.input.reserve(len(data)):
 		return ErrInputFull
 	}
 	if keys.HasKey() {
@@ -53,8 +54,10 @@ func (t *Terminal) write(keys input.Keys) error {
 	if keys.Origin == input.FromUser && bytes.HasSuffix(keys.Bytes, []byte(input.PasteEnd)) {
 		t.input.notePaste()
 	}
-	t.observer.Input(keys)
-	return t.input.send(keys.Bytes)
+	if len(keys.Bytes) > 0 { // nobody follows a release
+		t.observer.Input(keys)
+	}
+	return t.input.send(data)
 }
 
 // HasUnreadInput reports whether keys wait in the pty for a program to read them.

@@ -16,6 +16,9 @@ type Memo struct {
 	// Group is the one from ResetModesAfter, while the modes are its own.
 	Group int       `json:"group,omitempty"`
 	Start Beginning `json:"start,omitzero"`
+	// Keyboard has the stacks, which Setup leaves out.
+	Keyboard vt.Keyboard `json:"keyboard,omitzero"`
+	KeyWatch KeyWatch    `json:"keyWatch,omitzero"`
 	// IsPasting is set while part of a user's paste waits for the program to read.
 	IsPasting bool `json:"isPasting,omitempty"`
 	// IsDetached is set from Detach until another daemon has used the handover.
@@ -35,6 +38,7 @@ func (t *Terminal) Memo() Memo {
 	state := t.lasting.Load()
 	return Memo{
 		Cols: state.Size.Cols, Rows: state.Size.Rows, Setup: string(state.Restore(vt.State{})), Group: t.modeWatch.owner(),
+		Keyboard: state.Keyboard, KeyWatch: *t.lastKeyWatch.Load(),
 		Start: t.start, IsPasting: t.input.pasteRevision.Load()%2 == 1, IsDetached: isClosed(t.detaching),
 	}
 }
@@ -47,7 +51,8 @@ func (t *Terminal) MemoRevision() uint64 {
 // publishLasting is part of publish.
 func (t *Terminal) publishLasting() {
 	state := t.scanner.State().Lasting()
-	if known := t.lasting.Load(); known == nil || *known != state {
+	if known := t.lasting.Load(); known == nil || *known != state || *t.lastKeyWatch.Load() != t.keyWatch {
+		t.lastKeyWatch.Store(new(t.keyWatch))
 		t.lasting.Store(new(state))
 		t.lastingRevision.Add(1)
 	}
@@ -60,6 +65,8 @@ func (t *Terminal) recall(memo *Memo, size Size) {
 	setup.Inject([]byte(memo.Setup))
 	t.recordSize(size)
 	t.inject(setup.State().Resume(*t.scanner.State()))
+	t.scanner.SetKeyboard(memo.Keyboard)
+	t.keyWatch = memo.KeyWatch
 	t.modeWatch.group = max(memo.Group, 0)
 }
 

@@ -78,7 +78,9 @@ func (t *Terminal) scanAcrossDeath(data []byte, events []vt.Event) []vt.Event {
 	cut := lastWords(data)
 	events = t.scanner.Scan(data[:cut], events)
 	t.scanner.Inject(t.scanner.State().Release())
-	return t.scanner.Scan(data[cut:], events)
+	events = t.scanner.Scan(data[cut:], events)
+	t.noteKeyboard(vt.Keyboard{})
+	return events
 }
 
 // lastWords returns how much of the output read after a death is the dead

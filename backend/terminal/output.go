@@ -116,7 +116,7 @@ func (t *Terminal) consume(data []byte, events []vt.Event) (int, []vt.Event) {
 			data = slices.Concat(data, t.pty.ReadWaiting(maxLeftInPty))
 			events = t.scanAcrossDeath(data, events)
 		} else {
-			events = t.scanner.Scan(data, events)
+			data, events = t.scanForJob(data, events)
 		}
 	})
 	// A little with each read, since the views get nothing while the lock is held.

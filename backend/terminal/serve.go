@@ -121,7 +121,7 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 		}
 		switch received.Kind {
 		case api.FrameInput:
-			t.inputFrom(v, input.Classify(received.Keys))
+			t.inputFrom(v, t.forProgram(input.Classify(received.Keys)))
 		case api.FrameResize:
 			t.resizeFrom(v, received.Cols, received.Rows)
 		case api.FrameAck:
@@ -154,8 +154,10 @@ func (t *Terminal) inputFrom(v *view, keys input.Keys) {
 	if t.isStaleMouseReport(keys) {
 		return
 	}
-	t.sizer.use(v)
-	v.typedAt.Store(new(time.Now()))
+	if len(keys.Bytes) > 0 { // a release is no use of the view
+		t.sizer.use(v)
+		v.typedAt.Store(new(time.Now()))
+	}
 	if err := t.write(keys); err != nil && !errors.Is(err, ErrExited) {
 		t.later(func() { t.notice("Input was not sent: " + err.Error()) })
 	}

@@ -110,8 +110,11 @@ type Terminal struct {
 	input     inputQueue
 	sizer     sizer
 	modeWatch modeWatch
-	deferred  deferredChanges
-	published atomic.Pointer[published]
+	// keyWatch needs the lock, and lastKeyWatch is a copy for the memo.
+	keyWatch     KeyWatch
+	lastKeyWatch atomic.Pointer[KeyWatch]
+	deferred     deferredChanges
+	published    atomic.Pointer[published]
 	// lasting is the state that a Memo holds.
 	lasting         atomic.Pointer[vt.State]
 	lastingRevision atomic.Uint64

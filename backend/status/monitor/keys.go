@@ -57,7 +57,7 @@ func (q *keyQueue) bind(term Terminal) {
 
 func (q *keyQueue) add(keys input.Keys) (isFirst bool) {
 	key := queuedKey{Keys: keys}
-	key.Bytes = slices.Clone(keys.Bytes)
+	key.Bytes, key.Encoded = slices.Clone(keys.Bytes), nil
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if key.Class == input.Submit && q.term != nil {

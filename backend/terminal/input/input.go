@@ -6,18 +6,29 @@ import "bytes"
 
 // Keys is one write to a terminal. It is classified once, by Classify, for all who follow it.
 type Keys struct {
-	Bytes  []byte
-	Origin Origin
-	Class  Class
-	Edit   Edit
+	// Bytes are the keys in their plain form, however they were encoded, and without releases.
+	Bytes []byte
+	// Encoded is the write itself if it holds an encoded key, and otherwise nil.
+	Encoded []byte
+	Origin  Origin
+	Class   Class
+	Edit    Edit
 	// Mouse is set if the mouse is reported, and Click if that is about its first button.
 	Mouse, Click bool
 	// Interrupt is set if Ctrl-C is among the keys, and Quit if that or Ctrl-D is.
 	Interrupt, Quit bool
 }
 
-// HasKey is false for a write of reports alone: those of focus, the mouse and the theme.
+// HasKey is false for a write of reports alone: those of focus, the mouse, the theme and a key's release.
 func (k Keys) HasKey() bool { return k.Edit != NoEdit }
+
+// Written is what the program gets.
+func (k Keys) Written() []byte {
+	if k.Encoded != nil {
+		return k.Encoded
+	}
+	return k.Bytes
+}
 
 // Origin is who sent keys.
 type Origin int
@@ -37,7 +48,7 @@ type Class int
 
 // The classes. Memos hold their numbers, so a new one goes last.
 const (
-	// Report is not a key: the terminal tells of focus, the theme, or the mouse in passing.
+	// Report is not a key: the terminal tells of focus, the theme, the mouse in passing, or a key's release.
 	Report Class = iota
 	Text
 	// Move is an arrow, Tab or another key that picks nothing.
@@ -86,8 +97,12 @@ const (
 
 // Classify describes one write, as coming from the user.
 func Classify(data []byte) Keys {
-	reported, typed := cutReports(data)
-	keys := Keys{Bytes: data, Mouse: reported.mouse, Click: reported.click}
+	plain, isEncoded := decode(data, true)
+	reported, typed := cutReports(plain)
+	keys := Keys{Bytes: plain, Mouse: reported.mouse, Click: reported.click}
+	if isEncoded {
+		keys.Encoded = data
+	}
 	if len(typed) == 0 {
 		if reported.release {
 			keys.Class = Choice

@@ -66,8 +66,8 @@ func FuzzClassify(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data string) {
 		keys := Classify([]byte(data))
-		if string(keys.Bytes) != data {
-			t.Errorf("the bytes became %q", keys.Bytes)
+		if string(keys.Written()) != data {
+			t.Errorf("the bytes became %q", keys.Written())
 		}
 		if keys.Class == Report && keys.HasKey() {
 			t.Errorf("a report holds a key: %+v", keys)
@@ -76,7 +76,7 @@ func FuzzClassify(f *testing.F) {
 			t.Errorf("Enter submits nothing: %+v", keys)
 		}
 		after := Classify([]byte("\x1b[I" + data))
-		after.Bytes = keys.Bytes
+		after.Bytes, after.Encoded = keys.Bytes, keys.Encoded
 		if !reflect.DeepEqual(after, keys) {
 			t.Errorf("a report of focus turns %+v into %+v", keys, after)
 		}

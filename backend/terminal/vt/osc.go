@@ -35,6 +35,9 @@ func (s *scan) command(whole, terminator string) {
 	case 99:
 		s.kittyNotification(body)
 	case 133:
+		if strings.HasPrefix(body, "D") { // a command has ended, and the shell did not ask for what that left on
+			s.setKeyboard(Keyboard{})
+		}
 		s.emit(ShellMark, text.Printable(body))
 		s.out = appendOSC(s.out, text.Printable(whole))
 	case 777:

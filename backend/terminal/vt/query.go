@@ -29,8 +29,7 @@ func (s *scan) reply(format string, args ...any) {
 	}
 }
 
-// answer replies to a query. Silence is how a terminal says that it lacks a
-// feature, such as the kitty keyboard protocol.
+// answer replies to a query. Silence is how a terminal says that it lacks a feature.
 func (s *scan) answer(seq *Sequence) {
 	switch name, param := seq.name(), seq.Params[0]; {
 	case name == 'c' && param == 0:

@@ -55,10 +55,11 @@ func (s *State) Release() []byte {
 	return s.returnTo(target)
 }
 
-// ReleaseInput returns the output that stops mouse and focus reports, and leaves the screen as it is.
+// ReleaseInput returns the output that stops mouse, focus and key reports, and leaves the screen as it is.
 func (s *State) ReleaseInput() []byte {
 	target := *s
 	target.Mouse, target.MouseEncoding, target.FocusReports, target.Synchronized = 0, 0, false, false
+	target.Keyboard = Keyboard{}
 	return target.appendChanges(nil, *s)
 }
 
@@ -69,6 +70,7 @@ func (s *State) Undo() []byte { return s.returnTo(State{Size: s.Size}) }
 func (s *State) returnTo(target State) []byte {
 	from := *s
 	out := from.switchScreen(nil, false)
+	out = from.Keyboard.appendPops(out)
 	if s.main.top != 0 || s.alternate.top != 0 || s.Origin { // most terminals share margins between the screens
 		out = append(out, "\x1b7\x1b[r\x1b[?6l\x1b8"...)
 		from.main.top, from.main.bottom, from.Origin = 0, 0, false
@@ -82,8 +84,9 @@ func (s *State) switchScreen(out []byte, alternate bool) []byte {
 		return out
 	}
 	seq := Sequence{Prefix: '?', Final: modeFinal(alternate)}
+	keyboard := s.Keyboard
 	s.SetMode(&seq, int(modeFullScreen))
-	return appendMode(out, modeFullScreen, alternate)
+	return keyboard.appendSwitch(out, appendMode(nil, modeFullScreen, alternate), s.Keyboard)
 }
 
 func (s *State) appendChanges(out []byte, from State) []byte {
@@ -114,6 +117,7 @@ func (m *Modes) appendModes(out []byte, from Modes) []byte {
 			out = appendMode(out, number, now)
 		}
 	}
+	out = m.Keyboard.appendChanges(out, from.Keyboard)
 	out = appendChoice(out, m.Mouse, from.Mouse, 1003, 1002, 1000, 9)
 	return appendChoice(out, m.MouseEncoding, from.MouseEncoding, 1016, 1006)
 }

@@ -116,8 +116,14 @@ func (s *scan) passChange(data []byte, next *State) {
 		s.flush()
 		s.alternate = false
 	}
-	s.state = *next
+	if switches {
+		data = s.state.Keyboard.appendSwitch(nil, data, next.Keyboard)
+	}
 	s.pass(data)
+	if !switches {
+		s.setKeyboard(next.Keyboard)
+	}
+	s.state = *next
 	if switches {
 		s.flush()
 	}
@@ -175,11 +181,14 @@ func (s *scan) CSI(seq *Sequence) {
 // stateOrQuery drops what it does not know: xterm.js would ignore it, and the
 // terminal behind `heed attach` might answer it.
 func (s *scan) stateOrQuery(seq *Sequence) {
+	keyboard := s.state.Keyboard
 	switch {
 	case seq.SetsModes():
 		s.setModes(seq)
+	case s.keyboardCommand(seq):
 	case s.state.ApplyCSI(seq):
 		s.pass(seq.Raw)
+		s.pass(s.state.Keyboard.appendChanges(nil, keyboard)) // after a soft reset
 	default:
 		s.answer(seq)
 	}

@@ -103,14 +103,15 @@ func queryCases() map[string]string {
 		"\x1b[?2027$p": "\x1b[?2027;0$y", "\x1b[?2031$p": "\x1b[?2031;0$y", "\x1b[?1005$p": "\x1b[?1005;4$y",
 		"\x1b[14t": "\x1b[4;480;720t", "\x1b[16t": "\x1b[6;20;9t", "\x1b[18t": "\x1b[8;24;80t",
 		"\x1bP$qr\x1b\\": "\x1bP1$r1;24r\x1b\\", "\x1bP$q q\x1b\\": "\x1bP1$r2 q\x1b\\", "\x1bP$qx\x1b\\": "\x1bP0$r\x1b\\",
-		"\x1b]10;?\a":           "\x1b]10;rgb:aaaa/bbbb/cccc\a",
-		"\x1b]10;?;?\x1b\\":     "\x1b]10;rgb:aaaa/bbbb/cccc\x1b\\\x1b]11;rgb:0101/0202/0303\x1b\\",
-		"\x1b]4;1;?;67;?\a":     "\x1b]4;1;rgb:ffff/8080/0000\a\x1b]4;67;rgb:5f5f/8787/afaf\a",
-		"\x1b]7501;?\x1b\\":     "\x1b]7501;?\x1b\\",
-		"\x1b]7501;?\a\x1b[c":   "\x1b]7501;?\a\x1b[?1;2c",
-		"\x1b[?u\x1b[>7u\x1b[c": "\x1b[?1;2c",
+		"\x1b]10;?\a":         "\x1b]10;rgb:aaaa/bbbb/cccc\a",
+		"\x1b]10;?;?\x1b\\":   "\x1b]10;rgb:aaaa/bbbb/cccc\x1b\\\x1b]11;rgb:0101/0202/0303\x1b\\",
+		"\x1b]4;1;?;67;?\a":   "\x1b]4;1;rgb:ffff/8080/0000\a\x1b]4;67;rgb:5f5f/8787/afaf\a",
+		"\x1b]7501;?\x1b\\":   "\x1b]7501;?\x1b\\",
+		"\x1b]7501;?\a\x1b[c": "\x1b]7501;?\a\x1b[?1;2c",
+		"\x1b[?u\x1b[c":       "\x1b[?0u\x1b[?1;2c",
+		"\x1b[?4m":            "\x1b[>4;0m",
 
-		"\x1b[?996n": "", "\x1b[21t": "", "\x1b[=c": "", "\x05": "", "\x1b[?4m": "", "\x1b[?1;1S": "", "\x1b[?2048h": "",
+		"\x1b[?996n": "", "\x1b[21t": "", "\x1b[=c": "", "\x05": "", "\x1b[?1m": "", "\x1b[?1;1S": "", "\x1b[?2048h": "",
 		"\x1b]52;c;?\a": "", "\x1b]1337;Capabilities\a": "", "\x1bP+q544e\x1b\\": "", "\x1b_Gi=1,a=q;AAAA\x1b\\": "",
 	}
 }
@@ -226,6 +227,7 @@ func checkScan(t *testing.T, input string, random *rand.Rand) {
 func fragments() []string {
 	all := strings.Fields("\x1b \x1b[ \x1b] \x1bP \x1b\\ \a ; : ? 1 38 2 5 m h l r \x18 \x0e \x0f \xc2 \x9b \xe4\xb8 世 text " +
 		"\x1b[?1049h \x1b[?1049l \x1b[?47h \x1b[?1003;1006h \x1b[?6h \x1b[4h \x1b[3;9r \x1b7 \x1b8 \x1b(0 \x1b)A \x1b= \x1bc \x1b[!p " +
+		"\x1b[>7u \x1b[>1u \x1b[<u \x1b[=8;2u \x1b[=1;3u \x1b[>4;2m \x1b[>4m " +
 		"\x1b[1;38;5;9m \x1b]8;id=1;x:y\a \x1b]4;3;#123\a \x1b]104\a \x1b]12;#fff\a \x1b]52;c;QQ==\a")
 	for query := range queryCases() {
 		all = append(all, query)

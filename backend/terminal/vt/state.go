@@ -24,6 +24,7 @@ type Modes struct {
 	Origin, NoWrap, ReverseWrap, Insert, Newline          bool
 	// Mouse and MouseEncoding hold the number of the mode in force, or zero.
 	Mouse, MouseEncoding int
+	Keyboard             Keyboard
 }
 
 // mode is a mode's number, negated for the few that are set without "?".
@@ -151,6 +152,7 @@ func (s *State) SetMode(seq *Sequence, param int) bool {
 	if savesCursor && on {
 		s.saveCursor()
 	}
+	wasAlternate := s.Alternate
 	if field, inverted := s.flag(number); field != nil {
 		*field = on != inverted
 	} else if field := s.choice(number); field != nil {
@@ -158,6 +160,9 @@ func (s *State) SetMode(seq *Sequence, param int) bool {
 		if on {
 			*field = param
 		}
+	}
+	if s.Alternate != wasAlternate {
+		s.Keyboard = s.Keyboard.onScreen(s.Alternate)
 	}
 	if !s.Alternate {
 		s.alternate.top, s.alternate.bottom = 0, 0

@@ -35,8 +35,13 @@ func (p *Parser) transfer(c *codec.Codec) {
 // Transfer writes or reads the state.
 func (s *State) Transfer(c *codec.Codec) {
 	c.Int(&s.Size.Cols, &s.Size.Rows, &s.Mouse, &s.MouseEncoding, &s.cursorStyle)
+	hasKeyboard := s.Keyboard != Keyboard{}
+	// A new flag goes last, where an earlier version's handover reads as false.
 	c.Bool(&s.Alternate, &s.BracketedPaste, &s.FocusReports, &s.Synchronized, &s.ApplicationCursor, &s.ApplicationKeypad,
-		&s.CursorHidden, &s.CursorBlink, &s.Origin, &s.NoWrap, &s.ReverseWrap, &s.Insert, &s.Newline)
+		&s.CursorHidden, &s.CursorBlink, &s.Origin, &s.NoWrap, &s.ReverseWrap, &s.Insert, &s.Newline, &hasKeyboard)
+	if hasKeyboard {
+		s.Keyboard.Transfer(c)
+	}
 	s.Pen.transfer(c)
 	for _, b := range [...]*buffer{&s.main, &s.alternate} {
 		c.Int(&b.top, &b.bottom)

@@ -4,7 +4,6 @@
 package attach
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +20,7 @@ import (
 	"heed/backend/api"
 	daemon "heed/backend/api/client"
 	"heed/backend/api/frame"
+	"heed/backend/terminal/input"
 )
 
 // DefaultDetachKey is Ctrl+\, which no agent binds.
@@ -101,7 +101,7 @@ func Run(ctx context.Context, conn FrameConn, in, out *os.File, options Options)
 func (c *client) holdKeys(ctx context.Context) {
 	fmt.Fprintf(c.out, "[what you were typing to is gone; keys go nowhere until you press Ctrl+%c]\r\n", c.options.DetachKey+'@')
 	_ = readKeys(ctx, c.in, func(keys []byte) error { // however it ends, the caller has a better error to report
-		if bytes.IndexByte(keys, c.options.DetachKey) >= 0 {
+		if _, detach := input.CutAt(keys, c.options.DetachKey); detach {
 			return errDetached
 		}
 		return nil
@@ -183,9 +183,9 @@ func (c *client) followProgram(ctx context.Context) error {
 }
 
 func (c *client) sendKeys(ctx context.Context, keys []byte) error {
-	keys, _, detach := bytes.Cut(keys, []byte{c.options.DetachKey})
+	keys, detach := input.CutAt(keys, c.options.DetachKey)
 	if len(keys) > 0 {
-		if c.options.OnInput != nil {
+		if c.options.OnInput != nil && len(input.Classify(keys).Bytes) > 0 {
 			c.options.OnInput()
 		}
 		if err := c.sendInput(ctx, keys, time.Now()); err != nil {
@@ -201,8 +201,9 @@ func (c *client) sendKeys(ctx context.Context, keys []byte) error {
 // sendInput drops keys while the link is down, which the display says. It drops the rest of their run too,
 // or the program would get a line with a piece missing.
 func (c *client) sendInput(ctx context.Context, keys []byte, now time.Time) error {
-	isTyped := keys[0] != '\x1b' // arrows, and reports of the mouse and of focus, say nothing of the line
-	endsMidLine := keys[len(keys)-1] >= ' '
+	plain := input.Plain(keys)
+	isTyped := len(plain) > 0 && plain[0] != '\x1b' // arrows, releases, and reports of the mouse and of focus, say nothing of the line
+	endsMidLine := isTyped && plain[len(plain)-1] >= ' '
 	if isTyped && now.Sub(c.gapAt) < typingPause {
 		c.gapAt = now
 		return nil

@@ -256,3 +256,19 @@ func TestTheRestOfALineNeverReachesTheUsersShell(t *testing.T) {
 		})
 	}
 }
+
+func TestTheDetachKeyWorksEncodedAndLeavesPlainKeys(t *testing.T) {
+	for _, key := range []string{"\x1c", "\x1b[92;5u", "\x1b[27;5;92~"} {
+		u := attachTo(t.Context(), t, `printf '\033[>1u\033[>4;2m\033[?1049h\033[>7uready'; read stay`, attach.Options{})
+		u.press(key)
+		if err := <-u.ended; err != nil {
+			t.Fatal(err)
+		}
+		shown := u.waitFor("\x1b[23;0t")
+		own := vt.NewScanner(vt.Size{Cols: 100, Rows: 30}, vt.Discard{})
+		own.Scan([]byte(shown), nil)
+		if own.State().Modes != (vt.Modes{}) || !strings.Contains(shown, "\x1b[=7uready") || strings.Contains(shown, "\x1b[<") {
+			t.Errorf("the user's terminal was sent %q", shown)
+		}
+	}
+}
