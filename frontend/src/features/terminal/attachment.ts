@@ -52,6 +52,8 @@ export class Attachment {
   private retry: ReturnType<typeof setTimeout> | undefined;
   private readonly encoder = new TextEncoder();
   private isDisposed = false;
+  /** The encoded form of the key that is passing through xterm.js. */
+  private encoded: string | undefined;
 
   // The rest serve only a host's terminal.
   /** Where the output that xterm.js was given ends. */
@@ -72,9 +74,11 @@ export class Attachment {
     this.replay = new Replay(xterm);
     this.outbox = new Outbox(listener.terminal, listener.unsent);
     xterm.onData((keys) => {
+      const bytes = this.encoder.encode(this.encoded ?? keys);
+      this.encoded = undefined;
       // Turning focus reports on sends one at once, even when that is only history.
       if (this.replaying && isFocusReport(keys)) return;
-      this.input(keys, this.encoder.encode(keys));
+      this.input(keys, bytes);
     });
     xterm.onBinary((keys) => {
       const bytes = Uint8Array.from(keys, (char) => char.charCodeAt(0));
@@ -141,6 +145,15 @@ export class Attachment {
     this.lateReplay = undefined;
     this.disconnect();
     this.outbox.abandon(LOST);
+  }
+
+  /**
+   * Only the program that is there now gets the encoded form. A key that is held or kept for later is plain, as any program
+   * can read it. One with no plain form, such as a release, neither scrolls nor counts as typing.
+   */
+  sendKey(plain: string, encoded: string): void {
+    this.encoded = encoded;
+    this.xterm.input(plain, plain !== "");
   }
 
   requestSize(size: frames.Size): void {

@@ -20,9 +20,9 @@ interface Input {
   typedTo: Terminal | undefined;
 }
 
-/** Reports of the mouse and of focus are nothing that the user would miss. */
+/** Reports of the mouse and of focus, and keys with no plain form, are nothing that the user would miss. */
 export function isTyped(keys: string): boolean {
-  return !isFocusReport(keys) && !isMouseReport(keys);
+  return keys !== "" && !isFocusReport(keys) && !isMouseReport(keys);
 }
 
 /** Says why keys that have waited through a gap must not reach the terminal as it is now. */

@@ -15,6 +15,7 @@ import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
 import { Cover } from "./cover";
 import type { ViewHandle } from "./handle";
+import { connectKeys } from "./keys";
 import { connectLinks } from "./links";
 import { shareMouse } from "./mouse";
 import { isTyped } from "./outbox";
@@ -77,7 +78,10 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.cover = new Cover(this.xterm);
     const link = host.name ? this.link() : undefined;
     this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), this.listener(), link);
-    this.xterm.attachCustomKeyEventHandler((event) => this.filterKey(event));
+    connectKeys(this.xterm, native.mac, (plain, encoded) => {
+      if (plain) this.reclaimSize();
+      this.attachment.sendKey(plain, encoded);
+    });
     this.element.addEventListener("focusin", () => this.reclaimSize());
     this.xterm.onKey(() => this.reclaimSize());
     connectClipboard(win, native.bridge, this);
@@ -314,14 +318,5 @@ export class TerminalView implements PooledView, View, ViewHandle {
   /** Another client, such as `heed attach`, may have resized the terminal. Whoever uses it decides. */
   private reclaimSize(): void {
     if (this.requestedSize !== `${this.xterm.cols}x${this.xterm.rows}`) this.announce();
-  }
-
-  /** LF is a new line in every agent's prompt, and plain Enter to a shell. */
-  private filterKey(event: KeyboardEvent): boolean {
-    const onlyShift = event.shiftKey && !event.ctrlKey && !event.altKey && !event.metaKey;
-    if (event.key !== "Enter" || !onlyShift || event.isComposing) return true;
-    event.preventDefault();
-    if (event.type === "keydown") this.xterm.input("\n");
-    return false;
   }
 }

@@ -51,6 +51,7 @@ export class Gate {
     if (isFocusReport(keys)) return true;
     if (isMouseReport(keys)) return !this.holds.of(terminalId);
     if (this.ahead.keep(keys)) return false;
+    if (!keys) return !this.holds.of(terminalId); // a release, or another key with no plain form
     this.holdAfterGap(terminalId);
     for (const check of this.checks) check(terminalId, keys);
     this.note(terminalId, keys);
