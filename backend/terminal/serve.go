@@ -127,6 +127,8 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 		case api.FrameAck:
 			t.updateView(v, func() { v.pacer.Acknowledged(received.Parsed, time.Now()) })
 		case api.FrameVisible:
+			t.sizer.setHidden(v, !received.Visible)
+			t.later(t.adoptSize)
 			t.updateView(v, func() { v.pacer.SetVisible(received.Visible, time.Now()) })
 		case api.FrameCursor:
 			t.updateView(v, func() { t.takeCursor(v, received.Col, received.Row) })
@@ -154,8 +156,10 @@ func (t *Terminal) inputFrom(v *view, keys input.Keys) {
 	if t.isStaleMouseReport(keys) {
 		return
 	}
-	if len(keys.Bytes) > 0 { // a release is no use of the view
+	if keys.IsUse() {
 		t.sizer.use(v)
+	}
+	if len(keys.Bytes) > 0 { // a release is no typing
 		v.typedAt.Store(new(time.Now()))
 	}
 	if err := t.write(keys); err != nil && !errors.Is(err, ErrExited) {

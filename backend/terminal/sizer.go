@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -55,14 +56,14 @@ func (s *sizer) setLook(look api.Appearance) {
 	s.look = look
 }
 
-// ask counts as a use, unless the view is returning. A view that asks for no valid size has no wish.
+// ask counts as a use, unless the view is returning, or is hidden while another is not. A view that asks for no valid size has no wish.
 func (s *sizer) ask(v *view, size Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.withdraw(v)
 	switch {
 	case !size.Valid():
-	case v.isReturning && size != s.size:
+	case v.isReturning && size != s.size, v.isHidden && s.lastInSight() != nil:
 		s.wishes = slices.Insert(s.wishes, 0, wish{v, size})
 	default:
 		s.grant(wish{v, size})
@@ -92,11 +93,25 @@ func (s *sizer) use(v *view) {
 	}
 }
 
+// setHidden passes the size from a view that goes out of sight to one that is in sight, as in another window.
+func (s *sizer) setHidden(v *view, isHidden bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	v.isHidden = isHidden
+	if n := len(s.wishes); !isHidden || n == 0 || s.wishes[n-1].view != v {
+		return
+	}
+	if wished, ok := s.withdraw(s.lastInSight()); ok {
+		s.grant(wished)
+	}
+}
+
 func (s *sizer) leave(v *view) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, ok := s.withdraw(v); ok && len(s.wishes) > 0 {
-		s.change(s.wishes[len(s.wishes)-1].size)
+		wished, _ := s.withdraw(cmp.Or(s.lastInSight(), s.wishes[len(s.wishes)-1].view))
+		s.grant(wished)
 	}
 }
 
@@ -133,6 +148,16 @@ func (s *sizer) freeze() {
 }
 
 // The rest expect the lock to be held.
+
+// lastInSight is the view that was used last of those that are not hidden, or nil.
+func (s *sizer) lastInSight() *view {
+	for _, w := range slices.Backward(s.wishes) {
+		if !w.view.isHidden {
+			return w.view
+		}
+	}
+	return nil
+}
 
 func (s *sizer) withdraw(v *view) (wished wish, ok bool) {
 	i := slices.IndexFunc(s.wishes, func(w wish) bool { return w.view == v })

@@ -26,6 +26,8 @@ type view struct {
 
 	// isReturning is the sizer's. It lasts from a reconnection until the view is used, or the others have had time to return.
 	isReturning bool
+	// isHidden is the sizer's too.
+	isHidden bool
 
 	wake   signal
 	reader *journal.Reader

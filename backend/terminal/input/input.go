@@ -30,6 +30,9 @@ func (k Keys) Written() []byte {
 	return k.Bytes
 }
 
+// IsUse says whether the user has turned to the terminal. Leaving it is no use, nor is a pointer that passes over it.
+func (k Keys) IsUse() bool { return k.HasKey() || k.Click || string(k.Bytes) == csi+"I" }
+
 // Origin is who sent keys.
 type Origin int
 

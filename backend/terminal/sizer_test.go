@@ -1,0 +1,28 @@
+package terminal_test
+
+import (
+	"testing"
+
+	"heed/backend/api/frame"
+)
+
+func TestTwoWindowsDoNotFightOverTheSize(t *testing.T) {
+	s := script(t, `stty raw -echo; echo ready; while key=$(dd bs=3 count=1 2>/dev/null); do echo "${key#??} $(stty size)"; done`)
+	s.waitFor("ready")
+	other, used := s.attach(true), s.attach(true)
+	other.resize(60, 20)
+	used.waitForSize(60, 20)
+	used.resize(100, 30)
+	other.waitForSize(100, 30)
+
+	other.typeKeys("\x1b[O") // it lost the keyboard, and says so late
+	s.waitFor("O 30 100")
+	other.typeKeys("\x1b[I")
+	s.waitFor("I 20 60")
+
+	other.toward <- frame.Visible(false)
+	used.waitForSize(100, 30)
+	other.resize(70, 25) // as a minimised window does
+	other.typeKeys("\x1b[O")
+	s.waitFor("I 20 60\nO 30 100")
+}
