@@ -4,7 +4,6 @@
 package app
 
 import (
-	_ "embed"
 	"errors"
 	"io/fs"
 	"os"
@@ -14,11 +13,11 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 
 	"heed/backend/api/client"
+	"heed/backend/sys/appicon"
 	"heed/backend/sys/store"
 )
 
-//go:embed icon.png
-var icon []byte
+var icon = appicon.PNG
 
 const (
 	name = "Heed"
@@ -27,8 +26,8 @@ const (
 	maxSide = 32767
 )
 
-// Run shows page in a window until that closes. If a window is open already, it raises that one and returns.
-func Run(page fs.FS) error {
+// Run shows page in a window until that closes. If an open window serves the launch, it returns at once.
+func Run(page fs.FS, launch Launch) error {
 	paths, err := store.Locate(os.Getenv)
 	if err != nil {
 		return err
@@ -40,7 +39,7 @@ func Run(page fs.FS) error {
 	if err != nil {
 		return err
 	}
-	only, err := claimInstance(daemon.Socket(), activationToken())
+	only, err := launch.claim(daemon)
 	if errors.Is(err, errRaisedOther) {
 		return nil
 	}
@@ -49,7 +48,10 @@ func Run(page fs.FS) error {
 	}
 	defer only.release()
 
-	w := newWindow(daemon, only, newSizeMemory(paths.State))
+	w := newWindow(daemon, only, paths.State)
+	if err := w.join(launch); err != nil {
+		return err
+	}
 	settings := w.options(page)
 	if err := prepareForPlatform(settings, w); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"heed/app/siblings"
 	"heed/backend/api"
 	"heed/backend/sys/version"
 )
@@ -25,11 +26,13 @@ type Info struct {
 	Platform string `json:"platform"`
 	// GPU says whether WebGL is fast here. WebKit does not tell a page that it only emulates it.
 	GPU bool `json:"gpu"`
+	// OpensAt is the terminal to begin with, if the daemon's selection is not to count.
+	OpensAt string `json:"opensAt"`
 }
 
 // Info describes this window.
-func (*Bridge) Info() Info {
-	return Info{Version: version.Version, Platform: goruntime.GOOS, GPU: drawsWithGPU()}
+func (b *Bridge) Info() Info {
+	return Info{Version: version.Version, Platform: goruntime.GOOS, GPU: drawsWithGPU(), OpensAt: b.window.place.takeOpening()}
 }
 
 // Connect starts the daemon if none runs, gives one that has no terminal its first shell, and tells the page how to reach it.
@@ -114,11 +117,12 @@ func (b *Bridge) Close() {
 	b.window.close()
 }
 
-// QuitAndStop ends every terminal and the daemon, then closes the window.
+// QuitAndStop ends every terminal and the daemon, then closes every window.
 func (b *Bridge) QuitAndStop() error {
 	if err := b.window.daemon.stop(b.window.lifetime); err != nil {
 		return err
 	}
+	b.window.group.TellOthers(siblings.Request{Verb: siblings.Close})
 	b.window.close()
 	return nil
 }

@@ -6,17 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"os/exec"
-	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"heed/backend/api"
 	"heed/backend/api/client"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/process"
 )
 
 const (
@@ -58,12 +60,21 @@ func (d *daemonLink) connect(lifetime context.Context) (api.PageAccess, error) {
 	}
 	ctx, cancel := context.WithTimeout(lifetime, answerPatience)
 	defer cancel()
-	stream, err := d.WindowEvents(ctx)
+	stream, err := d.windowEvents(ctx)
 	if err != nil {
 		return api.PageAccess{}, err
 	}
 	go d.follow(d.replaceFollower(lifetime), stream)
 	return d.PageAccess(ctx, api.PageAccessRequest{DesktopEnv: loginenv.Desktop(d.environ)})
+}
+
+// windowEvents leaves the banners of requests to the daemon where that can withdraw one and follow its click.
+// They stay up for long, and a window that was killed would leave its own up for good.
+func (d *daemonLink) windowEvents(ctx context.Context) (*client.EventStream, error) {
+	if runtime.GOOS == "linux" {
+		return d.WindowEventsWithoutRequests(ctx)
+	}
+	return d.WindowEvents(ctx)
 }
 
 // startEarly does what start does while the toolkit starts, which brings the first prompt sooner.
@@ -96,6 +107,13 @@ func (d *daemonLink) start(lifetime context.Context) error {
 
 // openFirstShell gives a shell to a daemon that is new to this window and has no terminal.
 func (d *daemonLink) openFirstShell(ctx context.Context) error {
+	// All windows come to a new daemon at once. Failing the lock, the worst is a second shell.
+	turn := flock.New(d.Socket() + ".shell.lock")
+	defer turn.Close()
+	waiting, cancel := context.WithTimeout(ctx, handoverPatience)
+	defer cancel()
+	_, _ = turn.TryLockContext(waiting, handoverPause)
+
 	info, err := d.Daemon(ctx)
 	if err != nil {
 		return err
@@ -210,7 +228,7 @@ func (d *daemonLink) follow(ctx context.Context, stream *client.EventStream) {
 
 func (d *daemonLink) redial(ctx context.Context) *client.EventStream {
 	for {
-		stream, err := d.WindowEvents(ctx)
+		stream, err := d.windowEvents(ctx)
 		if err == nil || errors.Is(err, client.ErrNotRunning) || ctx.Err() != nil {
 			return stream
 		}
@@ -218,19 +236,10 @@ func (d *daemonLink) redial(ctx context.Context) *client.EventStream {
 	}
 }
 
-// findCLI prefers the heed beside this program, which was installed with it.
 func findCLI() (string, error) {
-	self, err := os.Executable()
+	path, err := process.Beside("heed")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("%w: install Heed again", err)
 	}
-	if target, err := filepath.EvalSymlinks(self); err == nil {
-		self = target
-	}
-	for _, candidate := range []string{filepath.Join(filepath.Dir(self), "heed"), "heed"} {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("the program heed is neither in %s nor on PATH: install Heed again", filepath.Dir(self))
+	return path, nil
 }

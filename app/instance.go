@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"heed/app/siblings"
 )
 
 const (
@@ -22,17 +24,48 @@ const (
 
 var errRaisedOther = errors.New("another window is open, and was raised")
 
-// instance makes this the only window of its daemon. It has a socket of its own,
-// so a second launch finds it with no session bus and with the daemon down.
+// instance makes this the only window of its daemon with its number.
 type instance struct {
-	lock     *flock.Flock
+	number int
+	lock   *flock.Flock
+	// listener is the first window's. It takes a launch that comes while that opens, or is from an earlier release.
 	listener net.Listener
 }
 
-// claimInstance returns errRaisedOther after passing token to a window that is open already.
+// launchSocket is no longer than the daemon's path, which is known to fit.
+func launchSocket(daemonSocket string) string {
+	return strings.TrimSuffix(daemonSocket, ".sock") + ".win"
+}
+
+// claimFreeInstance takes the lowest number that no window has.
+func claimFreeInstance(daemonSocket string) (*instance, error) {
+	socket := launchSocket(daemonSocket)
+	for number := 1; number <= siblings.Max; number++ {
+		lock := flock.New(numbered(socket, number) + ".lock")
+		isFree, err := lock.TryLock()
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+		case isFree && number == 1:
+			return listenForLaunches(lock, socket)
+		case isFree:
+			return &instance{number: number, lock: lock}, nil
+		}
+	}
+	return nil, errTooManyWindows
+}
+
+// numbered names a window's own file. The first window's has no number.
+func numbered(name string, number int) string {
+	if number == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s-%d", name, number)
+}
+
+// claimInstance takes the first number. It returns errRaisedOther after passing token to a window that has it.
 func claimInstance(daemonSocket, token string) (*instance, error) {
-	// No longer than the daemon's path, which is known to fit.
-	socket := strings.TrimSuffix(daemonSocket, ".sock") + ".win"
+	socket := launchSocket(daemonSocket)
 	lock := flock.New(socket + ".lock")
 	for deadline := time.Now().Add(handoverPatience); time.Now().Before(deadline); time.Sleep(handoverPause) {
 		first, err := lock.TryLock()
@@ -58,12 +91,12 @@ func listenForLaunches(lock *flock.Flock, socket string) (*instance, error) {
 		lock.Close()
 		return nil, err
 	}
-	return &instance{lock, listener}, nil
+	return &instance{1, lock, listener}, nil
 }
 
 // serve calls raise for each later launch, until release.
 func (i *instance) serve(raise func(token string)) {
-	for {
+	for i.listener != nil {
 		launch, err := i.listener.Accept()
 		if err != nil {
 			return
@@ -76,6 +109,8 @@ func (i *instance) serve(raise func(token string)) {
 }
 
 func (i *instance) release() {
-	i.listener.Close()
+	if i.listener != nil {
+		i.listener.Close()
+	}
 	i.lock.Close()
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"heed/app/siblings"
 	"heed/backend/testkit"
 )
 
@@ -43,4 +44,25 @@ func TestEachDaemonHasItsOwnWindow(t *testing.T) {
 	folder := shortFolder(t)
 	claim(t, filepath.Join(folder, "one.sock"))
 	claim(t, filepath.Join(folder, "two.sock"))
+}
+
+func TestANewWindowTakesTheLowestFreeNumber(t *testing.T) {
+	socket := filepath.Join(shortFolder(t), "heed.sock")
+	var open []*instance
+	for range siblings.Max {
+		next, err := claimFreeInstance(socket)
+		testkit.Must(t, err)
+		t.Cleanup(next.release)
+		open = append(open, next)
+	}
+	if _, err := claimFreeInstance(socket); !errors.Is(err, errTooManyWindows) {
+		t.Errorf("one window too many got %v", err)
+	}
+	open[1].release()
+	again, err := claimFreeInstance(socket)
+	testkit.Must(t, err)
+	defer again.release()
+	if again.number != 2 {
+		t.Errorf("it got the number %d", again.number)
+	}
 }

@@ -46,6 +46,8 @@ func typeScriptName(goType reflect.Type) string {
 		return "boolean"
 	case reflect.Int:
 		return "number"
+	case reflect.Slice:
+		return typeScriptName(goType.Elem()) + "[]"
 	default:
 		return goType.Name()
 	}

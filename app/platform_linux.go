@@ -10,6 +10,7 @@ import (
 	"heed/app/banner"
 	"heed/app/gtk"
 	"heed/app/portal"
+	"heed/backend/sys/dbusbanner"
 )
 
 const (
@@ -64,7 +65,12 @@ func awaitKeyRelease() { gtk.AwaitKeyRelease() }
 func clipboardPicture() []byte { return gtk.ClipboardPicture() }
 
 func newBannerService(w *window) banner.Service {
-	return banner.NewFreedesktop(name, desktopID, w.bannerClicked)
+	return banner.NewFreedesktop(dbusbanner.Options{
+		AppName:   name,
+		DesktopID: desktopID,
+		OnClick:   w.bannerClicked,
+		OnGone:    func(terminalID string) { w.banners.NoteGone(terminalID) },
+	}, w.stateFolder)
 }
 
 func (w *window) raise(activationToken string) {

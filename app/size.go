@@ -12,6 +12,8 @@ const (
 	defaultWidth, defaultHeight = 1280, 780
 	// Below this, dialogs no longer fit.
 	minWidth, minHeight = 560, 360
+	// insetPerWindow keeps a further window from covering the last one exactly.
+	insetPerWindow = 48
 
 	sizeFormat = 1
 )
@@ -23,30 +25,44 @@ type size struct {
 	Maximised bool `json:"maximised"`
 }
 
-// sizeMemory keeps the size between runs. The position is left to the window manager.
+// lastRun is what is kept of a window that has closed.
+type lastRun struct {
+	size
+
+	// TerminalID is the terminal that it showed.
+	TerminalID string `json:"terminalId,omitempty"`
+}
+
+// sizeMemory keeps that for the next window with the same number. The position is left to the window manager.
 type sizeMemory struct {
-	file *store.File[size]
+	file   *store.File[lastRun]
+	number int
 }
 
-func newSizeMemory(stateFolder string) *sizeMemory {
-	return &sizeMemory{store.NewFile[size](filepath.Join(stateFolder, "window.json"), sizeFormat)}
+func newSizeMemory(stateFolder string, number int) *sizeMemory {
+	return &sizeMemory{store.NewFile[lastRun](filepath.Join(stateFolder, numbered("window", number)+".json"), sizeFormat), number}
 }
 
-func (m *sizeMemory) recall() size {
+func (m *sizeMemory) recall() lastRun {
 	saved, err := m.file.Load()
 	if err != nil {
 		log.Printf("the window opens at its default size: %v", err)
 	}
 	if saved.Width < minWidth || saved.Height < minHeight || saved.Width > maxSide || saved.Height > maxSide {
-		saved.Width, saved.Height = defaultWidth, defaultHeight
+		inset := (m.number - 1) * insetPerWindow
+		saved.Width, saved.Height = defaultWidth-inset, defaultHeight-inset
 	}
 	return saved
 }
 
-func (m *sizeMemory) remember(now size) error {
+func (m *sizeMemory) remember(now size, shown ...string) error {
 	if now.Maximised {
-		now = m.recall()
+		now = m.recall().size
 		now.Maximised = true
 	}
-	return m.file.Save(now)
+	run := lastRun{size: now}
+	if len(shown) > 0 {
+		run.TerminalID = shown[0]
+	}
+	return m.file.Save(run)
 }

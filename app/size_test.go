@@ -9,9 +9,9 @@ import (
 
 func TestMaximisingKeepsTheSizeToReturnTo(t *testing.T) {
 	folder := t.TempDir()
-	testkit.Must(t, newSizeMemory(folder).remember(size{900, 600, false}))
-	testkit.Must(t, newSizeMemory(folder).remember(size{2560, 1440, true}))
-	if got, want := newSizeMemory(folder).recall(), (size{900, 600, true}); got != want {
+	testkit.Must(t, newSizeMemory(folder, 1).remember(size{900, 600, false}))
+	testkit.Must(t, newSizeMemory(folder, 1).remember(size{2560, 1440, true}))
+	if got, want := newSizeMemory(folder, 1).recall().size, (size{900, 600, true}); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -26,8 +26,18 @@ func TestStoredSize(t *testing.T) {
 	} {
 		folder := t.TempDir()
 		testkit.WriteFile(t, filepath.Join(folder, "window.json"), content)
-		if got := newSizeMemory(folder).recall(); got != want {
+		if got := newSizeMemory(folder, 1).recall().size; got != want {
 			t.Errorf("%s gives %v, want %v", content, got, want)
 		}
+	}
+}
+
+func TestEachWindowHasItsOwnSizeAndTab(t *testing.T) {
+	folder := t.TempDir()
+	first, second := newSizeMemory(folder, 1), newSizeMemory(folder, 2)
+	testkit.Must(t, first.remember(size{900, 600, false}, "a"))
+	testkit.Must(t, second.remember(size{700, 1200, false}, "b", "c"))
+	if got, want := [2]lastRun{first.recall(), second.recall()}, [2]lastRun{{size{900, 600, false}, "a"}, {size{700, 1200, false}, "b"}}; got != want {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

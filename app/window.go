@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"io"
 	"log"
 	"os"
 	"os/signal"
@@ -13,6 +14,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"heed/app/banner"
+	"heed/app/siblings"
 	"heed/backend/api"
 	"heed/backend/api/client"
 )
@@ -41,6 +43,13 @@ type window struct {
 	instance *instance
 	sizes    *sizeMemory
 	banners  *banner.Board
+	// stateFolder is the daemon's.
+	stateFolder string
+
+	group siblings.Group
+	place place
+	// membership ends the answers to the other windows.
+	membership io.Closer
 
 	// lifetime ends when the window has closed.
 	lifetime context.Context
@@ -57,12 +66,25 @@ type window struct {
 	closing    atomic.Bool // the next request to close is granted
 }
 
-func newWindow(daemon *client.Client, only *instance, sizes *sizeMemory) *window {
-	w := &window{instance: only, sizes: sizes, environ: launchEnvironment(), ready: make(chan struct{})}
+func newWindow(daemon *client.Client, only *instance, stateFolder string) *window {
+	w := &window{instance: only, stateFolder: stateFolder, environ: launchEnvironment(), ready: make(chan struct{})}
+	w.sizes = newSizeMemory(stateFolder, only.number)
+	w.group = siblings.Group{DaemonSocket: daemon.Socket(), Own: only.number}
 	w.lifetime, w.end = context.WithCancel(context.Background())
 	w.daemon = &daemonLink{Client: daemon, environ: w.environ, onEvent: w.handle, onShellFailure: w.firstShellFailed}
 	w.banners = banner.NewBoard(newBannerService(w))
 	return w
+}
+
+// join makes the window known to the others. Beside one of them it opens where it was last, and not where they are.
+func (w *window) join(launch Launch) (err error) {
+	w.place.state = siblings.State{Number: w.group.Own, UsedAt: time.Now()}
+	w.place.opensAt = launch.TerminalID
+	if launch.NewWindow && !w.isAlone() {
+		w.place.opensAt = w.sizes.recall().TerminalID
+	}
+	w.membership, err = w.group.Listen(w.answer)
+	return err
 }
 
 // toolkit returns the context that Wails' runtime functions need.
@@ -96,17 +118,16 @@ func (w *window) handle(event api.Event) {
 	switch event.Type {
 	case api.EventBanner:
 		w.banners.Show(*event.Notification)
-	case api.EventWithdraw, api.EventClosed:
+		w.withdrawElsewhere(event.Notification.TerminalID)
+	case api.EventWithdraw:
+		w.banners.Withdraw(event.TerminalID)
+		w.withdrawElsewhere(event.TerminalID)
+	case api.EventClosed:
 		w.banners.Withdraw(event.TerminalID)
 	case api.EventSnapshot:
 		w.banners.Retain(func(banner api.Notification) bool { return mayStillHold(banner, event.Snapshot) })
 	case api.EventSelect:
-		// With a terminal to show, the page asks for this, once it has selected that one.
-		if event.TerminalID == "" {
-			w.raise("")
-		} else {
-			w.unlessPageRaises(func() { w.raise("") })
-		}
+		go w.followSelect(event.TerminalID)
 	}
 }
 
@@ -117,16 +138,6 @@ func mayStillHold(banner api.Notification, snapshot *api.Snapshot) bool {
 	}
 	return slices.ContainsFunc(snapshot.Terminals, func(t api.Terminal) bool {
 		return t.ID == banner.TerminalID && t.Attention != api.AttentionNone
-	})
-}
-
-// bannerClicked has the page show the terminal and then raise the window.
-func (w *window) bannerClicked(terminalID, activationToken string) {
-	runtime.EventsEmit(w.toolkit(), eventBannerClicked, terminalID, activationToken)
-	w.unlessPageRaises(func() {
-		w.raise(activationToken)
-		// The page finds the selection once it is back. The terminal may have closed by now.
-		_ = w.daemon.Focus(w.lifetime, terminalID)
 	})
 }
 
@@ -158,7 +169,7 @@ func (w *window) holdClose(ctx context.Context) bool {
 	}
 	if !runtime.WindowIsFullscreen(ctx) {
 		width, height := runtime.WindowGetSize(ctx)
-		if err := w.sizes.remember(size{width, height, runtime.WindowIsMaximised(ctx)}); err != nil {
+		if err := w.sizes.remember(size{width, height, runtime.WindowIsMaximised(ctx)}, w.place.describe().Shown...); err != nil {
 			log.Printf("cannot remember the window's size: %v", err)
 		}
 	}
@@ -169,15 +180,18 @@ func (w *window) owesCloseHint() bool {
 	ctx, cancel := context.WithTimeout(w.lifetime, closePatience)
 	defer cancel()
 	settings, err := w.daemon.Settings(ctx)
-	if err != nil || slices.Contains(settings.DismissedHints, closeHint) {
+	if err != nil || slices.Contains(settings.DismissedHints, closeHint) || !w.isAlone() {
 		return false
 	}
 	terminals, _ := w.daemon.Terminals(ctx)
 	return slices.ContainsFunc(terminals, func(t api.Terminal) bool { return t.Running })
 }
 
-// closed takes the banners down, since a click on one could no longer lead anywhere.
+// closed takes the banners down, since a click on one could no longer lead anywhere. Another window puts them up again.
 func (w *window) closed(context.Context) {
 	w.end()
+	w.membership.Close()
+	banners := w.banners.Showing()
 	w.banners.Close(closePatience)
+	w.handOver(banners)
 }

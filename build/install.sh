@@ -27,8 +27,13 @@ share/doc/heed/THIRD-PARTY-NOTICES
 
 # A desktop's PATH may lack the prefix, so the entry names the program in full, escaped as its format asks.
 desktop_entry() {
-	grep -v '^Exec=' "$1"
-	printf '%s/bin/heed-desktop\n' "$prefix" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g' -e 's/.*/Exec="&"/'
+	program=$(printf '%s/bin/heed-desktop\n' "$prefix" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g')
+	while IFS= read -r line; do
+		case $line in
+		Exec=heed-desktop*) printf 'Exec="%s"%s\n' "$program" "${line#Exec=heed-desktop}" ;;
+		*) printf '%s\n' "$line" ;;
+		esac
+	done <"$1"
 }
 
 # Each file is renamed into place, so a running Heed and its hooks never meet half a program.

@@ -24,6 +24,7 @@ type Board struct {
 
 	mu      sync.Mutex
 	shown   map[string]api.Notification // the banners that were handed to the service, by terminal
+	gone    map[string]bool             // those of them that the desktop has taken down
 	pending []wish
 	idle    chan struct{} // non-nil while wishes are being carried out, and closed after the last
 }
@@ -36,7 +37,7 @@ type wish struct {
 
 // NewBoard returns an empty board.
 func NewBoard(service Service) *Board {
-	return &Board{service: service, shown: map[string]api.Notification{}}
+	return &Board{service: service, shown: map[string]api.Notification{}, gone: map[string]bool{}}
 }
 
 // Show puts up a banner, in place of that terminal's earlier one.
@@ -61,6 +62,25 @@ func (b *Board) Retain(keep func(api.Notification) bool) {
 			b.enqueue(wish{terminalID: id})
 		}
 	}
+}
+
+// NoteGone says that a terminal's banner has expired or been dismissed.
+func (b *Board) NoteGone(terminalID string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.gone[terminalID] = true
+}
+
+// Showing lists the banners that the desktop still shows, and that are still wanted.
+func (b *Board) Showing() (banners []api.Notification) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for id, banner := range b.shown {
+		if !b.gone[id] && !slices.ContainsFunc(b.pending, func(w wish) bool { return w.terminalID == id }) {
+			banners = append(banners, banner)
+		}
+	}
+	return banners
 }
 
 // Close takes every banner down, and waits for that no longer than patience.
@@ -111,6 +131,7 @@ func (b *Board) next() (wish, bool) {
 	}
 	w := b.pending[0]
 	b.pending = b.pending[1:]
+	delete(b.gone, w.terminalID)
 	if w.banner != nil {
 		b.shown[w.terminalID] = *w.banner
 	} else {

@@ -70,3 +70,16 @@ func TestCloseGivesUpOnAHungService(t *testing.T) {
 		service.expectAfterRelease(t, "show a stuck", "withdraw a")
 	})
 }
+
+func TestOnlyBannersThatAreStillUpAreHandedOver(t *testing.T) {
+	withStuckBanner(t, func(t *testing.T, board *Board, service *hungService) {
+		board.Show(api.Notification{TerminalID: "expired"})
+		board.Show(api.Notification{TerminalID: "seen"})
+		service.expectAfterRelease(t, "show a stuck", "show expired ", "show seen ")
+		board.NoteGone("expired")
+		board.Withdraw("seen")
+		if showing := board.Showing(); len(showing) != 1 || showing[0].TerminalID != "a" {
+			t.Errorf("it would hand over %v", showing)
+		}
+	})
+}

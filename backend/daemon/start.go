@@ -144,6 +144,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 				hostService.Tell(n.Host, event)
 			}
 		},
+		StateFolder:  inState(""),
 		IsUnattended: viewed.isOnlyFromAfar,
 		HolderPID:    holder.HolderPID,
 		Memos:        memos,

@@ -42,6 +42,9 @@ func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		_ = converse(ctx, conn, s.presence.Join(), func(ctx context.Context, send sendEvent) error {
+			if showsBanners && r.URL.Query().Get("requests") == "0" {
+				return s.events.StreamWithoutRequests(ctx, s.info(), send)
+			}
 			return s.events.Stream(ctx, s.info(), showsBanners, send)
 		})
 	})

@@ -49,6 +49,12 @@ func (c *Client) WindowEvents(ctx context.Context) (*EventStream, error) {
 	return c.events(ctx, "/api/events?banners=1")
 }
 
+// WindowEventsWithoutRequests is WindowEvents, but the daemon shows the banners of requests itself, so that they outlast
+// the window. An older daemon sends those too.
+func (c *Client) WindowEventsWithoutRequests(ctx context.Context) (*EventStream, error) {
+	return c.events(ctx, "/api/events?banners=1&requests=0")
+}
+
 func (c *Client) events(ctx context.Context, path string) (stream *EventStream, err error) {
 	err = repeat(ctx, func() error {
 		stream, err = c.openEvents(ctx, path)

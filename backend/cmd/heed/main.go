@@ -75,6 +75,7 @@ func conclude(command *cobra.Command, err error) exitCode {
 }
 
 func rootCommand() *cobra.Command {
+	var isNewWindow bool
 	root := &cobra.Command{
 		Use:   "heed",
 		Short: "A terminal whose tabs say what your coding agents are doing",
@@ -89,8 +90,9 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 the agent needs input, 4 its turn
 		Version:       version.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(*cobra.Command, []string) error { return openWindow() },
+		RunE:          func(*cobra.Command, []string) error { return openWindow(isNewWindow) },
 	}
+	root.Flags().BoolVar(&isNewWindow, "new-window", false, "with no command: open a further window")
 	// Cobra has this flag only for help and completion: cutHost reads it.
 	root.PersistentFlags().String(hostFlag, "", "before the command: run it on the host with this `name`")
 	_ = root.RegisterFlagCompletionFunc(hostFlag, func(command *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {

@@ -59,7 +59,7 @@ func (d *dispatcher) sampleBanner(sample api.Notification) error {
 		cancel()
 		d.ledger.remove(banner)
 	}
-	wait, err := d.out.banner(ctx, d.ledger.starter(banner), sample.Title, sample.Body)
+	wait, err := d.out.banner(ctx, d.ledger.starter(banner), sample)
 	if err != nil {
 		end()
 		return err

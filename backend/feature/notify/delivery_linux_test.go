@@ -152,7 +152,7 @@ func (s *server) saw(lines ...string) func() bool {
 
 func TestWithNoWindowABannerIsSentAsTextAndWithdrawnWhenSeen(t *testing.T) {
 	s := newSession(t, api.Settings{Banners: true})
-	const first, second = "Heed|a|Terminal finished: &lt;a href=x&gt;R&amp;D", "Heed|b|Terminal needs input"
+	const first, second = "Heed|a|&lt;a href=x&gt;R&amp;D\nTerminal finished", "Heed|b|Terminal needs input"
 	for range 2 { // The daemon outlives logins.
 		srv := s.serve(nil)
 		marked := finished("a")

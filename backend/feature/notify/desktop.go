@@ -36,11 +36,12 @@ var errNoAnswer = errors.New("no answer")
 type desktop struct {
 	helper         []string
 	holderPID      int
+	stateFolder    string
 	environ, login func() []string
 }
 
-func (d desktop) banner(ctx context.Context, start starter, title, body string) (func(), error) {
-	wait, err := d.send(ctx, start, request{Title: title, Body: body})
+func (d desktop) banner(ctx context.Context, start starter, n api.Notification) (func(), error) {
+	wait, err := d.send(ctx, start, request{Title: n.Title, Body: n.Body, Kind: n.Kind, TerminalID: n.TerminalID, StateFolder: d.stateFolder})
 	if err != nil {
 		return nil, fmt.Errorf("cannot show a banner: %w. %s", err, bannerAdvice)
 	}

@@ -150,7 +150,7 @@ func (d *dispatcher) deliver(ctx context.Context, job delivery) {
 	switch job.Kind {
 	case bannerDelivery:
 		var wait func()
-		if wait, err = d.out.banner(ctx, start, job.Notification.Title, job.Notification.Body); err == nil {
+		if wait, err = d.out.banner(ctx, start, job.Notification); err == nil {
 			wait()
 		}
 	case chimeDelivery:

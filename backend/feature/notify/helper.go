@@ -28,11 +28,16 @@ type request struct {
 	Chime api.Attention `json:"chime,omitempty"`
 	Title string        `json:"title,omitempty"`
 	Body  string        `json:"body,omitempty"`
+	// Kind and TerminalID are the banner's. A click shows that terminal.
+	Kind       api.Attention `json:"kind,omitempty"`
+	TerminalID string        `json:"terminalId,omitempty"`
+	// StateFolder is where the icon's file is kept.
+	StateFolder string `json:"stateFolder,omitempty"`
 	// HolderPID lets the helper outlive the daemon: it ends with that process, and not with its input.
 	HolderPID int `json:"holderPid,omitempty"`
 }
 
-// Helper is the whole of `heed courier`, a short-lived process that delivers one banner or chime.
+// Helper is the whole of `heed courier`, a process that delivers one banner or chime.
 // The daemon does not do that itself: the desktop session in its environment
 // goes stale at logout, and a process can be killed when a sound player or a service hangs.
 //
@@ -60,7 +65,7 @@ func Helper(input io.Reader, output io.Writer) {
 		answer(output, playChime(job.Chime))
 		return
 	}
-	gone, withdraw, err := showBanner(job.Title, job.Body)
+	gone, withdraw, err := showBanner(job)
 	answer(output, err)
 	if err != nil {
 		return

@@ -30,9 +30,9 @@ func playChime(kind api.Attention) error {
 }
 
 // showBanner counts the banner as gone at once, since beeep keeps no handle by which to withdraw it.
-func showBanner(title, body string) (gone <-chan struct{}, withdraw func(), err error) {
+func showBanner(job request) (gone <-chan struct{}, withdraw func(), err error) {
 	beeep.AppName = appName
 	closed := make(chan struct{})
 	close(closed)
-	return closed, func() {}, beeep.Notify(title, body, desktopID)
+	return closed, func() {}, beeep.Notify(job.Title, job.Body, desktopID)
 }

@@ -26,7 +26,7 @@ type Options struct {
 	// Environ returns an environment with the latest desktop session's variables, at once.
 	// Login, for notifyCommand, adds what the user's rc files set, and may wait for them.
 	Environ, Login func() []string
-	// Window sends a banner or withdraw event, and is false when no window shows banners.
+	// Window sends a banner or withdraw event, and is false when no window takes it.
 	Window func(api.Event) bool
 	// OnNotify hears of each notification that is not muted, whatever the banner and sound settings.
 	OnNotify func(api.Notification)
@@ -34,6 +34,8 @@ type Options struct {
 	IsUnattended func() bool
 	// Helper is a command line that runs the function Helper.
 	Helper []string
+	// StateFolder is where a helper keeps the icon for its banner.
+	StateFolder string
 	// HolderPID is the process that outlives the daemon. A helper that the daemon leaves behind ends with it.
 	HolderPID int
 	Memos     *memo.Store
@@ -44,7 +46,7 @@ type Options struct {
 // outlet is how notifications leave the daemon. Its calls block until done, or until ctx ends.
 type outlet interface {
 	// banner returns once the banner is up, with a wait for its end. The end of ctx withdraws it.
-	banner(ctx context.Context, start starter, title, body string) (wait func(), err error)
+	banner(ctx context.Context, start starter, notification api.Notification) (wait func(), err error)
 	chime(ctx context.Context, start starter, kind api.Attention) error
 	// command writes its complaints to stderr, unless that is nil.
 	command(ctx context.Context, start starter, line string, notification api.Notification, stderr io.Writer) error
@@ -83,7 +85,7 @@ type tracked struct {
 
 // New returns a Notifier that shows and plays nothing until Configure is called.
 func New(options Options) *Notifier {
-	return newNotifier(options, desktop{helper: options.Helper, holderPID: options.HolderPID, environ: options.Environ, login: options.Login})
+	return newNotifier(options, desktop{helper: options.Helper, holderPID: options.HolderPID, stateFolder: options.StateFolder, environ: options.Environ, login: options.Login})
 }
 
 func newNotifier(options Options, out outlet) *Notifier {

@@ -70,7 +70,8 @@ func (b *bench) deliver(ctx context.Context, line string) error {
 	return ctx.Err()
 }
 
-func (b *bench) banner(ctx context.Context, _ starter, title, _ string) (func(), error) {
+func (b *bench) banner(ctx context.Context, _ starter, n api.Notification) (func(), error) {
+	title := n.Title
 	return func() { <-ctx.Done(); b.record("desktop withdraw " + title) }, b.deliver(ctx, "desktop banner "+title)
 }
 

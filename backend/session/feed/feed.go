@@ -32,7 +32,9 @@ type Feed struct {
 type client struct {
 	events       *queue.Queue[api.Event]
 	showsBanners bool
-	drop         context.CancelCauseFunc
+	// leavesRequests is set for a window that shows every banner but a request's.
+	leavesRequests bool
+	drop           context.CancelCauseFunc
 }
 
 // New returns a feed with nothing in it, whose snapshots announce the capabilities.
@@ -52,11 +54,15 @@ func (f *Feed) Publish(events ...api.Event) {
 	}
 }
 
-// ToWindow sends an event to the newest window alone, and reports whether there is one.
+// ToWindow sends an event to the newest window alone, and reports whether there is one, and that takes it.
 func (f *Feed) ToWindow(event api.Event) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	isRequest := event.Notification != nil && event.Notification.Kind == api.AttentionNeedsInput
 	for _, c := range slices.Backward(f.clients) {
+		if isRequest && c.leavesRequests {
+			return false
+		}
 		if c.showsBanners {
 			c.push(event)
 			return true
@@ -108,18 +114,24 @@ func (f *Feed) inTabOrder() []api.Terminal {
 
 // Stream sends a snapshot and then each event, until ctx ends or send fails.
 func (f *Feed) Stream(ctx context.Context, info api.DaemonInfo, showsBanners bool, send func(context.Context, api.Event) error) error {
-	return f.stream(ctx, info, showsBanners, everyStep, send)
+	return f.stream(ctx, info, &client{showsBanners: showsBanners}, everyStep, send)
+}
+
+// StreamWithoutRequests is Stream for a window that leaves the banners of requests to the daemon, where they outlast it.
+func (f *Feed) StreamWithoutRequests(ctx context.Context, info api.DaemonInfo, send func(context.Context, api.Event) error) error {
+	return f.stream(ctx, info, &client{showsBanners: true, leavesRequests: true}, everyStep, send)
 }
 
 // StreamToViewer is Stream for another machine's daemon, which needs only each terminal's latest state, and may have a slow link.
 func (f *Feed) StreamToViewer(ctx context.Context, info api.DaemonInfo, send func(context.Context, api.Event) error) error {
-	return f.stream(ctx, info, false, latestStates, send)
+	return f.stream(ctx, info, &client{}, latestStates, send)
 }
 
-func (f *Feed) stream(ctx context.Context, info api.DaemonInfo, showsBanners bool, pace pacing, send func(context.Context, api.Event) error) error {
+func (f *Feed) stream(ctx context.Context, info api.DaemonInfo, c *client, pace pacing, send func(context.Context, api.Event) error) error {
 	ctx, drop := context.WithCancelCause(ctx)
 	defer drop(nil)
-	c := &client{events: queue.New(merge), showsBanners: showsBanners, drop: drop}
+	c.events = queue.New(merge)
+	c.drop = drop
 	f.join(c, info)
 	defer f.leave(c)
 	for {

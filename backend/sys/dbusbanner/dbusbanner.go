@@ -20,21 +20,35 @@ const (
 	Path    = "/org/freedesktop/Notifications"
 )
 
-// clickAction is the action that a click on the banner itself invokes.
-const clickAction = "default"
+const (
+	// clickAction is the action that a click on the banner itself invokes.
+	clickAction = "default"
+
+	desktopsTimeout = -1
+	noTimeout       = 0
+)
 
 // Options say how a Client's banners look, and who hears of them.
-// Each function may be nil, and is called on a goroutine of its own with the banner's key.
+// Each function may be nil. They are called one at a time with the banner's key, a click before its banner's end.
 type Options struct {
 	AppName string
-	// DesktopID names the desktop entry and the icon.
+	// DesktopID names the desktop entry.
 	DesktopID string
 	// Lifetime is how long a banner stays. Zero leaves that to the desktop.
 	Lifetime time.Duration
 	// OnClick also gets the desktop's permission to raise a window, or "".
 	OnClick func(key, activationToken string)
-	// OnGone hears of a banner that has expired, been dismissed, or been lost with the bus.
+	// OnGone hears of a banner that has expired, been dismissed, or been lost with the bus or the service.
 	OnGone func(key string)
+}
+
+// Banner is what one banner shows. Its text is plain.
+type Banner struct {
+	Title, Body string
+	// Icon is a file's path, or a name in the icon theme.
+	Icon string
+	// Stays keeps it up until it is withdrawn or dismissed, whatever the Lifetime.
+	Stays bool
 }
 
 // Client keeps at most one banner for each of its caller's keys. It is safe for
@@ -52,13 +66,14 @@ type Client struct {
 // New returns a client that connects at its first banner, so a session without a bus costs nothing.
 func New(options Options) *Client { return &Client{options: options, ids: map[string]uint32{}} }
 
-// Show puts up a banner of plain text, in place of the key's earlier one.
-func (c *Client) Show(key, title, body string) error {
+// Show puts up a banner, in place of the key's earlier one.
+func (c *Client) Show(key string, banner Banner) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err := c.connect(); err != nil {
 		return err
 	}
+	body := banner.Body
 	if c.mayReadMarkup() {
 		body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(body)
 	}
@@ -67,13 +82,17 @@ func (c *Client) Show(key, title, body string) error {
 		actions = []string{clickAction, "Show"}
 	}
 	hints := map[string]any{"desktop-entry": c.options.DesktopID, "suppress-sound": true} // Heed plays its own chimes
-	milliseconds := int32(-1)
-	if c.options.Lifetime > 0 {
+	milliseconds := int32(desktopsTimeout)
+	switch {
+	case banner.Stays:
+		milliseconds = noTimeout
+		hints["urgency"] = c.lastingUrgency()
+	case c.options.Lifetime > 0:
 		milliseconds = int32(c.options.Lifetime.Milliseconds())
 	}
 	replaces := c.ids[key] // 0 is no banner's id
 	var id uint32
-	err := c.call("Notify", c.options.AppName, replaces, c.options.DesktopID, title, body, actions, hints, milliseconds).Store(&id)
+	err := c.call("Notify", c.options.AppName, replaces, banner.Icon, banner.Title, body, actions, hints, milliseconds).Store(&id)
 	if err != nil {
 		return err
 	}
@@ -103,6 +122,10 @@ func (c *Client) connect() error {
 	if err != nil {
 		return err
 	}
+	if err := sessionbus.WatchOwner(bus, Service); err != nil {
+		bus.Close()
+		return err
+	}
 	c.bus = bus
 	go c.listen(bus, signals)
 	return nil
@@ -122,6 +145,9 @@ func (c *Client) mayReadMarkup() bool {
 func (c *Client) listen(bus *dbus.Conn, signals <-chan *dbus.Signal) {
 	var token string // comes just before the click that it belongs to
 	for signal := range signals {
+		if hasEnded, _ := sessionbus.OwnerChange(signal); hasEnded {
+			c.forget(func(uint32) bool { return true }) // the next service gives their ids to other banners
+		}
 		if len(signal.Body) != 2 {
 			continue
 		}
@@ -141,25 +167,29 @@ func (c *Client) listen(bus *dbus.Conn, signals <-chan *dbus.Signal) {
 
 func (c *Client) clicked(id uint32, token string) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	for key, other := range c.ids {
+	ids := maps.Clone(c.ids)
+	c.mu.Unlock()
+	for key, other := range ids {
 		if other == id && c.options.OnClick != nil {
-			go c.options.OnClick(key, token)
+			c.options.OnClick(key, token)
 		}
 	}
 }
 
 // forget drops the banners that have gone. It asks isGone under the lock.
 func (c *Client) forget(isGone func(id uint32) bool) {
+	var gone []string
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	for key, id := range c.ids {
-		if !isGone(id) {
-			continue
+		if isGone(id) {
+			delete(c.ids, key)
+			gone = append(gone, key)
 		}
-		delete(c.ids, key)
+	}
+	c.mu.Unlock()
+	for _, key := range gone {
 		if c.options.OnGone != nil {
-			go c.options.OnGone(key)
+			c.options.OnGone(key)
 		}
 	}
 }

@@ -215,6 +215,7 @@ export const table = {
   "host.add": { title: "Add a host…", alsoCalled: "ssh remote machine server", prepare: always(({ win }) => win.overlays.setUpHost("add")) },
 
   "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ hosts, win, bridge }) => restartDaemon(hosts.local, win, bridge)) },
+  "app.newWindow": { title: "New window", alsoCalled: "second window, open another window, second monitor", key: "Mod+Alt+O", mac: "Cmd+Shift+N", offline: true, prepare: always(({ bridge }) => bridge.NewWindow()) },
   "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(({ hosts, win, bridge }) => closeWindow(hosts.local, win, bridge)) },
   "app.quit": { title: "Quit and stop all terminals", key: "Mod+Alt+Q", prepare: always(({ hosts, win, bridge }) => quitAndStop(hosts.local, win, bridge)) },
 } satisfies Record<string, Row>;

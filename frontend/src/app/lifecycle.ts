@@ -13,9 +13,16 @@ function runningPrograms(terminals: Iterable<Terminal>): string[] {
   return [...terminals].filter((terminal) => terminal.running).map(describeProgram);
 }
 
+/** Heed may have been quit in another window. */
+function whatStays({ connection }: LocalHost): string {
+  const { kind } = connection.status.value;
+  return kind === "connected" ? "Your terminals keep running." : "What you began in this window has not been sent.";
+}
+
 export async function closeWindow(host: LocalHost, win: WindowState, bridge: Bridge): Promise<void> {
   const running = runningPrograms(host.terminals.value.values());
-  const owesHint = host.isConnected && running.length > 0 && !win.preferences.isDismissed("closeKeepsRunning");
+  const isUnexplained = host.isConnected && running.length > 0 && !win.preferences.isDismissed("closeKeepsRunning");
+  const owesHint = isUnexplained && (await bridge.IsAlone());
   const drafts = () => withAllDrafts(win, { losses: [], token: "" });
   // With a draft to lose, the question about that gives the hint too.
   if (owesHint && drafts().losses.length === 0) {
@@ -31,7 +38,7 @@ export async function closeWindow(host: LocalHost, win: WindowState, bridge: Bri
     title: "Close the window?",
     body: owesHint
       ? `Your terminals keep running, and Heed still tells you when an agent needs you. ${HOW_TO_END}`
-      : "Your terminals keep running.",
+      : whatStays(host),
     action: "Close window",
     load: async () => drafts(),
     async act() {

@@ -106,7 +106,7 @@ export class Menus implements SidebarMenus {
         .flatMap((page) => commands.find(page.command) ?? [])
         .map((command) => ({ label: command.title, keys: command.keys, run: () => command.run() })),
       commands.menuItems("attention.doNotDisturb", "view.sidebar"),
-      commands.menuItems("app.closeWindow", "app.quit"),
+      commands.menuItems("app.newWindow", "app.closeWindow", "app.quit"),
     ];
   }
 

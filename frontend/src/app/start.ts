@@ -9,6 +9,7 @@ import { Hosts } from "../model/host/hosts";
 import { holdAfterLanding } from "../model/window/input/landing";
 import { holdWhenReplaced } from "../model/window/input/replaced";
 import { holdWhileStarting } from "../model/window/input/starting";
+import { openAt } from "../model/window/openAt";
 import type { Overlays } from "../model/window/overlays";
 import { returnToHost } from "../model/window/returnToHost";
 import { saveSelection } from "../model/window/saveSelection";
@@ -23,6 +24,7 @@ import { reportPresence } from "./input/presence";
 import { Presses } from "./input/presses";
 import { listenForUndo } from "./input/undo";
 import { closeWindow } from "./lifecycle";
+import { describeToWindow, followSelectIfChosen } from "./windows";
 
 /** Builds the parts, wires them together for the life of the page, and starts connecting. */
 export function start(native: NativeWindow) {
@@ -39,7 +41,10 @@ export function start(native: NativeWindow) {
   hosts.each((host) => followAppearance(host, win));
   effect(() => views.keepOnly(hosts.terminals.value));
   hosts.each((host) => saveSelection(host, win.selection));
-  returnToHost(win, () => localStorage);
+  returnToHost(win, () => localStorage, native.opensAt);
+  openAt(win, native.opensAt);
+  followSelectIfChosen(win, bridge);
+  describeToWindow(win, bridge);
   showCountInTitle(hosts, bridge);
   showFailures(win.overlays);
 

@@ -20,6 +20,17 @@ export interface Bridge {
   SetHasDrafts(hasDrafts: boolean): Promise<void>;
   /** Brings the window to the front, with the desktop's permission for that if there is one. */
   Raise(activationToken: string): Promise<void>;
+  NewWindow(): Promise<void>;
+  /** Whether no other window is open on this daemon. */
+  IsAlone(): Promise<boolean>;
+  /** Whether this is the window for a terminal: one that shows its tab, or else the one that was used last. */
+  IsChosen(terminalId: string): Promise<boolean>;
+  /** The terminals of the tab that is shown, the active one first. */
+  SetShown(terminalIds: string[]): Promise<void>;
+  /** The window has got the keyboard. */
+  NoteUse(): Promise<void>;
+  /** The number on Heed's icon in the launcher or the Dock. */
+  SetCount(count: number): Promise<void>;
   Close(): Promise<void>;
   QuitAndStop(): Promise<void>;
   /** Replaces the daemon with the installed one. That ends its programs only if it has no holder. */
@@ -40,6 +51,8 @@ export interface Info {
   platform: string;
   /** Whether a graphics card backs WebGL. WebKit does not tell the page. */
   gpu: boolean;
+  /** The terminal to begin with, or nothing for the one that the daemon has selected. */
+  opensAt: string;
 }
 
 export interface WindowEvents {
@@ -55,6 +68,7 @@ export interface NativeWindow {
   readonly version: string;
   readonly mac: boolean;
   readonly gpu: boolean;
+  readonly opensAt: string;
   on<Name extends keyof WindowEvents>(name: Name, listener: (...data: WindowEvents[Name]) => void): void;
 }
 
@@ -67,12 +81,13 @@ declare global {
 
 export async function nativeWindow(): Promise<NativeWindow> {
   const bridge = window.go.app.Bridge;
-  const { version, platform, gpu } = await bridge.Info();
+  const { version, platform, gpu, opensAt } = await bridge.Info();
   return {
     bridge,
     version,
     mac: platform === "darwin",
     gpu,
+    opensAt,
     on: (name, listener) => window.runtime.EventsOn(name, listener),
   };
 }

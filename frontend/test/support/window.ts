@@ -17,6 +17,7 @@ export class HeedWindow {
   /** Each time that the window was to come to the front, and what it showed then. */
   readonly raises: { token: string; shown: string }[] = [];
   closed = false;
+  opensAt = "";
   /** Without one, the DOM renderer draws, and tests can read the screen. */
   gpu = false;
   /** The window's version, where it is not the daemon's. */
@@ -47,6 +48,12 @@ export class HeedWindow {
       this.title = text;
     },
     SetHasDrafts: async () => {},
+    NewWindow: async () => {},
+    IsAlone: async () => true,
+    IsChosen: async () => true,
+    SetShown: async () => {},
+    NoteUse: async () => {},
+    SetCount: async () => {},
     Raise: async (token) => void this.raises.push({ token, shown: await this.activeId().catch(() => "") }),
     Close: async () => {
       this.closed = true;
@@ -58,6 +65,7 @@ export class HeedWindow {
       version: this.version ?? (await this.daemon.info()).version,
       platform: "linux",
       gpu: this.gpu,
+      opensAt: this.opensAt,
     }),
   };
 
@@ -75,7 +83,7 @@ export class HeedWindow {
   }
 
   async install(): Promise<void> {
-    await this.page.exposeFunction("callBridge", (name: keyof Bridge, text: string) => this.bridge[name](text));
+    await this.page.exposeFunction("callBridge", (name: keyof Bridge, value: never) => this.bridge[name](value));
     await this.page.addInitScript(() => {
       const call = Reflect.get(window, "callBridge");
       const listeners: Listeners = {};

@@ -143,7 +143,15 @@ export abstract class Host {
     this.listeners.push(listener);
   }
 
+  /** Decides whether this window follows the daemon's request for a terminal, and when. */
+  screenSelect = (_terminalId: string, follow: () => void): void => follow();
+
   apply(event: api.Event): void {
+    if (event.type === "select" && event.terminalId) this.screenSelect(event.terminalId, () => this.take(event));
+    else this.take(event);
+  }
+
+  private take(event: api.Event): void {
     batch(() => {
       this.update(event);
       for (const listener of this.listeners) listener(event);

@@ -8,10 +8,11 @@ export const RETURN_MS = 1500;
 const KEY = "selectedOnHost";
 
 /**
- * A window opens on the local daemon's selected tab. If the last one was on a host's tab, this one goes on to that.
+ * A window opens on the local daemon's selected tab. If the last one was on a host's tab, this one goes on to that,
+ * unless it was opened for another terminal.
  * No daemon knows which host had the selection, so the page stores it, and only for someone who has hosts.
  */
-export function returnToHost(win: WindowState, openStorage: () => DraftStorage): void {
+export function returnToHost(win: WindowState, openStorage: () => DraftStorage, opensAt = ""): void {
   const { hosts, selection } = win;
   let wanted: { id: string; from: string; until: number } | undefined;
   let hasStarted = false;
@@ -29,7 +30,7 @@ export function returnToHost(win: WindowState, openStorage: () => DraftStorage):
     const id = withStorage((storage) => storage.getItem(KEY));
     const here = selection.active.value;
     // A banner may have opened the window for this one, and being shown has marked it as seen.
-    if (id && !(here && needsUser(here)))
+    if (id && !opensAt && !(here && needsUser(here)))
       wanted = { id, from: selection.selectedId.value, until: Date.now() + RETURN_MS };
     effect(() => {
       const { selectedId } = selection;

@@ -1,0 +1,7 @@
+package app
+
+import "heed/app/launcher"
+
+var launcherEntry = launcher.New(desktopID)
+
+func setLauncherCount(count int) { launcherEntry.SetCount(count) }
