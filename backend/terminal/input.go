@@ -54,10 +54,11 @@ func (t *Terminal) write(keys input.Keys) error {
 	if keys.Origin == input.FromUser && bytes.HasSuffix(keys.Bytes, []byte(input.PasteEnd)) {
 		t.input.notePaste()
 	}
-	if len(keys.Bytes) > 0 { // nobody follows a release
+	isRelease := len(keys.Bytes) == 0
+	if !isRelease {
 		t.observer.Input(keys)
 	}
-	return t.input.send(data)
+	return t.input.send(data, isRelease)
 }
 
 // HasUnreadInput reports whether keys wait in the pty for a program to read them.
@@ -98,6 +99,8 @@ type inputQueue struct {
 	isFrozen bool
 	// reserved counts the bytes accepted and not yet written; replies, at most how many of them are replies.
 	reserved, replies int
+	// releases counts the bytes of keys' releases since the last input of another kind.
+	releases int
 }
 
 func (q *inputQueue) reserve(n int) bool {
@@ -117,14 +120,30 @@ func (q *inputQueue) notePaste() {
 }
 
 // send takes data for which room is reserved.
-func (q *inputQueue) send(data []byte) error {
+func (q *inputQueue) send(data []byte, isRelease bool) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.isFrozen {
 		return ErrDetached
 	}
-	q.enqueue(data)
+	releases := q.releases
+	if q.enqueue(data); isRelease {
+		q.releases = releases + len(data)
+	}
 	return nil
+}
+
+// dropReleases empties the pty if only releases wait in it. That of the key which ended a program would be junk at the prompt.
+func (q *inputQueue) dropReleases() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.releases == 0 || len(q.waiting) > 0 {
+		return
+	}
+	if unread := q.pty.UnreadInput(); unread > 0 && unread <= q.releases {
+		_ = q.pty.DropInput() // it fails only when the pty has gone
+	}
+	q.releases = 0
 }
 
 // start writes what the daemon before could not.
@@ -152,6 +171,7 @@ func (q *inputQueue) reply(data []byte) {
 }
 
 func (q *inputQueue) enqueue(data []byte) {
+	q.releases = 0
 	wasEmpty := len(q.waiting) == 0
 	q.waiting = append(q.waiting, data...)
 	if wasEmpty {

@@ -66,6 +66,9 @@ func (t *Terminal) followFront() (hasLeft, isStopped bool) {
 func (t *Terminal) noteKeyboard(before vt.Keyboard) {
 	switch t.scanner.State().Keyboard {
 	case vt.Keyboard{}:
+		if t.keyWatch.Group != 0 {
+			t.input.dropReleases()
+		}
 		t.keyWatch.Group = 0
 	case before:
 	default:

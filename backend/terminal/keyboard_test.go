@@ -117,3 +117,21 @@ func TestCtrlCInterruptsAProgramThatReadsLinesWithTheProtocolOn(t *testing.T) {
 		t.Errorf("it ended with %d", code)
 	}
 }
+
+func TestTheReleaseOfTheKeyThatEndedAProgramReachesNoOther(t *testing.T) {
+	for typedAhead, want := range map[string]string{"": "\n", "ls": "ls\x1b[99;5:3u\n"} {
+		s := script(t, `stty raw -echo; printf '\033[>7uon'; until [ -e leave ]; do sleep 0.01; done
+			printf '\033[<uoff'; until [ -e next ]; do sleep 0.01; done; head -n1 >got; echo done`)
+		s.waitFor("on")
+		s.send(typedAhead)
+		s.send("\x1b[99;5:3u")
+		testkit.Eventually(t, "the keys to wait in the pty", s.HasUnreadInput)
+		s.save("leave", nil)
+		s.waitFor("off")
+		s.send("\n")
+		s.save("next", nil)
+		if s.waitFor("done"); s.load("got") != want {
+			t.Errorf("after %q the next program read %q", typedAhead, s.load("got"))
+		}
+	}
+}

@@ -76,7 +76,7 @@ func (t *Tab) Trust() {
 	t.Lab.unreviewed = false
 }
 
-// Type sends keys at once.
+// Type sends keys at once. Give them in their plain form: they are encoded as the program has asked.
 func (t *Tab) Type(keys string) {
 	t.t.Helper()
 	if t.Lab.launch.typesElsewhere && t.ShellPID() != 0 {
@@ -84,7 +84,7 @@ func (t *Tab) Type(keys string) {
 		return
 	}
 	t.switchWindow("0")
-	testkit.Must(t.t, t.Lab.Client.Type(context.Background(), t.ID, keys))
+	t.typeAsWindow(keys)
 	if len(keys) > 1 && strings.HasSuffix(keys, Enter) {
 		t.switchWindow("1")
 	}

@@ -91,14 +91,16 @@ func (m *Master) DropInput() error { return m.onSlave(flushRead) }
 // DropUnread is DropInput for a program on the other side.
 func DropUnread(tty *os.File) error { return flushRead(int(tty.Fd())) }
 
-// HasUnreadInput reports whether keys wait for a program. A line that the pty is still gathering does not count.
-func (m *Master) HasUnreadInput() (unread bool) {
-	_ = m.onSlave(func(slave int) error {
-		ready, err := unix.IoctlGetInt(slave, countUnread)
-		unread = ready > 0
+// HasUnreadInput reports whether keys wait for a program.
+func (m *Master) HasUnreadInput() bool { return m.UnreadInput() > 0 }
+
+// UnreadInput counts the bytes that wait for a program. A line that the pty is still gathering does not count.
+func (m *Master) UnreadInput() (count int) {
+	_ = m.onSlave(func(slave int) (err error) {
+		count, err = unix.IoctlGetInt(slave, countUnread)
 		return err
 	})
-	return unread
+	return count
 }
 
 // SetSize changes the size, of which the kernel tells the foreground job.

@@ -350,3 +350,17 @@ test("the history waits for a pause in the typing, but not beyond its socket", (
   vi.advanceTimersByTime(100);
   expect(lateReplays()).toBe(2);
 });
+
+test("only the program that is there gets an encoded key, and a release is not typing", () => {
+  fakeTimers();
+  const { facts, accept, drop, attachment, listener, socket } = attach();
+  accept();
+  attachment.sendKey("\x03", "\x1b[99;5u");
+  attachment.sendKey("", "\x1b[99;5:3u");
+  expect(socket().sent).toEqual([typed("\x1b[99;5u"), typed("\x1b[99;5:3u")]);
+  expect(listener.admit.mock.calls).toEqual([["\x03"], [""]]);
+  drop();
+  facts.now = terminal("a", { pid: 8 });
+  accept(0);
+  expect(listener.unsent.mock.calls).toEqual([["\x03", expect.any(String)]]);
+});

@@ -21,3 +21,12 @@ test.each([
   gate.holds.release("a");
   expect(gate.admit("a", "x")).toBe(true);
 });
+
+test("a key's release is no typing, and is dropped where a key would be kept", () => {
+  const gate = new Gate({ shown: signal(new Set<string>()), get: () => undefined }, vi.fn());
+  expect([gate.admit("a", ""), gate.typing.size]).toEqual([true, 0]);
+  gate.holds.begin("a", "It has ended.");
+  expect([gate.admit("a", ""), gate.holds.of("a")?.keys]).toEqual([false, ""]);
+  const stop = gate.ahead.begin();
+  expect([gate.admit("b", ""), stop()]).toEqual([false, []]);
+});
