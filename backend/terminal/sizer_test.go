@@ -7,7 +7,7 @@ import (
 )
 
 func TestTwoWindowsDoNotFightOverTheSize(t *testing.T) {
-	s := script(t, `stty raw -echo; echo ready; while key=$(dd bs=3 count=1 2>/dev/null); do echo "${key#??} $(stty size)"; done`)
+	s := script(t, `stty -icanon -echo; echo ready; while key=$(dd bs=3 count=1 2>/dev/null); do echo "${key#??} $(stty size)"; done`)
 	s.waitFor("ready")
 	other, used := s.attach(true), s.attach(true)
 	other.resize(60, 20)
