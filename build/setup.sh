@@ -28,6 +28,7 @@ test         command:gio                   libglib2.0-bin          glib2        
 test         command:chromium              chromium                chromium                     chromium           chromium
 test         command:ps                    procps                  procps-ng                    procps-ng          -
 test         command:curl                  curl                    curl                         curl               -
+test         command:lsof                  lsof                    lsof                         lsof               -
 test         command:zsh                   zsh                     zsh                          zsh                zsh
 test         command:fish                  fish                    fish                         fish               fish
 test         command:tmux                  tmux                    tmux                         tmux               tmux

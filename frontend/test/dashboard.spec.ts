@@ -130,3 +130,41 @@ test("a click on a row only looks, and so does Find, so that Esc leaves the dash
   await expect(heed.keyboard).toBeFocused();
   await expect(page.getByText("Press Esc")).toBeHidden();
 });
+
+test("rows lead with the whole request or the last reply, which the filter finds", async ({ heed, daemon, page }) => {
+  await heed.open();
+  const workspace = await daemon.workspace("shop");
+  const command = `Bash: ${"make all; ".repeat(60)}make needle`;
+  await daemon.agent({ name: "asking", workspace }, "blocked", `approve ${command}`);
+  await daemon.agent({ name: "done" }, "done", "The cart is mended.");
+  const busy = await daemon.agent({ name: "busy" }, "working");
+  daemon.print(busy, "\nlinking the basket\n  esc to interrupt · ? for shortcuts\n");
+  const editing = await daemon.agent({ name: "editing", workspace });
+  const { cwd, repository } = await daemon.terminal(editing);
+  expect(repository).toBe("shop");
+  await daemon.report(editing, "blocked", `approve Update: ${cwd}/src/checkout/cart.go`);
+  await expect(heed.tab("editing")).toContainText("Update: …/cart.go");
+
+  await heed.press("Control+Shift+O");
+  const preview = (name: string) => page.getByRole("option", { name }).locator(".summary-preview");
+  await expect(preview("asking")).toHaveText(command);
+  await expect(preview("editing")).toHaveText("Update: src/checkout/cart.go");
+  await expect(preview("done")).toHaveText("The cart is mended.");
+  await expect(preview("busy")).toHaveText(/linking the basket$/);
+  for (const [query, title] of Object.entries({ needle: "asking", basket: "busy" })) {
+    await page.getByLabel("Filter terminals").fill(query);
+    await expect(page.locator(".summary-title")).toHaveText([title]);
+  }
+});
+
+test("a port that a tab listens on is a link, which leaves the selection alone", async ({ heed, daemon }) => {
+  await heed.open();
+  const id = await daemon.open({
+    name: "server",
+    command: [process.execPath, "-e", "require('net').createServer().listen(0, '127.0.0.1')"],
+  });
+  await heed.tab("server").locator(".port").click();
+  const port = (await daemon.terminal(id)).ports?.[0]?.port;
+  await expect.poll(() => heed.openedUrls).toEqual([`http://localhost:${port}/`]);
+  await expect(heed.pane).toHaveAccessibleName("bash");
+});

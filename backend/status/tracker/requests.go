@@ -13,9 +13,9 @@ import (
 type request struct {
 	subject, detail string
 	// whole is the text of which detail is the first line's worth.
-	whole string
-	at              time.Time
-	answered        bool
+	whole    string
+	at       time.Time
+	answered bool
 }
 
 // dialogKeys is what the user's keys suggest, until the output bears it out.

@@ -42,6 +42,9 @@ type want struct {
 
 type detail string
 
+// asks is the whole request that the status must hold.
+type asks string
+
 type hasOutcome api.Outcome
 
 const (
@@ -105,6 +108,10 @@ func (r *rig) play(t *testing.T, steps []step) {
 		case detail:
 			if got.Detail != string(s) {
 				t.Fatalf("step %d: got detail %q, want %q", at, got.Detail, s)
+			}
+		case asks:
+			if got.Request != string(s) {
+				t.Fatalf("step %d: got the request %q, want %q", at, got.Request, s)
 			}
 		case hasOutcome:
 			if got.Outcome != api.Outcome(s) {

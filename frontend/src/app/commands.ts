@@ -11,6 +11,7 @@ import { closeTab, closeTerminal } from "../model/actions/closing";
 import { pickForwardToStop } from "../model/actions/forwards";
 import { canContinue } from "../model/actions/limits";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
+import { pickPort } from "../model/actions/ports";
 import { hostToResumeOn, rerun, resume, resumeAll } from "../model/actions/resume";
 import * as tabs from "../model/actions/tabs";
 import type { Host } from "../model/host/host";
@@ -75,6 +76,7 @@ const onTerminal = on(active);
 const onShown = on((subjects) => isActiveShown(subjects) && active(subjects));
 const onOffer = on((subjects) => active(subjects)?.resume && active(subjects));
 const onRerun = on((subjects) => Boolean(active(subjects)?.rerun) && active(subjects));
+const onPorts = on((subjects) => active(subjects)?.ports && active(subjects));
 const onLimit = on((subjects) => canContinue(active(subjects)) && active(subjects));
 const onContinuing = on((subjects) => active(subjects)?.willContinue && active(subjects));
 const onView = on((subjects) => isActiveShown(subjects) && subjects.views.get(subjects.win.selection.activeId.value));
@@ -194,6 +196,7 @@ export const table = {
   "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(({ host, win }, terminal) => resume(host, win, terminal)) },
   "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ win }) => hostToResumeOn(win))(({ win }, host) => resumeAll(host, win)) },
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ host }, { id }) => host.client.declineResume(id)) },
+  "tab.openPort": { title: "Open this terminal's port in the browser", alsoCalled: "open localhost, dev server, listening port", prepare: onPorts(({ host, win, bridge }, terminal) => pickPort(host, win, terminal, (url) => bridge.OpenURL(url))) },
   "tab.rerun": { title: "Run again", prepare: onRerun(({ host, win }, terminal) => rerun(host, win, terminal)) },
   "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(({ win }, terminal) => openMessages(win, terminal)) },
   "agent.continue": { title: "Continue when the limit resets", prepare: onLimit(({ host }, { id }) => host.client.continueAtReset(id)) },

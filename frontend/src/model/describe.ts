@@ -39,7 +39,12 @@ export function describeActivity(terminal: Terminal): string {
     const plan = terminal.cannotContinue ? "cannot continue" : "will continue";
     return joinDotted(describeLimit(terminal.limitedUntil), terminal.willContinue && plan);
   }
-  return joinDotted(terminal.standby && "Standby", terminal.detail);
+  return joinDotted(terminal.standby && "Standby", terminal.brief ?? terminal.detail);
+}
+
+/** Like describeActivity, for a narrow row, which would cut a file's name off the end of its path. */
+export function describeInShort(terminal: Terminal): string {
+  return describeActivity(terminal).replace(/^(\w+: )\S{12,}(\/[^\s/]+)$/, "$1…$2");
 }
 
 /** Agents leave the seconds out of the time that they show, so a limit may last to the end of its minute. */
@@ -80,6 +85,11 @@ export function duration(ms: number): { label: string; holdsFor: number } {
 export function total(ms: number): string {
   if (ms < HOUR) return duration(ms).label;
   return `${Math.floor(ms / HOUR)}h ${Math.floor((ms % HOUR) / MINUTE)}m`;
+}
+
+/** Cuts a duration down to what total shows of it, so that a sum of such is the sum of what the user reads. */
+export function asTotalled(ms: number): number {
+  return ms - (ms % (ms >= MINUTE ? MINUTE : SECOND));
 }
 
 /** The daemon words its errors to follow "heed: ". */

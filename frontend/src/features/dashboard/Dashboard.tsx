@@ -17,10 +17,11 @@ import { OnHost } from "../../ui/OnHost";
 import type { PaneSlot } from "../../ui/slots";
 import { Messages } from "./Messages";
 import { useOrder } from "./order";
+import { previewOf } from "./preview";
 import { rowId, SummaryRow, whereabouts } from "./SummaryRow";
 import { type Summaries, useSummaries } from "./summaries";
 import { TimelineBar, Totals } from "./TimelineBar";
-import { stretches, windowFor } from "./timeline";
+import { stretches, totalsOfRows, windowFor } from "./timeline";
 
 function hostOf(hosts: Hosts, { host = "" }: Terminal): Host {
   return hosts.named(host) ?? hosts.local;
@@ -58,13 +59,13 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
   const pointedAt = useSignal(false);
   useFocusRequest({ kind: "page" }, () => filter.current?.focus());
 
-  const textOf = (each: Terminal) =>
-    [
-      each.title,
-      whereabouts(hostOf(hosts, each), each, summaryOf(hosts, summaries, each)),
-      MARK_NAMES[markOf(each)],
-      each.detail,
-    ].join(" ");
+  const textOf = (each: Terminal) => {
+    const summary = summaryOf(hosts, summaries, each);
+    const { words, screen } = previewOf(each, summary);
+    return [each.title, whereabouts(hostOf(hosts, each), each, summary), MARK_NAMES[markOf(each)], words, screen].join(
+      " ",
+    );
+  };
   // Rows must not move under the keyboard or the pointer.
   const ordered = useOrder(hosts, Boolean(selectedId) || pointedAt.value);
   const matching = () => {
@@ -118,7 +119,9 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
         />
         <IconButton icon={X} name="Close dashboard" onClick={() => selection.closePage()} />
       </header>
-      {rows.length > 0 && <Rows rows={rows} summaries={summaries} selectedId={selectedId} />}
+      {rows.length > 0 && (
+        <Rows rows={rows} summaries={summaries} selectedId={selectedId} isPointedAt={pointedAt.value} />
+      )}
       {rows.length === 0 && query.value && <Empty title="No terminal matches" text={howToClear} />}
       {rows.length === 0 && !query.value && (
         <Empty title="No terminal is open" text="Every terminal shows here, the most urgent first.">
@@ -130,15 +133,14 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
   );
 }
 
-function Rows({
-  rows,
-  summaries,
-  selectedId,
-}: {
+interface RowsProps {
   rows: Terminal[];
   summaries: Summaries;
   selectedId: string | undefined;
-}) {
+  isPointedAt: boolean;
+}
+
+function Rows({ rows, summaries, selectedId, isPointedAt }: RowsProps) {
   const hosts = useHosts();
   const now = summaries.at;
   const timelineOf = (terminal: Terminal) => summaryOf(hosts, summaries, terminal)?.timeline ?? [];
@@ -157,6 +159,7 @@ function Rows({
             host={hostOf(hosts, terminal)}
             summary={summaryOf(hosts, summaries, terminal)}
             selected={terminal.id === selectedId}
+            holdsHeight={isPointedAt && !selectedId}
           >
             <TimelineBar stretches={stretchesOf(terminal)} from={from} now={now} />
           </SummaryRow>
@@ -164,7 +167,7 @@ function Rows({
       </div>
       <footer class="overview-footer dim">
         <span class="clip">Last {duration(length).label}, in all</span>
-        <Totals stretches={rows.flatMap(stretchesOf)} />
+        <Totals sums={totalsOfRows(rows.map(stretchesOf))} />
       </footer>
     </>
   );

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { describeActivity, joinDotted, relayOf, shortPath } from "../../model/describe";
+import { joinDotted, relayOf, shortPath } from "../../model/describe";
 import type { Host } from "../../model/host/host";
 import { isUnseen, MARK_NAMES, markOf } from "../../model/mark";
 import type { Glance, Terminal } from "../../model/types";
@@ -10,8 +10,7 @@ import { Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { Elapsed } from "../../ui/status/Elapsed";
 import { useLimitClock } from "../../ui/status/limitClock";
-
-const LAST_LINES = 3;
+import { previewOf } from "./preview";
 
 export function whereabouts(host: Host, terminal: Terminal, summary: Glance | undefined): string {
   // A workspace and its branch are local, so they say nothing of what runs behind a relay.
@@ -29,17 +28,23 @@ interface Props {
   terminal: Terminal;
   summary: Glance | undefined;
   selected: boolean;
+  /** Keeps the rows below from moving under the pointer. */
+  holdsHeight: boolean;
   /** The timeline. */
   children: ComponentChildren;
 }
 
-export function SummaryRow({ host, terminal, summary, selected, children }: Props) {
+export function SummaryRow({ host, terminal, summary, selected, holdsHeight, children }: Props) {
   const { selection } = useWindow();
   useLimitClock([terminal]);
   const row = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
+  useLayoutEffect(() => {
+    if (row.current) row.current.style.height = holdsHeight ? `${row.current.getBoundingClientRect().height}px` : "";
+  }, [holdsHeight]);
+  const { words, screen } = previewOf(terminal, summary);
   // The first click only looks, like an arrow key. With the keyboard in the terminal, Esc would go to its agent.
   const choose = () => (selected ? selection.show(terminal.id) : selection.peek(terminal.id));
   return (
@@ -65,9 +70,15 @@ export function SummaryRow({ host, terminal, summary, selected, children }: Prop
           <Elapsed terminal={terminal} />
         </span>
         <span class="clip dim">{whereabouts(host, terminal, summary)}</span>
-        <span class="clip">{describeActivity(terminal)}</span>
       </span>
-      <code class="summary-screen dim">{summary?.lastLines.slice(-LAST_LINES).join("\n")}</code>
+      <span class="summary-preview">
+        {words && (
+          <span class="summary-words" data-asks={terminal.state === "blocked"}>
+            {words}
+          </span>
+        )}
+        {screen && <code class="summary-screen dim">{screen}</code>}
+      </span>
       {children}
     </button>
   );

@@ -15,13 +15,12 @@ export function TimelineBar({ stretches, from, now }: { stretches: Stretch[]; fr
           <span key={index} data-phase={phase} style={{ right: percent(now - end), width: percent(end - start) }} />
         ))}
       </span>
-      <Totals stretches={stretches} />
+      <Totals sums={totals(stretches)} />
     </span>
   );
 }
 
-export function Totals({ stretches }: { stretches: Stretch[] }) {
-  const sums = totals(stretches);
+export function Totals({ sums }: { sums: Record<Phase, number> }) {
   return (
     <span class="totals dim">
       {PHASES.filter((phase) => sums[phase] >= SHORTEST_TOTAL_MS).map((phase) => (

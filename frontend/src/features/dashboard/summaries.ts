@@ -18,7 +18,7 @@ interface Answer {
   error: string;
 }
 
-/** Each terminal's branch, last lines and timeline. The API calls one a Glance. */
+/** Each terminal's branch, words, last lines and timeline. The API calls one a Glance. */
 export interface Summaries {
   byHost: ReadonlyMap<Host, Answer>;
   at: number;
@@ -31,6 +31,7 @@ function isSpan(value: unknown): value is Span {
 function isGlance(value: unknown): value is Glance {
   return (
     hasTexts<Glance>(value, "terminalId", "branch") &&
+    typeof (value.words ?? "") === "string" &&
     isListOf(value.lastLines, (line) => typeof line === "string") &&
     isListOf(value.timeline, isSpan)
   );

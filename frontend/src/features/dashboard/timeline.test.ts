@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Phase } from "../../model/types";
-import { stretches, totals, windowFor } from "./timeline";
+import { stretches, totals, totalsOfRows, windowFor } from "./timeline";
 
 const MINUTE = 60_000;
 const span = (phase: Phase, minute: number) => ({ phase, start: new Date(minute * MINUTE).toISOString() });
@@ -16,4 +16,9 @@ test("totals count only the time inside the window, up to now", () => {
 
 test("the window grows with the oldest timeline, up to eight hours", () => {
   expect([10, 50, 5000].map((now) => windowFor([[], spans], now * MINUTE) / MINUTE)).toEqual([15, 60, 480]);
+});
+
+test("three rows that read 1m add up to 3m", () => {
+  const row = stretches([span("working", 0)], 0, 1.9 * MINUTE);
+  expect(totalsOfRows([row, row, row]).working).toBe(3 * MINUTE);
 });

@@ -1,3 +1,4 @@
+import { asTotalled } from "../../model/describe";
 import type { Phase, Span } from "../../model/types";
 
 export interface Stretch {
@@ -28,4 +29,10 @@ export function totals(all: Stretch[]): Record<Phase, number> {
   const sums = { working: 0, waiting: 0, idle: 0 };
   for (const { phase, start, end } of all) sums[phase] += end - start;
   return sums;
+}
+
+/** Adds up the rows as they read, or three rows of "1m" could make "5m". */
+export function totalsOfRows(rows: Stretch[][]): Record<Phase, number> {
+  const sum = (phase: Phase) => rows.reduce((all, row) => all + asTotalled(totals(row)[phase]), 0);
+  return { working: sum("working"), waiting: sum("waiting"), idle: sum("idle") };
 }

@@ -2,7 +2,7 @@ import { Columns2, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { closeTab } from "../../model/actions/closing";
 import { rename, showTab } from "../../model/actions/tabs";
-import { count, describeActivity, joinDotted, relayOf } from "../../model/describe";
+import { count, describeInShort, joinDotted, relayOf } from "../../model/describe";
 import { byUrgency, isUnseen, MARK_NAMES, markOf, needsUser } from "../../model/mark";
 import type { DiffStat, Tab } from "../../model/types";
 import { useHost, useWindow } from "../../ui/context";
@@ -49,9 +49,10 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
   const agentName = urgent.agentName !== titled.title && urgent.agentName;
   // An agent's row always has its second line, so that the rows below do not move with each turn.
   const fallback = urgent.agent && MARK_NAMES[markOf(urgent)];
-  // The line has room for the host or the agent's name, and the host matters more. So does a limit's time.
-  const who = joinDotted(host.name, relayOf(urgent)) || (!urgent.limitedUntil && agentName);
-  const line = joinDotted(who, describeActivity(urgent) || (host.name && agentName)) || fallback;
+  // The line has room for the host or the agent's name, and the host matters more. So do a limit's time and a request.
+  const isAsking = urgent.state === "blocked" && urgent.detail;
+  const who = joinDotted(host.name, relayOf(urgent)) || (!urgent.limitedUntil && !isAsking && agentName);
+  const line = joinDotted(who, describeInShort(urgent) || (host.name && agentName)) || fallback;
 
   return (
     // biome-ignore lint/a11y/useAriaPropsSupportedByRole: ARIA 1.2 gives a list item a level

@@ -3,6 +3,7 @@ import { describeForward, forwardsOf } from "../../model/actions/forwards";
 import { count } from "../../model/describe";
 import type { Terminal } from "../../model/types";
 import { useHosts } from "../context";
+import { PortLink } from "./PortLink";
 
 export function Badge({ icon: Icon, name, amount }: { icon: LucideIcon; name: string; amount?: number | string }) {
   return (
@@ -27,6 +28,7 @@ export function Badges({ terminals, withPorts = true }: { terminals: Terminal[];
   const partlyMuted = muted > 0 && muted < terminals.length;
   return (
     <>
+      {terminals.map((terminal) => terminal.ports && <PortLink key={terminal.id} terminal={terminal} />)}
       {parked > 0 && <Badge icon={Mail} name={`${count(parked, "message")} parked`} amount={parked} />}
       {comments > 0 && (
         <Badge icon={MessageSquare} name={`${count(comments, "review comment")} not sent`} amount={comments} />

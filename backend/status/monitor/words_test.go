@@ -1,0 +1,27 @@
+package monitor
+
+import (
+	"testing"
+
+	"heed/backend/api"
+	"heed/backend/status/agent"
+)
+
+func TestARequestIsShownWithoutLabelsAndWithPathsRelativeToItsFolder(t *testing.T) {
+	for _, c := range []struct{ agent, request, brief string }{
+		{"claude", "approve Update: /tmp/shop/src/cart.go", "Update: src/cart.go"},
+		{"claude", "answer: Which colour? (Red · Blue)", "Which colour? (Red · Blue)"},
+		{"claude", "approve Write: /tmp/shop-2/a.go", "Write: /tmp/shop-2/a.go"},
+		{"claude", "approve Write: /tmp/shop/../a.go", "Write: /tmp/shop/../a.go"},
+		{"claude", "approve Bash: /tmp/shop/rm -rf /tmp/shop/", "Bash: /tmp/shop/rm -rf /tmp/shop/"},
+		{"claude", "Bash: cd a\nrm b", "Bash: cd a ⏎ rm b"},
+		{"codex", "apply_patch: *** Begin Patch\n*** Add File: /tmp/shop/a.go\n+a\n*** Delete File: b.go\n*** End Patch", "Add: a.go, Delete: b.go …"},
+		{"", "approve the plan?", "approve the plan?"},
+	} {
+		status := Status{Agent: agent.ByID(c.agent), Cwd: "/tmp/shop"}
+		status.State, status.Request = api.StateBlocked, c.request
+		if got := status.Brief(); got != c.brief {
+			t.Errorf("%q reads %q, want %q", c.request, got, c.brief)
+		}
+	}
+}
