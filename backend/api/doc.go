@@ -17,6 +17,9 @@ const (
 	MaxParkedMessages = 1000
 )
 
+// MinViewCols is the least width that a view gets. Each row takes memory, and a history cut into shorter ones would take too much.
+const MinViewCols = 10
+
 // Failure is the body of every response with a status of 400 or above.
 type Failure struct {
 	Error string `json:"error"`

@@ -50,3 +50,26 @@ type TabChange struct {
 	Zoomed           *bool   `json:"zoomed,omitempty"`
 	Selected         bool    `json:"selected,omitempty"`
 }
+
+// Edge is a side of a pane.
+type Edge string
+
+// The edges.
+const (
+	EdgeLeft  Edge = "left"
+	EdgeRight Edge = "right"
+	EdgeUp    Edge = "up"
+	EdgeDown  Edge = "down"
+)
+
+// PaneMove moves running terminals between tabs. Each keeps its program, name, mark and workspace.
+type PaneMove struct {
+	// TerminalID is the one pane to move, or else TabID the tab whose panes all move, with their splits.
+	TerminalID string `json:"terminalId,omitempty"`
+	TabID      string `json:"tabId,omitempty"`
+	// Beside is the terminal that gives up half of its pane, on Side. Without it, the pane becomes a tab.
+	Beside string `json:"beside,omitempty"`
+	Side   Edge   `json:"side,omitempty"`
+	// Index is the new tab's place among all tabs. By default it follows the tab that the pane has left.
+	Index *int `json:"index,omitempty"`
+}

@@ -101,6 +101,7 @@ func (s *server) routes() map[string]handler {
 		"GET /api/layout":                         s.getLayout,
 		"PATCH /api/tabs/{tab}":                   s.saved(withBody(s.changeTab)),
 		"POST /api/tabs/reopen":                   s.saved(s.reopenTab),
+		"POST /api/panes/move":                    s.saved(withBody(s.movePanes)),
 
 		// routes_closing.go
 		"GET /api/daemon/losses":         s.daemonLosses,

@@ -120,6 +120,10 @@ func (s *server) changeTab(r *http.Request, change api.TabChange) (any, error) {
 	return noContent, s.workspaces.ChangeTab(r.PathValue("tab"), change)
 }
 
+func (s *server) movePanes(_ *http.Request, move api.PaneMove) (any, error) {
+	return s.terminals.MovePanes(move)
+}
+
 func (s *server) reopenTab(*http.Request) (any, error) {
 	entry, err := s.terminals.Reopen()
 	if err != nil {

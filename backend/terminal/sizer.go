@@ -61,8 +61,11 @@ func (s *sizer) ask(v *view, size Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.withdraw(v)
+	if !size.Valid() {
+		return
+	}
+	size.Cols = max(size.Cols, api.MinViewCols)
 	switch {
-	case !size.Valid():
 	case v.isReturning && size != s.size, v.isHidden && s.lastInSight() != nil:
 		s.wishes = slices.Insert(s.wishes, 0, wish{v, size})
 	default:

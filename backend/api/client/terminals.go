@@ -107,12 +107,17 @@ func (c *Client) ChangeTab(ctx context.Context, id string, change api.TabChange)
 	return c.call(ctx, http.MethodPatch, "/api/tabs/"+segment(id), change, nil)
 }
 
+// MovePanes moves running terminals between tabs, and returns the tab that they are then in.
+func (c *Client) MovePanes(ctx context.Context, move api.PaneMove) (api.Tab, error) {
+	return fetch[api.Tab](ctx, c, http.MethodPost, "/api/panes/move", move)
+}
+
 // CloseTab closes every pane of a tab.
 func (c *Client) CloseTab(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodDelete, "/api/tabs/"+segment(id), nil, nil)
 }
 
-// ReopenTab brings back the tab that was closed last, and returns its active terminal.
+// ReopenTab brings back the tab or pane that was closed last, and returns its active terminal.
 func (c *Client) ReopenTab(ctx context.Context) (api.Terminal, error) {
 	return fetch[api.Terminal](ctx, c, http.MethodPost, "/api/tabs/reopen", nil)
 }

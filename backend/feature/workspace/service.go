@@ -199,11 +199,11 @@ func (s *Service) terminalChanged(change manager.Change) {
 	}
 }
 
-// leaveIfGone takes a terminal's tab out of a workspace that no longer exists.
+// leaveIfGone takes a terminal out of a workspace that no longer exists.
 func (s *Service) leaveIfGone(entry *manager.Entry) {
 	terminal := entry.Info()
 	if terminal.WorkspaceID != "" && !s.registry.Has(terminal.WorkspaceID) {
-		_ = s.terminals.ChangeTab(terminal.TabID, api.TabChange{WorkspaceID: new("")}) // it fails only if the tab has closed
+		s.terminals.LeaveWorkspace(entry)
 	}
 }
 

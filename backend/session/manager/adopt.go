@@ -99,7 +99,7 @@ func (m *Manager) recallClosed(snapshots map[string]*mapped.Bytes) {
 		for _, saved := range tab.Tab.Terminals {
 			history[saved.ID] = snapshots[closedSnapshot+saved.ID].Copy()
 		}
-		m.closedTabs = append(m.closedTabs, closedTab{record: tab.Tab, index: tab.Index, history: history})
+		m.closedTabs = append(m.closedTabs, closedTab{record: tab.Tab, index: tab.Index, spot: tab.Spot, history: history})
 	}
 }
 
@@ -136,6 +136,9 @@ func (m *Manager) reportUnseen(cause error) {
 
 func (m *Manager) recallEntry(id string, recalled entryMemo, isHeld bool, left Inheritance) *Entry {
 	with := opening{size: terminal.Size{Cols: defaultCols, Rows: defaultRows}, adoption: &adoption{memo: recalled, snapshot: left.Snapshots[id], isHeld: isHeld}}
+	if len(recalled.Argv) > 0 { // or else there was no memo
+		with.workspaceID = &recalled.WorkspaceID
+	}
 	if with.adoption.snapshot == nil {
 		with.history = left.History(id)
 	}

@@ -40,7 +40,13 @@ func (m *Manager) gatherFamilies() (moved []string) {
 	}
 	children := map[string][]api.Tab{}
 	for _, tab := range tabs {
-		parent := tabOf[m.entries[layout.Terminals(tab.Root)[0]].Info().ParentID]
+		var parent api.Tab
+		for _, entry := range m.entriesOf(tab) { // the first that was not opened from this same tab decides
+			if other := tabOf[entry.Info().ParentID]; other.ID != tab.ID {
+				parent = other
+				break
+			}
+		}
 		if parent.WorkspaceID != tab.WorkspaceID {
 			parent.ID = ""
 		}

@@ -15,8 +15,10 @@ import (
 const maxClosedTabs = 10
 
 type closedTab struct {
-	record  record.Tab
-	index   int
+	record record.Tab
+	index  int
+	// spot is set for one pane of several.
+	spot    *layout.Spot
 	history map[string][]byte
 }
 
@@ -25,9 +27,15 @@ func (m *Manager) Close(entry *Entry) {
 	m.mu.Lock()
 	tab, index, err := m.layout.Tab(entry.tabID)
 	m.mu.Unlock()
-	if err == nil {
-		m.close(api.Tab{WorkspaceID: tab.WorkspaceID, Root: api.Pane{TerminalID: entry.ID}}, index, []*Entry{entry})
+	if err != nil {
+		return
 	}
+	alone := api.Tab{WorkspaceID: entry.Info().WorkspaceID, Root: api.Pane{TerminalID: entry.ID}}
+	spot := layout.SpotOf(tab, entry.ID)
+	if spot == nil {
+		alone.ID = tab.ID
+	}
+	m.close(closedTab{record: record.Tab{Tab: alone}, index: index, spot: spot}, []*Entry{entry})
 }
 
 // Panes lists the terminals of a tab.
@@ -48,13 +56,13 @@ func (m *Manager) CloseTab(id string) error {
 	entries := m.entriesOf(tab)
 	m.mu.Unlock()
 	if err == nil {
-		m.close(tab, index, entries)
+		m.close(closedTab{record: record.Tab{Tab: tab}, index: index}, entries)
 	}
 	return err
 }
 
-func (m *Manager) close(tab api.Tab, index int, entries []*Entry) {
-	closed := closedTab{record: record.Tab{Tab: tab}, index: index, history: map[string][]byte{}}
+func (m *Manager) close(closed closedTab, entries []*Entry) {
+	closed.history = map[string][]byte{}
 	for _, entry := range entries {
 		saved := entry.record()
 		if resume.CutOffReason(entry.Info()) != "" { // or else any reason is from an earlier stop
@@ -83,11 +91,14 @@ func (m *Manager) remove(entries []*Entry, reopenable *closedTab) {
 	}
 	var events []api.Event
 	var changes []Change
+	var tabIDs []string
 	for _, entry := range entries {
 		changes = append(changes, entry.markClosed())
 		events = append(events, api.Event{Type: api.EventClosed, TerminalID: entry.ID})
 		delete(m.entries, entry.ID)
 		m.layout.Remove(entry.tabID, entry.ID)
+		m.followWorkspaces(entry.tabID)
+		tabIDs = append(tabIDs, entry.tabID)
 		m.Programs.Release(entry.ID) // at once, or a crash would bring the terminal back
 		m.ending.Go(entry.end)
 	}
@@ -95,7 +106,7 @@ func (m *Manager) remove(entries []*Entry, reopenable *closedTab) {
 	for _, change := range changes {
 		m.subscribers.changed(change)
 	}
-	m.layoutChanged(entries[0].tabID)
+	m.layoutChanged(tabIDs...)
 	m.closedMemo.Soon()
 }
 
@@ -114,7 +125,8 @@ func appendBounded[T any](list []T, item T, limit int) []T {
 	return slices.Delete(list, 0, max(0, len(list)-limit))
 }
 
-// Reopen brings back the tab that was closed last, with new shells, and returns its active terminal.
+// Reopen brings back the tab or pane that was closed last, with new shells, and returns its active terminal.
+// A pane whose tab is gone becomes a tab.
 func (m *Manager) Reopen() (*Entry, error) {
 	m.mu.Lock()
 	if len(m.closedTabs) == 0 {
@@ -127,7 +139,13 @@ func (m *Manager) Reopen() (*Entry, error) {
 	m.mu.Unlock()
 
 	tab, oldIDs := closed.record.Reopened(NewID)
-	entry, err := m.Restore(tab, closed.index, func(id string) []byte { return closed.history[oldIDs[id]] })
+	history := func(id string) []byte { return closed.history[oldIDs[id]] }
+	entry, err := m.restore(tab, history, func(ids []string) error {
+		if closed.spot != nil && m.layout.PutBack(*closed.spot, ids[0]) == nil {
+			return nil
+		}
+		return m.layout.InsertChecked(tab.Tab, closed.index, ids)
+	})
 	if err != nil {
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -136,8 +154,22 @@ func (m *Manager) Reopen() (*Entry, error) {
 	}
 	for id, oldID := range oldIDs {
 		m.passChildren(oldID, id)
+		m.passSpots(oldID, id)
 	}
+	m.passSpots(closed.record.ID, tab.ID)
 	return entry, nil
+}
+
+// passSpots lets the closed panes find their tab or their neighbour under its new id.
+func (m *Manager) passSpots(oldID, newID string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i, closed := range m.closedTabs {
+		if closed.spot != nil {
+			m.closedTabs[i].spot = closed.spot.Renamed(oldID, newID)
+		}
+	}
+	m.closedMemo.Soon()
 }
 
 // end follows the release of the entry's program.

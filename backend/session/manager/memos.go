@@ -5,6 +5,7 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/session/facts"
+	"heed/backend/session/layout"
 	"heed/backend/session/record"
 	"heed/backend/session/resume"
 	"heed/backend/sys/memo"
@@ -35,8 +36,9 @@ type closedMemo struct {
 }
 
 type closedTabMemo struct {
-	Tab   record.Tab `json:"tab"`
-	Index int        `json:"index"`
+	Tab   record.Tab   `json:"tab"`
+	Index int          `json:"index"`
+	Spot  *layout.Spot `json:"spot,omitempty"`
 }
 
 type entryMemo struct {
@@ -68,7 +70,7 @@ type entryMemos struct {
 func (e *Entry) keepMemos() {
 	whenListed := func(describe func() any) func() any {
 		return func() any {
-			if !isClosed(e.listed) || e.tabID == "" {
+			if !isClosed(e.listed) || !e.wasAdmitted() {
 				return nil
 			}
 			return describe()
@@ -78,6 +80,12 @@ func (e *Entry) keepMemos() {
 	e.memos.entry = memos.Writer(entryKey+e.ID, whenListed(func() any { return e.memo() }))
 	e.memos.status = memos.Writer(statusKey+e.ID, whenListed(func() any { return e.Monitor.Memo() }))
 	e.memos.screen = memos.Writer(screenKey+e.ID, whenListed(func() any { return e.Terminal.Memo() }))
+}
+
+func (e *Entry) wasAdmitted() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.tabID != ""
 }
 
 func (m *entryMemos) each(do func(*memo.Writer)) {
@@ -129,7 +137,7 @@ func (m *Manager) describeClosedMemo() any {
 	defer m.mu.Unlock()
 	described := closedMemo{Ended: append([]api.Terminal{}, m.ended[max(0, len(m.ended)-maxEndedInMemo):]...)}
 	for _, closed := range m.closedTabs {
-		described.Tabs = append(described.Tabs, closedTabMemo{Tab: closed.record, Index: closed.index})
+		described.Tabs = append(described.Tabs, closedTabMemo{Tab: closed.record, Index: closed.index, Spot: closed.spot})
 	}
 	return described
 }

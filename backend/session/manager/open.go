@@ -58,6 +58,7 @@ func (m *Manager) Open(request api.NewTerminal) (*Entry, error) {
 	}
 	err := m.start([]*Entry{entry}, func() error {
 		if request.Split != "" {
+			entry.opening.workspaceID = &beside.WorkspaceID
 			return m.layout.Split(beside.TabID, beside.ID, entry.ID, request.Split)
 		}
 		workspaceID := cmp.Or(request.Workspace, cmp.Or(beside, parent).WorkspaceID)

@@ -29,16 +29,19 @@ func (m *Manager) Records() []record.Tab {
 
 	records := make([]record.Tab, len(tabs))
 	for i, tab := range tabs {
-		records[i] = record.Tab{Tab: tab, Terminals: storable(entries[i], savesCommands)}
+		records[i] = record.Tab{Tab: tab, Terminals: storable(tab, entries[i], savesCommands)}
 	}
 	return records
 }
 
-func storable(entries []*Entry, savesCommands bool) (records []record.Terminal) {
+func storable(tab api.Tab, entries []*Entry, savesCommands bool) (records []record.Terminal) {
 	for _, entry := range entries {
 		saved := entry.record().WithoutSecrets()
 		if !savesCommands {
 			saved.Command = nil
+		}
+		if *saved.WorkspaceID == tab.WorkspaceID {
+			saved.WorkspaceID = nil
 		}
 		records = append(records, saved)
 	}
@@ -64,6 +67,11 @@ func (e *Entry) record() record.Terminal {
 
 // Restore opens a recorded tab at index, with new shells, and returns its active terminal.
 func (m *Manager) Restore(tab record.Tab, index int, history func(terminalID string) []byte) (*Entry, error) {
+	return m.restore(tab, history, func(ids []string) error { return m.layout.InsertChecked(tab.Tab, index, ids) })
+}
+
+// restore leaves it to place to put the terminals in the layout, under the manager's lock.
+func (m *Manager) restore(tab record.Tab, history func(terminalID string) []byte, place func(ids []string) error) (*Entry, error) {
 	var entries []*Entry
 	var ids []string
 	for _, saved := range tab.Terminals {
@@ -73,7 +81,7 @@ func (m *Manager) Restore(tab record.Tab, index int, history func(terminalID str
 		entries = append(entries, m.entryFrom(saved, history(saved.ID)))
 		ids = append(ids, saved.ID)
 	}
-	err := m.start(entries, func() error { return m.layout.InsertChecked(tab.Tab, index, ids) })
+	err := m.start(entries, func() error { return place(ids) })
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +107,8 @@ func (m *Manager) entryFrom(saved record.Terminal, history []byte) *Entry {
 		history: history,
 		divider: divider,
 		saved:   saved,
+
+		workspaceID: saved.WorkspaceID,
 	})
 	entry.notes = Notes{Name: saved.Name, Muted: saved.Muted}
 	entry.facts.ParentID = saved.ParentID
@@ -144,6 +154,7 @@ func (m *Manager) replace(ended *Entry) (*Entry, error) {
 		return nil, err
 	}
 	m.passChildren(ended.ID, successor.ID)
+	m.passSpots(ended.ID, successor.ID)
 	if ended.Info().Parked == 0 { // its messages would go with it
 		m.Discard(ended)
 	}

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"crypto/rand"
 
 	"heed/backend/api"
@@ -30,6 +31,8 @@ type opening struct {
 	// history is a restored terminal's, and divider the text below it.
 	history []byte
 	divider string
+	// workspaceID is the terminal's own. Without it, the terminal takes its tab's.
+	workspaceID *string
 	// saved is a restored terminal's record.
 	saved record.Terminal
 	// adoption is nil unless the program runs already.
@@ -204,7 +207,7 @@ func (m *Manager) list(entries []*Entry, place func() error) error {
 		defer entry.mu.Unlock()
 		m.entries[entry.ID] = entry
 		tab := m.layout.TabOf(entry.ID)
-		entry.tabID, entry.workspaceID = tab.ID, tab.WorkspaceID
+		entry.tabID, entry.workspaceID = tab.ID, *cmp.Or(entry.opening.workspaceID, &tab.WorkspaceID)
 		info := entry.describe(entry.info())
 		entry.facts.Published, entry.facts.IsOpen = info, true
 		events = append(events, api.Event{Type: api.EventTerminal, Terminal: &info})

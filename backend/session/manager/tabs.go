@@ -32,6 +32,7 @@ func (m *Manager) layoutChanged(tabIDs ...string) {
 func (m *Manager) ChangeTab(id string, change api.TabChange) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	before, _, _ := m.layout.Tab(id)
 	if err := m.layout.Change(id, change); err != nil {
 		return err
 	}
@@ -41,7 +42,8 @@ func (m *Manager) ChangeTab(id string, change api.TabChange) error {
 	}
 	m.Publish(m.layoutEvent())
 	m.layoutChanged(changed...)
-	if change.WorkspaceID != nil {
+	// A tab that only changes its place in the list leaves the panes from other workspaces in those.
+	if change.WorkspaceID != nil && (change.Index == nil || *change.WorkspaceID != before.WorkspaceID) {
 		tab, _, _ := m.layout.Tab(id)
 		for _, entry := range m.entriesOf(tab) {
 			entry.update(func() { entry.workspaceID = tab.WorkspaceID })

@@ -45,7 +45,10 @@ func (m *Manager) TakeTouched() record.Changes {
 	m.mu.Unlock()
 
 	for i := range changes.Placed {
-		changes.Placed[i].Tab.Terminals = storable(entries[i], savesCommands)
+		for _, entry := range entries[i] {
+			entry.memos.entry.Now() // it holds the terminal's workspace
+		}
+		changes.Placed[i].Tab.Terminals = storable(changes.Placed[i].Tab.Tab, entries[i], savesCommands)
 	}
 	return changes
 }

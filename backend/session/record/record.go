@@ -35,6 +35,8 @@ type Terminal struct {
 	Muted     bool              `json:"muted,omitempty"`
 	Attention api.Attention     `json:"attention,omitempty"`
 	ParentID  string            `json:"parentId,omitempty"`
+	// WorkspaceID may be left out if it is the tab's.
+	WorkspaceID *string `json:"workspaceId,omitempty"`
 	// Conversation is the agent's that ran here, or the one that still waits to be resumed.
 	Conversation *resume.Conversation `json:"conversation,omitempty"`
 	// Command is the line that was running, or the one that is still on offer.
@@ -53,7 +55,7 @@ func Of(info api.Terminal) Terminal {
 	}
 	return Terminal{
 		ID: info.ID, Name: info.Name, Cwd: info.Cwd, Cols: info.Cols, Rows: info.Rows,
-		Muted: info.Muted, Attention: info.Attention, Failure: failure, ParentID: info.ParentID,
+		Muted: info.Muted, Attention: info.Attention, Failure: failure, ParentID: info.ParentID, WorkspaceID: &info.WorkspaceID,
 	}
 }
 

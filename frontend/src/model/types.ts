@@ -38,6 +38,7 @@ export const MaxScrollback = 200000;
 export const MaxHookPayload = 8388608;
 export const MaxInput = 16777216;
 export const MaxParkedMessages = 1000;
+export const MinViewCols = 10;
 export const ProblemRestart = "restart";
 export const ProblemRestartFailed = "restart-failed";
 export const MaxTurnText = 262_144;
@@ -784,6 +785,21 @@ export interface TabChange {
   activeTerminalId?: string;
   zoomed?: boolean;
   selected?: boolean;
+}
+
+/** Edge is a side of a pane. */
+export type Edge = "left" | "right" | "up" | "down";
+
+/** PaneMove moves running terminals between tabs. Each keeps its program, name, mark and workspace. */
+export interface PaneMove {
+  /** TerminalID is the one pane to move, or else TabID the tab whose panes all move, with their splits. */
+  terminalId?: string;
+  tabId?: string;
+  /** Beside is the terminal that gives up half of its pane, on Side. Without it, the pane becomes a tab. */
+  beside?: string;
+  side?: Edge;
+  /** Index is the new tab's place among all tabs. By default it follows the tab that the pane has left. */
+  index?: number;
 }
 
 /** NewTask asks for a tab that starts an agent, and gives it a first prompt. */
