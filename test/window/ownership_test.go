@@ -145,6 +145,7 @@ var openers = map[string][]way{
 	"tab.close":           append([]way{byHolding("Return"), byKeys("--delay", "100", "Return", "Return")}, questionWays...),
 	"tab.closeAll":        questionWays,
 	"tab.rename":          append([]way{byKeys("Return"), byHolding("Return")}, dialogWays...),
+	"pane.bring":          {byEscape},
 	"agent.new":           {byTwoEscape, byKeys("x", "Tab", "Down", "Escape")},
 	"agent.newInWorktree": dialogWays,
 	"agent.message":       {byKeys("--delay", "100", "Escape", "Escape", "Escape"), byKeys("ctrl+shift+o")},

@@ -1,5 +1,5 @@
 import { openPalette } from "../features/palette/open";
-import { focusNeighbour, moveDivider, splitPane } from "../features/panes/actions";
+import { focusNeighbour, moveDivider, splitPane, swapWithNeighbour } from "../features/panes/actions";
 import { copySelection, pasteClipboard } from "../features/terminal/clipboard";
 import type { Find } from "../features/terminal/find";
 import { pickLink } from "../features/terminal/links";
@@ -11,6 +11,7 @@ import { closeTab, closeTerminal } from "../model/actions/closing";
 import { pickForwardToStop } from "../model/actions/forwards";
 import { canContinue } from "../model/actions/limits";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
+import { makeTab, pickTabToBring, pickTabToJoin } from "../model/actions/panes";
 import { pickPort } from "../model/actions/ports";
 import { hostToResumeOn, rerun, resume, resumeAll } from "../model/actions/resume";
 import * as tabs from "../model/actions/tabs";
@@ -128,12 +129,18 @@ function goToTab(number: number): Row {
 
 function focusPane(side: Side, title: string): Row {
   const prepare = onSplit(({ win }, tab) => focusNeighbour(win.selection, tab, side));
-  return { title, key: `Mod+${side}`, mac: `Cmd+Alt+${side}`, prepare };
+  return { title, key: `Mod+${side}`, mac: `Cmd+Alt+${side}`, sharesKey: true, prepare };
+}
+
+function movePane(side: Side): Row {
+  const prepare = onSplit(({ host, win }, tab) => swapWithNeighbour(host, win.selection, tab, side));
+  return { title: `Move pane ${side}`, alsoCalled: "swap panes", prepare };
 }
 
 function resizePane(side: Side): Row {
-  const prepare = onSplit(({ host, win }, tab) => moveDivider(host, win.selection, tab, side));
-  return { title: `Move divider ${side}`, key: `Alt+Shift+${side}`, mac: `Ctrl+Cmd+${side}`, repeats: true, prepare };
+  const prepare = onSplit(({ host, win }, tab) => moveDivider(host, win, tab, side));
+  const keys = { key: `Alt+Shift+${side}`, mac: `Ctrl+Cmd+${side}`, repeats: true, sharesKey: true };
+  return { title: `Move divider ${side}`, ...keys, prepare };
 }
 
 /** Every command, with its default keys. The palette, the menus, Settings and docs/keys.md all follow this. */
@@ -178,6 +185,13 @@ export const table = {
   "divider.right": resizePane("right"),
   "divider.up": resizePane("up"),
   "divider.down": resizePane("down"),
+  "pane.bring": { title: "Put a tab beside this pane…", alsoCalled: "side by side, join tabs, merge tabs", key: "Mod+Alt+S", prepare: onShownTab(({ host, win }, tab) => pickTabToBring(host, win, tab)) },
+  "pane.toTab": { title: "Move pane to a new tab", alsoCalled: "break out pane, detach pane, unsplit", key: "Mod+Alt+B", prepare: onSplit(({ host, win }, tab) => makeTab(host, win.selection.activeIn(tab))) },
+  "pane.toOtherTab": { title: "Move pane to another tab…", alsoCalled: "join pane", prepare: onShownTab(({ host, win }, tab) => pickTabToJoin(host, win, tab)) },
+  "pane.moveLeft": movePane("left"),
+  "pane.moveRight": movePane("right"),
+  "pane.moveUp": movePane("up"),
+  "pane.moveDown": movePane("down"),
 
   "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", (subjects, all) => copyFromView(subjects, all) ?? copyFromPage(subjects, all)) },
   "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },

@@ -6,6 +6,7 @@ import { mergeItems, otherWorktreeMenu, worktreeOf } from "../features/workspace
 import { closeTab, closeTerminal } from "../model/actions/closing";
 import { limitAction } from "../model/actions/limits";
 import { markRead, markUnread, setMuted } from "../model/actions/marks";
+import { putBeside } from "../model/actions/panes";
 import { rename } from "../model/actions/tabs";
 import type { Host } from "../model/host/host";
 import { isUnseen } from "../model/mark";
@@ -51,6 +52,7 @@ export class Menus implements SidebarMenus {
         ...this.markItems([terminal], terminal, suffix),
       ],
       commands.menuItems("edit.find", "edit.openLink", "pane.zoom"),
+      commands.menuItems("pane.bring", "pane.toTab", "pane.toOtherTab"),
       this.closeItems(),
     ];
   };
@@ -66,6 +68,9 @@ export class Menus implements SidebarMenus {
       label: "Review changes",
       run: () => win.review.open({ terminalId: terminal.id, since: win.review.since.value }),
     };
+    const { selection } = win;
+    const canJoin = selection.showsTabs && host === selection.host.value && tab.id !== selection.activeTab.value?.id;
+    const join = { label: "Put beside this pane", run: () => putBeside(win, { host, tab }, selection.activeId.value) };
     const limited = [terminal, ...host.terminalsOf(tab)].find(({ limitedUntil }) => limitedUntil);
     const limit = limited && limitAction(host, limited);
     return [
@@ -75,6 +80,7 @@ export class Menus implements SidebarMenus {
         ...this.markItems(host.terminalsOf(tab), terminal),
       ],
       [...(terminal.relay ? [] : [review]), ...mergeItems(host, win, worktreeOf(host, terminal))],
+      canJoin ? [join] : [],
       terminal.relay ? [move] : [move, makeWorkspace],
       [{ label: "Close tab", run: () => closeTab(host, win, tab) }],
     ];

@@ -1,4 +1,4 @@
-import type { Direction, Pane } from "./types";
+import type { Direction, Edge, Pane } from "./types";
 
 /** A part of the tab's room, in shares of its width and height. */
 export interface Rect {
@@ -23,7 +23,7 @@ export interface Divider {
   holds: string[];
 }
 
-export type Side = "left" | "right" | "up" | "down";
+export type Side = Edge;
 
 export const WHOLE: Rect = { left: 0, top: 0, width: 1, height: 1 };
 /** Keeps both halves of a split large enough to see and grab. */
@@ -54,6 +54,13 @@ export function withRatio(pane: Pane, path: string, ratio: number): Pane {
   const half = path.startsWith("f") ? "first" : "second";
   const child = pane[half];
   return child ? { ...pane, [half]: withRatio(child, path.slice(1), ratio) } : pane;
+}
+
+export function swapped(pane: Pane, a: string, b: string): Pane {
+  const { terminalId, first, second } = pane;
+  if (first && second) return { ...pane, first: swapped(first, a, b), second: swapped(second, a, b) };
+  if (terminalId === a) return { terminalId: b };
+  return terminalId === b ? { terminalId: a } : pane;
 }
 
 export function splitAlong(side: Side): Direction {

@@ -43,7 +43,9 @@ function releaseMarksOnUse(keptMarks: KeptMarks, commands: Commands): void {
     if (!event.repeat && !MODIFIERS.includes(event.key) && !commands.boundTo(event)) release(event);
   };
   window.addEventListener("keydown", releaseOnText, { capture: true });
-  window.addEventListener("pointerdown", release, { capture: true });
+  // A press on a pane's header may begin a drag. A click there shows the terminal, which releases it too.
+  const releaseOnPress = (event: Event) => (event.target as Element).closest?.(".pane-header") || release(event);
+  window.addEventListener("pointerdown", releaseOnPress, { capture: true });
   window.addEventListener("wheel", release, { capture: true, passive: true });
 }
 

@@ -99,6 +99,7 @@ export class Presses {
     // Redo has the key that elsewhere zooms a pane.
     if (!this.mac && event.shiftKey && undoDirection(event)) return undefined;
     const command = this.commands.boundTo(event);
+    if (command?.description.sharesKey && !command.isAvailable) return undefined;
     return command?.description.editsText && isTextField(target) ? undefined : command;
   }
 

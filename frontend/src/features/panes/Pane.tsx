@@ -9,9 +9,10 @@ import { CommandButton } from "../../ui/CommandButton";
 import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
 import { useMenu } from "../../ui/menu";
-import { Badges } from "../../ui/status/Badges";
+import { Badge, Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { Forwards } from "../../ui/status/Forwards";
+import { dragPane } from "./actions";
 import { PaneNotice } from "./PaneNotice";
 import { TaskNotice } from "./TaskNotice";
 
@@ -31,6 +32,8 @@ export function Pane({ terminal, menu, children }: Props) {
   const { id } = terminal;
   const folder = placeOf(terminal, host.home);
   const isPeek = selection.canPeek;
+  const tab = host.tabOf(id);
+  const isCramped = !isPeek && tab && !tab.zoomed && !win.paneRoom.holds(tab.root);
   return (
     <section
       class="pane"
@@ -39,7 +42,12 @@ export function Pane({ terminal, menu, children }: Props) {
       data-active={selection.activeId.value === id}
       onFocusIn={() => selection.activeId.value !== id && selection.select(id)}
     >
-      <header class="pane-header" onPointerUp={() => selection.show(id)}>
+      <header
+        class="pane-header"
+        onMouseDownCapture={(event) => event.preventDefault()}
+        onPointerDown={(event) => dragPane(host, win, id, event)}
+        onPointerUp={() => selection.show(id)}
+      >
         {(terminal.agent || markOf(terminal) !== "idle") && <TerminalDot terminal={terminal} />}
         <h2 class="clip" data-unseen={isUnseen(terminal)}>
           {terminal.title}
@@ -49,7 +57,8 @@ export function Pane({ terminal, menu, children }: Props) {
         </span>
         <Badges terminals={[terminal]} withPorts={false} />
         <Forwards terminalId={id} />
-        {!isPeek && host.tabOf(id)?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
+        {isCramped && <Badge icon={Columns2} name="The other panes have no room. The pane keys still go to them." />}
+        {!isPeek && tab?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
         <span class="pane-tools">
           {!isPeek && <CommandButton id="pane.splitRight" icon={Columns2} />}
           {!isPeek && <CommandButton id="pane.splitDown" icon={Rows2} />}

@@ -63,7 +63,7 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
       aria-level={depth + 1}
       data-child={depth > 0}
       style={{ "--depth": Math.min(depth, MAX_INDENT) }}
-      onPointerDown={(event) => dragTab(host, tab, event, sidebarCollapsed)}
+      onPointerDown={(event) => dragTab(host, win, tab, event)}
       onContextMenu={(event) => openMenu(event, menus.tab(host, tab, titled))}
     >
       <button

@@ -29,6 +29,7 @@ function attach(link?: Link) {
     opened: vi.fn(),
     live: vi.fn(),
     received: vi.fn(),
+    resize: ({ cols, rows }: frames.Size) => xterm.resize(cols, rows),
   };
   const attachment = new Attachment(xterm, (request) => new WebSocket(JSON.stringify(request)), listener, link);
   onTestFinished(() => attachment.disconnect());

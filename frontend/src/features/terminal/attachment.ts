@@ -20,6 +20,8 @@ export interface AttachmentListener {
   /** Everything up to the end of a replay has been parsed. One that is not whole has only the screen, and another follows. */
   live(isWhole: boolean): void;
   received(bytes: number): void;
+  /** The output from here on assumes this size. */
+  resize(size: frames.Size): void;
 }
 
 /** What an attachment to a host's terminal needs beyond that. */
@@ -259,7 +261,7 @@ export class Attachment {
   /** A lost socket's sizes count too, since the next may go on where it ended. */
   private resize(socket: WebSocket | undefined, { cols, rows }: frames.Size): void {
     if (this.isDisposed) return;
-    this.xterm.resize(cols, rows);
+    this.listener.resize({ cols, rows });
     const { cursorX, cursorY } = this.xterm.buffer.active;
     if (!this.replaying) send(socket, frames.cursorFrame(Math.min(cursorX, cols - 1), cursorY));
   }

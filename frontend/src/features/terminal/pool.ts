@@ -1,5 +1,4 @@
 import { signal } from "@preact/signals";
-import type { Place } from "./scroll";
 
 export interface PooledView {
   /** An estimate, in bytes. */
@@ -23,8 +22,6 @@ interface Hidden {
 /** The live set. A hidden view stays attached within a budget; past it, the least recently shown is dropped. */
 export class ViewPool<View extends PooledView> {
   readonly shown = signal<ReadonlySet<string>>(new Set());
-  /** Where the user had scrolled to in terminals whose views were dropped. */
-  readonly readingPlaces = new Map<string, Place>();
   private readonly views = new Map<string, View>();
   /** Least recently shown first. */
   private readonly hidden = new Map<string, Hidden>();
@@ -70,7 +67,6 @@ export class ViewPool<View extends PooledView> {
 
   keepOnly(terminals: ReadonlyMap<string, unknown>): void {
     for (const id of this.views.keys()) if (!terminals.has(id)) this.drop(id);
-    for (const id of this.readingPlaces.keys()) if (!terminals.has(id)) this.readingPlaces.delete(id);
   }
 
   private trim(): void {

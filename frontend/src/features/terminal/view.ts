@@ -5,7 +5,7 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { type ITerminalOptions, Terminal } from "@xterm/xterm";
 import type { Size } from "../../model/frames";
 import type { Host } from "../../model/host/host";
-import { MaxCols, MaxRows } from "../../model/types";
+import { MaxCols, MaxRows, MinViewCols } from "../../model/types";
 import type { View } from "../../model/views";
 import type { WindowState } from "../../model/window/state";
 import type { NativeWindow } from "../../platform/bridge";
@@ -16,12 +16,14 @@ import { connectComposition } from "./composition";
 import { Cover } from "./cover";
 import type { ViewHandle } from "./handle";
 import { connectKeys } from "./keys";
+import { fontSizeFor } from "./legible";
 import { connectLinks } from "./links";
 import { shareMouse } from "./mouse";
 import { isTyped } from "./outbox";
 import type { PooledView, ViewPool } from "./pool";
+import { Reading } from "./reading";
 import { Renderer } from "./renderer";
-import { findPlace, jumpTo, keepScrollPosition, placeIn, rememberSelection, setScrollback } from "./scroll";
+import { keepScrollPosition, rememberSelection } from "./scroll";
 
 /** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
 const BYTES_PER_CELL = 18;
@@ -41,13 +43,12 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private readonly attachment: Attachment;
   private readonly renderer: Renderer;
   private readonly cover: Cover;
+  private readonly reading: Reading;
   private readonly fitter = new FitAddon();
   private readonly resizes = new ResizeObserver(() => this.fitSoon());
   private readonly stopEffects: (() => void)[];
   private fitTimer: ReturnType<typeof setTimeout> | undefined;
   private requestedSize = "";
-  /** Set from being hidden at the bottom until the next paint. A hidden xterm.js that is resized can scroll by itself. */
-  private belongsAtBottom = false;
   private reselect: (() => void) | undefined;
   private readonly options = computed(() => terminalOptions(this.win.preferences));
   private applied: ITerminalOptions;
@@ -76,6 +77,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     };
     this.renderer = new Renderer(this.xterm, onRenderer, host.name !== "");
     this.cover = new Cover(this.xterm);
+    this.reading = new Reading(id, this.xterm, sessionStorage);
     const link = host.name ? this.link() : undefined;
     this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), this.listener(), link);
     connectKeys(this.xterm, native.mac, (plain, encoded) => {
@@ -88,7 +90,6 @@ export class TerminalView implements PooledView, View, ViewHandle {
     connectComposition(this.xterm, this.element);
     connectLinks(host, win, native, this);
     keepScrollPosition(this.xterm);
-    this.xterm.onRender(() => this.returnToBottom());
     this.stopEffects = [
       effect(() => this.followConnection()),
       effect(() => this.followLink()),
@@ -130,7 +131,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   unmount(): void {
-    this.belongsAtBottom ||= !placeIn(this.xterm.buffer.active);
+    this.reading.hide();
     this.xterm.blur();
     this.resizes.disconnect();
     this.cover.remove();
@@ -146,7 +147,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     clearTimeout(this.lingering);
     for (const stop of this.stopEffects) stop();
     this.attachment.dispose();
-    this.rememberPlace();
+    this.reading.dispose(this.host.terminals.peek().has(this.id));
     // WebKit holds on to a disposed terminal for a while, so its lines are let go first.
     this.xterm.reset();
     this.xterm.dispose();
@@ -167,6 +168,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
         this.announce();
       },
       live: (isWhole) => this.reveal(isWhole),
+      resize: (size) => this.reading.resize(size),
       received: (bytes) => {
         this.awaitsEcho = false;
         pool.grew(id, bytes);
@@ -193,10 +195,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       },
       replacing: (isLate) => {
         if (this.element.classList.contains("live")) this.cover.put();
-        this.prepareForReplay();
-        const place = this.pool.readingPlaces.get(this.id);
-        // The user has scrolled up in what came with the screen, and the history moves those lines down.
-        if (isLate && place && placeIn(this.xterm.buffer.active)) place.line = Number.POSITIVE_INFINITY;
+        this.prepareForReplay(isLate);
       },
     };
   }
@@ -211,36 +210,17 @@ export class TerminalView implements PooledView, View, ViewHandle {
     else this.win.gate.reportDropped();
   }
 
-  private returnToBottom(): void {
-    if (!this.belongsAtBottom || !this.element.isConnected) return;
-    this.belongsAtBottom = false;
-    const buffer = this.xterm.buffer.active;
-    if (placeIn(buffer)) jumpTo(this.xterm, buffer.baseY);
-  }
-
-  private prepareForReplay(): void {
+  private prepareForReplay(isLate = false): void {
     if (this.replaying) return;
-    this.rememberPlace();
+    this.reading.beforeReplay(isLate);
     this.reselect = rememberSelection(this.xterm);
-  }
-
-  private rememberPlace(): void {
-    const place = placeIn(this.xterm.buffer.active);
-    if (place && !this.belongsAtBottom) this.pool.readingPlaces.set(this.id, place);
   }
 
   private reveal(isWhole: boolean): void {
     this.element.classList.add("live");
     this.cover.lift();
     if (!isWhole) return;
-    const { readingPlaces } = this.pool;
-    const place = readingPlaces.get(this.id);
-    readingPlaces.delete(this.id);
-    const line = place && findPlace(this.xterm.buffer.active, place);
-    if (line !== undefined) {
-      this.belongsAtBottom = false;
-      this.xterm.scrollToLine(line);
-    }
+    this.reading.afterReplay();
     this.reselect?.();
     this.reselect = undefined;
   }
@@ -282,9 +262,10 @@ export class TerminalView implements PooledView, View, ViewHandle {
   /** A hidden view cannot measure its font, so all but the scrollback waits until it is shown. */
   private applySettings(): void {
     const options = this.options.peek();
-    setScrollback(this.xterm, options.scrollback);
+    this.reading.setScrollback(options.scrollback);
     if (!this.element.isConnected) return;
-    if (options !== this.applied) this.xterm.options = options;
+    const { scrollback: _, ...look } = options; // the limit in rows is for Reading to set
+    if (options !== this.applied) this.reading.changeFont(() => (this.xterm.options = look));
     this.applied = options;
     // With no GPU, WebKit shows a WebGL canvas one frame late, so the last output would never appear.
     this.renderer.use(this.native.gpu && this.win.preferences.current.renderer !== "dom");
@@ -306,9 +287,13 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   private fit(): void {
-    const room = this.element.isConnected ? this.fitter.proposeDimensions() : undefined;
+    if (!this.element.isConnected) return;
+    const fontSize = fontSizeFor(this.element, this.applied);
+    if (fontSize !== this.xterm.options.fontSize)
+      this.reading.changeFont(() => (this.xterm.options.fontSize = fontSize));
+    const room = this.fitter.proposeDimensions();
     if (!room || Number.isNaN(room.cols + room.rows)) return;
-    const size = { cols: Math.min(room.cols, MaxCols), rows: Math.min(room.rows, MaxRows) };
+    const size = { cols: Math.min(Math.max(room.cols, MinViewCols), MaxCols), rows: Math.min(room.rows, MaxRows) };
     const request = `${size.cols}x${size.rows}`;
     if (request === this.requestedSize) return;
     this.requestedSize = request;

@@ -58,10 +58,9 @@ function unlessGone(error: unknown): void {
 
 export function closeTerminal(host: Host, win: WindowState, terminal: Terminal): Promise<void> {
   const { client, where } = host;
-  const isWholeTab = !host.tabOf(terminal.id)?.root.split;
   return close(host, win, `Close “${terminal.title}”${where}?`, [terminal], {
     load: () => client.terminalLosses(terminal.id),
-    act: (token) => client.closeTerminal(terminal.id, token).then(() => isWholeTab && win.closings.add(host)),
+    act: (token) => client.closeTerminal(terminal.id, token).then(() => win.closings.add(host)),
   });
 }
 

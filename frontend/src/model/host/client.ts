@@ -73,6 +73,7 @@ export class Client {
   changeTab = (id: string, body: api.TabChange) => this.changeInOrder(`tabs/${id}`, body);
   tabLosses = (id: string) => this.call<api.Account>("GET", `tabs/${id}/losses`);
   closeTab = (id: string, token: string) => this.call("DELETE", `tabs/${id}?confirmed=${token}`);
+  movePanes = (body: api.PaneMove) => this.inOrder(() => this.call<api.Tab>("POST", "panes/move", body));
   reopenTab = () => this.call<api.Terminal>("POST", "tabs/reopen");
 
   newWorkspace = (body: api.NewWorkspace) => this.call<api.Workspace>("POST", "workspaces", body);
@@ -101,9 +102,13 @@ export class Client {
     return checkedList(await this.call(method, route), isHookStatus, this.remote?.name ?? "");
   }
 
-  /** One at a time: a quick run of changes to the same thing must end on the last. */
   private changeInOrder(route: string, body: object): Promise<void> {
-    const change = this.changes.then(() => this.call("PATCH", route, body));
+    return this.inOrder(() => this.call("PATCH", route, body));
+  }
+
+  /** One at a time: a quick run of changes to the same thing must end on the last. */
+  private inOrder<Result>(request: () => Promise<Result>): Promise<Result> {
+    const change = this.changes.then(request);
     this.changes = change.catch(() => {});
     return change;
   }

@@ -6,12 +6,10 @@ import { Client } from "./client";
 import { Connection, type EventStream, type Launcher } from "./connection";
 import { groupTabs } from "./groups";
 import { Mirror } from "./mirror";
+import { type Arrangement, Previews } from "./previews";
 
 /** Hears an event once it is applied, and before anything is drawn. */
 export type HostListener = (event: api.Event) => void;
-
-/** How a tab's panes share its room. */
-export type Arrangement = Pick<api.TabChange, "root" | "zoomed">;
 
 const NO_TABS: api.Layout = { tabs: [], selectedTabId: "", reopenable: 0 };
 
@@ -43,8 +41,7 @@ export abstract class Host {
   readonly resumable = computed(() => [...this.terminals.value.values()].filter((terminal) => terminal.resume));
 
   private readonly linked = computed(() => (this.link.value?.state ?? "connected") === "connected");
-  /** The layout as the daemon last told it, without previews. */
-  private toldLayout = NO_TABS;
+  private readonly previews = new Previews(NO_TABS, (layout) => (this.layout.value = layout));
   private readonly byId = new Map<string, ReadonlySignal<api.Terminal | undefined>>();
   private readonly parentById = new Map<string, ReadonlySignal<string | undefined>>();
   private readonly listeners: HostListener[] = [];
@@ -120,23 +117,21 @@ export abstract class Host {
     return this.workspaces.value.find((workspace) => workspace.id === id);
   }
 
-  /** Shows an arrangement without asking the daemon, so that a drag need not wait for it. */
-  preview(tabId: string, arrangement: Arrangement): void {
-    const layout = this.layout.value;
-    const tabs = layout.tabs.map((tab) => (tab.id === tabId ? { ...tab, ...arrangement } : tab));
-    this.layout.value = { ...layout, tabs };
+  /** Shows an arrangement without asking the daemon, so that a drag need not wait for it. Gives the way to take it back. */
+  preview(tabId: string, arrangement: Arrangement): () => void {
+    return this.previews.add(tabId, arrangement).withdraw;
   }
 
   /** Shows an arrangement at once, and takes it back if the daemon does not accept it. */
   async rearrange(tabId: string, arrangement: Arrangement): Promise<void> {
-    this.preview(tabId, arrangement);
+    const preview = this.previews.add(tabId, arrangement);
     try {
       await this.client.changeTab(tabId, arrangement);
     } catch (error) {
-      const told = this.toldLayout.tabs.find(({ id }) => id === tabId);
-      if (told) this.preview(tabId, { root: told.root, zoomed: told.zoomed });
+      preview.withdraw();
       throw error;
     }
+    preview.accept();
   }
 
   listen(listener: HostListener): void {
@@ -169,7 +164,7 @@ export abstract class Host {
   private update(event: api.Event): void {
     if (event.snapshot) this.load(event.snapshot);
     if (event.terminal) this.terminals.value = new Map(this.terminals.value).set(event.terminal.id, event.terminal);
-    if (event.layout) this.setLayout(event.layout);
+    if (event.layout) this.previews.tell(event.layout);
     if (event.settings) this.loadedSettings.value = event.settings;
     if (event.hooks) this.hooks.value = event.hooks;
     if (event.message) this.changedMessage.value = event.message;
@@ -182,16 +177,11 @@ export abstract class Host {
   private load({ daemon, terminals, layout, workspaces, settings, hooks, problems }: api.Snapshot): void {
     this.daemon.value = daemon;
     this.terminals.value = new Map(terminals.map((terminal) => [terminal.id, terminal]));
-    this.setLayout(layout);
+    this.previews.tell(layout);
     this.workspaces.value = workspaces;
     this.loadedSettings.value = settings;
     this.hooks.value = hooks;
     this.problems.value = problems;
-  }
-
-  private setLayout(layout: api.Layout): void {
-    this.toldLayout = layout;
-    this.layout.value = layout;
   }
 
   private forget(id: string): void {

@@ -29,6 +29,8 @@ export interface Description extends Bindable {
   repeats?: boolean;
   /** Leaves its key to a text field that has the keyboard. */
   editsText?: boolean;
+  /** Leaves its key to the program while it has nothing to act on. */
+  sharesKey?: boolean;
 }
 
 /** Gives what a command would do now, or nothing when it has nothing to act on. */

@@ -169,11 +169,11 @@ export class Selection {
     if (selected && !hasOwn) this.select(selected.activeTerminalId);
   }
 
-  /** The selection stays put when tabs arrive or move, and stays within its tab when its pane closes. */
+  /** The selection stays with its terminal when tabs or panes arrive or move, and stays within its tab when its pane closes. */
   private followLayout(wasSelected: string, before: Contents): void {
     const recent = this.recent.value.filter((id) => this.hosts.tabOf(id) || !before.tabByTerminal.has(id));
     this.recent.value = recent;
-    const tabId = before.tabByTerminal.get(wasSelected)?.id;
+    const tabId = (this.hosts.tabOf(wasSelected) ?? before.tabByTerminal.get(wasSelected))?.id;
     const tab = this.hosts.tabs.value.find(({ id }) => id === tabId);
     if (!tab) return;
     const panes = terminalIds(tab.root);

@@ -7,6 +7,7 @@ import { Focus } from "./focus";
 import { Gate } from "./input/gate";
 import { KeptMarks } from "./keptMarks";
 import { Overlays } from "./overlays";
+import { PaneRoom } from "./paneRoom";
 import { Preferences } from "./preferences";
 import { Review } from "./review";
 import { Selection } from "./selection";
@@ -22,6 +23,7 @@ export class WindowState {
   readonly selection: Selection;
   readonly review: Review;
   readonly preferences: Preferences;
+  readonly paneRoom: PaneRoom;
   readonly drafts: Drafts;
   readonly gate: Gate;
 
@@ -40,6 +42,7 @@ export class WindowState {
     this.selection = new Selection(hosts, this.focus, this.keptMarks);
     this.review = new Review(this.selection, this.focus);
     this.preferences = new Preferences(hosts.local);
+    this.paneRoom = new PaneRoom(this.preferences);
     this.drafts = new Drafts(hosts, storage);
     this.gate = new Gate(views, () => this.overlays.say("What you typed just then was not sent."));
     hosts.listen((event, before, host) => {
