@@ -84,7 +84,7 @@ func TestPageDeclaresTheBridgesCalls(t *testing.T) {
 }
 
 func TestPageDeclaresTheBridgesResults(t *testing.T) {
-	for _, result := range []reflect.Type{reflect.TypeFor[Info](), reflect.TypeFor[api.PageAccess]()} {
+	for _, result := range []reflect.Type{reflect.TypeFor[Info](), reflect.TypeFor[SidebarLayout](), reflect.TypeFor[api.PageAccess]()} {
 		var fields []string
 		for _, field := range reflect.VisibleFields(result) {
 			fields = append(fields, fmt.Sprintf("%s: %s;", field.Tag.Get("json"), typeScriptName(field.Type)))

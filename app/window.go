@@ -42,6 +42,7 @@ type window struct {
 	daemon   *daemonLink
 	instance *instance
 	sizes    *sizeMemory
+	sidebar  *sidebarMemory
 	banners  *banner.Board
 	// stateFolder is the daemon's.
 	stateFolder string

@@ -116,7 +116,7 @@ test("a task, its review and its merge all happen on the host", async ({ heed, d
     branch: "topic",
   });
   await heed.open();
-  await heed.menu(page.locator(".workspace-button", { hasText: "topic" }), "New task…");
+  await heed.menu(page.locator(".workspace-label", { hasText: "topic" }), "New task…");
   await expect(heed.dialog).toContainText("New task on box");
   await expect(heed.dialog.getByLabel("Agent")).toHaveValue("claude");
   await heed.press("Enter");

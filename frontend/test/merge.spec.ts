@@ -44,7 +44,7 @@ test("a hidden merge goes on, and its failure waits to be looked at", async ({ h
   const hookPath = daemon.write("shop/.git/hooks/pre-commit", hook);
   chmodSync(hookPath, 0o700);
   await heed.open();
-  const header = page.locator(".workspace-button", { hasText: "topic" });
+  const header = page.locator(".workspace-label", { hasText: "topic" });
   await heed.menu(header, "Merge into main…");
   await page.getByLabel("Squash").check();
   await page.getByLabel("Commit message").fill("All of it");
@@ -69,7 +69,7 @@ test("a click beside a slow merge lets it go on, and Esc cancels it", async ({ h
   const hold = daemon.write("hold", "");
   chmodSync(daemon.write("shop/.git/hooks/pre-commit", "#!/bin/sh\nwhile [ -e ~/hold ]; do sleep 0.05; done\n"), 0o700);
   await heed.open();
-  const header = page.locator(".workspace-button", { hasText: "topic" });
+  const header = page.locator(".workspace-label", { hasText: "topic" });
   const squash = async () => {
     await heed.menu(header, "Merge into main…");
     await page.getByLabel("Squash").check();
@@ -95,7 +95,7 @@ test("what waits for a hidden merge names it", async ({ heed, daemon, page }) =>
   const hold = daemon.write("hold", "");
   chmodSync(daemon.write("shop/.git/hooks/pre-commit", "#!/bin/sh\nwhile [ -e ~/hold ]; do sleep 0.05; done\n"), 0o700);
   await heed.open();
-  const header = (name: string) => page.locator(".workspace-button", { hasText: name });
+  const header = (name: string) => page.locator(".workspace-label", { hasText: name });
   await heed.menu(header("topic"), "Merge into main…");
   await page.getByLabel("Squash").check();
   await heed.button("Squash").click();
@@ -118,7 +118,7 @@ test("typing replaces the suggested commit message, and is kept until it has bee
   await inTopic("echo draft > b");
   await inShop("echo mine > b");
   await heed.open();
-  const header = page.locator(".workspace-button", { hasText: "topic" });
+  const header = page.locator(".workspace-label", { hasText: "topic" });
   const message = page.getByLabel("Commit message");
   await heed.menu(header, "Merge into main…");
   await expect(message).toBeFocused();
@@ -144,7 +144,7 @@ test("a second Enter does not close a failure that nobody has read", async ({ he
   const { inShop } = await addTopic(daemon);
   await inShop("echo main > a; git add a; git commit -qm Clash");
   await heed.open();
-  await heed.menu(page.locator(".workspace-button", { hasText: "topic" }), "Merge into main…");
+  await heed.menu(page.locator(".workspace-label", { hasText: "topic" }), "Merge into main…");
   await expect(heed.button("Merge")).toBeFocused();
   // The page presses it, since a busy machine could hold a real key back for longer than a glance.
   const isTaken = page.evaluate(async () => {
@@ -187,6 +187,6 @@ test("with an outdated daemon, merging says to restart it", async ({ heed, daemo
   await addTopic(daemon);
   await heed.open();
   await page.route("**/merge", (route) => route.continue({ url: `${route.request().url()}-unknown` }));
-  await heed.menu(page.locator(".workspace-button", { hasText: "topic" }), "Merge into main…");
+  await heed.menu(page.locator(".workspace-label", { hasText: "topic" }), "Merge into main…");
   await expect(heed.dialog).toContainText("Restart the daemon");
 });

@@ -68,7 +68,7 @@ test("only a name that was typed checks out a branch that exists", async ({ heed
   await field(heed, "Branch").fill("coupons");
   await expect(heed.dialog).toContainText("This checks out the branch coupons.");
   await heed.button("Start").click();
-  await expect(page.locator('.group[data-nested="true"] .workspace-button')).toHaveText("coupons");
+  await expect(page.locator('.group[data-nested="true"] .workspace-label')).toHaveText("coupons");
 });
 
 test("the text outlasts Esc, a click outside, a reload and a failure", async ({ heed, page }) => {

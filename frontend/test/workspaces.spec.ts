@@ -33,7 +33,7 @@ test("a workspace is added, shows its branch and status, takes tabs, and is rena
   await heed.answer("No workspace");
   await expect(inside).toHaveText(["bash"]);
 
-  await heed.menu(header, "Rename…");
+  await heed.menu(header, "Rename workspace…");
   await heed.answer("storefront");
   await expect(header).toContainText("storefront");
   await heed.menu(header, "Remove workspace…");
@@ -87,7 +87,7 @@ test("an agent in a worktree nests under its repository, and removing it names u
   const nested = page.locator('.group[data-nested="true"]');
   await expect(nested.locator(".tab")).toHaveCount(1);
 
-  await heed.menu(nested.locator(".workspace-button"), "Remove worktree…");
+  await heed.menu(nested.locator(".workspace-label"), "Remove worktree…");
   await expect(heed.dialog).toContainText("1 uncommitted file is deleted");
   await expect(heed.dialog).toContainText("prepared.txt");
   await expect(heed.dialog).toContainText("1 program ends");
@@ -101,7 +101,7 @@ test("a worktree starts from the branch that the dialog names, and outlives its 
   daemon,
   page,
 }) => {
-  const header = (name: string) => page.locator(".workspace-button", { hasText: name });
+  const header = (name: string) => page.locator(".workspace-label", { hasText: name });
   async function addWorktree(start: string, branch: string) {
     await heed.press("Control+Shift+G");
     await page.getByLabel("Agent", { exact: true }).selectOption("Only a shell");
@@ -135,7 +135,7 @@ test("a worktree starts from the branch that the dialog names, and outlives its 
 async function openWorktree(heed: HeedWindow, daemon: Daemon) {
   await daemon.cli("workspace", "worktree", "add", await daemon.workspace("shop"), "topic");
   await heed.open();
-  return heed.page.locator('.group[data-nested="true"] .workspace-button');
+  return heed.page.locator('.group[data-nested="true"] .workspace-label');
 }
 
 test("every kind of loss is in view, the gravest first, with drafts", async ({ heed, daemon, page }) => {

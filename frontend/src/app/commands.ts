@@ -1,5 +1,6 @@
 import { openPalette } from "../features/palette/open";
 import { focusNeighbour, moveDivider, splitPane, swapWithNeighbour } from "../features/panes/actions";
+import { stepWidth } from "../features/sidebar/width";
 import { copySelection, pasteClipboard } from "../features/terminal/clipboard";
 import type { Find } from "../features/terminal/find";
 import { pickLink } from "../features/terminal/links";
@@ -86,6 +87,8 @@ const onHeld = on(
 );
 const onForwards = on(({ host }) => host.link.value?.forwards);
 const onWorkspace = on(({ host, win }) => host.workspace(win.selection.activeTab.value?.workspaceId));
+const onFold = on(({ win }) => win.selection.activeTab.value && win.sidebar.foldOf(win.selection.activeTab.value));
+const onSidebar = on(({ win }) => !win.preferences.current.sidebarCollapsed);
 const onPage = on(({ win }) => win.selection.page.value);
 const onNotice = on(() => document.querySelector(".notice button"));
 
@@ -153,6 +156,13 @@ export const table = {
   "view.sidebar": { title: "Collapse or expand the sidebar", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
   "view.list": { title: "Move the keyboard to the list", key: "Mod+L", prepare: always(({ win }) => win.selection.focusList()) },
   "view.notice": { title: "Move the keyboard to a notice", prepare: onNotice(({ win }) => win.focus.request({ kind: "notice" })) },
+
+  "sidebar.fold": { title: "Fold or unfold this group", key: "Mod+Alt+G", prepare: onFold(({ win }, fold) => win.sidebar.setFolded(fold, !win.sidebar.isFolded(fold))) },
+  "sidebar.foldAll": { title: "Fold all groups", key: "Mod+Alt+F", prepare: on(({ win }) => win.sidebar.hasUnfolded)(({ win }) => win.sidebar.foldAll()) },
+  "sidebar.unfoldAll": { title: "Unfold all groups", key: "Mod+Alt+U", prepare: on(({ win }) => win.sidebar.hasFolded)(({ win }) => win.sidebar.unfoldAll()) },
+  "sidebar.wider": { title: "Wider sidebar", key: "Mod+Alt+.", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, 1)) },
+  "sidebar.narrower": { title: "Narrower sidebar", key: "Mod+Alt+,", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, -1)) },
+  "sidebar.resetWidth": { title: "Default sidebar width", prepare: onSidebar(({ win }) => win.sidebar.resize(0)) },
 
   "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(({ host, win }) => tabs.newTab(host, win)) },
   "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (subjects, all) => closeReview(subjects, all) ?? closePage(subjects, all) ?? closeShown(subjects, all) },

@@ -60,7 +60,7 @@ export class Menus implements SidebarMenus {
   host = (host: Host): Menu => hostMenu(host, this.win);
 
   /** Except for the review, acts on the tab without selecting it, which would clear its attention. */
-  tab(host: Host, tab: Tab, terminal: Terminal): Menu {
+  tab(host: Host, tab: Tab, terminal: Terminal, worktree?: Workspace): Menu {
     const { win } = this;
     const move = { label: "Move to a workspace…", run: () => moveTab(host, win, tab) };
     const makeWorkspace = { label: "Make a workspace of this project", run: () => addFromTerminal(host, terminal) };
@@ -79,10 +79,11 @@ export class Menus implements SidebarMenus {
         { label: "Rename…", run: () => rename(host, win, terminal) },
         ...this.markItems(host.terminalsOf(tab), terminal),
       ],
-      [...(terminal.relay ? [] : [review]), ...mergeItems(host, win, worktreeOf(host, terminal))],
+      [...(terminal.relay ? [] : [review]), ...mergeItems(host, win, worktreeOf(host, terminal) ?? worktree)],
       canJoin ? [join] : [],
-      terminal.relay ? [move] : [move, makeWorkspace],
+      terminal.relay || worktree ? [move] : [move, makeWorkspace],
       [{ label: "Close tab", run: () => closeTab(host, win, tab) }],
+      ...(worktree ? workspaceMenu(host, win, worktree) : []),
     ];
   }
 
@@ -111,7 +112,7 @@ export class Menus implements SidebarMenus {
         .filter((page) => page.inMenu)
         .flatMap((page) => commands.find(page.command) ?? [])
         .map((command) => ({ label: command.title, keys: command.keys, run: () => command.run() })),
-      commands.menuItems("attention.doNotDisturb", "view.sidebar"),
+      commands.menuItems("attention.doNotDisturb", "view.sidebar", "sidebar.foldAll", "sidebar.unfoldAll"),
       commands.menuItems("app.newWindow", "app.closeWindow", "app.quit"),
     ];
   }

@@ -38,6 +38,7 @@ export function start(native: NativeWindow) {
   const commands = buildCommands(subjects, native.mac);
 
   applyTheme(win.preferences);
+  void win.sidebar.keepIn(bridge);
   hosts.each((host) => followAppearance(host, win));
   effect(() => views.keepOnly(hosts.terminals.value));
   hosts.each((host) => saveSelection(host, win.selection));

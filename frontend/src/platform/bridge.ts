@@ -11,6 +11,8 @@ export interface Bridge {
   OpenURL(url: string): Promise<void>;
   /** Opens a native dialog, so it is called only through NativeDialogs. */
   PickFolder(): Promise<string>;
+  RecallSidebar(): Promise<SidebarLayout>;
+  RememberSidebar(layout: SidebarLayout): Promise<void>;
   ReadClipboard(): Promise<string>;
   /** A PNG file in base64, or nothing if the clipboard holds no picture. */
   ReadClipboardPicture(): Promise<string>;
@@ -38,6 +40,12 @@ export interface Bridge {
   /** The version that a restart would run. After an update it is not this window's. */
   InstalledVersion(): Promise<string>;
   Info(): Promise<Info>;
+}
+
+export interface SidebarLayout {
+  /** In pixels, or 0 for the default. */
+  width: number;
+  folded: string[];
 }
 
 export interface PageAccess {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { PageAccess } from "../../src/model/types";
-import type { Bridge, WindowEvents } from "../../src/platform/bridge";
+import type { Bridge, SidebarLayout, WindowEvents } from "../../src/platform/bridge";
 import { Daemon, PAGE_URL, PROMPT } from "./daemon";
 
 type Listeners = Record<string, (...data: unknown[]) => void>;
@@ -13,6 +13,7 @@ export class HeedWindow {
   clipboardPicture = "";
   title = "";
   folderToPick = "";
+  sidebar: SidebarLayout = { width: 0, folded: [] };
   readonly openedUrls: string[] = [];
   /** Each time that the window was to come to the front, and what it showed then. */
   readonly raises: { token: string; shown: string }[] = [];
@@ -39,6 +40,10 @@ export class HeedWindow {
     StartFailure: () => this.daemon.startFailure(),
     OpenURL: async (url) => void this.openedUrls.push(url),
     PickFolder: async () => this.folderToPick,
+    RecallSidebar: async () => this.sidebar,
+    RememberSidebar: async (layout) => {
+      this.sidebar = layout;
+    },
     ReadClipboard: async () => this.clipboard,
     ReadClipboardPicture: async () => this.clipboardPicture,
     WriteClipboard: async (text) => {

@@ -1,11 +1,13 @@
-import { Plus, RefreshCw, Server, ServerOff } from "lucide-preact";
+import { Ellipsis, Plus, RefreshCw, Server, ServerOff } from "lucide-preact";
 import { nextStep } from "../../model/actions/hosts";
 import { newTab } from "../../model/actions/tabs";
 import { joinDotted } from "../../model/describe";
 import type { Host } from "../../model/host/host";
 import { describeLink } from "../../model/link";
 import type { Menu } from "../../model/window/overlays";
+import { hostFold } from "../../model/window/sidebar";
 import { useHost, useWindow } from "../../ui/context";
+import { FoldButton } from "../../ui/Fold";
 import { IconButton } from "../../ui/IconButton";
 import { useMenu } from "../../ui/menu";
 import "./hosts.css";
@@ -25,18 +27,17 @@ export function HostHeading({ menu }: { menu(host: Host): Menu }) {
   return (
     <>
       <h2 class="host-heading" data-state={state}>
-        <button
-          type="button"
+        <FoldButton
           class="host-button"
+          fold={hostFold(host)}
+          tabs={host.tabs.value}
           title={`${joinDotted(destination || via, version && `Heed ${version}`, describeLink(link))}\n${error}`.trim()}
-          aria-haspopup="menu"
-          onClick={showMenu}
           onContextMenu={showMenu}
         >
           <Icon size={13} strokeWidth={1.75} />
           <span class="clip host-name">{name}</span>
           {!host.isLinked && <span class="clip host-state">{describeLink(link)}</span>}
-        </button>
+        </FoldButton>
         {step && (
           <button
             type="button"
@@ -49,13 +50,16 @@ export function HostHeading({ menu }: { menu(host: Host): Menu }) {
             {state === "connecting" ? <RefreshCw size={13} strokeWidth={1.75} /> : step.label}
           </button>
         )}
+        <IconButton icon={Ellipsis} name={`Menu of the host ${name}`} onClick={showMenu} />
         {host.isLinked && <IconButton icon={Plus} name={`New terminal on ${name}`} tabIndex={-1} onClick={open} />}
       </h2>
-      {host.isConnected && host.groups.value.every(({ workspace, tabs }) => !workspace && tabs.length === 0) && (
-        <button type="button" class="host-first" onClick={open}>
-          Open a terminal on {name}
-        </button>
-      )}
+      {host.isConnected &&
+        !win.sidebar.isFolded(hostFold(host)) &&
+        host.groups.value.every(({ workspace, tabs }) => !workspace && tabs.length === 0) && (
+          <button type="button" class="host-first" onClick={open}>
+            Open a terminal on {name}
+          </button>
+        )}
     </>
   );
 }

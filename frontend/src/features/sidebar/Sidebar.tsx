@@ -10,12 +10,24 @@ import { KeyHint } from "../../ui/KeyHint";
 import { useMenu } from "../../ui/menu";
 import { OnHost } from "../../ui/OnHost";
 import { Dot } from "../../ui/status/Dot";
+import { Edge } from "./Edge";
 import { Groups } from "./Groups";
+import { List } from "./List";
 import { LocalHeading } from "./LocalHeading";
 import type { SidebarMenus } from "./menus";
 import "./newTask.css";
 
-const ROWS = ".tab-button, .workspace-button, .host-button, .sidebar :is(.other-worktree, .host-step, .host-first)";
+/** What the arrows go through. The strip hides some, and shows others only while they are folded. */
+const ROWS = `.tab-button, .workspace-button, .host-heading .host-button, [data-fold][aria-expanded="false"],
+  .sidebar :is([data-fold], .other-worktree, .host-step, .host-first)`;
+
+/** As in a tree, Left leads from a row to the heading that folds it. */
+function focusHeading({ currentTarget, target }: KeyboardEvent): void {
+  const rows = [...(currentTarget as Element).querySelectorAll<HTMLElement>(ROWS)];
+  const at = rows.indexOf(target as HTMLElement);
+  if (at < 0 || rows[at]?.dataset.fold) return;
+  rows.findLast((row, index) => index < at && row.dataset.fold)?.focus();
+}
 
 interface Props {
   menus: SidebarMenus;
@@ -36,6 +48,7 @@ export function Sidebar({ menus, pageButtons, hostHeading }: Props) {
   });
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Escape") selection.open(selection.activeId.value);
+    else if (event.key === "ArrowLeft") focusHeading(event);
     else moveFocus(event, ROWS);
   };
 
@@ -48,7 +61,7 @@ export function Sidebar({ menus, pageButtons, hostHeading }: Props) {
       onMouseDown={keepKeyboard}
     >
       <NeedsYou />
-      <div class="groups" onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}>
+      <List>
         {hosts.remote.value.length > 0 && <LocalHeading />}
         <Groups menus={menus} />
         {hosts.remote.value.map((host) => (
@@ -57,9 +70,10 @@ export function Sidebar({ menus, pageButtons, hostHeading }: Props) {
             <Groups menus={menus} />
           </OnHost>
         ))}
-      </div>
+      </List>
       {!preferences.current.sidebarCollapsed && <NewTask />}
       <Tools menus={menus} pageButtons={pageButtons} />
+      {!preferences.current.sidebarCollapsed && <Edge nav={nav} />}
     </nav>
   );
 }

@@ -1,10 +1,9 @@
-import { Columns2, X } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { Columns2, Ellipsis, X } from "lucide-preact";
 import { closeTab } from "../../model/actions/closing";
-import { rename, showTab } from "../../model/actions/tabs";
-import { count, describeInShort, joinDotted, relayOf } from "../../model/describe";
-import { byUrgency, isUnseen, MARK_NAMES, markOf, needsUser } from "../../model/mark";
-import type { DiffStat, Tab } from "../../model/types";
+import { rename } from "../../model/actions/tabs";
+import { count, joinDotted } from "../../model/describe";
+import { isUnseen } from "../../model/mark";
+import type { DiffStat, Tab, Workspace } from "../../model/types";
 import { useHost, useWindow } from "../../ui/context";
 import { IconButton } from "../../ui/IconButton";
 import { useMenu } from "../../ui/menu";
@@ -14,7 +13,9 @@ import { Elapsed } from "../../ui/status/Elapsed";
 import { LineCounts } from "../../ui/status/LineCounts";
 import { useLimitClock } from "../../ui/status/limitClock";
 import { dragTab } from "./drag";
+import { faceOf } from "./face";
 import type { SidebarMenus } from "./menus";
+import { WorkspaceLabel } from "./WorkspaceHeader";
 
 /** Deeper tabs are indented no further, which leaves room for their titles. */
 const MAX_INDENT = 3;
@@ -24,55 +25,45 @@ interface Props {
   /** How many tabs it stands under. */
   depth: number;
   selected: boolean;
+  /** Its worktree, if that has no heading. The row then has its name and its menu too. */
+  worktree?: Workspace;
   menus: SidebarMenus;
 }
 
-/** Shows the tab's most urgent pane, under a name that the user gave to any of its panes, the active one first. */
-export function TabRow({ tab, depth, selected, menus }: Props) {
+export function TabRow({ tab, depth, selected, worktree, menus }: Props) {
   const host = useHost();
   const win = useWindow();
   const { selection, preferences } = win;
   const openMenu = useMenu();
-  const row = useRef<HTMLLIElement>(null);
   const { sidebarCollapsed } = preferences.current;
-  useLayoutEffect(() => {
-    if (selected) row.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [selected, sidebarCollapsed]);
-
   const terminals = host.terminalsOf(tab);
   useLimitClock(terminals);
-  const active = host.terminal(selection.activeIn(tab));
-  if (!active) return null;
-  const urgent =
-    terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "idle") ?? active;
-  const titled = [active, ...terminals].find((terminal) => terminal.name) ?? urgent;
-  const agentName = urgent.agentName !== titled.title && urgent.agentName;
-  // An agent's row always has its second line, so that the rows below do not move with each turn.
-  const fallback = urgent.agent && MARK_NAMES[markOf(urgent)];
-  // The line has room for the host or the agent's name, and the host matters more. So do a limit's time and a request.
-  const isAsking = urgent.state === "blocked" && urgent.detail;
-  const who = joinDotted(host.name, relayOf(urgent)) || (!urgent.limitedUntil && !isAsking && agentName);
-  const line = joinDotted(who, describeInShort(urgent) || (host.name && agentName)) || fallback;
+  const face = faceOf(host, selection, tab);
+  if (!face) return null;
+  const { urgent, titled, line, needs, open } = face;
+  const showMenu = (event: MouseEvent) => openMenu(event, menus.tab(host, tab, titled, worktree));
 
   return (
     // biome-ignore lint/a11y/useAriaPropsSupportedByRole: ARIA 1.2 gives a list item a level
     <li
-      ref={row}
       class="tab"
       data-tab={tab.id}
+      data-needs={needs}
       aria-level={depth + 1}
       data-child={depth > 0}
       style={{ "--depth": Math.min(depth, MAX_INDENT) }}
       onPointerDown={(event) => dragTab(host, win, tab, event)}
-      onContextMenu={(event) => openMenu(event, menus.tab(host, tab, titled))}
+      onContextMenu={showMenu}
     >
       <button
         type="button"
         class="tab-button"
-        title={line ? `${titled.title}\n${line}` : titled.title}
+        title={[titled.title, line, worktree && joinDotted(worktree.branch, worktree.folder)]
+          .filter(Boolean)
+          .join("\n")}
         aria-current={selected && selection.showsTabs}
         tabIndex={selected ? 0 : -1}
-        onClick={() => (needsUser(urgent) ? selection.open(urgent.id) : showTab(selection, tab))}
+        onClick={open}
         onDblClick={() => rename(host, win, titled)}
         onAuxClick={({ button }) => button === 1 && closeTab(host, win, tab)}
         onKeyDown={({ key }) =>
@@ -80,8 +71,11 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
         }
       >
         <TerminalDot terminal={urgent} />
-        <span class="tab-title clip" data-unseen={host.isLinked && terminals.some(isUnseen)}>
-          {titled.title}
+        <span class="tab-names">
+          <span class="tab-title clip" data-unseen={host.isLinked && terminals.some(isUnseen)}>
+            {titled.title}
+          </span>
+          {worktree && <WorkspaceLabel workspace={worktree} />}
         </span>
         <span class="tab-facts">
           {host.name && sidebarCollapsed && <span class="tab-host clip dim">{host.name}</span>}
@@ -92,13 +86,18 @@ export function TabRow({ tab, depth, selected, menus }: Props) {
         {line && <span class="tab-line clip dim">{line}</span>}
         {urgent.changes && <TabChanges terminalId={urgent.id} changes={urgent.changes} />}
       </button>
-      <IconButton
-        icon={X}
-        name={`Close ${titled.title}${host.where}`}
-        tooltip="Close tab"
-        tabIndex={-1}
-        onClick={() => closeTab(host, win, tab)}
-      />
+      <span class="row-tools">
+        {worktree && (
+          <IconButton icon={Ellipsis} name={`Menu of ${worktree.name}${host.where}`} tabIndex={-1} onClick={showMenu} />
+        )}
+        <IconButton
+          icon={X}
+          name={`Close ${titled.title}${host.where}`}
+          tooltip="Close tab"
+          tabIndex={-1}
+          onClick={() => closeTab(host, win, tab)}
+        />
+      </span>
     </li>
   );
 }

@@ -1,44 +1,101 @@
-import { GitBranch, Plus } from "lucide-preact";
+import { Ellipsis, GitBranch, Plus } from "lucide-preact";
 import { newTab } from "../../model/actions/tabs";
 import { count } from "../../model/describe";
-import { headingMark } from "../../model/host/groups";
-import type { Workspace } from "../../model/types";
+import { markOf, mostUrgent } from "../../model/mark";
+import type { Tab, Workspace } from "../../model/types";
 import { useHost, useWindow } from "../../ui/context";
+import { FoldButton } from "../../ui/Fold";
 import { IconButton } from "../../ui/IconButton";
 import { useMenu } from "../../ui/menu";
 import { Dot } from "../../ui/status/Dot";
 import type { SidebarMenus } from "./menus";
 
-export function WorkspaceHeader({ workspace, menus }: { workspace: Workspace; menus: SidebarMenus }) {
+interface Props {
+  workspace: Workspace;
+  menus: SidebarMenus;
+}
+
+/** Folds a workspace together with its worktrees. */
+export function WorkspaceHeader({ workspace, menus, fold, tabs }: Props & { fold: string; tabs: Tab[] }) {
   const host = useHost();
-  const win = useWindow();
+  const { sidebar } = useWindow();
   const openMenu = useMenu();
-  const { id, name, branch, folder, parentId } = workspace;
-  const mark = headingMark(workspace, host.workspaces.value);
+  return (
+    <h2 class="workspace" data-workspace={workspace.id}>
+      <FoldButton
+        class="workspace-button"
+        fold={fold}
+        tabs={tabs}
+        title={workspace.folder}
+        onContextMenu={(event) => openMenu(event, menus.workspace(host, workspace))}
+      >
+        <WorkspaceLabel workspace={workspace} />
+        {!sidebar.isFolded(fold) && <HeadingDot tabs={tabs} />}
+      </FoldButton>
+      <Tools workspace={workspace} menus={menus} />
+    </h2>
+  );
+}
+
+/** For a worktree with several tabs, or none. It has nothing of its own to fold, so a click opens its menu. */
+export function WorktreeHeader({ workspace, menus }: Props) {
+  const host = useHost();
+  const openMenu = useMenu();
   const showMenu = (event: MouseEvent) => openMenu(event, menus.workspace(host, workspace));
   return (
-    <h2 class="workspace" data-workspace={id}>
+    <h2 class="workspace" data-workspace={workspace.id}>
       <button
         type="button"
         class="workspace-button"
-        title={folder}
+        title={workspace.folder}
         aria-haspopup="menu"
         onClick={showMenu}
         onContextMenu={showMenu}
       >
-        {parentId && <GitBranch size={12} class="dim" />}
-        <span class="clip workspace-name">{name}</span>
-        <span class="clip dim workspace-branch">{branch !== name && branch}</span>
-        <Standing workspace={workspace} />
-        {mark !== "idle" && <Dot mark={mark} stale={!host.isLinked} />}
+        <WorkspaceLabel workspace={workspace} />
       </button>
+      <Tools workspace={workspace} menus={menus} />
+    </h2>
+  );
+}
+
+export function WorkspaceLabel({ workspace }: { workspace: Workspace }) {
+  const { name, branch, parentId } = workspace;
+  return (
+    <span class="workspace-label">
+      {parentId && <GitBranch size={12} class="dim" />}
+      <span class="clip workspace-name">{name}</span>
+      {branch && branch !== name && <span class="clip dim workspace-branch">{branch}</span>}
+      <Standing workspace={workspace} />
+    </span>
+  );
+}
+
+function HeadingDot({ tabs }: { tabs: Tab[] }) {
+  const host = useHost();
+  const mark = mostUrgent(tabs.flatMap((tab) => host.terminalsOf(tab)).map(markOf));
+  return mark === "idle" ? null : <Dot mark={mark} stale={!host.isLinked} />;
+}
+
+function Tools({ workspace, menus }: Props) {
+  const host = useHost();
+  const win = useWindow();
+  const openMenu = useMenu();
+  const { id, name } = workspace;
+  return (
+    <span class="row-tools">
+      <IconButton
+        icon={Ellipsis}
+        name={`Menu of ${name}${host.where}`}
+        onClick={(event) => openMenu(event, menus.workspace(host, workspace))}
+      />
       <IconButton
         icon={Plus}
         name={`New terminal in ${name}${host.where}`}
         tabIndex={-1}
         onClick={() => newTab(host, win, { workspace: id })}
       />
-    </h2>
+    </span>
   );
 }
 

@@ -125,7 +125,7 @@ export function workspaceMenu(host: Host, win: WindowState, workspace: Workspace
       ...ifRepository({ label: "New task in a worktree…", run: newTask(true) }),
     ],
     [
-      { label: "Rename…", run: () => rename(host, win, workspace) },
+      { label: "Rename workspace…", run: () => rename(host, win, workspace) },
       ...ifRepository({ label: "Worktree set-up command…", run: () => editSetup(host, win, workspace) }),
     ],
     isWorktree(workspace)

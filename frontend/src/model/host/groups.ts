@@ -1,4 +1,3 @@
-import { type Mark, markOfRollUp, mostUrgent } from "../mark";
 import { terminalIds } from "../tree";
 import type { Tab, Workspace } from "../types";
 
@@ -36,15 +35,6 @@ function nest(all: Tab[], parentOf: (terminalId: string) => string | undefined):
   return { tabs: [...above.keys()], above };
 }
 
-/** What a heading shows: the most urgent of its workspace and the worktrees that stand under it. */
-export function headingMark(workspace: Workspace, workspaces: Workspace[]): Mark {
-  const worktrees = workspaces.filter(({ parentId }) => parentId === workspace.id);
-  return mostUrgent([
-    markOfRollUp(workspace.status),
-    ...worktrees.map((worktree) => headingMark(worktree, workspaces)),
-  ]);
-}
-
 /** Each workspace followed by its worktrees, and then the tabs that have none. */
 export function groupTabs(
   tabs: Tab[],
@@ -69,4 +59,19 @@ export function groupTabs(
     ...workspaces.filter(({ parentId }) => !known.has(parentId)).flatMap(withWorktrees),
     ...(loose.length > 0 ? [{ nested: false, ...nest(loose, parentOf) }] : []),
   ];
+}
+
+/** The groups that fold together: each that is not nested, followed by its worktrees. */
+export function families(groups: Group[]): [Group, ...Group[]][] {
+  const all: [Group, ...Group[]][] = [];
+  for (const group of groups) {
+    if (group.nested) all.at(-1)?.push(group);
+    else all.push([group]);
+  }
+  return all;
+}
+
+/** The first group of the family that a tab is in. */
+export function rootOf(groups: Group[], tab: Tab): Group | undefined {
+  return families(groups).find((family) => family.some(({ above }) => above.has(tab)))?.[0];
 }

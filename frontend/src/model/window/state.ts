@@ -11,6 +11,7 @@ import { PaneRoom } from "./paneRoom";
 import { Preferences } from "./preferences";
 import { Review } from "./review";
 import { Selection } from "./selection";
+import { Sidebar } from "./sidebar";
 import { Uploads } from "./uploads";
 
 /** What only this window knows. It follows the hosts, and they never follow it. */
@@ -24,6 +25,7 @@ export class WindowState {
   readonly review: Review;
   readonly preferences: Preferences;
   readonly paneRoom: PaneRoom;
+  readonly sidebar: Sidebar;
   readonly drafts: Drafts;
   readonly gate: Gate;
 
@@ -43,6 +45,7 @@ export class WindowState {
     this.review = new Review(this.selection, this.focus);
     this.preferences = new Preferences(hosts.local);
     this.paneRoom = new PaneRoom(this.preferences);
+    this.sidebar = new Sidebar(hosts);
     this.drafts = new Drafts(hosts, storage);
     this.gate = new Gate(views, () => this.overlays.say("What you typed just then was not sent."));
     hosts.listen((event, before, host) => {

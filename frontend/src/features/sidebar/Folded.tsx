@@ -1,0 +1,71 @@
+import { useSignal } from "@preact/signals";
+import { count, describeActivity, joinDotted } from "../../model/describe";
+import { byUrgency, isUnseen, MARK_NAMES, markOf } from "../../model/mark";
+import type { Tab } from "../../model/types";
+import { useHost, useWindow } from "../../ui/context";
+import { useMenu } from "../../ui/menu";
+import { TerminalDot } from "../../ui/status/Dot";
+import { type Face, faceOf } from "./face";
+import type { SidebarMenus } from "./menus";
+
+interface Props {
+  tabs: Tab[];
+  /** The workspace that takes a tab which is dropped here. */
+  workspaceId?: string;
+  menus: SidebarMenus;
+}
+
+/**
+ * What is left of a folded group: a dot for each tab, which keeps its place whatever its state, and the words of the
+ * one that is pointed at, or else of the most urgent.
+ */
+export function Folded({ tabs, workspaceId, menus }: Props) {
+  const host = useHost();
+  const { selection } = useWindow();
+  const openMenu = useMenu();
+  const pointedId = useSignal("");
+  const faces = tabs.flatMap((tab) => faceOf(host, selection, tab) ?? []);
+  if (faces.length === 0) return null;
+  const told =
+    faces.find(({ tab }) => tab.id === pointedId.value) ??
+    faces.filter(({ needs }) => needs).sort((a, b) => byUrgency(a.urgent, b.urgent))[0];
+  return (
+    <div class="folded" data-workspace={workspaceId}>
+      <div class="folded-dots" onPointerLeave={() => (pointedId.value = "")}>
+        {faces.map(({ tab, urgent, titled, needs, open }) => (
+          <button
+            key={tab.id}
+            type="button"
+            tabIndex={-1}
+            aria-label={`${titled.title}: ${MARK_NAMES[markOf(urgent)]}`}
+            aria-current={tab === selection.activeTab.value && selection.showsTabs}
+            data-needs={needs}
+            data-for={tab.id}
+            onPointerEnter={() => (pointedId.value = tab.id)}
+            onClick={open}
+            onContextMenu={(event) => openMenu(event, menus.tab(host, tab, titled))}
+          >
+            <TerminalDot terminal={urgent} />
+          </button>
+        ))}
+      </div>
+      {told ? <Words face={told} /> : <p class="folded-words dim">{count(faces.length, "tab")}</p>}
+    </div>
+  );
+}
+
+function Words({ face: { titled, urgent, line, open } }: { face: Face }) {
+  const activity = describeActivity(urgent);
+  return (
+    <button
+      type="button"
+      class="folded-words clip dim"
+      tabIndex={-1}
+      title={joinDotted(titled.title, line)}
+      onClick={open}
+    >
+      <span data-unseen={isUnseen(urgent)}>{titled.title}</span>
+      {activity && ` · ${activity}`}
+    </button>
+  );
+}
