@@ -25,7 +25,8 @@ import type { ReviewEdits } from "../model/window/review";
 import type { WindowState } from "../model/window/state";
 import type { Bridge } from "../platform/bridge";
 import { DEFAULT_FONT_SIZE, stepFontSize } from "../ui/theme/fonts";
-import { addWorkspace, hostChoices } from "./hosts";
+import { moreChoices } from "./choices";
+import { addWorkspace } from "./hosts";
 import type { NativeDialogs } from "./input/dialogs";
 import { closeWindow, quitAndStop, restartDaemon } from "./lifecycle";
 import { goToMostUrgent, openMessages } from "./navigation";
@@ -94,7 +95,7 @@ const onNotice = on(() => document.querySelector(".notice button"));
 
 const palette: Prepare = ({ win }, all) => {
   const others = all.filter(({ id }) => id !== "view.palette");
-  return () => openPalette(win, others, hostChoices(win));
+  return () => openPalette(win, others, moreChoices(win));
 };
 
 /** While the changes have the keyboard, a command for the terminal's text acts on them, or on nothing. */
@@ -117,8 +118,8 @@ function change(patch: (settings: ViewerSettings) => Partial<ViewerSettings>): P
 }
 
 function togglePage(page: PageRow): [string, Row] {
-  const { command, title, key, mac } = page;
-  return [command, { title, key, mac, prepare: always(({ win }) => win.selection.togglePage(page)) }];
+  const { command, title, alsoCalled, key, mac } = page;
+  return [command, { title, alsoCalled, key, mac, prepare: always(({ win }) => win.selection.togglePage(page)) }];
 }
 
 /** A negative index counts from the end. */
@@ -143,35 +144,35 @@ function movePane(side: Side): Row {
 function resizePane(side: Side): Row {
   const prepare = onSplit(({ host, win }, tab) => moveDivider(host, win, tab, side));
   const keys = { key: `Alt+Shift+${side}`, mac: `Ctrl+Cmd+${side}`, repeats: true, sharesKey: true };
-  return { title: `Move divider ${side}`, ...keys, prepare };
+  return { title: `Move divider ${side}`, alsoCalled: `resize pane ${side}`, ...keys, prepare };
 }
 
 /** Every command, with its default keys. The palette, the menus, Settings and docs/keys.md all follow this. */
 // biome-ignore format: one command a line reads as the table that it is
 export const table = {
   "view.palette": { title: "Command palette", key: "Mod+P", prepare: palette },
-  "attention.next": { title: "Go to the terminal that needs you", key: "Mod+J", prepare: always(({ win }) => goToMostUrgent(win)) },
+  "attention.next": { title: "Go to the terminal that needs you", alsoCalled: "go to the next that needs you, attention, next waiting, unread, blocked", key: "Mod+J", prepare: always(({ win }) => goToMostUrgent(win)) },
   ...Object.fromEntries(pageRows.map(togglePage)),
-  "view.review": { title: "Review changes", alsoCalled: "diff git", key: "Mod+E", prepare: on(({ win }) => win.review.subject.value ?? win.selection.active.value)(({ win }) => win.review.toggle()) },
-  "view.sidebar": { title: "Collapse or expand the sidebar", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
-  "view.list": { title: "Move the keyboard to the list", key: "Mod+L", prepare: always(({ win }) => win.selection.focusList()) },
+  "view.review": { title: "Review changes", alsoCalled: "diff, git diff, show changes, git status", key: "Mod+E", prepare: on(({ win }) => win.review.subject.value ?? win.selection.active.value)(({ win }) => win.review.toggle()) },
+  "view.sidebar": { title: "Collapse or expand the sidebar", alsoCalled: "toggle sidebar, hide sidebar, show sidebar, sidebar, tab bar, strip", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
+  "view.list": { title: "Move the keyboard to the list", alsoCalled: "focus sidebar, focus tabs", key: "Mod+L", prepare: always(({ win }) => win.selection.focusList()) },
   "view.notice": { title: "Move the keyboard to a notice", prepare: onNotice(({ win }) => win.focus.request({ kind: "notice" })) },
 
-  "sidebar.fold": { title: "Fold or unfold this group", key: "Mod+Alt+G", prepare: onFold(({ win }, fold) => win.sidebar.setFolded(fold, !win.sidebar.isFolded(fold))) },
-  "sidebar.foldAll": { title: "Fold all groups", key: "Mod+Alt+F", prepare: on(({ win }) => win.sidebar.hasUnfolded)(({ win }) => win.sidebar.foldAll()) },
-  "sidebar.unfoldAll": { title: "Unfold all groups", key: "Mod+Alt+U", prepare: on(({ win }) => win.sidebar.hasFolded)(({ win }) => win.sidebar.unfoldAll()) },
-  "sidebar.wider": { title: "Wider sidebar", key: "Mod+Alt+.", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, 1)) },
-  "sidebar.narrower": { title: "Narrower sidebar", key: "Mod+Alt+,", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, -1)) },
-  "sidebar.resetWidth": { title: "Default sidebar width", prepare: onSidebar(({ win }) => win.sidebar.resize(0)) },
+  "sidebar.fold": { title: "Fold or unfold this group", alsoCalled: "fold, unfold, collapse group, expand group", key: "Mod+Alt+G", prepare: onFold(({ win }, fold) => win.sidebar.setFolded(fold, !win.sidebar.isFolded(fold))) },
+  "sidebar.foldAll": { title: "Fold all groups", alsoCalled: "collapse all", key: "Mod+Alt+F", prepare: on(({ win }) => win.sidebar.hasUnfolded)(({ win }) => win.sidebar.foldAll()) },
+  "sidebar.unfoldAll": { title: "Unfold all groups", alsoCalled: "expand all", key: "Mod+Alt+U", prepare: on(({ win }) => win.sidebar.hasFolded)(({ win }) => win.sidebar.unfoldAll()) },
+  "sidebar.wider": { title: "Wider sidebar", alsoCalled: "widen sidebar, resize sidebar", key: "Mod+Alt+.", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, 1)) },
+  "sidebar.narrower": { title: "Narrower sidebar", alsoCalled: "shrink sidebar, resize sidebar", key: "Mod+Alt+,", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, -1)) },
+  "sidebar.resetWidth": { title: "Default sidebar width", alsoCalled: "reset sidebar width", prepare: onSidebar(({ win }) => win.sidebar.resize(0)) },
 
-  "tab.new": { title: "New terminal", key: "Mod+T", prepare: always(({ host, win }) => tabs.newTab(host, win)) },
-  "tab.close": { title: "Close terminal", alsoCalled: "pane", key: "Mod+W", prepare: (subjects, all) => closeReview(subjects, all) ?? closePage(subjects, all) ?? closeShown(subjects, all) },
-  "tab.closeAll": { title: "Close tab", key: "Mod+Alt+W", prepare: onShownTab(({ host, win }, tab) => closeTab(host, win, tab)) },
-  "tab.reopen": { title: "Reopen closed tab", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ win }) => tabs.hostToReopenOn(win))(({ win }, host) => tabs.reopenTab(host, win)) },
-  "tab.rename": { title: "Rename…", key: "Mod+R", prepare: onShown(({ host, win }, terminal) => tabs.rename(host, win, terminal)) },
+  "tab.new": { title: "New terminal", alsoCalled: "new tab, new shell, new", key: "Mod+T", prepare: always(({ host, win }) => tabs.newTab(host, win)) },
+  "tab.close": { title: "Close terminal", alsoCalled: "close, close pane, close split, exit", key: "Mod+W", prepare: (subjects, all) => closeReview(subjects, all) ?? closePage(subjects, all) ?? closeShown(subjects, all) },
+  "tab.closeAll": { title: "Close tab", alsoCalled: "close all panes", key: "Mod+Alt+W", prepare: onShownTab(({ host, win }, tab) => closeTab(host, win, tab)) },
+  "tab.reopen": { title: "Reopen closed tab", alsoCalled: "undo close tab, restore tab, reopen", key: "Mod+Alt+T", mac: "Cmd+Shift+T", prepare: on(({ win }) => tabs.hostToReopenOn(win))(({ win }, host) => tabs.reopenTab(host, win)) },
+  "tab.rename": { title: "Rename…", alsoCalled: "rename tab, rename terminal, rename pane, set title, tab name", key: "Mod+R", prepare: onShown(({ host, win }, terminal) => tabs.rename(host, win, terminal)) },
   "tab.next": { title: "Next tab", key: "Ctrl+PageDown", mac: "Cmd+Shift+]", repeats: true, prepare: withTabs(({ win }) => tabs.stepTab(win, 1)) },
   "tab.previous": { title: "Previous tab", key: "Ctrl+PageUp", mac: "Cmd+Shift+[", repeats: true, prepare: withTabs(({ win }) => tabs.stepTab(win, -1)) },
-  "tab.lastUsed": { title: "Last used tab", key: "Ctrl+Tab", prepare: on(({ win }) => win.selection.lastUsedElsewhere())(({ win }, id) => win.selection.open(id)) },
+  "tab.lastUsed": { title: "Last used tab", alsoCalled: "recent tab, switch tab", key: "Ctrl+Tab", prepare: on(({ win }) => win.selection.lastUsedElsewhere())(({ win }, id) => win.selection.open(id)) },
   "tab.moveUp": { title: "Move tab up", key: "Mod+PageUp", prepare: onTab(({ host }, tab) => tabs.nudgeTab(host, tab, -1)) },
   "tab.moveDown": { title: "Move tab down", key: "Mod+PageDown", prepare: onTab(({ host }, tab) => tabs.nudgeTab(host, tab, 1)) },
   "tab.1": goToTab(1),
@@ -184,9 +185,9 @@ export const table = {
   "tab.8": goToTab(8),
   "tab.last": { title: "Go to the last tab", key: "Alt+9", mac: "Cmd+9", prepare: showTabAt(-1) },
 
-  "pane.splitRight": { title: "Split right", key: "Mod+D", prepare: onTerminal(({ host, win }, { id }) => splitPane(host, win, id, "right")) },
-  "pane.splitDown": { title: "Split down", key: "Mod+S", mac: "Cmd+Shift+D", prepare: onTerminal(({ host, win }, { id }) => splitPane(host, win, id, "down")) },
-  "pane.zoom": { title: "Zoom or unzoom pane", key: "Mod+Z", mac: "Cmd+Shift+Enter", prepare: onSplit(({ host }, tab) => host.rearrange(tab.id, { zoomed: !tab.zoomed })) },
+  "pane.splitRight": { title: "Split right", alsoCalled: "split, split pane, new pane, vertical split, split vertically, side by side", key: "Mod+D", prepare: onTerminal(({ host, win }, { id }) => splitPane(host, win, id, "right")) },
+  "pane.splitDown": { title: "Split down", alsoCalled: "split below, horizontal split, split horizontally", key: "Mod+S", mac: "Cmd+Shift+D", prepare: onTerminal(({ host, win }, { id }) => splitPane(host, win, id, "down")) },
+  "pane.zoom": { title: "Zoom or unzoom pane", alsoCalled: "zoom, unzoom, maximize pane, maximise pane, full screen, fullscreen", key: "Mod+Z", mac: "Cmd+Shift+Enter", prepare: onSplit(({ host }, tab) => host.rearrange(tab.id, { zoomed: !tab.zoomed })) },
   "pane.left": focusPane("left", "Go to the pane on the left"),
   "pane.right": focusPane("right", "Go to the pane on the right"),
   "pane.up": focusPane("up", "Go to the pane above"),
@@ -206,45 +207,45 @@ export const table = {
   "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", (subjects, all) => copyFromView(subjects, all) ?? copyFromPage(subjects, all)) },
   "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },
   "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onView((_, { xterm }) => xterm.selectAll())) },
-  "edit.find": { title: "Find", key: "Mod+F", prepare: unlessInReview("find", onView(({ find }) => find.open())) },
-  "edit.openLink": { title: "Open a link on the screen…", key: "Mod+Y", prepare: onView(({ win, bridge }, view) => pickLink(win, bridge, view)) },
+  "edit.find": { title: "Find", alsoCalled: "search, search scrollback, find in terminal, find text", key: "Mod+F", prepare: unlessInReview("find", onView(({ find }) => find.open())) },
+  "edit.openLink": { title: "Open a link on the screen…", alsoCalled: "open url, open file, links", key: "Mod+Y", prepare: onView(({ win, bridge }, view) => pickLink(win, bridge, view)) },
   "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ win }, id) => win.gate.holds.release(id)) },
   "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: unlessInReview("top", onView((_, { xterm }) => xterm.scrollToTop())) },
   "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, { xterm }) => xterm.scrollToBottom())) },
-  "font.larger": { title: "Larger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
-  "font.smaller": { title: "Smaller text", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
-  "font.reset": { title: "Default text size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },
+  "font.larger": { title: "Larger text", alsoCalled: "zoom in, increase font size, bigger font, larger font, bigger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
+  "font.smaller": { title: "Smaller text", alsoCalled: "zoom out, decrease font size, smaller font", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
+  "font.reset": { title: "Default text size", alsoCalled: "actual size, reset zoom, reset font size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },
 
-  "agent.new": { title: "New task…", alsoCalled: "agent start here", key: "Mod+N", prepare: always(({ host, win }) => workspaces.newAgent(host, win)) },
-  "agent.newInWorktree": { title: "New task in a worktree…", alsoCalled: "agent branch", key: "Mod+G", prepare: always(({ host, win }) => workspaces.newAgentInWorktree(host, win)) },
+  "agent.new": { title: "New task…", alsoCalled: "new agent, start agent here, run agent", key: "Mod+N", prepare: always(({ host, win }) => workspaces.newAgent(host, win)) },
+  "agent.newInWorktree": { title: "New task in a worktree…", alsoCalled: "new worktree, new branch, new agent in a worktree", key: "Mod+G", prepare: always(({ host, win }) => workspaces.newAgentInWorktree(host, win)) },
   "agent.resume": { title: "Resume", key: "Mod+Enter", prepare: onOffer(({ host, win }, terminal) => resume(host, win, terminal)) },
   "agent.resumeAll": { title: "Resume all", key: "Mod+Alt+Enter", prepare: on(({ win }) => hostToResumeOn(win))(({ win }, host) => resumeAll(host, win)) },
   "agent.declineResume": { title: "Decline to resume", prepare: onOffer(({ host }, { id }) => host.client.declineResume(id)) },
   "tab.openPort": { title: "Open this terminal's port in the browser", alsoCalled: "open localhost, dev server, listening port", prepare: onPorts(({ host, win, bridge }, terminal) => pickPort(host, win, terminal, (url) => bridge.OpenURL(url))) },
-  "tab.rerun": { title: "Run again", prepare: onRerun(({ host, win }, terminal) => rerun(host, win, terminal)) },
-  "agent.message": { title: "Send a message…", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(({ win }, terminal) => openMessages(win, terminal)) },
-  "agent.continue": { title: "Continue when the limit resets", prepare: onLimit(({ host }, { id }) => host.client.continueAtReset(id)) },
+  "tab.rerun": { title: "Run again", alsoCalled: "rerun, restart command", prepare: onRerun(({ host, win }, terminal) => rerun(host, win, terminal)) },
+  "agent.message": { title: "Send a message…", alsoCalled: "prompt agent, queue a message", key: "Mod+M", mac: "Cmd+Shift+M", prepare: onTerminal(({ win }, terminal) => openMessages(win, terminal)) },
+  "agent.continue": { title: "Continue when the limit resets", alsoCalled: "continue, usage limit", prepare: onLimit(({ host }, { id }) => host.client.continueAtReset(id)) },
   "agent.cancelContinuing": { title: "Cancel continuing", prepare: onContinuing(({ host }, { id }) => host.client.cancelContinuing(id)) },
-  "attention.unread": { title: "Mark as unread or read", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onShown(({ host, win }, terminal) => toggleUnread(host, win, terminal)) },
-  "attention.mute": { title: "Mute or unmute", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(({ host, win }, terminal) => toggleMute(host, win, terminal)) },
-  "attention.doNotDisturb": { title: "Do not disturb", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
+  "attention.unread": { title: "Mark as unread or read", alsoCalled: "mark as read, mark as unread, mark this pane as read, mark this pane as unread", key: "Mod+X", mac: "Cmd+Shift+U", prepare: onShown(({ host, win }, terminal) => toggleUnread(host, win, terminal)) },
+  "attention.mute": { title: "Mute or unmute", alsoCalled: "mute, unmute, mute this pane, unmute this pane, mute tab, silence", key: "Mod+Alt+M", mac: "Ctrl+Cmd+M", prepare: onShown(({ host, win }, terminal) => toggleMute(host, win, terminal)) },
+  "attention.doNotDisturb": { title: "Do not disturb", alsoCalled: "dnd, mute all, turn off notifications", key: "Mod+Alt+D", mac: "Ctrl+Cmd+N", prepare: change((s) => ({ doNotDisturb: !s.doNotDisturb })) },
 
-  "workspace.add": { title: "Add a workspace…", key: "Mod+Alt+N", prepare: always(({ win, dialogs }) => addWorkspace(win, dialogs)) },
+  "workspace.add": { title: "Add a workspace…", alsoCalled: "new workspace, open folder, open project, add repository", key: "Mod+Alt+N", prepare: always(({ win, dialogs }) => addWorkspace(win, dialogs)) },
   "workspace.fromTab": { title: "Make a workspace of this project", prepare: onTerminal(({ host }, terminal) => workspaces.addFromTerminal(host, terminal)) },
-  "workspace.moveTab": { title: "Move tab to a workspace…", prepare: onTab(({ host, win }, tab) => workspaces.moveTab(host, win, tab)) },
+  "workspace.moveTab": { title: "Move tab to a workspace…", alsoCalled: "move to a workspace", prepare: onTab(({ host, win }, tab) => workspaces.moveTab(host, win, tab)) },
   "workspace.rename": { title: "Rename workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.rename(host, win, workspace)) },
-  "workspace.setup": { title: "Worktree set-up command…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.editSetup(host, win, workspace)) },
-  "workspace.merge": { title: "Merge worktree…", prepare: on(({ host, win }) => worktrees.worktreeOf(host, win.selection.active.value))(({ host, win }, worktree) => worktrees.merge(host, win, worktree)) },
+  "workspace.setup": { title: "Worktree set-up command…", alsoCalled: "worktree setup command", prepare: onWorkspace(({ host, win }, workspace) => workspaces.editSetup(host, win, workspace)) },
+  "workspace.merge": { title: "Merge worktree…", alsoCalled: "merge, merge branch, squash", prepare: on(({ host, win }) => worktrees.worktreeOf(host, win.selection.active.value))(({ host, win }, worktree) => worktrees.merge(host, win, worktree)) },
   "workspace.openWorktree": { title: "Open another tool's worktree…", prepare: on(({ host }) => worktrees.otherWorktrees(host).length)(({ host, win }) => worktrees.pickOther(host, win)) },
   "workspace.remove": { title: "Remove workspace…", prepare: onWorkspace(({ host, win }, workspace) => workspaces.remove(host, win, workspace)) },
 
-  "host.stopForward": { title: "Stop forwarding a port…", alsoCalled: "localhost tunnel", prepare: onForwards(({ host, win }) => pickForwardToStop(host, win)) },
-  "host.add": { title: "Add a host…", alsoCalled: "ssh remote machine server", prepare: always(({ win }) => win.overlays.setUpHost("add")) },
+  "host.stopForward": { title: "Stop forwarding a port…", alsoCalled: "localhost, tunnel", prepare: onForwards(({ host, win }) => pickForwardToStop(host, win)) },
+  "host.add": { title: "Add a host…", alsoCalled: "ssh, remote machine, connect to a server", prepare: always(({ win }) => win.overlays.setUpHost("add")) },
 
-  "app.restartDaemon": { title: "Restart the daemon", prepare: always(({ hosts, win, bridge }) => restartDaemon(hosts.local, win, bridge)) },
+  "app.restartDaemon": { title: "Restart the daemon", alsoCalled: "reload, restart", prepare: always(({ hosts, win, bridge }) => restartDaemon(hosts.local, win, bridge)) },
   "app.newWindow": { title: "New window", alsoCalled: "second window, open another window, second monitor", key: "Mod+Alt+O", mac: "Cmd+Shift+N", offline: true, prepare: always(({ bridge }) => bridge.NewWindow()) },
   "app.closeWindow": { title: "Close window", key: "Mod+Q", mac: "Cmd+Shift+W", offline: true, prepare: always(({ hosts, win, bridge }) => closeWindow(hosts.local, win, bridge)) },
-  "app.quit": { title: "Quit and stop all terminals", key: "Mod+Alt+Q", prepare: always(({ hosts, win, bridge }) => quitAndStop(hosts.local, win, bridge)) },
+  "app.quit": { title: "Quit and stop all terminals", alsoCalled: "quit, quit heed, exit heed, stop all", key: "Mod+Alt+Q", prepare: always(({ hosts, win, bridge }) => quitAndStop(hosts.local, win, bridge)) },
 } satisfies Record<string, Row>;
 
 export type AppCommands = Commands<keyof typeof table>;

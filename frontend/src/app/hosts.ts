@@ -34,7 +34,11 @@ export function hostMenu(host: Host, win: WindowState): Menu {
 /** Every host's menu, for the palette, and the way to a local terminal from a host's tab. */
 export function hostChoices(win: WindowState): Choice<() => unknown>[] {
   const { local, remote } = win.hosts;
-  const here = { label: "New terminal on this machine", alsoCalled: "local", value: () => newTab(local, win) };
+  const here = {
+    label: "New terminal on this machine",
+    alsoCalled: "new local terminal",
+    value: () => newTab(local, win),
+  };
   const menus = remote.value.flatMap((host) =>
     hostMenu(host, win)
       .flat()

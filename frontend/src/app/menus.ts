@@ -2,7 +2,7 @@ import type { SidebarMenus } from "../features/sidebar/menus";
 import type { ViewPool } from "../features/terminal/pool";
 import type { TerminalView } from "../features/terminal/view";
 import { addFromTerminal, moveTab, workspaceMenu } from "../features/workspaces/actions";
-import { mergeItems, otherWorktreeMenu, worktreeOf } from "../features/workspaces/worktrees";
+import { fullWorkspaceMenu, mergeItems, otherWorktreeMenu, worktreeOf } from "../features/workspaces/worktrees";
 import { closeTab, closeTerminal } from "../model/actions/closing";
 import { limitAction } from "../model/actions/limits";
 import { markRead, markUnread, setMuted } from "../model/actions/marks";
@@ -88,8 +88,7 @@ export class Menus implements SidebarMenus {
   }
 
   workspace(host: Host, workspace: Workspace): Menu {
-    const [starting = [], ...rest] = workspaceMenu(host, this.win, workspace);
-    return [starting, mergeItems(host, this.win, workspace), ...rest];
+    return fullWorkspaceMenu(host, this.win, workspace);
   }
 
   otherWorktree(host: Host, worktree: OtherWorktree): Menu {

@@ -7,8 +7,10 @@ import { pages } from "./pages";
 const NO_AGENT = "No agent runs in this terminal to take a message.";
 
 export function openSettings({ selection, settingsSection }: WindowState, section: string): void {
-  settingsSection.value = section;
-  if (selection.page.value !== pages.settings) selection.openPage(pages.settings);
+  batch(() => {
+    settingsSection.value = section;
+    selection.openPage(pages.settings);
+  });
 }
 
 /** The key leads away from a terminal only once the user has been in it: one that is merely on screen may be next. */

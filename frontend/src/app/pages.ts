@@ -10,6 +10,7 @@ import type { PaneSlot } from "../ui/slots";
 export interface PageRow extends Page, Omit<Bindable, "title"> {
   /** The id of the command that opens and closes it. */
   command: string;
+  alsoCalled: string;
   icon: LucideIcon;
   /** The sidebar has room for few buttons, so this page is in its menu instead. */
   inMenu?: boolean;
@@ -19,9 +20,9 @@ export interface PageRow extends Page, Omit<Bindable, "title"> {
 /** Every page. A row here gives it a command, a key, a place in the palette and a button in the sidebar. */
 // biome-ignore format: one page a line reads as the table that it is
 export const pages = {
-  dashboard: { command: "view.dashboard", title: "Dashboard", key: "Mod+O", icon: LayoutList, Content: Dashboard, peeks: true },
-  history: { command: "view.history", title: "History", key: "Mod+H", mac: "Cmd+Shift+H", icon: History, Content: HistoryPage, inMenu: true },
-  settings: { command: "view.settings", title: "Settings", key: "Ctrl+,", mac: "Cmd+,", icon: Settings, Content: SettingsPage },
+  dashboard: { command: "view.dashboard", title: "Dashboard", alsoCalled: "overview, all agents", key: "Mod+O", icon: LayoutList, Content: Dashboard, peeks: true },
+  history: { command: "view.history", title: "History", alsoCalled: "search history, past conversations, turns", key: "Mod+H", mac: "Cmd+Shift+H", icon: History, Content: HistoryPage, inMenu: true },
+  settings: { command: "view.settings", title: "Settings", alsoCalled: "preferences, options, config, configuration", key: "Ctrl+,", mac: "Cmd+,", icon: Settings, Content: SettingsPage },
 } satisfies Record<string, PageRow>;
 
 export const pageRows: PageRow[] = Object.values(pages);

@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
-import { search } from "../../model/search";
+import { useMemo } from "preact/hooks";
 import type { Choice } from "../../model/window/overlays";
 import { useWindow } from "../../ui/context";
 import { stepInList } from "../../ui/focus";
+import { keepKeyboard } from "../../ui/IconButton";
 import { Keys } from "../../ui/KeyHint";
 import { Modal } from "../../ui/Modal";
 import { TerminalDot } from "../../ui/status/Dot";
+import { ranker } from "./rank";
 
 interface Props {
   title: string;
@@ -23,12 +25,12 @@ export function Picker({ title, choices, empty, choose }: Props) {
   const { overlays } = useWindow();
   const query = useSignal("");
   const index = useSignal(0);
-  const matching = () =>
-    search(choices, query.value, ({ label, detail = "", alsoCalled = "" }) => `${label} ${detail} ${alsoCalled}`);
-  const matches = matching();
+  const rank = useMemo(() => ranker(choices), [choices]);
+  const text = query.value;
+  const matches = useMemo(() => rank(text), [rank, text]);
 
   const take = (choice: Choice | undefined) => {
-    if (!choice) return;
+    if (!choice || choice.unavailable) return;
     choose(choice);
     overlays.close();
   };
@@ -36,7 +38,7 @@ export function Picker({ title, choices, empty, choose }: Props) {
     index.value = stepInList(event, index.value, matches.length) ?? index.value;
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    take(matching()[index.value]);
+    take(rank(query.value)[index.value]);
   };
 
   return (
@@ -64,13 +66,15 @@ export function Picker({ title, choices, empty, choose }: Props) {
             role="option"
             tabIndex={-1}
             aria-selected={at === index.value}
+            aria-disabled={choice.unavailable}
+            onMouseDown={keepKeyboard}
             ref={at === index.value ? reveal : undefined}
             onPointerMove={() => (index.value = at)}
             onClick={() => take(choice)}
           >
             {choice.terminal && <TerminalDot terminal={choice.terminal} />}
             <span class="clip">{choice.label}</span>
-            <span class="clip dim choice-detail">{choice.detail}</span>
+            <span class="clip dim choice-detail">{choice.unavailable ? "Does not apply now" : choice.detail}</span>
             <Keys keys={choice.keys} />
           </button>
         ))}

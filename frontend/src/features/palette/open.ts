@@ -3,7 +3,7 @@ import type { Command } from "../../model/window/commands";
 import type { Choice } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
 
-/** One list of every terminal, of those of the commands that can run now, and of what more can be done. */
+/** One list of every terminal, of the commands, and of what more can be done. */
 export async function openPalette(
   { hosts, selection, overlays }: WindowState,
   commands: Command[],
@@ -24,14 +24,13 @@ export async function openPalette(
         value: () => selection.show(terminal.id),
       })),
   );
-  const actions = commands
-    .filter((command) => command.isAvailable)
-    .map((command) => ({
-      label: command.title,
-      alsoCalled: command.description.alsoCalled,
-      keys: command.keys,
-      value: () => command.run(),
-    }));
-  const chosen = await overlays.pick("Find a tab or a command", [...terminals, ...actions, ...more]);
+  const actions = commands.map((command) => ({
+    label: command.title,
+    alsoCalled: command.description.alsoCalled,
+    keys: command.keys,
+    unavailable: !command.isAvailable,
+    value: () => command.run(),
+  }));
+  const chosen = await overlays.pick("Find a tab, a command or a setting", [...terminals, ...actions, ...more]);
   chosen?.();
 }

@@ -13,6 +13,7 @@ import { Badge, Badges } from "../../ui/status/Badges";
 import { TerminalDot } from "../../ui/status/Dot";
 import { Forwards } from "../../ui/status/Forwards";
 import { dragPane } from "./actions";
+import { HiddenPanes } from "./HiddenPanes";
 import { PaneNotice } from "./PaneNotice";
 import { TaskNotice } from "./TaskNotice";
 
@@ -57,6 +58,7 @@ export function Pane({ terminal, menu, children }: Props) {
         </span>
         <Badges terminals={[terminal]} withPorts={false} />
         <Forwards terminalId={id} />
+        {!isPeek && <HiddenPanes terminalId={id} />}
         {isCramped && <Badge icon={Columns2} name="The other panes have no room. The pane keys still go to them." />}
         {!isPeek && tab?.zoomed && <CommandButton id="pane.zoom" icon={Minimize2} />}
         <span class="pane-tools">

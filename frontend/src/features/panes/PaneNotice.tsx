@@ -54,9 +54,13 @@ function WarningNotice({ terminal }: { terminal: Terminal }) {
 function ExitNotice({ terminal }: { terminal: Terminal }) {
   const host = useHost();
   const win = useWindow();
+  const hasFailed = terminal.exitCode !== 0 || terminal.attention === "failed";
   return (
     <Offer line={terminal.rerun}>
-      <Notice tone="problem" text={`The program exited with code ${terminal.exitCode}.`}>
+      <Notice
+        tone={hasFailed ? "problem" : "quiet"}
+        text={hasFailed ? `The program exited with code ${terminal.exitCode}.` : "The program has ended."}
+      >
         <button type="button" class="button" onClick={() => closeTerminal(host, win, terminal)}>
           Close <KeyHint command="tab.close" />
         </button>

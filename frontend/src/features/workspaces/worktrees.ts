@@ -5,7 +5,7 @@ import type { Host } from "../../model/host/host";
 import type { OtherWorktree, Terminal, Workspace } from "../../model/types";
 import type { Menu, MenuItem } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
-import { removeWorktree } from "./actions";
+import { removeWorktree, workspaceMenu } from "./actions";
 
 type Worktree = Pick<Workspace, "id" | "name">;
 
@@ -38,6 +38,11 @@ export function mergeItems(host: Host, win: WindowState, worktree: Workspace | W
   if (!worktree || ("status" in worktree && !canMerge(worktree))) return [];
   const label = "target" in worktree && worktree.target ? `Merge into ${worktree.target}…` : "Merge…";
   return [{ label, run: () => merge(host, win, worktree) }];
+}
+
+export function fullWorkspaceMenu(host: Host, win: WindowState, workspace: Workspace): Menu {
+  const [starting = [], ...rest] = workspaceMenu(host, win, workspace);
+  return [starting, mergeItems(host, win, workspace), ...rest];
 }
 
 async function open(host: Host, win: WindowState, { id }: OtherWorktree): Promise<void> {

@@ -23,7 +23,7 @@ export type CommandId =
   | "view.sidebar";
 
 export interface Description extends Bindable {
-  /** More words that find it in the palette. */
+  /** What else people type for it in the palette: phrases, with commas between them. */
   alsoCalled?: string;
   /** Runs again while its key is held. */
   repeats?: boolean;

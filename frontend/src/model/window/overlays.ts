@@ -51,8 +51,12 @@ export interface Choice<Value = unknown> {
   label: string;
   value: Value;
   detail?: string;
-  /** More words that find it, which are not shown. */
+  /** More phrases that find it, with commas between them. They are not shown. */
   alsoCalled?: string;
+  /** Listed only once the user has typed for it. */
+  onRequest?: boolean;
+  /** Found by its words, but it cannot be chosen now. */
+  unavailable?: boolean;
   keys?: string;
   /** Shows this terminal's dot. */
   terminal?: Terminal;
