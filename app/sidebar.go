@@ -15,13 +15,14 @@ type SidebarLayout struct {
 	Folded []string `json:"folded"`
 }
 
-// sidebarMemory keeps the latest layout of any window. It is no setting, since it changes all day and each window has its own.
+// sidebarMemory keeps one window's layout. It is no setting, since it changes all day and each window has its own.
 type sidebarMemory struct {
 	file *store.File[SidebarLayout]
 }
 
-func newSidebarMemory(stateFolder string) *sidebarMemory {
-	return &sidebarMemory{store.NewFile[SidebarLayout](filepath.Join(stateFolder, "sidebar.json"), sidebarFormat)}
+func newSidebarMemory(stateFolder string, windowNumber int) *sidebarMemory {
+	path := filepath.Join(stateFolder, numbered("sidebar", windowNumber)+".json")
+	return &sidebarMemory{store.NewFile[SidebarLayout](path, sidebarFormat)}
 }
 
 func (m *sidebarMemory) recall() SidebarLayout {
@@ -35,12 +36,12 @@ func (m *sidebarMemory) recall() SidebarLayout {
 	return saved
 }
 
-// RecallSidebar returns the layout that a window starts with.
+// RecallSidebar returns the layout that this window starts with.
 func (b *Bridge) RecallSidebar() SidebarLayout {
 	return b.window.sidebar.recall()
 }
 
-// RememberSidebar keeps a layout for the windows that open later.
+// RememberSidebar keeps a layout for the next time that this window opens.
 func (b *Bridge) RememberSidebar(layout SidebarLayout) error {
 	return b.window.sidebar.file.Save(layout)
 }

@@ -8,24 +8,24 @@ import (
 	"heed/backend/testkit"
 )
 
-func TestAWindowStartsWithTheSidebarThatWasChangedLast(t *testing.T) {
+func TestEachWindowKeepsItsOwnSidebar(t *testing.T) {
 	folder := t.TempDir()
-	open := func() *Bridge { return &Bridge{window: &window{sidebar: newSidebarMemory(folder)}} }
-	expect := func(want SidebarLayout) {
+	open := func(number int) *Bridge { return &Bridge{window: &window{sidebar: newSidebarMemory(folder, number)}} }
+	expect := func(number int, want SidebarLayout) {
 		t.Helper()
-		if got := open().RecallSidebar(); !reflect.DeepEqual(got, want) {
-			t.Errorf("got %#v, want %#v", got, want)
+		if got := open(number).RecallSidebar(); !reflect.DeepEqual(got, want) {
+			t.Errorf("window %d has %#v, want %#v", number, got, want)
 		}
 	}
 	untouched := SidebarLayout{Folded: []string{}}
-	expect(untouched)
+	expect(1, untouched)
 
-	first, second := open(), open()
-	testkit.Must(t, second.RememberSidebar(SidebarLayout{Width: 400}))
-	last := SidebarLayout{Width: 250, Folded: []string{"host:box"}}
-	testkit.Must(t, first.RememberSidebar(last))
-	expect(last)
+	first := SidebarLayout{Width: 250, Folded: []string{"host:box"}}
+	testkit.Must(t, open(1).RememberSidebar(first))
+	testkit.Must(t, open(2).RememberSidebar(SidebarLayout{Width: 400}))
+	expect(1, first)
+	expect(2, SidebarLayout{Width: 400, Folded: []string{}})
 
 	testkit.WriteFile(t, filepath.Join(folder, "sidebar.json"), `{"version": 1, "data": {"width": "wide"}}`)
-	expect(untouched)
+	expect(1, untouched)
 }

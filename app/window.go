@@ -70,6 +70,7 @@ type window struct {
 func newWindow(daemon *client.Client, only *instance, stateFolder string) *window {
 	w := &window{instance: only, stateFolder: stateFolder, environ: launchEnvironment(), ready: make(chan struct{})}
 	w.sizes = newSizeMemory(stateFolder, only.number)
+	w.sidebar = newSidebarMemory(stateFolder, only.number)
 	w.group = siblings.Group{DaemonSocket: daemon.Socket(), Own: only.number}
 	w.lifetime, w.end = context.WithCancel(context.Background())
 	w.daemon = &daemonLink{Client: daemon, environ: w.environ, onEvent: w.handle, onShellFailure: w.firstShellFailed}

@@ -73,10 +73,30 @@ static void reload_soon(WebKitWebView *view) {
 	g_timeout_add(RELOAD_PAUSE_MS, reload, view);
 }
 
+// WebKit learns an element's tooltip a moment after the pointer has reached it, and again only at the next move.
+// After a quick click, that tooltip would come up over the menu or dialog that the click has opened.
+static bool has_clicked_since_moving;
+
+static gboolean follow_pointer(GtkWidget *view, GdkEvent *event) {
+	if (event->type == GDK_BUTTON_PRESS || event->type == GDK_MOTION_NOTIFY) {
+		has_clicked_since_moving = event->type == GDK_BUTTON_PRESS;
+	}
+	return FALSE;
+}
+
+static gboolean withhold_tooltip(GtkWidget *view) {
+	if (has_clicked_since_moving) {
+		g_signal_stop_emission_by_name(view, "query-tooltip");
+	}
+	return FALSE;
+}
+
 static gboolean guard_page(gpointer unused) {
 	WebKitWebView *view = web_view();
 	g_signal_connect(view, "decide-policy", G_CALLBACK(refuse_to_leave), NULL);
 	g_signal_connect(view, "web-process-terminated", G_CALLBACK(reload_soon), NULL);
+	g_signal_connect(view, "event", G_CALLBACK(follow_pointer), NULL);
+	g_signal_connect(view, "query-tooltip", G_CALLBACK(withhold_tooltip), NULL);
 	return G_SOURCE_REMOVE;
 }
 

@@ -141,7 +141,7 @@ test("splits take the keyboard, resize, zoom, and keep it in the tab when one cl
   }
 
   const cols = async () => (await daemon.terminal(left)).cols;
-  const divider = page.getByRole("separator").first();
+  const divider = page.getByRole("separator", { name: "Resize panes" }).first();
   await expect.poll(cols).toBeLessThan(62);
   await divider.hover({ position: { x: 3, y: 100 } });
   await page.mouse.down();

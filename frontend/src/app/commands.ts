@@ -156,6 +156,7 @@ export const table = {
   "view.review": { title: "Review changes", alsoCalled: "diff, git diff, show changes, git status", key: "Mod+E", prepare: on(({ win }) => win.review.subject.value ?? win.selection.active.value)(({ win }) => win.review.toggle()) },
   "view.sidebar": { title: "Collapse or expand the sidebar", alsoCalled: "toggle sidebar, hide sidebar, show sidebar, sidebar, tab bar, strip", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },
   "view.list": { title: "Move the keyboard to the list", alsoCalled: "focus sidebar, focus tabs", key: "Mod+L", prepare: always(({ win }) => win.selection.focusList()) },
+  "view.peekedTab": { title: "Go to its tab", alsoCalled: "open in its tab", prepare: on(({ win }) => win.selection.peeked.value)(({ win }, { id }) => win.selection.open(id)) },
   "view.notice": { title: "Move the keyboard to a notice", prepare: onNotice(({ win }) => win.focus.request({ kind: "notice" })) },
 
   "sidebar.fold": { title: "Fold or unfold this group", alsoCalled: "fold, unfold, collapse group, expand group", key: "Mod+Alt+G", prepare: onFold(({ win }, fold) => win.sidebar.setFolded(fold, !win.sidebar.isFolded(fold))) },

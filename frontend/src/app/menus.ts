@@ -47,8 +47,13 @@ export class Menus implements SidebarMenus {
     const suffix = !peeked && selection.activeTab.value?.root.split ? " this pane" : "";
     return [
       [
-        ...(peeked ? [{ label: "Go to its tab", run: () => selection.open(terminal.id) }] : []),
-        ...commands.menuItems("tab.rename", "agent.message", "agent.continue", "agent.cancelContinuing"),
+        ...commands.menuItems(
+          "view.peekedTab",
+          "tab.rename",
+          "agent.message",
+          "agent.continue",
+          "agent.cancelContinuing",
+        ),
         ...this.markItems([terminal], terminal, suffix),
       ],
       commands.menuItems("edit.find", "edit.openLink", "pane.zoom"),

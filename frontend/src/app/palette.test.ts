@@ -44,10 +44,15 @@ function openWindow(facts: Partial<api.Terminal> = {}, panes = "ab") {
   const views = { shown: { value: new Set(["a"]) }, get: () => view };
   const parts = { hosts, win, views } as unknown as Parts;
   const commands = buildCommands(parts, false);
-  const find = (text: string): Choice[] => {
+  const openPalette = () => {
     commands.get("view.palette").run();
     const overlay = win.overlays.current.value;
-    return overlay?.kind === "picker" ? ranker(overlay.choices)(text) : expect.unreachable("No palette has opened.");
+    return overlay?.kind === "picker" ? ranker(overlay.choices) : expect.unreachable("No palette has opened.");
+  };
+  let rank: ReturnType<typeof openPalette> | undefined;
+  const find = (text: string): Choice[] => {
+    rank ??= openPalette();
+    return rank(text);
   };
   return { win, host, find, menus: new Menus(win, commands, parts.views) };
 }
@@ -153,7 +158,10 @@ describe("each label finds its command", () => {
       main: [menus.main()],
       text: [menus.text()],
       pane: [menus.pane()],
-      tab: [menus.tab(host, tab, active), menus.tab(host, tab, active, host.workspace("topic"))],
+      // The sidebar makes way for a terminal beside the dashboard.
+      tab: win.selection.peeked.value
+        ? []
+        : [undefined, host.workspace("topic")].map((worktree) => menus.tab(host, tab, active, worktree)),
       workspace: WORKSPACES.map((one) => menus.workspace(host, one)),
       otherWorktree: [menus.otherWorktree(host, STRAY)],
       host: win.hosts.remote.value.map(menus.host),
@@ -164,7 +172,7 @@ describe("each label finds its command", () => {
     const labels = new Set(
       Object.values(everyMenu(window)).flatMap((menus) => menus.flat(2).map(({ label }) => label)),
     );
-    expect(labels.size).toBeGreaterThan(30);
+    expect(labels.size).toBeGreaterThan(25);
     labels.delete(table["view.palette"].title);
     for (const label of labels) {
       const id = COMMAND_OF[label];

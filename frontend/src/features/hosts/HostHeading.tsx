@@ -30,7 +30,6 @@ export function HostHeading({ menu }: { menu(host: Host): Menu }) {
         <FoldButton
           class="host-button"
           fold={hostFold(host)}
-          tabs={host.tabs.value}
           title={`${joinDotted(destination || via, version && `Heed ${version}`, describeLink(link))}\n${error}`.trim()}
           onContextMenu={showMenu}
         >

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
-import { count, describeActivity, joinDotted } from "../../model/describe";
-import { byUrgency, isUnseen, MARK_NAMES, markOf } from "../../model/mark";
+import { count, describeInShort, joinDotted } from "../../model/describe";
+import { byUrgency, MARK_NAMES, type Mark, markOf } from "../../model/mark";
 import type { Tab } from "../../model/types";
 import { useHost, useWindow } from "../../ui/context";
 import { useMenu } from "../../ui/menu";
@@ -8,30 +8,40 @@ import { TerminalDot } from "../../ui/status/Dot";
 import { type Face, faceOf } from "./face";
 import type { SidebarMenus } from "./menus";
 
-interface Props {
-  tabs: Tab[];
-  /** The workspace that takes a tab which is dropped here. */
-  workspaceId?: string;
-  menus: SidebarMenus;
+/** A request counts as waiting whether or not it has been seen. */
+const KINDS: Record<string, Mark[]> = {
+  waiting: ["needs_input", "blocked"],
+  failed: ["failed"],
+  finished: ["finished"],
+  working: ["working"],
+  idle: ["idle"],
+};
+
+function tally(faces: Face[]): string {
+  const amountOf = (marks: Mark[]) => faces.filter(({ urgent }) => marks.includes(markOf(urgent))).length;
+  return joinDotted(
+    ...Object.entries(KINDS).map(([word, marks]) => amountOf(marks) > 0 && `${amountOf(marks)} ${word}`),
+  );
 }
 
 /**
  * What is left of a folded group: a dot for each tab, which keeps its place whatever its state, and the words of the
  * one that is pointed at, or else of the most urgent.
  */
-export function Folded({ tabs, workspaceId, menus }: Props) {
+export function Folded({ tabs, menus }: { tabs: Tab[]; menus: SidebarMenus }) {
   const host = useHost();
   const { selection } = useWindow();
   const openMenu = useMenu();
   const pointedId = useSignal("");
   const faces = tabs.flatMap((tab) => faceOf(host, selection, tab) ?? []);
   if (faces.length === 0) return null;
+  const summary = host.isLinked ? tally(faces) : count(faces.length, "tab");
   const told =
     faces.find(({ tab }) => tab.id === pointedId.value) ??
     faces.filter(({ needs }) => needs).sort((a, b) => byUrgency(a.urgent, b.urgent))[0];
   return (
-    <div class="folded" data-workspace={workspaceId}>
-      <div class="folded-dots" onPointerLeave={() => (pointedId.value = "")}>
+    <>
+      <div class="folded-dots" role="toolbar" aria-label={summary} onPointerLeave={() => (pointedId.value = "")}>
         {faces.map(({ tab, urgent, titled, needs, open }) => (
           <button
             key={tab.id}
@@ -49,13 +59,13 @@ export function Folded({ tabs, workspaceId, menus }: Props) {
           </button>
         ))}
       </div>
-      {told ? <Words face={told} /> : <p class="folded-words dim">{count(faces.length, "tab")}</p>}
-    </div>
+      {told ? <Words face={told} /> : <p class="folded-words clip dim">{summary}</p>}
+    </>
   );
 }
 
 function Words({ face: { titled, urgent, line, open } }: { face: Face }) {
-  const activity = describeActivity(urgent);
+  const activity = describeInShort(urgent);
   return (
     <button
       type="button"
@@ -64,7 +74,7 @@ function Words({ face: { titled, urgent, line, open } }: { face: Face }) {
       title={joinDotted(titled.title, line)}
       onClick={open}
     >
-      <span data-unseen={isUnseen(urgent)}>{titled.title}</span>
+      <span>{titled.title}</span>
       {activity && ` · ${activity}`}
     </button>
   );

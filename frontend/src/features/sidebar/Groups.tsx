@@ -17,7 +17,11 @@ export function Groups({ menus }: { menus: SidebarMenus }) {
   const isHostFolded = hosts.remote.value.length > 0 && sidebar.isFolded(hostFold(host));
   return (
     <>
-      {isHostFolded && <Folded tabs={host.tabs.value} menus={menus} />}
+      {isHostFolded && (
+        <div class="folded-host">
+          <Folded tabs={host.tabs.value} menus={menus} />
+        </div>
+      )}
       {families(host.groups.value).map((family) => {
         const [root] = family;
         const tabs = family.flatMap((group) => group.tabs);
@@ -37,14 +41,22 @@ export function Groups({ menus }: { menus: SidebarMenus }) {
                 <div
                   key={workspace?.id}
                   class="group"
-                  data-nested={nested && !isFolded}
+                  data-nested={nested}
+                  data-ruled={nested && !isOneRow}
                   data-headed={leads}
                   data-host={host.name}
                   data-down={!host.isLinked}
                 >
-                  {leads && workspace && <WorkspaceHeader {...{ workspace, fold, tabs, menus }} />}
-                  {leads && !workspace && <LooseHeader fold={fold} tabs={tabs} />}
-                  {leads && isFolded && <Folded tabs={tabs} workspaceId={workspace?.id ?? ""} menus={menus} />}
+                  {leads && (
+                    <div class="heading" data-workspace={workspace?.id ?? ""} data-folded={isFolded}>
+                      {workspace ? (
+                        <WorkspaceHeader {...{ workspace, fold, tabs, menus }} />
+                      ) : (
+                        <LooseHeader fold={fold} />
+                      )}
+                      {isFolded && <Folded tabs={tabs} menus={menus} />}
+                    </div>
+                  )}
                   {nested && !isOneRow && workspace && <WorktreeHeader workspace={workspace} menus={menus} />}
                   <Rows group={group} rows={rows} isOneRow={isOneRow} menus={menus} />
                 </div>
@@ -58,10 +70,10 @@ export function Groups({ menus }: { menus: SidebarMenus }) {
   );
 }
 
-function LooseHeader({ fold, tabs }: { fold: string; tabs: Tab[] }) {
+function LooseHeader({ fold }: { fold: string }) {
   return (
-    <h2 class="workspace loose" data-workspace="">
-      <FoldButton class="loose-button dim" fold={fold} tabs={tabs}>
+    <h2 class="workspace loose">
+      <FoldButton class="loose-button dim" fold={fold}>
         <span class="clip">No workspace</span>
       </FoldButton>
     </h2>

@@ -11,7 +11,7 @@ export function LocalHeading() {
   const win = useWindow();
   return (
     <h2 class="local-heading">
-      <FoldButton class="host-button" fold={hostFold(host)} tabs={host.tabs.value}>
+      <FoldButton class="host-button" fold={hostFold(host)}>
         <Monitor size={13} strokeWidth={1.75} />
         <span class="clip host-name">This machine</span>
       </FoldButton>

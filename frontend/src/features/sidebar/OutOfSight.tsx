@@ -12,8 +12,8 @@ const SIDES = {
 };
 type Side = keyof typeof SIDES;
 
-/** The strip fades out over this many pixels at its right end. */
-const FADE = 16;
+/** How far in from an edge a sign hides the list, in pixels. */
+const COVERED = { upright: 22, across: 52 };
 
 interface Sign {
   side: Side;
@@ -21,23 +21,26 @@ interface Sign {
   mark: Mark;
 }
 
-/** The edge of the list beyond which an element's dot lies. */
-function sideOf(element: HTMLElement, list: DOMRect): Side | undefined {
+/** The edge of the list beyond which an element's dot lies. An edge that the list has been scrolled to hides nothing. */
+function sideOf(element: HTMLElement, list: HTMLElement): Side | undefined {
+  const box = list.getBoundingClientRect();
   const dot = (element.querySelector(".dot") ?? element).getBoundingClientRect();
   const [x, y] = [dot.x + dot.width / 2, dot.y + dot.height / 2];
-  if (y < list.top) return "above";
-  if (y > list.bottom) return "below";
-  if (x < list.left) return "left";
-  return x > list.right - FADE ? "right" : undefined;
+  const { scrollTop, scrollLeft, scrollHeight, scrollWidth, clientHeight, clientWidth } = list;
+  if (list.closest(".strip")) {
+    if (scrollLeft >= 1 && x < box.left + COVERED.across) return "left";
+    return scrollWidth - clientWidth - scrollLeft >= 1 && x > box.right - COVERED.across ? "right" : undefined;
+  }
+  if (scrollTop >= 1 && y < box.top + COVERED.upright) return "above";
+  return scrollHeight - clientHeight - scrollTop >= 1 && y > box.bottom - COVERED.upright ? "below" : undefined;
 }
 
 /** The tabs beyond an edge that need the user, nearest first. In a folded group, a tab can have both a dot and a row. */
 function hiddenIn(list: HTMLElement): Map<Side | undefined, HTMLElement[]> {
-  const box = list.getBoundingClientRect();
   const places = new Map<string | undefined, [Side | undefined, HTMLElement]>();
   for (const element of list.querySelectorAll<HTMLElement>("[data-needs]")) {
     const id = element.dataset.tab ?? element.dataset.for;
-    const side = sideOf(element, box);
+    const side = sideOf(element, list);
     if (!side || !places.has(id)) places.set(id, [side, element]);
   }
   const bySide = new Map<Side | undefined, HTMLElement[]>();

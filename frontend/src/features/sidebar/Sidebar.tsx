@@ -29,6 +29,12 @@ function focusHeading({ currentTarget, target }: KeyboardEvent): void {
   rows.findLast((row, index) => index < at && row.dataset.fold)?.focus();
 }
 
+/** WebKit does not turn these keys into a request for the menu of the row that has the keyboard. */
+function askForMenu(event: KeyboardEvent): void {
+  event.preventDefault();
+  event.target?.dispatchEvent(new MouseEvent("contextmenu", { bubbles: true, cancelable: true }));
+}
+
 interface Props {
   menus: SidebarMenus;
   pageButtons: ComponentChildren;
@@ -48,6 +54,7 @@ export function Sidebar({ menus, pageButtons, hostHeading }: Props) {
   });
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Escape") selection.open(selection.activeId.value);
+    else if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) askForMenu(event);
     else if (event.key === "ArrowLeft") focusHeading(event);
     else moveFocus(event, ROWS);
   };

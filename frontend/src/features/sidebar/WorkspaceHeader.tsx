@@ -21,11 +21,10 @@ export function WorkspaceHeader({ workspace, menus, fold, tabs }: Props & { fold
   const { sidebar } = useWindow();
   const openMenu = useMenu();
   return (
-    <h2 class="workspace" data-workspace={workspace.id}>
+    <h2 class="workspace">
       <FoldButton
         class="workspace-button"
         fold={fold}
-        tabs={tabs}
         title={workspace.folder}
         onContextMenu={(event) => openMenu(event, menus.workspace(host, workspace))}
       >
@@ -108,7 +107,14 @@ function Standing({ workspace: { id, target, ahead, merged, mergingId } }: { wor
       class="dim workspace-standing"
       title={ahead ? `${count(ahead, "commit")} ahead of ${target}` : `Merged into ${target}`}
     >
-      {ahead ? `${ahead} ahead` : "merged"}
+      {ahead ? (
+        <span class="ahead">
+          {ahead}
+          <span> ahead</span>
+        </span>
+      ) : (
+        "merged"
+      )}
     </span>
   );
 }

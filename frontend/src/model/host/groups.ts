@@ -16,7 +16,9 @@ function nest(all: Tab[], parentOf: (terminalId: string) => string | undefined):
   const byTerminal = new Map(all.flatMap((tab) => terminalIds(tab.root).map((id) => [id, tab] as const)));
   const children = new Map<Tab | undefined, Tab[]>();
   for (const tab of all) {
-    const parent = byTerminal.get(parentOf(terminalIds(tab.root)[0] ?? "") ?? "");
+    // A pane may stand to the left of the one that opened it.
+    const parents = terminalIds(tab.root).map((id) => byTerminal.get(parentOf(id) ?? ""));
+    const parent = parents.find((other) => other !== tab);
     const siblings = children.get(parent) ?? [];
     siblings.push(tab);
     children.set(parent, siblings);

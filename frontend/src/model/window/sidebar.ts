@@ -30,7 +30,7 @@ export function hasHeading(host: Host, { workspace }: Group): boolean {
   return workspace !== undefined || host.groups.value.length > 1;
 }
 
-/** The sidebar's width, and which of its groups are folded. Each window has its own, and starts with the last that any had. */
+/** The sidebar's width, and which of its groups are folded. Each window has its own. */
 export class Sidebar {
   /** In pixels, or 0 for the default. */
   readonly width = signal(0);
