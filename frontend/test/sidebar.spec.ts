@@ -126,14 +126,17 @@ test("the sidebar is resized within bounds, and keeps its width", async ({ heed,
   const edge = page.getByRole("separator", { name: "Resize the sidebar" });
   const expectWidth = (width: number) =>
     expect.poll(async () => (await page.locator(".sidebar").boundingBox())?.width).toBe(width);
-  const dragBy = async (distance: number) => {
+  const dragBy = async (distance: number, ...keys: string[]) => {
     const x = ((await edge.boundingBox())?.x ?? 0) + 3;
     await page.mouse.move(x, 300);
     await page.mouse.down();
     await page.mouse.move(x + distance, 300);
+    await heed.press(...keys);
     await page.mouse.up();
   };
   await dragBy(-280);
+  await expectWidth(200);
+  await dragBy(100, "Escape");
   await expectWidth(200);
   await dragBy(900);
   await expectWidth(560);

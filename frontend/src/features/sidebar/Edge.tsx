@@ -1,7 +1,11 @@
 import type { RefObject } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useWindow } from "../../ui/context";
+import { followDrag } from "../../ui/drag/follow";
 import { MIN_WIDTH, shownWidth, stepWidth, widest, withinBounds } from "./width";
+
+/** Less than for a tab, so that the edge can be moved a little. */
+const DRAG_THRESHOLD = 2;
 
 /** The sidebar's right edge, which sets its width. */
 export function Edge({ nav }: { nav: RefObject<HTMLElement> }) {
@@ -16,18 +20,11 @@ export function Edge({ nav }: { nav: RefObject<HTMLElement> }) {
   // Set from here, so that a drag draws no row again.
   useLayoutEffect(() => nav.current?.style.setProperty("--width", `${width}px`), [nav, width]);
 
-  const grip = useRef<{ x: number; width: number }>();
-  const onPointerDown = (event: PointerEvent & { currentTarget: HTMLElement }) => {
-    if (event.button !== 0) return;
-    event.currentTarget.setPointerCapture(event.pointerId);
-    grip.current = { x: event.clientX, width };
-  };
-  const onPointerMove = ({ clientX }: PointerEvent) => {
-    if (grip.current) sidebar.width.value = withinBounds(grip.current.width + clientX - grip.current.x);
-  };
-  const letGo = () => {
-    if (grip.current && grip.current.width !== shownWidth(sidebar)) sidebar.resize(sidebar.width.value);
-    grip.current = undefined;
+  const onPointerDown = (start: PointerEvent) => {
+    const chosen = sidebar.width.value;
+    const move = ({ clientX }: PointerEvent) => (sidebar.width.value = withinBounds(width + clientX - start.clientX));
+    const end = (isDropped: boolean) => sidebar.resize(isDropped ? sidebar.width.value : chosen);
+    followDrag(start, "right", { move, end }, DRAG_THRESHOLD);
   };
   const keys: Record<string, () => void> = {
     ArrowLeft: () => stepWidth(sidebar, -1),
@@ -53,9 +50,6 @@ export function Edge({ nav }: { nav: RefObject<HTMLElement> }) {
       aria-valuemax={widest()}
       aria-valuenow={width}
       onPointerDown={onPointerDown}
-      onPointerMove={onPointerMove}
-      onPointerUp={letGo}
-      onPointerCancel={letGo}
       onDblClick={() => sidebar.resize(0)}
       onKeyDown={onKeyDown}
     />
