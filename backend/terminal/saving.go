@@ -128,7 +128,7 @@ func (t *Terminal) copyHistory(update *HistoryUpdate) (unpack func() []journal.C
 	defer t.unlock()
 	after := &update.after
 	if update.IsWhole = update.IsWhole || !t.journal.Holds(after.place); update.IsWhole {
-		unpack = t.journal.History(t.scrollback)
+		unpack = t.journal.HistoryToSave(t.scrollback)
 	} else {
 		unpack = t.journal.HistorySince(after.place, t.scrollback)
 	}

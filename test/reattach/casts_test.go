@@ -123,7 +123,6 @@ var knownDifferences = map[moment]string{
 	{"pi-0.73", 3}: trailingSpaces,
 	{"pi-0.73", 4}: trailingSpaces,
 	{"pi-0.73", 5}: trailingSpaces,
-	{"qwen", 5}:    "the daemon keeps a zero-width space that xterm.js does not",
 }
 
 func expectDaemonsScreen(t *testing.T, at moment, want, got reading) {

@@ -1,8 +1,8 @@
 // Plays steps on xterm.js and describes the result. Each line of standard input is a JSON array of
 // steps ({data} in base64, {cols, rows}, {reset} or {live}), and is answered by one line of JSON.
 import { createInterface } from "node:readline";
-import unicode11 from "@xterm/addon-unicode11";
 import headless from "@xterm/headless";
+import { prepareEmulator } from "../../frontend/src/model/emulator.js";
 import { Replay } from "../../frontend/src/model/replay.js";
 
 const SCROLLBACK = 1000; // as in harness_test.go
@@ -11,6 +11,8 @@ const STYLES = ["Bold", "Dim", "Italic", "Underline", "Blink", "Inverse", "Invis
 function describeLook(core, cell) {
   const link = cell.hasExtendedAttrs() ? core._oscLinkService.getLinkData(cell.extended.urlId)?.uri : "";
   const styles = STYLES.filter((style) => cell[`is${style}`]());
+  if (cell.isUnderline()) styles.push(cell.getUnderlineStyle(), cell.getUnderlineColorMode(), cell.getUnderlineColor());
+  if (cell.isProtected()) styles.push("Protected");
   return [cell.getFgColorMode(), cell.getFgColor(), cell.getBgColorMode(), cell.getBgColor(), link, ...styles].join();
 }
 
@@ -45,7 +47,7 @@ function describeModes(terminal) {
     screen: terminal.buffer.active.type,
     cursorHidden: core.coreService.isCursorHidden,
     cursorStyle: core.coreService.decPrivateModes.cursorStyle,
-    mouseEncoding: core.coreMouseService.activeEncoding,
+    mouseEncoding: core.mouseStateService.activeEncoding,
     margins: [core.buffer.scrollTop, core.buffer.scrollBottom],
     charset: core._charsetService.charset?.q,
     pen: describeLook(core, core._inputHandler._curAttrData),
@@ -57,7 +59,7 @@ function describe(terminal, typed) {
   const { active, normal } = terminal.buffer;
   const cell = active.getNullCell();
   const cells = (line) => describeLine(terminal._core, line, cell);
-  const text = (line) => line.translateToString(true, 0, terminal.cols).replace(/ +$/, "");
+  const text = (line) => line.translateToString(false, 0, terminal.cols).replace(/ +$/, "");
   return {
     typed,
     modes: describeModes(terminal),
@@ -72,8 +74,7 @@ function describe(terminal, typed) {
 
 async function play(steps) {
   const terminal = new headless.Terminal({ scrollback: SCROLLBACK, allowProposedApi: true, logLevel: "off" });
-  terminal.loadAddon(new unicode11.Unicode11Addon());
-  terminal.unicode.activeVersion = "11";
+  prepareEmulator(terminal);
   let typed = "";
   terminal.onData((data) => {
     typed += data;

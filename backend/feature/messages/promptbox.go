@@ -5,10 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
-
 	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/text"
+	"heed/backend/terminal/grapheme"
 	"heed/backend/terminal/screen"
 )
 
@@ -47,8 +46,8 @@ func (p promptBox) looksEmpty() bool { return p.frame != noFrame && p.before == 
 
 func readPromptBox(snapshot screen.Snapshot) promptBox {
 	row := snapshot.CursorRow
-	left, _ := cutAtColumn(snapshot.Lines[row], snapshot.CursorCol)
-	_, right := cutAtColumn(snapshot.Undimmed[row], snapshot.CursorCol)
+	left, _ := grapheme.Cut(snapshot.Lines[row], snapshot.CursorCol)
+	_, right := grapheme.Cut(snapshot.Undimmed[row], snapshot.CursorCol)
 	box := promptBox{before: unbar(left), after: unbar(right)}
 	if sign, size := utf8.DecodeRuneInString(box.before); strings.ContainsRune(promptSigns, sign) {
 		box.frame, box.before = signed, unbar(box.before[size:])
@@ -78,7 +77,7 @@ var pastedLabel = lazyregexp.New(`(?i)(?:\[|\.\.\.)paste[^\[\]]*\]$`)
 
 // showsPaste reports whether the prompt box ends, at the cursor, with a text's tail or with a label for it.
 func showsPaste(snapshot screen.Snapshot, tail string) bool {
-	left, _ := cutAtColumn(snapshot.Lines[snapshot.CursorRow], snapshot.CursorCol)
+	left, _ := grapheme.Cut(snapshot.Lines[snapshot.CursorRow], snapshot.CursorCol)
 	shown := text.Squeeze(strings.Join(snapshot.Lines[:snapshot.CursorRow], "") + left)
 	return (strings.HasSuffix(shown, tail) || pastedLabel().MatchString(shown)) && !readPromptBox(snapshot).looksEmpty()
 }
@@ -115,14 +114,4 @@ func rowAt(rows []string, at int) string {
 		return ""
 	}
 	return rows[at]
-}
-
-func cutAtColumn(row string, column int) (left, right string) {
-	right = row
-	for cells, state := 0, -1; cells < column && right != ""; {
-		var width int
-		_, right, width, state = uniseg.FirstGraphemeClusterInString(right, state)
-		cells += width
-	}
-	return row[:len(row)-len(right)], right
 }

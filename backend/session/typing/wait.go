@@ -4,9 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rivo/uniseg"
-
 	"heed/backend/session/prompt"
+	"heed/backend/terminal/grapheme"
 	"heed/backend/terminal/screen"
 )
 
@@ -151,12 +150,6 @@ func (w *promptWait) commit(canonical bool) (string, error) {
 
 // beforeCursor returns the text of the cursor's row up to the cursor, without the spaces at its end.
 func beforeCursor(shown screen.Snapshot) string {
-	row := shown.Lines[shown.CursorRow]
-	rest := row
-	for col := 0; col < shown.CursorCol && rest != ""; {
-		var width int
-		_, rest, width, _ = uniseg.FirstGraphemeClusterInString(rest, -1)
-		col += width
-	}
-	return strings.TrimRight(row[:len(row)-len(rest)], " ")
+	left, _ := grapheme.Cut(shown.Lines[shown.CursorRow], shown.CursorCol)
+	return strings.TrimRight(left, " ")
 }

@@ -27,10 +27,17 @@ func (j *Journal) Holds(p Place) bool { return p.position >= j.head.offset }
 // History copies the main screen's output, enough for a scrollback of so many lines. It ends in the
 // present state. Unpacking the copy takes longer, and is safe while the journal changes.
 func (j *Journal) History(scrollback int) (unpack func() []Chunk) {
+	r := j.NewReader()
+	r.followsCursor = true
+	return j.copyMain(r, scrollback)
+}
+
+// HistoryToSave is History with none of the alternate screen's output, even where that placed the main screen's cursor.
+func (j *Journal) HistoryToSave(scrollback int) (unpack func() []Chunk) {
 	return j.copyMain(j.NewReader(), scrollback)
 }
 
-// HistorySince is History for what follows a place that the journal holds.
+// HistorySince is HistoryToSave for what follows a place that the journal holds.
 func (j *Journal) HistorySince(p Place, scrollback int) (unpack func() []Chunk) {
 	s := j.head
 	for s != j.tail && s.end() < p.position {

@@ -40,6 +40,8 @@ type segment struct {
 	lines                     int
 
 	plain, alternate, dropped bool
+	// movesMainCursor is set on the alternate screen's output if the main screen then took the cursor from there.
+	movesMainCursor bool
 }
 
 func (s *segment) end() uint64 { return s.offset + uint64(s.len()) }
@@ -112,6 +114,9 @@ func (j *Journal) partOf(s *segment) *part {
 
 // Append adds output.
 func (j *Journal) Append(piece vt.Piece) {
+	if j.tail.alternate && !piece.After.Alternate && !bytes.Contains(piece.Data, []byte(leaveAndRestore)) {
+		j.noteCursorReturn()
+	}
 	if piece.Alternate != j.tail.alternate {
 		j.startSegment(piece.Alternate)
 	} else if j.tail.full() {
@@ -131,6 +136,22 @@ func (j *Journal) Append(piece vt.Piece) {
 		j.mainRevision++
 	}
 	j.state = *piece.After
+}
+
+// leaveAndRestore is the usual way back to the main screen, which also brings back that screen's own cursor.
+const leaveAndRestore = "\x1b[?1049l"
+
+// noteCursorReturn marks the latest stay on the alternate screen.
+func (j *Journal) noteCursorReturn() {
+	first := j.head
+	for s := j.head; s != nil; s = s.next {
+		if !s.alternate {
+			first = s.next
+		}
+	}
+	for s := first; s != nil; s = s.next {
+		s.movesMainCursor = true
+	}
 }
 
 // Resize adds a change of size, given as the state that follows it.

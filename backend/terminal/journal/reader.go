@@ -23,8 +23,8 @@ type Reader struct {
 	// bridge is output that stands in for what was trimmed; jumped says that a jump is owed its own.
 	bridge []byte
 	jumped bool
-	// mainOnly treats the alternate screen's output as trimmed.
-	mainOnly bool
+	// mainOnly treats the alternate screen's output as trimmed, though with followsCursor not what moves the main screen's.
+	mainOnly, followsCursor bool
 
 	// mainGap and alternateGap are set while a screen may lack text that was trimmed.
 	mainGap, alternateGap bool
@@ -82,6 +82,11 @@ func (r *Reader) currentGap() *bool {
 	return &r.mainGap
 }
 
+func (r *Reader) skips(s *segment) bool {
+	isNeeded := r.followsCursor && s.movesMainCursor
+	return r.mainOnly && s.alternate && !isNeeded
+}
+
 // advance steps off a segment that is read to its end.
 func (r *Reader) advance() {
 	done := r.segment
@@ -94,7 +99,7 @@ func (r *Reader) advance() {
 	r.alternateGap = r.alternateGap && done.alternate
 	r.segment, r.read, r.entered = done.next, 0, false
 	from := done.next.gapFrom
-	if r.mainOnly && done.alternate {
+	if r.skips(done) {
 		from = &done.start
 	}
 	if from != nil {
@@ -137,7 +142,7 @@ func (r *Reader) next() (from output, skip int, ok bool) {
 		from.data, r.jumped = append([]byte{'\r'}, s.start.Restore(s.start)...), false
 	case r.entered && r.read == s.len():
 		return output{}, 0, false
-	case r.mainOnly && s.alternate:
+	case r.skips(s):
 		r.read, r.entered = s.len(), true
 	default:
 		from, skip, r.read, r.entered = s.output, r.read, s.len(), true

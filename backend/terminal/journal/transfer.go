@@ -40,7 +40,7 @@ func (s *segment) transfer(c *codec.Codec) {
 	codec.Optional(c, &s.gapFrom, (*vt.State).Transfer)
 	c.Uint64(&s.offset, &s.unskippableBefore)
 	c.Int(&s.lines, &s.packedFrom)
-	c.Bool(&s.plain, &s.alternate)
+	c.Bool(&s.plain, &s.alternate, &s.movesMainCursor)
 	c.Borrow(&s.data)
 	c.Require(s.packedFrom <= maxSegmentBytes && s.lines <= s.len() && s.offset <= s.end())
 	s.isBorrowed = s.isBorrowed || c.IsReading()

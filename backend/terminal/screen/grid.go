@@ -2,8 +2,8 @@ package screen
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/hinshun/vt10x"
@@ -11,181 +11,213 @@ import (
 	"heed/backend/terminal/vt"
 )
 
-// Bits that vt10x returns but does not export.
+// attributes are the two that matter to text. vt10x has neither, so they are the bits of its underline and blink.
+type attributes int16
+
 const (
-	cellBlink      = 1 << 5
-	cellWrapped    = 1 << 6
-	cursorWrapNext = 1 << 1
+	protected attributes = 1 << 1
+	faint     attributes = 1 << 5
 )
 
-// row is one row's cells, a rune for each, without trailing spaces unless it wraps.
-type row struct {
-	cells string
-	// wraps is set when the line goes on in the next row.
-	wraps bool
-}
+const (
+	// storedSpace is a printed space inside vt10x, whose own spaces are empty cells.
+	storedSpace = '\u0080'
+	// maxQueued bounds what waits for vt10x.
+	maxQueued = 512
+)
 
-// grid is one screen's cells. It is the only code that writes to vt10x.
+type position struct{ col, row int }
+
+// grid is one screen. It is the only code that writes to vt10x, which only stores and shifts cells.
 type grid struct {
-	vt   vt10x.Terminal
 	size vt.Size
-	// dim and lineDrawing are what vt10x was last told.
-	dim, lineDrawing   bool
-	savedCol, savedRow int
-	// hasOwnTabs is set once a program has changed the tab stops.
-	hasOwnTabs bool
-	// hasDim is set once any text has been faint.
-	hasDim  bool
-	scratch []byte
+	// cursor's column is the width once the last column has been written.
+	cursor position
+	tabs   tabStops
+	// continues is set for each row that goes on with the line of the row above.
+	continues []bool
+	// used has every attribute that any cell has had.
+	used attributes
+
+	vt vt10x.Terminal
+	// queued is what vt10x is to be sent before a cell is read. It leaves vt10x with the next four values.
+	queued      []byte
+	at          position
+	pen         attributes
+	top, bottom int
+	scratch     []byte
 }
 
 func newGrid(size vt.Size) *grid {
-	return &grid{vt: vt10x.New(vt10x.WithSize(size.Cols, size.Rows)), size: size}
-}
-
-// write takes whole characters and sequences, on which vt10x cannot fail.
-func (g *grid) write(data []byte) { _, _ = g.vt.Write(data) }
-
-func (g *grid) writeString(text string) {
-	g.scratch = append(g.scratch[:0], text...)
-	g.write(g.scratch)
-}
-
-func (g *grid) writeRune(r rune) {
-	g.scratch = utf8.AppendRune(g.scratch[:0], r)
-	g.write(g.scratch)
-}
-
-// command sends a control sequence.
-func (g *grid) command(final byte, params ...int) {
-	g.scratch = append(g.scratch[:0], "\x1b["...)
-	for _, param := range params {
-		g.scratch = append(strconv.AppendInt(g.scratch, int64(param), 10), ';')
+	return &grid{
+		size:      size,
+		continues: make([]bool, size.Rows),
+		vt:        vt10x.New(vt10x.WithSize(size.Cols, size.Rows)),
+		queued:    []byte("\x1b[?7l"), // the filter wraps
+		bottom:    size.Rows - 1,
 	}
-	g.scratch[len(g.scratch)-1] = final
-	g.write(g.scratch)
 }
 
-// moveTo uses the shortest form, since vt10x allocates for every byte that it parses.
-func (g *grid) moveTo(col, row int) {
-	switch _, y := g.cursor(); {
-	case row != y:
-		g.command('H', max(row, 0)+1, max(col, 0)+1)
-	case col > 0:
+// flush sends only whole characters and sequences, on which vt10x cannot fail.
+func (g *grid) flush() {
+	if len(g.queued) > 0 {
+		_, _ = g.vt.Write(g.queued)
+		g.queued = g.queued[:0]
+	}
+}
+
+func (g *grid) command(final byte, params ...int) {
+	g.queued = append(g.queued, "\x1b["...)
+	for i, param := range params {
+		if i > 0 {
+			g.queued = append(g.queued, ';')
+		}
+		g.queued = strconv.AppendInt(g.queued, int64(param), 10)
+	}
+	g.queued = append(g.queued, final)
+}
+
+// prepare gives vt10x a cursor and a pen in the shortest way, since it allocates for every byte that it parses.
+func (g *grid) prepare(col, y int, pen attributes) {
+	if len(g.queued) > maxQueued {
+		g.flush()
+	}
+	switch {
+	case g.at == position{col, y}:
+	case col == 0 && y == g.at.row:
+		g.queued = append(g.queued, '\r')
+	case col == 0 && y == g.at.row+1 && g.at.row != g.bottom:
+		g.queued = append(g.queued, "\r\n"...)
+	case y == g.at.row:
 		g.command('G', col+1)
 	default:
-		g.writeRune('\r')
+		g.command('H', y+1, col+1)
+	}
+	g.at = position{col, y}
+	if pen != g.pen {
+		g.setPen(pen)
 	}
 }
 
-func (g *grid) cursor() (col, row int) {
-	c := g.vt.Cursor()
-	return c.X, c.Y
-}
-
-// nextCol is the cursor's column, or the width once the last column has been written.
-func (g *grid) nextCol() int {
-	c := g.vt.Cursor()
-	if c.State&cursorWrapNext != 0 {
-		return c.X + 1
+func (g *grid) setPen(pen attributes) {
+	const underline, blink = 4, 5
+	if g.pen != 0 {
+		g.command('m')
 	}
-	return c.X
-}
-
-// aside runs something that moves the cursor, and puts that back, with any wrap that is due.
-func (g *grid) aside(move func()) {
-	col, y := g.cursor()
-	wrapDue := g.nextCol() > col
-	move()
-	if g.moveTo(col, y); wrapDue {
-		g.writeRune(g.cell(col, y))
+	if pen&protected != 0 {
+		g.command('m', underline)
 	}
-}
-
-// cutAt blanks a wide character that lies across the left edge of a column in the cursor's row.
-func (g *grid) cutAt(col int) {
-	if _, y := g.cursor(); col > 0 && col < g.size.Cols && g.cell(col, y) == filler && isWide(g.cell(col-1, y)) {
-		g.aside(func() {
-			g.moveTo(col-1, y)
-			g.command('X', 2)
-		})
+	if pen&faint != 0 {
+		g.command('m', blink)
 	}
+	g.pen = pen
+	g.used |= pen
 }
 
-// shift inserts (@), deletes (P) or erases (X) so many cells at the cursor.
-func (g *grid) shift(final byte, count int) {
-	col, y := g.cursor()
-	count = min(count, g.size.Cols)
-	g.moveTo(col, y)
-	if g.cutAt(col); final == '@' {
-		g.cutAt(max(g.size.Cols-count, col))
+// stored turns a cell into what vt10x stores for it.
+func stored(cell rune) rune {
+	switch cell {
+	case ' ':
+		return storedSpace
+	case empty:
+		return ' '
+	}
+	return cell
+}
+
+func (g *grid) put(col, y int, cell rune, pen attributes) {
+	g.prepare(col, y, pen)
+	g.queued = utf8.AppendRune(g.queued, stored(cell))
+	g.at.col = min(col+1, g.size.Cols-1)
+}
+
+// cell returns an empty one for a column outside the row.
+func (g *grid) cell(col, y int) (rune, attributes) {
+	if col < 0 || col >= g.size.Cols {
+		return empty, 0
+	}
+	g.flush()
+	glyph := g.vt.Cell(col, y)
+	switch glyph.Char {
+	case storedSpace:
+		glyph.Char = ' '
+	case ' ':
+		glyph.Char = empty
+	}
+	return glyph.Char, attributes(glyph.Mode)
+}
+
+// erase empties a row's cells from one column up to another.
+func (g *grid) erase(y, from, to int) {
+	if from >= min(to, g.size.Cols) {
+		return
+	}
+	g.prepare(from, y, 0)
+	if to >= g.size.Cols {
+		g.command('K')
 	} else {
-		g.cutAt(col + count)
+		g.command('X', to-from)
 	}
-	g.command(final, count)
 }
 
-// setPen stores faint text as blinking, since vt10x has no such attribute.
-func (g *grid) setPen(dim, lineDrawing bool) {
-	if dim != g.dim {
-		g.writeString(pick(dim, "\x1b[5m", "\x1b[25m"))
+// shift moves a row's cells from a column on to the right, or for a negative count to the left.
+func (g *grid) shift(col, y, count int) {
+	g.prepare(col, y, 0)
+	if count < 0 {
+		g.command('P', min(-count, g.size.Cols))
+	} else {
+		g.command('@', min(count, g.size.Cols))
 	}
-	if lineDrawing != g.lineDrawing {
-		g.writeString(pick(lineDrawing, "\x1b(0", "\x1b(B"))
-	}
-	g.dim, g.lineDrawing = dim, lineDrawing
-	g.hasDim = g.hasDim || dim
 }
 
-func pick(condition bool, yes, no string) string {
-	if condition {
-		return yes
+// scroll moves the rows from top to bottom up, or for a negative count down.
+func (g *grid) scroll(top, bottom, count int) {
+	if top != g.top || bottom != g.bottom {
+		g.command('r', top+1, bottom+1)
+		g.top, g.bottom, g.at = top, bottom, position{}
 	}
-	return no
+	flags := g.continues[top : bottom+1]
+	n := min(max(count, -count), len(flags))
+	if count < 0 {
+		copy(flags[n:], flags)
+		clear(flags[:n])
+		g.prepare(g.at.col, g.at.row, 0)
+		g.command('T', n)
+		return
+	}
+	copy(flags, flags[n:])
+	clear(flags[len(flags)-n:])
+	g.prepare(0, bottom, 0)
+	for range n {
+		g.queued = append(g.queued, '\n')
+	}
 }
 
-func (g *grid) cell(col, row int) rune { return g.vt.Cell(col, row).Char }
-
-func (g *grid) row(y int, hideDim bool) row {
+// row returns a row, with spaces for the cells that have a hidden attribute.
+func (g *grid) row(y int, hidden attributes) row {
 	g.scratch = g.scratch[:0]
-	var cell vt10x.Glyph
 	for x := range g.size.Cols {
-		if cell = g.vt.Cell(x, y); hideDim && cell.Mode&cellBlink != 0 {
-			cell.Char = ' '
+		cell, has := g.cell(x, y)
+		if has&hidden != 0 {
+			cell = ' '
 		}
-		g.scratch = utf8.AppendRune(g.scratch, cell.Char)
+		g.scratch = utf8.AppendRune(g.scratch, cell)
 	}
-	if cell.Mode&cellWrapped != 0 {
+	if y+1 < g.size.Rows && g.continues[y+1] {
 		return row{string(g.scratch), true}
 	}
-	return row{cells: string(bytes.TrimRight(g.scratch, " "))}
+	return row{cells: string(bytes.TrimRight(g.scratch, string(empty)))}
 }
 
-// cropped returns a copy at another size. vt10x's own resize sets no tab stops in new columns.
-func (g *grid) cropped(size vt.Size) *grid {
-	col, y := g.cursor()
-	top := max(y+1-size.Rows, 0)
-	var rows []row
-	for y := top; y < g.size.Rows; y++ {
-		rows = append(rows, row{cells: g.row(y, false).cells})
-	}
+// shownCursor returns the cursor, which is on the last column while a wrap is due.
+func (g *grid) shownCursor() (col, row int) { return min(g.cursor.col, g.size.Cols-1), g.cursor.row }
+
+// resized returns a blank grid of another size, with this one's tab stops.
+func (g *grid) resized(size vt.Size) *grid {
 	next := newGrid(size)
-	next.paint(rows)
-	next.moveTo(col, y-top)
-	next.savedCol, next.savedRow = g.savedCol, g.savedRow
-	return next
-}
-
-// paint fills a new grid from its top with as much of the rows as fits.
-func (g *grid) paint(rows []row) {
-	for y, r := range rows[:min(len(rows), g.size.Rows)] {
-		cells := []rune(r.cells)
-		cells = cells[:min(len(cells), g.size.Cols)]
-		g.moveTo(0, y)
-		g.writeString(string(cells))
-		if r.wraps && y+1 < g.size.Rows {
-			// Only writing past the edge makes vt10x mark the row.
-			g.writeString(strings.Repeat(" ", g.size.Cols-len(cells)+1))
-		}
+	next.tabs = slices.Clone(g.tabs)
+	if size != g.size {
+		next.tabs.extend(size.Cols)
 	}
+	return next
 }

@@ -56,5 +56,4 @@ func (f *filter) rebuild() {
 	if f.state.Alternate {
 		f.switchGrid()
 	}
-	f.sendMargins()
 }

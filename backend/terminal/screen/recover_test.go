@@ -9,10 +9,10 @@ import (
 	"heed/backend/terminal/vt"
 )
 
-// breakGrids makes the next use of vt10x panic.
+// breakGrids makes the next use of a grid panic.
 func (s *Screen) breakGrids() {
-	s.filter.main.vt = nil
-	s.filter.grid.vt = nil
+	s.filter.main = nil
+	s.filter.grid = nil
 }
 
 func TestAPanicCostsTheScreenItsTextAndIsToldOfOnce(t *testing.T) {

@@ -14,16 +14,16 @@ const ReflowRows = 100
 func (f *filter) resize(size vt.Size) {
 	old := f.state.Size
 	f.state.Resize(size)
-	col, y := f.main.cursor()
+	col, y := f.main.shownCursor()
 	rows, cursorRow := f.takeRows()
 	top := cursorRow - y
 	rows = fitHeight(rows, top, cursorRow, size.Rows)
 	if size.Cols != old.Cols {
-		rows, cursorRow = rewrap(rows, cursorRow, size.Cols)
+		rows, cursorRow = f.clusters.rewrap(rows, cursorRow, size.Cols)
 	}
 	// Blank rows under the cursor give way before anything scrolls off.
 	used := len(rows)
-	for used-1 > cursorRow && rows[used-1] == (row{}) {
+	for used-1 > cursorRow && rows[used-1].isBlank() {
 		used--
 	}
 	atBottom := len(rows) - size.Rows
@@ -31,7 +31,7 @@ func (f *filter) resize(size vt.Size) {
 
 	f.layOut(rows, min(top, cursorRow), cursorRow, col)
 	if f.state.Alternate {
-		f.grid = f.grid.cropped(size)
+		f.cropAlternate()
 	}
 }
 
@@ -50,15 +50,16 @@ func fitHeight(rows []row, top, cursorRow, height int) []row {
 func (f *filter) takeRows() (rows []row, cursorRow int) {
 	kept := max(len(f.history)-ReflowRows, 0)
 	rows, f.history = slices.Clone(f.history[kept:]), f.history[:kept]
-	_, y := f.main.cursor()
-	return f.appendMain(rows), len(rows) + y
+	return f.appendMain(rows), len(rows) + f.main.cursor.row
 }
 
-func (f *filter) appendMain(rows []row) []row {
+// appendMain takes rows that it may change.
+func (f *filter) appendMain(above []row) []row {
+	f.linkToMain(above)
 	for y := range f.main.size.Rows {
-		rows = append(rows, f.main.row(y, false))
+		above = append(above, f.main.row(y, 0))
 	}
-	return rows
+	return above
 }
 
 // layOut makes a new main grid that shows rows from top on, and remembers those before.
@@ -67,23 +68,47 @@ func (f *filter) layOut(rows []row, top, cursorRow, col int) {
 		rows, cursorRow, top = append(make([]row, -top), rows...), cursorRow-top, 0
 	}
 	f.remember(rows[:top]...)
-	old, next := f.main, newGrid(f.state.Size)
-	next.paint(rows[top:])
-	next.moveTo(col, cursorRow-top)
-	_, oldRow := old.cursor()
-	next.savedCol, next.savedRow = old.savedCol, old.savedRow+cursorRow-top-oldRow
-	f.main = next
-	if !f.state.Alternate {
+	next := f.repaint(f.main, rows[top:], position{col, cursorRow - top})
+	next.continues[0] = top > 0 && rows[top-1].wraps
+	f.mainSaved.row = max(f.mainSaved.row+next.cursor.row-f.main.cursor.row, 0)
+	if f.main = next; !f.state.Alternate {
 		f.grid = next
-		if first, last := f.state.Margins(); last-first+1 < next.size.Rows {
-			f.sendMargins()
-			next.moveTo(col, cursorRow-top)
-		}
 	}
 }
 
+// cropAlternate cuts off what no longer fits, from the top if the cursor would go with it.
+func (f *filter) cropAlternate() {
+	g := f.grid
+	top := max(g.cursor.row+1-f.state.Size.Rows, 0)
+	var rows []row
+	for y := top; y < g.size.Rows; y++ {
+		rows = append(rows, g.row(y, 0))
+	}
+	f.grid = f.repaint(g, rows, position{g.cursor.col, g.cursor.row - top})
+}
+
+// repaint returns the grid that follows an old one at the present size, with as much of the rows as fits.
+func (f *filter) repaint(old *grid, rows []row, cursor position) *grid {
+	size := f.state.Size
+	g := old.resized(size)
+	g.cursor = position{min(cursor.col, size.Cols-1), min(cursor.row, size.Rows-1)}
+	for y, r := range rows[:min(len(rows), size.Rows)] {
+		cells := []rune(r.cells)
+		if len(cells) >= size.Cols {
+			cells = cells[:size.Cols-f.clusters.width(cells[size.Cols-1])/2] // a wide character needs both columns
+		}
+		for col, cell := range cells {
+			g.put(col, y, cell, 0)
+		}
+		if y+1 < size.Rows {
+			g.continues[y+1] = r.wraps
+		}
+	}
+	return g
+}
+
 // rewrap breaks each line at a new width, except the cursor's, which its program redraws.
-func rewrap(rows []row, cursorRow, cols int) (wrapped []row, newCursorRow int) {
+func (c *clusters) rewrap(rows []row, cursorRow, cols int) (wrapped []row, newCursorRow int) {
 	for start, end := 0, 1; start < len(rows); start, end = end, end+1 {
 		for end < len(rows) && rows[end-1].wraps {
 			end++
@@ -92,28 +117,26 @@ func rewrap(rows []row, cursorRow, cols int) (wrapped []row, newCursorRow int) {
 			newCursorRow = len(wrapped) + cursorRow - start
 			wrapped = append(wrapped, rows[start:end]...)
 		} else {
-			wrapped = appendWrapped(wrapped, joinRows(rows[start:end]), cols)
+			wrapped = c.appendWrapped(wrapped, c.joinRows(rows[start:end]), cols)
 		}
 	}
 	return wrapped, newCursorRow
 }
 
 // joinRows returns a line's cells, without the columns that were skipped before a wide character.
-func joinRows(rows []row) []rune {
+func (c *clusters) joinRows(rows []row) []rune {
 	var line []rune
-	for _, r := range rows {
-		line = append(line, []rune(r.cells)...)
-		if n := len(line); n > 1 && line[n-1] == filler && !isWide(line[n-2]) {
-			line = line[:n-1]
-		}
+	last := len(rows) - 1
+	for i, r := range rows[:last] {
+		line = append(line, []rune(c.unpadded(r, rows[i+1]))...)
 	}
-	return []rune(strings.TrimRight(string(line), " "))
+	return append(line, []rune(strings.TrimRight(rows[last].cells, string(empty)))...)
 }
 
-func appendWrapped(rows []row, line []rune, cols int) []row {
+func (c *clusters) appendWrapped(rows []row, line []rune, cols int) []row {
 	for len(line) > cols {
-		if line[cols] == filler && cols > 1 {
-			rows, line = append(rows, row{string(line[:cols-1]) + string(filler), true}), line[cols-1:]
+		if c.width(line[cols-1]) == 2 && cols > 1 {
+			rows, line = append(rows, row{string(line[:cols-1]) + string(empty), true}), line[cols-1:]
 		} else {
 			rows, line = append(rows, row{string(line[:cols]), true}), line[cols:]
 		}

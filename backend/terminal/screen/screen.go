@@ -1,6 +1,6 @@
 // Package screen holds a terminal's cells as text, for reading and for cursor
-// queries. vt10x stores them, behind a filter: it sees only a few sequences
-// that the filter writes itself, with every number in range, because it
+// queries. vt10x stores them, behind a filter that follows xterm.js: vt10x sees only
+// a few sequences that the filter writes itself, with every number in range, because it
 // misreads, panics or hangs on others. The package keeps no colours, and knows
 // nothing of ptys or journals. A panic that gets past the filter costs the screen its text.
 package screen
@@ -60,7 +60,7 @@ func (s *Screen) Resize(size vt.Size) {
 func (s *Screen) Cursor() (col, row int) {
 	defer s.filter.rebuildOnPanic()
 	s.load()
-	return s.filter.grid.cursor()
+	return s.filter.grid.shownCursor()
 }
 
 // Align puts the cursor where a view has it after a resize, and moves the text with it.
@@ -71,7 +71,7 @@ func (s *Screen) Align(col, row int) {
 	if size := f.state.Size; f.state.Alternate || col > size.Cols || row >= size.Rows {
 		return
 	}
-	if atCol, atRow := f.grid.cursor(); atRow != row || atCol != min(col, f.state.Size.Cols-1) {
+	if atCol, atRow := f.grid.shownCursor(); atRow != row || atCol != min(col, f.state.Size.Cols-1) {
 		rows, cursorRow := f.takeRows()
 		f.layOut(rows, cursorRow-row, cursorRow, col)
 	}
@@ -88,10 +88,10 @@ func (s *Screen) Snapshot() (snapshot Snapshot) {
 		CursorVisible: !f.state.CursorHidden,
 		Alternate:     f.state.Alternate,
 	}
-	snapshot.CursorCol, snapshot.CursorRow = f.grid.cursor()
+	snapshot.CursorCol, snapshot.CursorRow = f.grid.shownCursor()
 	for y := range snapshot.Lines {
-		snapshot.Lines[y] = f.clusters.text(f.grid.row(y, false).cells)
-		snapshot.Undimmed[y] = f.clusters.text(f.grid.row(y, true).cells)
+		snapshot.Lines[y] = f.clusters.text(f.grid.row(y, 0).cells)
+		snapshot.Undimmed[y] = f.clusters.text(f.grid.row(y, faint).cells)
 	}
 	return snapshot
 }
@@ -129,13 +129,13 @@ func (f *filter) replay(above []row) (out []byte) {
 		switch {
 		case i+1 == len(rows):
 			out = append(out, f.clusters.text(r.cells)...)
-		case r.wraps && rows[i+1].cells != "":
-			out = append(out, f.clusters.spell(r.cells)...)
+		case r.wraps && !rows[i+1].isBlank():
+			out = append(out, f.clusters.spell(f.clusters.unpadded(r, rows[i+1]))...)
 		default:
 			out = append(append(out, f.clusters.text(r.cells)...), "\r\n"...)
 		}
 	}
-	col, row := f.main.cursor()
+	col, row := f.main.shownCursor()
 	return fmt.Appendf(out, "\x1b[%d;%dH", row+1, col+1)
 }
 
@@ -152,7 +152,7 @@ func (s *Screen) Extent() Extent {
 	s.load()
 	main := s.filter.main
 	used := main.size.Rows
-	for used > 0 && main.row(used-1, false).cells == "" {
+	for used > 0 && main.row(used-1, 0).isBlank() {
 		used--
 	}
 	return Extent{s.filter.scrolled, used}

@@ -1,190 +1,165 @@
 package screen
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"bytes"
+	"slices"
 
-	"golang.org/x/text/width"
+	"heed/backend/terminal/grapheme"
+	"heed/backend/terminal/vt"
 )
 
-// A vt10x cell holds one rune and takes one column, so some runes stand for more, or less.
+// xterm.js drops these two.
 const (
-	// filler is the second half of a wide character, or the column skipped before one.
-	filler = '\uffff'
-	// firstCluster starts the private plane whose runes stand for a character with combining marks.
-	firstCluster = 0x100000
-	// maxClusters and maxClusterBytes hold any real text; past them, further marks are dropped.
-	maxClusters     = 4096
-	maxClusterBytes = 32
+	softHyphen    = '\u00ad'
+	byteOrderMark = '\ufeff'
 )
-
-func runeWidth(r rune) int {
-	const firstMark, firstJamoVowel, lastJamo = 0x300, 0x1160, 0x11ff
-	const firstBox, lastBlock = 0x2500, 0x259f // agents draw with little else
-	if r < firstMark || (r >= firstBox && r <= lastBlock) || r == utf8.RuneError {
-		return 1
-	}
-	if (r >= firstJamoVowel && r <= lastJamo) || unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
-}
-
-// isWide takes any cluster for wide, so it is only for cells that a filler follows.
-func isWide(cell rune) bool { return cell >= firstCluster || runeWidth(cell) == 2 }
-
-// clusters gives each character with combining marks a rune of its own.
-type clusters struct {
-	texts []string
-	runes map[string]rune
-}
-
-func (c *clusters) expand(cell rune) string {
-	if cell >= firstCluster {
-		return c.texts[cell-firstCluster]
-	}
-	return string(cell)
-}
-
-func (c *clusters) join(cell, mark rune) rune {
-	text := c.expand(cell) + string(mark)
-	if joined, ok := c.runes[text]; ok {
-		return joined
-	}
-	if len(c.texts) == maxClusters || len(text) > maxClusterBytes {
-		return cell
-	}
-	if c.runes == nil {
-		c.runes = map[string]rune{}
-	}
-	c.runes[text] = firstCluster + rune(len(c.texts))
-	c.texts = append(c.texts, text)
-	return c.runes[text]
-}
-
-// text turns a row's cells into what they show, without trailing spaces.
-func (c *clusters) text(cells string) string { return strings.TrimRight(c.spell(cells), " ") }
-
-func (c *clusters) spell(cells string) string {
-	if !strings.ContainsFunc(cells, func(r rune) bool { return r >= filler }) {
-		return cells
-	}
-	var text strings.Builder
-	for _, cell := range cells {
-		if cell != filler {
-			text.WriteString(c.expand(cell))
-		}
-	}
-	return text.String()
-}
 
 func (f *filter) Text(text []byte) {
-	f.grid.setPen(f.state.Pen.Dim(), f.state.LineDrawing())
 	for len(text) > 0 {
-		switch r, size := utf8.DecodeRune(text); {
-		case r < ' ':
+		n := 0
+		for n < len(text) && text[n] >= ' ' {
+			n++
+		}
+		if n == 0 {
 			f.format(text[0])
-			text = text[size:]
-		case isNarrow(r) && !f.state.Insert:
-			text = f.printNarrow(text)
-		default:
-			f.print(r)
-			text = text[size:]
+			n++
+		} else if run := bytes.TrimLeft(text[:n], string(byteOrderMark)); len(run) > 0 {
+			f.print(run)
 		}
+		text = text[n:]
 	}
 }
 
-// isNarrow reports whether vt10x can take a character as it is.
-func isNarrow(r rune) bool { return r >= ' ' && r < filler && runeWidth(r) == 1 }
-
-// printNarrow writes as many of the leading narrow characters as fit the row, and returns the rest.
-func (f *filter) printNarrow(text []byte) []byte {
-	n := 0
-	for room := f.makeRoom(1); room > 0 && n < len(text); room-- {
-		r, size := utf8.DecodeRune(text[n:])
-		if !isNarrow(r) {
-			break
-		}
-		f.last, n = r, n+size
+func (f *filter) pen() (pen attributes) {
+	if f.state.Pen.Dim() {
+		pen |= faint
 	}
-	f.grid.write(text[:n])
-	f.mendRight()
-	return text[n:]
+	if f.state.Pen.Protected() {
+		pen |= protected
+	}
+	return pen
 }
 
-func (f *filter) print(r rune) {
-	if r == filler || r >= firstCluster {
-		r = utf8.RuneError
+func (f *filter) widthAt(col, y int) int {
+	cell, _ := f.grid.cell(col, y)
+	return f.clusters.width(cell)
+}
+
+// print takes characters with no control between them, and empties any half of a wide one that they leave.
+func (f *filter) print(text []byte) {
+	g, pen := f.grid, f.pen()
+	at := &g.cursor
+	if f.widthAt(at.col-1, at.row) == 2 {
+		g.put(at.col-1, at.row, empty, pen)
 	}
-	cells := runeWidth(r)
-	if cells == 0 {
-		f.combine(r)
+	for _, r := range string(text) {
+		if r != softHyphen && r != byteOrderMark {
+			f.printRune(f.state.Translate(r), pen)
+		}
+	}
+	if cell, _ := g.cell(at.col, at.row); cell == filler {
+		g.put(at.col, at.row, empty, pen)
+	}
+}
+
+func (f *filter) printRune(r rune, pen attributes) {
+	g := f.grid
+	next, joins := f.preceding.Next(r)
+	// had is the width that the cluster has on the screen already.
+	width, had := int(next.Width), 0
+	if joins {
+		had = int(f.preceding.Width)
+	}
+	f.preceding = next
+	if g.cursor.col+width-had > g.size.Cols && !f.makeRoom(width, had, pen) {
 		return
 	}
-	if f.makeRoom(cells) < cells {
-		return
-	}
-	if f.state.Insert {
-		if f.grid.nextCol() == f.grid.size.Cols {
-			f.grid.writeString("\r\n") // vt10x would wrap only after the insertion
+	if joins && g.cursor.col > 0 {
+		f.join(r, width)
+	} else {
+		if f.state.Insert {
+			f.insertCells(g.cursor.col, g.cursor.row, width-had, pen)
 		}
-		f.grid.shift('@', cells)
-	}
-	f.grid.writeRune(r)
-	if cells == 2 {
-		f.grid.writeRune(filler)
-	}
-	f.mendRight()
-	f.last = r
-}
-
-// makeRoom prepares for a character of so many cells, and returns the cells free in its row.
-func (f *filter) makeRoom(cells int) int {
-	g := f.grid
-	col := g.nextCol()
-	_, y := g.cursor()
-	switch {
-	case col+cells <= g.size.Cols:
-		g.cutAt(col)
-		return g.size.Cols - col
-	case f.state.NoWrap || cells > g.size.Cols:
-		if g.moveTo(g.size.Cols-1, y); cells == 1 {
-			g.cutAt(g.size.Cols - 1)
+		if r == filler || r >= firstCluster {
+			r = f.addCluster(cluster{string(r), width})
 		}
-		return 1
-	case col < g.size.Cols:
-		g.writeRune(filler)
+		f.advance(r, pen)
+		had = 1
 	}
-	f.beforeLineFeed(true)
-	return g.size.Cols
-}
-
-// mendRight blanks the second half of a wide character whose first was just overwritten.
-func (f *filter) mendRight() {
-	g := f.grid
-	if col, y := g.cursor(); g.nextCol() == col && g.cell(col, y) == filler {
-		g.command('X', 1)
+	if width > had {
+		f.advance(filler, pen)
 	}
 }
 
-func (f *filter) combine(mark rune) {
+func (f *filter) advance(cell rune, pen attributes) {
+	at := &f.grid.cursor
+	f.grid.put(at.col, at.row, cell, pen)
+	at.col++
+}
+
+// makeRoom deals with a cluster that would pass the right edge, and reports whether it can then be printed.
+func (f *filter) makeRoom(width, had int, pen attributes) bool {
 	g := f.grid
-	_, y := g.cursor()
-	col := g.nextCol() - 1
-	wide := col > 0 && g.cell(col, y) == filler
-	if wide {
+	if f.state.NoWrap || width > g.size.Cols {
+		g.cursor.col = g.size.Cols - 1
+		return width < 2
+	}
+	// A cluster that has just become wide moves to the next row as a whole.
+	from := g.cursor.col - had
+	moved, itsPen := g.cell(from, g.cursor.row)
+	for col := from; col < g.size.Cols; col++ {
+		g.put(col, g.cursor.row, empty, pen)
+	}
+	f.moveDown()
+	g.continues[g.cursor.row] = true
+	if g.cursor.col = 0; had > 0 {
+		f.advance(moved, itsPen)
+	}
+	return true
+}
+
+// join adds a character to the cell before the cursor. A width of zero leaves that cell's as it is.
+func (f *filter) join(r rune, width int) {
+	g := f.grid
+	col, y := g.cursor.col-1, g.cursor.row
+	if f.widthAt(col, y) == 0 {
 		col--
 	}
 	if col < 0 {
 		return
 	}
-	g.moveTo(col, y)
-	g.writeRune(f.clusters.join(g.cell(col, y), mark))
-	if wide {
-		g.writeRune(filler)
+	cell, pen := g.cell(col, y)
+	joined := cluster{f.clusters.content(cell), width}
+	if width == 0 && joined.text == "" {
+		joined.width = 1
+	} else if width == 0 {
+		joined.width = f.clusters.width(cell)
+	}
+	if len(joined.text) < maxClusterBytes {
+		joined.text += string(r)
+	}
+	g.put(col, y, f.addCluster(joined), pen)
+}
+
+func (f *filter) addCluster(content cluster) rune {
+	if f.clusters.added >= sweepEvery {
+		rows := f.appendMain(slices.Clone(f.history))
+		for y := range f.grid.size.Rows {
+			rows = append(rows, f.grid.row(y, 0))
+		}
+		f.clusters.keep(rows)
+	}
+	return f.clusters.add(content)
+}
+
+// repeat prints the last cluster again, if nothing has come since.
+func (f *filter) repeat(count int) {
+	if f.preceding == (grapheme.Cluster{}) {
+		return
+	}
+	at := f.grid.cursor
+	cell, _ := f.grid.cell(at.col-int(f.preceding.Width), at.row)
+	if text := f.clusters.content(cell); text != "" {
+		f.print(bytes.Repeat([]byte(text), min(count, vt.MaxCols)))
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"heed/backend/terminal/codec"
+	"heed/backend/terminal/grapheme"
 	"heed/backend/terminal/vt"
 )
 
@@ -44,136 +46,120 @@ func (s *Screen) load() {
 }
 
 func (f *filter) transferText(c *codec.Codec) {
-	codec.List(c, &f.history, func(r *row) { r.transfer(c) })
-	codec.List(c, &f.clusters.texts, func(text *string) { c.String(text) })
-	f.clusters.runes = map[string]rune{}
-	for i, text := range f.clusters.texts {
-		f.clusters.runes[text] = firstCluster + rune(i)
-	}
+	codec.List(c, &f.history, func(r *row) {
+		c.String(&r.cells)
+		c.Bool(&r.wraps)
+	})
+	codec.List(c, &f.clusters.all, func(content *cluster) { c.String(&content.text) })
 	c.Uint64(&f.scrolled)
-	last := int(f.last)
-	c.Int(&last)
-	f.last = rune(last)
+	c.Int(new(int)) // the first version's last character
 
-	mainState := f.state
-	mainState.Alternate = false
-	f.main = transferGrid(c, f.main, &mainState)
+	f.main = transferGrid(c, f.main, f.state.Size, &f.mainSaved)
 	if f.state.Alternate {
-		f.grid = transferGrid(c, f.grid, &f.state)
+		f.grid = transferGrid(c, f.grid, f.state.Size, &f.alternateSaved)
 	} else {
 		f.grid = f.main
 	}
+	if c.IsReading() && c.IsDone() {
+		f.clusters.takeFirstWidths()
+	} else {
+		f.transferAdditions(c)
+	}
+	if c.IsReading() {
+		f.clusters.index(f.clusters.all)
+	}
 }
 
-func (r *row) transfer(c *codec.Codec) {
-	c.String(&r.cells)
-	c.Bool(&r.wraps)
+// transferAdditions lists what follows the end of the first version.
+func (f *filter) transferAdditions(c *codec.Codec) {
+	for i := range f.clusters.all {
+		c.Int(&f.clusters.all[i].width)
+	}
+	c.Byte(&f.preceding.Kind, &f.preceding.Width)
+	c.Int(&f.alternateSaved.col, &f.alternateSaved.row)
+	c.Bool(&f.main.continues[0], &f.grid.continues[0])
 }
 
-// picture is a grid apart from vt10x, which can be neither copied nor set.
-type picture struct {
-	rows []pictureRow
-	// nextCol is the width while a wrap is due.
-	nextCol, row, savedCol, savedRow int
-	hasOwnTabs, dim, lineDrawing     bool
-	tabs                             []int
+// takeFirstWidths gives each cluster the width of its first character, as the first version did.
+func (c *clusters) takeFirstWidths() {
+	for i, content := range c.all {
+		first, _ := utf8.DecodeRuneInString(content.text)
+		c.all[i].width = grapheme.Width(first)
+	}
 }
 
-type pictureRow struct {
+// storedRow is a row apart from vt10x, which can be neither copied nor set.
+type storedRow struct {
 	row
 
 	// undimmed has spaces for faint cells.
-	undimmed string
+	undimmed      string
+	protectedCols []int
 }
 
-func transferGrid(c *codec.Codec, g *grid, state *vt.State) *grid {
-	var p picture
-	if !c.IsReading() {
-		p = g.picture()
+func (r *storedRow) transfer(c *codec.Codec) {
+	hasProtected := len(r.protectedCols) > 0
+	c.String(&r.cells)
+	c.Bool(&r.wraps, &hasProtected)
+	c.String(&r.undimmed)
+	if hasProtected {
+		codec.List(c, &r.protectedCols, func(col *int) { c.Int(col) })
 	}
-	codec.List(c, &p.rows, func(r *pictureRow) {
-		r.transfer(c)
-		c.String(&r.undimmed)
-		c.Require(!strings.ContainsFunc(r.cells, unicode.IsControl))
-	})
-	c.Int(&p.nextCol, &p.row, &p.savedCol, &p.savedRow)
-	c.Bool(&p.hasOwnTabs, &p.dim, &p.lineDrawing)
-	codec.List(c, &p.tabs, func(col *int) { c.Int(col) })
-	if !c.IsReading() || !c.Require(len(p.rows) == state.Size.Rows && p.row < len(p.rows)) {
-		return g
-	}
-	return p.grid(state)
+	c.Require(!strings.ContainsFunc(r.cells, func(cell rune) bool { return cell != empty && unicode.IsControl(cell) }))
 }
 
-func (g *grid) picture() picture {
-	p := picture{nextCol: g.nextCol(), savedCol: g.savedCol, savedRow: max(g.savedRow, 0), hasOwnTabs: g.hasOwnTabs}
-	_, p.row = g.cursor()
-	p.dim, p.lineDrawing = g.dim, g.lineDrawing
-	p.rows = make([]pictureRow, g.size.Rows)
-	for y := range p.rows {
-		shown := g.row(y, false)
-		p.rows[y] = pictureRow{shown, shown.cells}
-		if g.hasDim {
-			p.rows[y].undimmed = g.row(y, true).cells
-		}
+func transferGrid(c *codec.Codec, g *grid, size vt.Size, saved *position) *grid {
+	var rows []storedRow
+	if c.IsReading() {
+		g = newGrid(size)
+	} else {
+		rows = g.storedRows()
 	}
-	if g.hasOwnTabs {
-		g.aside(func() { p.tabs = g.findTabs() })
+	codec.List(c, &rows, func(r *storedRow) { r.transfer(c) })
+	c.Int(&g.cursor.col, &g.cursor.row, &saved.col, &saved.row)
+	hasOwnTabs := g.tabs != nil
+	c.Bool(&hasOwnTabs)
+	if codec.List(c, (*[]int)(&g.tabs), func(col *int) { c.Int(col) }); !hasOwnTabs {
+		g.tabs = nil
 	}
-	return p
-}
-
-// findTabs moves the cursor.
-func (g *grid) findTabs() (tabs []int) {
-	g.writeRune('\r')
-	for col := 0; col < g.size.Cols-1; {
-		g.writeRune('\t')
-		col, _ = g.cursor()
-		tabs = append(tabs, col)
+	if c.IsReading() && c.Require(len(rows) == size.Rows && g.cursor.row < size.Rows && g.cursor.col <= size.Cols) {
+		g.paintStored(rows)
 	}
-	return tabs
-}
-
-func (p *picture) grid(state *vt.State) *grid {
-	const allTabs = 3
-	g := newGrid(state.Size)
-	g.savedCol, g.savedRow, g.hasOwnTabs = p.savedCol, p.savedRow, p.hasOwnTabs
-	if p.hasOwnTabs {
-		g.command('g', allTabs)
-	}
-	for _, col := range p.tabs {
-		g.moveTo(col, 0)
-		g.writeString("\x1bH")
-	}
-	for y, r := range p.rows {
-		g.moveTo(0, y)
-		g.paintFrom(0, r)
-		if r.wraps && y+1 < g.size.Rows {
-			g.writeRune(' ') // only writing past the edge makes vt10x mark the row
-		}
-	}
-	top, bottom := state.Margins()
-	g.command('r', top+1, bottom+1)
-	if g.moveTo(p.nextCol, p.row); p.nextCol >= g.size.Cols {
-		g.paintFrom(g.size.Cols-1, pictureRow{row{p.rows[p.row].cells, true}, p.rows[p.row].undimmed})
-	}
-	g.setPen(p.dim, p.lineDrawing)
 	return g
 }
 
-// paintFrom writes a row's cells from a column on, where the cursor is. It fills a row that wraps to its end.
-func (g *grid) paintFrom(col int, r pictureRow) {
-	cells, undimmed := []rune(r.cells), []rune(r.undimmed)
-	for r.wraps && len(cells) < g.size.Cols {
-		cells = append(cells, ' ')
-	}
-	cells = cells[:min(len(cells), g.size.Cols)]
-	isDim := func(x int) bool { return cells[x] != ' ' && (x >= len(undimmed) || undimmed[x] == ' ') }
-	for end := col; col < len(cells); col = end {
-		for end < len(cells) && isDim(end) == isDim(col) {
-			end++
+func (g *grid) storedRows() []storedRow {
+	rows := make([]storedRow, g.size.Rows)
+	for y := range rows {
+		r := &rows[y]
+		r.row = g.row(y, 0)
+		if r.undimmed = r.cells; g.used&faint != 0 {
+			r.undimmed = g.row(y, faint).cells
 		}
-		g.setPen(isDim(col), false)
-		g.writeString(string(cells[col:end]))
+		for col := 0; col < g.size.Cols && g.used&protected != 0; col++ {
+			if _, has := g.cell(col, y); has&protected != 0 {
+				r.protectedCols = append(r.protectedCols, col)
+			}
+		}
+	}
+	return rows
+}
+
+func (g *grid) paintStored(rows []storedRow) {
+	for y, r := range rows {
+		cells, undimmed := []rune(r.cells), []rune(r.undimmed)
+		for col, cell := range cells[:min(len(cells), g.size.Cols)] {
+			var pen attributes
+			if cell != ' ' && (col >= len(undimmed) || undimmed[col] == ' ') {
+				pen |= faint
+			}
+			if _, found := slices.BinarySearch(r.protectedCols, col); found {
+				pen |= protected
+			}
+			g.put(col, y, cell, pen)
+		}
+		if y+1 < len(rows) {
+			g.continues[y+1] = r.wraps
+		}
 	}
 }

@@ -13,6 +13,9 @@ const (
 
 	sgrRGB     = 2
 	sgrIndexed = 5
+
+	// protectedBit is beyond every SGR style. DECSCA sets it, and SGR 0 clears it as it does the others.
+	protectedBit = 1 << 63
 )
 
 // Pen is the look of the next character. The zero value is the default.
@@ -31,6 +34,19 @@ type ink struct {
 
 // Dim reports whether the pen is faint.
 func (p *Pen) Dim() bool { return p.styles&(1<<sgrDim) != 0 }
+
+// Protected reports whether a selective erase spares what the pen writes.
+func (p *Pen) Protected() bool { return p.styles&protectedBit != 0 }
+
+// protect follows DECSCA.
+func (p *Pen) protect(param int) {
+	switch param {
+	case 1:
+		p.styles |= protectedBit
+	case 0, 2:
+		p.styles &^= protectedBit
+	}
+}
 
 // Apply changes the pen by an SGR sequence.
 func (p *Pen) Apply(seq *Sequence) {
@@ -73,6 +89,8 @@ func (p *Pen) applyCode(code int) {
 		p.underline = 2
 	case 22:
 		p.styles &^= 1<<1 | 1<<sgrDim
+	case 221, 222:
+		p.styles &^= 1 << (code - 220)
 	case 23, 25, 27, 28, 29:
 		p.styles &^= 1 << (code - 20)
 	case 24:

@@ -62,9 +62,10 @@ func (s *scan) reportCursor(prefix string) {
 
 // modeReport is the DECRPM value of a mode.
 func (s *scan) modeReport(number mode) int {
+	const graphemes = 2027
 	const unknown, isSet, isReset, alwaysSet, alwaysReset = 0, 1, 2, 3, 4
 	switch number {
-	case -12, 8:
+	case -12, 8, graphemes:
 		return alwaysSet
 	case -2, 67, 1005, 1015:
 		return alwaysReset

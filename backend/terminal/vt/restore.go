@@ -16,6 +16,9 @@ const modeLeftovers = "\x1b[?25h\x1b[20l"
 func (s *State) Restore(from State) []byte {
 	out := s.appendChanges(nil, from)
 	out = append(s.Pen.appendParams(append(out, "\x1b["...)), 'm')
+	if s.Pen.Protected() {
+		out = append(out, "\x1b[1\"q"...)
+	}
 	out = appendOSC(out, "8;"+cmp.Or(s.link, ";"))
 	if s.title != "" {
 		out = appendOSC(out, "2;"+s.title)
@@ -28,20 +31,34 @@ func (s *State) Lasting() State {
 	lasting := *s
 	lasting.Pen, lasting.link, lasting.Synchronized = Pen{}, "", false
 	lasting.title = "" // it often holds a spinner
-	lasting.main.savedPen, lasting.alternate.savedPen = Pen{}, Pen{}
+	lasting.main.saved.pen, lasting.alternate.saved.pen = Pen{}, Pen{}
 	return lasting
 }
 
-// Resume is Restore that leaves the main screen's cursor where it is.
+// Resume is Restore that leaves the main screen's cursor where it is, unless origin mode has to be set.
 func (s *State) Resume(from State) []byte {
 	out := from.switchScreen(nil, s.Alternate)
-	if s.Alternate || (s.main.top == from.main.top && s.main.bottom == from.main.bottom && s.Origin == from.Origin) {
-		return append(out, s.Restore(from)...)
+	if !s.Alternate && !s.Origin {
+		out = from.leaveOrigin(out)
 	}
-	out = append(append(out, "\x1b7"...), s.Restore(from)...)
-	restored := *s
-	restored.charsets[s.shift] = from.charsets[from.shift] // it comes back with the cursor
-	return append(append(out, "\x1b8"...), s.Restore(restored)...)
+	if !s.Alternate && (s.main.top != from.main.top || s.main.bottom != from.main.bottom) {
+		top, bottom := s.Margins()
+		out = fmt.Appendf(out, "\x1b7\x1b[%d;%dr\x1b8", top+1, bottom+1)
+		from.main.top, from.main.bottom = s.main.top, s.main.bottom
+	}
+	return append(out, s.Restore(from)...)
+}
+
+// leaveOrigin appends a soft reset if origin mode is set, and follows it. Resetting only
+// that mode sends the cursor home, and a saved cursor would bring the mode back with it.
+func (s *State) leaveOrigin(out []byte) []byte {
+	if !s.Origin {
+		return out
+	}
+	keyboard := s.Keyboard // other terminals keep it
+	s.softReset()
+	s.Keyboard = keyboard
+	return append(out, "\x1b[!p\x1b[?7h"...) // some terminals stop wrapping at a soft reset
 }
 
 // Release returns the output that undoes what a program held when it died, or
@@ -71,9 +88,10 @@ func (s *State) returnTo(target State) []byte {
 	from := *s
 	out := from.switchScreen(nil, false)
 	out = from.Keyboard.appendPops(out)
-	if s.main.top != 0 || s.alternate.top != 0 || s.Origin { // most terminals share margins between the screens
-		out = append(out, "\x1b7\x1b[r\x1b[?6l\x1b8"...)
-		from.main.top, from.main.bottom, from.Origin = 0, 0, false
+	out = from.leaveOrigin(out)
+	if s.main.top != 0 || s.alternate.top != 0 { // most terminals share margins between the screens
+		out = append(out, "\x1b7\x1b[r\x1b8"...)
+		from.main.top, from.main.bottom = 0, 0
 	}
 	return append(out, target.Restore(from)...)
 }

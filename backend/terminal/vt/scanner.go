@@ -167,7 +167,7 @@ func (s *scan) CSI(seq *Sequence) {
 	case 'K', 'C', 'D', 'G', 'X', '`', 'a':
 		s.Text(seq.Raw)
 	case 'A', 'B', 'E', 'F', 'H', 'J', 'P', '@', 'd', 'e', 'f', 'g',
-		'?'<<16 | 'J', '?'<<16 | 'K', '"'<<8 | 'q', ' '<<8 | '@', ' '<<8 | 'A', '\''<<8 | '}', '\''<<8 | '~':
+		'?'<<16 | 'J', '?'<<16 | 'K', ' '<<8 | '@', ' '<<8 | 'A', '\''<<8 | '}', '\''<<8 | '~':
 		s.pass(seq.Raw)
 	case 'I', 'L', 'M', 'S', 'T', 'Z', 'b':
 		s.pass(fmt.Appendf(nil, "\x1b[%d%c", min(seq.Param(0, 1), maxCount), seq.Final))
@@ -214,5 +214,7 @@ func (s *scan) String(kind byte, body []byte, terminator string) {
 		s.command(string(body), terminator)
 	} else if setting, ok := bytes.CutPrefix(body, []byte("$q")); ok {
 		s.reportSetting(string(setting))
+	} else if names, ok := bytes.CutPrefix(body, []byte("+q")); ok {
+		s.reportCapabilities(string(names))
 	}
 }

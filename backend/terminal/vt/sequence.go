@@ -21,8 +21,13 @@ type Sequence struct {
 	storage [maxParams]int
 }
 
-// Param returns parameter i, or the fallback when it is omitted or zero.
+// Param returns parameter i, or the fallback when it is omitted or zero. Sub-parameters don't count.
 func (s *Sequence) Param(i, fallback int) int {
+	for at := 1; s.colons != 0 && at <= i; at++ {
+		if s.isSubParam(at) {
+			i++
+		}
+	}
 	if i < len(s.Params) && s.Params[i] != 0 {
 		return s.Params[i]
 	}

@@ -113,9 +113,8 @@ type State struct {
 
 type buffer struct {
 	// top and bottom are the one-based scroll margins, or zero for the whole screen.
-	top, bottom  int
-	savedPen     Pen
-	savedCharset byte
+	top, bottom int
+	saved       savedState
 }
 
 func (s *State) buffer() *buffer {
@@ -132,9 +131,6 @@ func (s *State) Margins() (top, bottom int) {
 	}
 	return 0, s.Size.Rows - 1
 }
-
-// LineDrawing reports whether ASCII letters stand for box-drawing characters.
-func (s *State) LineDrawing() bool { return s.charsets[s.shift] == '0' }
 
 // Resize changes the size, which clears the margins.
 func (s *State) Resize(size Size) {
@@ -181,16 +177,6 @@ func modeOf(seq *Sequence, param int) mode {
 	return mode(param)
 }
 
-func (s *State) saveCursor() {
-	b := s.buffer()
-	b.savedPen, b.savedCharset = s.Pen, s.charsets[s.shift]
-}
-
-func (s *State) restoreCursor() {
-	b := s.buffer()
-	s.Pen, s.charsets[s.shift] = b.savedPen, b.savedCharset
-}
-
 // ApplyControl follows a C0 control, and reports whether it changes the state.
 func (s *State) ApplyControl(code byte) bool {
 	switch code {
@@ -210,9 +196,9 @@ func (s *State) ApplyEscape(seq *Sequence) bool {
 	case 0:
 		return s.applyBareEscape(seq.Final)
 	case '(', ')', '*', '+':
-		s.designate(seq.Intermediate-'(', seq.Final)
+		return s.designate(seq.Intermediate-'(', seq.Final)
 	case '-', '.':
-		s.designate(seq.Intermediate-',', seq.Final)
+		return s.designate(seq.Intermediate-',', seq.Final)
 	case '%':
 		if seq.Final != '@' && seq.Final != 'G' {
 			return false
@@ -224,11 +210,15 @@ func (s *State) ApplyEscape(seq *Sequence) bool {
 	return true
 }
 
-func (s *State) designate(set, charset byte) {
-	if charset == 'B' {
-		charset = 0
+func (s *State) designate(set, designator byte) (known bool) {
+	if _, _, known = charset(designator); !known {
+		return false
 	}
-	s.charsets[set] = charset
+	if designator == 'B' {
+		designator = 0
+	}
+	s.charsets[set] = designator
+	return true
 }
 
 func (s *State) applyBareEscape(final byte) bool {
@@ -265,6 +255,8 @@ func (s *State) ApplyCSI(seq *Sequence) bool {
 		s.setMargins(seq.Param(0, 1), min(seq.Param(1, s.Size.Rows), s.Size.Rows))
 	case ' '<<8 | 'q':
 		s.cursorStyle = seq.Params[0]
+	case '"'<<8 | 'q':
+		s.Pen.protect(seq.Params[0])
 	case '!'<<8 | 'p':
 		s.softReset()
 	default:
@@ -289,6 +281,7 @@ func (s *State) softReset() {
 		Alternate: s.Alternate, Mouse: s.Mouse, MouseEncoding: s.MouseEncoding,
 		Newline: s.Newline, CursorBlink: s.CursorBlink,
 	}
-	*s.buffer() = buffer{}
+	b := s.buffer()
+	b.top, b.bottom, b.saved.pen = 0, 0, Pen{}
 	s.Pen, s.link, s.charsets, s.shift, s.cursorStyle = Pen{}, "", [4]byte{}, 0, 0
 }

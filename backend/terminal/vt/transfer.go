@@ -35,10 +35,11 @@ func (p *Parser) transfer(c *codec.Codec) {
 // Transfer writes or reads the state.
 func (s *State) Transfer(c *codec.Codec) {
 	c.Int(&s.Size.Cols, &s.Size.Rows, &s.Mouse, &s.MouseEncoding, &s.cursorStyle)
+	savesMore := s.main.saved.hasAdditions() || s.alternate.saved.hasAdditions()
 	hasKeyboard := s.Keyboard != Keyboard{}
 	// A new flag goes last, where an earlier version's handover reads as false.
 	c.Bool(&s.Alternate, &s.BracketedPaste, &s.FocusReports, &s.Synchronized, &s.ApplicationCursor, &s.ApplicationKeypad,
-		&s.CursorHidden, &s.CursorBlink, &s.Origin, &s.NoWrap, &s.ReverseWrap, &s.Insert, &s.Newline, &hasKeyboard)
+		&s.CursorHidden, &s.CursorBlink, &s.Origin, &s.NoWrap, &s.ReverseWrap, &s.Insert, &s.Newline, &hasKeyboard, &savesMore)
 	if hasKeyboard {
 		s.Keyboard.Transfer(c)
 	}
@@ -46,8 +47,7 @@ func (s *State) Transfer(c *codec.Codec) {
 	for _, b := range [...]*buffer{&s.main, &s.alternate} {
 		c.Int(&b.top, &b.bottom)
 		c.Require(b.top <= b.bottom && b.bottom <= s.Size.Rows)
-		b.savedPen.transfer(c)
-		c.Byte(&b.savedCharset)
+		b.saved.transfer(c, savesMore)
 	}
 	c.Byte(&s.charsets[0], &s.charsets[1], &s.charsets[2], &s.charsets[3], &s.shift)
 	c.String(&s.title, &s.link)

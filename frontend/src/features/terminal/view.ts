@@ -1,8 +1,8 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { SearchAddon } from "@xterm/addon-search";
-import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { type ITerminalOptions, Terminal } from "@xterm/xterm";
+import { prepareEmulator } from "../../model/emulator";
 import type { Size } from "../../model/frames";
 import type { Host } from "../../model/host/host";
 import { MaxCols, MaxRows, MinViewCols } from "../../model/types";
@@ -69,8 +69,8 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.element.dataset.view = id;
     this.applied = this.options.peek();
     this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
-    for (const addon of [this.fitter, this.search, new Unicode11Addon()]) this.xterm.loadAddon(addon);
-    this.xterm.unicode.activeVersion = "11";
+    for (const addon of [this.fitter, this.search]) this.xterm.loadAddon(addon);
+    prepareEmulator(this.xterm);
     const onRenderer = (inUse: "webgl" | "dom") => {
       win.renderer.value = inUse;
       this.fit();

@@ -1,0 +1,32 @@
+// Plain JavaScript, so that node runs this very file on headless xterm.js in test/reattach.
+import { useGraphemes } from "./graphemes.js";
+import { mendSavedCursor } from "./savedCursor.js";
+
+/**
+ * Makes a new xterm.js show what the daemon's screen does.
+ * @param {Parameters<typeof useGraphemes>[0] & Parameters<typeof mendSavedCursor>[0]} xterm
+ */
+export function prepareEmulator(xterm) {
+  useGraphemes(xterm);
+  mendSavedCursor(xterm);
+  resizeInOrder(xterm);
+}
+
+/**
+ * A resize has its place in the output, and is made from a write's callback. xterm.js would first parse all that is
+ * queued behind it, at the old size, unless it takes itself to be doing so already. No public interface prevents that.
+ * @param {object} xterm
+ */
+function resizeInOrder(xterm) {
+  /** @type {{ resize(cols: number, rows: number): void, _writeBuffer: { _isSyncWriting: boolean } }} */
+  const core = Reflect.get(xterm, "_core");
+  const resize = core.resize.bind(core);
+  core.resize = (cols, rows) => {
+    core._writeBuffer._isSyncWriting = true;
+    try {
+      resize(cols, rows);
+    } finally {
+      core._writeBuffer._isSyncWriting = false;
+    }
+  };
+}
