@@ -3,11 +3,8 @@ package process
 import (
 	"context"
 	"errors"
-	"os"
 	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // exitPollInterval applies only where the kernel cannot report an exit
@@ -29,10 +26,11 @@ func ExitCode(status syscall.WaitStatus) int {
 // It need not be a child. A call may still be under way when cancel returns.
 func OnExit(pid int, exited func()) (cancel func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	watch, err := openExitWatch(pid)
+	// await reports whether it saw the exit.
+	await, err := watchExit(pid)
 	go func() {
 		defer cancel()
-		if err != nil || !awaitWatch(ctx, watch) {
+		if err != nil || !await(ctx) {
 			pollExit(ctx, pid)
 		}
 		if ctx.Err() == nil {
@@ -40,15 +38,6 @@ func OnExit(pid int, exited func()) (cancel func()) {
 		}
 	}()
 	return cancel
-}
-
-// awaitWatch parks on the runtime's poller, so a watch costs no thread. It
-// reports whether it saw the exit.
-func awaitWatch(ctx context.Context, watch *os.File) bool {
-	defer func() { _ = watch.Close() }()
-	defer context.AfterFunc(ctx, func() { _ = watch.Close() })()
-	raw, err := watch.SyscallConn()
-	return err == nil && raw.Read(func(fd uintptr) bool { return exitReported(int(fd)) }) == nil
 }
 
 func pollExit(ctx context.Context, pid int) {
@@ -59,23 +48,6 @@ func pollExit(ctx context.Context, pid int) {
 		select {
 		case <-ctx.Done():
 		case <-time.After(exitPollInterval):
-		}
-	}
-}
-
-// pollable hands a descriptor that turns readable at an exit to the runtime's poller.
-func pollable(fd int) (*os.File, error) {
-	if err := unix.SetNonblock(fd, true); err != nil {
-		return nil, errors.Join(err, unix.Close(fd))
-	}
-	return os.NewFile(uintptr(fd), "process exit"), nil
-}
-
-func exitReported(fd int) bool {
-	for {
-		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
-		if !errors.Is(err, unix.EINTR) {
-			return ready > 0
 		}
 	}
 }

@@ -2,9 +2,7 @@ package process
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"syscall"
 	"time"
@@ -119,18 +117,6 @@ func peer(fd int) (pid, uid int, err error) {
 	}
 	pid, err = unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
 	return pid, int(credentials.Uid), err
-}
-
-func openExitWatch(pid int) (*os.File, error) {
-	queue, err := unix.Kqueue()
-	if err != nil {
-		return nil, err
-	}
-	exit := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
-	if _, err := unix.Kevent(queue, []unix.Kevent_t{exit}, nil, nil); err != nil {
-		return nil, errors.Join(err, unix.Close(queue))
-	}
-	return pollable(queue)
 }
 
 // HasWritten reports whether a process may have written anything. macOS does not count writes to a terminal.

@@ -169,14 +169,6 @@ func peer(fd int) (pid, uid int, err error) {
 	return int(credentials.Pid), int(credentials.Uid), nil
 }
 
-func openExitWatch(pid int) (*os.File, error) {
-	fd, err := unix.PidfdOpen(pid, 0)
-	if err != nil {
-		return nil, err
-	}
-	return pollable(fd)
-}
-
 // HasWritten reports whether a process, or a child that it has reaped, may have written anything anywhere.
 func HasWritten(pid int) bool {
 	counters, _ := os.ReadFile(procPath(pid, "io"))
