@@ -16,6 +16,10 @@ test         command:openbox               openbox                 openbox      
 test         command:xdotool               xdotool                 xdotool                      xdotool            -
 test         command:wmctrl                wmctrl                  wmctrl                       wmctrl             -
 test         command:xclip                 xclip                   xclip                        xclip              -
+test         command:sway                  sway                    sway                         sway               -
+test         command:wtype                 wtype                   wtype                        wtype              -
+test         command:grim                  grim                    grim                         grim               -
+test         command:wl-copy               wl-clipboard            wl-clipboard                 wl-clipboard       -
 test         command:dbus-daemon           dbus                    dbus-daemon                  dbus               -
 test         command:dunst                 dunst                   dunst                        dunst              -
 test         command:pipewire              pipewire-bin            pipewire                     pipewire           -

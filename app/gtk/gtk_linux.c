@@ -51,6 +51,10 @@ int heed_prepare(char *desktop_id, char *name) {
 	return TRUE;
 }
 
+bool heed_is_on_wayland(void) {
+	return g_str_equal(G_OBJECT_TYPE_NAME(gdk_display_get_default()), "GdkWaylandDisplay");
+}
+
 static gboolean refuse_to_leave(WebKitWebView *view, WebKitPolicyDecision *decision, WebKitPolicyDecisionType type) {
 	if (type == WEBKIT_POLICY_DECISION_TYPE_RESPONSE) {
 		return FALSE;

@@ -8,13 +8,20 @@ package gtk
 */
 import "C"
 
-import "errors"
+import (
+	"errors"
+	"os"
+)
 
 // Prepare names the program and opens the display, which Wails would do with a panic on failure.
 // Call it on the main thread, before Wails runs.
 func Prepare(desktopID, name string) error {
 	if C.heed_prepare(C.CString(desktopID), C.CString(name)) == 0 {
 		return errors.New("cannot open a display: neither WAYLAND_DISPLAY nor DISPLAY leads to one. The heed command works without")
+	}
+	if C.heed_is_on_wayland() {
+		// Unless XDG_SESSION_TYPE says Wayland, Wails would now ask for X11, and the page's process would find no display.
+		return os.Setenv("GDK_BACKEND", "wayland")
 	}
 	return nil
 }

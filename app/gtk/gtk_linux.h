@@ -3,6 +3,7 @@
 
 // Each function takes over the strings that it is given. All but heed_prepare may be called from any thread.
 int heed_prepare(char *desktop_id, char *name);
+bool heed_is_on_wayland(void);
 void heed_guard_page(void);
 void heed_raise(char *token);
 void heed_prefer_dark(bool dark);

@@ -1,5 +1,5 @@
-// Package desktop gives a test or benchmark a desktop of its own: Xvfb, a session
-// bus and openbox, around a scratch home. It knows nothing of Heed's window.
+// Package desktop gives a test or benchmark a desktop of its own: a session bus, and Xvfb
+// with openbox or else sway, around a scratch home. It knows nothing of Heed's window.
 package desktop
 
 import (
@@ -44,21 +44,26 @@ func Built(program string) string {
 // New starts a desktop.
 func New(t testing.TB, options ...testkit.Option) *Desktop {
 	t.Helper()
-	d := &Desktop{t: t, Folder: t.TempDir(), Daemon: testkit.Prepare(t, options...)}
-	d.Setenv("XDG_RUNTIME_DIR", d.Folder)
-	d.Setenv("NO_AT_BRIDGE", "1")
+	d := newWithBus(t, options...)
 	// With only an abstract socket, Xvfb cannot take over a real display's file, as it would from a network namespace.
 	d.Setenv("DISPLAY", ":"+d.startAndRead("Xvfb", "-displayfd", "1", "-screen", "0", screenSize,
 		"-fbdir", d.Folder, "-nocursor", "-noreset", "-nolisten", "tcp", "-nolisten", "unix"))
 	d.Display = openDisplay(t, filepath.Join(d.Folder, "Xvfb_screen0"))
 
+	d.Start("openbox", "--config-file", d.write("openbox.xml", openboxConfig))
+	testkit.Eventually(t, "the window manager runs", func() bool { return d.Peek("wmctrl", "-m") != "" })
+	return d
+}
+
+func newWithBus(t testing.TB, options ...testkit.Option) *Desktop {
+	t.Helper()
+	d := &Desktop{t: t, Folder: t.TempDir(), Daemon: testkit.Prepare(t, options...)}
+	d.Setenv("XDG_RUNTIME_DIR", d.Folder)
+	d.Setenv("NO_AT_BRIDGE", "1")
 	// The home's folder is short enough for a socket.
 	address := "unix:path=" + filepath.Join(filepath.Dir(d.Home), "bus")
 	d.Setenv("DBUS_SESSION_BUS_ADDRESS", d.startAndRead("dbus-daemon", "--nofork", "--print-address",
 		"--address", address, "--config-file", d.write("bus.conf", busConfig)))
-
-	d.Start("openbox", "--config-file", d.write("openbox.xml", openboxConfig))
-	testkit.Eventually(t, "the window manager runs", func() bool { return d.Peek("wmctrl", "-m") != "" })
 	return d
 }
 

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -51,7 +52,8 @@ func (d *Desktop) StartProgram(command *exec.Cmd) *Process {
 	testkit.Must(d.t, err)
 	defer log.Close()
 	command.Stderr = log
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	command.SysProcAttr = cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{})
+	command.SysProcAttr.Setpgid, command.SysProcAttr.Pdeathsig = true, syscall.SIGKILL
 	testkit.Must(d.t, command.Start())
 	p := &Process{PID: command.Process.Pid, ended: make(chan struct{})}
 	go func() {
