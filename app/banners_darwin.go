@@ -7,24 +7,39 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"heed/app/banner"
+	"heed/app/cocoa"
 	"heed/backend/api"
+	"heed/backend/sys/macos"
 )
 
 // notificationCenter shows banners on macOS, which allows them only to a program in a bundle.
 type notificationCenter struct {
-	window  *window
-	prepare func() error
+	window *window
+}
+
+// centerSetUp is shared, since Wails forgets the requests under way each time that it is set up.
+var centerSetUp struct {
+	sync.Once
+	err error
 }
 
 func newBannerService(w *window) banner.Service {
-	return notificationCenter{w, sync.OnceValue(func() error {
-		runtime.OnNotificationResponse(w.toolkit(), func(result runtime.NotificationResult) {
+	if macos.WindowSender(macos.OwnProgram()) == macos.Script {
+		return scriptBanners{}
+	}
+	return notificationCenter{w}
+}
+
+func (c notificationCenter) prepare() error {
+	centerSetUp.Do(func() {
+		runtime.OnNotificationResponse(c.window.toolkit(), func(result runtime.NotificationResult) {
 			if result.Error == nil && result.Response.ActionIdentifier == "DEFAULT_ACTION" {
-				w.bannerClicked(result.Response.ID, "")
+				c.window.bannerClicked(result.Response.ID, "")
 			}
 		})
-		return runtime.InitializeNotifications(w.toolkit())
-	})}
+		centerSetUp.err = runtime.InitializeNotifications(c.window.toolkit())
+	})
+	return centerSetUp.err
 }
 
 func (c notificationCenter) Show(notification api.Notification) error {
@@ -33,11 +48,10 @@ func (c notificationCenter) Show(notification api.Notification) error {
 	}
 	// Only the first request asks the user.
 	if allowed, err := runtime.RequestNotificationAuthorization(c.window.toolkit()); !allowed {
-		return errors.Join(errors.New("notifications are not allowed in System Settings"), err)
+		return errors.Join(errors.New("macOS does not allow Heed's banners. Turn them on in System Settings, under Notifications"), err)
 	}
-	return runtime.SendNotification(c.window.toolkit(), runtime.NotificationOptions{
-		ID: notification.TerminalID, Title: notification.Title, Body: notification.Body,
-	})
+	cocoa.ShowBanner(notification.TerminalID, notification.Title, notification.Body)
+	return nil
 }
 
 func (c notificationCenter) Withdraw(terminalID string) error {
@@ -46,3 +60,12 @@ func (c notificationCenter) Withdraw(terminalID string) error {
 	}
 	return runtime.RemoveDeliveredNotification(c.window.toolkit(), terminalID)
 }
+
+// scriptBanners serves a window outside a bundle, such as build/bin's.
+type scriptBanners struct{}
+
+func (scriptBanners) Show(notification api.Notification) error {
+	return macos.ShowByScript(notification.Title, notification.Body)
+}
+
+func (scriptBanners) Withdraw(string) error { return nil }

@@ -11,6 +11,7 @@ func newMenu(run func(command string)) *menu.Menu {
 		menu.AppMenu(),
 		menu.SubMenu("Terminal", menu.NewMenuFromItems(
 			item("New Terminal", "tab.new"),
+			item("New Window", "app.newWindow"),
 			item("Split Right", "pane.splitRight"),
 			item("Split Down", "pane.splitDown"),
 			menu.Separator(),

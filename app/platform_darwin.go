@@ -2,18 +2,31 @@ package app
 
 import (
 	"encoding/hex"
+	"log"
+	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"unicode"
 
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"heed/app/cocoa"
+	"heed/backend/sys/macos"
 	"heed/backend/sys/version"
 )
 
 const linkOpener = "open"
+
+// Started through the link that `make install` makes, the window starts again as the bundle's, before it has claimed anything.
+func init() {
+	if program := macos.Relaunch(macos.OwnProgram()); program != "" {
+		err := syscall.Exec(program, append([]string{program}, os.Args[1:]...), os.Environ())
+		log.Printf("cannot start again as %s, so banners cannot be clicked: %v", program, err)
+	}
+}
 
 func prepareForPlatform(settings *options.App, w *window) error {
 	settings.Menu = newMenu(func(command string) { runtime.EventsEmit(w.toolkit(), eventCommand, command) })
@@ -23,7 +36,18 @@ func prepareForPlatform(settings *options.App, w *window) error {
 	}
 	// With no navigation guard here, a dropped file must not reach the web view.
 	settings.DragAndDrop.DisableWebViewDrop = true
+	cocoa.RepeatHeldKeys()
+	cocoa.AnswerQuit(w.mayEndAtOnce)
 	return nil
+}
+
+// mayEndAtOnce lets a logout go on, unless there are drafts to ask about. Any other request closes as the title bar does.
+func (w *window) mayEndAtOnce(isLogout bool) bool {
+	if isLogout && !w.hasDrafts.Load() {
+		return true
+	}
+	go func() { runtime.Quit(w.toolkit()) }()
+	return false
 }
 
 func drawsWithGPU() bool { return true }

@@ -53,7 +53,8 @@ export default defineConfig({
   // The development server would otherwise bundle xterm.js without plugins.
   optimizeDeps: { exclude: ["@xterm/xterm"] },
   build: {
-    target: "es2022",
+    // The WebKit of the oldest macOS in build/darwin/Info.plist, and of WebKitGTK 2.40. It knows no nested CSS.
+    target: "safari16.4",
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,
     // The page loads from the program's own binary, where one large file is fastest.

@@ -54,6 +54,9 @@ const (
 	ProblemRestartFailed = "restart-failed"
 )
 
+// ProblemNeedsFreshStart is the id of a problem that no restart of the daemon mends, but only stopping it and every terminal.
+const ProblemNeedsFreshStart = "needs-fresh-start"
+
 // PageAccessRequest asks for a token that a page can use on the loopback port.
 type PageAccessRequest struct {
 	// DesktopEnv holds the window's DISPLAY and the like, for the terminals that the page opens.

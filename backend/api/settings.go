@@ -47,6 +47,7 @@ type Settings struct {
 	// Renderer is auto, webgl or dom.
 	Renderer         string `json:"renderer"`
 	CopyOnSelect     bool   `json:"copyOnSelect"`
+	OptionAsMeta     bool   `json:"optionAsMeta"`
 	SidebarCollapsed bool   `json:"sidebarCollapsed"`
 	ReviewSideBySide bool   `json:"reviewSideBySide"`
 

@@ -29,6 +29,7 @@ func (s *server) grantPageAccess(_ *http.Request, request api.PageAccessRequest)
 	s.memos.Keep(desktopKey, request.DesktopEnv)
 	s.viewed.set(false)
 	s.hosts.RetryLogins()
+	s.standing.check()
 	return api.PageAccess{URL: s.url, Token: s.access.issueToken(), APIVersion: api.Version}, nil
 }
 

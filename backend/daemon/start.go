@@ -41,6 +41,7 @@ import (
 	"heed/backend/status/monitor"
 	"heed/backend/sys/git"
 	"heed/backend/sys/loginenv"
+	"heed/backend/sys/macos"
 	"heed/backend/sys/memo"
 	"heed/backend/sys/scope"
 	"heed/backend/sys/soon"
@@ -76,6 +77,7 @@ type parts struct {
 	hosts      *hosts.Service
 	forwards   *forward.Service
 	doctor     doctor.Doctor
+	standing   standing
 
 	presence *presence.Presence
 	viewed   *viewed
@@ -200,14 +202,18 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	dashboardService := dashboard.New(terminals, repositories.Branch, memos)
 	titles := autotitle.NewService(terminals, memos, problems.set)
 	editorService := editor.New(terminals, configFile.Settings)
+	standing := newStanding(life, macos.OwnProgram(), memos, problems.set)
 	checks := doctor.Doctor{
 		Terminals:     terminals,
 		Settings:      configFile.Settings,
 		Hooks:         hookSync.Statuses,
 		Editor:        editorService.Check,
 		Notifications: notifier.Test,
-		Problems:      settings.problemsAfterCheck,
 		Hosts:         hostService,
+		Problems: func() []api.Problem {
+			standing.check()
+			return settings.problemsAfterCheck()
+		},
 	}
 
 	userPresence := presence.New(presence.Listeners{
@@ -225,7 +231,7 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	p := &parts{
 		holder: holder, memos: memos, config: configFile, events: events, problems: problems, hub: hub, terminals: terminals, settings: settings, resumer: resumer,
 		hooks: hookSync, notifier: notifier, standby: standbyService, messages: messageService, workspaces: workspaces,
-		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks,
+		worktrees: worktrees, dashboard: dashboardService, titles: titles, editor: editorService, doctor: checks, standing: standing,
 		review: reviewService, comments: commentService, history: historyService, hosts: hostService, forwards: hostService.NewForwards(memos),
 		viewed: viewed, presence: userPresence, saver: saver,
 	}

@@ -14,7 +14,9 @@ for program in build/bin/heed-linux-*; do
 	mkdir -p $app/Contents/lib/heed
 	install -m 644 "$program" $app/Contents/lib/heed
 done
-sed "s|{{.Info.ProductVersion}}|$1|" build/darwin/Info.plist >$app/Contents/Info.plist
+# A bundle's version is up to three numbers. Heed itself shows the whole one.
+version=$(echo "$1" | sed -n 's/^v\([0-9][0-9.]*\).*/\1/p')
+sed "s|{{.Info.ProductVersion}}|${version:-0.0.0}|" build/darwin/Info.plist >$app/Contents/Info.plist
 cp LICENSE $app/Contents/Resources
 build/notices.sh >$app/Contents/Resources/THIRD-PARTY-NOTICES
 

@@ -6,10 +6,11 @@ import (
 	"github.com/gen2brain/beeep"
 
 	"heed/backend/api"
+	"heed/backend/sys/macos"
 )
 
 const (
-	bannerAdvice = "Allow notifications for Heed in System Settings, under Notifications."
+	bannerAdvice = "With no window open, banners come in the name of Script Editor or Terminal. Allow those in System Settings, under Notifications."
 	soundAdvice  = "Choose an output device in System Settings, under Sound."
 )
 
@@ -29,10 +30,13 @@ func playChime(kind api.Attention) error {
 	return beeep.Beep(beeep.DefaultFreq, beeep.DefaultDuration)
 }
 
-// showBanner counts the banner as gone at once, since beeep keeps no handle by which to withdraw it.
+// showBanner counts the banner as gone at once, since neither way keeps a handle by which to withdraw it.
 func showBanner(job request) (gone <-chan struct{}, withdraw func(), err error) {
-	beeep.AppName = appName
 	closed := make(chan struct{})
 	close(closed)
+	if macos.HelperSender(macos.OwnProgram()) == macos.Script {
+		return closed, func() {}, macos.ShowByScript(job.Title, job.Body)
+	}
+	beeep.AppName = appName
 	return closed, func() {}, beeep.Notify(job.Title, job.Body, desktopID)
 }

@@ -4,7 +4,7 @@ import { type AgentFolder, addFolder, folderHint, foldersToOffer } from "../feat
 import { withTitleLabels } from "../features/settings/labels";
 import { asSentence, onHost, shortPath } from "../model/describe";
 import type { Host } from "../model/host/host";
-import { type Problem, ProblemRestart, ProblemRestartFailed } from "../model/types";
+import { type Problem, ProblemNeedsFreshStart, ProblemRestart, ProblemRestartFailed } from "../model/types";
 import type { Hint } from "../model/window/preferences";
 import type { Selection } from "../model/window/selection";
 import { useCommands, useHost, useHosts, useNative, useWindow } from "../ui/context";
@@ -12,7 +12,7 @@ import { useFocusRequest } from "../ui/focus";
 import { Notice } from "../ui/Notice";
 import { OnHost } from "../ui/OnHost";
 import { fontWarning } from "../ui/theme/fonts";
-import { closeWindow, restartDaemon } from "./lifecycle";
+import { closeWindow, quitAndStop, restartDaemon } from "./lifecycle";
 import { openSettings } from "./navigation";
 import { pages } from "./pages";
 
@@ -51,7 +51,7 @@ function offersFor(host: Host, selection: Selection): Offer[] {
 }
 
 function wordProblem(id: string, message: string): string {
-  if (id === ProblemRestart || id === ProblemRestartFailed) return asSentence(message);
+  if (id === ProblemRestart || id === ProblemRestartFailed || id === ProblemNeedsFreshStart) return asSentence(message);
   return id === "auto-title" ? withTitleLabels(message) : message;
 }
 
@@ -89,8 +89,21 @@ function ProblemNotice({ host, problem: { id, message } }: { host: Host; problem
         tone={id === ProblemRestart ? "quiet" : "problem"}
         text={onHost(host.name, wordProblem(id, host.name ? message.slice(0, HOST_PROBLEM_CHARS) : message))}
         onDismiss={() => host.client.dismissProblem(id)}
-      />
+      >
+        {id === ProblemNeedsFreshStart && !host.name && <QuitButton />}
+      </Notice>
     </div>
+  );
+}
+
+/** The window goes too, since it may be of the bundle that was replaced. */
+function QuitButton() {
+  const win = useWindow();
+  const { bridge } = useNative();
+  return (
+    <button type="button" class="button" onClick={() => quitAndStop(win.hosts.local, win, bridge)}>
+      Quit and stop all…
+    </button>
   );
 }
 

@@ -41,6 +41,7 @@ export const MaxParkedMessages = 1000;
 export const MinViewCols = 10;
 export const ProblemRestart = "restart";
 export const ProblemRestartFailed = "restart-failed";
+export const ProblemNeedsFreshStart = "needs-fresh-start";
 export const MaxTurnText = 262_144;
 export const AncestorsHeader = "Heed-Ancestors";
 export const MaxHosts = 100;
@@ -723,6 +724,7 @@ export interface Settings {
   /** Renderer is auto, webgl or dom. */
   renderer: string;
   copyOnSelect: boolean;
+  optionAsMeta: boolean;
   sidebarCollapsed: boolean;
   reviewSideBySide: boolean;
   autoTitle: boolean;

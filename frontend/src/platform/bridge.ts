@@ -33,6 +33,8 @@ export interface Bridge {
   NoteUse(): Promise<void>;
   /** The number on Heed's icon in the launcher or the Dock. */
   SetCount(count: number): Promise<void>;
+  /** Shows a test banner as the window shows all others, or fails with the reason. */
+  SampleBanner(): Promise<void>;
   Close(): Promise<void>;
   QuitAndStop(): Promise<void>;
   /** Replaces the daemon with the installed one. That ends its programs only if it has no holder. */

@@ -21,6 +21,7 @@ export class HeedWindow {
   opensAt = "";
   /** Without one, the DOM renderer draws, and tests can read the screen. */
   gpu = false;
+  platform = "linux";
   /** The window's version, where it is not the daemon's. */
   version: string | undefined;
   /** Whether the installed Heed is the daemon's, and not the window's. */
@@ -60,6 +61,7 @@ export class HeedWindow {
     NoteUse: async () => {},
     SetCount: async () => {},
     Raise: async (token) => void this.raises.push({ token, shown: await this.activeId().catch(() => "") }),
+    SampleBanner: async () => {},
     Close: async () => {
       this.closed = true;
     },
@@ -68,7 +70,7 @@ export class HeedWindow {
     InstalledVersion: async () => (!this.isOutdated && this.version) || (await this.daemon.info()).version,
     Info: async () => ({
       version: this.version ?? (await this.daemon.info()).version,
-      platform: "linux",
+      platform: this.platform,
       gpu: this.gpu,
       opensAt: this.opensAt,
     }),

@@ -1,3 +1,4 @@
+import { isTakenByInputMethod } from "../../features/terminal/composition";
 import { Find } from "../../features/terminal/find";
 import { Command, type Commands } from "../../model/window/commands";
 import type { Gate } from "../../model/window/input/gate";
@@ -59,6 +60,8 @@ export class Presses {
     if (!held && !isComposing(event)) this.down.set(event.code, this.latest);
 
     if (owner !== event.target) swallow(event);
+    // The Enter that confirms a word must not also send the text, nor the Esc that drops one close the dialog.
+    else if (isTakenByInputMethod(event) && isTextField(event.target)) event.stopPropagation();
     if (owner instanceof Command && (!held || owner.description.repeats)) {
       this.gate.command(() => this.overlays.current.peek() || owner.run());
     }
@@ -83,7 +86,8 @@ export class Presses {
     const command = this.commandFor(event);
     if (command) return command;
     const terminal = terminalAt(event.target);
-    if (event.key === "Escape" && !event.isComposing && terminal && this.find.isOpenIn(terminal)) return this.find;
+    const isEscape = event.key === "Escape" && !isTakenByInputMethod(event);
+    if (isEscape && terminal && this.find.isOpenIn(terminal)) return this.find;
     if (!gate.mayGoTo(terminal, event.timeStamp)) return undefined;
     if (terminal) return this.isDoubleTap(event) ? undefined : target;
     const typed = typedBy(event);
@@ -121,8 +125,8 @@ function ownerOfRepeat(owner: Owner, { key, target }: KeyboardEvent): Owner {
   return walks && target instanceof Element ? target : undefined;
 }
 
-function isComposing({ isComposing, key }: KeyboardEvent): boolean {
-  return isComposing || ["Process", "Unidentified", "Dead"].includes(key);
+function isComposing(event: KeyboardEvent): boolean {
+  return isTakenByInputMethod(event) || ["Process", "Unidentified", "Dead"].includes(event.key);
 }
 
 /** What a plain key would type in a terminal. */

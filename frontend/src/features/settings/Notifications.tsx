@@ -1,10 +1,25 @@
-import { useHost } from "../../ui/context";
+import { messageOf } from "../../model/host/client";
+import type { Check } from "../../model/types";
+import type { Bridge } from "../../platform/bridge";
+import { useHost, useNative } from "../../ui/context";
 import { delays } from "./delays";
 import { Card, Input, Select, Toggle } from "./fields";
 import { TestRow } from "./TestRow";
 
+/** macOS allows the window's banners, and those that come while none is open, each on their own. */
+function testWindowsBanner(bridge: Bridge): Promise<Check> {
+  const name = "Window's banner";
+  return bridge.SampleBanner().then(
+    () => ({ name, ok: true, detail: "macOS accepted it." }),
+    (error) => ({ name, ok: false, detail: messageOf(error) }),
+  );
+}
+
 export function Notifications() {
   const { client } = useHost();
+  const { mac, bridge } = useNative();
+  const test = async () =>
+    (await Promise.all([mac ? testWindowsBanner(bridge) : [], client.testNotifications()])).flat();
   return (
     <>
       <Card>
@@ -15,11 +30,7 @@ export function Notifications() {
         />
         <Toggle name="sound" label="Sound" help="Each of the three has its own chime." />
         <Toggle name="doNotDisturb" label="Do not disturb" help="No banners or sound. Dots still show." />
-        <TestRow
-          action="Send a test"
-          help="Shows a banner and plays a chime, or says what is missing."
-          test={client.testNotifications}
-        />
+        <TestRow action="Send a test" help="Shows a banner and plays a chime, or says what is missing." test={test} />
       </Card>
       <Card title="When">
         <Select

@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { shortPath } from "../../model/describe";
 import type { HookState, HookStatus } from "../../model/types";
-import { useHost } from "../../ui/context";
+import { useHost, useNative } from "../../ui/context";
 import { useTask } from "../../ui/task";
 import { useSetting } from "./change";
 import { FurtherFolders } from "./FurtherFolders";
@@ -16,6 +16,7 @@ const REPAIRS: Partial<Record<HookState, string>> = {
 };
 
 export function Terminals() {
+  const { mac } = useNative();
   return (
     <>
       <Card>
@@ -32,6 +33,7 @@ export function Terminals() {
         />
         <Scrollback />
         <Toggle name="copyOnSelect" label="Copy on select" />
+        {mac && <Toggle name="optionAsMeta" label="Option as Meta" help="Option then no longer types å or @." />}
       </Card>
     </>
   );

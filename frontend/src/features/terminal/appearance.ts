@@ -26,6 +26,7 @@ export function terminalOptions(preferences: Preferences): ITerminalOptions {
     minimumContrastRatio: preferences.isDark ? 1 : LIGHT_CONTRAST,
     drawBoldTextInBrightColors: false,
     macOptionClickForcesSelection: true,
+    macOptionIsMeta: preferences.current.optionAsMeta === true, // an older daemon lacks the setting
     rescaleOverlappingGlyphs: true,
   };
 }

@@ -35,8 +35,11 @@ export async function pasteClipboard(win: WindowState, bridge: Bridge, view: Vie
   const { gate, overlays } = win;
   const host = win.hosts.of(view.id);
   const stop = gate.ahead.begin();
-  const { text, picture } = await inTime(readContent(bridge, Boolean(host.name))).finally(stop);
-  const pasted = picture ? copyToHost(win, host, view, { picture }) : paste(overlays, view, text);
+  const takesPicture = Boolean(host.name) || view.xterm.modes.bracketedPasteMode;
+  const { text, picture } = await inTime(readContent(bridge, takesPicture)).finally(stop);
+  // An empty paste tells an agent to fetch the picture from its machine's clipboard.
+  if (picture && !host.name) view.xterm.paste("");
+  const pasted = picture && host.name ? copyToHost(win, host, view, { picture }) : paste(overlays, view, text);
   if (!overlays.current.peek()) gate.replay(view.id, stop());
   await pasted;
 }
@@ -87,7 +90,8 @@ export function connectClipboard(win: WindowState, bridge: Bridge, view: ViewHan
   const onPaste = (event: ClipboardEvent) => {
     event.preventDefault();
     event.stopPropagation();
-    void paste(overlays, view, event.clipboardData?.getData("text/plain") ?? "");
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    void (!text && event.clipboardData?.files.length ? pasteClipboard(win, bridge, view) : paste(overlays, view, text));
   };
   view.element.addEventListener("paste", onPaste, { capture: true });
   view.element.addEventListener("keydown", (event) => pasteForAgent(win, bridge, view, event), { capture: true });

@@ -3,6 +3,11 @@ import type { Terminal } from "@xterm/xterm";
 /** The key code of a key that an input method took. */
 const TAKEN_BY_INPUT_METHOD = 229;
 
+/** On macOS, the key that ends a composition comes after that end, and only its code tells. */
+export function isTakenByInputMethod({ isComposing, keyCode }: KeyboardEvent): boolean {
+  return isComposing || keyCode === TAKEN_BY_INPUT_METHOD;
+}
+
 /**
  * Sends what dead keys and input methods commit, once and in order with other keys.
  *
@@ -22,7 +27,7 @@ export function connectComposition(xterm: Terminal, around: HTMLElement): void {
   };
 
   listen("keydown", (event) => {
-    keyWasTaken = event.isComposing || event.keyCode === TAKEN_BY_INPUT_METHOD;
+    keyWasTaken = isTakenByInputMethod(event);
     if (keyWasTaken) event.stopPropagation();
   });
   listen("compositionend", (event) => commit(event.data));

@@ -8,6 +8,7 @@ import {
   plainKey,
   usCharacter,
 } from "./encoding";
+import { macEditingKey } from "./macKeys";
 
 /** Sends a key's encoded form. Whatever looks at the key or keeps it on the way has the plain form, which may be empty. */
 export type SendKey = (plain: string, encoded: string) => void;
@@ -29,6 +30,11 @@ export function connectKeys(xterm: Terminal, mac: boolean, send: SendKey): void 
   function press(event: KeyboardEvent): boolean {
     const key = forProgram(event, mac, xterm.options.macOptionIsMeta === true);
     if (!key) return false;
+    const editing = mac && !mode.flags ? macEditingKey(key) : undefined;
+    if (editing) {
+      send(editing, editing);
+      return true;
+    }
     down.set(event.code, key);
     const plain = plainKey(key);
     const encoded = encodePress(key, mode) ?? (isMissed(key) ? plain : undefined);

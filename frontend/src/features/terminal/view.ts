@@ -18,6 +18,7 @@ import type { ViewHandle } from "./handle";
 import { connectKeys } from "./keys";
 import { fontSizeFor } from "./legible";
 import { connectLinks } from "./links";
+import { connectMacInput } from "./macInput";
 import { shareMouse } from "./mouse";
 import { isTyped } from "./outbox";
 import type { PooledView, ViewPool } from "./pool";
@@ -87,6 +88,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.element.addEventListener("focusin", () => this.reclaimSize());
     this.xterm.onKey(() => this.reclaimSize());
     connectClipboard(win, native.bridge, this);
+    if (native.mac) connectMacInput(this.xterm, this.element);
     connectComposition(this.xterm, this.element);
     connectLinks(host, win, native, this);
     keepScrollPosition(this.xterm);

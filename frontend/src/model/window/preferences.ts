@@ -16,6 +16,7 @@ export type ViewerSettings = Pick<
   | "renderer"
   | "scrollback"
   | "copyOnSelect"
+  | "optionAsMeta"
   | "keys"
   | "sidebarCollapsed"
   | "reviewSideBySide"

@@ -1,0 +1,5 @@
+package app
+
+import "heed/app/cocoa"
+
+func setLauncherCount(count int) { cocoa.SetDockBadge(count) }
