@@ -18,11 +18,13 @@ CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/heed-dev
 endif
 
 # Tools go into the cache once, and stay out of go.mod.
-GOLANGCI_VERSION := 2.12.2
-GOLANGCI_PREFIX  := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)
-GOLANGCI         := $(GOLANGCI_PREFIX)/bin/golangci-lint
-NFPM_VERSION     := v2.46.3
-NFPM             := $(CACHE)/nfpm-$(NFPM_VERSION)/nfpm
+GOLANGCI_VERSION   := 2.12.2
+GOLANGCI_PREFIX    := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)
+GOLANGCI           := $(GOLANGCI_PREFIX)/bin/golangci-lint
+ACTIONLINT_VERSION := 1.7.12
+ACTIONLINT         := $(CACHE)/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
+NFPM_VERSION       := v2.46.3
+NFPM               := $(CACHE)/nfpm-$(NFPM_VERSION)/nfpm
 
 BIN         := build/bin
 GO_INSTALL   = GOBIN='$(@D)' CGO_ENABLED=0 go install -ldflags '-s -w'
@@ -37,7 +39,7 @@ PAGE_SOURCE := $(shell find frontend/* -type f -not -path '*/node_modules/*' -no
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 .PHONY: help run build cli host-programs bundle install uninstall package test test-go test-page test-window test-window-agents test-agents \
-	conformance bench fuzz lint linter lint-go lint-page lint-macos screenshots clean
+	conformance bench fuzz lint linter lint-go lint-page lint-macos lint-workflows screenshots clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -65,8 +67,6 @@ uninstall: ## Remove Heed's hooks, then what install put under PREFIX
 	PREFIX='$(PREFIX)' build/install.sh --uninstall
 	$(UNINSTALL_ALSO)
 
-test: test-go test-page test-window ## Run the Go, page and real-window tests
-
 # Many tests run the heed program, whose source Go's cache of results does not follow. Vetting is left to lint.
 test-go: needs-build needs-test test/reattach/$(INSTALLED)
 	go test -race -vet=off -count=1 $(PACKAGES)
@@ -81,11 +81,11 @@ test-agents: needs-agents $(AGENTS_IN_WINDOW) ## Run real agents against a scrip
 conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
 	go test -tags conformance -count=1 -timeout 60m -parallel 3 -v ./test/conformance
 
-lint: lint-go lint-macos lint-page ## Run golangci-lint, Biome and tsc, and vet the Go code for macOS
+lint: lint-go lint-macos lint-page lint-workflows ## Run golangci-lint, Biome, tsc and actionlint, and vet the Go code for macOS
 
-linter: $(GOLANGCI)
+linter: $(GOLANGCI) $(ACTIONLINT)
 
-lint-go: needs-build linter $(PAGE)
+lint-go: needs-build $(GOLANGCI) $(PAGE)
 	$(GOLANGCI) run $(PACKAGES)
 
 # Vetting type-checks every package and test, and the build shows that heed also links.
@@ -100,6 +100,10 @@ lint-macos:
 lint-page: $(MODULES)
 	$(NPM) run check
 	$(NPM) run lint
+
+# Its helpers are off, so that the result does not depend on whether they are installed.
+lint-workflows: $(ACTIONLINT)
+	$(ACTIONLINT) -shellcheck= -pyflakes=
 
 fuzz: ## Fuzz each parser for FUZZTIME
 	build/fuzz.sh $(FUZZTIME)
@@ -120,6 +124,10 @@ $(PAGE): $(MODULES) $(PAGE_SOURCE)
 $(GOLANGCI):
 	micromamba create -q -y -p '$(GOLANGCI_PREFIX)' --override-channels -c conda-forge golangci-lint=$(GOLANGCI_VERSION) 2>/dev/null || \
 		$(GO_INSTALL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+
+$(ACTIONLINT):
+	micromamba create -q -y -p '$(@:/bin/actionlint=)' --override-channels -c conda-forge actionlint=$(ACTIONLINT_VERSION) 2>/dev/null || \
+		$(GO_INSTALL) github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)
 
 $(NFPM):
 	$(GO_INSTALL) github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)

@@ -8,6 +8,8 @@ install: build host-programs ## Install both programs, an icon and a desktop ent
 package: build host-programs $(NFPM) ## Write a Debian package and tarballs into build/dist
 	build/package.sh '$(VERSION)' '$(NFPM)'
 
+test: test-go test-page test-window ## Run the Go, page and real-window tests
+
 test-window: needs-test build
 	go test -race -tags window -count=1 -timeout 15m -run '$(RUN)' ./test/window
 
