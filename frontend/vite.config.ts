@@ -1,21 +1,28 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vitest/config";
 
-/** The call, in xterm.js's minified DOM renderer, for text in the default colour. `inverse` is its flag for reverse video. */
-const CONTRAST_CHECK =
-  /(?<call>_applyMinimumContrast\(\w+,\w+,)(?<colours>\w+)\.foreground(?<rest>,\w+,\w+,\w+\)\|\|(?<inverse>\w+)&&)/;
+/** Faults in xterm.js's minified code that no option or style sheet can mend. */
+const XTERM_MENDS = [
+  // Reverse video draws text in the background's colour, but the DOM renderer checks the foreground's for
+  // contrast. It then "corrects" that to dark grey on black.
+  {
+    fault:
+      /(?<call>_applyMinimumContrast\(\w+,\w+,)(?<colours>\w+)\.foreground(?<rest>,\w+,\w+,\w+\)\|\|(?<inverse>\w+)&&)/,
+    mended: "$<call>$<inverse>?$<colours>.background:$<colours>.foreground$<rest>",
+  },
+  // SGR 59 should give an underline the text's colour again, and makes it white.
+  { fault: /\.underlineColor=-1\b/, mended: ".underlineColor=0" },
+];
 
-/**
- * Reverse video draws text in the background's colour, but xterm.js's DOM renderer checks the foreground's for
- * contrast. It then "corrects" that to dark grey on black. No option or style sheet can tell such cells apart.
- */
-function mendReverseVideo(): Plugin {
+function mendXterm(): Plugin {
   return {
-    name: "mend-reverse-video",
+    name: "mend-xterm",
     transform(code, id) {
       if (!id.includes("/@xterm/xterm/lib/xterm.mjs")) return undefined;
-      if (!CONTRAST_CHECK.test(code)) this.error("xterm.js has changed. See whether it still needs this plugin.");
-      return code.replace(CONTRAST_CHECK, "$<call>$<inverse>?$<colours>.background:$<colours>.foreground$<rest>");
+      return XTERM_MENDS.reduce((text, { fault, mended }) => {
+        if (!fault.test(text)) this.error(`xterm.js has changed. See whether it still needs the mend of ${fault}.`);
+        return text.replace(fault, mended);
+      }, code);
     },
   };
 }
@@ -48,7 +55,7 @@ function withoutLanguages(): Plugin {
 }
 
 export default defineConfig({
-  plugins: [mendReverseVideo(), trimDiffLibrary()],
+  plugins: [mendXterm(), trimDiffLibrary()],
   worker: { format: "es", plugins: () => [trimDiffLibrary(), withoutLanguages()] },
   // The development server would otherwise bundle xterm.js without plugins.
   optimizeDeps: { exclude: ["@xterm/xterm"] },

@@ -183,7 +183,7 @@ func TestShellOutputReflowsAsInTheWindow(t *testing.T) {
 
 func TestAfterAFloodAndATrimModesAndScrollbackAreRight(t *testing.T) {
 	s := newStage(t, startRenderer(t))
-	s.play([]byte("\x1b]2;build\a\x1b[?2004;1;1002;1006h\x1b[?25l\x1b=\x1b[4 q\x1b)0\x1b[1;3;48;2;1;2;3m\x1b]8;;https://example.com/\a\x1b]8;;\a"))
+	s.play([]byte("\x1b]2;build\a\x1b[?2004;1;1002;1006h\x1b[?25l\x1b=\x1b[4 q\x1b)0\x1b[1;3;4:3;48;2;1;2;3;58;5;9m\x1b[1\"q\x1b]8;;https://example.com/\a\x1b]8;;\a"))
 	s.play(colouredLines(0, 45_000))
 	late := s.attach()
 	if got := late.bytes(); got > 1<<18 {

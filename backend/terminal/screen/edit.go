@@ -181,7 +181,11 @@ func (f *filter) eraseDisplay(extent int, selective bool) {
 func (f *filter) fillForAlignment() {
 	g := f.grid
 	f.place(0, 0)
-	for y := g.cursor.row; y < g.size.Rows; y++ {
+	first := g.cursor.row
+	if g != f.main {
+		first = 0 // xterm.js fills as many rows as there are, and this screen's go round
+	}
+	for y := first; y < g.size.Rows; y++ {
 		g.continues[y] = false
 		for col := range g.size.Cols {
 			g.put(col, y, 'E', f.pen())

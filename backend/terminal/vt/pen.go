@@ -1,6 +1,9 @@
 package vt
 
-import "fmt"
+import (
+	"bytes"
+	"fmt"
+)
 
 // SGR codes that are named in more than one place.
 const (
@@ -121,8 +124,8 @@ func (c *ink) read(params []int, start, subEnd int) int {
 		end = min(start+1+count, len(params))
 	}
 	values := params[start+1 : end]
-	if form == sgrRGB && subEnd > start && len(values) > 0 {
-		values = values[1:] // the colon form names a colour space first
+	if form == sgrRGB && subEnd > start && len(values) > 0 && len(values) != count {
+		values = values[1:] // the colon form may name a colour space first
 	}
 	if form == sgrRGB || form == sgrIndexed {
 		*c = ink{form: uint8(form)}
@@ -131,6 +134,23 @@ func (c *ink) read(params []int, start, subEnd int) int {
 		}
 	}
 	return end
+}
+
+// withColourSpaces returns an SGR sequence with "58:2::R:G:B" for each "58:2:R:G:B".
+// Other terminals take both, but xterm.js would take the red for a colour space.
+func withColourSpaces(seq *Sequence) []byte {
+	const start, colonsWithout = len("58:2:"), 4
+	if seq.colons == 0 {
+		return seq.Raw
+	}
+	out := []byte("\x1b[")
+	for attribute := range bytes.SplitAfterSeq(seq.Raw[len(out):], []byte(";")) {
+		if len(attribute) > start && bytes.Count(attribute, []byte(":")) == colonsWithout && string(attribute[1:start]) == "8:2:" {
+			out, attribute = append(append(out, attribute[:start]...), ':'), attribute[start:]
+		}
+		out = append(out, attribute...)
+	}
+	return out
 }
 
 func (c ink) appendTo(out []byte, code int) []byte {

@@ -163,7 +163,7 @@ func (s *scan) CSI(seq *Sequence) {
 	switch seq.name() {
 	case 'm':
 		s.state.Pen.Apply(seq)
-		s.Text(seq.Raw)
+		s.Text(withColourSpaces(seq))
 	case 'K', 'C', 'D', 'G', 'X', '`', 'a':
 		s.Text(seq.Raw)
 	case 'A', 'B', 'E', 'F', 'H', 'J', 'P', '@', 'd', 'e', 'f', 'g',

@@ -4,7 +4,7 @@ import { mendSavedCursor } from "./savedCursor.js";
 
 /**
  * Makes a new xterm.js show what the daemon's screen does.
- * @param {Parameters<typeof useGraphemes>[0] & Parameters<typeof mendSavedCursor>[0]} xterm
+ * @param {Parameters<typeof useGraphemes>[0]} xterm
  */
 export function prepareEmulator(xterm) {
   useGraphemes(xterm);
