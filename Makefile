@@ -34,7 +34,7 @@ NPM         := npm --prefix frontend
 INSTALLED   := node_modules/.package-lock.json
 MODULES     := frontend/$(INSTALLED)
 PAGE        := frontend/dist/index.html
-PAGE_SOURCE := $(shell find frontend/* -type f -not -path '*/node_modules/*' -not -path '*/dist/*' -not -path '*/test-results/*')
+PAGE_SOURCE := backend/feature/colours/palettes.json $(shell find frontend/* -type f -not -path '*/node_modules/*' -not -path '*/dist/*' -not -path '*/test-results/*')
 
 .DEFAULT_GOAL := build
 .NOTPARALLEL:

@@ -73,6 +73,18 @@ func (b *Bridge) PickFolder() (string, error) {
 	return runtime.OpenDirectoryDialog(b.window.toolkit(), runtime.OpenDialogOptions{Title: "Choose a folder", CanCreateDirectories: true})
 }
 
+// PickTheme is PickFolder for a theme file. Those are often below ~/.config.
+func (b *Bridge) PickTheme() (string, error) {
+	defer awaitKeyRelease()
+	return runtime.OpenFileDialog(b.window.toolkit(), runtime.OpenDialogOptions{Title: "Choose a Ghostty theme or config", ShowHiddenFiles: true})
+}
+
+// ReadPrimary returns the text of the primary selection, which the middle button pastes.
+func (b *Bridge) ReadPrimary() string { return b.window.readPrimary() }
+
+// WritePrimary makes text the primary selection, and leaves the clipboard alone.
+func (b *Bridge) WritePrimary(text string) { b.window.writePrimary(text) }
+
 // ReadClipboard returns the clipboard's text.
 func (b *Bridge) ReadClipboard() (string, error) {
 	return runtime.ClipboardGetText(b.window.toolkit())

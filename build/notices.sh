@@ -32,12 +32,14 @@ echo "Heed includes the following software, under these terms."
 # Some systems keep Go's own licence apart from GOROOT. Its x/sys module carries the same text.
 notice Go "$(go list -m -f '{{.Dir}}' golang.org/x/sys)"
 
+notice "X11 colour names" backend/feature/colours
+
 if [ "${1:-}" = cli ]; then
 	go_notices ./backend/cmd/heed
 	exit
 fi
 go_notices -tags desktop,production,webkit2_41 ./backend/cmd/heed .
-notice "JetBrains Mono and Noto fonts" frontend/src/ui/theme/fonts
+notice "JetBrains Mono, Noto fonts and Nerd Fonts symbols" frontend/src/ui/theme/fonts
 packages=$(npm --prefix frontend ls --omit=dev --all --parseable)
 echo "$packages" | grep /node_modules/ | sort -u | while read -r folder; do
 	notice "${folder##*/node_modules/}" "$folder"

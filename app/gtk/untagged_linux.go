@@ -21,3 +21,9 @@ func ClipboardPicture() []byte { return nil }
 
 // PreferDark has no window to darken.
 func PreferDark(bool) {}
+
+// WritePrimary does nothing.
+func WritePrimary(string) {}
+
+// ReadPrimary returns nothing.
+func ReadPrimary() string { return "" }

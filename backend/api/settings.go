@@ -67,4 +67,10 @@ type Settings struct {
 	Keys map[string]string `json:"keys"`
 	// Commands maps a name to a command line for "New task".
 	Commands map[string]string `json:"commands"`
+	// DarkColors and LightColors hold the user's own colours, which apply over the palette. Each is #rrggbb.
+	DarkColors  map[string]string `json:"darkColors"`
+	LightColors map[string]string `json:"lightColors"`
+	// DarkImport and LightImport hold the palette "imported": its name, and colours like those above.
+	DarkImport  map[string]string `json:"darkImport"`
+	LightImport map[string]string `json:"lightImport"`
 }

@@ -164,7 +164,7 @@ type Text struct {
 
 // Appearance lets the daemon answer colour and size queries for the window.
 type Appearance struct {
-	// Colours are #rrggbb; Palette holds the first 16.
+	// Colours are #rrggbb; Palette holds the first 16, or up to 256, of which an empty one is the standard one.
 	Foreground string   `json:"foreground"`
 	Background string   `json:"background"`
 	Cursor     string   `json:"cursor"`

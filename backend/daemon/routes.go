@@ -69,6 +69,7 @@ func (s *server) routes() map[string]handler {
 		"PUT /api/appearance":            withBody(s.setAppearance),
 		"GET /api/problems":              s.listProblems,
 		"DELETE /api/problems/{problem}": s.dismissProblem,
+		"POST /api/themes/import":        withBody(s.importTheme),
 		"GET /api/settings":              s.getSettings,
 		"PATCH /api/settings":            withBody(s.changeSettings),
 		"GET /api/hooks":                 s.listHooks,

@@ -237,6 +237,11 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	}
 	configFile.Follow(func(reading config.Reading) { p.configure(life, reading) })
 	p.restore()
+	coloured := configFile.Earlier() // the tabs came back with the colours of the last daemon
+	configFile.Follow(func(reading config.Reading) {
+		p.followColours(coloured, reading.Settings)
+		coloured = reading.Settings
+	})
 	return p, nil
 }
 

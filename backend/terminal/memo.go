@@ -19,6 +19,8 @@ type Memo struct {
 	// Keyboard has the stacks, which Setup leaves out.
 	Keyboard vt.Keyboard `json:"keyboard,omitzero"`
 	KeyWatch KeyWatch    `json:"keyWatch,omitzero"`
+	// Listener is in no handover, so a planned restart takes it from here too.
+	Listener vt.Listener `json:"colourListener,omitzero"`
 	// IsPasting is set while part of a user's paste waits for the program to read.
 	IsPasting bool `json:"isPasting,omitempty"`
 	// IsDetached is set from Detach until another daemon has used the handover.
@@ -38,7 +40,7 @@ func (t *Terminal) Memo() Memo {
 	state := t.lasting.Load()
 	return Memo{
 		Cols: state.Size.Cols, Rows: state.Size.Rows, Setup: string(state.Restore(vt.State{})), Group: t.modeWatch.owner(),
-		Keyboard: state.Keyboard, KeyWatch: *t.lastKeyWatch.Load(),
+		Keyboard: state.Keyboard, KeyWatch: *t.lastKeyWatch.Load(), Listener: *t.lastListener.Load(),
 		Start: t.start, IsPasting: t.input.pasteRevision.Load()%2 == 1, IsDetached: isClosed(t.detaching),
 	}
 }

@@ -119,6 +119,7 @@ func (t *Terminal) consume(data []byte, events []vt.Event) (int, []vt.Event) {
 			data, events = t.scanForJob(data, events)
 		}
 	})
+	t.reportColours()
 	// A little with each read, since the views get nothing while the lock is held.
 	for t.follower.reader.Backlog() > pace.MaxBacklog {
 		t.follower.parseChunk()

@@ -113,6 +113,7 @@ type Terminal struct {
 	// keyWatch needs the lock, and lastKeyWatch is a copy for the memo.
 	keyWatch     KeyWatch
 	lastKeyWatch atomic.Pointer[KeyWatch]
+	lastListener atomic.Pointer[vt.Listener]
 	deferred     deferredChanges
 	published    atomic.Pointer[published]
 	// lasting is the state that a Memo holds.
@@ -163,6 +164,7 @@ func Open(options Options, source func(pty.Size) (*pty.Pty, error)) (t *Terminal
 	}
 	t.sizer.pty = t.pty
 	t.input.start(t.pty)
+	t.reportColours()
 	if options.isAdopted() && !t.isHandedOver {
 		t.recoverFromCrash(options)
 	}
@@ -216,9 +218,6 @@ func blankTerminal(options Options) *Terminal {
 		sizer:      sizer{size: options.Size, look: options.Appearance},
 		scrollback: limitScrollback(options.Scrollback),
 	}
-	if options.Memo != nil {
-		t.start = options.Memo.Start
-	}
 	if t.observer == nil {
 		t.observer = noObserver{}
 	}
@@ -228,6 +227,11 @@ func blankTerminal(options Options) *Terminal {
 	t.guard = guard.New("a terminal", options.Report)
 	t.scanner = vt.NewScanner(options.Size, host{t})
 	t.scanner.SetAppearance(options.Appearance)
+	if options.Memo != nil {
+		t.start = options.Memo.Start
+		t.scanner.SetListener(options.Memo.Listener)
+	}
+	t.lastListener.Store(new(t.scanner.Listener()))
 	t.journal = journal.New(options.Size, t.scrollback)
 	t.follower = follower{reader: t.journal.NewReader(), onRebuild: t.screenRebuilt}
 	return t
@@ -317,12 +321,15 @@ func (t *Terminal) notice(note string) {
 	t.trimAndPublish()
 }
 
-// SetAppearance sets what colour and pixel queries are answered with.
+// SetAppearance sets what colour and pixel queries are answered with, and tells a program that has asked for it of new colours.
 func (t *Terminal) SetAppearance(look api.Appearance) {
 	t.sizer.setLook(look)
 	t.lock()
 	defer t.unlock()
 	t.scanner.SetAppearance(look)
+	if !t.isLeaving() { // or the next daemon, which has the memo, would report it again
+		t.reportColours()
+	}
 }
 
 // SetScrollback sets how many lines of history the views keep.

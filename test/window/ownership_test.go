@@ -295,6 +295,11 @@ func TestTheMiddleButtonIsTheProgramsOrPastesButNotBoth(t *testing.T) {
 	r.Output("xdotool", "click", "2")
 	r.awaitStill(r.page())
 	r.expect("\x1b[<1;1;1M\x1b[<1;1;1m")
+
+	r.setPrimary("selected")
+	r.pointAt(middleOf(r.page()))
+	r.Output("xdotool", "keydown", "shift", "click", "2", "keyup", "shift")
+	r.expect("selected")
 }
 
 func TestKeysTypedAheadOfAQuestionOrAPasteDoNotOvertakeIt(t *testing.T) {

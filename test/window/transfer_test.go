@@ -3,6 +3,7 @@
 package window
 
 import (
+	"context"
 	"image"
 	"net/http"
 	"net/http/httptest"
@@ -24,8 +25,13 @@ func middleOf(area image.Rectangle) image.Point { return area.Min.Add(area.Size(
 func TestCopyAndPasteUseTheSystemClipboard(t *testing.T) {
 	w := openShell(t)
 	reader := w.openRawReader(bracketedPaste)
+	w.setClipboard("copied before")
 	w.pointAt(middleOf(w.awaitColour(mark)))
 	w.Output("xdotool", "click", "--repeat", "2", "--delay", "20", "1")
+	w.eventually("the word is the primary selection", func() bool { return w.primary() == "listening" })
+	if got := w.clipboard(); got != "copied before" {
+		t.Errorf("selecting changed the clipboard to %q", got)
+	}
 	w.press("ctrl+shift+c")
 	w.eventually("the word is on the clipboard", func() bool { return w.clipboard() == "listening" })
 
@@ -36,6 +42,22 @@ func TestCopyAndPasteUseTheSystemClipboard(t *testing.T) {
 	w.setClipboard(text)
 	w.press("ctrl+shift+v")
 	reader.expect(pasted(strings.ReplaceAll(text, "\n", "\r")))
+
+	w.setPrimary("from \x1b[201~elsewhere é")
+	w.Output("xdotool", "click", "2")
+	reader.expect(pasted("from [201~elsewhere é"))
+	w.press("shift+Insert")
+	reader.expect(pasted("from [201~elsewhere é"))
+}
+
+func (w *window) primary() string { return w.Peek("xclip", "-selection", "primary", "-out") }
+
+func (w *window) setPrimary(text string) {
+	w.t.Helper()
+	owner := w.Program(context.Background(), "xclip", "-selection", "primary", "-quiet")
+	owner.Stdin = strings.NewReader(text)
+	w.StartProgram(owner)
+	w.eventually("the primary selection is set", func() bool { return w.primary() == text })
 }
 
 // drop drags a URI from another program's window to a point.

@@ -103,7 +103,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 the agent needs input, 4 its turn
 		attachCommand(), focusCommand(), closeCommand(), renameCommand(), resumeCommand(), explainCommand(),
 		sendCommand(), messagesCommand(), continueCommand(), skillCommand(), diffCommand(), historyCommand(),
 		hooksCommand(), hookCommand(), reportCommand(), configCommand(), doctorCommand(), workspaceCommand(), daemonCommand(),
-		hostCommand(), linkCommand(),
+		hostCommand(), linkCommand(), themeCommand(),
 	)
 	return root
 }

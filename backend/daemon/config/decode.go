@@ -111,10 +111,11 @@ func (f *findings) read(d *document, at statement, s setting) {
 	if entries, _ := reflect.TypeAssert[map[string]string](s.field); len(badEntries) > 0 {
 		f.addUnplacedAt(d, s.key, entries)
 	}
+	table, _ := d.values[s.key].(map[string]any)
 	for _, name := range badEntries {
 		f.addUnplaced(s.key + "." + name)
 		exact := d.entryOr(at, name)
-		f.report(d, exact, d.refuse(exact, entryError{name}))
+		f.report(d, exact, d.refuse(exact, badEntry(s.key, name, table)))
 	}
 	for _, found := range mistakesIn(s) {
 		f.report(d, d.entryOr(at, found.entry), found)
@@ -190,7 +191,7 @@ func (d *document) refuse(at statement, fix error) error {
 		return fmt.Errorf("%s has no effect below [%s]; %w", entry.name, at.path[0], fix)
 	}
 	if key := at.path[0]; at.isHeader && len(at.path) == 1 {
-		if key == "commands" || key == "keys" {
+		if key == "commands" || key == "keys" || isColourTable(key) {
 			return fmt.Errorf(`write [%s] with single brackets, below all other settings, and each entry as name = "text"`, key)
 		}
 		return fmt.Errorf("%s is a setting, not a table; write it as %[1]s = value, with no brackets around its name", key)

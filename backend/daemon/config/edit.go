@@ -13,8 +13,12 @@ func (d *document) set(key string, value any) (*document, error) {
 	at, found := d.first(key, "")
 	table, isTable := value.(map[string]string)
 	switch {
+	case found && !at.isHeader && len(at.path) == 1 && isOwnColours(key):
+		return d.splice(d.lineStart(at.start), at.end, d.asComment(at)+d.newline()+key+" = "+render(value))
 	case found && !at.isHeader && len(at.path) == 1:
 		return d.replaceValue(at, value)
+	case isColourTable(key):
+		return d.setColours(key, table)
 	case isTable:
 		return d.setTable(key, table)
 	}

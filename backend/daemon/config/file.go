@@ -28,11 +28,12 @@ type File struct {
 	lastGood *lastGoodFile
 	watcher  *watcher
 	watchErr error
+	earlier  api.Settings
 
 	// changing orders reloads and updates, and so the calls of onChange.
-	changing sync.Mutex
-	onChange func(Reading)
-	current  atomic.Pointer[Reading]
+	changing  sync.Mutex
+	followers []func(Reading)
+	current   atomic.Pointer[Reading]
 }
 
 // Open reads the file, after writing the commented default if there is none, and watches it.
@@ -43,7 +44,7 @@ func Open(path, lastGoodPath string, report func(problem string, cause error)) (
 	if err != nil {
 		return nil, err
 	}
-	f := &File{path: path, lastGood: newLastGoodFile(lastGoodPath), onChange: func(Reading) {}}
+	f := &File{path: path, lastGood: newLastGoodFile(lastGoodPath)}
 	if checkLinks(path) == nil {
 		// Where the default cannot be written, Heed still runs, and Update says why.
 		_ = store.EditUserFile(path, func(content store.Content) (store.Content, error) { return orDefault(content), nil })
@@ -51,7 +52,9 @@ func Open(path, lastGoodPath string, report func(problem string, cause error)) (
 	if f.watcher, err = newWatcher(path); err != nil {
 		f.watchErr = fmt.Errorf("edits to %s will apply only after a restart: %w", path, err)
 	}
-	first := f.read(f.lastGood.load())
+	last := f.lastGood.load()
+	f.earlier = last.Settings
+	first := f.read(last)
 	f.lastGood.save(first)
 	f.current.Store(&first)
 	if f.watcher != nil {
@@ -68,7 +71,7 @@ func Open(path, lastGoodPath string, report func(problem string, cause error)) (
 func (f *File) Follow(onChange func(Reading)) {
 	f.changing.Lock()
 	defer f.changing.Unlock()
-	f.onChange = onChange
+	f.followers = append(f.followers, onChange)
 	onChange(f.Reading())
 }
 
@@ -77,6 +80,9 @@ func (f *File) Reading() Reading { return *f.current.Load() }
 
 // Settings returns the settings in force. Its lists and tables must not be modified.
 func (f *File) Settings() api.Settings { return f.Reading().Settings }
+
+// Earlier returns the settings that the last daemon had, or the defaults.
+func (f *File) Earlier() api.Settings { return f.earlier }
 
 // Update writes the given settings to the file, all or none, and has called
 // onChange when it returns. A table is replaced whole.
@@ -134,7 +140,9 @@ func (f *File) reload() {
 	f.current.Store(&next)
 	isSame := reflect.DeepEqual(next.Settings, last.Settings) && slices.Equal(next.uncertain, last.uncertain)
 	if !isSame || fmt.Sprint(next.Err) != fmt.Sprint(last.Err) {
-		f.onChange(next)
+		for _, onChange := range f.followers {
+			onChange(next)
+		}
 	}
 }
 
@@ -251,7 +259,10 @@ func (d *document) holds(wanted setting) bool {
 	settings := Defaults()
 	s, _ := find(&settings, wanted.key)
 	if _, present := d.values[wanted.key]; present {
-		if _, err := d.load(s); err != nil {
+		// A bad colour keeps the last good ones in force, so it must go for the wanted ones to apply.
+		badEntries, err := d.load(s)
+		hasSlip := slices.ContainsFunc(badEntries, func(name string) bool { return !slices.Contains(Names(), name) })
+		if err != nil || (hasSlip && isColourTable(s.key)) {
 			return false
 		}
 	}

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -290,18 +288,6 @@ func TestAPastedKeyIsNeitherStoredNorRepeated(t *testing.T) {
 	}
 	for _, name := range []string{"OPENAI_API_KEY", "openrouter_key", "myOpenRouterApiKeyForHeed", "GPT4OMINITITLESKEY", "_K2", ""} {
 		must(t, checkKeyVariable(name))
-	}
-}
-
-func TestThePalettesAreThoseOfThePage(t *testing.T) {
-	source, err := os.ReadFile(filepath.FromSlash("../../../frontend/src/ui/theme/palettes.ts"))
-	must(t, err)
-	var ids []string
-	for _, match := range regexp.MustCompile(`palette\(\s*"([^"]+)"`).FindAllStringSubmatch(string(source), -1) {
-		ids = append(ids, match[1])
-	}
-	if want := slices.Concat(palettes["darkPalette"], palettes["lightPalette"]); !slices.Equal(ids, want) {
-		t.Errorf("the page has %q, and this package %q", ids, want)
 	}
 }
 

@@ -8,12 +8,12 @@ import (
 
 	"heed/backend/api"
 	"heed/backend/feature/autotitle"
+	"heed/backend/feature/colours"
 )
 
-// palettes lists the ids in the page's ui/theme/palettes.ts.
-var palettes = map[string][]string{
-	"darkPalette":  {"heed-dark", "catppuccin", "dracula", "gruvbox", "nord", "solarized", "tokyo-night"},
-	"lightPalette": {"heed-light", "catppuccin", "github", "gruvbox", "solarized"},
+// paletteIDs lists the values of darkPalette or lightPalette.
+func paletteIDs(key string) []string {
+	return append(colours.PaletteIDs(strings.TrimSuffix(key, "Palette")), api.ImportedPalette)
 }
 
 // controlKeys says what a terminal needs each of these keys for, with Ctrl.
@@ -30,8 +30,8 @@ type valueError struct {
 func mistakesIn(s setting) (found []valueError) {
 	switch s.key {
 	case "darkPalette", "lightPalette":
-		if id := s.field.String(); id != "" && !slices.Contains(palettes[s.key], id) {
-			found = append(found, valueError{error: invalid(s.key, render(id), oneOf(palettes[s.key]))})
+		if id := s.field.String(); id != "" && !slices.Contains(paletteIDs(s.key), id) {
+			found = append(found, valueError{error: invalid(s.key, render(id), oneOf(paletteIDs(s.key)))})
 		}
 	case "titleUrl":
 		if address := s.field.String(); address != "" {

@@ -90,6 +90,7 @@ func (f *findings) resolve(last Reading) Reading {
 		return next
 	}
 	next.keepEntries(f.unplaced, last.Settings)
+	next.keepColours(f.unplaced, last.Settings)
 	next.holdSwitches(f, last)
 	return next
 }

@@ -45,6 +45,10 @@ func Defaults() api.Settings {
 		DismissedHints:     []string{},
 		Keys:               map[string]string{},
 		Commands:           map[string]string{},
+		DarkColors:         map[string]string{},
+		LightColors:        map[string]string{},
+		DarkImport:         map[string]string{},
+		LightImport:        map[string]string{},
 	}
 }
 
@@ -246,6 +250,9 @@ func (s setting) table(value any) (map[string]string, error) {
 		return nil, errors.New(`use a table of texts, such as { name = "text" }`)
 	}
 	entries, badEntries := entriesOf(s.key, table)
+	if len(badEntries) > 0 && isColourTable(s.key) {
+		return nil, fmt.Errorf("for %s, %w", excerpt(badEntries[0]), badEntry(s.key, badEntries[0], table))
+	}
 	if len(badEntries) > 0 {
 		return nil, entryError{badEntries[0]}
 	}
@@ -253,13 +260,17 @@ func (s setting) table(value any) (map[string]string, error) {
 }
 
 // entriesOf joins nested names with dots, so that tab.new needs no quotes. An entry is bad if it is no text,
-// if it is a setting that was written below [keys] by mistake, or if it holds an API key.
+// if it is a setting that was written below [keys] by mistake, if it holds an API key, or if it should be a colour and is none.
 func entriesOf(key string, table map[string]any) (entries map[string]string, badEntries []string) {
 	entries = map[string]string{}
 	var flatten func(prefix string, table map[string]any)
 	flatten = func(prefix string, table map[string]any) {
 		for _, name := range sortedKeys(table) {
 			text, isText := table[name].(string)
+			if isColourTable(key) {
+				colour, err := colourEntry(key, prefix+name, table[name])
+				text, isText = colour, err == nil
+			}
 			nested, isNested := table[name].(map[string]any)
 			isSetting := key == "keys" && slices.Contains(Names(), prefix+name)
 			isSecret := name == keyVariable && holdsKey(text)

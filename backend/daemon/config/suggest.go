@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"heed/backend/feature/colours"
 	"heed/backend/sys/text"
 )
 
@@ -19,6 +20,9 @@ const (
 
 // suggest tells the user what to do about an unknown key.
 func suggest(key string) string {
+	if colours.IsEntry(key) {
+		return "a colour goes below [darkColors] or [lightColors]"
+	}
 	if name := nearest(key); name != "" {
 		return fmt.Sprintf("did you mean %q?", name)
 	}
@@ -31,7 +35,7 @@ func nearest(key string) string {
 	best, bestDistance := "", maxTypos+2
 	for _, name := range Names() {
 		known := strings.ToLower(name)
-		distance := editDistance(typed, known)
+		distance := text.EditDistance(typed, known)
 		if distance > maxTypos {
 			overlaps := strings.Contains(known, typed) || strings.Contains(typed, known)
 			if len(typed) < minFragment || !overlaps {
@@ -44,24 +48,6 @@ func nearest(key string) string {
 		}
 	}
 	return best
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
 
 // excerpt quotes from the file in one line, without anything that looks like a key.

@@ -21,6 +21,7 @@ const generalFix = `write each setting as name = value, with text in "quotes"`
 var (
 	// statementStart matches a line that begins a setting or a table, and so continues no list.
 	statementStart = lazyregexp.New(`^\s*(\[|[\w.-]+\s*=|"[^"]*"\s*=)`)
+	bareColour     = lazyregexp.New(`^[^="]*=\s*#[0-9a-fA-F]{3,8}\b`)
 	decimalComma   = lazyregexp.New(`^\d+,\d+$`)
 	wordPattern    = lazyregexp.New(`[\w-]+`)
 )
@@ -102,6 +103,8 @@ func syntaxFix(written, cause string) string {
 		return "save the file as UTF-8"
 	case strings.Contains(strings.TrimSuffix(written, "\r"), "\r"):
 		return "save the file with LF or CRLF line ends"
+	case bareColour().MatchString(written):
+		return `put the colour in quotes, as in "#1e1e2e", since # starts a comment`
 	case strings.ContainsAny(written, "“”‘’"):
 		return `use straight quotes (")`
 	case groupedDigits().MatchString(value):

@@ -37,6 +37,7 @@ func (s *scan) command(whole, terminator string) {
 	case 133:
 		if strings.HasPrefix(body, "D") { // a command has ended, and the shell did not ask for what that left on
 			s.setKeyboard(Keyboard{})
+			s.commandEnded()
 		}
 		s.emit(ShellMark, text.Printable(body))
 		s.out = appendOSC(s.out, text.Printable(whole))

@@ -44,6 +44,8 @@ func (s *scan) answer(seq *Sequence) {
 		s.reportCursor("")
 	case name == '?'<<16|'n' && param == 6:
 		s.reportCursor("?")
+	case name == '?'<<16|'n' && param == 996:
+		s.reportScheme()
 	case name == '$'<<8|'p':
 		s.reply("\x1b[%d;%d$y", param, s.modeReport(modeOf(seq, param)))
 	case name == '?'<<16|'$'<<8|'p':
@@ -69,6 +71,11 @@ func (s *scan) modeReport(number mode) int {
 		return alwaysSet
 	case -2, 67, 1005, 1015:
 		return alwaysReset
+	case modeColourReports:
+		if s.isListenerInFront() {
+			return isSet
+		}
+		return isReset
 	}
 	switch set, known := s.state.get(number); {
 	case !known:

@@ -49,6 +49,9 @@ type scan struct {
 	events []Event
 	mute   bool
 
+	listener     Listener
+	colourDigest uint32
+
 	// The piece being built.
 	out                    []byte
 	unskippable, alternate bool
@@ -63,7 +66,10 @@ func NewScanner(size Size, host Host) *Scanner {
 func (s *Scanner) State() *State { return &s.scan.state }
 
 // SetAppearance sets what colour and pixel queries are answered with.
-func (s *Scanner) SetAppearance(look api.Appearance) { s.scan.look = look }
+func (s *Scanner) SetAppearance(look api.Appearance) {
+	s.scan.look = look
+	s.scan.colourDigest = s.scan.digestColours()
+}
 
 // Scan takes the program's next output, and appends its events to events.
 func (s *Scanner) Scan(data []byte, events []Event) []Event {
@@ -82,7 +88,9 @@ func (s *Scanner) Inject(data []byte) {
 
 // Reset follows a panic. It forgets all that is unfinished, and goes back to the state after the last piece that was shown.
 func (s *Scanner) Reset(shown State) {
-	*s = Scanner{scan: scan{host: s.scan.host, look: s.scan.look, state: shown, alternate: shown.Alternate}}
+	old := s.scan
+	*s = Scanner{scan: scan{host: old.host, look: old.look, state: shown, alternate: shown.Alternate}}
+	s.scan.listener, s.scan.colourDigest = old.listener, old.colourDigest
 }
 
 // feed ends a piece at the last line feed, which gives the journal its restart points.
@@ -151,6 +159,7 @@ func (s *scan) Escape(seq *Sequence) {
 		s.reply(primaryAttributes)
 	case !next.ApplyEscape(seq):
 	case seq.name() == 'c':
+		s.setColourReports(false)
 		s.passChange([]byte("\x1bc"+modeLeftovers), &next)
 	case seq.Intermediate == '(' && next.charsets == s.state.charsets:
 		s.Text(seq.Raw) // terminfo ends every colour with this
@@ -197,6 +206,9 @@ func (s *scan) stateOrQuery(seq *Sequence) {
 // setModes passes each known mode on as a sequence of its own.
 func (s *scan) setModes(seq *Sequence) {
 	for i, param := range seq.Params {
+		if !seq.isSubParam(i) && modeOf(seq, param) == modeColourReports {
+			s.setColourReports(seq.Final == 'h')
+		}
 		next := s.state
 		if seq.isSubParam(i) || !next.SetMode(seq, param) {
 			continue

@@ -1,7 +1,8 @@
 import { openPalette } from "../features/palette/open";
 import { focusNeighbour, moveDivider, splitPane, swapWithNeighbour } from "../features/panes/actions";
+import { hasOtherColours, importTheme, resetColours } from "../features/settings/colours";
 import { stepWidth } from "../features/sidebar/width";
-import { copySelection, pasteClipboard } from "../features/terminal/clipboard";
+import { copySelection, pasteClipboard, pastePrimary } from "../features/terminal/clipboard";
 import type { Find } from "../features/terminal/find";
 import { pickLink } from "../features/terminal/links";
 import type { ViewPool } from "../features/terminal/pool";
@@ -207,6 +208,7 @@ export const table = {
 
   "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", (subjects, all) => copyFromView(subjects, all) ?? copyFromPage(subjects, all)) },
   "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },
+  "edit.pasteSelection": { title: "Paste the selection", alsoCalled: "paste primary selection", key: "Shift+Insert", mac: "", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pastePrimary(win, bridge, view))) },
   "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onView((_, { xterm }) => xterm.selectAll())) },
   "edit.find": { title: "Find", alsoCalled: "search, search scrollback, find in terminal, find text", key: "Mod+F", prepare: unlessInReview("find", onView(({ find }) => find.open())) },
   "edit.openLink": { title: "Open a link on the screen…", alsoCalled: "open url, open file, links", key: "Mod+Y", prepare: onView(({ win, bridge }, view) => pickLink(win, bridge, view)) },
@@ -216,6 +218,9 @@ export const table = {
   "font.larger": { title: "Larger text", alsoCalled: "zoom in, increase font size, bigger font, larger font, bigger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
   "font.smaller": { title: "Smaller text", alsoCalled: "zoom out, decrease font size, smaller font", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
   "font.reset": { title: "Default text size", alsoCalled: "actual size, reset zoom, reset font size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },
+  "theme.import": { title: "Import a Ghostty theme…", alsoCalled: "import theme, import colors, color scheme", prepare: always(({ hosts, win, dialogs }) => dialogs.pickTheme().then((path) => (path ? importTheme(hosts.local, win, path) : undefined))) },
+  "theme.importGhostty": { title: "Use my Ghostty's colours", alsoCalled: "import ghostty config, ghostty colors", prepare: always(({ hosts, win }) => importTheme(hosts.local, win, "")) },
+  "theme.reset": { title: "Go back to Heed's colours", alsoCalled: "reset colors, default colors, reset theme", prepare: on(({ win }) => hasOtherColours(win))(({ win }) => resetColours(win)) },
 
   "agent.new": { title: "New task…", alsoCalled: "new agent, start agent here, run agent", key: "Mod+N", prepare: always(({ host, win }) => workspaces.newAgent(host, win)) },
   "agent.newInWorktree": { title: "New task in a worktree…", alsoCalled: "new worktree, new branch, new agent in a worktree", key: "Mod+G", prepare: always(({ host, win }) => workspaces.newAgentInWorktree(host, win)) },

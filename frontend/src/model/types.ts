@@ -48,6 +48,9 @@ export const MaxHosts = 100;
 export const MaxUpload = 268435456;
 export const MarkIdle = "done";
 export const ReasonNoPromptBox = "the agent has not shown its empty prompt box";
+export const ThemeDark = "dark";
+export const ThemeLight = "light";
+export const ImportedPalette = "imported";
 
 /** State is what is true of a terminal's program now. */
 export type State = "unknown" | "working" | "blocked" | "idle";
@@ -742,6 +745,12 @@ export interface Settings {
   keys: Record<string, string>;
   /** Commands maps a name to a command line for "New task". */
   commands: Record<string, string>;
+  /** DarkColors and LightColors hold the user's own colours, which apply over the palette. Each is #rrggbb. */
+  darkColors: Record<string, string>;
+  lightColors: Record<string, string>;
+  /** DarkImport and LightImport hold the palette "imported": its name, and colours like those above. */
+  darkImport: Record<string, string>;
+  lightImport: Record<string, string>;
 }
 
 /** Direction is where a split puts its second pane. */
@@ -999,7 +1008,7 @@ export interface Text {
 
 /** Appearance lets the daemon answer colour and size queries for the window. */
 export interface Appearance {
-  /** Colours are #rrggbb; Palette holds the first 16. */
+  /** Colours are #rrggbb; Palette holds the first 16, or up to 256, of which an empty one is the standard one. */
   foreground: string;
   background: string;
   cursor: string;
@@ -1022,6 +1031,23 @@ export interface FileLocation {
   path: string;
   line?: number;
   column?: number;
+}
+
+/** ThemeImport asks for the colours of a Ghostty theme. */
+export interface ThemeImport {
+  /** Source is the absolute path of a theme or a config, or an installed theme's name. Empty means Ghostty's own config. */
+  source: string;
+  /** For is dark or light. Empty leaves that to the theme's background. */
+  for?: string;
+}
+
+/** ImportedTheme is a palette that an import has chosen. */
+export interface ImportedTheme {
+  name: string;
+  /** For is dark or light. */
+  for: string;
+  /** OwnColors counts the user's own colours, which still apply over it. */
+  ownColors: number;
 }
 
 /** Upload is the one message that a client sends on the WebSocket GET /api/hosts/{name}/upload. The daemon then sends steps, until one has Paths or Error. Hanging up cancels it. */

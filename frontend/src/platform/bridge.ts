@@ -13,6 +13,11 @@ export interface Bridge {
   PickFolder(): Promise<string>;
   RecallSidebar(): Promise<SidebarLayout>;
   RememberSidebar(layout: SidebarLayout): Promise<void>;
+  /** Like PickFolder. */
+  PickTheme(): Promise<string>;
+  /** The primary selection, which the middle button pastes. */
+  ReadPrimary(): Promise<string>;
+  WritePrimary(text: string): Promise<void>;
   ReadClipboard(): Promise<string>;
   /** A PNG file in base64, or nothing if the clipboard holds no picture. */
   ReadClipboardPicture(): Promise<string>;

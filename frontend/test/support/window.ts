@@ -9,6 +9,8 @@ type Listeners = Record<string, (...data: unknown[]) => void>;
 /** The page in Chromium, with the native window's few calls played from here. */
 export class HeedWindow {
   clipboard = "";
+  primary = "";
+  themeToPick = "";
   /** In base64. */
   clipboardPicture = "";
   title = "";
@@ -44,6 +46,11 @@ export class HeedWindow {
     RecallSidebar: async () => this.sidebar,
     RememberSidebar: async (layout) => {
       this.sidebar = layout;
+    },
+    PickTheme: async () => this.themeToPick,
+    ReadPrimary: async () => this.primary,
+    WritePrimary: async (text) => {
+      this.primary = text;
     },
     ReadClipboard: async () => this.clipboard,
     ReadClipboardPicture: async () => this.clipboardPicture,

@@ -26,6 +26,10 @@ export class NativeDialogs {
     return this.show(() => this.bridge.PickFolder());
   }
 
+  pickTheme(): Promise<string> {
+    return this.show(() => this.bridge.PickTheme());
+  }
+
   private async show<Answer>(dialog: () => Promise<Answer>): Promise<Answer> {
     this.openCount++;
     this.openedAt = performance.now();

@@ -1,10 +1,10 @@
-import { useWindow } from "../../ui/context";
+import { count } from "../../model/describe";
+import { ImportedPalette } from "../../model/types";
+import { useCommands, useWindow } from "../../ui/context";
 import { currentPalette } from "../../ui/theme/apply";
 import { fontStack, fontWarning } from "../../ui/theme/fonts";
-import { DARK_PALETTES, LIGHT_PALETTES, type Palette } from "../../ui/theme/palettes";
-import { Card, Input, Select, Toggle } from "./fields";
-
-const named = (palettes: Palette[]) => palettes.map(({ id, name }) => [id, name] as const);
+import { builtInPalettes, coloursIn } from "../../ui/theme/palettes";
+import { Card, Input, Row, Select, Toggle } from "./fields";
 
 export function Appearance() {
   const { fontFamily } = useWindow().preferences.current;
@@ -17,8 +17,9 @@ export function Appearance() {
           label="Theme"
           options={Object.entries({ system: "Follow the system", dark: "Dark", light: "Light" })}
         />
-        <Select name="darkPalette" label="Dark palette" options={named(DARK_PALETTES)} />
-        <Select name="lightPalette" label="Light palette" options={named(LIGHT_PALETTES)} />
+        <PaletteChoice theme="dark" label="Dark palette" />
+        <PaletteChoice theme="light" label="Light palette" />
+        <OtherColours />
       </Card>
       <Card title="Text">
         <Input
@@ -43,6 +44,45 @@ export function Appearance() {
           options={Object.entries({ auto: "Automatic", dom: "Plain" })}
         />
       </Card>
+    </>
+  );
+}
+
+function PaletteChoice({ theme, label }: { theme: "dark" | "light"; label: string }) {
+  const { imported, own } = coloursIn(useWindow().preferences.current, theme === "dark");
+  const options = builtInPalettes(theme === "dark").map(({ id, name }): [string, string] => [id, name]);
+  if (Object.keys(imported).length > 0) options.push([ImportedPalette, `${imported.name ?? "Theme"} (imported)`]);
+  const owned = Object.keys(own).length;
+  const help = owned ? `Over it, config.toml sets ${count(owned, "colour")} of your own.` : undefined;
+  return <Select name={`${theme}Palette`} label={label} help={help} options={options} />;
+}
+
+function OtherColours() {
+  const commands = useCommands();
+  const reset = commands.get("theme.reset");
+  const importers = () => (
+    <>
+      <button type="button" class="button" onClick={() => commands.get("theme.importGhostty").run()}>
+        From my Ghostty
+      </button>
+      <button type="button" class="button" onClick={() => commands.get("theme.import").run()}>
+        From a file…
+      </button>
+    </>
+  );
+  const resetter = () => (
+    <button type="button" class="button" disabled={!reset.isAvailable} onClick={() => reset.run()}>
+      Use Heed's colours
+    </button>
+  );
+  return (
+    <>
+      <Row label="Import a Ghostty theme" help="It becomes the dark or the light palette." control={importers} />
+      <Row
+        label="Your own colours"
+        help="Set any colour below [darkColors] or [lightColors] in config.toml."
+        control={resetter}
+      />
     </>
   );
 }

@@ -6,24 +6,31 @@ import type { Appearance } from "../../model/types";
 import type { Preferences } from "../../model/window/preferences";
 import type { WindowState } from "../../model/window/state";
 import { currentPalette } from "../../ui/theme/apply";
+import { lateFonts } from "../../ui/theme/faces";
 import { fontStack } from "../../ui/theme/fonts";
-import { terminalTheme } from "../../ui/theme/palettes";
+import { brightness, extendedColours, hasChosenText, paletteFor, rgbOf, terminalTheme } from "../../ui/theme/palettes";
 
 const CURSOR_STYLES = ["block", "bar", "underline"] as const;
 /** Programs pick colours for dark backgrounds; on a light one, xterm.js darkens those that could not be read. */
 const LIGHT_CONTRAST = 3;
+const MID_BRIGHTNESS = 128;
 
-export function terminalOptions(preferences: Preferences): ITerminalOptions {
+export function terminalOptions(preferences: Preferences, isDark = preferences.isDark): ITerminalOptions {
+  const palette = paletteFor(preferences.current, isDark);
+  // xterm.js cannot spare some colours, and those that the user chose are drawn as written.
+  const darkens = brightness(rgbOf(palette.background)) >= MID_BRIGHTNESS && !hasChosenText(palette);
   const { fontFamily, fontSize, lineHeight, cursorBlink, cursorStyle, scrollback } = preferences.current;
   return {
-    fontFamily: fontStack(fontFamily),
+    // Both renderers keep what they drew and measured before a font arrived, until the list of fonts changes.
+    fontFamily: fontStack(fontFamily) + ", monospace".repeat(lateFonts.value),
     fontSize,
     lineHeight: Math.max(1, lineHeight),
     cursorBlink,
     cursorStyle: CURSOR_STYLES.find((style) => style === cursorStyle) ?? "block",
     scrollback,
-    theme: terminalTheme(currentPalette(preferences)),
-    minimumContrastRatio: preferences.isDark ? 1 : LIGHT_CONTRAST,
+    theme: terminalTheme(palette),
+    minimumContrastRatio: darkens ? LIGHT_CONTRAST : 1,
+    vtExtensions: { colorSchemeQuery: false }, // the daemon answers
     drawBoldTextInBrightColors: false,
     macOptionClickForcesSelection: true,
     macOptionIsMeta: preferences.current.optionAsMeta === true, // an older daemon lacks the setting
@@ -32,7 +39,8 @@ export function terminalOptions(preferences: Preferences): ITerminalOptions {
 }
 
 function appearanceOf(preferences: Preferences): Appearance {
-  const { foreground, background, ansi } = currentPalette(preferences);
+  const palette = currentPalette(preferences);
+  const { foreground, background, ansi, chosen } = palette;
   const { fontFamily, fontSize, lineHeight } = preferences.current;
   const ruler = document.createElement("canvas").getContext("2d");
   if (ruler) ruler.font = `${fontSize}px ${fontStack(fontFamily)}`;
@@ -40,8 +48,8 @@ function appearanceOf(preferences: Preferences): Appearance {
   return {
     foreground,
     background,
-    cursor: foreground,
-    palette: ansi,
+    cursor: chosen.cursor ?? foreground,
+    palette: [...ansi, ...extendedColours(palette)],
     cellWidth: Math.round(cell?.width ?? 0),
     cellHeight: Math.round(cell ? (cell.fontBoundingBoxAscent + cell.fontBoundingBoxDescent) * lineHeight : 0),
   };

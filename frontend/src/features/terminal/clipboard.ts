@@ -1,6 +1,7 @@
 import type { WindowState } from "../../model/window/state";
 import type { Bridge } from "../../platform/bridge";
 import type { ViewHandle } from "./handle";
+import { LEFT, MIDDLE, programHasMouse } from "./mouse";
 import { paste } from "./paste";
 import { clipboardWrite, quotePaths } from "./text";
 import { copyToHost } from "./upload";
@@ -24,19 +25,33 @@ function inTime<Content>(reading: Promise<Content>): Promise<Content> {
   });
 }
 
+interface Pasted {
+  text: string;
+  picture: string;
+}
+
 /** Text comes first, since a spreadsheet also offers a picture of its cells. */
-async function readContent(bridge: Bridge, takesPicture: boolean): Promise<{ text: string; picture: string }> {
+async function readContent(bridge: Bridge, takesPicture: boolean): Promise<Pasted> {
   const text = await bridge.ReadClipboard();
   return { text, picture: takesPicture && !text ? await bridge.ReadClipboardPicture() : "" };
 }
 
+export function pasteClipboard(win: WindowState, bridge: Bridge, view: ViewHandle): Promise<void> {
+  const takesPicture = Boolean(win.hosts.of(view.id).name) || view.xterm.modes.bracketedPasteMode;
+  return pasteWhenRead(win, view, readContent(bridge, takesPicture));
+}
+
+export function pastePrimary(win: WindowState, bridge: Bridge, view: ViewHandle): Promise<void> {
+  const reading = bridge.ReadPrimary().then((text) => ({ text, picture: "" }));
+  return pasteWhenRead(win, view, reading);
+}
+
 /** Keys that follow the paste key, such as Enter, must not overtake the text while it is fetched. */
-export async function pasteClipboard(win: WindowState, bridge: Bridge, view: ViewHandle): Promise<void> {
+async function pasteWhenRead(win: WindowState, view: ViewHandle, reading: Promise<Pasted>): Promise<void> {
   const { gate, overlays } = win;
   const host = win.hosts.of(view.id);
   const stop = gate.ahead.begin();
-  const takesPicture = Boolean(host.name) || view.xterm.modes.bracketedPasteMode;
-  const { text, picture } = await inTime(readContent(bridge, takesPicture)).finally(stop);
+  const { text, picture } = await inTime(reading).finally(stop);
   // An empty paste tells an agent to fetch the picture from its machine's clipboard.
   if (picture && !host.name) view.xterm.paste("");
   const pasted = picture && host.name ? copyToHost(win, host, view, { picture }) : paste(overlays, view, text);
@@ -79,14 +94,14 @@ export async function dropFiles(
 }
 
 export function connectClipboard(win: WindowState, bridge: Bridge, view: ViewHandle): void {
-  const { overlays, preferences } = win;
+  const { overlays } = win;
   view.xterm.parser.registerOscHandler(OSC_CLIPBOARD, (body) => {
     const text = clipboardWrite(body);
     if (text && !view.replaying) void bridge.WriteClipboard(text);
     return true;
   });
 
-  // The middle button and the platform's own menu paste this way, and get the same checks.
+  // The platform's own menu pastes this way, and gets the same checks.
   const onPaste = (event: ClipboardEvent) => {
     event.preventDefault();
     event.stopPropagation();
@@ -95,10 +110,32 @@ export function connectClipboard(win: WindowState, bridge: Bridge, view: ViewHan
   };
   view.element.addEventListener("paste", onPaste, { capture: true });
   view.element.addEventListener("keydown", (event) => pasteForAgent(win, bridge, view, event), { capture: true });
+  connectButtons(win, bridge, view);
+}
 
-  // A selection can end outside the pane, and one that Find makes is not the user's.
-  view.element.addEventListener("mousedown", ({ button }) => {
-    if (button !== 0 || !preferences.current.copyOnSelect) return;
-    window.addEventListener("mouseup", () => copySelection(bridge, view), { once: true });
-  });
+/** The left button's selection becomes the primary one, and the middle button pastes that. */
+function connectButtons(win: WindowState, bridge: Bridge, view: ViewHandle): void {
+  const { xterm, element } = view;
+  const shareSelection = async () => {
+    if (xterm.hasSelection()) await bridge.WritePrimary(xterm.getSelection());
+    if (win.preferences.current.copyOnSelect) await copySelection(bridge, view);
+  };
+  let pastesOnRelease = false;
+  const onPress = (event: MouseEvent) => {
+    const isOnScrollBar =
+      event.target instanceof Element && event.target.matches(".xterm-scrollbar, .xterm-scrollbar *");
+    const isForHeed = !programHasMouse(view, event) && !isOnScrollBar;
+    pastesOnRelease = isForHeed && event.button === MIDDLE;
+    // A selection can end outside the pane, and one that Find makes is not the user's. Option selects on a Mac.
+    const selects = event.button === LEFT && (isForHeed || event.altKey);
+    if (selects) window.addEventListener("mouseup", shareSelection, { once: true });
+  };
+  const onRelease = (event: MouseEvent) => {
+    if (event.button !== MIDDLE) return;
+    event.preventDefault(); // the web view would paste too, and from the clipboard
+    if (pastesOnRelease) void pastePrimary(win, bridge, view);
+    pastesOnRelease = false;
+  };
+  element.addEventListener("mousedown", onPress, { capture: true });
+  element.addEventListener("mouseup", onRelease, { capture: true });
 }

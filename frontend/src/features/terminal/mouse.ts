@@ -1,6 +1,6 @@
 import type { ViewHandle } from "./handle";
 
-const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
+export const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 
 /** Whether a click with this button held is the program's. Shift keeps any click for Heed. */
 export function programHasMouse({ xterm }: ViewHandle, event: MouseEvent): boolean {
@@ -27,10 +27,4 @@ export function shareMouse(mac: boolean, view: ViewHandle): void {
     event.stopPropagation();
     xterm.focus();
   });
-  // The web view would paste as well.
-  element.addEventListener(
-    "mouseup",
-    (event) => event.button === MIDDLE && programHasMouse(view, event) && event.preventDefault(),
-    { capture: true },
-  );
 }

@@ -14,6 +14,7 @@ import { Attachment, type AttachmentListener, type Link } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
 import { Cover } from "./cover";
+import { followDrawnTheme } from "./drawnTheme";
 import type { ViewHandle } from "./handle";
 import { connectKeys } from "./keys";
 import { fontSizeFor } from "./legible";
@@ -51,7 +52,9 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private fitTimer: ReturnType<typeof setTimeout> | undefined;
   private requestedSize = "";
   private reselect: (() => void) | undefined;
-  private readonly options = computed(() => terminalOptions(this.win.preferences));
+  private readonly drawnDark = signal<boolean | undefined>(undefined);
+  private readonly isDark = computed(() => this.drawnDark.value ?? this.win.preferences.isDark);
+  private readonly options = computed(() => terminalOptions(this.win.preferences, this.isDark.value));
   private applied: ITerminalOptions;
   /** Whether a host's terminal is wanted. A hidden one costs its link nothing, and later goes on from where it was. */
   private readonly isAwake = signal(true);
@@ -96,6 +99,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       effect(() => this.followConnection()),
       effect(() => this.followLink()),
       effect(() => this.askAfterKeys()),
+      followDrawnTheme(host, this, this.drawnDark),
       this.options.subscribe(() => this.applySettings()),
       win.visible.subscribe(() => this.announce()),
     ];
@@ -269,6 +273,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     const { scrollback: _, ...look } = options; // the limit in rows is for Reading to set
     if (options !== this.applied) this.reading.changeFont(() => (this.xterm.options = look));
     this.applied = options;
+    this.element.style.setProperty("--terminal-background", options.theme?.background ?? null);
     // With no GPU, WebKit shows a WebGL canvas one frame late, so the last output would never appear.
     this.renderer.use(this.native.gpu && this.win.preferences.current.renderer !== "dom");
     this.fit();

@@ -47,6 +47,7 @@ export class Client {
   doctor = (version: string) => this.call<api.Check[]>("POST", `doctor?version=${encodeURIComponent(version)}`);
   setAppearance = (body: api.Appearance) => this.call("PUT", "appearance", body);
   changeSettings = (body: Partial<api.Settings>) => this.changeInOrder("settings", body);
+  importTheme = (body: api.ThemeImport) => this.call<api.ImportedTheme[]>("POST", "themes/import", body);
   problems = () => this.call<api.Problem[]>("GET", "problems");
   dismissProblem = (id: string) => this.call("DELETE", `problems/${encodeURIComponent(id)}`);
   hooks = () => this.hookStatuses("GET", "hooks");

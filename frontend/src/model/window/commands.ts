@@ -20,6 +20,9 @@ export type CommandId =
   | "tab.close"
   | "tab.new"
   | "tab.reopen"
+  | "theme.import"
+  | "theme.importGhostty"
+  | "theme.reset"
   | "view.sidebar";
 
 export interface Description extends Bindable {

@@ -1,13 +1,9 @@
 import { effect } from "@preact/signals";
 import type { Preferences } from "../../model/window/preferences";
-import { DARK_PALETTES, LIGHT_PALETTES, type Palette } from "./palettes";
+import { type Palette, paletteFor } from "./palettes";
 
 export function currentPalette(preferences: Preferences): Palette {
-  const settings = preferences.loaded;
-  const [palettes, id] = preferences.isDark
-    ? [DARK_PALETTES, settings?.darkPalette]
-    : [LIGHT_PALETTES, settings?.lightPalette];
-  return palettes.find((palette) => palette.id === id) ?? palettes[0];
+  return paletteFor(preferences.loaded, preferences.isDark);
 }
 
 export function cssColour(variable: string): string {

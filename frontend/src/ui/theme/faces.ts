@@ -1,4 +1,5 @@
 import interRanges from "@fontsource-variable/inter/unicode.json";
+import { signal } from "@preact/signals";
 
 const urls = import.meta.glob<string>(
   ["./fonts/*.woff2", "/node_modules/@fontsource-variable/inter/files/*-wght-normal.woff2"],
@@ -20,6 +21,18 @@ const mono = (style: string, descriptors: FontFaceDescriptors) =>
 const symbols = (set: string, unicodeRange: string) =>
   addFace("Heed Symbols", `NotoSans${set}-subset`, { unicodeRange });
 
+/** How many of the fonts that load on first use have arrived. */
+export const lateFonts = signal(0);
+
+/** The web view fetches it only when a character in the range is shown that no earlier font has. */
+function nerdSymbols(file: string, unicodeRange: string): void {
+  const face = addFace("Heed Symbols", file, { unicodeRange, display: "swap" });
+  face.loaded.then(
+    () => lateFonts.value++,
+    () => {},
+  );
+}
+
 /**
  * Adds the bundled fonts. In a style sheet, WebKit would decode them anew, and keep the
  * old copies, whenever a terminal brings its own styles into the page or takes them out.
@@ -27,6 +40,8 @@ const symbols = (set: string, unicodeRange: string) =>
 export async function loadFonts(): Promise<void> {
   const { latin, ...otherScripts } = interRanges;
   for (const [script, range] of Object.entries(otherScripts)) inter(script, range);
+  nerdSymbols("NerdSymbols", "U+23FB-23FE, U+2B58, U+E000-F8FF");
+  nerdSymbols("NerdSymbols-material", "U+F0001-F1AF0");
   // xterm.js measures each style once, and would keep a fallback's widths if the font came later.
   const needed = [
     inter("latin", latin),
