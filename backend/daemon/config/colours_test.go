@@ -17,7 +17,7 @@ func TestABadColourIsNamedAndTheLastGoodOnesStay(t *testing.T) {
 		`backgroud = "#123456"`: `did you mean "background"?`,
 		`color4 = "#123456"`:    "that colour is called blue",
 	} {
-		o := openText(t, ownColours).restart(replacing(`background = "Navy"`, line))
+		o := openText(t, ownColours).restart(writing(strings.Replace(ownColours, `background = "Navy"`, line, 1)))
 		wantError(t, o.Err(), "config.toml, line 3", cause)
 		if got := o.Settings().DarkColors; !maps.Equal(got, want) {
 			t.Errorf("after %s the colours are %v", line, got)
@@ -32,7 +32,7 @@ func TestAnImportLeavesTheUsersColoursAndAResetKeepsThemAsComments(t *testing.T)
 	if want := ownColours + "\n[darkImport]\nname = \"Two\"\nblue = \"#000003\"\n"; o.text() != want {
 		t.Errorf("after two imports the file is\n%s", o.text())
 	}
-	o = o.restart(replacing(`"F00"`, `"F0"`))
+	o = o.restart(writing(strings.Replace(o.text(), `"F00"`, `"F0"`, 1)))
 	must(t, o.update(`{"darkColors": {}}`))
 	must(t, o.Err())
 	if !strings.Contains(o.text(), "# background = \"Navy\" # like the sea\n# red = \"F0\"\n") || len(o.Settings().DarkColors) > 0 {
