@@ -20,6 +20,7 @@ type folderName struct {
 	pwd string
 	// shown is the name for the real path, actual, as it was worked out with program in front.
 	actual, shown, program string
+	printed                printedIn
 }
 
 // follow puts the user's name for the folder in a status. Group is the job in front, or 0.

@@ -24,6 +24,7 @@ func (e *Entry) renameFolder(pwd string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.pwd = pwd
+	e.notePrintedIn(pwd)
 	if shown := f.nameFor(f.actual); shown != f.shown {
 		f.shown = shown
 		e.update(func() { e.facts.Status.Cwd = shown })

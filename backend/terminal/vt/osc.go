@@ -55,6 +55,8 @@ func (s *scan) command(whole, terminator string) {
 		}
 	case 7771:
 		s.emit(KeyedMark, body)
+	case oscFolderLeft:
+		s.folderLeft(body)
 	}
 }
 

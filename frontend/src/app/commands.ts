@@ -6,6 +6,7 @@ import { copySelection, pasteClipboard, pastePrimary } from "../features/termina
 import type { Find } from "../features/terminal/find";
 import { pickLink } from "../features/terminal/links";
 import type { ViewPool } from "../features/terminal/pool";
+import { copyLastOutput, jumpToPrompt } from "../features/terminal/prompts";
 import type { TerminalView } from "../features/terminal/view";
 import * as workspaces from "../features/workspaces/actions";
 import * as worktrees from "../features/workspaces/worktrees";
@@ -207,6 +208,7 @@ export const table = {
   "pane.moveDown": movePane("down"),
 
   "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", (subjects, all) => copyFromView(subjects, all) ?? copyFromPage(subjects, all)) },
+  "edit.copyOutput": { title: "Copy the last command's output", alsoCalled: "copy output, copy result", key: "Mod+Alt+C", mac: "Cmd+Shift+C", prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => copyLastOutput(win.overlays, bridge, view))) },
   "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },
   "edit.pasteSelection": { title: "Paste the selection", alsoCalled: "paste primary selection", key: "Shift+Insert", mac: "", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pastePrimary(win, bridge, view))) },
   "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onView((_, { xterm }) => xterm.selectAll())) },
@@ -215,6 +217,8 @@ export const table = {
   "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ win }, id) => win.gate.holds.release(id)) },
   "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: unlessInReview("top", onView((_, { xterm }) => xterm.scrollToTop())) },
   "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, { xterm }) => xterm.scrollToBottom())) },
+  "scroll.previousPrompt": { title: "Jump to the previous prompt", alsoCalled: "previous command, scroll up to prompt", key: "Mod+[", mac: "Cmd+Up", repeats: true, editsText: true, prepare: unlessInReview(undefined, onView(({ win }, view) => jumpToPrompt(win.overlays, view, "previous"))) },
+  "scroll.nextPrompt": { title: "Jump to the next prompt", alsoCalled: "next command, scroll down to prompt", key: "Mod+]", mac: "Cmd+Down", repeats: true, editsText: true, prepare: unlessInReview(undefined, onView(({ win }, view) => jumpToPrompt(win.overlays, view, "next"))) },
   "font.larger": { title: "Larger text", alsoCalled: "zoom in, increase font size, bigger font, larger font, bigger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
   "font.smaller": { title: "Smaller text", alsoCalled: "zoom out, decrease font size, smaller font", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
   "font.reset": { title: "Default text size", alsoCalled: "actual size, reset zoom, reset font size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },

@@ -31,7 +31,7 @@ export class Menus implements SidebarMenus {
     const hasSelection = this.views.get(this.win.selection.activeId.value)?.xterm.hasSelection();
     const copy = hasSelection ? commands.menuItems("edit.copy") : [];
     return [
-      [...copy, ...commands.menuItems("edit.paste", "edit.selectAll", "edit.find")],
+      [...copy, ...commands.menuItems("edit.paste", "edit.selectAll", "edit.find", "edit.copyOutput")],
       commands.menuItems("pane.splitRight", "pane.splitDown", "pane.zoom"),
       this.closeItems(),
     ];
@@ -57,6 +57,7 @@ export class Menus implements SidebarMenus {
         ...this.markItems([terminal], terminal, suffix),
       ],
       commands.menuItems("edit.find", "edit.openLink", "pane.zoom"),
+      commands.menuItems("scroll.previousPrompt", "scroll.nextPrompt", "edit.copyOutput"),
       commands.menuItems("pane.bring", "pane.toTab", "pane.toOtherTab"),
       this.closeItems(),
     ];

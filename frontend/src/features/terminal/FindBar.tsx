@@ -1,87 +1,101 @@
-import { useSignal } from "@preact/signals";
-import type { ISearchOptions, ISearchResultChangeEvent } from "@xterm/addon-search";
 import { CaseSensitive, ChevronDown, ChevronUp, Regex, X } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useFocusRequest } from "../../ui/focus";
 import { IconButton } from "../../ui/IconButton";
-import { cssColour } from "../../ui/theme/apply";
-import type { TerminalView } from "./view";
+import type { Find } from "./find";
+import type { ViewHandle } from "./handle";
+import type { Stretch } from "./search/highlights";
+import type { Query } from "./search/matches";
+import { type Outcome, Search } from "./search/search";
 
-function decorations(): ISearchOptions["decorations"] {
-  const [match, active] = [cssColour("--match"), cssColour("--waiting")];
-  return {
-    matchBackground: match,
-    matchOverviewRuler: match,
-    activeMatchBackground: match,
-    activeMatchBorder: active,
-    activeMatchColorOverviewRuler: active,
-  };
+const WORDS = {
+  none: "",
+  searching: "Searching…",
+  bad: "Bad pattern",
+  slow: "Pattern too slow",
+  broken: "Find failed",
+};
+
+function describe(outcome: Outcome, isWhole: boolean): string {
+  const isEmpty = outcome.kind === "searching" || (outcome.kind === "found" && outcome.count === 0);
+  if (isEmpty && !isWhole) return "Loading history…";
+  if (outcome.kind !== "found") return WORDS[outcome.kind];
+  if (isEmpty) return "No matches";
+  return `${outcome.number.toLocaleString("en")} of ${outcome.count.toLocaleString("en")}${isWhole ? "" : " so far"}`;
 }
 
-function describe({ resultIndex, resultCount }: ISearchResultChangeEvent): string {
-  if (resultCount === 0) return "No matches";
-  return resultIndex < 0 ? `${resultCount}+ matches` : `${resultIndex + 1} of ${resultCount}`;
+/** Whether the bar lies over the start of a match. */
+function covers(bar: HTMLElement, { xterm, element }: ViewHandle, match: Stretch | undefined): boolean {
+  const screen = element.querySelector(".xterm-screen")?.getBoundingClientRect();
+  if (!screen || !match) return false;
+  const { left, bottom } = bar.getBoundingClientRect();
+  const matchRight = screen.left + (match.end * screen.width) / xterm.cols;
+  const matchTop = screen.top + (match.y * screen.height) / xterm.rows;
+  return matchRight > left && matchTop < bottom;
 }
 
 /** Finds from the bottom up, since the latest output is what one looks for. */
-export function FindBar({ view: { search, xterm }, close }: { view: TerminalView; close(): void }) {
+export function FindBar({ view, find }: { view: ViewHandle; find: Find }) {
+  const { id } = view;
+  const bar = useRef<HTMLElement>(null);
   const input = useRef<HTMLInputElement>(null);
-  const caseSensitive = useSignal(false);
-  const regex = useSignal(false);
-  const result = useSignal("");
+  const search = useMemo(() => new Search(view.xterm, view.isWhole), [view]);
+  const query = find.queryIn(id);
+  const [match] = search.inSight.value;
 
-  useFocusRequest({ kind: "find" }, () => {
+  useFocusRequest({ kind: "find", id }, () => {
     input.current?.focus();
     input.current?.select();
   });
-  useEffect(() => {
-    const results = search.onDidChangeResults((event) => (result.value = describe(event)));
-    return () => {
-      results.dispose();
-      search.clearDecorations();
-    };
-  }, [search, result]);
+  useLayoutEffect(() => {
+    search.find(find.queryIn(id), false);
+    return () => search.dispose();
+  }, [search, find, id]);
+  // Where no scrolling can bring the match out from under it, as in the first rows, the bar goes to the bottom.
+  useLayoutEffect(() => {
+    if (!bar.current) return;
+    bar.current.classList.remove("low");
+    bar.current.classList.toggle("low", covers(bar.current, view, match));
+  });
 
-  const find = (way: "findPrevious" | "findNext") => {
-    const term = input.current?.value ?? "";
-    try {
-      search[way](term, { caseSensitive: caseSensitive.value, regex: regex.value, decorations: decorations() });
-      if (!term) result.value = "";
-    } catch {
-      result.value = "Bad pattern";
-    }
-  };
-  const findAfresh = () => {
-    search.clearDecorations();
-    xterm.clearSelection();
-    find("findPrevious");
-  };
-  const toggle = (option: typeof regex) => {
-    option.value = !option.value;
-    findAfresh();
+  const change = (patch: Partial<Query>) => search.find(find.change(id, patch), true);
+  const onEnter = ({ key, shiftKey, isComposing }: KeyboardEvent) => {
+    if (key === "Enter" && !isComposing) search.step(shiftKey ? 1 : -1);
   };
 
   return (
-    <search class="find-bar" onKeyDown={({ key }) => key === "Escape" && close()}>
+    <search
+      class="find-bar"
+      ref={bar}
+      onKeyDown={({ key, isComposing }) => key === "Escape" && !isComposing && find.close(id)}
+    >
       <input
         ref={input}
         aria-label="Find"
         placeholder="Find"
         spellcheck={false}
-        onInput={findAfresh}
-        onKeyDown={({ key, shiftKey }) => key === "Enter" && find(shiftKey ? "findNext" : "findPrevious")}
+        value={query.text}
+        onInput={({ currentTarget }) => change({ text: currentTarget.value })}
+        onKeyDown={onEnter}
       />
-      <output class="dim">{result.value}</output>
-      <IconButton
-        icon={CaseSensitive}
-        name="Match case"
-        pressed={caseSensitive.value}
-        onClick={() => toggle(caseSensitive)}
-      />
-      <IconButton icon={Regex} name="Regular expression" pressed={regex.value} onClick={() => toggle(regex)} />
-      <IconButton icon={ChevronUp} name="Earlier match" onClick={() => find("findPrevious")} />
-      <IconButton icon={ChevronDown} name="Later match" onClick={() => find("findNext")} />
-      <IconButton icon={X} name="Close find" onClick={close} />
+      <output class="dim">{describe(search.outcome.value, view.isWhole.value)}</output>
+      <span class="find-tools">
+        <IconButton
+          icon={CaseSensitive}
+          name="Match case"
+          pressed={query.matchesCase}
+          onClick={() => change({ matchesCase: !query.matchesCase })}
+        />
+        <IconButton
+          icon={Regex}
+          name="Regular expression"
+          pressed={query.isRegex}
+          onClick={() => change({ isRegex: !query.isRegex })}
+        />
+        <IconButton icon={ChevronUp} name="Earlier match" onClick={() => search.step(-1)} />
+        <IconButton icon={ChevronDown} name="Later match" onClick={() => search.step(1)} />
+        <IconButton icon={X} name="Close find" onClick={() => find.close(id)} />
+      </span>
     </search>
   );
 }

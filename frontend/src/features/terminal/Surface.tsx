@@ -42,10 +42,10 @@ export function Surface({ id, views, find, menu }: Props) {
       <div class="surface-margin" onPointerUp={() => view?.xterm.focus()} onContextMenuCapture={onContextMenu}>
         <div class="surface-container" ref={container} />
       </div>
-      {view && find.isOpenIn(id) && <FindBar view={view} close={() => find.close()} />}
+      {view && find.isOpenIn(id) && <FindBar view={view} find={find} />}
       {view && <UploadNotices view={view} />}
       <HeldNotice terminalId={id} />
-      {view?.linkTarget.value && <div class="link-target clip">{view.linkTarget.value}</div>}
+      {view?.linkTarget.value && <div class="link-target">{view.linkTarget.value}</div>}
     </div>
   );
 }

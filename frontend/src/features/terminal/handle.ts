@@ -1,7 +1,8 @@
-import type { Signal } from "@preact/signals";
+import type { ReadonlySignal, Signal } from "@preact/signals";
 import type { Terminal } from "@xterm/xterm";
+import type { Marks } from "./marks";
 
-/** What the clipboard, links and the mouse need of the view that they serve. */
+/** What the clipboard, links, Find and the mouse need of the view that they serve. */
 export interface ViewHandle {
   /** Its terminal's. */
   readonly id: string;
@@ -9,5 +10,8 @@ export interface ViewHandle {
   readonly element: HTMLElement;
   /** Where the link under the pointer leads. */
   readonly linkTarget: Signal<string>;
+  readonly marks: Marks;
   readonly replaying: boolean;
+  /** Whether it has all of its history. A host sends the screen first. */
+  readonly isWhole: ReadonlySignal<boolean>;
 }

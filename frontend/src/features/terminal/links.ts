@@ -1,43 +1,41 @@
-import type { IBuffer, IBufferCellPosition, ILink } from "@xterm/xterm";
+import type { IBuffer, ILink, ILinkProvider, Terminal } from "@xterm/xterm";
 import { editFile } from "../../model/actions/editing";
 import { loopbackPort, reachable } from "../../model/actions/forwards";
 import { unlessLeft } from "../../model/actions/waiting";
-import type { Client } from "../../model/host/client";
 import type { Host } from "../../model/host/host";
 import type { WindowState } from "../../model/window/state";
 import type { Bridge, NativeWindow } from "../../platform/bridge";
 import type { ViewHandle } from "./handle";
+import { lineAround, rangeOf, rowText, type WrappedLine } from "./lines";
+import { Locator, type PrintedLine, tidyPath } from "./locate";
 import { opensLink } from "./mouse";
-import { describeTarget, type Found, findTargets, type Target, targetOfUri } from "./targets";
+import { describeTarget, type Target, targetOfUri } from "./targets";
 
-/** How far a wrapped line is followed each way: one endless line must not stall the pointer. */
-const MAX_WRAPPED_ROWS = 20;
+/** How far below a test's message `go test` may name the package. */
+const GO_PACKAGE_ROWS = 500;
 
-/** The whole wrapped line around a row, with the cell of each UTF-16 unit. */
-function logicalLine(buffer: IBuffer, row: number): { text: string; cells: IBufferCellPosition[] } {
-  let first = row;
-  while (first > row - MAX_WRAPPED_ROWS && buffer.getLine(first)?.isWrapped) first--;
-  let text = "";
-  const cells: IBufferCellPosition[] = [];
-  for (let y = first; y < row + MAX_WRAPPED_ROWS; y++) {
-    const line = buffer.getLine(y);
-    if (!line || (y > first && !line.isWrapped)) break;
-    for (let x = 0; x < line.length; x++) {
-      const cell = line.getCell(x);
-      if (cell?.getWidth()) text += cell.getChars() || " ";
-      while (cells.length < text.length) cells.push({ x: x + 1, y: y + 1 });
-    }
-  }
-  return { text, cells };
+function locatorFor(host: Host, id: string): Locator {
+  return new Locator(async (paths) => {
+    // Pointing at text is no request, so a failure here is not worth a message.
+    const files = await host.client.findFiles(id, { paths }).catch(() => undefined);
+    return Array.isArray(files?.paths) ? files.paths : []; // a host may answer anything
+  });
 }
 
-async function existingTargets(client: Client, id: string, text: string): Promise<Found[]> {
-  const found = findTargets(text);
-  const paths = found.flatMap(({ target }) => ("file" in target ? [target.file.path] : []));
-  // Pointing at text is no request, so a failure here is not worth a message.
-  const files = paths.length ? await client.findFiles(id, { paths }).catch(() => undefined) : undefined;
-  const existing = Array.isArray(files?.paths) ? files.paths : []; // a host may answer anything
-  return found.filter(({ target }) => "url" in target || existing.includes(target.file.path));
+function goPackageBelow(buffer: IBuffer, row: number): string | undefined {
+  for (let y = row; y < Math.min(row + GO_PACKAGE_ROWS, buffer.length); y++) {
+    const name = /^(?:FAIL|ok) +(\S+) +(?:\d|\(cached)/.exec(rowText(buffer, y))?.[1];
+    if (name) return name;
+  }
+  return undefined;
+}
+
+function printed(host: Host, { id, xterm, marks }: ViewHandle, { text, first }: WrappedLine): PrintedLine {
+  return {
+    text,
+    folder: marks.folderAt(first) ?? host.terminal(id)?.cwd ?? "",
+    goPackage: /^ +\w+\.go:\d+: /.test(text) ? goPackageBelow(xterm.buffer.active, first) : undefined,
+  };
 }
 
 async function open(host: Host, win: WindowState, bridge: Bridge, id: string, target: Target): Promise<void> {
@@ -45,17 +43,17 @@ async function open(host: Host, win: WindowState, bridge: Bridge, id: string, ta
   else await editFile(host, win, id, target.file);
 }
 
-function describeOn(host: Host, target: Target): string {
-  const isThere = "file" in target || loopbackPort(target.url) !== undefined;
-  return describeTarget(target) + (isThere ? host.where : "");
+/** A path within the given folder is told from there. */
+function describeOn(host: Host, target: Target, folder?: string): string {
+  if ("url" in target) return target.url + (loopbackPort(target.url) === undefined ? "" : host.where);
+  const whole = tidyPath(target.file.path);
+  const path = folder && whole.startsWith(`${folder}/`) ? whole.slice(folder.length + 1) : whole;
+  return describeTarget({ file: { ...target.file, path } }) + host.where;
 }
 
-export function connectLinks(
-  host: Host,
-  win: WindowState,
-  { bridge, mac }: NativeWindow,
-  { id, xterm, linkTarget }: ViewHandle,
-): void {
+export function connectLinks(host: Host, win: WindowState, { bridge, mac }: NativeWindow, view: ViewHandle): void {
+  const { id, xterm, linkTarget } = view;
+  const locator = locatorFor(host, id);
   const activate = (event: MouseEvent, target: Target | undefined) => {
     if (target && opensLink(mac, event)) void open(host, win, bridge, id, target);
   };
@@ -71,34 +69,54 @@ export function connectLinks(
     hover: (_, uri) => hover(targetOfUri(uri)),
     leave,
   };
+  let latest = 0;
   xterm.registerLinkProvider({
     async provideLinks(row, provide) {
-      const line = logicalLine(xterm.buffer.active, row - 1);
-      const links = (await existingTargets(host.client, id, line.text)).flatMap(({ text, index, target }): ILink[] => {
-        const [start, end] = [line.cells[index], line.cells[index + text.length - 1]];
-        if (!start || !end) return [];
-        return [
-          { text, range: { start, end }, activate: (e) => activate(e, target), hover: () => hover(target), leave },
-        ];
-      });
-      provide(links);
+      const asked = ++latest;
+      const line = lineAround(xterm, row - 1);
+      const [found = []] = await locator.linksIn([printed(host, view, line)]);
+      // xterm.js would take a late answer for the row that the pointer has gone on to.
+      if (asked !== latest) return;
+      provide(
+        found.flatMap(({ text, index, target }): ILink[] => {
+          const range = rangeOf(xterm.buffer.active, line, index, text.length);
+          if (!range) return [];
+          return [{ text, range, activate: (e) => activate(e, target), hover: () => hover(target), leave }];
+        }),
+      );
     },
   });
 }
 
+/** The links that a program has put behind text with OSC 8. xterm.js tells of them only through its own provider. */
+function hiddenLinks(xterm: Terminal, row: number): string[] {
+  const { _core } = xterm as unknown as { _core: { _linkProviderService: { linkProviders: ILinkProvider[] } } };
+  let uris: string[] = [];
+  _core._linkProviderService.linkProviders[0]?.provideLinks(row + 1, (links = []) => {
+    uris = links.map(({ text }) => text);
+  });
+  return uris;
+}
+
 /** The keyboard's way to links: a list of those on the screen, the latest first. */
-export async function pickLink(win: WindowState, bridge: Bridge, { id, xterm }: ViewHandle): Promise<void> {
+export async function pickLink(win: WindowState, bridge: Bridge, view: ViewHandle): Promise<void> {
   const { gate, overlays } = win;
+  const { id, xterm } = view;
   const host = win.hosts.of(id);
-  const buffer = xterm.buffer.active;
-  const lines = new Set(
-    Array.from({ length: xterm.rows }, (_, row) => logicalLine(buffer, buffer.viewportY + row).text),
-  );
-  const text = [...lines].reverse().join("\n");
-  const found = await gate.withhold(() => unlessLeft(host, win, existingTargets(host.client, id, text)));
+  const top = xterm.buffer.active.viewportY;
+  const lines: WrappedLine[] = [];
+  for (let row = top + xterm.rows - 1; row >= top; row = (lines.at(-1)?.first ?? 0) - 1)
+    lines.push(lineAround(xterm, row));
+  const hidden = lines.map(({ first, rows }) => rows.flatMap((_, below) => hiddenLinks(xterm, first + below)));
+  const finding = () => locatorFor(host, id).linksIn(lines.map((line) => printed(host, view, line)));
+  const found = await gate.withhold(() => unlessLeft(host, win, finding()));
   if (!found) return;
-  const targets = new Map(found.map(({ target }) => [describeOn(host, target), target]));
-  const choices = [...targets].map(([label, value]) => ({ label, value }));
+  const targets = found.flatMap((links, at) => [
+    ...(hidden[at] ?? []).flatMap((uri) => targetOfUri(uri) ?? []),
+    ...links.map(({ target }) => target),
+  ]);
+  const byLabel = new Map(targets.map((target) => [describeOn(host, target, host.terminal(id)?.cwd), target]));
+  const choices = [...byLabel].map(([label, value]) => ({ label, value }));
   const target = await overlays.pick("Open a link", choices, "No link or file is on the screen.");
   if (target) await open(host, win, bridge, id, target);
 }

@@ -1,6 +1,5 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
-import { SearchAddon } from "@xterm/addon-search";
 import { type ITerminalOptions, Terminal } from "@xterm/xterm";
 import { prepareEmulator } from "../../model/emulator";
 import type { Size } from "../../model/frames";
@@ -20,6 +19,7 @@ import { connectKeys } from "./keys";
 import { fontSizeFor } from "./legible";
 import { connectLinks } from "./links";
 import { connectMacInput } from "./macInput";
+import { Marks } from "./marks";
 import { shareMouse } from "./mouse";
 import { isTyped } from "./outbox";
 import type { PooledView, ViewPool } from "./pool";
@@ -39,9 +39,10 @@ const LINGER_MS = 1000;
 /** One live xterm.js, which outlasts the pane that shows it. */
 export class TerminalView implements PooledView, View, ViewHandle {
   readonly xterm: Terminal;
-  readonly search = new SearchAddon();
+  readonly marks: Marks;
   readonly element = document.createElement("div");
   readonly linkTarget = signal("");
+  readonly isWhole = signal(false);
   private readonly attachment: Attachment;
   private readonly renderer: Renderer;
   private readonly cover: Cover;
@@ -73,7 +74,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.element.dataset.view = id;
     this.applied = this.options.peek();
     this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
-    for (const addon of [this.fitter, this.search]) this.xterm.loadAddon(addon);
+    this.xterm.loadAddon(this.fitter);
     prepareEmulator(this.xterm);
     const onRenderer = (inUse: "webgl" | "dom") => {
       win.renderer.value = inUse;
@@ -82,6 +83,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.renderer = new Renderer(this.xterm, onRenderer, host.name !== "");
     this.cover = new Cover(this.xterm);
     this.reading = new Reading(id, this.xterm, sessionStorage);
+    this.marks = new Marks(this.xterm);
     const link = host.name ? this.link() : undefined;
     this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), this.listener(), link);
     connectKeys(this.xterm, native.mac, (plain, encoded) => {
@@ -217,6 +219,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   private prepareForReplay(isLate = false): void {
+    this.isWhole.value = false;
     if (this.replaying) return;
     this.reading.beforeReplay(isLate);
     this.reselect = rememberSelection(this.xterm);
@@ -225,6 +228,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private reveal(isWhole: boolean): void {
     this.element.classList.add("live");
     this.cover.lift();
+    this.isWhole.value = isWhole;
     if (!isWhole) return;
     this.reading.afterReplay();
     this.reselect?.();

@@ -6,7 +6,7 @@ export type FocusTarget =
   | { kind: "page" }
   | { kind: "tabs" }
   | { kind: "notice" }
-  | { kind: "find" }
+  | { kind: "find"; id: string }
   | { kind: "review" }
   | { kind: "message" };
 
@@ -24,8 +24,8 @@ export class Focus {
 
   isWanted(target: FocusTarget): boolean {
     const wanted = this.wanted.value;
-    if (wanted?.kind === "terminal" && target.kind === "terminal") return wanted.id === target.id;
-    return wanted?.kind === target.kind;
+    if (wanted?.kind !== target.kind) return false;
+    return !("id" in wanted && "id" in target) || wanted.id === target.id;
   }
 }
 

@@ -1,0 +1,258 @@
+import { type ReadonlySignal, signal } from "@preact/signals";
+import type { IDisposable, Terminal } from "@xterm/xterm";
+import { columnsOf } from "../lines";
+import { jumpTo } from "../scroll";
+import { Highlights, type Stretch } from "./highlights";
+import { type Failure, Matcher } from "./matcher";
+import { compile, type Match, Matches, type Query } from "./matches";
+import { Transcript } from "./transcript";
+
+/** New output is searched after this pause, or after a longer one if the last search was slow. */
+const PAUSE_MS = 150;
+const PAUSES_PER_SEARCH = 4;
+/** The bar lies over these rows of the pane. */
+const ROWS_UNDER_BAR = 3;
+
+export type Outcome =
+  | { kind: "none" | "searching" | "bad" | Failure }
+  /** `number` counts from 1 at the top. */
+  | { kind: "found"; number: number; count: number };
+
+/** What one search found, with the rows as they were numbered then. */
+interface Result {
+  matches: Matches;
+  rows: string[];
+  dropped: number;
+}
+
+/** Find in one terminal, for as long as its bar shows. */
+export class Search {
+  readonly outcome = signal<Outcome>({ kind: "none" });
+  /** Where the current match is in the pane, with rows counted from the pane's top. */
+  readonly inSight = signal<Stretch[]>([]);
+  private readonly transcript: Transcript;
+  private readonly highlights: Highlights;
+  private readonly matcher = new Matcher();
+  private readonly listeners: IDisposable[];
+  private pattern: RegExp | undefined;
+  private result: Result | undefined;
+  private current = -1;
+  /** Where the current match was, counted from the end, when the rows got other numbers. */
+  private fromEnd: number | undefined;
+  /** Set from a new query until its match has been scrolled to. `steps` holds the keys that were pressed meanwhile. */
+  private owesReveal = false;
+  private steps = 0;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private isBusy = false;
+  private isStale = false;
+  private pause = PAUSE_MS;
+
+  constructor(
+    private readonly xterm: Terminal,
+    private readonly isWhole: ReadonlySignal<boolean>,
+  ) {
+    this.transcript = new Transcript(xterm);
+    this.highlights = new Highlights(xterm);
+    this.listeners = [
+      xterm.onWriteParsed(() => this.refreshSoon()),
+      xterm.onRender(() => this.paint()),
+      xterm.onResize(() => this.startOver()),
+      xterm.buffer.onBufferChange(() => this.startOver()), // a replay begins with one too
+      { dispose: isWhole.subscribe(() => this.refreshSoon()) },
+    ];
+  }
+
+  /** With `reveal`, it goes to the latest match. Without, the reader stays where they are. */
+  find(query: Query, reveal: boolean): void {
+    this.stop();
+    this.pattern = undefined;
+    this.result = undefined;
+    this.fromEnd = undefined;
+    this.owesReveal = reveal;
+    this.steps = 0;
+    if (reveal) this.xterm.clearSelection();
+    this.paint();
+    try {
+      if (query.text) this.pattern = compile(query);
+      this.outcome.value = { kind: query.text ? "searching" : "none" };
+    } catch {
+      this.outcome.value = { kind: "bad" };
+    }
+    this.refresh();
+  }
+
+  /** Goes to an earlier match with -1, and to a later one with 1. */
+  step(by: number): void {
+    const count = this.result?.matches.count;
+    if (count === undefined) {
+      this.steps += by;
+      this.owesReveal = true;
+    } else if (count > 0) {
+      this.owesReveal = false;
+      this.choose(this.current + by);
+      this.reveal();
+    }
+  }
+
+  dispose(): void {
+    this.stop();
+    for (const listener of this.listeners) listener.dispose();
+    this.matcher.dispose();
+    this.highlights.clear();
+    this.transcript.reset();
+  }
+
+  private stop(): void {
+    clearTimeout(this.timer);
+    this.matcher.cancel();
+    this.isBusy = false;
+  }
+
+  private startOver(): void {
+    this.stop();
+    if (this.result?.matches.count) this.fromEnd = this.result.matches.count - this.current;
+    this.result = undefined;
+    this.transcript.reset();
+    this.highlights.clear();
+    this.refreshSoon();
+  }
+
+  private refreshSoon(): void {
+    this.isStale = true;
+    if (this.isBusy || !this.pattern) return;
+    this.isBusy = true;
+    this.timer = setTimeout(() => this.refresh(), this.pause);
+  }
+
+  private refresh(): void {
+    const { pattern, transcript } = this;
+    if (!pattern) return;
+    this.isBusy = true;
+    if (transcript.dropped === undefined) {
+      this.result = undefined;
+      transcript.reset();
+    }
+    if (!transcript.advance()) {
+      this.timer = setTimeout(() => this.refresh());
+      return;
+    }
+    this.isStale = false;
+    const { rows, wrapped, dropped = 0 } = transcript;
+    const [began, isWhole] = [performance.now(), this.isWhole.peek()];
+    this.matcher.run({ pattern, rows, wrapped }, (matches) => {
+      this.isBusy = false;
+      this.pause = Math.max(PAUSE_MS, PAUSES_PER_SEARCH * (performance.now() - began));
+      if (matches instanceof Matches) this.take({ matches, rows, dropped }, isWhole);
+      else this.fail(matches);
+      if (this.isStale) this.refreshSoon();
+    });
+  }
+
+  private fail(kind: Failure): void {
+    this.pattern = undefined;
+    this.result = undefined;
+    this.outcome.value = { kind };
+    this.paint();
+  }
+
+  private take(result: Result, isWhole: boolean): void {
+    const { count } = result.matches;
+    const index = this.indexToKeep(result);
+    this.result = result;
+    if (count === 0) {
+      this.outcome.value = isWhole ? { kind: "found", number: 0, count } : { kind: "searching" };
+      this.owesReveal &&= !isWhole;
+      this.paint();
+      return;
+    }
+    this.choose(Math.min(Math.max(index, 0), count - 1) + this.steps);
+    if (this.owesReveal) this.reveal();
+    this.fromEnd = undefined;
+    this.owesReveal = false;
+    this.steps = 0;
+  }
+
+  /** Which of a new result's matches is the current one. */
+  private indexToKeep({ matches, dropped }: Result): number {
+    const { xterm, result } = this;
+    const before = result?.matches.at(this.current);
+    if (result && before) return matches.countBefore(before.row + result.dropped - dropped, before.offset);
+    if (this.fromEnd !== undefined) return matches.count - this.fromEnd;
+    if (this.owesReveal) return matches.count - 1;
+    // The bar is back after a tab switch, and its match is still selected.
+    const selected = xterm.getSelectionPosition()?.start;
+    if (!selected) return matches.countBefore(xterm.buffer.active.viewportY + xterm.rows) - 1;
+    const offset = columnsOf(xterm.buffer.active, selected.y).findIndex(({ start }) => start >= selected.x);
+    return matches.countBefore(selected.y, offset);
+  }
+
+  private choose(index: number): void {
+    const count = this.result?.matches.count ?? 0;
+    this.current = ((index % count) + count) % count;
+    this.outcome.value = { kind: "found", number: this.current + 1, count };
+    this.paint();
+  }
+
+  /** Selects the current match, so that it can be copied, and scrolls if it is not in plain sight. */
+  private reveal(): void {
+    const { xterm } = this;
+    const stretches = this.stretchesOf(this.result?.matches.at(this.current));
+    const [first, last] = [stretches[0], stretches.at(-1)];
+    if (!first || !last) return;
+    xterm.select(first.start, first.y, (last.y - first.y) * xterm.cols + last.end - first.start);
+    const { viewportY, baseY } = xterm.buffer.active;
+    if (first.y < viewportY + ROWS_UNDER_BAR || last.y >= viewportY + xterm.rows) {
+      jumpTo(xterm, Math.min(Math.max(first.y - (xterm.rows >> 1), 0), baseY));
+    }
+    this.paint();
+  }
+
+  /** How far the terminal's rows have moved up since the result was found. */
+  private get shift(): number {
+    return (this.transcript.dropped ?? Number.POSITIVE_INFINITY) - (this.result?.dropped ?? 0);
+  }
+
+  /** The cells of a match, as far as they lie in the given rows. */
+  private stretchesOf(
+    match: Match | undefined,
+    top = 0,
+    bottom = Number.POSITIVE_INFINITY,
+    columnsIn = (y: number) => columnsOf(this.xterm.buffer.active, y),
+  ): Stretch[] {
+    if (!match || !this.result) return [];
+    const { rows } = this.result;
+    const { shift } = this;
+    const stretches: Stretch[] = [];
+    for (
+      let { row, offset, length } = match;
+      length > 0 && row < rows.length && row - shift < bottom;
+      row++, offset = 0
+    ) {
+      const units = Math.min(length, (rows[row]?.length ?? 0) - offset);
+      length -= units;
+      if (row - shift < top) continue;
+      const columns = columnsIn(row - shift);
+      const [first, last] = [columns[offset], columns[offset + units - 1]];
+      if (first && last) stretches.push({ y: row - shift, start: first.start, end: last.end });
+    }
+    return stretches;
+  }
+
+  private paint(): void {
+    const { xterm, shift } = this;
+    const buffer = xterm.buffer.active;
+    const [top, bottom] = [buffer.viewportY, buffer.viewportY + xterm.rows];
+    const matches = this.result?.matches ?? new Matches();
+    const columns: ReturnType<typeof columnsOf>[] = [];
+    const columnsIn = (y: number) => (columns[y - top] ??= columnsOf(buffer, y));
+    const inSight = (index: number) => this.stretchesOf(matches.at(index), top, bottom, columnsIn);
+    const all: Stretch[] = [];
+    // The one before may reach down into the pane.
+    const [from, to] = [matches.countBefore(top + shift) - 1, matches.countBefore(bottom + shift)];
+    for (let index = from; index < to; index++) all.push(...inSight(index));
+    const current = inSight(this.current);
+    this.highlights.show(all, current);
+    const onScreen = current.map((stretch) => ({ ...stretch, y: stretch.y - top }));
+    if (JSON.stringify(onScreen) !== JSON.stringify(this.inSight.peek())) this.inSight.value = onScreen;
+  }
+}
