@@ -9,6 +9,11 @@ const ERASE_SCROLLBACK = 3;
 export function jumpTo(xterm: Terminal, line: number): void {
   xterm.scrollLines(-Number.MAX_SAFE_INTEGER);
   xterm.scrollToLine(line);
+  // Every public way leads through the scroll bar, which learns of new lines only at the next paint.
+  const { baseY, viewportY } = xterm.buffer.active;
+  const rest = Math.min(line, baseY) - viewportY;
+  const core: { _bufferService: { scrollLines(rows: number): void } } = Reflect.get(xterm, "_core");
+  if (rest !== 0) core._bufferService.scrollLines(rest);
 }
 
 /** Gives a function that selects the same text after a replay, if it is as far from the top or from the bottom as it was. */
