@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import headless from "@xterm/headless";
 import { prepareEmulator } from "../../frontend/src/model/emulator.js";
 import { Replay } from "../../frontend/src/model/replay.js";
+import { resizeKeepingLines } from "../../frontend/src/model/scrollback.js";
 
 const SCROLLBACK = 1000; // as in harness_test.go
 const STYLES = ["Bold", "Dim", "Italic", "Underline", "Blink", "Inverse", "Invisible", "Strikethrough", "Overline"];
@@ -92,7 +93,7 @@ async function play(steps) {
     wasReset ||= step.reset;
     if (step.reset) replay.begin();
     else if (step.live) replay.end(() => expectHold(false, "not painted after a replay"));
-    else if (step.cols) terminal.write("", () => terminal.resize(step.cols, step.rows));
+    else if (step.cols) terminal.write("", () => resizeKeepingLines(terminal, step, SCROLLBACK));
     else terminal.write(Buffer.from(step.data ?? "", "base64"), afterOutput);
   }
   await new Promise((parsed) => terminal.write("", parsed));

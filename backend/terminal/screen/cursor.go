@@ -168,7 +168,7 @@ func (f *filter) reverseIndex() {
 func (f *filter) remember(rows ...row) {
 	f.scrolled += uint64(len(rows))
 	f.history = append(f.history, rows...)
-	f.history = f.history[max(len(f.history)-f.scrollback, 0):]
+	f.trimHistory()
 }
 
 // linkToMain notes in the last of the rows above the main screen whether that still goes on with its line.

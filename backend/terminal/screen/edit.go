@@ -172,7 +172,7 @@ func (f *filter) eraseDisplay(extent int, selective bool) {
 		f.eraseRows(0, g.size.Rows, selective)
 	case eraseHistory:
 		if g == f.main {
-			f.history = nil
+			f.history, f.staleRows = nil, 0
 		}
 	}
 }

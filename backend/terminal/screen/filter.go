@@ -13,6 +13,8 @@ type filter struct {
 	mainSaved, alternateSaved position
 	history                   []row
 	scrollback                int
+	// room is how many rows the history may have since the last resize, and staleRows how many of its oldest have an earlier width.
+	room, staleRows int
 	// scrolled counts all rows that have left the top.
 	scrolled uint64
 	clusters clusters

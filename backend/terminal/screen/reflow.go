@@ -1,13 +1,14 @@
 package screen
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"heed/backend/terminal/vt"
 )
 
-// ReflowRows is how many remembered rows a resize rewraps, and so can bring back onto the screen.
+// ReflowRows is how many remembered rows a resize rewraps at least, and so can bring back onto the screen.
 const ReflowRows = 100
 
 // resize rebuilds the main grid, where vt10x would cut off whatever no longer fits.
@@ -15,11 +16,15 @@ func (f *filter) resize(size vt.Size) {
 	old := f.state.Size
 	f.state.Resize(size)
 	col, y := f.main.shownCursor()
-	rows, cursorRow := f.takeRows()
+	// As many rows as fill the new screen once they are joined.
+	rows, cursorRow := f.takeRows(max(ReflowRows, size.Rows*(1+size.Cols/old.Cols)))
+	f.room = math.MaxInt
+	defer f.measureRoom()
 	top := cursorRow - y
 	rows = fitHeight(rows, top, cursorRow, size.Rows)
 	if size.Cols != old.Cols {
 		rows, cursorRow = f.clusters.rewrap(rows, cursorRow, size.Cols)
+		f.staleRows = len(f.history)
 	}
 	// Blank rows under the cursor give way before anything scrolls off.
 	used := len(rows)
@@ -47,8 +52,8 @@ func fitHeight(rows []row, top, cursorRow, height int) []row {
 }
 
 // takeRows returns the latest history, which it removes, and the main screen, with the cursor's index in them.
-func (f *filter) takeRows() (rows []row, cursorRow int) {
-	kept := max(len(f.history)-ReflowRows, 0)
+func (f *filter) takeRows(count int) (rows []row, cursorRow int) {
+	kept := max(len(f.history)-count, 0)
 	rows, f.history = slices.Clone(f.history[kept:]), f.history[:kept]
 	return f.appendMain(rows), len(rows) + f.main.cursor.row
 }

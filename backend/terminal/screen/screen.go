@@ -32,7 +32,7 @@ type Screen struct {
 	stored []byte
 }
 
-// New returns a blank screen that remembers so many rows after they scroll off its top.
+// New returns a blank screen that remembers so many lines after they scroll off its top.
 func New(size vt.Size, scrollback int) *Screen {
 	return &Screen{filter: recovering{filter: newFilter(vt.State{Size: size}, scrollback)}}
 }
@@ -72,7 +72,7 @@ func (s *Screen) Align(col, row int) {
 		return
 	}
 	if atCol, atRow := f.grid.shownCursor(); atRow != row || atCol != min(col, f.state.Size.Cols-1) {
-		rows, cursorRow := f.takeRows()
+		rows, cursorRow := f.takeRows(ReflowRows)
 		f.layOut(rows, cursorRow-row, cursorRow, col)
 	}
 }
@@ -100,7 +100,7 @@ func (s *Screen) Snapshot() (snapshot Snapshot) {
 func (s *Screen) MainText() []string {
 	defer s.filter.rebuildOnPanic()
 	s.load()
-	rows := s.filter.appendMain(slices.Clone(s.filter.history))
+	rows := s.filter.appendMain(s.filter.rewrappedHistory())
 	lines := make([]string, len(rows))
 	for i, r := range rows {
 		lines[i] = s.filter.clusters.text(r.cells)

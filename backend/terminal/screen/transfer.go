@@ -43,6 +43,7 @@ func (s *Screen) load() {
 	if s.filter.transferText(c); !c.IsDone() {
 		panic("the stored screen is malformed")
 	}
+	s.filter.room = len(s.filter.history)
 }
 
 func (f *filter) transferText(c *codec.Codec) {

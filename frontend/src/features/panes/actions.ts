@@ -14,7 +14,8 @@ const RESIZE_STEP = 0.05;
 
 export async function splitPane(host: Host, win: WindowState, beside: string, split: Direction): Promise<void> {
   const root = host.tabOf(beside)?.root;
-  if (root && !win.paneRoom.holds(withBeside(root, { terminalId: "new" }, beside, split))) throw new Error(NO_ROOM);
+  const hasRoom = !root || win.paneRoom.holds(withBeside(root, { terminalId: "new" }, beside, split));
+  if (!hasRoom) return win.overlays.say(NO_ROOM);
   await showOpening(host, win, host.client.newTerminal({ beside, split }));
 }
 

@@ -7,7 +7,7 @@ const SCROLL_BAR_WIDTH = 14;
 export function fontSizeFor(room: HTMLElement, { fontSize = 0, lineHeight = 1 }): number {
   const { clientWidth, clientHeight } = room;
   if (clientWidth === 0 || clientHeight === 0) return fontSize;
-  const byWidth = (clientWidth - SCROLL_BAR_WIDTH) / (MinViewCols * CELL.width);
+  const byWidth = Math.floor((clientWidth - SCROLL_BAR_WIDTH) / MinViewCols) / CELL.width;
   const byHeight = clientHeight / (CELL.height * lineHeight);
   const largest = Math.max(1, Math.floor(Math.min(byWidth, byHeight)));
   return Math.min(fontSize, largest);

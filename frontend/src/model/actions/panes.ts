@@ -41,7 +41,7 @@ async function move(host: Host, request: PaneMove): Promise<Tab> {
 export async function putBeside(win: WindowState, moved: Moved, beside: string, chosen?: Side): Promise<void> {
   const side = chosen ?? (obstacle(win, moved, beside, "right") ? "down" : "right");
   const reason = obstacle(win, moved, beside, side);
-  if (reason) throw new Error(reason);
+  if (reason) return win.overlays.say(reason);
   const { host, tab, terminalId } = moved;
   await move(host, { ...(terminalId ? { terminalId } : { tabId: tab.id }), beside, side });
 }

@@ -6,7 +6,7 @@ import type { Preferences } from "./preferences";
 /** The smallest pane still shows a prompt and some lines above it. */
 const MIN_COLS = 20;
 const MIN_ROWS = 4;
-/** A cell of the common monospace fonts is no larger than this, as a share of the font's size. */
+/** A cell of the common monospace fonts is no larger than this, as a share of the font's size. WebKit rounds it to whole pixels. */
 export const CELL = { width: 0.61, height: 1.36 };
 /** What a pane takes besides its cells, in pixels: margins, the scroll bar and the header. */
 const FRAME = { width: 27, height: 50 };
@@ -20,8 +20,8 @@ export class PaneRoom {
     const { fontSize, lineHeight } = this.preferences.current;
     const { width, height } = this.pixels.value;
     return {
-      right: width / (MIN_COLS * CELL.width * fontSize + FRAME.width),
-      down: height / (MIN_ROWS * CELL.height * fontSize * Math.max(1, lineHeight) + FRAME.height),
+      right: width / (MIN_COLS * Math.ceil(CELL.width * fontSize) + FRAME.width),
+      down: height / (MIN_ROWS * Math.ceil(CELL.height * fontSize * Math.max(1, lineHeight)) + FRAME.height),
     };
   });
 
