@@ -7,6 +7,9 @@ const USUAL_COLS = 80;
 const SCREEN_LINES = 500;
 /** However long the lines, no more is kept than a full history at the greatest width: MaxCols. */
 const WIDEST_COLS = 1000;
+/** xterm.js widens every row before it joins them. Past this many cells, about 40 MB, that is done in steps of this factor. */
+const PEAK_CELLS = 3_000_000;
+const WIDENING = 3;
 
 /**
  * What this needs of xterm.js.
@@ -51,6 +54,9 @@ export function resizeKeepingLines(xterm, { cols, rows }, scrollback, rewrapped)
   // A wide character may leave a row's last column empty.
   const rowsPerRow = cols < xterm.cols ? Math.ceil(xterm.cols / Math.max(1, cols - 1)) : 1;
   xterm.options.scrollback = Math.max(xterm.options.scrollback ?? 0, xterm.buffer.normal.length * rowsPerRow);
+  while (xterm.buffer.normal.length * cols > PEAK_CELLS && xterm.cols * WIDENING < cols) {
+    xterm.resize(xterm.cols * WIDENING, xterm.rows);
+  }
   xterm.resize(cols, rows);
   rewrapped?.();
   xterm.options.scrollback = rowsToKeep(xterm, scrollback, scrollback + SCREEN_LINES);
