@@ -34,7 +34,7 @@ func openListeners(t *testing.T) *rawReader {
 	s.standIn("xdg-open", `echo "$1"`)
 	w := s.openWindow()
 	w.awaitColour(mark)
-	return &rawReader{window: w, file: filepath.Join(s.Home, "keys")}
+	return &rawReader{window: w, file: filepath.Join(s.Home, "keys"), last: f5}
 }
 
 type command struct{ title, key, id string }

@@ -29,7 +29,7 @@ func TestTheChangesAreColouredCopiedAndCommentedOnWithoutTypingInTheTerminal(t *
 	id := w.Open(api.NewTerminal{Cwd: shop, Command: []string{filepath.Join(s.Home, "listener")}})
 	w.show(id)
 	w.awaitColour(mark)
-	program := &rawReader{window: w, file: filepath.Join(s.Home, "keys")}
+	program := &rawReader{window: w, file: filepath.Join(s.Home, "keys"), last: f5}
 	awaitCopy := func(key, want string) {
 		t.Helper()
 		w.press(key)
