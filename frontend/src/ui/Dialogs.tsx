@@ -99,7 +99,7 @@ export function TextDialog({ request }: { request: TextRequest }) {
     });
   };
   const submitOnEnter = (event: KeyboardEvent) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
+    if (event.key === "Enter" && !event.shiftKey) submit(event);
   };
   const field = {
     ref: input,

@@ -84,7 +84,7 @@ function Overview({ selectedId }: { selectedId: string | undefined }) {
     const entered = current[Math.max(index, 0)];
     if (next) {
       selection.peekedId.value = next.id;
-    } else if (event.key === "Enter" && entered && !event.isComposing) {
+    } else if (event.key === "Enter" && entered) {
       event.preventDefault();
       selection.show(entered.id);
     } else if (event.key === "Escape") {

@@ -28,7 +28,7 @@ export function Messages({ terminal }: { terminal: Terminal }) {
     void sending.run(() => composer.submit({ raw }));
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+    if (event.key === "Enter" && !event.shiftKey) {
       event.preventDefault();
       // An Enter that is still down from choosing this box in the palette must not send an old draft.
       if (!event.repeat) submit(false);

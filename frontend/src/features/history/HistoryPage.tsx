@@ -17,8 +17,8 @@ export function HistoryPage() {
   useFocusRequest({ kind: "page" }, () => field.current?.focus());
 
   // Esc lets go of the nearest thing: a turn's text or buttons, its changes, the search, the page.
-  const onKeyDown = ({ key, isComposing, target }: KeyboardEvent) => {
-    if (key !== "Escape" || isComposing) return;
+  const onKeyDown = ({ key, target }: KeyboardEvent) => {
+    if (key !== "Escape") return;
     if (target !== field.current) focus.request({ kind: "page" });
     else if (review.subject.value) review.close();
     else if (query.value) query.value = "";

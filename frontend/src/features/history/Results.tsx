@@ -100,7 +100,6 @@ export function Results({ query, field }: Props) {
   });
 
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.isComposing) return;
     const found = search.found.peek();
     const current = chosenAmong(found?.turns ?? []);
     const isEarly = event.key === "Enter" && found?.text !== query.peek();

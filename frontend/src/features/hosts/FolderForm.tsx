@@ -68,7 +68,7 @@ export function FolderForm({ title, hostName, choose }: Props) {
     index.value = stepInList(event, index.value, names.length) ?? index.value;
     const completes = event.key === "Tab" && !event.shiftKey;
     const name = names[index.value] ?? (completes && begun ? names[0] : undefined);
-    if (name === undefined || event.isComposing || !(completes || event.key === "Enter")) return;
+    if (name === undefined || !(completes || event.key === "Enter")) return;
     event.preventDefault();
     void go(walk.enter(name));
   };

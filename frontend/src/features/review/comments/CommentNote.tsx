@@ -83,7 +83,7 @@ function CommentBox({ comments, comment, endLine, onDone }: Omit<Props, "noteKey
   const onKeyDown = (event: KeyboardEvent) => {
     event.stopPropagation(); // the panel's keys are plain letters
     const ends = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-    if (!ends || event.isComposing) return;
+    if (!ends) return;
     event.preventDefault();
     finish();
     if (event.key === "Enter" && event.ctrlKey) void comments.send();

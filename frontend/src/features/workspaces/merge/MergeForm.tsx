@@ -23,7 +23,7 @@ export function MergeForm({ flow, stage }: { flow: MergeFlow; stage: Extract<Sta
     if (canMerge) void flow.merge(plan);
   };
   const submitOnEnter = (event: KeyboardEvent) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (event.key !== "Enter" || event.shiftKey) return;
     if (!(event.target instanceof HTMLButtonElement)) submit(event);
   };
   const close = () => win.overlays.close();

@@ -37,8 +37,7 @@ export function TaskBox({ request }: { request: TaskRequest }) {
     void task.run(() => form.start(closing.signal));
   };
   const submitOnEnter = (event: KeyboardEvent) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.target instanceof HTMLButtonElement)
-      return;
+    if (event.key !== "Enter" || event.shiftKey || event.target instanceof HTMLButtonElement) return;
     const isUnseen = form.text !== "" && form.text === opened.text && event.timeStamp - opened.at < GLANCE_MS;
     if (isUnseen) event.preventDefault();
     else submit(event);
