@@ -24,6 +24,7 @@ test         command:dbus-daemon           dbus                    dbus-daemon  
 test         command:dunst                 dunst                   dunst                        dunst              -
 test         command:pipewire              pipewire-bin            pipewire                     pipewire           -
 test         command:pw-play               pipewire-bin            pipewire-utils               pipewire-audio     -
+test         command:paplay                pulseaudio-utils        pulseaudio-utils             libpulse           -
 test         command:ibus-daemon           ibus                    ibus                         ibus               -
 test         gtk-module:im-ibus            ibus-gtk3               ibus-gtk3                    ibus               -
 test         ibus-engine:hangul            ibus-hangul             ibus-hangul                  ibus-hangul        -

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"os"
 	"os/exec"
@@ -14,7 +15,7 @@ import (
 	"heed/backend/testkit"
 )
 
-// soundServerConfig has no device and no session manager.
+// soundServerConfig has no device and no session manager. It serves PulseAudio's clients too.
 // Its long cycle, of 171 ms, lets a busy machine keep up.
 const soundServerConfig = `
 context.properties = { core.daemon = true, core.name = pipewire-0, support.dbus = false,
@@ -26,6 +27,7 @@ context.modules = [
 	{ name = libpipewire-module-access }
 	{ name = libpipewire-module-adapter }
 	{ name = libpipewire-module-link-factory }
+	{ name = libpipewire-module-protocol-pulse, args = { server.address = [ "unix:native" ] } }
 ]
 context.objects = [
 	{ factory = adapter, args = { factory.name = support.null-audio-sink, node.name = sink, media.class = Audio/Sink,
@@ -151,29 +153,32 @@ func isCloseTo(a, b note) bool {
 	return math.Abs(a.pitch/b.pitch-1) < 0.03 && max(a.length-b.length, b.length-a.length) <= 3
 }
 
-func TestEachChimeHasItsPitchAndLengthOnPipeWire(t *testing.T) {
+func TestEachChimeHasItsPitchAndLength(t *testing.T) {
 	t.Parallel()
 	// A machine that stalls tears a gap into a note. No gap can make a wrong note pass for the right one.
 	const tries = 5
 	self, err := os.Executable()
 	testkit.Must(t, err)
-	for kind, want := range map[api.Attention][]note{
-		api.AttentionFinished:   {{523, 90}, {784, 180}},
-		api.AttentionNeedsInput: {{880, 80}, {880, 80}},
-		api.AttentionFailed:     {{392, 140}, {294, 260}},
-	} {
-		t.Run(string(kind), func(t *testing.T) {
+	for _, player := range []string{"pw-play", "paplay"} {
+		t.Run(player, func(t *testing.T) {
 			t.Parallel()
 			server := startSoundServer(t)
-			out := desktop{helper: []string{self, "courier"}, environ: server.environ}
-			for range tries {
-				got := notesIn(server.record(func() error { return out.chime(t.Context(), (*exec.Cmd).Start, kind) }))
-				if slices.EqualFunc(got, want, isCloseTo) {
-					return
+			program, err := exec.LookPath(player)
+			testkit.Must(t, errors.Join(err, os.Symlink(program, server.file(player))))
+			out := desktop{helper: []string{self, "courier"}, environ: func() []string { return append(server.environ(), "PATH="+server.folder) }}
+			for kind, want := range map[api.Attention][]note{
+				api.AttentionFinished:   {{523, 90}, {784, 180}},
+				api.AttentionNeedsInput: {{880, 80}, {880, 80}},
+				api.AttentionFailed:     {{392, 140}, {294, 260}},
+			} {
+				var got []note
+				for try := 0; try < tries && !slices.EqualFunc(got, want, isCloseTo); try++ {
+					got = notesIn(server.record(func() error { return out.chime(t.Context(), (*exec.Cmd).Start, kind) }))
 				}
-				t.Logf("heard %v", got)
+				if !slices.EqualFunc(got, want, isCloseTo) {
+					t.Errorf("%s is %v, want %v, in hertz and milliseconds", kind, got, want)
+				}
 			}
-			t.Errorf("want %v, in hertz and milliseconds", want)
 		})
 	}
 }
