@@ -31,7 +31,7 @@ test("a path opens the file of the folder in which it was printed, also after a 
   await heed.press("Control+Shift+Y");
   await expect(page.getByRole("option")).toHaveText([
     "src/main.go:7",
-    `${daemon.home}/src/main.go:120`,
+    "~/src/main.go:120",
     "https://example.org/hidden",
   ]);
 });
@@ -49,6 +49,7 @@ test("find counts truthfully, keeps its place, and stays out of the way", async 
   await heed.press("Control+Shift+F");
   await field.fill("word");
   await expect(result).toHaveText("73,800 of 73,800");
+  await expect(page.locator(".current-match")).not.toHaveCount(0);
   await heed.button("Regular expression").click();
   await field.fill("\\d+ms");
   await expect(result).toHaveText("1 of 1");

@@ -2,6 +2,7 @@ import type { IBuffer, ILink, ILinkProvider, Terminal } from "@xterm/xterm";
 import { editFile } from "../../model/actions/editing";
 import { loopbackPort, reachable } from "../../model/actions/forwards";
 import { unlessLeft } from "../../model/actions/waiting";
+import { shortPath } from "../../model/describe";
 import type { Host } from "../../model/host/host";
 import type { WindowState } from "../../model/window/state";
 import type { Bridge, NativeWindow } from "../../platform/bridge";
@@ -43,12 +44,12 @@ async function open(host: Host, win: WindowState, bridge: Bridge, id: string, ta
   else await editFile(host, win, id, target.file);
 }
 
-/** A path within the given folder is told from there. */
+/** Gives the whole path, or with a folder a short one, from there or from the home folder. */
 function describeOn(host: Host, target: Target, folder?: string): string {
   if ("url" in target) return target.url + (loopbackPort(target.url) === undefined ? "" : host.where);
   const whole = tidyPath(target.file.path);
   const path = folder && whole.startsWith(`${folder}/`) ? whole.slice(folder.length + 1) : whole;
-  return describeTarget({ file: { ...target.file, path } }) + host.where;
+  return describeTarget({ file: { ...target.file, path: folder ? shortPath(path, host.home) : path } }) + host.where;
 }
 
 export function connectLinks(host: Host, win: WindowState, { bridge, mac }: NativeWindow, view: ViewHandle): void {

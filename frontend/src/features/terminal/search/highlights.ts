@@ -1,5 +1,4 @@
-import type { IDisposable, Terminal } from "@xterm/xterm";
-import { cssColour } from "../../../ui/theme/apply";
+import type { Terminal } from "@xterm/xterm";
 
 /** The cells that a match takes in one row. */
 export interface Stretch {
@@ -8,46 +7,46 @@ export interface Stretch {
   end: number;
 }
 
-/** Colours the matches that are in sight. There may be millions of others. */
+/**
+ * Tints the matches that are in sight, in a layer over the screen. xterm.js's decorations will not do: they have no
+ * outline on the alternate screen, and one whose row is erased can keep its colour for good.
+ */
 export class Highlights {
-  private parts: IDisposable[] = [];
+  private readonly layer = document.createElement("div");
   private shown = "";
 
-  constructor(private readonly xterm: Terminal) {}
+  constructor(private readonly xterm: Terminal) {
+    this.layer.className = "matches";
+    xterm.element?.querySelector(".xterm-screen")?.append(this.layer);
+  }
 
+  /** Rows count from the pane's top. */
   show(all: Stretch[], current: Stretch[]): void {
-    const [backgroundColor, border] = [cssColour("--match"), cssColour("--waiting")];
-    const wanted = JSON.stringify([all, current, backgroundColor]);
+    const wanted = JSON.stringify([all, current, this.xterm.cols, this.xterm.rows]);
     if (wanted === this.shown) return;
-    this.clear();
     this.shown = wanted;
-    for (const stretch of joinTouching(all)) this.add(stretch, backgroundColor);
-    for (const stretch of current) this.add(stretch, backgroundColor, border);
+    this.layer.replaceChildren(
+      ...joinTouching(all).map((stretch) => this.box(stretch, "match")),
+      ...current.map((stretch) => this.box(stretch, "current-match")),
+    );
   }
 
-  clear(): void {
-    for (const part of this.parts) part.dispose();
-    this.parts = [];
-    this.shown = "";
+  dispose(): void {
+    this.layer.remove();
   }
 
-  private add({ y, start, end }: Stretch, backgroundColor: string, border?: string): void {
-    const { baseY, cursorY } = this.xterm.buffer.active;
-    const marker = this.xterm.registerMarker(y - baseY - cursorY);
-    const layer = border ? "top" : "bottom";
-    const decoration = this.xterm.registerDecoration({ marker, x: start, width: end - start, backgroundColor, layer });
-    this.parts.push(marker, ...(decoration ? [decoration] : []));
-    // An erase takes the marker, though the program may print the same text again.
-    marker.onDispose(() => (this.shown = ""));
-    if (!border) return;
-    decoration?.onRender((element) => {
-      element.classList.add("current-match");
-      element.style.outline = `1px solid ${border}`;
-    });
+  private box({ y, start, end }: Stretch, className: string): HTMLElement {
+    const { cols, rows } = this.xterm;
+    const box = document.createElement("div");
+    box.className = className;
+    box.style.inset = [y / rows, 1 - end / cols, 1 - (y + 1) / rows, start / cols]
+      .map((part) => `${100 * part}%`)
+      .join(" ");
+    return box;
   }
 }
 
-/** A screen full of one letter would otherwise take thousands of decorations. */
+/** A screen full of one letter would otherwise take thousands of elements. */
 function joinTouching(stretches: Stretch[]): Stretch[] {
   const joined: Stretch[] = [];
   for (const stretch of stretches) {

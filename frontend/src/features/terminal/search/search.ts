@@ -4,7 +4,8 @@ import { columnsOf } from "../lines";
 import { jumpTo } from "../scroll";
 import { Highlights, type Stretch } from "./highlights";
 import { type Failure, Matcher } from "./matcher";
-import { compile, type Match, Matches, type Query } from "./matches";
+import { compile, Matches, type Query } from "./matches";
+import { Places, type Result } from "./result";
 import { Transcript } from "./transcript";
 
 /** New output is searched after this pause, or after a longer one if the last search was slow. */
@@ -17,13 +18,6 @@ export type Outcome =
   | { kind: "none" | "searching" | "bad" | Failure }
   /** `number` counts from 1 at the top. */
   | { kind: "found"; number: number; count: number };
-
-/** What one search found, with the rows as they were numbered then. */
-interface Result {
-  matches: Matches;
-  rows: string[];
-  dropped: number;
-}
 
 /** Find in one terminal, for as long as its bar shows. */
 export class Search {
@@ -98,7 +92,7 @@ export class Search {
     this.stop();
     for (const listener of this.listeners) listener.dispose();
     this.matcher.dispose();
-    this.highlights.clear();
+    this.highlights.dispose();
     this.transcript.reset();
   }
 
@@ -113,7 +107,7 @@ export class Search {
     if (this.result?.matches.count) this.fromEnd = this.result.matches.count - this.current;
     this.result = undefined;
     this.transcript.reset();
-    this.highlights.clear();
+    this.paint();
     this.refreshSoon();
   }
 
@@ -196,7 +190,7 @@ export class Search {
   /** Selects the current match, so that it can be copied, and scrolls if it is not in plain sight. */
   private reveal(): void {
     const { xterm } = this;
-    const stretches = this.stretchesOf(this.result?.matches.at(this.current));
+    const stretches = this.places?.of(this.current) ?? [];
     const [first, last] = [stretches[0], stretches.at(-1)];
     if (!first || !last) return;
     xterm.select(first.start, first.y, (last.y - first.y) * xterm.cols + last.end - first.start);
@@ -207,52 +201,21 @@ export class Search {
     this.paint();
   }
 
-  /** How far the terminal's rows have moved up since the result was found. */
-  private get shift(): number {
-    return (this.transcript.dropped ?? Number.POSITIVE_INFINITY) - (this.result?.dropped ?? 0);
-  }
-
-  /** The cells of a match, as far as they lie in the given rows. */
-  private stretchesOf(
-    match: Match | undefined,
-    top = 0,
-    bottom = Number.POSITIVE_INFINITY,
-    columnsIn = (y: number) => columnsOf(this.xterm.buffer.active, y),
-  ): Stretch[] {
-    if (!match || !this.result) return [];
-    const { rows } = this.result;
-    const { shift } = this;
-    const stretches: Stretch[] = [];
-    for (
-      let { row, offset, length } = match;
-      length > 0 && row < rows.length && row - shift < bottom;
-      row++, offset = 0
-    ) {
-      const units = Math.min(length, (rows[row]?.length ?? 0) - offset);
-      length -= units;
-      if (row - shift < top) continue;
-      const columns = columnsIn(row - shift);
-      const [first, last] = [columns[offset], columns[offset + units - 1]];
-      if (first && last) stretches.push({ y: row - shift, start: first.start, end: last.end });
-    }
-    return stretches;
+  private get places(): Places | undefined {
+    const { result, xterm } = this;
+    const { dropped } = this.transcript;
+    return result && dropped !== undefined
+      ? new Places(xterm.buffer.active, result, dropped - result.dropped)
+      : undefined;
   }
 
   private paint(): void {
-    const { xterm, shift } = this;
-    const buffer = xterm.buffer.active;
-    const [top, bottom] = [buffer.viewportY, buffer.viewportY + xterm.rows];
-    const matches = this.result?.matches ?? new Matches();
-    const columns: ReturnType<typeof columnsOf>[] = [];
-    const columnsIn = (y: number) => (columns[y - top] ??= columnsOf(buffer, y));
-    const inSight = (index: number) => this.stretchesOf(matches.at(index), top, bottom, columnsIn);
-    const all: Stretch[] = [];
-    // The one before may reach down into the pane.
-    const [from, to] = [matches.countBefore(top + shift) - 1, matches.countBefore(bottom + shift)];
-    for (let index = from; index < to; index++) all.push(...inSight(index));
-    const current = inSight(this.current);
-    this.highlights.show(all, current);
-    const onScreen = current.map((stretch) => ({ ...stretch, y: stretch.y - top }));
-    if (JSON.stringify(onScreen) !== JSON.stringify(this.inSight.peek())) this.inSight.value = onScreen;
+    const { xterm, places } = this;
+    const top = xterm.buffer.active.viewportY;
+    const bottom = top + xterm.rows;
+    const inPane = (stretches: Stretch[] = []) => stretches.map((stretch) => ({ ...stretch, y: stretch.y - top }));
+    const current = inPane(places?.of(this.current, top, bottom));
+    this.highlights.show(inPane(places?.ofAll(top, bottom)), current);
+    if (JSON.stringify(current) !== JSON.stringify(this.inSight.peek())) this.inSight.value = current;
   }
 }
