@@ -25,7 +25,7 @@ func TestOutputCanBeSearchedCopiedAndFollowed(t *testing.T) {
 		})
 	}
 	copies := func(key, want string) {
-		w.eventually("the clipboard has "+want, func() bool { w.press(key); return w.clipboard() == want })
+		w.eventually(key+" copies", func() bool { w.press(key); return w.clipboard() == want })
 	}
 	for _, folder := range []string{"", "other"} {
 		testkit.WriteFile(t, filepath.Join(w.Home, folder, "app/[id]/a b.go"), "")
@@ -49,8 +49,9 @@ func TestOutputCanBeSearchedCopiedAndFollowed(t *testing.T) {
 		return strings.HasPrefix(readFile(filepath.Join(w.Home, "edited")), w.Home+"/app/[id]/a b.go:9:")
 	})
 
+	w.setClipboard("WORD")
 	w.changePage(func() { w.press("ctrl+shift+f") })
-	w.Output("xdotool", "type", "WORD")
+	w.press("ctrl+v") // typed letters would each begin a search
 	w.awaitColour(matchTint)
 	w.press("Escape")
 	copies("ctrl+shift+c", "word")
