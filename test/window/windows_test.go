@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,10 +26,7 @@ func (s *session) awaitFurther(known ...*window) *window {
 	w := &window{session: s}
 	s.eventually("a further window is active", func() bool {
 		w.id = s.activeWindow()
-		isKnown := false
-		for _, other := range known {
-			isKnown = isKnown || other.id == w.id
-		}
+		isKnown := slices.ContainsFunc(known, func(other *window) bool { return other.id == w.id })
 		return !isKnown && strings.HasSuffix(s.Peek("xdotool", "getwindowname", w.id), "Heed")
 	})
 	pid, err := strconv.Atoi(s.Output("xdotool", "getwindowpid", w.id))
@@ -167,6 +165,7 @@ func TestARequestsBannerOutlastsWindowAndDaemonAndItsClickOpensHeed(t *testing.T
 
 	service.click()
 	s.awaitFurther().awaitKeyboard(wanted)
+	service.awaitShowing(0)
 	if attention := s.Terminal(w.first).Attention; attention != api.AttentionFinished {
 		t.Errorf("the tab that was selected before has the attention %q", attention)
 	}

@@ -107,6 +107,7 @@ func pipeHolding(value any) (reader, writer *os.File, err error) {
 	if err := json.NewEncoder(writer).Encode(value); err != nil {
 		return nil, nil, errors.Join(err, reader.Close(), writer.Close())
 	}
+	_ = writer.SetWriteDeadline(time.Time{}) // a dismissal may come hours later
 	return reader, writer, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -95,6 +96,18 @@ func TestAClickStartsTheWindowAtThatTerminal(t *testing.T) {
 	s.must(conn.Emit(dbusbanner.Path, dbusbanner.Service+".NotificationClosed", uint32(1), uint32(2)))
 	wait()
 	s.eventually("the window's program starts", func() bool { return s.read("opened") == "--show a permit\n" })
+}
+
+func TestABannerThatHasBeenUpForLongIsStillWithdrawn(t *testing.T) {
+	s := newSession(t, api.Settings{Banners: true})
+	const banner = "Heed|a|Terminal needs input"
+	srv := s.serve(nil)
+	s.Announce(asking("a"), api.AttentionNeedsInput)
+	s.eventually("the banner", srv.saw(banner))
+	shown := time.Now()
+	s.eventually("the time for the helper's input is over", func() bool { return time.Since(shown) > inputTimeout })
+	s.Closed("a")
+	s.eventually("its withdrawal", srv.saw(banner, "closed 1"))
 }
 
 // The next service would give its id to another program's banner.
