@@ -34,7 +34,7 @@ func TestAShellGetsPlainKeysAfterAnyProgramIsKilled(t *testing.T) {
 	for _, shell := range [][]string{{"sh", "-i"}, {"bash", "--norc"}, {"zsh", "-f"}} {
 		s := start(t, scratchOptions(t, shell...))
 		testkit.Must(t, unix.Kill(startEditor(s, "read stay"), unix.SIGKILL))
-		s.waitForPrompts(2)
+		s.waitForNextPrompt()
 		s.expectKeyboard(vt.Keyboard{})
 	}
 }
@@ -42,7 +42,7 @@ func TestAShellGetsPlainKeysAfterAnyProgramIsKilled(t *testing.T) {
 func TestAStoppedJobGetsItsKeyboardBack(t *testing.T) {
 	s := start(t, scratchOptions(t, "bash", "--norc"))
 	testkit.Must(t, unix.Kill(startEditor(s, `trap 'echo again' CONT; while :; do read stay; done`), unix.SIGSTOP))
-	s.waitForPrompts(2)
+	s.waitForNextPrompt()
 	s.expectKeyboard(vt.Keyboard{})
 	s.send("fg\r")
 	s.waitFor("again")
@@ -53,7 +53,7 @@ func TestAJobThatCleansUpBeforeItStopsGetsNothingBack(t *testing.T) {
 	s := start(t, scratchOptions(t, "bash", "--norc"))
 	startEditor(s, `read go; printf '\033[<2u\033[>4m'; kill -STOP $$; echo again; read stay`)
 	s.send("\r")
-	s.waitForPrompts(2)
+	s.waitForNextPrompt()
 	s.send("fg\r")
 	s.waitFor("again")
 	s.expectKeyboard(vt.Keyboard{})
@@ -82,7 +82,7 @@ func TestTheKeyboardAndItsJobOutliveTheDaemon(t *testing.T) {
 			t.Errorf("a new view has %+v", got)
 		}
 		testkit.Must(t, unix.Kill(group, unix.SIGKILL))
-		s.waitForPrompts(2)
+		s.waitForNextPrompt()
 		s.expectKeyboard(vt.Keyboard{})
 	}
 }

@@ -24,9 +24,9 @@ func startAgent(t *testing.T, shell ...string) (s *session, group int) {
 	return s, group
 }
 
-func (s *session) waitForPrompts(count int) {
+func (s *session) waitForNextPrompt() {
 	s.t.Helper()
-	testkit.Eventually(s.t, "the next prompt", func() bool { return strings.Count(strings.Join(s.Text(0), "\n"), "ready>") >= count })
+	testkit.Eventually(s.t, "the next prompt", func() bool { return strings.Count(strings.Join(s.Text(0), "\n"), "ready>") >= 2 })
 }
 
 func TestKilledAgentsModesAreResetBeforeThePrompt(t *testing.T) {
@@ -42,7 +42,7 @@ func TestKilledAgentsModesAreResetBeforeThePrompt(t *testing.T) {
 		t.Run(test.shell[0], func(t *testing.T) {
 			s, group := startAgent(t, test.shell...)
 			testkit.Must(t, unix.Kill(group, unix.SIGKILL))
-			s.waitForPrompts(2)
+			s.waitForNextPrompt()
 			testkit.Eventually(t, "only the shell's own modes", func() bool {
 				modes := s.Modes()
 				return modes == terminal.Modes{BracketedPaste: test.paste}
@@ -55,7 +55,7 @@ func TestCleanExitIsLeftAsItIs(t *testing.T) {
 	for range 20 { // the exit races with the read of the last output
 		s, _ := startAgent(t, "bash", "--norc")
 		s.send("\r")
-		s.waitForPrompts(2)
+		s.waitForNextPrompt()
 		if got, want := s.Text(0), []string{"ready> sh agent", "goodbye", "ready>"}; !slices.Equal(got, want) || !s.Modes().BracketedPaste {
 			t.Fatalf("screen %q, modes %+v", got, s.Modes())
 		}

@@ -55,7 +55,7 @@ func encode(plain string, keyboard vt.Keyboard) (press, release string) {
 		return plain, ""
 	case !isKitty && (keyboard.Level > 1 && modifiers == withCtrl || keyboard.Level > 0 && plain == "\n"):
 		return fmt.Sprintf("\x1b[27;%d;%d~", modifiers, code), ""
-	case !isKitty, flags&allKeys == 0 && strings.Contains("\r\t\x7f", plain):
+	case !isKitty, flags&allKeys == 0 && strings.ContainsAny(plain, "\r\t\x7f"):
 		return plain, ""
 	}
 	if flags&eventTypes != 0 {
