@@ -174,6 +174,12 @@ test("in the smallest window, the palette leads to a setting, and Settings' page
       expect(await page.locator(".settings").evaluate((one) => one.scrollWidth - one.clientWidth)).toBe(0);
     }
   }
+  await heed.press("Escape");
+  await heed.run("sleep 600");
+  await expect(heed.titles).toHaveText(["sleep"]);
+  await heed.press("Control+Alt+Shift+Q");
+  await expect(heed.dialog).toContainText("1 program ends");
+  await expect(heed.dialog).toBeInViewport({ ratio: 0.99 });
 });
 
 test("a shell that exits well, long after the last key, is no problem", async ({ heed, daemon, page }) => {

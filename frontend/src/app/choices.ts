@@ -25,8 +25,8 @@ function workspaceChoices(win: WindowState): Action[] {
 }
 
 /** What the palette offers besides tabs and commands. */
-export function moreChoices(win: WindowState): Action[] {
-  const settings = settingsChoices(win.hosts.remote.value.length > 0).map((choice) => ({
+export function moreChoices(win: WindowState, mac: boolean): Action[] {
+  const settings = settingsChoices(win.hosts.remote.value.length > 0, mac).map((choice) => ({
     ...choice,
     onRequest: true,
     value: () => openSettings(win, choice.value),

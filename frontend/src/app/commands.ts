@@ -47,6 +47,7 @@ export interface Parts {
 interface Subjects extends Parts {
   /** The active terminal's. */
   host: Host;
+  mac: boolean;
 }
 
 /** Gives the action, or nothing when the command has nothing to act on. */
@@ -95,9 +96,9 @@ const onSidebar = on(({ win }) => !win.preferences.current.sidebarCollapsed);
 const onPage = on(({ win }) => win.selection.page.value);
 const onNotice = on(() => document.querySelector(".notice button"));
 
-const palette: Prepare = ({ win }, all) => {
+const palette: Prepare = ({ win, mac }, all) => {
   const others = all.filter(({ id }) => id !== "view.palette");
-  return () => openPalette(win, others, moreChoices(win));
+  return () => openPalette(win, others, moreChoices(win, mac));
 };
 
 /** While the changes have the keyboard, a command for the terminal's text acts on them, or on nothing. */
@@ -163,7 +164,7 @@ export const table = {
 
   "sidebar.fold": { title: "Fold or unfold this group", alsoCalled: "fold, unfold, collapse group, expand group", key: "Mod+Alt+G", prepare: onFold(({ win }, fold) => win.sidebar.setFolded(fold, !win.sidebar.isFolded(fold))) },
   "sidebar.foldAll": { title: "Fold all groups", alsoCalled: "collapse all", key: "Mod+Alt+F", prepare: on(({ win }) => win.sidebar.hasUnfolded)(({ win }) => win.sidebar.foldAll()) },
-  "sidebar.unfoldAll": { title: "Unfold all groups", alsoCalled: "expand all", key: "Mod+Alt+U", prepare: on(({ win }) => win.sidebar.hasFolded)(({ win }) => win.sidebar.unfoldAll()) },
+  "sidebar.unfoldAll": { title: "Unfold all groups", alsoCalled: "expand all", key: "Mod+Alt+X", prepare: on(({ win }) => win.sidebar.hasFolded)(({ win }) => win.sidebar.unfoldAll()) },
   "sidebar.wider": { title: "Wider sidebar", alsoCalled: "widen sidebar, resize sidebar", key: "Mod+Alt+.", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, 1)) },
   "sidebar.narrower": { title: "Narrower sidebar", alsoCalled: "shrink sidebar, resize sidebar", key: "Mod+Alt+,", repeats: true, prepare: onSidebar(({ win }) => stepWidth(win.sidebar, -1)) },
   "sidebar.resetWidth": { title: "Default sidebar width", alsoCalled: "reset sidebar width", prepare: onSidebar(({ win }) => win.sidebar.resize(0)) },
@@ -264,7 +265,7 @@ export function buildCommands(parts: Parts, mac: boolean): AppCommands {
   const prepare = (id: keyof typeof table) => {
     const row: Row = table[id];
     if (!parts.hosts.local.isUsable && !row.offline) return undefined;
-    return row.prepare({ ...parts, host: parts.win.selection.host.value }, commands.all);
+    return row.prepare({ ...parts, mac, host: parts.win.selection.host.value }, commands.all);
   };
   const commands: AppCommands = new Commands(table, prepare, parts.win.preferences, mac);
   return commands;

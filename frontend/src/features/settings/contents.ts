@@ -18,6 +18,7 @@ export const CONTENTS: Record<string, Contents> = {
       Scrollback: "buffer, scrollback lines",
       "Keep scrollback after a reboot": "save scrollback",
       "Copy on select": "clipboard, selection",
+      "Option as Meta": "alt key",
     },
   },
   Notifications: {
@@ -52,6 +53,8 @@ export const CONTENTS: Record<string, Contents> = {
       Theme: "dark mode, light mode, dark theme, light theme",
       "Dark palette": "colours, colour scheme, color scheme, colors",
       "Light palette": "colours, colour scheme, color scheme, colors",
+      "Import a Ghostty theme": "",
+      "Your own colours": "custom colours, custom colors",
       Font: "font family, typeface, change font",
       Size: "font size, text size",
       "Line height": "line spacing",
@@ -67,21 +70,25 @@ export const CONTENTS: Record<string, Contents> = {
   About: { alsoCalled: "version, doctor, check set-up, diagnostics, config file", rows: {} },
 };
 
+const MAC_ONLY = ["Option as Meta"];
+
 export function hasPage(name: string, hasHosts: boolean): boolean {
   return name !== "Hosts" || hasHosts;
 }
 
 /** Each page and each row, with the place that Settings is to open at. */
-export function settingsChoices(hasHosts: boolean): Choice<string>[] {
+export function settingsChoices(hasHosts: boolean, mac: boolean): Choice<string>[] {
   return Object.entries(CONTENTS)
     .filter(([page]) => hasPage(page, hasHosts))
     .flatMap(([page, { alsoCalled, rows }]) => [
       { label: page, detail: "Settings", alsoCalled, value: page },
-      ...Object.entries(rows).map(([label, alsoCalled]) => ({
-        label,
-        detail: `Settings · ${page}`,
-        alsoCalled,
-        value: `${page}/${label}`,
-      })),
+      ...Object.entries(rows)
+        .filter(([label]) => mac || !MAC_ONLY.includes(label))
+        .map(([label, alsoCalled]) => ({
+          label,
+          detail: `Settings · ${page}`,
+          alsoCalled,
+          value: `${page}/${label}`,
+        })),
     ]);
 }

@@ -26,7 +26,7 @@ function tally(faces: Face[]): string {
 
 /**
  * What is left of a folded group: a dot for each tab, which keeps its place whatever its state, and the words of the
- * one that is pointed at, or else of the most urgent.
+ * one that is pointed at, or else of the most urgent. The selected tab speaks in its own row.
  */
 export function Folded({ tabs, menus }: { tabs: Tab[]; menus: SidebarMenus }) {
   const host = useHost();
@@ -38,7 +38,9 @@ export function Folded({ tabs, menus }: { tabs: Tab[]; menus: SidebarMenus }) {
   const summary = host.isLinked ? tally(faces) : count(faces.length, "tab");
   const told =
     faces.find(({ tab }) => tab.id === pointedId.value) ??
-    faces.filter(({ needs }) => needs).sort((a, b) => byUrgency(a.urgent, b.urgent))[0];
+    faces
+      .filter(({ needs, tab }) => needs && tab !== selection.activeTab.value)
+      .sort((a, b) => byUrgency(a.urgent, b.urgent))[0];
   return (
     <>
       <div class="folded-dots" role="toolbar" aria-label={summary} onPointerLeave={() => (pointedId.value = "")}>

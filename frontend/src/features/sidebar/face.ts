@@ -18,14 +18,15 @@ export interface Face {
   open(): void;
 }
 
-/** Shows the tab's most urgent pane, under a name that the user gave to any of its panes, the active one first. */
+/** Shows the tab's most urgent pane, under a name that the user gave to any of its panes: first one that calls, then the active one. */
 export function faceOf(host: Host, selection: Selection, tab: Tab): Face | undefined {
   const terminals = host.terminalsOf(tab);
   const active = host.terminal(selection.activeIn(tab));
   if (!active) return undefined;
   const urgent =
     terminals.toSorted(byUrgency).find((terminal) => terminal.agent || markOf(terminal) !== "idle") ?? active;
-  const titled = [active, ...terminals].find((terminal) => terminal.name) ?? urgent;
+  const titled =
+    [needsUser(urgent) ? urgent : active, active, ...terminals].find((terminal) => terminal.name) ?? urgent;
   const agentName = urgent.agentName !== titled.title && urgent.agentName;
   // An agent's row always has its second line, so that the rows below do not move with each turn.
   const fallback = urgent.agent && MARK_NAMES[markOf(urgent)];
