@@ -10,6 +10,16 @@ const XTERM_MENDS = [
       /(?<call>_applyMinimumContrast\(\w+,\w+,)(?<colours>\w+)\.foreground(?<rest>,\w+,\w+,\w+\)\|\|(?<inverse>\w+)&&)/,
     mended: "$<call>$<inverse>?$<colours>.background:$<colours>.foreground$<rest>",
   },
+  // The DOM renderer fits text to its cells by letter spacing, which WebKit adds for each glyph of a cluster, so the
+  // rest of the row shifts. A cluster gets a spacing that equals no other, and so an element of its own, with a width.
+  {
+    fault:
+      /(?<spacing>[\w$]+)=(?<room>[\w$]+\*[\w$]+)-(?<glyphs>[\w$]+\.get\([\w$]+,(?<cell>[\w$]+)\.isBold\(\))(?<between>.*?\k<spacing>!==this\.defaultSpacing&&\()(?<style>[\w$]+\.style)/,
+    mended:
+      '$<spacing>=$<cell>.isCombined()?NaN:$<room>-$<glyphs>$<between>isNaN($<spacing>)?$<style>.width=$<room>+"px":$<style>',
+  },
+  // underlines.css draws curly underlines as a border, and so needs their colour there.
+  { fault: /([\w$]+\.style)\.textDecorationColor=/g, mended: "$&$1.borderColor=" },
   // SGR 59 should give an underline the text's colour again, and makes it white.
   { fault: /\.underlineColor=-1\b/, mended: ".underlineColor=0" },
 ];

@@ -26,6 +26,10 @@ func TestLatestOutputIsPainted(t *testing.T) {
 				pane.print(fmt.Sprintf("\x1b[48;2;200;30;%dm    \x1b[0m\n", blue))
 				w.awaitColour(shade{fmt.Sprint("line ", blue), func(c color.RGBA) bool { return c == color.RGBA{200, 30, blue, 0xff} }})
 			}
+			if renderer == "auto" {
+				w.expectUnderlines(pane)
+				w.expectClustersInTheirCells(pane)
+			}
 		})
 	}
 }

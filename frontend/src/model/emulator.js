@@ -10,6 +10,7 @@ export function prepareEmulator(xterm) {
   useGraphemes(xterm);
   mendSavedCursor(xterm);
   resizeInOrder(xterm);
+  fitAlternateScreen(xterm);
 }
 
 /**
@@ -29,4 +30,18 @@ function resizeInOrder(xterm) {
       core._writeBuffer._isSyncWriting = false;
     }
   };
+}
+
+/**
+ * An alternate screen that is not in use keeps its old number of rows when the terminal gets shorter, and so
+ * has a scrollback the next time that it is used. Emptying it takes that away.
+ * @param {object} xterm
+ */
+function fitAlternateScreen(xterm) {
+  /** @type {{ onResize(listener: () => void): unknown, buffers: { active: unknown, alt: { clear(): void } } }} */
+  const core = Reflect.get(xterm, "_core");
+  core.onResize(() => {
+    const { active, alt } = core.buffers;
+    if (active !== alt) alt.clear();
+  });
 }

@@ -1,0 +1,41 @@
+//go:build window
+
+package window
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+)
+
+// hue matches a colour whose channels are each full or off, however much black a thin line has mixed in.
+func hue(name string, red, green, blue uint8) shade {
+	matches := func(got, want uint8) bool { return (want == 0 && got == 0) || (want > 0 && got > 100) }
+	return shade{name, func(c color.RGBA) bool { return matches(c.R, red) && matches(c.G, green) && matches(c.B, blue) }}
+}
+
+// expectUnderlines underlines spaces, so that a colour can come from nothing else.
+func (w *window) expectUnderlines(pane agent) {
+	w.t.Helper()
+	for style, rgb := range map[string][3]uint8{
+		"4:2;58": {255, 0, 0}, "4:3;58": {0, 255, 0}, "4:4;58": {0, 0, 255}, "4:5;58": {255, 0, 255}, "21;58": {0, 255, 255},
+		"4;58;5;1;59;38": {255, 255, 0},
+	} {
+		pane.print(fmt.Sprintf("\x1b[48;2;0;0;0;%s;2;%d;%d;%dm        \x1b[m\n", style, rgb[0], rgb[1], rgb[2]))
+		w.awaitColour(hue("the underline of SGR "+style, rgb[0], rgb[1], rgb[2]))
+	}
+}
+
+// expectClustersInTheirCells holds with any fonts, even none for these characters.
+func (w *window) expectClustersInTheirCells(pane agent) {
+	w.t.Helper()
+	endOf := func(text string, blue uint8) int {
+		pane.print(fmt.Sprintf("%s\x1b[48;2;30;200;%dm  \x1b[m\n", text, blue))
+		return w.awaitColour(shade{"the end of " + text, func(c color.RGBA) bool { return c == color.RGBA{30, 200, blue, 0xff} }}).Min.X
+	}
+	clusters := []string{"⚠\ufe0f", "❤\ufe0f", "🪄", "👍🏽", "👩\u200d💻", "🇩🇪", "1\ufe0f\u20e3", "कि", "世"}
+	const rounding = 2
+	if got, want := endOf(strings.Join(clusters, ""), 1), endOf(strings.Repeat("xx", len(clusters)), 2); max(got-want, want-got) > rounding {
+		w.t.Errorf("the clusters end at %d px, and two letters for each at %d", got, want)
+	}
+}
