@@ -13,17 +13,17 @@ import (
 	"heed/backend/testkit"
 )
 
-// packed is a cluster as xterm.js holds it.
+// packed is the low byte of a cluster as xterm.js holds it.
 func packed(c grapheme.Cluster, joins bool) byte {
 	if joins {
-		return c.Kind<<3 | c.Width<<1 | 1
+		return c.Joined<<7 | c.Kind<<3 | c.Width<<1 | 1
 	}
-	return c.Kind<<3 | c.Width<<1
+	return c.Joined<<7 | c.Kind<<3 | c.Width<<1
 }
 
 func TestPageAndDaemonAgreeOnEveryCodePointAfterEveryKindOfCluster(t *testing.T) {
 	const codePoints = unicode.MaxRune + 1
-	clusters := []string{"", "a", "世", "1", "⚠", "👩", "🇩", "\u0301", "a\u0301", "世\u0301", "⚠\u200d", "👩\u200d"}
+	clusters := []string{"", "a", "世", "1", "⚠", "👩", "🇩", "\u0301", "a\u0301", "世\u0301", "⚠\u200d", "👩\u200d", strings.Repeat("👩\u200d", 8)}
 	page, err := exec.CommandContext(t.Context(), "node", append([]string{"widths.mjs"}, clusters...)...).Output()
 	testkit.Must(t, err)
 	expectSame(t, "the number of results", len(clusters)*codePoints, len(page))

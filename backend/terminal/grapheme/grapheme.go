@@ -46,32 +46,47 @@ type Cluster struct {
 	// Kind is the class that decides what can join next.
 	Kind  uint8
 	Width uint8
+	// Joined counts the characters after the first, up to maxJoined.
+	Joined uint8
 }
+
+// maxJoined is well above the longest emoji. Past it only marks join, so a chain of emoji cannot fill one cell.
+const maxJoined = 15
 
 // Next returns the cluster that a character ends, and whether that is this one, continued.
 func (c Cluster) Next(r rune) (next Cluster, joins bool) {
-	switch class := classOf(r); class {
+	if c.Joined == maxJoined {
+		c.Kind = mark
+	}
+	if next, joins = c.with(classOf(r)); joins {
+		next.Joined = min(c.Joined+1, maxJoined)
+	}
+	return next, joins
+}
+
+func (c Cluster) with(class uint8) (next Cluster, joins bool) {
+	switch class {
 	case narrow, keycapBase:
-		return Cluster{class, 1}, false
+		return Cluster{Kind: class, Width: 1}, false
 	case wide:
-		return Cluster{wide, 2}, false
+		return Cluster{Kind: wide, Width: 2}, false
 	case narrowEmoji, wideEmoji:
 		if c.Kind == joiner || class == wideEmoji {
-			return Cluster{wideEmoji, 2}, c.Kind == joiner
+			return Cluster{Kind: wideEmoji, Width: 2}, c.Kind == joiner
 		}
-		return Cluster{narrowEmoji, 1}, false
+		return Cluster{Kind: narrowEmoji, Width: 1}, false
 	case skinTone:
-		return Cluster{wideEmoji, 2}, c.isEmoji()
+		return Cluster{Kind: wideEmoji, Width: 2}, c.isEmoji()
 	case flagHalf:
 		if c.Kind == flagHalf {
-			return Cluster{wide, 2}, true
+			return Cluster{Kind: wide, Width: 2}, true
 		}
-		return Cluster{flagHalf, 1}, false
+		return Cluster{Kind: flagHalf, Width: 1}, false
 	case spacingMark:
 		if c.Width == 1 {
-			return Cluster{wide, 2}, true
+			return Cluster{Kind: wide, Width: 2}, true
 		}
-		return Cluster{narrow, 1}, false
+		return Cluster{Kind: narrow, Width: 1}, false
 	default:
 		return c.withMark(class), true
 	}
@@ -80,13 +95,13 @@ func (c Cluster) Next(r rune) (next Cluster, joins bool) {
 func (c Cluster) withMark(class uint8) Cluster {
 	switch {
 	case class == emojiSelector && c.Kind == keycapBase:
-		return Cluster{wide, 2}
+		return Cluster{Kind: wide, Width: 2}
 	case !c.isEmoji():
-		return Cluster{mark, c.Width}
+		return Cluster{Kind: mark, Width: c.Width}
 	case class == emojiSelector:
-		return Cluster{wideEmoji, 2}
+		return Cluster{Kind: wideEmoji, Width: 2}
 	case class == joiner:
-		return Cluster{joiner, c.Width}
+		return Cluster{Kind: joiner, Width: c.Width}
 	default:
 		return c
 	}

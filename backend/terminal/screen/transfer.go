@@ -76,7 +76,7 @@ func (f *filter) transferAdditions(c *codec.Codec) {
 	for i := range f.clusters.all {
 		c.Int(&f.clusters.all[i].width)
 	}
-	c.Byte(&f.preceding.Kind, &f.preceding.Width)
+	c.Byte(&f.preceding.Kind, &f.preceding.Width, &f.preceding.Joined)
 	c.Int(&f.alternateSaved.col, &f.alternateSaved.row)
 	c.Bool(&f.main.continues[0], &f.grid.continues[0])
 }

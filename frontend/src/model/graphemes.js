@@ -16,6 +16,9 @@ const JOINER = 9;
 const EMOJI_SELECTOR = 10;
 
 const CODE_POINTS = 0x110000;
+/** A packed cluster counts, above its kind, the characters that have joined it. Past so many only marks do. */
+const MAX_JOINED = 15;
+const JOINED_SHIFT = 7;
 
 /** Each code point's class. Most are 0, and so take no memory. */
 const classes = new Uint8Array(CODE_POINTS);
@@ -35,8 +38,17 @@ const widthOf = (/** @type {number} */ packed) => /** @type {0 | 1 | 2} */ ((pac
 function charProperties(code, preceding) {
   const found = classes[code] ?? NARROW;
   if (found === NARROW || found === KEYCAP_BASE) return cluster(found, 1);
-  const kind = preceding >> 3;
-  const width = widthOf(preceding);
+  const joined = preceding >> JOINED_SHIFT;
+  const next = follow(joined === MAX_JOINED ? MARK : (preceding >> 3) & 15, widthOf(preceding), found);
+  return next & 1 ? next | (Math.min(joined + 1, MAX_JOINED) << JOINED_SHIFT) : next;
+}
+
+/**
+ * @param {number} kind The kind of the cluster before.
+ * @param {number} width Its width.
+ * @param {number} found The next character's class.
+ */
+function follow(kind, width, found) {
   const isEmoji = kind === NARROW_EMOJI || kind === WIDE_EMOJI;
   switch (found) {
     case WIDE:
