@@ -10,7 +10,7 @@ import type { ViewHandle } from "./handle";
 import { lineAround, rangeOf, rowText, type WrappedLine } from "./lines";
 import { Locator, type PrintedLine, tidyPath } from "./locate";
 import { opensLink } from "./mouse";
-import { describeTarget, type Target, targetOfUri } from "./targets";
+import { describeTarget, type Target, targetOfHiddenLink } from "./targets";
 
 /** How far below a test's message `go test` may name the package. */
 const GO_PACKAGE_ROWS = 500;
@@ -66,8 +66,8 @@ export function connectLinks(host: Host, win: WindowState, { bridge, mac }: Nati
 
   xterm.options.linkHandler = {
     allowNonHttpProtocols: true,
-    activate: (event, uri) => activate(event, targetOfUri(uri)),
-    hover: (_, uri) => hover(targetOfUri(uri)),
+    activate: (event, uri) => activate(event, targetOfHiddenLink(uri)),
+    hover: (_, uri) => hover(targetOfHiddenLink(uri)),
     leave,
   };
   let latest = 0;
@@ -113,7 +113,7 @@ export async function pickLink(win: WindowState, bridge: Bridge, view: ViewHandl
   const found = await gate.withhold(() => unlessLeft(host, win, finding()));
   if (!found) return;
   const targets = found.flatMap((links, at) => [
-    ...(hidden[at] ?? []).flatMap((uri) => targetOfUri(uri) ?? []),
+    ...(hidden[at] ?? []).flatMap((uri) => targetOfHiddenLink(uri) ?? []),
     ...links.map(({ target }) => target),
   ]);
   const byLabel = new Map(targets.map((target) => [describeOn(host, target, host.terminal(id)?.cwd), target]));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeTarget, findTargets, targetOfUri } from "./targets";
+import { describeTarget, findTargets, targetOfHiddenLink, targetOfUri } from "./targets";
 
 test.each([
   ["see https://example.com/a?b=1#c.", ["https://example.com/a?b=1#c"]],
@@ -22,3 +22,12 @@ test.each(["javascript:alert(1)", "data:text/html,x", "vscode://open", "ssh://ho
   "%s is never opened",
   (uri) => expect(targetOfUri(uri)).toBeUndefined(),
 );
+
+test.each([
+  ["https://example.com/b。还有", "https://example.com/b"],
+  ["https://example.com/b%E3%80%82", "https://example.com/b%E3%80%82"],
+  ["file:///tmp/a、b.md", "/tmp/a、b.md"],
+])("the hidden link %s leads to %s", (uri, described) => {
+  const target = targetOfHiddenLink(uri);
+  expect(target && describeTarget(target)).toBe(described);
+});

@@ -66,6 +66,11 @@ export function targetOfUri(uri: string): Target | undefined {
   }
 }
 
+/** For an OSC 8 link. Claude Code makes one of a URL in its reply, and takes in the Chinese or Japanese sentence that follows. */
+export function targetOfHiddenLink(uri: string): Target | undefined {
+  return targetOfUri(uri.startsWith("http") ? uri.replace(/[。，、；！？].*/s, "") : uri);
+}
+
 export function describeTarget(target: Target): string {
   if ("url" in target) return target.url;
   const { path, line, column } = target.file;

@@ -25,8 +25,10 @@ export class Highlights {
     const wanted = JSON.stringify([all, current, this.xterm.cols, this.xterm.rows]);
     if (wanted === this.shown) return;
     this.shown = wanted;
+    // The selection colours the current match.
+    const others = all.filter(({ y, start }) => !current.some((own) => own.y === y && own.start === start));
     this.layer.replaceChildren(
-      ...joinTouching(all).map((stretch) => this.box(stretch, "match")),
+      ...joinTouching(others).map((stretch) => this.box(stretch, "match")),
       ...current.map((stretch) => this.box(stretch, "current-match")),
     );
   }
