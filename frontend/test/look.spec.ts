@@ -1,4 +1,5 @@
-import { expect, test } from "./support/window";
+import { test } from "./support/hosts";
+import { expect } from "./support/window";
 
 for (const gpu of [false, true]) {
   test(`Nerd Font symbols load on first use, and are then drawn ${gpu ? "with" : "without"} WebGL`, async ({
@@ -14,16 +15,27 @@ for (const gpu of [false, true]) {
       await arrival;
       await route.fallback();
     });
-    const id = await daemon.open({ command: ["cat"] });
+    await daemon.open({ command: ["cat"] });
     heed.gpu = gpu;
     await page.setViewportSize({ width: 640, height: 300 });
     await heed.load();
     await expect(heed.keyboard).toBeFocused();
     expect(fetched).toEqual([]);
 
-    daemon.print(id, "\x1b[?25l\ue718 \uf418 main");
+    await page.keyboard.insertText("\ue718\uf418");
     await expect.poll(() => fetched).toHaveLength(1);
-    const picture = async () => (await heed.pane.locator(".xterm-screen").screenshot()).toString("base64");
+    // Playwright's own screenshot would wait for the font.
+    const browser = await page.context().newCDPSession(page);
+    const clip = {
+      x: 0,
+      y: 0,
+      ...(await heed.pane.locator(".xterm-screen").boundingBox()),
+      width: 80,
+      height: 20,
+      scale: 1,
+    };
+    const picture = async () => (await browser.send("Page.captureScreenshot", { clip })).data;
+    await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
     const withBoxes = await picture();
     arrive();
     await expect.poll(picture).not.toBe(withBoxes);
@@ -38,7 +50,7 @@ test("an imported theme shows beneath the user's own colours, exactly, and there
 }) => {
   await daemon.configure({ theme: "light", lightColors: { background: "ivory" } });
   await heed.open();
-  daemon.print(await heed.activeId(), "\r\n\x1b[33mpale\x1b[0m\r\n");
+  await heed.run("printf '\\033[33m%s\\033[0m\\n' pa''le");
   const pale = heed.screen.getByText("pale", { exact: true });
   await expect(heed.pane).toHaveCSS("background-color", "rgb(255, 255, 240)");
 
@@ -74,13 +86,24 @@ test("a program hears once of a change of theme, and a font that is missing leav
   await expect(heed.screen).toHaveCSS("font-family", /^"Inter Variable"/);
 });
 
+test("a program on a host hears of this window's colours", async ({ heed, daemon, box }) => {
+  await daemon.configure({ theme: "dark", darkColors: { background: "#010203" } });
+  await heed.open();
+  const listen = "stty raw -echo; printf '\\033[?2031h\\033]11;?\\007'; exec cat -v";
+  const id = await box.open({ command: ["sh", "-c", listen] });
+  const heard = () => box.cli("read", id);
+  // The window's first colours may come before the question, or after it.
+  await expect.poll(heard).toMatch(/0101\/0202\/0303|997;1n/);
+  await daemon.configure({ theme: "light" });
+  await expect.poll(heard).toContain("^[[?997;2n");
+});
+
 test("Codex's pane keeps the theme that its prompt was drawn for, until it ends", async ({ heed, daemon, page }) => {
   await daemon.configure({ theme: "dark" });
   await heed.open();
   const id = await heed.activeId();
-  await heed.run("(exec -a codex cat)");
+  await heed.run("(printf '\\033[48;2;49;49;54m\\033[K> dra%s\\033[0m' ft; exec -a codex cat)");
   await expect.poll(async () => (await daemon.terminal(id)).agent).toBe("codex");
-  daemon.print(id, "\x1b[48;2;49;49;54m\x1b[K› draft\x1b[0m");
   await expect(heed.screen).toContainText("draft");
   await daemon.configure({ theme: "light" });
   await expect(page.locator("html")).toHaveAttribute("data-theme", "light");

@@ -1,4 +1,5 @@
-import { count } from "../../model/describe";
+import { asSentence, count } from "../../model/describe";
+import { messageOf } from "../../model/host/client";
 import type { Host } from "../../model/host/host";
 import type { ImportedTheme } from "../../model/types";
 import type { WindowState } from "../../model/window/state";
@@ -13,7 +14,9 @@ function describeImport({ name, for: theme, ownColors }: ImportedTheme, isDark: 
 /** An empty source is the user's own Ghostty config. */
 export async function importTheme(local: Host, win: WindowState, source: string): Promise<void> {
   if (!local.settings.darkImport) throw new Error("This daemon is too old to import a theme. Restart it first.");
-  const imported = await local.client.importTheme({ source });
+  const imported = await local.client.importTheme({ source }).catch((cause: unknown) => {
+    throw new Error(asSentence(messageOf(cause)));
+  });
   win.overlays.say(imported.map((each) => describeImport(each, win.preferences.isDark)).join(" "));
 }
 

@@ -8,17 +8,22 @@ import type { WindowState } from "../../model/window/state";
 import { currentPalette } from "../../ui/theme/apply";
 import { lateFonts } from "../../ui/theme/faces";
 import { fontStack } from "../../ui/theme/fonts";
-import { brightness, extendedColours, hasChosenText, paletteFor, rgbOf, terminalTheme } from "../../ui/theme/palettes";
+import { extendedColours, hasFaintChoice, looksDark, paletteFor, terminalTheme } from "../../ui/theme/palettes";
 
 const CURSOR_STYLES = ["block", "bar", "underline"] as const;
 /** Programs pick colours for dark backgrounds; on a light one, xterm.js darkens those that could not be read. */
 const LIGHT_CONTRAST = 3;
-const MID_BRIGHTNESS = 128;
+
+/** The window's theme, unless the program draws for a background of the other kind. */
+export function showsDark(preferences: Preferences, drawnDark: boolean | undefined): boolean {
+  const fits = drawnDark === undefined || drawnDark === looksDark(currentPalette(preferences));
+  return fits ? preferences.isDark : drawnDark;
+}
 
 export function terminalOptions(preferences: Preferences, isDark = preferences.isDark): ITerminalOptions {
   const palette = paletteFor(preferences.current, isDark);
   // xterm.js cannot spare some colours, and those that the user chose are drawn as written.
-  const darkens = brightness(rgbOf(palette.background)) >= MID_BRIGHTNESS && !hasChosenText(palette);
+  const darkens = !looksDark(palette) && !hasFaintChoice(palette, LIGHT_CONTRAST);
   const { fontFamily, fontSize, lineHeight, cursorBlink, cursorStyle, scrollback } = preferences.current;
   return {
     // Both renderers keep what they drew and measured before a font arrived, until the list of fonts changes.

@@ -8,7 +8,7 @@ import { MaxCols, MaxRows, MinViewCols } from "../../model/types";
 import type { View } from "../../model/views";
 import type { WindowState } from "../../model/window/state";
 import type { NativeWindow } from "../../platform/bridge";
-import { terminalOptions } from "./appearance";
+import { showsDark, terminalOptions } from "./appearance";
 import { Attachment, type AttachmentListener, type Link } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
@@ -54,7 +54,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private requestedSize = "";
   private reselect: (() => void) | undefined;
   private readonly drawnDark = signal<boolean | undefined>(undefined);
-  private readonly isDark = computed(() => this.drawnDark.value ?? this.win.preferences.isDark);
+  private readonly isDark = computed(() => showsDark(this.win.preferences, this.drawnDark.value));
   private readonly options = computed(() => terminalOptions(this.win.preferences, this.isDark.value));
   private applied: ITerminalOptions;
   /** Whether a host's terminal is wanted. A hidden one costs its link nothing, and later goes on from where it was. */

@@ -53,17 +53,32 @@ export function extendedColours({ chosen }: Palette): string[] {
   return colours.slice(0, colours.findLastIndex(Boolean) + 1);
 }
 
-/** Whether the user has chosen the colours of any text, and not only, say, a background. */
-export function hasChosenText({ chosen }: Palette): boolean {
-  return ["foreground", ...ANSI_NAMES].some((name) => chosen[name]);
+/** WCAG's ratio, by which xterm.js goes too. */
+function contrast(one: string, other: string): number {
+  const linear = (value: number) => (value <= 0.03928 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+  const luminance = (rgb: number) =>
+    0.2126 * linear((rgb >> 16) / 255) +
+    0.7152 * linear(((rgb >> 8) & 0xff) / 255) +
+    0.0722 * linear((rgb & 0xff) / 255);
+  const ratio = (luminance(rgbOf(one)) + 0.05) / (luminance(rgbOf(other)) + 0.05);
+  return Math.max(ratio, 1 / ratio);
 }
+
+/** Whether the user has chosen a colour for text that has less than this contrast with the background. */
+export function hasFaintChoice(palette: Palette, ratio: number): boolean {
+  const forText = [...["foreground", ...ANSI_NAMES].map((name) => palette.chosen[name]), ...extendedColours(palette)];
+  return forText.some((colour) => colour && contrast(colour, palette.background) < ratio);
+}
+
+/** The user may give the dark theme a light background, or the reverse. */
+export const looksDark = ({ background }: Palette) => brightness(rgbOf(background)) < 128;
 
 /** From 0 for black to 255 for white, as the daemon reckons it. */
 export function brightness(rgb: number): number {
   return (299 * (rgb >> 16) + 587 * ((rgb >> 8) & 0xff) + 114 * (rgb & 0xff)) / 1000;
 }
 
-export const rgbOf = (colour: string) => Number.parseInt(colour.slice(1), 16);
+const rgbOf = (colour: string) => Number.parseInt(colour.slice(1), 16);
 
 /** Whether the palette's background would be easier to read on that colour than its foreground. */
 function hidesText(colour: string, { foreground, background }: Palette): boolean {
