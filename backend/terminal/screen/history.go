@@ -2,6 +2,7 @@ package screen
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"heed/backend/terminal/vt"
 )
@@ -33,6 +34,20 @@ func (f *filter) measureRoom() {
 	}
 	f.room = min(rows+f.rowsFor(max(f.scrollback-lines, 0)), kept*vt.MaxCols/f.state.Size.Cols)
 	f.trimHistory()
+}
+
+// rowsToFill is how many of the latest rows fill a screen once they are broken at its width.
+func (f *filter) rowsToFill(size vt.Size) (rows int) {
+	for filled, cells := 0, 0; rows < len(f.history) && filled <= size.Rows; rows++ {
+		r := f.history[len(f.history)-1-rows]
+		if !r.wraps {
+			filled, cells = filled+1, 0
+		}
+		if cells += utf8.RuneCountInString(r.cells); cells > size.Cols {
+			filled, cells = filled+1, cells-size.Cols
+		}
+	}
+	return rows
 }
 
 // rewrappedHistory returns a copy with every line broken at the present width. A resize does that only near the screen,

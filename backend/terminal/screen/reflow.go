@@ -16,13 +16,12 @@ func (f *filter) resize(size vt.Size) {
 	old := f.state.Size
 	f.state.Resize(size)
 	col, y := f.main.shownCursor()
-	// As many rows as fill the new screen once they are joined.
-	rows, cursorRow := f.takeRows(max(ReflowRows, size.Rows*(1+size.Cols/old.Cols)))
+	rows, cursorRow := f.takeRows(max(ReflowRows, f.rowsToFill(size)))
 	f.room = math.MaxInt
 	defer f.measureRoom()
 	top := cursorRow - y
 	rows = fitHeight(rows, top, cursorRow, size.Rows)
-	if size.Cols != old.Cols {
+	if size.Cols != old.Cols || f.staleRows > len(f.history) {
 		rows, cursorRow = f.clusters.rewrap(rows, cursorRow, size.Cols)
 		f.staleRows = len(f.history)
 	}
