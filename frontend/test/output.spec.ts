@@ -57,7 +57,7 @@ test("find counts truthfully, keeps its place, and stays out of the way", async 
   await expect.poll(() => heed.clipboard).toBe("1234ms");
 
   await test.step("an expression that never ends gives way to the next", async () => {
-    await field.fill("(\\w+ ?)+!");
+    await field.fill("(\\w|.){60}!");
     await expect(result).toHaveText(/Searching…|Pattern too slow/);
     await field.fill("hit");
     await field.press("Enter");

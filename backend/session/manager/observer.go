@@ -111,8 +111,8 @@ func (e *Entry) followStatus(change monitor.Change) {
 	e.folder.follow(&change.Status, e.jobInFront(change.Status))
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.followPrintedIn(e.facts.Status, change.Status)
 	e.facts.Status = change.Status
-	e.followPrintedIn(change.Status)
 	e.followShell(e.facts.Shell.FollowOtherShell(change.Status.OtherShell))
 	e.resumable.FollowRealFolder(e.folder.actual)
 	e.warnOfDifference(e.resumable.FollowStatus(processes, time.Now()))

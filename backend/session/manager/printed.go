@@ -27,14 +27,20 @@ func (e *Entry) notePrintedIn(folder string) {
 }
 
 // followPrintedIn takes the folder of a program that tells none, such as an agent or a second shell. It needs the folder's lock and the entry's.
-func (e *Entry) followPrintedIn(status monitor.Status) {
-	phase := e.facts.Shell.Phase
-	switch {
-	case e.folder.printed.isKnown && (phase == prompt.AtPrompt || phase == prompt.Entered):
-		// The shell has told its folder with the prompt, and the status may be older.
-	case strings.Contains(status.Relay, " "): // it names a host
-		e.notePrintedIn("")
-	case status.Cwd != "":
-		e.notePrintedIn(status.Cwd)
+func (e *Entry) followPrintedIn(before, status monitor.Status) {
+	if !e.folder.printed.isKnown {
+		e.folder.printed = printedBy(before)
 	}
+	// At its prompt the shell has told its folder itself, and the status may be older.
+	phase := e.facts.Shell.Phase
+	if now := printedBy(status); now.isKnown && phase != prompt.AtPrompt && phase != prompt.Entered {
+		e.notePrintedIn(now.folder)
+	}
+}
+
+func printedBy(status monitor.Status) printedIn {
+	if namesHost := strings.Contains(status.Relay, " "); namesHost {
+		return printedIn{isKnown: true}
+	}
+	return printedIn{isKnown: status.Cwd != "", folder: status.Cwd}
 }

@@ -39,7 +39,7 @@ export function FindBar({ view, find }: { view: ViewHandle; find: Find }) {
   const { id } = view;
   const bar = useRef<HTMLElement>(null);
   const input = useRef<HTMLInputElement>(null);
-  const search = useMemo(() => new Search(view.xterm, view.isWhole), [view]);
+  const search = useMemo(() => new Search(view), [view]);
   const query = find.queryIn(id);
   const [match] = search.inSight.value;
 

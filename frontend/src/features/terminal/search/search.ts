@@ -1,5 +1,6 @@
-import { type ReadonlySignal, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { IDisposable, Terminal } from "@xterm/xterm";
+import type { ViewHandle } from "../handle";
 import { columnsOf } from "../lines";
 import { jumpTo } from "../scroll";
 import { Highlights, type Stretch } from "./highlights";
@@ -24,6 +25,7 @@ export class Search {
   readonly outcome = signal<Outcome>({ kind: "none" });
   /** Where the current match is in the pane, with rows counted from the pane's top. */
   readonly inSight = signal<Stretch[]>([]);
+  private readonly xterm: Terminal;
   private readonly transcript: Transcript;
   private readonly highlights: Highlights;
   private readonly matcher = new Matcher();
@@ -41,10 +43,9 @@ export class Search {
   private isStale = false;
   private pause = PAUSE_MS;
 
-  constructor(
-    private readonly xterm: Terminal,
-    private readonly isWhole: ReadonlySignal<boolean>,
-  ) {
+  constructor(private readonly view: ViewHandle) {
+    const { xterm, isWhole } = view;
+    this.xterm = xterm;
     this.transcript = new Transcript(xterm);
     this.highlights = new Highlights(xterm);
     this.listeners = [
@@ -120,8 +121,9 @@ export class Search {
 
   private refresh(): void {
     const { pattern, transcript } = this;
-    if (!pattern) return;
-    this.isBusy = true;
+    // The end of a replay asks again.
+    this.isBusy = !this.view.replaying && pattern !== undefined;
+    if (!pattern || !this.isBusy) return;
     if (transcript.dropped === undefined) {
       this.result = undefined;
       transcript.reset();
@@ -132,7 +134,7 @@ export class Search {
     }
     this.isStale = false;
     const { rows, wrapped, dropped = 0 } = transcript;
-    const [began, isWhole] = [performance.now(), this.isWhole.peek()];
+    const [began, isWhole] = [performance.now(), this.view.isWhole.peek()];
     this.matcher.run({ pattern, rows, wrapped }, (matches) => {
       this.isBusy = false;
       this.pause = Math.max(PAUSE_MS, PAUSES_PER_SEARCH * (performance.now() - began));
@@ -156,6 +158,7 @@ export class Search {
     if (count === 0) {
       this.outcome.value = isWhole ? { kind: "found", number: 0, count } : { kind: "searching" };
       this.owesReveal &&= !isWhole;
+      this.steps = 0;
       this.paint();
       return;
     }
