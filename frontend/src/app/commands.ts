@@ -90,7 +90,7 @@ const onHeld = on(
   ({ win: { gate, selection } }) => gate.holds.of(selection.activeId.value) && selection.activeId.value,
 );
 const onForwards = on(({ host }) => host.link.value?.forwards);
-const onWorkspace = on(({ host, win }) => host.workspace(win.selection.activeTab.value?.workspaceId));
+const onWorkspace = on(({ host, win }) => host.workspace(win.selection.active.value?.workspaceId));
 const onFold = on(({ win }) => win.selection.activeTab.value && win.sidebar.foldOf(win.selection.activeTab.value));
 const onSidebar = on(({ win }) => !win.preferences.current.sidebarCollapsed);
 const onPage = on(({ win }) => win.selection.page.value);

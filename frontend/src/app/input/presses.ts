@@ -103,7 +103,8 @@ export class Presses {
     // Redo has the key that elsewhere zooms a pane.
     if (!this.mac && event.shiftKey && undoDirection(event)) return undefined;
     const command = this.commands.boundTo(event);
-    if (command?.description.sharesKey && !command.isAvailable) return undefined;
+    // While Heed waits, as for a split, the command may yet get something to act on.
+    if (command?.description.sharesKey && !command.isAvailable && !this.gate.ahead.isWaiting) return undefined;
     return command?.description.editsText && isTextField(target) ? undefined : command;
   }
 

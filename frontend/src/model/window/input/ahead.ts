@@ -14,10 +14,14 @@ export type Step = string | (() => void);
 export class TypeAhead {
   private steps: Step[] | undefined;
 
+  get isWaiting(): boolean {
+    return this.steps !== undefined;
+  }
+
   /** Reports whether the step was kept, which it is while something is being waited for. */
   keep(step: Step): boolean {
     if (step) this.steps?.push(step);
-    return this.steps !== undefined;
+    return this.isWaiting;
   }
 
   /** Begins keeping. The returned function stops, and gives what was kept. */
