@@ -12,13 +12,12 @@ import (
 
 // A process inherits its login, and the app that answers for its privacy permissions. Every terminal
 // and every daemon is the holder's child, so only a new holder mends either fault, and that ends the programs.
-const remedy = "Only a fresh start mends that, which ends their programs: stop all terminals, then open Heed again."
+const remedy = "To mend that, stop all terminals and open Heed again."
 
 // These tell what the holder's children have lost.
 var (
 	ErrLoginEnded = errors.New("your terminals belong to a macOS login that has ended, so they cannot look up hosts or users, or check certificates. " + remedy)
-	ErrReplaced   = errors.New("your terminals were started by a Heed.app that has since been replaced, so macOS may refuse them " +
-		"what you allowed, such as your Documents folder (“Operation not permitted”). " + remedy)
+	ErrReplaced   = errors.New("your terminals belong to a Heed.app that has been replaced, so macOS may refuse them what you allowed, such as Documents. " + remedy)
 )
 
 // askPatience keeps a system service that hangs from counting as one that is gone.
