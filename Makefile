@@ -38,18 +38,20 @@ PAGE_SOURCE := backend/feature/colours/palettes.json $(shell find frontend/* -ty
 
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
-.PHONY: help run build cli host-programs bundle install uninstall package test test-go test-page test-window test-window-agents test-agents \
+.PHONY: help run build cli page host-programs bundle install uninstall package test test-go test-page test-window test-window-agents test-agents test-go-agents \
 	conformance bench fuzz lint linter lint-go lint-page lint-macos lint-workflows screenshots clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-build: needs-build cli $(PAGE) ## Build both programs into build/bin
+build: needs-build cli page ## Build both programs into build/bin
 	$(GO_BUILD) -tags $(WINDOW_TAGS) -o '$(BIN)'/heed-desktop .
 
 # Programs for hosts that have been built once are kept up to date, or a host would get an old one.
 cli: $(if $(wildcard $(BIN)/heed-linux-*),host-programs) ## Build only heed, which needs nothing but Go
 	CGO_ENABLED=0 $(GO_BUILD) -o '$(BIN)'/heed ./backend/cmd/heed
+
+page: $(PAGE)
 
 # A host of this machine's own system gets heed itself.
 host-programs: ## Build heed for Linux hosts of another system or processor
@@ -71,11 +73,13 @@ uninstall: ## Remove Heed's hooks, then what install put under PREFIX
 test-go: needs-build needs-test test/reattach/$(INSTALLED)
 	go test -race -vet=off -count=1 $(PACKAGES)
 
-test-page: needs-test cli $(MODULES)
-	$(NPM) test
+test-page: needs-test cli page
+	$(NPM) run test:units
+	HEED_TEST_CLI='$(abspath $(BIN))'/heed $(NPM) run test:browser
 
-test-agents: export AGENT ?= claude,codex
-test-agents: needs-agents $(AGENTS_IN_WINDOW) ## Run real agents against a scripted model (AGENT=)
+test-agents test-go-agents test-window-agents: export AGENT ?= claude,codex
+
+test-go-agents: needs-agents
 	go test -tags agents -count=1 -timeout 15m ./test/agents/... ./test/messages/... ./test/titles/...
 
 conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
@@ -85,7 +89,7 @@ lint: lint-go lint-macos lint-page lint-workflows ## Run golangci-lint, Biome, t
 
 linter: $(GOLANGCI) $(ACTIONLINT)
 
-lint-go: needs-build $(GOLANGCI) $(PAGE)
+lint-go: needs-build $(GOLANGCI) page
 	$(GOLANGCI) run $(PACKAGES)
 
 # Vetting type-checks every package and test, and the build shows that heed also links.

@@ -8,12 +8,15 @@ install: build host-programs ## Install both programs, an icon and a desktop ent
 package: build host-programs $(NFPM) ## Write a Debian package and tarballs into build/dist
 	build/package.sh '$(VERSION)' '$(NFPM)'
 
-test: test-go test-page test-window ## Run the Go, page and real-window tests
+# Tests spend about half of their time waiting, so two kinds run at once.
+test: needs-test build ## Run the Go, page and real-window tests
+	build/together.sh 'make test-go' 'make test-page test-window'
 
 test-window: needs-test build
 	go test -race -tags window -count=1 -timeout 15m -run '$(RUN)' ./test/window
 
-AGENTS_IN_WINDOW := test-window-agents
+test-agents: needs-test needs-agents build ## Run real agents against a scripted model (AGENT=)
+	build/together.sh 'make test-go-agents' 'make test-window-agents'
 
 test-window-agents: needs-test needs-agents build
 	go test -tags window,agents -count=1 -timeout 15m -run '^TestRealClaude' ./test/window
