@@ -40,7 +40,7 @@ test: bundle ## Run the tests that need no Linux, and try the bundle's heed
 	$(NPM) run test:units
 	build/smoke.sh build/dist/Heed.app/Contents/MacOS/heed
 
-test-agents: test-go-agents
+test-agents: test-go-agents ## Run real agents against a scripted model (AGENT=)
 
 test-window screenshots:
 	@echo "$@ drives the window through X11 or Wayland, and runs only on Linux."
