@@ -63,9 +63,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The window needs a C library as new as its builder's, so Linux builds on the oldest image.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.runner }}
+    # The window may need a C library as new as its builder's, so Linux builds on Debian 12.
+    container: ${{ startsWith(matrix.runner, 'ubuntu') && 'node:22-bookworm' || '' }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
@@ -82,6 +83,9 @@ jobs:
         with:
           node-version: 22
           package-manager-cache: false
+      - name: Give the checkout to the container's user, or git would refuse it
+        if: runner.os == 'Linux'
+        run: chown -R "$(id -u)" .
       - name: Take the version from the tag, which the checkout may have left without its annotation
         if: github.ref_type == 'tag'
         run: echo "VERSION=$GITHUB_REF_NAME" >>"$GITHUB_ENV"
