@@ -2,6 +2,8 @@ package app
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -34,7 +36,8 @@ func (c notificationCenter) prepare() error {
 	centerSetUp.Do(func() {
 		runtime.OnNotificationResponse(c.window.toolkit(), func(result runtime.NotificationResult) {
 			if result.Error == nil && result.Response.ActionIdentifier == "DEFAULT_ACTION" {
-				c.window.bannerClicked(result.Response.ID, "")
+				_, terminalID, _ := strings.Cut(result.Response.ID, " ")
+				c.window.bannerClicked(terminalID, "")
 			}
 		})
 		centerSetUp.err = runtime.InitializeNotifications(c.window.toolkit())
@@ -50,7 +53,7 @@ func (c notificationCenter) Show(notification api.Notification) error {
 	if allowed, err := runtime.RequestNotificationAuthorization(c.window.toolkit()); !allowed {
 		return errors.Join(errors.New("macOS does not allow Heed's banners. Turn them on in System Settings, under Notifications"), err)
 	}
-	cocoa.ShowBanner(notification.TerminalID, notification.Title, notification.Body)
+	cocoa.ShowBanner(c.bannerID(notification.TerminalID), notification.Title, notification.Body)
 	return nil
 }
 
@@ -58,7 +61,19 @@ func (c notificationCenter) Withdraw(terminalID string) error {
 	if err := c.prepare(); err != nil {
 		return err
 	}
-	return runtime.RemoveDeliveredNotification(c.window.toolkit(), terminalID)
+	return runtime.RemoveDeliveredNotification(c.window.toolkit(), c.bannerID(terminalID))
+}
+
+// bannerID differs between windows. They share the bundle's banners, and one must not withdraw what another has just put up.
+func (c notificationCenter) bannerID(terminalID string) string {
+	return fmt.Sprintf("%d %s", c.window.group.Own, terminalID)
+}
+
+// listenForClicks is for a window that has shown no banner yet. macOS may give it the click on another window's.
+func listenForClicks(w *window) {
+	if center, isCenter := newBannerService(w).(notificationCenter); isCenter {
+		_ = center.prepare() // the first banner reports a failure
+	}
 }
 
 // scriptBanners serves a window outside a bundle, such as build/bin's.

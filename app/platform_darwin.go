@@ -52,7 +52,7 @@ func (w *window) mayEndAtOnce(isLogout bool) bool {
 
 func drawsWithGPU() bool { return true }
 
-func startForPlatform(*window) {}
+func startForPlatform(w *window) { listenForClicks(w) }
 
 // awaitKeyRelease need not wait, since macOS tells the page which presses are repeats.
 func awaitKeyRelease() {}
