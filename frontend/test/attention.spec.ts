@@ -22,6 +22,8 @@ test("each state has its dot, and the attention key visits them by urgency", asy
     await expect(heed.dot(title)).toHaveAccessibleName(seen);
   }
   await expect.poll(() => heed.title).toBe("(1) Heed");
+  await daemon.cli("daemon", "stop");
+  await expect.poll(() => heed.title).toBe("Heed");
 });
 
 test("only the pane with the keyboard, in a focused window, counts as seen", async ({ heed, daemon, page }) => {

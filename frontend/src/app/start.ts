@@ -14,7 +14,7 @@ import type { Overlays } from "../model/window/overlays";
 import { returnToHost } from "../model/window/returnToHost";
 import { saveSelection } from "../model/window/saveSelection";
 import { WindowState } from "../model/window/state";
-import type { Bridge, NativeWindow } from "../platform/bridge";
+import type { NativeWindow } from "../platform/bridge";
 import { applyTheme } from "../ui/theme/apply";
 import { type AppCommands, buildCommands, type Parts } from "./commands";
 import { listenForClicks } from "./input/clicks";
@@ -46,7 +46,6 @@ export function start(native: NativeWindow) {
   openAt(win, native.opensAt);
   followSelectIfChosen(win, bridge);
   describeToWindow(win, bridge);
-  showCountInTitle(hosts, bridge);
   showFailures(win.overlays);
 
   // Presence listens first, since Presses keeps a key from every listener after it.
@@ -106,13 +105,5 @@ function showFailures(overlays: Overlays): void {
   window.addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
     overlays.fail(event.reason);
-  });
-}
-
-function showCountInTitle(hosts: Hosts, bridge: Bridge): void {
-  effect(() => {
-    const count = hosts.needingCount.value;
-    document.title = count ? `(${count}) Heed` : "Heed";
-    void bridge.SetTitle(document.title);
   });
 }

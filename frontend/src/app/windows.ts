@@ -1,4 +1,4 @@
-import { computed, effect } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { terminalIds } from "../model/tree";
 import type { WindowState } from "../model/window/state";
 import type { Bridge } from "../platform/bridge";
@@ -11,7 +11,7 @@ function inTurn(): (call: () => Promise<void>) => void {
   };
 }
 
-/** Tells the window what it needs to take its place among the others, and the count for the launcher's icon. */
+/** Tells the window what it needs to take its place among the others, and the count for its title and icon. */
 export function describeToWindow({ hosts, selection }: WindowState, bridge: Bridge): void {
   const send = inTurn();
   // As text, so that an equal list is no change.
@@ -21,8 +21,12 @@ export function describeToWindow({ hosts, selection }: WindowState, bridge: Brid
     return JSON.stringify([...new Set(ids)]);
   });
   shown.subscribe((ids) => send(() => bridge.SetShown(JSON.parse(ids) as string[])));
-  effect(() => {
-    const count = hosts.needingCount.value;
+  // The tabs of a daemon that has stopped are not shown, and need nobody.
+  const needing = computed(() => (hosts.local.isUsable ? hosts.needingCount.value : 0));
+  needing.subscribe((count) => {
+    const title = count ? `(${count}) Heed` : "Heed";
+    document.title = title;
+    send(() => bridge.SetTitle(title));
     send(() => bridge.SetCount(count));
   });
   window.addEventListener("focus", () => void bridge.NoteUse());
