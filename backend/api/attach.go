@@ -45,12 +45,16 @@ const (
 	// FrameAck carries how many more output bytes (uint32) the view has parsed.
 	FrameAck = 2
 	// FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back.
+	// With VisibleAside in place of 1, it is visible too.
 	FrameVisible = 3
 	// FrameCursor carries the cursor's zero-based column and row (uint16 each).
 	// The view sends one right after applying each FrameSize that follows FrameLive.
 	// A position outside the screen means that the view cannot tell.
 	FrameCursor = 4
 )
+
+// VisibleAside is for a view in a window that lacks the keyboard. The size that it asks for displaces no other visible view's.
+const VisibleAside = 2
 
 // CloseHostRestart closes a view of a host's terminal when that host's daemon restarts, and the link stays up.
 // It stands for 1012, which WebKitGTK reports to a page as a broken connection.

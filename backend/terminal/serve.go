@@ -127,7 +127,7 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 		case api.FrameAck:
 			t.updateView(v, func() { v.pacer.Acknowledged(received.Parsed, time.Now()) })
 		case api.FrameVisible:
-			t.sizer.setHidden(v, !received.Visible)
+			t.sizer.setSight(v, !received.Visible, received.Aside)
 			t.later(t.adoptSize)
 			t.updateView(v, func() { v.pacer.SetVisible(received.Visible, time.Now()) })
 		case api.FrameCursor:
@@ -162,7 +162,7 @@ func (t *Terminal) inputFrom(v *view, keys input.Keys) {
 	if len(keys.Bytes) > 0 { // a release is no typing
 		v.typedAt.Store(new(time.Now()))
 	}
-	if err := t.write(keys); err != nil && !errors.Is(err, ErrExited) {
+	if err := t.focus.pass(v, keys, t.write); err != nil && !errors.Is(err, ErrExited) {
 		t.later(func() { t.notice("Input was not sent: " + err.Error()) })
 	}
 }

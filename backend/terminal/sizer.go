@@ -56,17 +56,20 @@ func (s *sizer) setLook(look api.Appearance) {
 	s.look = look
 }
 
-// ask counts as a use, unless the view is returning, or is hidden while another is not. A view that asks for no valid size has no wish.
+// ask counts as a use, unless the view is returning, or is hidden or aside while another in sight has the size.
+// A view that asks for no valid size has no wish.
 func (s *sizer) ask(v *view, size Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	inSight := s.lastInSight()
+	givesWay := (v.isHidden || v.isAside) && inSight != nil && inSight != v
 	s.withdraw(v)
 	if !size.Valid() {
 		return
 	}
 	size.Cols = max(size.Cols, api.MinViewCols)
 	switch {
-	case v.isReturning && size != s.size, v.isHidden && s.lastInSight() != nil:
+	case v.isReturning && size != s.size, givesWay:
 		s.wishes = slices.Insert(s.wishes, 0, wish{v, size})
 	default:
 		s.grant(wish{v, size})
@@ -96,11 +99,12 @@ func (s *sizer) use(v *view) {
 	}
 }
 
-// setHidden passes the size from a view that goes out of sight to one that is in sight, as in another window.
-func (s *sizer) setHidden(v *view, isHidden bool) {
+// setSight passes the size from a view that goes out of sight to one that is in sight, as in another window.
+func (s *sizer) setSight(v *view, isHidden, isAside bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	v.isHidden = isHidden
+	v.isAside = isAside
 	if n := len(s.wishes); !isHidden || n == 0 || s.wishes[n-1].view != v {
 		return
 	}

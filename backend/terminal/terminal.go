@@ -109,6 +109,7 @@ type Terminal struct {
 	// These need no lock of the terminal's.
 	input     inputQueue
 	sizer     sizer
+	focus     focusHolder
 	modeWatch modeWatch
 	// keyWatch needs the lock, and lastKeyWatch is a copy for the memo.
 	keyWatch     KeyWatch

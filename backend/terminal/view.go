@@ -26,8 +26,8 @@ type view struct {
 
 	// isReturning is the sizer's. It lasts from a reconnection until the view is used, or the others have had time to return.
 	isReturning bool
-	// isHidden is the sizer's too.
-	isHidden bool
+	// isHidden and isAside are the sizer's too. A view is aside while its window lacks the keyboard.
+	isHidden, isAside bool
 
 	wake   signal
 	reader *journal.Reader
@@ -65,6 +65,7 @@ func (t *Terminal) addView(distant *Distant) *view {
 
 func (t *Terminal) removeView(v *view) {
 	t.sizer.leave(v)
+	t.focus.leave(v)
 	t.lock()
 	defer t.unlock()
 	t.views = slices.DeleteFunc(t.views, func(other *view) bool { return other == v })

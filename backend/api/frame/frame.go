@@ -69,6 +69,9 @@ func Visible(visible bool) []byte {
 	return []byte{api.FrameVisible, 0}
 }
 
+// Aside encodes that a view is shown in a window that lacks the keyboard.
+func Aside() []byte { return []byte{api.FrameVisible, api.VisibleAside} }
+
 // Cursor encodes where a view has the cursor.
 func Cursor(col, row int) []byte { return encodePair(api.FrameCursor, col, row) }
 
@@ -105,6 +108,7 @@ type FromView struct {
 	Cols, Rows int
 	Parsed     int
 	Visible    bool
+	Aside      bool
 	Col, Row   int
 }
 
@@ -155,6 +159,7 @@ func DecodeFromView(encoded []byte) (FromView, error) {
 		decoded.Parsed = int(binary.BigEndian.Uint32(body))
 	case api.FrameVisible:
 		decoded.Visible = body[0] != 0
+		decoded.Aside = body[0] == api.VisibleAside
 	case api.FrameCursor:
 		decoded.Col, decoded.Row = decodePair(body)
 	}

@@ -63,6 +63,9 @@ func encodeFromDaemon(f frame.FromDaemon) []byte {
 
 // encodeFromView returns nil for an unknown kind.
 func encodeFromView(f frame.FromView) []byte {
+	if f.Aside {
+		return frame.Aside()
+	}
 	return map[byte][]byte{
 		api.FrameInput:   frame.Input(f.Keys),
 		api.FrameResize:  frame.Resize(f.Cols, f.Rows),

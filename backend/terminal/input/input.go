@@ -31,7 +31,13 @@ func (k Keys) Written() []byte {
 }
 
 // IsUse says whether the user has turned to the terminal. Leaving it is no use, nor is a pointer that passes over it.
-func (k Keys) IsUse() bool { return k.HasKey() || k.Click || string(k.Bytes) == csi+"I" }
+func (k Keys) IsUse() bool { return k.HasKey() || k.Click || k.GainsFocus() }
+
+// GainsFocus is true for that report alone.
+func (k Keys) GainsFocus() bool { return string(k.Bytes) == focusGained }
+
+// LosesFocus is true for that report alone.
+func (k Keys) LosesFocus() bool { return string(k.Bytes) == focusLost }
 
 // Origin is who sent keys.
 type Origin int

@@ -5,8 +5,10 @@ import "bytes"
 // csi begins every report.
 const csi = "\x1b["
 
+const focusGained, focusLost = csi + "I", csi + "O"
+
 // fixedReports tell of focus, gained and lost, and of the theme, dark and light.
-var fixedReports = [...]string{csi + "I", csi + "O", csi + "?997;1n", csi + "?997;2n"}
+var fixedReports = [...]string{focusGained, focusLost, csi + "?997;1n", csi + "?997;2n"}
 
 // The mouse is reported in one of three encodings, each with a button, a column and a row.
 const (

@@ -73,8 +73,8 @@ export function ackFrame(bytes: number): ViewFrame {
   return frame;
 }
 
-export function visibleFrame(visible: boolean): ViewFrame {
-  return Uint8Array.of(api.FrameVisible, Number(visible));
+export function visibleFrame(visible: boolean, isAside = false): ViewFrame {
+  return Uint8Array.of(api.FrameVisible, visible && isAside ? api.VisibleAside : Number(visible));
 }
 
 export function cursorFrame(column: number, row: number): ViewFrame {

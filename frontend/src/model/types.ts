@@ -22,10 +22,11 @@ export const FrameInput = 0;
 export const FrameResize = 1;
 /** FrameAck carries how many more output bytes (uint32) the view has parsed. */
 export const FrameAck = 2;
-/** FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back. */
+/** FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back. With VisibleAside in place of 1, it is visible too. */
 export const FrameVisible = 3;
 /** FrameCursor carries the cursor's zero-based column and row (uint16 each). The view sends one right after applying each FrameSize that follows FrameLive. A position outside the screen means that the view cannot tell. */
 export const FrameCursor = 4;
+export const VisibleAside = 2;
 export const CloseHostRestart = 4012;
 export const Subprotocol = "heed.v1";
 export const TokenSubprotocol = "heed.token.";

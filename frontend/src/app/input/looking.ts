@@ -51,10 +51,10 @@ function releaseMarksOnUse(keptMarks: KeptMarks, commands: Commands): void {
 
 /** The terminal that the user is really looking at, or none. Only this one counts as seen, and raises no banner. */
 export function followLooking(win: WindowState, commands: Commands): ReadonlySignal<string> {
-  const { focus, keptMarks, views } = win;
-  const windowFocused = signal(document.hasFocus());
-  window.addEventListener("focus", () => (windowFocused.value = true));
-  window.addEventListener("blur", () => (windowFocused.value = false));
+  const { focus, keptMarks, views, hasKeyboard } = win;
+  hasKeyboard.value = document.hasFocus();
+  window.addEventListener("focus", () => (hasKeyboard.value = true));
+  window.addEventListener("blur", () => (hasKeyboard.value = false));
   window.addEventListener("focusin", ({ target }) => (focus.terminalId.value = terminalAround(target)));
   window.addEventListener("focusout", ({ relatedTarget }) => (focus.terminalId.value = terminalAround(relatedTarget)));
   releaseMarksOnUse(keptMarks, commands);
@@ -62,7 +62,7 @@ export function followLooking(win: WindowState, commands: Commands): ReadonlySig
 
   return computed(() => {
     const id = focus.terminalId.value;
-    const onScreen = win.visible.value && windowFocused.value && views.shown.value.has(id);
+    const onScreen = win.visible.value && hasKeyboard.value && views.shown.value.has(id);
     const meant = !stepping.value && !keptMarks.has(id);
     return onScreen && meant ? id : "";
   });

@@ -162,8 +162,8 @@ export class Attachment {
     send(this.socket, frames.resizeFrame(size));
   }
 
-  setVisible(visible: boolean): void {
-    send(this.socket, frames.visibleFrame(visible));
+  setVisible(visible: boolean, isAside = false): void {
+    send(this.socket, frames.visibleFrame(visible, isAside));
   }
 
   private input(keys: string, bytes: Uint8Array): void {

@@ -13,6 +13,7 @@ import { Attachment, type AttachmentListener, type Link } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
 import { Cover } from "./cover";
+import { CutOff } from "./cutOff";
 import { followDrawnTheme } from "./drawnTheme";
 import type { ViewHandle } from "./handle";
 import { connectKeys } from "./keys";
@@ -46,6 +47,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private readonly attachment: Attachment;
   private readonly renderer: Renderer;
   private readonly cover: Cover;
+  private readonly cutOff: CutOff;
   private readonly reading: Reading;
   private readonly fitter = new FitAddon();
   private readonly resizes = new ResizeObserver(() => this.fitSoon());
@@ -82,6 +84,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     };
     this.renderer = new Renderer(this.xterm, onRenderer, host.name !== "");
     this.cover = new Cover(this.xterm);
+    this.cutOff = new CutOff(this.xterm, () => host.isConnected);
     this.reading = new Reading(id, this.xterm, sessionStorage);
     this.marks = new Marks(this.xterm);
     const link = host.name ? this.link() : undefined;
@@ -104,6 +107,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       followDrawnTheme(host, this, this.drawnDark),
       this.options.subscribe(() => this.applySettings()),
       win.visible.subscribe(() => this.announce()),
+      win.hasKeyboard.subscribe((has) => this.followKeyboard(has)),
     ];
   }
 
@@ -143,6 +147,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.xterm.blur();
     this.resizes.disconnect();
     this.cover.remove();
+    this.cutOff.setRoom(undefined);
     this.renderer.release();
     this.element.remove();
     this.linkTarget.value = "";
@@ -285,9 +290,16 @@ export class TerminalView implements PooledView, View, ViewHandle {
 
   private announce(): void {
     if (this.isShown || this.isAwake.peek()) this.wake();
-    this.attachment.setVisible(this.isShown);
+    this.attachment.setVisible(this.isShown, !this.win.hasKeyboard.peek());
     this.requestedSize = "";
     this.fit();
+  }
+
+  /** Of two windows that show a terminal, the one with the keyboard sets its size. */
+  private followKeyboard(hasKeyboard: boolean): void {
+    if (!this.isShown) return;
+    this.attachment.setVisible(true, !hasKeyboard);
+    if (hasKeyboard) this.reclaimSize();
   }
 
   private fitSoon(): void {
@@ -308,6 +320,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     const request = `${size.cols}x${size.rows}`;
     if (request === this.requestedSize) return;
     this.requestedSize = request;
+    this.cutOff.setRoom(size);
     this.attachment.requestSize(size);
   }
 

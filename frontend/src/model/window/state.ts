@@ -30,6 +30,7 @@ export class WindowState {
   readonly gate: Gate;
 
   readonly visible = signal(true);
+  readonly hasKeyboard = signal(true);
   /** What the terminal shown last is drawn with. */
   readonly renderer = signal<string | undefined>(undefined);
   /** The parked message that is open for editing, which the daemon holds back meanwhile. */
