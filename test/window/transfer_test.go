@@ -46,6 +46,14 @@ func TestCopyAndPasteUseTheSystemClipboard(t *testing.T) {
 	w.setPrimary("from \x1b[201~elsewhere é")
 	w.Output("xdotool", "click", "2")
 	reader.expect(pasted("from [201~elsewhere é"))
+
+	// A middle click beside the terminal types nothing, so the next that the program reads is the key's paste.
+	inSidebar := image.Pt(w.area().Min.X+20, middleOf(w.area()).Y)
+	inHeader := image.Pt(middleOf(w.page()).X, w.area().Min.Y+18)
+	for _, point := range []image.Point{inSidebar, inHeader} {
+		w.pointAt(point)
+		w.Output("xdotool", "click", "2")
+	}
 	w.press("shift+Insert")
 	reader.expect(pasted("from [201~elsewhere é"))
 }

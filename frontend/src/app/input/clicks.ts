@@ -1,11 +1,17 @@
+import { MIDDLE } from "../../features/terminal/mouse";
 import type { Gate } from "../../model/window/input/gate";
 import type { NativeDialogs } from "./dialogs";
-import { swallow } from "./targets";
+import { isTextField, swallow } from "./targets";
 
 const CONTROLS = "button, input, textarea, select, label, a";
 
 function controlAt({ target }: MouseEvent): Element | null {
   return target instanceof Element ? (target.closest(".terminal-view") ?? target.closest(CONTROLS)) : null;
+}
+
+/** Wherever the middle button is released, WebKitGTK pastes into what has the keyboard. A terminal would get the clipboard. */
+function pasteOnlyInFields(event: MouseEvent): void {
+  if (event.button === MIDDLE && !isTextField(event.target)) event.preventDefault();
 }
 
 /**
@@ -21,6 +27,7 @@ export function listenForClicks(gate: Gate, dialogs: NativeDialogs): void {
     stray = controlAt(event) !== aimedAt || dialogs.mayEcho(event);
   };
   window.addEventListener("mousedown", onMouseDown, { capture: true });
+  window.addEventListener("mouseup", pasteOnlyInFields, { capture: true });
   for (const type of ["mousedown", "mouseup", "click", "auxclick", "dblclick"] as const) {
     // A click with no count comes from the keyboard.
     window.addEventListener(type, (event) => stray && event.detail > 0 && swallow(event), { capture: true });

@@ -132,7 +132,6 @@ function connectButtons(win: WindowState, bridge: Bridge, view: ViewHandle): voi
   };
   const onRelease = (event: MouseEvent) => {
     if (event.button !== MIDDLE) return;
-    event.preventDefault(); // the web view would paste too, and from the clipboard
     if (pastesOnRelease) void pastePrimary(win, bridge, view);
     pastesOnRelease = false;
   };
