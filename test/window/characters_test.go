@@ -5,6 +5,7 @@ package window
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 )
 
@@ -24,6 +25,25 @@ func (w *window) expectUnderlines(pane agent) {
 		pane.print(fmt.Sprintf("\x1b[48;2;0;0;0;%s;2;%d;%d;%dm        \x1b[m\n", style, rgb[0], rgb[1], rgb[2]))
 		w.awaitColour(hue("the underline of SGR "+style, rgb[0], rgb[1], rgb[2]))
 	}
+}
+
+// expectNerdSymbols draws a filled square from each of the two fonts. A missing glyph's box has far less ink.
+func (w *window) expectNerdSymbols(pane agent) {
+	w.t.Helper()
+	const squares, leastInk = "\uf0c8 \U000f0764", 120 * 0xff
+	draw := func(weight string, blue uint8) (ink func() int) {
+		pane.print(fmt.Sprintf("\x1b[%s;38;2;255;90;90;48;2;0;90;%dm %s  \x1b[m\n", weight, blue, squares))
+		row := w.awaitColour(shade{"a row of symbols", func(c color.RGBA) bool { return c == color.RGBA{0, 90, blue, 0xff} }})
+		return func() (red int) {
+			for pixel := range slices.Chunk(w.Display.Photograph(row).Pix, 4) {
+				red += int(pixel[0])
+			}
+			return red
+		}
+	}
+	plain, bold := draw("22", 90), draw("1", 91)
+	w.eventually("the symbols are drawn", func() bool { return plain() > leastInk })
+	w.eventually("bold leaves them as they are", func() bool { return max(bold()-plain(), plain()-bold()) < plain()/50 })
 }
 
 // expectClustersInTheirCells holds with any fonts, even none for these characters.

@@ -28,6 +28,7 @@ func TestLatestOutputIsPainted(t *testing.T) {
 			}
 			if renderer == "auto" {
 				w.expectUnderlines(pane)
+				w.expectNerdSymbols(pane)
 				w.expectClustersInTheirCells(pane)
 			}
 		})

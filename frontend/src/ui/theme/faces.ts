@@ -17,17 +17,18 @@ const inter = (script: string, unicodeRange: string) =>
   addFace("Inter Variable", `inter-${script}-wght-normal`, { unicodeRange, weight: "100 900", display: "swap" });
 const mono = (style: string, descriptors: FontFaceDescriptors) =>
   addFace("JetBrains Mono", `JetBrainsMono-${style}`, descriptors);
+/** One face is for every weight. The web view would otherwise thicken a bold icon into a blob. */
+const symbolFace = (file: string, unicodeRange: string) =>
+  addFace("Heed Symbols", file, { unicodeRange, weight: "100 900", display: "swap" });
 /** Marks that agents draw with, and that neither JetBrains Mono nor a plain Linux desktop has. */
-const symbols = (set: string, unicodeRange: string) =>
-  addFace("Heed Symbols", `NotoSans${set}-subset`, { unicodeRange });
+const symbols = (set: string, unicodeRange: string) => symbolFace(`NotoSans${set}-subset`, unicodeRange);
 
 /** How many of the fonts that load on first use have arrived. */
 export const lateFonts = signal(0);
 
 /** The web view fetches it only when a character in the range is shown that no earlier font has. */
 function nerdSymbols(file: string, unicodeRange: string): void {
-  const face = addFace("Heed Symbols", file, { unicodeRange, display: "swap" });
-  face.loaded.then(
+  symbolFace(file, unicodeRange).loaded.then(
     () => lateFonts.value++,
     () => {},
   );
