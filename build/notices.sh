@@ -33,6 +33,7 @@ echo "Heed includes the following software, under these terms."
 notice Go "$(go list -m -f '{{.Dir}}' golang.org/x/sys)"
 
 notice "X11 colour names" backend/feature/colours
+notice "Unicode character data" backend/terminal/grapheme
 
 if [ "${1:-}" = cli ]; then
 	go_notices ./backend/cmd/heed
