@@ -1,7 +1,6 @@
 package colours
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -65,12 +64,14 @@ func (f *ghosttyFile) take(line string, number int) error {
 	if line == "" || line[0] == '#' {
 		return nil
 	}
-	key, value, _ := strings.Cut(line, "=")
+	key, value, hasValue := strings.Cut(line, "=")
 	key = strings.ReplaceAll(strings.ToLower(unquoted(key)), "_", "-")
 	if !ghosttyKey().MatchString(key) {
 		return fmt.Errorf("cannot read %s; a Ghostty file has only lines such as background = #1e1e2e, and comments", excerpt(line))
 	}
 	switch entry, isColour := ghosttyKeys[key]; {
+	case !hasValue && (isColour || key == "palette" || key == "theme"): // as in a file that was cut off
+		return fmt.Errorf("%s has no = and no value", key)
 	case key == "theme":
 		f.theme = reference{unquoted(value), number}
 	case key == "config-file" && unquoted(value) != "":
@@ -145,5 +146,3 @@ func unquoted(value string) string {
 }
 
 func excerpt(written string) string { return strconv.Quote(text.Line(written, maxExcerpt)) }
-
-var errNoColours = errors.New("it sets no colours and names no theme")

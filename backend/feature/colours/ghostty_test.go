@@ -76,6 +76,8 @@ func TestABrokenThemeIsNamedWithItsLineAndCause(t *testing.T) {
 		"backgroud = red":                  `line 1: there is no key "backgroud"; did you mean "background"?`,
 		"background #000000":               `line 1: cannot read "background #000000"`,
 		"[colors.primary]\nbackground = 0": `line 1: cannot read "[colors.primary]"`,
+		"palette = 1=red\npalette":         "line 2: palette has no = and no value",
+		"background=red\nforeground=f00":   "bad: its foreground and background are both #ff0000",
 		"font-size = 12":                   "bad: it sets no colours",
 		"#\ntheme = Nowhere":               `bad, line 2: there is no theme "Nowhere"`,
 		"config-file = gone":               "bad, line 1: there is no file",
@@ -89,9 +91,11 @@ func TestABrokenThemeIsNamedWithItsLineAndCause(t *testing.T) {
 }
 
 func TestGhosttysOwnConfigBringsItsThemesAndItsChangesToThem(t *testing.T) {
+	const onMac = "Library/Application Support/com.mitchellh.ghostty/config"
 	importer, _ := home(t, map[string]string{
-		".config/ghostty/config.ghostty":  "",
-		".config/ghostty/config":          "cursor-color = red\ntheme = light:Pale Day, dark:deep-night\nconfig-file = ?absent\nconfig-file = more\n",
+		".config/ghostty/config.ghostty":  "# Ghostty's template\n",
+		onMac:                             "cursor-color = red\n",
+		".config/ghostty/config":          "cursor-color = green\ntheme = light:Pale Day, dark:deep-night\nconfig-file = ?absent\nconfig-file = more\n",
 		".config/ghostty/more":            "selection-background = cell-foreground\n",
 		".config/ghostty/themes/Pale Day": "background = fff\nforeground = 111\ncursor-color = blue\n",
 		"share/ghostty/themes/Deep Night": "background = 000\nforeground = eee\n",

@@ -33,14 +33,17 @@ type Importer struct {
 // Import reads a theme file, a whole config, or the installed theme of that name. With no source it reads
 // Ghostty's own config. It returns a table for the dark theme, the light one, or both. Theme may choose which.
 func (im Importer) Import(source, theme string) (map[string]map[string]string, error) {
-	path, err := im.locate(source)
+	paths, err := im.locate(source)
 	if err != nil {
 		return nil, err
 	}
 	whole := config{table: map[string]string{}}
-	if err := im.readInto(&whole, path); err != nil {
-		return nil, err
+	for _, path := range paths {
+		if err := im.readInto(&whole, path); err != nil {
+			return nil, err
+		}
 	}
+	path := paths[len(paths)-1]
 	tables := map[string]map[string]string{}
 	for wanted, name := range themesIn(whole.theme.name) {
 		table, err := im.merge(whole, path, name)
@@ -116,7 +119,10 @@ func (im Importer) merge(whole config, path, name string) (map[string]string, er
 	}
 	maps.DeleteFunc(table, func(_, colour string) bool { return colour == "" })
 	if len(table) == 0 {
-		return nil, fmt.Errorf("%s: %w", path, errNoColours)
+		return nil, fmt.Errorf("%s: it sets no colours and names no theme", path)
+	}
+	if colour := table[Foreground]; colour != "" && colour == table[Background] {
+		return nil, fmt.Errorf("%s: its foreground and background are both %s, so no text would show", path, colour)
 	}
 	table[Name] = nameOf(path)
 	return table, nil
@@ -168,20 +174,25 @@ func readGhostty(path string) (ghosttyFile, error) {
 	return file, nil
 }
 
-func (im Importer) locate(source string) (string, error) {
+// locate lists the files to read. Ghostty reads every config that it finds, in this order, and a later one wins.
+func (im Importer) locate(source string) ([]string, error) {
 	if source != "" {
-		return im.findTheme(source, "")
+		path, err := im.findTheme(source, "")
+		return []string{path}, err
 	}
+	var paths []string
 	folders := im.configFolders()
 	for _, folder := range folders {
-		for _, name := range []string{"config.ghostty", "config"} {
-			// Ghostty leaves an empty file beside the one that is in use.
-			if info, err := lookup.Stat(filepath.Join(folder, name)); err == nil && info.Size() > 0 {
-				return filepath.Join(folder, name), nil
+		for _, name := range []string{"config", "config.ghostty"} {
+			if path := filepath.Join(folder, name); isFile(path) {
+				paths = append(paths, path)
 			}
 		}
 	}
-	return "", fmt.Errorf("there is no Ghostty config in %s; name a theme file", folders[0])
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("there is no Ghostty config in %s; name a theme file", folders[0])
+	}
+	return paths, nil
 }
 
 // findTheme takes a path, or a name in any case. From is the file that names it, if one does.
