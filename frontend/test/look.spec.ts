@@ -67,6 +67,10 @@ test("an imported theme shows beneath the user's own colours, exactly, and there
 
   await heed.command("Go back to Heed's colours");
   await expect(heed.pane).toHaveCSS("background-color", "rgb(255, 255, 255)");
+
+  // A background of the other kind brings text that can be read on it.
+  await daemon.configure({ lightColors: { background: "black" } });
+  await expect(heed.screen).toHaveCSS("color", "rgb(220, 222, 228)");
 });
 
 test("a program hears once of a change of theme, and a font that is missing leaves the last one", async ({

@@ -47,15 +47,21 @@ func tableFor(settings api.Settings, theme string) map[string]string {
 	if theme == api.ThemeLight {
 		id, imported, own = settings.LightPalette, settings.LightImport, settings.LightColors
 	}
+	chosen := map[string]string{}
+	if id == api.ImportedPalette {
+		maps.Copy(chosen, imported)
+	}
+	maps.Copy(chosen, own)
+	// The colours that are not chosen must be legible on the background that is.
+	if background := chosen[Background]; background != "" {
+		theme = themeOf(background)
+	}
 	base := builtIn()[theme][max(0, slices.Index(PaletteIDs(theme), id))]
 	table := map[string]string{Foreground: base.Foreground, Background: base.Background}
 	for index, colour := range base.ANSI {
 		table[IndexName(index)] = colour
 	}
-	if id == api.ImportedPalette {
-		maps.Copy(table, imported)
-	}
-	maps.Copy(table, own)
+	maps.Copy(table, chosen)
 	return table
 }
 

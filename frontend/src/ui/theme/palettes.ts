@@ -35,9 +35,10 @@ export function builtInPalettes(isDark: boolean) {
 
 export function paletteFor(settings: Partial<ViewerSettings> | undefined, isDark: boolean): Palette {
   const { id, imported, own } = coloursIn(settings, isDark);
-  const palettes = builtInPalettes(isDark);
-  const base = palettes.find((palette) => palette.id === id) ?? palettes[0];
   const chosen = { ...(id === ImportedPalette ? imported : {}), ...own };
+  // The colours that are not chosen must be legible on the background that is.
+  const palettes = builtInPalettes(chosen.background ? looksDark({ background: chosen.background }) : isDark);
+  const base = palettes.find((palette) => palette.id === id) ?? palettes[0];
   return {
     background: chosen.background ?? base.background,
     foreground: chosen.foreground ?? base.foreground,
@@ -71,7 +72,7 @@ export function hasFaintChoice(palette: Palette, ratio: number): boolean {
 }
 
 /** The user may give the dark theme a light background, or the reverse. */
-export const looksDark = ({ background }: Palette) => brightness(rgbOf(background)) < 128;
+export const looksDark = ({ background }: Pick<Palette, "background">) => brightness(rgbOf(background)) < 128;
 
 /** From 0 for black to 255 for white, as the daemon reckons it. */
 export function brightness(rgb: number): number {
