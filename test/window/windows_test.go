@@ -101,7 +101,7 @@ func TestTwoWindowsShareOneDaemon(t *testing.T) {
 	first.press("ctrl+alt+shift+o")
 	second := s.awaitFurther(first)
 	s.Await(left.id, "it fits the second window", func(t api.Terminal) bool { return t.Cols > narrow })
-	left.print("\x1b[999H" + markBackground + "the last row\x1b[0m")
+	left.print(strings.ReplaceAll(`\e[999H`+markBackground+`the last row\e[0m`, `\e`, "\x1b"))
 	s.Output("xdotool", "windowraise", first.id)
 	first.awaitColour(mark)
 	second.show(right.id)
