@@ -20,6 +20,8 @@ var (
 	keyHint = lazyregexp.New(`^(?:(?i:(?:press )?` + key + `(?:/` + key + `| again)* (?:to|for) .*)|` + key + `(?:/` + key + `)*:? \w+(?: \w+)?)$`)
 	// keyInBrackets matches "(esc)", "(y)" and "(3s · esc to interrupt)" at a line's end.
 	keyInBrackets = lazyregexp.New(`(?i) \((?:[a-z]|(?:[^()]*[ ,])?` + key + `(?: to [^()]*)?)\)$`)
+	// tip matches the advice on itself that an agent prints while it works.
+	tip = lazyregexp.New(`^\W*Tip: `)
 	// part is one of the things that an agent sets side by side in a line, with the gap before it.
 	part = lazyregexp.New(`(?: +[·•|] +| *)(\S+(?: [^ ·•|]\S*)*)`)
 )
@@ -55,6 +57,9 @@ func lastLines(shown screen.Snapshot, r reading) []string {
 }
 
 func withoutKeyHints(line string) string {
+	if tip().MatchString(line) {
+		return ""
+	}
 	var kept strings.Builder
 	for _, match := range part().FindAllStringSubmatch(keyInBrackets().ReplaceAllString(line, ""), -1) {
 		if !keyHint().MatchString(match[1]) {

@@ -18,6 +18,7 @@ func TestAnAgentsKeyHintsAreLeftOut(t *testing.T) {
 		"› 1. Yes, proceed (y)":                                         "› 1. Yes, proceed",
 		"│   3. No, and tell Copilot what to do (Esc to stop)    │":     "3. No, and tell Copilot what to do",
 		"• Working (3s • esc to interrupt)":                             "• Working",
+		"  ⎿  Tip: Start small, and ask for a plan":                     "",
 		"Enter the name of the branch":                                  "Enter the name of the branch",
 		"  $ cat a | grep b && f(x)":                                    "$ cat a | grep b && f(x)",
 		"tables are ready · 3 left":                                     "tables are ready · 3 left",
@@ -41,4 +42,19 @@ func TestThePromptBoxIsLeftOutOnlyForAnAgentThatAsksNothing(t *testing.T) {
 			t.Errorf("%+v gives %q, want %q", how, got, want)
 		}
 	}
+}
+
+func FuzzKeyHintsOnlyTakeAway(f *testing.F) {
+	f.Add("Allow once   Reject · ctrl+f fullscreen (esc)")
+	f.Fuzz(func(t *testing.T, line string) {
+		kept := withoutKeyHints(line)
+		rest := line
+		for i := range len(kept) {
+			_, after, isThere := strings.Cut(rest, kept[i:i+1])
+			if !isThere {
+				t.Fatalf("%q became %q", line, kept)
+			}
+			rest = after
+		}
+	})
 }

@@ -1,7 +1,9 @@
 package monitor
 
 import (
+	"strings"
 	"testing"
+	"unicode"
 
 	"heed/backend/api"
 	"heed/backend/status/agent"
@@ -24,4 +26,18 @@ func TestARequestIsShownWithoutLabelsAndWithPathsRelativeToItsFolder(t *testing.
 			t.Errorf("%q reads %q, want %q", c.request, got, c.brief)
 		}
 	}
+}
+
+func FuzzABriefRequestIsOneShortLine(f *testing.F) {
+	f.Add("apply_patch: *** Add File: /shop/a.go\n+a", "/shop")
+	f.Add("approve Update: /shop/a.go", "/shop")
+	f.Fuzz(func(t *testing.T, request, folder string) {
+		for _, id := range []string{"claude", "codex"} {
+			status := Status{Agent: agent.ByID(id), Cwd: folder}
+			status.State, status.Request = api.StateBlocked, request
+			if brief := status.Brief(); strings.ContainsFunc(brief, unicode.IsControl) || len([]rune(brief)) > maxBrief {
+				t.Errorf("%q reads %q", request, brief)
+			}
+		}
+	})
 }
