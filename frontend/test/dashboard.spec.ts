@@ -1,3 +1,4 @@
+import type { Worktree } from "../src/model/types";
 import { expect, test } from "./support/window";
 
 test("the dashboard lists by urgency, filters, and answers beside the list", async ({ heed, daemon, page }) => {
@@ -131,7 +132,11 @@ test("a click on a row only looks, and so does Find, so that Esc leaves the dash
   await expect(page.getByText("Press Esc")).toBeHidden();
 });
 
-test("rows lead with the whole request or the last reply, which the filter finds", async ({ heed, daemon, page }) => {
+test("rows lead with the whole request or the last reply, name their repository, and link to a port", async ({
+  heed,
+  daemon,
+  page,
+}) => {
   await heed.open();
   const workspace = await daemon.workspace("shop");
   const command = `Bash: ${"make all; ".repeat(60)}make needle`;
@@ -145,26 +150,39 @@ test("rows lead with the whole request or the last reply, which the filter finds
   await daemon.report(editing, "blocked", `approve Update: ${cwd}/src/checkout/cart.go`);
   await expect(heed.tab("editing")).toContainText("Update: …/cart.go");
 
+  const { terminal } = await daemon.call<Worktree>("POST", `workspaces/${workspace}/worktrees`, {
+    branch: "topic",
+    run: `'${process.execPath}' -e "require('net').createServer().listen(0, '127.0.0.1')"`,
+  });
+  await daemon.call("PATCH", `terminals/${terminal.id}`, { name: "server" });
+  await test.step("the link stays where it is pointed at, clear of the row's tools, and selects nothing", async () => {
+    const link = heed.tab("server").locator(".port");
+    const before = await link.boundingBox();
+    await link.click({ position: { x: (before?.width ?? 0) - 2, y: 5 } });
+    expect(await link.boundingBox()).toEqual(before);
+    const port = (await daemon.terminal(terminal.id)).ports?.[0]?.port;
+    await expect.poll(() => heed.openedUrls).toEqual([`http://localhost:${port}/`]);
+    await expect(heed.pane).toHaveAccessibleName("bash");
+  });
+
   await heed.press("Control+Shift+O");
   const preview = (name: string) => page.getByRole("option", { name }).locator(".summary-preview");
   await expect(preview("asking")).toHaveText(command);
   await expect(preview("editing")).toHaveText("Update: src/checkout/cart.go");
   await expect(preview("done")).toHaveText("The cart is mended.");
   await expect(preview("busy")).toHaveText(/linking the basket$/);
-  for (const [query, title] of Object.entries({ needle: "asking", basket: "busy" })) {
+  for (const [query, title] of Object.entries({ needle: "asking", basket: "busy", "shop topic": "server" })) {
     await page.getByLabel("Filter terminals").fill(query);
     await expect(page.locator(".summary-title")).toHaveText([title]);
   }
-});
 
-test("a port that a tab listens on is a link, which leaves the selection alone", async ({ heed, daemon }) => {
-  await heed.open();
-  const id = await daemon.open({
-    name: "server",
-    command: [process.execPath, "-e", "require('net').createServer().listen(0, '127.0.0.1')"],
+  await test.step("beside a terminal there is no sidebar, so the list has the sign of what is out of sight", async () => {
+    await page.setViewportSize({ width: 1000, height: 360 });
+    await heed.press("Escape", "ArrowDown");
+    await expect(heed.pane).toHaveAccessibleName("asking");
+    await daemon.report(busy, "blocked");
+    await heed.button("3 below need you").click();
+    await expect(page.getByRole("option", { name: "editing" })).toBeInViewport();
+    await expect(page.getByLabel("Filter terminals")).toBeFocused();
   });
-  await heed.tab("server").locator(".port").click();
-  const port = (await daemon.terminal(id)).ports?.[0]?.port;
-  await expect.poll(() => heed.openedUrls).toEqual([`http://localhost:${port}/`]);
-  await expect(heed.pane).toHaveAccessibleName("bash");
 });

@@ -108,7 +108,18 @@ test("what needs the user has a sign beyond the list's edge, in the strip and be
   await expect(heed.button("1 above needs you").locator(".dot")).toHaveAccessibleName("Failed");
 
   await heed.press("Control+Shift+B");
-  await heed.button("1 to the right needs you").click();
+  const toTheRight = heed.button("1 to the right needs you");
+  await test.step("a dot that lies beneath the sign is out of sight too", async () => {
+    const [sign, dot] = [await toTheRight.boundingBox(), await heed.dot("last").boundingBox()];
+    await page.locator(".groups").evaluate(
+      async (list, distance) => {
+        list.scrollLeft += distance;
+        await new Promise((done) => list.addEventListener("scroll", done));
+      },
+      (dot?.x ?? 0) - (sign?.x ?? 0) + 4,
+    );
+  });
+  await toTheRight.click();
   await expect(heed.tab("last")).toBeInViewport({ ratio: 0.9 });
   await expect(heed.button("1 to the left needs you")).toBeVisible();
 

@@ -15,7 +15,7 @@ import { pickForwardToStop } from "../model/actions/forwards";
 import { canContinue } from "../model/actions/limits";
 import { toggleMute, toggleUnread } from "../model/actions/marks";
 import { makeTab, pickTabToBring, pickTabToJoin } from "../model/actions/panes";
-import { pickPort } from "../model/actions/ports";
+import { pickPort, portsOf } from "../model/actions/ports";
 import { hostToResumeOn, rerun, resume, resumeAll } from "../model/actions/resume";
 import * as tabs from "../model/actions/tabs";
 import type { Host } from "../model/host/host";
@@ -82,7 +82,7 @@ const onTerminal = on(active);
 const onShown = on((subjects) => isActiveShown(subjects) && active(subjects));
 const onOffer = on((subjects) => active(subjects)?.resume && active(subjects));
 const onRerun = on((subjects) => Boolean(active(subjects)?.rerun) && active(subjects));
-const onPorts = on((subjects) => active(subjects)?.ports && active(subjects));
+const onPorts = on((subjects) => [active(subjects)].find((terminal) => terminal && portsOf(terminal).length > 0));
 const onLimit = on((subjects) => canContinue(active(subjects)) && active(subjects));
 const onContinuing = on((subjects) => active(subjects)?.willContinue && active(subjects));
 const onView = on((subjects) => isActiveShown(subjects) && subjects.views.get(subjects.win.selection.activeId.value));
@@ -154,7 +154,7 @@ function resizePane(side: Side): Row {
 // biome-ignore format: one command a line reads as the table that it is
 export const table = {
   "view.palette": { title: "Command palette", key: "Mod+P", prepare: palette },
-  "attention.next": { title: "Go to the terminal that needs you", alsoCalled: "go to the next that needs you, attention, next waiting, unread, blocked", key: "Mod+J", prepare: always(({ win }) => goToMostUrgent(win)) },
+  "attention.next": { title: "Go to the terminal that needs you", alsoCalled: "go to the next that needs you, attention, next agent, next waiting, unread, blocked", key: "Mod+J", prepare: always(({ win }) => goToMostUrgent(win)) },
   ...Object.fromEntries(pageRows.map(togglePage)),
   "view.review": { title: "Review changes", alsoCalled: "diff, git diff, show changes, git status", key: "Mod+E", prepare: on(({ win }) => win.review.subject.value ?? win.selection.active.value)(({ win }) => win.review.toggle()) },
   "view.sidebar": { title: "Collapse or expand the sidebar", alsoCalled: "toggle sidebar, hide sidebar, show sidebar, sidebar, tab bar, strip", key: "Mod+B", prepare: change((s) => ({ sidebarCollapsed: !s.sidebarCollapsed })) },

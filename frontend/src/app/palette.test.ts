@@ -97,10 +97,15 @@ test.each(
     "new tab in shop": "New terminal @ shop",
     "merge other": "Merge into main… @ other",
     "remove worktree": "Remove worktree… @ topic",
-    "search index": "fix search index @ topic · /topic",
-    topic: "bash @ topic · /topic",
+    "search index": "fix search index @ shop · topic · /topic",
+    topic: "bash @ shop · topic · /topic",
+    "next agent": "Go to the terminal that needs you",
   }),
 )("“%s” finds %s first", (text, first) => expect(named(openWindow().find(text)[0])).toBe(first));
+
+test("a tab is found by the port that it listens on", () => {
+  expect(openWindow({ ports: [{ port: 3000 }] }).find(":3000")[0]?.label).toBe("bash");
+});
 
 test("with nothing typed, the palette lists only tabs and what can be done now", () => {
   const all = openWindow().find("");

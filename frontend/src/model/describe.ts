@@ -1,4 +1,4 @@
-import type { Terminal } from "./types";
+import type { Terminal, Workspace } from "./types";
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
@@ -25,6 +25,11 @@ export function relayOf({ relay, tmuxWindow }: Terminal): string {
 /** Where a terminal works. Behind a relay, its folder is only where that was started, and would pass for the agent's. */
 export function placeOf(terminal: Terminal, home: string | undefined): string {
   return relayOf(terminal) || shortPath(terminal.cwd, home);
+}
+
+/** A workspace's name. A worktree's follows that of its repository's workspace, since several repositories may have such a branch. */
+export function workspaceTrail(all: Workspace[], workspace: Workspace | undefined): string {
+  return joinDotted(all.find(({ id }) => id === workspace?.parentId)?.name, workspace?.name);
 }
 
 /** What the terminal's program is doing, asks or last said, or what Heed holds for it. */

@@ -15,6 +15,7 @@ import { IconButton } from "../../ui/IconButton";
 import { Notice } from "../../ui/Notice";
 import { OnHost } from "../../ui/OnHost";
 import type { PaneSlot } from "../../ui/slots";
+import { OutOfSight } from "../../ui/status/OutOfSight";
 import { Messages } from "./Messages";
 import { useOrder } from "./order";
 import { previewOf } from "./preview";
@@ -142,6 +143,7 @@ interface RowsProps {
 
 function Rows({ rows, summaries, selectedId, isPointedAt }: RowsProps) {
   const hosts = useHosts();
+  const list = useRef<HTMLDivElement>(null);
   const now = summaries.at;
   const timelineOf = (terminal: Terminal) => summaryOf(hosts, summaries, terminal)?.timeline ?? [];
   const length = windowFor(rows.map(timelineOf), now);
@@ -151,19 +153,23 @@ function Rows({ rows, summaries, selectedId, isPointedAt }: RowsProps) {
   const stretchesOf = (terminal: Terminal) => stretches(timelineOf(terminal), from, Math.min(now, endOf(terminal)));
   return (
     <>
-      <div id="summaries" role="listbox" aria-label="Terminals">
-        {rows.map((terminal) => (
-          <SummaryRow
-            key={terminal.id}
-            terminal={terminal}
-            host={hostOf(hosts, terminal)}
-            summary={summaryOf(hosts, summaries, terminal)}
-            selected={terminal.id === selectedId}
-            holdsHeight={isPointedAt && !selectedId}
-          >
-            <TimelineBar stretches={stretchesOf(terminal)} from={from} now={now} />
-          </SummaryRow>
-        ))}
+      <div class="summary-list">
+        <div ref={list} id="summaries" class="signed" role="listbox" aria-label="Terminals">
+          {rows.map((terminal) => (
+            <SummaryRow
+              key={terminal.id}
+              terminal={terminal}
+              host={hostOf(hosts, terminal)}
+              summary={summaryOf(hosts, summaries, terminal)}
+              now={now}
+              selected={terminal.id === selectedId}
+              holdsHeight={isPointedAt && !selectedId}
+            >
+              <TimelineBar stretches={stretchesOf(terminal)} from={from} now={now} />
+            </SummaryRow>
+          ))}
+        </div>
+        <OutOfSight list={list} />
       </div>
       <footer class="overview-footer dim">
         <span class="clip">Last {duration(length).label}, in all</span>

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { joinDotted, relayOf, shortPath } from "../../model/describe";
+import { joinDotted, relayOf, shortPath, workspaceTrail } from "../../model/describe";
 import type { Host } from "../../model/host/host";
-import { isUnseen, MARK_NAMES, markOf } from "../../model/mark";
+import { isUnseen, MARK_NAMES, markOf, needsUser } from "../../model/mark";
 import type { Glance, Terminal } from "../../model/types";
 import { useWindow } from "../../ui/context";
 import { keepKeyboard } from "../../ui/IconButton";
@@ -15,8 +15,9 @@ import { previewOf } from "./preview";
 export function whereabouts(host: Host, terminal: Terminal, summary: Glance | undefined): string {
   // A workspace and its branch are local, so they say nothing of what runs behind a relay.
   if (terminal.relay) return joinDotted(host.name, terminal.agentName, relayOf(terminal));
-  const place = host.workspace(terminal.workspaceId)?.name ?? shortPath(terminal.cwd, host.home);
-  return joinDotted(host.name, terminal.agentName, place, summary?.branch !== place && summary?.branch);
+  const workspace = host.workspace(terminal.workspaceId);
+  const place = workspaceTrail(host.workspaces.value, workspace) || shortPath(terminal.cwd, host.home);
+  return joinDotted(host.name, terminal.agentName, place, summary?.branch !== workspace?.name && summary?.branch);
 }
 
 export function rowId(terminalId: string): string {
@@ -27,6 +28,8 @@ interface Props {
   host: Host;
   terminal: Terminal;
   summary: Glance | undefined;
+  /** Where the timeline ends. The time in the present state ends there too, or the two would disagree. */
+  now: number;
   selected: boolean;
   /** Keeps the rows below from moving under the pointer. */
   holdsHeight: boolean;
@@ -34,7 +37,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function SummaryRow({ host, terminal, summary, selected, holdsHeight, children }: Props) {
+export function SummaryRow({ host, terminal, summary, now, selected, holdsHeight, children }: Props) {
   const { selection } = useWindow();
   useLimitClock([terminal]);
   const row = useRef<HTMLButtonElement>(null);
@@ -56,6 +59,8 @@ export function SummaryRow({ host, terminal, summary, selected, holdsHeight, chi
       role="option"
       tabIndex={-1}
       aria-selected={selected}
+      data-for={terminal.id}
+      data-needs={host.isLinked && needsUser(terminal) ? markOf(terminal) : undefined}
       onMouseDown={keepKeyboard}
       onClick={choose}
     >
@@ -67,7 +72,7 @@ export function SummaryRow({ host, terminal, summary, selected, holdsHeight, chi
           </span>
           <Badges terminals={[terminal]} />
           <span class="summary-state dim">{host.isLinked ? MARK_NAMES[markOf(terminal)] : "Not connected"}</span>
-          <Elapsed terminal={terminal} />
+          <Elapsed terminal={terminal} now={now} />
         </span>
         <span class="clip dim">{whereabouts(host, terminal, summary)}</span>
       </span>

@@ -1,4 +1,5 @@
-import { joinDotted, placeOf } from "../../model/describe";
+import { addressOf, portsOf } from "../../model/actions/ports";
+import { joinDotted, placeOf, workspaceTrail } from "../../model/describe";
 import type { Command } from "../../model/window/commands";
 import type { Choice } from "../../model/window/overlays";
 import type { WindowState } from "../../model/window/state";
@@ -16,10 +17,11 @@ export async function openPalette(
         label: terminal.title,
         detail: joinDotted(
           host.name,
-          host.workspace(terminal.workspaceId)?.name,
+          workspaceTrail(host.workspaces.value, host.workspace(terminal.workspaceId)),
           terminal.agentName,
           placeOf(terminal, host.home),
         ),
+        alsoCalled: terminal.ports && portsOf(terminal).map(addressOf).join(),
         terminal,
         value: () => selection.show(terminal.id),
       })),

@@ -1,7 +1,7 @@
 import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useWindow } from "../../ui/context";
-import { OutOfSight } from "./OutOfSight";
+import { OutOfSight } from "../../ui/status/OutOfSight";
 
 /** The part of the sidebar that scrolls. From a click until the pointer leaves, nothing above the pointer goes away. */
 export function List({ children }: { children: ComponentChildren }) {
@@ -20,7 +20,7 @@ export function List({ children }: { children: ComponentChildren }) {
     <div class="tab-list" onPointerLeave={letGo}>
       <div
         ref={list}
-        class="groups"
+        class="groups signed"
         onPointerDown={hold}
         onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}
       >

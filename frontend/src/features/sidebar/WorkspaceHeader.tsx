@@ -60,11 +60,19 @@ export function WorktreeHeader({ workspace, menus }: Props) {
 
 export function WorkspaceLabel({ workspace }: { workspace: Workspace }) {
   const { name, branch, parentId } = workspace;
+  const lastPart = name.lastIndexOf("/", name.length - 2) + 1;
   return (
     <span class="workspace-label">
       {parentId && <GitBranch size={12} class="dim" />}
-      <span class="clip workspace-name">{name}</span>
-      {branch && branch !== name && <span class="clip dim workspace-branch">{branch}</span>}
+      <span class="clip workspace-name">
+        <span class="workspace-prefix">{name.slice(0, lastPart)}</span>
+        {name.slice(lastPart)}
+      </span>
+      {branch && branch !== name && (
+        <span class="dim workspace-branch">
+          <span class="clip">{branch}</span>
+        </span>
+      )}
       <Standing workspace={workspace} />
     </span>
   );

@@ -2,7 +2,8 @@ import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp } from "lucide-preact";
 import type { RefObject } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Mark, mostUrgent } from "../../model/mark";
-import { Dot } from "../../ui/status/Dot";
+import { keepKeyboard } from "../IconButton";
+import { Dot } from "./Dot";
 
 const SIDES = {
   above: { icon: ArrowUp, words: "above" },
@@ -12,8 +13,8 @@ const SIDES = {
 };
 type Side = keyof typeof SIDES;
 
-/** How far in from an edge a sign hides the list, in pixels. */
-const COVERED = { upright: 22, across: 52 };
+/** How far in from an edge a sign hides the list, in pixels. outOfSight.css gives a sign its size. */
+const COVERED = { upright: 24, across: 72 };
 
 interface Sign {
   side: Side;
@@ -27,7 +28,7 @@ function sideOf(element: HTMLElement, list: HTMLElement): Side | undefined {
   const dot = (element.querySelector(".dot") ?? element).getBoundingClientRect();
   const [x, y] = [dot.x + dot.width / 2, dot.y + dot.height / 2];
   const { scrollTop, scrollLeft, scrollHeight, scrollWidth, clientHeight, clientWidth } = list;
-  if (list.closest(".strip")) {
+  if (getComputedStyle(list).overflowY === "hidden") {
     if (scrollLeft >= 1 && x < box.left + COVERED.across) return "left";
     return scrollWidth - clientWidth - scrollLeft >= 1 && x > box.right - COVERED.across ? "right" : undefined;
   }
@@ -58,7 +59,10 @@ function signsOf(list: HTMLElement): Sign[] {
   });
 }
 
-/** Lies over each edge of the list beyond which a tab needs the user, and scrolls to the most urgent one there. */
+/**
+ * Lies over each edge of the list beyond which a tab needs the user, and scrolls to the most urgent one there.
+ * The list comes just before it, with the class "signed". A row has its mark in data-needs, and its id in data-tab or data-for.
+ */
 export function OutOfSight({ list }: { list: RefObject<HTMLElement> }) {
   const [signs, setSigns] = useState<Sign[]>([]);
   useEffect(() => {
@@ -98,6 +102,7 @@ export function OutOfSight({ list }: { list: RefObject<HTMLElement> }) {
         data-mark={mark}
         aria-label={name}
         title={name}
+        onMouseDown={keepKeyboard}
         onClick={() => reveal(sign)}
       >
         <Dot mark={mark} />
