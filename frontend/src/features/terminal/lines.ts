@@ -44,22 +44,49 @@ export function textBetween(buffer: IBuffer, from: Cell, to: Cell): string {
   return text;
 }
 
+/**
+ * Whether a row goes on with a word of the row above, which a program broke itself and then indented.
+ * Claude Code cuts a word that is longer than a row at the pane's edge. Codex also breaks any word after a / or a -.
+ */
+function continuesWord(buffer: IBuffer, cols: number, row: number): boolean {
+  const [, indent = "", rest = ""] = /^( +)(\S+)/.exec(rowText(buffer, row)) ?? [];
+  if (!rest || /^\w+:\/\//.test(rest)) return false;
+  const above = rowText(buffer, row - 1).trimEnd();
+  const start = above.slice(above.lastIndexOf(" ") + 1);
+  const room = cols - (columnsOf(buffer, row - 1)[above.length - 1]?.end ?? 0);
+  const isLongerThanRow = start.length + rest.length > cols - indent.length;
+  if (room === 0 && isLongerThanRow) return true;
+  const [nextPiece = ""] = /^[^/-]*.?/.exec(rest) ?? [];
+  const isBrokenAtMark = /\S[/-]$/.test(start) && nextPiece.length > room;
+  return isBrokenAtMark && (isLongerThanRow || /[/.]\w/.test(rest));
+}
+
+/** A line that takes several rows, because the terminal wrapped it or a program broke a word in it. */
 export interface WrappedLine {
   first: number;
-  /** The text of each row. */
-  rows: string[];
+  /** The text of each row, and the length of the indent that was left out before it. */
+  rows: { text: string; indent: number }[];
   /** All of it. Where the line goes on out of reach, the word that this cuts is blanked. */
   text: string;
 }
 
 export function lineAround({ buffer: { active }, cols }: Terminal, row: number): WrappedLine {
   const reach = Math.ceil(REACH / cols);
-  const continues = (y: number) => y > 0 && active.getLine(y)?.isWrapped;
+  const isWrapped = (y: number) => active.getLine(y)?.isWrapped;
+  const continues = (y: number) => y > 0 && (isWrapped(y) || continuesWord(active, cols, y));
   let [first, last] = [row, row];
   while (first > row - reach && continues(first)) first--;
   while (last < row + reach && continues(last + 1)) last++;
-  const rows = Array.from({ length: last - first + 1 }, (_, below) => rowText(active, first + below));
-  const words = rows.join("").split(/([\s"])/);
+  const rows = Array.from({ length: last - first + 1 }, (_, below) => {
+    const y = first + below;
+    const whole = isWrapped(y + 1) ? rowText(active, y) : rowText(active, y).trimEnd();
+    const text = y === first || isWrapped(y) ? whole : whole.trimStart();
+    return { text, indent: whole.length - text.length };
+  });
+  const words = rows
+    .map(({ text }) => text)
+    .join("")
+    .split(/([\s"])/);
   if (continues(first)) words[0] = " ".repeat(words[0]?.length ?? 0);
   if (continues(last + 1)) words.pop();
   return { first, rows, text: words.join("") };
@@ -73,10 +100,13 @@ export function rangeOf(
   length: number,
 ): IBufferRange | undefined {
   const locate = (unit: number) => {
-    let [below, rest] = [0, unit];
-    for (; below < rows.length - 1 && rest >= (rows[below]?.length ?? 0); below++) rest -= rows[below]?.length ?? 0;
-    return { y: first + below + 1, span: columnsOf(buffer, first + below)[rest] };
+    let rest = unit;
+    for (const [below, { text, indent }] of rows.entries()) {
+      if (rest < text.length) return { y: first + below + 1, span: columnsOf(buffer, first + below)[indent + rest] };
+      rest -= text.length;
+    }
+    return undefined;
   };
   const [from, to] = [locate(index), locate(index + length - 1)];
-  return from.span && to.span && { start: { x: from.span.start + 1, y: from.y }, end: { x: to.span.end, y: to.y } };
+  return from?.span && to?.span && { start: { x: from.span.start + 1, y: from.y }, end: { x: to.span.end, y: to.y } };
 }

@@ -112,10 +112,12 @@ export async function pickLink(win: WindowState, bridge: Bridge, view: ViewHandl
   const finding = () => locatorFor(host, id).linksIn(lines.map((line) => printed(host, view, line)));
   const found = await gate.withhold(() => unlessLeft(host, win, finding()));
   if (!found) return;
-  const targets = found.flatMap((links, at) => [
-    ...(hidden[at] ?? []).flatMap((uri) => targetOfHiddenLink(uri) ?? []),
-    ...links.map(({ target }) => target),
-  ]);
+  const targets = found.flatMap((links, at) => {
+    const uris = hidden[at] ?? [];
+    // The text of a hidden link may be only the start of its URL, as in a narrow cell of a table.
+    const plain = links.filter(({ text }) => !uris.some((uri) => uri.startsWith(text)));
+    return [...uris.flatMap((uri) => targetOfHiddenLink(uri) ?? []), ...plain.map(({ target }) => target)];
+  });
   const byLabel = new Map(targets.map((target) => [describeOn(host, target, host.terminal(id)?.cwd), target]));
   const choices = [...byLabel].map(([label, value]) => ({ label, value }));
   const target = await overlays.pick("Open a link", choices, "No link or file is on the screen.");

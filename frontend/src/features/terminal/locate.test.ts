@@ -72,6 +72,8 @@ const OUTPUT: Record<string, string[][]> = {
     ["[⟦https://example.com/a⟧](⟦https://example.com/b⟧)"],
     ["[![ci](⟦https://example.com/a.svg⟧)](⟦https://example.com/b⟧)text"],
     ["**⟦https://example.com/a⟧** <⟦https://example.com/b⟧> |⟦https://example.com/c⟧|"],
+    ["_⟦https://example.com/a⟧_, ~~⟦https://example.com/b⟧~~ ⟦https://example.com/c_⟧"],
+    ["[a](⟦./My%20Docs/a.md#L2⟧)", "My Docs/a.md:2"],
     ["[⟦README.md⟧](⟦src/main.go#L12⟧) and `⟦src/lib.c:3⟧-9`", "README.md", "src/main.go:12", "src/lib.c:3"],
   ],
   "JSON and lists": [
@@ -90,6 +92,7 @@ const OUTPUT: Record<string, string[][]> = {
     ["│ ✓ Shell sleep 6; touch ⟦made.txt⟧ │"],
     [" ? Shell touch ⟦made.txt⟧; sleep 6 (Run it) ←"],
     ["● Update(⟦app/(auth)/x.tsx⟧) Read(⟦a.md⟧)"],
+    ["⟦https://example.com/a⟧—it works ⟦https://example.com/b⟧→⟦https://example.com/c⟧✅ ⟦https://example.com/d⟧🎉"],
     ["> look at @⟦src/main.go⟧."],
     ["  ⎿  https://example.com/a/very/lo…"],
   ],
@@ -124,8 +127,8 @@ test("a path that another machine printed is no link, and a URL is", async () =>
 });
 
 const PIECES = [
-  ..."()[]{}'\"\\/.,:;-@# …。日😀",
-  ...["https://", "file:///", "mailto:", "a", "b/", "src/main.go", ":12", '", line 3', "\\346", "%zz", "\ud83d"],
+  ..."()[]{}'\"\\/.,:;-@# …。日😀_—",
+  ...["https://", "file:///", "mailto:", "a", "b/", "src/main.go", ":12", '", line 3', "\\346", "%zz", "%20", "\ud83d"],
 ];
 
 test("any text gives links that are in it, do not overlap, and lead only to the web or a file", async () => {

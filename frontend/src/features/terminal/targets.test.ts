@@ -25,6 +25,7 @@ test.each(["javascript:alert(1)", "data:text/html,x", "vscode://open", "ssh://ho
 
 test.each([
   ["https://example.com/b。还有", "https://example.com/b"],
+  ["https://example.com/b—it", "https://example.com/b"],
   ["https://example.com/b%E3%80%82", "https://example.com/b%E3%80%82"],
   ["file:///tmp/a、b.md", "/tmp/a、b.md"],
 ])("the hidden link %s leads to %s", (uri, described) => {

@@ -23,9 +23,9 @@ export interface Found extends Reading {
 
 const WEB_PROTOCOLS = ["http:", "https:", "mailto:"];
 const URL_START = /(?:https?|file):\/\/|mailto:/g;
-/** Besides spaces and quotes: the lines of boxes and tables, and the punctuation of Chinese and Japanese. */
+/** Besides spaces and quotes: the long dash, arrows, emoji, the lines of boxes and tables, and the punctuation of Chinese and Japanese. */
 const URL_END =
-  /[\s"<>`\\|…‘’“”«»\u2500-\u259f\u3000-\u3004\u3008-\u3011\u3014-\u301f\uff01-\uff0f\uff1a-\uff20\uff5e]/;
+  /[\s"<>`\\|…—‘’“”«»\p{Emoji_Presentation}\u2190-\u21ff\u2500-\u27bf\u3000-\u3004\u3008-\u3011\u3014-\u301f\uff01-\uff0f\uff1a-\uff20\uff5e]/uy;
 /** What parts two URLs in a list, or closes a quoted one. A URL may hold an apostrophe or a comma too. */
 const URL_LIST = /'(?:[,:;)\]}]|\.?(?:\s|$))|[,;]https?:\/\//y;
 const [OPENERS, CLOSERS] = ["([{", ")]}"];
@@ -66,9 +66,9 @@ export function targetOfUri(uri: string): Target | undefined {
   }
 }
 
-/** For an OSC 8 link. Claude Code makes one of a URL in its reply, and takes in the Chinese or Japanese sentence that follows. */
+/** For an OSC 8 link. Claude Code makes one of a URL in its reply, and takes in the words that follow with no space. */
 export function targetOfHiddenLink(uri: string): Target | undefined {
-  return targetOfUri(uri.startsWith("http") ? uri.replace(/[。，、；！？].*/s, "") : uri);
+  return targetOfUri(uri.startsWith("http") ? uri.replace(/[—。，、；！？].*/s, "") : uri);
 }
 
 export function describeTarget(target: Target): string {
@@ -95,7 +95,7 @@ function endOfUrl(line: string, start: number): number {
     const char = line.charAt(at);
     if (OPENERS.includes(char)) depth++;
     if (CLOSERS.includes(char)) depth--;
-    if (depth < 0 || URL_END.test(char) || matchAt(URL_LIST, line, at)) return at;
+    if (depth < 0 || matchAt(URL_END, line, at) || matchAt(URL_LIST, line, at)) return at;
   }
   return line.length;
 }
@@ -108,7 +108,9 @@ function findUrls(line: string): { urls: Found[]; rest: string } {
     const { index } = start;
     const end = endOfUrl(line, index);
     rest += line.slice(rest.length, index) + " ".repeat(end - index);
-    const text = withoutLast(".,;:!?'*([{", line.slice(index, end));
+    // A URL may end in _ or ~, unless Markdown has put one before it too.
+    const emphasis = /[_~]/.exec(line.charAt(index - 1))?.[0] ?? "";
+    const text = withoutLast(`.,;:!?'*([{${emphasis}`, line.slice(index, end));
     // The start of a URL that was cut short leads somewhere else.
     const target = line[end] === "…" ? undefined : targetOfUri(text);
     if (target) urls.push({ text, index, target, others: [] });
@@ -139,6 +141,11 @@ function readParts(line: string, index: number, word: string): PathReading[] {
   const parts: PathReading[] = [];
   // A mention in a prompt, or a line of a diff.
   if (/^[@+-]./.test(word)) parts.push(readPath(line, index + 1, index + word.length));
+  // The target of a link in Markdown.
+  if (word.includes("%20")) {
+    const { target, ...reading } = readPath(line, index, index + word.length);
+    parts.push({ ...reading, target: { file: { ...target.file, path: word.replaceAll("%20", " ") } } });
+  }
   const context = GREP_CONTEXT.exec(word);
   if (context) {
     const [text, path = "", row] = context;
