@@ -1,6 +1,6 @@
 import { Terminal } from "@xterm/xterm";
 import { describe, expect, test } from "vitest";
-import { lineAround, rangeOf, rowText } from "./lines";
+import { rowText } from "./lines";
 import { Marks } from "./marks";
 
 const mark = (body: string) => `\x1b]133;${body}\x07`;
@@ -58,6 +58,14 @@ describe("prompts and the last output", () => {
     expect(marks.lastOutput).toMatchObject({ text: "x", isRunning: true });
     await write(`${CLEAR}y\n${D}${A}$ `);
     expect(marks.lastOutput?.text).toBe("y");
+  });
+
+  test.each([
+    ["Ctrl+L", "1\n2\n3\n4\n5\n6\n", `${CLEAR}$ `],
+    ["bash draws its prompt over it", "{}", "\r\x1b[K$ "],
+  ])("the output is still whole after %s", async (_, output, redraw) => {
+    const { marks } = await show(`${run("a", output)}${A}$ ${redraw}`);
+    expect(marks.lastOutput).toEqual({ text: output.trim(), isRunning: false, isCut: false });
   });
 
   test("tell when the output's start has left the history, also in a replay that lacks it", async () => {
@@ -126,17 +134,4 @@ test("marks in any order, among erasing and resizing, stay within the buffer", a
     expect(marks.promptRows.filter((y) => y < 0 || y > xterm.buffer.normal.length + 12)).toEqual([]);
     expect(marks.lastOutput?.text ?? "").toMatch(/^[cda; 漢\n]*$/);
   }
-});
-
-test("a link that wraps, among wide characters, has the right cells", async () => {
-  // The last cell of the first row stays empty, since 日 does not fit there.
-  const { xterm } = await show(`漢字 ${"a".repeat(24)}日本.md:2 x`);
-  const line = lineAround(xterm, 1);
-  expect(line.text).toBe(`漢字 ${"a".repeat(24)}日本.md:2 x`);
-  expect(rangeOf(xterm.buffer.active, line, 3, 31)).toEqual({ start: { x: 6, y: 1 }, end: { x: 9, y: 2 } });
-});
-
-test("a URL whose end is out of reach is not taken for a shorter one", async () => {
-  const { xterm } = await show(`see https://example.com/${"a".repeat(9000)}`, 1000);
-  expect(lineAround(xterm, 0).text).toBe("see ");
 });

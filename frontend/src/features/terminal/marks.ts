@@ -21,6 +21,8 @@ interface Command {
   /** The line above its output, which holds the end of the prompt and what was typed. */
   line: string;
   hasCleared?: boolean;
+  /** A copy of its output, taken when that was about to be erased or drawn over. */
+  kept?: Output;
   /** The folder that it left first. */
   left?: Folder;
 }
@@ -84,16 +86,7 @@ export class Marks {
   }
 
   get lastOutput(): Output | undefined {
-    if (!this.command) return undefined;
-    const { buffer, xterm } = this;
-    const { start, end, hasCleared } = this.command;
-    const to = end?.cell ?? { x: xterm.cols, y: buffer.length - 1 };
-    const lines = textBetween(buffer, start.cell, this.withoutEndSign(to)).split("\n");
-    const text = lines
-      .map((line) => line.trimEnd())
-      .join("\n")
-      .trimEnd();
-    return { text, isRunning: !end, isCut: start.isLost && !hasCleared };
+    return this.command && this.outputOf(this.command);
   }
 
   /** The folder in which a row was printed: "" for one on another machine, and undefined for the terminal's present one. */
@@ -108,6 +101,18 @@ export class Marks {
 
   private get cursorRow(): number {
     return this.buffer.baseY + this.buffer.cursorY;
+  }
+
+  private outputOf({ start, end, hasCleared, kept }: Command): Output {
+    if (kept) return kept;
+    const { buffer, xterm } = this;
+    const to = end?.cell ?? { x: xterm.cols, y: buffer.length - 1 };
+    const lines = textBetween(buffer, start.cell, this.withoutEndSign(to)).split("\n");
+    const text = lines
+      .map((line) => line.trimEnd())
+      .join("\n")
+      .trimEnd();
+    return { text, isRunning: !end, isCut: start.isLost && !hasCleared };
   }
 
   /** The user's own shell integration may print each mark a second time. */
@@ -159,6 +164,8 @@ export class Marks {
     const { command } = this;
     if (!command || command.end) return;
     command.end = new Pin(this.xterm);
+    // bash puts its prompt after output with no line break, and at a resize draws it again from the row's start.
+    if (this.buffer.cursorX > 0) command.kept = this.outputOf(command);
     if (command.left && ENDS_BY_MOVING.test(command.line)) {
       command.left.end.dispose();
       command.left.end = new Pin(this.xterm);
@@ -180,9 +187,13 @@ export class Marks {
   private prepareForErase(part: unknown): void {
     if (part !== ERASE_ALL && part !== ERASE_BELOW) return;
     const first = part === ERASE_ALL ? this.buffer.baseY : this.cursorRow + 1;
-    if (this.command && part === ERASE_ALL) this.command.hasCleared = true;
-    this.command?.start.keepAbove(first);
-    this.command?.end?.keepAbove(first);
+    const { command } = this;
+    if (command && part === ERASE_ALL) {
+      if (command.end) command.kept = this.outputOf(command);
+      else command.hasCleared = true;
+    }
+    command?.start.keepAbove(first);
+    command?.end?.keepAbove(first);
     for (const { end } of this.folders) end.keepAbove(first);
   }
 
