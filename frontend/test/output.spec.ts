@@ -14,7 +14,8 @@ test("a path opens the file of the folder in which it was printed, also after a 
   page,
 }) => {
   for (const folder of ["", "other/"]) daemon.write(`${folder}src/main.go`, "");
-  daemon.write("link", "\x1b]8;;https://example.org/hidden\x1b\\text\x1b]8;;\x1b\\\n");
+  const hide = (name: string, text: string) => `\x1b]8;;https://example.org/${name}\x1b\\${text}\x1b]8;;\x1b\\`;
+  daemon.write("link", `${hide("hidden", "text")} ${hide("cut-short", "https://example.org/cut")}\n`);
   await heed.open();
   await finish(heed, "cat link; echo src/main.g''o:120", ":120");
   await finish(heed, "cd other && echo src/main.g''o:7", ":7");
@@ -33,6 +34,7 @@ test("a path opens the file of the folder in which it was printed, also after a 
     "src/main.go:7",
     "~/src/main.go:120",
     "https://example.org/hidden",
+    "https://example.org/cut-short",
   ]);
 });
 
@@ -74,6 +76,27 @@ test("find counts truthfully, keeps its place, and stays out of the way", async 
     await expect(result).toHaveText("1 of 2");
     await expect(heed.line("took 1234ms")).toBeVisible();
   });
+  await test.step("with its last text, the first Enter goes to the latest match", async () => {
+    await field.press("Escape");
+    await heed.press("Enter"); // a key for the program ends the selection
+    await heed.press("Control+Shift+F");
+    await expect(result).toHaveText("2 of 2");
+    await field.press("Enter");
+    await heed.keyboard.press("Control+Shift+C");
+    await expect.poll(() => heed.clipboard).toBe("took");
+    await expect(result).toHaveText("2 of 2");
+  });
+  await test.step("after a resize, the wheel goes on from where the reader is", async () => {
+    const rows = heed.screen.locator("> div");
+    const before = await rows.count();
+    await page.setViewportSize({ width: 700, height: 500 });
+    await expect(rows).not.toHaveCount(before);
+    await expect(page.locator(".current-match")).toBeVisible();
+    await heed.pane.hover();
+    await page.mouse.wheel(0, -500);
+    await expect(heed.line("took more")).toBeHidden();
+    await expect(rows.first()).toHaveText("hit");
+  });
   await test.step("the bar leaves a match in the first row, and fits a narrow pane", async () => {
     await field.fill("corner");
     await expect(page.locator(".find-bar")).toHaveClass(/low/);
@@ -85,6 +108,10 @@ test("find counts truthfully, keeps its place, and stays out of the way", async 
     expect(input?.width).toBeGreaterThan(100);
     expect(input?.x).toBeGreaterThan(room?.x ?? 0);
     expect((close?.x ?? 0) + (close?.width ?? 0)).toBeLessThan((room?.x ?? 0) + 190);
+  });
+  await test.step("in a full-screen program, it says that it sees only the screen", async () => {
+    await daemon.cli("type", id, "\x1b[?1049h\r");
+    await expect(result).toHaveText("None on this screen");
   });
 });
 

@@ -16,11 +16,13 @@ const WORDS = {
   broken: "Find failed",
 };
 
-function describe(outcome: Outcome, isWhole: boolean): string {
+function describe(outcome: Outcome, view: ViewHandle): string {
+  const isWhole = view.isWhole.value;
   const isEmpty = outcome.kind === "searching" || (outcome.kind === "found" && outcome.count === 0);
   if (isEmpty && !isWhole) return "Loading history…";
   if (outcome.kind !== "found") return WORDS[outcome.kind];
-  if (isEmpty) return "No matches";
+  // A full-screen program, as most agents are, keeps to itself the text that has scrolled away.
+  if (isEmpty) return view.xterm.buffer.active.type === "alternate" ? "None on this screen" : "No matches";
   return `${outcome.number.toLocaleString("en")} of ${outcome.count.toLocaleString("en")}${isWhole ? "" : " so far"}`;
 }
 
@@ -78,7 +80,7 @@ export function FindBar({ view, find }: { view: ViewHandle; find: Find }) {
         onInput={({ currentTarget }) => change({ text: currentTarget.value })}
         onKeyDown={onEnter}
       />
-      <output class="dim">{describe(search.outcome.value, view.isWhole.value)}</output>
+      <output class="dim">{describe(search.outcome.value, view)}</output>
       <span class="find-tools">
         <IconButton
           icon={CaseSensitive}

@@ -16,6 +16,12 @@ export function jumpTo(xterm: Terminal, line: number): void {
   if (rest !== 0) core._bufferService.scrollLines(rest);
 }
 
+/** After a resize, xterm.js leaves its scroll bar at the row that the user last scrolled to. The next turn of the wheel would jump there. */
+function resetScrollBar(xterm: Terminal): void {
+  const core: { _viewport?: { _latestYDisp: number | undefined } } = Reflect.get(xterm, "_core");
+  if (core._viewport) core._viewport._latestYDisp = undefined;
+}
+
 /** Gives a function that selects the same text after a replay, if it is as far from the top or from the bottom as it was. */
 export function rememberSelection(xterm: Terminal): (() => void) | undefined {
   const range = xterm.getSelectionPosition();
@@ -55,5 +61,6 @@ export function keepScrollPosition(xterm: Terminal): void {
     const line = anchor && findPlace(xterm.buffer.active, anchor);
     if (line !== undefined) settle(line);
   });
+  xterm.onResize(() => resetScrollBar(xterm));
   xterm.onKey(() => anchor && settle(xterm.buffer.active.baseY));
 }

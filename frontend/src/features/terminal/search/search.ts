@@ -38,6 +38,8 @@ export class Search {
   /** Set from a new query until its match has been scrolled to. `steps` holds the keys that were pressed meanwhile. */
   private owesReveal = false;
   private steps = 0;
+  /** Set while the current match is one that the user has not been taken to, as when the bar opens with its last text. */
+  private isUnvisited = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isBusy = false;
   private isStale = false;
@@ -65,6 +67,7 @@ export class Search {
     this.fromEnd = undefined;
     this.owesReveal = reveal;
     this.steps = 0;
+    this.isUnvisited = !reveal && !this.xterm.hasSelection();
     if (reveal) this.xterm.clearSelection();
     this.paint();
     try {
@@ -77,7 +80,9 @@ export class Search {
   }
 
   /** Goes to an earlier match with -1, and to a later one with 1. */
-  step(by: number): void {
+  step(way: number): void {
+    const by = this.isUnvisited ? 0 : way;
+    this.isUnvisited = false;
     const count = this.result?.matches.count;
     if (count === undefined) {
       this.steps += by;
@@ -108,6 +113,7 @@ export class Search {
     if (this.result?.matches.count) this.fromEnd = this.result.matches.count - this.current;
     this.result = undefined;
     this.transcript.reset();
+    this.pause = PAUSE_MS;
     this.paint();
     this.refreshSoon();
   }
@@ -158,6 +164,7 @@ export class Search {
     if (count === 0) {
       this.outcome.value = isWhole ? { kind: "found", number: 0, count } : { kind: "searching" };
       this.owesReveal &&= !isWhole;
+      this.isUnvisited = !this.owesReveal;
       this.steps = 0;
       this.paint();
       return;
