@@ -181,6 +181,29 @@ func TestShellOutputReflowsAsInTheWindow(t *testing.T) {
 	expectSame(t, "history as text", screen.TrimBlank(want.MainText), s.Text(2*scrollback))
 }
 
+func TestALineThatIsStillBeingPrintedOutlastsAnySize(t *testing.T) {
+	render := startRenderer(t)
+	forSeeds(t, 4, func(random *rand.Rand) {
+		s := newStage(t, render)
+		defer s.Close()
+		printed := "set\r\n"
+		for i := range 10 {
+			more := strings.Repeat(oneOf(random, []string{"世界", "ab ", "x"}), random.IntN(30)) + fmt.Sprint(i)
+			if random.IntN(4) == 0 {
+				more = "\r\n" + more
+			}
+			printed += more
+			s.play([]byte(more))
+			s.resize(terminal.Size{Cols: 10 + random.IntN(1+random.IntN(70)), Rows: 1 + random.IntN(30)})
+			expectSame(t, fmt.Sprint("the daemon's screen ", i), s.expected().reading(), readingOf(s.Screen()))
+		}
+		s.resize(terminal.Size{Cols: 1000, Rows: 30})
+		want := strings.Split(printed, "\r\n")
+		expectSame(t, "the window's text", want, screen.TrimBlank(s.expected().MainText))
+		expectSame(t, "the daemon's text", want, s.Text(scrollback))
+	})
+}
+
 func TestAfterAFloodAndATrimModesAndScrollbackAreRight(t *testing.T) {
 	s := newStage(t, startRenderer(t))
 	s.play([]byte("\x1b]2;build\a\x1b[?2004;1;1002;1006h\x1b[?25l\x1b=\x1b[4 q\x1b)0\x1b[1;3;4:3;48;2;1;2;3;58;5;9m\x1b[1\"q\x1b]8;;https://example.com/\a\x1b]8;;\a"))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"heed/backend/terminal/vt"
 )
@@ -20,9 +21,10 @@ func (f *filter) resize(size vt.Size) {
 	f.room = math.MaxInt
 	defer f.measureRoom()
 	top := cursorRow - y
+	isOpen := f.endsInOpenLine(rows[cursorRow:])
 	rows = fitHeight(rows, top, cursorRow, size.Rows)
 	if size.Cols != old.Cols || f.staleRows > len(f.history) {
-		rows, cursorRow = f.clusters.rewrap(rows, cursorRow, size.Cols)
+		rows, cursorRow = f.clusters.rewrapAround(rows, cursorRow, size.Cols, isOpen)
 		f.staleRows = len(f.history)
 	}
 	// Blank rows under the cursor give way before anything scrolls off.
@@ -34,9 +36,23 @@ func (f *filter) resize(size vt.Size) {
 	top = max(min(top, atBottom), used-size.Rows, 0)
 
 	f.layOut(rows, min(top, cursorRow), cursorRow, col)
+	if isOpen {
+		f.main.cursor.col = utf8.RuneCountInString(rows[cursorRow].cells)
+	}
 	if f.state.Alternate {
 		f.cropAlternate()
 	}
+}
+
+// endsInOpenLine reports whether the cursor is at the end of output that nobody will draw again, such as a script's
+// question. Programs that edit a line show it by asking for bracketed paste. It takes the rows from the cursor's on.
+func (f *filter) endsInOpenLine(rows []row) bool {
+	col := f.main.cursor.col
+	if f.state.Alternate || f.state.BracketedPaste || col == 0 || rows[0].wraps {
+		return false
+	}
+	hasCells := func(r row) bool { return strings.Trim(r.cells, string(empty)) != "" }
+	return col == utf8.RuneCountInString(rows[0].cells) && !slices.ContainsFunc(rows[1:], hasCells)
 }
 
 // fitHeight drops rows from under the cursor, or adds blank ones there unless the cursor is on the last.
@@ -109,6 +125,15 @@ func (f *filter) repaint(old *grid, rows []row, cursor position) *grid {
 		}
 	}
 	return g
+}
+
+// rewrapAround is rewrap that also breaks the cursor's line if that is open.
+func (c *clusters) rewrapAround(rows []row, cursorRow, cols int, isOpen bool) (wrapped []row, newCursorRow int) {
+	if !isOpen {
+		return c.rewrap(rows, cursorRow, cols)
+	}
+	wrapped, _ = c.rewrap(rows[:cursorRow+1], -1, cols)
+	return slices.Concat(wrapped, rows[cursorRow+1:]), len(wrapped) - 1
 }
 
 // rewrap breaks each line at a new width, except the cursor's, which its program redraws.

@@ -73,7 +73,10 @@ func (s *Screen) Align(col, row int) {
 	}
 	if atCol, atRow := f.grid.shownCursor(); atRow != row || atCol != min(col, f.state.Size.Cols-1) {
 		rows, cursorRow := f.takeRows(ReflowRows)
-		f.layOut(rows, cursorRow-row, cursorRow, col)
+		isWrapDue := f.main.cursor.col == f.state.Size.Cols && col >= atCol
+		if f.layOut(rows, cursorRow-row, cursorRow, col); isWrapDue {
+			f.main.cursor.col = f.state.Size.Cols
+		}
 	}
 }
 

@@ -16,7 +16,8 @@ const WIDENING = 3;
  * @typedef {object} Emulator
  * @property {number} cols
  * @property {number} rows
- * @property {{ scrollback?: number }} options
+ * @property {{ scrollback?: number, reflowCursorLine?: boolean }} options
+ * @property {{ bracketedPasteMode: boolean }} modes
  * @property {(cols: number, rows: number) => void} resize
  * @property {{ normal: { baseY: number, length: number, getLine(y: number): { isWrapped: boolean } | undefined } }} buffer
  */
@@ -42,6 +43,28 @@ export function rowsToKeep(xterm, scrollback, kept = scrollback) {
 }
 
 /**
+ * xterm.js's own buffer, since the public one neither counts a row's cells nor moves the cursor.
+ * @typedef {{ x: number, y: number, ybase: number, lines: { length: number, get(y: number): { getTrimmedLength(): number } } }} CoreBuffer
+ */
+
+/** @type {(buffer: CoreBuffer, y: number) => number} */
+const cellsIn = (buffer, y) => buffer.lines.get(y).getTrimmedLength();
+
+/**
+ * Whether the cursor is at the end of output that nobody will draw again, such as a script's question. A resize leaves any
+ * other line with the cursor to its program. Those that edit a line show it by asking for bracketed paste.
+ * @param {Emulator} xterm
+ */
+function endsInOpenLine(xterm) {
+  /** @type {{ normal: CoreBuffer, active: CoreBuffer }} */
+  const { normal, active } = Reflect.get(xterm, "_core").buffers;
+  if (active !== normal || xterm.modes.bracketedPasteMode || normal.x === 0) return false;
+  const row = normal.ybase + normal.y;
+  for (let y = row + 1; y < normal.lines.length; y++) if (cellsIn(normal, y) > 0) return false;
+  return normal.x === cellsIn(normal, row) && !xterm.buffer.normal.getLine(row + 1)?.isWrapped;
+}
+
+/**
  * Resizes a terminal, and drops none of the lines that its scrollback is to keep.
  * @param {Emulator} xterm
  * @param {{ cols: number, rows: number }} size
@@ -50,7 +73,17 @@ export function rowsToKeep(xterm, scrollback, kept = scrollback) {
  */
 export function resizeKeepingLines(xterm, { cols, rows }, scrollback, rewrapped) {
   if (cols === xterm.cols && rows === xterm.rows) return; // a new limit would reset the program's margins
-  if (scrollback === 0) return xterm.resize(cols, rows);
+  const isOpen = endsInOpenLine(xterm);
+  xterm.options.reflowCursorLine = isOpen;
+  if (scrollback === 0) xterm.resize(cols, rows);
+  else resizeWithRoom(xterm, { cols, rows }, scrollback, rewrapped);
+  /** @type {CoreBuffer} */
+  const buffer = Reflect.get(xterm, "_core").buffer;
+  if (isOpen) buffer.x = cellsIn(buffer, buffer.ybase + buffer.y); // xterm.js leaves the cursor in its column
+}
+
+/** @type {typeof resizeKeepingLines} */
+function resizeWithRoom(xterm, { cols, rows }, scrollback, rewrapped) {
   // A wide character may leave a row's last column empty.
   const rowsPerRow = cols < xterm.cols ? Math.ceil(xterm.cols / Math.max(1, cols - 1)) : 1;
   xterm.options.scrollback = Math.max(xterm.options.scrollback ?? 0, xterm.buffer.normal.length * rowsPerRow);
