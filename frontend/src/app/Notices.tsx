@@ -4,9 +4,14 @@ import { type AgentFolder, addFolder, folderHint, foldersToOffer } from "../feat
 import { withTitleLabels } from "../features/settings/labels";
 import { asSentence, onHost, shortPath } from "../model/describe";
 import type { Host } from "../model/host/host";
-import { type Problem, ProblemNeedsFreshStart, ProblemRestart, ProblemRestartFailed } from "../model/types";
+import {
+  type Problem,
+  ProblemNeedsFreshStart,
+  ProblemRestart,
+  ProblemRestartFailed,
+  type Terminal,
+} from "../model/types";
 import type { Hint } from "../model/window/preferences";
-import type { Selection } from "../model/window/selection";
 import { useCommands, useHost, useHosts, useNative, useWindow } from "../ui/context";
 import { useFocusRequest } from "../ui/focus";
 import { Notice } from "../ui/Notice";
@@ -26,12 +31,11 @@ interface Offer {
   section: string;
 }
 
-/** The settings that would help the agent in the active terminal. */
-function offersFor(host: Host, selection: Selection): Offer[] {
-  const terminal = selection.active.value;
+/** The settings that would help the agent in a terminal. */
+function offersFor(host: Host, terminal: Terminal): Offer[] {
   const { enableTerminalAgentHooks, autoTitle } = host.settings;
-  const hooks = host.hooks.value.find(({ agent }) => agent === terminal?.agent);
-  if (!terminal || !hooks) return [];
+  const hooks = host.hooks.value.find(({ agent }) => agent === terminal.agent);
+  if (!hooks) return [];
   if (!enableTerminalAgentHooks) {
     const text = `Hooks for ${hooks.name}${host.where} add exact resume after a reboot, a full history, and auto-titles.`;
     return [
@@ -123,7 +127,10 @@ function Offers() {
   const { selection, preferences } = win;
   const folder = foldersToOffer(host).find((found) => !preferences.isDismissed(folderHint(found)));
   if (folder) return <FolderOffer {...folder} />;
-  const offer = offersFor(host, selection).find(({ hint }) => !preferences.isDismissed(hint));
+  // Any pane of the tab counts. A line that came and went with the keyboard would resize them all.
+  const tab = selection.activeTab.value;
+  const offers = (tab ? host.terminalsOf(tab) : []).flatMap((terminal) => offersFor(host, terminal));
+  const offer = offers.find(({ hint }) => !preferences.isDismissed(hint));
   if (!offer) return null;
   const accept = () => {
     openSettings(win, offer.section);
