@@ -62,6 +62,12 @@ func TestDraggingTabsAndPanesSendsAProgramNothing(t *testing.T) {
 	r.awaitTabs(r.first + " " + other)
 	r.expect("")
 
+	t.Log("a selection that ends over the other pane leaves the keyboard in its own")
+	r.Output("xdotool", "keydown", "shift")
+	r.carry(image.Pt(middleOf(page).X, page.Min.Y+60), onRight)
+	r.Output("xdotool", "mouseup", "1", "keyup", "shift")
+	r.expect("")
+
 	t.Log("the pane becomes a tab")
 	r.carry(image.Pt(page.Max.X-250, page.Min.Y+18), image.Pt(row.X, middleOf(page).Y))
 	r.Output("xdotool", "mouseup", "1")

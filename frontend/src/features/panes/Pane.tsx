@@ -47,7 +47,7 @@ export function Pane({ terminal, menu, children }: Props) {
         class="pane-header"
         onMouseDownCapture={(event) => event.preventDefault()}
         onPointerDown={(event) => dragPane(host, win, id, event)}
-        onPointerUp={() => selection.show(id)}
+        onClickCapture={() => selection.show(id)}
       >
         {(terminal.agent || markOf(terminal) !== "idle") && <TerminalDot terminal={terminal} />}
         <h2 class="clip" data-unseen={isUnseen(terminal)}>

@@ -34,12 +34,13 @@ export function Surface({ id, views, find, menu }: Props) {
   // A program that asked for the mouse gets the right button too, unless Shift is held.
   const onContextMenu = (event: MouseEvent) => {
     event.preventDefault();
+    view?.xterm.focus(); // the menu acts on the pane with the keyboard
     if (view && !programHasMouse(view, event)) openMenu(event, menu());
   };
 
   return (
     <div class="surface">
-      <div class="surface-margin" onPointerUp={() => view?.xterm.focus()} onContextMenuCapture={onContextMenu}>
+      <div class="surface-margin" onClickCapture={() => view?.xterm.focus()} onContextMenuCapture={onContextMenu}>
         <div class="surface-container" ref={container} />
       </div>
       {view && find.isOpenIn(id) && <FindBar view={view} find={find} />}
