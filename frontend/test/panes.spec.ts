@@ -33,6 +33,12 @@ test("tabs and panes are dragged, and moved by keys, with their marks and the ke
   await expect(headings).toHaveText(["two", "one"]);
   await expectUntouched();
 
+  for (const overTheOther of [place.first(), headings.first()]) {
+    await carry(page, place.last(), overTheOther);
+    await page.mouse.up();
+    await expectUntouched();
+  }
+
   await carry(page, headings.first(), place.last(), 0.5, 0.9);
   await page.mouse.up();
   await expect(headings).toHaveText(["one", "two"]);
@@ -115,6 +121,18 @@ test("panes keep their smallest size, and quick divider keys lose no step", asyn
   await expect(heed.screen.locator(".xterm-cursor")).toBeInViewport({ ratio: 0.9 });
   await daemon.configure({ fontSize: 13 });
   await expect(page.locator(".pane")).toHaveCount(2);
+
+  await page.setViewportSize({ width: 700, height: 600 });
+  const agent = await daemon.agent({ beside: left, split: "down" });
+  const agentRows = async () => (await daemon.terminal(agent)).rows;
+  await carry(page, page.locator(".divider[aria-orientation=horizontal]"), page.locator(".panes"), 0.1, 1);
+  await page.mouse.up();
+  await expect.poll(agentRows).toBe(10);
+  await page.locator(`.pane[data-terminal="${agent}"] h2`).click();
+  await daemon.configure({ fontSize: 72 });
+  await expect(page.locator(".pane")).toHaveCount(1);
+  await expect.poll(async () => (await daemon.terminal(agent)).cols).not.toBe(await cols());
+  expect(await agentRows()).toBeGreaterThanOrEqual(10);
 });
 
 test("the history and the reading place outlast a narrow pane, another font and a reload", async ({

@@ -3,6 +3,8 @@ import { fits, fitted, withBeside } from "./room";
 import { arrange, terminalIds } from "./tree";
 import type { Pane } from "./types";
 
+const least = (id: string) => ({ right: 1, down: id.endsWith("7") ? 2 : 1 });
+
 test("whatever the splits and ratios, panes that fit each get the smallest size", () => {
   let seed = 1;
   const random = () => {
@@ -21,11 +23,14 @@ test("whatever the splits and ratios, panes that fit each get the smallest size"
   };
   const cases = Array.from({ length: 300 }, () => ({
     root: grow(4),
-    room: { right: 1 + 6 * random(), down: 1 + 6 * random() },
-  })).filter(({ root, room }) => fits(root, room));
+    room: { right: 1 + 6 * random(), down: 2 + 6 * random() },
+  })).filter(({ root, room }) => fits(root, room, least));
   expect(cases.filter(({ root }) => terminalIds(root).length > 4).length).toBeGreaterThan(20);
   const sizes = cases.flatMap(({ root, room }) =>
-    arrange(fitted(root, room)).panes.flatMap(({ rect }) => [rect.width * room.right, rect.height * room.down]),
+    arrange(fitted(root, room, least)).panes.flatMap(({ id, rect }) => [
+      rect.width * room.right,
+      (rect.height * room.down) / least(id).down,
+    ]),
   );
   expect(Math.min(...sizes)).toBeGreaterThan(0.999);
 });
@@ -33,7 +38,7 @@ test("whatever the splits and ratios, panes that fit each get the smallest size"
 test("a pane that moves within its tab needs no more room than it frees", () => {
   const root: Pane = { split: "right", ratio: 0.3, first: { terminalId: "a" }, second: { terminalId: "b" } };
   const room = { right: 2.5, down: 0.8 };
-  expect(fits(withBeside(root, { terminalId: "a" }, "b", "right"), room)).toBe(true);
-  expect(fits(withBeside(root, { terminalId: "a" }, "b", "down"), room)).toBe(false);
-  expect(fits(withBeside(root, { terminalId: "c" }, "b", "left"), room)).toBe(false);
+  expect(fits(withBeside(root, { terminalId: "a" }, "b", "right"), room, least)).toBe(true);
+  expect(fits(withBeside(root, { terminalId: "a" }, "b", "down"), room, least)).toBe(false);
+  expect(fits(withBeside(root, { terminalId: "c" }, "b", "left"), room, least)).toBe(false);
 });

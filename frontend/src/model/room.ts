@@ -1,31 +1,40 @@
 import { type Side, splitAlong, terminalIds } from "./tree";
 import type { Direction, Pane } from "./types";
 
-/** A width ("right") and a height ("down"), counted in panes of the smallest size. */
+/** A width ("right") and a height ("down"). */
 export type Room = Record<Direction, number>;
 
-function needs({ split, first, second }: Pane, direction: Direction): number {
-  if (!first || !second) return 1;
-  const halves = [needs(first, direction), needs(second, direction)] as const;
+/** Gives the smallest size of a terminal's pane. */
+export type Least = (terminalId: string) => Room;
+
+function needs({ terminalId = "", split, first, second }: Pane, direction: Direction, least: Least): number {
+  if (!first || !second) return least(terminalId)[direction];
+  const halves = [needs(first, direction, least), needs(second, direction, least)] as const;
   return split === direction ? halves[0] + halves[1] : Math.max(...halves);
 }
 
-/** Whether every pane can have the smallest size. One pane alone takes what there is. */
-export function fits(root: Pane, room: Room): boolean {
-  return (["right", "down"] as const).every((direction) => needs(root, direction) <= Math.max(1, room[direction]));
+function isSplit({ split, first, second }: Pane, direction: Direction): boolean {
+  return split === direction || [first, second].some((half) => half && isSplit(half, direction));
 }
 
-/** Moves dividers as little as gives each pane the smallest size. The panes must fit. */
-export function fitted(pane: Pane, room: Room): Pane {
+/** Whether every pane can have its smallest size. A pane with all of the width, or of the height, takes what there is. */
+export function fits(root: Pane, room: Room, least: Least): boolean {
+  return (["right", "down"] as const).every((way) => !isSplit(root, way) || needs(root, way, least) <= room[way]);
+}
+
+/** Moves dividers as little as gives each pane its smallest size. The panes must fit. */
+export function fitted(pane: Pane, room: Room, least: Least): Pane {
   const { split, first, second } = pane;
   if (!first || !second || !split) return pane;
   const length = room[split];
-  const ratio = Math.min(Math.max(pane.ratio ?? 0.5, needs(first, split) / length), 1 - needs(second, split) / length);
+  const lowest = needs(first, split, least) / length;
+  const highest = 1 - needs(second, split, least) / length;
+  const ratio = Math.min(Math.max(pane.ratio ?? 0.5, lowest), highest);
   return {
     ...pane,
     ratio,
-    first: fitted(first, { ...room, [split]: length * ratio }),
-    second: fitted(second, { ...room, [split]: length * (1 - ratio) }),
+    first: fitted(first, { ...room, [split]: length * ratio }, least),
+    second: fitted(second, { ...room, [split]: length * (1 - ratio) }, least),
   };
 }
 

@@ -22,7 +22,7 @@ export function TabPanes({ tab, renderPane }: PaneSlot & { tab: Tab }) {
   useLayoutEffect(() => {
     const element = room.current;
     if (!element) return;
-    const measure = () => (paneRoom.pixels.value = { width: element.clientWidth, height: element.clientHeight });
+    const measure = () => (paneRoom.pixels.value = { right: element.clientWidth, down: element.clientHeight });
     const resizes = new ResizeObserver(measure);
     resizes.observe(element);
     measure();

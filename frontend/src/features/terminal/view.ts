@@ -34,6 +34,9 @@ const BYTES_PER_CELL = 18;
 const BYTES_PER_VIEW = 3 << 20;
 /** While a divider or the window is dragged, programs redraw no more often than this. */
 const RESIZE_INTERVAL_MS = 50;
+/** Each new width rewraps all of the history, and does so again in every replay. So a long one waits until the drag rests. */
+const LONG_HISTORY_ROWS = 1000;
+const DRAG_REST_MS = 200;
 /** A host's terminal stays attached this long after it was hidden, so that the last keys arrive and a glance away costs nothing. */
 const LINGER_MS = 1000;
 
@@ -58,6 +61,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private readonly drawnDark = signal<boolean | undefined>(undefined);
   private readonly isDark = computed(() => showsDark(this.win.preferences, this.drawnDark.value));
   private readonly options = computed(() => terminalOptions(this.win.preferences, this.isDark.value));
+  private readonly leastRows = computed(() => this.win.paneRoom.leastRows(this.id));
   private applied: ITerminalOptions;
   /** Whether a host's terminal is wanted. A hidden one costs its link nothing, and later goes on from where it was. */
   private readonly isAwake = signal(true);
@@ -106,6 +110,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       effect(() => this.askAfterKeys()),
       followDrawnTheme(host, this, this.drawnDark),
       this.options.subscribe(() => this.applySettings()),
+      this.leastRows.subscribe(() => this.fit()),
       win.visible.subscribe(() => this.announce()),
       win.hasKeyboard.subscribe((has) => this.followKeyboard(has)),
     ];
@@ -303,15 +308,19 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   private fitSoon(): void {
-    this.fitTimer ??= setTimeout(() => {
+    const isLong = this.xterm.buffer.normal.length > LONG_HISTORY_ROWS;
+    if (this.fitTimer && !isLong) return;
+    const fitNow = () => {
       this.fitTimer = undefined;
       this.fit();
-    }, RESIZE_INTERVAL_MS);
+    };
+    clearTimeout(this.fitTimer);
+    this.fitTimer = setTimeout(fitNow, isLong ? DRAG_REST_MS : RESIZE_INTERVAL_MS);
   }
 
   private fit(): void {
     if (!this.element.isConnected) return;
-    const fontSize = fontSizeFor(this.element, this.applied);
+    const fontSize = fontSizeFor(this.element, this.applied, this.leastRows.peek());
     if (fontSize !== this.xterm.options.fontSize)
       this.reading.changeFont(() => (this.xterm.options.fontSize = fontSize));
     const room = this.fitter.proposeDimensions();

@@ -45,7 +45,7 @@ export class WindowState {
     this.selection = new Selection(hosts, this.focus, this.keptMarks);
     this.review = new Review(this.selection, this.focus);
     this.preferences = new Preferences(hosts.local);
-    this.paneRoom = new PaneRoom(this.preferences);
+    this.paneRoom = new PaneRoom(hosts, this.preferences);
     this.sidebar = new Sidebar(hosts);
     this.drafts = new Drafts(hosts, storage);
     this.gate = new Gate(views, () => this.overlays.say("What you typed just then was not sent."));
