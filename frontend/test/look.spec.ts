@@ -106,7 +106,8 @@ test("Codex's pane keeps the theme that its prompt was drawn for, until it ends"
   await daemon.configure({ theme: "dark" });
   await heed.open();
   const id = await heed.activeId();
-  await heed.run("(printf '\\033[48;2;49;49;54m\\033[K> dra%s\\033[0m' ft; exec -a codex cat)");
+  // While Codex asks a question, its cursor is outside the box.
+  await heed.run("(printf '\\033[48;2;49;49;54m\\033[K> dra%s\\033[0m\\nkeys' ft; exec -a codex cat)");
   await expect.poll(async () => (await daemon.terminal(id)).agent).toBe("codex");
   await expect(heed.screen).toContainText("draft");
   await daemon.configure({ theme: "light" });

@@ -1,5 +1,5 @@
 import { effect, type Signal } from "@preact/signals";
-import type { IBuffer } from "@xterm/xterm";
+import type { IBufferLine, Terminal } from "@xterm/xterm";
 import type { Host } from "../../model/host/host";
 import { brightness } from "../../ui/theme/palettes";
 import type { ViewHandle } from "./handle";
@@ -9,13 +9,21 @@ const FIXED_AT_START = ["codex"];
 /** A prompt box is a slight shade of the background. Anything between these is some other colour. */
 const [DARK_BELOW, LIGHT_ABOVE] = [100, 180];
 
-/** Whether the cursor is in a dark prompt box or a light one: a row of one exact colour, beneath plain text. */
-export function boxIsDark(buffer: IBuffer, cols: number): boolean | undefined {
-  const line = buffer.getLine(buffer.baseY + buffer.cursorY);
-  const [cell, last] = [line?.getCell(buffer.cursorX), line?.getCell(cols - 1)];
-  if (!cell?.isBgRGB() || !cell.isFgDefault() || cell.getBgColor() !== last?.getBgColor()) return undefined;
-  const shade = brightness(cell.getBgColor());
+/** Whether a row is part of a dark box or a light one: one exact colour from end to end, beneath plain text. */
+function rowIsDark(line: IBufferLine | undefined, cols: number): boolean | undefined {
+  const [first, last] = [line?.getCell(0), line?.getCell(cols - 1)];
+  if (!first?.isBgRGB() || !first.isFgDefault() || first.getBgColor() !== last?.getBgColor()) return undefined;
+  const shade = brightness(first.getBgColor());
   return shade < DARK_BELOW || shade > LIGHT_ABOVE ? shade < DARK_BELOW : undefined;
+}
+
+/** The lowest box on the screen is the prompt, or a question in its place. The cursor may be anywhere. */
+function boxIsDark({ buffer: { active }, rows, cols }: Terminal): boolean | undefined {
+  for (let row = rows - 1; row >= 0; row--) {
+    const isDark = rowIsDark(active.getLine(active.baseY + row), cols);
+    if (isDark !== undefined) return isDark;
+  }
+  return undefined;
 }
 
 /**
@@ -24,7 +32,7 @@ export function boxIsDark(buffer: IBuffer, cols: number): boolean | undefined {
  */
 export function followDrawnTheme(host: Host, { id, xterm }: ViewHandle, drawnDark: Signal<boolean | undefined>) {
   const look = () => {
-    drawnDark.value = boxIsDark(xterm.buffer.active, xterm.cols) ?? drawnDark.peek();
+    drawnDark.value = boxIsDark(xterm) ?? drawnDark.peek();
   };
   return effect(() => {
     if (!FIXED_AT_START.includes(host.terminal(id)?.agent ?? "")) {
