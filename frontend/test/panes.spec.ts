@@ -1,4 +1,5 @@
 import type { Locator, Page, Route } from "@playwright/test";
+import { resizeFrame } from "../src/model/frames";
 import type { Layout } from "../src/model/types";
 import { expect, test } from "./support/window";
 
@@ -45,7 +46,7 @@ test("tabs and panes are dragged, and moved by keys, with their marks and the ke
   await expect(page.getByRole("separator", { name: "Resize panes" })).toHaveAttribute("aria-orientation", "horizontal");
   await expectUntouched();
 
-  await carry(page, headings.last(), heed.tab("one"), 0.5, 0.1);
+  await carry(page, headings.last(), page.locator(".tab"), 0.5, 0.1);
   await page.mouse.up();
   await expect(heed.titles).toHaveText(["two", "one"]);
   await expectUntouched();
@@ -142,6 +143,8 @@ test("the history and the reading place outlast a narrow pane, another font and 
 }) => {
   await daemon.configure({ scrollback: 1000 });
   const id = await daemon.open({ command: ["sh", "-c", `seq -f 'line%g ${"x".repeat(90)}' 900; cat`] });
+  const sent: (string | Buffer)[] = [];
+  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(payload)));
   await heed.load();
   await expect(heed.screen).toContainText("line900 ");
   const top = heed.screen.locator("> div").first();
@@ -162,4 +165,22 @@ test("the history and the reading place outlast a narrow pane, another font and 
   await expect(top).toContainText(place);
   await heed.press("Control+Shift+Home");
   await expect(top).toContainText("line1 ");
+
+  // A drag gives a long history one new width, since each is rewrapped again in every replay.
+  const cols = async () => (await daemon.terminal(id)).cols;
+  const wide = await cols();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  sent.length = 0;
+  for (const width of [1200, 1100, 1000]) {
+    await page.setViewportSize({ width, height: 700 });
+    await page.evaluate(() =>
+      new Promise((laidOut) => new ResizeObserver(laidOut).observe(document.body)).then(() => {}),
+    );
+    await page.clock.runFor(100);
+  }
+  await page.clock.resume();
+  await expect.poll(cols).toBeLessThan(wide - 20);
+  const [resize] = resizeFrame({ cols: 1, rows: 1 });
+  expect(sent.filter((frame) => frame[0] === resize)).toHaveLength(1);
 });

@@ -50,6 +50,7 @@ test("hooks and then auto-titles are each offered once", async ({ heed, daemon, 
   await page.getByRole("switch", { name: HOOKS }).click();
   await heed.press("Escape");
   await expect(heed.pane).toHaveAttribute("data-terminal", id);
+  await heed.openWith("Control+Shift+D");
   await expect(page.getByText("title each tab")).toBeVisible();
   await heed.command("keyboard to a notice");
   await expect(heed.button("Set up…")).toBeFocused();
