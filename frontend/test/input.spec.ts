@@ -47,6 +47,20 @@ test("a selection is copied by key, by menu, or at once when that is set", async
   await page.getByRole("menuitem", { name: "Copy" }).click();
   await expect.poll(() => heed.clipboard).toBe("second");
 
+  const { x, y } = await heed.pointAt("first");
+  const copyDrag = async (from: number, to: number) => {
+    await page.mouse.move(x + from, y);
+    await page.mouse.down();
+    await page.mouse.move(x + to, y);
+    await page.mouse.up();
+    await heed.press("Control+Shift+C");
+  };
+  await copyDrag(-26, 100); // from the margin
+  await expect.poll(() => heed.clipboard).toBe("first");
+  await copyDrag(200, 300); // only blank cells
+  await heed.press("Control+Shift+V");
+  await expect(heed.screen).toContainText("ready$ first");
+
   await daemon.configure({ copyOnSelect: true });
   await expect(async () => {
     await select("third");

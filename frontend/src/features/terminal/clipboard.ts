@@ -13,7 +13,9 @@ const CTRL_V = "\x16";
 const KEY_CODE_V = 86;
 
 export async function copySelection(bridge: Bridge, { xterm }: ViewHandle): Promise<void> {
-  if (xterm.hasSelection()) await bridge.WriteClipboard(xterm.getSelection());
+  // A selection of blank cells must not empty the clipboard.
+  const text = xterm.getSelection();
+  if (text) await bridge.WriteClipboard(text);
 }
 
 /** The program that owns the clipboard may be frozen. Its text must not arrive later, among other keys. */
