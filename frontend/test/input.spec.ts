@@ -44,7 +44,7 @@ test("a selection is copied by key, by menu, or at once when that is set", async
   await expect.poll(() => heed.clipboard).toBe("first");
 
   await select("second", "right");
-  await page.getByRole("menuitem", { name: "Copy" }).click();
+  await page.getByRole("menuitem", { name: "Copy", exact: true }).click();
   await expect.poll(() => heed.clipboard).toBe("second");
 
   const { x, y } = await heed.pointAt("first");
