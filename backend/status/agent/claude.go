@@ -32,7 +32,7 @@ func claude() *Provider {
 		Limits: claudeLimits(), WakesForCommands: true,
 		Rules: tracker.Rules{
 			Own: append(claudeRules(), claudeLimitRules()...), Correct: correctClaude(), SilentKeys: true, TitleSpins: true,
-			BareHousekeeping: []string{"/plan"}, VagueRequest: "permission prompt",
+			BareHousekeeping: []string{"/plan"}, VagueRequests: []string{"permission prompt", claudePlanRequest},
 			Dialogs: []tracker.Dialog{{
 				Name: "claude-request", Detail: "Waiting for an answer",
 				When: func(f tracker.Facts) bool {
@@ -61,9 +61,22 @@ func claude() *Provider {
 	}
 }
 
+// claudePlanRequest is all that Claude Code's report says of a plan. Only its hook has the plan itself.
+const claudePlanRequest = "approve plan"
+
 // wordClaudeRequest drops the label before "Bash: ls" or a question, since the dot says as much.
+// Where no tool follows the label, it is part of the sentence.
 func wordClaudeRequest(request, _ string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(request, "approve "), "answer: ")
+	tool, input, hasInput := strings.Cut(request, ": ")
+	switch {
+	case tool == "ExitPlanMode":
+		return strings.TrimSpace(claudePlanRequest + "\n\n" + input)
+	case tool == "answer":
+		return input
+	case hasInput:
+		return strings.TrimPrefix(request, "approve ")
+	}
+	return request
 }
 
 func claudeRules() []tracker.Rule {
@@ -97,7 +110,7 @@ func claudeEvents() eventTable {
 			{"UserPromptSubmit", nil, tracker.Submit, "prompt"},
 			{"PreToolUse", is("tool_name", "AskUserQuestion"), tracker.Ask, toolInput},
 			{"PreToolUse", nil, tracker.Work, toolInput},
-			{"PermissionRequest", nil, tracker.Ask, toolInput},
+			{"PermissionRequest", nil, tracker.Ask, toolInput + " tool_input.plan"},
 			{"Notification", is("notification_type", "permission_prompt elicitation_dialog"), tracker.Remind, "message"},
 			{"PostToolUse", nil, tracker.Answered, ""},
 			{"PostToolUseFailure", nil, tracker.Answered, ""},

@@ -24,8 +24,8 @@ type Rules struct {
 	Own []Rule
 	// Correct rewrites an OSC 7501 report that is known to mislead. Cancelled says that Esc or Ctrl-C came just before.
 	Correct func(report osc7501.Report, cancelled bool) osc7501.Report
-	// VagueRequest is what the agent's OSC 7501 report says in place of a request that is too long for it.
-	VagueRequest string
+	// VagueRequests are what the agent's OSC 7501 report says in place of a request that is too long for it.
+	VagueRequests []string
 	// Housekeeping adds to the slash commands that look like a turn, but leave nothing to read.
 	Housekeeping []string
 	// BareHousekeeping lists those that do so only alone on their line. Further words are a prompt.

@@ -24,7 +24,10 @@ func (p *process) wholeRequest(v Verdict) string {
 		reported = asWhole(lead.Message)
 	}
 	open := slices.DeleteFunc(slices.Clone(p.hooks.requests), func(r request) bool { return r.answered })
-	if len(open) == 1 && reported != "" && reported == p.rules.VagueRequest {
+	if slices.Contains(p.rules.VagueRequests, reported) {
+		if len(open) != 1 {
+			return "" // the screen says more than such a report
+		}
 		return open[0].whole
 	}
 	for _, r := range slices.Backward(open) {

@@ -1,7 +1,7 @@
 import { Columns2, Ellipsis, X } from "lucide-preact";
 import { closeTab } from "../../model/actions/closing";
 import { rename } from "../../model/actions/tabs";
-import { count, joinDotted } from "../../model/describe";
+import { count, joinDotted, shortPath } from "../../model/describe";
 import { isUnseen } from "../../model/mark";
 import type { DiffStat, Tab, Workspace } from "../../model/types";
 import { useHost, useWindow } from "../../ui/context";
@@ -58,7 +58,7 @@ export function TabRow({ tab, depth, selected, worktree, menus }: Props) {
       <button
         type="button"
         class="tab-button"
-        title={[titled.title, line, worktree && joinDotted(worktree.branch, worktree.folder)]
+        title={[titled.title, line, worktree && joinDotted(worktree.branch, shortPath(worktree.folder, host.home))]
           .filter(Boolean)
           .join("\n")}
         aria-current={selected && selection.showsTabs}
