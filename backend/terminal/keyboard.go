@@ -1,9 +1,10 @@
 package terminal
 
 import (
-	"regexp"
+	"bytes"
 	"slices"
 
+	"heed/backend/sys/lazyregexp"
 	"heed/backend/sys/process"
 	"heed/backend/terminal/codec"
 	"heed/backend/terminal/input"
@@ -20,7 +21,10 @@ type KeyWatch struct {
 }
 
 // keyboardCleanUp is what a program sends on its way out.
-var keyboardCleanUp = regexp.MustCompile(`\x1b\[(<\d*u|>4(;0?)?m)`)
+var keyboardCleanUp = lazyregexp.New(`\x1b\[(<\d*u|>4(;0?)?m)`)
+
+// modeChange shows that a program is alive: it sets its keyboard, switches screens or turns bracketed paste off.
+var modeChange = lazyregexp.New(`\x1b\[([<=>][\d;]*u|\?1049[hl]|\?2004l)`)
 
 // scanForJob scans output with the keyboard of the job that is now in front. It may read more, and returns all that it took.
 func (t *Terminal) scanForJob(data []byte, events []vt.Event) ([]byte, []vt.Event) {
@@ -28,7 +32,7 @@ func (t *Terminal) scanForJob(data []byte, events []vt.Event) ([]byte, []vt.Even
 	cut := 0
 	if hasLeft, isStopped := t.followFront(); hasLeft {
 		data = slices.Concat(data, t.pty.ReadWaiting(maxLeftInPty))
-		if found := keyboardCleanUp.FindAllIndex(data, -1); found != nil {
+		if found := keyboardCleanUp().FindAllIndex(data, -1); found != nil {
 			cut = found[len(found)-1][1]
 		}
 		events = t.scanner.Scan(data[:cut], events)
@@ -36,11 +40,23 @@ func (t *Terminal) scanForJob(data []byte, events []vt.Event) ([]byte, []vt.Even
 			w.Stopped, w.Kept = w.Group, left
 		}
 		t.scanner.SetKeyboard(vt.Keyboard{})
+	} else if isPromptAfterDeath(t.scanner.State(), data) {
+		t.scanner.SetKeyboard(vt.Keyboard{})
 	}
 	before := t.scanner.State().Keyboard
 	events = t.scanner.Scan(data[cut:], events)
 	t.noteKeyboard(before)
 	return data, events
+}
+
+// isPromptAfterDeath tells of a death where no job can be seen, as behind ssh. A shell turns bracketed paste on for each
+// prompt, and finds it on already only if its command did not clean up. Agents that turn it on twice ask for their keys again too.
+func isPromptAfterDeath(state *vt.State, data []byte) bool {
+	if state.Keyboard.Flags() == 0 || !state.BracketedPaste {
+		return false
+	}
+	before, _, isTurnedOn := bytes.Cut(data, []byte("\x1b[?2004h"))
+	return isTurnedOn && !modeChange().Match(before)
 }
 
 // followFront gives a job that is continued its keyboard back, or else reports whether the keyboard's job has ended or stopped.
@@ -87,7 +103,9 @@ func (t *Terminal) forProgram(keys input.Keys) input.Keys {
 	if len(plain) == 1 && plain[0] < ' ' {
 		isForPty, _ = t.pty.LineMode()
 	}
-	if isForPty || t.Modes().Keyboard.IsPlain() {
+	keyboard := t.Modes().Keyboard
+	isLateRelease := len(keys.Bytes) == 0 && !keyboard.ReportsBareEvents()
+	if isForPty || isLateRelease || keyboard.IsPlain() {
 		return input.Classify(plain)
 	}
 	return keys

@@ -39,6 +39,21 @@ func TestAShellGetsPlainKeysAfterAnyProgramIsKilled(t *testing.T) {
 	}
 }
 
+// With no job control, the shell and its commands are one job, as they are behind ssh.
+func TestAShellWhoseJobsCannotBeSeenGetsPlainKeys(t *testing.T) {
+	s := start(t, scratchOptions(t, "bash", "--norc"))
+	s.waitFor("ready>")
+	s.save("agent", []byte(`printf '\033[?2004h\033[>7u\033[>4;2mediting\n'; read go
+		printf '\033[<u\033[>7u\033[?2004hasserted\n'; read go; kill -KILL $$`))
+	s.send("set +m; sh agent\r")
+	for _, stage := range []string{"editing", "asserted"} {
+		s.waitFor(stage)
+		s.expectKeyboard(vt.Keyboard{Stack: 7, Level: 2})
+		s.send("\r")
+	}
+	testkit.Eventually(t, "plain keys", func() bool { return s.Modes().Keyboard.IsPlain() })
+}
+
 func TestAStoppedJobGetsItsKeyboardBack(t *testing.T) {
 	s := start(t, scratchOptions(t, "bash", "--norc"))
 	testkit.Must(t, unix.Kill(startEditor(s, `trap 'echo again' CONT; while :; do read stay; done`), unix.SIGSTOP))
@@ -96,16 +111,20 @@ func TestANewShellBelowSavedHistoryGetsPlainKeys(t *testing.T) {
 }
 
 func TestAViewsEncodedKeysArePlainOnceNobodyAsksForThem(t *testing.T) {
-	s := script(t, `stty raw -echo; printf '\033[>7uon'; head -n1 >first; printf '\033[<uoff'; head -n1 >second; echo done`)
+	s := script(t, `stty raw -echo; printf '\033[>7uon'; head -n1 >first; printf '\033[<uoff'; head -n1 >second
+		printf '\033[=5ufish'; head -n1 >third; echo done`)
 	const keys = "\x1b[99;5u\x1b[99;5:3u\x1b[46;5u\n"
 	view := s.attach(true)
 	for _, stage := range []string{"on", "off"} {
 		s.waitFor(stage)
 		view.typeKeys(keys)
 	}
+	s.waitFor("fish")
+	view.typeKeys("\x1b[100;1:3u")
+	view.typeKeys("\x1b[27u\n")
 	s.waitFor("done")
-	if first, second := s.load("first"), s.load("second"); first != keys || second != "\x03\n" {
-		t.Errorf("the program read %q, and then %q", first, second)
+	if first, second, third := s.load("first"), s.load("second"), s.load("third"); first != keys || second != "\x03\n" || third != "\x1b[27u\n" {
+		t.Errorf("the program read %q, then %q, and then %q", first, second, third)
 	}
 }
 

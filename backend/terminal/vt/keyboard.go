@@ -21,6 +21,8 @@ type Keyboard struct {
 
 const (
 	allKeyFlags    = 0x1f
+	eventTypes     = 2
+	everyKey       = 8
 	bitsPerPush    = 8
 	maxPushes      = 8
 	otherKeys      = 4 // modifyOtherKeys, among xterm's key modifier options
@@ -34,6 +36,9 @@ func (k Keyboard) Flags() int { return int(k.Stack & allKeyFlags) }
 
 // IsPlain reports whether keys are sent the old way.
 func (k Keyboard) IsPlain() bool { return k.Flags() == 0 && k.Level == 0 }
+
+// ReportsBareEvents reports whether the program has asked for events that type nothing: releases, or a modifier by itself.
+func (k Keyboard) ReportsBareEvents() bool { return k.Flags()&(eventTypes|everyKey) != 0 }
 
 func (k Keyboard) withFlags(flags int) Keyboard {
 	k.Stack = k.Stack&^allKeyFlags | uint64(flags&allKeyFlags)
