@@ -208,7 +208,7 @@ func withCtrl(char rune, isShifted bool) (text string, isExact bool) {
 		}
 		return string(char & controlBits), !strings.ContainsRune("imIM", char)
 	case strings.ContainsRune(` @[\]^_`, char):
-		return string(char & controlBits), char != '['
+		return string(char & controlBits), true // Claude Code takes Ctrl+[ for Esc, as Vim does
 	case char == '/':
 		return "\x1f", true
 	case char >= '2' && char <= '8' && !isShifted:

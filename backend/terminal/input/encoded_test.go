@@ -9,7 +9,7 @@ import (
 
 // encodedKeys maps what follows CSI to the plain key that it stands for.
 var encodedKeys = map[string]string{
-	"27u": "\x1b", "27;1:2u": "\x1b", "27;129u": "\x1b", "13u": "\r", "57414u": "\r", "127u": "\x7f", "9;2u": "\x1b[Z",
+	"27u": "\x1b", "27;1:2u": "\x1b", "27;129u": "\x1b", "91;5u": "\x1b", "13u": "\r", "57414u": "\r", "127u": "\x7f", "9;2u": "\x1b[Z",
 	"13;2u": "\n", "27;2;13~": "\n", "13;3u": "\x1b\r",
 	"99;5u": "\x03", "99;69:2u": "\x03", "27;5;99~": "\x03", "1089::99;5u": "\x03", "122;5u": "\x1a", "100;5u": "\x04",
 	"117;5u": "\x15", "32;5u": "\x00", "92;5u": "\x1c", "47;5u": "\x1f", "54:94;6u": "\x1e", "98;3u": "\x1bb", "27;7;98~": "\x1b\x02",
@@ -33,7 +33,7 @@ func TestAnEncodedKeyMeansWhatItsPlainFormDoes(t *testing.T) {
 
 func TestAKeyThatAProgramTellsApartIsNotTakenForAnother(t *testing.T) {
 	for encoded, plain := range map[string]string{
-		"109;5u": "\r", "91;5u": "\x1b", "51;5u": "\x1b", "99:67;6u": "", "99;9u": "", "46;5u": "", "57376u": "",
+		"109;5u": "\r", "51;5u": "\x1b", "99:67;6u": "", "99;9u": "", "46;5u": "", "57376u": "",
 	} {
 		data := []byte(csi + encoded)
 		if got := Classify(data); got.Class != Move || got.Edit != Strays || string(Plain(data)) != plain {

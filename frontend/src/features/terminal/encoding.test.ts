@@ -47,6 +47,7 @@ test.each([
   [1, "Escape", "Escape", undefined],
   [3, "Enter", "Enter", undefined],
   [11, "Enter", "Enter", "13;1:3u"],
+  [11, "ctrl+Control", "ctrl+shift+Control", "57442;2:3u"],
   [7, "shift+Enter", "Enter", "13;1:3u"],
   [7, "shift+!@Digit1", "shift+!@Digit1", "49:33;2:3u"],
   [7, "shift+!@Digit1", "1@Digit1", "49;1:3u"],

@@ -50,6 +50,7 @@ const NAMED_KEYS = {
 };
 const LOCK_KEYS = numbered(57358, "CapsLock ScrollLock NumLock");
 const LEFT_MODIFIERS: Record<string, number> = { ...numbered(57441, "Shift Control Alt Meta"), Super: 57444 };
+const MODIFIER_BITS: Record<string, number> = { Shift: SHIFT, Alt: ALT, Control: CTRL, Meta: SUPER };
 const TO_RIGHT_MODIFIER = 6;
 
 /** The US layout's keys that are not letters: where each is, and what it gives without Shift and with it. */
@@ -191,5 +192,7 @@ export function encodeRelease(press: KeyEvent, release: KeyEvent, { flags }: Key
   const name = flags & EVENTS && !staysPlain(press, flags) ? kittyName(press, flags) : undefined;
   if (!name) return undefined;
   const key = release.shiftKey ? name[0] : name[0].replace(/^(\d+):\d+/, "$1:").replace(/:$/, "");
-  return sequence(key, modifiersOf(release), RELEASE, "", name[1]);
+  // WebKitGTK still counts a modifier as held in its own release.
+  const modifiers = modifiersOf(release) & ~(MODIFIER_BITS[press.key] ?? 0);
+  return sequence(key, modifiers, RELEASE, "", name[1]);
 }
