@@ -59,3 +59,14 @@ func (w *window) expectClustersInTheirCells(pane agent) {
 		w.t.Errorf("the clusters end at %d px, and two letters for each at %d", got, want)
 	}
 }
+
+// expectBoxLinesInTheirRow matters since a line has a bump wherever it reaches into the next.
+func (w *window) expectBoxLinesInTheirRow(pane agent) {
+	w.t.Helper()
+	pane.print("\n\x1b[38;2;128;0;255m┃\x1b[48;2;30;100;2m  \x1b[m\n\n")
+	row := w.awaitColour(shade{"the line's row", func(c color.RGBA) bool { return c == color.RGBA{30, 100, 2, 0xff} }})
+	line := w.awaitColour(shade{"a violet line", func(c color.RGBA) bool { return int(c.B) > int(c.R)+30 && int(c.R) > int(c.G)+30 }})
+	if line.Min.Y < row.Min.Y || line.Max.Y > row.Max.Y {
+		w.t.Errorf("the line fills %v, and its row %v", line, row)
+	}
+}

@@ -30,6 +30,7 @@ func TestLatestOutputIsPainted(t *testing.T) {
 				w.expectUnderlines(pane)
 				w.expectNerdSymbols(pane)
 				w.expectClustersInTheirCells(pane)
+				w.expectBoxLinesInTheirRow(pane)
 			}
 		})
 	}
