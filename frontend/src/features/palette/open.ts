@@ -33,6 +33,9 @@ export async function openPalette(
     unavailable: !command.isAvailable,
     value: () => command.run(),
   }));
-  const chosen = await overlays.pick("Find a tab, a command or a setting", [...terminals, ...actions, ...more]);
+  // A menu's item is found by the same phrases as the command of its name.
+  const phrases = new Map(actions.map(({ label, alsoCalled }) => [label, alsoCalled]));
+  const others = more.map((choice) => ({ alsoCalled: phrases.get(choice.label), ...choice }));
+  const chosen = await overlays.pick("Find a tab, a command or a setting", [...terminals, ...actions, ...others]);
   chosen?.();
 }
