@@ -214,7 +214,7 @@ func TestTheDashboardHoldsTheBranchTheLastLinesAndTheTimeline(t *testing.T) {
 	if first := row(); first.TerminalID != id || first.Branch != "main" || !slices.Equal(first.LastLines, []string{testkit.Prompt}) {
 		t.Errorf("got %+v", first)
 	}
-	s.Type(id, `heed report busy; seq 9; printf '\n────\n│ Go %s? │\n╰──╯\n' on; heed report awaiting; read`+"\r")
+	s.Type(id, `heed report busy; seq 20; printf '\n────\n│ Go %s? │\n╰──╯\n' on; heed report awaiting; read`+"\r")
 	s.AwaitText(id, "Go on?")
 	var phases []api.Phase
 	testkit.Eventually(t, "the timeline ends in waiting", func() bool {
@@ -227,7 +227,7 @@ func TestTheDashboardHoldsTheBranchTheLastLinesAndTheTimeline(t *testing.T) {
 	if !slices.Equal(phases, []api.Phase{api.PhaseIdle, api.PhaseWorking, api.PhaseWaiting}) {
 		t.Errorf("the timeline is %v", phases)
 	}
-	if lines := row().LastLines; !slices.Equal(lines, []string{"5", "6", "7", "8", "9", "│ Go on?"}) {
+	if lines := row().LastLines; !slices.Equal(lines, []string{"10", "11", "12", "13", "14", "15", "16", "17", "18", "19", "20", "│ Go on?"}) {
 		t.Errorf("the last lines are %q", lines)
 	}
 }
