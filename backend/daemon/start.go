@@ -237,7 +237,10 @@ func start(life context.Context, options Options, holder *link.Link, url string)
 	}
 	configFile.Follow(func(reading config.Reading) { p.configure(life, reading) })
 	p.restore()
-	coloured := configFile.Earlier() // the tabs came back with the colours of the last daemon
+	coloured := config.Defaults()
+	if terminals.Appearance().Background != "" { // the tabs came back with the colours of the last daemon
+		coloured = configFile.Earlier()
+	}
 	configFile.Follow(func(reading config.Reading) {
 		p.followColours(coloured, reading.Settings)
 		coloured = reading.Settings

@@ -33,6 +33,8 @@ func TestWhatTheReleaseStoredOpensWhole(t *testing.T) {
 		// The defaults of settings that the release lacks.
 		before.Settings.HookFolders = []string{}
 		before.Settings.SaveHistory, before.Settings.HistoryDays, before.Settings.HistoryMegabytes = true, 30, 1024
+		before.Settings.DarkColors, before.Settings.LightColors = map[string]string{}, map[string]string{}
+		before.Settings.DarkImport, before.Settings.LightImport = map[string]string{}, map[string]string{}
 		m.Stop()
 		for _, stored := range []string{"tabs.json", "workspaces.json", "scrollback/*", "messages/*"} {
 			if len(result(filepath.Glob(filepath.Join(m.Paths().State, stored))).of(t)) == 0 {

@@ -53,8 +53,8 @@ func Open(path, lastGoodPath string, report func(problem string, cause error)) (
 		f.watchErr = fmt.Errorf("edits to %s will apply only after a restart: %w", path, err)
 	}
 	last := f.lastGood.load()
-	f.earlier = last.Settings
 	first := f.read(last)
+	f.earlier = last.filledFrom(first.Settings)
 	f.lastGood.save(first)
 	f.current.Store(&first)
 	if f.watcher != nil {
@@ -81,7 +81,7 @@ func (f *File) Reading() Reading { return *f.current.Load() }
 // Settings returns the settings in force. Its lists and tables must not be modified.
 func (f *File) Settings() api.Settings { return f.Reading().Settings }
 
-// Earlier returns the settings that the last daemon had, or the defaults.
+// Earlier returns the settings that the last daemon had. One that it left no record of counts as unchanged.
 func (f *File) Earlier() api.Settings { return f.earlier }
 
 // Update writes the given settings to the file, all or none, and has called

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 
+	"heed/backend/api"
 	"heed/backend/sys/store"
 )
 
@@ -40,6 +41,17 @@ func (l *lastGoodFile) load() Reading {
 		}
 	}
 	return r
+}
+
+// filledFrom returns the reading's settings, with each uncertain one taken from others.
+func (r Reading) filledFrom(others api.Settings) api.Settings {
+	settings := r.Settings
+	for _, name := range r.uncertain {
+		to, _ := find(&settings, name)
+		from, _ := find(&others, name)
+		to.field.Set(from.field)
+	}
+	return settings
 }
 
 func (l *lastGoodFile) save(r Reading) {
