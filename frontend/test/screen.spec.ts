@@ -154,6 +154,45 @@ test("the visible pane paints after 200 switches among 30 tabs and a lost WebGL 
   await expect(heed.screen).toContainText("still here");
 });
 
+test("a pane keeps its letters when another fills the WebGL atlas that they share", async ({ heed, daemon, page }) => {
+  // With few textures and large letters, the atlas's pages are merged as they would be after hours of use.
+  await page.addInitScript(() => {
+    const { getParameter, MAX_TEXTURE_IMAGE_UNITS } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+      return name === MAX_TEXTURE_IMAGE_UNITS ? 4 : getParameter.call(this, name);
+    };
+  });
+  await daemon.configure({ fontSize: 34 });
+  const atEachEnter = (draw: string) => [
+    "sh",
+    "-c",
+    `stty -echo; n=0; while read go; do n=$((n+1)); ${draw}; printf '\\033[H\\033[48;2;0;0;%dm    \\033[m' $n; done`,
+  ];
+  const letters = atEachEnter("printf '\\033[2HLetters'");
+  const colours = atEachEnter("for red in $(seq 130); do printf '\\033[38;2;%d;%d;200mW@' $red $n; done");
+  const beside = await daemon.open({ command: letters });
+  await daemon.open({ beside, split: "right", command: colours });
+  heed.gpu = true;
+  await heed.load();
+  await expect(heed.keyboard).toBeFocused();
+  const draw = async (side: string, step: number) => {
+    await page
+      .locator(".surface")
+      .nth(side === "left" ? 0 : 1)
+      .click();
+    await heed.press("Enter");
+    await expect.poll(() => paintedColour(heed)).toEqual([0, 0, step]);
+  };
+
+  await draw("left", 1);
+  const { x = 0, y = 0 } = (await heed.pane.locator(".xterm-screen").boundingBox()) ?? {};
+  const picture = () => page.screenshot({ clip: { x, y: y + 50, width: 150, height: 40 } });
+  const before = await picture();
+  for (let step = 1; step <= 8; step++) await draw("right", step);
+  await draw("left", 2);
+  expect((await picture()).equals(before), "the letters look as before").toBe(true);
+});
+
 test("a hidden tab that floods is let go, and comes back whole", async ({ heed, daemon, page }) => {
   let attached = 0;
   page.on("websocket", (socket) => {
