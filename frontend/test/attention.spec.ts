@@ -10,7 +10,8 @@ test("each state has its dot, and the attention key visits them by urgency", asy
   ]);
   const dots = { bash: "Idle", busy: "Working", done: "Finished", broken: "Failed", asking: "Needs input" };
   for (const [title, name] of Object.entries(dots)) await expect(heed.dot(title)).toHaveAccessibleName(name);
-  await expect(heed.tab("asking")).toContainText("Claude Code · Approve: make migrate");
+  await expect(heed.tab("asking").locator(".tab-line")).toHaveText("Approve: make migrate");
+  await expect(heed.tab("broken").locator(".tab-line")).toHaveText("Claude Code · Rate limit reached");
   await expect(heed.tab("done").locator(".tab-title")).toHaveCSS("font-weight", "650");
   await expect(heed.selectedTitle).toHaveText("bash");
   await expect(page.locator(".needs-you")).toContainText("3 need you");
@@ -33,7 +34,10 @@ test("only the pane with the keyboard, in a focused window, counts as seen", asy
   await heed.load();
   await expect.poll(() => attention(second)).toBe("none");
   expect(await attention(first)).toBe("needs_input");
-  await expect(heed.dot("second")).toHaveAccessibleName("Needs input");
+  await expect(heed.dot("first")).toHaveAccessibleName("Needs input");
+  await daemon.call("PATCH", `terminals/${first}`, { name: "" });
+  await expect(heed.titles).toHaveText(["second"]);
+  await daemon.call("PATCH", `terminals/${first}`, { name: "first" });
   await daemon.call("PATCH", `terminals/${second}`, { name: "" });
   await expect(heed.titles).toHaveText(["first"]);
 
