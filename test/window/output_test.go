@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"heed/backend/api"
 	"heed/backend/testkit"
 )
 
@@ -32,7 +33,7 @@ func TestOutputCanBeSearchedCopiedAndFollowed(t *testing.T) {
 	}
 	editor := filepath.Join(w.Home, "code")
 	testkit.Must(t, os.WriteFile(editor, []byte("#!/bin/sh\necho \"$2\" >~/edited\n"), 0o700))
-	_, err := w.Client.ChangeSettings(t.Context(), map[string]any{"editor": editor})
+	_, err := w.Client.ChangeSettings(t.Context(), map[string]any{"editor": editor, "scrollback": 5000})
 	testkit.Must(t, err)
 
 	run(`printf '漢字 `+markBackground+`app/[id]/a b.go:9\e[m took 1234ms\n'`, "1234ms")
@@ -42,6 +43,12 @@ func TestOutputCanBeSearchedCopiedAndFollowed(t *testing.T) {
 	// The first command's line is far up, and only a jump brings its colour into sight.
 	w.press("ctrl+shift+bracketleft", "ctrl+shift+bracketleft")
 	link := w.awaitColour(mark).Min.Add(image.Pt(20, 6))
+	// It is still there after a width at which the long line alone has more rows than the scrollback.
+	size, cols := w.area().Size(), w.Terminal(id).Cols
+	w.resize(image.Pt(560, size.Y))
+	w.Await(id, "it narrows", func(t api.Terminal) bool { return t.Cols < 50 })
+	w.resize(size)
+	w.Await(id, "it widens", func(t api.Terminal) bool { return t.Cols >= cols-1 })
 	w.eventually("the file of the first folder opens", func() bool {
 		w.pointAt(link.Add(image.Pt(8, 0)))
 		w.pointAt(link)

@@ -4,6 +4,7 @@ package window
 
 import (
 	"image"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,8 +65,13 @@ func TestDraggingTabsAndPanesSendsAProgramNothing(t *testing.T) {
 
 	t.Log("a selection that ends over the other pane leaves the keyboard in its own")
 	r.Output("xdotool", "keydown", "shift")
-	r.carry(image.Pt(middleOf(page).X, page.Min.Y+60), onRight)
+	r.carry(page.Min.Add(image.Pt(100, 60)), onRight)
 	r.Output("xdotool", "mouseup", "1", "keyup", "shift")
+	r.expect("")
+
+	t.Log("quick divider keys stop at the smallest pane")
+	r.press(slices.Repeat([]string{"alt+shift+Left"}, 8)...)
+	r.Await(r.first, "it has 20 columns", func(t api.Terminal) bool { return t.Cols == 20 })
 	r.expect("")
 
 	t.Log("the pane becomes a tab")
