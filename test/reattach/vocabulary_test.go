@@ -77,7 +77,7 @@ var vocabulary = sync.OnceValue(func() (passed []family) {
 	isDropped := func(form string) bool {
 		var tries []string
 		for _, numbers := range []string{"", "1", "4;2"} {
-			tries = append(tries, strings.Replace(form, parameters, numbers, 1))
+			tries = append(tries, strings.Replace(form, parameters, strings.Join(numbers, ""), 1))
 		}
 		return len(scanned(terminal.Size{Cols: 80, Rows: 24}, slices.Compact(tries)...)) == 0
 	}
@@ -95,9 +95,9 @@ func (f family) random(random *rand.Rand) string {
 	number := func() string {
 		return oneOf(random, []string{"", "0", "1", "1", "1", "2", "2", "2", "3", "3", "4", "5", "7", "11", "22", "222", "99999"})
 	}
-	numbers := number()
+	numbers := []string{number()}
 	for random.IntN(2) == 0 {
-		numbers += oneOf(random, []string{";", ";", ";", ";", ":"}) + number()
+		numbers = append(numbers, oneOf(random, []string{";", ";", ";", ";", ":"}), number())
 	}
 	return strings.Replace(oneOf(random, f), parameters, numbers, 1)
 }

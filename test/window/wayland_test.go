@@ -4,7 +4,6 @@ package window
 
 import (
 	"context"
-	"image"
 	"strconv"
 	"strings"
 	"testing"
@@ -36,15 +35,12 @@ func openUnderWayland(t *testing.T) *window {
 	return w
 }
 
-func (w *window) awaitCaptured(colour shade) image.Rectangle {
+func (w *window) awaitCaptured(colour shade) {
 	w.t.Helper()
-	var found image.Rectangle
 	w.eventually("the window paints "+colour.name, func() bool {
 		screen := w.Capture()
-		found = screen.Find(screen.Bounds(), colour.holds)
-		return !found.Empty()
+		return !screen.Find(screen.Bounds(), colour.holds).Empty()
 	})
-	return found
 }
 
 // tellWindow has the compositor act on the window, which it must know by the id of Heed's desktop entry.

@@ -12,7 +12,7 @@ import (
 
 // A process inherits its login, and the app that answers for its privacy permissions. Every terminal
 // and every daemon is the holder's child, so only a new holder mends either fault, and that ends the programs.
-const remedy = "To mend that, stop all terminals and open Heed again."
+const remedy = "To mend that, stop all terminals and open Heed again"
 
 // These tell what the holder's children have lost.
 var (
