@@ -37,7 +37,12 @@ func prepareForPlatform(settings *options.App, _ *window) error {
 		}
 	}
 	settings.Linux = &linux.Options{Icon: icon, ProgramName: desktopID, WebviewGpuPolicy: policy}
-	return gtk.Prepare(desktopID, name)
+	if err := gtk.Prepare(desktopID, name); err != nil {
+		return err
+	}
+	// Wails centres the size that it asked for, so a window that the desktop shrinks would lie partly off the screen.
+	settings.Width, settings.Height = gtk.Fit(settings.Width, settings.Height)
+	return nil
 }
 
 func drawsWithGPU() bool { return useGPU(os.Getenv("HEED_GPU"), "/") }

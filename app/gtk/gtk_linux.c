@@ -55,6 +55,16 @@ bool heed_is_on_wayland(void) {
 	return g_str_equal(G_OBJECT_TYPE_NAME(gdk_display_get_default()), "GdkWaylandDisplay");
 }
 
+void heed_largest_work_area(int *width, int *height) {
+	GdkDisplay *display = gdk_display_get_default();
+	for (int each = 0; each < gdk_display_get_n_monitors(display); each++) {
+		GdkRectangle area;
+		gdk_monitor_get_workarea(gdk_display_get_monitor(display, each), &area);
+		*width = MAX(*width, area.width);
+		*height = MAX(*height, area.height);
+	}
+}
+
 static gboolean refuse_to_leave(WebKitWebView *view, WebKitPolicyDecision *decision, WebKitPolicyDecisionType type) {
 	if (type == WEBKIT_POLICY_DECISION_TYPE_RESPONSE) {
 		return FALSE;

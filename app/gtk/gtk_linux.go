@@ -26,6 +26,16 @@ func Prepare(desktopID, name string) error {
 	return nil
 }
 
+// Fit shrinks a window's size to what the monitors have room for. Call it after Prepare, before Wails runs.
+func Fit(width, height int) (int, int) {
+	var roomWidth, roomHeight C.int
+	C.heed_largest_work_area(&roomWidth, &roomHeight)
+	if roomWidth == 0 { // no monitor is connected
+		return width, height
+	}
+	return min(width, int(roomWidth)), min(height, int(roomHeight))
+}
+
 // GuardPage keeps the web view on its page, and loads that again if the web process dies.
 func GuardPage() {
 	C.heed_guard_page()

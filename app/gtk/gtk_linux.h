@@ -1,9 +1,10 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-// Each function takes over the strings that it is given. All but heed_prepare may be called from any thread.
+// Each function takes over the strings that it is given. All but the first three may be called from any thread.
 int heed_prepare(char *desktop_id, char *name);
 bool heed_is_on_wayland(void);
+void heed_largest_work_area(int *width, int *height);
 void heed_guard_page(void);
 void heed_raise(char *token);
 void heed_prefer_dark(bool dark);

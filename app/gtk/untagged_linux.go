@@ -7,6 +7,9 @@ package gtk
 // Prepare has no display to open.
 func Prepare(_, _ string) error { return nil }
 
+// Fit has no monitor to measure.
+func Fit(width, height int) (int, int) { return width, height }
+
 // GuardPage has no page to guard.
 func GuardPage() {}
 
