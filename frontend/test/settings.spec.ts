@@ -95,11 +95,11 @@ test("settings are saved and applied live, and a refused value stays with its re
   await daemon.configure({ renderer: "webgl" });
   await expect(page.getByLabel("Renderer")).toHaveValue("webgl");
   await page.getByLabel("Dark palette").selectOption("Nord");
-  await page.getByLabel("Size").fill("900");
+  await page.getByLabel("Size", { exact: true }).fill("900");
   await heed.press("Enter");
   await expect(page.getByRole("alert")).toContainText("“Size” cannot be 900");
-  await expect(page.getByLabel("Size")).toHaveValue("900");
-  await page.getByLabel("Size").fill("18");
+  await expect(page.getByLabel("Size", { exact: true })).toHaveValue("900");
+  await page.getByLabel("Size", { exact: true }).fill("18");
   await heed.button("Agents").click();
   await page.getByLabel("Put idle agents on standby").selectOption("After 15 minutes");
   await heed.button("Notifications").click();

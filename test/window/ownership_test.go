@@ -42,7 +42,8 @@ type command struct{ title, key, id string }
 // documentedCommands reads the manual's table, which a test of the page keeps complete.
 func documentedCommands(t *testing.T) (commands []command) {
 	t.Helper()
-	names := strings.NewReplacer("PageDown", "Next", "PageUp", "Prior", "Enter", "Return", "+,", "+comma", "+.", "+period", "+=", "+equal", "+-", "+minus")
+	names := strings.NewReplacer("PageDown", "Next", "PageUp", "Prior", "Enter", "Return", "+,", "+comma", "+.", "+period",
+		"+=", "+equal", "+-", "+minus", "+[", "+bracketleft", "+]", "+bracketright")
 	row := regexp.MustCompile("(?m)^\\| (.+?) \\| (?:`(.+?)` )?\\|.*\\| `(\\w+\\.\\w+)` \\|$")
 	for _, cells := range row.FindAllStringSubmatch(readFile(absolute("..", "..", "docs", "keys.md")), -1) {
 		key := regexp.MustCompile(`\+[A-Z]$`).ReplaceAllStringFunc(names.Replace(cells[2]), strings.ToLower)
