@@ -77,7 +77,7 @@ var vocabulary = sync.OnceValue(func() (passed []family) {
 	isDropped := func(form string) bool {
 		var tries []string
 		for _, numbers := range []string{"", "1", "4;2"} {
-			tries = append(tries, strings.Replace(form, parameters, strings.Join(numbers, ""), 1))
+			tries = append(tries, strings.Replace(form, parameters, numbers, 1))
 		}
 		return len(scanned(terminal.Size{Cols: 80, Rows: 24}, slices.Compact(tries)...)) == 0
 	}
@@ -99,7 +99,7 @@ func (f family) random(random *rand.Rand) string {
 	for random.IntN(2) == 0 {
 		numbers = append(numbers, oneOf(random, []string{";", ";", ";", ";", ":"}), number())
 	}
-	return strings.Replace(oneOf(random, f), parameters, numbers, 1)
+	return strings.Replace(oneOf(random, f), parameters, strings.Join(numbers, ""), 1)
 }
 
 // samples has text of every width, and each part of a cluster by itself.
