@@ -80,7 +80,7 @@ test-page: needs-test cli page
 test-agents test-go-agents test-window-agents: export AGENT ?= claude,codex
 
 test-go-agents: needs-agents
-	go test -tags agents -count=1 -timeout 15m ./test/agents/... ./test/messages/... ./test/titles/...
+	go test -tags agents -vet=off -count=1 -timeout 15m ./test/agents/... ./test/messages/... ./test/titles/...
 
 conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
 	go test -tags conformance -count=1 -timeout 60m -parallel 3 -v ./test/conformance

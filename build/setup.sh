@@ -63,7 +63,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 
 present() {
 	case $1 in
-	command:chromium) has chromium || has chromium-browser || has google-chrome ;;
+	command:chromium) has chromium-headless-shell || has chromium || has chromium-browser || has google-chrome ;;
 	command:sshd) has sshd || [ -x /usr/sbin/sshd ] ;;
 	command:*) has "${1#*:}" ;;
 	library:*) pkg-config --exists "${1#*:}" 2>/dev/null ;;
@@ -131,6 +131,10 @@ install_with_apt() {
 	[ "$(id -u)" = 0 ] || has sudo || fail "Packages are missing. Run as root:" "  apt-get install $*"
 	echo "Installing missing system packages with apt-get: $*"
 	as_root apt-get update -qq || echo "Some package lists could not be refreshed; trying those at hand." >&2
+	# Debian, unlike Ubuntu, also has Chromium without its own windows, in which the page's tests take a third less time.
+	if apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+		set -- $(printf '%s\n' "$@" | sed 's/^chromium$/chromium-headless-shell/')
+	fi
 	case " $* " in *" openssh-server "*) keep_sshd_off ;; esac
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 		-o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 "$@"

@@ -4,7 +4,7 @@ import { defineConfig } from "@playwright/test";
 
 function findChromium(): string {
   for (const folder of (process.env.PATH ?? "").split(delimiter)) {
-    for (const name of ["chromium", "chromium-browser", "google-chrome"]) {
+    for (const name of ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]) {
       try {
         accessSync(join(folder, name), constants.X_OK);
         return join(folder, name);

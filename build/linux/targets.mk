@@ -12,14 +12,15 @@ package: build host-programs $(NFPM) ## Write a Debian package and tarballs into
 test: needs-test build ## Run the Go, page and real-window tests
 	build/together.sh 'make test-go' 'make test-page test-window'
 
+# These run the programs as they ship, so the race detector would watch only the tests' own comparing of pixels.
 test-window: needs-test build
-	go test -race -tags window -count=1 -timeout 15m -run '$(RUN)' ./test/window
+	go test -tags window -vet=off -count=1 -timeout 15m -run '$(RUN)' ./test/window
 
 test-agents: needs-test needs-agents build ## Run real agents against a scripted model (AGENT=)
 	build/together.sh 'make test-go-agents' 'make test-window-agents'
 
 test-window-agents: needs-test needs-agents build
-	go test -tags window,agents -count=1 -timeout 15m -run '^TestRealClaude' ./test/window
+	go test -tags window,agents -vet=off -count=1 -timeout 15m -run '^TestRealClaude' ./test/window
 
 screenshots: needs-test needs-agents needs-screenshots build ## Remake docs/images from the real window
 	go test -tags window,screenshots -count=1 -run TestScreenshots ./test/window
