@@ -40,7 +40,8 @@ func TestWithNoGitThatIsTheCause(t *testing.T) {
 func TestAnObjectThatGitHasPrunedCostsOnlyTheDiffsThatNeedIt(t *testing.T) {
 	t.Parallel()
 	r := start(t)
-	r.sh("echo draft > a; git add a; git commit -qm Draft")
+	// Git has the text before the file does, or the snapshot of the resting agent might keep a copy that outlasts the pruning.
+	r.sh("echo draft | git hash-object -w --stdin; echo draft > a; git add a; git commit -qm Draft")
 	r.turn("echo final > a; git commit -qa --amend -m Final")
 	r.sh("git reflog expire --expire=now --all; git gc -q --prune=now")
 	wantRefusal(t, r.Daemon, "git gc", r.id)
