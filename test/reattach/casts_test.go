@@ -186,19 +186,19 @@ func TestALineThatIsStillBeingPrintedOutlastsAnySize(t *testing.T) {
 	forSeeds(t, 4, func(random *rand.Rand) {
 		s := newStage(t, render)
 		defer s.Close()
-		printed := "set\r\n"
+		printed := []string{"set\r\n"}
 		for i := range 10 {
 			more := strings.Repeat(oneOf(random, []string{"世界", "ab ", "x"}), random.IntN(30)) + fmt.Sprint(i)
 			if random.IntN(4) == 0 {
 				more = "\r\n" + more
 			}
-			printed += more
+			printed = append(printed, more)
 			s.play([]byte(more))
 			s.resize(terminal.Size{Cols: 10 + random.IntN(1+random.IntN(70)), Rows: 1 + random.IntN(30)})
 			expectSame(t, fmt.Sprint("the daemon's screen ", i), s.expected().reading(), readingOf(s.Screen()))
 		}
 		s.resize(terminal.Size{Cols: 1000, Rows: 30})
-		want := strings.Split(printed, "\r\n")
+		want := strings.Split(strings.Join(printed, ""), "\r\n")
 		expectSame(t, "the window's text", want, screen.TrimBlank(s.expected().MainText))
 		expectSame(t, "the daemon's text", want, s.Text(scrollback))
 	})
