@@ -23,6 +23,8 @@ const symbolFace = (file: string, unicodeRange: string) =>
 /** Marks that agents draw with, and that neither JetBrains Mono nor a plain Linux desktop has. */
 const symbols = (set: string, unicodeRange: string) => symbolFace(`NotoSans${set}-subset`, unicodeRange);
 
+/** Set once the fonts that every window needs have arrived. */
+export const hasFonts = signal(false);
 /** How many of the fonts that load on first use have arrived. */
 export const lateFonts = signal(0);
 
@@ -55,4 +57,5 @@ export async function loadFonts(): Promise<void> {
     symbols("Math", "U+29C9"),
   ];
   await Promise.allSettled(needed.map((face) => face.load()));
+  hasFonts.value = true;
 }

@@ -1,3 +1,5 @@
+import { hasFonts } from "./faces";
+
 const BUNDLED = '"JetBrains Mono", "Heed Symbols"';
 const LAST_GOOD_KEY = "lastGoodFont";
 
@@ -31,6 +33,7 @@ let latest: { wanted: string; used: string } | undefined;
 
 /** A font that is not installed leaves the last one that was, also after a restart. */
 function usedFont(wanted: string): string {
+  if (!hasFonts.value) return wanted; // a bundled one would seem to be missing
   if (latest?.wanted === wanted) return latest.used;
   latest = { wanted, used: wanted };
   try {
