@@ -243,6 +243,10 @@ func TestNoOtherCommandsKeyReachesAProgram(t *testing.T) {
 		}
 		t.Log(c.id)
 		r.press(c.key)
+		if c.id == "app.newWindow" { // which takes the keyboard before its page has loaded
+			r.awaitFurther(r.window)
+			r.activate(r.selected())
+		}
 		r.awaitStill(r.page())
 		r.expect("")
 	}
