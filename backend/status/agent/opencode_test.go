@@ -87,6 +87,12 @@ func TestOpenCode2ReportsOnlyItsOwnTerminalsTurns(t *testing.T) {
 			`show("a"); load(); prompt("a"); start("a/child"); end("a", "succeeded"); end("a/child", "succeeded"); start("a"); end("a", "succeeded")`,
 			"open submit:go finish",
 		},
+		"a subagent that the store has yet to link to its parent": {
+			`show("a"); load(); prompt("a"); emit("session.created", "new", { parentID: "a" }); start("new"); end("a", "succeeded")`, "open submit:go",
+		},
+		"but not another terminal's": {
+			`show("a"); load(); prompt("a"); emit("session.created", "new", { parentID: "b" }); start("new"); end("a", "succeeded")`, "open submit:go finish",
+		},
 		"being unloaded":                   {`show("a"); const unload = load(); prompt("a"); unload()`, "open submit:go unload"},
 		"a request from before the start":  {`show("a"); running.add("a"); permissions.a = [{ id: "1", action: "edit" }]; load()`, "open work ask:edit: "},
 		"an ending that it does not know":  {`show("a"); load(); prompt("a"); end("a", "concluded")`, "open submit:go rest"},

@@ -97,6 +97,8 @@ type sharedMemo struct {
 	All       osc7501.Records `json:"all,omitempty"`
 	Own       []string        `json:"own,omitempty"`
 	ClaimedAt time.Time       `json:"claimedAt,omitzero"`
+	Left      string          `json:"left,omitempty"`
+	LeftAt    time.Time       `json:"leftAt,omitzero"`
 	ShowsWork bool            `json:"showsWork,omitempty"`
 }
 
@@ -182,9 +184,12 @@ func (p *process) memo() processMemo {
 			Records: slices.Clone(p.program.records), Verdict: p.program.verdict, Failure: p.program.failure,
 			RestedAs: p.program.restedAs, Cleared: !p.program.clearedAt.IsZero(), SignedOffAs: p.signedOffAs,
 		},
-		Shared: sharedMemo{All: slices.Clone(p.shared.all), Own: slices.Clone(p.shared.own), ClaimedAt: p.shared.claimedAt, ShowsWork: p.shared.showsWork},
-		Hooks:  p.hooks.memo(),
-		Title:  titleMemo{State: p.title.state, Since: p.title.since, Stale: p.title.stale, Progress: p.title.progress},
+		Shared: sharedMemo{
+			All: slices.Clone(p.shared.all), Own: slices.Clone(p.shared.own), ClaimedAt: p.shared.claimedAt,
+			Left: p.shared.left, LeftAt: p.shared.leftAt, ShowsWork: p.shared.showsWork,
+		},
+		Hooks: p.hooks.memo(),
+		Title: titleMemo{State: p.title.state, Since: p.title.since, Stale: p.title.stale, Progress: p.title.progress},
 		Screen: screenMemo{
 			Question: p.screen.question, QuestionAt: p.screen.questionAt, Hinted: p.screen.hinted, Busy: p.screen.busy.state,
 			Armed: p.guess.armed, Working: p.guess.working, Rested: p.guess.rested, Announced: p.guess.announced, Steps: p.guess.steps,

@@ -50,9 +50,12 @@ func (memo processMemo) recall(rules *Rules, now time.Time) *process {
 			restedAs: memo.Program.RestedAs, failure: memo.Program.Failure, clearedAt: when(memo.Program.Cleared, now, 0),
 		},
 		signedOffAs: memo.Program.SignedOffAs,
-		shared:      sharedRecords{all: memo.Shared.All, own: memo.Shared.Own, claimedAt: memo.Shared.ClaimedAt, showsWork: memo.Shared.ShowsWork},
-		hooks:       memo.Hooks.recall(now),
-		title:       titleSource{state: memo.Title.State, since: memo.Title.Since, frameAt: now, stale: memo.Title.Stale, progress: memo.Title.Progress},
+		shared: sharedRecords{
+			all: memo.Shared.All, own: memo.Shared.Own, claimedAt: memo.Shared.ClaimedAt,
+			left: memo.Shared.Left, leftAt: memo.Shared.LeftAt, showsWork: memo.Shared.ShowsWork,
+		},
+		hooks: memo.Hooks.recall(now),
+		title: titleSource{state: memo.Title.State, since: memo.Title.Since, frameAt: now, stale: memo.Title.Stale, progress: memo.Title.Progress},
 		guess: guessSource{
 			armed: screen.Armed, working: screen.Working, rested: screen.Rested, announced: screen.Announced,
 			steps: screen.Steps, lastAt: now, wideAt: now,

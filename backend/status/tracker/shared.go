@@ -15,6 +15,9 @@ type sharedRecords struct {
 	// own holds the ids of those that are this terminal's. The last was claimed at claimedAt.
 	own       []string
 	claimedAt time.Time
+	// left is the last of those to be cleared, at leftAt. It returns at once if its subagent was too new to count.
+	left   string
+	leftAt time.Time
 	// showsWork is set if the screen matched Rules.OwnWork at the last look.
 	showsWork bool
 }
@@ -30,11 +33,15 @@ func (s *sharedRecords) take(report osc7501.Report, f Facts) string {
 		if err := s.all.Take(report); err != nil {
 			return err.Error()
 		}
-		if isNew && s.has(report.ID) && s.awaitsTurn(f) {
+		isBack := report.ID == s.left && f.within(reasonGrace, s.leftAt)
+		if isNew && s.has(report.ID) && (isBack || s.awaitsTurn(f)) {
 			s.claim(report.ID, f.now)
 		}
 	}
 	isOwn := slices.Contains(s.own, report.ID)
+	if isOwn && !s.has(report.ID) {
+		s.left, s.leftAt = report.ID, f.now
+	}
 	s.own = slices.DeleteFunc(s.own, func(id string) bool { return !s.has(id) })
 	s.showsWork = s.showsWork && len(s.all) > 0
 	s.passOn(f)

@@ -26,6 +26,13 @@ func TestOnlyThisTerminalsConversationsCount(t *testing.T) {
 		"a queued prompt claims nothing": {
 			agent, line, starts, busy, time.Second, line, tells("blocked", "other", "blocked"), is("working none program"),
 		},
+		"a subagent that is linked to its parent a moment after that has stopped": {
+			agent, line, starts, ends, 5 * time.Millisecond, starts, time.Minute, is("working none program"),
+			ends, time.Second, is("idle finished program", finished),
+		},
+		"another terminal's later turn in the same conversation": {
+			agent, line, starts, ends, time.Second, starts, time.Second, is("idle finished program", finished),
+		},
 		"a turn that no key began": {agent, says("idle"), starts, is("idle none program"), busy, time.Second, is("working none program")},
 		"an interrupt":             {agent, line, starts, time.Second, escape, ends, time.Minute, is("idle none program")},
 		"a denial":                 {agent, line, tells("blocked", "own", "blocked"), enter, starts, ends, time.Minute, is("idle none program", needsInput)},

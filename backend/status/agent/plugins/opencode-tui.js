@@ -13,6 +13,8 @@ function follow(heed, { data, ui }) {
   const toolCalls = new Map();
   // Of sessions that overlap in one turn, one that failed decides, whichever ends last.
   const failures = new Map();
+  // The store learns a subagent's parent some time after it has started, and the parent may have stopped by then.
+  const subagents = new Map();
   let requests = new Set();
   let created;
   let conversation;
@@ -27,6 +29,13 @@ function follow(heed, { data, ui }) {
   }
 
   const roots = () => [...new Set([shown(), ...promptedHere])].filter(Boolean);
+
+  const rootOf = (id) => subagents.get(id) ?? session.root(id);
+  const familyOf = (root) => [
+    root,
+    ...session.family(root),
+    ...[...subagents.keys()].filter((id) => rootOf(id) === root),
+  ];
 
   function reportConversation() {
     if (!shown() || shown() === conversation) return;
@@ -61,6 +70,7 @@ function follow(heed, { data, ui }) {
     const isSilent = event === "finish" && turn.isCompaction;
     turn = undefined;
     toolCalls.clear();
+    subagents.clear();
     failures.clear();
     send(isSilent ? "interrupt" : event, { text });
   }
@@ -68,11 +78,11 @@ function follow(heed, { data, ui }) {
   // The state is read from OpenCode's own store, which also knows of a turn that began before this process.
   function report() {
     reportConversation();
-    const sessions = roots().flatMap((root) => [...new Set([root, ...session.family(root)])]);
+    const sessions = roots().flatMap((root) => [...new Set(familyOf(root))]);
     const busy = sessions.find((id) => session.status(id) === "running");
     if (busy && !turn) send("work");
     if (busy) {
-      const root = session.root(busy);
+      const root = rootOf(busy);
       turn = { ...turn, root, startsBy: busy === root ? 0 : Date.now() + startDelay };
     }
     reportRequests(busy ? sessions : []);
@@ -107,6 +117,7 @@ function follow(heed, { data, ui }) {
 
   function take({ details: { type, data: event } }) {
     if (type === "session.created" && !event.parentID) created = event.sessionID;
+    if (type === "session.created" && event.parentID && turn) subagents.set(event.sessionID, rootOf(event.parentID));
     if (type === "session.inbox.enqueued") noteInput(event);
     if (type === "session.tool.called" && turn) toolCalls.set(event.id, event.input);
     if (turn && roots().includes(event?.sessionID)) noteTurnEvent(event.sessionID, turnEvents[type]?.(event) ?? {});
