@@ -130,7 +130,13 @@ func (t *Tab) Answer(dialog string, keys ...string) {
 	t.AwaitScreen(dialog)
 	time.Sleep(readingPause - keyPause)
 	t.Press(keys...)
-	t.Await("the dialog closes", func() bool { return !t.Shows(dialog) })
+	// One look can fall between an agent's erasing of its screen and its drawing of the same dialog.
+	wasGone := false
+	t.Await("the dialog closes", func() bool {
+		before := wasGone
+		wasGone = !t.Shows(dialog)
+		return before && wasGone
+	})
 }
 
 // AwaitHeld waits until the agent is in the middle of receiving answer.
