@@ -21,5 +21,5 @@ test("a bundled font that arrives after the settings is not called missing", asy
   });
   await heed.open();
   await expect(page.getByText("is not installed")).toBeHidden();
-  expect(cellWidths.at(-1)).toBe(8);
+  await expect.poll(() => cellWidths.at(-1)).toBe(8);
 });

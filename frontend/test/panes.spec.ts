@@ -182,5 +182,5 @@ test("the history and the reading place outlast a narrow pane, another font and 
   await page.clock.resume();
   await expect.poll(cols).toBeLessThan(wide - 20);
   const [resize] = resizeFrame({ cols: 1, rows: 1 });
-  expect(sent.filter((frame) => frame[0] === resize)).toHaveLength(1);
+  await expect.poll(() => sent.filter((frame) => frame[0] === resize)).toHaveLength(1);
 });

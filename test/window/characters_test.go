@@ -25,6 +25,7 @@ func (w *window) expectUnderlines(pane agent) {
 		pane.print(fmt.Sprintf("\x1b[48;2;0;0;0;%s;2;%d;%d;%dm        \x1b[m\n", style, rgb[0], rgb[1], rgb[2]))
 		w.awaitColour(hue("the underline of SGR "+style, rgb[0], rgb[1], rgb[2]))
 	}
+	pane.print("\n") // with WebGL, the lower of two lines lies in the next row
 }
 
 // expectNerdSymbols draws a filled square from each of the two fonts. A missing glyph's box has far less ink.
