@@ -124,3 +124,13 @@ func TestTmuxSplitsAndFollowsTheMouse(t *testing.T) {
 	w.Output("xdotool", "click", "1")
 	w.AwaitText(w.first, "pane 0")
 }
+
+func TestWhatANarrowerFullScreenCutsOffIsNotCopied(t *testing.T) {
+	w := openShell(t)
+	wide := w.Terminal(w.first).Cols
+	w.enter(`printf '\e[?1049h\e[Hfirst\nsecond\e[999Gx\r\nthird'; read`)
+	w.agree("x\nthird")
+	w.resize(image.Pt(700, 500))
+	w.Await(w.first, "it is narrower", func(t api.Terminal) bool { return t.Cols < wide })
+	w.agree("second\nthird")
+}

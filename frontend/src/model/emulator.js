@@ -33,15 +33,23 @@ function resizeInOrder(xterm) {
 }
 
 /**
+ * @typedef {object} AlternateBuffer
+ * @property {() => void} clear
+ * @property {() => unknown} getNullCell
+ * @property {{ length: number, get(y: number): { resize(cols: number, fill: unknown): void } }} lines
+ */
+
+/**
  * An alternate screen that is not in use keeps its old number of rows when the terminal gets shorter, and so
- * has a scrollback the next time that it is used. Emptying it takes that away.
+ * has a scrollback the next time that it is used. One in use keeps the cells past a new right edge, and a copy has them.
  * @param {object} xterm
  */
 function fitAlternateScreen(xterm) {
-  /** @type {{ onResize(listener: () => void): unknown, buffers: { active: unknown, alt: { clear(): void } } }} */
+  /** @type {{ cols: number, onResize(listener: () => void): unknown, buffers: { active: unknown, alt: AlternateBuffer } }} */
   const core = Reflect.get(xterm, "_core");
   core.onResize(() => {
     const { active, alt } = core.buffers;
     if (active !== alt) alt.clear();
+    for (let y = 0; y < alt.lines.length; y++) alt.lines.get(y).resize(core.cols, alt.getNullCell());
   });
 }
