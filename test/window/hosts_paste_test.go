@@ -38,8 +38,10 @@ func TestAPastedPictureIsCopiedToTheHostAndItsPathIsTyped(t *testing.T) {
 	keys := filepath.Join(host.Far.Home, "keys")
 	script := `stty raw -echo; printf "` + markBackground + `listening\e[0m"; exec cat >"$1"`
 	id := host.Far.Open(api.NewTerminal{Command: []string{"bash", "-c", script, "bash", keys}})
-	w.eventually("the host's terminal is known", func() bool { return w.Client.OnHost("box").Focus(t.Context(), id) == nil })
-	w.awaitColour(mark)
+	// The window hears this only once it follows the new host.
+	w.eventually("the host's terminal is shown", func() bool {
+		return w.Client.OnHost("box").Focus(t.Context(), id) == nil && !w.Display.Find(w.area(), mark.holds).Empty()
+	})
 	w.awaitFarKeyboard(host.Far, id)
 	paste := func() (typed string) {
 		before := readFile(keys)
