@@ -119,7 +119,6 @@ const trailingSpaces = "xterm.js rewraps the spaces with which a line was padded
 // knownDifferences are where the daemon's screen is not that of xterm.js. All follow a
 // resize, for which a running agent would redraw, and a recording does not.
 var knownDifferences = map[moment]string{
-	{"pi", 5}:      "xterm.js shows again what a narrower alternate screen had cut off",
 	{"pi-0.73", 3}: trailingSpaces,
 	{"pi-0.73", 4}: trailingSpaces,
 	{"pi-0.73", 5}: trailingSpaces,
