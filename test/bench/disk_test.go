@@ -3,8 +3,6 @@
 package bench
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -15,12 +13,7 @@ import (
 )
 
 const (
-	// castPlayer is the name under which this program replays an agent.
-	castPlayer = "cast-player"
-
 	replayedAgents, workingAgents = 30, 60
-	// firstSaves lets every terminal save the history that it began with.
-	firstSaves = 8 * time.Second
 	// diskWindow is about as long as a recording.
 	diskWindow    = 20 * time.Second
 	spinnerWindow = 8 * time.Second
@@ -31,19 +24,6 @@ const (
 
 	savedTabs, savedRuns = 300, 3
 )
-
-// replayAgents opens terminals that fill their scrollback, and then replay the recorded agents in turn.
-func replayAgents(t *testing.T, d *testkit.Daemon, count int) {
-	self, err := os.Executable()
-	testkit.Must(t, err)
-	testkit.Must(t, os.Symlink(self, filepath.Join(d.Home, castPlayer)))
-	writeHistory(t, d)
-	casts := castPaths(t)
-	for i := range count {
-		d.Open(shellRunning(fmt.Sprintf("cat history; stty raw -echo; exec ./%s '%s'", castPlayer, casts[i%len(casts)])))
-	}
-	time.Sleep(firstSaves)
-}
 
 // writeRate is in kB a second.
 func writeRate(t *testing.T, d *testkit.Daemon, window time.Duration) float64 {
