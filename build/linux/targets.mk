@@ -28,4 +28,4 @@ screenshots: needs-test needs-agents needs-screenshots build ## Remake docs/imag
 bench: needs-test needs-bench build ## Measure Heed beside other terminals, in about sixteen minutes (RUN=)
 	$(GO_BUILD) -tags $(WINDOW_TAGS),bench -o build/bin/bench-bare ./test/bench/bare
 	CGO_ENABLED=0 $(GO_BUILD) -o build/bin/bench-empty ./test/bench/testdata/empty
-	go test -tags bench -count=1 -timeout 30m -v -run '/^($(RUN))' ./test/bench
+	go test -tags bench -count=1 -timeout 90m -v -run '/^($(RUN))' ./test/bench

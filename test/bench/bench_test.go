@@ -31,6 +31,7 @@ var rows = []struct {
 	{"hook", measureHook},
 	{"start", measureStart},
 	{"fifty", measureFifty},
+	{"longrun", measureLongRun},
 	{"scale", measureScale},
 	{"restart", measureRestart},
 	{"release", measureAgainstRelease},

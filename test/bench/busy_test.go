@@ -70,12 +70,17 @@ func (s *stage) openBusyHeed(program, agent string) *window {
 	shell := w.fitHeed()
 	ids := openAgents(s.Daemon, agentLines(s.t, s.Daemon, busyAgents))
 	testkit.Must(s.t, s.Client.CloseTerminal(s.t.Context(), shell))
-	for _, id := range append(ids, ids[agentIndex(s.t, agent)]) {
+	s.glanceAt(ids, agent)
+	time.Sleep(firstSaves)
+	return w
+}
+
+// glanceAt shows each of the terminals that run agentLines, and then stays on one agent's.
+func (s *stage) glanceAt(ids []string, agent string) {
+	for _, id := range append(slices.Clip(ids), ids[agentIndex(s.t, agent)]) {
 		testkit.Must(s.t, s.Client.Focus(s.t.Context(), id))
 		time.Sleep(glance)
 	}
-	time.Sleep(firstSaves)
-	return w
 }
 
 // startTmuxWith runs each line in a window of a server with no client, and returns that server's pid.

@@ -49,7 +49,7 @@ func measureFlood(t *testing.T, r *report) {
 	})
 	own := speeds.takeOwn()
 	_, fastest := speeds.extremes()
-	r.add("flood, until painted", own, "MB/s", atLeast(own/fastest, 1.5), speeds)
+	r.add("flood, until painted", own, "MB/s", atLeast(own/fastest, 1.75), speeds)
 	r.add("flood, until its scrollback is copied too", checked.median(), "MB/s", atLeast(checked.median()/fastest, 1.5), nil)
 }
 
@@ -144,7 +144,7 @@ func measureRedraws(t *testing.T, r *report) {
 	time.Sleep(settling)
 	speeds[direct] = collect(redrawRuns, func() float64 { return megabytesPerSecond(len(casts), s.timeCommand("play")) }).median()
 	own := speeds.takeOwn()
-	r.add("agents' redraws", own, "MB/s", atLeast(own/speeds[direct], 0.8), speeds)
+	r.add("agents' redraws", own, "MB/s", noLower(own/speeds[direct]), speeds)
 }
 
 // xtermPage returns a folder with testdata/xterm, the casts, and the xterm.js and fonts that Heed's page uses.

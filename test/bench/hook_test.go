@@ -57,7 +57,7 @@ func measureHook(t *testing.T, r *report) {
 	}
 	own := times.takeOwn()
 	r.add("heed hook", own, "ms", atMost(own/times[emptyProgram], 3, "×"), figures{emptyProgram: times[emptyProgram]})
-	r.add("heed hook", own, "ms", atMost(own/times[shellHook], 1, "×"), figures{shellHook: times[shellHook]})
+	r.add("heed hook, beside a shell hook", own, "ms", atMost(own/times[shellHook], 1, "×"), figures{shellHook: times[shellHook]})
 }
 
 // playAgent runs inside a terminal. It begins and ends turns, and prints what each kind of hook took.

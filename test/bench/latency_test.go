@@ -126,7 +126,7 @@ func measureEcho(t *testing.T, r *report) {
 	quiet := interleave(echoKeys, map[string]func() float64{heed: own.timeEcho, "tmux": peer.timeEcho})
 	middle := medians(quiet)
 	median := middle.takeOwn()
-	r.add("key to echo, median", median, "ms", atMost(median/middle["tmux"], 1, "×"), middle)
+	r.add("key to echo, median", median, "ms", noHigher(median/middle["tmux"]), middle)
 
 	flooder := d.Open(shellRunning(endlessCat))
 	busy := collect(echoKeys, own.timeEcho).quantile(0.99)
@@ -149,7 +149,8 @@ func measureTyping(t *testing.T, r *report) {
 			return delay
 		}).median()
 	})
-	r.add("key until painted, median", delays.takeOwn(), "ms", verdict{}, delays)
+	own := delays.takeOwn()
+	r.add("key until painted, median", own, "ms", noHigher(own/delays["tmux"]), delays)
 }
 
 // openReporter opens a tab whose program prints what is written to the returned pipe.

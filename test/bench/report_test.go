@@ -82,10 +82,11 @@ func (r *report) add(measure string, heed float64, unit string, v verdict, besid
 	for _, name := range slices.Sorted(maps.Keys(beside)) {
 		others = append(others, name+" "+amount(beside[name], unit))
 	}
-	outcome, passes := v.judge(measure)
+	record, isRecorded := recorded[measure]
+	outcome, passes := v.judge(record, isRecorded)
 	columns := []string{measure, amount(heed, unit), v.resultText(), v.targetText(), outcome, strings.Join(others, ", ")}
 	r.lines = append(r.lines, strings.Join(columns, "\t"))
 	if !passes {
-		r.failures = append(r.failures, fmt.Sprintf("%s: %s against %s: %s", measure, v.resultText(), v.targetText(), outcome))
+		r.failures = append(r.failures, fmt.Sprintf("%s: %s: %s", measure, v.resultText(), strings.TrimSpace(outcome+" "+v.targetText())))
 	}
 }

@@ -5,21 +5,16 @@ import (
 	"math"
 )
 
-// knownMisses gives, by the name of its measure, a poor but usual result for each limit in docs/performance.md.
-var knownMisses = map[string]float64{
-	"flood, until painted":                      1.42,
-	"flood, until its scrollback is copied too": 1.15,
-	"agents' redraws":                           0.47,
-	"key to echo, median":                       1.3,
-	"start until the prompt is painted":         1.8,
-}
-
-// slowestDrift is the share of its speed that a shared host keeps at its worst. A known miss may fall that far.
+// slowestDrift is the share of its speed that a shared host keeps at its worst. A result may fall that far below its record.
 const slowestDrift = 2.0 / 3
 
-// verdict is a result beside its target. The zero value is for a figure that has none.
+// ratioUnit is the unit of a ratio.
+const ratioUnit = "×"
+
+// verdict is a result beside its target. The zero value is for a figure that is not judged.
 type verdict struct {
 	result, target float64
+	hasTarget      bool
 	unit           string
 	bound          bound
 }
@@ -32,40 +27,65 @@ const (
 	upperBound bound = "≤"
 )
 
-func atLeast(ratio, target float64) verdict { return verdict{ratio, target, "×", lowerBound} }
-
-func atMost(result, target float64, unit string) verdict {
-	return verdict{result, target, unit, upperBound}
+func atLeast(ratio, target float64) verdict {
+	return verdict{result: ratio, target: target, hasTarget: true, unit: ratioUnit, bound: lowerBound}
 }
 
-// judge gives the word for the table, and whether the run may pass.
-func (v verdict) judge(measure string) (outcome string, passes bool) {
-	recorded, isKnownMiss := knownMisses[measure]
+func atMost(result, target float64, unit string) verdict {
+	return verdict{result: result, target: target, hasTarget: true, unit: unit, bound: upperBound}
+}
+
+// noLower and noHigher are for a ratio that has no target, and only has to stay near its record.
+func noLower(ratio float64) verdict {
+	return verdict{result: ratio, unit: ratioUnit, bound: lowerBound}
+}
+
+func noHigher(ratio float64) verdict {
+	return verdict{result: ratio, unit: ratioUnit, bound: upperBound}
+}
+
+// judge gives the words for the table, and whether the run may pass.
+func (v verdict) judge(record float64, isRecorded bool) (outcome string, passes bool) {
+	floor := v.floor(record)
+	isKnownMiss := isRecorded && !v.isWithin(record, v.target)
 	switch {
 	case v.bound == "":
 		return "", true
 	case math.IsNaN(v.result):
 		return "NOT COMPARED", false
-	case v.reaches(v.target):
+	case isRecorded && !v.isWithin(v.result, floor):
+		return "WORSE than its floor of " + amount(floor, v.unit), false
+	case !v.hasTarget && !isRecorded:
+		return "NOT RECORDED", false
+	case !v.hasTarget:
+		return "floor " + amount(floor, v.unit), true
+	case v.isWithin(v.result, v.target):
 		return "met", true
-	case !isKnownMiss:
+	case isKnownMiss:
+		return "known miss, floor " + amount(floor, v.unit), true
+	default:
 		return "MISSED", false
 	}
-	floor := recorded * slowestDrift
-	if v.bound == upperBound {
-		floor = recorded / slowestDrift
-	}
-	if !v.reaches(floor) {
-		return "WORSE than its floor of " + amount(floor, v.unit), false
-	}
-	return "known miss, floor " + amount(floor, v.unit), true
 }
 
-func (v verdict) reaches(limit float64) bool {
-	if v.bound == lowerBound {
-		return v.result >= limit
+// floor is the worst result that is not clearly worse than the record.
+// One that is no ratio may also worsen by half its target, since a difference near zero is mostly noise.
+func (v verdict) floor(record float64) float64 {
+	switch {
+	case v.bound == lowerBound:
+		return record * slowestDrift
+	case v.unit == ratioUnit:
+		return record / slowestDrift
+	default:
+		return max(record/slowestDrift, record+v.target/2)
 	}
-	return v.result <= limit
+}
+
+func (v verdict) isWithin(result, limit float64) bool {
+	if v.bound == lowerBound {
+		return result >= limit
+	}
+	return result <= limit
 }
 
 func (v verdict) resultText() string {
@@ -76,7 +96,7 @@ func (v verdict) resultText() string {
 }
 
 func (v verdict) targetText() string {
-	if v.bound == "" {
+	if !v.hasTarget {
 		return ""
 	}
 	return string(v.bound) + " " + amount(v.target, v.unit)
