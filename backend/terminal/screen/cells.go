@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -27,6 +28,27 @@ type row struct {
 	cells string
 	// wraps is set when the line goes on in the next row.
 	wraps bool
+	// looks may go on past the cells.
+	looks looks
+}
+
+// undimmed returns the cells, with spaces for those that are faint.
+func (r row) undimmed() string {
+	if !slices.ContainsFunc(r.looks, look.isDim) {
+		return r.cells
+	}
+	cells := []rune(r.cells)
+	for col := range cells {
+		if r.looks.at(col).isDim() {
+			cells[col] = ' '
+		}
+	}
+	return string(cells)
+}
+
+// isNarrow may say no of a cluster that is.
+func isNarrow(cell rune) bool {
+	return cell < utf8.RuneSelf || (cell != filler && cell < firstCluster && grapheme.Width(cell) == 1)
 }
 
 func (r row) isBlank() bool { return !r.wraps && strings.TrimRight(r.cells, " "+string(empty)) == "" }

@@ -119,7 +119,7 @@ func (f *filter) backspace() {
 	}
 	g.continues[at.row] = false
 	*at = position{g.size.Cols - 1, at.row - 1}
-	if cell, _ := g.cell(at.col, at.row); cell == empty { // it was skipped for a wide character
+	if g.cell(at.col, at.row) == empty { // it was skipped for a wide character
 		at.col = max(at.col-1, 0)
 	}
 }
@@ -134,9 +134,9 @@ func (f *filter) moveDown() {
 	}
 	if top == 0 && g == f.main {
 		f.linkToMain(f.history)
-		f.remember(g.row(0, 0))
+		f.remember(g.row(0))
 	}
-	g.scroll(top, bottom, 1)
+	g.scroll(top, bottom, 1, f.fill())
 }
 
 func (f *filter) lineFeed() {
@@ -158,16 +158,21 @@ func (f *filter) index() {
 func (f *filter) reverseIndex() {
 	f.confine()
 	if top, bottom := f.state.Margins(); f.grid.cursor.row == top {
-		f.grid.scroll(top, bottom, -1)
+		f.grid.scroll(top, bottom, -1, f.fill())
 		return
 	}
 	f.grid.cursor.row--
 	f.confine()
 }
 
+// remember keeps looks only for the latest rows, which are all that a picture has.
 func (f *filter) remember(rows ...row) {
 	f.scrolled += uint64(len(rows))
 	f.history = append(f.history, rows...)
+	older := f.history[:max(len(f.history)-ReflowRows, 0)]
+	for i := max(len(older)-len(rows), 0); i < len(older); i++ {
+		older[i].looks = nil
+	}
 	f.trimHistory()
 }
 

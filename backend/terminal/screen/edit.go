@@ -17,7 +17,7 @@ func (f *filter) edit(seq *vt.Sequence) {
 	switch seq.Final {
 	case '@':
 		f.confine()
-		f.insertCells(at.col, at.row, n, 0)
+		f.insertCells(at.col, at.row, n, f.fill())
 	case 'P':
 		f.confine()
 		f.deleteCells(at.col, at.row, n)
@@ -25,9 +25,9 @@ func (f *filter) edit(seq *vt.Sequence) {
 		f.confine()
 		f.eraseCells(at.row, at.col, at.col+n, false)
 	case 'S':
-		g.scroll(top, bottom, n)
+		g.scroll(top, bottom, n, f.fill())
 	case 'T':
-		g.scroll(top, bottom, -n)
+		g.scroll(top, bottom, -n, look{})
 	case 'L':
 		f.scrollFromCursor(-n)
 	case 'M':
@@ -62,7 +62,7 @@ func (f *filter) isWithinMargins() bool {
 func (f *filter) scrollFromCursor(count int) {
 	if f.confine(); f.isWithinMargins() {
 		_, bottom := f.state.Margins()
-		f.grid.scroll(f.grid.cursor.row, bottom, count)
+		f.grid.scroll(f.grid.cursor.row, bottom, count, f.fill())
 		f.grid.cursor.col = 0
 	}
 }
@@ -84,7 +84,7 @@ func (f *filter) shiftColumns(seq *vt.Sequence) {
 	top, bottom := f.state.Margins()
 	for y := top; y <= bottom; y++ {
 		if g.continues[y] = false; inserts {
-			f.insertCells(col, y, seq.Param(0, 1), 0)
+			f.insertCells(col, y, seq.Param(0, 1), f.fill())
 		} else {
 			f.deleteCells(col, y, seq.Param(0, 1))
 		}
@@ -92,24 +92,24 @@ func (f *filter) shiftColumns(seq *vt.Sequence) {
 }
 
 // emptyIfWide empties the first half of a wide character that is losing its second.
-func (f *filter) emptyIfWide(col, y int, pen attributes) {
+func (f *filter) emptyIfWide(col, y int, pen look) {
 	if f.widthAt(col, y) == 2 {
 		f.grid.put(col, y, empty, pen)
 	}
 }
 
-func (f *filter) insertCells(col, y, count int, pen attributes) {
+func (f *filter) insertCells(col, y, count int, pen look) {
 	f.emptyIfWide(col-1, y, pen)
-	f.grid.shift(col, y, count)
+	f.grid.shift(col, y, count, pen)
 	f.emptyIfWide(f.grid.size.Cols-1, y, pen)
 }
 
 func (f *filter) deleteCells(col, y, count int) {
-	g := f.grid
-	g.shift(col, y, -count)
-	f.emptyIfWide(col-1, y, 0)
-	if cell, _ := g.cell(col, y); cell == filler {
-		g.put(col, y, empty, 0)
+	g, fill := f.grid, f.fill()
+	g.shift(col, y, -count, fill)
+	f.emptyIfWide(col-1, y, fill)
+	if g.isFiller(col, y) {
+		g.put(col, y, empty, fill)
 	}
 }
 
@@ -122,13 +122,13 @@ func (f *filter) eraseCells(y, from, to int, selective bool) {
 	if f.widthAt(from-1, y) == 2 {
 		from--
 	}
-	if !selective || g.used&protected == 0 {
-		g.erase(y, from, to)
+	if !selective {
+		g.erase(y, from, to, f.fill())
 		return
 	}
 	for col := from; col < min(to, g.size.Cols); col++ {
-		if _, has := g.cell(col, y); has&protected == 0 {
-			g.put(col, y, empty, 0)
+		if !g.lookAt(col, y).isProtected() {
+			g.put(col, y, empty, f.fill())
 		}
 	}
 }

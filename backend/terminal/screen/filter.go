@@ -1,6 +1,8 @@
 package screen
 
 import (
+	"bytes"
+
 	"heed/backend/terminal/grapheme"
 	"heed/backend/terminal/vt"
 )
@@ -19,7 +21,8 @@ type filter struct {
 	scrolled uint64
 	clusters clusters
 	// preceding is the cluster that the next character may join. Any control or sequence ends it.
-	preceding grapheme.Cluster
+	preceding         grapheme.Cluster
+	lastPen, lastFill lastLook
 }
 
 func newFilter(state vt.State, scrollback int) filter {
@@ -34,7 +37,12 @@ func (f *filter) Control(code byte) {
 	f.state.ApplyControl(code)
 }
 
-func (f *filter) String(byte, []byte, string) { f.endCluster() }
+func (f *filter) String(kind byte, body []byte, _ string) {
+	f.endCluster()
+	if link, ok := bytes.CutPrefix(body, []byte("8;")); ok && kind == ']' {
+		f.state.ApplyLink(string(link))
+	}
+}
 
 // format handles the controls that come with text.
 func (f *filter) format(code byte) {
@@ -126,6 +134,9 @@ func (f *filter) switchGrid() {
 	f.grid = f.main
 	if f.state.Alternate {
 		f.grid = newGrid(f.state.Size)
+		for y := range f.grid.extras {
+			f.grid.extras[y].looks.set(0, f.state.Size.Cols, f.fill())
+		}
 	}
 	f.grid.cursor = cursor
 }

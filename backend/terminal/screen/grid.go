@@ -11,14 +11,6 @@ import (
 	"heed/backend/terminal/vt"
 )
 
-// attributes are the two that matter to text. vt10x has neither, so they are the bits of its underline and blink.
-type attributes int16
-
-const (
-	protected attributes = 1 << 1
-	faint     attributes = 1 << 5
-)
-
 const (
 	// storedSpace is a printed space inside vt10x, whose own spaces are empty cells.
 	storedSpace = '\u0080'
@@ -36,22 +28,28 @@ type grid struct {
 	tabs   tabStops
 	// continues is set for each row that goes on with the line of the row above.
 	continues []bool
-	// used has every attribute that any cell has had.
-	used attributes
+	extras    []rowExtras
 
 	vt vt10x.Terminal
-	// queued is what vt10x is to be sent before a cell is read. It leaves vt10x with the next four values.
+	// queued is what vt10x is to be sent before a cell is read. It leaves vt10x with the next three values.
 	queued      []byte
 	at          position
-	pen         attributes
 	top, bottom int
 	scratch     []byte
+}
+
+// rowExtras is what vt10x cannot say of a row, or not without parsing all that is queued.
+type rowExtras struct {
+	looks looks
+	// isMixed is set if a cell may be wider or narrower than one column.
+	isMixed bool
 }
 
 func newGrid(size vt.Size) *grid {
 	return &grid{
 		size:      size,
 		continues: make([]bool, size.Rows),
+		extras:    make([]rowExtras, size.Rows),
 		vt:        vt10x.New(vt10x.WithSize(size.Cols, size.Rows)),
 		queued:    []byte("\x1b[?7l"), // the filter wraps
 		bottom:    size.Rows - 1,
@@ -77,8 +75,8 @@ func (g *grid) command(final byte, params ...int) {
 	g.queued = append(g.queued, final)
 }
 
-// prepare gives vt10x a cursor and a pen in the shortest way, since it allocates for every byte that it parses.
-func (g *grid) prepare(col, y int, pen attributes) {
+// prepare gives vt10x a cursor in the shortest way, since it allocates for every byte that it parses.
+func (g *grid) prepare(col, y int) {
 	if len(g.queued) > maxQueued {
 		g.flush()
 	}
@@ -94,24 +92,6 @@ func (g *grid) prepare(col, y int, pen attributes) {
 		g.command('H', y+1, col+1)
 	}
 	g.at = position{col, y}
-	if pen != g.pen {
-		g.setPen(pen)
-	}
-}
-
-func (g *grid) setPen(pen attributes) {
-	const underline, blink = 4, 5
-	if g.pen != 0 {
-		g.command('m')
-	}
-	if pen&protected != 0 {
-		g.command('m', underline)
-	}
-	if pen&faint != 0 {
-		g.command('m', blink)
-	}
-	g.pen = pen
-	g.used |= pen
 }
 
 // stored turns a cell into what vt10x stores for it.
@@ -125,88 +105,110 @@ func stored(cell rune) rune {
 	return cell
 }
 
-func (g *grid) put(col, y int, cell rune, pen attributes) {
-	g.prepare(col, y, pen)
+func (g *grid) put(col, y int, cell rune, pen look) {
+	g.prepare(col, y)
 	g.queued = utf8.AppendRune(g.queued, stored(cell))
 	g.at.col = min(col+1, g.size.Cols-1)
+	extras := &g.extras[y]
+	extras.looks.set(col, col+1, pen)
+	extras.isMixed = extras.isMixed || !isNarrow(cell)
 }
 
 // cell returns an empty one for a column outside the row.
-func (g *grid) cell(col, y int) (rune, attributes) {
+func (g *grid) cell(col, y int) rune {
 	if col < 0 || col >= g.size.Cols {
-		return empty, 0
+		return empty
 	}
 	g.flush()
-	glyph := g.vt.Cell(col, y)
-	switch glyph.Char {
+	switch cell := g.vt.Cell(col, y).Char; cell {
 	case storedSpace:
-		glyph.Char = ' '
+		return ' '
 	case ' ':
-		glyph.Char = empty
+		return empty
+	default:
+		return cell
 	}
-	return glyph.Char, attributes(glyph.Mode)
 }
 
+func (g *grid) lookAt(col, y int) look { return g.extras[y].looks.at(col) }
+
+func (g *grid) isFiller(col, y int) bool { return g.extras[y].isMixed && g.cell(col, y) == filler }
+
 // erase empties a row's cells from one column up to another.
-func (g *grid) erase(y, from, to int) {
-	if from >= min(to, g.size.Cols) {
+func (g *grid) erase(y, from, to int, fill look) {
+	if to = min(to, g.size.Cols); from >= to {
 		return
 	}
-	g.prepare(from, y, 0)
-	if to >= g.size.Cols {
+	g.prepare(from, y)
+	if to == g.size.Cols {
 		g.command('K')
 	} else {
 		g.command('X', to-from)
 	}
+	extras := &g.extras[y]
+	extras.looks.set(from, to, fill)
+	extras.isMixed = extras.isMixed && to-from < g.size.Cols
 }
 
 // shift moves a row's cells from a column on to the right, or for a negative count to the left.
-func (g *grid) shift(col, y, count int) {
-	g.prepare(col, y, 0)
+func (g *grid) shift(col, y, count int, fill look) {
+	g.prepare(col, y)
 	if count < 0 {
 		g.command('P', min(-count, g.size.Cols))
 	} else {
 		g.command('@', min(count, g.size.Cols))
 	}
+	g.extras[y].looks.shift(col, g.size.Cols, count, fill)
 }
 
 // scroll moves the rows from top to bottom up, or for a negative count down.
-func (g *grid) scroll(top, bottom, count int) {
+func (g *grid) scroll(top, bottom, count int, fill look) {
 	if top != g.top || bottom != g.bottom {
 		g.command('r', top+1, bottom+1)
 		g.top, g.bottom, g.at = top, bottom, position{}
 	}
-	flags := g.continues[top : bottom+1]
-	n := min(max(count, -count), len(flags))
+	slide(g.continues[top:bottom+1], -count)
+	fresh := slide(g.extras[top:bottom+1], -count)
+	for i := range fresh {
+		fresh[i].looks.set(0, g.size.Cols, fill)
+	}
 	if count < 0 {
-		copy(flags[n:], flags)
-		clear(flags[:n])
-		g.prepare(g.at.col, g.at.row, 0)
-		g.command('T', n)
+		g.prepare(g.at.col, g.at.row)
+		g.command('T', len(fresh))
 		return
 	}
-	copy(flags, flags[n:])
-	clear(flags[len(flags)-n:])
-	g.prepare(0, bottom, 0)
-	for range n {
+	g.prepare(0, bottom)
+	for range fresh {
 		g.queued = append(g.queued, '\n')
 	}
 }
 
-// row returns a row, with spaces for the cells that have a hidden attribute.
-func (g *grid) row(y int, hidden attributes) row {
+// slide moves items toward the end, or for a negative count toward the start. It clears and returns the places that this frees.
+func slide[Item any](items []Item, count int) (freed []Item) {
+	n := min(max(count, -count), len(items))
+	if count < 0 {
+		copy(items, items[n:])
+		freed = items[len(items)-n:]
+	} else {
+		copy(items[n:], items)
+		freed = items[:n]
+	}
+	clear(freed)
+	return freed
+}
+
+// row returns a row, which shares its looks with the grid.
+func (g *grid) row(y int) row {
 	g.scratch = g.scratch[:0]
 	for x := range g.size.Cols {
-		cell, has := g.cell(x, y)
-		if has&hidden != 0 {
-			cell = ' '
-		}
-		g.scratch = utf8.AppendRune(g.scratch, cell)
+		g.scratch = utf8.AppendRune(g.scratch, g.cell(x, y))
 	}
-	if y+1 < g.size.Rows && g.continues[y+1] {
-		return row{string(g.scratch), true}
+	r := row{looks: g.extras[y].looks, wraps: y+1 < g.size.Rows && g.continues[y+1]}
+	if !r.wraps {
+		g.scratch = bytes.TrimRight(g.scratch, string(empty))
 	}
-	return row{cells: string(bytes.TrimRight(g.scratch, string(empty)))}
+	r.cells = string(g.scratch)
+	return r
 }
 
 // shownCursor returns the cursor, which is on the last column while a wrap is due.
@@ -220,4 +222,12 @@ func (g *grid) resized(size vt.Size) *grid {
 		next.tabs.extend(size.Cols)
 	}
 	return next
+}
+
+func (g *grid) rows() []row {
+	rows := make([]row, g.size.Rows)
+	for y := range rows {
+		rows[y] = g.row(y)
+	}
+	return rows
 }

@@ -76,10 +76,7 @@ func (f *filter) takeRows(count int) (rows []row, cursorRow int) {
 // appendMain takes rows that it may change.
 func (f *filter) appendMain(above []row) []row {
 	f.linkToMain(above)
-	for y := range f.main.size.Rows {
-		above = append(above, f.main.row(y, 0))
-	}
-	return above
+	return append(above, f.main.rows()...)
 }
 
 // layOut makes a new main grid that shows rows from top on, and remembers those before.
@@ -100,11 +97,7 @@ func (f *filter) layOut(rows []row, top, cursorRow, col int) {
 func (f *filter) cropAlternate() {
 	g := f.grid
 	top := max(g.cursor.row+1-f.state.Size.Rows, 0)
-	var rows []row
-	for y := top; y < g.size.Rows; y++ {
-		rows = append(rows, g.row(y, 0))
-	}
-	f.grid = f.repaint(g, rows, position{g.cursor.col, g.cursor.row - top})
+	f.grid = f.repaint(g, g.rows()[top:], position{g.cursor.col, g.cursor.row - top})
 }
 
 // repaint returns the grid that follows an old one at the present size, with as much of the rows as fits.
@@ -118,8 +111,9 @@ func (f *filter) repaint(old *grid, rows []row, cursor position) *grid {
 			cells = cells[:size.Cols-f.clusters.width(cells[size.Cols-1])/2] // a wide character needs both columns
 		}
 		for col, cell := range cells {
-			g.put(col, y, cell, 0)
+			g.put(col, y, cell, look{})
 		}
+		g.extras[y].looks = slices.Clone(r.looks.between(0, size.Cols))
 		if y+1 < size.Rows {
 			g.continues[y+1] = r.wraps
 		}
@@ -152,23 +146,40 @@ func (c *clusters) rewrap(rows []row, cursorRow, cols int) (wrapped []row, newCu
 	return wrapped, newCursorRow
 }
 
-// joinRows returns a line's cells, without the columns that were skipped before a wide character.
-func (c *clusters) joinRows(rows []row) []rune {
-	var line []rune
-	last := len(rows) - 1
-	for i, r := range rows[:last] {
-		line = append(line, []rune(c.unpadded(r, rows[i+1]))...)
-	}
-	return append(line, []rune(strings.TrimRight(rows[last].cells, string(empty)))...)
+// line is the cells of rows that wrap into each other.
+type line struct {
+	cells []rune
+	looks looks
 }
 
-func (c *clusters) appendWrapped(rows []row, line []rune, cols int) []row {
-	for len(line) > cols {
-		if c.width(line[cols-1]) == 2 && cols > 1 {
-			rows, line = append(rows, row{string(line[:cols-1]) + string(empty), true}), line[cols-1:]
-		} else {
-			rows, line = append(rows, row{string(line[:cols]), true}), line[cols:]
-		}
+// joinRows leaves out the columns that were skipped before a wide character.
+func (c *clusters) joinRows(rows []row) (whole line) {
+	last := len(rows) - 1
+	for i, r := range rows[:last] {
+		whole.add(c.unpadded(r, rows[i+1]), r.looks)
+		whole.looks = whole.looks.between(0, len(whole.cells))
 	}
-	return append(rows, row{cells: string(line)})
+	whole.add(strings.TrimRight(rows[last].cells, string(empty)), rows[last].looks)
+	return whole
+}
+
+func (l *line) add(cells string, more looks) {
+	if len(more) > 0 {
+		l.looks.extend(len(l.cells))
+		l.looks = append(l.looks, more...)
+	}
+	l.cells = append(l.cells, []rune(cells)...)
+}
+
+func (c *clusters) appendWrapped(rows []row, whole line, cols int) []row {
+	start := 0
+	for len(whole.cells)-start > cols {
+		end, padding := start+cols, ""
+		if c.width(whole.cells[end-1]) == 2 && cols > 1 {
+			end, padding = end-1, string(empty)
+		}
+		rows = append(rows, row{string(whole.cells[start:end]) + padding, true, whole.looks.between(start, end)})
+		start = end
+	}
+	return append(rows, row{cells: string(whole.cells[start:]), looks: whole.looks.between(start, start+cols)})
 }

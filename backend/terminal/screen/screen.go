@@ -1,7 +1,7 @@
-// Package screen holds a terminal's cells as text, for reading and for cursor
-// queries. vt10x stores them, behind a filter that follows xterm.js: vt10x sees only
+// Package screen holds a terminal's cells for reading, for cursor queries and
+// for a picture. vt10x stores their text, behind a filter that follows xterm.js: vt10x sees only
 // a few sequences that the filter writes itself, with every number in range, because it
-// misreads, panics or hangs on others. The package keeps no colours, and knows
+// misreads, panics or hangs on others. Their looks are kept beside it. The package knows
 // nothing of ptys or journals. A panic that gets past the filter costs the screen its text.
 package screen
 
@@ -93,8 +93,12 @@ func (s *Screen) Snapshot() (snapshot Snapshot) {
 	}
 	snapshot.CursorCol, snapshot.CursorRow = f.grid.shownCursor()
 	for y := range snapshot.Lines {
-		snapshot.Lines[y] = f.clusters.text(f.grid.row(y, 0).cells)
-		snapshot.Undimmed[y] = f.clusters.text(f.grid.row(y, faint).cells)
+		r := f.grid.row(y)
+		snapshot.Lines[y] = f.clusters.text(r.cells)
+		snapshot.Undimmed[y] = snapshot.Lines[y]
+		if undimmed := r.undimmed(); undimmed != r.cells {
+			snapshot.Undimmed[y] = f.clusters.text(undimmed)
+		}
 	}
 	return snapshot
 }
@@ -155,7 +159,7 @@ func (s *Screen) Extent() Extent {
 	s.load()
 	main := s.filter.main
 	used := main.size.Rows
-	for used > 0 && main.row(used-1, 0).isBlank() {
+	for used > 0 && main.row(used-1).isBlank() {
 		used--
 	}
 	return Extent{s.filter.scrolled, used}

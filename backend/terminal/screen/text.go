@@ -30,19 +30,17 @@ func (f *filter) Text(text []byte) {
 	}
 }
 
-func (f *filter) pen() (pen attributes) {
-	if f.state.Pen.Dim() {
-		pen |= faint
-	}
-	if f.state.Pen.Protected() {
-		pen |= protected
-	}
-	return pen
-}
+// pen is the look of the next character.
+func (f *filter) pen() look { return f.lastPen.of(f.state.Look()) }
+
+// fill is the look of the cells that are erased now.
+func (f *filter) fill() look { return f.lastFill.of(f.state.Look().Erased()) }
 
 func (f *filter) widthAt(col, y int) int {
-	cell, _ := f.grid.cell(col, y)
-	return f.clusters.width(cell)
+	if !f.grid.extras[y].isMixed {
+		return 1
+	}
+	return f.clusters.width(f.grid.cell(col, y))
 }
 
 // print takes characters with no control between them, and empties any half of a wide one that they leave.
@@ -57,12 +55,12 @@ func (f *filter) print(text []byte) {
 			f.printRune(f.state.Translate(r), pen)
 		}
 	}
-	if cell, _ := g.cell(at.col, at.row); cell == filler {
+	if g.isFiller(at.col, at.row) {
 		g.put(at.col, at.row, empty, pen)
 	}
 }
 
-func (f *filter) printRune(r rune, pen attributes) {
+func (f *filter) printRune(r rune, pen look) {
 	g := f.grid
 	next, joins := f.preceding.Next(r)
 	// had is the width that the cluster has on the screen already.
@@ -91,14 +89,14 @@ func (f *filter) printRune(r rune, pen attributes) {
 	}
 }
 
-func (f *filter) advance(cell rune, pen attributes) {
+func (f *filter) advance(cell rune, pen look) {
 	at := &f.grid.cursor
 	f.grid.put(at.col, at.row, cell, pen)
 	at.col++
 }
 
 // makeRoom deals with a cluster that would pass the right edge, and reports whether it can then be printed.
-func (f *filter) makeRoom(width, had int, pen attributes) bool {
+func (f *filter) makeRoom(width, had int, pen look) bool {
 	g := f.grid
 	if f.state.NoWrap || width > g.size.Cols {
 		g.cursor.col = g.size.Cols - 1
@@ -106,7 +104,7 @@ func (f *filter) makeRoom(width, had int, pen attributes) bool {
 	}
 	// A cluster that has just become wide moves to the next row as a whole.
 	from := g.cursor.col - had
-	moved, itsPen := g.cell(from, g.cursor.row)
+	moved, itsPen := g.cell(from, g.cursor.row), g.lookAt(from, g.cursor.row)
 	for col := from; col < g.size.Cols; col++ {
 		g.put(col, g.cursor.row, empty, pen)
 	}
@@ -128,7 +126,7 @@ func (f *filter) join(r rune, width int) {
 	if col < 0 {
 		return
 	}
-	cell, pen := g.cell(col, y)
+	cell, pen := g.cell(col, y), g.lookAt(col, y)
 	joined := cluster{f.clusters.content(cell), width}
 	if width == 0 && joined.text == "" {
 		joined.width = 1
@@ -143,11 +141,7 @@ func (f *filter) join(r rune, width int) {
 
 func (f *filter) addCluster(content cluster) rune {
 	if f.clusters.added >= sweepEvery {
-		rows := f.appendMain(slices.Clone(f.history))
-		for y := range f.grid.size.Rows {
-			rows = append(rows, f.grid.row(y, 0))
-		}
-		f.clusters.keep(rows)
+		f.clusters.keep(append(f.appendMain(slices.Clone(f.history)), f.grid.rows()...))
 	}
 	return f.clusters.add(content)
 }
@@ -158,7 +152,7 @@ func (f *filter) repeat(count int) {
 		return
 	}
 	at := f.grid.cursor
-	cell, _ := f.grid.cell(at.col-int(f.preceding.Width), at.row)
+	cell := f.grid.cell(at.col-int(f.preceding.Width), at.row)
 	if text := f.clusters.content(cell); text != "" {
 		f.print(bytes.Repeat([]byte(text), min(count, vt.MaxCols)))
 	}

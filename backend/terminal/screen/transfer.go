@@ -66,6 +66,9 @@ func (f *filter) transferText(c *codec.Codec) {
 	} else {
 		f.transferAdditions(c)
 	}
+	if !c.IsReading() || !c.IsDone() { // the second version ends here
+		f.transferLooks(c)
+	}
 	if c.IsReading() {
 		f.clusters.index(f.clusters.all)
 	}
@@ -81,6 +84,18 @@ func (f *filter) transferAdditions(c *codec.Codec) {
 	c.Bool(&f.main.continues[0], &f.grid.continues[0])
 }
 
+func (f *filter) transferLooks(c *codec.Codec) {
+	for i := range f.history {
+		f.history[i].looks.transfer(c)
+	}
+	for _, g := range slices.Compact([]*grid{f.main, f.grid}) {
+		for y := range g.extras {
+			g.extras[y].looks.transfer(c)
+			c.Require(len(g.extras[y].looks) <= g.size.Cols)
+		}
+	}
+}
+
 // takeFirstWidths gives each cluster the width of its first character, as the first version did.
 func (c *clusters) takeFirstWidths() {
 	for i, content := range c.all {
@@ -93,7 +108,7 @@ func (c *clusters) takeFirstWidths() {
 type storedRow struct {
 	row
 
-	// undimmed has spaces for faint cells.
+	// These are all that the first two versions knew of looks. undimmed has spaces for faint cells.
 	undimmed      string
 	protectedCols []int
 }
@@ -114,7 +129,9 @@ func transferGrid(c *codec.Codec, g *grid, size vt.Size, saved *position) *grid 
 	if c.IsReading() {
 		g = newGrid(size)
 	} else {
-		rows = g.storedRows()
+		for _, r := range g.rows() {
+			rows = append(rows, storedRow{row: r})
+		}
 	}
 	codec.List(c, &rows, func(r *storedRow) { r.transfer(c) })
 	c.Int(&g.cursor.col, &g.cursor.row, &saved.col, &saved.row)
@@ -129,35 +146,13 @@ func transferGrid(c *codec.Codec, g *grid, size vt.Size, saved *position) *grid 
 	return g
 }
 
-func (g *grid) storedRows() []storedRow {
-	rows := make([]storedRow, g.size.Rows)
-	for y := range rows {
-		r := &rows[y]
-		r.row = g.row(y, 0)
-		if r.undimmed = r.cells; g.used&faint != 0 {
-			r.undimmed = g.row(y, faint).cells
-		}
-		for col := 0; col < g.size.Cols && g.used&protected != 0; col++ {
-			if _, has := g.cell(col, y); has&protected != 0 {
-				r.protectedCols = append(r.protectedCols, col)
-			}
-		}
-	}
-	return rows
-}
-
 func (g *grid) paintStored(rows []storedRow) {
 	for y, r := range rows {
 		cells, undimmed := []rune(r.cells), []rune(r.undimmed)
 		for col, cell := range cells[:min(len(cells), g.size.Cols)] {
-			var pen attributes
-			if cell != ' ' && (col >= len(undimmed) || undimmed[col] == ' ') {
-				pen |= faint
-			}
-			if _, found := slices.BinarySearch(r.protectedCols, col); found {
-				pen |= protected
-			}
-			g.put(col, y, cell, pen)
+			isDim := cell != ' ' && col < len(undimmed) && undimmed[col] == ' '
+			_, isProtected := slices.BinarySearch(r.protectedCols, col)
+			g.put(col, y, cell, lookOf(vt.Look{Pen: vt.PenWith(isDim, isProtected)}))
 		}
 		if y+1 < len(rows) {
 			g.continues[y+1] = r.wraps

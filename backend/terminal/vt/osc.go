@@ -99,15 +99,9 @@ func (s *scan) popTitle() {
 }
 
 func (s *scan) link(body string) {
-	_, target, ok := strings.Cut(body, ";")
-	if !ok {
-		return
+	if s.state.ApplyLink(body) {
+		s.out = appendLink(s.out, s.state.link)
 	}
-	s.state.link = body
-	if target == "" {
-		s.state.link, body = "", ";"
-	}
-	s.out = appendOSC(s.out, "8;"+body)
 }
 
 // folder leaves the path out, since it may be another machine's. The process can be asked for its own.

@@ -35,6 +35,17 @@ type ink struct {
 	values [3]uint8
 }
 
+// PenWith returns the default pen, made faint or protected.
+func PenWith(isDim, isProtected bool) (p Pen) {
+	if isDim {
+		p.applyCode(sgrDim)
+	}
+	if isProtected {
+		p.protect(1)
+	}
+	return p
+}
+
 // Dim reports whether the pen is faint.
 func (p *Pen) Dim() bool { return p.styles&(1<<sgrDim) != 0 }
 
@@ -164,6 +175,15 @@ func (c ink) appendTo(out []byte, code int) []byte {
 	default:
 		return fmt.Appendf(out, ";%d", c.form)
 	}
+}
+
+// appendTo appends the output that turns any pen into this one.
+func (p *Pen) appendTo(out []byte) []byte {
+	out = append(p.appendParams(append(out, "\x1b["...)), 'm')
+	if p.Protected() {
+		out = append(out, "\x1b[1\"q"...)
+	}
+	return out
 }
 
 // appendParams appends the SGR parameters that turn any pen into this one.

@@ -14,12 +14,7 @@ const modeLeftovers = "\x1b[?25h\x1b[20l"
 // one. The pen, link and title are set whatever they were, because plain lines
 // can change them. Only a change of screen, margins or origin moves the cursor.
 func (s *State) Restore(from State) []byte {
-	out := s.appendChanges(nil, from)
-	out = append(s.Pen.appendParams(append(out, "\x1b["...)), 'm')
-	if s.Pen.Protected() {
-		out = append(out, "\x1b[1\"q"...)
-	}
-	out = appendOSC(out, "8;"+cmp.Or(s.link, ";"))
+	out := appendLink(s.Pen.appendTo(s.appendChanges(nil, from)), s.link)
 	if s.title != "" {
 		out = appendOSC(out, "2;"+s.title)
 	}
@@ -175,6 +170,8 @@ func appendMode(out []byte, number mode, on bool) []byte {
 		return fmt.Appendf(out, "\x1b[?%d%c", number, modeFinal(on))
 	}
 }
+
+func appendLink(out []byte, link string) []byte { return appendOSC(out, "8;"+cmp.Or(link, ";")) }
 
 func appendOSC(out []byte, body string) []byte {
 	return append(append(append(out, "\x1b]"...), body...), stringEnd...)

@@ -1,6 +1,10 @@
 package vt
 
-import "heed/backend/api"
+import (
+	"strings"
+
+	"heed/backend/api"
+)
 
 // Size is a terminal's size in cells.
 type Size struct{ Cols, Rows int }
@@ -188,6 +192,17 @@ func (s *State) ApplyControl(code byte) bool {
 		return false
 	}
 	return true
+}
+
+// ApplyLink follows the body of an OSC 8, and reports whether it is one that opens or closes a link.
+func (s *State) ApplyLink(body string) bool {
+	_, target, ok := strings.Cut(body, ";")
+	if ok && target == "" {
+		s.link = ""
+	} else if ok {
+		s.link = body
+	}
+	return ok
 }
 
 // ApplyEscape follows an escape sequence, and reports whether xterm.js acts on it.
