@@ -1,5 +1,6 @@
 import type { WebglAddon } from "@xterm/addon-webgl";
 import type { Terminal } from "@xterm/xterm";
+import { RowKeeper } from "./rows";
 
 let Addon: typeof WebglAddon | undefined;
 
@@ -12,6 +13,7 @@ export async function loadWebgl(): Promise<void> {
 export class Renderer {
   private webgl: WebglAddon | undefined;
   private context: WebGL2RenderingContext | undefined;
+  private rows: RowKeeper | undefined;
   private wanted: boolean | undefined;
 
   /** The two renderers round cell widths differently, so the size must be fitted again after a change. */
@@ -27,12 +29,19 @@ export class Renderer {
     this.release();
     this.wanted = webgl;
     if (webgl) this.startWebgl();
-    this.onChange(this.webgl ? "webgl" : "dom");
+    if (this.webgl) this.onChange("webgl");
+    else this.useDom();
   }
 
   release(): void {
     this.wanted = undefined;
     this.stopWebgl();
+  }
+
+  private useDom(): void {
+    this.rows ??= new RowKeeper(this.xterm);
+    this.rows.adopt();
+    this.onChange("dom");
   }
 
   private startWebgl(): void {
@@ -50,7 +59,7 @@ export class Renderer {
     this.context?.canvas.addEventListener("webglcontextlost", ({ target }) => {
       if (target !== this.context?.canvas) return;
       this.stopWebgl();
-      this.onChange("dom");
+      this.useDom();
     });
   }
 
