@@ -1,17 +1,24 @@
 package pty
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"heed/backend/sys/quick"
 )
 
 // ReadBytes is room enough for one read: twice what Linux hands over at a time.
 const ReadBytes = 8 << 10
+
+// maxQuickReads in a row take any agent's frame. More are a flood, which Go's scheduler has to know of.
+const maxQuickReads = 8
 
 // Size is a pty's size in cells, and that of one cell in pixels.
 type Size struct{ Cols, Rows, CellWidth, CellHeight int }
@@ -21,6 +28,8 @@ type Master struct {
 	file      *os.File
 	raw       syscall.RawConn
 	slaveName string
+	// readsInARow counts the reads since the pty was last empty.
+	readsInARow int
 }
 
 // NewMaster takes a copy of an open master's descriptor, whoever opened it. Go
@@ -44,8 +53,26 @@ func NewMaster(open *os.File, slaveName string) (*Master, error) {
 // Close ends any call that waits. It may be called again.
 func (m *Master) Close() { _ = m.file.Close() }
 
-// Read waits for output.
-func (m *Master) Read(buffer []byte) (int, error) { return m.file.Read(buffer) }
+// Read waits for output. It is for one goroutine at a time.
+func (m *Master) Read(buffer []byte) (n int, err error) {
+	waitErr := m.raw.Read(func(fd uintptr) (isDone bool) {
+		read := quick.Read
+		if m.readsInARow++; m.readsInARow > maxQuickReads {
+			read = unix.Read
+		}
+		for n, err = read(int(fd), buffer); errors.Is(err, unix.EINTR); {
+			n, err = read(int(fd), buffer)
+		}
+		if errors.Is(err, unix.EAGAIN) {
+			m.readsInARow = 0
+		}
+		return m.readsInARow > 0
+	})
+	if n > 0 {
+		return n, nil
+	}
+	return 0, cmp.Or(waitErr, err, io.EOF)
+}
 
 // InterruptRead makes Read fail from now on, and leaves the output in the pty.
 func (m *Master) InterruptRead() { _ = m.file.SetReadDeadline(time.Now()) }
@@ -133,7 +160,7 @@ func (m *Master) LineMode() (canonical, echo bool) {
 
 // ForegroundGroup is the process group that has the keyboard, or zero.
 func (m *Master) ForegroundGroup() (group int) {
-	m.control(func(fd int) { group, _ = unix.IoctlGetInt(fd, unix.TIOCGPGRP) })
+	m.control(func(fd int) { group = quick.ForegroundGroup(fd) })
 	return max(group, 0)
 }
 
