@@ -20,8 +20,6 @@ import (
 )
 
 const (
-	// lookDelay is how long after output a terminal is looked at, and so about what a crash loses after a key.
-	lookDelay = time.Second
 	// busyInterval spaces the saves of a terminal that keeps printing, since each costs the disk a whole block.
 	busyInterval = 4 * time.Second
 	// firstLineBytes is enough of a file to tell its version.
@@ -55,6 +53,9 @@ type historyFile struct {
 	isSettled bool
 }
 
+// lookSoon has the terminal looked at within a second, which is so about what a crash loses after a key.
+func (f *historyFile) lookSoon() { f.soon.RunIn(soon.UntilBeat(time.Now())) }
+
 func (s *scrollback) path(id string) string { return filepath.Join(s.folder, id) }
 
 func (s *scrollback) file(id string) *historyFile {
@@ -67,7 +68,7 @@ func (s *scrollback) file(id string) *historyFile {
 }
 
 // printed is also for a terminal that has just opened, which may have output that the last daemon did not save.
-func (s *scrollback) printed(entry *manager.Entry) { s.file(entry.ID).soon.RunIn(lookDelay) }
+func (s *scrollback) printed(entry *manager.Entry) { s.file(entry.ID).lookSoon() }
 
 // look saves what is due, and looks again until the main screen is at rest.
 func (s *scrollback) look(id string) {
@@ -89,7 +90,7 @@ func (s *scrollback) look(id string) {
 	}
 	file.revision, file.isSettled = revision, occasion == terminal.AtRest
 	if s.save(entry, file, occasion) == nil && !file.isSettled {
-		file.soon.RunIn(lookDelay)
+		file.lookSoon()
 	}
 }
 

@@ -118,9 +118,11 @@ func (m *Monitor) Bind(term Terminal, isShell bool) {
 // Output takes note of one read from the pty.
 func (m *Monitor) Output(_ int, events []vt.Event) {
 	m.update(func(now time.Time) {
-		m.scheduleProbe(now)
-		if len(events) > 0 {
+		m.probeAfterOutput(now)
+		if slices.ContainsFunc(events, m.mayBeFromNewProgram) {
 			m.refreshFront(probeDelay, now)
+		} else if len(events) > 0 {
+			m.refreshFront(lastProbeGap, now)
 		}
 		if m.tmux != nil {
 			m.tmux.noteOutput()

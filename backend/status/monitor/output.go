@@ -46,6 +46,15 @@ func (m *Monitor) takeEvent(event vt.Event, now time.Time) {
 	}
 }
 
+// mayBeFromNewProgram is false for a spinner's next frame in the title.
+func (m *Monitor) mayBeFromNewProgram(event vt.Event) bool {
+	if event.Kind != vt.Title || m.front.kind == tracker.Shell {
+		return true
+	}
+	_, rest := agent.ReadTitle(m.front.agent, event.Text)
+	return rest != m.front.title
+}
+
 func firstNumber(fields string) (int, bool) {
 	first, _, _ := strings.Cut(fields, ";")
 	number, err := strconv.Atoi(first)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"heed/backend/status/tracker"
+	"heed/backend/sys/soon"
 )
 
 // A probe is a timed check of which program is in front. That can only change after
@@ -13,6 +14,8 @@ const (
 	probeDelay   = 40 * time.Millisecond
 	probeBackoff = 5
 	lastProbeGap = time.Second
+	// staleAge is when a job with no agent is scanned again. It is just under lastProbeGap, since timers are not exact.
+	staleAge = lastProbeGap - probeDelay
 	// settledAge is how long a job may take to start the process that says what it is, as npx does.
 	settledAge = 2 * time.Second
 )
@@ -20,6 +23,18 @@ const (
 func (m *Monitor) scheduleProbe(now time.Time) {
 	m.probeAt = earliest(m.probeAt, now.Add(probeDelay))
 	m.probeGap = probeDelay
+}
+
+// probeAfterOutput spares a job that has settled the first probes, since a spinner would never let them end.
+// Whoever takes the terminal from such a job shows at its first output, or at the probe that follows.
+func (m *Monitor) probeAfterOutput(now time.Time) {
+	isSettled := m.front.kind != tracker.Shell && m.session == 0 && now.Sub(m.groupAt) >= settledAge
+	if !isSettled || !m.followsJobs() || m.term.ForegroundGroup() != m.group {
+		m.scheduleProbe(now)
+		return
+	}
+	m.probeAt = earliest(m.probeAt, now.Add(soon.UntilBeat(now)))
+	m.probeGap = min(m.probeGap, lastProbeGap/probeBackoff)
 }
 
 func (m *Monitor) probeIfDue(now time.Time) {
@@ -34,7 +49,7 @@ func (m *Monitor) probeIfDue(now time.Time) {
 	if m.front.kind == tracker.Shell {
 		m.refreshFront(0, now)
 	} else {
-		m.refreshFront(lastProbeGap, now)
+		m.refreshFront(staleAge, now)
 	}
 }
 

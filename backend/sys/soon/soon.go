@@ -18,6 +18,10 @@ type Task struct {
 // New returns a task that calls run on a goroutine of its own.
 func New(run func()) *Task { return &Task{run: run, running: make(chan struct{}, 1)} }
 
+// UntilBeat is the time to the next whole second. Chores that come once a second wait for that, so
+// that all of them share one waking of the process, which costs more than most chores do.
+func UntilBeat(now time.Time) time.Duration { return time.Second - time.Duration(now.Nanosecond()) }
+
 // RunIn asks for a run after delay. It does nothing if a run is already due.
 func (t *Task) RunIn(delay time.Duration) {
 	if !t.isDue.CompareAndSwap(false, true) {
