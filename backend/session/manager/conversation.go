@@ -10,7 +10,7 @@ import (
 // Conversation records what it takes to resume the terminal's conversation in another tab, without secrets.
 // The record's Conversation is nil if there is none.
 func (e *Entry) Conversation() record.Terminal {
-	saved := e.record().WithoutSecrets()
+	saved := e.recordWithoutSecrets()
 	return record.Terminal{Name: saved.Name, Env: saved.Env, SecretEnv: saved.SecretEnv, Conversation: saved.Conversation}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"heed/backend/api"
@@ -33,6 +34,7 @@ type Entry struct {
 	opening opening
 	memos   entryMemos
 	folder  folderName
+	cleaned atomic.Pointer[cleanedRecord]
 	// watched holds the ids that watchExit waits for.
 	watched sync.Map
 	// listed is closed once the entry is in the manager, or never will be.

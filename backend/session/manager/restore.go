@@ -2,6 +2,7 @@ package manager
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +37,7 @@ func (m *Manager) Records() []record.Tab {
 
 func storable(tab api.Tab, entries []*Entry, savesCommands bool) (records []record.Terminal) {
 	for _, entry := range entries {
-		saved := entry.record().WithoutSecrets()
+		saved := entry.recordWithoutSecrets()
 		if !savesCommands {
 			saved.Command = nil
 		}
@@ -46,6 +47,19 @@ func storable(tab api.Tab, entries []*Entry, savesCommands bool) (records []reco
 		records = append(records, saved)
 	}
 	return records
+}
+
+// cleanedRecord is a record before and after its secrets were taken out.
+type cleanedRecord struct{ before, after record.Terminal }
+
+// recordWithoutSecrets searches only a record that has changed, since a change to any terminal has all of them recorded.
+func (e *Entry) recordWithoutSecrets() record.Terminal {
+	current, last := e.record(), e.cleaned.Load()
+	if last == nil || !reflect.DeepEqual(current, last.before) {
+		last = &cleanedRecord{current, current.WithoutSecrets()}
+		e.cleaned.Store(last)
+	}
+	return last.after
 }
 
 // record still holds any secrets.

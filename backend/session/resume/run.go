@@ -39,6 +39,7 @@ type agentRun struct {
 	// titles until the agent has its own: Codex names its conversation only at the next prompt.
 	resumed          *Conversation
 	title, autoTitle string
+	titleHider       secret.Hider
 	// ownName is set once the agent has shown just its name as its title.
 	ownName string
 	// difference says how it runs otherwise than before it was resumed, until the user dismisses that.
@@ -137,7 +138,7 @@ func (r *agentRun) conversation() *Conversation {
 		ID:        cmp.Or(status.ConversationID, earlier.ID),
 		Cwd:       cmp.Or(r.plan.Folder, status.AgentCwd, status.Cwd),
 		AutoTitle: cmp.Or(r.autoTitle, earlier.AutoTitle),
-		Title:     secret.Hide(cmp.Or(r.title, earlier.Title, r.ownName), nil),
+		Title:     r.titleHider.Hide(cmp.Or(r.title, earlier.Title, r.ownName)),
 	}
 	if !agent.ValidConversationID(current.ID) {
 		current.ID = ""

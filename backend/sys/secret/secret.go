@@ -58,6 +58,17 @@ func Hide(text string, environ []string) string {
 	})
 }
 
+// Hider is for a text that is hidden often and seldom changes, since Hide tries some twenty patterns.
+type Hider struct{ text, hidden string }
+
+// Hide is the function Hide, with no environment.
+func (h *Hider) Hide(text string) string {
+	if text != h.text {
+		h.text, h.hidden = text, Hide(text, nil)
+	}
+	return h.hidden
+}
+
 // hideLabelled hides the value after each match of label whose group, if it has one, is a secret's name.
 func hideLabelled(text string, label *regexp.Regexp) string {
 	var hidden strings.Builder
