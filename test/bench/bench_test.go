@@ -23,6 +23,7 @@ var rows = []struct {
 	{"redraws", measureRedraws},
 	{"echo", measureEcho},
 	{"typing", measureTyping},
+	{"prompt", measurePrompt},
 	{"interrupt", measureInterrupt},
 	{"busy", measureBusy},
 	{"opencode", measureOpenCode},

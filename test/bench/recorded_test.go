@@ -15,9 +15,10 @@ var recorded = map[string]float64{
 	"key until painted, median":                 2.63,
 	"Ctrl-C in a flood, until painted":          25,
 
-	"report until its dot is painted, p95": 2.03,
-	"heed hook":                            3.75,
-	"heed hook, beside a shell hook":       0.69,
+	"key until painted in a prompt, p95, nine agents busy": 4.6,
+	"report until its dot is painted, p95":                 2.03,
+	"heed hook":                                            3.75,
+	"heed hook, beside a shell hook":                       0.69,
 
 	"start until the prompt is painted":  1.9,
 	"memory, 50 full terminals":          1.99,
