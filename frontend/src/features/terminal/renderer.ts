@@ -1,5 +1,6 @@
 import type { WebglAddon } from "@xterm/addon-webgl";
 import type { Terminal } from "@xterm/xterm";
+import { hurryEcho } from "./echo";
 import { RowKeeper } from "./rows";
 
 let Addon: typeof WebglAddon | undefined;
@@ -22,7 +23,9 @@ export class Renderer {
     private readonly onChange: (inUse: "webgl" | "dom") => void,
     /** Whether a canvas can be copied at any time, which costs a little on each paint. */
     private readonly isCopied = false,
-  ) {}
+  ) {
+    hurryEcho(xterm, () => this.wanted !== undefined && !this.webgl);
+  }
 
   use(webgl: boolean): void {
     if (webgl === this.wanted) return;

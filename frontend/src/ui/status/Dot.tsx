@@ -1,6 +1,8 @@
+import { useLayoutEffect } from "preact/hooks";
 import { MARK_NAMES, type Mark, markOf } from "../../model/mark";
 import type { Terminal } from "../../model/types";
 import { useHosts } from "../context";
+import { hurryPaint } from "../paint";
 
 const DIAMOND = "M7 1.6 12.4 7 7 12.4 1.6 7Z";
 
@@ -48,6 +50,7 @@ export function Dot({ mark, guess = false, stale = false }: Props) {
 
 export function TerminalDot({ terminal }: { terminal: Terminal }) {
   const mark = markOf(terminal);
+  useLayoutEffect(hurryPaint, [mark]);
   const stale = !useHosts().isCurrent(terminal);
   return <Dot mark={mark} stale={stale} guess={terminal.source === "guess" && mark !== "idle"} />;
 }
