@@ -291,18 +291,39 @@ func (t *Terminal) Text(lines int) []string {
 	if lines <= 0 {
 		return screen.TrimBlank(t.Screen().Lines)
 	}
+	text := t.rememberedText(lines)
+	if len(text) < lines {
+		text = t.replayedText(lines)
+	}
+	return text[max(len(text)-lines, 0):]
+}
+
+// rememberedText is all that the screen holds, or nil if so many lines would reach past what it is sure to remember.
+func (t *Terminal) rememberedText(lines int) []string {
+	t.lock()
+	defer t.unlock()
+	if lines > min(screen.ReflowRows, t.scrollback) {
+		return nil
+	}
+	return append(t.follower.parseAll().MainText(), t.alternateText()...)
+}
+
+// replayedText plays the journal on a screen of its own. Where a program has repainted, that takes all of the journal.
+func (t *Terminal) replayedText(lines int) []string {
 	t.loadHistory()
 	t.lock()
 	scrollback := min(lines, t.scrollback)
-	unpack := t.journal.History(scrollback)
-	var alternate []string
-	if t.scanner.State().Alternate {
-		alternate = screen.TrimBlank(t.follower.parseAll().Snapshot().Lines)
-	}
+	unpack, alternate := t.journal.History(scrollback), t.alternateText()
 	t.unlock()
+	return append(render(unpack(), scrollback).MainText(), alternate...)
+}
 
-	text := append(render(unpack(), scrollback).MainText(), alternate...)
-	return text[max(len(text)-lines, 0):]
+// alternateText needs the lock, and is nil while the main screen shows.
+func (t *Terminal) alternateText() []string {
+	if !t.scanner.State().Alternate {
+		return nil
+	}
+	return screen.TrimBlank(t.follower.parseAll().Snapshot().Lines)
 }
 
 // Notice adds a faint line of Heed's own.

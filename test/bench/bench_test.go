@@ -39,6 +39,7 @@ var rows = []struct {
 	{"disk", measureDisk},
 	{"notify", measureNotification},
 	{"saved", measureSavedTabs},
+	{"read", measureRead},
 	{"snapshot", measureSnapshot},
 	{"diff", measureDiff},
 	{"largediff", measureLargeDiffs},
