@@ -39,6 +39,9 @@ var recorded = map[string]float64{
 	"the slowest notification with 60 agents and a slow disk": 48,
 	"first answer with 300 saved full tabs":                   1.14,
 
+	"heed read --lines 50 after 200,000 lines":               1.0,
+	"heed read --lines 50 after 200,000 lines with repaints": 1.0,
+
 	"snapshot of 50,000 files, a checkout's first": 2.1,
 	"snapshot of 50,000 files, after 20 edits":     1.8,
 	"snapshot of 50,000 files, with nothing new":   1.7,
