@@ -140,7 +140,7 @@ func (m *Manager) Reopen() (*Entry, error) {
 
 	tab, oldIDs := closed.record.Reopened(NewID)
 	history := func(id string) []byte { return closed.history[oldIDs[id]] }
-	entry, err := m.restore(tab, history, func(ids []string) error {
+	entry, err := m.restore(tab, history, nil, func(ids []string) error {
 		if closed.spot != nil && m.layout.PutBack(*closed.spot, ids[0]) == nil {
 			return nil
 		}

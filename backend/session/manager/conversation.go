@@ -19,5 +19,5 @@ func (m *Manager) OpenConversation(saved record.Terminal, workspaceID string) (*
 	saved.ID, saved.Cwd = NewID(), saved.Conversation.Cwd
 	saved.Cols, saved.Rows = defaultCols, defaultRows
 	tab := api.Tab{ID: NewID(), WorkspaceID: workspaceID, Root: api.Pane{TerminalID: saved.ID}}
-	return m.Restore(record.Tab{Tab: tab, Terminals: []record.Terminal{saved}}, math.MaxInt, func(string) []byte { return nil })
+	return m.Restore(record.Tab{Tab: tab, Terminals: []record.Terminal{saved}}, math.MaxInt, func(string) []byte { return nil }, nil)
 }

@@ -14,6 +14,7 @@ import (
 	"heed/backend/session/resume"
 	"heed/backend/status/tracker"
 	"heed/backend/sys/lookup"
+	"heed/backend/sys/process"
 	"heed/backend/terminal"
 )
 
@@ -80,19 +81,22 @@ func (e *Entry) record() record.Terminal {
 }
 
 // Restore opens a recorded tab at index, with new shells, and returns its active terminal.
-func (m *Manager) Restore(tab record.Tab, index int, history func(terminalID string) []byte) (*Entry, error) {
-	return m.restore(tab, history, func(ids []string) error { return m.layout.InsertChecked(tab.Tab, index, ids) })
+// If held is set, the shells join it as they start.
+func (m *Manager) Restore(tab record.Tab, index int, history func(terminalID string) []byte, held *process.Held) (*Entry, error) {
+	return m.restore(tab, history, held, func(ids []string) error { return m.layout.InsertChecked(tab.Tab, index, ids) })
 }
 
 // restore leaves it to place to put the terminals in the layout, under the manager's lock.
-func (m *Manager) restore(tab record.Tab, history func(terminalID string) []byte, place func(ids []string) error) (*Entry, error) {
+func (m *Manager) restore(tab record.Tab, history func(terminalID string) []byte, held *process.Held, place func(ids []string) error) (*Entry, error) {
 	var entries []*Entry
 	var ids []string
 	for _, saved := range tab.Terminals {
 		if !IsID(saved.ID) || m.ByID(saved.ID) != nil {
 			return nil, apierr.Invalid("%q cannot be a terminal's id", saved.ID)
 		}
-		entries = append(entries, m.entryFrom(saved, history(saved.ID)))
+		entry := m.entryFrom(saved, history(saved.ID))
+		entry.opening.held = held
+		entries = append(entries, entry)
 		ids = append(ids, saved.ID)
 	}
 	err := m.start(entries, func() error { return place(ids) })

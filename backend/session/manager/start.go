@@ -16,6 +16,7 @@ import (
 	"heed/backend/sys/loginenv"
 	"heed/backend/sys/lookup"
 	"heed/backend/sys/memo"
+	"heed/backend/sys/process"
 	"heed/backend/sys/pty"
 	"heed/backend/terminal"
 )
@@ -35,6 +36,8 @@ type opening struct {
 	workspaceID *string
 	// saved is a restored terminal's record.
 	saved record.Terminal
+	// held, if set, stops the program as soon as it has started.
+	held *process.Held
 	// adoption is nil unless the program runs already.
 	adoption *adoption
 }
@@ -154,7 +157,13 @@ func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
 		return err
 	}
 	options.Argv = command.Argv
-	e.Terminal, err = terminal.Open(options, func(size pty.Size) (*pty.Pty, error) { return e.manager.Programs.Start(e.ID, command, size) })
+	e.Terminal, err = terminal.Open(options, func(size pty.Size) (*pty.Pty, error) {
+		started, err := e.manager.Programs.Start(e.ID, command, size)
+		if err == nil && e.opening.held != nil {
+			_ = e.opening.held.Add(started.PID()) // one that cannot be stopped just runs
+		}
+		return started, err
+	})
 	if err == nil {
 		e.Monitor.Bind(withHeir{e.Terminal}, e.facts.Launch.IsShell)
 	}

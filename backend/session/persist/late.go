@@ -54,7 +54,7 @@ func (s *Saver) openLate(tab record.Tab) []*manager.Entry {
 	if !s.running {
 		return nil
 	}
-	if _, err := s.terminals.Restore(tab, index, s.scrollback.load); err != nil {
+	if _, err := s.terminals.Restore(tab, index, s.scrollback.load, nil); err != nil {
 		s.reportWaiting(err)
 		return nil
 	}

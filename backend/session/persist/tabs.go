@@ -104,7 +104,7 @@ func (s *Saver) Configure(settings api.Settings) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.running {
-		s.openWaiting()
+		s.openWaiting(headStart{})
 	}
 }
 
@@ -135,7 +135,9 @@ func (s *Saver) Restore(snapshots map[string]*mapped.Bytes, openedLate func([]*m
 		s.scrollback.keepOnly(stored.Tabs)
 	}
 	s.running = true
-	s.openWaiting()
+	lead := newHeadStart(stored.SelectedTabID, len(s.waiting))
+	s.openWaiting(lead)
+	lead.begin()
 	if isFirst {
 		_ = s.terminals.ChangeTab(stored.SelectedTabID, api.TabChange{Selected: true}) // without that tab, the first is selected
 	}
@@ -150,13 +152,13 @@ func (s *Saver) IsGone(terminalID string) bool {
 	return s.loaded && !s.terminals.Remembers(terminalID) && !slices.ContainsFunc(s.waiting, holdsIt)
 }
 
-func (s *Saver) openWaiting() {
+func (s *Saver) openWaiting(lead headStart) {
 	var left []record.Tab
 	var failure error
 	for _, tab := range s.waiting {
 		if s.putOff(tab) {
 			left = append(left, tab)
-		} else if _, err := s.terminals.Restore(tab, math.MaxInt, s.scrollback.load); err != nil {
+		} else if _, err := s.terminals.Restore(tab, math.MaxInt, s.scrollback.load, lead.holdFor(tab)); err != nil {
 			left, failure = append(left, tab), err
 		}
 	}

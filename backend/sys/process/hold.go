@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"slices"
-	"strconv"
 	"sync"
 	"syscall"
 	"time"
@@ -28,28 +28,69 @@ var holds = holdCounts{byPID: map[int]int{}}
 // The processes stop in the order given, each before the next is signalled, and continue in the
 // reverse order. Put a shell before its job: if it saw the job stop, it would take the terminal back.
 func Hold(ctx context.Context, pids ...int) (release func(), err error) {
-	dismissWatchdog, err := startWatchdog(pids)
+	held, err := NewHeld()
 	if err != nil {
-		return nil, fmt.Errorf("cannot start a watchdog: %w", err)
+		return nil, err
 	}
-	var held []int
-	release = sync.OnceFunc(func() {
-		for _, pid := range slices.Backward(held) {
-			holds.remove(pid)
-		}
-		dismissWatchdog()
-	})
 	for _, pid := range pids {
-		if err = holds.add(pid); err == nil {
-			held = append(held, pid)
+		if err = held.Add(pid); err == nil {
 			err = awaitStop(ctx, pid)
 		}
 		if err != nil {
-			release()
+			held.Release()
 			return nil, fmt.Errorf("cannot stop process %d: %w", pid, err)
 		}
 	}
-	return release, nil
+	return sync.OnceFunc(held.Release), nil
+}
+
+// watchdogScript reads a pid from each line, up to an empty one. If its input ends before that, as it does
+// when its parent dies, it continues them all.
+const watchdogScript = `while read -r pid; do [ "$pid" ] || exit; set -- "$pid" "$@"; done; kill -CONT "$@"`
+
+// Held is a hold that processes join one at a time. It is not safe for concurrent use.
+type Held struct {
+	pids     []int
+	watchdog *exec.Cmd
+	input    io.Writer
+}
+
+// NewHeld leaves a small process behind, which continues the held ones should this program die.
+func NewHeld() (*Held, error) {
+	watchdog := Detached(context.Background(), "/bin/sh", "-c", watchdogScript, "heed-watchdog")
+	watchdog.Env = []string{}
+	input, err := watchdog.StdinPipe()
+	if err == nil {
+		err = watchdog.Start()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot start a watchdog: %w", err)
+	}
+	return &Held{watchdog: watchdog, input: input}, nil
+}
+
+// Add stops a process, and does not wait for that to take effect.
+func (h *Held) Add(pid int) error {
+	if pid <= 0 { // kill would take it for a whole group
+		return ErrGone
+	}
+	if _, err := fmt.Fprintln(h.input, pid); err != nil {
+		return err
+	}
+	if err := holds.add(pid); err != nil {
+		return err
+	}
+	h.pids = append(h.pids, pid)
+	return nil
+}
+
+// Release ends the hold, on the last process first. Call it once.
+func (h *Held) Release() {
+	for _, pid := range slices.Backward(h.pids) {
+		holds.remove(pid)
+	}
+	_, _ = fmt.Fprintln(h.input) // it fails only if the watchdog was killed
+	go func() { _ = h.watchdog.Wait() }()
 }
 
 type holdCounts struct {
@@ -59,9 +100,6 @@ type holdCounts struct {
 }
 
 func (h *holdCounts) add(pid int) error {
-	if pid <= 0 { // kill would take it for a whole group
-		return ErrGone
-	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if err := syscall.Kill(pid, syscall.SIGSTOP); err != nil {
@@ -91,27 +129,4 @@ func awaitStop(ctx context.Context, pid int) error {
 		time.Sleep(stopPoll)
 	}
 	return context.Cause(ctx)
-}
-
-// watchdogScript continues its arguments if its input ends without a line, as it does when its parent dies.
-const watchdogScript = `read -r dismissed || kill -CONT "$@"`
-
-// startWatchdog leaves a small process behind that continues pids should this program die.
-func startWatchdog(pids []int) (dismiss func(), err error) {
-	watchdog := Detached(context.Background(), "/bin/sh", "-c", watchdogScript, "heed-watchdog")
-	for _, pid := range slices.Backward(pids) {
-		watchdog.Args = append(watchdog.Args, strconv.Itoa(pid))
-	}
-	watchdog.Env = []string{}
-	input, err := watchdog.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := watchdog.Start(); err != nil {
-		return nil, err
-	}
-	return func() {
-		_, _ = io.WriteString(input, "\n") // it fails only if the watchdog was killed
-		go func() { _ = watchdog.Wait() }()
-	}, nil
 }
