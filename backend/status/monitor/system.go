@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"os"
 	"time"
 
 	"heed/backend/sys/process"
@@ -43,7 +44,6 @@ type clock interface {
 type realProcesses struct{}
 
 func (realProcesses) Inspect(pid int) (process.Info, error) { return process.Inspect(pid) }
-func (realProcesses) Lineage(pid int) []process.Info        { return process.Lineage(pid) }
 func (realProcesses) Job(pid, group int) []process.Info     { return process.Job(pid, group) }
 func (realProcesses) Children(pid int) []process.Info       { return process.Children(pid) }
 func (realProcesses) ReadsTerminal(pid int) bool            { return process.ReadsTerminal(pid) }
@@ -51,6 +51,9 @@ func (realProcesses) Cwd(pid int) (string, error)           { return process.Cwd
 func (realProcesses) Environ(pid int) []string              { return process.Environ(pid) }
 func (realProcesses) HasWritten(pid int) bool               { return process.HasWritten(pid) }
 func (realProcesses) OnExit(pid int, exited func()) func()  { return process.OnExit(pid, exited) }
+
+// Lineage ends below the daemon's parent, the holder, since no terminal reaches higher. An agent waits for this at each hook.
+func (realProcesses) Lineage(pid int) []process.Info { return process.LineageBelow(pid, os.Getppid()) }
 
 type realClock struct{}
 

@@ -36,9 +36,12 @@ type Info struct {
 }
 
 // Lineage returns a process followed by its ancestors, or nothing if it is gone.
-func Lineage(pid int) []Info {
+func Lineage(pid int) []Info { return LineageBelow(pid, 0) }
+
+// LineageBelow is Lineage without the process top and its ancestors.
+func LineageBelow(pid, top int) []Info {
 	var lineage []Info
-	for pid > 0 && len(lineage) < maxRelatives {
+	for pid > 0 && pid != top && len(lineage) < maxRelatives {
 		info, err := Inspect(pid)
 		if err != nil {
 			break

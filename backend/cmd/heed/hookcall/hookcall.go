@@ -35,7 +35,7 @@ func Hook(agentID, event string, stdin io.Reader, getenv func(string) string) {
 	deadline := time.Now().Add(hookBudget)
 	payload := readPayload(stdin)
 	route := fmt.Sprintf("/api/hook/%s/%s?terminal=%s", url.PathEscape(agentID), url.PathEscape(event), url.QueryEscape(terminalID))
-	header := api.AncestorsHeader + ": " + base64.StdEncoding.EncodeToString(ancestors()) + "\r\n"
+	header := api.AncestorsHeader + ": " + base64.StdEncoding.EncodeToString(ancestors(agentID)) + "\r\n"
 	if err := post(getenv("HEED_SOCKET"), route, header, payload, deadline); !errors.Is(err, errNoSocket) {
 		return
 	}
