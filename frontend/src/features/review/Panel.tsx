@@ -3,7 +3,6 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { ReviewSubject } from "../../model/window/review";
 import { useHost, useNative, useWindow } from "../../ui/context";
 import { Empty } from "../../ui/Empty";
-import { lazy } from "../../ui/lazy";
 import { useMenu } from "../../ui/menu";
 import { type Action, actions, type Parts } from "./actions";
 import { CommentBar } from "./comments/CommentBar";
@@ -12,11 +11,10 @@ import { FileList } from "./FileList";
 import { Feed } from "./feed";
 import { Header, Summary } from "./Header";
 import { handleKey } from "./keys";
+import { loadViewer } from "./loadViewer";
 import { NoChanges, Remarks } from "./Status";
 import type { Reader } from "./viewer/reader";
 import "./review.css";
-
-const loadViewer = lazy(() => import("./viewer/Viewer"));
 
 /** One subject's changes. It is made anew for each subject. */
 export function Panel({ subject }: { subject: ReviewSubject }) {

@@ -1,3 +1,4 @@
+import { useComputed, useSignalEffect } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { DEFAULT_SHARE, type ReviewSubject } from "../../model/window/review";
@@ -7,16 +8,32 @@ import { useFocusRequest } from "../../ui/focus";
 import { keepKeyboard } from "../../ui/IconButton";
 import { lazy } from "../../ui/lazy";
 import { OnHost } from "../../ui/OnHost";
+import { loadViewer } from "./loadViewer";
 
 const RESIZE_STEP = 0.03;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: RESIZE_STEP, ArrowRight: -RESIZE_STEP };
+
+/** The terminal is painted first. */
+const LOAD_AHEAD_MS = 200;
 
 const loadPanel = lazy(() => import("./Panel"));
 
 /** The panel's place in the window. This much is always loaded, so that the keyboard leaves the terminal at once. */
 export function ReviewAside() {
   const subject = useWindow().review.subject.value;
+  useLoadingAhead();
   return subject ? <Aside subject={subject} /> : null;
+}
+
+/** The diff library takes memory, so only a window that has shown a turn in a git checkout gets it before it is asked for. */
+function useLoadingAhead(): void {
+  const { selection } = useWindow();
+  const hasTurn = useComputed(() => Boolean(selection.active.value?.checkout));
+  useSignalEffect(() => {
+    if (!hasTurn.value) return undefined;
+    const timer = setTimeout(() => [loadPanel(), loadViewer()], LOAD_AHEAD_MS);
+    return () => clearTimeout(timer);
+  });
 }
 
 function Aside({ subject }: { subject: ReviewSubject }) {
