@@ -24,6 +24,7 @@ import { reportPresence } from "./input/presence";
 import { Presses } from "./input/presses";
 import { listenForUndo } from "./input/undo";
 import { closeWindow } from "./lifecycle";
+import { restWhileHidden } from "./rest";
 import { describeToWindow, followSelectIfChosen } from "./windows";
 
 /** Builds the parts, wires them together for the life of the page, and starts connecting. */
@@ -47,6 +48,7 @@ export function start(native: NativeWindow) {
   followSelectIfChosen(win, bridge);
   describeToWindow(win, bridge);
   showFailures(win.overlays);
+  restWhileHidden(win);
 
   // Presence listens first, since Presses keeps a key from every listener after it.
   reportPresence(win, followLooking(win, commands));

@@ -1,4 +1,4 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { MARK_NAMES, type Mark, markOf } from "../../model/mark";
 import type { Terminal } from "../../model/types";
 import { useHosts } from "../context";
@@ -50,7 +50,11 @@ export function Dot({ mark, guess = false, stale = false }: Props) {
 
 export function TerminalDot({ terminal }: { terminal: Terminal }) {
   const mark = markOf(terminal);
-  useLayoutEffect(hurryPaint, [mark]);
+  const drawn = useRef(mark);
+  useLayoutEffect(() => {
+    if (mark !== drawn.current) hurryPaint();
+    drawn.current = mark;
+  }, [mark]);
   const stale = !useHosts().isCurrent(terminal);
   return <Dot mark={mark} stale={stale} guess={terminal.source === "guess" && mark !== "idle"} />;
 }
