@@ -25,7 +25,8 @@ const (
 func prepareForPlatform(settings *options.App, _ *window) error {
 	// Wails passes OnDemand to WebKit as "always", and its Always as WebKit's obsolete "on demand".
 	policy := linux.WebviewGpuPolicyOnDemand
-	tuning := map[string]string{"JSC_smallHeapGrowthFactor": heapGrowth}
+	// The page reaches only loopback, so its first request need not wait for the desktop's proxy settings.
+	tuning := map[string]string{"JSC_smallHeapGrowthFactor": heapGrowth, "GIO_USE_PROXY_RESOLVER": "dummy"}
 	if !drawsWithGPU() {
 		policy = linux.WebviewGpuPolicyNever
 		// GTK would spend a tenth of a second on starting software OpenGL, and WebKit would warn that it is missing.

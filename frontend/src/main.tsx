@@ -9,9 +9,10 @@ import { loadFonts } from "./ui/theme/faces";
 
 // With an await at the top level, the bundler would split what the page needs at its start into several files.
 async function main(): Promise<void> {
+  const fonts = loadFonts();
   const native = await nativeWindow();
   const { win, commands, views, find } = start(native);
-  await Promise.all([loadFonts(), native.gpu && loadWebgl()]);
+  await Promise.all([fonts, native.gpu && loadWebgl()]);
   render(
     <NativeContext.Provider value={native}>
       <WindowContext.Provider value={win}>
