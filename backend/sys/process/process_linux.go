@@ -50,8 +50,25 @@ func procPath(pid int, name string) string {
 	return "/proc/" + strconv.Itoa(pid) + "/" + name
 }
 
+// readFile takes four system calls where os.ReadFile takes ten, since that offers each file to Go's poller.
+func readFile(path string) (data []byte, err error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = unix.Close(fd) }()
+	var buffer [4096]byte
+	for {
+		n, err := unix.Read(fd, buffer[:])
+		if n <= 0 && !errors.Is(err, unix.EINTR) {
+			return data, err
+		}
+		data = append(data, buffer[:max(n, 0)]...)
+	}
+}
+
 func readStat(pid int) (stat, error) {
-	data, err := os.ReadFile(procPath(pid, "stat"))
+	data, err := readFile(procPath(pid, "stat"))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ESRCH) {
 		return nil, ErrGone
 	} else if err != nil {
@@ -75,7 +92,7 @@ func Inspect(pid int) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	argv, _ := os.ReadFile(procPath(pid, "cmdline"))
+	argv, _ := readFile(procPath(pid, "cmdline"))
 	executable, _ := os.Readlink(procPath(pid, "exe"))
 	return Info{
 		PID:        pid,
@@ -116,10 +133,15 @@ func ReadsTerminal(pid int) bool {
 	return strings.HasPrefix(input, "/dev/pts/")
 }
 
+var listsChildren = sync.OnceValue(func() bool {
+	_, err := os.Stat("/proc/thread-self/children")
+	return err == nil
+})
+
 // childLister reads the kernel's lists of children, or scans every process
 // once on a kernel built without them.
 func childLister() func(pid int) []int {
-	if _, err := os.Stat("/proc/thread-self/children"); err == nil {
+	if listsChildren() {
 		return listedChildren
 	}
 	children := map[int][]int{}
@@ -135,7 +157,7 @@ func childLister() func(pid int) []int {
 func listedChildren(pid int) []int {
 	var children []int
 	for _, thread := range numberedEntries(procPath(pid, "task")) {
-		list, _ := os.ReadFile(procPath(pid, "task/"+strconv.Itoa(thread)+"/children"))
+		list, _ := readFile(procPath(pid, "task/"+strconv.Itoa(thread)+"/children"))
 		children = append(children, numbers(strings.Fields(string(list)))...)
 	}
 	return children
@@ -171,6 +193,6 @@ func peer(fd int) (pid, uid int, err error) {
 
 // HasWritten reports whether a process, or a child that it has reaped, may have written anything anywhere.
 func HasWritten(pid int) bool {
-	counters, _ := os.ReadFile(procPath(pid, "io"))
+	counters, _ := readFile(procPath(pid, "io"))
 	return !bytes.Contains(counters, []byte("\nwchar: 0\n"))
 }
