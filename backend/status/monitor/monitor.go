@@ -60,10 +60,13 @@ func (m *Monitor) update(step func(now time.Time)) {
 	m.deliverAndUnlock()
 }
 
-// setTimer leaves a timer that is due too early alone, so that a flood of output does not keep moving it.
+// timerSlack is how much too early a timer may be, so that a flood of output does not keep moving it.
+const timerSlack = 50 * time.Millisecond
+
+// setTimer also puts a timer off, since each one that fires for nothing wakes several threads.
 func (m *Monitor) setTimer(now time.Time) {
-	due := earliest(m.timerAt, m.trackerDeadline, m.probeAt, m.flushAt)
-	if due.Equal(m.timerAt) {
+	due := earliest(m.trackerDeadline, m.probeAt, m.flushAt)
+	if early := due.Sub(m.timerAt); due.IsZero() || early >= 0 && early < timerSlack {
 		return
 	}
 	m.timerAt = due

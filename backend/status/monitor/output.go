@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"heed/backend/api"
 	"heed/backend/status/agent"
@@ -52,7 +53,11 @@ func (m *Monitor) mayBeFromNewProgram(event vt.Event) bool {
 		return true
 	}
 	_, rest := agent.ReadTitle(m.front.agent, event.Text)
-	return rest != m.front.title
+	return lettersOf(rest) != lettersOf(m.front.title)
+}
+
+func lettersOf(title string) string {
+	return strings.Join(strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
 func firstNumber(fields string) (int, bool) {

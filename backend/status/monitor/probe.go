@@ -10,6 +10,7 @@ import (
 // A probe is a timed check of which program is in front. That can only change after
 // a key, output or an exit. Each of them is followed by a few probes, probeDelay
 // later and then at growing gaps up to lastProbeGap, so an idle terminal costs nothing.
+// A job that has settled and only prints gets just the last of them.
 const (
 	probeDelay   = 40 * time.Millisecond
 	probeBackoff = 5

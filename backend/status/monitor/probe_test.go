@@ -13,7 +13,7 @@ const frameGap = 100 * time.Millisecond
 func (tab *tab) spin(seconds int) {
 	for frame := range seconds * int(time.Second/frameGap) {
 		tab.clock.advance(frameGap)
-		tab.emit(vt.Title, string('⠁'+rune(frame%8))+" topic")
+		tab.emit(vt.Title, "topic "+string('⠁'+rune(frame%8)))
 	}
 }
 
@@ -21,7 +21,7 @@ func (tab *tab) spin(seconds int) {
 func spinningJob(program string) (tab *tab, pid int) {
 	tab = newSimulation().open("tab")
 	pid = tab.launch(program)
-	tab.spin(5)
+	tab.spin(8)
 	return tab, pid
 }
 
@@ -55,6 +55,31 @@ func TestAnAgentThatASettledJobStartsAfterItsLastOutputIsFound(t *testing.T) {
 	tab.clock.advance(lastProbeGap)
 	if got := tab.Status(); got.Agent == nil {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnAgentThatStartsSilentlyInABusyJobIsFound(t *testing.T) {
+	tab, pid := spinningJob("tool")
+	tab.processes.exec(pid, "claude")
+	tab.spin(1)
+	if got := tab.Status(); got.Agent == nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASpinnerSetsOffOneTimerASecond(t *testing.T) {
+	const seconds = 10
+	tab, _ := spinningJob("tool")
+	timers := 0
+	for range seconds * time.Second / frameGap {
+		if !tab.timerAt.After(tab.clock.Now().Add(frameGap)) {
+			timers++
+		}
+		tab.clock.advance(frameGap)
+		tab.print("|")
+	}
+	if timers > seconds+1 {
+		t.Errorf("%d timers in %d s", timers, seconds)
 	}
 }
 
