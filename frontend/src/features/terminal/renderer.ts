@@ -1,6 +1,6 @@
 import type { WebglAddon } from "@xterm/addon-webgl";
 import type { Terminal } from "@xterm/xterm";
-import { hurryEcho } from "./echo";
+import { paceOutput } from "./pacing";
 import { RowKeeper } from "./rows";
 
 let Addon: typeof WebglAddon | undefined;
@@ -24,7 +24,7 @@ export class Renderer {
     /** Whether a canvas can be copied at any time, which costs a little on each paint. */
     private readonly isCopied = false,
   ) {
-    hurryEcho(xterm, () => this.wanted !== undefined && !this.webgl);
+    paceOutput(xterm, () => this.wanted !== undefined && !this.webgl);
   }
 
   use(webgl: boolean): void {
