@@ -28,10 +28,7 @@ export function ReviewAside() {
 /** The diff library takes memory, so only a window that has shown a turn in a git checkout gets it before it is asked for. */
 function useLoadingAhead(): void {
   const { selection } = useWindow();
-  const hasTurn = useComputed(() => {
-    const terminal = selection.active.value;
-    return Boolean(terminal?.repository && terminal.turn > 0);
-  });
+  const hasTurn = useComputed(() => Boolean(selection.active.value?.checkout));
   useSignalEffect(() => {
     if (!hasTurn.value) return undefined;
     const timer = setTimeout(() => [loadPanel(), loadViewer()], LOAD_AHEAD_MS);
