@@ -129,7 +129,7 @@ func measureLongRun(t *testing.T, r *report) {
 			time.Sleep(switchEvery)
 			return megabytesHeld(t, all...)
 		})
-		t.Logf("median %.0f MB, at most %.0f; now %.0f", held.median(), held.quantile(1), memoryParts(t, all, bare))
+		t.Logf("median %.0f MB, at most %.0f; now %v", held.median(), held.quantile(1), memoryParts(t, all, bare))
 		return held.median()
 	})
 	early, last := parts[1], parts[longRunParts-1]

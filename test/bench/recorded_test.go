@@ -17,10 +17,11 @@ var recorded = map[string]float64{
 
 	"key until painted in a prompt, p95, nine agents busy": 4.6,
 	"report until its dot is painted, p95":                 2.03,
-	"heed hook":                                            3.75,
-	"heed hook, beside a shell hook":                       0.69,
+	"heed hook":                                            2.79,
+	"heed hook, beside a shell hook":                       0.53,
 
-	"start until the prompt is painted":  1.9,
+	"start until the prompt is painted":  1.69,
+	"start with 50 restored full tabs":   2.77,
 	"memory, 50 full terminals":          1.99,
 	"CPU, 50 idle terminals":             0.19,
 	"the idle daemon's wake-ups in 15 s": 0,
@@ -46,7 +47,7 @@ var recorded = map[string]float64{
 	"snapshot of 50,000 files, after 20 edits":     1.8,
 	"snapshot of 50,000 files, with nothing new":   1.7,
 	"20-file diff until painted":                   0.85,
-	"20-file diff until painted, a window's first": 2.6,
+	"20-file diff until painted, a window's first": 1.27,
 	"diff of 2,000 files until painted":            0.26,
 	"diff of 2,000 files, slowest page down":       79,
 	"diff of 100,000 lines until painted":          0.32,
