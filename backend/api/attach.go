@@ -22,11 +22,12 @@ const (
 	// what follows that position. It gets a replay if from is empty, if the position is too old, or if it is all zeros,
 	// which means that the view lacks something. Such a view starts visible, and ends the connection that it names in after=.
 	FrameOutputAt = 5
-	// FrameHistory comes only to such a view, and only with screenFirst=1. A long replay is then cut down to the screen,
+	// FrameHistory comes only to a view with screenFirst=1 in its query. A long replay is then cut down to the screen,
 	// and the whole of it follows beside the live output, each frame wrapped in one of these. From the wrapped FrameReset
 	// on, the view keeps these frames, and also the others, which it applies as ever. At the wrapped FrameLive it applies the
 	// replay and then those others again. It acknowledges wrapped output when it keeps it.
 	// A FrameHistory with nothing in it, or a FrameReset, says to forget what was kept.
+	// Such a view starts visible. Unless it has from=, it gets only bells and clipboard writes while it is hidden.
 	FrameHistory = 6
 )
 
@@ -44,7 +45,7 @@ const (
 	FrameResize = 1
 	// FrameAck carries how many more output bytes (uint32) the view has parsed.
 	FrameAck = 2
-	// FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back.
+	// FrameVisible carries 1 or 0. A view starts hidden unless said otherwise above, and only a visible one can hold a program back.
 	// With VisibleAside in place of 1, it is visible too.
 	FrameVisible = 3
 	// FrameCursor carries the cursor's zero-based column and row (uint16 each).

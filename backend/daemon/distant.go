@@ -11,13 +11,13 @@ import (
 	"heed/backend/terminal"
 )
 
-// distantOf reads the query of a view at the end of a link. A position that cannot be read counts as none.
-func distantOf(query url.Values) terminal.Distant {
-	distant := terminal.Distant{ScreenFirst: query.Get("screenFirst") == "1", IsReturning: query.Get("after") != ""}
+// viewKindOf reads a view's query. A position that cannot be read counts as none.
+func viewKindOf(query url.Values) terminal.ViewKind {
+	kind := terminal.ViewKind{IsDistant: query.Has("from"), ScreenFirst: query.Get("screenFirst") == "1", IsReturning: query.Get("after") != ""}
 	if from, err := hex.DecodeString(query.Get("from")); err == nil && len(from) == api.PositionBytes {
-		distant.From = frame.Position(from)
+		kind.From = frame.Position(from)
 	}
-	return distant
+	return kind
 }
 
 // distantViews knows the open connections of views and viewers at the end of a link. This end may learn of a drop long after

@@ -123,14 +123,7 @@ func (s *server) attach(w http.ResponseWriter, r *http.Request) {
 		if taken, isKnown := s.taken.of(query.Get("after")); isKnown {
 			_ = frames.Write(ctx, frame.Taken(taken))
 		}
-		switch {
-		case query.Has("from"):
-			_ = entry.Terminal.ServeDistant(ctx, frames, distantOf(query))
-		case query.Get("after") == "":
-			_ = entry.Terminal.Serve(ctx, frames)
-		default:
-			_ = entry.Terminal.ServeAgain(ctx, frames)
-		}
+		_ = entry.Terminal.ServeAs(ctx, frames, viewKindOf(query))
 		s.taken.note(query.Get("connection"), frames.taken)
 	})
 }

@@ -49,11 +49,11 @@ func (v *distantViewer) connect() {
 	v.toward, v.from = make(chan []byte, 1<<14), make(chan []byte)
 	v.live, v.isKeeping, v.owed = false, false, 0
 	served := make(chan struct{})
-	distant := terminal.Distant{From: v.position, ScreenFirst: v.screenFirst}
+	distant := terminal.ViewKind{IsDistant: true, From: v.position, ScreenFirst: v.screenFirst}
 	go func() {
 		defer close(served)
 		defer close(v.from)
-		_ = v.s.ServeDistant(ctx, v, distant) // take tells of an early end
+		_ = v.s.ServeAs(ctx, v, distant) // take tells of an early end
 	}()
 	v.cut = func() { cancel(); <-served }
 }
@@ -237,8 +237,16 @@ func TestScreenComesBeforeTheHistoryAndIsRight(t *testing.T) {
 			v.silent = false
 			v.toward <- frame.Ack(v.owed)
 			v.until(v.hasPosition)
-			if v.text() != "set\r\n"+data+"ENDtyped" {
+			// The screen stands in for a full-screen program's repaints, and test/reattach has xterm.js check that.
+			want := "set\r\n" + data + "ENDtyped"
+			onMain, _, isFullScreen := strings.Cut(want, "\x1b[?1049h")
+			if !strings.HasPrefix(v.text(), onMain) || (!isFullScreen && v.text() != want) {
 				t.Errorf("in the end the view has %d bytes of %d", len(v.text()), len(data))
+			}
+			shown = screen.New(s.Size(), 0)
+			shown.Write(v.output)
+			if diff := cmp.Diff(s.Screen(), shown.Snapshot()); diff != "" {
+				t.Errorf("in the end the screen differs (-want +got):\n%s", diff)
 			}
 		})
 	}

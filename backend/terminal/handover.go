@@ -18,10 +18,10 @@ import (
 
 // A handover is the line below, all that transfer lists, and a checksum of both. Another build reads it,
 // so any change to what a Transfer method lists needs a new number here, and the earlier numbers must still be read.
-const handoverHeader = "heed-handover 2\n"
+const handoverHeader = "heed-handover 3\n"
 
-// Version 2 only added parts that a flag announces, so version 1 reads the same.
-const firstHandoverHeader = "heed-handover 1\n"
+// Later versions only added parts that a flag announces, or that come last, so the earlier ones read the same.
+var readableHeaders = []string{handoverHeader, "heed-handover 2\n", "heed-handover 1\n"}
 
 // ErrDetached is the answer to input after Detach.
 var ErrDetached = errors.New("the daemon is restarting")
@@ -82,7 +82,7 @@ func takeOver(options Options) *Terminal {
 	defer runtime.KeepAlive(options.Handover)
 	data := options.Handover.Data
 	end := len(data) - crc32.Size
-	isKnown := bytes.HasPrefix(data, []byte(handoverHeader)) || bytes.HasPrefix(data, []byte(firstHandoverHeader))
+	isKnown := slices.ContainsFunc(readableHeaders, func(header string) bool { return bytes.HasPrefix(data, []byte(header)) })
 	if end < len(handoverHeader) || !isKnown || checksum(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return nil
 	}

@@ -28,7 +28,7 @@ func TestAPictureAndATrimmedReplayHaveTheKeyboard(t *testing.T) {
 		if len(replay) >= 800*len(frame) {
 			t.Fatal("nothing was trimmed")
 		}
-		for _, output := range [][]byte{replay, term.picture()} {
+		for _, output := range [][]byte{replay, term.follower.parseAll().Picture(term.journal.State())} {
 			view := vt.NewScanner(term.Size(), vt.Discard{})
 			view.Inject(output)
 			if got := view.State().Keyboard; got.Flags() != stage.flags || got.Level != 2 {

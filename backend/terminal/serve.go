@@ -25,24 +25,34 @@ type FrameConn interface {
 	Write(ctx context.Context, frame []byte) error
 }
 
+// ViewKind says how a view is served. The zero value gets a whole replay and then all output, and starts hidden.
+type ViewKind struct {
+	// IsReturning is for a view that lost its connection. Its coming back does not count as a use, so it takes the size from no other.
+	IsReturning bool
+	// ScreenFirst says that the view takes api.FrameHistory. It starts visible, and unless it is distant gets no output while hidden.
+	ScreenFirst bool
+	// IsDistant is for a view at the end of a slow link. It starts visible.
+	IsDistant bool
+	// From is the last position that a distant view was sent, if it still shows all that came before.
+	From frame.Position
+}
+
 // Serve replays the terminal to one view and keeps it live. It returns nil when
 // the terminal is closed, and otherwise why the view went.
 func (t *Terminal) Serve(ctx context.Context, conn FrameConn) error {
-	return t.serve(ctx, conn, t.addView(nil))
+	return t.ServeAs(ctx, conn, ViewKind{})
 }
 
-// ServeAgain is Serve for a view that lost its connection. Its coming back does not count as a use, so it takes the size from no other.
-func (t *Terminal) ServeAgain(ctx context.Context, conn FrameConn) error {
-	return t.serveReturning(ctx, conn, t.addView(nil))
-}
-
-func (t *Terminal) serveReturning(ctx context.Context, conn FrameConn, v *view) error {
-	v.isReturning = true
-	defer time.AfterFunc(returnPatience, func() {
-		t.observer.Resizing()
-		t.sizer.settle(v)
-		t.later(t.adoptSize)
-	}).Stop()
+// ServeAs is Serve for any kind of view.
+func (t *Terminal) ServeAs(ctx context.Context, conn FrameConn, kind ViewKind) error {
+	v := t.addView(kind)
+	if kind.IsReturning {
+		defer time.AfterFunc(returnPatience, func() {
+			t.observer.Resizing()
+			t.sizer.settle(v)
+			t.later(t.adoptSize)
+		}).Stop()
+	}
 	return t.serve(ctx, conn, v)
 }
 
@@ -129,7 +139,7 @@ func (t *Terminal) receive(ctx context.Context, v *view, conn FrameConn) error {
 		case api.FrameVisible:
 			t.sizer.setSight(v, !received.Visible, received.Aside)
 			t.later(t.adoptSize)
-			t.updateView(v, func() { v.pacer.SetVisible(received.Visible, time.Now()) })
+			t.updateView(v, func() { t.show(v, received.Visible) })
 		case api.FrameCursor:
 			t.updateView(v, func() { t.takeCursor(v, received.Col, received.Row) })
 		}
@@ -153,7 +163,7 @@ func (t *Terminal) resizeFrom(v *view, cols, rows int) {
 }
 
 func (t *Terminal) inputFrom(v *view, keys input.Keys) {
-	if t.isStaleMouseReport(keys) {
+	if t.isStaleReport(v, keys) {
 		return
 	}
 	if keys.IsUse() {
@@ -167,8 +177,11 @@ func (t *Terminal) inputFrom(v *view, keys input.Keys) {
 	}
 }
 
-// isStaleMouseReport knows a report that a view sent before it learnt that the program
+// isStaleReport knows a report of the mouse or of focus that a view sent before it learnt that the program
 // which asked for it has gone. The next program would take it for typing.
-func (t *Terminal) isStaleMouseReport(keys input.Keys) bool {
+func (t *Terminal) isStaleReport(v *view, keys input.Keys) bool {
+	if keys.GainsFocus() || keys.LosesFocus() {
+		return v.screenFirst != nil && !t.Modes().FocusReports // only such a view is shown before it has caught up
+	}
 	return keys.Mouse && !keys.HasKey() && t.Modes().Mouse == 0
 }

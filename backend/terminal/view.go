@@ -46,19 +46,28 @@ type view struct {
 	// cursorsOwed holds, for each size not yet answered, the reader's position when it was sent.
 	cursorsOwed []uint64
 
-	// distant is nil unless the view is at the end of a slow link.
-	distant *distantView
+	// screenFirst is nil unless the view takes a picture of the screen.
+	screenFirst *screenFirst
+	// hasPosition is set while a distant view can go on from the last position that it was sent.
+	isDistant, hasPosition bool
 }
 
-func (t *Terminal) addView(distant *Distant) *view {
+func (t *Terminal) addView(kind ViewKind) *view {
 	t.loadHistory()
 	t.lock()
 	defer t.unlock()
-	v := &view{wake: newSignal()}
+	v := &view{wake: newSignal(), isDistant: kind.IsDistant, isReturning: kind.IsReturning}
 	t.rewind(v)
-	if distant != nil {
-		t.makeDistant(v, *distant)
+	if kind.ScreenFirst {
+		v.screenFirst = &screenFirst{}
 	}
+	if kind.IsDistant {
+		v.pacer.SetDistant()
+		t.resume(v, kind.From)
+	} else if kind.ScreenFirst {
+		v.pacer.SleepWhenHidden()
+	}
+	v.pacer.SetVisible(kind.IsDistant || kind.ScreenFirst, time.Now())
 	t.views = append(t.views, v)
 	return v
 }
@@ -77,6 +86,7 @@ func (v *view) trails() bool { return v.pacer.Trails(v.reader.Backlog()) }
 func (v *view) flash(data []byte) {
 	if len(v.flashes)+len(data) <= maxFlashes && !bytes.HasSuffix(v.flashes, data) {
 		v.flashes = append(v.flashes, data...)
+		v.wake.raise()
 	}
 }
 
@@ -85,8 +95,14 @@ func (t *Terminal) rewind(v *view) {
 	v.reader = t.journal.NewReader()
 	v.replayEnd = t.journal.End()
 	v.leftovers = v.leftovers || v.resetSent
-	v.resetSent = false
+	v.resetSent, v.hasPosition = false, false
 	v.size = Size{}
+}
+
+// startAgain is rewind when the pacer has not asked for it.
+func (t *Terminal) startAgain(v *view) {
+	v.pacer.ReplayBegan()
+	t.rewind(v)
 }
 
 // skip jumps over the lines that a view would lose anyway or, while it skims, over all but the screen.
@@ -128,11 +144,13 @@ func (t *Terminal) nextStep(v *view, buffer []byte, closing bool) sendStep {
 	}
 	next := sendStep{again: decision.Again}
 	switch {
+	case v.pacer.IsAsleep():
+		next.frame = v.frameWhileAsleep(buffer)
 	case decision.Hold:
-	case v.distant != nil:
-		next.frame = t.nextDistantFrame(v, buffer, closing)
+	case v.screenFirst != nil:
+		next.frame = t.nextFrameOrHistory(v, buffer, closing)
 	default:
-		next.frame = t.nextFrame(v, buffer)
+		next.frame = t.nextLiveFrame(v, buffer)
 	}
 	next.isFull = v.pacer.IsFull()
 	return next
@@ -141,8 +159,7 @@ func (t *Terminal) nextStep(v *view, buffer []byte, closing bool) sendStep {
 // nextFrame returns the frame that a view should get now, if any.
 func (t *Terminal) nextFrame(v *view, buffer []byte) []byte {
 	if v.reader.Lost() {
-		v.pacer.ReplayBegan()
-		t.rewind(v)
+		t.startAgain(v)
 	}
 	switch {
 	case !v.resetSent:

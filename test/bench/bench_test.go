@@ -25,6 +25,8 @@ var rows = []struct {
 	{"typing", measureTyping},
 	{"prompt", measurePrompt},
 	{"interrupt", measureInterrupt},
+	{"switch", measureSwitch},
+	{"afterswitch", measureAfterSwitch},
 	{"busy", measureBusy},
 	{"opencode", measureOpenCode},
 	{"background", measureBackground},

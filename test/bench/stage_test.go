@@ -91,10 +91,12 @@ func (s *stage) enter(line string) {
 }
 
 // showsBar looks down the middle of the screen, where the window manager puts each window.
-func (s *stage) showsBar() bool {
+func (s *stage) showsBar() bool { return s.showsColour(barColour) }
+
+func (s *stage) showsColour(want color.RGBA) bool {
 	bounds := s.Display.Bounds()
 	for y := 0; y < bounds.Dy(); y += barStep {
-		if s.Display.At(bounds.Dx()/2, y) == barColour {
+		if s.Display.At(bounds.Dx()/2, y) == want {
 			return true
 		}
 	}

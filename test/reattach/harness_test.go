@@ -33,6 +33,10 @@ type step struct {
 	Rows  int    `json:"rows,omitempty"`
 	Reset bool   `json:"reset,omitempty"`
 	Live  bool   `json:"live,omitempty"`
+	// History is played on another xterm.js, whose text this one then takes over.
+	History []step `json:"history,omitempty"`
+	// AsSeen leaves out of the picture what no user can see: all but the background of blank cells.
+	AsSeen bool `json:"asSeen,omitempty"`
 }
 
 // picture is what render.mjs says of an xterm.js. Cells are text with its attributes.
@@ -136,12 +140,17 @@ type view struct {
 
 	mu    sync.Mutex
 	steps []step
+	// history is what has come of a late replay, and pictured how many steps came before it.
+	history  []step
+	pictured int
 }
 
-func (s *session) attach() *view {
+func (s *session) attach() *view { return s.attachAs(terminal.ViewKind{}) }
+
+func (s *session) attachAs(kind terminal.ViewKind) *view {
 	v := &view{toward: make(chan []byte, 1<<14), live: make(chan struct{}, 1<<4)}
 	v.toward <- frame.Visible(true)
-	go func() { _ = s.Serve(s.t.Context(), v) }()
+	go func() { _ = s.ServeAs(s.t.Context(), v, kind) }()
 	<-v.live
 	return v
 }
@@ -163,6 +172,8 @@ func (v *view) Write(_ context.Context, encoded []byte) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch received.Kind {
+	case api.FrameHistory:
+		return v.takeHistory(received.Wrapped)
 	case api.FrameOutput:
 		v.steps = append(v.steps, step{Data: slices.Clone(received.Output)})
 		v.toward <- frame.Ack(len(received.Output))
@@ -176,6 +187,23 @@ func (v *view) Write(_ context.Context, encoded []byte) error {
 		v.live <- struct{}{}
 	}
 	return nil
+}
+
+// takeHistory does what the page does with a late replay.
+func (v *view) takeHistory(wrapped []byte) error {
+	received, err := frame.DecodeFromDaemon(wrapped)
+	switch received.Kind {
+	case api.FrameReset:
+		v.history, v.pictured = nil, len(v.steps)+1 // FrameLive is next
+	case api.FrameOutput:
+		v.history = append(v.history, step{Data: slices.Clone(received.Output)})
+		v.toward <- frame.Ack(len(received.Output))
+	case api.FrameSize:
+		v.history = append(v.history, step{Cols: received.Cols, Rows: received.Rows})
+	case api.FrameLive:
+		v.steps = append(v.steps, step{History: slices.Concat(v.history, v.steps[v.pictured:])})
+	}
+	return err
 }
 
 func (v *view) recorded() []step {

@@ -1,10 +1,12 @@
 // Plays steps on xterm.js and describes the result. Each line of standard input is a JSON array of
-// steps ({data} in base64, {cols, rows}, {reset} or {live}), and is answered by one line of JSON.
+// steps ({data} in base64, {cols, rows}, {reset}, {live}, {history} with the steps of a terminal to take over,
+// or {asSeen}), and is answered by one line of JSON.
 import { createInterface } from "node:readline";
 import headless from "@xterm/headless";
 import { prepareEmulator } from "../../frontend/src/model/emulator.js";
 import { Replay } from "../../frontend/src/model/replay.js";
 import { resizeKeepingLines } from "../../frontend/src/model/scrollback.js";
+import { takeOver } from "../../frontend/src/model/takeOver.js";
 
 const SCROLLBACK = 1000; // as in harness_test.go
 const STYLES = ["Bold", "Dim", "Italic", "Underline", "Blink", "Inverse", "Invisible", "Strikethrough", "Overline"];
@@ -17,16 +19,24 @@ function describeLook(core, cell) {
   return [cell.getFgColorMode(), cell.getFgColor(), cell.getBgColorMode(), cell.getBgColor(), link, ...styles].join();
 }
 
-function describeLine(core, line, cell) {
+function isBlank(cell) {
+  const isLined = cell.isInverse() || cell.isUnderline() || cell.isStrikethrough() || cell.isOverline();
+  return !cell.getChars() || (cell.getChars() === " " && !isLined);
+}
+
+// With asSeen, a blank cell has only its background.
+function describeLine(core, line, cell, asSeen) {
   let description = line.isWrapped ? "wrapped " : "";
   let look = "";
   let fg;
   let bg;
   for (let x = 0; x < line.length; x++) {
     line.getCell(x, cell);
-    if (cell.fg !== fg || cell.bg !== bg || cell.hasExtendedAttrs()) {
+    if (asSeen && cell.getWidth() === 0 && !cell.getChars() && line.getCell(x - 1)?.getWidth() === 2) continue;
+    if (cell.fg !== fg || cell.bg !== bg || cell.hasExtendedAttrs() || asSeen) {
       ({ fg, bg } = cell);
-      const next = describeLook(core, cell);
+      const next =
+        asSeen && isBlank(cell) ? `empty,${cell.getBgColorMode()},${cell.getBgColor()}` : describeLook(core, cell);
       if (next !== look) description += `<${next}>`;
       look = next;
     }
@@ -56,10 +66,10 @@ function describeModes(terminal) {
   });
 }
 
-function describe(terminal, typed) {
+function describe(terminal, typed, asSeen) {
   const { active, normal } = terminal.buffer;
   const cell = active.getNullCell();
-  const cells = (line) => describeLine(terminal._core, line, cell);
+  const cells = (line) => describeLine(terminal._core, line, cell, asSeen);
   const text = (line) => line.translateToString(false, 0, terminal.cols).replace(/ +$/, "");
   return {
     typed,
@@ -72,6 +82,8 @@ function describe(terminal, typed) {
     screenText: mapLines(active, text).slice(active.baseY),
   };
 }
+
+const parsed = (terminal) => new Promise((done) => terminal.write("", done));
 
 async function play(steps) {
   const terminal = new headless.Terminal({ scrollback: SCROLLBACK, allowProposedApi: true, logLevel: "off" });
@@ -94,14 +106,18 @@ async function play(steps) {
     if (step.reset) replay.begin();
     else if (step.live) replay.end(() => expectHold(false, "not painted after a replay"));
     else if (step.cols) terminal.write("", () => resizeKeepingLines(terminal, step, SCROLLBACK));
+    else if (step.history)
+      await Promise.all([play(step.history), parsed(terminal)]).then(([donor]) => takeOver(terminal, donor.terminal));
     else terminal.write(Buffer.from(step.data ?? "", "base64"), afterOutput);
   }
-  await new Promise((parsed) => terminal.write("", parsed));
-  const picture = { ...describe(terminal, typed), paintFault };
-  terminal.dispose();
-  return picture;
+  await parsed(terminal);
+  return { terminal, typed, paintFault };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  console.log(JSON.stringify(await play(JSON.parse(line))));
+  const steps = JSON.parse(line);
+  const { terminal, typed, paintFault } = await play(steps);
+  const asSeen = steps.some((step) => step.asSeen);
+  console.log(JSON.stringify({ ...describe(terminal, typed, asSeen), paintFault }));
+  terminal.dispose();
 }

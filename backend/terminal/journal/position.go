@@ -39,6 +39,9 @@ type Part struct {
 	skip int
 }
 
+// PartOf makes a part of output that is not from a journal.
+func PartOf(size vt.Size, data []byte) Part { return Part{Size: size, from: output{data: data}} }
+
 // Bytes unpacks the part.
 func (p *Part) Bytes() []byte { return p.from.bytes()[p.skip:] }
 
@@ -55,15 +58,13 @@ func (r *Reader) CopyRest(scrollback int) (parts []Part) {
 	}
 }
 
-// Tail returns the output from the last restart point that has at least so many bytes after it, for a new terminal.
-func (j *Journal) Tail(atLeast int) (tail []byte) {
-	r := &Reader{journal: j, segment: j.head}
-	for unread := r.Unread(); unread-r.segment.len() >= atLeast; r.segment = r.segment.next {
-		unread -= r.segment.len()
+// CopyMain is CopyRest without the alternate screen's output. The copy ends in the present state.
+func (r *Reader) CopyMain(scrollback int) []Part {
+	r.mainOnly, r.followsCursor = true, true
+	parts := r.CopyRest(scrollback)
+	r.mainOnly, r.followsCursor = false, false
+	if j := r.journal; j.tail.alternate {
+		parts = append(parts, PartOf(j.state.Size, j.state.Restore(j.tail.start)))
 	}
-	r.bridge = r.segment.start.Restore(vt.State{})
-	for chunk, ok := r.Next(); ok; chunk, ok = r.Next() {
-		tail = append(tail, chunk.Data...)
-	}
-	return tail
+	return parts
 }

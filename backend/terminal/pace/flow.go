@@ -22,7 +22,20 @@ func (p *Pacer) FrameBytes() int { return p.allowance().frame }
 func (p *Pacer) IsFull() bool { return p.unacknowledged >= p.allowance().window }
 
 // HasRoomForHistory reports whether output that can wait may be sent now.
-func (p *Pacer) HasRoomForHistory() bool { return p.unacknowledged < historyWindow }
+func (p *Pacer) HasRoomForHistory() bool { return p.unacknowledged < p.catchUp().historyWindow }
+
+// HistoryFrameBytes is where a frame stops taking further history.
+func (p *Pacer) HistoryFrameBytes() int { return p.catchUp().historyFrame }
+
+// LongestCatchUp is how many bytes a view may have missed, before it is better served by the screen first.
+func (p *Pacer) LongestCatchUp() int { return p.catchUp().longest }
+
+func (p *Pacer) catchUp() catchUp {
+	if p.distant {
+		return distantCatchUp
+	}
+	return nearCatchUp
+}
 
 // WantsOutput reports whether new output is a reason for a step.
 func (p *Pacer) WantsOutput() bool { return !p.held && !p.IsFull() }
@@ -59,6 +72,9 @@ func (p *Pacer) SetVisible(visible bool, now time.Time) {
 
 // SetDistant says that the view is at the end of a slow link.
 func (p *Pacer) SetDistant() { p.distant = true }
+
+// SleepWhenHidden says that the view needs no output while it is hidden.
+func (p *Pacer) SleepWhenHidden() { p.sleeps = true }
 
 // CheckStall stops the waiting for a view that has gone quiet. It returns when to check again.
 func (p *Pacer) CheckStall(now time.Time) time.Time {

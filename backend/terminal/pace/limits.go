@@ -75,5 +75,17 @@ var (
 	distant = allowance{frame: 16 << 10, window: 192 << 10, backlog: 64 << 10}
 )
 
-// historyWindow is how much of a distant view's window may go to history, which leaves room for an echo.
-const historyWindow = 128 << 10
+// catchUp is how a view that takes the screen first gets what it lacks, in bytes.
+type catchUp struct {
+	// longest is the most output that it is sent in place of a picture.
+	longest int
+	// historyFrame is where a frame stops taking history, and historyWindow how much of the window that may have. The rest is for an echo.
+	historyFrame, historyWindow int
+}
+
+var (
+	// nearCatchUp's longest is parsed within one refresh of the display.
+	nearCatchUp = catchUp{longest: 96 << 10, historyFrame: 96 << 10, historyWindow: 128 << 10}
+	// distantCatchUp's longest takes half a second on a slow link.
+	distantCatchUp = catchUp{longest: 1 << 20, historyFrame: distant.frame, historyWindow: 128 << 10}
+)

@@ -13,6 +13,8 @@ const (
 	Skimming
 	// Paused sends a hidden view nothing, since that would spend the program's processor on lines that nobody sees.
 	Paused
+	// Asleep sends a hidden view nothing, flood or not. It catches up, or starts again, once it is shown.
+	Asleep
 )
 
 // transitions is every way from one mode to another. The first that applies is taken, until none does.
@@ -20,6 +22,7 @@ var transitions = [...]struct {
 	from, to Mode
 	when     func(*Pacer) bool
 }{
+	{Steady, Asleep, (*Pacer).IsAsleep},
 	{Steady, Skimming, (*Pacer).lacksScrollback},
 	{Steady, Batching, (*Pacer).showsRepaintFlood},
 	{Steady, Paused, (*Pacer).hidesFlood},
@@ -27,6 +30,7 @@ var transitions = [...]struct {
 	{Batching, Steady, not((*Pacer).showsRepaintFlood)},
 	{Skimming, Steady, (*Pacer).hasSkimmedEnough},
 	{Paused, Steady, not((*Pacer).hidesFlood)},
+	{Asleep, Steady, not((*Pacer).IsAsleep)},
 }
 
 func not(condition func(*Pacer) bool) func(*Pacer) bool {
@@ -41,7 +45,10 @@ func (p *Pacer) lacksScrollback() bool { return p.skipped }
 // showsRepaintFlood is never true of a distant view, whose link would be filled by large frames.
 func (p *Pacer) showsRepaintFlood() bool { return p.isWatched() && p.repaints.flooding && !p.distant }
 
-func (p *Pacer) hidesFlood() bool { return p.mayPause() && p.output.flooding }
+func (p *Pacer) hidesFlood() bool { return p.mayPause() && p.output.flooding && !p.sleeps }
+
+// IsAsleep is never true during a replay, so that a view which is hidden has been spoken to.
+func (p *Pacer) IsAsleep() bool { return p.sleeps && p.live && !p.visible }
 
 func (p *Pacer) mayPause() bool { return !p.visible && !p.closing }
 

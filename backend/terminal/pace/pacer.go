@@ -22,6 +22,8 @@ type Pacer struct {
 	visible bool
 	// distant is set for a view at the end of a slow link.
 	distant bool
+	// sleeps is set for a view that is sent no output while it is hidden.
+	sleeps bool
 	// unacknowledged counts the bytes that were sent and that the view has not parsed yet.
 	unacknowledged int
 	// writing is set while a frame is on its way.
@@ -116,6 +118,8 @@ func (p *Pacer) decide(backlog int) Decision {
 		return p.decideSkim()
 	case Paused:
 		return Decision{Hold: true, Again: floodPeriod}
+	case Asleep:
+		return Decision{Hold: true}
 	case Steady:
 	}
 	return Decision{}

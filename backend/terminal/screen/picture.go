@@ -15,7 +15,7 @@ func (s *Screen) Picture(state vt.State) (out []byte) {
 	s.load()
 	f := &s.filter.filter
 	p := painter{filter: f, goal: state, state: vt.State{Size: state.Size}}
-	above := f.history[max(len(f.history)-ReflowRows, f.staleRows, 0):]
+	above := f.history[max(len(f.history)-ReflowRows, min(f.staleRows, len(f.history))):]
 	p.paintGrid(f.main, f.appendMain(slices.Clone(above)), f.mainSaved)
 	if state.Alternate {
 		p.out = append(p.out, "\x1b[?47h"...) // unlike the usual way, this leaves the saved cursor as it is
@@ -93,7 +93,9 @@ func (p *painter) paintGrid(g *grid, rows []row, saved position) {
 // paintRow begins at the start of an empty row.
 func (p *painter) paintRow(r row, cols int) {
 	cells := []rune(r.cells)
-	isPrinted := func(col int) bool { return col < len(cells) && cells[col] != empty && cells[col] != filler }
+	isPrinted := func(col int) bool {
+		return col < len(cells) && cells[col] != empty && cells[col] != filler && col+p.filter.clusters.width(cells[col]) <= cols
+	}
 	// last is the cluster that the terminal would add to, and at is its cursor's column, or -1 if that is not known.
 	var last grapheme.Cluster
 	at := 0
@@ -157,7 +159,11 @@ func (p *painter) finish() []byte {
 		}
 		p.moveTo(at)
 		p.use(g.lookAt(at.col, at.row))
-		p.out = append(p.out, p.filter.clusters.spell(string(g.cell(at.col, at.row)))...)
+		cell := g.cell(at.col, at.row)
+		if at.col+p.filter.clusters.width(cell) != g.size.Cols {
+			cell = empty
+		}
+		p.out = append(p.out, p.filter.clusters.spell(string(cell))...)
 	}
 	p.become(p.goal)
 	return p.out

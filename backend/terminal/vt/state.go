@@ -43,6 +43,9 @@ const (
 	modeFullScreen  mode = 1049
 )
 
+// lastCursorStyle is the steady bar. xterm.js keeps its shape for a higher number.
+const lastCursorStyle = 6
+
 // flag returns the field behind an on-off mode, and whether the field is true when the mode is reset.
 func (m *Modes) flag(number mode) (field *bool, inverted bool) {
 	switch number {
@@ -269,7 +272,9 @@ func (s *State) ApplyCSI(seq *Sequence) bool {
 	case 'r':
 		s.setMargins(seq.Param(0, 1), min(seq.Param(1, s.Size.Rows), s.Size.Rows))
 	case ' '<<8 | 'q':
-		s.cursorStyle = seq.Params[0]
+		if seq.Params[0] <= lastCursorStyle {
+			s.cursorStyle = seq.Params[0]
+		}
 	case '"'<<8 | 'q':
 		s.Pen.protect(seq.Params[0])
 	case '!'<<8 | 'p':

@@ -6,7 +6,7 @@ import { copySelection, pasteClipboard, pastePrimary } from "../features/termina
 import type { Find } from "../features/terminal/find";
 import { pickLink } from "../features/terminal/links";
 import type { ViewPool } from "../features/terminal/pool";
-import { copyLastOutput, jumpToPrompt } from "../features/terminal/prompts";
+import { copyLastOutput, jumpToPrompt, scrollToTop, selectAll } from "../features/terminal/prompts";
 import type { TerminalView } from "../features/terminal/view";
 import * as workspaces from "../features/workspaces/actions";
 import * as worktrees from "../features/workspaces/worktrees";
@@ -86,6 +86,8 @@ const onPorts = on((subjects) => [active(subjects)].find((terminal) => terminal 
 const onLimit = on((subjects) => canContinue(active(subjects)) && active(subjects));
 const onContinuing = on((subjects) => active(subjects)?.willContinue && active(subjects));
 const onView = on((subjects) => isActiveShown(subjects) && subjects.views.get(subjects.win.selection.activeId.value));
+/** A view gets its screen first, so a command that needs its history waits a moment for that. */
+const onHistory: typeof onView = (run) => onView((subjects, view) => view.history.after(() => run(subjects, view)));
 const onHeld = on(
   ({ win: { gate, selection } }) => gate.holds.of(selection.activeId.value) && selection.activeId.value,
 );
@@ -110,7 +112,7 @@ function unlessInReview(edit: keyof ReviewEdits | undefined, prepare: Prepare): 
 }
 
 const closeReview = on(({ win }) => win.review.hasKeyboard.value)(({ win }) => win.review.close());
-const copyFromView = onView(({ bridge }, view) => copySelection(bridge, view));
+const copyFromView = onView(({ bridge }, view) => view.history.inTurn(() => copySelection(bridge, view)));
 const onPageText = on(({ win }) => !win.selection.showsTabs && (getSelection()?.toString() || undefined));
 const copyFromPage = onPageText(({ bridge }, text) => bridge.WriteClipboard(text));
 const closePage = onPage(({ win }) => win.selection.closePage());
@@ -209,17 +211,17 @@ export const table = {
   "pane.moveDown": movePane("down"),
 
   "edit.copy": { title: "Copy", key: "Mod+C", editsText: true, prepare: unlessInReview("copy", (subjects, all) => copyFromView(subjects, all) ?? copyFromPage(subjects, all)) },
-  "edit.copyOutput": { title: "Copy the last command's output", alsoCalled: "copy output, copy result", key: "Mod+Alt+C", mac: "Cmd+Shift+C", prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => copyLastOutput(win.overlays, bridge, view))) },
+  "edit.copyOutput": { title: "Copy the last command's output", alsoCalled: "copy output, copy result", key: "Mod+Alt+C", mac: "Cmd+Shift+C", prepare: unlessInReview(undefined, onHistory(({ win, bridge }, view) => copyLastOutput(win.overlays, bridge, view))) },
   "edit.paste": { title: "Paste", key: "Mod+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pasteClipboard(win, bridge, view))) },
   "edit.pasteSelection": { title: "Paste the selection", alsoCalled: "paste primary selection", key: "Shift+Insert", mac: "Cmd+Shift+V", editsText: true, prepare: unlessInReview(undefined, onView(({ win, bridge }, view) => pastePrimary(win, bridge, view))) },
-  "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onView((_, { xterm }) => xterm.selectAll())) },
+  "edit.selectAll": { title: "Select all", key: "Mod+A", editsText: true, prepare: unlessInReview("selectAll", onHistory(({ win }, view) => selectAll(win.overlays, view))) },
   "edit.find": { title: "Find", alsoCalled: "search, search scrollback, find in terminal, find text", key: "Mod+F", prepare: unlessInReview("find", onView(({ find }) => find.open())) },
   "edit.openLink": { title: "Open a link on the screen…", alsoCalled: "open url, open file, links", key: "Mod+Y", prepare: onView(({ win, bridge }, view) => pickLink(win, bridge, view)) },
   "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ win }, id) => win.gate.holds.release(id)) },
-  "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: unlessInReview("top", onView((_, { xterm }) => xterm.scrollToTop())) },
-  "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, { xterm }) => xterm.scrollToBottom())) },
-  "scroll.previousPrompt": { title: "Jump to the previous prompt", alsoCalled: "previous command, scroll up to prompt", key: "Mod+[", mac: "Cmd+Up", repeats: true, editsText: true, prepare: unlessInReview(undefined, onView(({ win }, view) => jumpToPrompt(win.overlays, view, "previous"))) },
-  "scroll.nextPrompt": { title: "Jump to the next prompt", alsoCalled: "next command, scroll down to prompt", key: "Mod+]", mac: "Cmd+Down", repeats: true, editsText: true, prepare: unlessInReview(undefined, onView(({ win }, view) => jumpToPrompt(win.overlays, view, "next"))) },
+  "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: unlessInReview("top", onHistory(({ win }, view) => scrollToTop(win.overlays, view))) },
+  "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, { xterm, history }) => history.inTurn(() => xterm.scrollToBottom()))) },
+  "scroll.previousPrompt": { title: "Jump to the previous prompt", alsoCalled: "previous command, scroll up to prompt", key: "Mod+[", mac: "Cmd+Up", repeats: true, editsText: true, prepare: unlessInReview(undefined, onHistory(({ win }, view) => jumpToPrompt(win.overlays, view, "previous"))) },
+  "scroll.nextPrompt": { title: "Jump to the next prompt", alsoCalled: "next command, scroll down to prompt", key: "Mod+]", mac: "Cmd+Down", repeats: true, editsText: true, prepare: unlessInReview(undefined, onHistory(({ win }, view) => jumpToPrompt(win.overlays, view, "next"))) },
   "font.larger": { title: "Larger text", alsoCalled: "zoom in, increase font size, bigger font, larger font, bigger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },
   "font.smaller": { title: "Smaller text", alsoCalled: "zoom out, decrease font size, smaller font", key: "Ctrl+-", mac: "Cmd+-", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, -1) })) },
   "font.reset": { title: "Default text size", alsoCalled: "actual size, reset zoom, reset font size", key: "Ctrl+0", mac: "Cmd+0", prepare: change(() => ({ fontSize: DEFAULT_FONT_SIZE })) },

@@ -17,7 +17,7 @@ const WORDS = {
 };
 
 function describe(outcome: Outcome, view: ViewHandle): string {
-  const isWhole = view.isWhole.value;
+  const isWhole = view.history.isWhole.value;
   const isEmpty = outcome.kind === "searching" || (outcome.kind === "found" && outcome.count === 0);
   if (isEmpty && !isWhole) return "Loading history…";
   if (outcome.kind !== "found") return WORDS[outcome.kind];

@@ -6,6 +6,7 @@ import type * as api from "../../model/types";
 import { CloseHostRestart } from "../../model/types";
 import { isFocusReport } from "../../model/window/input/typed";
 import { LateReplay } from "./lateReplay";
+import type { Marks } from "./marks";
 import { type GiveBack, isTyped, LOST, Outbox } from "./outbox";
 
 export interface AttachmentListener {
@@ -17,8 +18,14 @@ export interface AttachmentListener {
   unsent: GiveBack;
   /** A socket opened, and knows nothing yet of the view's size or visibility. */
   opened(): void;
-  /** Everything up to the end of a replay has been parsed. One that is not whole has only the screen, and another follows. */
+  /** A replay is about to replace what the terminal shows. */
+  replacing(): void;
+  /** Everything up to the end of a replay has been parsed. One that is not whole has only the screen, and its history follows. */
   live(isWhole: boolean): void;
+  /** A terminal that nobody sees has the same screen now, with the history above. It reports whether it could take that over. */
+  takeHistory(xterm: Terminal, marks: Marks): boolean;
+  /** In lines. */
+  scrollback(): number;
   received(bytes: number): void;
   /** The output from here on assumes this size. */
   resize(size: frames.Size): void;
@@ -31,15 +38,13 @@ export interface Link {
   refused(keys: string): void;
   /** Keys that were typed before a drop did not arrive. They are not sent again. */
   lost(): void;
-  /** A replay is about to replace what the terminal shows. A late one adds the history above it. */
-  replacing(isLate: boolean): void;
 }
 
 /** The pause before a socket is opened again begins short, as suits a restart, and doubles. */
 const FIRST_PAUSE_MS = 10;
 const LAST_PAUSE_MS = 500;
-/** No echo shows while a late replay is parsed, so that waits for a pause of this length in the typing. */
-const TYPING_PAUSE_MS = 600;
+/** How soon history that could not be taken over is offered again. */
+const OFFER_AGAIN_MS = 30;
 /** Random bytes in the name of a socket. */
 const NAME_BYTES = 12;
 
@@ -56,14 +61,15 @@ export class Attachment {
   private isDisposed = false;
   /** The encoded form of the key that is passing through xterm.js. */
   private encoded: string | undefined;
+  private takesScreenFirst = true;
+  private lateReplay: LateReplay | undefined;
+  private playsHistory = false;
+  /** Set while the late replay must stay where it is, until xterm.js has parsed as much. */
+  private isOffering = false;
 
   // The rest serve only a host's terminal.
   /** Where the output that xterm.js was given ends. */
   private position = "";
-  private lateReplay: LateReplay | undefined;
-  private lateReplayTimer: ReturnType<typeof setTimeout> | undefined;
-  private typedAt = 0;
-  private takesScreenFirst = true;
   /** Set from losing a socket until the next speaks. The link may be down well before the host's state says so. */
   private isCutOff = false;
 
@@ -92,14 +98,19 @@ export class Attachment {
     return this.replay.underWay;
   }
 
+  /** The history that has not been taken over yet. */
+  get pending(): { cells: number; bytes: number } {
+    return this.lateReplay ?? { cells: 0, bytes: 0 };
+  }
+
   connect(): void {
     const name = randomName();
     const after = this.used?.name ?? "";
-    const request = { pid: this.listener.terminal()?.pid ?? 0, connection: name, after };
-    const distant = { from: this.position, screenFirst: Number(this.takesScreenFirst) };
-    const socket = this.openSocket(this.link ? { ...request, ...distant } : request);
+    const screenFirst = Number(this.takesScreenFirst);
+    const request = { pid: this.listener.terminal()?.pid ?? 0, connection: name, after, screenFirst };
+    const socket = this.openSocket(this.link ? { ...request, from: this.position } : request);
     this.socket = socket;
-    this.settleLateReplay();
+    this.forgetCutHistory();
     // Keys that are typed ahead of a view's first socket have crossed no gap.
     const followsGap = this.used !== undefined || !this.outbox.isEmpty;
     socket.onopen = () => this.listener.opened();
@@ -129,7 +140,7 @@ export class Attachment {
   disconnect(): void {
     clearTimeout(this.retry);
     this.isCutOff = false;
-    this.settleLateReplay();
+    this.forgetCutHistory();
     if (!this.socket) return;
     this.socket.onclose = null;
     this.socket.onmessage = null;
@@ -144,7 +155,7 @@ export class Attachment {
 
   dispose(): void {
     this.isDisposed = true;
-    this.lateReplay = undefined;
+    this.forgetHistory();
     this.disconnect();
     this.outbox.abandon(LOST);
   }
@@ -166,13 +177,19 @@ export class Attachment {
     send(this.socket, frames.visibleFrame(visible, isAside));
   }
 
+  /** History is parsed only when it delays nothing that the user looks at. */
+  playHistory(plays: boolean): void {
+    this.playsHistory = plays;
+    if (plays && !this.isOffering) this.lateReplay?.play();
+    else this.lateReplay?.pause();
+  }
+
   private input(keys: string, bytes: Uint8Array): void {
     if (this.link && (this.isCutOff || !this.link.isUp())) {
       if (isTyped(keys)) this.link.refused(keys);
       return;
     }
     if (!this.listener.admit(keys)) return;
-    if (this.lateReplay && isTyped(keys)) this.typedAt = Date.now();
     this.outbox.add(keys, bytes);
     this.flush();
   }
@@ -197,8 +214,9 @@ export class Attachment {
         break;
       case "reset":
         this.position = "";
-        this.lateReplay = undefined;
-        this.beginReplay(false);
+        this.forgetHistory();
+        this.xterm.write("", () => this.listener.replacing());
+        this.replay.begin();
         break;
       case "live": {
         const isWhole = !this.lateReplay;
@@ -213,43 +231,39 @@ export class Attachment {
     if (this.lateReplay?.isTooLong) this.giveUpScreenFirst();
   }
 
-  private beginReplay(isLate: boolean): void {
-    const { link } = this;
-    if (link) this.xterm.write("", () => link.replacing(isLate));
-    this.replay.begin();
-  }
-
   private receiveHistory(socket: WebSocket, frame: frames.DaemonFrame | undefined): void {
-    if (frame?.kind === "output") send(socket, frames.ackFrame(frame.bytes.length));
-    if (!frame) this.lateReplay = undefined;
-    else if (frame.kind === "reset") this.lateReplay = new LateReplay();
-    else if (frame.kind !== "live") this.lateReplay?.addHistory(frame);
-    else if (this.lateReplay) {
-      this.lateReplay.isComplete = true;
-      this.awaitPause();
+    if (frame?.kind === "output") {
+      send(socket, frames.ackFrame(frame.bytes.length));
+      this.listener.received(frame.bytes.length);
+    }
+    if (!frame || frame.kind === "reset") this.forgetHistory();
+    if (frame?.kind === "reset") {
+      this.lateReplay = new LateReplay(this.listener.scrollback(), (xterm, marks) => this.offerHistory(xterm, marks));
+    } else if (frame) {
+      this.lateReplay?.addHistory(frame);
     }
   }
 
-  private awaitPause(): void {
-    clearTimeout(this.lateReplayTimer);
-    if (!this.lateReplay?.isComplete) return;
-    const wait = this.typedAt + TYPING_PAUSE_MS - Date.now();
-    if (wait > 0) this.lateReplayTimer = setTimeout(() => this.awaitPause(), wait);
-    else this.settleLateReplay();
+  private offerHistory(xterm: Terminal, marks: Marks): void {
+    const offered = this.lateReplay;
+    this.isOffering = true;
+    this.xterm.write("", () => {
+      if (this.lateReplay !== offered) return;
+      this.isOffering = false;
+      if (this.listener.takeHistory(xterm, marks)) this.forgetHistory();
+      else setTimeout(() => this.playHistory(this.playsHistory), OFFER_AGAIN_MS);
+    });
   }
 
-  /** Plays what was kept if it is complete, and forgets it in any case. */
-  private settleLateReplay(): void {
-    clearTimeout(this.lateReplayTimer);
-    const kept = this.lateReplay?.isComplete ? this.lateReplay.frames : undefined;
+  /** A complete history outlasts its socket, since the next may go on where that ended. */
+  private forgetCutHistory(): void {
+    if (!this.lateReplay?.isComplete) this.forgetHistory();
+  }
+
+  private forgetHistory(): void {
+    this.lateReplay?.pause();
     this.lateReplay = undefined;
-    if (!kept) return;
-    this.beginReplay(true);
-    for (const frame of kept) {
-      if (frame.kind === "output") this.xterm.write(frame.bytes);
-      if (frame.kind === "size") this.xterm.write("", () => this.resize(undefined, frame.size));
-    }
-    this.replay.end(() => this.listener.live(true));
+    this.isOffering = false;
   }
 
   private giveUpScreenFirst(): void {

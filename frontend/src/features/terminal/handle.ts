@@ -1,5 +1,6 @@
-import type { ReadonlySignal, Signal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import type { Terminal } from "@xterm/xterm";
+import type { HistoryWait } from "./historyWait";
 import type { Marks } from "./marks";
 
 /** What the clipboard, links, Find and the mouse need of the view that they serve. */
@@ -12,6 +13,5 @@ export interface ViewHandle {
   readonly linkTarget: Signal<string>;
   readonly marks: Marks;
   readonly replaying: boolean;
-  /** Whether it has all of its history. A host sends the screen first. */
-  readonly isWhole: ReadonlySignal<boolean>;
+  readonly history: HistoryWait;
 }

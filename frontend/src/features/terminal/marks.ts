@@ -95,6 +95,13 @@ export class Marks {
     return this.folders.find(({ end }) => !end.isLost && row < end.cell.y + Math.sign(end.cell.x))?.path;
   }
 
+  /** Call it when the terminal has taken over the text that the other marks are in. */
+  takeOver({ prompts, folders, command, openPrompt }: Marks): void {
+    Object.assign(this, { prompts, folders, command, openPrompt });
+    const pins = [...prompts, ...folders.map(({ end }) => end), command?.start, command?.end, command?.left?.end];
+    for (const pin of pins) pin?.moveTo(this.xterm);
+  }
+
   private get buffer(): IBuffer {
     return this.xterm.buffer.normal;
   }

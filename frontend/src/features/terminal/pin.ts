@@ -10,7 +10,7 @@ export class Pin {
 
   /** Pins a cell, or else the cursor's. The main screen must be in use. */
   constructor(
-    private readonly xterm: Terminal,
+    private xterm: Terminal,
     cell?: Cell,
   ) {
     const { cursorX, cursorY, baseY } = xterm.buffer.normal;
@@ -39,6 +39,11 @@ export class Pin {
     if (!this.marker || this.marker.line < row) return;
     this.dispose();
     if (row > 0) this.put(firstRowOf(this.xterm.buffer.normal, row - 1), Number.POSITIVE_INFINITY);
+  }
+
+  /** Follows its text into the terminal that has taken that over. */
+  moveTo(xterm: Terminal): void {
+    this.xterm = xterm;
   }
 
   dispose(): void {

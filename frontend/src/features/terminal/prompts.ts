@@ -11,6 +11,16 @@ function isFullScreen({ xterm }: ViewHandle): boolean {
   return xterm.buffer.active.type === "alternate";
 }
 
+export function selectAll(overlays: Overlays, { xterm, history }: ViewHandle): void {
+  if (history.isWhole.peek()) xterm.selectAll();
+  else overlays.say(`${ON_ITS_WAY} Nothing was selected.`);
+}
+
+export function scrollToTop(overlays: Overlays, { xterm, history }: ViewHandle): void {
+  jumpTo(xterm, 0);
+  if (!history.isWhole.peek()) overlays.say(ON_ITS_WAY);
+}
+
 /** Scrolls the previous or the next prompt to the top of the pane. */
 export function jumpToPrompt(overlays: Overlays, view: ViewHandle, way: "previous" | "next"): void {
   if (isFullScreen(view)) {
@@ -24,14 +34,14 @@ export function jumpToPrompt(overlays: Overlays, view: ViewHandle, way: "previou
     way === "previous" ? rows.filter((y) => y < viewportY).at(-1) : (rows.find((y) => y > viewportY) ?? baseY);
   const top = Math.min(row ?? viewportY, baseY);
   if (top !== viewportY) jumpTo(xterm, top);
-  else if (!view.isWhole.peek()) overlays.say(ON_ITS_WAY);
+  else if (!view.history.isWhole.peek()) overlays.say(ON_ITS_WAY);
   else if (rows.length === 0) overlays.say(NO_MARKS);
   else overlays.say(`There is no prompt further ${way === "previous" ? "up" : "down"}.`);
 }
 
 export async function copyLastOutput(overlays: Overlays, bridge: Bridge, view: ViewHandle): Promise<void> {
   if (isFullScreen(view)) return overlays.say(FULL_SCREEN);
-  if (!view.isWhole.peek()) return overlays.say(`${ON_ITS_WAY} Nothing was copied.`);
+  if (!view.history.isWhole.peek()) return overlays.say(`${ON_ITS_WAY} Nothing was copied.`);
   const output = view.marks.lastOutput;
   if (!output) return overlays.say(view.marks.promptRows.length > 0 ? "No command has run here yet." : NO_MARKS);
   if (!output.text) return overlays.say("The last command has no output to copy.");

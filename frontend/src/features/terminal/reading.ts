@@ -29,6 +29,8 @@ export class Reading {
     this.scrollback = xterm.options.scrollback ?? 0;
     xterm.onRender(() => this.settle());
     xterm.onScroll(() => this.saveSoon());
+    // Whoever types is at the prompt, and must not be taken back up when the history has come.
+    xterm.onKey(() => this.awaitsReplay && this.keep(undefined));
   }
 
   resize(size: Size): void {
@@ -61,14 +63,19 @@ export class Reading {
     if (!isScrolledUp(this.xterm.buffer.active)) this.due = "bottom";
   }
 
-  /** A late replay adds the history above what is shown, and the user may have scrolled up in that. */
-  beforeReplay(isLate = false): void {
-    if (isLate && isScrolledUp(this.xterm.buffer.active)) {
-      this.saved = { ...topOf(this.xterm.buffer.active), offset: Number.MAX_SAFE_INTEGER };
-    } else {
-      this.save();
-    }
+  beforeReplay(): void {
+    this.save();
     this.awaitsReplay = true;
+  }
+
+  /** The user may have scrolled up in the rows that came with the screen, and that counts for more than an earlier place. */
+  addHistory(add: () => void): void {
+    const wasScrolledUp = isScrolledUp(this.xterm.buffer.normal);
+    add();
+    this.show(wasScrolledUp ? this.xterm.buffer.normal.viewportY : "bottom");
+    if (!wasScrolledUp) return;
+    this.awaitsReplay = false;
+    this.saveSoon();
   }
 
   afterReplay(): void {

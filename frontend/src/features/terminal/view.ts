@@ -4,6 +4,7 @@ import { type ITerminalOptions, Terminal } from "@xterm/xterm";
 import { prepareEmulator } from "../../model/emulator";
 import type { Size } from "../../model/frames";
 import type { Host } from "../../model/host/host";
+import { takeOver } from "../../model/takeOver";
 import { MaxCols, MaxRows, MinViewCols } from "../../model/types";
 import type { View } from "../../model/views";
 import type { WindowState } from "../../model/window/state";
@@ -16,6 +17,7 @@ import { Cover } from "./cover";
 import { CutOff } from "./cutOff";
 import { followDrawnTheme } from "./drawnTheme";
 import type { ViewHandle } from "./handle";
+import { HistoryWait } from "./historyWait";
 import { connectKeys } from "./keys";
 import { fontSizeFor } from "./legible";
 import { connectLinks } from "./links";
@@ -46,7 +48,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   readonly marks: Marks;
   readonly element = document.createElement("div");
   readonly linkTarget = signal("");
-  readonly isWhole = signal(false);
+  readonly history = new HistoryWait();
   private readonly attachment: Attachment;
   private readonly renderer: Renderer;
   private readonly cover: Cover;
@@ -68,6 +70,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private lingering: ReturnType<typeof setTimeout> | undefined;
   /** Set from a key until the next output. Such a key may have gone into a link that was dead already. */
   private awaitsEcho = false;
+  private isDragging = false;
 
   constructor(
     readonly id: string,
@@ -97,6 +100,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       if (plain) this.reclaimSize();
       this.attachment.sendKey(plain, encoded);
     });
+    this.element.addEventListener("pointerdown", () => this.followDrag(), { capture: true });
     this.element.addEventListener("focusin", () => this.reclaimSize());
     this.xterm.onKey(() => this.reclaimSize());
     connectClipboard(win, native.bridge, this);
@@ -121,7 +125,8 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   get memory(): number {
-    return BYTES_PER_VIEW + this.xterm.buffer.normal.length * this.xterm.cols * BYTES_PER_CELL;
+    const { cells, bytes } = this.attachment.pending;
+    return BYTES_PER_VIEW + bytes + (cells + this.xterm.buffer.normal.length * this.xterm.cols) * BYTES_PER_CELL;
   }
 
   get size(): Size {
@@ -181,11 +186,11 @@ export class TerminalView implements PooledView, View, ViewHandle {
       },
       terminal: () => host.terminals.peek().get(id),
       unsent: (keys, reason) => this.takeBack(keys, reason),
-      opened: () => {
-        if (!host.name) this.prepareForReplay();
-        this.announce();
-      },
+      opened: () => this.announce(),
+      replacing: () => this.prepareForReplay(),
       live: (isWhole) => this.reveal(isWhole),
+      takeHistory: (xterm, marks) => this.takeHistory(xterm, marks),
+      scrollback: () => this.options.peek().scrollback ?? 0,
       resize: (size) => this.reading.resize(size),
       received: (bytes) => {
         this.awaitsEcho = false;
@@ -211,10 +216,6 @@ export class TerminalView implements PooledView, View, ViewHandle {
           `The link to ${host.name} dropped, and the last keys that you typed in ${title} were not sent.`,
         );
       },
-      replacing: (isLate) => {
-        if (this.element.classList.contains("live")) this.cover.put();
-        this.prepareForReplay(isLate);
-      },
     };
   }
 
@@ -228,21 +229,55 @@ export class TerminalView implements PooledView, View, ViewHandle {
     else this.win.gate.reportDropped();
   }
 
-  private prepareForReplay(isLate = false): void {
-    this.isWhole.value = false;
+  private prepareForReplay(): void {
+    if (this.host.name && this.element.classList.contains("live")) this.cover.put();
+    this.history.isWhole.value = false;
     if (this.replaying) return;
-    this.reading.beforeReplay(isLate);
-    this.reselect = rememberSelection(this.xterm);
+    this.reading.beforeReplay();
+    this.reselect ??= rememberSelection(this.xterm);
   }
 
   private reveal(isWhole: boolean): void {
     this.element.classList.add("live");
     this.cover.lift();
-    this.isWhole.value = isWhole;
-    if (!isWhole) return;
+    if (isWhole) this.finishReplay();
+    else this.playHistoryAfterPaint();
+  }
+
+  private finishReplay(): void {
     this.reading.afterReplay();
     this.reselect?.();
     this.reselect = undefined;
+    this.history.isWhole.value = true;
+  }
+
+  private playHistoryAfterPaint(): void {
+    this.attachment.playHistory(false);
+    requestAnimationFrame(() => setTimeout(() => this.attachment.playHistory(this.isShown && !this.replaying)));
+  }
+
+  /** New lines would end a drag, and blank the pane in the middle of a program's frame. */
+  private takeHistory(donor: Terminal, marks: Marks): boolean {
+    const { xterm } = this;
+    if (this.isDragging || (xterm.modes.synchronizedOutputMode && this.isShown)) return false;
+    donor.resize(xterm.cols, xterm.rows); // only a host that is at fault makes this a change
+    this.reselect = rememberSelection(xterm) ?? this.reselect;
+    this.reading.addHistory(() => takeOver(xterm, donor));
+    this.marks.takeOver(marks);
+    this.finishReplay();
+    return true;
+  }
+
+  private followDrag(): void {
+    this.isDragging = true;
+    const dragging = new AbortController();
+    for (const end of ["pointerup", "pointercancel", "blur"]) {
+      const stop = () => {
+        this.isDragging = false;
+        dragging.abort();
+      };
+      window.addEventListener(end, stop, { signal: dragging.signal, capture: end !== "blur" });
+    }
   }
 
   private followConnection(): (() => void) | undefined {
@@ -296,6 +331,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private announce(): void {
     if (this.isShown || this.isAwake.peek()) this.wake();
     this.attachment.setVisible(this.isShown, !this.win.hasKeyboard.peek());
+    this.playHistoryAfterPaint();
     this.requestedSize = "";
     this.fit();
   }

@@ -9,9 +9,9 @@ export interface AttachRequest {
   pid: number;
   connection: string;
   after: string;
-  /** These two are for a host's terminal. */
+  screenFirst: number;
+  /** This is for a host's terminal. */
   from?: string;
-  screenFirst?: number;
 }
 
 /** A request that only reads is made again if a restart or a crash cuts it off. No other is ever sent twice. */

@@ -46,7 +46,7 @@ export class Search {
   private pause = PAUSE_MS;
 
   constructor(private readonly view: ViewHandle) {
-    const { xterm, isWhole } = view;
+    const { xterm, history } = view;
     this.xterm = xterm;
     this.transcript = new Transcript(xterm);
     this.highlights = new Highlights(xterm);
@@ -55,7 +55,7 @@ export class Search {
       xterm.onRender(() => this.paint()),
       xterm.onResize(() => this.startOver()),
       xterm.buffer.onBufferChange(() => this.startOver()), // a replay begins with one too
-      { dispose: isWhole.subscribe(() => this.refreshSoon()) },
+      { dispose: history.isWhole.subscribe(() => this.refreshNow()) },
     ];
   }
 
@@ -118,6 +118,12 @@ export class Search {
     this.refreshSoon();
   }
 
+  /** The user may be waiting for the history, so that gets no pause. */
+  private refreshNow(): void {
+    this.stop();
+    this.refresh();
+  }
+
   private refreshSoon(): void {
     this.isStale = true;
     if (this.isBusy || !this.pattern) return;
@@ -140,7 +146,7 @@ export class Search {
     }
     this.isStale = false;
     const { rows, wrapped, dropped = 0 } = transcript;
-    const [began, isWhole] = [performance.now(), this.view.isWhole.peek()];
+    const [began, isWhole] = [performance.now(), this.view.history.isWhole.peek()];
     this.matcher.run({ pattern, rows, wrapped }, (matches) => {
       this.isBusy = false;
       this.pause = Math.max(PAUSE_MS, PAUSES_PER_SEARCH * (performance.now() - began));
