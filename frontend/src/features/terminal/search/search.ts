@@ -84,7 +84,7 @@ export class Search {
     const by = this.isUnvisited ? 0 : way;
     this.isUnvisited = false;
     const count = this.result?.matches.count;
-    if (count === undefined) {
+    if (count === undefined || (count === 0 && !this.view.history.isWhole.peek())) {
       this.steps += by;
       this.owesReveal = true;
     } else if (count > 0) {
