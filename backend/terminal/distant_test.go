@@ -19,10 +19,10 @@ import (
 	"heed/backend/testkit"
 )
 
-// distantViewer is a view at the end of a link, which takes one frame at a time and does with it what the page does.
-type distantViewer struct {
+// pageViewer is a view that takes one frame at a time and does with it what the page does.
+type pageViewer struct {
 	s            *session
-	screenFirst  bool
+	kind         terminal.ViewKind
 	toward, from chan []byte
 	cut          func()
 	// silent stops its acknowledgements.
@@ -37,28 +37,33 @@ type distantViewer struct {
 	resets, owed   int
 }
 
-func (s *session) attachDistant(screenFirst bool) *distantViewer {
-	v := &distantViewer{s: s, screenFirst: screenFirst}
+func (s *session) attachDistant(screenFirst bool) *pageViewer {
+	return s.attachAs(terminal.ViewKind{IsDistant: true, ScreenFirst: screenFirst})
+}
+
+func (s *session) attachAs(kind terminal.ViewKind) *pageViewer {
+	v := &pageViewer{s: s, kind: kind}
 	v.connect()
 	s.t.Cleanup(func() { v.cut() })
 	return v
 }
 
-func (v *distantViewer) connect() {
+func (v *pageViewer) connect() {
 	ctx, cancel := context.WithTimeout(context.Background(), testkit.Patience)
 	v.toward, v.from = make(chan []byte, 1<<14), make(chan []byte)
 	v.live, v.isKeeping, v.owed = false, false, 0
 	served := make(chan struct{})
-	distant := terminal.ViewKind{IsDistant: true, From: v.position, ScreenFirst: v.screenFirst}
+	kind := v.kind
+	kind.From = v.position
 	go func() {
 		defer close(served)
 		defer close(v.from)
-		_ = v.s.ServeAs(ctx, v, distant) // take tells of an early end
+		_ = v.s.ServeAs(ctx, v, kind) // take tells of an early end
 	}()
 	v.cut = func() { cancel(); <-served }
 }
 
-func (v *distantViewer) Read(ctx context.Context) ([]byte, error) {
+func (v *pageViewer) Read(ctx context.Context) ([]byte, error) {
 	select {
 	case encoded := <-v.toward:
 		return encoded, nil
@@ -67,7 +72,7 @@ func (v *distantViewer) Read(ctx context.Context) ([]byte, error) {
 	}
 }
 
-func (v *distantViewer) Write(ctx context.Context, encoded []byte) error {
+func (v *pageViewer) Write(ctx context.Context, encoded []byte) error {
 	select {
 	case v.from <- slices.Clone(encoded):
 		return nil
@@ -76,7 +81,7 @@ func (v *distantViewer) Write(ctx context.Context, encoded []byte) error {
 	}
 }
 
-func (v *distantViewer) take() {
+func (v *pageViewer) take() {
 	v.s.t.Helper()
 	received, err := frame.DecodeFromDaemon(<-v.from)
 	if err != nil {
@@ -92,7 +97,7 @@ func (v *distantViewer) take() {
 		v.resets++
 	case api.FrameLive:
 		v.live = true
-	case api.FrameOutputAt:
+	case api.FrameOutputAt, api.FrameOutput:
 		v.output, v.position = append(v.output, received.Output...), received.Position
 		v.since = append(v.since, received.Output...)
 	case api.FrameHistory:
@@ -100,7 +105,7 @@ func (v *distantViewer) take() {
 	}
 }
 
-func (v *distantViewer) takeHistory(wrapped []byte) {
+func (v *pageViewer) takeHistory(wrapped []byte) {
 	switch {
 	case len(wrapped) == 0:
 		v.isKeeping = false
@@ -113,20 +118,20 @@ func (v *distantViewer) takeHistory(wrapped []byte) {
 	}
 }
 
-func (v *distantViewer) until(done func() bool) {
+func (v *pageViewer) until(done func() bool) {
 	v.s.t.Helper()
 	for !done() {
 		v.take()
 	}
 }
 
-func (v *distantViewer) endsWith(text string) func() bool {
+func (v *pageViewer) endsWith(text string) func() bool {
 	return func() bool { return strings.HasSuffix(string(v.output), text) }
 }
 
-func (v *distantViewer) hasPosition() bool { return v.position != frame.Position{} }
+func (v *pageViewer) hasPosition() bool { return v.position != frame.Position{} }
 
-func (v *distantViewer) text() string { return strings.TrimPrefix(string(v.output), vt.Leftovers) }
+func (v *pageViewer) text() string { return strings.TrimPrefix(string(v.output), vt.Leftovers) }
 
 // played has printed data and END, and then echoes what it is sent.
 func played(t *testing.T, data string) *session {

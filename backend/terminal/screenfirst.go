@@ -101,7 +101,10 @@ func (t *Terminal) beginWithScreen(v *view) {
 		return
 	}
 	state, screen := t.journal.State(), t.follower.parseAll()
-	picture := append([]byte(vt.Leftovers), screen.Picture(state)...)
+	picture := screen.Picture(state)
+	if v.leftovers {
+		picture = append([]byte(vt.Leftovers), picture...)
+	}
 	output := frame.Output(picture)
 	if v.isDistant {
 		output = frame.OutputAt(frame.Position{}, picture)

@@ -56,7 +56,7 @@ func (t *Terminal) addView(kind ViewKind) *view {
 	t.loadHistory()
 	t.lock()
 	defer t.unlock()
-	v := &view{wake: newSignal(), isDistant: kind.IsDistant, isReturning: kind.IsReturning}
+	v := &view{wake: newSignal(), isDistant: kind.IsDistant, isReturning: kind.IsReturning, leftovers: kind.ScreenFirst && kind.IsReturning}
 	t.rewind(v)
 	if kind.ScreenFirst {
 		v.screenFirst = &screenFirst{}

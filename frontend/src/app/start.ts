@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals";
 import { followAppearance } from "../features/terminal/appearance";
 import { dropFiles } from "../features/terminal/clipboard";
+import { Displays } from "../features/terminal/display";
 import { Find } from "../features/terminal/find";
 import { ViewPool } from "../features/terminal/pool";
 import { TerminalView } from "../features/terminal/view";
@@ -31,7 +32,10 @@ import { describeToWindow, followSelectIfChosen } from "./windows";
 export function start(native: NativeWindow) {
   const { bridge } = native;
   const hosts = new Hosts(new LocalHost(bridge));
-  const views: ViewPool<TerminalView> = new ViewPool((id) => new TerminalView(id, hosts.of(id), win, native, views));
+  const displays = new Displays();
+  const views: ViewPool<TerminalView> = new ViewPool(
+    (id) => new TerminalView(id, hosts.of(id), win, native, views, displays),
+  );
   const win = new WindowState(hosts, views, sessionStorage);
   const find = new Find(win.selection, win.focus);
   const dialogs = new NativeDialogs(bridge);

@@ -1,6 +1,7 @@
 import { Terminal } from "@xterm/xterm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as frames from "../../model/frames";
+import { takeOver } from "../../model/takeOver";
 import {
   type Terminal as Facts,
   FrameHistory,
@@ -27,7 +28,13 @@ function attach(link?: Link) {
     admit: vi.fn(() => true),
     unsent: vi.fn(),
     opened: vi.fn(),
+    replacing: vi.fn(),
     live: vi.fn(),
+    takeHistory: vi.fn((donor: Terminal) => {
+      takeOver(xterm, donor);
+      return true;
+    }),
+    scrollback: () => 1000,
     received: vi.fn(),
     resize: ({ cols, rows }: frames.Size) => xterm.resize(cols, rows),
   };
@@ -213,7 +220,7 @@ const placed = (position: number, text: string) => [FrameOutputAt, ...Array(16).
 const late = (text: string) => [FrameHistory, FrameOutput, ...encode(text)];
 
 function attachOnHost() {
-  const link = { isUp: vi.fn(() => true), refused: vi.fn(), lost: vi.fn(), replacing: vi.fn() };
+  const link = { isUp: vi.fn(() => true), refused: vi.fn(), lost: vi.fn() };
   return { link, ...attach(link) };
 }
 
@@ -237,21 +244,65 @@ test("a size counts although its socket was lost before it was applied", async (
   expect(xterm.cols).toBe(40);
 });
 
-test("the history is put above the screen once it is whole, with the output that came meanwhile", async () => {
-  const { xterm, listener, socket, receive, topLine } = attachOnHost();
+/** A terminal that has its screen, and the first part of its history. */
+async function withScreenFirst() {
+  const attached = attachOnHost();
+  const { attachment, socket, receive } = attached;
   socket().open();
+  attachment.playHistory(true);
   await receive(FrameReset);
   await receive(...placed(0, "screen"));
   await receive(FrameHistory, FrameReset);
   await receive(FrameLive);
   await receive(...late("history, "));
+  return attached;
+}
+
+test("the history is put above the screen once it is whole, with the output that came meanwhile", async () => {
+  const { xterm, listener, socket, receive, topLine } = await withScreenFirst();
   await receive(...placed(0, ", echo"));
   await receive(...late("screen"));
   expect([topLine(), xterm.modes.synchronizedOutputMode]).toEqual(["screen, echo", false]);
   await receive(FrameHistory, FrameLive);
-  expect([topLine(), xterm.modes.synchronizedOutputMode]).toEqual(["history, screen, echo", false]);
-  expect(listener.live.mock.calls).toEqual([[false], [true]]);
+  await vi.waitFor(() => expect(topLine()).toBe("history, screen, echo"));
+  expect([listener.live.mock.calls, xterm.modes.synchronizedOutputMode]).toEqual([[[false]], false]);
   expect(socket().sent).toEqual([6, 9, 6, 6].map(frames.ackFrame));
+});
+
+test("output that comes while the history is offered, refused and offered again is shown once", async () => {
+  const { listener, receive, topLine } = await withScreenFirst();
+  listener.takeHistory.mockReturnValueOnce(false).mockReturnValueOnce(false);
+  void receive(...late("screen"));
+  void receive(FrameHistory, FrameLive);
+  let printed = "";
+  while (listener.takeHistory.mock.calls.length < 3) {
+    printed += ".";
+    await Promise.all([receive(...placed(0, "\b.")), receive(...placed(0, printed.length < 40 ? "." : ""))]);
+  }
+  await receive(...placed(0, "end"));
+  expect(topLine()).toBe(`history, scree.${printed.slice(0, 39)}end`);
+});
+
+test("a complete history waits while the view is hidden, and outlasts its socket", async () => {
+  const { attachment, listener, receive, topLine } = await withScreenFirst();
+  attachment.playHistory(false);
+  await receive(...late("screen"));
+  await receive(FrameHistory, FrameLive);
+  await receive(...placed(1, ", echo"));
+  attachment.disconnect();
+  expect(listener.takeHistory).not.toHaveBeenCalled();
+  attachment.playHistory(true);
+  await vi.waitFor(() => expect(topLine()).toBe("history, screen, echo"));
+});
+
+test("a history that a new replay has overtaken is never shown", async () => {
+  const { attachment, listener, receive, topLine } = await withScreenFirst();
+  void receive(FrameHistory, FrameLive);
+  void receive(FrameReset);
+  await receive(...placed(1, "anew"));
+  attachment.playHistory(true);
+  await receive(FrameLive);
+  expect([topLine(), listener.takeHistory.mock.calls]).toEqual(["anew", []]);
 });
 
 test("a history that never ends is given up", () => {
@@ -327,29 +378,6 @@ test.each([1, 2, 3])("cuts at random moments double no key, and keep the keys' o
   }
   arrived.push(...numbers());
   expect(arrived).toEqual(Array.from({ length: next }, (_, key) => key).filter((key) => !lost.includes(key)));
-});
-
-test("the history waits for a pause in the typing, but not beyond its socket", () => {
-  fakeTimers();
-  const { attachment, link, type, accept, receive } = attachOnHost();
-  const lateReplays = () => link.replacing.mock.calls.filter(([isLate]) => isLate).length;
-  const sendHistory = () => {
-    void receive(FrameHistory, FrameReset);
-    type("a");
-    void receive(FrameHistory, FrameLive);
-  };
-  accept();
-  sendHistory();
-  vi.advanceTimersByTime(500);
-  type("b");
-  vi.advanceTimersByTime(500);
-  expect(lateReplays()).toBe(0);
-  vi.advanceTimersByTime(500);
-  expect(lateReplays()).toBe(1);
-  sendHistory();
-  attachment.disconnect();
-  vi.advanceTimersByTime(100);
-  expect(lateReplays()).toBe(2);
 });
 
 test("only the program that is there gets an encoded key, and a release is not typing", () => {

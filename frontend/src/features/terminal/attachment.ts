@@ -215,12 +215,12 @@ export class Attachment {
       case "reset":
         this.position = "";
         this.forgetHistory();
-        this.xterm.write("", () => this.listener.replacing());
+        this.xterm.write("", () => this.isDisposed || this.listener.replacing());
         this.replay.begin();
         break;
       case "live": {
         const isWhole = !this.lateReplay;
-        this.replay.end(() => this.listener.live(isWhole));
+        this.replay.end(() => this.isDisposed || this.listener.live(isWhole));
         this.pause = FIRST_PAUSE_MS;
         break;
       }

@@ -27,6 +27,10 @@ export class Renderer {
     paceOutput(xterm, () => this.wanted !== undefined && !this.webgl);
   }
 
+  get inUse(): "webgl" | "dom" {
+    return this.webgl ? "webgl" : "dom";
+  }
+
   use(webgl: boolean): void {
     if (webgl === this.wanted) return;
     this.release();

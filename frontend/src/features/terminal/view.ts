@@ -1,7 +1,5 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { FitAddon } from "@xterm/addon-fit";
-import { type ITerminalOptions, Terminal } from "@xterm/xterm";
-import { prepareEmulator } from "../../model/emulator";
+import type { ITerminalOptions, Terminal } from "@xterm/xterm";
 import type { Size } from "../../model/frames";
 import type { Host } from "../../model/host/host";
 import { takeOver } from "../../model/takeOver";
@@ -15,7 +13,9 @@ import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
 import { Cover } from "./cover";
 import { CutOff } from "./cutOff";
+import type { Display, Displays } from "./display";
 import { followDrawnTheme } from "./drawnTheme";
+import { paintNow } from "./echo";
 import type { ViewHandle } from "./handle";
 import { HistoryWait } from "./historyWait";
 import { connectKeys } from "./keys";
@@ -27,7 +27,6 @@ import { shareMouse } from "./mouse";
 import { isTyped } from "./outbox";
 import type { PooledView, ViewPool } from "./pool";
 import { Reading } from "./reading";
-import { Renderer } from "./renderer";
 import { keepScrollPosition, rememberSelection } from "./scroll";
 
 /** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
@@ -46,15 +45,14 @@ const LINGER_MS = 1000;
 export class TerminalView implements PooledView, View, ViewHandle {
   readonly xterm: Terminal;
   readonly marks: Marks;
-  readonly element = document.createElement("div");
+  readonly element: HTMLElement;
   readonly linkTarget = signal("");
   readonly history = new HistoryWait();
   private readonly attachment: Attachment;
-  private readonly renderer: Renderer;
+  private readonly display: Display;
   private readonly cover: Cover;
   private readonly cutOff: CutOff;
   private readonly reading: Reading;
-  private readonly fitter = new FitAddon();
   private readonly resizes = new ResizeObserver(() => this.fitSoon());
   private readonly stopEffects: (() => void)[];
   private fitTimer: ReturnType<typeof setTimeout> | undefined;
@@ -78,18 +76,18 @@ export class TerminalView implements PooledView, View, ViewHandle {
     private readonly win: WindowState,
     private readonly native: NativeWindow,
     private readonly pool: ViewPool<PooledView>,
+    private readonly displays: Displays,
   ) {
-    this.element.className = "terminal-view";
-    this.element.dataset.view = id;
     this.applied = this.options.peek();
-    this.xterm = new Terminal({ allowProposedApi: true, ...this.applied });
-    this.xterm.loadAddon(this.fitter);
-    prepareEmulator(this.xterm);
-    const onRenderer = (inUse: "webgl" | "dom") => {
+    this.display = displays.take({ options: this.applied, wantsWebgl: this.wantsWebgl, isCopied: host.name !== "" });
+    this.xterm = this.display.xterm;
+    this.element = this.display.element;
+    this.element.dataset.view = id;
+    win.renderer.value = this.display.renderer.inUse;
+    this.display.onRenderer = (inUse) => {
       win.renderer.value = inUse;
       this.fit();
     };
-    this.renderer = new Renderer(this.xterm, onRenderer, host.name !== "");
     this.cover = new Cover(this.xterm);
     this.cutOff = new CutOff(this.xterm, () => host.isConnected);
     this.reading = new Reading(id, this.xterm, sessionStorage);
@@ -106,6 +104,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     connectClipboard(win, native.bridge, this);
     if (native.mac) connectMacInput(this.xterm, this.element);
     connectComposition(this.xterm, this.element);
+    shareMouse(native.mac, this);
     connectLinks(host, win, native, this);
     keepScrollPosition(this.xterm);
     this.stopEffects = [
@@ -142,14 +141,11 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   mount(container: HTMLElement): void {
-    container.append(this.element);
-    if (!this.xterm.element) {
-      this.xterm.open(this.element);
-      shareMouse(this.native.mac, this);
-    }
+    this.display.show(container);
     this.applySettings();
     this.resizes.observe(container);
     this.announce();
+    if (!this.replaying) paintNow(this.xterm);
   }
 
   unmount(): void {
@@ -158,8 +154,8 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.resizes.disconnect();
     this.cover.remove();
     this.cutOff.setRoom(undefined);
-    this.renderer.release();
     this.element.remove();
+    this.display.renderer.release();
     this.linkTarget.value = "";
     this.announce();
   }
@@ -171,9 +167,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     for (const stop of this.stopEffects) stop();
     this.attachment.dispose();
     this.reading.dispose(this.host.terminals.peek().has(this.id));
-    // WebKit holds on to a disposed terminal for a while, so its lines are let go first.
-    this.xterm.reset();
-    this.xterm.dispose();
+    this.displays.retire(this.display);
   }
 
   private listener(): AttachmentListener {
@@ -223,6 +217,11 @@ export class TerminalView implements PooledView, View, ViewHandle {
     return this.element.isConnected && this.win.visible.peek();
   }
 
+  /** With no GPU, WebKit shows a WebGL canvas one frame late, so the last output would never appear. */
+  private get wantsWebgl(): boolean {
+    return this.native.gpu && this.win.preferences.current.renderer !== "dom";
+  }
+
   /** The pane of a terminal that has closed is not there to show a hold. */
   private takeBack(keys: string, reason: string): void {
     if (this.host.terminals.peek().has(this.id)) this.win.gate.holds.putBack(this.id, keys, reason);
@@ -240,6 +239,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private reveal(isWhole: boolean): void {
     this.element.classList.add("live");
     this.cover.lift();
+    if (this.isShown) paintNow(this.xterm);
     if (isWhole) this.finishReplay();
     else this.playHistoryAfterPaint();
   }
@@ -320,11 +320,13 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.reading.setScrollback(options.scrollback);
     if (!this.element.isConnected) return;
     const { scrollback: _, ...look } = options; // the limit in rows is for Reading to set
-    if (options !== this.applied) this.reading.changeFont(() => (this.xterm.options = look));
+    if (options !== this.applied) {
+      this.reading.changeFont(() => (this.xterm.options = look));
+      this.display.raiseSheets();
+    }
     this.applied = options;
     this.element.style.setProperty("--terminal-background", options.theme?.background ?? null);
-    // With no GPU, WebKit shows a WebGL canvas one frame late, so the last output would never appear.
-    this.renderer.use(this.native.gpu && this.win.preferences.current.renderer !== "dom");
+    this.display.renderer.use(this.wantsWebgl);
     this.fit();
   }
 
@@ -359,7 +361,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     const fontSize = fontSizeFor(this.element, this.applied, this.leastRows.peek());
     if (fontSize !== this.xterm.options.fontSize)
       this.reading.changeFont(() => (this.xterm.options.fontSize = fontSize));
-    const room = this.fitter.proposeDimensions();
+    const room = this.display.fitter.proposeDimensions();
     if (!room || Number.isNaN(room.cols + room.rows)) return;
     const size = { cols: Math.min(Math.max(room.cols, MinViewCols), MaxCols), rows: Math.min(room.rows, MaxRows) };
     const request = `${size.cols}x${size.rows}`;
