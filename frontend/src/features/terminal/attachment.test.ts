@@ -249,11 +249,11 @@ async function withScreenFirst() {
   const attached = attachOnHost();
   const { attachment, socket, receive } = attached;
   socket().open();
-  attachment.playHistory(true);
   await receive(FrameReset);
   await receive(...placed(0, "screen"));
   await receive(FrameHistory, FrameReset);
   await receive(FrameLive);
+  attachment.playHistory(true);
   await receive(...late("history, "));
   return attached;
 }

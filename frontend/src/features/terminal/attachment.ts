@@ -177,7 +177,7 @@ export class Attachment {
     send(this.socket, frames.visibleFrame(visible, isAside));
   }
 
-  /** History is parsed only when it delays nothing that the user looks at. */
+  /** History is parsed only when it delays nothing that the user looks at. Each new one waits to be asked for. */
   playHistory(plays: boolean): void {
     this.playsHistory = plays;
     if (plays && !this.isOffering) this.lateReplay?.play();
@@ -264,6 +264,7 @@ export class Attachment {
     this.lateReplay?.pause();
     this.lateReplay = undefined;
     this.isOffering = false;
+    this.playsHistory = false;
   }
 
   private giveUpScreenFirst(): void {
