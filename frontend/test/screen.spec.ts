@@ -193,24 +193,6 @@ test("a pane keeps its letters when another fills the WebGL atlas that they shar
   expect((await picture()).equals(before), "the letters look as before").toBe(true);
 });
 
-test("a hidden tab that floods is let go, and comes back whole", async ({ heed, daemon, page }) => {
-  let attached = 0;
-  page.on("websocket", (socket) => {
-    if (!socket.url().includes("/attach?")) return;
-    attached++;
-    socket.on("close", () => attached--);
-  });
-  await heed.open();
-  await heed.run("until [ -e go ]; do sleep 0.1; done; until [ -e stop ]; do seq 50000; done; echo end");
-  await heed.openWith("Control+Shift+T");
-  expect(attached).toBe(2);
-  daemon.write("go", "");
-  await expect.poll(() => attached).toBe(1);
-  daemon.write("stop", "");
-  await heed.press("Alt+1");
-  await expect(heed.screen).toContainText(/49999\s*50000\s*end\s*ready\$/);
-});
-
 test("programs are told the colours of the theme, which follows the system", async ({ heed, daemon, page }) => {
   await heed.open();
   const ask = daemon.write(

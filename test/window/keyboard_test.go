@@ -122,9 +122,11 @@ func (r *rawReader) ask(request string) {
 	testkit.Must(r.t, err)
 	defer tty.Close()
 	// A view reports its focus as soon as that is turned on.
-	_, err = tty.WriteString(request + "\x1b[?1004h\x1b[?1004l")
+	_, err = tty.WriteString(request + "\x1b[?1004h")
 	testkit.Must(r.t, err)
 	r.eventually("the page has seen the request", func() bool { return strings.HasSuffix(readFile(r.file)[r.checked:], "\x1b[I") })
+	_, err = tty.WriteString("\x1b[?1004l")
+	testkit.Must(r.t, err)
 	r.checked = len(readFile(r.file))
 }
 

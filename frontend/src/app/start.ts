@@ -3,6 +3,7 @@ import { followAppearance } from "../features/terminal/appearance";
 import { dropFiles } from "../features/terminal/clipboard";
 import { Displays } from "../features/terminal/display";
 import { Find } from "../features/terminal/find";
+import { FocusReports } from "../features/terminal/focusReports";
 import { ViewPool } from "../features/terminal/pool";
 import { TerminalView } from "../features/terminal/view";
 import { LocalHost } from "../model/host/host";
@@ -32,10 +33,8 @@ import { describeToWindow, followSelectIfChosen } from "./windows";
 export function start(native: NativeWindow) {
   const { bridge } = native;
   const hosts = new Hosts(new LocalHost(bridge));
-  const displays = new Displays();
-  const views: ViewPool<TerminalView> = new ViewPool(
-    (id) => new TerminalView(id, hosts.of(id), win, native, views, displays),
-  );
+  const views: ViewPool<TerminalView> = new ViewPool((id) => new TerminalView(id, hosts.of(id), win, native, shared));
+  const shared = { pool: views, displays: new Displays(), focus: new FocusReports() };
   const win = new WindowState(hosts, views, sessionStorage);
   const find = new Find(win.selection, win.focus);
   const dialogs = new NativeDialogs(bridge);

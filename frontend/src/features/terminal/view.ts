@@ -16,6 +16,7 @@ import { CutOff } from "./cutOff";
 import type { Display, Displays } from "./display";
 import { followDrawnTheme } from "./drawnTheme";
 import { paintNow } from "./echo";
+import type { FocusReports } from "./focusReports";
 import type { ViewHandle } from "./handle";
 import { HistoryWait } from "./historyWait";
 import { connectKeys } from "./keys";
@@ -40,6 +41,13 @@ const LONG_HISTORY_ROWS = 1000;
 const DRAG_REST_MS = 200;
 /** A host's terminal stays attached this long after it was hidden, so that the last keys arrive and a glance away costs nothing. */
 const LINGER_MS = 1000;
+
+/** What all views of a window have in common. */
+export interface Shared {
+  pool: ViewPool<PooledView>;
+  displays: Displays;
+  focus: FocusReports;
+}
 
 /** One live xterm.js, which outlasts the pane that shows it. */
 export class TerminalView implements PooledView, View, ViewHandle {
@@ -75,11 +83,14 @@ export class TerminalView implements PooledView, View, ViewHandle {
     private readonly host: Host,
     private readonly win: WindowState,
     private readonly native: NativeWindow,
-    private readonly pool: ViewPool<PooledView>,
-    private readonly displays: Displays,
+    private readonly shared: Shared,
   ) {
     this.applied = this.options.peek();
-    this.display = displays.take({ options: this.applied, wantsWebgl: this.wantsWebgl, isCopied: host.name !== "" });
+    this.display = shared.displays.take({
+      options: this.applied,
+      wantsWebgl: this.wantsWebgl,
+      isCopied: host.name !== "",
+    });
     this.xterm = this.display.xterm;
     this.element = this.display.element;
     this.element.dataset.view = id;
@@ -167,15 +178,16 @@ export class TerminalView implements PooledView, View, ViewHandle {
     for (const stop of this.stopEffects) stop();
     this.attachment.dispose();
     this.reading.dispose(this.host.terminals.peek().has(this.id));
-    this.displays.retire(this.display);
+    this.shared.displays.retire(this.display);
   }
 
   private listener(): AttachmentListener {
-    const { id, host, win, pool } = this;
+    const { id, host, win, shared } = this;
     return {
       admit: (keys) => {
         if (isTyped(keys) && !this.isShown) this.wake(); // as when keys that were held are passed on
         this.awaitsEcho ||= isTyped(keys);
+        shared.focus.note(id, keys);
         return win.gate.admit(id, keys);
       },
       terminal: () => host.terminals.peek().get(id),
@@ -188,7 +200,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
       resize: (size) => this.reading.resize(size),
       received: (bytes) => {
         this.awaitsEcho = false;
-        pool.grew(id, bytes);
+        shared.pool.grew(id, bytes);
       },
     };
   }
@@ -239,6 +251,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private reveal(isWhole: boolean): void {
     this.element.classList.add("live");
     this.cover.lift();
+    this.shared.focus.makeUp(this);
     if (this.isShown) paintNow(this.xterm);
     if (isWhole) this.finishReplay();
     else this.playHistoryAfterPaint();

@@ -1,0 +1,108 @@
+import type { Page } from "@playwright/test";
+import { FrameHistory, FrameLive } from "../src/model/types";
+import type { Daemon } from "./support/daemon";
+import { expect, type HeedWindow, test } from "./support/window";
+
+/** Fills the first tab's scrollback, so that the page lets it go, and leaves it for a new one. */
+async function leaveFullTab(heed: HeedWindow, then = "true", first = ""): Promise<void> {
+  await heed.open();
+  await heed.run(`${first} echo oldest; seq -f '%060g' 9900; ${then}`);
+  await expect(heed.screen).toContainText("0009900");
+  await heed.openWith("Control+Shift+T");
+}
+
+/** Keeps the end of each history from the page, until the result is called. */
+async function holdHistory(page: Page): Promise<() => Promise<void>> {
+  const held: (() => void)[] = [];
+  await page.routeWebSocket(/\/attach\?/, (socket) => {
+    socket.connectToServer().onMessage((frame) => {
+      if (frame[0] === FrameHistory && frame[1] === FrameLive) held.push(() => socket.send(frame));
+      else socket.send(frame);
+    });
+  });
+  return async () => {
+    await expect.poll(() => held.length).toBeGreaterThan(0);
+    for (const pass of held.splice(0)) pass();
+  };
+}
+
+async function wideWindow(page: Page, daemon: Daemon): Promise<void> {
+  await page.setViewportSize({ width: 1500, height: 800 });
+  await daemon.configure({ scrollback: 10_000 });
+}
+
+test("a tab takes keys and scrolls before its history has come, and Find's Enter waits for that", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  await wideWindow(page, daemon);
+  const passHistory = await holdHistory(page);
+  await leaveFullTab(heed, "printf '\\e[41mred\\e[m\\n'");
+  await heed.press("Alt+1");
+  await expect(heed.screen.locator(".xterm-bg-1")).toHaveText("red");
+  await heed.run("echo $((6*7))");
+  await expect(heed.line("42")).toBeVisible();
+  await heed.press("Shift+PageUp");
+  await expect(heed.line("42")).toBeHidden();
+  const top = await heed.screen.locator("> div").first().innerText();
+
+  await heed.press("Control+Shift+F");
+  await page.keyboard.type("oldest");
+  await heed.press("Escape", "Control+Shift+F", "Enter");
+  await expect(page.locator(".find-bar output")).toHaveText("Loading history…");
+  await expect(heed.screen.locator("> div").first()).toHaveText(top);
+  await passHistory();
+  await expect(heed.line("oldest")).toBeVisible();
+  await expect(page.locator(".find-bar output")).toHaveText("2 of 2");
+});
+
+test("the reader stays in place when the history comes, and its prompts are marked", async ({ heed, daemon, page }) => {
+  await wideWindow(page, daemon);
+  const passHistory = await holdHistory(page);
+  await leaveFullTab(heed);
+  await heed.press("Alt+1");
+  await expect(heed.screen).toContainText("9900");
+  await heed.press("Shift+PageUp");
+  await expect(heed.screen).not.toContainText("9900");
+  const shown = await heed.screen.innerText();
+  await passHistory();
+  await heed.press("Control+Alt+Shift+C");
+  await expect.poll(() => heed.clipboard.split("\n").length).toBe(9901);
+  expect(await heed.screen.innerText()).toBe(shown);
+  await heed.press("Control+Shift+[");
+  await expect(heed.line("oldest")).toBeVisible();
+});
+
+test("Select all and Copy straight after a switch give the whole history", async ({ heed, daemon, page }) => {
+  await wideWindow(page, daemon);
+  await leaveFullTab(heed);
+  await heed.press("Alt+1", "Control+Shift+A", "Control+Shift+C");
+  await expect.poll(() => heed.clipboard).toMatch(/\noldest\n0+1\n[\s\S]*9900\n/);
+});
+
+test("a program that was told that it lost the keyboard hears that it is back", async ({ heed, daemon, page }) => {
+  await wideWindow(page, daemon);
+  await leaveFullTab(heed, "cat >keys", "stty -icanon -echo; printf '\\e[?1004h';");
+  await heed.press("Alt+1");
+  await expect.poll(() => daemon.read("keys")?.replaceAll("\x1b[", "")).toBe("IOI");
+});
+
+test("a hidden tab is sent nothing but its clipboard writes, and comes back whole", async ({ heed, daemon, page }) => {
+  let received = 0;
+  page.on("websocket", (socket) => {
+    if (socket.url().includes("/attach?")) socket.on("framereceived", ({ payload }) => (received += payload.length));
+  });
+  await heed.open();
+  await heed.run("until [ -e go ]; do sleep 0.1; done; seq 300000; echo end; printf '\\e]52;c;aGk=\\a'");
+  await heed.openWith("Control+Shift+T");
+  await expect(heed.screen).toContainText("ready$");
+  received = 0;
+  daemon.write("go", "");
+  await expect.poll(() => heed.clipboard).toBe("hi");
+  expect(received).toBeLessThan(1000);
+  await heed.press("Alt+1");
+  await expect(heed.screen).toContainText(/299999\s*300000\s*end\s*ready\$/);
+  await heed.press("Control+Shift+A", "Control+Shift+C");
+  await expect.poll(() => heed.clipboard.split("\n").length).toBeGreaterThan(10_000);
+});
