@@ -97,6 +97,7 @@ func (v *view) queuedFrame() []byte {
 
 // beginWithScreen turns a long replay into a picture of the screen, after which the view is live, and a late replay.
 func (t *Terminal) beginWithScreen(v *view) {
+	v.reader.Jump(t.scrollback)
 	if unread := v.reader.Unread(); unread <= shortReplay || unread > api.MaxHistory {
 		return
 	}
