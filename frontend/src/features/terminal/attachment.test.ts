@@ -253,7 +253,7 @@ async function withScreenFirst() {
   await receive(...placed(0, "screen"));
   await receive(FrameHistory, FrameReset);
   await receive(FrameLive);
-  attachment.playHistory(true);
+  attachment.history.play(true);
   await receive(...late("history, "));
   return attached;
 }
@@ -285,13 +285,13 @@ test("output that comes while the history is offered, refused and offered again 
 
 test("a complete history waits while the view is hidden, and outlasts its socket", async () => {
   const { attachment, listener, receive, topLine } = await withScreenFirst();
-  attachment.playHistory(false);
+  attachment.history.play(false);
   await receive(...late("screen"));
   await receive(FrameHistory, FrameLive);
   await receive(...placed(1, ", echo"));
   attachment.disconnect();
   expect(listener.takeHistory).not.toHaveBeenCalled();
-  attachment.playHistory(true);
+  attachment.history.play(true);
   await vi.waitFor(() => expect(topLine()).toBe("history, screen, echo"));
 });
 
@@ -300,7 +300,7 @@ test("a history that a new replay has overtaken is never shown", async () => {
   void receive(FrameHistory, FrameLive);
   void receive(FrameReset);
   await receive(...placed(1, "anew"));
-  attachment.playHistory(true);
+  attachment.history.play(true);
   await receive(FrameLive);
   expect([topLine(), listener.takeHistory.mock.calls]).toEqual(["anew", []]);
 });

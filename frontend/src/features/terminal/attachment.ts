@@ -5,11 +5,10 @@ import { Replay } from "../../model/replay";
 import type * as api from "../../model/types";
 import { CloseHostRestart } from "../../model/types";
 import { isFocusReport } from "../../model/window/input/typed";
-import { LateReplay } from "./lateReplay";
-import type { Marks } from "./marks";
+import { HistoryFeed, type HistoryTaker } from "./historyFeed";
 import { type GiveBack, isTyped, LOST, Outbox } from "./outbox";
 
-export interface AttachmentListener {
+export interface AttachmentListener extends HistoryTaker {
   /** Whether keys may go to the program. */
   admit(keys: string): boolean;
   /** The terminal, as the daemon last told it. */
@@ -22,10 +21,6 @@ export interface AttachmentListener {
   replacing(): void;
   /** Everything up to the end of a replay has been parsed. One that is not whole has only the screen, and its history follows. */
   live(isWhole: boolean): void;
-  /** A terminal that nobody sees has the same screen now, with the history above. It reports whether it could take that over. */
-  takeHistory(xterm: Terminal, marks: Marks): boolean;
-  /** In lines. */
-  scrollback(): number;
   received(bytes: number): void;
   /** The output from here on assumes this size. */
   resize(size: frames.Size): void;
@@ -43,13 +38,12 @@ export interface Link {
 /** The pause before a socket is opened again begins short, as suits a restart, and doubles. */
 const FIRST_PAUSE_MS = 10;
 const LAST_PAUSE_MS = 500;
-/** How soon history that could not be taken over is offered again. */
-const OFFER_AGAIN_MS = 30;
 /** Random bytes in the name of a socket. */
 const NAME_BYTES = 12;
 
 /** Keeps one xterm.js in step with the daemon's terminal. */
 export class Attachment {
+  readonly history: HistoryFeed;
   private readonly replay: Replay;
   private socket: WebSocket | undefined;
   /** The socket that was used last for input. A new one is used once the daemon has spoken on it. */
@@ -62,10 +56,6 @@ export class Attachment {
   /** The encoded form of the key that is passing through xterm.js. */
   private encoded: string | undefined;
   private takesScreenFirst = true;
-  private lateReplay: LateReplay | undefined;
-  private playsHistory = false;
-  /** Set while the late replay must stay where it is, until xterm.js has parsed as much. */
-  private isOffering = false;
 
   // The rest serve only a host's terminal.
   /** Where the output that xterm.js was given ends. */
@@ -80,6 +70,7 @@ export class Attachment {
     private readonly link?: Link,
   ) {
     this.replay = new Replay(xterm);
+    this.history = new HistoryFeed(xterm, listener);
     this.outbox = new Outbox(listener.terminal, listener.unsent);
     xterm.onData((keys) => {
       const bytes = this.encoder.encode(this.encoded ?? keys);
@@ -98,11 +89,6 @@ export class Attachment {
     return this.replay.underWay;
   }
 
-  /** The history that has not been taken over yet. */
-  get pending(): { cells: number; bytes: number } {
-    return this.lateReplay ?? { cells: 0, bytes: 0 };
-  }
-
   connect(): void {
     const name = randomName();
     const after = this.used?.name ?? "";
@@ -110,7 +96,7 @@ export class Attachment {
     const request = { pid: this.listener.terminal()?.pid ?? 0, connection: name, after, screenFirst };
     const socket = this.openSocket(this.link ? { ...request, from: this.position } : request);
     this.socket = socket;
-    this.forgetCutHistory();
+    this.history.cut();
     // Keys that are typed ahead of a view's first socket have crossed no gap.
     const followsGap = this.used !== undefined || !this.outbox.isEmpty;
     socket.onopen = () => this.listener.opened();
@@ -140,7 +126,7 @@ export class Attachment {
   disconnect(): void {
     clearTimeout(this.retry);
     this.isCutOff = false;
-    this.forgetCutHistory();
+    this.history.cut();
     if (!this.socket) return;
     this.socket.onclose = null;
     this.socket.onmessage = null;
@@ -155,7 +141,7 @@ export class Attachment {
 
   dispose(): void {
     this.isDisposed = true;
-    this.forgetHistory();
+    this.history.forget();
     this.disconnect();
     this.outbox.abandon(LOST);
   }
@@ -177,13 +163,6 @@ export class Attachment {
     send(this.socket, frames.visibleFrame(visible, isAside));
   }
 
-  /** History is parsed only when it delays nothing that the user looks at. Each new one waits to be asked for. */
-  playHistory(plays: boolean): void {
-    this.playsHistory = plays;
-    if (plays && !this.isOffering) this.lateReplay?.play();
-    else this.lateReplay?.pause();
-  }
-
   private input(keys: string, bytes: Uint8Array): void {
     if (this.link && (this.isCutOff || !this.link.isUp())) {
       if (isTyped(keys)) this.link.refused(keys);
@@ -201,7 +180,7 @@ export class Attachment {
 
   /** xterm.js parses later and in slices, so whatever must follow earlier output waits in its queue. */
   private receive(socket: WebSocket, frame: frames.DaemonFrame | undefined): void {
-    if (frame) this.lateReplay?.addLive(frame);
+    if (frame) this.history.pending?.addLive(frame);
     switch (frame?.kind) {
       case "output":
         this.position = frame.position ?? "";
@@ -214,12 +193,12 @@ export class Attachment {
         break;
       case "reset":
         this.position = "";
-        this.forgetHistory();
+        this.history.forget();
         this.xterm.write("", () => this.isDisposed || this.listener.replacing());
         this.replay.begin();
         break;
       case "live": {
-        const isWhole = !this.lateReplay;
+        const isWhole = !this.history.pending;
         this.replay.end(() => this.isDisposed || this.listener.live(isWhole));
         this.pause = FIRST_PAUSE_MS;
         break;
@@ -228,43 +207,14 @@ export class Attachment {
         this.receiveHistory(socket, frame.wrapped);
         break;
     }
-    if (this.lateReplay?.isTooLong) this.giveUpScreenFirst();
+    if (this.history.pending?.isTooLong) this.giveUpScreenFirst();
   }
 
   private receiveHistory(socket: WebSocket, frame: frames.DaemonFrame | undefined): void {
-    if (frame?.kind === "output") {
-      send(socket, frames.ackFrame(frame.bytes.length));
-      this.listener.received(frame.bytes.length);
-    }
-    if (!frame || frame.kind === "reset") this.forgetHistory();
-    if (frame?.kind === "reset") {
-      this.lateReplay = new LateReplay(this.listener.scrollback(), (xterm, marks) => this.offerHistory(xterm, marks));
-    } else if (frame) {
-      this.lateReplay?.addHistory(frame);
-    }
-  }
-
-  private offerHistory(xterm: Terminal, marks: Marks): void {
-    const offered = this.lateReplay;
-    this.isOffering = true;
-    this.xterm.write("", () => {
-      if (this.lateReplay !== offered) return;
-      this.isOffering = false;
-      if (this.listener.takeHistory(xterm, marks)) this.forgetHistory();
-      else setTimeout(() => this.playHistory(this.playsHistory), OFFER_AGAIN_MS);
-    });
-  }
-
-  /** A complete history outlasts its socket, since the next may go on where that ended. */
-  private forgetCutHistory(): void {
-    if (!this.lateReplay?.isComplete) this.forgetHistory();
-  }
-
-  private forgetHistory(): void {
-    this.lateReplay?.pause();
-    this.lateReplay = undefined;
-    this.isOffering = false;
-    this.playsHistory = false;
+    this.history.receive(frame);
+    if (frame?.kind !== "output") return;
+    send(socket, frames.ackFrame(frame.bytes.length));
+    this.listener.received(frame.bytes.length);
   }
 
   private giveUpScreenFirst(): void {

@@ -2,7 +2,6 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import type { ITerminalOptions, Terminal } from "@xterm/xterm";
 import type { Size } from "../../model/frames";
 import type { Host } from "../../model/host/host";
-import { takeOver } from "../../model/takeOver";
 import { MaxCols, MaxRows, MinViewCols } from "../../model/types";
 import type { View } from "../../model/views";
 import type { WindowState } from "../../model/window/state";
@@ -11,7 +10,6 @@ import { showsDark, terminalOptions } from "./appearance";
 import { Attachment, type AttachmentListener, type Link } from "./attachment";
 import { connectClipboard } from "./clipboard";
 import { connectComposition } from "./composition";
-import { Cover } from "./cover";
 import { CutOff } from "./cutOff";
 import type { Display, Displays } from "./display";
 import { followDrawnTheme } from "./drawnTheme";
@@ -28,7 +26,8 @@ import { shareMouse } from "./mouse";
 import { isTyped } from "./outbox";
 import type { PooledView, ViewPool } from "./pool";
 import { Reading } from "./reading";
-import { keepScrollPosition, rememberSelection } from "./scroll";
+import { Refill } from "./refill";
+import { keepScrollPosition } from "./scroll";
 
 /** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
 const BYTES_PER_CELL = 18;
@@ -58,14 +57,13 @@ export class TerminalView implements PooledView, View, ViewHandle {
   readonly history = new HistoryWait();
   private readonly attachment: Attachment;
   private readonly display: Display;
-  private readonly cover: Cover;
+  private readonly refill: Refill;
   private readonly cutOff: CutOff;
   private readonly reading: Reading;
   private readonly resizes = new ResizeObserver(() => this.fitSoon());
   private readonly stopEffects: (() => void)[];
   private fitTimer: ReturnType<typeof setTimeout> | undefined;
   private requestedSize = "";
-  private reselect: (() => void) | undefined;
   private readonly drawnDark = signal<boolean | undefined>(undefined);
   private readonly isDark = computed(() => showsDark(this.win.preferences, this.drawnDark.value));
   private readonly options = computed(() => terminalOptions(this.win.preferences, this.isDark.value));
@@ -76,7 +74,6 @@ export class TerminalView implements PooledView, View, ViewHandle {
   private lingering: ReturnType<typeof setTimeout> | undefined;
   /** Set from a key until the next output. Such a key may have gone into a link that was dead already. */
   private awaitsEcho = false;
-  private isDragging = false;
 
   constructor(
     readonly id: string,
@@ -99,17 +96,16 @@ export class TerminalView implements PooledView, View, ViewHandle {
       win.renderer.value = inUse;
       this.fit();
     };
-    this.cover = new Cover(this.xterm);
     this.cutOff = new CutOff(this.xterm, () => host.isConnected);
     this.reading = new Reading(id, this.xterm, sessionStorage);
     this.marks = new Marks(this.xterm);
+    this.refill = new Refill(this, this.reading, host.name !== "");
     const link = host.name ? this.link() : undefined;
     this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), this.listener(), link);
     connectKeys(this.xterm, native.mac, (plain, encoded) => {
       if (plain) this.reclaimSize();
       this.attachment.sendKey(plain, encoded);
     });
-    this.element.addEventListener("pointerdown", () => this.followDrag(), { capture: true });
     this.element.addEventListener("focusin", () => this.reclaimSize());
     this.xterm.onKey(() => this.reclaimSize());
     connectClipboard(win, native.bridge, this);
@@ -135,7 +131,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   get memory(): number {
-    const { cells, bytes } = this.attachment.pending;
+    const { cells = 0, bytes = 0 } = this.attachment.history.pending ?? {};
     return BYTES_PER_VIEW + bytes + (cells + this.xterm.buffer.normal.length * this.xterm.cols) * BYTES_PER_CELL;
   }
 
@@ -163,7 +159,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.reading.hide();
     this.xterm.blur();
     this.resizes.disconnect();
-    this.cover.remove();
+    this.refill.hide();
     this.cutOff.setRoom(undefined);
     this.element.remove();
     this.display.renderer.release();
@@ -193,9 +189,9 @@ export class TerminalView implements PooledView, View, ViewHandle {
       terminal: () => host.terminals.peek().get(id),
       unsent: (keys, reason) => this.takeBack(keys, reason),
       opened: () => this.announce(),
-      replacing: () => this.prepareForReplay(),
+      replacing: () => this.refill.begin(),
       live: (isWhole) => this.reveal(isWhole),
-      takeHistory: (xterm, marks) => this.takeHistory(xterm, marks),
+      takeHistory: (xterm, marks) => this.refill.takeHistory(xterm, marks),
       scrollback: () => this.options.peek().scrollback ?? 0,
       resize: (size) => this.reading.resize(size),
       received: (bytes) => {
@@ -240,57 +236,17 @@ export class TerminalView implements PooledView, View, ViewHandle {
     else this.win.gate.reportDropped();
   }
 
-  private prepareForReplay(): void {
-    if (this.host.name && this.element.classList.contains("live")) this.cover.put();
-    this.history.isWhole.value = false;
-    if (this.replaying) return;
-    this.reading.beforeReplay();
-    this.reselect ??= rememberSelection(this.xterm);
-  }
-
   private reveal(isWhole: boolean): void {
-    this.element.classList.add("live");
-    this.cover.lift();
+    this.refill.reveal(isWhole);
     this.shared.focus.makeUp(this);
     if (this.isShown) paintNow(this.xterm);
-    if (isWhole) this.finishReplay();
-    else this.playHistoryAfterPaint();
-  }
-
-  private finishReplay(): void {
-    this.reading.afterReplay();
-    this.reselect?.();
-    this.reselect = undefined;
-    this.history.isWhole.value = true;
+    this.playHistoryAfterPaint();
   }
 
   private playHistoryAfterPaint(): void {
-    this.attachment.playHistory(false);
-    requestAnimationFrame(() => setTimeout(() => this.attachment.playHistory(this.isShown && !this.replaying)));
-  }
-
-  /** New lines would end a drag, and blank the pane in the middle of a program's frame. */
-  private takeHistory(donor: Terminal, marks: Marks): boolean {
-    const { xterm } = this;
-    if (this.isDragging || (xterm.modes.synchronizedOutputMode && this.isShown)) return false;
-    donor.resize(xterm.cols, xterm.rows); // only a host that is at fault makes this a change
-    this.reselect = rememberSelection(xterm) ?? this.reselect;
-    this.reading.addHistory(() => takeOver(xterm, donor));
-    this.marks.takeOver(marks);
-    this.finishReplay();
-    return true;
-  }
-
-  private followDrag(): void {
-    this.isDragging = true;
-    const dragging = new AbortController();
-    for (const end of ["pointerup", "pointercancel", "blur"]) {
-      const stop = () => {
-        this.isDragging = false;
-        dragging.abort();
-      };
-      window.addEventListener(end, stop, { signal: dragging.signal, capture: end !== "blur" });
-    }
+    const { history } = this.attachment;
+    history.play(false);
+    if (history.pending) requestAnimationFrame(() => setTimeout(() => history.play(this.isShown && !this.replaying)));
   }
 
   private followConnection(): (() => void) | undefined {
