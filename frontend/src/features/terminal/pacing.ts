@@ -36,7 +36,8 @@ export function paceOutput(xterm: Terminal, helps: () => boolean): void {
     }
   };
   core.refresh = (first, last, atOnce) => {
-    if (!isParsing || !helps()) return refresh(first, last, atOnce);
+    // A hidden window gets no animation frames, and so draws nothing.
+    if (!isParsing || document.hidden || !helps()) return refresh(first, last, atOnce);
     changed = { first: Math.min(first, changed?.first ?? first), last: Math.max(last, changed?.last ?? last) };
   };
 
