@@ -12,7 +12,7 @@ export const FrameLive = 3;
 export const FrameTaken = 4;
 /** FrameOutputAt takes the place of FrameOutput for a view at the end of a slow link, which is one with from= in its query. It carries a position and then terminal bytes, if any. A view that attaches with from=POSITION, in hex, gets FrameLive and what follows that position. It gets a replay if from is empty, if the position is too old, or if it is all zeros, which means that the view lacks something. Such a view starts visible, and ends the connection that it names in after=. */
 export const FrameOutputAt = 5;
-/** FrameHistory comes only to such a view, and only with screenFirst=1. A long replay is then cut down to the screen, and the whole of it follows beside the live output, each frame wrapped in one of these. From the wrapped FrameReset on, the view keeps these frames, and also the others, which it applies as ever. At the wrapped FrameLive it applies the replay and then those others again. It acknowledges wrapped output when it keeps it. A FrameHistory with nothing in it, or a FrameReset, says to forget what was kept. */
+/** FrameHistory comes only to a view with screenFirst=1 in its query. A long replay is then cut down to the screen, and the whole of it follows beside the live output, each frame wrapped in one of these. From the wrapped FrameReset on, the view keeps these frames, and also the others, which it applies as ever. At the wrapped FrameLive it applies the replay and then those others again. It acknowledges wrapped output when it keeps it. A FrameHistory with nothing in it, or a FrameReset, says to forget what was kept. Such a view starts visible. Unless it has from=, it gets only bells and clipboard writes while it is hidden. */
 export const FrameHistory = 6;
 export const PositionBytes = 16;
 export const MaxHistory = 25165824;
@@ -22,7 +22,7 @@ export const FrameInput = 0;
 export const FrameResize = 1;
 /** FrameAck carries how many more output bytes (uint32) the view has parsed. */
 export const FrameAck = 2;
-/** FrameVisible carries 1 or 0. A view starts hidden, and only a visible one can hold a program back. With VisibleAside in place of 1, it is visible too. */
+/** FrameVisible carries 1 or 0. A view starts hidden unless said otherwise above, and only a visible one can hold a program back. With VisibleAside in place of 1, it is visible too. */
 export const FrameVisible = 3;
 /** FrameCursor carries the cursor's zero-based column and row (uint16 each). The view sends one right after applying each FrameSize that follows FrameLive. A position outside the screen means that the view cannot tell. */
 export const FrameCursor = 4;
