@@ -13,6 +13,13 @@ interface Core {
   _inputHandler: { parse(...data: unknown[]): unknown };
 }
 
+/** Paints the screen without waiting for an animation frame. */
+export function paintNow(xterm: Terminal): void {
+  const core: Core = Reflect.get(xterm, "_core");
+  core.refresh(0, xterm.rows - 1, true);
+  hurryPaint();
+}
+
 /**
  * Paints output by timers, whenever `helps` says so. xterm.js would ask for an animation frame. With no GPU that comes
  * up to 17 ms late, and keeps a clock running between WebKit's processes, which adds a seventh to the cost of a spinner.
