@@ -298,14 +298,15 @@ func (t *Terminal) Text(lines int) []string {
 	return text[max(len(text)-lines, 0):]
 }
 
-// rememberedText is all that the screen holds, or nil if so many lines would reach past what it is sure to remember.
+// rememberedText is what the screen is sure of, or nil if so many lines would reach past that.
+// It may hold more rows, but those can be from before output that it has jumped over.
 func (t *Terminal) rememberedText(lines int) []string {
 	t.lock()
 	defer t.unlock()
 	if lines > min(screen.ReflowRows, t.scrollback) {
 		return nil
 	}
-	return append(t.follower.parseAll().MainText(), t.alternateText()...)
+	return append(t.follower.parseAll().MainTextWithin(screen.ReflowRows), t.alternateText()...)
 }
 
 // replayedText plays the journal on a screen of its own. Where a program has repainted, that takes all of the journal.

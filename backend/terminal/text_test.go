@@ -3,6 +3,7 @@ package terminal
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"heed/backend/terminal/screen"
@@ -40,5 +41,19 @@ func TestAFewLinesAreReadWithoutTheHistory(t *testing.T) {
 	}
 	if got := f.Text(2 * count); len(got) != 2*count || got[0] != "line 950" {
 		t.Errorf("got %q", got)
+	}
+}
+
+// A narrow screen remembers more rows than it is sure of: the oldest may be from before output that it has jumped over.
+func TestAFewLinesHaveNoGapAboveManyBlankOnes(t *testing.T) {
+	f := openFiled(t, Options{})
+	f.print(lines(0, 300))
+	f.Screen()
+	f.print(lines(300, 3000))
+	f.journal.Resize(f.scanner.State()) // this starts a segment, where a jump can land
+	f.print(lines(3300, 20) + strings.Repeat("\r\n", screen.ReflowRows+10))
+	few, whole := f.Text(80), f.Text(DefaultScrollback)
+	if len(few) == 0 || !slices.Equal(few, whole[len(whole)-len(few):]) {
+		t.Errorf("got %q", few)
 	}
 }

@@ -7,6 +7,7 @@ package screen
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -104,10 +105,14 @@ func (s *Screen) Snapshot() (snapshot Snapshot) {
 }
 
 // MainText returns the remembered rows and then the main screen, without blank rows at the end.
-func (s *Screen) MainText() []string {
+func (s *Screen) MainText() []string { return s.MainTextWithin(math.MaxInt) }
+
+// MainTextWithin is MainText with only the latest of the remembered rows.
+func (s *Screen) MainTextWithin(remembered int) []string {
 	defer s.filter.rebuildOnPanic()
 	s.load()
-	rows := s.filter.appendMain(s.filter.rewrappedHistory())
+	history := s.filter.rewrappedHistory()
+	rows := s.filter.appendMain(history[max(len(history)-remembered, 0):])
 	lines := make([]string, len(rows))
 	for i, r := range rows {
 		lines[i] = s.filter.clusters.text(r.cells)
