@@ -3,6 +3,7 @@ import { takeOver } from "../../model/takeOver";
 import { Cover } from "./cover";
 import type { ViewHandle } from "./handle";
 import type { Marks } from "./marks";
+import { paintNow } from "./pacing";
 import type { Reading } from "./reading";
 import { rememberSelection } from "./scroll";
 
@@ -46,6 +47,7 @@ export class Refill {
     this.reading.addHistory(() => takeOver(xterm, donor));
     this.view.marks.takeOver(marks);
     this.finish();
+    paintNow(xterm); // xterm.js has emptied its rows, and by itself draws them again only if they scroll
     return true;
   }
 
