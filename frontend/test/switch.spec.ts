@@ -74,6 +74,69 @@ test("the reader stays in place when the history comes, and its prompts are mark
   await expect(heed.line("oldest")).toBeVisible();
 });
 
+test("a full-screen program is still drawn once the history has come", async ({ heed, daemon, page }) => {
+  await wideWindow(page, daemon);
+  const passHistory = await holdHistory(page);
+  await leaveFullTab(heed, "read; printf '\\e[?1049h\\e[Hmay I\\n\\n'; cat");
+  await heed.press("Alt+1", "Enter");
+  await expect(heed.line("may I")).toBeVisible();
+  await heed.press("Control+Shift+F");
+  await page.keyboard.type("oldest");
+  await expect(page.locator(".find-bar output")).toHaveText("Loading history…");
+  await passHistory();
+  await expect(page.locator(".find-bar output")).toHaveText("None on this screen");
+  await expect(heed.line("may I")).toBeVisible();
+});
+
+test("Find goes on from the reader's place after a switch, and a paste gives that place up", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  const count = page.locator(".find-bar output");
+  await wideWindow(page, daemon);
+  const passHistory = await holdHistory(page);
+  await leaveFullTab(heed, "echo oldest");
+  await heed.press("Alt+1");
+  await passHistory();
+  await heed.press("Control+Shift+F");
+  await page.keyboard.type("oldest");
+  await expect(count).toHaveText("4 of 4");
+  await heed.press("Enter");
+  await expect(count).toHaveText("3 of 4");
+  await heed.press("Alt+2");
+  await expect(count).toBeHidden();
+  await heed.press("Alt+1");
+  await expect(count).toHaveText("1 of 1 so far");
+  await passHistory();
+  await expect(count).toHaveText("3 of 4");
+
+  await heed.press("Alt+2");
+  await expect(count).toBeHidden();
+  await heed.press("Alt+1");
+  await expect(count).toHaveText("1 of 1 so far");
+  heed.clipboard = "pasted";
+  await heed.press("Control+Shift+V");
+  await expect(heed.screen).toContainText("ready$ pasted");
+  await passHistory();
+  await expect(count).toHaveText("4 of 4");
+  await expect(heed.screen).toContainText("ready$ pasted");
+});
+
+test("a scrollback that is changed before the history has come applies to it", async ({ heed, daemon, page }) => {
+  await wideWindow(page, daemon);
+  const passHistory = await holdHistory(page);
+  await leaveFullTab(heed);
+  await heed.press("Alt+1");
+  await expect(heed.screen).toContainText("9900");
+  await daemon.configure({ scrollback: 1000, cursorStyle: "bar" });
+  await expect(heed.screen.locator(".xterm-cursor-bar")).toBeVisible();
+  await passHistory();
+  await heed.press("Control+Shift+A", "Control+Shift+C");
+  await expect.poll(() => heed.clipboard).toContain("9900");
+  expect(heed.clipboard.split("\n").length).toBeLessThan(1100);
+});
+
 test("Select all and Copy straight after a switch give the whole history", async ({ heed, daemon, page }) => {
   await wideWindow(page, daemon);
   await leaveFullTab(heed);

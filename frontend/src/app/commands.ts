@@ -219,7 +219,7 @@ export const table = {
   "edit.openLink": { title: "Open a link on the screen…", alsoCalled: "open url, open file, links", key: "Mod+Y", prepare: onView(({ win, bridge }, view) => pickLink(win, bridge, view)) },
   "keys.release": { title: "Type here again", key: "Mod+K", mac: "Cmd+Shift+K", prepare: onHeld(({ win }, id) => win.gate.holds.release(id)) },
   "scroll.top": { title: "Scroll to the top", key: "Mod+Home", editsText: true, prepare: unlessInReview("top", onHistory(({ win }, view) => scrollToTop(win.overlays, view))) },
-  "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, { xterm, history }) => history.inTurn(() => xterm.scrollToBottom()))) },
+  "scroll.bottom": { title: "Scroll to the bottom", key: "Mod+End", editsText: true, prepare: unlessInReview("bottom", onView((_, view) => view.history.inTurn(() => view.scrollToBottom()))) },
   "scroll.previousPrompt": { title: "Jump to the previous prompt", alsoCalled: "previous command, scroll up to prompt", key: "Mod+[", mac: "Cmd+Up", repeats: true, editsText: true, prepare: unlessInReview(undefined, onHistory(({ win }, view) => jumpToPrompt(win.overlays, view, "previous"))) },
   "scroll.nextPrompt": { title: "Jump to the next prompt", alsoCalled: "next command, scroll down to prompt", key: "Mod+]", mac: "Cmd+Down", repeats: true, editsText: true, prepare: unlessInReview(undefined, onHistory(({ win }, view) => jumpToPrompt(win.overlays, view, "next"))) },
   "font.larger": { title: "Larger text", alsoCalled: "zoom in, increase font size, bigger font, larger font, bigger text", key: "Ctrl+=", mac: "Cmd+=", prepare: change((s) => ({ fontSize: stepFontSize(s.fontSize, 1) })) },

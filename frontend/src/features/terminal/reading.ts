@@ -17,6 +17,8 @@ export class Reading {
   /** Set while the buffer is not the one that the saved place was read in. */
   private awaitsReplay = true;
   private scrollback: number;
+  /** Set if the limit has changed since the replay began, whose history then brings the old one. */
+  private hasNewLimit = false;
   private readonly key: string;
 
   constructor(
@@ -29,8 +31,11 @@ export class Reading {
     this.scrollback = xterm.options.scrollback ?? 0;
     xterm.onRender(() => this.settle());
     xterm.onScroll(() => this.saveSoon());
-    // Whoever types is at the prompt, and must not be taken back up when the history has come.
-    xterm.onKey(() => this.awaitsReplay && this.keep(undefined));
+  }
+
+  /** Whoever types, pastes or asks for the bottom must not be taken back up when the history has come. */
+  leavePlace(): void {
+    if (this.awaitsReplay) this.keep(undefined);
   }
 
   resize(size: Size): void {
@@ -55,8 +60,8 @@ export class Reading {
   setScrollback(lines = this.scrollback): void {
     if (lines === this.scrollback) return;
     this.scrollback = lines;
-    this.xterm.options.scrollback = rowsToKeep(this.xterm, lines);
-    jumpTo(this.xterm, this.xterm.buffer.active.viewportY);
+    this.hasNewLimit = true;
+    this.applyLimit();
   }
 
   hide(): void {
@@ -66,12 +71,14 @@ export class Reading {
   beforeReplay(): void {
     this.save();
     this.awaitsReplay = true;
+    this.hasNewLimit = false;
   }
 
   /** The user may have scrolled up in the rows that came with the screen, and that counts for more than an earlier place. */
   addHistory(add: () => void): void {
     const wasScrolledUp = isScrolledUp(this.xterm.buffer.normal);
     add();
+    if (this.hasNewLimit) this.applyLimit();
     this.show(wasScrolledUp ? this.xterm.buffer.normal.viewportY : "bottom");
     if (!wasScrolledUp) return;
     this.awaitsReplay = false;
@@ -95,6 +102,11 @@ export class Reading {
 
   private get topRow(): number {
     return typeof this.due === "number" ? this.due : this.xterm.buffer.normal.viewportY;
+  }
+
+  private applyLimit(): void {
+    this.xterm.options.scrollback = rowsToKeep(this.xterm, this.scrollback);
+    jumpTo(this.xterm, this.xterm.buffer.active.viewportY);
   }
 
   private show(row: number | "bottom"): void {

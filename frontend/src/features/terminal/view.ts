@@ -147,6 +147,11 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.xterm.input(keys);
   }
 
+  scrollToBottom(): void {
+    this.reading.leavePlace();
+    this.xterm.scrollToBottom();
+  }
+
   mount(container: HTMLElement): void {
     this.display.show(container);
     this.applySettings();
@@ -182,6 +187,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     return {
       admit: (keys) => {
         if (isTyped(keys) && !this.isShown) this.wake(); // as when keys that were held are passed on
+        if (isTyped(keys)) this.reading.leavePlace();
         this.awaitsEcho ||= isTyped(keys);
         shared.focus.note(id, keys);
         return win.gate.admit(id, keys);

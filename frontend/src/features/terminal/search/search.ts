@@ -40,6 +40,8 @@ export class Search {
   private steps = 0;
   /** Set while the current match is one that the user has not been taken to, as when the bar opens with its last text. */
   private isUnvisited = false;
+  /** Set while the current match only stands in for one that may be in the history, which has yet to come. */
+  private isStandIn = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isBusy = false;
   private isStale = false;
@@ -89,6 +91,8 @@ export class Search {
       this.owesReveal = true;
     } else if (count > 0) {
       this.owesReveal = false;
+      this.isStandIn = false;
+      this.fromEnd = undefined;
       this.choose(this.current + by);
       this.reveal();
     }
@@ -110,7 +114,8 @@ export class Search {
 
   private startOver(): void {
     this.stop();
-    if (this.result?.matches.count) this.fromEnd = this.result.matches.count - this.current;
+    const count = this.result?.matches.count;
+    if (count && !this.isStandIn) this.fromEnd = count - this.current;
     this.result = undefined;
     this.transcript.reset();
     this.pause = PAUSE_MS;
@@ -166,6 +171,8 @@ export class Search {
   private take(result: Result, isWhole: boolean): void {
     const { count } = result.matches;
     const index = this.indexToKeep(result);
+    const isChosen = this.owesReveal || (Boolean(this.result?.matches.count) && !this.isStandIn);
+    this.isStandIn = !isWhole && !isChosen;
     this.result = result;
     if (count === 0) {
       this.outcome.value = isWhole ? { kind: "found", number: 0, count } : { kind: "searching" };
@@ -177,7 +184,7 @@ export class Search {
     }
     this.choose(Math.min(Math.max(index, 0), count - 1) + this.steps);
     if (this.owesReveal) this.reveal();
-    this.fromEnd = undefined;
+    if (!this.isStandIn) this.fromEnd = undefined;
     this.owesReveal = false;
     this.steps = 0;
   }
