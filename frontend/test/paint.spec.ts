@@ -8,6 +8,20 @@ function setHidden(page: Page, isHidden: boolean): Promise<void> {
   }, isHidden);
 }
 
+/** Keeps animation frames back until the function that it returns is called. */
+async function holdFrames(page: Page): Promise<() => Promise<void>> {
+  const release = await page.evaluateHandle(() => {
+    const request = window.requestAnimationFrame;
+    const held: FrameRequestCallback[] = [];
+    window.requestAnimationFrame = (callback) => held.push(callback);
+    return () => {
+      window.requestAnimationFrame = request;
+      for (const callback of held) requestAnimationFrame(callback);
+    };
+  });
+  return () => release.evaluate((run) => run());
+}
+
 test("a redraw keeps the text that is the same, and shows every difference", async ({ heed, daemon, page }) => {
   const id = await daemon.agent({});
   await heed.load();
@@ -31,6 +45,25 @@ test("a redraw keeps the text that is the same, and shows every difference", asy
   await expect(heed.screen.locator(".xterm-decoration-top")).toHaveCount(0);
 });
 
+test("a selection that a key has ended leaves no trace, though the echo is painted first", async ({
+  heed,
+  daemon,
+  page,
+}) => {
+  const id = await daemon.agent({});
+  await heed.load();
+  daemon.print(id, "\x1b[H\x1b[Jchosen\r\n\r\n");
+  const { x, y } = await heed.pointAt("chosen");
+  await page.mouse.dblclick(x, y);
+  await expect(heed.screen.locator(".xterm-decoration-top")).toHaveText("chosen");
+  const releaseFrames = await holdFrames(page);
+  await heed.press("a");
+  daemon.print(id, "\x1b[H\x1b[3Hecho");
+  await expect(heed.screen).toContainText("echo");
+  await releaseFrames();
+  await expect(heed.screen.locator(".xterm-decoration-top")).toHaveCount(0);
+});
+
 test("text that has not changed is darkened for a light theme", async ({ heed, daemon }) => {
   await daemon.configure({ theme: "dark" });
   const id = await daemon.agent({});
@@ -39,6 +72,21 @@ test("text that has not changed is darkened for a light theme", async ({ heed, d
   await expect(heed.screen.getByText("white")).toHaveCSS("color", "rgb(255, 255, 255)");
   await daemon.configure({ theme: "light" });
   await expect(heed.screen.getByText("white")).not.toHaveCSS("color", "rgb(255, 255, 255)");
+});
+
+test("no blank screen shows when a full-screen program ends", async ({ heed, daemon }) => {
+  const id = await daemon.agent({});
+  await heed.load();
+  daemon.print(id, "\r\nbefore\r\n\x1b[?1049hfull screen\r\n");
+  await expect(heed.screen).toContainText("full screen");
+  const shown = await heed.screen.evaluateHandle((screen) => {
+    const texts: string[] = [];
+    new MutationObserver(() => texts.push(screen.textContent)).observe(screen, { childList: true, subtree: true });
+    return texts;
+  });
+  daemon.print(id, "\x1b[?1049l");
+  await expect(heed.screen).toContainText("before");
+  for (const text of await shown.jsonValue()) expect(text).toMatch(/full screen|before/);
 });
 
 test("an echo waits for no animation frame", async ({ heed, page }) => {

@@ -33,6 +33,8 @@ export function paceOutput(xterm: Terminal, helps: () => boolean): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let typedAt = -Infinity;
   let paintedAt = -Infinity;
+  /** xterm.js empties every row at once when a program changes screens, and a wait would show that. */
+  let isEmptied = false;
 
   core._inputHandler.parse = (...data) => {
     isParsing = true;
@@ -54,18 +56,20 @@ export function paceOutput(xterm: Terminal, helps: () => boolean): void {
     if (!changed) return;
     const { first, last } = changed;
     changed = undefined;
+    isEmptied = false;
     refresh(first, last, true);
     if (xterm.modes.synchronizedOutputMode) return; // xterm.js keeps the rows until the program has finished
     paintedAt = performance.now();
     hurryPaint();
   };
   xterm.onData(() => (typedAt = performance.now()));
+  xterm.buffer.onBufferChange(() => (isEmptied = true));
   xterm.onWriteParsed(() => {
     if (!changed) return;
     const now = performance.now();
     const { wait, gap } = now - typedAt < ECHO_MS ? ECHO : UNASKED;
     const delay = Math.max(wait, paintedAt + gap - now);
-    if (delay === 0) paint();
+    if (delay === 0 || isEmptied) paint();
     else timer ??= setTimeout(paint, delay);
   });
 }

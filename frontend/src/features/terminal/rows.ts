@@ -9,7 +9,8 @@ interface Line {
 
 interface DomRenderer {
   _rowElements: HTMLElement[];
-  _rowFactory: { defaultSpacing: number };
+  /** The ends are a column and a line. They follow the terminal's own selection an animation frame late. */
+  _rowFactory: { _selectionStart?: [number, number]; _selectionEnd?: [number, number] };
   renderRows(first: number, last: number): void;
 }
 
@@ -36,7 +37,7 @@ export class RowKeeper {
   private renderer: DomRenderer | undefined;
 
   /** The terminal must be open. */
-  constructor(private readonly xterm: Terminal) {
+  constructor(xterm: Terminal) {
     this.core = Reflect.get(xterm, "_core");
     const forget = () => this.sources.clear();
     this.core.optionsService.onOptionChange(forget);
@@ -55,16 +56,16 @@ export class RowKeeper {
     renderer.renderRows = (first, last) => {
       for (let y = first; y <= last; y++) {
         const row = renderer._rowElements[y];
-        if (row) this.draw(row, this.plainLine(y), () => build(y, y));
+        if (row) this.draw(row, this.plainLine(renderer, y), () => build(y, y));
       }
     };
   }
 
   /** The line in a row, unless the cursor or a selection has a say in how it looks. */
-  private plainLine(y: number): Line | undefined {
+  private plainLine(renderer: DomRenderer, y: number): Line | undefined {
     const { buffer } = this.core;
     const index = buffer.ydisp + y;
-    if (index === buffer.ybase + buffer.y || this.xterm.hasSelection()) return undefined;
+    if (index === buffer.ybase + buffer.y || drawsSelection(renderer, index)) return undefined;
     return buffer.lines.get(index);
   }
 
@@ -83,6 +84,11 @@ export class RowKeeper {
       replaceChanged(row, spans);
     };
   }
+}
+
+function drawsSelection({ _rowFactory }: DomRenderer, index: number): boolean {
+  const { _selectionStart: start, _selectionEnd: end } = _rowFactory;
+  return start !== undefined && end !== undefined && start[1] <= index && index <= end[1];
 }
 
 function extrasOf({ _combined, _extendedAttrs }: Line): string {
