@@ -82,7 +82,7 @@ test-agents test-go-agents test-window-agents: export AGENT ?= claude,codex
 test-go-agents: needs-agents
 	go test -tags agents -vet=off -count=1 -timeout 15m ./test/agents/... ./test/messages/... ./test/titles/...
 
-conformance: needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
+conformance: needs-test needs-agents ## Check every agent in every situation (AGENT= MODE= SITUATION= LATEST=1)
 	go test -tags conformance -count=1 -timeout 60m -parallel 3 -v ./test/conformance
 
 lint: lint-go lint-macos lint-page lint-workflows ## Run golangci-lint, Biome, tsc and actionlint, and vet the Go code for macOS

@@ -25,7 +25,6 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
-          fetch-depth: 0 # test/release builds an earlier release
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,6 +50,7 @@ func fullTabLines(t *testing.T, d *testkit.Daemon) (commands []string) {
 // switcher goes round the tabs of a window.
 type switcher struct {
 	*stage
+	ids   []string
 	shown int
 }
 
@@ -70,10 +72,15 @@ func (s *switcher) next(press func()) float64 {
 func (s *switcher) pressNext() { s.press(keyControl, keyPageDown) }
 
 // rounds times each tab once with a key from the X server, and once with one from a new xdotool.
+// The moment that a tab is painted, it is sent a key.
 func (s *switcher) rounds() (direct, withTool samples) {
-	direct = collect(someTerminals, func() float64 { return s.next(s.pressNext) })
-	withTool = collect(someTerminals, func() float64 { return s.next(func() { s.Output("xdotool", "key", "ctrl+Next") }) })
-	return direct, withTool
+	round := func(press func()) samples {
+		return collect(someTerminals, func() float64 {
+			defer s.press('x')
+			return s.next(press)
+		})
+	}
+	return round(s.pressNext), round(func() { s.Output("xdotool", "key", "ctrl+Next") })
 }
 
 func openFullTabs(t *testing.T) *switcher {
@@ -83,13 +90,17 @@ func openFullTabs(t *testing.T) *switcher {
 	testkit.Must(t, s.Client.CloseTerminal(t.Context(), shell))
 	testkit.Must(t, s.Client.Focus(t.Context(), ids[0]))
 	time.Sleep(comeToRest)
-	return &switcher{stage: s}
+	return &switcher{stage: s, ids: ids}
 }
 
 func measureSwitch(t *testing.T, r *report) {
 	type rounds struct{ direct, withTool samples }
 	own := alone(t, heed, func(t *testing.T) (each rounds) {
-		each.direct, each.withTool = openFullTabs(t).rounds()
+		s := openFullTabs(t)
+		each.direct, each.withTool = s.rounds()
+		for _, id := range s.ids {
+			testkit.Eventually(t, "each tab has taken its two keys", func() bool { return strings.HasSuffix(strings.TrimSpace(s.Screen(id)), "\nxx") })
+		}
 		return each
 	})
 	peer := alone(t, "tmux", func(t *testing.T) (each rounds) {
