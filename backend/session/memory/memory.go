@@ -21,6 +21,12 @@ const (
 	busyInterval = time.Minute
 	// worthReleasing is about the least heap that Go keeps anyway.
 	worthReleasing = 4 << 20
+	// headroom is how far a large heap grows between collections, or by leastGrowth per cent if that is more.
+	// Most of it is journals, which cost a collection next to nothing.
+	headroom    = 12 << 20
+	leastGrowth = 20
+	// usualGrowth is Go's own.
+	usualGrowth = 100
 )
 
 // heap is what a releaser works on.
@@ -51,7 +57,7 @@ func ReleaseAfterOutput(terminals *manager.Manager) {
 			entry.Terminal.Compact()
 		}
 	}
-	r := newReleaser(heap{allocated: allocatedSoFar, compress: compress, collect: debug.FreeOSMemory})
+	r := newReleaser(heap{allocated: func() uint64 { return metric("/gc/heap/allocs:bytes") }, compress: compress, collect: collect})
 	terminals.Subscribe(manager.Subscriber{Output: func(*manager.Entry) { r.printed() }})
 }
 
@@ -86,8 +92,18 @@ func (r *releaser) check() {
 	r.task.RunIn(checkDelay) // the output may stop, or saving it may still be to come
 }
 
-func allocatedSoFar() uint64 {
-	total := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(total)
-	return total[0].Value.Uint64()
+func collect() {
+	debug.FreeOSMemory()
+	debug.SetGCPercent(growthOf(metric("/gc/heap/live:bytes")))
+}
+
+// growthOf is in per cent.
+func growthOf(liveBytes uint64) int {
+	return int(min(max(100*headroom/max(liveBytes, 1), leastGrowth), usualGrowth))
+}
+
+func metric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
