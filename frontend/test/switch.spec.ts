@@ -88,7 +88,7 @@ test("a full-screen program is still drawn once the history has come", async ({ 
   await expect(heed.line("may I")).toBeVisible();
 });
 
-test("Find goes on from the reader's place after a switch, and a paste gives that place up", async ({
+test("Find steps into the history and keeps its place at a switch, which a paste gives up", async ({
   heed,
   daemon,
   page,
@@ -97,12 +97,11 @@ test("Find goes on from the reader's place after a switch, and a paste gives tha
   await wideWindow(page, daemon);
   const passHistory = await holdHistory(page);
   await leaveFullTab(heed, "echo oldest");
-  await heed.press("Alt+1");
-  await passHistory();
-  await heed.press("Control+Shift+F");
+  await heed.press("Alt+1", "Control+Shift+F");
   await page.keyboard.type("oldest");
-  await expect(count).toHaveText("4 of 4");
+  await expect(count).toHaveText("1 of 1 so far");
   await heed.press("Enter");
+  await passHistory();
   await expect(count).toHaveText("3 of 4");
   await heed.press("Alt+2");
   await expect(count).toBeHidden();

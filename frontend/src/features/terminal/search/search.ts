@@ -20,6 +20,11 @@ export type Outcome =
   /** `number` counts from 1 at the top. */
   | { kind: "found"; number: number; count: number };
 
+/** A step past either end goes round, which takes all of the matches. */
+function needsHistory(index: number, count: number, isWhole: boolean): boolean {
+  return !isWhole && (index < 0 || index >= count);
+}
+
 /** Find in one terminal, for as long as its bar shows. */
 export class Search {
   readonly outcome = signal<Outcome>({ kind: "none" });
@@ -86,14 +91,16 @@ export class Search {
     const by = this.isUnvisited ? 0 : way;
     this.isUnvisited = false;
     const count = this.result?.matches.count;
-    if (count === undefined || (count === 0 && !this.view.history.isWhole.peek())) {
+    const to = this.current + this.steps + by;
+    if (count === undefined || needsHistory(to, count, this.view.history.isWhole.peek())) {
       this.steps += by;
       this.owesReveal = true;
     } else if (count > 0) {
       this.owesReveal = false;
       this.isStandIn = false;
       this.fromEnd = undefined;
-      this.choose(this.current + by);
+      this.steps = 0;
+      this.choose(to);
       this.reveal();
     }
   }
@@ -178,13 +185,16 @@ export class Search {
       this.outcome.value = isWhole ? { kind: "found", number: 0, count } : { kind: "searching" };
       this.owesReveal &&= !isWhole;
       this.isUnvisited = !this.owesReveal;
-      this.steps = 0;
+      if (isWhole) this.steps = 0;
       this.paint();
       return;
     }
-    this.choose(Math.min(Math.max(index, 0), count - 1) + this.steps);
+    const from = Math.min(Math.max(index, 0), count - 1);
+    const mustWait = needsHistory(from + this.steps, count, isWhole);
+    this.choose(mustWait ? from : from + this.steps);
     if (this.owesReveal) this.reveal();
     if (!this.isStandIn) this.fromEnd = undefined;
+    if (mustWait) return;
     this.owesReveal = false;
     this.steps = 0;
   }
