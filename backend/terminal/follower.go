@@ -11,6 +11,16 @@ type follower struct {
 	screen *screen.Screen
 	// onRebuild is passed on to the screen.
 	onRebuild func(cause any)
+	// seenEnd is the journal's end at the last packIfStill.
+	seenEnd uint64
+}
+
+// packIfStill spares a busy terminal, whose screen would be laid out again at once.
+func (f *follower) packIfStill(end uint64) {
+	if f.screen != nil && end == f.seenEnd {
+		f.screen.Pack()
+	}
+	f.seenEnd = end
 }
 
 // parseAll brings the screen up to date, and returns it.

@@ -367,7 +367,11 @@ func (t *Terminal) SetScrollback(lines int) {
 }
 
 // Compact compresses the output retained so far, a little at a time so that nothing waits for it.
+// It packs the screen too, if nothing was printed since the last call.
 func (t *Terminal) Compact() {
+	t.lock()
+	t.follower.packIfStill(t.journal.End())
+	t.unlock()
 	for end, more := t.Revision(), true; more; {
 		t.lock()
 		if more = t.journal.Pack(end); !more {

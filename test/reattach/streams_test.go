@@ -73,7 +73,7 @@ func restarted(s *screen.Screen) *screen.Screen {
 	return next
 }
 
-// screenDifference cuts the output into writes of one length, and restarts the daemon halfway.
+// screenDifference cuts the output into writes of one length, packs the screen now and then, and restarts the daemon halfway.
 func screenDifference(t *testing.T, render renderer, size terminal.Size, output string, writeLength int) string {
 	var writes []string
 	for data := range slices.Chunk([]byte(output), writeLength) {
@@ -85,6 +85,8 @@ func screenDifference(t *testing.T, render renderer, size terminal.Size, output 
 	for i, piece := range steps {
 		if s.Write(piece.Data); i == len(steps)/2 {
 			s = restarted(s)
+		} else if i%7 == 0 {
+			s.Pack()
 		}
 	}
 	want := render(t, sized(size, steps))

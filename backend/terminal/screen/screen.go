@@ -29,7 +29,7 @@ type Snapshot struct {
 type Screen struct {
 	parser vt.Parser
 	filter recovering
-	// stored is the text from Transfer, until it is needed.
+	// stored is the text from Transfer or Pack, until it is needed.
 	stored []byte
 }
 

@@ -24,6 +24,16 @@ func (s *Screen) Transfer(c *codec.Codec) {
 	c.Require(s.stored != nil)
 }
 
+// Pack keeps the screen in a tenth of the memory, until it is next used.
+func (s *Screen) Pack() {
+	if s.stored != nil {
+		return
+	}
+	s.stored = s.store()
+	f := &s.filter.filter
+	*f = filter{state: f.state, scrollback: f.scrollback, room: f.room, staleRows: f.staleRows}
+}
+
 // store returns a single byte, which is not sound, after a panic.
 func (s *Screen) store() (stored []byte) {
 	stored = []byte{0} //nolint:wastedassign // it is the result after a panic
@@ -33,7 +43,7 @@ func (s *Screen) store() (stored []byte) {
 	return slices.Concat(c.Written()...)
 }
 
-// load lays out what Transfer has read. The caller recovers from its panic.
+// load lays out what Transfer has read, or Pack has left. The caller recovers from its panic.
 func (s *Screen) load() {
 	if s.stored == nil {
 		return
@@ -43,7 +53,7 @@ func (s *Screen) load() {
 	if s.filter.transferText(c); !c.IsDone() {
 		panic("the stored screen is malformed")
 	}
-	s.filter.room = len(s.filter.history)
+	s.filter.room = max(s.filter.room, len(s.filter.history))
 }
 
 func (f *filter) transferText(c *codec.Codec) {
