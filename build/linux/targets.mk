@@ -25,7 +25,7 @@ test-window-agents: needs-test needs-agents build
 screenshots: needs-test needs-agents needs-screenshots build ## Remake docs/images from the real window
 	go test -tags window,screenshots -count=1 -run TestScreenshots ./test/window
 
-bench: needs-test needs-bench build ## Measure Heed beside other terminals, in about sixteen minutes (RUN=)
+bench: needs-test needs-bench build ## Measure Heed beside other terminals, in about 25 minutes (RUN=)
 	$(GO_BUILD) -tags $(WINDOW_TAGS),bench -o build/bin/bench-bare ./test/bench/bare
 	CGO_ENABLED=0 $(GO_BUILD) -o build/bin/bench-empty ./test/bench/testdata/empty
 	go test -tags bench -count=1 -timeout 90m -v -run '/^($(RUN))' ./test/bench
