@@ -19,6 +19,7 @@ func TestLeavingTheDashboardAfterAPeekClearsNoMark(t *testing.T) {
 	worker := w.openAgent(api.NewTerminal{Name: "worker"})
 	w.show(w.first)
 	worker.finishTurn("")
+	w.awaitTitle("(1) Heed") // so the page has had the focus too, which in an open dashboard would give that terminal the keyboard
 	for _, key := range []string{"Escape", "ctrl+shift+o", "ctrl+shift+w"} {
 		w.changeLook(func() { w.press("ctrl+shift+o") })
 		w.changeLook(func() { w.press("Down") })
