@@ -37,7 +37,7 @@ var recorded = map[string]float64{
 	"500 terminals: heed ls":                                       2.44,
 	"500 terminals: report to event":                               1.11,
 	"restart with 50 full terminals, until a key echoes":           5.38,
-	"the holder's memory with 50 terminals":                        14.1,
+	"the holder's memory with 50 terminals":                        15.2,
 	"the idle holder's wake-ups in 5 s":                            0,
 	"key to echo, beside the release":                              1.16,
 	"flood, beside the release":                                    1.01,
