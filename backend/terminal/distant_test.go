@@ -55,6 +55,7 @@ func (v *pageViewer) connect() {
 	served := make(chan struct{})
 	kind := v.kind
 	kind.From = v.position
+	v.kind.IsReturning = true // as the page says from its second connection on
 	go func() {
 		defer close(served)
 		defer close(v.from)

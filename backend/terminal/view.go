@@ -56,7 +56,7 @@ func (t *Terminal) addView(kind ViewKind) *view {
 	t.loadHistory()
 	t.lock()
 	defer t.unlock()
-	v := &view{wake: newSignal(), isDistant: kind.IsDistant, isReturning: kind.IsReturning, leftovers: kind.ScreenFirst && kind.IsReturning}
+	v := &view{wake: newSignal(), isDistant: kind.IsDistant, isReturning: kind.IsReturning}
 	t.rewind(v)
 	if kind.ScreenFirst {
 		v.screenFirst = &screenFirst{}
@@ -66,6 +66,7 @@ func (t *Terminal) addView(kind ViewKind) *view {
 		t.resume(v, kind.From)
 	} else if kind.ScreenFirst {
 		v.pacer.SleepWhenHidden()
+		v.leftovers = kind.IsReturning
 	}
 	v.pacer.SetVisible(kind.IsDistant || kind.ScreenFirst, time.Now())
 	t.views = append(t.views, v)
