@@ -31,6 +31,16 @@ async function wideWindow(page: Page, daemon: Daemon): Promise<void> {
   await daemon.configure({ scrollback: 10_000 });
 }
 
+/** Shows a full tab's screen again, and returns what lets its history come. */
+async function returnBeforeHistory(heed: HeedWindow, daemon: Daemon): Promise<() => Promise<void>> {
+  await wideWindow(heed.page, daemon);
+  const passHistory = await holdHistory(heed.page);
+  await leaveFullTab(heed);
+  await heed.press("Alt+1");
+  await expect(heed.screen).toContainText("9900");
+  return passHistory;
+}
+
 test("a tab takes keys and scrolls before its history has come, and Find's Enter waits for that", async ({
   heed,
   daemon,
@@ -57,12 +67,8 @@ test("a tab takes keys and scrolls before its history has come, and Find's Enter
   await expect(page.locator(".find-bar output")).toHaveText("2 of 2");
 });
 
-test("the reader stays in place when the history comes, and its prompts are marked", async ({ heed, daemon, page }) => {
-  await wideWindow(page, daemon);
-  const passHistory = await holdHistory(page);
-  await leaveFullTab(heed);
-  await heed.press("Alt+1");
-  await expect(heed.screen).toContainText("9900");
+test("the reader stays in place when the history comes, and its prompts are marked", async ({ heed, daemon }) => {
+  const passHistory = await returnBeforeHistory(heed, daemon);
   await heed.press("Shift+PageUp");
   await expect(heed.screen).not.toContainText("9900");
   const shown = await heed.screen.innerText();
@@ -122,12 +128,8 @@ test("Find steps into the history and keeps its place at a switch, which a paste
   await expect(heed.screen).toContainText("ready$ pasted");
 });
 
-test("a scrollback that is changed before the history has come applies to it", async ({ heed, daemon, page }) => {
-  await wideWindow(page, daemon);
-  const passHistory = await holdHistory(page);
-  await leaveFullTab(heed);
-  await heed.press("Alt+1");
-  await expect(heed.screen).toContainText("9900");
+test("a scrollback that is changed before the history has come applies to it", async ({ heed, daemon }) => {
+  const passHistory = await returnBeforeHistory(heed, daemon);
   await daemon.configure({ scrollback: 1000, cursorStyle: "bar" });
   await expect(heed.screen.locator(".xterm-cursor-bar")).toBeVisible();
   await passHistory();

@@ -35,11 +35,16 @@ type load struct {
 
 // loadsOf watches several groups of processes through the same span.
 func loadsOf(t *testing.T, span time.Duration, groups ...[]int) []load {
+	return loadsDuring(t, span, func() { time.Sleep(span) }, groups...)
+}
+
+// loadsDuring is loadsOf for a caller that has something to watch itself, for as long as the span.
+func loadsDuring(t *testing.T, span time.Duration, watch func(), groups ...[]int) []load {
 	before := map[int]usage{}
 	for _, pid := range slices.Concat(groups...) {
 		before[pid] = usageOf(t, pid)
 	}
-	time.Sleep(span)
+	watch()
 	loads := make([]load, len(groups))
 	for i, pids := range groups {
 		loads[i].parts = figures{}

@@ -93,19 +93,11 @@ func measureFifty(t *testing.T, r *report) {
 }
 
 func reportIdleLoad(t *testing.T, r *report, all, daemon []int) {
-	before := map[int]usage{}
-	for _, pid := range all {
-		before[pid] = usageOf(t, pid)
-	}
-	wakeUps := collect(stillParts, func() float64 { return wakeUpsIn(t, idleWindow/stillParts, daemon...) })
-	share, shares := 0.0, figures{}
-	for _, pid := range all {
-		busy, _ := usageOf(t, pid).since(before[pid])
-		part := 100 * busy.Seconds() / idleWindow.Seconds()
-		share += part
-		shares[partName(t, pid)] += part
-	}
-	r.add("CPU, 50 idle terminals", share, "%", atMost(share, 0.5, "%"), shares)
+	var wakeUps samples
+	idle := loadsDuring(t, idleWindow, func() {
+		wakeUps = collect(stillParts, func() float64 { return wakeUpsIn(t, idleWindow/stillParts, daemon...) })
+	}, all)[0]
+	r.add("CPU, 50 idle terminals", idle.total, "%", atMost(idle.total, 0.5, "%"), idle.parts)
 	r.add("the idle daemon's wake-ups in 15 s", slices.Min(wakeUps), "", atMost(slices.Min(wakeUps), 0, ""), figures{"in the busier 15 s": slices.Max(wakeUps)})
 }
 

@@ -29,12 +29,12 @@ func (j *Journal) Holds(p Place) bool { return p.position >= j.head.offset }
 func (j *Journal) History(scrollback int) (unpack func() []Chunk) {
 	r := j.NewReader()
 	r.followsCursor = true
-	return j.copyMain(r, scrollback)
+	return copyMain(r, scrollback)
 }
 
 // HistoryToSave is History with none of the alternate screen's output, even where that placed the main screen's cursor.
 func (j *Journal) HistoryToSave(scrollback int) (unpack func() []Chunk) {
-	return j.copyMain(j.NewReader(), scrollback)
+	return copyMain(j.NewReader(), scrollback)
 }
 
 // HistorySince is HistoryToSave for what follows a place that the journal holds.
@@ -49,15 +49,11 @@ func (j *Journal) HistorySince(p Place, scrollback int) (unpack func() []Chunk) 
 	} else {
 		r.read, r.entered = min(int(p.position-s.offset), s.len()), true
 	}
-	return j.copyMain(r, scrollback)
+	return copyMain(r, scrollback)
 }
 
-func (j *Journal) copyMain(r *Reader, scrollback int) (unpack func() []Chunk) {
-	r.mainOnly = true
-	parts := r.CopyRest(scrollback)
-	if j.tail.alternate {
-		parts = append(parts, Part{Size: j.state.Size, from: output{data: j.state.Restore(j.tail.start)}})
-	}
+func copyMain(r *Reader, scrollback int) (unpack func() []Chunk) {
+	parts := r.copyWithoutAlternate(scrollback)
 	return func() []Chunk {
 		chunks := make([]Chunk, len(parts))
 		for i, p := range parts {

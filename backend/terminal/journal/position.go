@@ -60,9 +60,14 @@ func (r *Reader) CopyRest(scrollback int) (parts []Part) {
 
 // CopyMain is CopyRest without the alternate screen's output. The copy ends in the present state.
 func (r *Reader) CopyMain(scrollback int) []Part {
-	r.mainOnly, r.followsCursor = true, true
+	r.followsCursor = true
+	return r.copyWithoutAlternate(scrollback)
+}
+
+func (r *Reader) copyWithoutAlternate(scrollback int) []Part {
+	r.mainOnly = true
 	parts := r.CopyRest(scrollback)
-	r.mainOnly, r.followsCursor = false, false
+	r.mainOnly = false
 	if j := r.journal; j.tail.alternate {
 		parts = append(parts, PartOf(j.state.Size, j.state.Restore(j.tail.start)))
 	}
