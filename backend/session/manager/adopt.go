@@ -147,8 +147,9 @@ func (m *Manager) recallEntry(id string, recalled entryMemo, isHeld bool, left I
 	entry.workspaceID, entry.stays = recalled.WorkspaceID, recalled.Stays
 	entry.notes = Notes{Name: recalled.Name, AutoTitle: recalled.AutoTitle, Muted: recalled.Muted}
 	entry.facts.Recall(recalled.Facts)
-	entry.folder.pwd = lookup.Mend(recalled.Cwd)
-	entry.facts.Published.Cwd = entry.folder.pwd
+	entry.facts.Published.Cwd = lookup.Mend(recalled.Cwd)
+	entry.pwd = lookup.Mend(cmp.Or(recalled.PWD, recalled.Cwd))
+	entry.folder.pwd = entry.pwd
 	m.guard.Run(func() { entry.opening.attempt = entry.resumable.Recall(recalled.Resume) })
 	return entry
 }

@@ -48,6 +48,7 @@ type entryMemo struct {
 	Argv        []string `json:"argv"`
 	WorkspaceID string   `json:"workspaceId,omitempty"`
 	Cwd         string   `json:"cwd"`
+	PWD         string   `json:"pwd,omitempty"`
 	Name        string   `json:"name,omitempty"`
 	AutoTitle   string   `json:"autoTitle,omitempty"`
 	Muted       bool     `json:"muted,omitempty"`
@@ -111,7 +112,7 @@ func (e *Entry) followScreen() {
 func (e *Entry) memo() entryMemo {
 	e.mu.Lock()
 	described := entryMemo{
-		Token: e.Token, PID: e.Terminal.PID(), Argv: e.Terminal.Argv(), WorkspaceID: e.workspaceID, Cwd: e.facts.Published.Cwd,
+		Token: e.Token, PID: e.Terminal.PID(), Argv: e.Terminal.Argv(), WorkspaceID: e.workspaceID, Cwd: e.facts.Published.Cwd, PWD: e.pwd,
 		Name: e.notes.Name, AutoTitle: e.notes.AutoTitle, Muted: e.notes.Muted, Stays: e.stays,
 		Facts: e.facts.Memo(), Resume: e.resumable.Memo(),
 	}

@@ -23,7 +23,11 @@ func (e *Entry) renameFolder(pwd string) {
 	f := &e.folder
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.pwd = pwd
+	if pwd != f.pwd {
+		f.pwd = pwd
+		e.read(func() { e.pwd = pwd })
+		e.memos.entry.Now() // before it is shown, since the shell will not say it again until its next prompt
+	}
 	e.notePrintedIn(pwd)
 	if shown := f.nameFor(f.actual); shown != f.shown {
 		f.shown = shown

@@ -12,6 +12,7 @@ func (e *Entry) repeatUnhandled() {
 	// This very output may be what the daemon crashed on.
 	e.manager.guard.Run(func() {
 		events := vt.NewScanner(e.Terminal.Size(), vt.Discard{}).Scan(recalled.unhandled, nil)
+		e.followPWD(events)
 		e.Monitor.Repeat(events)
 		if e.wouldChangePhase(events) {
 			e.followMarks(events)
