@@ -91,6 +91,8 @@ const (
 const (
 	// lookInterval spaces the readings of a changing screen. It is no multiple of a common spinner's period.
 	lookInterval = 230 * time.Millisecond
+	// secondLook takes its place when work may have begun and no change was seen: a pulse shows each frame twice.
+	secondLook = 70 * time.Millisecond
 	// questionDelay tells a question from text that scrolls past.
 	questionDelay = 350 * time.Millisecond
 	// alertDelay gives the question that a bell calls to the time to appear.

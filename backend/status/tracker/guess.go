@@ -63,6 +63,12 @@ func (g *guessSource) look(shown screentext.Screen, f Facts, wasAsking bool) {
 	g.working = g.working || g.steps >= sustainedSteps
 }
 
+// hasMissedStep reports whether the last look added nothing to a run that is still too short to count as work.
+func (g *guessSource) hasMissedStep(lookedAt time.Time) bool {
+	sinceStep := lookedAt.Sub(g.lastAt)
+	return g.armed && !g.working && g.steps > 0 && sinceStep > 0 && sinceStep < stepGap
+}
+
 func (g *guessSource) beginRun(now time.Time) {
 	g.steps = 0
 	g.lastAt, g.wideAt = now, now

@@ -128,3 +128,14 @@ func TestLongCommands(t *testing.T) {
 		"the setting can turn it off": {func(r *rig) { r.tracker.LongCommand = 0 }, script, time.Hour, ends, prompt, time.Second, is("unknown none none")},
 	})
 }
+
+// Seen only at every other frame, such a pulse looks like a blink.
+func TestAPulseIsWorkWithinASecond(t *testing.T) {
+	frames := []rune("○◎◉●●◉◎")
+	table := map[string][]step{}
+	for first := range frames {
+		pulse := animates(900*time.Millisecond, func(n int) string { return string(frames[(first+n)%len(frames)]) + " Compacting" })
+		table[fmt.Sprint("from frame ", first)] = []step{agentWith(Rules{}), types("/compact\r"), pulse, is("working none guess")}
+	}
+	playAll(t, table)
+}

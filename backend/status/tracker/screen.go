@@ -45,8 +45,12 @@ func (t *Tracker) nextLook() time.Time {
 	case !t.hasUnreadScreen():
 		return time.Time{}
 	case t.facts(p).watchesScreen():
+		interval := lookInterval
+		if p.guess.hasMissedStep(t.lookedAt) {
+			interval = secondLook
+		}
 		// A dialog that has just been answered may still be on the screen.
-		return latest(t.lookedAt, p.answeredAt).Add(lookInterval)
+		return latest(t.lookedAt.Add(interval), p.answeredAt.Add(lookInterval))
 	case !p.hasReported():
 		// This spares a flood the cost of being read: a command that nobody talks to can only ask once it pauses.
 		return latest(t.outputAt, t.lookedAt).Add(lookInterval)
