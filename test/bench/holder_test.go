@@ -120,9 +120,15 @@ func reportHolder(t *testing.T, r *report, d *testkit.Daemon) {
 	server := int(number(t, strings.TrimSpace(string(answer))))
 
 	// The resident size, since the holder would pay for all of its code if the daemon were another build.
-	resident := number(t, strings.TrimSuffix(labelled(t, fmt.Sprintf("/proc/%d/status", holder), "VmRSS"), " kB")) * 1024 / 1e6
+	megabytes := func(label string) float64 {
+		return number(t, strings.TrimSuffix(labelled(t, fmt.Sprintf("/proc/%d/status", holder), label), " kB")) * 1024 / 1e6
+	}
+	resident := megabytes("VmRSS")
 	r.add("the holder's memory with 50 terminals", resident, "MB", atMost(resident, 15, "MB"),
-		figures{"its share": megabytesHeld(t, holder), "the daemon": megabytesHeld(t, pids[0]), "tmux": megabytesHeld(t, server)})
+		figures{
+			"of which the program's file": megabytes("RssFile"), "its share": megabytesHeld(t, holder),
+			"the daemon": megabytesHeld(t, pids[0]), "tmux": megabytesHeld(t, server),
+		})
 
 	before := usageOf(t, server)
 	wakeUps := collect(stillParts, func() float64 { return wakeUpsIn(t, holderRest, holder) })
