@@ -80,6 +80,42 @@ test("the reader stays in place when the history comes, and its prompts are mark
   await expect(heed.line("oldest")).toBeVisible();
 });
 
+test("scrolling before the history has come goes on from the place that was left", async ({ heed, daemon }) => {
+  const top = async () => Number(await heed.screen.locator("> div").first().innerText());
+  const passHistory = await returnBeforeHistory(heed, daemon);
+  await passHistory();
+  const atBottom = await top();
+  await heed.press("Shift+PageUp");
+  await expect.poll(top).toBeLessThan(atBottom);
+  const rowsOfPage = atBottom - (await top());
+  await heed.press("Shift+PageUp", "Shift+PageUp");
+  await expect.poll(top).toBe(atBottom - 3 * rowsOfPage);
+
+  await heed.press("Alt+2");
+  await expect(heed.screen).not.toContainText("0009");
+  await heed.press("Alt+1");
+  await expect.poll(top).toBe(atBottom);
+  await heed.press("Shift+PageUp");
+  await expect.poll(top).toBe(atBottom - rowsOfPage);
+  await passHistory();
+  await expect.poll(top).toBe(atBottom - 4 * rowsOfPage);
+});
+
+test("Find's match is still the current one after a switch, among others in sight", async ({ heed, daemon, page }) => {
+  const count = page.locator(".find-bar output");
+  await wideWindow(page, daemon);
+  await leaveFullTab(heed);
+  await heed.press("Alt+1", "Control+Shift+F");
+  await page.keyboard.type("000500");
+  await expect(count).toHaveText("11 of 11");
+  await heed.press("Enter", "Enter", "Enter");
+  await expect(count).toHaveText("8 of 11");
+  await heed.press("Alt+2");
+  await expect(count).toBeHidden();
+  await heed.press("Alt+1");
+  await expect(count).toHaveText("8 of 11");
+});
+
 test("a full-screen program is still drawn once the history has come", async ({ heed, daemon, page }) => {
   await wideWindow(page, daemon);
   const passHistory = await holdHistory(page);

@@ -74,13 +74,19 @@ export class Reading {
     this.hasNewLimit = false;
   }
 
-  /** The user may have scrolled up in the rows that came with the screen, and that counts for more than an earlier place. */
+  /** The user may have scrolled up in the rows that came with the screen. Unless they selected some, that goes on from an earlier place. */
   addHistory(add: () => void): void {
-    const wasScrolledUp = isScrolledUp(this.xterm.buffer.normal);
+    const { xterm } = this;
+    const rowsUp = xterm.buffer.normal.baseY - xterm.buffer.normal.viewportY;
+    const earlier = this.awaitsReplay && !xterm.hasSelection() ? this.saved : undefined;
     add();
     if (this.hasNewLimit) this.applyLimit();
-    this.show(wasScrolledUp ? this.xterm.buffer.normal.viewportY : "bottom");
-    if (!wasScrolledUp) return;
+    if (rowsUp === 0) {
+      this.show("bottom");
+      return;
+    }
+    const row = earlier && findPlace(xterm.buffer.normal, earlier);
+    this.show(row === undefined ? xterm.buffer.normal.viewportY : row - rowsUp);
     this.awaitsReplay = false;
     this.saveSoon();
   }

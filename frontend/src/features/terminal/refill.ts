@@ -5,17 +5,17 @@ import type { ViewHandle } from "./handle";
 import type { Marks } from "./marks";
 import { paintNow } from "./pacing";
 import type { Reading } from "./reading";
-import { rememberSelection } from "./scroll";
+import type { KeptSelection } from "./selection";
 
 /** Carries a view through a replay and the history that follows it, so that the user keeps their place and their selection. */
 export class Refill {
   private readonly cover: Cover;
-  private reselect: (() => void) | undefined;
   private isDragging = false;
 
   constructor(
     private readonly view: ViewHandle,
     private readonly reading: Reading,
+    private readonly selection: KeptSelection,
     /** Whether a replay is slow enough to need a still copy of the screen. */
     private readonly isCovered: boolean,
   ) {
@@ -24,12 +24,12 @@ export class Refill {
   }
 
   begin(): void {
-    const { element, history, replaying, xterm } = this.view;
+    const { element, history, replaying } = this.view;
     if (this.isCovered && element.classList.contains("live")) this.cover.put();
     history.isWhole.value = false;
     if (replaying) return;
     this.reading.beforeReplay();
-    this.reselect ??= rememberSelection(xterm);
+    this.selection.keep();
   }
 
   reveal(isWhole: boolean): void {
@@ -43,7 +43,7 @@ export class Refill {
     const { xterm } = this.view;
     if (this.isDragging || xterm.modes.synchronizedOutputMode) return false;
     donor.resize(xterm.cols, xterm.rows); // only a host that is at fault makes this a change
-    this.reselect = rememberSelection(xterm) ?? this.reselect;
+    this.selection.keep();
     this.reading.addHistory(() => takeOver(xterm, donor));
     this.view.marks.takeOver(marks);
     this.finish();
@@ -55,10 +55,19 @@ export class Refill {
     this.cover.remove();
   }
 
+  leavePlace(): void {
+    this.reading.leavePlace();
+    this.selection.forget();
+  }
+
+  dispose(isOpen: boolean): void {
+    this.reading.dispose(isOpen);
+    if (isOpen) this.selection.leaveForNextView();
+  }
+
   private finish(): void {
     this.reading.afterReplay();
-    this.reselect?.();
-    this.reselect = undefined;
+    this.selection.restore();
     this.view.history.isWhole.value = true;
   }
 

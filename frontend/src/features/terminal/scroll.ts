@@ -22,22 +22,6 @@ function resetScrollBar(xterm: Terminal): void {
   if (core._viewport) core._viewport._latestYDisp = undefined;
 }
 
-/** Gives a function that selects the same text after a replay, if it is as far from the top or from the bottom as it was. */
-export function rememberSelection(xterm: Terminal): (() => void) | undefined {
-  const range = xterm.getSelectionPosition();
-  if (!range) return undefined;
-  const { start, end } = range;
-  const text = xterm.getSelection();
-  const fromBottom = xterm.buffer.active.length - start.y;
-  return () => {
-    for (const row of [start.y, xterm.buffer.active.length - fromBottom]) {
-      xterm.select(start.x, Math.max(row, 0), (end.y - start.y) * xterm.cols + end.x - start.x);
-      if (xterm.getSelection() === text) return;
-    }
-    xterm.clearSelection();
-  };
-}
-
 /**
  * Some agents repaint by erasing the scrollback and printing the conversation again, which throws a reader
  * who has scrolled up to the very top. This puts them back at the text that they were reading.

@@ -28,6 +28,7 @@ import type { PooledView, ViewPool } from "./pool";
 import { Reading } from "./reading";
 import { Refill } from "./refill";
 import { keepScrollPosition } from "./scroll";
+import { KeptSelection } from "./selection";
 
 /** A 120-column terminal with 10,000 full lines takes about 21 MB in WebKit. */
 const BYTES_PER_CELL = 18;
@@ -99,7 +100,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     this.cutOff = new CutOff(this.xterm, () => host.isConnected);
     this.reading = new Reading(id, this.xterm, sessionStorage);
     this.marks = new Marks(this.xterm);
-    this.refill = new Refill(this, this.reading, host.name !== "");
+    this.refill = new Refill(this, this.reading, new KeptSelection(id, this.xterm, sessionStorage), host.name !== "");
     const link = host.name ? this.link() : undefined;
     this.attachment = new Attachment(this.xterm, (request) => host.client.attach(id, request), this.listener(), link);
     connectKeys(this.xterm, native.mac, (plain, encoded) => {
@@ -148,7 +149,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
   }
 
   scrollToBottom(): void {
-    this.reading.leavePlace();
+    this.refill.leavePlace();
     this.xterm.scrollToBottom();
   }
 
@@ -178,7 +179,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     clearTimeout(this.lingering);
     for (const stop of this.stopEffects) stop();
     this.attachment.dispose();
-    this.reading.dispose(this.host.terminals.peek().has(this.id));
+    this.refill.dispose(this.host.terminals.peek().has(this.id));
     this.shared.displays.retire(this.display);
   }
 
@@ -187,7 +188,7 @@ export class TerminalView implements PooledView, View, ViewHandle {
     return {
       admit: (keys) => {
         if (isTyped(keys) && !this.isShown) this.wake(); // as when keys that were held are passed on
-        if (isTyped(keys)) this.reading.leavePlace();
+        if (isTyped(keys)) this.refill.leavePlace();
         this.awaitsEcho ||= isTyped(keys);
         shared.focus.note(id, keys);
         return win.gate.admit(id, keys);
