@@ -22,12 +22,10 @@ func TestASwitchKeepsTheScreenAndBringsTheHistory(t *testing.T) {
 		t.Run(renderer, func(t *testing.T) {
 			w := openShell(t, testkit.WithConfig(fmt.Sprintf("renderer = %q", renderer)))
 			tab := w.openAgent(api.NewTerminal{})
-			w.show(w.first)
 			tab.print(history.String() + "\x1b[?1049h\x1b[Hmay I \x1b[48;2;200;30;120m    \x1b[0m")
 			w.AwaitText(tab.id, "may I")
 
-			w.press("ctrl+Next")
-			w.awaitKeyboard(tab.id)
+			w.show(tab.id)
 			w.awaitText("may I") // Select all waits for the history
 			w.press("space")     // a key ends the selection, which would hide the colour
 			w.awaitColour(mark)
