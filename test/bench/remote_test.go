@@ -132,7 +132,8 @@ func (h *remote) flood(text string) (interrupt func() float64) {
 	const prompt = "~stopped~"
 	testkit.WriteFile(h.t, filepath.Join(h.Far.Home, "flood"), text)
 	// The recordings hold queries, whose answers must neither be echoed nor fill the pty.
-	id := h.Far.Open(shellRunning(`stty -echo -icanon; cat <&0 >/dev/null & trap 'echo ` + prompt + `; exec sleep 99' INT; while :; do cat flood; done`))
+	// Ctrl-C may cut an escape sequence short, which would eat the prompt's start unless CAN ends it.
+	id := h.Far.Open(shellRunning(`stty -echo -icanon; cat <&0 >/dev/null & trap 'printf "\030` + prompt + `"; exec sleep 99' INT; while :; do cat flood; done`))
 	view := h.attachAsPage(id)
 	stopped := make(chan error, 1)
 	go func() {
