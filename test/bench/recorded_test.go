@@ -2,7 +2,7 @@
 
 package bench
 
-// recorded gives the results in docs/performance.md by the names of their measures. Each sets its row's floor.
+// recorded gives a typical run's results by the names of their measures. Each sets its row's floor.
 var recorded = map[string]float64{
 	"flood, until painted":                                         1.42,
 	"flood, until its scrollback is copied too":                    1.22,
@@ -33,6 +33,8 @@ var recorded = map[string]float64{
 	"CPU, 50 idle terminals":                                       0.121,
 	"the idle daemon's wake-ups in 15 s":                           0,
 	"memory, 50 full terminals, ten busy":                          2.2,
+	"memory after 30 minutes of switching":                         2.55,
+	"memory's growth in those 30 minutes":                          1.04,
 	"500 terminals: the daemon's memory":                           4.77,
 	"500 terminals: heed ls":                                       2.44,
 	"500 terminals: report to event":                               1.11,
