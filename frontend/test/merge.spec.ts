@@ -74,7 +74,7 @@ test("a click beside a slow merge lets it go on, and Esc cancels it", async ({ h
     await heed.menu(header, "Merge into main…");
     await page.getByLabel("Squash").check();
     await heed.button("Squash").click();
-    await expect.poll(() => inShop("git status --porcelain")).toContain("A  a");
+    await expect.poll(() => inShop("git --no-optional-locks status --porcelain")).toContain("A  a");
   };
   await squash();
   await page.keyboard.press("Escape");
