@@ -140,9 +140,11 @@ func (d *daemonLink) startIfAbsent(ctx context.Context) error {
 }
 
 // await asks again and again, since nothing tells a client that a daemon has begun to listen.
+// It asks for a stream, because a daemon that is stopping still answers plain requests while it saves.
 func (d *daemonLink) await(lifetime context.Context) error {
 	for {
-		if _, err := d.Daemon(lifetime); err == nil {
+		if stream, err := d.Events(lifetime); err == nil {
+			stream.Close()
 			return nil
 		}
 		select {

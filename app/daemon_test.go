@@ -1,10 +1,12 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"heed/backend/testkit"
@@ -92,4 +94,32 @@ func TestFailedFirstShellIsReportedOnceAndStopsNothing(t *testing.T) {
 	if failures != 1 {
 		t.Errorf("%d failures were reported, want 1", failures)
 	}
+}
+
+func TestADaemonOnItsWayOutIsNotTakenForTheNext(t *testing.T) {
+	d := testkit.Start(t)
+	stream, err := d.Client.Events(t.Context())
+	testkit.Must(t, err)
+	// A daemon that stops waits for its holder, and answers requests meanwhile, as it does while it saves.
+	holder := stream.Snapshot.Daemon.HolderPID
+	testkit.Must(t, syscall.Kill(holder, syscall.SIGSTOP))
+	defer func() { _ = syscall.Kill(holder, syscall.SIGCONT) }()
+	go func() { _ = d.Client.Stop(t.Context()) }()
+	for err == nil {
+		_, err = stream.Next(t.Context())
+	}
+	d.DaemonPID()
+
+	brief, cancel := context.WithTimeout(t.Context(), awaitPause)
+	defer cancel()
+	if linkTo(t, d).await(brief) == nil {
+		t.Error("the window would connect, and so start the daemon that the user has just stopped")
+	}
+
+	testkit.Must(t, syscall.Kill(holder, syscall.SIGCONT))
+	d.Stop()
+	d.Launch()
+	patient, cancel := context.WithTimeout(t.Context(), testkit.Patience)
+	defer cancel()
+	testkit.Must(t, linkTo(t, d).await(patient))
 }

@@ -12,6 +12,8 @@ import type * as api from "../../src/model/types";
 export const PROMPT = "ready$";
 export const PAGE_URL = process.env.HEED_TEST_PAGE ?? "";
 
+const CLOSE_FRAME = 0x88;
+
 type Refusal = api.Failure & { status: number };
 
 export type AgentState = "idle" | "working" | "blocked" | "done" | "error";
@@ -124,6 +126,29 @@ export class Daemon {
       (error: Error) => error.cause as Refusal | undefined,
     );
     return failure?.status === 503 ? failure.error : "";
+  }
+
+  /** A daemon that is stopping still answers requests, but begins a new stream with a close frame. */
+  takesStreams(): Promise<boolean> {
+    const headers = {
+      Connection: "Upgrade",
+      Upgrade: "websocket",
+      "Sec-WebSocket-Version": "13",
+      "Sec-WebSocket-Key": Buffer.alloc(16).toString("base64"),
+    };
+    return new Promise((resolve) => {
+      request({ socketPath: this.socket, path: "/api/events", headers, agent: false }, () => resolve(false))
+        .on("upgrade", async (_, stream, head) => {
+          stream.unshift(head);
+          const [first] = await stream
+            .take(1)
+            .toArray()
+            .catch(() => []);
+          resolve(first !== undefined && first[0] !== CLOSE_FRAME);
+        })
+        .on("error", () => resolve(false))
+        .end();
+    });
   }
 
   async remove(): Promise<void> {

@@ -38,7 +38,7 @@ export class HeedWindow {
       return this.daemon.call<PageAccess>("POST", "page-access", {});
     },
     AwaitDaemon: async () => {
-      while (!this.page.isClosed() && !(await this.daemon.info().catch(() => false))) await delay(50);
+      while (!this.page.isClosed() && !(await this.daemon.takesStreams())) await delay(50);
     },
     StartFailure: () => this.daemon.startFailure(),
     OpenURL: async (url) => void this.openedUrls.push(url),
