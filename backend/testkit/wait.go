@@ -92,7 +92,8 @@ func (d *Daemon) Await(id, what string, condition func(api.Terminal) bool) api.T
 	var terminal api.Terminal
 	await(d.t, func() bool { terminal = d.Terminal(id); return condition(terminal) }, func() string {
 		explanation, _, _ := d.Run("explain", id)
-		return fmt.Sprintf("%s; the terminal is %+v\n%s\n%s", what, terminal, explanation, d.Screen(id))
+		problems, _ := d.Client.Problems(context.Background())
+		return fmt.Sprintf("%s; the terminal is %+v\nthe problems are %+v\n%s\n%s", what, terminal, problems, explanation, d.Screen(id))
 	})
 	return terminal
 }
