@@ -207,10 +207,10 @@ func (e *Entry) adopt(options terminal.Options) (err error) {
 	}
 	var status monitor.Memo
 	if memos.Recall(statusKey+e.ID, &status) {
-		e.Monitor.Recall(status, withHeir{e.Terminal}, e.facts.Launch.IsShell)
+		e.Monitor.Recall(status, e.Terminal, e.facts.Launch.IsShell)
 		e.recallStatus(e.Monitor.Status())
 	} else {
-		e.Monitor.Bind(withHeir{e.Terminal}, e.facts.Launch.IsShell)
+		e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
 	}
 	return nil
 }

@@ -4,22 +4,10 @@ import (
 	"slices"
 
 	"heed/backend/sys/loginenv"
-	"heed/backend/terminal"
 	"heed/backend/terminal/vt"
 )
 
-// withHeir is a terminal whose own shell may have passed to an heir, as package loginenv defines one.
-type withHeir struct{ *terminal.Terminal }
-
-// Argv is the command line by which the terminal's own shell is known now.
-func (t withHeir) Argv() []string {
-	if heir := loginenv.HeirArgv(t.PID()); heir != nil {
-		return heir
-	}
-	return t.Terminal.Argv()
-}
-
-// followHeir has the shell take an heir's marks, from the first one on.
+// followHeir has the shell take an heir's marks, from the first one on. Package loginenv defines an heir.
 func (e *Entry) followHeir(events []vt.Event) {
 	if !slices.ContainsFunc(events, isMark) {
 		return
@@ -38,5 +26,8 @@ func (e *Entry) ownShell() []string {
 	if !e.facts.Launch.IsShell {
 		return nil
 	}
-	return withHeir{e.Terminal}.Argv()
+	if heir := loginenv.HeirArgv(e.Terminal.PID()); heir != nil {
+		return heir
+	}
+	return e.Terminal.Argv()
 }

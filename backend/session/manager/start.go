@@ -165,7 +165,7 @@ func (e *Entry) spawn(options terminal.Options, shell string) (err error) {
 		return started, err
 	})
 	if err == nil {
-		e.Monitor.Bind(withHeir{e.Terminal}, e.facts.Launch.IsShell)
+		e.Monitor.Bind(e.Terminal, e.facts.Launch.IsShell)
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"heed/backend/api"
 	"heed/backend/status/agent"
 	"heed/backend/status/tracker"
+	"heed/backend/sys/loginenv"
 	"heed/backend/sys/process"
 )
 
@@ -68,7 +69,7 @@ func (m *Monitor) scanFor(lineage []process.Info, group int, now time.Time) {
 	next.within = inFront.within
 	if next != m.front {
 		m.leaveTmux(now)
-		m.checkPrograms(now)
+		m.checkPrograms(next, now)
 		next.paused = false
 		m.front = next
 		m.dirty = true
@@ -156,7 +157,8 @@ func (m *Monitor) leaderProgramFor(above, members []process.Info) *program {
 	// A subshell, and a command just before its exec, have their shell's arguments.
 	isFork := len(above) > 0 && slices.Equal(above[len(above)-1].Argv, leader.Argv)
 	// An exec keeps the process id, and changes the arguments.
-	isOwnShell := leader.PID == m.root && m.rootIsShell && slices.Equal(leader.Argv, m.term.Argv())
+	isOwnShell := leader.PID == m.root && m.rootIsShell &&
+		(slices.Equal(leader.Argv, m.term.Argv()) || loginenv.IsHeir(leader, m.hub.processes.Environ))
 	if relay := m.followRelay(leader, members); relay != p.relay || isOwnShell != p.isOwnShell {
 		p.relay = relay
 		p.isOwnShell = isOwnShell
@@ -233,13 +235,14 @@ func (m *Monitor) forgetProgram(p *program, now time.Time) {
 }
 
 // checkPrograms tells the tracker of exits and suspensions, which it must hear of before the new program in front.
-func (m *Monitor) checkPrograms(now time.Time) {
+// The exit of next is left to its watch, which has the terminal scanned again.
+func (m *Monitor) checkPrograms(next *program, now time.Time) {
 	for _, p := range m.programs {
 		info, err := m.hub.processes.Inspect(p.pid)
 		isExiting := err == nil && p.isLocalAgent() && len(info.Argv) == 0
 		switch {
 		case p.pid == m.root:
-		case errors.Is(err, process.ErrGone) || isExiting || m.isCutOff(p):
+		case p != next && (errors.Is(err, process.ErrGone) || isExiting || m.isCutOff(p)):
 			m.forgetProgram(p, now)
 		case err == nil:
 			m.setPaused(p, info.Stopped, now)

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"heed/backend/sys/process"
 	"heed/backend/terminal/vt"
 )
 
@@ -89,6 +90,21 @@ func TestANewTitleHasASettledJobScannedAtOnce(t *testing.T) {
 	tab.processes.exec(pid, "claude")
 	tab.emit(vt.Title, "✳ Claude Code")
 	if got := tab.Status(); got.Agent == nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnAgentThatEndsDuringTheScanThatFindsItDoesNotStayInFront(t *testing.T) {
+	tab := newSimulation().open("tab")
+	launcher := tab.launch("launcher")
+	agent := tab.processes.start(launcher, "claude")
+	tab.processes.table[agent] = process.Info{PID: agent, Parent: launcher, Group: launcher, Argv: []string{"claude"}}
+	tab.processes.afterRead = func() { delete(tab.processes.table, agent) }
+	tab.print("starting")
+	tab.clock.advance(probeDelay)
+	tab.processes.end(agent) // the news of its exit comes after the scan
+	tab.clock.advance(settledAge)
+	if got := tab.Status(); got.Agent != nil || got.Program != "launcher" {
 		t.Errorf("got %+v", got)
 	}
 }

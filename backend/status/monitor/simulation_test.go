@@ -74,6 +74,8 @@ type fakeProcesses struct {
 	lastPID int
 	// reads counts the walks of the table.
 	reads int
+	// afterRead, if set, is called at the end of the next walk.
+	afterRead func()
 }
 
 const fakeFolder = "/project"
@@ -126,6 +128,10 @@ func (ps *fakeProcesses) Job(_, group int) []process.Info {
 		if ps.table[pid].Group == group {
 			members = append(members, ps.table[pid])
 		}
+	}
+	if then := ps.afterRead; then != nil {
+		ps.afterRead = nil
+		then()
 	}
 	return members
 }

@@ -28,14 +28,18 @@ func HeirKey(key string) string {
 }
 
 // HeirArgv returns the command line of a terminal's first process if that is an heir, and else nil.
-// A fish that has since taken the heir's place is none, since the heir has dropped its variables.
 func HeirArgv(pid int) []string {
-	info, _ := process.Inspect(pid)
-	isFish := len(info.Argv) > 0 && shell.Of(info.Argv[0]).Name == "fish"
-	if !isFish || slices.ContainsFunc(info.Argv[1:], shell.IsCommandOption) || Get(process.Environ(pid), heirPIDVariable) != strconv.Itoa(pid) {
-		return nil
+	if info, _ := process.Inspect(pid); IsHeir(info, process.Environ) {
+		return info.Argv
 	}
-	return info.Argv
+	return nil
+}
+
+// IsHeir reports whether a terminal's first process is an heir.
+// A fish that has since taken the heir's place is none, since the heir has dropped its variables.
+func IsHeir(info process.Info, environOf func(pid int) []string) bool {
+	isFish := len(info.Argv) > 0 && shell.Of(info.Argv[0]).Name == "fish"
+	return isFish && !slices.ContainsFunc(info.Argv[1:], shell.IsCommandOption) && Get(environOf(info.PID), heirPIDVariable) == strconv.Itoa(info.PID)
 }
 
 // forHeir adds what an heir needs to the variables of a shell that marks its prompts.

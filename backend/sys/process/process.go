@@ -6,6 +6,7 @@ package process
 import (
 	"errors"
 	"net"
+	"slices"
 	"strings"
 	"time"
 )
@@ -54,7 +55,8 @@ func LineageBelow(pid, top int) []Info {
 
 // Descendants returns every live process below pid, nearest first.
 func Descendants(pid int) []Info {
-	return descend(pid, func(Info) bool { return true })
+	family := walk(pid, func(Info) bool { return true })
+	return slices.DeleteFunc(family, func(info Info) bool { return info.PID == pid })
 }
 
 // Children returns the live processes right below pid.
@@ -71,34 +73,28 @@ func Children(pid int) []Info {
 // Job returns the members of a process group that are pid or lie below it,
 // nearest first. It looks inside no other group but pid's own.
 func Job(pid, group int) []Info {
-	root, err := Inspect(pid)
-	if err != nil {
-		return nil
-	}
-	var members []Info
-	family := descend(pid, func(info Info) bool { return info.Group == group || info.Group == root.Group })
-	for _, info := range append([]Info{root}, family...) {
-		if info.Group == group {
-			members = append(members, info)
+	var ownGroup int
+	family := walk(pid, func(info Info) bool {
+		if info.PID == pid {
+			ownGroup = info.Group
 		}
-	}
-	return members
+		return info.Group == group || info.Group == ownGroup
+	})
+	return slices.DeleteFunc(family, func(info Info) bool { return info.Group != group })
 }
 
-func descend(pid int, follow func(Info) bool) []Info {
+// walk returns pid and the processes below it, nearest first. It leaves out each that follow refuses, with all below that.
+func walk(pid int, follow func(Info) bool) []Info {
 	children := childLister()
 	var found []Info
-	for next := 0; ; next++ {
-		for _, child := range children(pid) {
-			if info, err := Inspect(child); err == nil && follow(info) {
-				found = append(found, info)
-			}
+	for queue := []int{pid}; len(queue) > 0 && len(found) < maxRelatives; queue = queue[1:] {
+		// The children come first, or a program's fork could show beside the launcher that has since become that program.
+		below := children(queue[0])
+		if info, err := Inspect(queue[0]); err == nil && follow(info) {
+			found, queue = append(found, info), append(queue, below...)
 		}
-		if next >= len(found) || len(found) >= maxRelatives {
-			return found
-		}
-		pid = found[next].PID
 	}
+	return found
 }
 
 // Peer returns the process and user at the other end of a socket, as of the connect.

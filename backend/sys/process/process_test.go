@@ -94,6 +94,24 @@ func TestRelativesAreListedNearestFirst(t *testing.T) {
 	}
 }
 
+func TestNoChildIsListedBesideAnOlderReadingOfItsParent(t *testing.T) {
+	gate := filepath.Join(t.TempDir(), "gate")
+	if err := syscall.Mkfifo(gate, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	pid, _ := start(t, "/", "sh", "-c", `read line < "$0"; exec sh -c 'sleep 60; :'`, gate)
+	found := walk(pid, func(info Info) bool {
+		if info.PID == pid {
+			_ = os.WriteFile(gate, nil, 0o600)
+			eventually(t, "the next program has a child", func() bool { return len(Children(pid)) == 1 })
+		}
+		return true
+	})
+	if len(found) != 1 {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestOnExitFiresForAnUnreapedProcessUnlessCancelled(t *testing.T) {
 	pid, _ := start(t, "/", "sleep", "60")
 	calls := make(chan string, 3)
