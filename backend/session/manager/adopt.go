@@ -148,8 +148,7 @@ func (m *Manager) recallEntry(id string, recalled entryMemo, isHeld bool, left I
 	entry.notes = Notes{Name: recalled.Name, AutoTitle: recalled.AutoTitle, Muted: recalled.Muted}
 	entry.facts.Recall(recalled.Facts)
 	entry.facts.Published.Cwd = lookup.Mend(recalled.Cwd)
-	entry.pwd = lookup.Mend(cmp.Or(recalled.PWD, recalled.Cwd))
-	entry.folder.pwd = entry.pwd
+	entry.folder.pwd.Store(new(lookup.Mend(cmp.Or(recalled.PWD, recalled.Cwd))))
 	m.guard.Run(func() { entry.opening.attempt = entry.resumable.Recall(recalled.Resume) })
 	return entry
 }

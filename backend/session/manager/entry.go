@@ -49,8 +49,6 @@ type Entry struct {
 	resumable   *resume.State
 	workspaceID string
 	notes       Notes
-	// pwd copies the folder's for the memo, which must not wait for that lock.
-	pwd string
 	// stays is set once the terminal has ended, and is to stay open.
 	stays bool
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"heed/backend/status/monitor"
 	"heed/backend/sys/loginenv"
@@ -16,8 +17,8 @@ import (
 type folderName struct {
 	// mu is taken before the entry's lock, and held while a disk is asked. So keys never wait for it.
 	mu sync.Mutex
-	// pwd is the latest name that the user came by.
-	pwd string
+	// pwd is the latest name that the user came by. It is set under mu, and is atomic for the memo, which must not wait for a disk.
+	pwd atomic.Pointer[string]
 	// shown is the name for the real path, actual, as it was worked out with program in front.
 	actual, shown, program string
 	printed                printedIn
@@ -40,19 +41,20 @@ func (f *folderName) nameFor(actual string, programs ...int) string {
 	if actual == "" {
 		return ""
 	}
-	if leadsTo(f.pwd, actual) {
-		return filepath.Clean(f.pwd)
+	latest := *f.pwd.Load()
+	if leadsTo(latest, actual) {
+		return filepath.Clean(latest)
 	}
 	for _, pid := range programs {
 		if pwd := loginenv.Get(process.Environ(pid), "PWD"); pid != 0 && leadsTo(pwd, actual) {
-			f.pwd = pwd
+			f.pwd.Store(&pwd)
 			return filepath.Clean(pwd)
 		}
 	}
 	if actual == f.actual && leadsTo(f.shown, actual) { // the shell has moved on, and the status will follow
 		return f.shown
 	}
-	return throughLinksOf(f.pwd, actual)
+	return throughLinksOf(latest, actual)
 }
 
 func leadsTo(name, actual string) bool {

@@ -112,7 +112,7 @@ func (e *Entry) followScreen() {
 func (e *Entry) memo() entryMemo {
 	e.mu.Lock()
 	described := entryMemo{
-		Token: e.Token, PID: e.Terminal.PID(), Argv: e.Terminal.Argv(), WorkspaceID: e.workspaceID, Cwd: e.facts.Published.Cwd, PWD: e.pwd,
+		Token: e.Token, PID: e.Terminal.PID(), Argv: e.Terminal.Argv(), WorkspaceID: e.workspaceID, Cwd: e.facts.Published.Cwd, PWD: *e.folder.pwd.Load(),
 		Name: e.notes.Name, AutoTitle: e.notes.AutoTitle, Muted: e.notes.Muted, Stays: e.stays,
 		Facts: e.facts.Memo(), Resume: e.resumable.Memo(),
 	}

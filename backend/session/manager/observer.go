@@ -112,7 +112,7 @@ func (e *Entry) followStatus(change monitor.Change) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.followPrintedIn(e.facts.Status, change.Status)
-	e.facts.Status, e.pwd = change.Status, e.folder.pwd
+	e.facts.Status = change.Status
 	e.followShell(e.facts.Shell.FollowOtherShell(change.Status.OtherShell))
 	e.resumable.FollowRealFolder(e.folder.actual)
 	e.warnOfDifference(e.resumable.FollowStatus(processes, time.Now()))

@@ -23,9 +23,7 @@ func (e *Entry) renameFolder(pwd string) {
 	f := &e.folder
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if pwd != f.pwd {
-		f.pwd = pwd
-		e.read(func() { e.pwd = pwd })
+	if pwd != *f.pwd.Swap(&pwd) {
 		e.memos.entry.Now() // before it is shown, since the shell will not say it again until its next prompt
 	}
 	e.notePrintedIn(pwd)

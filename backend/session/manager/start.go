@@ -48,10 +48,12 @@ func (m *Manager) newEntry(id string, launch facts.Launch, with opening) *Entry 
 	launch.Folder = lookup.Mend(launch.Folder)
 	known := &facts.Terminal{Launch: launch, Shell: prompt.NewShell()}
 	slot := typing.NewSlot(known)
-	return &Entry{
+	entry := &Entry{
 		ID: id, Token: rand.Text(), manager: m, opening: with, listed: make(chan struct{}),
-		folder: folderName{pwd: launch.Folder}, facts: known, slot: slot, resumable: resume.NewState(known, slot),
+		facts: known, slot: slot, resumable: resume.NewState(known, slot),
 	}
+	entry.folder.pwd.Store(new(launch.Folder))
+	return entry
 }
 
 // start runs the entries of one tab, and opens all of them or none. Place puts them in the layout, under the manager's lock.
