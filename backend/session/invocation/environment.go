@@ -19,7 +19,7 @@ import (
 const (
 	// accountVariables pick an agent's account, server or settings. Most agents can use several vendors' models, so they share a list.
 	accountVariables = `ANTHROPIC_* CLAUDE_* OPENAI_* CODEX_* GEMINI_* GOOGLE_* QWEN_* DASHSCOPE_* COPILOT_* GROK_* XAI_* OPENCODE_* KILO_* PI_*
-		OPENROUTER_* OLLAMA_* AZURE_* AWS_* CLOUDSDK_* CLOUD_ML_* VERTEX_* GH_TOKEN GH_HOST GH_CONFIG_DIR GITHUB_TOKEN
+		KIMI_* CLINE_* OPENROUTER_* OLLAMA_* AZURE_* AWS_* CLOUDSDK_* CLOUD_ML_* VERTEX_* GH_TOKEN GH_HOST GH_CONFIG_DIR GITHUB_TOKEN
 		*_API_KEY *_BASE_URL *_API_BASE *_PROXY *_proxy NODE_EXTRA_CA_CERTS SSL_CERT_FILE HOME XDG_CONFIG_HOME XDG_DATA_HOME`
 	// publicVariables are those whose values are known to be places, names or switches, and so may be stored.
 	publicVariables = `*_DIR *HOME *_URL *_BASE *_ENDPOINT *_HOST *_PROXY *_proxy *_MODEL *_REGION *_LOCATION *_PROFILE *_PROJECT *_PROJECT_ID
