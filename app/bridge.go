@@ -35,9 +35,15 @@ func (b *Bridge) Info() Info {
 	return Info{Version: version.Version, Platform: goruntime.GOOS, GPU: drawsWithGPU(), OpensAt: b.window.place.takeOpening()}
 }
 
-// Connect starts the daemon if none runs, gives one that has no terminal its first shell, and tells the page how to reach it.
-func (b *Bridge) Connect() (api.PageAccess, error) {
-	return b.window.daemon.connect(b.window.lifetime)
+// Connect gives a daemon that has no terminal its first shell, and tells the page how to reach it.
+// If none runs it starts the window's first daemon, but a later one only with startsAnother.
+func (b *Bridge) Connect(startsAnother bool) (api.PageAccess, error) {
+	return b.window.daemon.connect(b.window.lifetime, startsAnother)
+}
+
+// IsStopped says whether a daemon ran and has stopped, as opposed to one that would not start or does not answer.
+func (b *Bridge) IsStopped() bool {
+	return b.window.daemon.isStopped(b.window.lifetime)
 }
 
 // AwaitDaemon returns once a daemon runs, and starts none.

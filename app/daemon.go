@@ -43,6 +43,8 @@ type daemonLink struct {
 	onShellFailure func(error)
 
 	stopped atomic.Bool
+	// hadDaemon is set once a daemon has run. The user may have stopped that one, so another is started only if the page asks.
+	hadDaemon atomic.Bool
 
 	// starting is held while a daemon is started or replaced, or given its first shell.
 	starting sync.Mutex
@@ -54,7 +56,10 @@ type daemonLink struct {
 }
 
 // connect returns once the daemon knows of this window, so that no banner takes another way meanwhile.
-func (d *daemonLink) connect(lifetime context.Context) (api.PageAccess, error) {
+func (d *daemonLink) connect(lifetime context.Context, startsAnother bool) (api.PageAccess, error) {
+	if startsAnother {
+		d.hadDaemon.Store(false)
+	}
 	if err := d.start(lifetime); err != nil {
 		return api.PageAccess{}, err
 	}
@@ -129,22 +134,43 @@ func (d *daemonLink) openFirstShell(ctx context.Context) error {
 }
 
 func (d *daemonLink) startIfAbsent(ctx context.Context) error {
-	if _, err := d.Daemon(ctx); !errors.Is(err, client.ErrNotRunning) {
-		return err
+	_, err := d.Daemon(ctx)
+	if errors.Is(err, client.ErrNotRunning) && !d.hadDaemon.Load() {
+		if d.stopped.Load() {
+			return errQuitting
+		}
+		_, err = d.runCLI("daemon", "start")
 	}
-	if d.stopped.Load() {
-		return errQuitting
+	if err == nil {
+		d.hadDaemon.Store(true)
 	}
-	_, err := d.runCLI("daemon", "start")
+	return err
+}
+
+// isStopped reports whether the daemon that ran has stopped, or is stopping.
+func (d *daemonLink) isStopped(lifetime context.Context) bool {
+	if !d.hadDaemon.Load() {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(lifetime, answerPatience)
+	defer cancel()
+	err := d.tryStream(ctx)
+	return errors.Is(err, client.ErrNotRunning) || errors.Is(err, client.ErrDisconnected)
+}
+
+// tryStream tells a daemon that serves from one that is stopping, which still answers plain requests while it saves.
+func (d *daemonLink) tryStream(ctx context.Context) error {
+	stream, err := d.Events(ctx)
+	if err == nil {
+		stream.Close()
+	}
 	return err
 }
 
 // await asks again and again, since nothing tells a client that a daemon has begun to listen.
-// It asks for a stream, because a daemon that is stopping still answers plain requests while it saves.
 func (d *daemonLink) await(lifetime context.Context) error {
 	for {
-		if stream, err := d.Events(lifetime); err == nil {
-			stream.Close()
+		if d.tryStream(lifetime) == nil {
 			return nil
 		}
 		select {

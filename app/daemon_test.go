@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"heed/backend/api/client"
 	"heed/backend/testkit"
 )
 
@@ -93,6 +95,22 @@ func TestFailedFirstShellIsReportedOnceAndStopsNothing(t *testing.T) {
 	testkit.Must(t, link.start(t.Context()))
 	if failures != 1 {
 		t.Errorf("%d failures were reported, want 1", failures)
+	}
+}
+
+func TestAStoppedDaemonIsStartedOnlyIfThePageAsks(t *testing.T) {
+	d := testkit.Start(t)
+	link := linkTo(t, d)
+	testkit.Must(t, link.start(t.Context()))
+	if link.isStopped(t.Context()) {
+		t.Error("a daemon that runs counts as stopped")
+	}
+	d.Stop()
+	if _, err := link.connect(t.Context(), false); !errors.Is(err, client.ErrNotRunning) || !link.isStopped(t.Context()) {
+		t.Errorf("connecting after a stop gave %v, want a daemon that is left stopped", err)
+	}
+	if _, err := link.connect(t.Context(), true); !errors.Is(err, errQuitting) || link.isStopped(t.Context()) {
+		t.Errorf("asking for a daemon gave %v, want a start that fails", err)
 	}
 }
 

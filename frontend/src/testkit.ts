@@ -166,6 +166,7 @@ export function fakeAnswers(): Asked[] {
 export function newHost(): LocalHost {
   const host = new LocalHost({
     Connect: async () => ACCESS,
+    IsStopped: async () => false,
     AwaitDaemon: async () => {},
     StartFailure: async () => "",
   });

@@ -32,7 +32,7 @@ export function Disconnected({ status }: { status: ConnectionStatus }) {
     case "failed":
       return offer(
         "The daemon is not running",
-        `${status.reason} To see its messages, run “heed daemon run” in another terminal.`,
+        `${status.reason.replace(/\.?$/, ".")} To see its messages, run “heed daemon run” in another terminal.`,
         "Try again",
         connect,
       );

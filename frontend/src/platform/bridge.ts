@@ -2,8 +2,10 @@
 
 /** The calls that the window binds through Wails. Everything else goes straight to the daemon. */
 export interface Bridge {
-  /** Starts the daemon if none runs, and gives one that has no terminal its first shell. */
-  Connect(): Promise<PageAccess>;
+  /** Gives an empty daemon its first shell. If none runs it starts the window's first, but a later one only if told to. */
+  Connect(startsAnother: boolean): Promise<PageAccess>;
+  /** Whether a daemon ran and has stopped, as opposed to one that would not start or does not answer. */
+  IsStopped(): Promise<boolean>;
   /** Resolves once a daemon runs, and starts none. */
   AwaitDaemon(): Promise<void>;
   /** Why no daemon can start, while the holder keeps the programs. Otherwise it is empty. */

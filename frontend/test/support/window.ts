@@ -30,13 +30,17 @@ export class HeedWindow {
   isOutdated = false;
 
   private knownDaemon = 0;
+  private hasStarted = false;
 
   readonly bridge: Bridge = {
     Connect: async () => {
+      this.hasStarted = false;
       await this.daemon.start();
+      this.hasStarted = true;
       await this.openFirstShell();
       return this.daemon.call<PageAccess>("POST", "page-access", {});
     },
+    IsStopped: async () => this.hasStarted && !(await this.daemon.takesStreams()),
     AwaitDaemon: async () => {
       while (!this.page.isClosed() && !(await this.daemon.takesStreams())) await delay(50);
     },

@@ -13,7 +13,8 @@ function setUp() {
   let announceDaemon = () => {};
   const daemonRuns = new Promise<void>((resolve) => (announceDaemon = resolve));
   const launcher = {
-    Connect: vi.fn(async () => ACCESS),
+    Connect: vi.fn(async (_startsAnother: boolean) => ACCESS),
+    IsStopped: vi.fn(async () => false),
     AwaitDaemon: () => daemonRuns,
     StartFailure: vi.fn(async () => ""),
   };
@@ -85,7 +86,7 @@ test("a daemon that is lost with its holder is started again, but not twice in a
   expect(status()).toBe("connected");
   await end(CRASHED);
   expect(status()).toBe("failed");
-  expect(launcher.Connect).toHaveBeenCalledTimes(2);
+  expect(launcher.Connect.mock.calls).toEqual([[false], [true]]);
 });
 
 test("any number of restarts and crashes need only a new stream", async () => {
@@ -127,6 +128,20 @@ test("a stopped daemon stays stopped, until someone else starts one", async () =
   expect(status()).toBe("connected");
 });
 
+test.each(["call", "stream"])("a stop that cuts the first %s short is a stop like any other", async (step) => {
+  const { connection, launcher, socket, status, accept, startElsewhere } = setUp();
+  launcher.IsStopped.mockResolvedValue(true);
+  if (step === "call") launcher.Connect.mockRejectedValueOnce("the Heed daemon is not running");
+  await connection.connect();
+  if (step === "stream") socket().close(STOPPED);
+  await vi.runAllTimersAsync();
+  expect(status()).toBe("stopped");
+  await startElsewhere();
+  accept();
+  expect(status()).toBe("connected");
+  expect(launcher.Connect.mock.calls).toEqual([[false], [false]]);
+});
+
 test("a restart at the user's request is not taken for a stop or a crash", async () => {
   const { connection, launcher, socket, status, accept } = await connected();
   const old = socket();
@@ -135,5 +150,5 @@ test("a restart at the user's request is not taken for a stop or a crash", async
   expect([status(), connection.asked.value]).toEqual(["connecting", true]);
   accept();
   expect([status(), connection.asked.value]).toEqual(["connected", false]);
-  expect(launcher.Connect).toHaveBeenCalledTimes(2);
+  expect(launcher.Connect.mock.calls).toEqual([[false], [true]]);
 });

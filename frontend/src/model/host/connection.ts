@@ -14,7 +14,8 @@ export interface EventStream {
 }
 
 export interface Launcher {
-  Connect(): Promise<PageAccess>;
+  Connect(startsAnother: boolean): Promise<PageAccess>;
+  IsStopped(): Promise<boolean>;
   AwaitDaemon(): Promise<void>;
   StartFailure(): Promise<string>;
 }
@@ -46,16 +47,16 @@ export class Connection implements EventStream {
     private readonly onEvent: (event: Event) => void,
   ) {}
 
-  /** Starts the daemon if none runs. */
-  async connect(): Promise<void> {
+  /** Starts the window's first daemon if none runs. A later one takes the user's request, or a crash. */
+  async connect(startsAnother = false): Promise<void> {
     this.status.value = { kind: "connecting" };
     try {
-      const access = await this.launcher.Connect();
+      const access = await this.launcher.Connect(startsAnother);
       this.client.use(access);
       if (access.apiVersion < Version) this.status.value = { kind: "outdated" };
-      else this.listen(() => this.fail("The daemon refused the window's connection."));
+      else this.listen(() => this.explainFailure("The daemon refused the window's connection."));
     } catch (error) {
-      if (!(await this.showStartFailure())) this.fail(messageOf(error));
+      if (!(await this.showStartFailure())) await this.explainFailure(messageOf(error));
     }
   }
 
@@ -67,7 +68,7 @@ export class Connection implements EventStream {
     try {
       await replace?.();
     } finally {
-      await this.connect();
+      await this.connect(true);
     }
   }
 
@@ -83,6 +84,15 @@ export class Connection implements EventStream {
 
   private fail(reason: string): void {
     this.status.value = { kind: "failed", reason };
+  }
+
+  /** A stop may come while the window connects, and is no failure. */
+  private async explainFailure(reason: string): Promise<void> {
+    const before = this.status.value;
+    const isStopped = await this.launcher.IsStopped();
+    if (this.status.value !== before) return;
+    if (isStopped) this.awaitRestart();
+    else this.fail(reason);
   }
 
   /** Reports whether the holder says that no daemon can start. */
@@ -155,7 +165,7 @@ export class Connection implements EventStream {
       void this.awaitDaemon(this.status.value);
     } else {
       this.crashedAt = Date.now();
-      void this.connect();
+      void this.connect(true);
     }
   }
 }
