@@ -99,6 +99,14 @@ test("scrolling before the history has come goes on from the place that was left
   await expect.poll(top).toBe(atBottom - rowsOfPage);
   await passHistory();
   await expect.poll(top).toBe(atBottom - 4 * rowsOfPage);
+
+  await heed.press("Alt+2");
+  await expect(heed.screen).not.toContainText("0009");
+  await heed.press("Alt+1");
+  await expect.poll(top).toBe(atBottom);
+  await heed.press("Shift+PageDown", "Shift+PageDown");
+  await passHistory();
+  await expect.poll(top).toBe(atBottom - 2 * rowsOfPage);
 });
 
 test("Find's match is still the current one after a switch, among others in sight", async ({ heed, daemon, page }) => {

@@ -57,6 +57,21 @@ test("the room that a narrow pane gave to short lines is taken back when it wide
   expect(xterm.buffer.normal.baseY).toBeLessThanOrEqual(800);
 });
 
+test("a scroll that comes before any row is made up for, unless the user has typed since", async () => {
+  for (const [hasTyped, expected] of [
+    [false, /^line 442 /],
+    [true, /^line 471 /],
+  ] as const) {
+    const { reading, print, top } = open(1000);
+    reading.scrollEarly(29, false);
+    reading.scrollEarly(-29, false);
+    if (hasTyped) reading.leavePlace();
+    await print(numbered(0, 500));
+    reading.afterReplay();
+    expect(top()).toMatch(expected);
+  }
+});
+
 test("the top line stays at the top at any width, and in a new page at another", async () => {
   const stored = new Map<string, string>();
   const { xterm, reading, print, top } = open(1000, stored);

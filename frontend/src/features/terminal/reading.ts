@@ -16,6 +16,8 @@ export class Reading {
   private saving: ReturnType<typeof setTimeout> | undefined;
   /** Set while the buffer is not the one that the saved place was read in. */
   private awaitsReplay = true;
+  /** How far down the user has asked to scroll meanwhile, beyond the rows that were there. */
+  private rowsOwed = 0;
   private scrollback: number;
   /** Set if the limit has changed since the replay began, whose history then brings the old one. */
   private hasNewLimit = false;
@@ -35,7 +37,18 @@ export class Reading {
 
   /** Whoever types, pastes or asks for the bottom must not be taken back up when the history has come. */
   leavePlace(): void {
+    this.rowsOwed = 0;
     if (this.awaitsReplay) this.keep(undefined);
+  }
+
+  /** Scrolls as far as the rows that came with the screen allow, and the rest of the way once the history is there. */
+  scrollEarly(rows: number, hasScreen: boolean): void {
+    const buffer = this.xterm.buffer.normal;
+    const from = buffer.viewportY;
+    this.rowsOwed += rows;
+    if (hasScreen) this.jump(from + Math.trunc(this.rowsOwed));
+    this.rowsOwed -= buffer.viewportY - from;
+    if (!this.saved && !isScrolledUp(buffer)) this.rowsOwed = Math.min(this.rowsOwed, 0);
   }
 
   resize(size: Size): void {
@@ -78,7 +91,8 @@ export class Reading {
   addHistory(add: () => void): void {
     const { xterm } = this;
     const rowsUp = xterm.buffer.normal.baseY - xterm.buffer.normal.viewportY;
-    const earlier = this.awaitsReplay && !xterm.hasSelection() ? this.saved : undefined;
+    const hasSelection = xterm.hasSelection();
+    const earlier = this.awaitsReplay && !hasSelection ? this.saved : undefined;
     add();
     if (this.hasNewLimit) this.applyLimit();
     if (rowsUp === 0) {
@@ -86,7 +100,8 @@ export class Reading {
       return;
     }
     const row = earlier && findPlace(xterm.buffer.normal, earlier);
-    this.show(row === undefined ? xterm.buffer.normal.viewportY : row - rowsUp);
+    if (hasSelection) this.rowsOwed = 0;
+    this.goOnFrom(row === undefined ? xterm.buffer.normal.viewportY : row - rowsUp);
     this.awaitsReplay = false;
     this.saveSoon();
   }
@@ -94,9 +109,11 @@ export class Reading {
   afterReplay(): void {
     if (!this.awaitsReplay) return;
     this.awaitsReplay = false;
-    const row = this.saved && findPlace(this.xterm.buffer.active, this.saved);
+    const buffer = this.xterm.buffer.active;
+    if (buffer.type !== "normal") this.rowsOwed = 0;
+    const row = this.saved && findPlace(buffer, this.saved);
     if (row === undefined) this.keep(undefined);
-    else this.show(row);
+    if (row !== undefined || this.rowsOwed !== 0) this.goOnFrom(row ?? buffer.baseY);
   }
 
   /** The next view of a terminal that is still open begins at the same place. */
@@ -113,6 +130,12 @@ export class Reading {
   private applyLimit(): void {
     this.xterm.options.scrollback = rowsToKeep(this.xterm, this.scrollback);
     jumpTo(this.xterm, this.xterm.buffer.active.viewportY);
+  }
+
+  private goOnFrom(row: number): void {
+    const goal = row + Math.round(this.rowsOwed);
+    this.rowsOwed = 0;
+    this.show(goal < this.xterm.buffer.normal.baseY ? goal : "bottom");
   }
 
   private show(row: number | "bottom"): void {

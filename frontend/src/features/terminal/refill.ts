@@ -1,6 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
 import { takeOver } from "../../model/takeOver";
 import { Cover } from "./cover";
+import { takeEarlyScrolls } from "./earlyScroll";
 import type { ViewHandle } from "./handle";
 import type { Marks } from "./marks";
 import { paintNow } from "./pacing";
@@ -21,6 +22,7 @@ export class Refill {
   ) {
     this.cover = new Cover(view.xterm);
     view.element.addEventListener("pointerdown", () => this.followDrag(), { capture: true });
+    takeEarlyScrolls(view, (rows) => reading.scrollEarly(rows, !view.replaying));
   }
 
   begin(): void {
