@@ -35,7 +35,8 @@ func (w *window) awaitColour(colour shade) image.Rectangle {
 	area := w.area()
 	w.eventually("the window paints "+colour.name, func() bool {
 		found = w.Display.Find(area, colour.holds)
-		return !found.Empty()
+		// The screen is read as it is painted, so one reading may hold only part of the colour.
+		return !found.Empty() && found == w.Display.Find(area, colour.holds)
 	})
 	return found
 }
